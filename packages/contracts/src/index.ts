@@ -1,0 +1,12 @@
+export * from "./error.ts";
+export * from "./json.ts";
+export type * from "./logger.ts";
+export * from "./message.ts";
+export type * from "./model.ts";
+export type * from "./parser.ts";
+export type * from "./run.ts";
+export type * from "./run-event.ts";
+export type * from "./secrets.ts";
+export type * from "./store.ts";
+export type * from "./task.ts";
+export type * from "./tool.ts";

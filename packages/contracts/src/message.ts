@@ -1,0 +1,42 @@
+import type { Json } from "./json.ts";
+
+/** Data that a vendor wants back unchanged. Only the provider and model that issued it may be sent it. */
+export type VendorData = { provider: string; model: string; data: Json };
+
+/** Bytes as base64, or an address that the vendor fetches. */
+type Source = { data: string; url?: undefined } | { url: string; data?: undefined };
+
+export type TextPart = { type: "text"; text: string; vendor?: VendorData };
+export type ImagePart = { type: "image"; mediaType: string } & Source;
+export type FilePart = { type: "file"; mediaType: string; name?: string } & Source;
+export type ReasoningPart = { type: "reasoning"; text: string; vendor?: VendorData };
+
+/** `id` is ours, never the vendor's. `arguments` is the text that the model wrote, and may not be valid JSON. */
+export type CallPart = { type: "call"; id: string; name: string; arguments: string; vendor?: VendorData };
+export type ResultPart = { type: "result"; callId: string; name: string; content: ContentPart[]; isError: boolean };
+
+/** What a person or a tool can say. */
+export type ContentPart = TextPart | ImagePart | FilePart;
+export type AssistantPart = TextPart | ReasoningPart | CallPart;
+export type Part = ContentPart | AssistantPart | ResultPart;
+
+/**
+ * A message never changes once it is in a history, so an adapter may cache by its identity.
+ * An assistant message with calls is always followed by one tool message with a result for each, in the same order.
+ */
+export type Message =
+  | { role: "system"; content: TextPart[] }
+  | { role: "user"; content: ContentPart[] }
+  | { role: "assistant"; content: AssistantPart[] }
+  | { role: "tool"; content: ResultPart[] };
+
+export function textPart(text: string): TextPart {
+  return { type: "text", text };
+}
+
+/** The text parts joined, without reasoning or calls. */
+export function textOf(parts: readonly { type: string; text?: string }[]): string {
+  let text = "";
+  for (const part of parts) if (part.type === "text") text += part.text;
+  return text;
+}

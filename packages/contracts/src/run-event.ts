@@ -1,0 +1,53 @@
+import type { TaskError } from "./error.ts";
+import type { Json } from "./json.ts";
+import type { Message } from "./message.ts";
+import type { Answer, Ending, Interrupt, Usage } from "./run.ts";
+import type { ResourceUsage } from "./task.ts";
+
+type Call = { callId: string; tool: string };
+type None = Record<string, never>;
+
+type RunEventData = {
+  "run.queued": { agent: string; input: Message[] };
+  "run.started": { model: string };
+  /** After a crash, a pause or a failure. */
+  "run.resumed": { model: string };
+  "run.paused": None;
+  "run.finished": Ending & { usage: Usage };
+  "model.started": { step: number; attempt: number };
+  "text.delta": { text: string };
+  "reasoning.delta": { text: string };
+  /** Discard every delta since the last `model.started`. */
+  "text.retracted": None;
+  "model.finished": {
+    step: number;
+    text: string;
+    reasoning: string;
+    calls: (Call & { arguments: string })[];
+    finish: "stop" | "length";
+    /** Why the model was asked to try again. */
+    problem?: string;
+    modelVersion?: string;
+    usage: ResourceUsage;
+  };
+  "model.failed": { error: TaskError; retryAt?: string };
+  "tool.started": Call & { input: Json; attempt: number };
+  /** An attempt gave no result for the model. */
+  "tool.failed": Call & { error: TaskError; retryAt?: string };
+  /** `output` is the text that the model is given. */
+  "tool.finished": Call & { output: string; isError: boolean; durationMs: number };
+  "interrupt.opened": { interrupt: Interrupt };
+  "interrupt.answered": { interruptId: string; answer: Answer };
+};
+
+/** What a run tells its readers. Stored events have an `id`; deltas are live only. Skip types that you do not know. */
+export type RunEvent = {
+  [Type in keyof RunEventData]: {
+    type: Type;
+    id?: string;
+    at: string;
+    runId: string;
+    parentRunId?: string;
+    data: RunEventData[Type];
+  };
+}[keyof RunEventData];

@@ -1,0 +1,78 @@
+import type { Json } from "./json.ts";
+
+export type Limits = {
+  /** Model replies in one run. Default: 10. */
+  steps?: number;
+  /** Attempts, retries included. */
+  modelCalls?: number;
+  /** Input and output together. */
+  tokens?: number;
+  costUsd?: number;
+  /** Time spent running: not queued, paused or crashed. */
+  durationMs?: number;
+  /** How many times in a row the model is told that its reply cannot be used. Default: 3. */
+  corrections?: number;
+};
+
+/** `attempts` includes the first. */
+export type RetryPolicy = { attempts: number; baseMs: number; maxMs: number };
+
+export type Usage = {
+  modelCalls: number;
+  toolCalls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Null when a model's price is unknown. */
+  costUsd: number | null;
+};
+
+/** A question to a person. */
+export type Interrupt = {
+  id: string;
+  kind: "approval" | "unknown-outcome" | "question";
+  message: string;
+  session: string;
+  runId: string;
+  rootRunId: string;
+  tool?: string;
+  input?: unknown;
+  schema?: object;
+  expiresAt?: string;
+};
+
+export type Answer = { by?: string } & ({ type: "happened"; output?: unknown } | { type: "not-happened" });
+
+export type RunError = { code: string; message: string };
+
+/** How a run ended. A failed one can be resumed. */
+export type Ending<T = string> =
+  { status: "done"; output: T } | { status: "failed"; error: RunError } | { status: "cancelled" };
+
+type RunFacts = { runId: string; session: string; usage: Usage; interrupts: Interrupt[] };
+
+export type Outcome<T = string> = RunFacts & (Ending<T> | { status: "paused" });
+
+export type RunStatus = "queued" | "running" | Outcome["status"];
+
+/** A run as it stood at its last change of status. */
+export type RunInfo = (Outcome | (RunFacts & { status: "queued" | "running" })) & {
+  agent: string;
+  scope?: string;
+  traceId: string;
+  /** The start of the input's text. */
+  title: string;
+  createdAt: string;
+  updatedAt: string;
+};
+
+export type RunOptions = {
+  /** Default: a new session. */
+  session?: string;
+  /** Starting an existing id again returns that run, or throws `conflict` if the input differs. */
+  runId?: string;
+  /** The tenant or user that the session belongs to. */
+  scope?: string;
+  limits?: Limits;
+  /** Journalled, and given to instructions and tools. */
+  data?: Json;
+};

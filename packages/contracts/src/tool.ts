@@ -1,0 +1,51 @@
+import type { Json, JsonSchema } from "./json.ts";
+
+/** `read` changes nothing; `idempotent` is safe to repeat with the same key; `write` is neither. */
+export type Effect = "read" | "idempotent" | "write";
+
+/** What the model is told about a tool. */
+export type ToolSpec = { name: string; description: string; inputSchema: JsonSchema };
+
+export type ToolContext = {
+  /** Aborts on timeout, and for a read also on cancellation. */
+  signal: AbortSignal;
+  /** The same for every attempt at this call. Pass it to a service that can deduplicate. */
+  idempotencyKey: string;
+  callId: string;
+  runId: string;
+  session: string;
+  scope?: string;
+  /** The run's `data`. */
+  data?: Json;
+};
+
+export type Validation = { ok: true; value: unknown } | { ok: false; problems: string[] };
+
+/** A tool as the layers see it. `tool()` makes one. */
+export interface Tool extends ToolSpec {
+  readonly effect: Effect;
+  readonly timeoutMs: number;
+  readonly version?: string;
+  validate(input: Json): Validation | Promise<Validation>;
+  /** What makes two calls the same call. Default: all of the arguments. */
+  key?(input: unknown): string;
+  /** `input` is the value that `validate` gave. */
+  execute(input: unknown, context: ToolContext): unknown;
+}
+
+/** An agent's allow-list: `list` is what the model is offered, and only what `get` returns can run. */
+export interface ToolRegistry {
+  register(tool: Tool): void;
+  get(name: string): Tool | undefined;
+  list(): readonly Tool[];
+}
+
+export type ToolInvocation = {
+  callId: string;
+  tool: string;
+  /** JSON text: as the model wrote it for `prepare`, and as `prepare` converted it afterwards. */
+  arguments: string;
+  idempotencyKey: string;
+  scope?: string;
+  data?: Json;
+};

@@ -1,0 +1,49 @@
+/** `late` settles when the abandoned work does, and never rejects. */
+export type Bounded<T> = Settled<T> | { status: "timeout" | "cancelled"; late: Promise<Settled<T>> };
+export type Settled<T> = { status: "returned"; value: T } | { status: "threw"; error: unknown };
+
+/** A longer delay overflows Node's timers, which then fire at once. */
+const longestTimerMs = 2 ** 31 - 1;
+
+/**
+ * Runs `work` until it settles, `timeoutMs` pass or `signal` aborts, even if the work ignores the signal it is given.
+ * Never rejects, and leaves no timer or listener behind.
+ */
+export function withDeadline<T>(
+  timeoutMs: number,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => T | Promise<T>,
+): Promise<Bounded<T>> {
+  if (signal.aborted) {
+    return Promise.resolve({ status: "cancelled", late: Promise.resolve({ status: "threw", error: signal.reason }) });
+  }
+  return new Promise((resolve) => {
+    const inner = new AbortController();
+    const finish = (result: Bounded<T>): void => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", cancel);
+      resolve(result);
+    };
+    const abandon = (status: "timeout" | "cancelled", reason: unknown): void => {
+      // Deferred, because work may abort the outer signal before `settled` is assigned.
+      finish({ status, late: Promise.resolve().then(() => settled) });
+      inner.abort(reason);
+    };
+    const cancel = (): void => abandon("cancelled", signal.reason);
+    const timer = setTimeout(
+      () => abandon("timeout", new DOMException(`Timed out after ${timeoutMs} ms.`, "TimeoutError")),
+      Math.min(timeoutMs, longestTimerMs),
+    );
+    signal.addEventListener("abort", cancel);
+    const settled = settle(work, inner.signal);
+    void settled.then(finish);
+  });
+}
+
+async function settle<T>(work: (signal: AbortSignal) => T | Promise<T>, signal: AbortSignal): Promise<Settled<T>> {
+  try {
+    return { status: "returned", value: await work(signal) };
+  } catch (error) {
+    return { status: "threw", error };
+  }
+}

@@ -1,0 +1,1 @@
+export { type Bounded, type Settled, withDeadline } from "./deadline.ts";

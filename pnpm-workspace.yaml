@@ -1,0 +1,27 @@
+packages:
+  - packages/*
+  - apps/*
+  - tooling/*
+
+# The root manifest is the installable package and so has no dev dependencies.
+# They live in tooling/dev and are hoisted for every package to use.
+publicHoistPattern:
+  - "@biomejs/biome"
+  - "@types/*"
+  - dependency-cruiser
+  - fast-check
+  - node-llama-cpp
+  - tsdown
+  - turbo
+  - typescript
+  - vitest
+
+# The engine's CUDA builds weigh several hundred megabytes. Its Metal, Vulkan and CPU builds stay.
+ignoredOptionalDependencies:
+  - "@node-llama-cpp/linux-x64-cuda"
+  - "@node-llama-cpp/linux-x64-cuda-ext"
+  - "@node-llama-cpp/win-x64-cuda"
+  - "@node-llama-cpp/win-x64-cuda-ext"
+
+ignoredBuiltDependencies:
+  - node-llama-cpp

@@ -1,0 +1,7 @@
+import { defineConfig } from "vitest/config";
+
+// Workspace packages resolve to their source, so a package's tests need no build.
+export default defineConfig({
+  ssr: { resolve: { conditions: ["belay-source", "node"] } },
+  test: { include: ["src/**/*.test.ts"], testTimeout: 60_000 },
+});
