@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -59,6 +62,9 @@ importers:
       '@agent/infra':
         specifier: workspace:*
         version: link:../infra
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
       eventsource-parser:
         specifier: ^3.1.1
         version: 3.1.1
