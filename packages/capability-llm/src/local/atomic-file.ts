@@ -1,0 +1,42 @@
+import { randomBytes } from "node:crypto";
+import { mkdir, open, rename, rm } from "node:fs/promises";
+import { dirname } from "node:path";
+import { isBelayError, messageOf } from "@agent/contracts";
+import { unavailable } from "./unavailable.ts";
+
+export const temporarySuffix = ".partial";
+
+/** A name beside `path` that no other process uses. */
+export function temporaryName(path: string): string {
+  return `${path}.${randomBytes(6).toString("hex")}${temporarySuffix}`;
+}
+
+/** `path` appears whole or not at all, so racing writers are safe. If `chunks` throws, nothing is left behind. */
+export async function writeAtomically(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  const temporary = temporaryName(path);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    const file = await open(temporary, "wx");
+    try {
+      for await (const chunk of chunks) await file.writeFile(chunk);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => {});
+    throw explained(error, dirname(path));
+  }
+}
+
+function explained(error: unknown, folder: string): unknown {
+  if (isBelayError(error) || !(error instanceof Error) || !("syscall" in error)) return error;
+  const { code } = error as NodeJS.ErrnoException;
+  return unavailable(
+    code === "ENOSPC" || code === "EDQUOT"
+      ? `The disk that holds ${folder} is full. Free some space, or set BELAY_CACHE_DIR to a folder on another disk.`
+      : `Cannot write to ${folder} (${messageOf(error)}). Set BELAY_CACHE_DIR to a folder that you can write to.`,
+    error,
+  );
+}

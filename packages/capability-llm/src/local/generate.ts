@@ -1,0 +1,106 @@
+import { randomInt } from "node:crypto";
+import {
+  BelayError,
+  type Model,
+  type ModelReply,
+  type ModelRequest,
+  type TokenUsage,
+  textPart,
+} from "@agent/contracts";
+import type { LlamaContextSequence, LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
+import type { LoadedModel } from "./loaded-model.ts";
+import { callOpening, callStart, constraintFor } from "./prompt/call-grammar.ts";
+import { renderPrompt } from "./prompt/render-prompt.ts";
+import { untilAborted } from "./shared-work.ts";
+import { tokenDecoder } from "./token-decoder.ts";
+
+type Options = Parameters<Model["generate"]>[1];
+
+const defaultMaxOutputTokens = 1_024;
+
+/** A batch cannot be interrupted, so this bounds the work that an abort leaves running. */
+const promptBatch = 128;
+
+/** Waits its turn. An abort rejects at once, but the next caller still waits for the engine to stop. */
+export function generate(loaded: LoadedModel, request: ModelRequest, options: Options): Promise<ModelReply> {
+  const reply = loaded.slot.idle.then(() => complete(loaded, request, options));
+  loaded.slot.idle = reply.catch(() => {});
+  return untilAborted(reply, options.signal);
+}
+
+async function complete(loaded: LoadedModel, request: ModelRequest, { signal, onDelta }: Options): Promise<ModelReply> {
+  signal.throwIfAborted();
+  const { engine, model, template, slot, name } = loaded;
+  const { temperature = 0, maxOutputTokens = defaultMaxOutputTokens } = request.settings;
+  const constraint = constraintFor(request, template.knowsTools);
+  const opening = constraint?.when === "forced" ? callOpening : "";
+  const prompt = model.tokenize(renderPrompt(template, request) + opening, true);
+  const { bos, shouldPrependBosToken } = model.tokens;
+  if (shouldPrependBosToken && bos !== null && prompt[0] !== bos) prompt.unshift(bos);
+  if (prompt.length >= slot.window) throw overflow(loaded, `The request takes ${prompt.length} tokens`);
+
+  const grammar = constraint && (await engine.llama.createGrammar({ grammar: constraint.grammar }));
+  const constrain = (): LlamaGrammarEvaluationState | undefined =>
+    grammar && new engine.api.LlamaGrammarEvaluationState({ model, grammar });
+  let state = constraint?.when === "called" ? undefined : constrain();
+
+  const cachedInputTokens = await readPrompt(slot.sequence, prompt.slice(0, -1), signal);
+  const usage: TokenUsage = { inputTokens: prompt.length, outputTokens: 0, cachedInputTokens };
+  const decoder = tokenDecoder(model);
+  const tokens = slot.sequence.evaluate(prompt.slice(-1), {
+    temperature,
+    // The engine's own seed changes only once a second.
+    seed: randomInt(2 ** 32),
+    grammarEvaluationState: () => state,
+  });
+  let text = "";
+  const say = (piece: string): void => {
+    text += piece;
+    if (piece !== "") onDelta({ type: "text", text: piece });
+  };
+  const reply = (finish: "stop" | "length"): ModelReply => {
+    say(decoder.end());
+    return { content: text === "" ? [] : [textPart(text)], finish, usage, modelVersion: name };
+  };
+
+  try {
+    say(opening);
+    for (let next = await tokens.next(); ; ) {
+      signal.throwIfAborted();
+      if (next.done) return reply("stop");
+      let piece = decoder.push(next.value);
+      let accepted = [next.value];
+      const start = grammar && !state ? callStart(text, piece) : undefined;
+      if (start !== undefined) {
+        // The grammar begins right after the tag, so a token that runs past the tag is cut back to it.
+        if (start < piece.length) accepted = model.tokenize(piece.slice(0, start), true, "trimLeadingSpace");
+        piece = piece.slice(0, start);
+        state = constrain();
+      }
+      say(piece);
+      if (++usage.outputTokens >= maxOutputTokens) return reply("length");
+      if (slot.sequence.nextTokenIndex + accepted.length > slot.window) {
+        throw overflow(loaded, `The request took ${prompt.length} tokens and its reply needs more room`, usage);
+      }
+      next = await tokens.next(accepted);
+    }
+  } finally {
+    await tokens.return();
+  }
+}
+
+/** Evaluates what the sequence does not hold from the previous request, and returns how many tokens it did hold. */
+async function readPrompt(sequence: LlamaContextSequence, tokens: Token[], signal: AbortSignal): Promise<number> {
+  await sequence.adaptStateToTokens(tokens, false);
+  const cached = sequence.nextTokenIndex;
+  for (let at = cached; at < tokens.length; at += promptBatch) {
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, at + promptBatch));
+    signal.throwIfAborted();
+  }
+  return cached;
+}
+
+function overflow({ name, slot }: LoadedModel, what: string, usage?: TokenUsage): BelayError {
+  const message = `${what}, but ${name} has a window of ${slot.window}. Shorten the input, or raise contextWindow.`;
+  return new BelayError("context_overflow", message, { class: "correctable", usage });
+}

@@ -1,0 +1,36 @@
+import { readdir, rm, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { temporarySuffix } from "../atomic-file.ts";
+import { expandHome, type RepoSource } from "../model-source.ts";
+import { chooseGguf } from "./choose-gguf.ts";
+
+const abandonedAfterMs = 60 * 60_000;
+
+export function cacheFolder(env: Record<string, string | undefined>, platform: string = process.platform): string {
+  if (env.BELAY_CACHE_DIR) return resolve(expandHome(env.BELAY_CACHE_DIR));
+  if (platform === "darwin") return join(homedir(), "Library", "Caches", "belay", "models");
+  if (platform === "win32") return join(env.LOCALAPPDATA || join(homedir(), "AppData", "Local"), "belay", "models");
+  return join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "belay", "models");
+}
+
+/** A file gets its `.gguf` name only once it is whole, so the name is proof enough. */
+export async function findCached(cache: string, { repo, quant }: RepoSource): Promise<string | undefined> {
+  const name = chooseGguf(await readdir(join(cache, repo)).catch(() => []), quant);
+  return name === undefined ? undefined : join(cache, repo, name);
+}
+
+/** Removes what killed processes left behind. A live download keeps touching its file, so it is spared. */
+export async function sweepAbandoned(folder: string): Promise<void> {
+  for (const name of await readdir(folder, { recursive: false }).catch(() => [])) {
+    if (!name.endsWith(temporarySuffix)) continue;
+    const path = join(folder, name);
+    const inside = (await readdir(path).catch(() => [])).map((child) => join(path, child));
+    const touched = await Promise.all(
+      [path, ...inside].map((each) => stat(each).then(({ mtimeMs }) => mtimeMs, Date.now)),
+    );
+    if (Date.now() - Math.max(...touched) > abandonedAfterMs) {
+      await rm(path, { recursive: true, force: true }).catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { isBelayError, isRecord, messageOf } from "@agent/contracts";
+import { refused, unavailable } from "../unavailable.ts";
+
+export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number };
+export type HubFile = { path: string; size: number; sha256?: string };
+
+type TreeEntry = { type: "file"; path: string; size: number; lfs?: { oid?: string } };
+
+export function hubFrom(env: Record<string, string | undefined>, idleTimeoutMs = 120_000): Hub {
+  const endpoint = (env.HF_ENDPOINT?.trim() || "https://huggingface.co").replace(/\/+$/, "");
+  const token = env.HF_TOKEN?.trim() || undefined;
+  // Checked here because fetch would quote the bad value, and its secret, in its own error.
+  const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw unavailable("HF_ENDPOINT must be an http(s) address with no user name or password. Correct or unset it.");
+  }
+  if (token && /[^!-~]/.test(token)) throw unavailable("HF_TOKEN holds a character that no token has. Set it again.");
+  return { endpoint, token, idleTimeoutMs };
+}
+
+/** The files at the top of a repository's main branch. */
+export async function listFiles(hub: Hub, repo: string, signal: AbortSignal): Promise<HubFile[]> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of get(hub, repo, `api/models/${repo}/tree/main`, signal)) chunks.push(chunk);
+  try {
+    const entries: unknown[] = JSON.parse(Buffer.concat(chunks).toString());
+    return entries.filter(isFile).map(({ path, size, lfs }) => ({ path, size, sha256: lfs?.oid }));
+  } catch (error) {
+    throw unavailable(`${hub.endpoint} did not answer as a model hub does. Check HF_ENDPOINT and the network.`, error);
+  }
+}
+
+/** A file's bytes. Throws instead of ending when they are not exactly what the hub listed. */
+export async function* fileBytes(
+  hub: Hub,
+  repo: string,
+  file: HubFile,
+  signal: AbortSignal,
+  onBytes: (count: number) => void,
+): AsyncGenerator<Uint8Array> {
+  const hash = createHash("sha256");
+  let size = 0;
+  for await (const chunk of get(hub, repo, `${repo}/resolve/main/${encodeURIComponent(file.path)}`, signal)) {
+    size += chunk.length;
+    if (size > file.size) break;
+    hash.update(chunk);
+    onBytes(chunk.length);
+    yield chunk;
+  }
+  const what = `The download of ${file.path} from ${repo}`;
+  if (size !== file.size) throw unavailable(`${what} gave ${size} bytes instead of ${file.size}. Try again.`);
+  // The hub masks a gated file's checksum.
+  if (/^[0-9a-f]{64}$/.test(file.sha256 ?? "") && hash.digest("hex") !== file.sha256) {
+    throw unavailable(`${what} does not match its checksum. Try again.`);
+  }
+}
+
+async function* get(hub: Hub, repo: string, path: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  const stop = new AbortController();
+  const idle = setTimeout(() => stop.abort(), Math.min(hub.idleTimeoutMs, 2 ** 31 - 1));
+  try {
+    // fetch drops the authorization header when a redirect leaves the origin.
+    const response = await fetch(`${hub.endpoint}/${path}`, {
+      headers: hub.token ? { authorization: `Bearer ${hub.token}` } : {},
+      signal: AbortSignal.any([signal, stop.signal]),
+    });
+    if ([401, 403, 404].includes(response.status)) throw refused(repo, response.status);
+    if (!response.ok) throw unavailable(`The model hub answered ${response.status} for ${repo}. Try again later.`);
+    for await (const chunk of response.body ?? []) {
+      idle.refresh();
+      yield chunk;
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    if (isBelayError(error)) throw error;
+    const why = stop.signal.aborted
+      ? `silent for ${hub.idleTimeoutMs / 1000} s`
+      : messageOf((error as Error).cause ?? error);
+    throw unavailable(`Cannot reach ${hub.endpoint} for ${repo} (${why}). Check the network and try again.`, error);
+  } finally {
+    clearTimeout(idle);
+    stop.abort();
+  }
+}
+
+/** A listed name becomes a file name here, so one with a folder in it is left out. */
+function isFile(entry: unknown): entry is TreeEntry {
+  if (!isRecord(entry) || entry.type !== "file" || typeof entry.size !== "number") return false;
+  return typeof entry.path === "string" && !/[/\\]/.test(entry.path);
+}

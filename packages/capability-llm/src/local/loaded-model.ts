@@ -1,0 +1,74 @@
+import { BelayError, messageOf } from "@agent/contracts";
+import type { LlamaContextSequence, LlamaModel } from "node-llama-cpp";
+import { type Engine, startEngine } from "./engine.ts";
+import { type FindOptions, findModelFile } from "./model-file.ts";
+import type { ModelSource } from "./model-source.ts";
+import { type ChatTemplate, chatTemplate } from "./prompt/chat-template.ts";
+import { sharedWork } from "./shared-work.ts";
+import { unavailable } from "./unavailable.ts";
+
+/** One sequence holds one prompt's attention cache, so its users take turns: `idle` settles after the last of them. */
+export type Slot = { sequence: LlamaContextSequence; window: number; idle: Promise<unknown> };
+
+type Weights = { model: LlamaModel; template: ChatTemplate };
+
+export type LoadedModel = Weights & { engine: Engine; name: string; slot: Slot };
+
+const controlToken = 3;
+
+// Kept for the life of the process. None of them holds the event loop open.
+const engines = sharedWork<Engine>();
+const files = sharedWork<{ path: string; name: string }>();
+const weights = sharedWork<Weights>();
+const slots = sharedWork<Slot>();
+
+/** Each stage happens once per process, however many models and callers ask for it. */
+export async function loadModel(source: ModelSource, window: number, options: FindOptions): Promise<LoadedModel> {
+  const { env, signal } = options;
+  // The engine comes first, so that nothing is downloaded that could not be run.
+  const engine = await engines("", signal, () => startEngine());
+  const key = JSON.stringify([source, env.BELAY_CACHE_DIR, env.HF_ENDPOINT]);
+  const { path, name } = await files(key, signal, (signal) => findModelFile(source, { ...options, signal }));
+  const loaded = await weights(path, signal, (signal) => loadWeights(engine, path, signal));
+  const size = Math.min(window, loaded.model.trainContextSize);
+  const slot = await slots(`${size} ${path}`, signal, (signal) => createSlot(loaded.model, name, size, signal));
+  return { ...loaded, engine, name, slot };
+}
+
+async function loadWeights({ llama, errors }: Engine, path: string, signal: AbortSignal): Promise<Weights> {
+  errors.length = 0;
+  const model = await llama.loadModel({ modelPath: path, loadSignal: signal }).catch((cause: unknown) => {
+    throw new BelayError(
+      "model_file_invalid",
+      `Cannot load ${path}: ${errors[0] ?? messageOf(cause)}. If the file is damaged, delete it and download it ` +
+        "again. Otherwise choose a smaller model, or one that llama.cpp supports.",
+      { cause },
+    );
+  });
+  try {
+    const { chat_template: source, ggml } = model.fileInfo.metadata.tokenizer;
+    if (!source) throw new Error("it has no chat template");
+    const template = chatTemplate(source, {
+      bos: model.tokens.bosString ?? "",
+      eos: model.tokens.eosString ?? "",
+      control: ggml.tokens.filter((_, id) => ggml.token_type?.[id] === controlToken),
+    });
+    return { model, template };
+  } catch (cause) {
+    await model.dispose();
+    const message = `Cannot chat with ${path}: ${messageOf(cause)}. Choose an instruction-tuned model.`;
+    throw new BelayError("model_file_invalid", message, { cause });
+  }
+}
+
+async function createSlot(model: LlamaModel, name: string, size: number, signal: AbortSignal): Promise<Slot> {
+  try {
+    const context = await model.createContext({ contextSize: size, createSignal: signal });
+    // The engine keeps one cell free, and would drop the oldest tokens rather than fill it.
+    const window = Math.min(size, context.contextSize - 1);
+    return { sequence: context.getSequence(), window, idle: Promise.resolve() };
+  } catch (error) {
+    const why = messageOf(error);
+    throw unavailable(`No room for ${name} with a window of ${size} tokens (${why}). Lower its contextWindow.`, error);
+  }
+}

@@ -1,0 +1,40 @@
+import type { Model, ModelConfig } from "@agent/contracts";
+import type { LoadedModel } from "./loaded-model.ts";
+import { modelSource } from "./model-source.ts";
+
+/** The whole window's memory is reserved at load, so a model's own maximum would be a costly default. */
+const defaultContextWindow = 8_192;
+
+/**
+ * A model that runs in this process, on llama.cpp. Nothing is read, fetched or imported before its first use.
+ * Replies hold calls as `<tool_call>` blocks in their text, for the parser to extract.
+ */
+export function localModel(config: ModelConfig, env: Record<string, string | undefined>): Model {
+  const source = modelSource(config.id);
+  const contextWindow = config.contextWindow ?? defaultContextWindow;
+  let loaded: LoadedModel | undefined;
+
+  async function load(signal: AbortSignal): Promise<LoadedModel> {
+    if (loaded) return loaded;
+    const { loadModel } = await import("./loaded-model.ts");
+    const { idleTimeoutMs } = config;
+    loaded = await loadModel(source, contextWindow, { env, output: process.stderr, signal, idleTimeoutMs });
+    return loaded;
+  }
+
+  return {
+    provider: config.provider,
+    id: config.id,
+    contextWindow,
+    price: config.price ?? { inputPerMTok: 0, outputPerMTok: 0 },
+    timeoutMs: config.timeoutMs,
+    async load({ signal }) {
+      await load(signal);
+    },
+    async generate(request, { signal, onDelta }) {
+      const model = await load(signal);
+      const { generate } = await import("./generate.ts");
+      return generate(model, request, { signal, onDelta: config.stream === false ? () => {} : onDelta });
+    },
+  };
+}

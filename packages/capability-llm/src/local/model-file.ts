@@ -1,0 +1,71 @@
+import { open } from "node:fs/promises";
+import { basename } from "node:path";
+import { BelayError, messageOf } from "@agent/contracts";
+import { cacheFolder, findCached } from "./hub/cache.ts";
+import { download } from "./hub/download.ts";
+import { hubFrom } from "./hub/hub.ts";
+import type { Output } from "./hub/progress.ts";
+import type { ModelSource, RepoSource } from "./model-source.ts";
+import { refusalStatus, unavailable } from "./unavailable.ts";
+
+/** `name` is what replies report as their model: the repository, or the name of the user's file. */
+export type ModelFile = { path: string; name: string };
+
+export type FindOptions = {
+  env: Record<string, string | undefined>;
+  output: Output;
+  signal: AbortSignal;
+  idleTimeoutMs?: number;
+};
+
+/** A GGUF file on this disk. If any of the source's repositories is cached, the network is not used. */
+export async function findModelFile(source: ModelSource, options: FindOptions): Promise<ModelFile> {
+  if (source.type === "hub") return fromHub(source.repos, options);
+  await checkGguf(source.path);
+  return { path: source.path, name: basename(source.path) };
+}
+
+async function fromHub(repos: readonly RepoSource[], options: FindOptions): Promise<ModelFile> {
+  const { env, output, signal } = options;
+  const cache = cacheFolder(env);
+  for (const [index, source] of repos.entries()) {
+    const path = await findCached(cache, source);
+    if (path === undefined) continue;
+    const better = index > 0 ? ` It is a fallback: name local/${repos[0]?.repo} to try for the default again.` : "";
+    output.write(`Using the local model ${source.repo}, from the cache.${better}\n`);
+    return { path, name: source.repo };
+  }
+
+  const hub = hubFrom(env, options.idleTimeoutMs);
+  const refusals: string[] = [];
+  for (const [index, source] of repos.entries()) {
+    try {
+      return { path: await download(source, { hub, cache, output, signal }), name: source.repo };
+    } catch (error) {
+      const status = refusalStatus(error);
+      if (status === undefined || repos.length === 1) throw error;
+      refusals.push(`${source.repo} (${status})`);
+      const next = repos[index + 1];
+      if (next) output.write(`The model hub refused ${refusals.at(-1)}; trying the smaller ${next.repo}.\n`);
+    }
+  }
+  throw unavailable(`The model hub refused every default model: ${refusals.join(", ")}.`);
+}
+
+async function checkGguf(path: string): Promise<void> {
+  const magic = Buffer.alloc(4);
+  try {
+    const file = await open(path);
+    await file.read(magic, 0, magic.length, 0).finally(() => file.close());
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") {
+      throw new BelayError("model_file_missing", `There is no model file at ${path}. Check the path.`, { cause });
+    }
+    const why = code === "EISDIR" ? "it is a folder" : messageOf(cause);
+    throw new BelayError("model_file_invalid", `Cannot read ${path}: ${why}. Name a .gguf file.`, { cause });
+  }
+  if (magic.toString("latin1") !== "GGUF") {
+    throw new BelayError("model_file_invalid", `${path} is not a GGUF file. Download the model's .gguf file again.`);
+  }
+}

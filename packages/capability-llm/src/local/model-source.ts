@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import { BelayError } from "@agent/contracts";
+
+export type RepoSource = { repo: string; quant?: string };
+
+/** `repos` are tried in order. */
+export type ModelSource = { type: "file"; path: string } | { type: "hub"; repos: readonly RepoSource[] };
+
+/** Largest first. The last has no tool training, and is there so that something runs when the others are refused. */
+export const defaultRepos: readonly RepoSource[] = [
+  { repo: "Qwen/Qwen3-1.7B-GGUF" },
+  { repo: "Qwen/Qwen3-0.6B-GGUF" },
+  { repo: "HuggingFaceTB/SmolLM2-135M-Instruct" },
+];
+
+/** Decides by the id's form alone, so that a mistyped path is never sent to the hub. */
+export function modelSource(id: string): ModelSource {
+  if (id === "default") return { type: "hub", repos: defaultRepos };
+  if (/\.gguf$/i.test(id) || /^(~|\.\.?)[/\\]/.test(id) || isAbsolute(id)) {
+    return { type: "file", path: resolve(expandHome(id)) };
+  }
+  const [, repo, quant] = /^(\w[\w.-]*\/\w[\w.-]*)(?::([\w-]+))?$/.exec(id) ?? [];
+  if (repo !== undefined) return { type: "hub", repos: [{ repo, quant }] };
+  throw new BelayError(
+    "invalid_config",
+    `"${id}" does not name a local model. Use local/default, local/<owner>/<repository> ` +
+      "(optionally with a quantisation, as in :Q4_K_M), or local/<path to a .gguf file>.",
+  );
+}
+
+export function expandHome(path: string): string {
+  return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
+}

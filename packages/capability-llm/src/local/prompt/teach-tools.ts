@@ -1,0 +1,55 @@
+import { isRecord, type JsonSchema, type ToolSpec } from "@agent/contracts";
+import { callClosing, callOpening } from "./call-grammar.ts";
+import type { Turn } from "./chat-template.ts";
+import { toolExamples } from "./tool-examples.ts";
+
+/**
+ * Rewrites a conversation for a template that has no tools: calls and results become plain turns, after worked examples.
+ * The real tools are listed right before the first question, because a small model picks from the list it saw last.
+ */
+export function teachTools(turns: readonly Turn[], tools: readonly ToolSpec[]): Turn[] {
+  const plain = turns.map(plainTurn);
+  if (tools.length === 0) return plain;
+  const system = plain[0]?.role === "system" ? plain.splice(0, 1) : [];
+  return [
+    ...system,
+    ...toolExamples.flatMap((example) => [heading("Example", example.tools), ...example.turns.map(plainTurn)]),
+    heading("Real", tools),
+    ...plain,
+  ];
+}
+
+function heading(kind: string, tools: readonly ToolSpec[]): Turn {
+  const lines = tools.map(
+    ({ name, description, inputSchema }) => `- ${name}(${parameters(inputSchema)}): ${description}`,
+  );
+  return { role: "user", content: `${kind} conversation.\nTools:\n${lines.join("\n")}` };
+}
+
+function plainTurn({ role, content, tool_calls: calls = [] }: Turn): Turn {
+  if (role === "tool") return { role: "user", content: `Result: ${content}` };
+  const blocks = calls.map(({ function: call }) => `${callOpening}\n${spaced(call)}\n${callClosing}`);
+  return { role, content: [content, ...blocks].filter(Boolean).join("\n") };
+}
+
+/** JSON on one line with a space after each colon and comma, which is what the call grammar writes. */
+function spaced(value: unknown): string {
+  return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
+}
+
+/** Only what the model needs to choose a value: the grammar sees to the types. */
+function parameters(schema: JsonSchema): string {
+  if (!isRecord(schema.properties)) return "";
+  const required = Array.isArray(schema.required) ? schema.required : [];
+  return Object.entries(schema.properties)
+    .map(([name, property]) => {
+      const { description, enum: options, properties } = isRecord(property) ? property : ({} as JsonSchema);
+      const shape = Array.isArray(options)
+        ? `: ${options.map(spaced).join(" | ")}`
+        : properties
+          ? `: {${parameters(property as JsonSchema)}}`
+          : "";
+      return `${name}${required.includes(name) ? "" : "?"}${shape}${description ? ` [${description}]` : ""}`;
+    })
+    .join(", ");
+}

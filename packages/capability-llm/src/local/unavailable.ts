@@ -1,0 +1,23 @@
+import { BelayError, isBelayError } from "@agent/contracts";
+
+const howToNameAModel =
+  'To use another model, set the agent\'s "model" (or pass --model) to local/<path to a .gguf file>, ' +
+  "local/<owner>/<repository> on Hugging Face, or a hosted <provider>/<id>.";
+
+/** No model can be had. `reason` is whole sentences, or a line that ends in a command; the next step is added here. */
+export function unavailable(reason: string, cause?: unknown): BelayError {
+  return new BelayError("model_unavailable", `${reason}${reason.endsWith("\n") ? "" : " "}${howToNameAModel}`, {
+    cause,
+  });
+}
+
+/** The hub answered, and will not serve this repository. Only this failure moves on to the next default model. */
+export function refused(repo: string, status: number): BelayError {
+  const hint = status === 404 ? "Check its name." : "Check its name, and set HF_TOKEN if it is private or gated.";
+  return unavailable(`The model hub refused ${repo} (${status}). ${hint}`, { refusedWith: status });
+}
+
+/** The status of an error made by `refused`. */
+export function refusalStatus(error: unknown): number | undefined {
+  return isBelayError(error) ? (error.cause as { refusedWith?: number } | undefined)?.refusedWith : undefined;
+}
