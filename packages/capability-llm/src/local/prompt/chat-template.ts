@@ -1,5 +1,6 @@
-import type { ToolSpec } from "@agent/contracts";
+import type { JsonSchema, ToolSpec } from "@agent/contracts";
 import { Template } from "@huggingface/jinja";
+import { callClosing, callOpening } from "./call-grammar.ts";
 
 /** A message as chat templates expect it. */
 export type Turn = {
@@ -24,11 +25,12 @@ export type SpecialTokens = { bos: string; eos: string; control: readonly string
 /** Learns what a model's Jinja template can do by trying it. Throws if it cannot render even one question. */
 export function chatTemplate(source: string, { bos, eos, control }: SpecialTokens): ChatTemplate {
   const template = new Template(source);
-  const defuse = defuser(control);
+  // Calls are written into plain turns for a template without tools, so their tags must survive.
+  const defuse = defuser(control.filter((text) => text !== callOpening && text !== callClosing));
   const render: ChatTemplate["render"] = (turns, tools) => {
-    const listed = tools.map(({ name, description, inputSchema: { $schema: _, ...parameters } }) => ({
+    const listed = tools.map(({ name, description, inputSchema }) => ({
       type: "function",
-      function: { name, description, parameters },
+      function: { name, description, parameters: withoutNoise(inputSchema) },
     }));
     const prompt = template.render({
       messages: defuse(turns),
@@ -66,6 +68,14 @@ export function chatTemplate(source: string, { bos, eos, control }: SpecialToken
       [{ name: "probe", description: "probe-purpose", inputSchema: { type: "object", properties: {} } }],
     ),
   };
+}
+
+/** zod bounds every integer by the safe range, which would cost some forty tokens each and tell the model nothing. */
+function withoutNoise({ $schema: _, ...schema }: JsonSchema): unknown {
+  const isNoise = (key: string, value: unknown): boolean =>
+    (key === "minimum" && value === Number.MIN_SAFE_INTEGER) ||
+    (key === "maximum" && value === Number.MAX_SAFE_INTEGER);
+  return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (isNoise(key, value) ? undefined : value)));
 }
 
 /** Splits control tokens in data with a zero-width space, so that a message or a tool's result cannot forge a turn. */
