@@ -9,4 +9,4 @@ export type * from "./run-event.ts";
 export type * from "./secrets.ts";
 export type * from "./store.ts";
 export type * from "./task.ts";
-export type * from "./tool.ts";
+export * from "./tool.ts";

@@ -40,3 +40,23 @@ export function textOf(parts: readonly { type: string; text?: string }[]): strin
   for (const part of parts) if (part.type === "text") text += part.text;
   return text;
 }
+
+/** Why a vendor would refuse these messages: an empty one, or calls and results that do not pair. */
+export function pairingFault(messages: readonly Message[]): string | undefined {
+  const seen = new Set<string>();
+  let open: string[] = [];
+  for (const [index, message] of messages.entries()) {
+    const where = `message ${index + 1}`;
+    if (message.content.length === 0) return `${where} is empty`;
+    const answered = message.role === "tool" ? message.content.map((result) => result.callId) : [];
+    if (answered.length !== open.length || answered.some((id, at) => id !== open[at])) {
+      return `${where} must hold results for [${open.join(", ")}], but holds [${answered.join(", ")}]`;
+    }
+    open = message.content.flatMap((part) => (part.type === "call" ? [part.id] : []));
+    for (const id of open) {
+      if (seen.has(id)) return `${where} uses the call id ${id} again`;
+      seen.add(id);
+    }
+  }
+  return open.length > 0 ? `the calls [${open.join(", ")}] have no results` : undefined;
+}

@@ -63,6 +63,8 @@ export type RunInfo = (Outcome | (RunFacts & { status: "queued" | "running" })) 
   title: string;
   createdAt: string;
   updatedAt: string;
+  /** Queued or running, but no process is driving its session. `resume` continues it. */
+  stalled?: true;
 };
 
 export type RunOptions = {

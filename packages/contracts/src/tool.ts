@@ -26,6 +26,8 @@ export interface Tool extends ToolSpec {
   readonly effect: Effect;
   readonly timeoutMs: number;
   readonly version?: string;
+  /** Slow set-up, awaited when a runtime starts so that a bad schema is found early. */
+  load?(): Promise<void>;
   validate(input: Json): Validation | Promise<Validation>;
   /** What makes two calls the same call. Default: all of the arguments. */
   key?(input: unknown): string;
@@ -49,3 +51,22 @@ export type ToolInvocation = {
   scope?: string;
   data?: Json;
 };
+
+/** A tool's output as the model reads it: a string as it is, anything else as JSON. Never throws. */
+export function outputText(output: unknown): string {
+  if (typeof output === "string") return output;
+  try {
+    return JSON.stringify(output, plain) ?? "null";
+  } catch {
+    // The tool did its work, so this must not read as a failure.
+    return "The tool finished, but its output cannot be written as JSON.";
+  }
+}
+
+/** What `JSON.stringify` would refuse, or silently empty. */
+function plain(_key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return String(value);
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (value instanceof Set) return [...value];
+  return value instanceof Error ? { error: value.message } : value;
+}

@@ -1,0 +1,76 @@
+import { isRecord, type Json, type JsonSchema } from "@agent/contracts";
+import { isExactNumber, parseExact } from "./exact-json.ts";
+import { allowsTypeOf, itemOf, propertyOf, requiredBy, type Shape, shapesOf } from "./shapes.ts";
+
+type Context = { root: JsonSchema; respelled: Set<number> };
+
+/**
+ * Reads the arguments that a model wrote. A value changes only when its type is not allowed, an allowed type holds it
+ * without loss, or it is a null in an optional field. Throws a `SyntaxError` for text that is not JSON.
+ */
+export function readArguments(text: string, schema: JsonSchema): Json {
+  const context: Context = { root: schema, respelled: new Set() };
+  const value = text.trim() === "" ? null : parseExact(text, context.respelled);
+  if (value === null) return {};
+  const shapes = shapesOf(schema, schema).map((shape) => (shape.type ? shape : { ...shape, type: "object" }));
+  return convert(value, shapes, context);
+}
+
+function convert(original: Json, allowed: Shape[], context: Context): Json {
+  const fits = (value: Json): boolean => allowed.some((shape) => allowsTypeOf(shape, value));
+  const value = fits(original) ? original : (otherReadings(original, context).find(fits) ?? original);
+  if (typeof value !== "object" || value === null) return value;
+
+  const shapes = allowed.filter((shape) => allowsTypeOf(shape, value));
+  if (shapes.length === 0) return value;
+  if (!Array.isArray(value)) return convertObject(value, shapes, context);
+  return value.map((item, index) =>
+    convert(
+      item,
+      within(shapes, (shape) => itemOf(shape, index), context),
+      context,
+    ),
+  );
+}
+
+function convertObject(value: Record<string, Json>, all: Shape[], context: Context): Json {
+  const tagged = all.filter((shape) => !contradictsTag(shape, value));
+  const shapes = tagged.length > 0 ? tagged : all;
+  const entries: [string, Json][] = [];
+  for (const [name, item] of Object.entries(value)) {
+    const allowed = within(shapes, (shape) => propertyOf(shape, name), context);
+    const meansAbsent =
+      item === null &&
+      allowed.length > 0 &&
+      !allowed.some((shape) => allowsTypeOf(shape, null)) &&
+      !shapes.every((shape) => requiredBy(shape).includes(name));
+    if (!meansAbsent) entries.push([name, convert(item, allowed, context)]);
+  }
+  return Object.fromEntries(entries);
+}
+
+/** In a tagged union, a field such as `kind: "refund"` rules out the other alternatives. */
+function contradictsTag(shape: Shape, value: Record<string, Json>): boolean {
+  if (!isRecord(shape.properties)) return false;
+  return Object.entries(shape.properties).some(
+    ([name, field]) =>
+      isRecord(field) && typeof field.const === "string" && name in value && value[name] !== field.const,
+  );
+}
+
+function within(shapes: Shape[], pick: (shape: Shape) => unknown, context: Context): Shape[] {
+  return [...new Set(shapes.map(pick))].flatMap((schema) => shapesOf(schema, context.root));
+}
+
+function otherReadings(value: Json, context: Context): Json[] {
+  if (typeof value === "number") return context.respelled.has(value) ? [] : [String(value)];
+  if (typeof value !== "string") return [];
+  if (isExactNumber(value)) return [Number(value)];
+  if (/^(true|false)$/i.test(value)) return [value.toLowerCase() === "true"];
+  if (!/^\s*[[{]/.test(value)) return [];
+  try {
+    return [parseExact(value, context.respelled)];
+  } catch {
+    return [];
+  }
+}

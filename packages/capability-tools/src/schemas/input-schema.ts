@@ -1,0 +1,55 @@
+import { isRecord, type Json, type JsonSchema, type Validation } from "@agent/contracts";
+import { jsonSchemaValidator } from "./json-schema-validator.ts";
+
+type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { key: PropertyKey })[] };
+type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+
+/** A zod 4 schema, or any other that implements Standard Schema and Standard JSON Schema. */
+export type TypedSchema<T> = {
+  readonly "~standard": {
+    readonly validate: (value: unknown) => Checked<T> | Promise<Checked<T>>;
+    readonly jsonSchema?: { readonly input: (options: { target: "draft-2020-12" }) => Record<string, unknown> };
+    readonly types?: { readonly output: T } | undefined;
+  };
+};
+
+export type InputSchema = {
+  inputSchema: JsonSchema;
+  load?(): Promise<void>;
+  validate(input: Json): Validation | Promise<Validation>;
+};
+
+/** One form for both kinds of schema. Throws, as does `load`, if the schema cannot be used. */
+export function inputSchemaOf(schema: TypedSchema<unknown> | JsonSchema): InputSchema {
+  const input = isTyped(schema) ? fromTyped(schema) : { inputSchema: schema, ...jsonSchemaValidator(schema) };
+  const { type = "object" } = input.inputSchema;
+  if (type !== "object") throw new Error("models can only send an object; wrap it, as in z.object({ value: ... })");
+  return input;
+}
+
+function isTyped(schema: TypedSchema<unknown> | JsonSchema): schema is TypedSchema<unknown> {
+  // What z.toJSONSchema returns has a hidden `~standard` too, but users may have edited it since.
+  return "~standard" in schema && !Object.hasOwn(schema, "$schema");
+}
+
+function fromTyped(schema: TypedSchema<unknown>): InputSchema {
+  const standard = schema["~standard"];
+  if (!standard.jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
+  const { $schema: _dialect, ...inputSchema } = standard.jsonSchema.input({ target: "draft-2020-12" });
+  return {
+    inputSchema,
+    validate(input) {
+      const checked = standard.validate(input);
+      return checked instanceof Promise ? checked.then(toValidation) : toValidation(checked);
+    },
+  };
+}
+
+function toValidation(checked: Checked<unknown>): Validation {
+  if (!checked.issues) return { ok: true, value: checked.value };
+  const problems = checked.issues.map(({ path = [], message }) => {
+    const where = path.map((step) => String(isRecord(step) ? step.key : step)).join(".");
+    return where === "" ? message : `${where}: ${message}`;
+  });
+  return { ok: false, problems };
+}

@@ -1,0 +1,63 @@
+import type { Json, JsonSchema, Validation } from "@agent/contracts";
+import type { ErrorObject, ValidateFunction } from "ajv";
+
+type Compiler = { compile(schema: JsonSchema): ValidateFunction };
+
+/** ajv is loaded on first use, so that those who write zod never pay for it. */
+export function jsonSchemaValidator(schema: JsonSchema): {
+  load(): Promise<void>;
+  validate(input: Json): Promise<Validation>;
+} {
+  let compiled: Promise<ValidateFunction> | undefined;
+  const validator = (): Promise<ValidateFunction> => {
+    compiled ??= compile(schema);
+    return compiled;
+  };
+  return {
+    load: async () => void (await validator()),
+    async validate(input) {
+      const check = await validator();
+      // A copy, because ajv writes defaults into it.
+      const value = structuredClone(input);
+      return check(value) ? { ok: true, value } : { ok: false, problems: (check.errors ?? []).map(describe) };
+    },
+  };
+}
+
+async function compile({ $schema: dialect, ...schema }: JsonSchema): Promise<ValidateFunction> {
+  if (/draft-0\d/.test(String(dialect))) return (await compilerFor("draft-07")).compile(schema);
+  try {
+    return (await compilerFor("2020-12")).compile(schema);
+  } catch (error) {
+    if (dialect !== undefined) throw error;
+    // Schemas that name no dialect often write tuples the older way.
+    return (await compilerFor("draft-07")).compile(schema);
+  }
+}
+
+const compilers = new Map<string, Promise<Compiler>>();
+
+function compilerFor(dialect: "draft-07" | "2020-12"): Promise<Compiler> {
+  const compiler = compilers.get(dialect) ?? createCompiler(dialect);
+  compilers.set(dialect, compiler);
+  return compiler;
+}
+
+async function createCompiler(dialect: "draft-07" | "2020-12"): Promise<Compiler> {
+  const Ajv = dialect === "draft-07" ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
+  const { fullFormats } = await import("ajv-formats/dist/formats.js");
+  return new Ajv({
+    strict: false,
+    allErrors: true,
+    useDefaults: true,
+    addUsedSchema: false,
+    logger: false,
+    formats: fullFormats,
+  });
+}
+
+function describe({ instancePath, message, params }: ErrorObject): string {
+  const where = instancePath.slice(1).replaceAll("/", ".");
+  const detail: unknown = params.allowedValues ?? params.allowedValue ?? params.additionalProperty;
+  return `${where === "" ? "" : `${where}: `}${message}${detail === undefined ? "" : ` (${JSON.stringify(detail)})`}`;
+}

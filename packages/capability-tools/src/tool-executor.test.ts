@@ -1,0 +1,78 @@
+import { ToolError } from "@agent/contracts";
+import { expect, it, vi } from "vitest";
+import * as z from "zod";
+import { toolRegistry } from "./registry.ts";
+import { tool } from "./tool.ts";
+import { executeToolTask } from "./tool-executor.ts";
+
+function perform(options, action, args = "{}", { name = "t", timeoutMs = 1000, onLate = () => {} } = {}) {
+  const registry = toolRegistry([tool({ name: "t", description: "d", execute: () => "ran", ...options })]);
+  const input = { callId: "c", tool: name, arguments: args, idempotencyKey: "k", data: { user: 1 } };
+  const task = { id: "c", kind: "tool", action, timeoutMs, input, contextRef: { session: "s", runId: "r", seq: 1 } };
+  return executeToolTask(task, registry, { signal: new AbortController().signal, onLate });
+}
+
+const order = z.object({ id: z.int(), note: z.string().optional() });
+
+it("prepares without running, and gives equal calls one identity", async () => {
+  const execute = vi.fn();
+  const prepare = async (args, key) => (await perform({ input: order, execute, key }, "prepare", args)).output;
+  const first = await prepare('{"id":"7","note":"a"}');
+  expect(first).toMatchObject({ input: { id: 7, note: "a" }, effect: "write", timeoutMs: 60_000 });
+  expect((await prepare('{"note":"a","id":7}')).identity).toBe(first.identity);
+  expect((await prepare('{"id":7,"note":"b"}')).identity).not.toBe(first.identity);
+  const byId = ({ id }) => id;
+  expect((await prepare('{"id":7,"note":"b"}', byId)).identity).toBe((await prepare('{"id":7}', byId)).identity);
+  expect(execute).not.toHaveBeenCalled();
+});
+
+it.each([
+  ["t", '{"id":"x"}', "invalid_arguments", /id: .*expected number/],
+  ["t", '{"id":', "invalid_arguments", /not valid JSON/],
+  ["t", "[7]", "invalid_arguments", /must be a JSON object/],
+  ["T", '{"id":7}', "unknown_tool", /no tool named "T". The tools are: t\./],
+])("tells the model what is wrong with %s(%s)", async (name, args, code, message) => {
+  const { error } = await perform({ input: order }, "prepare", args, { name });
+  expect(error).toEqual({ class: "correctable", code, message: expect.stringMatching(message), noEffect: true });
+});
+
+it("gives execute the schema's output and the call's context", async () => {
+  const execute = vi.fn();
+  await perform({ input: z.object({ n: z.int().default(2).transform(BigInt) }), execute }, "execute");
+  const context = { callId: "c", idempotencyKey: "k", session: "s", runId: "r", data: { user: 1 } };
+  expect(execute).toHaveBeenCalledWith({ n: 2n }, { ...context, signal: expect.any(AbortSignal) });
+});
+
+const circular = {};
+circular.self = circular;
+
+it.each([
+  ['"as it is"', '"as it is"'],
+  ["", ""],
+  [undefined, "null"],
+  [{ id: 1n, tags: new Set(["a"]) }, '{"id":"1","tags":["a"]}'],
+  [circular, "The tool finished, but its output cannot be written as JSON."],
+])("returns any output as text (%#)", async (output, text) => {
+  const result = await perform({ execute: () => output }, "execute");
+  expect(result).toMatchObject({ status: "success", output: { content: [{ type: "text", text }] } });
+});
+
+it("vouches that nothing happened only for a ToolError", async () => {
+  const failWith = async (error) => (await perform({ execute: () => Promise.reject(error) }, "execute")).error;
+  expect(await failWith(new Error("boom"))).toEqual({ class: "correctable", code: "tool_threw", message: "boom" });
+  expect(await failWith(new ToolError("busy", { class: "transient", retryAfterMs: 5 }))).toEqual({
+    class: "transient",
+    code: "tool_error",
+    message: "busy",
+    retryAfterMs: 5,
+    noEffect: true,
+  });
+});
+
+it("times out a tool that ignores its signal, and hands over its late result", async () => {
+  const onLate = vi.fn();
+  const execute = () => new Promise((resolve) => setTimeout(resolve, 100, "paid"));
+  const result = await perform({ execute }, "execute", "{}", { timeoutMs: 10, onLate });
+  expect([result.status, result.error.noEffect]).toEqual(["timeout", undefined]);
+  await vi.waitFor(() => expect(onLate.mock.calls[0][0].output.content[0].text).toBe("paid"));
+});

@@ -1,0 +1,36 @@
+import { getEventListeners } from "node:events";
+import { expect, it } from "vitest";
+import { withDeadline } from "./deadline.ts";
+
+it("gives up on work that ignores its signal, and still hands over its late result", async () => {
+  let finish: (value: string) => void;
+  let inner: AbortSignal;
+  const result = await withDeadline(5, new AbortController().signal, (signal) => {
+    inner = signal;
+    return new Promise((resolve) => {
+      finish = resolve;
+    });
+  });
+  expect([result.status, inner.aborted]).toEqual(["timeout", true]);
+  finish("late");
+  expect(await result.late).toEqual({ status: "returned", value: "late" });
+});
+
+it("starts nothing once aborted, and survives work that aborts it", async () => {
+  const controller = new AbortController();
+  let runs = 0;
+  const work = () => {
+    runs++;
+    controller.abort();
+  };
+  expect((await withDeadline(1000, controller.signal, work)).status).toBe("cancelled");
+  expect((await withDeadline(1000, controller.signal, work)).status).toBe("cancelled");
+  expect(runs).toBe(1);
+});
+
+it("leaves no listener, and takes a timeout too long for a timer", async () => {
+  const { signal } = new AbortController();
+  const result = await withDeadline(2 ** 40, signal, () => new Promise((resolve) => setTimeout(resolve, 20, 1)));
+  expect(result).toEqual({ status: "returned", value: 1 });
+  expect(getEventListeners(signal, "abort")).toEqual([]);
+});

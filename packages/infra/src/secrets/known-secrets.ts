@@ -1,0 +1,80 @@
+import { isRecord, type Secrets } from "@agent/contracts";
+
+export const redacted = "[redacted]";
+
+/** Anything shorter is a placeholder such as "none", and replacing it would damage ordinary text. */
+const shortestSecret = 8;
+
+/** Finds and replaces these exact values, also where JSON or a URL has escaped them. */
+export function knownSecrets(values: Iterable<string>): Secrets {
+  const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+  const forms = [...values]
+    .filter((value) => value.length >= shortestSecret)
+    // Twice escaped: a call's arguments are JSON text inside a JSON event.
+    .flatMap((value) => [value, escaped(value), escaped(escaped(value)), urlEncoded(value)]);
+  // Longest first, so that a secret which contains another is replaced whole.
+  const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
+
+  const scrubText = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, redacted), text);
+
+  return {
+    foundIn: (text) => secrets.some((secret) => text.includes(secret)),
+    scrub: (value) => (secrets.length === 0 ? value : mapStrings(value, scrubText)),
+    stream(emit) {
+      if (secrets.length === 0) return { push: emit, end() {} };
+      let held = "";
+      return {
+        push(piece) {
+          const text = held + piece;
+          const cut = safeLength(text, secrets);
+          held = text.slice(cut);
+          if (cut > 0) emit(scrubText(text.slice(0, cut)));
+        },
+        end() {
+          if (held !== "") emit(scrubText(held));
+          held = "";
+        },
+      };
+    },
+  };
+}
+
+/** The values of variables whose name says that they are credentials, and which no ordinary word could equal. */
+export function secretsInEnv(env: Record<string, string | undefined>): string[] {
+  return Object.keys(env)
+    .filter((name) => /(API_?KEY|(ACCESS|SECRET|PRIVATE)_KEY|TOKEN|SECRET|PASSWORD|PASSWD)$/i.test(name))
+    .map((name) => env[name]?.trim() ?? "")
+    .filter((value) => value.length >= 16 || (/\d/.test(value) && /\D/.test(value)));
+}
+
+function urlEncoded(value: string): string {
+  try {
+    return encodeURIComponent(value);
+  } catch {
+    return value;
+  }
+}
+
+/** How much of `text` can be let go without cutting through a secret, whole or still arriving. */
+function safeLength(text: string, secrets: readonly string[]): number {
+  let cut = text.length;
+  for (let before = -1; before !== cut; ) {
+    before = cut;
+    for (const secret of secrets) {
+      const first = secret.charAt(0);
+      let start = text.indexOf(first, Math.max(0, cut - secret.length + 1));
+      while (start !== -1 && start < cut && !secret.startsWith(text.slice(start, start + secret.length))) {
+        start = text.indexOf(first, start + 1);
+      }
+      if (start !== -1 && start < cut) cut = start;
+    }
+  }
+  return cut;
+}
+
+function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === "string") return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as T;
+}

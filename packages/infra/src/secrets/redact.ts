@@ -1,0 +1,23 @@
+import { isRecord } from "@agent/contracts";
+import { redacted } from "./known-secrets.ts";
+
+const secretField = /(password|passwd|secret|token|api[-_]?key|authorization|cookie|credentials?|private[-_]?key)$/i;
+
+const secretShapes = [
+  /\b(?:sk|pk|rk)[-_][\w-]{16,}/g,
+  /\b(?:gh[pousr]_|github_pat_|hf_|gsk_|xox[abprs]-|AIza)[\w-]{16,}/g,
+  /\bAKIA[0-9A-Z]{16}\b/g,
+  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g,
+  /(?<=\bBearer )[\w.~+/=-]{8,}/gi,
+  /(?<=:\/\/[^\s:/@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
+];
+
+/** For logs: a copy without fields named like credentials or text shaped like them, configured or not. */
+export function redact(value: unknown): unknown {
+  if (typeof value === "string") return secretShapes.reduce((text, shape) => text.replace(shape, redacted), value);
+  if (Array.isArray(value)) return value.map(redact);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, secretField.test(key) ? redacted : redact(item)]),
+  );
+}

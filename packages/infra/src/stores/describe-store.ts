@@ -1,0 +1,206 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Batch, Store } from "@agent/contracts";
+
+/** The two functions that vitest, jest, mocha and `node:test` all have. */
+export type TestRunner = {
+  describe(name: string, body: () => void): unknown;
+  it(name: string, body: () => Promise<void>): unknown;
+};
+
+const minute = 60_000;
+const batch = (expectedSeq: number, events: string[], more: Partial<Batch> = {}): Batch => ({
+  expectedSeq,
+  events,
+  dueAt: null,
+  ...more,
+});
+const run = (id: string, session: string, more = {}) => ({ id, session, status: "done", json: "{}", ...more });
+const interrupt = (id: string, session: string, more = {}) => ({ id, session, open: true, json: "{}", ...more });
+const ids = (rows: { id: string }[]): string[] => rows.map((row) => row.id);
+
+/** Creates the session "s" with one event, and leases it. */
+async function leased(store: Store, ttlMs = minute): Promise<number> {
+  await store.append("s", batch(0, ["1"]));
+  const epoch = await store.acquire("s", ttlMs);
+  assert.ok(epoch !== undefined);
+  return epoch;
+}
+
+const checks: Record<string, (store: Store) => Promise<void>> = {
+  async "reads events back in order, from any point"(store) {
+    assert.deepEqual(await store.read("s", 0), []);
+    assert.equal(await store.head("s"), undefined);
+    assert.equal(await store.append("s", batch(0, ["1", "2"])), "stored");
+    assert.equal(await store.append("s", batch(2, ["3"], { dueAt: 1_800_000_000_000, sync: true })), "stored");
+    await store.append("other", batch(0, ["x"]));
+    assert.deepEqual(await store.read("s", 0), ["1", "2", "3"]);
+    assert.deepEqual(await store.read("s", 2), ["3"]);
+    assert.deepEqual(await store.head("s"), { seq: 3, dueAt: 1_800_000_000_000, leased: false });
+  },
+
+  async "keeps text and names exactly"(store) {
+    const texts = ['{"b":1, "a":2}', JSON.stringify("\0\ud83d 订单 🧗 '; --"), JSON.stringify("x".repeat(2e6)), "007"];
+    const name = "订单 '%_\" 007";
+    await store.append(name, batch(0, texts));
+    assert.deepEqual(await store.read(name, 0), texts);
+    assert.deepEqual(await store.read("订单 'ab\" 007", 0), []);
+  },
+
+  async "writes nothing of a batch when the journal has moved"(store) {
+    await store.append("s", batch(0, ["1"]));
+    const rest = { runs: [run("r", "s")], interrupts: [interrupt("i", "s")], blobs: [{ hash: "h", text: "t" }] };
+    assert.equal(await store.append("s", batch(0, ["2"], rest)), "moved");
+    assert.equal(await store.append("s", batch(2, ["2"], rest)), "moved");
+    assert.equal(await store.append("absent", batch(1, ["2"])), "moved");
+    assert.deepEqual(await store.read("s", 0), ["1"]);
+    const absent = [store.run("r"), store.interrupt("i"), store.blob("h"), store.head("absent")];
+    assert.deepEqual(await Promise.all(absent), [undefined, undefined, undefined, undefined]);
+  },
+
+  async "lets exactly one of several racing writers win each place"(store) {
+    for (const seq of [0, 2, 4]) {
+      const writers = Array.from({ length: 10 }, (_, n) => store.append("s", batch(seq, [`${n}a`, `${n}b`])));
+      const results = await Promise.all(writers);
+      assert.deepEqual(results.toSorted(), [...Array(9).fill("moved"), "stored"]);
+      const winner = results.indexOf("stored");
+      assert.deepEqual(await store.read("s", seq), [`${winner}a`, `${winner}b`]);
+    }
+  },
+
+  async "gives a run id to one session only, even in a race"(store) {
+    const claims = ["a", "b"].map((name) => store.append(name, batch(0, ["1"], { runs: [run("r", name)] })));
+    const results = await Promise.all(claims);
+    assert.deepEqual(results.toSorted(), ["stored", "taken"]);
+    assert.equal(await store.head(results[0] === "taken" ? "a" : "b"), undefined);
+  },
+
+  async "leases a session to one of several racing drivers"(store) {
+    assert.equal(await store.acquire("s", minute), undefined);
+    await store.append("s", batch(0, ["1"]));
+    const epochs = await Promise.all(Array.from({ length: 10 }, () => store.acquire("s", minute)));
+    assert.equal(epochs.filter((epoch) => epoch !== undefined).length, 1);
+    assert.equal((await store.head("s"))?.leased, true);
+  },
+
+  async "fences a driver whose lease was taken over"(store) {
+    const old = await leased(store, 1);
+    await sleep(20);
+    const next = await store.acquire("s", minute);
+    assert.ok(next !== undefined && next > old);
+    assert.equal(await store.append("s", batch(1, ["stale"], { epoch: old })), "fenced");
+    assert.equal(await store.append("s", batch(0, ["stale"], { epoch: old })), "fenced");
+    assert.equal(await store.renew("s", old, minute), undefined);
+    assert.equal(await store.release("s", old), "fenced");
+    assert.equal(await store.append("s", batch(1, ["2"], { epoch: next })), "stored");
+    assert.deepEqual(await store.read("s", 0), ["1", "2"]);
+  },
+
+  async "renews an expired lease that nobody took, and reports what others appended"(store) {
+    const epoch = await leased(store, 1);
+    await sleep(20);
+    assert.equal(await store.append("s", batch(1, ["input"])), "stored");
+    assert.equal(await store.renew("s", epoch, minute), 2);
+    assert.equal(await store.acquire("s", minute), undefined);
+  },
+
+  async "releases a lease only at the expected seq, and for good"(store) {
+    const epoch = await leased(store);
+    await store.append("s", batch(1, ["input"]));
+    assert.equal(await store.release("s", epoch, 1), "moved");
+    assert.equal(await store.acquire("s", minute), undefined);
+    assert.equal(await store.release("s", epoch, 2), "released");
+    assert.equal(await store.renew("s", epoch, minute), undefined);
+    assert.equal(await store.append("s", batch(2, ["stale"], { epoch })), "fenced");
+    assert.ok(((await store.acquire("s", minute)) ?? 0) > epoch);
+  },
+
+  async "keeps the latest snapshot"(store) {
+    await store.append("s", batch(0, ["1", "2"]));
+    assert.equal(await store.snapshot("s"), undefined);
+    await store.saveSnapshot("s", { seq: 1, text: "one" });
+    await store.saveSnapshot("s", { seq: 2, text: "two" });
+    assert.deepEqual(await store.snapshot("s"), { seq: 2, text: "two" });
+  },
+
+  async "lists runs newest first, filtered and in pages"(store) {
+    await store.append(
+      "a",
+      batch(0, ["1"], { runs: [run("r3", "a", { scope: "x" }), run("r1", "a", { scope: "x" })] }),
+    );
+    await store.append("b", batch(0, ["1"], { runs: [run("r2", "b")] }));
+    const replaced = run("r3", "a", { scope: "x", status: "failed", json: "[]" });
+    await store.append("a", batch(1, ["2"], { runs: [replaced] }));
+    assert.deepEqual(await store.run("r3"), replaced);
+    assert.deepEqual(await store.run("r2"), run("r2", "b"));
+    assert.deepEqual(ids(await store.runs({ limit: 2 })), ["r2", "r1"]);
+    assert.deepEqual(ids(await store.runs({ limit: 2, after: "r1" })), ["r3"]);
+    assert.deepEqual(ids(await store.runs({ limit: 9, session: "b" })), ["r2"]);
+    assert.deepEqual(ids(await store.runs({ limit: 9, scope: "x", status: "done" })), ["r1"]);
+  },
+
+  async "lists open interrupts oldest first, and still finds closed ones"(store) {
+    const rows = [interrupt("i3", "a"), interrupt("i2", "a"), interrupt("i1", "a")];
+    await store.append("a", batch(0, ["1"], { interrupts: rows }));
+    await store.append("b", batch(0, ["1"], { interrupts: [interrupt("i0", "b", { scope: "x" })] }));
+    await store.append("a", batch(1, ["2"], { interrupts: [interrupt("i2", "a", { open: false })] }));
+    assert.deepEqual(ids(await store.interrupts({ limit: 9, session: "a" })), ["i3", "i1"]);
+    assert.deepEqual(ids(await store.interrupts({ limit: 1, after: "i2" })), ["i1"]);
+    assert.deepEqual(ids(await store.interrupts({ limit: 9, scope: "x" })), ["i0"]);
+    assert.deepEqual(await store.interrupt("i2"), interrupt("i2", "a", { open: false }));
+  },
+
+  async "deletes all of a session, but no blob that another still uses"(store) {
+    const [shared, own] = [
+      { hash: "shared", text: "1" },
+      { hash: "own", text: "2" },
+    ];
+    const rows = { runs: [run("r", "a")], interrupts: [interrupt("i", "a")] };
+    await store.append("a", batch(0, ["1"], { blobs: [shared, own, own], ...rows }));
+    await store.append("b", batch(0, ["1"], { blobs: [shared] }));
+    await store.saveSnapshot("a", { seq: 1, text: "one" });
+    assert.equal(await store.blob("own"), "2");
+    assert.equal(await store.deleteSession("a"), "deleted");
+    assert.equal(await store.deleteSession("a"), "missing");
+    const gone = [store.head("a"), store.snapshot("a"), store.run("r"), store.interrupt("i"), store.blob("own")];
+    assert.deepEqual(await Promise.all(gone), Array(5).fill(undefined));
+    assert.deepEqual(await store.read("a", 0), []);
+    assert.equal(await store.blob("shared"), "1");
+  },
+
+  async "refuses to delete a leased session, and fences a deleted one's driver from its namesake"(store) {
+    const old = await leased(store);
+    assert.equal(await store.deleteSession("s"), "leased");
+    await store.renew("s", old, 1);
+    await sleep(20);
+    assert.equal(await store.deleteSession("s"), "deleted");
+    await leased(store);
+    assert.equal(await store.append("s", batch(1, ["stale"], { epoch: old })), "fenced");
+  },
+};
+
+/**
+ * Declares the tests that every `Store` must pass. `create` gives an empty store for each.
+ * `runner` can be left out where `describe` and `it` are globals.
+ */
+export function describeStore(
+  name: string,
+  create: () => Store | Promise<Store>,
+  runner: TestRunner = globalThis as unknown as TestRunner,
+): void {
+  if (typeof runner.describe !== "function") {
+    throw new TypeError("describeStore found no test runner. Pass { describe, it } as its third argument.");
+  }
+  runner.describe(`the ${name} store`, () => {
+    for (const [behaviour, check] of Object.entries(checks)) {
+      runner.it(behaviour, async () => {
+        const store = await create();
+        try {
+          await check(store);
+        } finally {
+          await store.close();
+        }
+      });
+    }
+  });
+}

@@ -1,0 +1,122 @@
+import type { InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
+
+type Session = {
+  events: string[];
+  dueAt: number | null;
+  epoch: number;
+  leaseUntil: number;
+  snapshot?: Snapshot;
+  blobs: Set<string>;
+  runs: Set<string>;
+  interrupts: Set<string>;
+};
+
+/** A store that lives as long as the object does. Several runtimes can share one, and `close` keeps its content. */
+export function memoryStore(): Store {
+  const sessions = new Map<string, Session>();
+  const blobs = new Map<string, { text: string; users: number }>();
+  const runs = new Map<string, RunRow>();
+  const interrupts = new Map<string, InterruptRow>();
+  let lastEpoch = 0;
+
+  return {
+    async append(name, batch) {
+      const session = sessions.get(name) ?? emptySession();
+      if (batch.epoch !== undefined && batch.epoch !== session.epoch) return "fenced";
+      if (batch.expectedSeq !== session.events.length) return "moved";
+      if (batch.runs?.some((row) => (runs.get(row.id)?.session ?? name) !== name)) return "taken";
+
+      sessions.set(name, session);
+      for (const event of batch.events) session.events.push(event);
+      session.dueAt = batch.dueAt;
+      for (const { hash, text } of batch.blobs ?? []) {
+        if (session.blobs.has(hash)) continue;
+        session.blobs.add(hash);
+        blobs.set(hash, { text, users: (blobs.get(hash)?.users ?? 0) + 1 });
+      }
+      for (const row of batch.runs ?? []) {
+        runs.set(row.id, row);
+        session.runs.add(row.id);
+      }
+      for (const row of batch.interrupts ?? []) {
+        interrupts.set(row.id, row);
+        session.interrupts.add(row.id);
+      }
+      return "stored";
+    },
+    read: async (name, after) => sessions.get(name)?.events.slice(after) ?? [],
+    async head(name) {
+      const session = sessions.get(name);
+      return session && { seq: session.events.length, dueAt: session.dueAt, leased: isLeased(session) };
+    },
+
+    async acquire(name, ttlMs) {
+      const session = sessions.get(name);
+      if (!session || isLeased(session)) return undefined;
+      session.epoch = ++lastEpoch;
+      session.leaseUntil = Date.now() + ttlMs;
+      return session.epoch;
+    },
+    async renew(name, epoch, ttlMs) {
+      const session = sessions.get(name);
+      if (session?.epoch !== epoch) return undefined;
+      session.leaseUntil = Date.now() + ttlMs;
+      return session.events.length;
+    },
+    async release(name, epoch, expectedSeq) {
+      const session = sessions.get(name);
+      if (session?.epoch !== epoch) return "fenced";
+      if (expectedSeq !== undefined && expectedSeq !== session.events.length) return "moved";
+      session.epoch = 0;
+      session.leaseUntil = 0;
+      return "released";
+    },
+
+    blob: async (hash) => blobs.get(hash)?.text,
+    snapshot: async (name) => sessions.get(name)?.snapshot,
+    async saveSnapshot(name, snapshot) {
+      const session = sessions.get(name);
+      if (session) session.snapshot = snapshot;
+    },
+
+    run: async (id) => runs.get(id),
+    runs: async (query) =>
+      page([...runs.values()].reverse(), query, (row) => query.status === undefined || row.status === query.status),
+    interrupt: async (id) => interrupts.get(id),
+    interrupts: async (query) => page([...interrupts.values()], query, (row) => row.open),
+
+    async deleteSession(name) {
+      const session = sessions.get(name);
+      if (!session) return "missing";
+      if (isLeased(session)) return "leased";
+      sessions.delete(name);
+      for (const id of session.runs) runs.delete(id);
+      for (const id of session.interrupts) interrupts.delete(id);
+      for (const hash of session.blobs) {
+        const blob = blobs.get(hash);
+        if (blob && --blob.users === 0) blobs.delete(hash);
+      }
+      return "deleted";
+    },
+    async close() {},
+  };
+}
+
+function emptySession(): Session {
+  return { events: [], dueAt: null, epoch: 0, leaseUntil: 0, blobs: new Set(), runs: new Set(), interrupts: new Set() };
+}
+
+function isLeased(session: Session): boolean {
+  return session.leaseUntil > Date.now();
+}
+
+function page<Row extends RunRow | InterruptRow>(rows: Row[], query: RowQuery, keep: (row: Row) => boolean): Row[] {
+  const start = query.after === undefined ? 0 : rows.findIndex((row) => row.id === query.after) + 1;
+  if (query.after !== undefined && start === 0) return [];
+  return rows
+    .slice(start)
+    .filter((row) => query.session === undefined || row.session === query.session)
+    .filter((row) => query.scope === undefined || row.scope === query.scope)
+    .filter(keep)
+    .slice(0, query.limit);
+}

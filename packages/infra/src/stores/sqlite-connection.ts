@@ -1,0 +1,112 @@
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { BelayError, isBelayError, messageOf } from "@agent/contracts";
+
+/** libsql aborts the process on a bound boolean or a lone Buffer, so only these are ever bound, and always in an array. */
+export type SqlValue = string | number | null;
+
+export type Connection = {
+  exec(sql: string): void;
+  /** Returns the number of rows changed. */
+  run(sql: string, ...values: SqlValue[]): number;
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined;
+  all<Row>(sql: string, ...values: SqlValue[]): Row[];
+  /** Takes the write lock at once, and rolls back if `work` throws. Cannot nest. */
+  transaction<T>(work: () => T): T;
+  close(): void;
+};
+
+const busyTimeoutMs = 10_000;
+
+/** Opens the file, creating it readable by its owner only. Every failure, now or later, is a `BelayError`. */
+export async function connect(path: string): Promise<Connection> {
+  const { default: Database } = await import("libsql");
+  const guarded = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      throw explain(error, path);
+    }
+  };
+  const db = guarded(() => {
+    // Closing any descriptor of a file drops the process's locks on it, so an existing database is not touched here.
+    if (!existsSync(path)) {
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      closeSync(openSync(path, "a", 0o600));
+    }
+    // SQLite takes a file of one byte for an empty database, and overwrites it.
+    if (statSync(path).size === 1) throw notOurDatabase(path);
+    return new Database(path, { timeout: busyTimeoutMs });
+  });
+
+  const statements = new Map<string, ReturnType<typeof db.prepare>>();
+  let closed = false;
+  const assertOpen = (): void => {
+    if (closed) throw new BelayError("closed", `The store ${path} is closed. Create a new runtime to use it again.`);
+  };
+  const prepared = (sql: string): ReturnType<typeof db.prepare> => {
+    assertOpen();
+    const statement = statements.get(sql) ?? db.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
+  const exec = (sql: string): void => {
+    assertOpen();
+    guarded(() => db.exec(sql));
+  };
+
+  return {
+    exec,
+    run: (sql, ...values) => guarded(() => prepared(sql).run(values).changes),
+    get: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).get(values) as Row | undefined),
+    all: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).all(values) as Row[]),
+    transaction(work) {
+      exec("BEGIN IMMEDIATE");
+      try {
+        const result = work();
+        exec("COMMIT");
+        return result;
+      } catch (error) {
+        // A failed statement is left unusable by libsql, and SQLite has already rolled back after some errors.
+        statements.clear();
+        if (db.inTransaction) exec("ROLLBACK");
+        throw error;
+      }
+    },
+    close() {
+      if (closed) return;
+      closed = true;
+      statements.clear();
+      db.close();
+    },
+  };
+}
+
+export function notOurDatabase(path: string, cause?: unknown): BelayError {
+  const message = `${path} is not a Belay database, and was left as it is. Name another file as the store.`;
+  return new BelayError("invalid_store", message, { cause });
+}
+
+function explain(cause: unknown, path: string): BelayError {
+  if (isBelayError(cause)) return cause;
+  const detail = messageOf(cause);
+  const code = String((cause as { code?: unknown }).code);
+  const error = (code: string, message: string): BelayError => new BelayError(code, message, { cause });
+  if (/NOTADB/.test(code) || /not a database/.test(detail)) return notOurDatabase(path, cause);
+  if (/FULL|ENOSPC|EDQUOT|IOERR/.test(code)) {
+    return error(
+      "store_full",
+      `Cannot write to ${path} (${detail}). What was stored is safe. Free some space on that disk, then try again.`,
+    );
+  }
+  if (/BUSY|LOCKED/.test(code)) {
+    return error("store_busy", `Another program keeps ${path} locked. Close that program, then try again.`);
+  }
+  if (/CORRUPT/.test(code)) {
+    return error("store_damaged", `${path} is damaged (${detail}). Restore it from a backup, or name another file.`);
+  }
+  return error(
+    "invalid_store",
+    `Cannot use ${path} as a store (${detail}). Check that it is a file and that you may write to it and its folder.`,
+  );
+}

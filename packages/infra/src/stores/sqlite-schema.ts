@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { BelayError, isBelayError } from "@agent/contracts";
+import { type Connection, notOurDatabase } from "./sqlite-connection.ts";
+
+/** "BLAY", in the file's header. */
+const applicationId = 0x424c4159;
+
+/** The schema's version is the number of these that have run. Add to the end; never edit one. */
+const migrations = [
+  `CREATE TABLE sessions (
+     id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, seq INTEGER NOT NULL DEFAULT 0, due_at INTEGER,
+     epoch INTEGER NOT NULL DEFAULT 0, lease_until INTEGER NOT NULL DEFAULT 0);
+   CREATE TABLE events (
+     session INTEGER NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (session, seq));
+   CREATE TABLE snapshots (session INTEGER PRIMARY KEY, seq INTEGER NOT NULL, body TEXT NOT NULL);
+   CREATE TABLE blobs (hash TEXT PRIMARY KEY, body TEXT NOT NULL);
+   CREATE TABLE blob_users (session INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (session, hash)) WITHOUT ROWID;
+   CREATE INDEX blob_users_by_hash ON blob_users (hash);
+   CREATE TABLE runs (
+     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, session TEXT NOT NULL, scope TEXT, status TEXT NOT NULL,
+     json TEXT NOT NULL);
+   CREATE INDEX runs_by_session ON runs (session);
+   CREATE INDEX runs_by_scope ON runs (scope) WHERE scope IS NOT NULL;
+   CREATE INDEX runs_by_status ON runs (status);
+   CREATE TABLE interrupts (
+     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, session TEXT NOT NULL, scope TEXT, open INTEGER NOT NULL,
+     json TEXT NOT NULL);
+   CREATE INDEX interrupts_by_session ON interrupts (session);
+   CREATE INDEX open_interrupts ON interrupts (n) WHERE open = 1;
+   CREATE INDEX open_interrupts_by_scope ON interrupts (scope) WHERE open = 1;`,
+];
+
+/** Brings an empty or older database up to date, safely beside other processes. Any other file is left untouched. */
+export async function migrate(db: Connection, path: string): Promise<void> {
+  const upToDate = versionOf(db, path) === migrations.length;
+  await useWriteAheadLog(db);
+  db.exec("PRAGMA synchronous = NORMAL");
+  if (upToDate) return;
+  db.transaction(() => {
+    for (const migration of migrations.slice(versionOf(db, path))) db.exec(migration);
+    db.exec(`PRAGMA application_id = ${applicationId}; PRAGMA user_version = ${migrations.length}`);
+  });
+}
+
+function versionOf(db: Connection, path: string): number {
+  const header = db.get<{ owner: number; version: number; objects: number }>(
+    `SELECT application_id AS owner, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS objects
+     FROM pragma_application_id, pragma_user_version`,
+  );
+  if (header?.owner === 0 && header.version === 0 && header.objects === 0) return 0;
+  if (header?.owner !== applicationId) throw notOurDatabase(path);
+  if (header.version > migrations.length) {
+    throw new BelayError(
+      "newer_format",
+      `${path} was written by a newer Belay (schema ${header.version}; this one reads ${migrations.length}). Upgrade belay-agent.`,
+    );
+  }
+  return header.version;
+}
+
+/** SQLite does not wait for its busy timeout when two processes switch the journal mode at once. */
+async function useWriteAheadLog(db: Connection): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return db.exec("PRAGMA journal_mode = WAL");
+    } catch (error) {
+      if (attempt === 5 || !isBelayError(error) || error.code !== "store_busy") throw error;
+      await sleep(50 * attempt);
+    }
+  }
+}

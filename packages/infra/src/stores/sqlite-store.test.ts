@@ -1,0 +1,65 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import Database from "libsql";
+import { describe, expect, it } from "vitest";
+import { scratch } from "../scratch.fixture.ts";
+import { describeStore } from "./describe-store.ts";
+import { connect } from "./sqlite-connection.ts";
+import { sqliteStore } from "./sqlite-store.ts";
+
+describeStore("sqlite", () => sqliteStore(scratch("new/belay.db")), { describe, it });
+
+describeStore(
+  "sqlite, through two connections in turn,",
+  async () => {
+    const file = scratch("belay.db");
+    const pair = [await sqliteStore(file), await sqliteStore(file)];
+    let turn = 0;
+    const methods = Object.keys(pair[0]).map((name) => [name, (...args) => pair[turn++ % 2][name](...args)]);
+    return { ...Object.fromEntries(methods), close: () => Promise.all(pair.map((store) => store.close())) };
+  },
+  { describe, it },
+);
+
+it("keeps its files from other users, and its content across a reopening", async () => {
+  const file = scratch("belay.db");
+  const store = await sqliteStore(file);
+  await store.append("s", { expectedSeq: 0, events: ["1"], dueAt: null });
+  expect([file, `${file}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
+  await store.close();
+  await expect(store.read("s", 0)).rejects.toMatchObject({ code: "closed" });
+  expect(await (await sqliteStore(file)).read("s", 0)).toEqual(["1"]);
+});
+
+it.each([
+  ["a text file", (file) => writeFileSync(file, "order,cents\n7,4900\n".repeat(20))],
+  ["a one-byte file", (file) => writeFileSync(file, "x")],
+  ["another program's database", (file) => new Database(file).exec("CREATE TABLE sessions (id)")],
+])("refuses %s and leaves it as it is", async (_, write) => {
+  const file = scratch("other.db");
+  write(file);
+  const before = readFileSync(file);
+  await expect(sqliteStore(file)).rejects.toThrow(/is not a Belay database/);
+  expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+it("refuses a folder, and a database from a newer version", async () => {
+  const folder = scratch("folder");
+  mkdirSync(folder);
+  await expect(sqliteStore(folder)).rejects.toMatchObject({ code: "invalid_store" });
+
+  const file = scratch("belay.db");
+  await (await sqliteStore(file)).close();
+  new Database(file).exec("PRAGMA user_version = 99");
+  await expect(sqliteStore(file)).rejects.toThrow(/newer Belay.*Upgrade/);
+});
+
+it("explains a full disk, stores none of the transaction, and works again once there is room", async () => {
+  const db = await connect(scratch("full.db"));
+  db.exec("CREATE TABLE t (body); PRAGMA max_page_count = 4");
+  const insert = (...bodies) => db.transaction(() => bodies.map((body) => db.run("INSERT INTO t VALUES (?)", body)));
+  insert("kept");
+  expect(() => insert("lost", "x".repeat(100_000))).toThrow(/Free some space/);
+  db.exec("PRAGMA max_page_count = 1000");
+  insert("later");
+  expect(db.all("SELECT body FROM t").map((row) => row.body)).toEqual(["kept", "later"]);
+});

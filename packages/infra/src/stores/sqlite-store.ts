@@ -1,0 +1,179 @@
+import { resolve } from "node:path";
+import type { AppendResult, Batch, InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
+import { type Connection, connect, type SqlValue } from "./sqlite-connection.ts";
+import { migrate } from "./sqlite-schema.ts";
+
+type SessionRecord = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
+type RowRecord = { id: string; session: string; scope: string | null; json: string };
+type RunRecord = RowRecord & { status: string };
+type InterruptRecord = RowRecord & { open: number };
+
+const sessionId = "(SELECT id FROM sessions WHERE name = ?)";
+
+/** A store in one file, which any number of processes on one machine can share. */
+export async function sqliteStore(file: string): Promise<Store> {
+  const path = resolve(file);
+  const db = await connect(path);
+  try {
+    await migrate(db, path);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+
+  return {
+    async append(name, batch) {
+      if (!batch.sync) return db.transaction(() => append(db, name, batch));
+      // Other commits survive a crash of the process; only these wait for the disk.
+      db.exec("PRAGMA synchronous = FULL");
+      try {
+        return db.transaction(() => append(db, name, batch));
+      } finally {
+        db.exec("PRAGMA synchronous = NORMAL");
+      }
+    },
+    read: async (name, after) =>
+      db
+        .all<{ body: string }>(
+          `SELECT body FROM events WHERE session = ${sessionId} AND seq > ? ORDER BY seq`,
+          name,
+          after,
+        )
+        .map((row) => row.body),
+    async head(name) {
+      const session = find(db, name);
+      return session && { seq: session.seq, dueAt: session.due_at, leased: session.lease_until > Date.now() };
+    },
+
+    acquire: async (name, ttlMs) =>
+      db.transaction(() => {
+        const session = find(db, name);
+        const now = Date.now();
+        if (!session || session.lease_until > now) return undefined;
+        // Taken from the clock, so that a deleted session's driver cannot hold an epoch of its namesake.
+        const epoch = Math.max(session.epoch + 1, now * 1000);
+        db.run("UPDATE sessions SET epoch = ?, lease_until = ? WHERE id = ?", epoch, now + ttlMs, session.id);
+        return epoch;
+      }),
+    renew: async (name, epoch, ttlMs) =>
+      db.transaction(() => {
+        const session = find(db, name);
+        if (session?.epoch !== epoch) return undefined;
+        db.run("UPDATE sessions SET lease_until = ? WHERE id = ?", Date.now() + ttlMs, session.id);
+        return session.seq;
+      }),
+    release: async (name, epoch, expectedSeq) =>
+      db.transaction(() => {
+        const session = find(db, name);
+        if (session?.epoch !== epoch) return "fenced";
+        if (expectedSeq !== undefined && expectedSeq !== session.seq) return "moved";
+        db.run("UPDATE sessions SET epoch = epoch + 1, lease_until = 0 WHERE id = ?", session.id);
+        return "released";
+      }),
+
+    blob: async (hash) => db.get<{ body: string }>("SELECT body FROM blobs WHERE hash = ?", hash)?.body,
+    async snapshot(name) {
+      const row = db.get<Snapshot>(`SELECT seq, body AS text FROM snapshots WHERE session = ${sessionId}`, name);
+      return row && { seq: row.seq, text: row.text };
+    },
+    async saveSnapshot(name, { seq, text }) {
+      db.transaction(() =>
+        db.run("REPLACE INTO snapshots SELECT id, ?, ? FROM sessions WHERE name = ?", seq, text, name),
+      );
+    },
+
+    async run(id) {
+      const row = db.get<RunRecord>("SELECT * FROM runs WHERE id = ?", id);
+      return row && toRunRow(row);
+    },
+    runs: async (query) => list<RunRecord>(db, "runs", query).map(toRunRow),
+    async interrupt(id) {
+      const row = db.get<InterruptRecord>("SELECT * FROM interrupts WHERE id = ?", id);
+      return row && toInterruptRow(row);
+    },
+    interrupts: async (query) => list<InterruptRecord>(db, "interrupts", query).map(toInterruptRow),
+
+    deleteSession: async (name) => db.transaction(() => deleteSession(db, name)),
+    close: async () => db.close(),
+  };
+}
+
+function find(db: Connection, name: string): SessionRecord | undefined {
+  return db.get("SELECT id, seq, due_at, epoch, lease_until FROM sessions WHERE name = ?", name);
+}
+
+function append(db: Connection, name: string, batch: Batch): AppendResult {
+  const found = find(db, name);
+  if (batch.epoch !== undefined && batch.epoch !== found?.epoch) return "fenced";
+  if (batch.expectedSeq !== (found?.seq ?? 0)) return "moved";
+  for (const row of batch.runs ?? []) {
+    if (db.get("SELECT 1 FROM runs WHERE id = ? AND session <> ?", row.id, name)) return "taken";
+  }
+
+  if (!found) db.run("INSERT INTO sessions (name) VALUES (?)", name);
+  const { id } = found ?? (find(db, name) as SessionRecord);
+  let seq = batch.expectedSeq;
+  for (const event of batch.events) db.run("INSERT INTO events VALUES (?, ?, ?)", id, ++seq, event);
+  db.run("UPDATE sessions SET seq = ?, due_at = ? WHERE id = ?", seq, batch.dueAt, id);
+  for (const { hash, text } of batch.blobs ?? []) {
+    db.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
+    db.run("INSERT OR IGNORE INTO blob_users VALUES (?, ?)", id, hash);
+  }
+  for (const row of batch.runs ?? []) upsert(db, "runs", row, "status", row.status);
+  for (const row of batch.interrupts ?? []) upsert(db, "interrupts", row, "open", row.open ? 1 : 0);
+  return "stored";
+}
+
+function upsert(
+  db: Connection,
+  table: "runs" | "interrupts",
+  row: RunRow | InterruptRow,
+  column: "status" | "open",
+  value: SqlValue,
+): void {
+  const sql = `INSERT INTO ${table} (id, session, scope, ${column}, json) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET ${column} = excluded.${column}, json = excluded.json`;
+  db.run(sql, row.id, row.session, row.scope ?? null, value, row.json);
+}
+
+function list<Row>(db: Connection, table: "runs" | "interrupts", query: RowQuery & { status?: string }): Row[] {
+  const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : ["open = 1", ">", "ASC"];
+  const filters = Object.entries({
+    "session = ?": query.session,
+    "scope = ?": query.scope,
+    "status = ?": query.status,
+    [`n ${beyond} (SELECT n FROM ${table} WHERE id = ?)`]: query.after,
+  }).filter((filter): filter is [string, string] => filter[1] !== undefined);
+  const where = [always, ...filters.map(([condition]) => condition)].join(" AND ");
+  const values = filters.map(([, value]) => value);
+  return db.all(`SELECT * FROM ${table} WHERE ${where} ORDER BY n ${order} LIMIT ?`, ...values, query.limit);
+}
+
+function deleteSession(db: Connection, name: string): "deleted" | "missing" | "leased" {
+  const session = find(db, name);
+  if (!session) return "missing";
+  if (session.lease_until > Date.now()) return "leased";
+  db.run(
+    `DELETE FROM blobs WHERE hash IN (SELECT hash FROM blob_users WHERE session = ?)
+     AND NOT EXISTS (SELECT 1 FROM blob_users WHERE hash = blobs.hash AND session <> ?)`,
+    session.id,
+    session.id,
+  );
+  for (const table of ["blob_users", "events", "snapshots"])
+    db.run(`DELETE FROM ${table} WHERE session = ?`, session.id);
+  for (const table of ["runs", "interrupts"]) db.run(`DELETE FROM ${table} WHERE session = ?`, name);
+  db.run("DELETE FROM sessions WHERE id = ?", session.id);
+  return "deleted";
+}
+
+function toRow({ id, session, scope, json }: RowRecord): Omit<RunRow, "status"> {
+  return { id, session, ...(scope === null ? {} : { scope }), json };
+}
+
+function toRunRow(record: RunRecord): RunRow {
+  return { ...toRow(record), status: record.status };
+}
+
+function toInterruptRow(record: InterruptRecord): InterruptRow {
+  return { ...toRow(record), open: record.open === 1 };
+}

@@ -1,0 +1,1 @@
+export { describeStore, type TestRunner } from "./stores/describe-store.ts";
