@@ -13,5 +13,5 @@ export type DeltaFilter = { push(delta: Delta): void; end(): void };
 export interface ActionParser {
   parse(reply: ModelReply, tools: readonly ToolSpec[]): ParsedReply;
   /** Keeps markup out of one attempt's live text. Without it, deltas pass as they come. */
-  filter?(emit: (delta: Delta) => void, tools: readonly ToolSpec[]): DeltaFilter;
+  stream?(emit: (delta: Delta) => void, tools: readonly ToolSpec[]): DeltaFilter;
 }

@@ -1,0 +1,78 @@
+import { isRecord, type Json } from "@agent/contracts";
+
+export type AssembledCall = { name: string; arguments: string; extra?: Json };
+
+type Draft = { index?: unknown; id?: string; name: string; pieces: string[]; extra?: Json };
+
+/** Joins streamed fragments into calls. Index, id and name are only hints: servers omit, repeat and share all three. */
+export class CallAssembler {
+  readonly #drafts: Draft[] = [];
+  readonly #byIndex = new Map<unknown, Draft>();
+  readonly #byId = new Map<string, Draft>();
+
+  /** `whole` is for a reply that was not streamed, where each fragment is a call. */
+  add(fragment: unknown, whole: boolean): void {
+    if (!isRecord(fragment)) return;
+    const { name: given, arguments: piece } = isRecord(fragment.function) ? fragment.function : fragment;
+    const name = typeof given === "string" ? given : "";
+    const id = typeof fragment.id === "string" && fragment.id !== "" ? fragment.id : undefined;
+    const index = fragment.index ?? undefined;
+    const text = typeof piece === "string" ? piece : piece === undefined || piece === null ? "" : JSON.stringify(piece);
+
+    let draft = whole ? undefined : this.#current(index, id);
+    if (!draft || startsAnother(draft, { id, name, text })) {
+      draft = { index, id, name: "", pieces: [] };
+      this.#drafts.push(draft);
+      if (index !== undefined) this.#byIndex.set(index, draft);
+      if (id !== undefined) this.#byId.set(id, draft);
+    }
+    if (name !== draft.name) draft.name = name.startsWith(draft.name) ? name : draft.name + name;
+    if (text !== "") draft.pieces.push(text);
+    if (fragment.extra_content) draft.extra = fragment.extra_content as Json;
+  }
+
+  calls(): AssembledCall[] {
+    return this.#drafts
+      .filter((draft) => draft.name !== "" || draft.pieces.length > 0)
+      .map(({ name, pieces, extra }) => ({ name, arguments: joined(pieces), extra }));
+  }
+
+  #current(index: unknown, id: string | undefined): Draft | undefined {
+    const known = id === undefined ? undefined : this.#byId.get(id);
+    if (known && known.index === index) return known;
+    return index === undefined ? this.#drafts.at(-1) : this.#byIndex.get(index);
+  }
+}
+
+function startsAnother(draft: Draft, { id, name, text }: { id?: string; name: string; text: string }): boolean {
+  if (name === "" || draft.name === "") return false;
+  const sameId = id !== undefined && id === draft.id;
+  if (draft.pieces.length === 0) return id !== undefined && draft.id !== undefined && !sameId;
+  // Checked first, so that a server which repeats the name on every piece does not cost a parse for each.
+  if (!draft.pieces.at(-1)?.trimEnd().endsWith("}")) return id !== undefined && !sameId && name !== draft.name;
+  if (name === draft.name && text !== "" && !text.trimStart().startsWith("{")) return false;
+  const finished = joined(draft.pieces);
+  if (!isJson(finished)) return false;
+  // The same call sent again is not a second call: running a write twice is the worse mistake.
+  return !(sameId && name === draft.name && (text === "" || text === finished));
+}
+
+function joined(pieces: string[]): string {
+  const text = pieces.join("");
+  const last = pieces.at(-1);
+  if (pieces.length < 2 || last === undefined || isJson(text)) return text;
+  // Some servers resend everything so far in each piece, or the whole at the end, or open with an empty object.
+  const before = pieces.slice(0, -1);
+  if (isJson(last) && (before.every((piece) => last.startsWith(piece)) || before.join("") === last)) return last;
+  const rest = text.slice(2);
+  return pieces[0] === "{}" && isJson(rest) ? rest : text;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

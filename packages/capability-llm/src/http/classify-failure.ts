@@ -1,0 +1,118 @@
+import { BelayError, type ErrorClass, isRecord } from "@agent/contracts";
+import type { HttpFailure } from "./post.ts";
+
+export type Origin = { label: string; keyVariable?: string };
+
+/** What an error body says, at any depth of wrapping. */
+type Report = { codes: string[]; messages: string[]; status?: number; retryDelayMs?: number };
+
+const spent = /insufficient_(quota|balance|credits)|credit_balance|(spend|usage)_limit|billing_(error|hard)|arrearage/;
+const spentWords = /credit balance is too low|insufficient (balance|credits?)|requires more credits/i;
+const overflowCodes = /context_length_exceeded|exceed_context_size|context_window_exceeded|request_too_large/;
+const overflowWords =
+  /context (length|window|size)|prompt (is )?too long|prompt exceeds|input (token count|length)|input is too long|exceeded model token limit|reduce the length of the messages/i;
+const throttled = /rate_?limit|throttl|slow_down|resource_exhausted/;
+const outage = /overloaded|server_error|^api_error|timeout|unavailable|insufficient_system_resource/;
+
+/**
+ * Classifies an HTTP error, or with status 200 an error inside a stream. Vendor codes come first, because neither
+ * status nor wording can be trusted alone: a 429 can mean throttling, no credit or too large a request.
+ */
+export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Origin): BelayError {
+  const report: Report = { codes: [String(failure.headers["x-amzn-errortype"] ?? "").toLowerCase()], messages: [] };
+  collect(failure.body, report, 0);
+  const status = failure.status === 200 ? report.status : failure.status;
+  const words = report.messages.join(" ");
+  const coded = (pattern: RegExp): boolean => report.codes.some((code) => pattern.test(code));
+
+  const error = (kind: ErrorClass, code: string, what: string, next: string): BelayError => {
+    const detail = [status, excerpt(report.messages.at(-1))].filter(Boolean).join(": ");
+    const message = `Model "${label}" ${what}${detail === "" ? "" : ` (${detail})`}. ${next}`;
+    const retryAfterMs = kind === "transient" ? (headerWait(failure) ?? report.retryDelayMs) : undefined;
+    return new BelayError(code, message, { class: kind, retryAfterMs });
+  };
+  const overflow = (): BelayError =>
+    error("correctable", "context_overflow", "cannot take this much", "Start a new session, or use a larger model.");
+
+  if (status === 402 || coded(spent) || coded(/perday/) || spentWords.test(words)) {
+    return error(
+      "fatal",
+      "quota_exceeded",
+      "has no credit or quota left",
+      "Add credit, or wait for the quota to renew.",
+    );
+  }
+  if (coded(overflowCodes) || status === 413 || /request too large/i.test(words)) return overflow();
+  if (status === 429 || coded(throttled)) {
+    return error("transient", "rate_limited", "is rate limited", "Wait, or lower concurrency.models.");
+  }
+  if (overflowWords.test(words)) return overflow();
+  if (status === 401 || coded(/invalid_api_key|api_key_invalid|authentication/) || /valid api key/i.test(words)) {
+    return error("fatal", "auth_failed", "refused the key", `Set ${keyVariable ?? "its apiKey"} to a valid key.`);
+  }
+  const advice = failure.headers["x-should-retry"];
+  const retryable = status === undefined ? !coded(/invalid/) : status >= 500 || status === 408 || status === 409;
+  if (advice === "true" || (advice !== "false" && (retryable || coded(outage)))) {
+    return error("transient", "model_error", "failed", "Try again later.");
+  }
+  if (status === 404 || (status !== undefined && status < 400)) {
+    return error(
+      "fatal",
+      "model_not_found",
+      "was not found",
+      "Check its id, and that baseUrl ends in its version, as in /v1.",
+    );
+  }
+  return error(
+    "fatal",
+    "request_refused",
+    "refused the request",
+    "Check its settings, its tools and the key's rights.",
+  );
+}
+
+function collect(value: unknown, report: Report, depth: number): void {
+  if (depth > 12) return;
+  if (typeof value === "string") {
+    const inner = parsed(value);
+    if (inner === undefined) report.messages.push(value);
+    else collect(inner, report, depth + 1);
+  } else if (Array.isArray(value)) {
+    for (const item of value) collect(item, report, depth + 1);
+  } else if (isRecord(value)) {
+    for (const [key, item] of Object.entries(value)) {
+      if (/^(code|type|status|error_code|error_type|reason|quotaId)$/.test(key)) {
+        if (/^[45]\d\d$/.test(String(item))) report.status ??= Number(item);
+        else report.codes.push(String(item).toLowerCase());
+      } else if (key === "retryDelay") report.retryDelayMs = milliseconds(Number.parseFloat(String(item)) * 1000);
+      else if (typeof item === "object" || /^(message|msg|error|detail|raw)$/.test(key))
+        collect(item, report, depth + 1);
+    }
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function headerWait({ headers }: HttpFailure): number | undefined {
+  const { "retry-after": after, "retry-after-ms": exact, date } = headers;
+  if (exact) return milliseconds(Number(exact));
+  if (!after) return undefined;
+  // A date is on the server's clock, which may not be ours.
+  return milliseconds(Number(after) * 1000) ?? milliseconds(Date.parse(after) - (Date.parse(date ?? "") || Date.now()));
+}
+
+function milliseconds(value: number): number | undefined {
+  return Number.isFinite(value) ? Math.max(0, Math.ceil(value)) : undefined;
+}
+
+/** One line. A long message is cut between words, so that no part of a credential that it echoes survives scrubbing. */
+function excerpt(message = ""): string {
+  const text = (/<title>([^<]*)/i.exec(message)?.[1] ?? message).replace(/\s+/g, " ").trim();
+  return text.length <= 400 ? text.replace(/\.$/, "") : `${text.slice(0, text.lastIndexOf(" ", 400) + 1)}…`;
+}

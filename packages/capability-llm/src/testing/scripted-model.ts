@@ -1,0 +1,88 @@
+import {
+  BelayError,
+  type Message,
+  type Model,
+  type ModelRequest,
+  type Price,
+  pairingFault,
+  type ReplyPart,
+  type TokenUsage,
+} from "@agent/contracts";
+
+/** A string is an answer. An `Error` is thrown. A call's `input`, if a string, is sent as its raw arguments. */
+export type ScriptedReply =
+  | string
+  | Error
+  | {
+      text?: string;
+      reasoning?: string;
+      calls?: { name: string; input?: unknown }[];
+      finish?: "stop" | "length";
+      usage?: TokenUsage;
+    };
+
+export type ScriptStep =
+  ScriptedReply | ((request: ModelRequest, options: { signal: AbortSignal }) => ScriptedReply | Promise<ScriptedReply>);
+
+export type ScriptedModel = Model & {
+  /** Every request so far. */
+  readonly requests: ModelRequest[];
+  /** Throws unless every step was used and every request was valid. */
+  assertDone(): void;
+};
+
+/**
+ * A model that gives one step of the script to each request, or asks one function for every reply.
+ * It is strict: it fails the run when the script is used up, or on a history that a vendor would refuse.
+ */
+export function scriptedModel(
+  script: readonly ScriptStep[] | Extract<ScriptStep, CallableFunction>,
+  options: { id?: string; price?: Price } = {},
+): ScriptedModel {
+  const requests: ModelRequest[] = [];
+  let violation: BelayError | undefined;
+  const refuse = (code: string, message: string): BelayError => {
+    violation = new BelayError(code, message);
+    return violation;
+  };
+
+  return {
+    provider: "scripted",
+    id: options.id ?? "model",
+    price: options.price,
+    requests,
+    assertDone() {
+      if (violation) throw violation;
+      const unused = typeof script === "function" ? 0 : script.length - requests.length;
+      if (unused > 0) throw new BelayError("script_unused", `The script has ${unused} unused step(s).`);
+    },
+    async generate(request, { signal, onDelta }) {
+      const step = typeof script === "function" ? script : script[requests.length];
+      requests.push(request);
+      const fault = historyFault(request.messages);
+      if (fault) throw refuse("invalid_history", `Request ${requests.length} is not valid: ${fault}.`);
+      if (step === undefined) {
+        throw refuse("script_exhausted", `The script has no step for request ${requests.length}. Add one.`);
+      }
+
+      const given = typeof step === "function" ? await step(request, { signal }) : step;
+      if (given instanceof Error) throw given;
+      const { text, reasoning, calls = [], finish, usage } = typeof given === "string" ? { text: given } : given;
+      const content: ReplyPart[] = [];
+      if (reasoning) content.push({ type: "reasoning", text: reasoning });
+      if (text) content.push({ type: "text", text });
+      for (const word of reasoning?.split(/(?<= )/) ?? []) onDelta({ type: "reasoning", text: word });
+      for (const word of text?.split(/(?<= )/) ?? []) onDelta({ type: "text", text: word });
+      for (const { name, input = {} } of calls) {
+        content.push({ type: "call", name, arguments: typeof input === "string" ? input : JSON.stringify(input) });
+      }
+      return { content, finish, usage };
+    },
+  };
+}
+
+function historyFault(messages: readonly Message[]): string | undefined {
+  const last = messages.at(-1)?.role;
+  if (last !== "user" && last !== "tool") return "it does not end with a user message or results";
+  return pairingFault(messages);
+}
