@@ -1,0 +1,28 @@
+/** What a loop sleeps on. A ring that comes while the loop is busy is kept for its next wait. */
+export class Alarm {
+  #rung = false;
+  #wake: (() => void) | undefined;
+
+  readonly ring = (): void => {
+    this.#rung = true;
+    this.#wake?.();
+  };
+
+  /** Forgets earlier rings. Call it just before looking at whatever they announce. */
+  reset(): void {
+    this.#rung = false;
+  }
+
+  /** Resolves at the next ring, or at `until` in Unix milliseconds. */
+  async wait(until?: number): Promise<void> {
+    if (this.#rung) return;
+    // A longer delay overflows Node's timers. Waking early is harmless.
+    const timer =
+      until === undefined ? undefined : setTimeout(this.ring, Math.min(Math.max(0, until - Date.now()), 2 ** 31 - 1));
+    await new Promise<void>((resolve) => {
+      this.#wake = resolve;
+    });
+    this.#wake = undefined;
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,72 @@
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import type { Draft } from "../journal/draft.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Manifest } from "../journal/manifest.ts";
+import { hasWork } from "../machine/decide.ts";
+import { findRun } from "../machine/state.ts";
+import type { Alarm } from "./alarm.ts";
+import type { DriverContext } from "./context.ts";
+import type { Lease } from "./lease.ts";
+import { planTurn } from "./plan-turn.ts";
+import { eventsFor } from "./results.ts";
+import { TaskPool } from "./task-pool.ts";
+
+export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; isClosing(): boolean };
+
+/** With a store and tools that never wait, the loop would starve timers, signals and its own lease. */
+const longestHoldMs = 20;
+
+/**
+ * The loop. Each turn stores the results that have come, records what is due, and only then starts it.
+ * Returns once the session has nothing to do, or the runtime is closing and no write is running.
+ * Throws `fenced` if the lease is lost. Either way the lease is released and no task is left behind.
+ */
+export async function drive(context: DriverContext, { journal, lease, alarm, isClosing }: Drive): Promise<void> {
+  const { session } = journal;
+  const pool = new TaskPool(context, session, alarm.ring);
+  let manifest: Manifest | undefined;
+  let heldSince = Date.now();
+  try {
+    await journal.refresh();
+    await journal.commit(recover, lease.epoch);
+    for (;;) {
+      alarm.reset();
+      if (lease.failure) throw lease.failure;
+      const draining = isClosing();
+      const { turn, results } = await journal.commit((draft) => {
+        const results = pool.results();
+        // What closing aborted has not failed: the next driver makes it again.
+        const kept = draining ? results.filter(({ result }) => result.status !== "cancelled") : results;
+        for (const finished of kept) for (const event of eventsFor(draft.state, finished, draft.now)) draft.add(event);
+        return { results, turn: planTurn(draft, { context, pool, session, manifest, draining }) };
+      }, lease.epoch);
+
+      manifest = turn.manifest;
+      pool.forget(results);
+      for (const { work, task } of turn.launches.values()) pool.launch(work, task);
+      pool.keepQueued(turn.queued);
+      const { state } = journal;
+      pool.abort((id) => draining || state.active !== id || findRun(state, id)?.phase === "finalizing");
+
+      if (pool.isEmpty && turn.blocked) throw turn.blocked;
+      if (pool.isEmpty && draining) break;
+      if (!pool.isEmpty || hasWork(state)) await alarm.wait(turn.wakeAt);
+      else if (await lease.release(state.seq)) return;
+      else await journal.refresh();
+
+      if (Date.now() - heldSince > longestHoldMs) heldSince = await nextTurnOfLoop().then(Date.now);
+    }
+  } catch (error) {
+    await pool.abandon();
+    await lease.release().catch(() => {});
+    throw error;
+  }
+  await lease.release();
+}
+
+/** A run that is active when the lease is taken was left by a driver that crashed or closed. */
+function recover(draft: Draft): void {
+  const run = findRun(draft.state, draft.state.active);
+  if (run?.model.running) draft.add({ type: "text.retracted", run: run.id });
+  if (run?.terms) draft.add({ type: "run.recovered", run: run.id });
+}

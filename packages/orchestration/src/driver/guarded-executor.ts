@@ -1,0 +1,54 @@
+import { type ExecutionResult, type Executor, type Logger, messageOf, type TaskUnit } from "@agent/contracts";
+
+/** Wraps an executor, which may be a user's, so that it always gives a result of the right kind, and logs each call. */
+export function guardedExecutor(inner: Executor, logger: Logger | undefined): Executor {
+  return {
+    async execute(task, options) {
+      let result: ExecutionResult;
+      try {
+        result = await inner.execute(task, options);
+        if (!fits(task, result)) throw new Error(`its result does not fit a ${task.kind} task`);
+      } catch (error) {
+        const message = `The executor failed: ${messageOf(error)}. Have it return an ExecutionResult for every task.`;
+        const usage = { durationMs: 0 };
+        result = {
+          taskId: task.id,
+          usage,
+          status: "failure",
+          error: { class: "fatal", code: "executor_failed", message },
+        };
+      }
+      if (logger) log(logger, task, result);
+      return result;
+    },
+  };
+}
+
+function fits(task: TaskUnit, result: ExecutionResult): boolean {
+  if (typeof result.usage?.durationMs !== "number") return false;
+  if (result.status !== "success") return typeof result.error?.message === "string";
+  const { output } = result;
+  if (task.kind === "tool" && task.action === "prepare") return output.type === "prepared";
+  return output.type === (task.kind === "model" ? "reply" : "result") && Array.isArray(output.content);
+}
+
+/** One record for each attempt at a call, with no content. A call that was prepared is logged when it has run. */
+function log(logger: Logger, task: TaskUnit, result: ExecutionResult): void {
+  const succeeded = result.status === "success";
+  if (task.kind === "tool" && task.action === "prepare" && succeeded) return;
+  const fields = {
+    layer: "capability",
+    component: task.kind,
+    traceId: task.traceId,
+    session: task.contextRef.session,
+    runId: task.contextRef.runId,
+    agent: task.agent,
+    ...(task.kind === "tool" && { tool: task.input.tool, callId: task.input.callId }),
+    ...(succeeded && result.output.type === "reply" && { modelVersion: result.output.modelVersion }),
+    attempt: task.attempt,
+    status: result.status,
+    ...result.usage,
+    ...(!succeeded && { error: result.error }),
+  };
+  logger[succeeded || result.status === "cancelled" ? "info" : "warn"](fields, `${task.kind} call`);
+}

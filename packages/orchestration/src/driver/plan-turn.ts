@@ -1,0 +1,114 @@
+import { type BelayError, messageOf, type TaskUnit } from "@agent/contracts";
+import { unknownAgent } from "../errors.ts";
+import { newId } from "../ids.ts";
+import type { Draft } from "../journal/draft.ts";
+import type { NewEvent } from "../journal/events.ts";
+import type { Manifest } from "../journal/manifest.ts";
+import { type Command, decide, type Work } from "../machine/decide.ts";
+import { type Doubt, expected, type Run } from "../machine/state.ts";
+import { unknownOutcomeQuestion } from "../machine/wording.ts";
+import type { DriverContext } from "./context.ts";
+import type { TaskPool } from "./task-pool.ts";
+import { attemptOf, taskFor, taskIdOf } from "./tasks.ts";
+
+/** What the driver is to do once the draft is stored. */
+export type Turn = {
+  launches: Map<string, { work: Work; task: TaskUnit }>;
+  /** Tasks that are due but wait for a slot. */
+  queued: Set<string>;
+  wakeAt?: number;
+  /** The active run's. */
+  manifest?: Manifest;
+  /** The next run's agent is not one of this process's, so the session must be left to another. */
+  blocked?: BelayError;
+};
+
+export type Planner = {
+  context: DriverContext;
+  pool: TaskPool;
+  session: string;
+  manifest?: Manifest;
+  draining: boolean;
+};
+
+/** Records all that is due now, deciding again after each event. It starts nothing, so it can be repeated. */
+export function planTurn(draft: Draft, planner: Planner): Turn {
+  const turn: Turn = { launches: new Map(), queued: new Set(), manifest: planner.manifest };
+  do {
+    turn.queued.clear();
+    turn.wakeAt = undefined;
+  } while (decide(draft.state).some((command) => carryOut(command, draft, turn, planner)));
+  return turn;
+}
+
+/** Returns whether the state has changed. */
+function carryOut(command: Command, draft: Draft, turn: Turn, planner: Planner): boolean {
+  if (command.notBefore !== undefined && command.notBefore > draft.now) {
+    turn.wakeAt = Math.min(turn.wakeAt ?? Infinity, command.notBefore);
+    return false;
+  }
+  const seq = draft.state.seq;
+  if (command.kind === "record") draft.add(command.event);
+  else if (command.kind === "ask") draft.add(question(command.doubt, planner.session));
+  else if (planner.draining) return false;
+  else if (command.kind === "activate") activate(command.run, draft, turn, planner.context);
+  else begin(command, draft, turn, planner);
+  return draft.state.seq !== seq;
+}
+
+function activate(run: Run, draft: Draft, turn: Turn, context: DriverContext): void {
+  const agent = context.agents.get(run.agent);
+  if (!agent) {
+    turn.blocked = unknownAgent(run.agent, context.agents, run.id);
+    return;
+  }
+  let manifest: Manifest;
+  try {
+    manifest = context.manifestOf(agent, { data: run.data, scope: draft.state.scope });
+  } catch (cause) {
+    const message = `The instructions of agent "${run.agent}" failed: ${messageOf(cause)}. Fix them, or the run's data.`;
+    draft.add({
+      type: "run.stopping",
+      run: run.id,
+      ending: { status: "failed", error: { code: "instructions_failed", message } },
+    });
+    return;
+  }
+  turn.manifest = manifest;
+  draft.attach(manifest.blob);
+  draft.add({ type: run.input ? "run.started" : "run.continued", run: run.id, terms: manifest.terms });
+}
+
+function begin(work: Work, draft: Draft, turn: Turn, { pool, session }: Planner): void {
+  const id = taskIdOf(work);
+  const manifest = expected(turn.manifest, "a manifest");
+  if (pool.isRunning(id) || turn.launches.has(id)) return;
+  if (!pool.hasSlot(work, manifest.provider)) {
+    turn.queued.add(id);
+    return;
+  }
+  const about = { run: work.run.id, attempt: attemptOf(work) };
+  if (work.kind === "model") draft.add({ type: "model.started", ...about, step: work.run.steps + 1 });
+  if (work.kind === "execute") draft.add({ type: "tool.started", ...about, call: work.call.id, tool: work.call.tool });
+  turn.launches.set(id, { work, task: taskFor(work, draft.state, session, manifest) });
+}
+
+function question(doubt: Doubt, session: string): NewEvent {
+  const { run, call, tool, input } = doubt;
+  const message = unknownOutcomeQuestion(doubt);
+  return {
+    type: "interrupt.opened",
+    run,
+    call,
+    interrupt: {
+      id: newId.interrupt(),
+      kind: "unknown-outcome",
+      message,
+      session,
+      runId: run,
+      rootRunId: run,
+      tool,
+      input,
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import type { AssistantPart, ExecutionResult, RunError, TaskError, TaskUnit, ToolTask } from "@agent/contracts";
+import { newId } from "../ids.ts";
+import type { NewEvent } from "../journal/events.ts";
+import { type Call, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { failure } from "../machine/wording.ts";
+import { longestServerWaitMs, retryDelay } from "./backoff.ts";
+
+/** `streamed`: deltas were shown for this attempt. */
+export type Finished = { task: TaskUnit; result: ExecutionResult; streamed: boolean };
+
+/** What a result means for the journal. This is where the three classes of error are told apart. */
+export function eventsFor(state: SessionState, finished: Finished, now: number): NewEvent[] {
+  const { task, result } = finished;
+  const run = findRun(state, task.contextRef.runId);
+  if (!run) return [];
+  if (task.kind === "model") return afterModel(run, finished, now);
+  const call = findCall(run, task.input.callId);
+  // The run may have stopped while the call was being prepared, or a late result may have settled it.
+  if (task.action === "prepare" && (call?.status !== "new" || run.phase !== "awaiting_tools")) return [];
+  return call && call.status !== "finished" ? afterTool(run, call, task, result, now) : [];
+}
+
+/** The event for a write's result that no driver is waiting for, unless it leaves the outcome as unknown as before. */
+export function lateEvent(task: ToolTask, result: ExecutionResult): NewEvent | undefined {
+  const { callId: call, tool } = task.input;
+  const about = { run: task.contextRef.runId, call, tool, attempt: task.attempt, durationMs: result.usage.durationMs };
+  if (result.status !== "success") {
+    return result.error.noEffect ? { type: "tool.late", ...about, result: failure(result.error.message) } : undefined;
+  }
+  if (result.output.type !== "result") return undefined;
+  return { type: "tool.late", ...about, result: { content: result.output.content, isError: false } };
+}
+
+function afterModel(run: Run, { task, result, streamed }: Finished, now: number): NewEvent[] {
+  const { usage } = result;
+  const isStopping = run.phase === "finalizing";
+  if (result.status === "success" && result.output.type === "reply" && !isStopping) {
+    const { content: parts, finish, problem, modelVersion } = result.output;
+    const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: newId.call() } : part));
+    return [{ type: "model.replied", run: run.id, step: run.steps + 1, content, finish, problem, modelVersion, usage }];
+  }
+
+  const error: TaskError =
+    result.status === "success" ? { class: "fatal", code: "cancelled", message: "Cancelled." } : result.error;
+  const failures = run.model.failed + 1;
+  const delay = isStopping ? undefined : retryDelay(error, failures, task.retry, Math.random());
+  const events: NewEvent[] = streamed ? [{ type: "text.retracted", run: run.id }] : [];
+  events.push({
+    type: "model.failed",
+    run: run.id,
+    error,
+    usage,
+    retryAt: delay === undefined ? undefined : now + delay,
+  });
+  return delay === undefined ? [...events, ...stop(run, givingUp(error, failures))] : events;
+}
+
+function afterTool(run: Run, call: Call, task: ToolTask, result: ExecutionResult, now: number): NewEvent[] {
+  const about = { run: run.id, call: call.id, tool: call.tool };
+  const finish = { type: "tool.finished", ...about, durationMs: result.usage.durationMs } as const;
+  if (result.status === "success") {
+    const { output } = result;
+    if (output.type === "result") return [{ ...finish, result: { content: output.content, isError: false } }];
+    if (output.type === "reply") throw new Error("A tool task gave a model's reply.");
+    const { input, effect, timeoutMs, identity } = output;
+    return [{ type: "tool.prepared", ...about, prepared: { input, effect, timeoutMs, identity } }];
+  }
+
+  const { error } = result;
+  if (task.action === "execute" && call.prepared?.effect === "write" && !error.noEffect) {
+    if (result.status !== "failure" || error.class !== "correctable") {
+      return [{ type: "tool.doubted", ...about, reason: result.status === "timeout" ? "timeout" : "failure", error }];
+    }
+    const text = `${error.message}\nThe call failed part-way, so it may have taken effect. Check before you repeat it.`;
+    return [{ ...finish, result: failure(text), mark: "uncertain" }];
+  }
+  if (error.class === "fatal") return [{ type: "tool.failed", ...about, error }, ...stop(run, error)];
+
+  const delay = retryDelay(error, call.attempts.failed + 1, task.retry, Math.random());
+  if (delay !== undefined) return [{ type: "tool.failed", ...about, error, retryAt: now + delay }];
+  return [{ ...finish, result: failure(error.message), mark: task.action === "prepare" ? "invalid" : undefined }];
+}
+
+/** Nothing, if the run is already stopping for another reason. */
+function stop(run: Run, { code, message }: RunError): NewEvent[] {
+  if (run.phase === "finalizing") return [];
+  return [{ type: "run.stopping", run: run.id, ending: { status: "failed", error: { code, message } } }];
+}
+
+function givingUp({ code, message, retryAfterMs = 0 }: TaskError, failures: number): RunError {
+  if (retryAfterMs > longestServerWaitMs) {
+    return { code, message: `${message} The server asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes.` };
+  }
+  return { code, message: failures > 1 ? `${message} Tried ${failures} times.` : message };
+}

@@ -1,0 +1,123 @@
+import type { Delta, ExecutionResult, TaskUnit } from "@agent/contracts";
+import type { Work } from "../machine/decide.ts";
+import { expected } from "../machine/state.ts";
+import type { DriverContext } from "./context.ts";
+import { type Finished, lateEvent } from "./results.ts";
+import type { Ticket } from "./semaphore.ts";
+import { taskIdOf } from "./tasks.ts";
+
+type Flight = { work: Work; controller: AbortController; done: Promise<void>; finished?: Finished };
+
+/** One driver's tasks: those that wait for a slot, those that run, and those whose results are not yet stored. */
+export class TaskPool {
+  readonly #context: DriverContext;
+  readonly #session: string;
+  readonly #wake: () => void;
+  readonly #tickets = new Map<string, Ticket>();
+  readonly #flights = new Map<string, Flight>();
+
+  constructor(context: DriverContext, session: string, wake: () => void) {
+    this.#context = context;
+    this.#session = session;
+    this.#wake = wake;
+  }
+
+  get isEmpty(): boolean {
+    return this.#flights.size === 0;
+  }
+
+  isRunning(id: string): boolean {
+    const flight = this.#flights.get(id);
+    return flight !== undefined && !flight.finished;
+  }
+
+  /** Whether the work has a slot. If not, it joins the queue. Its start is recorded only once it has one. */
+  hasSlot(work: Work, provider: string): boolean {
+    if (work.kind === "prepare") return true;
+    const { slots } = this.#context;
+    const id = taskIdOf(work);
+    const semaphore = work.kind === "model" ? expected(slots.providers.get(provider), "a provider") : slots.tools;
+    const ticket = this.#tickets.get(id) ?? semaphore.take(this.#wake);
+    this.#tickets.set(id, ticket);
+    return ticket.granted;
+  }
+
+  /** Gives up every place in a queue but these. */
+  keepQueued(ids: ReadonlySet<string>): void {
+    for (const [id, ticket] of this.#tickets) {
+      if (ids.has(id)) continue;
+      ticket.release();
+      this.#tickets.delete(id);
+    }
+  }
+
+  launch(work: Work, task: TaskUnit): void {
+    const ticket = this.#tickets.get(task.id);
+    this.#tickets.delete(task.id);
+    const controller = new AbortController();
+    const done = this.#perform(work, task, controller.signal).then((finished) => {
+      ticket?.release();
+      flight.finished = finished;
+      this.#wake();
+    });
+    const flight: Flight = { work, controller, done };
+    this.#flights.set(task.id, flight);
+  }
+
+  results(): Finished[] {
+    const results: Finished[] = [];
+    for (const { finished } of this.#flights.values()) if (finished) results.push(finished);
+    return results;
+  }
+
+  /** Call once the results are stored. */
+  forget(results: readonly Finished[]): void {
+    for (const { task } of results) this.#flights.delete(task.id);
+  }
+
+  /** Aborts model calls and reads. Whatever may be changing something is left to finish or time out. */
+  abort(of: (runId: string) => boolean): void {
+    for (const { work, controller } of this.#flights.values()) {
+      if (!changesThings(work) && of(work.run.id)) controller.abort();
+    }
+  }
+
+  /** For a driver that can append no more: its writes are waited for, and their results recorded as late. */
+  async abandon(): Promise<void> {
+    this.keepQueued(new Set());
+    this.abort(() => true);
+    for (const flight of this.#flights.values()) {
+      await flight.done;
+      if (flight.finished) await this.#recordLate(flight.work, flight.finished.task, flight.finished.result);
+    }
+    this.#flights.clear();
+  }
+
+  async #perform(work: Work, task: TaskUnit, signal: AbortSignal): Promise<Finished> {
+    const { executor, secrets, onDelta } = this.#context;
+    const { runId: run, seq } = task.contextRef;
+    let streamed = false;
+    const streams: Partial<Record<Delta["type"], ReturnType<typeof secrets.stream>>> = {};
+    const result = await executor.execute(task, {
+      signal,
+      onDelta: ({ type, text }) => {
+        streamed = true;
+        streams[type] ??= secrets.stream((safe) => onDelta(this.#session, { type, text: safe, run, seq }));
+        streams[type].push(text);
+      },
+      onLate: (late) => void this.#recordLate(work, task, late),
+    });
+    if (result.status === "success") for (const stream of Object.values(streams)) stream.end();
+    return { task, result, streamed };
+  }
+
+  async #recordLate(work: Work, task: TaskUnit, result: ExecutionResult): Promise<void> {
+    const isWrite = work.kind === "execute" && work.call.prepared?.effect === "write";
+    const event = isWrite && task.kind === "tool" ? lateEvent(task, result) : undefined;
+    if (event) await this.#context.recordLate(this.#session, event);
+  }
+}
+
+function changesThings(work: Work): boolean {
+  return work.kind === "execute" && work.call.prepared?.effect !== "read";
+}

@@ -1,0 +1,35 @@
+import type { Delta } from "@agent/contracts";
+import type { Entry } from "../journal/draft.ts";
+
+/** What happens to a session in this process. The store stays the source of truth: this only spares polling it. */
+export type News =
+  | { kind: "entry"; entry: Entry }
+  | { kind: "delta"; delta: Delta & { run: string; seq: number } }
+  /** Another process's events were seen. */
+  | { kind: "moved" }
+  /** This process can advance the session no further. */
+  | { kind: "error"; error: unknown };
+
+type Listener = (news: News) => void;
+
+export class Bus {
+  readonly #listeners = new Map<string, Set<Listener>>();
+
+  /** Returns the function that ends the subscription. */
+  subscribe(session: string, listener: Listener): () => void {
+    const listeners = this.#listeners.get(session) ?? new Set();
+    this.#listeners.set(session, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(session);
+    };
+  }
+
+  publish(session: string, news: News): void {
+    const listeners = this.#listeners.get(session);
+    if (listeners) for (const listener of listeners) listener(news);
+  }
+
+  sessions(): string[] {
+    return [...this.#listeners.keys()];
+  }
+}

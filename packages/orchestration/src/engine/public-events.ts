@@ -1,0 +1,88 @@
+import { type Json, type RunEvent, textOf } from "@agent/contracts";
+import type { JournalEvent } from "../journal/events.ts";
+
+type Body = { [Type in RunEvent["type"]]: Pick<Extract<RunEvent, { type: Type }>, "type" | "data"> }[RunEvent["type"]];
+
+/** Returns a function that turns one run's stored events, given in order, into its public ones. */
+export function publicEvents(): (event: JournalEvent, seq: number) => RunEvent | undefined {
+  const inputs = new Map<string, Json>();
+  return (event, seq) => {
+    if (event.type === "tool.prepared") inputs.set(event.call, event.prepared.input);
+    if (event.type === "tool.finished") inputs.delete(event.call);
+    const body = bodyOf(event, inputs);
+    return (
+      body && ({ type: body.type, id: String(seq), at: iso(event.at), runId: event.run, data: body.data } as RunEvent)
+    );
+  };
+}
+
+function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | undefined {
+  switch (event.type) {
+    case "run.queued":
+      return { type: "run.queued", data: { agent: event.agent, input: event.input } };
+    case "run.started":
+      return { type: "run.started", data: { model: event.terms.model } };
+    case "run.continued":
+      return { type: "run.resumed", data: { model: event.terms.model } };
+    case "run.paused":
+    case "text.retracted":
+      return { type: event.type, data: {} };
+    case "run.finished":
+      return { type: "run.finished", data: { ...event.ending, usage: event.usage } };
+    case "model.started":
+      return { type: "model.started", data: { step: event.step, attempt: event.attempt } };
+    case "model.replied": {
+      const { step, content, finish, modelVersion, usage } = event;
+      const reasoning = content.map((part) => (part.type === "reasoning" ? part.text : "")).join("");
+      const calls = content
+        .filter((part) => part.type === "call")
+        .map((call) => ({ callId: call.id, tool: call.name, arguments: call.arguments }));
+      const problem = event.problem?.message;
+      return {
+        type: "model.finished",
+        data: { step, text: textOf(content), reasoning, calls, finish, problem, modelVersion, usage },
+      };
+    }
+    case "model.failed":
+      return { type: "model.failed", data: { error: event.error, ...retry(event) } };
+    case "tool.started": {
+      const input = inputs.get(event.call) ?? null;
+      return { type: "tool.started", data: { callId: event.call, tool: event.tool, input, attempt: event.attempt } };
+    }
+    case "tool.failed":
+    case "tool.doubted":
+      return {
+        type: "tool.failed",
+        data: { callId: event.call, tool: event.tool, error: event.error, ...retry(event) },
+      };
+    case "tool.finished":
+    case "tool.late": {
+      const { call: callId, tool, result, durationMs } = event;
+      return {
+        type: "tool.finished",
+        data: { callId, tool, output: textOf(result.content), isError: result.isError, durationMs },
+      };
+    }
+    case "interrupt.opened":
+      return { type: "interrupt.opened", data: { interrupt: event.interrupt } };
+    case "interrupt.answered":
+      return { type: "interrupt.answered", data: { interruptId: event.interrupt, answer: event.answer } };
+    case "run.resumed":
+    case "run.recovered":
+    case "run.stopping":
+    case "tool.prepared":
+      return undefined;
+  }
+}
+
+function retry(event: { type: string; retryAt?: number }): { retryAt?: string } {
+  return event.retryAt === undefined ? {} : { retryAt: iso(event.retryAt) };
+}
+
+let last = { ms: 0, text: "" };
+
+/** Formatting a date costs more than the rest of a delta, and many come in one millisecond. */
+export function iso(ms: number): string {
+  if (ms !== last.ms) last = { ms, text: new Date(ms).toISOString() };
+  return last.text;
+}

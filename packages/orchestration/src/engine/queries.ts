@@ -1,0 +1,33 @@
+import type { Interrupt, Outcome, RunInfo, RunRow, Store } from "@agent/contracts";
+import { unknownRun } from "../errors.ts";
+import { type InterruptRecord, isAtRest, type RunRecord } from "../journal/index-rows.ts";
+
+// These read index rows only, so their cost does not depend on the length of any journal.
+
+export async function runRow(store: Store, id: string): Promise<RunRow> {
+  const row = await store.run(id);
+  if (!row) throw unknownRun(id);
+  return row;
+}
+
+export function recordOf(row: RunRow): RunRecord {
+  return JSON.parse(row.json) as RunRecord;
+}
+
+/** The row, corrected for what can change without a change of status. */
+export async function infoOf(store: Store, row: RunRow): Promise<RunInfo> {
+  const { info } = recordOf(row);
+  const interrupts: Interrupt[] = [];
+  for (const interrupt of info.interrupts) if ((await store.interrupt(interrupt.id))?.open) interrupts.push(interrupt);
+  const stalled = !isAtRest(info.status) && !(await store.head(row.session))?.leased;
+  return { ...info, interrupts, ...(stalled && { stalled }) };
+}
+
+export function outcomeOf(info: RunInfo): Outcome | undefined {
+  const { agent, scope, traceId, title, createdAt, updatedAt, stalled, ...outcome } = info;
+  return isAtRest(info.status) ? (outcome as Outcome) : undefined;
+}
+
+export function interruptRecordOf(row: { json: string }): InterruptRecord {
+  return JSON.parse(row.json) as InterruptRecord;
+}

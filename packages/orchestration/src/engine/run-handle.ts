@@ -1,0 +1,47 @@
+import { BelayError, type Outcome, type RunEvent, type RunInfo } from "@agent/contracts";
+import { eventStream } from "./event-stream.ts";
+import { infoOf, outcomeOf, runRow } from "./queries.ts";
+import { type Watched, watchRun } from "./watch-run.ts";
+
+/** A stored run. It advances whether or not anyone reads it. */
+export type RunHandle<T = string> = {
+  readonly id: string;
+  readonly session: string;
+  /** Stored events from the start, or after the one with that id, then live ones up to the outcome, unless `follow` is false. */
+  events(options?: { after?: string; follow?: boolean }): AsyncIterableIterator<RunEvent>;
+  /** Resolves when the run ends or pauses. Rejects only if it cannot be driven or read here, as when the disk is full. */
+  outcome(): Promise<Outcome<T>>;
+  /** Where the run stands now, without waiting. */
+  info(): Promise<RunInfo>;
+};
+
+export function runHandle(watched: Watched, assertOpen: () => void): RunHandle {
+  const { store, session, runId } = watched;
+  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId));
+  return {
+    id: runId,
+    session,
+    info,
+    events({ after = "0", follow = true } = {}) {
+      assertOpen();
+      if (!/^\d+$/.test(after)) {
+        throw new BelayError(
+          "invalid_input",
+          `"${after}" is not an event id. Give the id of the last event that you read.`,
+        );
+      }
+      return eventStream(watched, Number(after), follow);
+    },
+    async outcome() {
+      assertOpen();
+      // Another process may set the run going again between its end and the reading of its row.
+      for (;;) {
+        await new Promise<void>((resolve, reject) => {
+          watchRun(watched, { onEnd: (failure) => (failure ? reject(failure.error) : resolve()) });
+        });
+        const outcome = outcomeOf(await info());
+        if (outcome) return outcome;
+      }
+    },
+  };
+}

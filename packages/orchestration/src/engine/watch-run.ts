@@ -1,0 +1,121 @@
+import type { Delta, Store } from "@agent/contracts";
+import { unknownRun } from "../errors.ts";
+import { decode } from "../journal/codec.ts";
+import type { Entry } from "../journal/draft.ts";
+import { isAtRest, type RunRecord } from "../journal/index-rows.ts";
+import { sessionDeleted } from "../journal/journal.ts";
+import type { Bus, News } from "./bus.ts";
+import { followEveryMs, type Sessions } from "./sessions.ts";
+
+export type Watched = {
+  store: Store;
+  bus: Bus;
+  sessions: Sessions;
+  session: string;
+  runId: string;
+  /** Whether this process should drive the run if no other does. */
+  drives: boolean;
+};
+
+export type Watcher = {
+  /** Given every stored event of the run from its first. Without it, only the end is watched for. */
+  onEntry?(entry: Entry): void;
+  onDelta?(delta: Delta): void;
+  /** Ends after what is stored now. */
+  storedOnly?: boolean;
+  /** Called once, when the run has ended or paused, or with the reason that it cannot be watched. */
+  onEnd(failure?: { error: unknown }): void;
+};
+
+/**
+ * Follows a run to its outcome, in order and with nothing missed or doubled. It folds nothing, so it can skip kinds of
+ * event that it does not know. Listens from the moment that it is called, and returns the function that stops it.
+ */
+export function watchRun({ store, bus, sessions, session, runId, drives }: Watched, watcher: Watcher): () => void {
+  let cursor = 0;
+  /** A pause or an ending at or before this seq is in the past: the run has gone on since. */
+  let since = Infinity;
+  /** News that came while the store was being read. */
+  let held: News[] | undefined = [];
+  let stopped = false;
+
+  const stop = (): void => {
+    stopped = true;
+    unsubscribe();
+    clearInterval(timer);
+  };
+  const end = (failure?: { error: unknown }): void => {
+    if (stopped) return;
+    stop();
+    watcher.onEnd(failure);
+  };
+  const take = (entry: Entry): void => {
+    cursor = entry.seq;
+    if (entry.run !== runId || stopped) return;
+    watcher.onEntry?.(entry);
+    if (entry.seq > since && (entry.type === "run.finished" || entry.type === "run.paused")) end();
+  };
+
+  const hear = (news: News): void => {
+    if (stopped) return;
+    if (held) held.push(news);
+    else if (news.kind === "error") end(news);
+    else if (news.kind === "moved") read(catchUp, []);
+    else if ((news.kind === "entry" ? news.entry.seq - 1 : news.delta.seq) > cursor) read(closeGap, [news]);
+    else if (news.kind === "entry" && news.entry.seq > cursor) take(news.entry);
+    else if (news.kind === "delta" && news.delta.run === runId) watcher.onDelta?.(news.delta);
+  };
+  const read = (work: () => Promise<void>, waiting: News[]): void => {
+    held = waiting;
+    work().then(
+      () => {
+        const backlog = held ?? [];
+        held = undefined;
+        for (const news of backlog) hear(news);
+      },
+      (error) => end({ error }),
+    );
+  };
+
+  const catchUp = async (): Promise<void> => {
+    for (const text of await store.read(session, cursor)) {
+      const seq = cursor + 1;
+      // Deltas that were heard meanwhile go before the first event that followed them.
+      const isEarlier = (news: News): boolean => news.kind === "delta" && news.delta.seq < seq;
+      for (const news of held ?? []) {
+        if (news.kind === "delta" && isEarlier(news) && news.delta.run === runId && !stopped)
+          watcher.onDelta?.(news.delta);
+      }
+      held = held?.filter((news) => !isEarlier(news));
+      const event = decode(text, { session, seq });
+      take({ seq, text, type: event?.type ?? "unknown", run: event?.run ?? "" });
+    }
+  };
+  const closeGap = async (): Promise<void> => {
+    const from = cursor;
+    await catchUp();
+    if (cursor === from) throw sessionDeleted(session);
+  };
+  const begin = async (): Promise<void> => {
+    const row = await store.run(runId);
+    if (!row) throw unknownRun(runId);
+    const { info, firstSeq, seq } = JSON.parse(row.json) as RunRecord;
+    const atRest = isAtRest(info.status);
+    cursor = watcher.onEntry ? firstSeq - 1 : seq;
+    if (!atRest) since = seq;
+    if (!atRest || watcher.onEntry) await catchUp();
+    if (atRest || watcher.storedOnly) end();
+    else if (drives && !stopped) sessions.advance(session);
+  };
+  const poll = async (): Promise<void> => {
+    if (!(await store.head(session))) throw sessionDeleted(session);
+    await catchUp();
+  };
+
+  const unsubscribe = bus.subscribe(session, hear);
+  const timer = setInterval(() => {
+    if (!held && !sessions.isAdvancing(session)) read(poll, []);
+  }, followEveryMs);
+  read(begin, []);
+  return stop;
+}

@@ -1,0 +1,22 @@
+import { BelayError } from "@agent/contracts";
+
+/** `runId` is the stored run that needs the agent, if there is one. */
+export function unknownAgent(name: string, agents: ReadonlyMap<string, unknown>, runId?: string): BelayError {
+  const known = agents.size === 0 ? "There are none" : `The agents are: ${[...agents.keys()].join(", ")}`;
+  const message =
+    runId === undefined
+      ? `There is no agent named "${name}". ${known}.`
+      : `Run ${runId} needs the agent "${name}", which is not configured. ${known}. Add it, or cancel that run.`;
+  return new BelayError("unknown_agent", message);
+}
+
+export function unknownRun(id: string): BelayError {
+  return new BelayError(
+    "unknown_run",
+    `This store has no run "${id}". Check the id and the store: belay runs lists them.`,
+  );
+}
+
+export function closed(): BelayError {
+  return new BelayError("closed", "The runtime is closed. Its unfinished runs are stored: resume them from a new one.");
+}

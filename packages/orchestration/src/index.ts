@@ -1,0 +1,3 @@
+export { type Concurrency, Engine } from "./engine/engine.ts";
+export type { RunHandle } from "./engine/run-handle.ts";
+export type { AgentPlan, Instructions } from "./journal/manifest.ts";

@@ -1,0 +1,71 @@
+import type { Batch, InterruptRow, RunRow, Secrets } from "@agent/contracts";
+import { apply } from "../machine/apply.ts";
+import { hasWork } from "../machine/decide.ts";
+import { findCall, findRun, type SessionState } from "../machine/state.ts";
+import { encode } from "./codec.ts";
+import type { JournalEvent, NewEvent } from "./events.ts";
+import { changedInterruptRow, changedRunRow } from "./index-rows.ts";
+
+/** An event as stored, with enough beside it that a listener need not parse it. */
+export type Entry = { seq: number; type: string; run: string; text: string };
+
+/** Events on their way into a journal, and the state that they lead to. Dropping a draft leaves no trace. */
+export class Draft {
+  state: SessionState;
+  readonly now = Date.now();
+  readonly entries: Entry[] = [];
+  readonly #session: string;
+  readonly #secrets: Secrets;
+  readonly #blobs: { hash: string; text: string }[] = [];
+  readonly #runs: RunRow[] = [];
+  readonly #interrupts: InterruptRow[] = [];
+  #sync = false;
+
+  constructor(session: string, state: SessionState, secrets: Secrets) {
+    this.#session = session;
+    this.state = state;
+    this.#secrets = secrets;
+  }
+
+  /** Credentials are removed before the event is applied, so the state in memory is the one that a reload gives. */
+  add(added: NewEvent): void {
+    let event = { ...added, at: this.now } as JournalEvent;
+    let text = encode(event);
+    if (this.#secrets.foundIn(text)) {
+      event = this.#secrets.scrub(event);
+      text = encode(event);
+    }
+    const change = { session: this.#session, before: this.state, event, after: apply(this.state, event) };
+    this.state = change.after;
+    this.entries.push({ seq: this.state.seq, type: event.type, run: event.run, text });
+
+    const run = changedRunRow(change);
+    if (run) this.#runs.push(run);
+    const interrupt = changedInterruptRow(change);
+    if (interrupt) this.#interrupts.push(interrupt);
+    this.#sync ||= mustSurvivePowerCut(event, this.state);
+  }
+
+  attach(blob: { hash: string; text: string }): void {
+    this.#blobs.push(blob);
+  }
+
+  toBatch(epoch: number | undefined): Batch {
+    return {
+      expectedSeq: this.state.seq - this.entries.length,
+      epoch,
+      events: this.entries.map((entry) => entry.text),
+      dueAt: hasWork(this.state) ? this.now : null,
+      sync: this.#sync,
+      blobs: this.#blobs,
+      runs: this.#runs,
+      interrupts: this.#interrupts,
+    };
+  }
+}
+
+/** Losing the intent to change something would let it be done again under a new key. */
+function mustSurvivePowerCut(event: JournalEvent, state: SessionState): boolean {
+  if (event.type === "interrupt.answered") return true;
+  return event.type === "tool.started" && findCall(findRun(state, event.run), event.call)?.prepared?.effect !== "read";
+}

@@ -1,0 +1,94 @@
+import { BelayError, type Secrets, type Store } from "@agent/contracts";
+import { apply } from "../machine/apply.ts";
+import { emptySession, type SessionState } from "../machine/state.ts";
+import { damaged, decode, tooNew } from "./codec.ts";
+import { Draft, type Entry } from "./draft.ts";
+import { fromSnapshot, needsSnapshot, toSnapshot } from "./snapshot.ts";
+
+/** One session's journal and its folded state. The driver and the commands of one process share it, taking turns. */
+export class Journal {
+  readonly session: string;
+  state: SessionState = emptySession;
+  /** Called after the state has moved, with what this process appended. */
+  onChange: (appended: readonly Entry[], byDriver: boolean) => void = () => {};
+  readonly #store: Store;
+  readonly #secrets: Secrets;
+  #snapshotSeq = 0;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(session: string, store: Store, secrets: Secrets) {
+    this.session = session;
+    this.#store = store;
+    this.#secrets = secrets;
+  }
+
+  /** Takes in what other processes have appended. Throws at an event that this version does not know. */
+  refresh(): Promise<void> {
+    return this.#inTurn(() => this.#readOn());
+  }
+
+  /**
+   * Appends what `plan` adds to its draft, all or nothing. If the journal has moved, `plan` is called again on the
+   * newer state, so it must do nothing that cannot be done twice. Throws `fenced` if `epoch` is no longer the lease's.
+   */
+  commit<T>(plan: (draft: Draft) => T, epoch?: number): Promise<T> {
+    return this.#inTurn(async () => {
+      for (;;) {
+        const draft = new Draft(this.session, this.state, this.#secrets);
+        const value = plan(draft);
+        if (draft.entries.length === 0) return value;
+
+        const result = await this.#store.append(this.session, draft.toBatch(epoch));
+        if (result === "stored") {
+          this.state = draft.state;
+          this.onChange(draft.entries, epoch !== undefined);
+          if (needsSnapshot(this.state, this.#snapshotSeq)) await this.#saveSnapshot();
+          return value;
+        }
+        if (result !== "moved")
+          throw new BelayError(result, `The store refused an append to "${this.session}": ${result}.`);
+        const seq = this.state.seq;
+        await this.#readOn();
+        if (this.state.seq === seq) throw sessionDeleted(this.session);
+      }
+    });
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  async #readOn(): Promise<void> {
+    let state = this.state;
+    if (state.seq === 0) {
+      const snapshot = await this.#store.snapshot(this.session);
+      state = (snapshot && fromSnapshot(snapshot)) ?? state;
+      this.#snapshotSeq = state.seq;
+    }
+    for (const text of await this.#store.read(this.session, state.seq)) {
+      const place = { session: this.session, seq: state.seq + 1 };
+      const event = decode(text, place);
+      if (!event) throw tooNew(place);
+      try {
+        state = apply(state, event);
+      } catch (cause) {
+        throw damaged(place, cause);
+      }
+    }
+    if (state === this.state) return;
+    this.state = state;
+    this.onChange([], false);
+  }
+
+  async #saveSnapshot(): Promise<void> {
+    this.#snapshotSeq = this.state.seq;
+    // The events are stored, and a cache that cannot be written must not fail them.
+    await this.#store.saveSnapshot(this.session, toSnapshot(this.state)).catch(() => {});
+  }
+}
+
+export function sessionDeleted(session: string): BelayError {
+  return new BelayError("unknown_session", `Session "${session}" has been deleted. Start a new run.`);
+}

@@ -1,0 +1,96 @@
+import { textOf } from "@agent/contracts";
+import type { EventOf } from "../journal/events.ts";
+import { doubtAbout, isUnfinished } from "./apply-calls.ts";
+import { appended } from "./history.ts";
+import type { Phase } from "./phases.ts";
+import { type Call, type Run, type SessionState, withRun } from "./state.ts";
+import { closeStep, deliverNotices, takeTurn } from "./turns.ts";
+
+export function queued(state: SessionState, event: EventOf<"run.queued">): SessionState {
+  const { run: id, agent, traceId, inputHash, data, input, at } = event;
+  const run: Run = {
+    id,
+    agent,
+    traceId,
+    inputHash,
+    title: [...textOf(input.at(-1)?.content ?? []).slice(0, 160)].slice(0, 80).join(""),
+    queued: { seq: state.seq + 1, at },
+    data,
+    input,
+    phase: "initializing",
+    ending: undefined,
+    terms: undefined,
+    ownLimits: event.limits,
+    usage: { modelCalls: 0, toolCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 },
+    steps: 0,
+    hasCalled: false,
+    corrections: { count: 0 },
+    activeMs: 0,
+    clockedAt: at,
+    model: { started: 0, failed: 0, running: false },
+    calls: [],
+    sealed: false,
+  };
+  return { ...state, scope: state.scope ?? event.scope, runs: [...state.runs, run] };
+}
+
+export function activated(
+  state: SessionState,
+  run: Run,
+  event: EventOf<"run.started" | "run.continued">,
+): SessionState {
+  const next = withRun(takeTurn(state, run.id), run, {
+    phase: run.input ? "thinking" : run.phase,
+    input: undefined,
+    terms: event.terms,
+    clockedAt: event.at,
+    // Today's code may have another schema or effect, so what has not run is prepared again.
+    calls: run.calls.map((call): Call => (call.status === "ready" ? { ...call, status: "new" } : call)),
+  });
+  if (!run.input) return next;
+  const informed = deliverNotices(next);
+  return { ...informed, history: appended(informed.history, run.input) };
+}
+
+export function resumed(state: SessionState, run: Run, event: EventOf<"run.resumed">): SessionState {
+  const ownLimits = { ...run.ownLimits, ...event.limits };
+  if (run.phase !== "failed") return withRun(state, run, { ownLimits });
+  return withRun(state, run, {
+    ownLimits,
+    phase: phaseBeforeFailure(run),
+    ending: undefined,
+    corrections: { count: 0 },
+    model: { started: run.model.started, failed: 0, running: false },
+    calls: run.calls.map((call) => ({ ...call, attempts: { started: call.attempts.started, failed: 0 } })),
+  });
+}
+
+function phaseBeforeFailure(run: Run): Phase {
+  if (run.input) return "initializing";
+  if (run.calls.length === 0) return "thinking";
+  return run.calls.some(isUnfinished) ? "awaiting_tools" : "tools_done";
+}
+
+/** What was running is due again, except a write, which is now in doubt. */
+export function recovered(state: SessionState, run: Run, event: EventOf<"run.recovered">): SessionState {
+  const isLostWrite = (call: Call): boolean => call.status === "running" && call.prepared?.effect === "write";
+  const calls = run.calls.map((call): Call => {
+    if (call.status !== "running") return call;
+    return { ...call, status: isLostWrite(call) ? "unknown" : "ready" };
+  });
+  const doubts = run.calls.filter(isLostWrite).map((call) => doubtAbout(run, call, "crash"));
+  const model = { ...run.model, running: false };
+  const next = withRun(state, run, { terms: undefined, clockedAt: event.at, model, calls });
+  return { ...next, doubts: [...state.doubts, ...doubts] };
+}
+
+export function paused(state: SessionState, run: Run): SessionState {
+  return { ...withRun(state, run, { phase: "awaiting_answer", terms: undefined }), active: undefined };
+}
+
+export function finished(state: SessionState, run: Run, { ending }: EventOf<"run.finished">): SessionState {
+  // A failed run keeps its open calls, in case it is resumed.
+  const closed = ending.status === "failed" ? state : closeStep(state, run);
+  const next = withRun(closed, run, { phase: ending.status, ending, terms: undefined });
+  return state.active === run.id ? { ...next, active: undefined } : next;
+}

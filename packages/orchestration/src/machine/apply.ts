@@ -1,0 +1,70 @@
+import type { EventType, JournalEvent } from "../journal/events.ts";
+import * as calls from "./apply-calls.ts";
+import * as model from "./apply-model.ts";
+import * as runs from "./apply-runs.ts";
+import { expected, findRun, type SessionState, withRun } from "./state.ts";
+
+/** The next state. Pure: it reads no clock and leaves `state` as it was. Throws if the event cannot follow. */
+export function apply(state: SessionState, event: JournalEvent): SessionState {
+  return { ...change(clocked(state, event), event), seq: state.seq + 1 };
+}
+
+function change(state: SessionState, event: JournalEvent): SessionState {
+  // These three can concern a run that is not in the state: not yet, or no longer.
+  if (event.type === "run.queued") return runs.queued(state, event);
+  if (event.type === "interrupt.answered") return calls.answered(state, event);
+  if (event.type === "tool.late") return calls.late(state, event);
+
+  const run = expected(findRun(state, event.run), "a run");
+  switch (event.type) {
+    case "run.started":
+    case "run.continued":
+      return runs.activated(state, run, event);
+    case "run.resumed":
+      return runs.resumed(state, run, event);
+    case "run.recovered":
+      return runs.recovered(state, run, event);
+    case "run.paused":
+      return runs.paused(state, run);
+    case "run.stopping":
+      return withRun(state, run, { phase: "finalizing", ending: event.ending });
+    case "run.finished":
+      return runs.finished(state, run, event);
+    case "model.started":
+      return model.started(state, run);
+    case "model.replied":
+      return model.replied(state, run, event);
+    case "model.failed":
+      return model.failed(state, run, event);
+    case "text.retracted":
+      return state;
+    case "tool.prepared":
+      return calls.prepared(state, run, event);
+    case "tool.started":
+      return calls.started(state, run, event);
+    case "tool.failed":
+      return calls.failed(state, run, event);
+    case "tool.doubted":
+      return calls.doubted(state, run, event);
+    case "tool.finished":
+      return calls.finished(state, run, event);
+    case "interrupt.opened":
+      return calls.interrupted(state, event);
+  }
+}
+
+/** Events that prove a driver was at work. Others can come while no process runs, and that time is not the run's. */
+const clockedTypes = new Set<EventType>([
+  "model.replied",
+  "model.failed",
+  "model.started",
+  "tool.started",
+  "tool.finished",
+  "tool.failed",
+  "tool.doubted",
+]);
+
+function clocked(state: SessionState, { type, run: id, at }: JournalEvent): SessionState {
+  const run = clockedTypes.has(type) ? findRun(state, id) : undefined;
+  return run ? withRun(state, run, { activeMs: run.activeMs + Math.max(0, at - run.clockedAt), clockedAt: at }) : state;
+}

@@ -1,0 +1,24 @@
+import type { Message } from "@agent/contracts";
+
+/**
+ * A list that never changes, yet grows in constant time: successive versions share one array, and each sees only its
+ * first `length` items. Copying the history at every step would make a long session quadratic.
+ */
+export type History = { readonly shared: Message[]; readonly length: number };
+
+export function historyOf(messages: Message[]): History {
+  return { shared: messages, length: messages.length };
+}
+
+export function appended(history: History, messages: readonly Message[]): History {
+  if (messages.length === 0) return history;
+  // If another version has already grown the array, this one must branch off. The empty history is shared by all.
+  const isTip = history.length > 0 && history.shared.length === history.length;
+  const shared = isTip ? history.shared : messagesOf(history);
+  for (const message of messages) shared.push(message);
+  return historyOf(shared);
+}
+
+export function messagesOf(history: History): Message[] {
+  return history.shared.slice(0, history.length);
+}

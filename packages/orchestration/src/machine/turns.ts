@@ -1,0 +1,57 @@
+import type { Message } from "@agent/contracts";
+import type { CallResult } from "../journal/events.ts";
+import { appended, messagesOf } from "./history.ts";
+import { hasEnded } from "./phases.ts";
+import { type Call, findRun, type Run, type SessionState, withRun } from "./state.ts";
+import { noticeOf, notRunResult, pendingResult, stoppedResult, unknownResult } from "./wording.ts";
+
+// Every result enters the history through this file, which is what keeps each call paired with exactly one.
+
+/** Gives the model the results of a run's calls, for good. A call that has none is reported as stopped. */
+export function closeStep(state: SessionState, run: Run): SessionState {
+  if (run.calls.length === 0) return state;
+  const next = withRun(state, run, { calls: [], sealed: false });
+  if (!run.sealed) return { ...next, history: appended(state.history, [resultsMessage(run.calls, finalResult)]) };
+  const notices = run.calls.filter((call) => call.shownPending).map((call) => noticeOf(call, finalResult(call)));
+  return { ...next, notices: [...state.notices, ...notices] };
+}
+
+/** Hands the conversation to `id`. A paused speaker's open calls are sealed as pending, and ended runs are let go. */
+export function takeTurn(state: SessionState, id: string): SessionState {
+  let next = state.speaker === id ? state : yieldTurn(state);
+  for (const run of next.runs) if (hasEnded(run.phase)) next = closeStep(next, run);
+  return { ...next, runs: next.runs.filter((run) => !hasEnded(run.phase)), active: id, speaker: id };
+}
+
+/** Call only when the history has no open call. */
+export function deliverNotices(state: SessionState): SessionState {
+  if (state.notices.length === 0) return state;
+  return { ...state, history: appended(state.history, state.notices), notices: [] };
+}
+
+/** The conversation as the next run would find it. */
+export function conversationOf(state: SessionState): Message[] {
+  return messagesOf(deliverNotices(yieldTurn(state)).history);
+}
+
+function yieldTurn(state: SessionState): SessionState {
+  const speaker = findRun(state, state.speaker);
+  if (!speaker || speaker.calls.length === 0 || speaker.sealed) return state;
+  if (hasEnded(speaker.phase)) return closeStep(state, speaker);
+  const calls = speaker.calls.map((call) => (call.result ? call : { ...call, shownPending: true }));
+  const results = resultsMessage(calls, (call) => call.result ?? pendingResult);
+  return { ...withRun(state, speaker, { calls, sealed: true }), history: appended(state.history, [results]) };
+}
+
+function finalResult(call: Call): CallResult {
+  if (call.result) return call.result;
+  if (call.status === "unknown") return unknownResult;
+  return call.attempts.started > 0 ? stoppedResult : notRunResult;
+}
+
+function resultsMessage(calls: readonly Call[], resultOf: (call: Call) => CallResult): Message {
+  return {
+    role: "tool",
+    content: calls.map((call) => ({ type: "result", callId: call.id, name: call.tool, ...resultOf(call) })),
+  };
+}
