@@ -1,0 +1,59 @@
+import { BelayError, type Outcome, type RunOptions } from "@agent/contracts";
+import { type AgentOptions, agentSchema } from "./options/agent-options.ts";
+import { check } from "./options/check.ts";
+import type { Input } from "./options/run-input.ts";
+import { createRuntime, type Runtime } from "./runtime.ts";
+
+export type Agent = Readonly<AgentOptions> & {
+  /**
+   * Runs in memory, and rejects unless the run is done. The agent remembers each `session` that is named, for as long
+   * as the process lives. To survive a crash, use `createRuntime` with a store.
+   */
+  run(input: Input, options?: RunOptions & { signal?: AbortSignal }): Promise<Extract<Outcome, { status: "done" }>>;
+};
+
+/** Defines an agent. It checks the options and does nothing else. */
+export function agent(given: AgentOptions): Agent {
+  const options = check(agentSchema, given, typeof given?.name === "string" ? `Agent "${given.name}"` : "agent");
+  let shared: Promise<Runtime> | undefined;
+
+  return {
+    ...options,
+    async run(input, { signal, ...runOptions } = {}) {
+      signal?.throwIfAborted();
+      shared ??= createRuntime({ agents: [options] }).catch((error) => {
+        shared = undefined;
+        throw error;
+      });
+      const runtime = await shared;
+      const run = await runtime.start(options.name, input, runOptions);
+      // If the run has gone by then, there is nothing left to cancel.
+      const cancel = (): void => void runtime.cancel(run.id).catch(() => {});
+      if (signal?.aborted) cancel();
+      signal?.addEventListener("abort", cancel);
+      try {
+        const outcome = await run.outcome();
+        if (outcome.status === "done") return outcome;
+        throw notDone(outcome);
+      } finally {
+        signal?.removeEventListener("abort", cancel);
+        // Nobody can ask for this session again, so keeping it would be a leak.
+        if (runOptions.session === undefined && runOptions.runId === undefined)
+          await runtime.deleteSession(run.session);
+      }
+    },
+  };
+}
+
+function notDone(outcome: Exclude<Outcome, { status: "done" }>): BelayError {
+  switch (outcome.status) {
+    case "failed":
+      return new BelayError(outcome.error.code, outcome.error.message, { cause: outcome });
+    case "cancelled":
+      return new BelayError("cancelled", "The run was cancelled.", { cause: outcome });
+    case "paused": {
+      const message = `The run needs a person, and only a run from createRuntime can be answered. ${outcome.interrupts[0]?.message}`;
+      return new BelayError("paused", message, { cause: outcome });
+    }
+  }
+}

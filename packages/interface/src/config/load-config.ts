@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { BelayError, isRecord } from "@agent/contracts";
+import { check } from "../options/check.ts";
+import { applyProfile, profileName } from "../options/profiles.ts";
+import { type RuntimeOptions, runtimeSchema } from "../options/runtime-options.ts";
+import { importModule } from "./import-module.ts";
+import { readEnvFiles } from "./variables.ts";
+import { readYamlConfig } from "./yaml-config.ts";
+
+export type ConfigSource = {
+  /** Default: the one config file in the working folder. */
+  path?: string;
+  profile?: string;
+};
+
+const fileNames = [
+  "belay.config.ts",
+  "belay.config.mts",
+  "belay.config.js",
+  "belay.config.mjs",
+  "belay.yaml",
+  "belay.yml",
+];
+
+/** Reads `.env` into the environment, then a config file, and gives validated options for `createRuntime`. */
+export function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
+  return readConfig(source, true);
+}
+
+/** For commands that run no agent, and so need no key, no tool and not even a config file. */
+export async function loadStoreConfig(source: ConfigSource): Promise<Pick<RuntimeOptions, "store" | "baseDir">> {
+  if (source.path === undefined && findConfig() === undefined) return {};
+  const { store, baseDir } = await readConfig(source, false);
+  return { store, baseDir };
+}
+
+async function readConfig(source: ConfigSource, withAgents: boolean): Promise<RuntimeOptions> {
+  const path = source.path === undefined ? findConfig() : resolve(source.path);
+  if (path === undefined) {
+    const message = `There is no belay.config.ts or belay.yaml in ${process.cwd()}. Write one with belay init, or name one with --config.`;
+    throw new BelayError("invalid_config", message);
+  }
+  const folder = dirname(path);
+  const profile = loadEnvironment([folder, process.cwd()], source.profile);
+  const given = /\.(ya?ml|json)$/i.test(path)
+    ? await readYamlConfig(path, profile, withAgents)
+    : await readModule(path);
+  const options = check(runtimeSchema, given, path);
+  return applyProfile({
+    ...options,
+    baseDir: resolve(folder, options.baseDir ?? "."),
+    profile: source.profile ?? options.profile,
+  });
+}
+
+function findConfig(): string | undefined {
+  const found = fileNames.filter((name) => existsSync(name));
+  if (found.length > 1) {
+    throw new BelayError(
+      "invalid_config",
+      `Both ${found[0]} and ${found[1]} are here. Remove one, or choose with --config.`,
+    );
+  }
+  return found[0] && resolve(found[0]);
+}
+
+/** The real environment wins over `.env.<profile>`, which wins over `.env`. Returns the profile's name. */
+function loadEnvironment(folders: string[], chosen: string | undefined): string {
+  const common = readEnvFiles(folders, ".env");
+  const profile = profileName(
+    chosen || process.env.BELAY_PROFILE || common.BELAY_PROFILE || process.env.NODE_ENV || common.NODE_ENV,
+  );
+  for (const [name, value] of Object.entries({ ...common, ...readEnvFiles(folders, `.env.${profile}`) })) {
+    process.env[name] ||= value;
+  }
+  return profile;
+}
+
+async function readModule(path: string): Promise<unknown> {
+  const options = await (await importModule(path, "config file")).default;
+  if (isRecord(options) && typeof options.run !== "function") return options;
+  throw new BelayError("invalid_config", `${path} must export the runtime's options: export default { agents: [...] }`);
+}

@@ -1,0 +1,100 @@
+import { memoryStore } from "@agent/infra";
+import { expect, it, vi } from "vitest";
+import { calling, collect, mortal, setUp, toolOf, transcript } from "../harness.fixture.ts";
+import { BelayError } from "../index.ts";
+
+const tools = [toolOf("look", "read", () => "x".repeat(100))];
+const stored = async (store, session = "s") => (await store.read(session, 0)).map((text) => JSON.parse(text));
+
+async function longSession(steps) {
+  let step = 0;
+  const generate = async () => ({
+    content: [++step < steps ? { type: "call", name: "look", arguments: "{}" } : { type: "text", text: "ok" }],
+  });
+  const context = await setUp([], { model: { provider: "own", id: "m", generate }, tools, limits: { steps } });
+  await context.run("go", { session: "s" });
+  return context.store;
+}
+
+it("grows by the same amount at every step", async () => {
+  const size = async (steps) => (await (await longSession(steps)).read("s", 0)).join("").length;
+  expect((await size(200)) / (await size(100))).toBeLessThan(2.05);
+});
+
+it("loads from a snapshot, and means the same when that is missing, damaged or from another version", async () => {
+  const store = await longSession(500);
+  const snapshot = await store.snapshot("s");
+  const load = async (given) => {
+    const read = vi.fn(store.read);
+    const { runtime } = await setUp([], {}, { store: { ...store, read, snapshot: async () => given } });
+    return { history: await runtime.history("s"), from: read.mock.calls[0][1] };
+  };
+  const { history, from } = await load(snapshot);
+  expect([history.length, from > 1000]).toEqual([1000, true]);
+  for (const text of [undefined, "{", snapshot.text.replace('"version":"', '"version":"9')]) {
+    expect(await load(text && { ...snapshot, text })).toEqual({ history, from: 0 });
+  }
+});
+
+it("stores a manifest once, and a new one when a run resumes under other code", async () => {
+  const first = await setUp(["ok", new BelayError("refused", "No.")], { instructions: "old", tools });
+  await first.run("one", { session: "s" });
+  const { runId } = await first.run("two", { session: "s" });
+  const second = await setUp(["ok"], { instructions: "new", tools }, { store: first.store });
+  await (await second.runtime.resume(runId)).outcome();
+
+  const hashes = (await stored(first.store)).filter((event) => event.terms).map((event) => event.terms.manifest);
+  expect(hashes[1]).toBe(hashes[0]);
+  const manifests = await Promise.all(hashes.map(async (hash) => JSON.parse(await first.store.blob(hash))));
+  expect(manifests.map(({ instructions }) => instructions)).toEqual(["old", "old", "new"]);
+  expect(manifests[2]).toMatchObject({
+    belay: expect.any(String),
+    model: { id: "model" },
+    tools: [{ name: "look", effect: "read" }],
+  });
+  expect(transcript(second.model.requests[0].messages)[0]).toBe("system: new");
+});
+
+it("prepares a call again under today's code before running it", async () => {
+  const store = memoryStore();
+  const life = mortal(store, (_, { events }) => (events.join().includes("tool.started") ? "after" : undefined));
+  await (await setUp([calling(["look", 1])], { tools }, { store: life.store })).start("go", { runId: "r" });
+  await life.died;
+  const nowAWrite = toolOf("look", "write", () => new Promise(() => {}), { timeoutMs: 5 });
+  const { runtime } = await setUp([], { tools: [nowAWrite] }, { store });
+  expect((await (await runtime.resume("r")).outcome()).status).toBe("paused");
+});
+
+it.each([
+  ['{"v":1,"type":"memory.recalled","run":"r","at":1}', "newer_format"],
+  ['{"v":2,"type":"run.paused","run":"r","at":1}', "newer_format"],
+  ['{"v":1,"type":"run.paused","run":"absent","at":1}', "journal_damaged"],
+])("leaves a journal that holds %s untouched, and can still show its runs", async (event, code) => {
+  const { run, runtime, start, store } = await setUp([new BelayError("refused", "No.")]);
+  await run("go", { session: "s", runId: "r" });
+  const { seq } = await store.head("s");
+  await store.append("s", { expectedSeq: seq, events: [event], dueAt: null });
+  await expect(runtime.resume("r")).rejects.toMatchObject({ code });
+  await expect(start("more", { session: "s" })).rejects.toMatchObject({ code });
+  expect((await store.head("s")).seq).toBe(seq + 1);
+  expect((await collect((await runtime.get("r")).events())).at(-1).type).toBe("run.finished");
+});
+
+it("reports a store that fails, starts no write that it could not record, and resumes once it works", async () => {
+  const [store, pay] = [memoryStore(), vi.fn()];
+  let isFull = true;
+  const append = (session, batch) =>
+    isFull && batch.sync ? Promise.reject(new BelayError("store_full", "Full.")) : store.append(session, batch);
+  const { start, runtime } = await setUp(
+    [calling("pay"), "ok"],
+    { tools: [toolOf("pay", "write", pay)] },
+    { store: { ...store, append } },
+  );
+  const run = await start();
+  await expect(run.outcome()).rejects.toMatchObject({ code: "store_full" });
+  await expect(collect(run.events())).rejects.toMatchObject({ code: "store_full" });
+  expect(pay).not.toHaveBeenCalled();
+  isFull = false;
+  expect((await (await runtime.resume(run.id)).outcome()).status).toBe("done");
+  expect(pay).toHaveBeenCalledOnce();
+});

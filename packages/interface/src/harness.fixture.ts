@@ -1,0 +1,120 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { textOf } from "@agent/contracts";
+import { memoryStore } from "@agent/infra";
+import { onTestFinished } from "vitest";
+import { createRuntime, tool, z } from "./index.ts";
+import { scriptedModel } from "./testing.ts";
+
+/** A runtime with the one agent "a", closed after the test. */
+export async function setUp(script, agentOptions = {}, { store = memoryStore(), ...runtimeOptions } = {}) {
+  const model = scriptedModel(script, { price: agentOptions.price });
+  const { price: _, ...options } = agentOptions;
+  const agents = [{ name: "a", model, retry: { baseMs: 1 }, ...options }];
+  const runtime = await createRuntime({ agents, store, ...runtimeOptions });
+  onTestFinished(() => runtime.close());
+  const start = (input = "go", runOptions = {}) => runtime.start("a", input, runOptions);
+  return { runtime, model, store, start, run: async (...args) => (await start(...args)).outcome() };
+}
+
+/** A tool that takes `{ n? }`, and a reply that calls tools. */
+export const toolOf = (name, effect, execute, more = {}) =>
+  tool({ name, description: name, input: z.object({ n: z.int().optional() }), effect, execute, ...more });
+export const calling = (...calls) => ({
+  calls: calls.map((call) => (typeof call === "string" ? { name: call } : { name: call[0], input: { n: call[1] } })),
+});
+
+export function gate() {
+  let open: (value?: unknown) => void;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}
+
+export const untilAborted = (signal) =>
+  new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+
+export async function collect(events) {
+  const all = [];
+  for await (const event of events) all.push(event);
+  return all;
+}
+
+/** One line for each message or result, without ids. */
+export function transcript(messages) {
+  return messages.flatMap(({ role, content }) => {
+    if (role === "tool") return content.map((part) => `${part.isError ? "error" : "result"}: ${textOf(part.content)}`);
+    const calls = content.filter((part) => part.type === "call").map((call) => `${call.name}${call.arguments}`);
+    return [`${role}: ${[textOf(content), ...calls].filter(Boolean).join(" ")}`];
+  });
+}
+
+/** A view of a store for one "process", which dies at the append for which `diesAt` says "before" or "after". */
+export function mortal(store, diesAt = () => undefined) {
+  const death = gate();
+  const leases = new Map();
+  let appends = 0;
+  const life = {
+    isDead: false,
+    died: death.opened,
+    async kill() {
+      life.isDead = true;
+      // As if the lease had run out.
+      for (const [session, epoch] of leases) await store.renew(session, epoch, 0);
+      death.open();
+    },
+  };
+  const view = {
+    ...store,
+    async acquire(session, ttlMs) {
+      const epoch = await store.acquire(session, ttlMs);
+      if (epoch !== undefined) leases.set(session, epoch);
+      return epoch;
+    },
+    async append(session, batch) {
+      const when = diesAt(++appends, batch);
+      const result = when === "before" ? undefined : await store.append(session, batch);
+      if (!when) return result;
+      await life.kill();
+      throw new Error("dead");
+    },
+  };
+  const guarded = Object.entries(view).map(([name, method]) => [
+    name,
+    (...args) => (life.isDead ? Promise.reject(new Error("dead")) : method(...args)),
+  ]);
+  return Object.assign(life, { store: Object.fromEntries(guarded) });
+}
+
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "belay 项目 "));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** A server on loopback. `respond` is given each parsed body, the response and the request's number from 1. */
+export async function modelServer(respond) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const chunks = await collect(request);
+    requests.push({ headers: request.headers, url: request.url, body: JSON.parse(Buffer.concat(chunks)) });
+    respond(requests.at(-1).body, response, requests.length);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+  return { requests, model: { provider: "openai-compatible", id: "m", baseUrl } };
+}
+
+export const sse = (delta, finish_reason = null) =>
+  `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;

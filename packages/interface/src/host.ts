@@ -1,0 +1,6 @@
+// What this repository's apps need beyond the public API. Users cannot import it.
+export { decodeText, knownSecrets, secretsInEnv } from "@agent/infra";
+export { loadStoreConfig } from "./config/load-config.ts";
+export { longestInput } from "./options/run-input.ts";
+export { version } from "./version.ts";
+export { sqlitePath } from "./wiring/open-store.ts";

@@ -1,0 +1,40 @@
+// The public API of belay-agent. A released name can never be taken back, so add one only when users need it.
+export { type ToolOptions, tool } from "@agent/capability-tools";
+export type {
+  ActionParser,
+  Answer,
+  Batch,
+  ExecutionResult,
+  Executor,
+  Interrupt,
+  Json,
+  Limits,
+  Logger,
+  Message,
+  Model,
+  ModelConfig,
+  ModelReply,
+  ModelRequest,
+  Outcome,
+  Part,
+  RunEvent,
+  RunInfo,
+  RunOptions,
+  Store,
+  TaskError,
+  TaskUnit,
+  Tool,
+  ToolContext,
+  ToolRegistry,
+  Usage,
+} from "@agent/contracts";
+export { BelayError, ToolError } from "@agent/contracts";
+export type { RunHandle } from "@agent/orchestration";
+export * as z from "zod";
+export { type Agent, agent } from "./agent.ts";
+export { loadConfig } from "./config/load-config.ts";
+export type { AgentOptions } from "./options/agent-options.ts";
+export type { Input } from "./options/run-input.ts";
+export type { RuntimeOptions } from "./options/runtime-options.ts";
+export { createRuntime, type Runtime } from "./runtime.ts";
+export { openStore } from "./wiring/open-store.ts";

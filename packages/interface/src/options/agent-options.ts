@@ -1,0 +1,106 @@
+import type {
+  ActionParser,
+  Limits,
+  Model,
+  ModelConfig,
+  ModelSettings,
+  RetryPolicy,
+  Tool,
+  ToolRegistry,
+} from "@agent/contracts";
+import type { Instructions } from "@agent/orchestration";
+import * as z from "zod";
+import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
+
+export type AgentOptions = {
+  name: string;
+  description?: string;
+  /** `provider/id`, `local`, `auto`, a config, or your own `Model`. */
+  model: string | ModelConfig | Model;
+  /** Text, a file to read at start, or a function of the run's `data` and `scope`. */
+  instructions?: Instructions | { file: string | URL };
+  tools?: readonly Tool[] | ToolRegistry;
+  settings?: ModelSettings;
+  limits?: Limits;
+  retry?: Partial<RetryPolicy>;
+  parser?: ActionParser;
+};
+
+const modelConfig = z.strictObject({
+  provider: z.string().min(1),
+  id: z.string().min(1),
+  baseUrl: z.string().optional(),
+  apiKey: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  stream: flag.optional(),
+  contextWindow: count.optional(),
+  idleTimeoutMs: positive.optional(),
+  timeoutMs: positive.optional(),
+  price: z.strictObject({ inputPerMTok: amount, outputPerMTok: amount }).optional(),
+});
+
+const ownModel = port<Model>("a Model", "generate").refine(
+  (model) => typeof model.provider === "string" && typeof model.id === "string",
+  "a Model needs a provider and an id.",
+);
+
+export const modelSchema = z.union([z.string().min(1), ownModel, modelConfig], {
+  error: 'give "provider/id", "local", "auto", or options such as { provider, id, baseUrl }.',
+});
+
+/** What a profile can change about an agent. */
+export const agentTuning = {
+  model: modelSchema.optional(),
+  instructions: z
+    .union(
+      [
+        z.string(),
+        callback<Exclude<Instructions, string>>(),
+        z.strictObject({ file: z.union([z.string().min(1), z.instanceof(URL)], { error: "give a path." }) }),
+      ],
+      { error: "give text, { file: path } or a function." },
+    )
+    .optional(),
+  settings: z
+    .strictObject({
+      temperature: amount,
+      maxOutputTokens: count,
+      toolChoice: z.union([z.enum(["auto", "none", "required"]), z.strictObject({ name: z.string() })], {
+        error: "this must be auto, none, required or { name }.",
+      }),
+      extraParams: z.record(z.string(), z.json()),
+    })
+    .partial()
+    .transform(withoutUndefined)
+    .optional(),
+  limits: limitsSchema.optional(),
+  retry: z
+    .strictObject({ attempts: count, baseMs: amount, maxMs: amount })
+    .partial()
+    .transform(withoutUndefined)
+    .optional(),
+};
+
+const aTool = z.custom<Tool>(
+  (value) => typeof Object(value).validate === "function" && typeof Object(value).execute === "function",
+  "this is not a tool. Make one with tool({ name, description, input, execute }).",
+);
+
+export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
+  // An agent can be given wherever its options can, as in agent({ ...support, model }).
+  (value) => {
+    if (typeof Object(value).run !== "function") return value;
+    const { run: _, ...options } = value as { run: unknown };
+    return options;
+  },
+  z.strictObject({
+    name: identifier,
+    description: z.string().optional(),
+    ...agentTuning,
+    model: modelSchema,
+    tools: z
+      .union([z.array(aTool), port<ToolRegistry>("a ToolRegistry", "get", "list")], { error: "give a list of tools." })
+      .optional(),
+    parser: port<ActionParser>("an ActionParser", "parse").optional(),
+  }),
+);

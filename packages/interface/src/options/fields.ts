@@ -1,0 +1,51 @@
+import * as z from "zod";
+
+// The pieces that several option schemas share.
+
+/** Numbers and switches may come as text: from a variable, a flag or a quoted YAML value. */
+export const numeric = (schema: z.ZodNumber): z.ZodType<number> =>
+  z.preprocess(
+    (value) => (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : value),
+    schema,
+  );
+export const flag: z.ZodType<boolean> = z.preprocess(
+  (value) => (value === "true" ? true : value === "false" ? false : value),
+  z.boolean(),
+);
+
+export const count = numeric(z.int().min(1));
+export const amount = numeric(z.number().min(0));
+export const positive = numeric(z.number().positive());
+
+/** An object of the user's that has these methods. It is passed on as it is, not copied. */
+export function port<T>(name: string, ...methods: (keyof T & string)[]): z.ZodType<T> {
+  const fits = (value: unknown): boolean => methods.every((method) => typeof Object(value)[method] === "function");
+  return z.custom<T>(fits, `this must be ${name}, with the method(s) ${methods.join(", ")}.`);
+}
+
+export function callback<T>(): z.ZodType<T> {
+  return z.custom<T>((value) => typeof value === "function", "this must be a function.");
+}
+
+export const identifier = z
+  .string()
+  .min(1)
+  .max(200, "this must be at most 200 characters.")
+  .refine((text) => text.isWellFormed() && !/\p{Cc}/u.test(text), "this must not hold control characters.");
+
+export const limitsSchema = z
+  .strictObject({
+    steps: count,
+    modelCalls: count,
+    tokens: count,
+    costUsd: positive,
+    durationMs: positive,
+    corrections: numeric(z.int().min(0)),
+  })
+  .partial()
+  // An explicit undefined would hide the limit that it overrides.
+  .transform(withoutUndefined);
+
+export function withoutUndefined<T extends object>(options: T): T {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as T;
+}

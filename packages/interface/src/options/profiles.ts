@@ -1,0 +1,54 @@
+import { BelayError } from "@agent/contracts";
+import type { AgentOptions } from "./agent-options.ts";
+import type { Profile, RuntimeOptions } from "./runtime-options.ts";
+
+const standardProfiles = ["development", "test", "production"];
+
+export function profileName(chosen: string | undefined): string {
+  return chosen || process.env.BELAY_PROFILE || process.env.NODE_ENV || "development";
+}
+
+/** The options with the chosen profile laid over them, and no profiles left. */
+export function applyProfile({ profiles, profile: chosen, ...options }: RuntimeOptions): RuntimeOptions {
+  if (!profiles && !chosen) return options;
+  const name = profileName(chosen);
+  const known = [...new Set([...standardProfiles, ...Object.keys(profiles ?? {})])];
+  // NODE_ENV serves other programs too, so only a name that was meant for Belay must exist.
+  if (!known.includes(name) && (chosen || process.env.BELAY_PROFILE)) {
+    throw new BelayError("invalid_config", `There is no profile "${name}". The profiles are: ${known.join(", ")}.`);
+  }
+  for (const [owner, { agents = {} }] of Object.entries(profiles ?? {})) {
+    const stray = Object.keys(agents).find((agent) => !options.agents.some(({ name }) => name === agent));
+    if (stray !== undefined && options.agents.length > 0) {
+      throw new BelayError(
+        "invalid_config",
+        `Profile "${owner}" changes an agent "${stray}" that does not exist. Check its name.`,
+      );
+    }
+  }
+
+  const profile = profiles?.[name] ?? {};
+  return {
+    ...options,
+    store: profile.store ?? options.store,
+    log: merged(options.log, profile.log),
+    concurrency: merged(options.concurrency, profile.concurrency),
+    agents: options.agents.map((agent) => tuned(agent, profile)),
+  };
+}
+
+function tuned(agent: AgentOptions, profile: Profile): AgentOptions {
+  const change = profile.agents?.[agent.name] ?? {};
+  return {
+    ...agent,
+    model: change.model ?? profile.model ?? agent.model,
+    instructions: change.instructions ?? agent.instructions,
+    settings: merged(agent.settings, change.settings),
+    limits: merged(agent.limits, change.limits),
+    retry: merged(agent.retry, change.retry),
+  };
+}
+
+function merged<T extends object>(base: T | undefined, change: T | undefined): T | undefined {
+  return change ? { ...base, ...change } : base;
+}

@@ -1,0 +1,140 @@
+import {
+  type Answer,
+  BelayError,
+  type ContentPart,
+  isRecord,
+  type Json,
+  type Message,
+  messageOf,
+  pairingFault,
+  type RunOptions,
+  textPart,
+} from "@agent/contracts";
+import * as z from "zod";
+import { check } from "./check.ts";
+import { identifier, limitsSchema } from "./fields.ts";
+
+/** Text, the parts of one message, or several messages. A message's content may be plain text. */
+export type Input =
+  string | readonly ContentPart[] | readonly (Message | { role: "system" | "user" | "assistant"; content: string })[];
+
+export const longestInput = 20_000_000;
+const deepestNesting = 64;
+
+const vendor = z.strictObject({ provider: z.string(), model: z.string(), data: z.json() }).optional();
+const text = z.strictObject({ type: z.literal("text"), text: z.string(), vendor });
+const source = {
+  mediaType: z.string().min(1),
+  data: z.base64("this must be base64 text.").optional(),
+  url: z.url().optional(),
+};
+const hasOneSource = ({ data, url }: { data?: string; url?: string }): boolean =>
+  (data === undefined) !== (url === undefined);
+const contentPart = z.discriminatedUnion("type", [
+  text,
+  z.strictObject({ type: z.literal("image"), ...source }).refine(hasOneSource, "give either data or url."),
+  z
+    .strictObject({ type: z.literal("file"), ...source, name: z.string().optional() })
+    .refine(hasOneSource, "give either data or url."),
+]);
+const assistantPart = z.discriminatedUnion("type", [
+  text,
+  z.strictObject({ type: z.literal("reasoning"), text: z.string(), vendor }),
+  z.strictObject({ type: z.literal("call"), id: z.string(), name: z.string(), arguments: z.string(), vendor }),
+]);
+const resultPart = z.strictObject({
+  type: z.literal("result"),
+  callId: z.string(),
+  name: z.string(),
+  content: z.array(contentPart),
+  isError: z.boolean().default(false),
+});
+const contentOf = (part: z.ZodType): z.ZodType =>
+  z.preprocess((value) => (typeof value === "string" ? [textPart(value)] : value), z.array(part));
+const messagesSchema = z.array(
+  z.discriminatedUnion("role", [
+    z.strictObject({ role: z.literal("system"), content: contentOf(text) }),
+    z.strictObject({ role: z.literal("user"), content: contentOf(contentPart) }),
+    z.strictObject({ role: z.literal("assistant"), content: contentOf(assistantPart) }),
+    z.strictObject({ role: z.literal("tool"), content: z.array(resultPart) }),
+  ]),
+);
+
+/** The input as messages that can follow any history. */
+export function toMessages(input: Input): Message[] {
+  const refuse = (problem: string): BelayError => new BelayError("invalid_input", `The input ${problem}`);
+  if (typeof input !== "string" && !Array.isArray(input))
+    throw refuse("must be text, a list of parts or a list of messages.");
+  const given = asJson(input, "The input");
+  let messages: Message[];
+  if (typeof given === "string") messages = [{ role: "user", content: [textPart(given)] }];
+  else if (isRecord(input[0]) && "role" in input[0])
+    messages = check(messagesSchema, given, "The input", "invalid_input") as Message[];
+  else
+    messages = [
+      { role: "user", content: check(z.array(contentPart), given, "The input", "invalid_input") as ContentPart[] },
+    ];
+
+  const last = messages.at(-1);
+  if (last?.content.every((part) => part.type === "text" && part.text.trim() === ""))
+    throw refuse("is empty. Give the agent something to do.");
+  if (last?.role !== "user" && last?.role !== "tool") throw refuse("must end with a user message.");
+  const fault = pairingFault(messages);
+  if (fault) throw refuse(`is not a valid conversation: ${fault}.`);
+  return messages;
+}
+
+const runOptionsSchema = z
+  .strictObject({ session: identifier, runId: identifier, scope: identifier, limits: limitsSchema, data: z.unknown() })
+  .partial();
+
+export function toRunOptions(given: RunOptions): RunOptions {
+  const { data, ...options } = check(runOptionsSchema, given, "Run options", "invalid_input");
+  return data === undefined ? options : { ...options, data: asJson(data, "The run's data") };
+}
+
+const by = z.string().min(1).optional();
+const answerSchema = z.discriminatedUnion(
+  "type",
+  [
+    z.strictObject({ type: z.literal("happened"), output: z.unknown().optional(), by }),
+    z.strictObject({ type: z.literal("not-happened"), by }),
+  ],
+  { error: 'an unknown outcome is answered with { type: "happened" } or { type: "not-happened" }.' },
+);
+
+export function toAnswer(given: Answer): Answer {
+  return asJson(check(answerSchema, given, "The answer", "invalid_input"), "The answer") as Answer;
+}
+
+/** A copy that is what the journal will give back. Refuses what JSON would silently lose. */
+function asJson(value: unknown, subject: string): Json {
+  const depths = new Map<unknown, number>();
+  function exact(this: unknown, key: string, inner: unknown): unknown {
+    const isLost =
+      typeof inner === "function" ||
+      inner instanceof Map ||
+      inner instanceof Set ||
+      (typeof inner === "number" && !Number.isFinite(inner));
+    if (isLost) throw new TypeError(`${key === "" ? "it" : `"${key}"`} has no JSON form`);
+    const depth = (depths.get(this) ?? 0) + 1;
+    if (depth > deepestNesting) throw new TypeError(`it is nested more than ${deepestNesting} deep`);
+    if (typeof inner === "object") depths.set(inner, depth);
+    return inner;
+  }
+  let text: string;
+  try {
+    text = typeof value === "string" ? value : JSON.stringify(value, exact);
+  } catch (cause) {
+    throw new BelayError("invalid_input", `${subject} must be plain JSON: ${messageOf(cause).split("\n")[0]}.`, {
+      cause,
+    });
+  }
+  if (text.length > longestInput) {
+    throw new BelayError(
+      "invalid_input",
+      `${subject} is over 20 million characters. Give a tool that reads it in pieces.`,
+    );
+  }
+  return typeof value === "string" ? value : (JSON.parse(text) as Json);
+}

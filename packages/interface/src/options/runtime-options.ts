@@ -1,0 +1,76 @@
+import type { Executor, Logger, Store } from "@agent/contracts";
+import { type LogOptions, logLevels } from "@agent/infra";
+import type { Concurrency } from "@agent/orchestration";
+import * as z from "zod";
+import { type AgentOptions, agentSchema, agentTuning, modelSchema } from "./agent-options.ts";
+import { callback, count, port, withoutUndefined } from "./fields.ts";
+
+type Deployment = {
+  /** `memory` (the default), `sqlite:<path>`, or your own `Store`, which you then close yourself. */
+  store?: string | Store;
+  /** Without it, nothing is logged. */
+  log?: LogOptions;
+  /** How much runs at once in this runtime. `models` is for each provider that `providers` does not name. */
+  concurrency?: Partial<Concurrency>;
+};
+
+export type Profile = Deployment & {
+  /** Replaces every agent's model. */
+  model?: AgentOptions["model"];
+  /** Changes by agent name. */
+  agents?: Record<string, Partial<Pick<AgentOptions, keyof typeof agentTuning>>>;
+};
+
+export type RuntimeOptions = Deployment & {
+  agents: readonly AgentOptions[];
+  /** Takes the place of `log`. Records are redacted first. */
+  logger?: Logger;
+  /** Replaces the default executor, or wraps it. */
+  executor?: Executor | ((standard: Executor) => Executor);
+  /** More values to keep out of the journal, logs and output, besides models' keys and credentials in the environment. */
+  secrets?: readonly (string | undefined)[];
+  profiles?: Record<string, Profile>;
+  /** Default: `BELAY_PROFILE`, else `NODE_ENV`, else `development`. */
+  profile?: string;
+  /** Where relative paths start. Default: the config file's folder, or the working one. */
+  baseDir?: string;
+};
+
+const deployment = {
+  store: z
+    .union([z.string(), port<Store>("a Store", "append", "read", "acquire")], {
+      error: 'give "memory", "sqlite:<path>" or a Store.',
+    })
+    .optional(),
+  log: z
+    .strictObject({ level: z.enum(logLevels), destination: z.string().min(1) })
+    .partial()
+    .transform(withoutUndefined)
+    .optional(),
+  concurrency: z
+    .strictObject({ sessions: count, models: count, tools: count, providers: z.record(z.string(), count) })
+    .partial()
+    .transform(withoutUndefined)
+    .optional(),
+};
+
+const profileSchema = z.strictObject({
+  ...deployment,
+  model: modelSchema.optional(),
+  agents: z.record(z.string(), z.strictObject(agentTuning)).optional(),
+});
+
+export const runtimeSchema: z.ZodType<RuntimeOptions> = z.strictObject({
+  agents: z.array(agentSchema),
+  ...deployment,
+  logger: port<Logger>("a Logger", "debug", "info", "warn", "error").optional(),
+  executor: z
+    .union([callback<(standard: Executor) => Executor>(), port<Executor>("an Executor", "execute")], {
+      error: "give an Executor, or a function that wraps one.",
+    })
+    .optional(),
+  secrets: z.array(z.string().optional()).optional(),
+  profiles: z.record(z.string(), profileSchema).optional(),
+  profile: z.string().optional(),
+  baseDir: z.string().optional(),
+});

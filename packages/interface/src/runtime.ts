@@ -1,0 +1,72 @@
+import type { Answer, Interrupt, Limits, Message, RunInfo, RunOptions, RunStatus } from "@agent/contracts";
+import type { RunHandle } from "@agent/orchestration";
+import * as z from "zod";
+import { check } from "./options/check.ts";
+import { identifier, limitsSchema, numeric } from "./options/fields.ts";
+import { applyProfile } from "./options/profiles.ts";
+import { type Input, toAnswer, toMessages, toRunOptions } from "./options/run-input.ts";
+import { type RuntimeOptions, runtimeSchema } from "./options/runtime-options.ts";
+import { wireRuntime } from "./wiring/wire-runtime.ts";
+
+/** `limit` is 100 unless given, and at most 10,000. For the next page, give the last item's id as `after`. */
+export type ListOptions = { session?: string; scope?: string; limit?: number; after?: string };
+
+/** Agents and a store. A refusal is a rejection with a `code`; how a run turns out is its `Outcome`. */
+export type Runtime = {
+  /** The run is stored when this resolves. */
+  start(agent: string | { name: string }, input: Input, options?: RunOptions): Promise<RunHandle>;
+  /** Continues a crashed or failed run under today's code, or follows it if a live process holds it. */
+  resume(runId: string, options?: { limits?: Limits }): Promise<RunHandle>;
+  /** Stores the answer and continues its run. */
+  answer(interruptId: string, answer: Answer): Promise<RunHandle>;
+  /** Stops the model and reads at once, and lets a started write finish. */
+  cancel(runId: string): Promise<RunHandle>;
+  /** A handle that watches the run and does not drive it. */
+  get(runId: string): Promise<RunHandle>;
+  /** Newest first. */
+  runs(options?: ListOptions & { status?: RunStatus }): Promise<RunInfo[]>;
+  /** The open ones, oldest first. */
+  interrupts(options?: ListOptions): Promise<Interrupt[]>;
+  /** The conversation, without the instructions. */
+  history(session: string): Promise<Message[]>;
+  /** Resolves to whether there was such a session. Refuses while it has a run going. */
+  deleteSession(session: string): Promise<boolean>;
+  /** Waits for started writes and stops everything else. Unfinished runs can be resumed. */
+  close(): Promise<void>;
+};
+
+const list = {
+  session: identifier.optional(),
+  scope: identifier.optional(),
+  after: identifier.optional(),
+  limit: numeric(z.int().min(1).max(10_000, "this must be at most 10000.")).default(100),
+};
+const interruptsQuery = z.strictObject(list);
+const runsQuery = z.strictObject({
+  ...list,
+  status: z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]).optional(),
+});
+const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
+
+const given = <T>(schema: z.ZodType<T>, value: unknown, subject: string): T =>
+  check(schema, value, subject, "invalid_input");
+
+/** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
+export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { engine, close } = await wireRuntime(applyProfile(check(runtimeSchema, options, "createRuntime")));
+  const run = (id: string): string => given(identifier, id, "The run id");
+  const session = (id: string): string => given(identifier, id, "The session id");
+  return {
+    start: async (agent, input, options = {}) =>
+      engine.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options)),
+    resume: async (id, options = {}) => engine.resume(run(id), given(resumeOptions, options, "Resume options").limits),
+    answer: async (id, answer) => engine.answer(given(identifier, id, "The interrupt id"), toAnswer(answer)),
+    cancel: async (id) => engine.cancel(run(id)),
+    get: async (id) => engine.get(run(id)),
+    runs: async (query = {}) => engine.runs(given(runsQuery, query, "List options")),
+    interrupts: async (query = {}) => engine.interrupts(given(interruptsQuery, query, "List options")),
+    history: async (id) => engine.history(session(id)),
+    deleteSession: async (id) => engine.deleteSession(session(id)),
+    close,
+  };
+}

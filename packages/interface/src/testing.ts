@@ -1,0 +1,3 @@
+// The public API of belay-agent/testing.
+export { type ScriptedModel, type ScriptStep, scriptedModel } from "@agent/capability-llm/testing";
+export { describeStore } from "@agent/infra/testing";

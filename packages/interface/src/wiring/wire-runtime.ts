@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import { BelayError } from "@agent/contracts";
+import { knownSecrets, pinoLogger, safeLogger, secretsInEnv } from "@agent/infra";
+import { Engine } from "@agent/orchestration";
+import type { RuntimeOptions } from "../options/runtime-options.ts";
+import { version } from "../version.ts";
+import { openStore } from "./open-store.ts";
+import { standardExecutor } from "./standard-executor.ts";
+import { type WiredAgent, wireAgent } from "./wire-agent.ts";
+
+/** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
+export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: Engine; close(): Promise<void> }> {
+  const { baseDir = process.cwd(), store: storeOption = "memory", log } = options;
+  const agents: WiredAgent[] = [];
+  for (const agent of options.agents) {
+    if (agents.some(({ name }) => name === agent.name)) {
+      throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
+    }
+    agents.push(await wireAgent(agent, baseDir));
+  }
+  const secrets = knownSecrets([
+    ...agents.flatMap((agent) => agent.secrets),
+    ...secretsInEnv(process.env),
+    ...(options.secrets ?? []).filter((secret) => secret !== undefined),
+  ]);
+  const standard = standardExecutor(agents);
+  const executor = typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
+
+  const opened: { close(): unknown }[] = [];
+  const closeOpened = async (): Promise<void> => {
+    for (const resource of opened.splice(0)) await resource.close();
+  };
+  const own = <T extends { close(): unknown }>(resource: T): T => {
+    opened.push(resource);
+    return resource;
+  };
+  try {
+    const { level, destination = "stderr" } = log ?? {};
+    const place = /^std(out|err)$/.test(destination) ? destination : resolve(baseDir, destination);
+    const logger =
+      options.logger ??
+      (log && level !== "silent" ? own(await pinoLogger({ level, destination: place })).logger : undefined);
+    const engine = new Engine({
+      agents,
+      store: typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption,
+      executor,
+      secrets,
+      concurrency: { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency },
+      logger: logger && safeLogger(logger, secrets),
+      version,
+    });
+    return { engine, close: () => engine.close().then(closeOpened) };
+  } catch (error) {
+    await closeOpened();
+    throw error;
+  }
+}
