@@ -1,0 +1,63 @@
+// The layers, and which may import which. docs/architecture.md gives the reasons.
+const within = (...names) => `^packages/(${names.join("|")})/`;
+const capabilities = "capability-[^/]+";
+
+const forbidden = {
+  "contracts-import-no-layer": {
+    from: { path: within("contracts") },
+    to: { path: "^(packages/(?!contracts/)|apps/)" },
+  },
+  "contracts-do-no-io": { from: { path: within("contracts") }, to: { dependencyTypes: ["core"] } },
+  "infra-imports-down": {
+    from: { path: within("infra") },
+    to: { path: "^(packages|apps)/", pathNot: within("infra", "contracts") },
+  },
+  "capabilities-import-down": {
+    from: { path: within(capabilities) },
+    to: { path: "^(packages|apps)/", pathNot: within(capabilities, "infra", "contracts") },
+  },
+  "capabilities-stay-apart": {
+    from: { path: within(capabilities) },
+    to: { path: within(capabilities), pathNot: "^packages/$1/" },
+  },
+  "orchestration-knows-ports-only": {
+    from: { path: within("orchestration") },
+    to: { path: "^(packages|apps)/", pathNot: within("orchestration", "contracts") },
+  },
+  "interface-imports-down": { from: { path: within("interface") }, to: { path: "^apps/" } },
+  "apps-use-the-interface": {
+    from: { path: "^apps/" },
+    to: { path: "^packages/", pathNot: within("interface", "contracts") },
+  },
+  "apps-stay-apart": {
+    from: { path: "^apps/(?!cli/)([^/]+)/" },
+    to: { path: "^apps/", pathNot: "^apps/$1/" },
+  },
+  "cli-starts-only-the-server": {
+    from: { path: "^apps/cli/" },
+    to: { path: "^apps/", pathNot: "^apps/(cli|server)/" },
+  },
+  // A package's `exports` guard imports by name, so a relative path is the only way past them.
+  "entry-points-only": {
+    from: { path: "^((?:packages|apps)/[^/]+)/" },
+    to: { pathNot: "^$1/", dependencyTypes: ["local"], dependencyTypesNot: ["aliased"] },
+  },
+  "no-cycles": { from: {}, to: { circular: true } },
+  // An upward import by name does not resolve, because the package does not depend on it. Without this it would pass.
+  "no-unresolvable": { from: {}, to: { couldNotResolve: true } },
+  // The bundle holds every layer.
+  "no-bundle": { from: {}, to: { path: "^(dist/|belay-agent)" } },
+};
+
+module.exports = {
+  forbidden: Object.entries(forbidden).map(([name, rule]) => ({ name, severity: "error", ...rule })),
+  options: {
+    doNotFollow: { path: ["node_modules", "(^|/)dist/"] },
+    // Imports of types count too.
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ["exports"],
+      conditionNames: ["belay-source", "import", "node", "default"],
+    },
+  },
+};

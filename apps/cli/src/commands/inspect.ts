@@ -1,0 +1,89 @@
+import { type RunEvent, type RunStatus, textOf } from "@agent/contracts";
+import { exitCodes } from "../exit-codes.ts";
+import type { Invocation } from "../invocation.ts";
+import { eventLine } from "../render/event-line.ts";
+import { interruptText, nextSteps } from "../render/next-steps.ts";
+import { brief, duration, table, usageLine } from "../render/text.ts";
+import { printable } from "../terminal.ts";
+
+// The commands that only read.
+
+export type ListFlags = { session?: string; scope?: string; max?: string; after?: string };
+
+export async function runs(invocation: Invocation, flags: ListFlags & { status?: RunStatus }): Promise<number> {
+  const { session, scope, status, after, max = "100" } = flags;
+  const found = await (await invocation.openStore()).runs({ session, scope, status, after, limit: Number(max) });
+  const rows = found.map((run) => [
+    run.runId,
+    run.stalled ? "stalled" : run.status,
+    run.agent,
+    run.session,
+    run.createdAt.replace(/\.\d+/, ""),
+    brief(run.title, 50),
+  ]);
+  const header = ["RUN", "STATUS", "AGENT", "SESSION", "STARTED", "INPUT"];
+  invocation.terminal.result(found, rows.length === 0 ? "No runs." : table([header, ...rows]));
+  noteMore(invocation, found.length === Number(max) ? found.at(-1)?.runId : undefined);
+  return exitCodes.done;
+}
+
+export async function pending(
+  invocation: Invocation,
+  { session, scope, after, max = "100" }: ListFlags,
+): Promise<number> {
+  const found = await (await invocation.openStore()).interrupts({ session, scope, after, limit: Number(max) });
+  const blocks = found.map((open) => `${open.id}, in run ${open.runId}\n${interruptText(open, invocation)}`);
+  invocation.terminal.result(found, printable(blocks.join("\n\n")) || "Nothing is waiting for an answer.");
+  noteMore(invocation, found.length === Number(max) ? found.at(-1)?.id : undefined);
+  return exitCodes.done;
+}
+
+export async function show(invocation: Invocation, id: string): Promise<number> {
+  const run = await (await invocation.openStore()).get(id);
+  const info = await run.info();
+  const events: RunEvent[] = [];
+  for await (const event of run.events({ follow: false })) events.push(event);
+
+  const began = Date.parse(info.createdAt);
+  const timeline = events.flatMap((event) =>
+    storyOf(event).map((line) => `${duration(Date.parse(event.at) - began).padStart(9)}  ${line}`),
+  );
+  const text = [
+    `run ${info.runId}: ${info.stalled ? "stalled" : info.status}`,
+    `agent ${info.agent}, session ${info.session}, started ${info.createdAt}`,
+    usageLine(info.usage),
+    "",
+    ...timeline,
+    ...(info.status === "done" ? ["", info.output] : ["", ...nextSteps(info, invocation)]),
+  ];
+  invocation.terminal.result({ ...info, events }, printable(text.join("\n")).trimEnd());
+  return exitCodes.done;
+}
+
+function storyOf(event: RunEvent): string[] {
+  const common = eventLine(event);
+  const rest = common === undefined ? [] : [common];
+  switch (event.type) {
+    case "run.queued":
+      return [`input: ${brief(textOf(event.data.input.at(-1)?.content ?? []))}`];
+    case "run.started":
+      return [`started on ${event.data.model}`];
+    case "model.finished": {
+      const { step, text, usage, modelVersion = "the model" } = event.data;
+      const facts = `${brief(modelVersion)}, ${duration(usage.durationMs)}, ${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`;
+      return [`step ${step} (${facts})${text.trim() === "" ? "" : `: ${brief(text)}`}`, ...rest];
+    }
+    case "interrupt.opened":
+      return [`asked a person about ${event.data.interrupt.tool} (${event.data.interrupt.id})`];
+    case "run.paused":
+      return ["paused"];
+    case "run.finished":
+      return [event.data.status];
+    default:
+      return rest;
+  }
+}
+
+function noteMore(invocation: Invocation, lastId: string | undefined): void {
+  if (lastId !== undefined) invocation.terminal.progress(`There may be more: add --after ${lastId}`);
+}

@@ -1,0 +1,20 @@
+import type { Outcome } from "@agent/contracts";
+
+export const exitCodes = { done: 0, failed: 1, usage: 2, paused: 3, cancelled: 130 } satisfies Record<
+  Outcome["status"] | "usage",
+  number
+>;
+
+const usageErrors = new Set([
+  "usage",
+  "invalid_config",
+  "invalid_input",
+  "invalid_store",
+  "missing_key",
+  "unknown_agent",
+]);
+
+/** For an error that was thrown: 2 if the command or the config is wrong, 1 if a sound command was refused or failed. */
+export function exitCodeFor(errorCode: string): number {
+  return usageErrors.has(errorCode) ? exitCodes.usage : exitCodes.failed;
+}

@@ -1,0 +1,82 @@
+import type { Outcome, RunEvent } from "@agent/contracts";
+import type { RunHandle, Runtime } from "@agent/interface";
+import { exitCodes } from "./exit-codes.ts";
+import type { Invocation } from "./invocation.ts";
+import { eventLine } from "./render/event-line.ts";
+import { nextSteps } from "./render/next-steps.ts";
+import { brief, usageLine } from "./render/text.ts";
+import type { Terminal } from "./terminal.ts";
+
+export type Following = {
+  /** Whether the model's text is shown as it arrives. What has gone down a pipe cannot be retracted. */
+  streams: boolean;
+  /** The last event that happened before this command. */
+  after?: string;
+};
+
+/** Shows a run until its outcome. Ctrl-C cancels it, and a second Ctrl-C leaves at once. */
+export async function followRun(
+  run: RunHandle,
+  runtime: Runtime,
+  terminal: Terminal,
+  { streams, after }: Following,
+): Promise<{ outcome: Outcome; answerShown: boolean }> {
+  const writing = new Set<string>();
+  let cancelled = false;
+  const cancel = (): void => {
+    if (cancelled) process.exit(exitCodes.cancelled);
+    cancelled = true;
+    terminal.progress(
+      writing.size > 0
+        ? "Cancelling. A write that has started is left to finish; Ctrl-C again leaves now."
+        : "Cancelling.",
+    );
+    // A store that fails here fails the run's events too, and is reported from there.
+    runtime.cancel(run.id).catch(() => {});
+  };
+
+  let streamed = false;
+  const show = (event: RunEvent): void => {
+    if (event.type === "model.started") streamed = false;
+    else if (event.type === "tool.started") writing.add(event.data.callId);
+    else if (event.type === "tool.finished" || event.type === "tool.failed") writing.delete(event.data.callId);
+    else if (event.type === "text.retracted" && streamed && !cancelled)
+      terminal.progress("(The text above was withdrawn.)");
+    else if (event.type === "text.delta" && streams) {
+      terminal.stream(event.data.text);
+      streamed = true;
+    } else if (event.type === "model.finished" && !streamed && event.data.calls.length > 0 && event.data.text.trim()) {
+      terminal.progress(brief(event.data.text, 400));
+    }
+    // A failure that ends the run is reported once, with its next step.
+    const line = event.type === "model.failed" && !event.data.retryAt ? undefined : eventLine(event);
+    if (line) terminal.progress(line);
+  };
+
+  process.on("SIGINT", cancel);
+  try {
+    for await (const event of run.events({ after })) show(event);
+    terminal.endLine();
+    return { outcome: await run.outcome(), answerShown: streamed };
+  } finally {
+    process.off("SIGINT", cancel);
+  }
+}
+
+/** The whole of a command that advances one run. Returns its exit code. */
+export async function reportRun(
+  run: RunHandle,
+  runtime: Runtime,
+  invocation: Invocation,
+  after?: string,
+): Promise<number> {
+  const { terminal } = invocation;
+  terminal.progress(`run ${run.id}, session ${run.session}`);
+  const streams = process.stdout.isTTY && !terminal.json;
+  const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams, after });
+  terminal.result(outcome, outcome.status === "done" && !answerShown ? outcome.output : "");
+  terminal.progress(
+    [`${outcome.status}: ${usageLine(outcome.usage)}`, ...nextSteps(await run.info(), invocation)].join("\n"),
+  );
+  return exitCodes[outcome.status];
+}

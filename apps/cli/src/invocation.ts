@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { BelayError } from "@agent/contracts";
+import { createRuntime, loadConfig, type Runtime, type RuntimeOptions } from "@agent/interface";
+import { loadStoreConfig, sqlitePath } from "@agent/interface/host";
+import type { Terminal } from "./terminal.ts";
+
+export type CommonFlags = { config?: string; store?: string; profile?: string; json?: boolean };
+
+const defaultStore = "sqlite:.belay/belay.db";
+
+/** One use of the command: its common flags, its terminal and the runtime that it opens. */
+export class Invocation {
+  readonly terminal: Terminal;
+  readonly #flags: CommonFlags;
+  #runtime: Runtime | undefined;
+
+  constructor(flags: CommonFlags, terminal: Terminal) {
+    this.#flags = flags;
+    this.terminal = terminal;
+  }
+
+  /** For commands that advance a run. `agent` is the one chosen, or else the config's first. */
+  async openWithAgents(flags: { agent?: string; model?: string }): Promise<{ runtime: Runtime; agent: string }> {
+    const config = await loadConfig(this.#source());
+    const agent = flags.agent ?? config.agents[0]?.name;
+    if (agent === undefined)
+      throw new BelayError("invalid_config", "The config has no agents. Add one to its agents list.");
+    // A model file named on the command line is found from here, not from the config's folder.
+    const model = flags.model?.replace(/^local\/([^~].*\.gguf)$/i, (_, file: string) => `local/${resolve(file)}`);
+    const agents = config.agents.map((options) => ({ ...options, model: model ?? options.model }));
+    this.#runtime = await createRuntime({ ...config, agents, store: this.#store(config) });
+    return { runtime: this.#runtime, agent };
+  }
+
+  /** For commands that only read or cancel. They need no key, and create no database. */
+  async openStore(): Promise<Runtime> {
+    const store = this.#store(this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {});
+    const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
+    const isAbsent = path !== undefined && !existsSync(path);
+    if (isAbsent) this.terminal.progress(`There is no store at ${path} yet.`);
+    this.#runtime = await createRuntime({ agents: [], store: isAbsent ? "memory" : store });
+    return this.#runtime;
+  }
+
+  /** A command line that the user can paste, with the flags that lead to the same store. */
+  suggest(...words: string[]): string {
+    const flags = (["config", "store", "profile"] as const).flatMap((name) => {
+      const value = this.#flags[name];
+      return value === undefined ? [] : [`--${name}`, value];
+    });
+    return [process.env.BELAY_COMMAND ?? "belay", ...[...words, ...flags].map(shellWord)].join(" ");
+  }
+
+  async close(): Promise<void> {
+    await this.#runtime?.close();
+  }
+
+  #source(): { path?: string; profile?: string } {
+    return { path: this.#flags.config ?? (process.env.BELAY_CONFIG || undefined), profile: this.#flags.profile };
+  }
+
+  #store(config: Pick<RuntimeOptions, "store" | "baseDir">): RuntimeOptions["store"] {
+    const store = this.#flags.store ?? config.store ?? defaultStore;
+    const from = this.#flags.store === undefined ? (config.baseDir ?? ".") : ".";
+    const path = typeof store === "string" ? sqlitePath(store, from) : undefined;
+    return path === undefined ? store : `sqlite:${path}`;
+  }
+}
+
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

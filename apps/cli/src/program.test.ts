@@ -1,0 +1,19 @@
+import { expect, it } from "vitest";
+import { parseCommandLine } from "./program.ts";
+
+it("takes the common flags before or after the command", () => {
+  const { flags } = parseCommandLine(["--json", "runs", "--store", "memory"]);
+  expect(flags).toEqual({ json: true, store: "memory" });
+});
+
+it.each([
+  [["rnu", "hi"], /unknown command 'rnu' \(Did you mean run\?\)/],
+  [["run"], /missing required argument 'input'/],
+  [["run", "hi", "--sesion", "s"], /Did you mean --session/],
+  [["run", "hi", "--limit", "20"], /as in --limit steps=20/],
+  [["run", "hi", "--data", "{a}"], /Write JSON/],
+])("refuses %j as bad usage", (argv, message) => {
+  expect(() => parseCommandLine(argv)).toThrow(
+    expect.objectContaining({ code: "usage", message: expect.stringMatching(message) }),
+  );
+});

@@ -1,0 +1,35 @@
+import type { Usage } from "@agent/contracts";
+import { printable } from "../terminal.ts";
+
+/** On one line, and cut between characters. */
+export function brief(text: string, length = 200): string {
+  const characters = [
+    ...printable(text.slice(0, length * 4))
+      .replace(/\s+/g, " ")
+      .trim(),
+  ];
+  const isCut = characters.length > length || text.length > length * 4;
+  return `${characters.slice(0, length).join("")}${isCut ? "…" : ""}`;
+}
+
+export function duration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+export function usageLine({ modelCalls, toolCalls, inputTokens, outputTokens, costUsd }: Usage): string {
+  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const cost = costUsd ? `, $${costUsd.toFixed(4)}` : "";
+  return `${counted(modelCalls, "model call")}, ${counted(toolCalls, "tool call")}, ${inputTokens} tokens in, ${outputTokens} out${cost}`;
+}
+
+export function table(rows: string[][]): string {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}

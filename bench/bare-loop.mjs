@@ -1,0 +1,36 @@
+// The floor: the least that a streamed tool loop can do. No validation, retries, timeouts or storage.
+import { request } from "node:http";
+
+const tools = [{ type: "function", function: { name: "add", description: "Add.", parameters: { type: "object" } } }];
+
+function ask(url, messages) {
+  return new Promise((resolve, reject) => {
+    const sent = request(url, { method: "POST", headers: { "content-type": "application/json" } }, (response) => {
+      const reply = { role: "assistant", content: "" };
+      let rest = "";
+      response.setEncoding("utf8").on("end", () => resolve(reply));
+      response.on("data", (text) => {
+        const events = (rest + text).split("\n\n");
+        rest = events.pop();
+        for (const event of events.filter((event) => event !== "data: [DONE]")) {
+          const { content = "", tool_calls: [call] = [] } = JSON.parse(event.slice(6)).choices[0].delta;
+          reply.content += content;
+          if (call?.id) reply.tool_calls = [call];
+          else if (call) reply.tool_calls[0].function.arguments += call.function.arguments;
+        }
+      });
+    });
+    sent.on("error", reject).end(JSON.stringify({ model: "m", stream: true, tools, messages }));
+  });
+}
+
+export async function bareLoop(baseUrl, input) {
+  const messages = [{ role: "user", content: input }];
+  for (;;) {
+    const reply = await ask(`${baseUrl}/chat/completions`, messages);
+    const [call] = reply.tool_calls ?? [];
+    if (!call) return reply.content;
+    const { a, b } = JSON.parse(call.function.arguments);
+    messages.push(reply, { role: "tool", tool_call_id: call.id, content: String(a + b) });
+  }
+}

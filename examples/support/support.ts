@@ -1,0 +1,47 @@
+import { type Agent, type AgentOptions, agent, ToolError, tool, z } from "belay-agent";
+import type { Order, Shop } from "./shop.ts";
+
+const dollars = (cents: number): string => `$${(cents / 100).toFixed(2)}`;
+
+// Descriptions and results are short, plain sentences, which even the smallest local model can follow.
+export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
+  const find = (id: number): Order => {
+    const order = shop.order(id);
+    if (!order) throw new ToolError(`There is no order ${id}.`);
+    return order;
+  };
+
+  const lookupOrder = tool({
+    name: "lookup_order",
+    description: "Look up where an order is.",
+    input: z.object({ orderId: z.int() }),
+    effect: "read",
+    execute({ orderId }) {
+      const { item, cents, status, refundedCents } = find(orderId);
+      const refunded = refundedCents > 0 ? ` ${dollars(refundedCents)} has been refunded.` : "";
+      return `Order ${orderId} (${item}, ${dollars(cents)}) ${status}.${refunded}`;
+    },
+  });
+
+  const refund = tool({
+    name: "refund",
+    description: "Refund money for an order.",
+    input: z.object({ orderId: z.int(), cents: z.int().positive() }),
+    effect: "write",
+    execute({ orderId, cents }, { idempotencyKey }) {
+      const order = find(orderId);
+      const left = order.cents - order.refundedCents;
+      if (cents > left) throw new ToolError(`Only ${dollars(left)} of order ${orderId} can still be refunded.`);
+      shop.refund(orderId, cents, idempotencyKey);
+      return `${dollars(cents)} has been refunded for order ${orderId}.`;
+    },
+  });
+
+  return agent({
+    name: "support",
+    model,
+    instructions: "You are a shop's support agent.",
+    tools: [lookupOrder, refund],
+    settings: { maxOutputTokens: 1000 },
+  });
+}

@@ -1,0 +1,25 @@
+// The npm scripts. Each installs and builds what it needs.
+import { build, bundle, checkLayers, install, isUnderPnpm, tool } from "./workspace.mjs";
+
+const [name, ...args] = process.argv.slice(2);
+
+const lint = () =>
+  tool("@biomejs/biome", ["check", "--error-on-warnings", ...args.filter((arg) => arg === "--write")], {
+    bin: "biome",
+    loud: true,
+  });
+
+const checkExamples = () => tool("typescript", ["-p", "examples"], { bin: "tsc", loud: true });
+
+const tasks = {
+  lint: [lint],
+  layers: [checkLayers],
+  build: [checkLayers, build],
+  prepare: [build],
+  test: [lint, checkLayers, build, checkExamples, () => tool("vitest", ["run", ...args], { loud: true })],
+  bench: [bundle, () => import("../bench/step-cost.mjs")],
+};
+
+// pnpm runs `prepare` at the end of its own install.
+install({ alreadyDone: name === "prepare" && isUnderPnpm });
+for (const step of tasks[name]) await step();

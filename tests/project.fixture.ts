@@ -1,0 +1,127 @@
+import { spawn } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished, vi } from "vitest";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** The environment without anything that would choose a model or a profile. */
+export const cleanEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/_API_KEY$|^BELAY_(?!CACHE_DIR)|^NODE_ENV$|^INIT_CWD$|^npm_/.test(name),
+  ),
+);
+
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "belay 项目 "));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** A process that is killed after the test if it is still running. */
+export function launch(command, args, { input = "", env = {}, cwd = root } = {}) {
+  const child = spawn(command, args, { cwd, env: { ...cleanEnv, ...env } });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  }
+  child.stdin.on("error", () => {}).end(input);
+  const ended = new Promise((resolve) =>
+    child.on("close", (code, signal) => resolve({ code: code ?? signal, ...output })),
+  );
+  return Object.assign(ended, { child, output });
+}
+
+/** A user's project, with the built package linked in. */
+export function project(files = {}) {
+  const folder = folderWith(files);
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(root, join(folder, "node_modules/belay-agent"), "junction");
+  const belay = (args, options = {}) =>
+    launch(process.execPath, [join(root, "dist/belay.js"), ...args], { cwd: folder, ...options });
+  const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "");
+  const json = async (...args) => {
+    const { code, stdout } = await belay([...args, "--json"]);
+    return { code, value: JSON.parse(stdout) };
+  };
+  return { folder, belay, read, json };
+}
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
+
+/** A server on loopback, closed after the test. Resolves to its address. */
+export async function listen(handler) {
+  const server = createServer(handler);
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Speaks Chat Completions. `reply` gives text, a list of `[tool, input]`, or nothing to leave the stream open. */
+export async function modelServer(reply) {
+  const requests = [];
+  const origin = await listen(async (request, response) => {
+    let body = "";
+    for await (const chunk of request.setEncoding("utf8")) body += chunk;
+    const { messages } = JSON.parse(body);
+    requests.push(messages);
+    const given = await reply(messages);
+    const send = (delta, finish_reason) =>
+      response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
+    if (given === undefined) return send({ content: "Let me think" });
+    if (typeof given === "string") send({ content: given }, "stop");
+    else
+      send(
+        {
+          tool_calls: given.map(([name, input], index) => ({
+            index,
+            function: { name, arguments: JSON.stringify(input) },
+          })),
+        },
+        "stop",
+      );
+    return response.end();
+  });
+  return { requests, env: { BELAY_MODEL: "openai-compatible/m", BELAY_BASE_URL: `${origin}/v1` } };
+}
+
+/** A project whose tools append to ledger.txt. A tool hangs while a file named hang-<tool> exists. */
+export async function shopProject(reply) {
+  const server = await modelServer(reply);
+  const shop = project({
+    ".env": Object.entries(server.env)
+      .map(([name, value]) => `${name}=${value}\n`)
+      .join(""),
+    "belay.config.mjs": `import { appendFileSync, existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { agent, tool } from "belay-agent";
+const recorded = (name, effect) => tool({ name, effect, description: name, async execute() {
+  console.log("a tool's own output");
+  appendFileSync("ledger.txt", name + " ");
+  while (existsSync("hang-" + name)) await sleep(20);
+  return name + " done";
+} });
+export default { agents: [agent({ name: "shop", model: "auto", tools: [recorded("look", "read"), recorded("refund", "write")] })] };
+`,
+  });
+  return { ...shop, requests: server.requests };
+}
+
+/** Looks, refunds, then answers with the last result. */
+export function refunding(messages) {
+  const results = messages.filter(({ role }) => role === "tool");
+  return [[["look", {}]], [["refund", {}]]][results.length] ?? `Result: ${results.at(-1).content}`;
+}

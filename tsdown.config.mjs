@@ -1,0 +1,26 @@
+// The installable package: the private @agent/* packages in one bundle. Third-party ones stay dependencies.
+const common = { platform: "node", target: "node20.19", fixedExtension: false, tsconfig: false, logLevel: "warn" };
+
+export default [
+  {
+    ...common,
+    name: "code",
+    entry: {
+      index: "packages/interface/src/index.ts",
+      testing: "packages/interface/src/testing.ts",
+      belay: "apps/cli/src/belay.ts",
+    },
+    dts: false,
+    clean: ["dist/chunks"],
+    deps: { onlyBundle: [] },
+    inputOptions: { resolve: { conditionNames: ["belay-source", "import", "node", "default"] } },
+    outputOptions: { chunkFileNames: "chunks/[name]-[hash].js" },
+  },
+  {
+    ...common,
+    name: "types",
+    entry: { "index.d": "packages/interface/dist/index.d.ts", "testing.d": "packages/interface/dist/testing.d.ts" },
+    dts: { dtsInput: true, emitDtsOnly: true, tsconfig: false },
+    clean: ["dist/*.d.ts"],
+  },
+];
