@@ -51,11 +51,11 @@ export async function executeModelTask(
   live = false;
 
   if (attempt.status === "threw" && isBelayError(attempt.error)) tokens ??= attempt.error.usage;
-  const usage = { ...tokens, durationMs: Math.round(performance.now() - began), costUsd: costOf(model, tokens) };
+  const usage = { durationMs: Math.round(performance.now() - began), costUsd: costOf(model, tokens), ...tokens };
   const base = { taskId: task.id, usage };
   switch (attempt.status) {
     case "returned":
-      return { ...base, status: "success", output: attempt.value };
+      return { status: "success", output: attempt.value, ...base };
     case "threw":
       return { ...base, status: "failure", error: errorOf(attempt.error, label) };
     case "timeout": {

@@ -34,12 +34,12 @@ export async function executeToolTask(
     signal.throwIfAborted();
     invoked = true;
     const { session, runId } = task.contextRef;
-    const output = await tool.execute(input, { ...invocation, session, runId, signal });
+    const output = await tool.execute(input, { session, runId, signal, ...invocation });
     return { type: "result", content: [textPart(outputText(output))] };
   };
   const resultOf = (settled: Settled<TaskOutput>): ExecutionResult =>
     settled.status === "returned"
-      ? { ...base(), status: "success", output: settled.value }
+      ? { status: "success", output: settled.value, ...base() }
       : { ...base(), status: "failure", error: thrown(settled.error, invoked) };
 
   const bounded = await withDeadline(task.timeoutMs, options.signal, perform);

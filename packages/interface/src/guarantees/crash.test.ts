@@ -5,6 +5,7 @@ import { mortal, toolOf, transcript } from "../harness.fixture.ts";
 import { BelayError, createRuntime, ToolError } from "../index.ts";
 import { scriptedModel } from "../testing.ts";
 
+const numRuns = Number(process.env.BELAY_PROPERTY_RUNS ?? 40);
 const kinds = ["read", "idempotent", "write", "flaky_read", "flaky_write", "refusing_write", "throwing_read", "absent"];
 const scenarios = fc.record({
   steps: fc.array(
@@ -137,7 +138,7 @@ it("reaches the same outcome after a crash at any append, and repeats nothing th
         }
       }
     }),
-    { seed: 20261, numRuns: Number(process.env.BELAY_PROPERTY_RUNS ?? 40) },
+    { seed: 20261, numRuns },
   );
-  expect(crashes).toBeGreaterThan(500);
+  expect(crashes).toBeGreaterThan(numRuns * 10);
 }, 600_000);

@@ -46,7 +46,8 @@ export async function drive(context: DriverContext, { journal, lease, alarm, isC
       for (const { work, task } of turn.launches.values()) pool.launch(work, task);
       pool.keepQueued(turn.queued);
       const { state } = journal;
-      pool.abort((id) => draining || state.active !== id || findRun(state, id)?.phase === "finalizing");
+      const active = findRun(state, state.active);
+      if (draining || !active || active.phase === "finalizing") pool.abort();
 
       if (pool.isEmpty && turn.blocked) throw turn.blocked;
       if (pool.isEmpty && draining) break;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Delta, ExecutionResult, TaskUnit } from "@agent/contracts";
 import type { Work } from "../machine/decide.ts";
 import { expected } from "../machine/state.ts";
@@ -6,7 +7,7 @@ import { type Finished, lateEvent } from "./results.ts";
 import type { Ticket } from "./semaphore.ts";
 import { taskIdOf } from "./tasks.ts";
 
-type Flight = { work: Work; controller: AbortController; done: Promise<void>; finished?: Finished };
+type Flight = { work: Work; done: Promise<void>; finished?: Finished };
 
 /** One driver's tasks: those that wait for a slot, those that run, and those whose results are not yet stored. */
 export class TaskPool {
@@ -15,6 +16,8 @@ export class TaskPool {
   readonly #wake: () => void;
   readonly #tickets = new Map<string, Ticket>();
   readonly #flights = new Map<string, Flight>();
+  /** One for all the tasks that may be aborted, since a signal is costly to make. */
+  #abortable: AbortController | undefined;
 
   constructor(context: DriverContext, session: string, wake: () => void) {
     this.#context = context;
@@ -54,13 +57,12 @@ export class TaskPool {
   launch(work: Work, task: TaskUnit): void {
     const ticket = this.#tickets.get(task.id);
     this.#tickets.delete(task.id);
-    const controller = new AbortController();
-    const done = this.#perform(work, task, controller.signal).then((finished) => {
+    const done = this.#perform(work, task, this.#signalFor(work)).then((finished) => {
       ticket?.release();
       flight.finished = finished;
       this.#wake();
     });
-    const flight: Flight = { work, controller, done };
+    const flight: Flight = { work, done };
     this.#flights.set(task.id, flight);
   }
 
@@ -76,21 +78,30 @@ export class TaskPool {
   }
 
   /** Aborts model calls and reads. Whatever may be changing something is left to finish or time out. */
-  abort(of: (runId: string) => boolean): void {
-    for (const { work, controller } of this.#flights.values()) {
-      if (!changesThings(work) && of(work.run.id)) controller.abort();
-    }
+  abort(): void {
+    if (this.isEmpty) return;
+    this.#abortable?.abort();
+    this.#abortable = undefined;
   }
 
   /** For a driver that can append no more: its writes are waited for, and their results recorded as late. */
   async abandon(): Promise<void> {
     this.keepQueued(new Set());
-    this.abort(() => true);
+    this.abort();
     for (const flight of this.#flights.values()) {
       await flight.done;
       if (flight.finished) await this.#recordLate(flight.work, flight.finished.task, flight.finished.result);
     }
     this.#flights.clear();
+  }
+
+  #signalFor(work: Work): AbortSignal {
+    if (changesThings(work)) return new AbortController().signal;
+    if (!this.#abortable) {
+      this.#abortable = new AbortController();
+      setMaxListeners(0, this.#abortable.signal);
+    }
+    return this.#abortable.signal;
   }
 
   async #perform(work: Work, task: TaskUnit, signal: AbortSignal): Promise<Finished> {

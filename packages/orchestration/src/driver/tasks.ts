@@ -28,10 +28,10 @@ export function taskFor(work: Work, state: SessionState, session: string, manife
   };
   if (work.kind === "model") {
     return {
-      ...base,
       kind: "model",
       timeoutMs: manifest.terms.modelTimeoutMs,
       input: requestFor(state, run, manifest),
+      ...base,
     };
   }
   const { call } = work;
@@ -44,7 +44,7 @@ export function taskFor(work: Work, state: SessionState, session: string, manife
     scope: state.scope,
     data: run.data === undefined ? undefined : structuredClone(run.data),
   };
-  return { ...base, kind: "tool", action: work.kind, timeoutMs: prepared?.timeoutMs ?? prepareTimeoutMs, input };
+  return { kind: "tool", action: work.kind, timeoutMs: prepared?.timeoutMs ?? prepareTimeoutMs, input, ...base };
 }
 
 /** The one function that builds a request. It is derived from the state and the manifest, and never stored. */

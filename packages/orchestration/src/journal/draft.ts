@@ -29,7 +29,7 @@ export class Draft {
 
   /** Credentials are removed before the event is applied, so the state in memory is the one that a reload gives. */
   add(added: NewEvent): void {
-    let event = { ...added, at: this.now } as JournalEvent;
+    let event = { at: this.now, ...added } as JournalEvent;
     let text = encode(event);
     if (this.#secrets.foundIn(text)) {
       event = this.#secrets.scrub(event);
