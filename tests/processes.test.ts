@@ -35,6 +35,17 @@ it("after SIGKILL in a write, pauses as unknown, and resolve ends the run with o
   });
 });
 
+it("points out a run that was cut off, and the question that it leaves, to whoever speaks next", async () => {
+  const { first, belay } = await inside("refund");
+  first.child.kill("SIGKILL");
+  await eventually(async () => expect((await belay(["pending"])).stderr).toContain("belay resume r"));
+  const { code, stderr } = await belay(["run", "hello", "--session", "s"]);
+  expect([code, stderr]).toEqual([
+    0,
+    expect.stringMatching(/Run r \("refund it"\) is unfinished[\s\S]*Run r is waiting for you: refund/),
+  ]);
+});
+
 it("after SIGKILL in a read, simply goes on", async () => {
   const { first, release, json, read, requests } = await inside("look");
   first.child.kill("SIGKILL");
@@ -108,7 +119,7 @@ it.skipIf(process.platform === "win32")("when the disk fills, says so, and loses
   expect(full.code).toBe(1);
   expect(full.stderr).toMatch(/belay: Cannot write to .*belay.db.*Free some space/);
   expect(full.stderr).not.toMatch(/\n\s+at /);
-  expect((await belay(["runs"])).stdout).toMatch(/^r +(stalled|running)/m);
+  expect((await belay(["runs"])).stdout).toMatch(/^r +running/m);
   expect((await json("resume", "r")).value.output).toHaveLength(2_000_000);
   expect(read("ledger.txt")).toBe("look refund ");
 });

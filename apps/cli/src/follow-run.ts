@@ -3,7 +3,7 @@ import type { RunHandle, Runtime } from "@agent/interface";
 import { exitCodes } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
 import { eventLine } from "./render/event-line.ts";
-import { nextSteps } from "./render/next-steps.ts";
+import { runsAhead, sessionNextSteps } from "./render/next-steps.ts";
 import { brief, usageLine } from "./render/text.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -55,7 +55,9 @@ export async function followRun(
 
   process.on("SIGINT", cancel);
   try {
-    for await (const event of run.events({ after })) show(event);
+    const events = run.events({ after });
+    for (const line of await runsAhead(run, runtime)) terminal.progress(line);
+    for await (const event of events) show(event);
     terminal.endLine();
     return { outcome: await run.outcome(), answerShown: streamed };
   } finally {
@@ -76,7 +78,9 @@ export async function reportRun(
   const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams, after });
   terminal.result(outcome, outcome.status === "done" && !answerShown ? outcome.output : "");
   terminal.progress(
-    [`${outcome.status}: ${usageLine(outcome.usage)}`, ...nextSteps(await run.info(), invocation)].join("\n"),
+    [`${outcome.status}: ${usageLine(outcome.usage)}`, ...(await sessionNextSteps(run, runtime, invocation))].join(
+      "\n",
+    ),
   );
   return exitCodes[outcome.status];
 }

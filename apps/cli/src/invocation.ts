@@ -14,6 +14,7 @@ export class Invocation {
   readonly terminal: Terminal;
   readonly #flags: CommonFlags;
   #runtime: Runtime | undefined;
+  #model: string | undefined;
 
   constructor(flags: CommonFlags, terminal: Terminal) {
     this.#flags = flags;
@@ -22,6 +23,7 @@ export class Invocation {
 
   /** For commands that advance a run. `agent` is the one chosen, or else the config's first. */
   async openWithAgents(flags: { agent?: string; model?: string }): Promise<{ runtime: Runtime; agent: string }> {
+    this.#model = flags.model;
     const config = await loadConfig(this.#source());
     const agent = flags.agent ?? config.agents[0]?.name;
     if (agent === undefined)
@@ -43,12 +45,13 @@ export class Invocation {
     return this.#runtime;
   }
 
-  /** A command line that the user can paste, with the flags that lead to the same store. */
+  /** A command line that the user can paste, with the flags that lead to the same store and model. */
   suggest(...words: string[]): string {
-    const flags = (["config", "store", "profile"] as const).flatMap((name) => {
-      const value = this.#flags[name];
-      return value === undefined ? [] : [`--${name}`, value];
-    });
+    const { config, store, profile } = this.#flags;
+    const model = /^(resume|resolve|chat)$/.test(words[0] ?? "") ? this.#model : undefined;
+    const flags = Object.entries({ config, store, profile, model }).flatMap(([name, value]) =>
+      value === undefined ? [] : [`--${name}`, value],
+    );
     return [process.env.BELAY_COMMAND ?? "belay", ...[...words, ...flags].map(shellWord)].join(" ");
   }
 

@@ -102,7 +102,7 @@ function withListFlags(command: Command): Command {
   return command
     .option("--session <id>", "only this session's")
     .option("--scope <id>", "only this scope's")
-    .option("--max <count>", "how many to list (default: 100)")
+    .option("--max <count>", "how many to list", count, 100)
     .option("--after <id>", "go on from the last one of an earlier list");
 }
 
@@ -111,6 +111,11 @@ function limit(text: string, earlier: Record<string, string> = {}): Record<strin
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it as in --limit steps=20.");
   return { ...earlier, [name]: value };
+}
+
+function count(text: string): number {
+  if (/^([1-9]\d{0,3}|10000)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a number from 1 to 10000.");
 }
 
 function json(text: string): Json {

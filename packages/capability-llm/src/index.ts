@@ -1,3 +1,3 @@
 export { executeModelTask } from "./model-executor.ts";
 export { defaultParser } from "./parsing/default-parser.ts";
-export { resolveModel } from "./resolve-model.ts";
+export { providerNames, resolveModel } from "./resolve-model.ts";

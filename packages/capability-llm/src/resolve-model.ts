@@ -6,6 +6,8 @@ import { presets } from "./presets.ts";
 
 type Env = Record<string, string | undefined>;
 
+export const providerNames = [...Object.keys(presets), "local"];
+
 /** A model from its name or config, and the credentials that it holds. Throws for what could never work. */
 export function resolveModel(
   choice: string | ModelConfig,
@@ -25,7 +27,7 @@ export function resolveModel(
   const refuse = (problem: string, code = "invalid_config"): BelayError =>
     new BelayError(code, `Model "${name}" ${problem}`);
   const preset = Object.hasOwn(presets, config.provider) ? presets[config.provider] : undefined;
-  if (!preset) throw refuse(`names no known provider. Use one of: ${[...Object.keys(presets), "local"].join(", ")}.`);
+  if (!preset) throw refuse(`names no known provider. Use one of: ${providerNames.join(", ")}.`);
 
   const baseUrl = config.baseUrl ?? preset.baseUrl ?? env.BELAY_BASE_URL;
   if (!baseUrl)

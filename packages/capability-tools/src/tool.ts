@@ -23,7 +23,7 @@ export type ToolOptions<Input> = {
 const aFunction = z.custom((value) => typeof value === "function", "expected a function");
 
 const optionsSchema = z.strictObject({
-  name: z.string().regex(/^[A-Za-z_][\w.-]{0,63}$/, "use up to 64 letters, digits, _ and -, starting with a letter"),
+  name: z.string().regex(/^[A-Za-z_][\w-]{0,63}$/, "use up to 64 letters, digits, _ and -, starting with a letter"),
   description: z.string(),
   input: z.custom((value) => Object(value) === value, "expected a zod object or a JSON Schema").optional(),
   effect: z.enum(["read", "idempotent", "write"]).optional(),

@@ -136,6 +136,31 @@ describe("a session", () => {
     await expect(runtime.get(run.id)).rejects.toMatchObject({ code: "unknown_run" });
   });
 
+  it("has each process run its own inputs, and adopts those of one that has gone", async () => {
+    const reply = gate();
+    const here = await setUp([() => reply.opened, "here", "adopted"]);
+    const [there, gone] = [
+      await setUp(["there"], {}, { store: here.store }),
+      await setUp([], {}, { store: here.store }),
+    ];
+    const ids = [];
+    for (const process of [here, there, here, gone]) ids.push((await process.start("go", { session: "s" })).id);
+    await gone.runtime.close();
+    reply.open("here");
+    const outputs = [];
+    for (const [at, id] of ids.entries()) {
+      outputs.push((await (await here.runtime.get(id)).outcome()).output);
+      if (at === 1) await there.runtime.close();
+    }
+    expect(outputs).toEqual(["here", "there", "here", "adopted"]);
+  });
+
+  it("refuses more than 500 unfinished runs", async () => {
+    const { start } = await setUp(() => gate().opened);
+    for (let count = 0; count < 500; count++) await start("go", { session: "s" });
+    await expect(start("go", { session: "s" })).rejects.toMatchObject({ code: "session_full" });
+  });
+
   it("is left to another process when its next run's agent is unknown here", async () => {
     const owner = await setUp([]);
     const { id } = await owner.start("go", { session: "s" });

@@ -3,7 +3,7 @@ import type { Outcome } from "@agent/contracts";
 import { exitCodes } from "../exit-codes.ts";
 import { followRun } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
-import { nextSteps } from "../render/next-steps.ts";
+import { sessionNextSteps } from "../render/next-steps.ts";
 import type { RunFlags } from "./run.ts";
 
 const help = "/new starts afresh, /exit leaves, and Ctrl-C stops a reply.";
@@ -46,7 +46,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
       isReplying = false;
       outcomes.push(outcome);
       if (outcome.status === "done" && !answerShown) terminal.stream(`${outcome.output}\n`);
-      for (const step of nextSteps(await run.info(), invocation)) terminal.progress(step);
+      for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
     }
     prompt();
   }

@@ -1,4 +1,4 @@
-import { type RunEvent, type RunStatus, textOf } from "@agent/contracts";
+import { type RunEvent, type RunInfo, type RunStatus, textOf } from "@agent/contracts";
 import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { eventLine } from "../render/event-line.ts";
@@ -8,14 +8,14 @@ import { printable } from "../terminal.ts";
 
 // The commands that only read.
 
-export type ListFlags = { session?: string; scope?: string; max?: string; after?: string };
+export type ListFlags = { session?: string; scope?: string; max: number; after?: string };
 
 export async function runs(invocation: Invocation, flags: ListFlags & { status?: RunStatus }): Promise<number> {
-  const { session, scope, status, after, max = "100" } = flags;
-  const found = await (await invocation.openStore()).runs({ session, scope, status, after, limit: Number(max) });
+  const { session, scope, status, after, max: limit } = flags;
+  const found = await (await invocation.openStore()).runs({ session, scope, status, after, limit });
   const rows = found.map((run) => [
     run.runId,
-    run.stalled ? "stalled" : run.status,
+    statusText(run),
     run.agent,
     run.session,
     run.createdAt.replace(/\.\d+/, ""),
@@ -23,18 +23,26 @@ export async function runs(invocation: Invocation, flags: ListFlags & { status?:
   ]);
   const header = ["RUN", "STATUS", "AGENT", "SESSION", "STARTED", "INPUT"];
   invocation.terminal.result(found, rows.length === 0 ? "No runs." : table([header, ...rows]));
-  noteMore(invocation, found.length === Number(max) ? found.at(-1)?.runId : undefined);
+  noteMore(invocation, found.length === limit ? found.at(-1)?.runId : undefined);
   return exitCodes.done;
 }
 
 export async function pending(
   invocation: Invocation,
-  { session, scope, after, max = "100" }: ListFlags,
+  { session, scope, after, max: limit }: ListFlags,
 ): Promise<number> {
-  const found = await (await invocation.openStore()).interrupts({ session, scope, after, limit: Number(max) });
+  const runtime = await invocation.openStore();
+  const found = await runtime.interrupts({ session, scope, after, limit });
   const blocks = found.map((open) => `${open.id}, in run ${open.runId}\n${interruptText(open, invocation)}`);
   invocation.terminal.result(found, printable(blocks.join("\n\n")) || "Nothing is waiting for an answer.");
-  noteMore(invocation, found.length === Number(max) ? found.at(-1)?.id : undefined);
+  noteMore(invocation, found.length === limit ? found.at(-1)?.id : undefined);
+  // A write that a crash cut off gets its interrupt only once its run is taken over.
+  for (const run of await runtime.runs({ session, scope, status: "running", limit })) {
+    if (run.stalled)
+      invocation.terminal.progress(
+        `Run ${run.runId} was cut off, and may need an answer once resumed: ${invocation.suggest("resume", run.runId)}`,
+      );
+  }
   return exitCodes.done;
 }
 
@@ -49,15 +57,20 @@ export async function show(invocation: Invocation, id: string): Promise<number> 
     storyOf(event).map((line) => `${duration(Date.parse(event.at) - began).padStart(9)}  ${line}`),
   );
   const text = [
-    `run ${info.runId}: ${info.stalled ? "stalled" : info.status}`,
+    `run ${info.runId}: ${statusText(info)}`,
     `agent ${info.agent}, session ${info.session}, started ${info.createdAt}`,
-    usageLine(info.usage),
+    // A run's usage is totalled when it pauses or ends.
+    ...(info.status === "running" ? [] : [usageLine(info.usage)]),
     "",
     ...timeline,
     ...(info.status === "done" ? ["", info.output] : ["", ...nextSteps(info, invocation)]),
   ];
   invocation.terminal.result({ ...info, events }, printable(text.join("\n")).trimEnd());
   return exitCodes.done;
+}
+
+function statusText({ status, stalled }: RunInfo): string {
+  return stalled ? `${status} (stalled)` : status;
 }
 
 function storyOf(event: RunEvent): string[] {

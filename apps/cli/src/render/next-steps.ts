@@ -1,5 +1,7 @@
 import type { Interrupt, RunInfo } from "@agent/contracts";
+import type { RunHandle, Runtime } from "@agent/interface";
 import type { Invocation } from "../invocation.ts";
+import { brief } from "./text.ts";
 
 export function interruptText({ id, tool, input, message }: Interrupt, invocation: Invocation): string {
   return [
@@ -8,6 +10,22 @@ export function interruptText({ id, tool, input, message }: Interrupt, invocatio
     `  ${invocation.suggest("resolve", id, "--happened")}`,
     `  ${invocation.suggest("resolve", id, "--not-happened")}`,
   ].join("\n");
+}
+
+/** The session's earlier runs that are about to go first, and so might otherwise act unseen. */
+export async function runsAhead(run: RunHandle, runtime: Runtime): Promise<string[]> {
+  const earlier = await runtime.runs({ session: run.session, after: run.id, limit: 10 });
+  const ahead = earlier.filter(({ status }) => status === "running" || status === "queued").reverse();
+  return ahead.map(
+    ({ runId, title }) => `Run ${runId} ("${brief(title, 40)}") is unfinished in this session, and goes first.`,
+  );
+}
+
+/** The run's next steps, then whatever else in its session waits for a person. */
+export async function sessionNextSteps(run: RunHandle, runtime: Runtime, invocation: Invocation): Promise<string[]> {
+  const others = (await runtime.interrupts({ session: run.session })).filter(({ runId }) => runId !== run.id);
+  const waiting = others.map((open) => `Run ${open.runId} is waiting for you: ${interruptText(open, invocation)}`);
+  return [...nextSteps(await run.info(), invocation), ...waiting];
 }
 
 /** What stands in a run's way, and the command that deals with it. */
@@ -20,7 +38,7 @@ export function nextSteps(run: RunInfo, invocation: Invocation): string[] {
   const raise = name === undefined ? [] : ["--limit", `${name}=${Number(limit) * 2}`];
   return [
     `${run.error.message} [${run.error.code}]`,
-    `To continue: ${invocation.suggest("resume", run.runId, ...raise)}`,
+    `Once that is dealt with:  ${invocation.suggest("resume", run.runId, ...raise)}`,
     ...lines,
   ];
 }

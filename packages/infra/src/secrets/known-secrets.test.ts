@@ -4,7 +4,7 @@ import { knownSecrets, secretsInEnv } from "./known-secrets.ts";
 
 it("replaces a secret at any depth, in keys, and where JSON or a URL escaped it", () => {
   const secret = 'pa"ss/word-1';
-  const secrets = knownSecrets([secret, "short"]);
+  const secrets = knownSecrets([secret, "short", "anything"]);
   const value = {
     a: [`is ${secret}`],
     [secret]: JSON.stringify({ secret }),
@@ -12,7 +12,7 @@ it("replaces a secret at any depth, in keys, and where JSON or a URL escaped it"
     b: "short",
   };
   expect(secrets.foundIn(JSON.stringify({ arguments: JSON.stringify({ secret }) }))).toBe(true);
-  expect(secrets.foundIn("short")).toBe(false);
+  expect(secrets.foundIn("anything short")).toBe(false);
   expect(secrets.scrub(value)).toEqual({
     a: ["is [redacted]"],
     "[redacted]": '{"secret":"[redacted]"}',

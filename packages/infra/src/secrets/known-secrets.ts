@@ -4,12 +4,15 @@ export const redacted = "[redacted]";
 
 /** Anything shorter is a placeholder such as "none", and replacing it would damage ordinary text. */
 const shortestSecret = 8;
+/** What people give a local server that wants some key. */
+const placeholder =
+  /^(anything|whatever|placeholder|required|optional|(not|none)[- _]?(needed|required|used)|lm-?studio)$/i;
 
 /** Finds and replaces these exact values, also where JSON or a URL has escaped them. */
 export function knownSecrets(values: Iterable<string>): Secrets {
   const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
   const forms = [...values]
-    .filter((value) => value.length >= shortestSecret)
+    .filter((value) => value.length >= shortestSecret && !placeholder.test(value))
     // Twice escaped: a call's arguments are JSON text inside a JSON event.
     .flatMap((value) => [value, escaped(value), escaped(escaped(value)), urlEncoded(value)]);
   // Longest first, so that a secret which contains another is replaced whole.

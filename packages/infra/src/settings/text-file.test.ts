@@ -27,6 +27,7 @@ it.each([
 
 it("refuses what it would have to guess at, and names the fix", () => {
   expect(() => read(Buffer.from("café au lait", "latin1"))).toThrow(/Save it as UTF-8/);
+  expect(() => read("You are an agent.\0\nBe brief.")).toThrow(/Save it as UTF-8/);
   expect(() => read(Buffer.alloc(10_000_001, "a"))).toThrow(/larger than 10 MB/);
   expect(() => readTextFile(scratch("absent"), "config file")).toThrow(/config file .* does not exist/);
 });

@@ -41,13 +41,13 @@ export function decodeText(bytes: Uint8Array): string | undefined {
 function encodingOf(bytes: Uint8Array): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  // Text has no NUL, so zero bytes are the high halves of UTF-16's ASCII characters.
+  // Zero bytes are the high halves of UTF-16's ASCII characters, unless they are too few: then they are damage.
   let odd = 0;
   let even = 0;
   for (let at = bytes.indexOf(0); at !== -1; at = bytes.indexOf(0, at + 1)) {
     if (at % 2 === 1) odd++;
     else even++;
   }
-  if (odd + even === 0) return "utf-8";
+  if (Math.max(odd, even) < Math.max(2, bytes.length / 8)) return "utf-8";
   return odd > even ? "utf-16le" : "utf-16be";
 }

@@ -111,6 +111,8 @@ it.each([
   [`${withAgent("")}profiles: { production: { stor: x } }`, /profiles.production: there is no option "stor"/],
   [`${withAgent("")}profiles: { production: { agents: { b: {} } } }`, /changes an agent "b" that does not exist/],
   [withAgent("apiKey: sk-secret: x"), /belay.yaml, line 4, column \d+: (?!.*sk-secret)/],
+  ["store:\u00a0memory\nagents: []", /Replace its no-break/],
+  [`${withAgent("")}concurrency: { providers: { grok: 1 } }`, /concurrency.providers names "grok"/],
   [withAgent("name: b"), /line 4.*unique/],
   ["agents:\n\t- name: a", /Indent with spaces/],
   [withAgent(`settings: { temperature: "\${TEST_UNSET}" }`), /uses TEST_UNSET, which is not set/],

@@ -37,16 +37,15 @@ export async function readYamlConfig(path: string, profile: string, withAgents: 
 async function parse(path: string): Promise<unknown> {
   const { parseAllDocuments, LineCounter } = await import("yaml");
   const lineCounter = new LineCounter();
+  const text = readTextFile(path, "config file");
   // Without prettyErrors, which would quote the line, and a key with it.
-  const all = parseAllDocuments(readTextFile(path, "config file"), { lineCounter, prettyErrors: false, merge: true });
+  const all = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${path}${why}`);
   const [problem] = all.flatMap((document) => [...document.errors, ...document.warnings]);
   if (problem) {
     const { line, col } = lineCounter.linePos(problem.pos[0]);
-    const hint =
-      problem.code === "TAB_AS_INDENT"
-        ? "Indent with spaces."
-        : 'Check the indentation, and quote text that holds ": ".';
+    const hint = hintFor(text);
+
     throw refuse(`, line ${line}, column ${col}: ${problem.message.split(/: /)[0]}. ${hint}`);
   }
   let values: unknown[];
@@ -57,6 +56,15 @@ async function parse(path: string): Promise<unknown> {
   }
   if (values.length > 1) throw refuse(' holds several documents. Remove the "---" between them.');
   return values[0];
+}
+
+/** The usual causes, which a parser's message does not name. */
+function hintFor(text: string): string {
+  if (text.startsWith("```")) return "Remove the ``` lines around it.";
+  if (/^ *\t/m.test(text)) return "Indent with spaces.";
+  if (/^ *[\u00a0\u3000]|:[\u00a0\u3000]/m.test(text))
+    return "Replace its no-break or full-width spaces with plain ones.";
+  return 'Check the indentation, and quote text that holds ": ".';
 }
 
 /** A key with nothing after it, as when its items are commented out, is left unset. A vendor's parameters stay as they are. */

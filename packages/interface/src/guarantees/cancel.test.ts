@@ -100,3 +100,25 @@ it("can be reached while a run that never waits is looping", async () => {
   await new Promise((resolve) => setTimeout(resolve, 5));
   expect((await (await runtime.cancel(run.id)).outcome()).status).toBe("cancelled");
 });
+
+it("needs no free driver for a run that has not started", async () => {
+  const { start, runtime } = await setUp(
+    [(_, { signal }) => untilAborted(signal)],
+    {},
+    { concurrency: { sessions: 1 } },
+  );
+  await until(await start(), "model.started");
+  const waiting = await start();
+  await new Promise(setImmediate);
+  expect(await waiting.info()).not.toHaveProperty("stalled");
+  expect((await (await runtime.cancel(waiting.id)).outcome()).status).toBe("cancelled");
+  expect(await runtime.deleteSession(waiting.session)).toBe(true);
+});
+
+it("is carried through by a runtime that closes straight afterwards", async () => {
+  const { start, runtime, store } = await setUp([(_, { signal }) => untilAborted(signal)]);
+  const run = await start();
+  await until(run, "model.started");
+  await runtime.cancel(run.id).then(runtime.close);
+  expect((await store.run(run.id)).status).toBe("cancelled");
+});

@@ -36,6 +36,14 @@ it("loads from a snapshot, and means the same when that is missing, damaged or f
   }
 });
 
+it("folds only a few events for each turn of a long conversation", async () => {
+  const store = memoryStore();
+  const read = vi.fn(store.read);
+  const { run } = await setUp(() => "ok", {}, { store: { ...store, read } });
+  for (let turn = 0; turn < 100; turn++) await run("go", { session: "s" });
+  expect(Math.max(...read.mock.settledResults.map(({ value }) => value.length))).toBeLessThan(100);
+});
+
 it("stores a manifest once, and a new one when a run resumes under other code", async () => {
   const first = await setUp(["ok", new BelayError("refused", "No.")], { instructions: "old", tools });
   await first.run("one", { session: "s" });

@@ -18,10 +18,10 @@ it("keeps configured credentials out of the store, the logs, events, outcomes an
     if (count === 1) return response.writeHead(500).end(JSON.stringify({ error: { message: `bad ${all}` } }));
     const calls = ["leak", "fail"].map((name, index) => ({
       index,
-      function: { name, arguments: JSON.stringify({ all }) },
+      function: { name, arguments: JSON.stringify(count === 2 ? { all } : {}) },
     }));
     const text = [...`said ${all}`].map((content) => sse({ content })).join("");
-    response.end(text + sse(count === 2 ? { tool_calls: calls } : {}, "stop"));
+    response.end(text + sse(count < 4 ? { tool_calls: calls } : {}, "stop"));
   });
   const folder = folderWith();
   const { start, runtime } = await setUp(
@@ -40,10 +40,11 @@ it("keeps configured credentials out of the store, the logs, events, outcomes an
 
   const hidden = Array(4).fill("[redacted]").join(" ");
   const deltas = events.filter(({ type }) => type === "text.delta").map(({ data }) => data.text);
-  expect([outcome.output, deltas.join("")]).toEqual([`said ${hidden}`, `said ${hidden}said ${hidden}`]);
+  expect([outcome.output, deltas.join("")]).toEqual([`said ${hidden}`, `said ${hidden}`.repeat(3)]);
   expect(server.requests[0].headers).toMatchObject({ authorization: `Bearer ${apiKey}`, "x-gateway-token": header });
   const files = readdirSync(folder).map((name) => readFileSync(join(folder, name), "latin1"));
   const everything = [...files, JSON.stringify([events, outcome, server.requests.map(({ body }) => body)])].join();
+  expect([outcome.usage.toolCalls, everything.includes("held a configured credential")]).toEqual([2, true]);
   expect(everything).not.toMatch(/key-(of|in|from)/);
   expect(files.join()).toContain("sk-not-configured-0123456789");
   expect(readFileSync(join(folder, "belay.log"), "utf8")).toContain(`bad ${hidden}`);

@@ -158,3 +158,54 @@ it("fences a frozen driver, and still records the write that it finishes", async
   expect(pay).toHaveBeenCalledOnce();
   expect(transcript(await other.runtime.history(run.session))).toContain("result: paid");
 });
+
+it.each([
+  ["paused", async () => {}],
+  ["cancelled", (runtime) => runtime.cancel("r")],
+])("refuses a write again until the model has been sent the result from its %s run", async (_, meanwhile) => {
+  const [asked, answered] = [gate(), gate()];
+  const askAgain = () => {
+    asked.open();
+    return answered.opened.then(() => calling("pay"));
+  };
+  const { runtime, run, pay, paused, model } = await afterCrash([askAgain, "ok", "ok"]);
+  await meanwhile(runtime);
+  const newer = run("any news?", { session: "s" });
+  await asked.opened;
+  await runtime.answer(paused.interrupts[0].id, { type: "happened" });
+  answered.open();
+  expect((await newer).status).toBe("done");
+  expect(transcript(model.requests[1].messages)).toContainEqual(expect.stringMatching(/Already pending/));
+  expect(pay).not.toHaveBeenCalled();
+});
+
+it("refuses an older run a write that a newer one is holding back", async () => {
+  const pay = vi.fn();
+  const tools = [toolOf("hang", "write", () => gate().opened, { timeoutMs: 1 }), toolOf("pay", "write", pay)];
+  const { run, runtime } = await setUp([calling(["hang", 1]), calling(["hang", 2], "pay"), calling("pay"), "a", "b"], {
+    tools,
+  });
+  const paused = [await run("one", { session: "s" }), await run("two", { session: "s" })];
+  for (const { interrupts } of paused) await (await runtime.answer(interrupts[0].id, { type: "happened" })).outcome();
+  expect(pay).toHaveBeenCalledOnce();
+});
+
+it("keeps a deleted session's late result from its namesake", async () => {
+  const bank = gate();
+  const { run, runtime } = await setUp([calling("pay"), "hello"], {
+    tools: [toolOf("pay", "write", () => bank.opened, { timeoutMs: 1 })],
+  });
+  await run("go", { session: "s", runId: "r", scope: "one" });
+  await runtime.deleteSession("s");
+  await run("hi", { session: "s", runId: "r", scope: "another" });
+  bank.open("private");
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  expect(transcript(await runtime.history("s"))).toEqual(["user: hi", "assistant: hello"]);
+});
+
+it("never reports a pause whose interrupt was answered while it was being read", async () => {
+  const { store, answer } = await afterCrash(["ok"]);
+  const interrupt = (id) => answer({ type: "happened" }).then(() => store.interrupt(id));
+  const reader = await setUp([], {}, { store: { ...store, interrupt } });
+  expect((await (await reader.runtime.get("r")).outcome()).status).toBe("done");
+});

@@ -17,8 +17,8 @@ export type AgentOptions = {
   description?: string;
   /** `provider/id`, `local`, `auto`, a config, or your own `Model`. */
   model: string | ModelConfig | Model;
-  /** Text, a file to read at start, or a function of the run's `data` and `scope`. */
-  instructions?: Instructions | { file: string | URL };
+  /** Text, a file to read at start (a path or a URL), or a function of the run's `data` and `scope`. */
+  instructions?: Instructions | { file: string | { href: string } };
   tools?: readonly Tool[] | ToolRegistry;
   settings?: ModelSettings;
   limits?: Limits;
@@ -56,7 +56,11 @@ export const agentTuning = {
       [
         z.string(),
         callback<Exclude<Instructions, string>>(),
-        z.strictObject({ file: z.union([z.string().min(1), z.instanceof(URL)], { error: "give a path." }) }),
+        z.strictObject({
+          file: z.union([z.string().min(1), z.custom<{ href: string }>((value) => value instanceof URL)], {
+            error: "give a path.",
+          }),
+        }),
       ],
       { error: "give text, { file: path } or a function." },
     )

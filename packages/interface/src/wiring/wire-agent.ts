@@ -41,9 +41,9 @@ export async function wireAgent(options: AgentOptions, baseDir: string): Promise
   };
 }
 
-function readInstructions(file: string | URL, baseDir: string): string {
+function readInstructions(file: string | { href: string }, baseDir: string): string {
   return readTextFile(
-    typeof file === "string" ? resolve(baseDir, file) : fileURLToPath(file),
+    typeof file === "string" ? resolve(baseDir, file) : fileURLToPath(file.href),
     "instructions file",
   ).trim();
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { providerNames } from "@agent/capability-llm";
 import { BelayError } from "@agent/contracts";
 import { knownSecrets, pinoLogger, safeLogger, secretsInEnv } from "@agent/infra";
 import { Engine } from "@agent/orchestration";
@@ -17,6 +18,14 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: En
       throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
     }
     agents.push(await wireAgent(agent, baseDir));
+  }
+  const providers = new Set([...providerNames, ...agents.map(({ model }) => model.provider)]);
+  const stray = Object.keys(options.concurrency?.providers ?? {}).find((name) => !providers.has(name));
+  if (stray !== undefined) {
+    throw new BelayError(
+      "invalid_config",
+      `concurrency.providers names "${stray}". Use one of: ${[...providers].join(", ")}.`,
+    );
   }
   const secrets = knownSecrets([
     ...agents.flatMap((agent) => agent.secrets),

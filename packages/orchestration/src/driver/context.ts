@@ -15,5 +15,5 @@ export type DriverContext = {
   /** `seq` is the journal's length when the attempt began. */
   onDelta(session: string, delta: Delta & { run: string; seq: number }): void;
   /** Appends without a lease. Never rejects. */
-  recordLate(session: string, event: NewEvent): Promise<void>;
+  recordLate(session: string, traceId: string, event: NewEvent): Promise<void>;
 };

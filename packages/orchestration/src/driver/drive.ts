@@ -3,7 +3,7 @@ import type { Draft } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Manifest } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
-import { findRun } from "../machine/state.ts";
+import { findRun, type SessionState } from "../machine/state.ts";
 import type { Alarm } from "./alarm.ts";
 import type { DriverContext } from "./context.ts";
 import type { Lease } from "./lease.ts";
@@ -11,17 +11,22 @@ import { planTurn } from "./plan-turn.ts";
 import { eventsFor } from "./results.ts";
 import { TaskPool } from "./task-pool.ts";
 
-export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; isClosing(): boolean };
+/** `claims` are the runs that this driver may give a turn. */
+export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; claims: ReadonlySet<string>; isClosing(): boolean };
 
 /** With a store and tools that never wait, the loop would starve timers, signals and its own lease. */
 const longestHoldMs = 20;
 
 /**
  * The loop. Each turn stores the results that have come, records what is due, and only then starts it.
- * Returns once the session has nothing to do, or the runtime is closing and no write is running.
+ * Returns once the session has nothing to do, the next run is not claimed here, or
+ * the runtime is closing and no write is running.
  * Throws `fenced` if the lease is lost. Either way the lease is released and no task is left behind.
  */
-export async function drive(context: DriverContext, { journal, lease, alarm, isClosing }: Drive): Promise<void> {
+export async function drive(
+  context: DriverContext,
+  { journal, lease, alarm, claims, isClosing }: Drive,
+): Promise<void> {
   const { session } = journal;
   const pool = new TaskPool(context, session, alarm.ring);
   let manifest: Manifest | undefined;
@@ -35,10 +40,12 @@ export async function drive(context: DriverContext, { journal, lease, alarm, isC
       const draining = isClosing();
       const { turn, results } = await journal.commit((draft) => {
         const results = pool.results();
-        // What closing aborted has not failed: the next driver makes it again.
-        const kept = draining ? results.filter(({ result }) => result.status !== "cancelled") : results;
-        for (const finished of kept) for (const event of eventsFor(draft.state, finished, draft.now)) draft.add(event);
-        return { results, turn: planTurn(draft, { context, pool, session, manifest, draining }) };
+        for (const finished of results) {
+          // What only closing aborted has not failed: the next driver makes it again.
+          if (draining && finished.result.status === "cancelled" && !isStopping(draft.state)) continue;
+          for (const event of eventsFor(draft.state, finished, draft.now)) draft.add(event);
+        }
+        return { results, turn: planTurn(draft, { context, pool, session, manifest, draining, claims }) };
       }, lease.epoch);
 
       manifest = turn.manifest;
@@ -46,11 +53,10 @@ export async function drive(context: DriverContext, { journal, lease, alarm, isC
       for (const { work, task } of turn.launches.values()) pool.launch(work, task);
       pool.keepQueued(turn.queued);
       const { state } = journal;
-      const active = findRun(state, state.active);
-      if (draining || !active || active.phase === "finalizing") pool.abort();
+      if (draining || state.active === undefined || isStopping(state)) pool.abort();
 
       if (pool.isEmpty && turn.blocked) throw turn.blocked;
-      if (pool.isEmpty && draining) break;
+      if (pool.isEmpty && (draining || turn.yields)) break;
       if (!pool.isEmpty || hasWork(state)) await alarm.wait(turn.wakeAt);
       else if (await lease.release(state.seq)) return;
       else await journal.refresh();
@@ -63,6 +69,10 @@ export async function drive(context: DriverContext, { journal, lease, alarm, isC
     throw error;
   }
   await lease.release();
+}
+
+function isStopping(state: SessionState): boolean {
+  return findRun(state, state.active)?.phase === "finalizing";
 }
 
 /** A run that is active when the lease is taken was left by a driver that crashed or closed. */

@@ -19,8 +19,10 @@ export type Turn = {
   wakeAt?: number;
   /** The active run's. */
   manifest?: Manifest;
-  /** The next run's agent is not one of this process's, so the session must be left to another. */
+  /** The next run's agent is not one of this process's. */
   blocked?: BelayError;
+  /** The next run was asked for elsewhere. */
+  yields?: boolean;
 };
 
 export type Planner = {
@@ -29,6 +31,7 @@ export type Planner = {
   session: string;
   manifest?: Manifest;
   draining: boolean;
+  claims: ReadonlySet<string>;
 };
 
 /** Records all that is due now, deciding again after each event. It starts nothing, so it can be repeated. */
@@ -51,8 +54,9 @@ function carryOut(command: Command, draft: Draft, turn: Turn, planner: Planner):
   if (command.kind === "record") draft.add(command.event);
   else if (command.kind === "ask") draft.add(question(command.doubt, planner.session));
   else if (planner.draining) return false;
-  else if (command.kind === "activate") activate(command.run, draft, turn, planner.context);
-  else begin(command, draft, turn, planner);
+  else if (command.kind !== "activate") begin(command, draft, turn, planner);
+  else if (planner.claims.has(command.run.id)) activate(command.run, draft, turn, planner.context);
+  else turn.yields = true;
   return draft.state.seq !== seq;
 }
 

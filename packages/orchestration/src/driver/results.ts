@@ -1,4 +1,12 @@
-import type { AssistantPart, ExecutionResult, RunError, TaskError, TaskUnit, ToolTask } from "@agent/contracts";
+import type {
+  AssistantPart,
+  ExecutionResult,
+  RunError,
+  Secrets,
+  TaskError,
+  TaskUnit,
+  ToolTask,
+} from "@agent/contracts";
 import { newId } from "../ids.ts";
 import type { NewEvent } from "../journal/events.ts";
 import { type Call, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
@@ -29,6 +37,18 @@ export function lateEvent(task: ToolTask, result: ExecutionResult): NewEvent | u
   }
   if (result.output.type !== "result") return undefined;
   return { type: "tool.late", ...about, result: { content: result.output.content, isError: false } };
+}
+
+/** The journal would replace a credential in a call's arguments, and a call must never run with other arguments than its own. */
+export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): ExecutionResult {
+  if (result.status !== "success" || result.output.type !== "reply") return result;
+  const { content } = result.output;
+  if (!content.some((part) => part.type === "call" && secrets.foundIn(part.arguments))) return result;
+  const problem = {
+    code: "credential_in_call",
+    message: "A call held a configured credential, so nothing ran. Leave it out.",
+  };
+  return { ...result, output: { ...result.output, content: content.filter((part) => part.type !== "call"), problem } };
 }
 
 function afterModel(run: Run, { task, result, streamed }: Finished, now: number): NewEvent[] {

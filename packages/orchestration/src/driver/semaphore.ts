@@ -31,13 +31,6 @@ export class Semaphore {
     return ticket;
   }
 
-  acquire(): Promise<Ticket> {
-    return new Promise((resolve) => {
-      const ticket = this.take(() => resolve(ticket));
-      if (ticket.granted) resolve(ticket);
-    });
-  }
-
   #passOn(): void {
     const [next] = this.#queue;
     if (!next) this.#free++;

@@ -3,7 +3,7 @@ import type { Delta, ExecutionResult, TaskUnit } from "@agent/contracts";
 import type { Work } from "../machine/decide.ts";
 import { expected } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
-import { type Finished, lateEvent } from "./results.ts";
+import { type Finished, lateEvent, withoutSecretCalls } from "./results.ts";
 import type { Ticket } from "./semaphore.ts";
 import { taskIdOf } from "./tasks.ts";
 
@@ -119,13 +119,13 @@ export class TaskPool {
       onLate: (late) => void this.#recordLate(work, task, late),
     });
     if (result.status === "success") for (const stream of Object.values(streams)) stream.end();
-    return { task, result, streamed };
+    return { task, result: withoutSecretCalls(result, secrets), streamed };
   }
 
   async #recordLate(work: Work, task: TaskUnit, result: ExecutionResult): Promise<void> {
     const isWrite = work.kind === "execute" && work.call.prepared?.effect === "write";
     const event = isWrite && task.kind === "tool" ? lateEvent(task, result) : undefined;
-    if (event) await this.#context.recordLate(this.#session, event);
+    if (event) await this.#context.recordLate(this.#session, task.traceId, event);
   }
 }
 

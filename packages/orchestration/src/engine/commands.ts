@@ -17,12 +17,22 @@ import { findRun } from "../machine/state.ts";
 
 type Queued = Extract<NewEvent, { type: "run.queued" }>;
 
+/** Every event costs time in proportion to their number. */
+const mostUnfinishedRuns = 500;
+
 // What any process may ask of a session. Each checks the state and adds to the same draft, so no race comes between.
 
 export function queue(draft: Draft, session: string, event: Queued): undefined {
   const { state } = draft;
   if (state.seq > 0 && event.scope !== undefined && event.scope !== state.scope) {
     throw new BelayError("scope_mismatch", `Session "${session}" belongs to another scope. Use another session id.`);
+  }
+  if (
+    state.runs.length >= mostUnfinishedRuns &&
+    state.runs.filter((run) => !hasEnded(run.phase)).length >= mostUnfinishedRuns
+  ) {
+    const message = `Session "${session}" has ${mostUnfinishedRuns} unfinished runs. Wait for some, or use another session.`;
+    throw new BelayError("session_full", message);
   }
   draft.add(event);
 }
@@ -64,7 +74,10 @@ export function resume(draft: Draft, id: string, hasFailed: boolean, limits: Lim
 export function cancel(draft: Draft, id: string): void {
   const run = findRun(draft.state, id);
   if (!run || hasEnded(run.phase) || (run.ending && run.ending.status !== "failed")) return;
-  draft.add({ type: "run.stopping", run: id, ending: { status: "cancelled" } });
+  const ending = { status: "cancelled" } as const;
+  draft.add({ type: "run.stopping", run: id, ending });
+  // Nothing is running for it, so it need not wait for a driver.
+  if (draft.state.active !== id) draft.add({ type: "run.finished", run: id, ending, usage: run.usage });
 }
 
 /** Returns false if the interrupt is no longer open. */

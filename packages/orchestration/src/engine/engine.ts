@@ -25,7 +25,7 @@ import type { NewEvent } from "../journal/events.ts";
 import { isAtRest } from "../journal/index-rows.ts";
 import { type AgentPlan, manifestSource } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
-import { findRun } from "../machine/state.ts";
+
 import { conversationOf } from "../machine/turns.ts";
 import { Bus } from "./bus.ts";
 import * as commands from "./commands.ts";
@@ -77,7 +77,7 @@ export class Engine {
         manifestOf: manifestSource(version, secrets),
         slots: { tools: new Semaphore(concurrency.tools), providers },
         onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
-        recordLate: (session, event) => this.#recordLate(session, event),
+        recordLate: (session, traceId, event) => this.#recordLate(session, traceId, event),
       },
       this.#bus,
       concurrency.sessions,
@@ -107,7 +107,7 @@ export class Engine {
         options.runId === undefined
           ? await journal.commit((draft) => commands.queue(draft, session, event))
           : await commands.queueOnce(journal, this.#store, event);
-      if (!row) this.#sessions.advance(session);
+      if (!row) this.#sessions.advance(session, run);
       return row;
     });
     if (!existing) return this.#handle({ id: run, session }, true);
@@ -115,7 +115,7 @@ export class Engine {
     if (recordOf(existing).inputHash !== inputHash || existing.session !== (options.session ?? existing.session)) {
       throw new BelayError("conflict", `Run "${run}" exists with another input, agent or session. Use a new run id.`);
     }
-    if (!isAtRest(recordOf(existing).info.status)) this.#sessions.advance(existing.session);
+    if (!isAtRest(recordOf(existing).info.status)) this.#sessions.advance(existing.session, run);
     return this.#handle(existing, true);
   }
 
@@ -124,13 +124,13 @@ export class Engine {
     const { agent, status } = recordOf(row).info;
     if (status === "done" || status === "cancelled") return this.#handle(row, true);
     commands.assertPriced(this.#agent(agent, id), limits);
-    await this.#command(row.session, (draft) => commands.resume(draft, id, status === "failed", limits));
+    await this.#command(row, (draft) => commands.resume(draft, id, status === "failed", limits));
     return this.#handle(row, true);
   }
 
   async cancel(id: string): Promise<RunHandle> {
     const row = await this.#row(id);
-    await this.#command(row.session, (draft) => commands.cancel(draft, id));
+    await this.#command(row, (draft) => commands.cancel(draft, id));
     return this.#handle(row, true);
   }
 
@@ -140,14 +140,15 @@ export class Engine {
     if (!row) {
       throw new BelayError("unknown_interrupt", `This store has no interrupt "${id}". belay show <run> lists a run's.`);
     }
-    const wasOpen = await this.#command(row.session, (draft) => commands.answer(draft, id, answer));
+    const run = { id: interruptRecordOf(row).interrupt.rootRunId, session: row.session };
+    const wasOpen = await this.#command(run, (draft) => commands.answer(draft, id, answer));
     if (!wasOpen) {
       commands.assertSameAnswer(
         interruptRecordOf((await this.#store.interrupt(id)) ?? row),
         this.#secrets.scrub(answer),
       );
     }
-    return this.#handle({ id: interruptRecordOf(row).interrupt.rootRunId, session: row.session }, true);
+    return this.#handle(run, true);
   }
 
   /** A handle that only watches. */
@@ -157,7 +158,9 @@ export class Engine {
 
   async runs(query: RowQuery & { status?: string }): Promise<RunInfo[]> {
     this.#assertOpen();
-    return Promise.all((await this.#store.runs(query)).map((row) => infoOf(this.#store, row)));
+    return Promise.all(
+      (await this.#store.runs(query)).map((row) => infoOf(this.#store, row, this.#sessions.isAdvancing(row.session))),
+    );
   }
 
   async interrupts(query: RowQuery): Promise<Interrupt[]> {
@@ -192,21 +195,22 @@ export class Engine {
   }
 
   /** Appends, then drives whatever has become due. */
-  #command<T>(session: string, plan: (draft: Draft) => T): Promise<T> {
+  #command<T>({ id, session }: { id: string; session: string }, plan: (draft: Draft) => T): Promise<T> {
     return this.#sessions.use(session, async (journal) => {
       const value = await journal.commit(plan);
-      if (hasWork(journal.state)) this.#sessions.advance(session);
+      if (hasWork(journal.state)) this.#sessions.advance(session, id);
       return value;
     });
   }
 
-  async #recordLate(session: string, event: NewEvent): Promise<void> {
-    let traceId: string | undefined;
+  async #recordLate(session: string, traceId: string, event: NewEvent): Promise<void> {
     try {
-      await this.#command(session, (draft) => {
-        traceId = findRun(draft.state, event.run)?.traceId;
-        // A deleted session must not come back to life.
-        if (draft.state.seq > 0) draft.add(event);
+      await this.#sessions.use(session, async (journal) => {
+        // The session may have been deleted, and its name and even the run's taken by someone else.
+        const row = await this.#store.run(event.run);
+        if (!row || recordOf(row).info.traceId !== traceId) return;
+        await journal.commit((draft) => draft.add(event));
+        this.#sessions.advance(session, event.run);
       });
     } catch (error) {
       const fields = { layer: "orchestration", component: "driver", traceId, session, runId: event.run };

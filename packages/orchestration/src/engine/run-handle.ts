@@ -16,8 +16,8 @@ export type RunHandle<T = string> = {
 };
 
 export function runHandle(watched: Watched, assertOpen: () => void): RunHandle {
-  const { store, session, runId } = watched;
-  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId));
+  const { store, sessions, session, runId } = watched;
+  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId), sessions.isAdvancing(session));
   return {
     id: runId,
     session,

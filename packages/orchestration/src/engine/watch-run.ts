@@ -105,7 +105,7 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
     if (!atRest) since = seq;
     if (!atRest || watcher.onEntry) await catchUp();
     if (atRest || watcher.storedOnly) end();
-    else if (drives && !stopped) sessions.advance(session);
+    else if (drives && !stopped) sessions.advance(session, runId);
   };
   const poll = async (): Promise<void> => {
     if (!(await store.head(session))) throw sessionDeleted(session);

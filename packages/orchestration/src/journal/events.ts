@@ -44,7 +44,7 @@ type Payloads = {
   /** A write's result that came after its driver had stopped waiting. */
   "tool.late": OfCall & { attempt: number; result: CallResult; durationMs: number };
 
-  // Only the driver appends the rest.
+  // Only the driver appends the rest, but for the `run.finished` of a run that is cancelled while not active.
   "run.started": { terms: Terms };
   /** Goes on under today's code, after a pause, a failure or a crash. */
   "run.continued": { terms: Terms };

@@ -14,6 +14,7 @@ export class Journal {
   readonly #store: Store;
   readonly #secrets: Secrets;
   #snapshotSeq = 0;
+  #hasAppended = false;
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(session: string, store: Store, secrets: Secrets) {
@@ -42,7 +43,8 @@ export class Journal {
         if (result === "stored") {
           this.state = draft.state;
           this.onChange(draft.entries, epoch !== undefined);
-          if (needsSnapshot(this.state, this.#snapshotSeq)) await this.#saveSnapshot();
+          if (needsSnapshot(this.state, this.#snapshotSeq, !this.#hasAppended)) await this.#saveSnapshot();
+          this.#hasAppended = true;
           return value;
         }
         if (result !== "moved")

@@ -21,7 +21,10 @@ export function fromSnapshot({ seq, text }: Snapshot): SessionState | undefined 
   }
 }
 
-/** A snapshot costs as much as the history is long, so the gap grows with it and the total cost stays linear. */
-export function needsSnapshot(state: SessionState, lastSeq: number): boolean {
-  return state.seq - lastSeq >= Math.max(2000, state.history.length / 2);
+/**
+ * A snapshot costs as much as the history is long, so within a run the gap grows with it and the total stays linear.
+ * A session that has just been loaded is likely to be loaded for its next turn too, and gets one much sooner.
+ */
+export function needsSnapshot(state: SessionState, lastSeq: number, isJustLoaded: boolean): boolean {
+  return state.seq - lastSeq >= (isJustLoaded ? 64 : Math.max(2000, state.history.length / 2));
 }

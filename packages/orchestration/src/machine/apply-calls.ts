@@ -71,7 +71,10 @@ export function late(state: SessionState, event: EventOf<"tool.late">): SessionS
   // A later attempt's doubt is not answered by an earlier attempt's result.
   const isLatest = !call || call.attempts.started === event.attempt;
   const next = isLatest ? withoutDoubt(state, event.call) : state;
-  if (!run || !call || !isLatest || !isUnfinished(call)) return withNotice(next, event, event.result);
+  if (!run || !call || !isLatest || !isUnfinished(call)) {
+    const identity = call?.prepared?.identity ?? state.doubts.find((doubt) => doubt.call === event.call)?.identity;
+    return withNotice(next, { call: event.call, tool: event.tool, identity }, event.result);
+  }
   return withCall(next, run, call.id, { status: "finished", result: event.result });
 }
 
@@ -100,6 +103,11 @@ function withoutDoubt(state: SessionState, call: string): SessionState {
   return { ...state, doubts: state.doubts.filter((doubt) => doubt.call !== call) };
 }
 
-function withNotice(state: SessionState, about: { call: string; tool: string }, result: CallResult): SessionState {
-  return { ...state, notices: [...state.notices, noticeOf({ id: about.call, tool: about.tool }, result)] };
+function withNotice(
+  state: SessionState,
+  about: { call: string; tool: string; identity?: string },
+  result: CallResult,
+): SessionState {
+  const message = noticeOf({ id: about.call, tool: about.tool }, result);
+  return { ...state, notices: [...state.notices, { message, identity: about.identity }] };
 }

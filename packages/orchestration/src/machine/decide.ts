@@ -29,7 +29,7 @@ export function decide(state: SessionState): Command[] {
     return [{ kind: "record", event: { type: "run.finished", run: stopped.id, ending, usage: stopped.usage } }];
   }
 
-  const run = findRun(state, state.active) ?? nextInLine(state);
+  const run = currentRun(state);
   if (!run || run.phase === "finalizing") return [];
   if (!run.terms) return [{ kind: "activate", run }];
 
@@ -45,13 +45,14 @@ export function hasWork(state: SessionState): boolean {
   return state.runs.some(wantsTurn);
 }
 
-/** The last speaker goes on first, then runs that were answered, then new inputs. */
-function nextInLine(state: SessionState): Run | undefined {
+/** The run whose turn it is: the active one, else the last speaker, then those that were answered, then new inputs. */
+export function currentRun(state: SessionState): Run | undefined {
+  if (state.active !== undefined) return findRun(state, state.active);
   const waiting = state.runs.filter(wantsTurn);
   return waiting.find((run) => run.id === state.speaker) ?? waiting.find((run) => !run.input) ?? waiting[0];
 }
 
-function wantsTurn(run: Run): boolean {
+export function wantsTurn(run: Run): boolean {
   return !hasEnded(run.phase) && run.phase !== "awaiting_answer";
 }
 
@@ -72,9 +73,11 @@ function forCalls(state: SessionState, run: Run): Command[] {
     const isRead = call.status !== "new" && call.prepared?.effect === "read";
     const notBefore = call.attempts.retryAt;
     if (call.status === "new") commands.push({ kind: "prepare", run, call, notBefore });
-    if (call.status === "ready" && (isRead || !blocked)) {
+    if (call.status === "ready") {
+      // Checked even while blocked: it turns on what the model knew when it asked, and later turns may tell it more.
       const event = isRead ? undefined : repetition(state, run, call);
-      commands.push(event ? { kind: "record", event } : { kind: "execute", run, call, notBefore });
+      if (event) commands.push({ kind: "record", event });
+      else if (isRead || !blocked) commands.push({ kind: "execute", run, call, notBefore });
     }
     blocked ||= !isRead;
   }
@@ -91,10 +94,11 @@ function repetition(state: SessionState, run: Run, call: Call): NewEvent | undef
     const message = "The same call threw earlier, and may have happened.";
     return { type: "tool.doubted", ...about, reason: "repeated", error: { class: "fatal", code: "repeated", message } };
   }
-  // Of two waiting runs that hold the same call, the older one makes it.
-  const isPending = state.runs
-    .slice(0, state.runs.indexOf(run))
-    .some((older) => older.calls.some((other) => isUnfinished(other) && other.prepared?.identity === identity));
+  // To the model, a call is pending until it has been sent the result, even if that has come since it asked.
+  const isOwed = (other: Call): boolean => other.shownPending === true && other.prepared?.identity === identity;
+  const isPending =
+    state.notices.some((notice) => notice.identity === identity) ||
+    state.runs.some((other) => other !== run && other.calls.some(isOwed));
   return doubt || isPending
     ? { type: "tool.finished", ...about, result: alreadyPendingResult, durationMs: 0 }
     : undefined;

@@ -16,8 +16,11 @@ export type SessionState = Readonly<{
   speaker?: string;
   doubts: readonly Doubt[];
   /** News for the model, held until the history has no open call. */
-  notices: readonly Message[];
+  notices: readonly Notice[];
 }>;
+
+/** `identity` is that of the call that it is about. */
+export type Notice = Readonly<{ message: Message; identity?: string }>;
 
 /** The tries at one model request or one call. */
 export type Attempts = Readonly<{ started: number; failed: number; retryAt?: number }>;

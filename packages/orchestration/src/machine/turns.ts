@@ -12,7 +12,9 @@ export function closeStep(state: SessionState, run: Run): SessionState {
   if (run.calls.length === 0) return state;
   const next = withRun(state, run, { calls: [], sealed: false });
   if (!run.sealed) return { ...next, history: appended(state.history, [resultsMessage(run.calls, finalResult)]) };
-  const notices = run.calls.filter((call) => call.shownPending).map((call) => noticeOf(call, finalResult(call)));
+  const notices = run.calls
+    .filter((call) => call.shownPending)
+    .map((call) => ({ message: noticeOf(call, finalResult(call)), identity: call.prepared?.identity }));
   return { ...next, notices: [...state.notices, ...notices] };
 }
 
@@ -26,7 +28,14 @@ export function takeTurn(state: SessionState, id: string): SessionState {
 /** Call only when the history has no open call. */
 export function deliverNotices(state: SessionState): SessionState {
   if (state.notices.length === 0) return state;
-  return { ...state, history: appended(state.history, state.notices), notices: [] };
+  return {
+    ...state,
+    history: appended(
+      state.history,
+      state.notices.map(({ message }) => message),
+    ),
+    notices: [],
+  };
 }
 
 /** The conversation as the next run would find it. */

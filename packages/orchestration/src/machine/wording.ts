@@ -19,7 +19,7 @@ export const unknownResult = failure(
 );
 export const notHappenedResult = failure("A person confirmed that this call did not take effect.");
 export const alreadyPendingResult = failure(
-  "Already pending: the same call is waiting for a person, so this one did not run. You will be told its result.",
+  "Already pending: the same call was made earlier, so this one did not run. You will be told its result.",
 );
 export const happenedText = "A person confirmed that this call took effect.";
 
@@ -35,7 +35,7 @@ export function correctionOf(problem: string): Message {
 
 const causes = {
   crash: "was cut off when its process stopped",
-  timeout: "timed out",
+  timeout: "timed out and may still be running",
   failure: "failed in a way that does not show whether it ran",
   repeated: "threw an error earlier, and the model wants to try it again",
 };
