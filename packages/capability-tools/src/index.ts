@@ -1,3 +1,5 @@
+export { readReply } from "./arguments/read-reply.ts";
+export { askPerson } from "./builtins/ask-person.ts";
 export { toolRegistry } from "./registry.ts";
 export { type ToolOptions, tool } from "./tool.ts";
 export { executeToolTask } from "./tool-executor.ts";

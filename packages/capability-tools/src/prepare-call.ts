@@ -1,15 +1,18 @@
-import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import {
-  canonicalJson,
+  type ApprovalRule,
+  type CallContext,
   isRecord,
   type Json,
   messageOf,
-  type TaskOutput,
+  type PreparedCall,
   type Tool,
   ToolError,
   type ToolRegistry,
 } from "@agent/contracts";
 import { readArguments } from "./arguments/read-arguments.ts";
+import { type Arguments, fingerprintOf, identityOf } from "./call-identity.ts";
+import type { Toolset } from "./toolset.ts";
 
 const mostProblems = 10;
 
@@ -24,18 +27,65 @@ export function findTool(registry: ToolRegistry, name: string): Tool {
   });
 }
 
-/** Converts and validates a call's arguments. Throws a `ToolError` that tells the model exactly what was wrong. */
-export async function prepareCall(tool: Tool, text: string): Promise<TaskOutput> {
-  let input: Json;
+/** Converts and validates a call's arguments, and asks its policy. Throws a `ToolError` that tells the model what was wrong. */
+export async function prepareCall(
+  tool: Tool,
+  text: string,
+  toolset: Toolset,
+  context: CallContext,
+): Promise<PreparedCall> {
+  let given: Arguments;
   try {
-    input = readArguments(text, tool.inputSchema);
+    given = readArguments(text, tool.inputSchema) as Arguments;
   } catch (error) {
     throw invalid(tool, [`they are not valid JSON: ${messageOf(error)}`]);
   }
-  const value = await validated(tool, input);
-  const key = tool.key ? String(tool.key(value)) : canonicalJson(input);
-  const identity = hash("sha256", `${tool.name}\n${key}`, "base64url").slice(0, 22);
-  return { type: "prepared", input, effect: tool.effect, timeoutMs: tool.timeoutMs, identity };
+  const value = await validated(tool, given);
+  const { approvals = {} } = toolset;
+  const rule = (Object.hasOwn(approvals, tool.name) ? approvals[tool.name] : tool.needsApproval) ?? false;
+  const input = tool.effect === "read" && rule === false ? given : await finalArguments(tool, given, value, toolset);
+  return {
+    input,
+    effect: tool.effect,
+    timeoutMs: tool.timeoutMs,
+    identity: identityOf(tool, given, input, value),
+    fingerprint: fingerprintOf(tool),
+    // A copy, so that a rule cannot change what is shown and run.
+    approval:
+      rule === false ? undefined : await approvalBy(rule, await validated(tool, structuredClone(input)), context),
+    approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
+    question: tool.question && (await tool.question(value)),
+  };
+}
+
+/**
+ * The arguments with the schema's defaults filled in and dropped fields gone, so that a reviewer sees what will run and
+ * every attempt gets the same. They stay as given if that would not validate to the same value, as after a transform.
+ */
+async function finalArguments(tool: Tool, given: Arguments, value: unknown, { secrets }: Toolset): Promise<Arguments> {
+  if (isDeepStrictEqual(given, value)) return given;
+  try {
+    const text = JSON.stringify(value);
+    const filled = JSON.parse(text) as Arguments;
+    // The journal would replace a credential that a default holds.
+    return !secrets?.foundIn(text) && isDeepStrictEqual(await validated(tool, filled), value) ? filled : given;
+  } catch {
+    return given;
+  }
+}
+
+async function approvalBy(
+  rule: ApprovalRule<unknown>,
+  value: unknown,
+  context: CallContext,
+): Promise<PreparedCall["approval"]> {
+  try {
+    const verdict: unknown = typeof rule === "function" ? await rule(value, context) : rule;
+    if (typeof verdict === "boolean") return verdict ? {} : undefined;
+    return { note: "Its approval rule returned neither true nor false." };
+  } catch (error) {
+    return { note: `Its approval rule threw: ${messageOf(error)}` };
+  }
 }
 
 /** The value that the tool's `execute` is given. */
@@ -55,6 +105,6 @@ export async function validated(tool: Tool, input: Json): Promise<unknown> {
 function invalid(tool: Tool, problems: string[]): ToolError {
   const more = problems.length > mostProblems ? `; and ${problems.length - mostProblems} more` : "";
   const list = problems.slice(0, mostProblems).join("; ");
-  const message = `The arguments for ${tool.name} are wrong: ${list}${more}. Nothing ran. Call it again with them corrected.`;
+  const message = `The arguments for ${tool.name} are wrong: ${list}${more}. Nothing ran. Try again with them corrected.`;
   return new ToolError(message, { code: "invalid_arguments" });
 }

@@ -9,7 +9,7 @@ function perform(options, action, args = "{}", { name = "t", timeoutMs = 1000, o
   const registry = toolRegistry([tool({ name: "t", description: "d", execute: () => "ran", ...options })]);
   const input = { callId: "c", tool: name, arguments: args, idempotencyKey: "k", data: { user: 1 } };
   const task = { id: "c", kind: "tool", action, timeoutMs, input, contextRef: { session: "s", runId: "r", seq: 1 } };
-  return executeToolTask(task, registry, { signal: new AbortController().signal, onLate });
+  return executeToolTask(task, { tools: registry }, { signal: new AbortController().signal, onLate });
 }
 
 const order = z.object({ id: z.int(), note: z.string().optional() });

@@ -1,24 +1,31 @@
 import {
   type ExecuteOptions,
   type ExecutionResult,
+  isRecord,
   isToolError,
   type Json,
   messageOf,
   outputText,
   type TaskError,
   type TaskOutput,
-  type ToolRegistry,
+  type Tool,
+  type ToolContext,
+  ToolError,
   type ToolTask,
   textPart,
   toTaskError,
 } from "@agent/contracts";
 import { type Settled, withDeadline } from "@agent/infra";
+import { fingerprintOf } from "./call-identity.ts";
 import { findTool, prepareCall, validated } from "./prepare-call.ts";
+import type { Toolset } from "./toolset.ts";
 
-/** One attempt at preparing or executing a call. Never rejects. */
+const defaultSettleMs = 30_000;
+
+/** One attempt at preparing, executing or reconciling a call. Never rejects. */
 export async function executeToolTask(
   task: ToolTask,
-  registry: ToolRegistry,
+  toolset: Toolset,
   options: ExecuteOptions,
 ): Promise<ExecutionResult> {
   const began = performance.now();
@@ -26,15 +33,21 @@ export async function executeToolTask(
   let invoked = false;
 
   const perform = async (signal: AbortSignal): Promise<TaskOutput> => {
-    const { tool: name, arguments: text, ...invocation } = task.input;
-    const tool = findTool(registry, name);
-    if (task.action === "prepare") return prepareCall(tool, text);
+    const { tool: name, arguments: text, fingerprint, idempotencyKey, ...invocation } = task.input;
+    const { session, runId } = task.contextRef;
+    const context = { session, runId, ...invocation };
+    const tool = findTool(toolset.tools, name);
+    if (task.action === "prepare") return { type: "prepared", ...(await prepareCall(tool, text, toolset, context)) };
+    if (task.action === "reconcile" && !tool.reconcile) return { type: "cannot-tell", absent: true };
+    if (fingerprint !== undefined && fingerprint !== fingerprintOf(tool)) {
+      throw new ToolError(`${name} changed before it could run.`, { code: "tool_changed", class: "transient" });
+    }
     const input = await validated(tool, JSON.parse(text) as Json);
+    if (task.action === "reconcile") return reconcile(tool, input, { signal, idempotencyKey, ...context });
     // Validation can be slow, and a call already reported as stopped must not begin.
     signal.throwIfAborted();
     invoked = true;
-    const { session, runId } = task.contextRef;
-    const output = await tool.execute(input, { session, runId, signal, ...invocation });
+    const output = await tool.execute(input, { signal, idempotencyKey, ...context });
     return { type: "result", content: [textPart(outputText(output))] };
   };
   const resultOf = (settled: Settled<TaskOutput>): ExecutionResult =>
@@ -49,7 +62,22 @@ export async function executeToolTask(
     bounded.status === "timeout"
       ? { class: "transient", code: "timeout", message: `${task.input.tool} did not finish in ${task.timeoutMs} ms.` }
       : { class: "fatal", code: "cancelled", message: `${task.input.tool} was cancelled.` };
-  return { ...base(), status: bounded.status, error: invoked ? error : { ...error, noEffect: true } };
+  return {
+    ...base(),
+    status: bounded.status,
+    error: { ...error, ...(invoked ? { stillRunning: true } : { noEffect: true }) },
+  };
+}
+
+async function reconcile(tool: Tool, input: unknown, context: ToolContext): Promise<TaskOutput> {
+  const found: unknown = await tool.reconcile?.(input, context);
+  if (found === undefined || found === null) return { type: "cannot-tell" };
+  if (!isRecord(found) || typeof found.happened !== "boolean") {
+    throw new TypeError("it must return { happened: true, output }, { happened: false } or undefined");
+  }
+  if (!found.happened) return { type: "not-happened", settleMs: tool.settleMs ?? defaultSettleMs };
+  const text = found.output === undefined ? "A check confirmed that this call took effect." : outputText(found.output);
+  return { type: "result", content: [textPart(text)] };
 }
 
 function thrown(error: unknown, invoked: boolean): TaskError {

@@ -1,18 +1,34 @@
-import { BelayError, type Effect, type JsonSchema, messageOf, type Tool, type ToolContext } from "@agent/contracts";
+import {
+  type ApprovalRule,
+  BelayError,
+  type Effect,
+  messageOf,
+  type Reconciliation,
+  type Tool,
+  type ToolContext,
+} from "@agent/contracts";
 import * as z from "zod";
-import { type InputSchema, inputSchemaOf, type TypedSchema } from "./schemas/input-schema.ts";
+import { type InputSchema, inputSchemaOf, type Schema } from "./schemas/input-schema.ts";
 
 export type ToolOptions<Input> = {
   name: string;
   /** What it does, when to use it and when not to. The model chooses by this. */
   description: string;
   /** A zod object or a JSON Schema. Default: no arguments. */
-  input?: TypedSchema<Input> | (JsonSchema & { "~standard"?: undefined });
+  input?: Schema<Input>;
   /** Default: `write`, which is never attempted twice without a decision. */
   effect?: Effect;
   /** Default: 60 seconds. */
   timeoutMs?: number;
-  /** Change it when the tool's meaning changes but its schema does not. */
+  /** Whether a call waits for a person. An agent's `approvals` override it. */
+  needsApproval?: ApprovalRule<NoInfer<Input>>;
+  /** An approval that has no answer for this long counts as denied. Default: the agent's, or none. */
+  approvalTimeoutMs?: number;
+  /** Finds out whether a write with an unknown outcome happened. It must change nothing. */
+  reconcile?: (input: NoInfer<Input>, context: ToolContext) => Reconciliation | Promise<Reconciliation>;
+  /** How long an attempt can still take effect after it has ended. No retry on `reconcile`'s word comes sooner. Default: 30 seconds. */
+  settleMs?: number;
+  /** Change it when the tool's meaning changes but its schema does not, so that old approvals do not cover it. */
   version?: string;
   /** What makes two calls the same call. Default: all of the arguments. */
   key?: (input: NoInfer<Input>) => string;
@@ -28,6 +44,10 @@ const optionsSchema = z.strictObject({
   input: z.custom((value) => Object(value) === value, "expected a zod object or a JSON Schema").optional(),
   effect: z.enum(["read", "idempotent", "write"]).optional(),
   timeoutMs: z.number().positive().optional(),
+  needsApproval: z.union([z.boolean(), aFunction], "expected true, false or a function").optional(),
+  approvalTimeoutMs: z.number().positive().optional(),
+  reconcile: aFunction.optional(),
+  settleMs: z.number().min(0).optional(),
   version: z.string().optional(),
   key: aFunction.optional(),
   execute: aFunction,
@@ -48,6 +68,8 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
   let input: InputSchema;
   try {
     input = inputSchemaOf(options.input ?? z.object({}));
+    const { type = "object" } = input.inputSchema;
+    if (type !== "object") throw new Error("models can only send an object; wrap it, as in z.object({ value: ... })");
     if (Object.values(input.inputSchema).some((value) => Object(value)["~standard"])) {
       throw new Error("wrap the fields in z.object({ ... })");
     }
@@ -62,6 +84,10 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     effect: options.effect ?? "write",
     timeoutMs: options.timeoutMs ?? 60_000,
     version: options.version,
+    needsApproval: options.needsApproval as Tool["needsApproval"],
+    approvalTimeoutMs: options.approvalTimeoutMs,
+    settleMs: options.settleMs,
+    reconcile: options.reconcile as Tool["reconcile"],
     load: async () => input.load?.().catch((error) => Promise.reject(badInput(error))),
     validate: input.validate,
     key: options.key as Tool["key"],

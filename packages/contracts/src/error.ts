@@ -11,6 +11,8 @@ export type TaskError = {
   retryAfterMs?: number;
   /** The tool is known to have changed nothing. A write that fails without this may have happened. */
   noEffect?: boolean;
+  /** The tool has timed out but not ended. The executor will call `onLate` when it does. */
+  stillRunning?: boolean;
 };
 
 export type BelayErrorOptions = {

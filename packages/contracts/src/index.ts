@@ -1,3 +1,4 @@
+export type * from "./dispatcher.ts";
 export * from "./error.ts";
 export * from "./json.ts";
 export type * from "./logger.ts";

@@ -1,7 +1,7 @@
 import type { TaskError } from "./error.ts";
 import type { Json } from "./json.ts";
 import type { Message } from "./message.ts";
-import type { Answer, Ending, Interrupt, Usage } from "./run.ts";
+import type { Answer, CloseReason, Ending, Interrupt, Usage } from "./run.ts";
 import type { ResourceUsage } from "./task.ts";
 
 type Call = { callId: string; tool: string };
@@ -36,8 +36,11 @@ type RunEventData = {
   "tool.failed": Call & { error: TaskError; retryAt?: string };
   /** `output` is the text that the model is given. */
   "tool.finished": Call & { output: string; isError: boolean; durationMs: number };
+  /** `happened` is null if `reconcile` could not tell. With `retryAt`, it is too soon to be sure, and it is asked again then. */
+  "tool.reconciled": Call & { happened: boolean | null; output?: string; retryAt?: string };
   "interrupt.opened": { interrupt: Interrupt };
   "interrupt.answered": { interruptId: string; answer: Answer };
+  "interrupt.closed": { interruptId: string; reason: CloseReason };
 };
 
 /** What a run tells its readers. Stored events have an `id`; deltas are live only. Skip types that you do not know. */

@@ -35,12 +35,23 @@ export type Interrupt = {
   runId: string;
   rootRunId: string;
   tool?: string;
+  /** The call's arguments. For an approval, exactly those that would run. */
   input?: unknown;
+  /** The JSON Schema that a question's reply must fit. */
   schema?: object;
   expiresAt?: string;
 };
 
-export type Answer = { by?: string } & ({ type: "happened"; output?: unknown } | { type: "not-happened" });
+export type Answer = { by?: string } & (
+  | { type: "approve"; input?: unknown }
+  | { type: "deny"; reason?: string }
+  | { type: "happened"; output?: unknown }
+  | { type: "not-happened" }
+  | { type: "reply"; value: unknown }
+);
+
+/** Why an interrupt needs no answer any more. `stopped`: its run was cancelled or failed. */
+export type CloseReason = "expired" | "withdrawn" | "stopped" | "reconciled" | "late-result";
 
 export type RunError = { code: string; message: string };
 
@@ -77,4 +88,14 @@ export type RunOptions = {
   limits?: Limits;
   /** Journalled, and given to instructions and tools. */
   data?: Json;
+};
+
+/** What today's agents and tools would mean for an unfinished run. */
+export type RunCheck = {
+  runId: string;
+  session: string;
+  agent: string;
+  status: RunStatus;
+  verdict: "resumes" | "needs-approval" | "cannot-continue";
+  reasons: string[];
 };

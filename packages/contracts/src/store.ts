@@ -23,6 +23,7 @@ export type Batch = {
 export type AppendResult = "stored" | "moved" | "fenced" | "taken";
 
 export type SessionHead = { seq: number; dueAt: number | null; leased: boolean };
+export type DueSession = { session: string; seq: number; dueAt: number };
 export type Snapshot = { seq: number; text: string };
 
 /** `after` is the id of the last row of the page before. */
@@ -38,6 +39,8 @@ export interface Store {
   /** The events numbered above `after`, in order. */
   read(session: string, after: number): Promise<string[]>;
   head(session: string): Promise<SessionHead | undefined>;
+  /** Sessions with no lease that are due by `until`, earliest first. `after` is the last one of the page before. */
+  due(query: { until: number; after?: DueSession; limit: number }): Promise<DueSession[]>;
 
   /** An epoch above all of the session's earlier ones, or undefined if it is leased or does not exist. */
   acquire(session: string, ttlMs: number): Promise<number | undefined>;

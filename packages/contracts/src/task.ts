@@ -1,10 +1,9 @@
 import type { TaskError } from "./error.ts";
-import type { Json } from "./json.ts";
 import type { ContentPart } from "./message.ts";
 import type { Delta, ModelRequest, ReplyPart, TokenUsage } from "./model.ts";
 import type { ReplyProblem } from "./parser.ts";
 import type { RetryPolicy } from "./run.ts";
-import type { Effect, ToolInvocation } from "./tool.ts";
+import type { PreparedCall, ToolInvocation } from "./tool.ts";
 
 type TaskBase = {
   /** The same for every attempt. */
@@ -21,8 +20,8 @@ type TaskBase = {
 };
 
 export type ModelTask = TaskBase & { kind: "model"; input: ModelRequest };
-/** `prepare` validates a call and runs nothing. */
-export type ToolTask = TaskBase & { kind: "tool"; action: "prepare" | "execute"; input: ToolInvocation };
+/** `prepare` validates a call and asks its policy. `reconcile` asks whether a write happened. Neither changes anything. */
+export type ToolTask = TaskBase & { kind: "tool"; action: "prepare" | "execute" | "reconcile"; input: ToolInvocation };
 
 /** One attempt at one piece of work, as plain data. */
 export type TaskUnit = ModelTask | ToolTask;
@@ -32,9 +31,12 @@ export type ResourceUsage = Partial<TokenUsage> & { durationMs: number; costUsd?
 
 export type TaskOutput =
   | { type: "reply"; content: ReplyPart[]; finish: "stop" | "length"; problem?: ReplyProblem; modelVersion?: string }
-  /** `identity` is equal for two calls exactly when they are the same call. */
-  | { type: "prepared"; input: Json; effect: Effect; timeoutMs: number; identity: string }
-  | { type: "result"; content: ContentPart[] };
+  | ({ type: "prepared" } & PreparedCall)
+  /** For `reconcile`, a result means that the write happened. */
+  | { type: "result"; content: ContentPart[] }
+  | { type: "not-happened"; settleMs: number }
+  /** `absent`: the tool has no `reconcile`. */
+  | { type: "cannot-tell"; absent?: boolean };
 
 export type ExecutionResult = { taskId: string; usage: ResourceUsage } & (
   | { status: "success"; output: TaskOutput }
@@ -44,7 +46,7 @@ export type ExecutionResult = { taskId: string; usage: ResourceUsage } & (
 export type ExecuteOptions = {
   signal: AbortSignal;
   onDelta: (delta: Delta) => void;
-  /** Receives the result of a tool that finished after it was reported as timed out. */
+  /** Receives the result, or the failure, of a tool that ended after it was reported as timed out. */
   onLate: (result: ExecutionResult) => void;
 };
 

@@ -19,6 +19,18 @@ export type ToolContext = {
   data?: Json;
 };
 
+/** The run that a call belongs to. */
+export type CallContext = Omit<ToolContext, "signal" | "idempotencyKey">;
+
+/** Whether a call waits for a person. Only `false` lets it through: a function that throws or returns nothing does not. */
+export type ApprovalRule<Input> = boolean | ((input: Input, context: CallContext) => boolean | Promise<boolean>);
+
+/** What `reconcile` found. Undefined when it cannot tell. */
+export type Reconciliation = { happened: true; output?: unknown } | { happened: false } | undefined;
+
+/** `schema` is for the reply. */
+export type Question = { message: string; schema?: JsonSchema; timeoutMs?: number };
+
 export type Validation = { ok: true; value: unknown } | { ok: false; problems: string[] };
 
 /** A tool as the layers see it. `tool()` makes one. */
@@ -26,6 +38,9 @@ export interface Tool extends ToolSpec {
   readonly effect: Effect;
   readonly timeoutMs: number;
   readonly version?: string;
+  readonly needsApproval?: ApprovalRule<unknown>;
+  readonly approvalTimeoutMs?: number;
+  readonly settleMs?: number;
   /** Slow set-up, awaited when a runtime starts so that a bad schema is found early. */
   load?(): Promise<void>;
   validate(input: Json): Validation | Promise<Validation>;
@@ -33,6 +48,9 @@ export interface Tool extends ToolSpec {
   key?(input: unknown): string;
   /** `input` is the value that `validate` gave. */
   execute(input: unknown, context: ToolContext): unknown;
+  reconcile?(input: unknown, context: ToolContext): Reconciliation | Promise<Reconciliation>;
+  /** Makes the call a question to a person, whose reply is its result. `execute` is then never called. */
+  question?(input: unknown): Question | Promise<Question>;
 }
 
 /** An agent's allow-list: `list` is what the model is offered, and only what `get` returns can run. */
@@ -48,8 +66,26 @@ export type ToolInvocation = {
   /** JSON text: as the model wrote it for `prepare`, and as `prepare` converted it afterwards. */
   arguments: string;
   idempotencyKey: string;
+  /** For `execute`: the tool that the call was prepared for. Any other must fail with `tool_changed`, and run nothing. */
+  fingerprint?: string;
   scope?: string;
   data?: Json;
+};
+
+/** All that orchestration knows about a valid call. */
+export type PreparedCall = {
+  /** The final arguments. */
+  input: Json;
+  effect: Effect;
+  timeoutMs: number;
+  /** Equal for two calls exactly when they are the same call. */
+  identity: string;
+  /** Changes with the tool's name, description, schema or version. */
+  fingerprint: string;
+  /** Present if the policy wants approval. `note` says why, if the policy itself failed. */
+  approval?: { note?: string };
+  approvalTimeoutMs?: number;
+  question?: Question;
 };
 
 /** A tool's output as the model reads it: a string as it is, anything else as JSON. Never throws. */

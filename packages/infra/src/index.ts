@@ -5,3 +5,4 @@ export { parseEnvFile } from "./settings/env-file.ts";
 export { decodeText, readTextFile } from "./settings/text-file.ts";
 export { memoryStore } from "./stores/memory-store.ts";
 export { sqliteStore } from "./stores/sqlite-store.ts";
+export { timerDispatcher } from "./timer-dispatcher.ts";

@@ -21,7 +21,7 @@ export function agent(given: AgentOptions): Agent {
     ...options,
     async run(input, { signal, ...runOptions } = {}) {
       signal?.throwIfAborted();
-      shared ??= createRuntime({ agents: [options] }).catch((error) => {
+      shared ??= createRuntime({ agents: [options], sweepMs: false }).catch((error) => {
         shared = undefined;
         throw error;
       });

@@ -4,9 +4,11 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { textOf } from "@agent/contracts";
 import { memoryStore } from "@agent/infra";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { createRuntime, tool, z } from "./index.ts";
 import { scriptedModel } from "./testing.ts";
+
+export { mortal } from "./testing/mortal-store.ts";
 
 /** A runtime with the one agent "a", closed after the test. */
 export async function setUp(script, agentOptions = {}, { store = memoryStore(), ...runtimeOptions } = {}) {
@@ -34,6 +36,20 @@ export function gate() {
   return { open, opened };
 }
 
+/** For the rest of the test, time moves only by `pass`. */
+export function fakeClock() {
+  vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+/** Moves the fake clock on, letting whatever is due run before and after. */
+export async function pass(ms) {
+  for (const step of [ms, 0]) {
+    for (let turn = 0; turn < 20; turn++) await new Promise(setImmediate);
+    await vi.advanceTimersByTimeAsync(step);
+  }
+}
+
 export const untilAborted = (signal) =>
   new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
 
@@ -50,43 +66,6 @@ export function transcript(messages) {
     const calls = content.filter((part) => part.type === "call").map((call) => `${call.name}${call.arguments}`);
     return [`${role}: ${[textOf(content), ...calls].filter(Boolean).join(" ")}`];
   });
-}
-
-/** A view of a store for one "process", which dies at the append for which `diesAt` says "before" or "after". */
-export function mortal(store, diesAt = () => undefined) {
-  const death = gate();
-  const leases = new Map();
-  let appends = 0;
-  const life = {
-    isDead: false,
-    died: death.opened,
-    async kill() {
-      life.isDead = true;
-      // As if the lease had run out.
-      for (const [session, epoch] of leases) await store.renew(session, epoch, 0);
-      death.open();
-    },
-  };
-  const view = {
-    ...store,
-    async acquire(session, ttlMs) {
-      const epoch = await store.acquire(session, ttlMs);
-      if (epoch !== undefined) leases.set(session, epoch);
-      return epoch;
-    },
-    async append(session, batch) {
-      const when = diesAt(++appends, batch);
-      const result = when === "before" ? undefined : await store.append(session, batch);
-      if (!when) return result;
-      await life.kill();
-      throw new Error("dead");
-    },
-  };
-  const guarded = Object.entries(view).map(([name, method]) => [
-    name,
-    (...args) => (life.isDead ? Promise.reject(new Error("dead")) : method(...args)),
-  ]);
-  return Object.assign(life, { store: Object.fromEntries(guarded) });
 }
 
 export function folderWith(files = {}) {

@@ -4,6 +4,7 @@ export type {
   ActionParser,
   Answer,
   Batch,
+  Dispatcher,
   ExecutionResult,
   Executor,
   Interrupt,
@@ -17,6 +18,7 @@ export type {
   ModelRequest,
   Outcome,
   Part,
+  RunCheck,
   RunEvent,
   RunInfo,
   RunOptions,
@@ -32,6 +34,7 @@ export { BelayError, ToolError } from "@agent/contracts";
 export type { RunHandle } from "@agent/orchestration";
 export * as z from "zod";
 export { type Agent, agent } from "./agent.ts";
+export { builtins } from "./builtins.ts";
 export { loadConfig } from "./config/load-config.ts";
 export type { AgentOptions } from "./options/agent-options.ts";
 export type { Input } from "./options/run-input.ts";

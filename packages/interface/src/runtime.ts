@@ -1,10 +1,11 @@
-import type { Answer, Interrupt, Limits, Message, RunInfo, RunOptions, RunStatus } from "@agent/contracts";
+import type { Answer, Interrupt, Limits, Message, RunCheck, RunInfo, RunOptions, RunStatus } from "@agent/contracts";
 import type { RunHandle } from "@agent/orchestration";
 import * as z from "zod";
+import { fitted, toAnswer } from "./options/answer.ts";
 import { check } from "./options/check.ts";
 import { identifier, limitsSchema, numeric } from "./options/fields.ts";
 import { applyProfile } from "./options/profiles.ts";
-import { type Input, toAnswer, toMessages, toRunOptions } from "./options/run-input.ts";
+import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import { type RuntimeOptions, runtimeSchema } from "./options/runtime-options.ts";
 import { wireRuntime } from "./wiring/wire-runtime.ts";
 
@@ -17,9 +18,9 @@ export type Runtime = {
   start(agent: string | { name: string }, input: Input, options?: RunOptions): Promise<RunHandle>;
   /** Continues a crashed or failed run under today's code, or follows it if a live process holds it. */
   resume(runId: string, options?: { limits?: Limits }): Promise<RunHandle>;
-  /** Stores the answer and continues its run. */
+  /** Stores the answer and continues its run. The first answer wins, and repeating it is harmless. */
   answer(interruptId: string, answer: Answer): Promise<RunHandle>;
-  /** Stops the model and reads at once, and lets a started write finish. */
+  /** Stops the model and reads at once, withdraws approvals, and lets a started write finish. */
   cancel(runId: string): Promise<RunHandle>;
   /** A handle that watches the run and does not drive it. */
   get(runId: string): Promise<RunHandle>;
@@ -27,6 +28,8 @@ export type Runtime = {
   runs(options?: ListOptions & { status?: RunStatus }): Promise<RunInfo[]>;
   /** The open ones, oldest first. */
   interrupts(options?: ListOptions): Promise<Interrupt[]>;
+  /** What this runtime's agents and tools would mean for each queued, running or paused run. It changes nothing. */
+  check(): Promise<RunCheck[]>;
   /** The conversation, without the instructions. */
   history(session: string): Promise<Message[]>;
   /** Resolves to whether there was such a session. Refuses while it has a run going. */
@@ -60,11 +63,16 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     start: async (agent, input, options = {}) =>
       engine.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options)),
     resume: async (id, options = {}) => engine.resume(run(id), given(resumeOptions, options, "Resume options").limits),
-    answer: async (id, answer) => engine.answer(given(identifier, id, "The interrupt id"), toAnswer(answer)),
+    async answer(id, unchecked) {
+      const answer = toAnswer(unchecked);
+      const interrupt = await engine.interrupt(given(identifier, id, "The interrupt id"));
+      return engine.answer(interrupt, await fitted(answer, interrupt));
+    },
     cancel: async (id) => engine.cancel(run(id)),
     get: async (id) => engine.get(run(id)),
     runs: async (query = {}) => engine.runs(given(runsQuery, query, "List options")),
     interrupts: async (query = {}) => engine.interrupts(given(interruptsQuery, query, "List options")),
+    check: () => engine.check(),
     history: async (id) => engine.history(session(id)),
     deleteSession: async (id) => engine.deleteSession(session(id)),
     close,

@@ -20,3 +20,7 @@ export function unknownRun(id: string): BelayError {
 export function closed(): BelayError {
   return new BelayError("closed", "The runtime is closed. Its unfinished runs are stored: resume them from a new one.");
 }
+
+export function fenced(session: string): BelayError {
+  return new BelayError("fenced", `Another process has taken over session "${session}".`);
+}

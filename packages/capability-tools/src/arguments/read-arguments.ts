@@ -16,6 +16,11 @@ export function readArguments(text: string, schema: JsonSchema): Json {
   return convert(value, shapes, context);
 }
 
+/** The same conversions, for a value of any type that is already parsed. */
+export function readValue(value: Json, schema: JsonSchema): Json {
+  return convert(value, shapesOf(schema, schema), { root: schema, respelled: new Set() });
+}
+
 function convert(original: Json, allowed: Shape[], context: Context): Json {
   const fits = (value: Json): boolean => allowed.some((shape) => allowsTypeOf(shape, value));
   const value = fits(original) ? original : (otherReadings(original, context).find(fits) ?? original);

@@ -1,17 +1,20 @@
 import { isRecord, type Json, type JsonSchema, type Validation } from "@agent/contracts";
 import { jsonSchemaValidator } from "./json-schema-validator.ts";
+import { withoutMovingDefaults } from "./moving-defaults.ts";
 
 type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { key: PropertyKey })[] };
 type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
 /** A zod 4 schema, or any other that implements Standard Schema and Standard JSON Schema. */
-export type TypedSchema<T> = {
+type TypedSchema<T> = {
   readonly "~standard": {
     readonly validate: (value: unknown) => Checked<T> | Promise<Checked<T>>;
     readonly jsonSchema?: { readonly input: (options: { target: "draft-2020-12" }) => Record<string, unknown> };
     readonly types?: { readonly output: T } | undefined;
   };
 };
+
+export type Schema<T> = TypedSchema<T> | (JsonSchema & { "~standard"?: undefined });
 
 export type InputSchema = {
   inputSchema: JsonSchema;
@@ -21,10 +24,7 @@ export type InputSchema = {
 
 /** One form for both kinds of schema. Throws, as does `load`, if the schema cannot be used. */
 export function inputSchemaOf(schema: TypedSchema<unknown> | JsonSchema): InputSchema {
-  const input = isTyped(schema) ? fromTyped(schema) : { inputSchema: schema, ...jsonSchemaValidator(schema) };
-  const { type = "object" } = input.inputSchema;
-  if (type !== "object") throw new Error("models can only send an object; wrap it, as in z.object({ value: ... })");
-  return input;
+  return isTyped(schema) ? fromTyped(schema) : { inputSchema: schema, ...jsonSchemaValidator(schema) };
 }
 
 function isTyped(schema: TypedSchema<unknown> | JsonSchema): schema is TypedSchema<unknown> {
@@ -34,8 +34,11 @@ function isTyped(schema: TypedSchema<unknown> | JsonSchema): schema is TypedSche
 
 function fromTyped(schema: TypedSchema<unknown>): InputSchema {
   const standard = schema["~standard"];
-  if (!standard.jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
-  const { $schema: _dialect, ...inputSchema } = standard.jsonSchema.input({ target: "draft-2020-12" });
+  const { jsonSchema } = standard;
+  if (!jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
+  const { $schema: _dialect, ...inputSchema } = withoutMovingDefaults(() =>
+    jsonSchema.input({ target: "draft-2020-12" }),
+  );
   return {
     inputSchema,
     validate(input) {

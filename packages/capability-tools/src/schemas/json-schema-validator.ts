@@ -3,14 +3,19 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 
 type Compiler = { compile(schema: JsonSchema): ValidateFunction };
 
-/** ajv is loaded on first use, so that those who write zod never pay for it. */
-export function jsonSchemaValidator(schema: JsonSchema): {
+type Dialect = "draft-07" | "2020-12";
+
+/** ajv is loaded on first use, so that those who write zod never pay for it. It keeps each schema for good, unless `once`. */
+export function jsonSchemaValidator(
+  schema: JsonSchema,
+  { once = false } = {},
+): {
   load(): Promise<void>;
   validate(input: Json): Promise<Validation>;
 } {
   let compiled: Promise<ValidateFunction> | undefined;
   const validator = (): Promise<ValidateFunction> => {
-    compiled ??= compile(schema);
+    compiled ??= compile(schema, once ? createCompiler : sharedCompiler);
     return compiled;
   };
   return {
@@ -24,7 +29,10 @@ export function jsonSchemaValidator(schema: JsonSchema): {
   };
 }
 
-async function compile({ $schema: dialect, ...schema }: JsonSchema): Promise<ValidateFunction> {
+async function compile(
+  { $schema: dialect, ...schema }: JsonSchema,
+  compilerFor: typeof createCompiler,
+): Promise<ValidateFunction> {
   if (/draft-0\d/.test(String(dialect))) return (await compilerFor("draft-07")).compile(schema);
   try {
     return (await compilerFor("2020-12")).compile(schema);
@@ -37,13 +45,13 @@ async function compile({ $schema: dialect, ...schema }: JsonSchema): Promise<Val
 
 const compilers = new Map<string, Promise<Compiler>>();
 
-function compilerFor(dialect: "draft-07" | "2020-12"): Promise<Compiler> {
+function sharedCompiler(dialect: Dialect): Promise<Compiler> {
   const compiler = compilers.get(dialect) ?? createCompiler(dialect);
   compilers.set(dialect, compiler);
   return compiler;
 }
 
-async function createCompiler(dialect: "draft-07" | "2020-12"): Promise<Compiler> {
+async function createCompiler(dialect: Dialect): Promise<Compiler> {
   const Ajv = dialect === "draft-07" ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
   const { fullFormats } = await import("ajv-formats/dist/formats.js");
   return new Ajv({

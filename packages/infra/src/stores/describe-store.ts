@@ -115,6 +115,22 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     assert.ok(((await store.acquire("s", minute)) ?? 0) > epoch);
   },
 
+  async "lists the sessions that are due and not leased, earliest first and in pages"(store) {
+    const times = { c: 20, b: 20, z: 10, later: 31, idle: null, held: 5, finished: 5 };
+    for (const [name, dueAt] of Object.entries(times)) await store.append(name, batch(0, ["1"], { dueAt }));
+    await store.append("finished", batch(1, ["2"]));
+    const epoch = (await store.acquire("held", minute)) ?? 0;
+    const page = await store.due({ until: 30, limit: 2 });
+    assert.deepEqual(page, [
+      { session: "z", seq: 1, dueAt: 10 },
+      { session: "b", seq: 1, dueAt: 20 },
+    ]);
+    assert.deepEqual(await store.due({ until: 30, limit: 9, after: page[1] }), [{ session: "c", seq: 1, dueAt: 20 }]);
+    await store.renew("held", epoch, 1);
+    await sleep(20);
+    assert.deepEqual(await store.due({ until: 5, limit: 9 }), [{ session: "held", seq: 1, dueAt: 5 }]);
+  },
+
   async "keeps the latest snapshot"(store) {
     await store.append("s", batch(0, ["1", "2"]));
     assert.equal(await store.snapshot("s"), undefined);

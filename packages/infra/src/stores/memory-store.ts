@@ -1,4 +1,4 @@
-import type { InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
+import type { DueSession, InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
 
 type Session = {
   events: string[];
@@ -48,6 +48,18 @@ export function memoryStore(): Store {
     async head(name) {
       const session = sessions.get(name);
       return session && { seq: session.events.length, dueAt: session.dueAt, leased: isLeased(session) };
+    },
+    async due({ until, after, limit }) {
+      const found: DueSession[] = [];
+      for (const [name, session] of sessions) {
+        const { dueAt } = session;
+        if (dueAt !== null && dueAt <= until && !isLeased(session))
+          found.push({ session: name, seq: session.events.length, dueAt });
+      }
+      return found
+        .filter((one) => !after || byDueTime(one, after) > 0)
+        .sort(byDueTime)
+        .slice(0, limit);
     },
 
     async acquire(name, ttlMs) {
@@ -108,6 +120,10 @@ function emptySession(): Session {
 
 function isLeased(session: Session): boolean {
   return session.leaseUntil > Date.now();
+}
+
+function byDueTime(a: DueSession, b: DueSession): number {
+  return a.dueAt - b.dueAt || Number(a.session > b.session) - Number(a.session < b.session);
 }
 
 function page<Row extends RunRow | InterruptRow>(rows: Row[], query: RowQuery, keep: (row: Row) => boolean): Row[] {

@@ -10,6 +10,7 @@ const migrations = [
   `CREATE TABLE sessions (
      id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, seq INTEGER NOT NULL DEFAULT 0, due_at INTEGER,
      epoch INTEGER NOT NULL DEFAULT 0, lease_until INTEGER NOT NULL DEFAULT 0);
+   CREATE INDEX due_sessions ON sessions (due_at, name) WHERE due_at IS NOT NULL;
    CREATE TABLE events (
      session INTEGER NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (session, seq));
    CREATE TABLE snapshots (session INTEGER PRIMARY KEY, seq INTEGER NOT NULL, body TEXT NOT NULL);

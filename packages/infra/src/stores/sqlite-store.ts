@@ -1,5 +1,14 @@
 import { resolve } from "node:path";
-import type { AppendResult, Batch, InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
+import type {
+  AppendResult,
+  Batch,
+  DueSession,
+  InterruptRow,
+  RowQuery,
+  RunRow,
+  Snapshot,
+  Store,
+} from "@agent/contracts";
 import { type Connection, connect, type SqlValue } from "./sqlite-connection.ts";
 import { migrate } from "./sqlite-schema.ts";
 
@@ -44,6 +53,18 @@ export async function sqliteStore(file: string): Promise<Store> {
       const session = find(db, name);
       return session && { seq: session.seq, dueAt: session.due_at, leased: session.lease_until > Date.now() };
     },
+    due: async ({ until, after, limit }) =>
+      db
+        .all<DueSession>(
+          `SELECT name AS session, seq, due_at AS dueAt FROM sessions
+           WHERE due_at <= ? AND (due_at, name) > (?, ?) AND lease_until <= ? ORDER BY due_at, name LIMIT ?`,
+          until,
+          after?.dueAt ?? -1,
+          after?.session ?? "",
+          Date.now(),
+          limit,
+        )
+        .map(({ session, seq, dueAt }) => ({ session, seq, dueAt })),
 
     acquire: async (name, ttlMs) =>
       db.transaction(() => {
@@ -111,10 +132,12 @@ function append(db: Connection, name: string, batch: Batch): AppendResult {
   }
 
   if (!found) db.run("INSERT INTO sessions (name) VALUES (?)", name);
-  const { id } = found ?? (find(db, name) as SessionRecord);
+  const { id, due_at } = found ?? (find(db, name) as SessionRecord);
   let seq = batch.expectedSeq;
   for (const event of batch.events) db.run("INSERT INTO events VALUES (?, ?, ?)", id, ++seq, event);
-  db.run("UPDATE sessions SET seq = ?, due_at = ? WHERE id = ?", seq, batch.dueAt, id);
+  db.run("UPDATE sessions SET seq = ? WHERE id = ?", seq, id);
+  // Setting it to the same value would still rewrite a page of its index.
+  if (due_at !== batch.dueAt) db.run("UPDATE sessions SET due_at = ? WHERE id = ?", batch.dueAt, id);
   for (const { hash, text } of batch.blobs ?? []) {
     db.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
     db.run("INSERT OR IGNORE INTO blob_users VALUES (?, ?)", id, hash);

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
-import { BelayError, isRecord, messageOf } from "@agent/contracts";
+import { BelayError, isRecord, messageOf, type Tool } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
+import { builtins } from "../builtins.ts";
 import { importModule } from "./import-module.ts";
 import { interpolate } from "./variables.ts";
 
@@ -67,12 +68,14 @@ function hintFor(text: string): string {
   return 'Check the indentation, and quote text that holds ": ".';
 }
 
-/** A key with nothing after it, as when its items are commented out, is left unset. A vendor's parameters stay as they are. */
+/** A key with nothing after it, as when its items are commented out, is left unset. A vendor's parameters and a schema stay as they are. */
 function withoutBlanks(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutBlanks);
   if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== null);
-  return Object.fromEntries(entries.map(([key, item]) => [key, key === "extraParams" ? item : withoutBlanks(item)]));
+  const entries = Object.entries(value).filter(([key, item]) => item !== null || Object.hasOwn(builtins, key));
+  return Object.fromEntries(
+    entries.map(([key, item]) => [key, key === "extraParams" || key === "schema" ? item : withoutBlanks(item)]),
+  );
 }
 
 /** Agents may be listed, or keyed by name. */
@@ -86,8 +89,16 @@ async function importTools(references: unknown[], configPath: string): Promise<u
   const tools = new Set<unknown>();
   for (const reference of references) {
     const refuse = (why: string): BelayError => new BelayError("invalid_config", `${configPath}: ${why}`);
+    const builtin = builtinTool(reference);
+    if (builtin) {
+      tools.add(builtin);
+      continue;
+    }
     const [, file, name] = /^(.+\.[cm]?[jt]s)(?:#([^#/]+))?$/.exec(String(reference)) ?? [];
-    if (file === undefined) throw refuse("name each tool by its module, as in ./tools.ts or ./tools.ts#refund.");
+    if (file === undefined)
+      throw refuse(
+        "name each tool by its module, as in ./tools.ts or ./tools.ts#refund, or a built-in one: askPerson.",
+      );
     const module = await importModule(resolve(dirname(configPath), file.replaceAll("\\", "/")), "tool module");
     const found = (name === undefined ? Object.values(module) : [module[name]]).flat().filter(isTool);
     if (found.length === 0) {
@@ -99,6 +110,14 @@ async function importTools(references: unknown[], configPath: string): Promise<u
     for (const tool of found) tools.add(tool);
   }
   return [...tools];
+}
+
+/** `askPerson`, or `askPerson:` with its options below it. */
+function builtinTool(reference: unknown): Tool | undefined {
+  const entries = isRecord(reference) ? Object.entries(reference) : [[String(reference), undefined] as const];
+  const [name = "", options] = entries[0] ?? [];
+  if (entries.length !== 1 || !Object.hasOwn(builtins, name)) return undefined;
+  return builtins[name as keyof typeof builtins]((options ?? undefined) as never);
 }
 
 function isTool(value: unknown): value is { name: string } {

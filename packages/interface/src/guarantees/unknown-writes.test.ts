@@ -48,7 +48,7 @@ it("pauses on a write that a crash cut off, holding back later writes, and says 
 
 it("takes the first answer, lets it be repeated, and refuses another", async () => {
   const { answer, pay, model, runtime } = await afterCrash(["ok"]);
-  await expect(answer({ type: "approve" })).rejects.toMatchObject({ code: "invalid_input" });
+  await expect(answer({ type: "approve" })).rejects.toMatchObject({ code: "wrong_answer" });
   await expect(answer({ type: "happened" }, "i_none")).rejects.toMatchObject({ code: "unknown_interrupt" });
   const outcomes = await Promise.all(["ann", "bo"].map((by) => answer({ type: "not-happened", by })));
   expect(outcomes.map(({ status }) => status)).toEqual(["done", "done"]);

@@ -1,5 +1,6 @@
 import type {
   ActionParser,
+  ApprovalRule,
   Limits,
   Model,
   ModelConfig,
@@ -20,6 +21,11 @@ export type AgentOptions = {
   /** Text, a file to read at start (a path or a URL), or a function of the run's `data` and `scope`. */
   instructions?: Instructions | { file: string | { href: string } };
   tools?: readonly Tool[] | ToolRegistry;
+  /** By tool name, what would be its `needsApproval`. It overrides the tool's own. */
+  // biome-ignore lint/suspicious/noExplicitAny: each rule takes its own tool's input, which the name does not tell
+  approvals?: Record<string, ApprovalRule<any>>;
+  /** An approval that has no answer for this long counts as denied, unless its tool sets a time. Default: none. */
+  approvalTimeoutMs?: number;
   settings?: ModelSettings;
   limits?: Limits;
   retry?: Partial<RetryPolicy>;
@@ -77,6 +83,10 @@ export const agentTuning = {
     .partial()
     .transform(withoutUndefined)
     .optional(),
+  approvals: z
+    .record(z.string(), z.union([flag, callback<() => boolean>()], { error: "give true, false or a function." }))
+    .optional(),
+  approvalTimeoutMs: positive.optional(),
   limits: limitsSchema.optional(),
   retry: z
     .strictObject({ attempts: count, baseMs: amount, maxMs: amount })

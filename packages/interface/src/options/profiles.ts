@@ -31,6 +31,7 @@ export function applyProfile({ profiles, profile: chosen, ...options }: RuntimeO
   return {
     ...options,
     store: profile.store ?? options.store,
+    sweepMs: profile.sweepMs ?? options.sweepMs,
     log: merged(options.log, profile.log),
     concurrency: merged(options.concurrency, profile.concurrency),
     agents: options.agents.map((agent) => tuned(agent, profile)),
@@ -44,6 +45,8 @@ function tuned(agent: AgentOptions, profile: Profile): AgentOptions {
     model: change.model ?? profile.model ?? agent.model,
     instructions: change.instructions ?? agent.instructions,
     settings: merged(agent.settings, change.settings),
+    approvals: merged(agent.approvals, change.approvals),
+    approvalTimeoutMs: change.approvalTimeoutMs ?? agent.approvalTimeoutMs,
     limits: merged(agent.limits, change.limits),
     retry: merged(agent.retry, change.retry),
   };

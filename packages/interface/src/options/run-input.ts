@@ -1,5 +1,4 @@
 import {
-  type Answer,
   BelayError,
   type ContentPart,
   isRecord,
@@ -93,22 +92,8 @@ export function toRunOptions(given: RunOptions): RunOptions {
   return data === undefined ? options : { ...options, data: asJson(data, "The run's data") };
 }
 
-const by = z.string().min(1).optional();
-const answerSchema = z.discriminatedUnion(
-  "type",
-  [
-    z.strictObject({ type: z.literal("happened"), output: z.unknown().optional(), by }),
-    z.strictObject({ type: z.literal("not-happened"), by }),
-  ],
-  { error: 'an unknown outcome is answered with { type: "happened" } or { type: "not-happened" }.' },
-);
-
-export function toAnswer(given: Answer): Answer {
-  return asJson(check(answerSchema, given, "The answer", "invalid_input"), "The answer") as Answer;
-}
-
 /** A copy that is what the journal will give back. Refuses what JSON would silently lose. */
-function asJson(value: unknown, subject: string): Json {
+export function asJson(value: unknown, subject: string): Json {
   const depths = new Map<unknown, number>();
   function exact(this: unknown, key: string, inner: unknown): unknown {
     const isLost =

@@ -1,9 +1,9 @@
-import type { Executor, Logger, Store } from "@agent/contracts";
+import type { Dispatcher, Executor, Interrupt, Logger, Store } from "@agent/contracts";
 import { type LogOptions, logLevels } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentOptions, agentSchema, agentTuning, modelSchema } from "./agent-options.ts";
-import { callback, count, port, withoutUndefined } from "./fields.ts";
+import { callback, count, port, positive, withoutUndefined } from "./fields.ts";
 
 type Deployment = {
   /** `memory` (the default), `sqlite:<path>`, or your own `Store`, which you then close yourself. */
@@ -12,6 +12,8 @@ type Deployment = {
   log?: LogOptions;
   /** How much runs at once in this runtime. `models` is for each provider that `providers` does not name. */
   concurrency?: Partial<Concurrency>;
+  /** How often the store is searched for crashed runs and passed deadlines. Default: 5 seconds. `false` is never. */
+  sweepMs?: number | false;
 };
 
 export type Profile = Deployment & {
@@ -23,6 +25,10 @@ export type Profile = Deployment & {
 
 export type RuntimeOptions = Deployment & {
   agents: readonly AgentOptions[];
+  /** Called when an interrupt opens, and again later if it throws or its process dies. The run does not wait for it. */
+  onInterrupt?: (interrupt: Interrupt) => unknown;
+  /** Default: timers in this process. */
+  dispatcher?: Dispatcher;
   /** Takes the place of `log`. Records are redacted first. */
   logger?: Logger;
   /** Replaces the default executor, or wraps it. */
@@ -38,7 +44,7 @@ export type RuntimeOptions = Deployment & {
 
 const deployment = {
   store: z
-    .union([z.string(), port<Store>("a Store", "append", "read", "acquire")], {
+    .union([z.string(), port<Store>("a Store", "append", "read", "acquire", "due")], {
       error: 'give "memory", "sqlite:<path>" or a Store.',
     })
     .optional(),
@@ -52,6 +58,7 @@ const deployment = {
     .partial()
     .transform(withoutUndefined)
     .optional(),
+  sweepMs: z.union([z.literal(false), positive], { error: "give milliseconds, or false." }).optional(),
 };
 
 const profileSchema = z.strictObject({
@@ -63,6 +70,8 @@ const profileSchema = z.strictObject({
 export const runtimeSchema: z.ZodType<RuntimeOptions> = z.strictObject({
   agents: z.array(agentSchema),
   ...deployment,
+  onInterrupt: callback<(interrupt: Interrupt) => unknown>().optional(),
+  dispatcher: port<Dispatcher>("a Dispatcher", "listen", "wake").optional(),
   logger: port<Logger>("a Logger", "debug", "info", "warn", "error").optional(),
   executor: z
     .union([callback<(standard: Executor) => Executor>(), port<Executor>("an Executor", "execute")], {

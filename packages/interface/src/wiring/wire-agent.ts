@@ -4,10 +4,16 @@ import { defaultParser, resolveModel } from "@agent/capability-llm";
 import { toolRegistry } from "@agent/capability-tools";
 import { type ActionParser, BelayError, isRecord, type Model, type ToolRegistry } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
-import type { AgentPlan } from "@agent/orchestration";
+import { type AgentPlan, withdrawTool } from "@agent/orchestration";
 import type { AgentOptions } from "../options/agent-options.ts";
 
-export type WiredAgent = AgentPlan & { model: Model; tools: ToolRegistry; parser: ActionParser; secrets: string[] };
+export type WiredAgent = AgentPlan &
+  Pick<AgentOptions, "approvals" | "approvalTimeoutMs"> & {
+    model: Model;
+    tools: ToolRegistry;
+    parser: ActionParser;
+    secrets: string[];
+  };
 
 /** Turns an agent's options into live parts, and finds now whatever would otherwise fail in the middle of a run. */
 export async function wireAgent(options: AgentOptions, baseDir: string): Promise<WiredAgent> {
@@ -27,8 +33,11 @@ export async function wireAgent(options: AgentOptions, baseDir: string): Promise
     const message = `Agent "${name}" must call "${settings.toolChoice.name}" (settings.toolChoice), but has no such tool. Check the name.`;
     throw new BelayError("invalid_config", message);
   }
+  assertToolNames(options, registry);
   return {
     name,
+    approvals: options.approvals,
+    approvalTimeoutMs: options.approvalTimeoutMs,
     ...(typeof model === "object" && "generate" in model
       ? { model, secrets: [] }
       : resolveModel(model, process.env, baseDir)),
@@ -39,6 +48,21 @@ export async function wireAgent(options: AgentOptions, baseDir: string): Promise
     retry: { attempts: 4, baseMs: 500, maxMs: 30_000, ...retry },
     parser,
   };
+}
+
+function assertToolNames({ name, approvals = {} }: AgentOptions, registry: ToolRegistry): void {
+  if (registry.get(withdrawTool.name)) {
+    throw new BelayError(
+      "invalid_config",
+      `Agent "${name}" has a tool named "${withdrawTool.name}", a name that Belay uses. Rename it.`,
+    );
+  }
+  // A misspelt name would leave the real tool unguarded.
+  const stray = Object.keys(approvals).find((tool) => !registry.get(tool));
+  if (stray === undefined) return;
+  const known = registry.list().map((tool) => tool.name);
+  const message = `The approvals of agent "${name}" name "${stray}", which is not one of its tools (${known.join(", ") || "it has none"}). Check the name.`;
+  throw new BelayError("invalid_config", message);
 }
 
 function readInstructions(file: string | { href: string }, baseDir: string): string {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { providerNames } from "@agent/capability-llm";
 import { BelayError } from "@agent/contracts";
-import { knownSecrets, pinoLogger, safeLogger, secretsInEnv } from "@agent/infra";
+import { knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
 import { Engine } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
@@ -11,7 +11,7 @@ import { type WiredAgent, wireAgent } from "./wire-agent.ts";
 
 /** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
 export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: Engine; close(): Promise<void> }> {
-  const { baseDir = process.cwd(), store: storeOption = "memory", log } = options;
+  const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
   const agents: WiredAgent[] = [];
   for (const agent of options.agents) {
     if (agents.some(({ name }) => name === agent.name)) {
@@ -32,7 +32,7 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: En
     ...secretsInEnv(process.env),
     ...(options.secrets ?? []).filter((secret) => secret !== undefined),
   ]);
-  const standard = standardExecutor(agents);
+  const standard = standardExecutor(agents, secrets);
   const executor = typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
 
   const opened: { close(): unknown }[] = [];
@@ -55,10 +55,20 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: En
       executor,
       secrets,
       concurrency: { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency },
+      dispatcher: options.dispatcher ?? timerDispatcher(),
+      sweepMs: sweepMs === false ? undefined : sweepMs,
+      onInterrupt: options.onInterrupt,
       logger: logger && safeLogger(logger, secrets),
       version,
     });
-    return { engine, close: () => engine.close().then(closeOpened) };
+    const close = async (): Promise<void> => {
+      await engine.close();
+      // A write that has outlived its timeout may never end, so nobody waits for it, but its result still needs the store.
+      const stragglers = engine.stragglersEnded();
+      if (stragglers) stragglers.then(closeOpened).catch(() => {});
+      else await closeOpened();
+    };
+    return { engine, close };
   } catch (error) {
     await closeOpened();
     throw error;

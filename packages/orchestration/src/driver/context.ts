@@ -1,7 +1,7 @@
-import type { Delta, Executor, Json, Secrets, Store } from "@agent/contracts";
-import type { NewEvent } from "../journal/events.ts";
-import type { AgentPlan, Manifest } from "../journal/manifest.ts";
+import type { Delta, Executor, Secrets, Store } from "@agent/contracts";
+import type { AgentPlan, Manifest, ManifestContext } from "../journal/manifest.ts";
 import type { Semaphore } from "./semaphore.ts";
+import type { Stragglers } from "./stragglers.ts";
 
 /** What all the drivers of one runtime share. */
 export type DriverContext = {
@@ -10,10 +10,11 @@ export type DriverContext = {
   executor: Executor;
   secrets: Secrets;
   agents: ReadonlyMap<string, AgentPlan>;
-  manifestOf(agent: AgentPlan, context: { data?: Json; scope?: string }): Manifest;
+  manifestOf(agent: AgentPlan, context: ManifestContext): Manifest;
   slots: { tools: Semaphore; providers: ReadonlyMap<string, Semaphore> };
   /** `seq` is the journal's length when the attempt began. */
   onDelta(session: string, delta: Delta & { run: string; seq: number }): void;
-  /** Appends without a lease. Never rejects. */
-  recordLate(session: string, traceId: string, event: NewEvent): Promise<void>;
+  stragglers: Stragglers;
+  /** Whether the application has a hook for interrupts. */
+  announces: boolean;
 };

@@ -12,7 +12,7 @@ import { eventsFor } from "./results.ts";
 import { TaskPool } from "./task-pool.ts";
 
 /** `claims` are the runs that this driver may give a turn. */
-export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; claims: ReadonlySet<string>; isClosing(): boolean };
+export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; claims: Set<string>; isClosing(): boolean };
 
 /** With a store and tools that never wait, the loop would starve timers, signals and its own lease. */
 const longestHoldMs = 20;
@@ -43,13 +43,15 @@ export async function drive(
         for (const finished of results) {
           // What only closing aborted has not failed: the next driver makes it again.
           if (draining && finished.result.status === "cancelled" && !isStopping(draft.state)) continue;
-          for (const event of eventsFor(draft.state, finished, draft.now)) draft.add(event);
+          for (const event of eventsFor(draft.state, finished, draft.now, context.stragglers)) draft.add(event);
         }
         return { results, turn: planTurn(draft, { context, pool, session, manifest, draining, claims }) };
       }, lease.epoch);
 
       manifest = turn.manifest;
       pool.forget(results);
+      // A process that was frozen after storing a write's intent must not start it once another has taken over.
+      if (turn.launches.size > 0) await lease.confirm();
       for (const { work, task } of turn.launches.values()) pool.launch(work, task);
       pool.keepQueued(turn.queued);
       const { state } = journal;

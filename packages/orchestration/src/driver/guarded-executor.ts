@@ -29,6 +29,9 @@ function fits(task: TaskUnit, result: ExecutionResult): boolean {
   if (result.status !== "success") return typeof result.error?.message === "string";
   const { output } = result;
   if (task.kind === "tool" && task.action === "prepare") return output.type === "prepared";
+  if (task.kind === "tool" && task.action === "reconcile") {
+    if (output.type === "cannot-tell" || (output.type === "not-happened" && output.settleMs >= 0)) return true;
+  }
   return output.type === (task.kind === "model" ? "reply" : "result") && Array.isArray(output.content);
 }
 
@@ -36,6 +39,7 @@ function fits(task: TaskUnit, result: ExecutionResult): boolean {
 function log(logger: Logger, task: TaskUnit, result: ExecutionResult): void {
   const succeeded = result.status === "success";
   if (task.kind === "tool" && task.action === "prepare" && succeeded) return;
+  if (succeeded && result.output.type === "cannot-tell" && result.output.absent) return;
   const fields = {
     layer: "capability",
     component: task.kind,
@@ -43,7 +47,7 @@ function log(logger: Logger, task: TaskUnit, result: ExecutionResult): void {
     session: task.contextRef.session,
     runId: task.contextRef.runId,
     agent: task.agent,
-    ...(task.kind === "tool" && { tool: task.input.tool, callId: task.input.callId }),
+    ...(task.kind === "tool" && { action: task.action, tool: task.input.tool, callId: task.input.callId }),
     ...(succeeded && result.output.type === "reply" && { modelVersion: result.output.modelVersion }),
     attempt: task.attempt,
     status: result.status,

@@ -1,4 +1,5 @@
-import { BelayError, type Store } from "@agent/contracts";
+import type { Store } from "@agent/contracts";
+import { fenced } from "../errors.ts";
 import type { Journal } from "../journal/journal.ts";
 
 /** How long a dead driver keeps its session. With the followers' polling, this bounds takeover at under 5 seconds. */
@@ -9,6 +10,8 @@ export type Lease = {
   readonly epoch: number;
   /** Set once the lease is lost, or cannot be renewed. */
   readonly failure?: unknown;
+  /** Throws `fenced` if the lease was lost while this process was too slow to renew it. */
+  confirm(): Promise<void> | undefined;
   /** With a `seq`, gives false and keeps the lease if the journal has moved past it. */
   release(seq?: number): Promise<boolean>;
 };
@@ -16,17 +19,23 @@ export type Lease = {
 /** Takes the session and keeps it. Each renewal also brings in what other processes appended, such as a cancellation. */
 export async function acquireLease(store: Store, journal: Journal, onFailure: () => void): Promise<Lease | undefined> {
   const { session } = journal;
+  let heldSince = Date.now();
   const epoch = await store.acquire(session, ttlMs);
   if (epoch === undefined) return undefined;
 
+  const extend = async (): Promise<number> => {
+    const askedAt = Date.now();
+    const seq = await store.renew(session, epoch, ttlMs);
+    if (seq === undefined) throw fenced(session);
+    heldSince = askedAt;
+    return seq;
+  };
   let isRenewing = false;
   const renew = async (): Promise<void> => {
     if (isRenewing) return;
     isRenewing = true;
     try {
-      const seq = await store.renew(session, epoch, ttlMs);
-      if (seq === undefined) throw new BelayError("fenced", `Another process has taken over session "${session}".`);
-      if (seq > journal.state.seq) await journal.refresh();
+      if ((await extend()) > journal.state.seq) await journal.refresh();
       isRenewing = false;
     } catch (error) {
       lease.failure = error;
@@ -37,6 +46,8 @@ export async function acquireLease(store: Store, journal: Journal, onFailure: ()
   const lease = {
     epoch,
     failure: undefined as unknown,
+    confirm: (): Promise<void> | undefined =>
+      Date.now() - heldSince < ttlMs / 2 ? undefined : extend().then(lease.confirm),
     async release(seq?: number): Promise<boolean> {
       if (seq === undefined) clearInterval(timer);
       if ((await store.release(session, epoch, seq)) === "moved") return false;

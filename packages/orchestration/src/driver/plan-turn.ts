@@ -1,13 +1,16 @@
 import { type BelayError, messageOf, type TaskUnit } from "@agent/contracts";
-import { unknownAgent } from "../errors.ts";
+import { fenced, unknownAgent } from "../errors.ts";
 import { newId } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { Manifest } from "../journal/manifest.ts";
-import { type Command, decide, type Work } from "../machine/decide.ts";
-import { type Doubt, expected, type Run } from "../machine/state.ts";
-import { unknownOutcomeQuestion } from "../machine/wording.ts";
+import type { Command, Work } from "../machine/command.ts";
+import { decide } from "../machine/decide.ts";
+import { type Ask, firstReminderMs } from "../machine/interrupts.ts";
+import type { Run } from "../machine/state.ts";
+import { showsPending } from "../machine/turns.ts";
 import type { DriverContext } from "./context.ts";
+import { shortestVouchMs } from "./stragglers.ts";
 import type { TaskPool } from "./task-pool.ts";
 import { attemptOf, taskFor, taskIdOf } from "./tasks.ts";
 
@@ -31,7 +34,7 @@ export type Planner = {
   session: string;
   manifest?: Manifest;
   draining: boolean;
-  claims: ReadonlySet<string>;
+  claims: Set<string>;
 };
 
 /** Records all that is due now, deciding again after each event. It starts nothing, so it can be repeated. */
@@ -51,13 +54,19 @@ function carryOut(command: Command, draft: Draft, turn: Turn, planner: Planner):
     return false;
   }
   const seq = draft.state.seq;
-  if (command.kind === "record") draft.add(command.event);
-  else if (command.kind === "ask") draft.add(question(command.doubt, planner.session));
+  if (command.kind === "record") for (const event of command.events) write(event, draft, planner);
+  else if (command.kind === "ask") draft.add(opening(command.ask, draft.now, planner));
   else if (planner.draining) return false;
   else if (command.kind !== "activate") begin(command, draft, turn, planner);
   else if (planner.claims.has(command.run.id)) activate(command.run, draft, turn, planner.context);
   else turn.yields = true;
   return draft.state.seq !== seq;
+}
+
+function write(event: NewEvent, draft: Draft, { claims }: Planner): void {
+  draft.add(event);
+  // No other process knows that these have set a paused run going.
+  if (event.type === "interrupt.closed" || event.type === "tool.withdrawn") claims.add(event.run);
 }
 
 function activate(run: Run, draft: Draft, turn: Turn, context: DriverContext): void {
@@ -68,7 +77,11 @@ function activate(run: Run, draft: Draft, turn: Turn, context: DriverContext): v
   }
   let manifest: Manifest;
   try {
-    manifest = context.manifestOf(agent, { data: run.data, scope: draft.state.scope });
+    manifest = context.manifestOf(agent, {
+      data: run.data,
+      scope: draft.state.scope,
+      mayWithdraw: showsPending(draft.state, run.id),
+    });
   } catch (cause) {
     const message = `The instructions of agent "${run.agent}" failed: ${messageOf(cause)}. Fix them, or the run's data.`;
     draft.add({
@@ -83,10 +96,27 @@ function activate(run: Run, draft: Draft, turn: Turn, context: DriverContext): v
   draft.add({ type: run.input ? "run.started" : "run.continued", run: run.id, terms: manifest.terms });
 }
 
-function begin(work: Work, draft: Draft, turn: Turn, { pool, session }: Planner): void {
+function begin(work: Work, draft: Draft, turn: Turn, { context, pool, session }: Planner): void {
   const id = taskIdOf(work);
-  const manifest = expected(turn.manifest, "a manifest");
+  const { manifest } = turn;
+  // Another driver has given the run its turn, so this one was frozen past its lease.
+  if (!manifest) throw fenced(session);
   if (pool.isRunning(id) || turn.launches.has(id)) return;
+  // The journal says that the earlier attempt has ended only because this process was too busy to say otherwise.
+  if (work.kind === "execute" && context.stragglers.has(work.call.idempotencyKey)) {
+    const { id: call, tool } = work.call;
+    const error = { class: "transient", code: "timeout", message: `${tool} is still running.` } as const;
+    draft.add({
+      type: "tool.doubted",
+      run: work.run.id,
+      call,
+      tool,
+      reason: "timeout",
+      error,
+      runningUntil: draft.now + shortestVouchMs,
+    });
+    return;
+  }
   if (!pool.hasSlot(work, manifest.provider)) {
     turn.queued.add(id);
     return;
@@ -97,22 +127,21 @@ function begin(work: Work, draft: Draft, turn: Turn, { pool, session }: Planner)
   turn.launches.set(id, { work, task: taskFor(work, draft.state, session, manifest) });
 }
 
-function question(doubt: Doubt, session: string): NewEvent {
-  const { run, call, tool, input } = doubt;
-  const message = unknownOutcomeQuestion(doubt);
+/** The last moment that a `Date` can hold. */
+const endOfTime = 8.64e15;
+
+function opening(
+  { id, run, call, timeoutMs, kind, message, ...rest }: Ask,
+  now: number,
+  { context, session }: Planner,
+): NewEvent {
+  const expiry =
+    timeoutMs === undefined ? {} : { expiresAt: new Date(Math.min(now + timeoutMs, endOfTime)).toISOString() };
   return {
     type: "interrupt.opened",
     run,
     call,
-    interrupt: {
-      id: newId.interrupt(),
-      kind: "unknown-outcome",
-      message,
-      session,
-      runId: run,
-      rootRunId: run,
-      tool,
-      input,
-    },
+    interrupt: { id: id ?? newId.interrupt(), kind, message, session, runId: run, rootRunId: run, ...rest, ...expiry },
+    remindAt: context.announces && id === undefined ? now + firstReminderMs : undefined,
   };
 }

@@ -9,34 +9,34 @@ import type {
 } from "@agent/contracts";
 import { newId } from "../ids.ts";
 import type { NewEvent } from "../journal/events.ts";
-import { type Call, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { isGoingOn } from "../machine/apply-doubts.ts";
+import { type Call, findCall, findDoubt, findRun, type Run, type SessionState } from "../machine/state.ts";
 import { failure } from "../machine/wording.ts";
 import { longestServerWaitMs, retryDelay } from "./backoff.ts";
+import { findingOf } from "./findings.ts";
+import { type Stragglers, shortestVouchMs } from "./stragglers.ts";
 
 /** `streamed`: deltas were shown for this attempt. */
-export type Finished = { task: TaskUnit; result: ExecutionResult; streamed: boolean };
+export type Finished = { task: TaskUnit; result: ExecutionResult; streamed: boolean; startedAt: number };
 
 /** What a result means for the journal. This is where the three classes of error are told apart. */
-export function eventsFor(state: SessionState, finished: Finished, now: number): NewEvent[] {
+export function eventsFor(state: SessionState, finished: Finished, now: number, stragglers: Stragglers): NewEvent[] {
   const { task, result } = finished;
   const run = findRun(state, task.contextRef.runId);
   if (!run) return [];
   if (task.kind === "model") return afterModel(run, finished, now);
   const call = findCall(run, task.input.callId);
-  // The run may have stopped while the call was being prepared, or a late result may have settled it.
-  if (task.action === "prepare" && (call?.status !== "new" || run.phase !== "awaiting_tools")) return [];
-  return call && call.status !== "finished" ? afterTool(run, call, task, result, now) : [];
-}
+  // Meanwhile the run may have stopped, or a late result or a person may have settled the call.
+  if (!call || call.status === "finished" || (task.action !== "execute" && !isGoingOn(run))) return [];
+  if (task.action === "prepare" && call.status !== "new") return [];
+  if (task.action !== "reconcile") return afterTool(run, call, task, result, { now, stragglers });
 
-/** The event for a write's result that no driver is waiting for, unless it leaves the outcome as unknown as before. */
-export function lateEvent(task: ToolTask, result: ExecutionResult): NewEvent | undefined {
-  const { callId: call, tool } = task.input;
-  const about = { run: task.contextRef.runId, call, tool, attempt: task.attempt, durationMs: result.usage.durationMs };
-  if (result.status !== "success") {
-    return result.error.noEffect ? { type: "tool.late", ...about, result: failure(result.error.message) } : undefined;
-  }
-  if (result.output.type !== "result") return undefined;
-  return { type: "tool.late", ...about, result: { content: result.output.content, isError: false } };
+  const doubt = findDoubt(state, call.idempotencyKey);
+  if (!doubt?.next || doubt.next.step === "ask" || doubt.attempt !== task.attempt) return [];
+  // It looked before a person allowed the retry, or before the attempt ended, and is asked again.
+  if (doubt.next.step === "retry" && finished.startedAt < (doubt.runningUntil ?? 0)) return [];
+  const finding = findingOf(doubt, result, finished.startedAt, now);
+  return [{ type: "tool.reconciled", run: run.id, call: call.id, tool: call.tool, finding }];
 }
 
 /** The journal would replace a credential in a call's arguments, and a call must never run with other arguments than its own. */
@@ -75,21 +75,30 @@ function afterModel(run: Run, { task, result, streamed }: Finished, now: number)
   return delay === undefined ? [...events, ...stop(run, givingUp(error, failures))] : events;
 }
 
-function afterTool(run: Run, call: Call, task: ToolTask, result: ExecutionResult, now: number): NewEvent[] {
+function afterTool(
+  run: Run,
+  call: Call,
+  task: ToolTask,
+  result: ExecutionResult,
+  { now, stragglers }: { now: number; stragglers: Stragglers },
+): NewEvent[] {
   const about = { run: run.id, call: call.id, tool: call.tool };
   const finish = { type: "tool.finished", ...about, durationMs: result.usage.durationMs } as const;
   if (result.status === "success") {
     const { output } = result;
     if (output.type === "result") return [{ ...finish, result: { content: output.content, isError: false } }];
-    if (output.type === "reply") throw new Error("A tool task gave a model's reply.");
-    const { input, effect, timeoutMs, identity } = output;
-    return [{ type: "tool.prepared", ...about, prepared: { input, effect, timeoutMs, identity } }];
+    if (output.type !== "prepared") throw new Error(`A tool task gave the output "${output.type}".`);
+    const { type: _, ...prepared } = output;
+    return [{ type: "tool.prepared", ...about, prepared }];
   }
 
   const { error } = result;
-  if (task.action === "execute" && call.prepared?.effect === "write" && !error.noEffect) {
+  const mayHaveHappened = task.action === "execute" && call.prepared?.effect !== "read" && !error.noEffect;
+  if (mayHaveHappened && call.prepared?.effect === "write") {
     if (result.status !== "failure" || error.class !== "correctable") {
-      return [{ type: "tool.doubted", ...about, reason: result.status === "timeout" ? "timeout" : "failure", error }];
+      const reason = result.status === "timeout" ? "timeout" : "failure";
+      const runningUntil = stragglers.has(call.idempotencyKey) ? now + shortestVouchMs : undefined;
+      return [{ type: "tool.doubted", ...about, reason, error, runningUntil }];
     }
     const text = `${error.message}\nThe call failed part-way, so it may have taken effect. Check before you repeat it.`;
     return [{ ...finish, result: failure(text), mark: "uncertain" }];
@@ -98,7 +107,8 @@ function afterTool(run: Run, call: Call, task: ToolTask, result: ExecutionResult
 
   const delay = retryDelay(error, call.attempts.failed + 1, task.retry, Math.random());
   if (delay !== undefined) return [{ type: "tool.failed", ...about, error, retryAt: now + delay }];
-  return [{ ...finish, result: failure(error.message), mark: task.action === "prepare" ? "invalid" : undefined }];
+  const mark = task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined;
+  return [{ ...finish, result: failure(error.message), mark }];
 }
 
 /** Nothing, if the run is already stopping for another reason. */

@@ -1,13 +1,14 @@
 import { setMaxListeners } from "node:events";
-import type { Delta, ExecutionResult, TaskUnit } from "@agent/contracts";
-import type { Work } from "../machine/decide.ts";
+import type { Delta, ExecutionResult, TaskUnit, ToolTask } from "@agent/contracts";
+import type { Work } from "../machine/command.ts";
 import { expected } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
-import { type Finished, lateEvent, withoutSecretCalls } from "./results.ts";
+import { type Finished, withoutSecretCalls } from "./results.ts";
 import type { Ticket } from "./semaphore.ts";
 import { taskIdOf } from "./tasks.ts";
 
-type Flight = { work: Work; done: Promise<void>; finished?: Finished };
+/** `write` is the task, if it is an attempt at a write. */
+type Flight = { write?: ToolTask; done: Promise<void>; finished?: Finished };
 
 /** One driver's tasks: those that wait for a slot, those that run, and those whose results are not yet stored. */
 export class TaskPool {
@@ -57,12 +58,14 @@ export class TaskPool {
   launch(work: Work, task: TaskUnit): void {
     const ticket = this.#tickets.get(task.id);
     this.#tickets.delete(task.id);
-    const done = this.#perform(work, task, this.#signalFor(work)).then((finished) => {
+    const isWrite = task.kind === "tool" && work.kind === "execute" && work.call.prepared?.effect === "write";
+    const write = isWrite ? task : undefined;
+    const done = this.#perform(task, this.#signalFor(work), write).then((finished) => {
       ticket?.release();
       flight.finished = finished;
       this.#wake();
     });
-    const flight: Flight = { work, done };
+    const flight: Flight = { write, done };
     this.#flights.set(task.id, flight);
   }
 
@@ -88,9 +91,13 @@ export class TaskPool {
   async abandon(): Promise<void> {
     this.keepQueued(new Set());
     this.abort();
+    const { stragglers } = this.#context;
     for (const flight of this.#flights.values()) {
+      const { write } = flight;
+      if (write && !flight.finished) stragglers.add(write);
       await flight.done;
-      if (flight.finished) await this.#recordLate(flight.work, flight.finished.task, flight.finished.result);
+      const result = flight.finished?.result;
+      if (write && result && !isStillRunning(result)) await stragglers.end(write, result);
     }
     this.#flights.clear();
   }
@@ -104,10 +111,12 @@ export class TaskPool {
     return this.#abortable.signal;
   }
 
-  async #perform(work: Work, task: TaskUnit, signal: AbortSignal): Promise<Finished> {
-    const { executor, secrets, onDelta } = this.#context;
+  async #perform(task: TaskUnit, signal: AbortSignal, write: ToolTask | undefined): Promise<Finished> {
+    const { executor, secrets, onDelta, stragglers } = this.#context;
     const { runId: run, seq } = task.contextRef;
+    const startedAt = Date.now();
     let streamed = false;
+    let hasEnded = false;
     const streams: Partial<Record<Delta["type"], ReturnType<typeof secrets.stream>>> = {};
     const result = await executor.execute(task, {
       signal,
@@ -116,17 +125,19 @@ export class TaskPool {
         streams[type] ??= secrets.stream((safe) => onDelta(this.#session, { type, text: safe, run, seq }));
         streams[type].push(text);
       },
-      onLate: (late) => void this.#recordLate(work, task, late),
+      onLate: (late) => {
+        hasEnded = true;
+        if (write) void stragglers.end(write, late);
+      },
     });
+    if (write && !hasEnded && isStillRunning(result)) stragglers.add(write);
     if (result.status === "success") for (const stream of Object.values(streams)) stream.end();
-    return { task, result: withoutSecretCalls(result, secrets), streamed };
+    return { task, result: withoutSecretCalls(result, secrets), streamed, startedAt };
   }
+}
 
-  async #recordLate(work: Work, task: TaskUnit, result: ExecutionResult): Promise<void> {
-    const isWrite = work.kind === "execute" && work.call.prepared?.effect === "write";
-    const event = isWrite && task.kind === "tool" ? lateEvent(task, result) : undefined;
-    if (event) await this.#context.recordLate(this.#session, task.traceId, event);
-  }
+function isStillRunning(result: ExecutionResult): boolean {
+  return result.status !== "success" && result.error.stillRunning === true;
 }
 
 function changesThings(work: Work): boolean {

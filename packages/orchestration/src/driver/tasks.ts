@@ -1,8 +1,9 @@
-import type { ModelRequest, TaskUnit } from "@agent/contracts";
+import type { ModelRequest, RetryPolicy, TaskUnit, ToolTask } from "@agent/contracts";
 import type { Manifest } from "../journal/manifest.ts";
-import type { Work } from "../machine/decide.ts";
+import { preparedOf } from "../machine/apply-calls.ts";
+import type { Work } from "../machine/command.ts";
 import { messagesOf } from "../machine/history.ts";
-import { expected, type Run, type SessionState } from "../machine/state.ts";
+import type { Run, SessionState } from "../machine/state.ts";
 
 const prepareTimeoutMs = 60_000;
 
@@ -11,40 +12,59 @@ export function taskIdOf(work: Work): string {
   return `${work.run.id}:${work.kind}-${work.call.id}`;
 }
 
+/** For `reconcile`, the attempt that it asks about. */
 export function attemptOf(work: Work): number {
+  if (work.kind === "reconcile") return work.call.attempts.started;
   return (work.kind === "model" ? work.run.model : work.call.attempts).started + 1;
 }
 
 /** `state` is the one after the work's start was recorded. */
 export function taskFor(work: Work, state: SessionState, session: string, manifest: Manifest): TaskUnit {
-  const { run } = work;
-  const base = {
-    id: taskIdOf(work),
-    traceId: run.traceId,
-    attempt: attemptOf(work),
-    retry: manifest.terms.retry,
-    agent: run.agent,
-    contextRef: { session, runId: run.id, seq: state.seq },
+  const { retry, modelTimeoutMs: timeoutMs } = manifest.terms;
+  if (work.kind !== "model") return toolTaskFor(work, state, session, retry);
+  return {
+    kind: "model",
+    timeoutMs,
+    input: requestFor(state, work.run, manifest),
+    ...baseOf(work, state, session, retry),
   };
-  if (work.kind === "model") {
-    return {
-      kind: "model",
-      timeoutMs: manifest.terms.modelTimeoutMs,
-      input: requestFor(state, run, manifest),
-      ...base,
-    };
-  }
-  const { call } = work;
-  const prepared = work.kind === "execute" ? expected(call.prepared, "a prepared call") : undefined;
+}
+
+export function toolTaskFor(
+  work: Exclude<Work, { kind: "model" }>,
+  state: SessionState,
+  session: string,
+  retry: RetryPolicy,
+): ToolTask {
+  const { kind: action, run, call } = work;
   const input = {
     callId: call.id,
     tool: call.tool,
-    arguments: prepared ? JSON.stringify(prepared.input) : call.arguments,
+    arguments: call.arguments,
     idempotencyKey: call.idempotencyKey,
+    fingerprint: action === "execute" ? preparedOf(call).fingerprint : undefined,
     scope: state.scope,
     data: run.data === undefined ? undefined : structuredClone(run.data),
   };
-  return { kind: "tool", action: work.kind, timeoutMs: prepared?.timeoutMs ?? prepareTimeoutMs, input, ...base };
+  const timeoutMs = action === "prepare" ? prepareTimeoutMs : preparedOf(call).timeoutMs;
+  return { kind: "tool", action, timeoutMs, input, ...baseOf(work, state, session, retry) };
+}
+
+function baseOf(
+  work: Work,
+  state: SessionState,
+  session: string,
+  retry: RetryPolicy,
+): Omit<TaskUnit, "kind" | "input" | "timeoutMs"> {
+  const { id: runId, traceId, agent } = work.run;
+  return {
+    id: taskIdOf(work),
+    traceId,
+    attempt: attemptOf(work),
+    retry,
+    agent,
+    contextRef: { session, runId, seq: state.seq },
+  };
 }
 
 /** The one function that builds a request. It is derived from the state and the manifest, and never stored. */

@@ -1,17 +1,10 @@
-import {
-  type Answer,
-  BelayError,
-  canonicalJson,
-  isBelayError,
-  type Limits,
-  type RunRow,
-  type Store,
-} from "@agent/contracts";
+import { BelayError, isBelayError, type Limits, type RunRow, type Store } from "@agent/contracts";
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
-import type { InterruptRecord } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { AgentPlan } from "../journal/manifest.ts";
+import { ownerOf } from "../machine/apply-doubts.ts";
+import { deadlines } from "../machine/interrupts.ts";
 import { hasEnded } from "../machine/phases.ts";
 import { findRun } from "../machine/state.ts";
 
@@ -58,7 +51,13 @@ export async function queueOnce(journal: Journal, store: Store, event: Queued): 
 }
 
 /** `hasFailed` is from the run's row: a failed run leaves the state once another has taken its turn. */
-export function resume(draft: Draft, id: string, hasFailed: boolean, limits: Limits | undefined): void {
+export function resume(
+  draft: Draft,
+  id: string,
+  { tools }: AgentPlan,
+  hasFailed: boolean,
+  limits: Limits | undefined,
+): void {
   const run = findRun(draft.state, id);
   const hasNewer = draft.state.runs.some(
     (other) => other.input && other.queued.seq > (run?.queued.seq ?? 0) && !hasEnded(other.phase),
@@ -66,8 +65,19 @@ export function resume(draft: Draft, id: string, hasFailed: boolean, limits: Lim
   if (run ? run.phase === "failed" && hasNewer : hasFailed) {
     throw new BelayError("superseded", `Run ${id} failed, and its session has gone on since. Start a new run instead.`);
   }
-  if (run && (run.phase === "failed" || (limits && !hasEnded(run.phase))))
-    draft.add({ type: "run.resumed", run: id, limits });
+  if (!run || run.phase === "done" || run.phase === "cancelled") return;
+
+  // What `reconcile` could not tell before, it may now.
+  const canReconcile = (name: string): boolean => tools.list().some((tool) => tool.name === name && tool.reconcile);
+  const reconcile = draft.state.doubts
+    .filter((doubt) => !doubt.next && ownerOf(draft.state, doubt) === run && canReconcile(doubt.tool))
+    .map((doubt) => doubt.call);
+  if (run.phase === "failed" || limits || (run.phase === "awaiting_answer" && reconcile.length > 0)) {
+    draft.add({ type: "run.resumed", run: id, limits, reconcile });
+  }
+  for (const { event, at } of deadlines(draft.state)) {
+    if (event.type === "interrupt.closed" && event.run === id && at <= draft.now) draft.add(event);
+  }
 }
 
 /** Does nothing to a run that has ended, or has its answer. */
@@ -76,26 +86,9 @@ export function cancel(draft: Draft, id: string): void {
   if (!run || hasEnded(run.phase) || (run.ending && run.ending.status !== "failed")) return;
   const ending = { status: "cancelled" } as const;
   draft.add({ type: "run.stopping", run: id, ending });
-  // Nothing is running for it, so it need not wait for a driver.
-  if (draft.state.active !== id) draft.add({ type: "run.finished", run: id, ending, usage: run.usage });
-}
-
-/** Returns false if the interrupt is no longer open. */
-export function answer(draft: Draft, id: string, given: Answer): boolean {
-  const doubt = draft.state.doubts.find(({ interrupt }) => interrupt?.id === id);
-  if (doubt) draft.add({ type: "interrupt.answered", run: doubt.run, interrupt: id, answer: given });
-  return doubt !== undefined;
-}
-
-/** The first answer wins. A repeat of it, by anyone, is harmless. */
-export function assertSameAnswer({ interrupt, answer: first }: InterruptRecord, given: Answer): void {
-  const substance = ({ by: _, ...rest }: Answer): string => canonicalJson(rest);
-  if (first && substance(first) === substance(given)) return;
-  const how = first
-    ? `answered "${first.type}"${first.by ? ` by ${first.by}` : ""}`
-    : "settled by the tool's own late result";
-  const message = `Interrupt ${interrupt.id} was already ${how}. Nothing was changed. See: belay show ${interrupt.runId}`;
-  throw new BelayError("already_answered", message);
+  // Unless something is running for it, or a person must still be asked, it need not wait for a driver.
+  const needsDriver = draft.state.active === id || draft.state.doubts.some((doubt) => doubt.run === id && doubt.next);
+  if (!needsDriver) draft.add({ type: "run.finished", run: id, ending, usage: run.usage });
 }
 
 export function assertPriced({ name, model }: AgentPlan, limits: Limits | undefined): void {

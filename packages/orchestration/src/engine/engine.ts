@@ -3,6 +3,7 @@ import {
   type Answer,
   BelayError,
   canonicalJson,
+  type Dispatcher,
   type Executor,
   type Interrupt,
   type Limits,
@@ -10,28 +11,35 @@ import {
   type Message,
   messageOf,
   type RowQuery,
+  type RunCheck,
   type RunInfo,
   type RunOptions,
   type RunRow,
   type Secrets,
   type Store,
+  type ToolTask,
 } from "@agent/contracts";
+import type { DriverContext } from "../driver/context.ts";
 import { guardedExecutor } from "../driver/guarded-executor.ts";
 import { Semaphore } from "../driver/semaphore.ts";
+import { Stragglers } from "../driver/stragglers.ts";
 import { closed, unknownAgent } from "../errors.ts";
 import { newId, withOwnCallIds } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
-import type { NewEvent } from "../journal/events.ts";
 import { isAtRest } from "../journal/index-rows.ts";
 import { type AgentPlan, manifestSource } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
-
 import { conversationOf } from "../machine/turns.ts";
+import { Announcer, type InterruptHook } from "./announcer.ts";
+import { storeAnswer } from "./answers.ts";
 import { Bus } from "./bus.ts";
+import { checkRuns } from "./check-runs.ts";
 import * as commands from "./commands.ts";
-import { infoOf, interruptRecordOf, recordOf, runRow } from "./queries.ts";
+import { infoOf, interruptRecord, interruptRecordOf, recordOf, runRow } from "./queries.ts";
+import { type Report, reporter } from "./report.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
 import { Sessions } from "./sessions.ts";
+import { startSweeping } from "./sweeper.ts";
 
 export type Concurrency = { sessions: number; tools: number; models: number; providers: Record<string, number> };
 
@@ -41,6 +49,10 @@ export type EngineOptions = {
   executor: Executor;
   secrets: Secrets;
   concurrency: Concurrency;
+  dispatcher: Dispatcher;
+  /** Undefined for no sweep. */
+  sweepMs?: number;
+  onInterrupt?: InterruptHook;
   logger?: Logger;
   /** Belay's, for manifests. */
   version: string;
@@ -48,41 +60,47 @@ export type EngineOptions = {
 
 /** Orchestration's front door. Its arguments have been validated, and it knows its collaborators only as ports. */
 export class Engine {
-  readonly #agents: ReadonlyMap<string, AgentPlan>;
+  readonly #context: DriverContext;
   readonly #store: Store;
-  readonly #secrets: Secrets;
-  readonly #logger: Logger | undefined;
+  readonly #report: Report;
   readonly #bus = new Bus();
   readonly #sessions: Sessions;
+  readonly #announcer: Announcer | undefined;
+  readonly #stopTimers: (() => unknown)[];
   #closing: Promise<void> | undefined;
 
-  constructor({ agents, store, executor, secrets, concurrency, logger, version }: EngineOptions) {
+  constructor(options: EngineOptions) {
+    const { agents, store, secrets, concurrency, dispatcher, sweepMs, onInterrupt, logger } = options;
     for (const agent of agents) commands.assertPriced(agent, agent.limits);
-    this.#agents = new Map(agents.map((agent) => [agent.name, agent]));
-    this.#store = store;
-    this.#secrets = secrets;
-    this.#logger = logger;
     const providers = new Map(
       agents.map(({ model: { provider } }) => [
         provider,
         new Semaphore(concurrency.providers[provider] ?? concurrency.models),
       ]),
     );
-    this.#sessions = new Sessions(
-      {
-        store,
-        secrets,
-        executor: guardedExecutor(executor, logger),
-        agents: this.#agents,
-        manifestOf: manifestSource(version, secrets),
-        slots: { tools: new Semaphore(concurrency.tools), providers },
-        onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
-        recordLate: (session, traceId, event) => this.#recordLate(session, traceId, event),
-      },
-      this.#bus,
-      concurrency.sessions,
-      logger,
-    );
+    const context: DriverContext = {
+      store,
+      secrets,
+      executor: guardedExecutor(options.executor, logger),
+      agents: new Map(agents.map((agent) => [agent.name, agent])),
+      manifestOf: manifestSource(options.version, secrets),
+      slots: { tools: new Semaphore(concurrency.tools), providers },
+      onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
+      stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
+      announces: onInterrupt !== undefined,
+    };
+    const report = reporter(logger);
+    const mostAtOnce = concurrency.sessions;
+    const sessions = new Sessions({ context, bus: this.#bus, dispatcher, mostAtOnce, report });
+    this.#context = context;
+    this.#store = store;
+    this.#report = report;
+    this.#sessions = sessions;
+    this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
+    sessions.onAppend = (journal, appended) => this.#announcer?.hear(journal, appended);
+    this.#stopTimers = [dispatcher.listen(async (session) => void (await sessions.wake(session)))];
+    if (sweepMs !== undefined)
+      this.#stopTimers.push(startSweeping({ store, sessions, everyMs: sweepMs, mostAtOnce, report }));
   }
 
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
@@ -123,8 +141,9 @@ export class Engine {
     const row = await this.#row(id);
     const { agent, status } = recordOf(row).info;
     if (status === "done" || status === "cancelled") return this.#handle(row, true);
-    commands.assertPriced(this.#agent(agent, id), limits);
-    await this.#command(row, (draft) => commands.resume(draft, id, status === "failed", limits));
+    const plan = this.#agent(agent, id);
+    commands.assertPriced(plan, limits);
+    await this.#command(row, (draft) => commands.resume(draft, id, plan, status === "failed", limits));
     return this.#handle(row, true);
   }
 
@@ -134,21 +153,14 @@ export class Engine {
     return this.#handle(row, true);
   }
 
-  async answer(id: string, answer: Answer): Promise<RunHandle> {
+  async answer(interrupt: Interrupt, answer: Answer): Promise<RunHandle> {
     this.#assertOpen();
-    const row = await this.#store.interrupt(id);
-    if (!row) {
-      throw new BelayError("unknown_interrupt", `This store has no interrupt "${id}". belay show <run> lists a run's.`);
-    }
-    const run = { id: interruptRecordOf(row).interrupt.rootRunId, session: row.session };
-    const wasOpen = await this.#command(run, (draft) => commands.answer(draft, id, answer));
-    if (!wasOpen) {
-      commands.assertSameAnswer(
-        interruptRecordOf((await this.#store.interrupt(id)) ?? row),
-        this.#secrets.scrub(answer),
-      );
-    }
-    return this.#handle(run, true);
+    const { session } = interrupt;
+    return this.#sessions.use(session, async (journal) => {
+      const id = await storeAnswer(this.#context, journal, interrupt, answer);
+      if (hasWork(journal.state)) this.#sessions.advance(session, id);
+      return this.#handle({ id, session }, true);
+    });
   }
 
   /** A handle that only watches. */
@@ -166,6 +178,17 @@ export class Engine {
   async interrupts(query: RowQuery): Promise<Interrupt[]> {
     this.#assertOpen();
     return (await this.#store.interrupts(query)).map((row) => interruptRecordOf(row).interrupt);
+  }
+
+  /** Open or not. */
+  async interrupt(id: string): Promise<Interrupt> {
+    this.#assertOpen();
+    return (await interruptRecord(this.#store, id)).interrupt;
+  }
+
+  async check(): Promise<RunCheck[]> {
+    this.#assertOpen();
+    return checkRuns(this.#context, this.#sessions);
   }
 
   async history(session: string): Promise<Message[]> {
@@ -186,12 +209,21 @@ export class Engine {
 
   /** Leaves the store open. */
   close(): Promise<void> {
-    this.#closing ??= this.#sessions.close().then(async () => {
-      // Whoever is reading the outcome of a run that has just ended gets it first.
-      await new Promise((resolve) => setImmediate(resolve));
-      for (const session of this.#bus.sessions()) this.#bus.publish(session, { kind: "error", error: closed() });
-    });
+    this.#closing ??= this.#close();
     return this.#closing;
+  }
+
+  /** Resolves once the writes that outlived their timeouts have ended and been recorded. Undefined if there are none. */
+  stragglersEnded(): Promise<void> | undefined {
+    return this.#context.stragglers.ended();
+  }
+
+  async #close(): Promise<void> {
+    await Promise.all([this.#sessions.close(), ...this.#stopTimers.map((stop) => stop())]);
+    // Whoever is reading the outcome of a run that has just ended gets it first.
+    await new Promise((resolve) => setImmediate(resolve));
+    for (const session of this.#bus.sessions()) this.#bus.publish(session, { kind: "error", error: closed() });
+    await this.#announcer?.close();
   }
 
   /** Appends, then drives whatever has become due. */
@@ -203,24 +235,29 @@ export class Engine {
     });
   }
 
-  async #recordLate(session: string, traceId: string, event: NewEvent): Promise<void> {
+  async #appendLate(
+    { traceId, contextRef: { session, runId } }: ToolTask,
+    plan: (draft: Draft) => void,
+  ): Promise<void> {
     try {
       await this.#sessions.use(session, async (journal) => {
         // The session may have been deleted, and its name and even the run's taken by someone else.
-        const row = await this.#store.run(event.run);
+        const row = await this.#store.run(runId);
         if (!row || recordOf(row).info.traceId !== traceId) return;
-        await journal.commit((draft) => draft.add(event));
-        this.#sessions.advance(session, event.run);
+        const woken = await journal.commit((draft) => {
+          plan(draft);
+          return draft.entries[0]?.run;
+        });
+        if (woken !== undefined && hasWork(journal.state)) this.#sessions.advance(session, woken);
       });
     } catch (error) {
-      const fields = { layer: "orchestration", component: "driver", traceId, session, runId: event.run };
-      this.#logger?.error({ ...fields, error: messageOf(error) }, "a write's late result could not be stored");
+      this.#report("a write's late result could not be stored", { traceId, session, runId, error: messageOf(error) });
     }
   }
 
   #agent(name: string, runId?: string): AgentPlan {
-    const agent = this.#agents.get(name);
-    if (!agent) throw unknownAgent(name, this.#agents, runId);
+    const agent = this.#context.agents.get(name);
+    if (!agent) throw unknownAgent(name, this.#context.agents, runId);
     return agent;
   }
 

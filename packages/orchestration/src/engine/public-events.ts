@@ -67,6 +67,20 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
       return { type: "interrupt.opened", data: { interrupt: event.interrupt } };
     case "interrupt.answered":
       return { type: "interrupt.answered", data: { interruptId: event.interrupt, answer: event.answer } };
+    case "interrupt.closed":
+      return { type: "interrupt.closed", data: { interruptId: event.interrupt, reason: event.reason } };
+    case "tool.reconciled": {
+      const { call: callId, tool, finding } = event;
+      if (finding.happened === null && finding.absent) return undefined;
+      const output = finding.happened ? { output: textOf(finding.result.content) } : {};
+      const again =
+        finding.happened === false && finding.againAt !== undefined ? { retryAt: iso(finding.againAt) } : {};
+      return { type: "tool.reconciled", data: { callId, tool, happened: finding.happened, ...output, ...again } };
+    }
+    case "interrupt.announced":
+    case "interrupt.reminded":
+    case "tool.lingering":
+    case "tool.withdrawn":
     case "run.resumed":
     case "run.recovered":
     case "run.stopping":

@@ -1,4 +1,4 @@
-import type { Interrupt, Outcome, RunInfo, RunRow, Store } from "@agent/contracts";
+import { BelayError, type Interrupt, type Outcome, type RunInfo, type RunRow, type Store } from "@agent/contracts";
 import { unknownRun } from "../errors.ts";
 import { type InterruptRecord, isAtRest, type RunRecord } from "../journal/index-rows.ts";
 
@@ -35,4 +35,10 @@ export function outcomeOf(info: RunInfo): Outcome | undefined {
 
 export function interruptRecordOf(row: { json: string }): InterruptRecord {
   return JSON.parse(row.json) as InterruptRecord;
+}
+
+export async function interruptRecord(store: Store, id: string): Promise<InterruptRecord> {
+  const row = await store.interrupt(id);
+  if (row) return interruptRecordOf(row);
+  throw new BelayError("unknown_interrupt", `This store has no interrupt "${id}". belay pending lists the open ones.`);
 }

@@ -1,14 +1,17 @@
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
-import { isBelayError, type Logger, messageOf } from "@agent/contracts";
+import { type Dispatcher, isBelayError, messageOf } from "@agent/contracts";
 import { Alarm } from "../driver/alarm.ts";
 import type { DriverContext } from "../driver/context.ts";
 import { drive } from "../driver/drive.ts";
 import { acquireLease } from "../driver/lease.ts";
 import { Semaphore } from "../driver/semaphore.ts";
+import type { Entry } from "../journal/draft.ts";
 import { Journal, sessionDeleted } from "../journal/journal.ts";
-import { currentRun, hasWork, wantsTurn } from "../machine/decide.ts";
-import { findRun } from "../machine/state.ts";
+import { currentRun, dueAt, hasWork, wantsTurn } from "../machine/decide.ts";
+import { hasEnded } from "../machine/phases.ts";
+import { findRun, type SessionState } from "../machine/state.ts";
 import type { Bus } from "./bus.ts";
+import type { Report } from "./report.ts";
 
 /** How often a process looks at a session that another is driving. */
 export const followEveryMs = 200;
@@ -20,22 +23,41 @@ export const followEveryMs = 200;
 const adoptAfterMs = 5 * followEveryMs;
 
 /** `claims` are the runs that this process was asked for, or has adopted. */
-type Open = { journal: Journal; alarm: Alarm; claims: Set<string>; users: number; advancing?: Promise<void> };
+type Open = {
+  journal: Journal;
+  alarm: Alarm;
+  claims: Set<string>;
+  users: number;
+  advancing?: Promise<void>;
+  hasAppended?: boolean;
+};
+
+export type SessionsOptions = {
+  context: DriverContext;
+  bus: Bus;
+  dispatcher: Dispatcher;
+  mostAtOnce: number;
+  report: Report;
+};
 
 /** The sessions that this process is using. One that is idle or paused holds no memory here. */
 export class Sessions {
+  /** Called with what this process has appended. */
+  onAppend: (journal: Journal, appended: readonly Entry[]) => void = () => {};
   readonly #open = new Map<string, Open>();
   readonly #context: DriverContext;
   readonly #bus: Bus;
   readonly #drivers: Semaphore;
-  readonly #logger: Logger | undefined;
+  readonly #dispatcher: Dispatcher;
+  readonly #report: Report;
   #closing = false;
 
-  constructor(context: DriverContext, bus: Bus, mostAtOnce: number, logger: Logger | undefined) {
+  constructor({ context, bus, dispatcher, mostAtOnce, report }: SessionsOptions) {
     this.#context = context;
     this.#bus = bus;
     this.#drivers = new Semaphore(mostAtOnce);
-    this.#logger = logger;
+    this.#dispatcher = dispatcher;
+    this.#report = report;
   }
 
   /** Lends the session's journal, up to date. */
@@ -51,12 +73,28 @@ export class Sessions {
 
   /** Sees to it that the run gets done: here, or by following the process that holds its session until that one stops. */
   advance(session: string, runId: string): void {
-    if (this.#closing) return;
-    const current = this.#open.get(session);
-    const open = current?.advancing ? current : this.#retain(session);
-    if (!open.claims.has(runId)) open.alarm.ring();
-    open.claims.add(runId);
-    open.advancing ??= this.#advance(open);
+    const open = this.#begin(session);
+    if (open && !open.claims.has(runId)) open.alarm.ring();
+    open?.claims.add(runId);
+  }
+
+  /**
+   * Does what is due in a session that nobody here has asked about, unless it is `foreign`: one whose agents or format
+   * this process does not know. Never rejects.
+   */
+  async wake(session: string): Promise<"done" | "foreign"> {
+    if (this.#closing || this.isAdvancing(session)) return "done";
+    try {
+      return await this.use(session, async ({ state }) => {
+        if (state.runs.some(({ agent, phase }) => !hasEnded(phase) && !this.#context.agents.has(agent)))
+          return "foreign";
+        await this.#begin(session)?.advancing;
+        return "done";
+      });
+    } catch (error) {
+      this.#report("a session could not be woken", { session, error: messageOf(error) });
+      return isBelayError(error) && ["newer_format", "journal_damaged"].includes(error.code) ? "foreign" : "done";
+    }
   }
 
   isAdvancing(session: string): boolean {
@@ -77,13 +115,21 @@ export class Sessions {
     await Promise.all(open.map(({ advancing }) => advancing));
   }
 
+  #begin(session: string): Open | undefined {
+    if (this.#closing) return undefined;
+    const current = this.#open.get(session);
+    const open = current?.advancing ? current : this.#retain(session);
+    open.advancing ??= this.#advance(open);
+    return open;
+  }
+
   async #advance(open: Open): Promise<void> {
     const { journal, claims } = open;
     try {
       // The caller gets its handle first, so that it can read every delta.
       await nextTurnOfLoop();
       if (!hasWork(journal.state)) await journal.refresh();
-      while (!this.#closing && hasWork(journal.state)) {
+      while (!this.#closing && isDue(journal.state)) {
         const current = currentRun(journal.state);
         if (current && !claims.has(current.id)) {
           if (await this.#isUnattended(open, current.id)) claims.add(current.id);
@@ -92,8 +138,9 @@ export class Sessions {
       }
     } catch (error) {
       const traceId = findRun(journal.state, journal.state.active)?.traceId;
-      const fields = { layer: "orchestration", component: "driver", traceId, session: journal.session };
-      this.#logger?.error({ ...fields, error: messageOf(error) }, "session stopped");
+      this.#report("session stopped", { traceId, session: journal.session, error: messageOf(error) });
+      // Waking it at once would fail in the same way.
+      open.hasAppended = false;
       this.#bus.publish(journal.session, { kind: "error", error });
     } finally {
       open.advancing = undefined;
@@ -104,7 +151,7 @@ export class Sessions {
   async #tryToDrive({ journal, alarm, claims }: Open): Promise<boolean> {
     const slot = this.#drivers.take(alarm.ring);
     try {
-      for (alarm.reset(); !slot.granted && !this.#closing && hasWork(journal.state); alarm.reset()) await alarm.wait();
+      for (alarm.reset(); !slot.granted && !this.#closing && isDue(journal.state); alarm.reset()) await alarm.wait();
       if (!slot.granted || this.#closing) return true;
       const lease = await acquireLease(this.#context.store, journal, alarm.ring);
       if (lease) await drive(this.#context, { journal, lease, alarm, claims, isClosing: () => this.#closing });
@@ -139,25 +186,44 @@ export class Sessions {
   }
 
   #retain(session: string): Open {
-    let open = this.#open.get(session);
-    if (!open) {
-      const journal = new Journal(session, this.#context.store, this.#context.secrets);
-      const alarm = new Alarm();
-      const claims = new Set<string>();
-      journal.onChange = (appended, byDriver) => {
-        if (!byDriver) alarm.ring();
-        for (const { type, run } of appended) if (type === "run.finished") claims.delete(run);
-        if (appended.length === 0) this.#bus.publish(session, { kind: "moved" });
-        for (const entry of appended) this.#bus.publish(session, { kind: "entry", entry });
-      };
-      open = { journal, alarm, claims, users: 0 };
-      this.#open.set(session, open);
-    }
+    const open = this.#open.get(session) ?? this.#create(session);
     open.users++;
     return open;
   }
 
-  #release(open: Open): void {
-    if (--open.users === 0) this.#open.delete(open.journal.session);
+  #create(session: string): Open {
+    const journal = new Journal(session, this.#context.store, this.#context.secrets);
+    const open: Open = { journal, alarm: new Alarm(), claims: new Set(), users: 0 };
+    journal.onChange = (appended, byDriver) => {
+      if (!byDriver) open.alarm.ring();
+      if (appended.length === 0) return this.#bus.publish(session, { kind: "moved" });
+      open.hasAppended = true;
+      for (const { type, run } of appended) if (type === "run.finished") open.claims.delete(run);
+      for (const entry of appended) this.#bus.publish(session, { kind: "entry", entry });
+      this.onAppend(journal, appended);
+    };
+    this.#open.set(session, open);
+    return open;
   }
+
+  /** Whoever changed a session last sees to its next wake-up. */
+  #release(open: Open): void {
+    if (--open.users > 0) return;
+    const { session, state } = open.journal;
+    this.#open.delete(session);
+    const at = open.hasAppended ? dueAt(state) : undefined;
+    if (at !== undefined) void this.#dispatch(session, at);
+  }
+
+  async #dispatch(session: string, at: number): Promise<void> {
+    try {
+      await this.#dispatcher.wake(session, at);
+    } catch (error) {
+      this.#report("the dispatcher failed", { session, error: messageOf(error) });
+    }
+  }
+}
+
+function isDue(state: SessionState): boolean {
+  return hasWork(state) || (dueAt(state) ?? Infinity) <= Date.now();
 }

@@ -27,9 +27,15 @@ const requiredFields: Record<EventType, readonly string[]> = {
   "tool.failed": ["call", "tool", "error"],
   "tool.doubted": ["call", "tool", "reason", "error"],
   "tool.finished": ["call", "tool", "result", "durationMs"],
-  "tool.late": ["call", "tool", "attempt", "result", "durationMs"],
+  "tool.late": ["call", "tool", "key", "attempt", "result", "durationMs"],
+  "tool.lingering": ["key", "attempt", "until"],
+  "tool.reconciled": ["call", "tool", "finding"],
+  "tool.withdrawn": ["call", "tool"],
   "interrupt.opened": ["call", "interrupt"],
   "interrupt.answered": ["interrupt", "answer"],
+  "interrupt.closed": ["interrupt", "reason"],
+  "interrupt.announced": ["interrupt"],
+  "interrupt.reminded": ["interrupt"],
 };
 
 export function encode(event: JournalEvent): string {

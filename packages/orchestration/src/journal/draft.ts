@@ -1,6 +1,7 @@
 import type { Batch, InterruptRow, RunRow, Secrets } from "@agent/contracts";
 import { apply } from "../machine/apply.ts";
-import { hasWork } from "../machine/decide.ts";
+import { dueAt } from "../machine/decide.ts";
+import { needlessInterrupt } from "../machine/interrupts.ts";
 import { findCall, findRun, type SessionState } from "../machine/state.ts";
 import { encode } from "./codec.ts";
 import type { JournalEvent, NewEvent } from "./events.ts";
@@ -27,8 +28,16 @@ export class Draft {
     this.#secrets = secrets;
   }
 
+  /** An interrupt that the event makes needless is closed with it, so that none can be answered in between. */
+  add(event: NewEvent): void {
+    this.#append(event);
+    for (let closing = needlessInterrupt(this.state, event); closing; closing = needlessInterrupt(this.state, event)) {
+      this.#append(closing);
+    }
+  }
+
   /** Credentials are removed before the event is applied, so the state in memory is the one that a reload gives. */
-  add(added: NewEvent): void {
+  #append(added: NewEvent): void {
     let event = { at: this.now, ...added } as JournalEvent;
     let text = encode(event);
     if (this.#secrets.foundIn(text)) {
@@ -55,7 +64,7 @@ export class Draft {
       expectedSeq: this.state.seq - this.entries.length,
       epoch,
       events: this.entries.map((entry) => entry.text),
-      dueAt: hasWork(this.state) ? this.now : null,
+      dueAt: dueAt(this.state) ?? null,
       sync: this.#sync,
       blobs: this.#blobs,
       runs: this.#runs,
@@ -67,5 +76,7 @@ export class Draft {
 /** Losing the intent to change something would let it be done again under a new key. */
 function mustSurvivePowerCut(event: JournalEvent, state: SessionState): boolean {
   if (event.type === "interrupt.answered") return true;
+  // Or an approval that was withdrawn could come back, and be given.
+  if (event.type === "interrupt.closed" || event.type === "tool.withdrawn") return true;
   return event.type === "tool.started" && findCall(findRun(state, event.run), event.call)?.prepared?.effect !== "read";
 }

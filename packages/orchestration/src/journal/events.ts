@@ -1,13 +1,14 @@
 import type {
   Answer,
   AssistantPart,
+  CloseReason,
   ContentPart,
-  Effect,
   Ending,
   Interrupt,
   Json,
   Limits,
   Message,
+  PreparedCall,
   ReplyProblem,
   ResourceUsage,
   RetryPolicy,
@@ -18,16 +19,25 @@ import type {
 /** What the machine needs from a manifest, carried in the event so that folding reads no blob. */
 export type Terms = { manifest: string; model: string; modelTimeoutMs: number; limits: Limits; retry: RetryPolicy };
 
-export type Prepared = { input: Json; effect: Effect; timeoutMs: number; identity: string };
 export type CallResult = { content: ContentPart[]; isError: boolean };
 
 /** Why nobody knows whether a write happened. `repeated`: it threw earlier, and the model has asked for it again. */
 export type DoubtReason = "crash" | "timeout" | "failure" | "repeated";
 
+/** What `reconcile` said. `problem` is why it could say nothing, if it failed. */
+export type Finding =
+  | { happened: true; result: CallResult }
+  /** With `againAt`, it was asked too soon. With `running`, the attempt has yet to end. With neither, the write is due again. */
+  | { happened: false; againAt?: number; running?: boolean }
+  /** `absent`: the tool has no `reconcile`. */
+  | { happened: null; problem?: string; absent?: boolean };
+
 type OfCall = { call: string; tool: string };
+/** A repeated call takes over the key and the count of the one that it stands in for, so these name one attempt. */
+type OfAttempt = { key: string; attempt: number };
 
 type Payloads = {
-  // Any process may append these five.
+  // Any process may append these.
   "run.queued": {
     agent: string;
     input: Message[];
@@ -38,11 +48,18 @@ type Payloads = {
     data?: Json;
     limits?: Limits;
   };
-  "run.resumed": { limits?: Limits };
+  /** `reconcile` lists the calls in doubt that are to be checked again. */
+  "run.resumed": { limits?: Limits; reconcile?: string[] };
   "run.stopping": { ending: Ending };
-  "interrupt.answered": { interrupt: string; answer: Answer };
+  /** `edited` is the answer's `input`, converted. */
+  "interrupt.answered": { interrupt: string; answer: Answer; edited?: Pick<PreparedCall, "input" | "identity"> };
+  "interrupt.closed": { interrupt: string; reason: CloseReason };
+  /** The application's hook has been told. */
+  "interrupt.announced": { interrupt: string };
   /** A write's result that came after its driver had stopped waiting. */
-  "tool.late": OfCall & { attempt: number; result: CallResult; durationMs: number };
+  "tool.late": OfCall & OfAttempt & { result: CallResult; durationMs: number };
+  /** A write that nobody waits for counts as running up to `until`. Once it has ended, that is the event's own time. */
+  "tool.lingering": OfAttempt & { until: number };
 
   // Only the driver appends the rest, but for the `run.finished` of a run that is cancelled while not active.
   "run.started": { terms: Terms };
@@ -63,19 +80,23 @@ type Payloads = {
   };
   "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: number };
   "text.retracted": object;
-  "tool.prepared": OfCall & { prepared: Prepared };
+  "tool.prepared": OfCall & { prepared: PreparedCall };
   /** For a write, this is the intent, and is on disk before the tool is called. */
   "tool.started": OfCall & { attempt: number };
   /** The attempt changed nothing, or may safely be made again. */
   "tool.failed": OfCall & { error: TaskError; retryAt?: number };
-  "tool.doubted": OfCall & { reason: DoubtReason; error: TaskError };
+  "tool.doubted": OfCall & { reason: DoubtReason; error: TaskError; runningUntil?: number };
+  "tool.reconciled": OfCall & { finding: Finding };
+  "tool.withdrawn": OfCall;
   "tool.finished": OfCall & {
     result: CallResult;
     durationMs: number;
-    /** `invalid`: the call never ran, and counts as a correction. `uncertain`: a write threw, and may have happened. */
+    /** `invalid`: the call never ran, and counts as a correction. `uncertain`: it failed, and may have happened. */
     mark?: "invalid" | "uncertain";
   };
-  "interrupt.opened": { call: string; interrupt: Interrupt };
+  /** Opening an open one again replaces it. `remindAt` is when to call the hook again, unless it has been told. */
+  "interrupt.opened": { call: string; interrupt: Interrupt; remindAt?: number };
+  "interrupt.reminded": { interrupt: string };
 };
 
 export type EventType = keyof Payloads;

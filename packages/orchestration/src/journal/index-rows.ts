@@ -1,29 +1,29 @@
-import type { Answer, Interrupt, InterruptRow, RunInfo, RunRow, RunStatus } from "@agent/contracts";
-import { findRun, type Run, type SessionState } from "../machine/state.ts";
+import type { Answer, CloseReason, Interrupt, InterruptRow, RunInfo, RunRow, RunStatus } from "@agent/contracts";
+import { findInterrupt, findRun, type Run, type SessionState } from "../machine/state.ts";
 import type { JournalEvent } from "./events.ts";
 
 /** A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status. */
 export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; seq: number };
 
-/** An interrupt row's JSON. One that is closed with no answer was settled by a late result. */
-export type InterruptRecord = { interrupt: Interrupt; answer?: Answer };
+/** An interrupt row's JSON. One that is closed has an answer or a reason. */
+export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: CloseReason };
 
 export type Change = { session: string; before: SessionState; event: JournalEvent; after: SessionState };
 
-/** The row to store if the event changed its run's status. */
+/** The row to store if the event changed its run's status, or gave it an interrupt. */
 export function changedRunRow({ session, before, event, after }: Change): RunRow | undefined {
   const run = findRun(after, event.run);
   const earlier = findRun(before, event.run);
   if (!run) return undefined;
   const status = statusOf(after, run);
-  if (earlier && statusOf(before, earlier) === status) return undefined;
+  if (earlier && statusOf(before, earlier) === status && event.type !== "interrupt.opened") return undefined;
 
   const info = {
     runId: run.id,
     session,
     ...(run.ending?.status === status ? run.ending : { status }),
     usage: run.usage,
-    interrupts: after.doubts.flatMap((doubt) => (doubt.run === run.id && doubt.interrupt ? [doubt.interrupt] : [])),
+    interrupts: after.interrupts.map(({ interrupt }) => interrupt).filter(({ runId }) => runId === run.id),
     agent: run.agent,
     scope: after.scope,
     traceId: run.traceId,
@@ -45,9 +45,10 @@ export function changedInterruptRow({ session, before, event, after }: Change): 
     json: JSON.stringify(record),
   });
   if (event.type === "interrupt.opened") return row(true, { interrupt: event.interrupt });
-  if (event.type !== "interrupt.answered" && event.type !== "tool.late") return undefined;
-  const interrupt = before.doubts.find((doubt) => !after.doubts.includes(doubt))?.interrupt;
-  return interrupt && row(false, { interrupt, answer: event.type === "tool.late" ? undefined : event.answer });
+  if (event.type !== "interrupt.answered" && event.type !== "interrupt.closed") return undefined;
+  const ending = event.type === "interrupt.closed" ? { reason: event.reason } : { answer: event.answer };
+  const open = findInterrupt(before, event.interrupt);
+  return open && row(false, { interrupt: open.interrupt, ...ending });
 }
 
 export function isAtRest(status: RunStatus): boolean {

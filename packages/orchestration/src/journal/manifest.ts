@@ -12,6 +12,7 @@ import {
   type ToolSpec,
   textPart,
 } from "@agent/contracts";
+import { withdrawTool } from "../machine/withdraw.ts";
 import type { Terms } from "./events.ts";
 
 export type Instructions = string | ((context: { data?: Json; scope?: string }) => string);
@@ -27,6 +28,8 @@ export type AgentPlan = {
   retry: RetryPolicy;
 };
 
+type Listed = ToolSpec & Partial<Pick<Tool, "effect" | "version">>;
+
 /** What a run depends on besides its history. The blob is stored once, however many runs use it. */
 export type Manifest = {
   blob: { hash: string; text: string };
@@ -37,29 +40,33 @@ export type Manifest = {
   settings: ModelSettings;
 };
 
+/** `mayWithdraw`: the model has been told of a pending call, and so is offered the tool that withdraws one. */
+export type ManifestContext = { data?: Json; scope?: string; mayWithdraw?: boolean };
+
 /** Returns a function that gives an agent's manifest today. It throws whatever the agent's instructions throw. */
 export function manifestSource(
   version: string,
   secrets: Secrets,
-): (agent: AgentPlan, context: { data?: Json; scope?: string }) => Manifest {
-  const latest = new Map<string, { instructions: string; tools: readonly Tool[]; manifest: Manifest }>();
-  return (agent, { data, scope }) => {
+): (agent: AgentPlan, context: ManifestContext) => Manifest {
+  const latest = new Map<string, { instructions: string; tools: readonly Listed[]; manifest: Manifest }>();
+  return (agent, { data, scope, mayWithdraw = false }) => {
     const instructions =
       typeof agent.instructions === "string"
         ? agent.instructions
         : agent.instructions({ data: structuredClone(data), scope });
     if (typeof instructions !== "string") throw new TypeError("they must return a string, and cannot be async");
-    const tools = [...agent.tools.list()];
-    const known = latest.get(agent.name);
+    const tools = [...agent.tools.list(), ...(mayWithdraw ? [withdrawTool] : [])];
+    const key = `${mayWithdraw} ${agent.name}`;
+    const known = latest.get(key);
     const sameTools = known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]);
     if (sameTools && known.instructions === instructions) return known.manifest;
     const manifest = build(agent, instructions, tools, version, secrets);
-    latest.set(agent.name, { instructions, tools, manifest });
+    latest.set(key, { instructions, tools, manifest });
     return manifest;
   };
 }
 
-function build(agent: AgentPlan, instructions: string, tools: Tool[], version: string, secrets: Secrets): Manifest {
+function build(agent: AgentPlan, instructions: string, tools: Listed[], version: string, secrets: Secrets): Manifest {
   const { provider, id, contextWindow, price, timeoutMs = 600_000 } = agent.model;
   const stored = secrets.scrub({
     belay: version,

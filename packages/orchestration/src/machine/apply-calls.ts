@@ -1,95 +1,82 @@
-import { outputText, textOf, textPart } from "@agent/contracts";
-import type { CallResult, DoubtReason, EventOf } from "../journal/events.ts";
-import { type Call, type Doubt, expected, findCall, findRun, type Run, type SessionState, withRun } from "./state.ts";
-import { happenedText, notHappenedResult, noticeOf } from "./wording.ts";
+import { type PreparedCall, textOf } from "@agent/contracts";
+import type { EventOf } from "../journal/events.ts";
+import {
+  type Call,
+  type Doubt,
+  expected,
+  findCall,
+  findDoubt,
+  isUnfinished,
+  type Run,
+  type SessionState,
+  withRun,
+} from "./state.ts";
+import { withdrawnResult } from "./wording.ts";
 
 export function prepared(state: SessionState, run: Run, event: EventOf<"tool.prepared">): SessionState {
-  return withCall(state, run, event.call, { status: "ready", prepared: event.prepared });
-}
-
-export function started(state: SessionState, run: Run, event: EventOf<"tool.started">): SessionState {
-  const { attempts } = expected(findCall(run, event.call), "a call");
-  const counted = withRun(state, run, { usage: { ...run.usage, toolCalls: run.usage.toolCalls + 1 } });
-  return withCall(counted, run, event.call, {
-    status: "running",
-    attempts: { started: event.attempt, failed: attempts.failed },
+  const { prepared: earlier, toolChanged, idempotencyKey } = callOf(run, event.call);
+  // Its arguments now have their defaults, and it must still be known as the call that was asked for.
+  const prepared = { ...event.prepared, identity: earlier?.identity ?? event.prepared.identity };
+  // A write that may have happened is never simply made again: see `repetition`.
+  const doubt =
+    prepared.effect === "idempotent" ? state.doubts.find(({ identity }) => identity === prepared.identity) : undefined;
+  return withCall(state, run, event.call, {
+    status: "ready",
+    prepared,
+    arguments: JSON.stringify(prepared.input),
+    idempotencyKey: doubt && !doubt.reason && !earlier ? doubt.idempotencyKey : idempotencyKey,
+    toolChanged: toolChanged || (earlier && earlier.fingerprint !== prepared.fingerprint),
   });
 }
 
+export function started(state: SessionState, run: Run, event: EventOf<"tool.started">): SessionState {
+  const call = callOf(run, event.call);
+  const attempts = { started: event.attempt, failed: call.attempts.failed };
+  const counted = withRun(state, run, { usage: { ...run.usage, toolCalls: run.usage.toolCalls + 1 } });
+  const next = withCall(counted, run, call.id, { status: "running", attempts });
+  // However it ends without a result, the model's asking for it again must find its key.
+  const keepsKey = call.prepared?.effect === "idempotent" && !findDoubt(state, call.idempotencyKey);
+  return keepsKey ? withDoubt(next, doubtAbout(run, { ...call, attempts }, event.at)) : next;
+}
+
 export function failed(state: SessionState, run: Run, event: EventOf<"tool.failed">): SessionState {
-  const { attempts, status } = expected(findCall(run, event.call), "a call");
+  const { attempts, status } = callOf(run, event.call);
   return withCall(state, run, event.call, {
-    status: status === "running" ? "ready" : status,
+    status: status !== "running" ? status : event.error.code === "tool_changed" ? "new" : "ready",
     attempts: { started: attempts.started, failed: attempts.failed + 1, retryAt: event.retryAt },
   });
 }
 
 export function finished(state: SessionState, run: Run, event: EventOf<"tool.finished">): SessionState {
   const { result, mark } = event;
-  const next = withCall(state, run, event.call, { status: "finished", result, invalid: mark === "invalid" });
-  if (mark !== "uncertain") return next;
-  return { ...next, doubts: [...state.doubts, doubtAbout(run, expected(findCall(run, event.call), "a call"))] };
+  const call = callOf(run, event.call);
+  const shown = (result.isError && call.lateResult) || result;
+  const counted = withRun(state, run, { recoveries: 0 });
+  const next = withCall(counted, run, call.id, { status: "finished", result: shown, invalid: mark === "invalid" });
+  if (mark === "uncertain") return withDoubt(next, doubtAbout(run, call, event.at));
+
+  // A refusal settles only its own attempt, and an earlier one may have happened.
+  const doubt = call.status === "running" ? findDoubt(state, call.idempotencyKey) : undefined;
+  const isSettled = !result.isError || (doubt?.call === call.id && call.attempts.started === 1);
+  return doubt && isSettled ? withoutDoubt(next, doubt) : next;
 }
 
-export function doubted(state: SessionState, run: Run, event: EventOf<"tool.doubted">): SessionState {
-  const own = doubtAbout(run, expected(findCall(run, event.call), "a call"), event.reason);
-  // A repeated call stands in for the earlier one, and keeps its key.
-  const earlier =
-    event.reason === "repeated" ? state.doubts.find((doubt) => doubt.identity === own.identity) : undefined;
-  const { idempotencyKey } = earlier ?? own;
-  return {
-    ...withCall(state, run, event.call, { status: "unknown", idempotencyKey }),
-    doubts: [...state.doubts.filter((doubt) => doubt !== earlier), { ...own, idempotencyKey }],
-  };
+/** The model asked for it, so it is owed no notice. */
+export function withdrawn(state: SessionState, run: Run, event: EventOf<"tool.withdrawn">): SessionState {
+  return withCall(state, run, event.call, { status: "finished", result: withdrawnResult, withdrawn: true });
 }
 
-export function interrupted(state: SessionState, { call, interrupt }: EventOf<"interrupt.opened">): SessionState {
-  return { ...state, doubts: state.doubts.map((doubt) => (doubt.call === call ? { ...doubt, interrupt } : doubt)) };
+export function callOf(run: Run, id: string): Call {
+  return expected(findCall(run, id), "a call");
 }
 
-export function answered(state: SessionState, event: EventOf<"interrupt.answered">): SessionState {
-  const { answer } = event;
-  const doubt = expected(
-    state.doubts.find(({ interrupt }) => interrupt?.id === event.interrupt),
-    "an interrupt",
-  );
-  const next = withoutDoubt(state, doubt.call);
-  const run = findRun(state, doubt.run);
-  const isOpen = run && findCall(run, doubt.call);
-  if (answer.type === "not-happened") {
-    return isOpen ? withCall(next, run, doubt.call, { status: "ready" }) : withNotice(next, doubt, notHappenedResult);
-  }
-  const text = answer.output === undefined ? happenedText : outputText(answer.output);
-  const result = { content: [textPart(text)], isError: false };
-  return isOpen ? withCall(next, run, doubt.call, { status: "finished", result }) : withNotice(next, doubt, result);
-}
-
-/** Settles the call if it is still waiting on that attempt. Otherwise the model is simply told. */
-export function late(state: SessionState, event: EventOf<"tool.late">): SessionState {
-  const run = findRun(state, event.run);
-  const call = findCall(run, event.call);
-  // A later attempt's doubt is not answered by an earlier attempt's result.
-  const isLatest = !call || call.attempts.started === event.attempt;
-  const next = isLatest ? withoutDoubt(state, event.call) : state;
-  if (!run || !call || !isLatest || !isUnfinished(call)) {
-    const identity = call?.prepared?.identity ?? state.doubts.find((doubt) => doubt.call === event.call)?.identity;
-    return withNotice(next, { call: event.call, tool: event.tool, identity }, event.result);
-  }
-  return withCall(next, run, call.id, { status: "finished", result: event.result });
-}
-
-export function isUnfinished(call: Call): boolean {
-  return call.status !== "finished";
-}
-
-export function doubtAbout(run: Run, call: Call, reason?: DoubtReason): Doubt {
-  const { input, identity } = expected(call.prepared, "a prepared call");
-  return { call: call.id, run: run.id, tool: call.tool, input, identity, idempotencyKey: call.idempotencyKey, reason };
+export function preparedOf(call: Call): PreparedCall {
+  return expected(call.prepared, "a prepared call");
 }
 
 /** Changes one call, and moves the run on if that was what it was waiting for. */
-function withCall(state: SessionState, run: Run, id: string, change: Partial<Call>): SessionState {
-  const target = expected(findCall(run, id), "a call");
+export function withCall(state: SessionState, run: Run, id: string, change: Partial<Call>): SessionState {
+  const target = callOf(run, id);
   const calls = run.calls.map((call) => (call === target ? { ...call, ...change } : call));
   if (run.phase !== "awaiting_tools" && run.phase !== "awaiting_answer") return withRun(state, run, { calls });
   if (calls.some(isUnfinished)) return withRun(state, run, { calls, phase: "awaiting_tools" });
@@ -99,15 +86,17 @@ function withCall(state: SessionState, run: Run, id: string, change: Partial<Cal
   return withRun(state, run, { calls, corrections, phase: "tools_done" });
 }
 
-function withoutDoubt(state: SessionState, call: string): SessionState {
-  return { ...state, doubts: state.doubts.filter((doubt) => doubt.call !== call) };
+export function doubtAbout(run: Run, call: Call, since: number): Doubt {
+  const { input, identity } = preparedOf(call);
+  const { id, tool, idempotencyKey, attempts } = call;
+  return { call: id, run: run.id, tool, input, identity, idempotencyKey, attempt: attempts.started, since };
 }
 
-function withNotice(
-  state: SessionState,
-  about: { call: string; tool: string; identity?: string },
-  result: CallResult,
-): SessionState {
-  const message = noticeOf({ id: about.call, tool: about.tool }, result);
-  return { ...state, notices: [...state.notices, { message, identity: about.identity }] };
+/** Adds the doubt, or replaces the one with its key. */
+export function withDoubt(state: SessionState, doubt: Doubt): SessionState {
+  return { ...state, doubts: [...withoutDoubt(state, doubt).doubts, doubt] };
+}
+
+export function withoutDoubt(state: SessionState, { idempotencyKey }: Doubt): SessionState {
+  return { ...state, doubts: state.doubts.filter((doubt) => doubt.idempotencyKey !== idempotencyKey) };
 }

@@ -20,6 +20,7 @@ export function replied(state: SessionState, run: Run, event: EventOf<"model.rep
   if (problem) messages.push(correctionOf(problem.message));
   const next = withRun(state, run, {
     steps: run.steps + 1,
+    recoveries: 0,
     usage: plus(run.usage, event.usage),
     model: { started: 0, failed: 0, running: false },
     ...whatFollows(run, event),

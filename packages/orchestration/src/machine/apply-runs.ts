@@ -1,9 +1,19 @@
 import { textOf } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
-import { doubtAbout, isUnfinished } from "./apply-calls.ts";
+import { callOf, doubtAbout } from "./apply-calls.ts";
+import { checkedAgain, doubtOf } from "./apply-doubts.ts";
 import { appended } from "./history.ts";
 import type { Phase } from "./phases.ts";
-import { type Call, type Run, type SessionState, withRun } from "./state.ts";
+import {
+  type Call,
+  type Doubt,
+  expected,
+  findRun,
+  isUnfinished,
+  type Run,
+  type SessionState,
+  withRun,
+} from "./state.ts";
 import { closeStep, deliverNotices, takeTurn } from "./turns.ts";
 
 export function queued(state: SessionState, event: EventOf<"run.queued">): SessionState {
@@ -25,6 +35,7 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
     steps: 0,
     hasCalled: false,
     corrections: { count: 0 },
+    recoveries: 0,
     activeMs: 0,
     clockedAt: at,
     model: { started: 0, failed: 0, running: false },
@@ -54,15 +65,22 @@ export function activated(
 
 export function resumed(state: SessionState, run: Run, event: EventOf<"run.resumed">): SessionState {
   const ownLimits = { ...run.ownLimits, ...event.limits };
-  if (run.phase !== "failed") return withRun(state, run, { ownLimits });
-  return withRun(state, run, {
-    ownLimits,
+  let next = withRun(state, run, run.phase === "failed" ? { ownLimits, ...revived(run) } : { ownLimits });
+  for (const id of event.reconcile ?? []) {
+    next = checkedAgain(next, expected(findRun(next, run.id), "a run"), doubtOf(next, callOf(run, id)), event.at);
+  }
+  return next;
+}
+
+function revived(run: Run): Partial<Run> {
+  return {
+    recoveries: 0,
     phase: phaseBeforeFailure(run),
     ending: undefined,
     corrections: { count: 0 },
     model: { started: run.model.started, failed: 0, running: false },
     calls: run.calls.map((call) => ({ ...call, attempts: { started: call.attempts.started, failed: 0 } })),
-  });
+  };
 }
 
 function phaseBeforeFailure(run: Run): Phase {
@@ -78,14 +96,32 @@ export function recovered(state: SessionState, run: Run, event: EventOf<"run.rec
     if (call.status !== "running") return call;
     return { ...call, status: isLostWrite(call) ? "unknown" : "ready" };
   });
-  const doubts = run.calls.filter(isLostWrite).map((call) => doubtAbout(run, call, "crash"));
+  const doubts = run.calls.filter(isLostWrite).map(
+    (call): Doubt => ({
+      ...doubtAbout(run, call, event.at),
+      reason: "crash",
+      next: { step: "reconcile", at: event.at },
+    }),
+  );
   const model = { ...run.model, running: false };
-  const next = withRun(state, run, { terms: undefined, clockedAt: event.at, model, calls });
+  const next = withRun(state, run, {
+    terms: undefined,
+    clockedAt: event.at,
+    recoveries: run.recoveries + 1,
+    model,
+    calls,
+  });
   return { ...next, doubts: [...state.doubts, ...doubts] };
 }
 
 export function paused(state: SessionState, run: Run): SessionState {
   return { ...withRun(state, run, { phase: "awaiting_answer", terms: undefined }), active: undefined };
+}
+
+/** Nobody is asked any longer for an approval or a reply. If the run is resumed, they are asked anew. */
+export function stopping(state: SessionState, run: Run, { ending }: EventOf<"run.stopping">): SessionState {
+  const calls = run.calls.map((call): Call => (call.status === "waiting" ? { ...call, status: "new" } : call));
+  return withRun(state, run, { phase: "finalizing", ending, calls });
 }
 
 export function finished(state: SessionState, run: Run, { ending }: EventOf<"run.finished">): SessionState {

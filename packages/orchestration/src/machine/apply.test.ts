@@ -8,7 +8,7 @@ const text = (value) => [{ type: "text", text: value }];
 const terms = { manifest: "m", model: "p/m", limits: {}, retry: {} };
 const usage = { durationMs: 1 };
 const call = { call: "c", tool: "pay" };
-const interrupt = { id: "i" };
+const interrupt = { id: "i", kind: "unknown-outcome", runId: "r" };
 
 /** A run that crashes inside a write, with the phase and the decision that follow each event. */
 const story = [
@@ -18,9 +18,10 @@ const story = [
   [{ type: "model.replied", usage, content: [{ type: "call", id: "c", name: "pay" }] }, "awaiting_tools", "prepare"],
   [{ type: "tool.prepared", ...call, prepared: { effect: "write", identity: "x" } }, "awaiting_tools", "execute"],
   [{ type: "tool.started", ...call, attempt: 1 }, "awaiting_tools", ""],
-  [{ type: "run.recovered" }, "awaiting_tools", "ask"],
-  [{ type: "interrupt.opened", call: "c", interrupt }, "awaiting_tools", "activate"],
-  [{ type: "run.continued", terms }, "awaiting_tools", "run.paused"],
+  [{ type: "run.recovered" }, "awaiting_tools", "activate"],
+  [{ type: "run.continued", terms }, "awaiting_tools", "reconcile"],
+  [{ type: "tool.reconciled", ...call, finding: { happened: null } }, "awaiting_tools", "ask"],
+  [{ type: "interrupt.opened", call: "c", interrupt }, "awaiting_tools", "run.paused"],
   [{ type: "run.paused" }, "awaiting_answer", ""],
   [{ type: "interrupt.answered", interrupt: "i", answer: { type: "happened" } }, "tools_done", "activate"],
   [{ type: "run.continued", terms }, "tools_done", "model"],
@@ -38,7 +39,7 @@ it("moves through the phases, and decides from the state alone", () => {
     return [
       state.runs[0].phase,
       decide(state)
-        .map((command) => command.event?.type ?? command.kind)
+        .map((command) => command.events?.[0].type ?? command.kind)
         .join(),
     ];
   });

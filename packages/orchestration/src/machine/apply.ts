@@ -1,5 +1,7 @@
 import type { EventType, JournalEvent } from "../journal/events.ts";
 import * as calls from "./apply-calls.ts";
+import * as doubts from "./apply-doubts.ts";
+import * as interrupts from "./apply-interrupts.ts";
 import * as model from "./apply-model.ts";
 import * as runs from "./apply-runs.ts";
 import { expected, findRun, type SessionState, withRun } from "./state.ts";
@@ -10,10 +12,24 @@ export function apply(state: SessionState, event: JournalEvent): SessionState {
 }
 
 function change(state: SessionState, event: JournalEvent): SessionState {
-  // These three can concern a run that is not in the state: not yet, or no longer.
-  if (event.type === "run.queued") return runs.queued(state, event);
-  if (event.type === "interrupt.answered") return calls.answered(state, event);
-  if (event.type === "tool.late") return calls.late(state, event);
+  // These can concern a run that is not in the state: not yet, or no longer.
+  switch (event.type) {
+    case "run.queued":
+      return runs.queued(state, event);
+    case "tool.late":
+      return doubts.late(state, event);
+    case "tool.lingering":
+      return doubts.lingering(state, event);
+    case "interrupt.opened":
+      return interrupts.opened(state, event);
+    case "interrupt.answered":
+      return interrupts.answered(state, event);
+    case "interrupt.closed":
+      return interrupts.closed(state, event);
+    case "interrupt.announced":
+    case "interrupt.reminded":
+      return interrupts.announced(state, event);
+  }
 
   const run = expected(findRun(state, event.run), "a run");
   switch (event.type) {
@@ -27,7 +43,7 @@ function change(state: SessionState, event: JournalEvent): SessionState {
     case "run.paused":
       return runs.paused(state, run);
     case "run.stopping":
-      return withRun(state, run, { phase: "finalizing", ending: event.ending });
+      return runs.stopping(state, run, event);
     case "run.finished":
       return runs.finished(state, run, event);
     case "model.started":
@@ -45,11 +61,13 @@ function change(state: SessionState, event: JournalEvent): SessionState {
     case "tool.failed":
       return calls.failed(state, run, event);
     case "tool.doubted":
-      return calls.doubted(state, run, event);
+      return doubts.doubted(state, run, event);
+    case "tool.reconciled":
+      return doubts.reconciled(state, run, event);
+    case "tool.withdrawn":
+      return calls.withdrawn(state, run, event);
     case "tool.finished":
       return calls.finished(state, run, event);
-    case "interrupt.opened":
-      return calls.interrupted(state, event);
   }
 }
 
@@ -62,6 +80,7 @@ const clockedTypes = new Set<EventType>([
   "tool.finished",
   "tool.failed",
   "tool.doubted",
+  "tool.reconciled",
 ]);
 
 function clocked(state: SessionState, { type, run: id, at }: JournalEvent): SessionState {

@@ -1,5 +1,5 @@
-import type { Ending, Interrupt, Json, Limits, Message, Usage } from "@agent/contracts";
-import type { CallResult, DoubtReason, Prepared, Terms } from "../journal/events.ts";
+import type { Ending, Interrupt, Json, Limits, Message, PreparedCall, Usage } from "@agent/contracts";
+import type { CallResult, DoubtReason, Terms } from "../journal/events.ts";
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
 
@@ -15,12 +15,23 @@ export type SessionState = Readonly<{
   /** The run whose turn the history ends in. */
   speaker?: string;
   doubts: readonly Doubt[];
+  interrupts: readonly OpenInterrupt[];
+  /** The history holds a pending result. It stays set, so that the tools offered change only once. */
+  hasShownPending?: boolean;
   /** News for the model, held until the history has no open call. */
   notices: readonly Notice[];
 }>;
 
 /** `identity` is that of the call that it is about. */
 export type Notice = Readonly<{ message: Message; identity?: string }>;
+
+/** Times are in Unix milliseconds. `reminder` is there until the application's hook has been told. */
+export type OpenInterrupt = Readonly<{
+  interrupt: Interrupt;
+  call: string;
+  expiresAt?: number;
+  reminder?: { at: number; count: number };
+}>;
 
 /** The tries at one model request or one call. */
 export type Attempts = Readonly<{ started: number; failed: number; retryAt?: number }>;
@@ -46,6 +57,8 @@ export type Run = Readonly<{
   hasCalled: boolean;
   /** Replies in a row that could not be used, and what was wrong with the last. */
   corrections: { count: number; last?: string };
+  /** Takeovers since the last reply or result. */
+  recoveries: number;
   /** Time spent active, up to the event at `clockedAt`. */
   activeMs: number;
   clockedAt: number;
@@ -59,18 +72,27 @@ export type Run = Readonly<{
 export type Call = Readonly<{
   id: string;
   tool: string;
+  /** As the model wrote them, until they are prepared or edited. */
   arguments: string;
   idempotencyKey: string;
-  status: "new" | "ready" | "running" | "unknown" | "finished";
+  /** `waiting` is for an approval or a reply. */
+  status: "new" | "ready" | "waiting" | "running" | "unknown" | "finished";
   attempts: Attempts;
-  prepared?: Prepared;
+  prepared?: PreparedCall;
+  /** Its tool has changed since it was first prepared. */
+  toolChanged?: boolean;
+  /** Set once a person has been asked, after which only an approval lets it run. `granted` is what that covers. */
+  approval?: { granted?: Pick<PreparedCall, "input" | "fingerprint">; edited?: boolean };
+  /** An earlier attempt turned out to have happened, so there must be no other. */
+  lateResult?: CallResult;
+  withdrawn?: boolean;
   result?: CallResult;
   invalid?: boolean;
   /** The history says that this call is pending, so the model is owed its result. */
   shownPending?: boolean;
 }>;
 
-/** A write that may have happened. It outlives its run. */
+/** A call that may have happened. It outlives its run, and no two have the same `idempotencyKey`. */
 export type Doubt = Readonly<{
   call: string;
   run: string;
@@ -78,12 +100,29 @@ export type Doubt = Readonly<{
   input: Json;
   identity: string;
   idempotencyKey: string;
-  /** Absent for a write that threw: the model was told, and nobody is asked unless it tries again. */
+  attempt: number;
+  /** When the outcome became unknown. */
+  since: number;
+  /** The attempt is known to be running up to this time. */
+  runningUntil?: number;
+  /** Absent while nobody needs to know: the model was told, and nothing is done unless it asks for the call again. */
   reason?: DoubtReason;
-  interrupt?: Interrupt;
+  /** What is due: `reconcile` from `at`, a question to a person, or the retry that a person allowed at `at`. */
+  next?: { step: "reconcile" | "ask" | "retry"; at: number };
+  /** Why a person must answer, beyond the reason. */
+  obstacle?: { kind: "running" } | { kind: "reconcile-failed"; problem: string };
+  /** The id of its open interrupt. */
+  interrupt?: string;
 }>;
 
-export const emptySession: SessionState = { seq: 0, history: historyOf([]), runs: [], doubts: [], notices: [] };
+export const emptySession: SessionState = {
+  seq: 0,
+  history: historyOf([]),
+  runs: [],
+  doubts: [],
+  interrupts: [],
+  notices: [],
+};
 
 export function findRun(state: SessionState, id: string | undefined): Run | undefined {
   return state.runs.find((run) => run.id === id);
@@ -91,6 +130,18 @@ export function findRun(state: SessionState, id: string | undefined): Run | unde
 
 export function findCall(run: Run | undefined, id: string): Call | undefined {
   return run?.calls.find((call) => call.id === id);
+}
+
+export function findInterrupt(state: SessionState, id: string): OpenInterrupt | undefined {
+  return state.interrupts.find(({ interrupt }) => interrupt.id === id);
+}
+
+export function findDoubt(state: SessionState, idempotencyKey: string): Doubt | undefined {
+  return state.doubts.find((doubt) => doubt.idempotencyKey === idempotencyKey);
+}
+
+export function isUnfinished(call: Call): boolean {
+  return call.status !== "finished";
 }
 
 /** For what the journal guarantees to exist. A miss means that it is damaged, or a bug. */

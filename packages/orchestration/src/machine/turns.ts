@@ -2,8 +2,8 @@ import type { Message } from "@agent/contracts";
 import type { CallResult } from "../journal/events.ts";
 import { appended, messagesOf } from "./history.ts";
 import { hasEnded } from "./phases.ts";
-import { type Call, findRun, type Run, type SessionState, withRun } from "./state.ts";
-import { noticeOf, notRunResult, pendingResult, stoppedResult, unknownResult } from "./wording.ts";
+import { type Call, findRun, isUnfinished, type Run, type SessionState, withRun } from "./state.ts";
+import { editNote, noticeOf, notRunResult, pendingResult, stoppedResult, unknownResult } from "./wording.ts";
 
 // Every result enters the history through this file, which is what keeps each call paired with exactly one.
 
@@ -13,7 +13,7 @@ export function closeStep(state: SessionState, run: Run): SessionState {
   const next = withRun(state, run, { calls: [], sealed: false });
   if (!run.sealed) return { ...next, history: appended(state.history, [resultsMessage(run.calls, finalResult)]) };
   const notices = run.calls
-    .filter((call) => call.shownPending)
+    .filter((call) => call.shownPending && !call.withdrawn)
     .map((call) => ({ message: noticeOf(call, finalResult(call)), identity: call.prepared?.identity }));
   return { ...next, notices: [...state.notices, ...notices] };
 }
@@ -23,6 +23,13 @@ export function takeTurn(state: SessionState, id: string): SessionState {
   let next = state.speaker === id ? state : yieldTurn(state);
   for (const run of next.runs) if (hasEnded(run.phase)) next = closeStep(next, run);
   return { ...next, runs: next.runs.filter((run) => !hasEnded(run.phase)), active: id, speaker: id };
+}
+
+/** Whether the model will have been told of a pending call once it is `id`'s turn. */
+export function showsPending(state: SessionState, id: string): boolean {
+  if (state.hasShownPending) return true;
+  const speaker = state.speaker === id ? undefined : findRun(state, state.speaker);
+  return speaker !== undefined && !hasEnded(speaker.phase) && speaker.calls.some(isUnfinished);
 }
 
 /** Call only when the history has no open call. */
@@ -48,12 +55,21 @@ function yieldTurn(state: SessionState): SessionState {
   if (!speaker || speaker.calls.length === 0 || speaker.sealed) return state;
   if (hasEnded(speaker.phase)) return closeStep(state, speaker);
   const calls = speaker.calls.map((call) => (call.result ? call : { ...call, shownPending: true }));
-  const results = resultsMessage(calls, (call) => call.result ?? pendingResult);
-  return { ...withRun(state, speaker, { calls, sealed: true }), history: appended(state.history, [results]) };
+  const results = resultsMessage(calls, (call) => (call.result ? finalResult(call) : pendingResult(call)));
+  const hasShownPending = state.hasShownPending || calls.some((call) => call.shownPending);
+  return {
+    ...withRun(state, speaker, { calls, sealed: true }),
+    hasShownPending,
+    history: appended(state.history, [results]),
+  };
 }
 
 function finalResult(call: Call): CallResult {
-  if (call.result) return call.result;
+  const result = call.result ?? call.lateResult ?? missingResult(call);
+  return call.approval?.edited ? { ...result, content: [editNote(call.arguments), ...result.content] } : result;
+}
+
+function missingResult(call: Call): CallResult {
   if (call.status === "unknown") return unknownResult;
   return call.attempts.started > 0 ? stoppedResult : notRunResult;
 }

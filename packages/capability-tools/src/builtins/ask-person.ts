@@ -1,0 +1,79 @@
+import { BelayError, type JsonSchema, messageOf, type Question, type Tool, ToolError } from "@agent/contracts";
+import * as z from "zod";
+import { inputSchemaOf, type Schema } from "../schemas/input-schema.ts";
+import { jsonSchemaValidator } from "../schemas/json-schema-validator.ts";
+import { tool } from "../tool.ts";
+
+export type AskPersonOptions = {
+  /** Default: `ask_person`. */
+  name?: string;
+  description?: string;
+  /** What every reply must fit. Without it, the model may give a schema with its question. */
+  schema?: Schema<unknown>;
+  /** After this long, the model is told that nobody replied. Default: no limit. */
+  timeoutMs?: number;
+};
+
+const optionsSchema = z.strictObject({
+  name: z.string().optional(),
+  description: z.string().optional(),
+  schema: z.custom((value) => Object(value) === value, "expected a zod schema or a JSON Schema").optional(),
+  timeoutMs: z.number().positive().optional(),
+});
+
+const question = z.string().trim().min(1).describe("The whole question. The person may not see the conversation.");
+const replySchema = z
+  .record(z.string(), z.unknown())
+  .optional()
+  .describe(
+    'A JSON Schema for the reply, such as {"enum":["yes","no"]} or {"type":"integer"}. Leave it out for free text.',
+  );
+
+/** A tool with which the model asks a person. The run pauses, and the reply is the call's result. */
+export function askPerson(options: AskPersonOptions = {}): Tool {
+  const refuse = (problem: string): BelayError =>
+    new BelayError("invalid_config", `askPerson is not valid: ${problem}.`);
+  const [issue] = optionsSchema.safeParse(options).error?.issues ?? [];
+  if (issue) throw refuse(`${issue.path.join(".") || "options"}: ${issue.message}`);
+  let fixed: ReturnType<typeof inputSchemaOf> | undefined;
+  try {
+    fixed = options.schema && inputSchemaOf(options.schema);
+  } catch (error) {
+    throw refuse(`schema: ${messageOf(error)}`);
+  }
+
+  const descriptor = tool<{ question: string }>({
+    name: options.name ?? "ask_person",
+    description:
+      options.description ??
+      "Ask a person one question and wait for the reply, which can take hours. Use it for a fact or a choice that only a person can give. Do not use it for what another tool can find out, or to get a call approved.",
+    input: fixed ? z.object({ question }) : z.object({ question, schema: replySchema }),
+    effect: "read",
+    execute() {
+      throw new ToolError("Only a person can answer this.");
+    },
+  });
+  return {
+    ...descriptor,
+    load: async () => fixed?.load?.().catch((error) => Promise.reject(refuse(`schema: ${messageOf(error)}`))),
+    async question(input): Promise<Question> {
+      const { question: message, schema } = input as { question: string; schema?: JsonSchema };
+      if (schema) await assertUsable(schema);
+      return { message, schema: fixed?.inputSchema ?? schema, timeoutMs: options.timeoutMs };
+    },
+  };
+}
+
+async function assertUsable(schema: JsonSchema): Promise<void> {
+  try {
+    // A model's regular expression or reference could take any time to check.
+    const keyword = /[{,]"(pattern|patternProperties|\$\w+)":/.exec(
+      JSON.stringify({ ...schema, $schema: undefined }),
+    )?.[1];
+    if (keyword) throw new Error(`${keyword} is not allowed`);
+    await jsonSchemaValidator(schema, { once: true }).load();
+  } catch (error) {
+    const message = `The schema cannot be used: ${messageOf(error)}. Nobody was asked. Correct it, or leave it out.`;
+    throw new ToolError(message, { code: "invalid_arguments" });
+  }
+}

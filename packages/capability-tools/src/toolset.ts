@@ -1,0 +1,11 @@
+import type { ApprovalRule, Secrets, ToolRegistry } from "@agent/contracts";
+
+/** An agent's tools, and what it says about them. */
+export type Toolset = {
+  tools: ToolRegistry;
+  /** By tool name. They override the tools' own rules. */
+  approvals?: Readonly<Record<string, ApprovalRule<unknown>>>;
+  /** For tools that set none. */
+  approvalTimeoutMs?: number;
+  secrets?: Pick<Secrets, "foundIn">;
+};

@@ -1,0 +1,138 @@
+import fc from "fast-check";
+import { afterEach, expect, it, vi } from "vitest";
+import { transcript } from "../harness.fixture.ts";
+import { Simulation, writes } from "./simulation.fixture.ts";
+
+const numRuns = Number(process.env.BELAY_SCHEDULES ?? 1000);
+const seed = Number(process.env.BELAY_SEED ?? 20262);
+
+const often = (weights) =>
+  fc.constantFrom(...Object.entries(weights).flatMap(([name, weight]) => Array(weight).fill(name)));
+const call = fc.record({
+  name: often({ pay: 3, wire: 3, mail: 2, both: 2, look: 1, ask_person: 1, withdraw_call: 2 }),
+  n: fc.nat(1),
+});
+const action = fc.record({
+  kind: often({ say: 4, answer: 6, end: 3, wait: 6, cancel: 1, resume: 1, crash: 2, freeze: 1 }),
+  slot: fc.nat(1),
+  index: fc.nat(7),
+  choice: fc.nat(3),
+  ticks: fc.constantFrom(0, 1, 2, 6, 6, 6),
+});
+const schedules = fc.noBias(
+  fc.record({
+    replies: fc.array(fc.array(call, { maxLength: 3 }), { maxLength: 12, size: "max" }),
+    actions: fc.array(action, { maxLength: 60, size: "max" }),
+  }),
+);
+
+afterEach(() => vi.useRealTimers());
+
+function expectNoWriteRepeated({ attempts, journal, model }) {
+  for (const [at, attempt] of attempts.entries()) {
+    expect(attempt.overlaps, "a retry started while the attempt before it was running").toBe(false);
+    const before = journal.slice(0, attempt.seq);
+    const reply = before.find((event) => event.content?.some((part) => part.id === attempt.callId));
+    const known = transcript(model.requests[Number(reply.content[0].text.split(" ")[1])].messages).join("\n");
+    for (const earlier of attempts.slice(0, at).filter(({ name, n }) => name === attempt.name && n === attempt.n)) {
+      const since = before.slice(earlier.seq);
+      // Only a model that has been sent the receipt may have the same thing done again.
+      if (earlier.applied && !earlier.misjudged) expect(known).toContain(earlier.receipt);
+      if (earlier.key !== attempt.key) continue;
+      const isDecision = ({ answer, finding }) => answer?.type === "not-happened" || finding?.happened === false;
+      expect(since.some(isDecision), "a write started twice without a decision").toBe(true);
+    }
+    const intent = before.findLastIndex(({ type, call }) => type === "tool.started" && call === attempt.callId);
+    const isResult = ({ type, key, result }) => type === "tool.late" && key === attempt.key && !result.isError;
+    expect(before.slice(0, intent).some(isResult), "a write started after its late result").toBe(false);
+  }
+}
+
+function expectApprovalsHeld({ attempts, journal }) {
+  for (const { name, n, callId, process, seq } of attempts) {
+    const intent = journal.slice(0, seq).findLastIndex(({ type, call }) => type === "tool.started" && call === callId);
+    expect(intent, "a write started with no stored intent").toBeGreaterThan(0);
+    const before = journal.slice(0, intent);
+    const isCalledOff = ({ type, call, run }) =>
+      (type === "tool.withdrawn" && call === callId) || (type === "run.stopping" && run === journal[intent].run);
+    expect(before.filter(isCalledOff)).toEqual([]);
+    const asked = before.findLast(({ call, interrupt }) => call === callId && interrupt?.kind === "approval");
+    if (!asked && !writes[name].needsApproval) continue;
+    const { answer } = before.find(
+      ({ type, interrupt }) => type === "interrupt.answered" && interrupt === asked.interrupt.id,
+    );
+    expect([answer.type, (answer.input ?? asked.interrupt.input).n, asked.version]).toEqual([
+      "approve",
+      n,
+      process.version,
+    ]);
+  }
+}
+
+function expectNothingLost({ accepted, attempts, journal }, runs, history) {
+  for (const input of accepted.inputs) {
+    const { status, json } = runs.find(({ id }) => id === input);
+    if (status === "failed") expect(JSON.parse(json).info.error.code).toBe("crash_loop");
+    if (status === "done") expect(history).toContain(`user: ${input}\n`);
+  }
+  for (const { id, answer } of accepted.answers) {
+    const stored = journal.filter(({ type, interrupt }) => type === "interrupt.answered" && interrupt === id);
+    expect(stored.map((event) => event.answer)).toEqual([answer]);
+  }
+  const misjudged = attempts.filter((attempt) => attempt.misjudged && attempt.applied).map(({ key }) => key);
+  for (const { applied, threw, key, receipt } of attempts) {
+    if (applied && !threw && !misjudged.includes(key)) expect(history).toContain(receipt);
+  }
+}
+
+function expectValidRequests({ model }) {
+  model.assertDone();
+  const requests = model.requests
+    .map(({ messages }) => JSON.stringify(messages).slice(0, -1))
+    .sort((a, b) => a.length - b.length);
+  expect(requests.filter((request, at) => at > 0 && !request.startsWith(requests[at - 1]))).toEqual([]);
+}
+
+/** What a journal shows of the paths that were taken. */
+function featuresOf({ type, answer, reason, finding, interrupt, mark, edited }) {
+  const verdict =
+    finding && `${finding.happened}${finding.againAt ? " too soon" : ""}${finding.running ? " running" : ""}`;
+  return [type, answer?.type, edited && "edited", reason, verdict, interrupt?.kind, mark].filter(Boolean).join(" ");
+}
+
+it("keeps its guarantees under crashes, timeouts, late results, answers, messages, cancellations and two drivers", async () => {
+  vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
+  const seen = {};
+  await fc.assert(
+    fc.asyncProperty(schedules, async ({ replies, actions }) => {
+      const world = new Simulation(replies);
+      try {
+        await Promise.all([world.boot(0), world.boot(1)]);
+        for (const next of [{ kind: "say", slot: 0, ticks: 6 }, ...actions]) await world.do(next);
+        const runs = await world.finish();
+        const history = `${transcript(await world.processes[0].runtime.history("s")).join("\n")}\n`;
+        expect(world.surprises).toEqual([]);
+        expectNoWriteRepeated(world);
+        expectApprovalsHeld(world);
+        expectNothingLost(world, runs, history);
+        expectValidRequests(world);
+        for (const feature of world.journal.map(featuresOf)) seen[feature] = (seen[feature] ?? 0) + 1;
+      } finally {
+        await world.close();
+      }
+    }),
+    { seed, numRuns },
+  );
+
+  if (process.env.BELAY_SCHEDULES) console.log(seen);
+  expect(Object.keys(seen)).toEqual(
+    expect.arrayContaining([
+      ...["approve", "approve edited", "deny", "reply", "happened", "not-happened"].map(
+        (how) => `interrupt.answered ${how}`,
+      ),
+      ...["expired", "withdrawn", "stopped", "reconciled", "late-result"].map((why) => `interrupt.closed ${why}`),
+      ...["true", "false", "false too soon", "false running"].map((verdict) => `tool.reconciled ${verdict}`),
+      ...["tool.doubted timeout", "tool.doubted repeated", "tool.late", "tool.lingering", "run.recovered"],
+    ]),
+  );
+}, 7_200_000);

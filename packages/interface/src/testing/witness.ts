@@ -1,0 +1,51 @@
+import { type Answer, type ExecutionResult, type Executor, type Interrupt, textOf } from "@agent/contracts";
+import type { Life } from "./mortal-store.ts";
+
+/** Watches the tasks of one scenario across a crash, as the outside world would. */
+export class Witness {
+  readonly #replies = new Map<string, ExecutionResult>();
+  /** How each write's last attempt ended, by idempotency key. */
+  readonly #attempts = new Map<string, ExecutionResult>();
+  /** The key of each write that has been in doubt, by its tool and arguments. */
+  readonly #keys = new Map<string, string>();
+  #calls = 0;
+
+  /** `diesAt` is asked before each tool call, counted from 1. */
+  executor(standard: Executor, life: Life, diesAt: (count: number) => "before" | "after" | undefined): Executor {
+    return {
+      execute: async (task, options) => {
+        if (life.isDead) throw new Error("dead");
+        if (task.kind === "model") {
+          // A reply that a crash lost is given again, so that a script needs no step for it.
+          const reply = this.#replies.get(task.id) ?? (await standard.execute(task, options));
+          if (reply.status === "success") this.#replies.set(task.id, reply);
+          return reply;
+        }
+        const { tool, arguments: input, idempotencyKey: key } = task.input;
+        if (task.action === "prepare") return standard.execute(task, options);
+        if (task.action === "reconcile") {
+          this.#keys.set(tool + input, key);
+          const result = await standard.execute(task, options);
+          // The dead process's calls have been waited for, so there is nothing left to settle.
+          const isNo = result.status === "success" && result.output.type === "not-happened";
+          return isNo ? { ...result, output: { type: "not-happened", settleMs: 0 } } : result;
+        }
+
+        const when = diesAt(++this.#calls);
+        if (when === "before") await life.kill();
+        if (when === "before") throw new Error("dead");
+        const result = await standard.execute(task, options);
+        this.#attempts.set(key, result);
+        if (when === "after") await life.kill();
+        return result;
+      },
+    };
+  }
+
+  /** What a person who checked would say of an unknown outcome. Undefined for a write that threw or timed out. */
+  truthAbout({ tool, input }: Interrupt): Answer | undefined {
+    const result = this.#attempts.get(this.#keys.get(tool + JSON.stringify(input)) ?? "");
+    if (result?.status !== "success") return !result || result.error.noEffect ? { type: "not-happened" } : undefined;
+    return { type: "happened", output: result.output.type === "result" ? textOf(result.output.content) : undefined };
+  }
+}

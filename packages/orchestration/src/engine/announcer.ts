@@ -1,0 +1,64 @@
+import { type Interrupt, messageOf } from "@agent/contracts";
+import type { Entry } from "../journal/draft.ts";
+import type { EventOf } from "../journal/events.ts";
+import type { Journal } from "../journal/journal.ts";
+import { findInterrupt } from "../machine/state.ts";
+import type { Report } from "./report.ts";
+import type { Sessions } from "./sessions.ts";
+
+export type InterruptHook = (interrupt: Interrupt) => unknown;
+
+/** How long closing waits for hooks. One that is cut off is called again by a later process. */
+const closingMs = 10_000;
+
+/** Tells the application of each interrupt, at least once: the journal keeps a reminder until the hook has returned. */
+export class Announcer {
+  readonly #hook: InterruptHook;
+  readonly #sessions: Sessions;
+  readonly #report: Report;
+  readonly #calls = new Set<Promise<void>>();
+
+  constructor(hook: InterruptHook, sessions: Sessions, report: Report) {
+    this.#hook = hook;
+    this.#sessions = sessions;
+    this.#report = report;
+  }
+
+  /** Given what this process has just appended. */
+  hear({ state }: Journal, appended: readonly Entry[]): void {
+    for (const { type, text } of appended) {
+      if (type !== "interrupt.opened" && type !== "interrupt.reminded") continue;
+      const event = JSON.parse(text) as EventOf<typeof type>;
+      if (event.type === "interrupt.opened" && event.remindAt === undefined) continue;
+      const open = findInterrupt(state, event.type === "interrupt.opened" ? event.interrupt.id : event.interrupt);
+      if (!open) continue;
+      const call = this.#announce(open.interrupt).finally(() => this.#calls.delete(call));
+      this.#calls.add(call);
+    }
+  }
+
+  async close(): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    const limit = new Promise((resolve) => {
+      timer = setTimeout(resolve, closingMs);
+    });
+    await Promise.race([Promise.all(this.#calls), limit]);
+    clearTimeout(timer);
+  }
+
+  async #announce(interrupt: Interrupt): Promise<void> {
+    const { id, session, runId: run } = interrupt;
+    try {
+      // Not from inside the append, which a hook that is slow to return would hold up.
+      await new Promise((resolve) => setImmediate(resolve));
+      await this.#hook(structuredClone(interrupt));
+      await this.#sessions.use(session, (journal) =>
+        journal.commit((draft) => {
+          if (findInterrupt(draft.state, id)?.reminder) draft.add({ type: "interrupt.announced", run, interrupt: id });
+        }),
+      );
+    } catch (error) {
+      this.#report("onInterrupt failed", { session, runId: run, interruptId: id, error: messageOf(error) });
+    }
+  }
+}

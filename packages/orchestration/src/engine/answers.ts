@@ -1,0 +1,94 @@
+import { type Answer, BelayError, type CloseReason, type Interrupt, isSameJson } from "@agent/contracts";
+import type { DriverContext } from "../driver/context.ts";
+import type { EventOf } from "../journal/events.ts";
+import type { InterruptRecord } from "../journal/index-rows.ts";
+import type { Journal } from "../journal/journal.ts";
+import { findCall, findInterrupt, findRun } from "../machine/state.ts";
+import { prepareToday } from "./prepare-today.ts";
+import { interruptRecord } from "./queries.ts";
+
+const kinds: Record<Interrupt["kind"], { types: Answer["type"][]; advice: string }> = {
+  approval: { types: ["approve", "deny"], advice: "asks for an approval. Approve it or deny it" },
+  "unknown-outcome": {
+    types: ["happened", "not-happened"],
+    advice: "asks whether a write happened. Resolve it as happened or not-happened",
+  },
+  question: { types: ["reply"], advice: "is a question. Reply to it" },
+};
+
+/**
+ * Stores the first answer, and lets anyone repeat it. Any other is refused, and changes nothing.
+ * Returns the id of the run that it is for.
+ */
+export async function storeAnswer(
+  context: DriverContext,
+  journal: Journal,
+  interrupt: Interrupt,
+  answer: Answer,
+): Promise<string> {
+  const { id, kind } = interrupt;
+  if (!kinds[kind].types.includes(answer.type)) {
+    throw new BelayError(
+      "wrong_answer",
+      `Interrupt ${id} ${kinds[kind].advice}, not "${answer.type}". Nothing was changed.`,
+    );
+  }
+  const edited =
+    answer.type === "approve" && answer.input !== undefined
+      ? await edit(context, journal, id, answer.input)
+      : undefined;
+  const run = await journal.commit((draft) => {
+    const open = findInterrupt(draft.state, id);
+    if (!open) return undefined;
+    // The deadline holds even if no process was there to record it.
+    if (open.expiresAt !== undefined && open.expiresAt <= draft.now) throw refusal(interrupt, "expired");
+    // While a repeated call is being reconciled, its interrupt still names the earlier run.
+    const run = draft.state.doubts.find((doubt) => doubt.interrupt === id)?.run ?? open.interrupt.runId;
+    draft.add({ type: "interrupt.answered", run, interrupt: id, answer, edited });
+    return run;
+  });
+  if (run === undefined) assertRepeat(await interruptRecord(context.store, id), context.secrets.scrub(answer));
+  return run ?? interrupt.rootRunId;
+}
+
+async function edit(
+  context: DriverContext,
+  journal: Journal,
+  id: string,
+  input: unknown,
+): Promise<EventOf<"interrupt.answered">["edited"]> {
+  const open = findInterrupt(journal.state, id);
+  const run = findRun(journal.state, open?.interrupt.runId);
+  const call = open && findCall(run, open.call);
+  if (!run || !call) return undefined;
+  const refuse = (why: string): BelayError => new BelayError("invalid_input", `${why} Interrupt ${id} is still open.`);
+  const text = JSON.stringify(input);
+  if (context.secrets.foundIn(text))
+    throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
+  const prepared = await prepareToday(context, journal, run, { ...call, arguments: text });
+  if ("refusal" in prepared) throw refuse(prepared.refusal);
+  return { input: prepared.input, identity: prepared.identity };
+}
+
+function assertRepeat({ interrupt, answer: first, reason = "stopped" }: InterruptRecord, given: Answer): void {
+  if (!first) throw refusal(interrupt, reason);
+  const substance = ({ by: _, ...rest }: Answer): object =>
+    rest.type === "approve" ? { approved: rest.input ?? interrupt.input } : rest;
+  if (isSameJson(substance(first), substance(given))) return;
+  const how = `"${first.type}"${first.by ? ` by ${first.by}` : ""}${first.type === given.type ? ", with other details" : ""}`;
+  const message = `Interrupt ${interrupt.id} was already answered ${how}. Nothing was changed. See: belay show ${interrupt.runId}`;
+  throw new BelayError("already_answered", message);
+}
+
+function refusal({ id, runId, kind, expiresAt }: Interrupt, reason: CloseReason): BelayError {
+  const [code, what] = (
+    {
+      expired: ["expired", `expired at ${expiresAt}${kind === "approval" ? ", which counts as a denial" : ""}`],
+      withdrawn: ["withdrawn", "was withdrawn by the model"],
+      stopped: ["withdrawn", "was withdrawn when its run stopped"],
+      reconciled: ["already_answered", "was already settled by the tool's reconcile"],
+      "late-result": ["already_answered", "was already settled by the tool's own late result"],
+    } as const
+  )[reason];
+  return new BelayError(code, `Interrupt ${id} ${what}. Nothing was changed. See: belay show ${runId}`);
+}

@@ -1,0 +1,92 @@
+import { isBelayError, messageOf, type RunCheck, type RunInfo } from "@agent/contracts";
+import type { DriverContext } from "../driver/context.ts";
+import type { Journal } from "../journal/journal.ts";
+import { lacksApproval } from "../machine/interrupts.ts";
+import { type Call, findRun, isUnfinished, type Run } from "../machine/state.ts";
+import { assertPriced } from "./commands.ts";
+import { prepareToday } from "./prepare-today.ts";
+import { recordOf } from "./queries.ts";
+import type { Sessions } from "./sessions.ts";
+
+type Effect = { verdict: Exclude<RunCheck["verdict"], "resumes">; reason: string };
+
+const page = 500;
+const cannot = (reason: string): Effect => ({ verdict: "cannot-continue", reason });
+
+/** Compares every unfinished run with today's agents and tools. It appends nothing, and calls no model and no `execute`. */
+export async function checkRuns(context: DriverContext, sessions: Sessions): Promise<RunCheck[]> {
+  const checks = new Map<string, RunCheck>();
+  for (const status of ["queued", "running", "paused"]) {
+    for (let after: string | undefined, isLast = false; !isLast; ) {
+      const rows = await context.store.runs({ status, after, limit: page });
+      for (const row of rows) checks.set(row.id, await checkRun(context, sessions, recordOf(row).info));
+      after = rows.at(-1)?.id;
+      isLast = rows.length < page;
+    }
+  }
+  return [...checks.values()];
+}
+
+async function checkRun(
+  context: DriverContext,
+  sessions: Sessions,
+  { runId, session, agent, status }: RunInfo,
+): Promise<RunCheck> {
+  let effects: Effect[];
+  try {
+    effects = await sessions.use(session, (journal) => effectsOn(context, journal, runId));
+  } catch (error) {
+    if (!isBelayError(error) || !["newer_format", "journal_damaged", "invalid_config"].includes(error.code))
+      throw error;
+    effects = [cannot(error.message)];
+  }
+  const worst = effects.find(({ verdict }) => verdict === "cannot-continue") ?? effects[0];
+  return {
+    runId,
+    session,
+    agent,
+    status,
+    verdict: worst?.verdict ?? "resumes",
+    reasons: effects.map(({ reason }) => reason),
+  };
+}
+
+async function effectsOn(context: DriverContext, journal: Journal, runId: string): Promise<Effect[]> {
+  const run = findRun(journal.state, runId);
+  if (!run || run.ending) return [];
+  const agent = context.agents.get(run.agent);
+  if (!agent) return [cannot(`The config has no agent "${run.agent}".`)];
+  assertPriced(agent, run.ownLimits);
+  try {
+    context.manifestOf(agent, { data: run.data, scope: journal.state.scope });
+  } catch (error) {
+    return [cannot(`The instructions fail on the run's data: ${messageOf(error)}`)];
+  }
+
+  const effects: Effect[] = [];
+  for (const call of run.calls.filter(isUnfinished)) {
+    const effect = await effectOn(context, journal, run, call);
+    if (effect) effects.push(effect);
+  }
+  return effects;
+}
+
+async function effectOn(context: DriverContext, journal: Journal, run: Run, call: Call): Promise<Effect | undefined> {
+  const stored = call.prepared;
+  // A reply needs no tool, and a call that was never prepared may never have been valid.
+  if (!stored || stored.question) return undefined;
+  const today = await prepareToday(context, journal, run, call);
+  const subject = `${call.tool} ${call.arguments.length > 200 ? `call ${call.id}` : call.arguments}`;
+  if ("refusal" in today) return cannot(`${subject} can no longer run, and the model would be told: ${today.refusal}`);
+
+  const toolChanged = today.fingerprint !== stored.fingerprint;
+  // An open approval is taken as given, since the question is whether it would still count.
+  const approval = call.status === "waiting" || lacksApproval(call, stored) ? { granted: stored } : call.approval;
+  if (!lacksApproval({ approval, toolChanged }, today)) return undefined;
+  const why = toolChanged
+    ? "the tool's description, schema or version has changed"
+    : approval
+      ? "its final arguments have changed"
+      : "today's rule asks for it";
+  return { verdict: "needs-approval", reason: `${subject} would need a new approval: ${why}.` };
+}

@@ -1,0 +1,95 @@
+import { isSameJson, outputText, textPart } from "@agent/contracts";
+import type { EventOf } from "../journal/events.ts";
+import { callOf, preparedOf, withCall, withDoubt } from "./apply-calls.ts";
+import { resolved } from "./apply-doubts.ts";
+import { nextReminder } from "./interrupts.ts";
+import { type Call, expected, findInterrupt, findRun, type OpenInterrupt, type SessionState } from "./state.ts";
+import { deniedResult, expiredResult } from "./wording.ts";
+
+export function opened(state: SessionState, event: EventOf<"interrupt.opened">): SessionState {
+  const { call, interrupt, remindAt } = event;
+  const earlier = findInterrupt(state, interrupt.id);
+  const open: OpenInterrupt = {
+    interrupt,
+    call,
+    expiresAt: interrupt.expiresAt === undefined ? undefined : Date.parse(interrupt.expiresAt),
+    reminder: earlier ? earlier.reminder : remindAt === undefined ? undefined : { at: remindAt, count: 0 },
+  };
+  const next = { ...state, interrupts: [...without(state, interrupt.id).interrupts, open] };
+  if (interrupt.kind === "unknown-outcome") {
+    const doubt = expected(
+      state.doubts.find((other) => other.call === call),
+      "a call in doubt",
+    );
+    return withDoubt(next, { ...doubt, interrupt: interrupt.id, next: undefined });
+  }
+  return changeCall(next, open, ({ approval }) => ({
+    status: "waiting",
+    approval: interrupt.kind === "approval" ? { edited: approval?.edited } : undefined,
+  }));
+}
+
+export function answered(state: SessionState, event: EventOf<"interrupt.answered">): SessionState {
+  const { answer, edited } = event;
+  const open = openOf(state, event.interrupt);
+  const next = without(state, event.interrupt);
+  switch (answer.type) {
+    case "approve":
+      return changeCall(next, open, (call) => approved(call, edited));
+    case "deny":
+      return changeCall(next, open, () => ({ status: "finished", result: deniedResult(answer.reason) }));
+    case "reply": {
+      const result = { content: [textPart(outputText(answer.value))], isError: false };
+      return changeCall(next, open, () => ({ status: "finished", result }));
+    }
+    case "happened":
+    case "not-happened": {
+      const doubt = state.doubts.find(({ interrupt }) => interrupt === event.interrupt);
+      return resolved(next, expected(doubt, "a call in doubt"), answer, event.at);
+    }
+  }
+}
+
+/** Only expiry changes the call. For every other reason, the event before this one has. */
+export function closed(state: SessionState, event: EventOf<"interrupt.closed">): SessionState {
+  const open = openOf(state, event.interrupt);
+  const next = without(state, event.interrupt);
+  if (event.reason !== "expired") return next;
+  return changeCall(next, open, () => ({ status: "finished", result: expiredResult(open.interrupt.kind) }));
+}
+
+export function announced(
+  state: SessionState,
+  event: EventOf<"interrupt.announced" | "interrupt.reminded">,
+): SessionState {
+  const open = openOf(state, event.interrupt);
+  const reminder = event.type === "interrupt.reminded" ? nextReminder(open.reminder?.count ?? 0, event.at) : undefined;
+  return { ...state, interrupts: state.interrupts.map((other) => (other === open ? { ...open, reminder } : other)) };
+}
+
+/** The call is prepared again, under the code that will run it. The approval then covers it, or it is asked anew. */
+function approved(call: Call, edit: EventOf<"interrupt.answered">["edited"]): Partial<Call> {
+  const seen = preparedOf(call);
+  const isEdited = edit !== undefined && !isSameJson(edit.input, seen.input);
+  const prepared = isEdited ? { ...seen, ...edit } : seen;
+  const { input, fingerprint } = prepared;
+  return {
+    status: "new",
+    prepared,
+    arguments: JSON.stringify(input),
+    approval: { granted: { input, fingerprint }, edited: call.approval?.edited || isEdited },
+  };
+}
+
+function changeCall(state: SessionState, open: OpenInterrupt, change: (call: Call) => Partial<Call>): SessionState {
+  const run = expected(findRun(state, open.interrupt.runId), "a run");
+  return withCall(state, run, open.call, change(callOf(run, open.call)));
+}
+
+function openOf(state: SessionState, id: string): OpenInterrupt {
+  return expected(findInterrupt(state, id), "an interrupt");
+}
+
+function without(state: SessionState, id: string): SessionState {
+  return { ...state, interrupts: state.interrupts.filter(({ interrupt }) => interrupt.id !== id) };
+}
