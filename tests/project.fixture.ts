@@ -25,7 +25,7 @@ export function folderWith(files = {}) {
   return folder;
 }
 
-/** A process that is killed after the test if it is still running. */
+/** A process that is killed after the test if it is still running. With a null `input`, its standard input stays open. */
 export function launch(command, args, { input = "", env = {}, cwd = root } = {}) {
   const child = spawn(command, args, { cwd, env: { ...cleanEnv, ...env } });
   onTestFinished(() => void child.kill("SIGKILL"));
@@ -35,7 +35,8 @@ export function launch(command, args, { input = "", env = {}, cwd = root } = {})
       output[name] += text;
     });
   }
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  if (input !== null) child.stdin.end(input);
   const ended = new Promise((resolve) =>
     child.on("close", (code, signal) => resolve({ code: code ?? signal, ...output })),
   );
@@ -98,8 +99,8 @@ export async function modelServer(reply) {
   return { requests, env: { BELAY_MODEL: "openai-compatible/m", BELAY_BASE_URL: `${origin}/v1` } };
 }
 
-/** A project whose tools append to ledger.txt. A tool hangs while a file named hang-<tool> exists. */
-export async function shopProject(reply) {
+/** A project whose tools append to ledger.txt. A tool hangs while a file named hang-<tool> exists. `agent` is the text of more options. */
+export async function shopProject(reply, agent = "") {
   const server = await modelServer(reply);
   const shop = project({
     ".env": Object.entries(server.env)
@@ -107,14 +108,15 @@ export async function shopProject(reply) {
       .join(""),
     "belay.config.mjs": `import { appendFileSync, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { agent, tool } from "belay-agent";
-const recorded = (name, effect) => tool({ name, effect, description: name, async execute() {
+import { agent, builtins, tool } from "belay-agent";
+const recorded = (name, effect) => tool({ name, effect, description: name, input: { properties: { n: { type: "integer" } } }, version: process.env.VERSION, async execute({ n = "" }) {
   console.log("a tool's own output");
-  appendFileSync("ledger.txt", name + " ");
+  appendFileSync("ledger.txt", name + n + " ");
   while (existsSync("hang-" + name)) await sleep(20);
   return name + " done";
 } });
-export default { agents: [agent({ name: "shop", model: "auto", tools: [recorded("look", "read"), recorded("refund", "write")] })] };
+export default { agents: [agent({ name: "shop", model: "auto", tools: [recorded("look", "read"), recorded("refund", "write"), builtins.askPerson()], ${agent} })],
+  onInterrupt: ({ kind }) => sleep(100).then(() => appendFileSync("notified.txt", kind + " ")) };
 `,
   });
   return { ...shop, requests: server.requests };

@@ -2,6 +2,8 @@ import { type Agent, type AgentOptions, agent, ToolError, tool, z } from "belay-
 import type { Order, Shop } from "./shop.ts";
 
 const dollars = (cents: number): string => `$${(cents / 100).toFixed(2)}`;
+const refunded = (orderId: number, cents: number): string =>
+  `${dollars(cents)} has been refunded for order ${orderId}.`;
 
 // Descriptions and results are short, plain sentences, which even the smallest local model can follow.
 export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
@@ -18,8 +20,8 @@ export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
     effect: "read",
     execute({ orderId }) {
       const { item, cents, status, refundedCents } = find(orderId);
-      const refunded = refundedCents > 0 ? ` ${dollars(refundedCents)} has been refunded.` : "";
-      return `Order ${orderId} (${item}, ${dollars(cents)}) ${status}.${refunded}`;
+      const note = refundedCents > 0 ? ` ${dollars(refundedCents)} has been refunded.` : "";
+      return `Order ${orderId} (${item}, ${dollars(cents)}) ${status}.${note}`;
     },
   });
 
@@ -28,13 +30,20 @@ export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
     description: "Refund money for an order.",
     input: z.object({ orderId: z.int(), cents: z.int().positive() }),
     effect: "write",
+    needsApproval: ({ cents }) => cents > 5000,
     execute({ orderId, cents }, { idempotencyKey }) {
       const order = find(orderId);
       const left = order.cents - order.refundedCents;
       if (cents > left) throw new ToolError(`Only ${dollars(left)} of order ${orderId} can still be refunded.`);
       shop.refund(orderId, cents, idempotencyKey);
-      return `${dollars(cents)} has been refunded for order ${orderId}.`;
+      // The worst moment for a crash: the money has moved, and the journal does not know.
+      if (process.env.SHOP_CRASH) process.kill(process.pid, "SIGKILL");
+      return refunded(orderId, cents);
     },
+    reconcile: ({ orderId, cents }, { idempotencyKey }) =>
+      shop.hasRefund(idempotencyKey) ? { happened: true, output: refunded(orderId, cents) } : { happened: false },
+    // The shop is a local file, so nothing can still be on its way to it.
+    settleMs: 0,
   });
 
   return agent({

@@ -1,7 +1,9 @@
 import type { Outcome, RunEvent } from "@agent/contracts";
 import type { RunHandle, Runtime } from "@agent/interface";
+import { askOnTheSpot } from "./ask-on-the-spot.ts";
 import { exitCodes } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
+import type { Lines } from "./lines.ts";
 import { eventLine } from "./render/event-line.ts";
 import { runsAhead, sessionNextSteps } from "./render/next-steps.ts";
 import { brief, usageLine } from "./render/text.ts";
@@ -12,15 +14,49 @@ export type Following = {
   streams: boolean;
   /** The last event that happened before this command. */
   after?: string;
+  /** Given when a person is there to answer interrupts. */
+  lines?: Lines;
 };
 
-/** Shows a run until its outcome. Ctrl-C cancels it, and a second Ctrl-C leaves at once. */
+type Followed = { outcome: Outcome; answerShown: boolean; lastId?: string };
+
+/** Shows a run until it ends, or pauses on something that nobody here answers. */
 export async function followRun(
   run: RunHandle,
   runtime: Runtime,
   terminal: Terminal,
+  following: Following,
+): Promise<Followed> {
+  const { streams, lines } = following;
+  const leftWaiting = new Set<string>();
+  for (let { after } = following; ; ) {
+    const followed = await showUntilOutcome(run, runtime, terminal, { streams, after });
+    const { status, interrupts } = followed.outcome;
+    if (!lines || status !== "paused") return followed;
+    let isAnswered = false;
+    for (const interrupt of interrupts.filter(({ id }) => !leftWaiting.has(id))) {
+      isAnswered = await askOnTheSpot(interrupt, runtime, terminal, lines);
+      if (isAnswered) break;
+      leftWaiting.add(interrupt.id);
+    }
+    if (!isAnswered) return followed;
+    after = followed.lastId;
+  }
+}
+
+export async function storedEvents(run: RunHandle): Promise<RunEvent[]> {
+  const events: RunEvent[] = [];
+  for await (const event of run.events({ follow: false })) events.push(event);
+  return events;
+}
+
+/** Ctrl-C cancels the run, and a second Ctrl-C leaves at once. */
+async function showUntilOutcome(
+  run: RunHandle,
+  runtime: Runtime,
+  terminal: Terminal,
   { streams, after }: Following,
-): Promise<{ outcome: Outcome; answerShown: boolean }> {
+): Promise<Followed> {
   const writing = new Set<string>();
   let cancelled = false;
   const cancel = (): void => {
@@ -36,7 +72,9 @@ export async function followRun(
   };
 
   let streamed = false;
+  let lastId = after;
   const show = (event: RunEvent): void => {
+    lastId = event.id ?? lastId;
     if (event.type === "model.started") streamed = false;
     else if (event.type === "tool.started") writing.add(event.data.callId);
     else if (event.type === "tool.finished" || event.type === "tool.failed") writing.delete(event.data.callId);
@@ -59,7 +97,7 @@ export async function followRun(
     for (const line of await runsAhead(run, runtime)) terminal.progress(line);
     for await (const event of events) show(event);
     terminal.endLine();
-    return { outcome: await run.outcome(), answerShown: streamed };
+    return { outcome: await run.outcome(), answerShown: streamed, lastId };
   } finally {
     process.off("SIGINT", cancel);
   }
@@ -70,12 +108,12 @@ export async function reportRun(
   run: RunHandle,
   runtime: Runtime,
   invocation: Invocation,
-  after?: string,
+  following: Omit<Following, "streams">,
 ): Promise<number> {
   const { terminal } = invocation;
   terminal.progress(`run ${run.id}, session ${run.session}`);
   const streams = process.stdout.isTTY && !terminal.json;
-  const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams, after });
+  const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams, ...following });
   terminal.result(outcome, outcome.status === "done" && !answerShown ? outcome.output : "");
   terminal.progress(
     [`${outcome.status}: ${usageLine(outcome.usage)}`, ...(await sessionNextSteps(run, runtime, invocation))].join(

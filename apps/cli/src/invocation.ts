@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { BelayError } from "@agent/contracts";
+import { BelayError, isBelayError, type Model } from "@agent/contracts";
 import { createRuntime, loadConfig, type Runtime, type RuntimeOptions } from "@agent/interface";
 import { loadStoreConfig, sqlitePath } from "@agent/interface/host";
 import type { Terminal } from "./terminal.ts";
@@ -8,6 +8,13 @@ import type { Terminal } from "./terminal.ts";
 export type CommonFlags = { config?: string; store?: string; profile?: string; json?: boolean };
 
 const defaultStore = "sqlite:.belay/belay.db";
+
+const standIn: Model = {
+  provider: "none",
+  id: "none",
+  price: { inputPerMTok: 0, outputPerMTok: 0 },
+  generate: () => Promise.reject(new Error("A check calls no model.")),
+};
 
 /** One use of the command: its common flags, its terminal and the runtime that it opens. */
 export class Invocation {
@@ -31,24 +38,32 @@ export class Invocation {
     // A model file named on the command line is found from here, not from the config's folder.
     const model = flags.model?.replace(/^local\/([^~].*\.gguf)$/i, (_, file: string) => `local/${resolve(file)}`);
     const agents = config.agents.map((options) => ({ ...options, model: model ?? options.model }));
-    this.#runtime = await createRuntime({ ...config, agents, store: this.#store(config) });
-    return { runtime: this.#runtime, agent };
+    return { runtime: await this.#open({ ...config, agents, store: this.#store(config) }), agent };
   }
 
   /** For commands that only read or cancel. They need no key, and create no database. */
   async openStore(): Promise<Runtime> {
     const store = this.#store(this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {});
-    const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
-    const isAbsent = path !== undefined && !existsSync(path);
-    if (isAbsent) this.terminal.progress(`There is no store at ${path} yet.`);
-    this.#runtime = await createRuntime({ agents: [], store: isAbsent ? "memory" : store });
-    return this.#runtime;
+    return this.#open({ agents: [], store: this.#existing(store) });
+  }
+
+  /** With the config's agents, but where a deploy is gated there may be no key for their models. */
+  async openToCheck(): Promise<Runtime> {
+    const config = await loadConfig(this.#source());
+    const options = { ...config, store: this.#existing(this.#store(config)) };
+    try {
+      return await this.#open(options);
+    } catch (error) {
+      if (!isBelayError(error) || error.code !== "missing_key") throw error;
+      this.terminal.progress("A model's key is not set here, so the models are not checked.");
+      return this.#open({ ...options, agents: config.agents.map((agent) => ({ ...agent, model: standIn })) });
+    }
   }
 
   /** A command line that the user can paste, with the flags that lead to the same store and model. */
   suggest(...words: string[]): string {
     const { config, store, profile } = this.#flags;
-    const model = /^(resume|resolve|chat)$/.test(words[0] ?? "") ? this.#model : undefined;
+    const model = /^(resume|approve|deny|reply|resolve|chat)$/.test(words[0] ?? "") ? this.#model : undefined;
     const flags = Object.entries({ config, store, profile, model }).flatMap(([name, value]) =>
       value === undefined ? [] : [`--${name}`, value],
     );
@@ -57,6 +72,20 @@ export class Invocation {
 
   async close(): Promise<void> {
     await this.#runtime?.close();
+  }
+
+  /** A command acts only on what it was asked about, so it does not sweep. */
+  async #open(options: RuntimeOptions): Promise<Runtime> {
+    this.#runtime = await createRuntime({ ...options, sweepMs: false });
+    return this.#runtime;
+  }
+
+  /** The store, or an empty one in place of a file that does not exist. */
+  #existing(store: RuntimeOptions["store"]): RuntimeOptions["store"] {
+    const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
+    if (path === undefined || existsSync(path)) return store;
+    this.terminal.progress(`There is no store at ${path} yet.`);
+    return "memory";
   }
 
   #source(): { path?: string; profile?: string } {

@@ -1,8 +1,10 @@
 import { BelayError, type Json } from "@agent/contracts";
 import { version } from "@agent/interface/host";
 import { Command, InvalidArgumentError } from "commander";
+import { approve, deny, reply, resolve } from "./commands/answer.ts";
 import { chat } from "./commands/chat.ts";
-import { cancel, resolve, resume } from "./commands/continue.ts";
+import { check } from "./commands/check.ts";
+import { cancel, resume } from "./commands/continue.ts";
 import { init } from "./commands/init.ts";
 import { pending, runs, show } from "./commands/inspect.ts";
 import { run } from "./commands/run.ts";
@@ -54,12 +56,26 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
   withListFlags(program.command("pending").description("list what is waiting for a person")).action((flags) =>
     choose((invocation) => pending(invocation, flags)),
   );
-  withModel(program.command("resolve <interrupt>").description("say whether a write happened, and continue its run"))
+  withAnswerFlags(program.command("approve <interrupt>").description("let a call run, and continue its run"))
+    .option("--input <json>", "all of the arguments to run it with, in place of the model's", json)
+    .action((id, flags) => choose((invocation) => approve(invocation, id, flags)));
+  withAnswerFlags(program.command("deny <interrupt>").description("refuse a call, and continue its run"))
+    .option("--reason <text>", "what the model is told")
+    .action((id, flags) => choose((invocation) => deny(invocation, id, flags)));
+  withAnswerFlags(program.command("reply <interrupt>").description("answer a question, and continue its run"))
+    .argument("<reply...>", "text, JSON where the question's schema asks for it, or - to read standard input")
+    .action((id, words, flags) => choose((invocation) => reply(invocation, id, words, flags)));
+  withAnswerFlags(
+    program.command("resolve <interrupt>").description("say whether a write happened, and continue its run"),
+  )
     .option("--happened", "it took effect, and is not run again")
     .option("--not-happened", "it did not, and is run again")
     .option("--output <text>", "with --happened, the result to give the model")
-    .option("--by <name>", "who says so (default: your user name)")
     .action((id, flags) => choose((invocation) => resolve(invocation, id, flags)));
+  program
+    .command("check")
+    .description("say what this config would mean for each unfinished run; exits 1 if any is affected")
+    .action(() => choose(check));
   program
     .command("init [folder]")
     .description("write a small project")
@@ -80,6 +96,10 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
 
 function withModel(command: Command): Command {
   return command.option("--model <model>", "provider/id, local or auto, in place of the config's");
+}
+
+function withAnswerFlags(command: Command): Command {
+  return withModel(command).option("--by <name>", "who answers (default: your user name)");
 }
 
 function withLimit(command: Command): Command {
@@ -122,6 +142,6 @@ function json(text: string): Json {
   try {
     return JSON.parse(text) as Json;
   } catch {
-    throw new InvalidArgumentError(`Write JSON, as in --data '{"customer":7}'.`);
+    throw new InvalidArgumentError(`Write JSON, as in '{"orderId":7}'.`);
   }
 }

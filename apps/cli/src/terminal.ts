@@ -10,6 +10,11 @@ export class Terminal {
     if (json) process.stdout.write = process.stderr.write.bind(process.stderr);
   }
 
+  /** Whether a person is there to answer. */
+  get canAsk(): boolean {
+    return !this.json && process.stdin.isTTY === true && process.stderr.isTTY === true;
+  }
+
   /** The command's result: `value` with --json, and `text` otherwise. */
   result(value: unknown, text: string): void {
     this.endLine();

@@ -1,12 +1,13 @@
-import { createInterface } from "node:readline";
 import type { Outcome } from "@agent/contracts";
+import type { RunHandle } from "@agent/interface";
 import { exitCodes } from "../exit-codes.ts";
-import { followRun } from "../follow-run.ts";
+import { followRun, storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
+import { Lines } from "../lines.ts";
 import { sessionNextSteps } from "../render/next-steps.ts";
 import type { RunFlags } from "./run.ts";
 
-const help = "/new starts afresh, /exit leaves, and Ctrl-C stops a reply.";
+const help = "/new starts afresh, /pending asks what is waiting, /exit leaves, and Ctrl-C stops a reply.";
 
 export async function chat(invocation: Invocation, flags: RunFlags): Promise<number> {
   const { terminal } = invocation;
@@ -16,39 +17,36 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   const outcomes: Outcome[] = [];
   terminal.progress(`Chatting with ${agent}. ${help}`);
 
-  const lines = createInterface({
-    input: process.stdin,
-    output: process.stdin.isTTY ? process.stderr : undefined,
-    prompt: "> ",
-  });
-  let isOpen = true;
-  let isReplying = false;
-  const prompt = (): void => void (isOpen && lines.prompt());
-  lines.on("close", () => {
-    isOpen = false;
-  });
-  // In a terminal, readline takes Ctrl-C as a key, so the process gets no signal.
-  lines.on("SIGINT", () => (isReplying ? process.emit("SIGINT", "SIGINT") : lines.close()));
+  const lines = new Lines();
+  const follow = async (run: RunHandle, after?: string): Promise<void> => {
+    const following = { streams: true, after, lines: terminal.canAsk ? lines : undefined };
+    const { outcome, answerShown } = await followRun(run, runtime, terminal, following);
+    outcomes.push(outcome);
+    if (outcome.status === "done" && !answerShown) terminal.stream(`${outcome.output}\n`);
+    for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
+  };
+  const followPaused = async (): Promise<void> => {
+    const paused = session === undefined ? [] : await runtime.runs({ session, status: "paused" });
+    if (paused.length === 0) terminal.progress("No run is waiting.");
+    for (const { runId } of paused.reverse()) {
+      const run = await runtime.get(runId);
+      await follow(run, (await storedEvents(run)).at(-1)?.id);
+    }
+  };
 
-  prompt();
-  for await (const line of lines) {
+  for (let line = await lines.next("> "); line !== undefined; line = await lines.next("> ")) {
     const input = line.trim();
     if (input === "/exit" || input === "/quit") break;
     if (input === "/new") {
       session = undefined;
       terminal.progress("A new conversation.");
-    } else if (/^\/\w+$/.test(input)) terminal.progress(help);
+    } else if (input === "/pending") await followPaused();
+    else if (/^\/\w+$/.test(input)) terminal.progress(help);
     else if (input !== "") {
       const run = await runtime.start(agent, input, { session, scope, data, limits });
       session = run.session;
-      isReplying = true;
-      const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams: true });
-      isReplying = false;
-      outcomes.push(outcome);
-      if (outcome.status === "done" && !answerShown) terminal.stream(`${outcome.output}\n`);
-      for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
+      await follow(run);
     }
-    prompt();
   }
   lines.close();
 

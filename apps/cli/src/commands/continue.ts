@@ -1,7 +1,6 @@
-import { BelayError, type Limits } from "@agent/contracts";
-import type { RunHandle } from "@agent/interface";
+import type { Limits } from "@agent/contracts";
 import { exitCodes } from "../exit-codes.ts";
-import { reportRun } from "../follow-run.ts";
+import { reportRun, storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { nextSteps } from "../render/next-steps.ts";
 
@@ -13,23 +12,8 @@ export async function resume(
   flags: { model?: string; limit?: Limits },
 ): Promise<number> {
   const { runtime } = await invocation.openWithAgents(flags);
-  const after = await lastEventId(await runtime.get(id));
-  return reportRun(await runtime.resume(id, { limits: flags.limit }), runtime, invocation, after);
-}
-
-export type ResolveFlags = { happened?: boolean; notHappened?: boolean; output?: string; by?: string; model?: string };
-
-export async function resolve(invocation: Invocation, id: string, flags: ResolveFlags): Promise<number> {
-  const { happened, notHappened, output, by = process.env.USER || process.env.USERNAME || undefined } = flags;
-  if (Boolean(happened) === Boolean(notHappened) || (notHappened && output !== undefined)) {
-    throw new BelayError(
-      "usage",
-      "Say whether the write took effect: give --happened (with any --output) or --not-happened.",
-    );
-  }
-  const { runtime } = await invocation.openWithAgents(flags);
-  const run = await runtime.answer(id, happened ? { type: "happened", output, by } : { type: "not-happened", by });
-  return reportRun(run, runtime, invocation, await lastEventId(run, "interrupt.opened"));
+  const after = (await storedEvents(await runtime.get(id))).at(-1)?.id;
+  return reportRun(await runtime.resume(id, { limits: flags.limit }), runtime, invocation, { after });
 }
 
 export async function cancel(invocation: Invocation, id: string): Promise<number> {
@@ -42,11 +26,4 @@ export async function cancel(invocation: Invocation, id: string): Promise<number
     invocation.terminal.progress(`Run ${id} had already ended (${outcome.status}), so nothing was cancelled.`);
   else for (const line of nextSteps(await run.info(), invocation)) invocation.terminal.progress(line);
   return isCancelled ? exitCodes.done : exitCodes.failed;
-}
-
-async function lastEventId(run: RunHandle, type?: string): Promise<string | undefined> {
-  let id: string | undefined;
-  for await (const event of run.events({ follow: false }))
-    if (event.id && (type ?? event.type) === event.type) id = event.id;
-  return id;
 }

@@ -1,8 +1,10 @@
 import { type RunEvent, type RunInfo, type RunStatus, textOf } from "@agent/contracts";
 import { exitCodes } from "../exit-codes.ts";
+import { storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { eventLine } from "../render/event-line.ts";
-import { interruptText, nextSteps } from "../render/next-steps.ts";
+import { exactJson, interruptBlock } from "../render/interrupt.ts";
+import { nextSteps } from "../render/next-steps.ts";
 import { brief, duration, table, usageLine } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 
@@ -33,7 +35,10 @@ export async function pending(
 ): Promise<number> {
   const runtime = await invocation.openStore();
   const found = await runtime.interrupts({ session, scope, after, limit });
-  const blocks = found.map((open) => `${open.id}, in run ${open.runId}\n${interruptText(open, invocation)}`);
+  const blocks = found.map(
+    (open) =>
+      `${open.id}: ${open.kind}, in run ${open.runId} of session ${open.session}\n${interruptBlock(open, invocation)}`,
+  );
   invocation.terminal.result(found, printable(blocks.join("\n\n")) || "Nothing is waiting for an answer.");
   noteMore(invocation, found.length === limit ? found.at(-1)?.id : undefined);
   // A write that a crash cut off gets its interrupt only once its run is taken over.
@@ -49,8 +54,7 @@ export async function pending(
 export async function show(invocation: Invocation, id: string): Promise<number> {
   const run = await (await invocation.openStore()).get(id);
   const info = await run.info();
-  const events: RunEvent[] = [];
-  for await (const event of run.events({ follow: false })) events.push(event);
+  const events = await storedEvents(run);
 
   const began = Date.parse(info.createdAt);
   const timeline = events.flatMap((event) =>
@@ -86,8 +90,12 @@ function storyOf(event: RunEvent): string[] {
       const facts = `${brief(modelVersion)}, ${duration(usage.durationMs)}, ${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`;
       return [`step ${step} (${facts})${text.trim() === "" ? "" : `: ${brief(text)}`}`, ...rest];
     }
-    case "interrupt.opened":
-      return [`asked a person about ${event.data.interrupt.tool} (${event.data.interrupt.id})`];
+    case "interrupt.opened": {
+      const { id, kind, message, tool, input } = event.data.interrupt;
+      return [
+        `asked a person (${kind} ${id}): ${brief(kind === "question" ? message : `${tool} ${exactJson(input)}`)}`,
+      ];
+    }
     case "run.paused":
       return ["paused"];
     case "run.finished":

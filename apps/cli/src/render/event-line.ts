@@ -1,4 +1,5 @@
-import type { RunEvent } from "@agent/contracts";
+import { type Answer, outputText, type RunEvent } from "@agent/contracts";
+import { exactJson } from "./interrupt.ts";
 import { brief, duration } from "./text.ts";
 
 /** A line for the events that both a live run and `show` report. */
@@ -8,7 +9,7 @@ export function eventLine(event: RunEvent): string | undefined {
       return `resumed on ${event.data.model}`;
     case "tool.started": {
       const { tool, input, attempt } = event.data;
-      return `→ ${tool} ${brief(JSON.stringify(input))}${attempt > 1 ? ` (attempt ${attempt})` : ""}`;
+      return `→ ${tool} ${brief(exactJson(input))}${attempt > 1 ? ` (attempt ${attempt})` : ""}`;
     }
     case "tool.finished":
       return `${event.data.isError ? "✗" : "←"} ${brief(event.data.tool)}: ${brief(event.data.output)}`;
@@ -22,11 +23,27 @@ export function eventLine(event: RunEvent): string | undefined {
     case "model.finished":
       if (event.data.problem) return `✗ ${brief(event.data.problem)}`;
       return event.data.finish === "length" ? "! The reply was cut off at the output limit." : undefined;
-    case "interrupt.answered": {
-      const { type, by } = event.data.answer;
-      return `answered "${type}"${by ? ` by ${brief(by)}` : ""}`;
+    case "tool.reconciled": {
+      const { tool, happened, output = "", retryAt } = event.data;
+      if (happened) return `← ${tool} had happened: ${brief(output)}`;
+      if (happened === null) return `reconcile cannot tell whether ${tool} happened`;
+      const wait = retryAt && duration(Math.max(0, Date.parse(retryAt) - Date.parse(event.at)));
+      return `reconcile finds no trace of ${tool}${wait ? `. Looking again in ${wait}, before any retry.` : ""}`;
     }
+    case "interrupt.answered": {
+      const { answer } = event.data;
+      const detail = detailOf(answer);
+      return `answered "${answer.type}"${answer.by ? ` by ${brief(answer.by)}` : ""}${detail ? ` (${brief(detail)})` : ""}`;
+    }
+    case "interrupt.closed":
+      return `${event.data.interruptId} needs no answer: ${event.data.reason}`;
     default:
       return undefined;
   }
+}
+
+function detailOf(answer: Answer): string | undefined {
+  if (answer.type === "approve") return answer.input === undefined ? undefined : `edited to ${exactJson(answer.input)}`;
+  if (answer.type === "reply") return outputText(answer.value);
+  return answer.type === "deny" ? answer.reason : undefined;
 }

@@ -1,16 +1,8 @@
-import type { Interrupt, RunInfo } from "@agent/contracts";
+import type { RunInfo } from "@agent/contracts";
 import type { RunHandle, Runtime } from "@agent/interface";
 import type { Invocation } from "../invocation.ts";
+import { interruptBlock } from "./interrupt.ts";
 import { brief } from "./text.ts";
-
-export function interruptText({ id, tool, input, message }: Interrupt, invocation: Invocation): string {
-  return [
-    `${tool} ${JSON.stringify(input)}`,
-    message,
-    `  ${invocation.suggest("resolve", id, "--happened")}`,
-    `  ${invocation.suggest("resolve", id, "--not-happened")}`,
-  ].join("\n");
-}
 
 /** The session's earlier runs that are about to go first, and so might otherwise act unseen. */
 export async function runsAhead(run: RunHandle, runtime: Runtime): Promise<string[]> {
@@ -24,13 +16,13 @@ export async function runsAhead(run: RunHandle, runtime: Runtime): Promise<strin
 /** The run's next steps, then whatever else in its session waits for a person. */
 export async function sessionNextSteps(run: RunHandle, runtime: Runtime, invocation: Invocation): Promise<string[]> {
   const others = (await runtime.interrupts({ session: run.session })).filter(({ runId }) => runId !== run.id);
-  const waiting = others.map((open) => `Run ${open.runId} is waiting for you: ${interruptText(open, invocation)}`);
+  const waiting = others.map((open) => `Run ${open.runId} is waiting for you: ${interruptBlock(open, invocation)}`);
   return [...nextSteps(await run.info(), invocation), ...waiting];
 }
 
 /** What stands in a run's way, and the command that deals with it. */
 export function nextSteps(run: RunInfo, invocation: Invocation): string[] {
-  const lines = run.interrupts.map((interrupt) => interruptText(interrupt, invocation));
+  const lines = run.interrupts.map((interrupt) => interruptBlock(interrupt, invocation));
   if (run.stalled)
     lines.push(`No process is driving this run. Continue it with: ${invocation.suggest("resume", run.runId)}`);
   if (run.status !== "failed") return lines;

@@ -1,0 +1,68 @@
+import { type Answer, type Interrupt, isBelayError } from "@agent/contracts";
+import type { Runtime } from "@agent/interface";
+import type { Lines } from "./lines.ts";
+import { interruptText } from "./render/interrupt.ts";
+import type { Terminal } from "./terminal.ts";
+import { userName } from "./user-input.ts";
+
+/** Puts an interrupt to the person at the terminal, and stores the answer. Returns false if they leave it waiting. */
+export async function askOnTheSpot(
+  interrupt: Interrupt,
+  runtime: Runtime,
+  terminal: Terminal,
+  lines: Lines,
+): Promise<boolean> {
+  terminal.progress(interruptText(interrupt));
+  for (;;) {
+    const answer = await answerTo(interrupt, async (prompt) => (await lines.fresh(prompt))?.trim());
+    if (answer === "later") return false;
+    try {
+      if (answer === "unclear") continue;
+      await runtime.answer(interrupt.id, { ...answer, by: userName() });
+      return true;
+    } catch (error) {
+      if (!isBelayError(error) || !["invalid_input", "already_answered", "expired", "withdrawn"].includes(error.code))
+        throw error;
+      terminal.progress(error.message);
+      if (error.code === "invalid_input") continue;
+      // It was settled while the prompt waited, and the run can go on from that.
+      if (error.code === "expired") await runtime.resume(interrupt.rootRunId);
+      return true;
+    }
+  }
+}
+
+type Typed = Answer | "later" | "unclear";
+
+async function answerTo({ kind }: Interrupt, ask: (prompt: string) => Promise<string | undefined>): Promise<Typed> {
+  const prompts = {
+    approval: "Approve it? y, n, e to edit, or Enter to leave it waiting: ",
+    "unknown-outcome": "Did it happen? y, n to run it again, or Enter to leave it waiting: ",
+    question: "Your reply, or Enter to leave it waiting: ",
+  };
+  const line = await ask(prompts[kind]);
+  if (!line) return "later";
+  if (kind === "question") return { type: "reply", value: line };
+  const [isYes, isNo] = [/^y(es)?$/i.test(line), /^no?$/i.test(line)];
+  if (kind === "unknown-outcome") return isYes ? { type: "happened" } : isNo ? { type: "not-happened" } : "unclear";
+  if (isYes) return { type: "approve" };
+  if (isNo) {
+    const reason = await ask("A reason for the model, if any: ");
+    return reason === undefined ? "later" : { type: "deny", reason: reason || undefined };
+  }
+  return /^e(dit)?$/i.test(line) ? edited(ask) : "unclear";
+}
+
+async function edited(ask: (prompt: string) => Promise<string | undefined>): Promise<Typed> {
+  for (
+    let prompt = "All of the arguments, as JSON: ";
+    ;
+    prompt = "That is not JSON. The arguments, or Enter to go back: "
+  ) {
+    const text = await ask(prompt);
+    if (!text) return "unclear";
+    try {
+      return { type: "approve", input: JSON.parse(text) };
+    } catch {}
+  }
+}

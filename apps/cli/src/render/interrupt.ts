@@ -1,0 +1,36 @@
+import type { Interrupt } from "@agent/contracts";
+import type { Invocation } from "../invocation.ts";
+
+/** All that a person needs in order to answer. Nothing is cut short. */
+export function interruptText({ kind, tool, input, message, schema, expiresAt }: Interrupt): string {
+  // The model wrote the question, and its lines must not pass for ours.
+  const lines =
+    kind === "question" ? message.split("\n").map((line) => `? ${line}`) : [`${tool} ${exactJson(input)}`, message];
+  if (schema) lines.push(`The reply must fit: ${exactJson(schema)}`);
+  if (expiresAt) lines.push(`It ${hasExpired(expiresAt) ? "expired" : "expires"} at ${expiresAt}.`);
+  return lines.join("\n");
+}
+
+/** The interrupt, then the commands that deal with it. */
+export function interruptBlock(interrupt: Interrupt, invocation: Invocation): string {
+  const { id, kind, rootRunId, expiresAt } = interrupt;
+  const answers = {
+    approval: [invocation.suggest("approve", id), invocation.suggest("deny", id)],
+    "unknown-outcome": ["--happened", "--not-happened"].map((flag) => invocation.suggest("resolve", id, flag)),
+    question: [`${invocation.suggest("reply", id)} <your reply>`],
+  };
+  const commands = expiresAt && hasExpired(expiresAt) ? [invocation.suggest("resume", rootRunId)] : answers[kind];
+  return [interruptText(interrupt), ...commands.map((command) => `  ${command}`)].join("\n");
+}
+
+/** JSON in which no character is invisible or can move another. */
+export function exactJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value ?? null).replace(/(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu, (character) =>
+    character.split("").map(escaped).join(""),
+  );
+}
+
+function hasExpired(expiresAt: string): boolean {
+  return Date.parse(expiresAt) <= Date.now();
+}
