@@ -44,6 +44,9 @@ it("shows exactly what would run, notifies before it exits, and takes an edit", 
     code: 2,
     stderr: expect.stringContaining("n: must be integer"),
   });
+  expect((await belay(["approve", id, "--input", '{"id":1234567890123456789}'])).stderr).toContain(
+    "too large to be read exactly",
+  );
   expect((await belay(["approve", id, "--input", '{"n":2}', "--by", "ops"])).code).toBe(0);
   const repeat = await belay(["approve", id, "--input", '{"n":2}']);
   expect([repeat.code, repeat.stderr.includes("→"), read("ledger.txt")]).toEqual([0, false, "refund2 "]);
@@ -116,14 +119,21 @@ it.skipIf(!hasTerminal)("asks on the spot in a terminal, and takes nothing typed
   expect([(await session).code, shop.read("ledger.txt")]).toEqual([0, "refund3 "]);
 });
 
-it.skipIf(!hasTerminal)("lets a chat go on while an approval waits, and come back to it", async () => {
-  const shop = await shopProject(obeying, "approvals: { refund: true }");
-  const { session, type } = inTerminal(shop, "chat");
-  await type("> ", "refund\r");
-  await type("Approve it?", "\r");
-  await type("belay deny", "hello\r");
-  await type("is waiting for you", "/pending\r");
-  await type("Approve it?", "y\r");
-  await type("Result: refund done", "/exit\r");
-  expect([(await session).code, shop.read("ledger.txt")]).toEqual([0, "refund5 "]);
-});
+it.skipIf(!hasTerminal)(
+  "lets a chat go on while an approval waits, come back to it, and see an answer given elsewhere",
+  async () => {
+    const shop = await shopProject(obeying, "approvals: { refund: true }");
+    const { session, type } = inTerminal(shop, "chat");
+    await type("> ", "refund\r");
+    await type("Approve it?", "\r");
+    await type("belay deny", "hello\r");
+    await type("is waiting for you", "/pending\r");
+    await type("Approve it?", "y\r");
+    await type("Result: refund done", "refund\r");
+    await type("Approve it?", "\r");
+    await type("belay deny", "");
+    await shop.belay(["deny", (await shop.json("pending")).value[0].id, "--reason", "Once is enough."]);
+    await type("did not run. The reason: Once is enough.", "/exit\r");
+    expect([(await session).code, shop.read("ledger.txt")]).toEqual([0, "refund5 "]);
+  },
+);

@@ -1,5 +1,6 @@
-import { type Answer, type Interrupt, isBelayError } from "@agent/contracts";
+import { type Answer, type Interrupt, isBelayError, messageOf } from "@agent/contracts";
 import type { Runtime } from "@agent/interface";
+import { parseExact } from "@agent/interface/host";
 import type { Lines } from "./lines.ts";
 import { interruptText } from "./render/interrupt.ts";
 import type { Terminal } from "./terminal.ts";
@@ -54,15 +55,13 @@ async function answerTo({ kind }: Interrupt, ask: (prompt: string) => Promise<st
 }
 
 async function edited(ask: (prompt: string) => Promise<string | undefined>): Promise<Typed> {
-  for (
-    let prompt = "All of the arguments, as JSON: ";
-    ;
-    prompt = "That is not JSON. The arguments, or Enter to go back: "
-  ) {
-    const text = await ask(prompt);
+  for (let problem = ""; ; ) {
+    const text = await ask(`${problem}All of the arguments as JSON, or Enter to go back: `);
     if (!text) return "unclear";
     try {
-      return { type: "approve", input: JSON.parse(text) };
-    } catch {}
+      return { type: "approve", input: parseExact(text) };
+    } catch (error) {
+      problem = `That cannot be read: ${messageOf(error)}.\n`;
+    }
   }
 }

@@ -5,7 +5,7 @@ import { exitCodes } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Lines } from "./lines.ts";
 import { eventLine } from "./render/event-line.ts";
-import { runsAhead, sessionNextSteps } from "./render/next-steps.ts";
+import { remarksOn, runsAhead, sessionNextSteps } from "./render/next-steps.ts";
 import { brief, usageLine } from "./render/text.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -72,9 +72,9 @@ async function showUntilOutcome(
   };
 
   let streamed = false;
-  let lastId = after;
+  const stored: RunEvent[] = [];
   const show = (event: RunEvent): void => {
-    lastId = event.id ?? lastId;
+    if (event.id) stored.push(event);
     if (event.type === "model.started") streamed = false;
     else if (event.type === "tool.started") writing.add(event.data.callId);
     else if (event.type === "tool.finished" || event.type === "tool.failed") writing.delete(event.data.callId);
@@ -97,7 +97,9 @@ async function showUntilOutcome(
     for (const line of await runsAhead(run, runtime)) terminal.progress(line);
     for await (const event of events) show(event);
     terminal.endLine();
-    return { outcome: await run.outcome(), answerShown: streamed, lastId };
+    const outcome = await run.outcome();
+    for (const line of remarksOn(outcome, stored)) terminal.progress(line);
+    return { outcome, answerShown: streamed, lastId: stored.at(-1)?.id ?? after };
   } finally {
     process.off("SIGINT", cancel);
   }

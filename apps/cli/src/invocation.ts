@@ -43,8 +43,8 @@ export class Invocation {
 
   /** For commands that only read or cancel. They need no key, and create no database. */
   async openStore(): Promise<Runtime> {
-    const store = this.#store(this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {});
-    return this.#open({ agents: [], store: this.#existing(store) });
+    const config = this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {};
+    return this.#open({ agents: [], store: this.#existing(this.#store(config)), onInterrupt: config.onInterrupt });
   }
 
   /** With the config's agents, but where a deploy is gated there may be no key for their models. */

@@ -1,4 +1,4 @@
-import { createInterface, type Interface } from "node:readline";
+import { clearLine, createInterface, cursorTo, type Interface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** The lines that the user types. Standard input is left alone until one is wanted. */
@@ -22,6 +22,14 @@ export class Lines {
       reader.write(null, { ctrl: true, name: "u" });
     }
     return this.#prompt(prompt);
+  }
+
+  /** Takes the prompt, and what has been typed at it, off the screen while `show` writes. */
+  async suspended(show: () => Promise<void>): Promise<void> {
+    clearLine(process.stderr, 0);
+    cursorTo(process.stderr, 0);
+    await show();
+    if (this.#waiting) this.#reader?.prompt(true);
   }
 
   close(): void {

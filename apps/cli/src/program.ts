@@ -1,5 +1,5 @@
-import { BelayError, type Json } from "@agent/contracts";
-import { version } from "@agent/interface/host";
+import { BelayError, type Json, messageOf } from "@agent/contracts";
+import { parseExact, version } from "@agent/interface/host";
 import { Command, InvalidArgumentError } from "commander";
 import { approve, deny, reply, resolve } from "./commands/answer.ts";
 import { chat } from "./commands/chat.ts";
@@ -140,8 +140,8 @@ function count(text: string): number {
 
 function json(text: string): Json {
   try {
-    return JSON.parse(text) as Json;
-  } catch {
-    throw new InvalidArgumentError(`Write JSON, as in '{"orderId":7}'.`);
+    return parseExact(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error)}. Write JSON, as in '{"orderId":7}'.`);
   }
 }

@@ -1,7 +1,5 @@
 import { hash } from "node:crypto";
-import { canonicalJson, isSameJson, type Json, type Tool } from "@agent/contracts";
-
-export type Arguments = Record<string, Json>;
+import { canonicalJson, type Json, type Tool } from "@agent/contracts";
 
 const fingerprints = new WeakMap<Tool, string>();
 
@@ -13,14 +11,10 @@ export function fingerprintOf(tool: Tool): string {
   return fingerprint;
 }
 
-/** Spelling out a default, or adding a field that the schema drops, does not make another call. */
-export function identityOf(tool: Tool, given: Arguments, final: Arguments, value: unknown): string {
-  if (tool.key) return digest(`${tool.name}\n${String(tool.key(value))}`);
-  const fields = Object(tool.inputSchema.properties);
-  const meant = Object.keys(given)
-    .filter((name) => Object.hasOwn(final, name) && !isSameJson(final[name], fields[name]?.default))
-    .map((name) => [name, final[name]]);
-  return digest(`${tool.name}\n${canonicalJson(Object.fromEntries(meant))}`);
+/** `meant` are the arguments without their defaults, and `value` is what `execute` would be given. */
+export function identityOf(tool: Tool, meant: Json, value: unknown): string[] {
+  const byArguments = digest(`${tool.name}\n${canonicalJson(meant)}`);
+  return tool.key ? [byArguments, digest(`${tool.name} key\n${String(tool.key(value))}`)] : [byArguments];
 }
 
 function digest(text: string): string {

@@ -1,3 +1,4 @@
+export { parseExact } from "./arguments/exact-json.ts";
 export { readReply } from "./arguments/read-reply.ts";
 export { askPerson } from "./builtins/ask-person.ts";
 export { toolRegistry } from "./registry.ts";

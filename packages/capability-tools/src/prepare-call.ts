@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import {
   type ApprovalRule,
   type CallContext,
@@ -10,8 +9,9 @@ import {
   ToolError,
   type ToolRegistry,
 } from "@agent/contracts";
+import { finalArguments, meantArguments } from "./arguments/final-arguments.ts";
 import { readArguments } from "./arguments/read-arguments.ts";
-import { type Arguments, fingerprintOf, identityOf } from "./call-identity.ts";
+import { fingerprintOf, identityOf } from "./call-identity.ts";
 import type { Toolset } from "./toolset.ts";
 
 const mostProblems = 10;
@@ -34,21 +34,27 @@ export async function prepareCall(
   toolset: Toolset,
   context: CallContext,
 ): Promise<PreparedCall> {
-  let given: Arguments;
+  let given: Json;
   try {
-    given = readArguments(text, tool.inputSchema) as Arguments;
+    given = readArguments(text, tool.inputSchema);
   } catch (error) {
     throw invalid(tool, [`they are not valid JSON: ${messageOf(error)}`]);
   }
   const value = await validated(tool, given);
   const { approvals = {} } = toolset;
   const rule = (Object.hasOwn(approvals, tool.name) ? approvals[tool.name] : tool.needsApproval) ?? false;
-  const input = tool.effect === "read" && rule === false ? given : await finalArguments(tool, given, value, toolset);
+  const isPlainRead = tool.effect === "read" && rule === false;
+  const settling = {
+    validate: (input: Json) => validated(tool, input),
+    canStore: (json: string) => !toolset.secrets?.foundIn(json),
+  };
+  const { input, transformed } = isPlainRead ? { input: given } : await finalArguments(given, value, settling);
   return {
     input,
+    transformed,
     effect: tool.effect,
     timeoutMs: tool.timeoutMs,
-    identity: identityOf(tool, given, input, value),
+    identity: identityOf(tool, isPlainRead ? input : meantArguments(given, input, tool.inputSchema), value),
     fingerprint: fingerprintOf(tool),
     // A copy, so that a rule cannot change what is shown and run.
     approval:
@@ -56,22 +62,6 @@ export async function prepareCall(
     approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
     question: tool.question && (await tool.question(value)),
   };
-}
-
-/**
- * The arguments with the schema's defaults filled in and dropped fields gone, so that a reviewer sees what will run and
- * every attempt gets the same. They stay as given if that would not validate to the same value, as after a transform.
- */
-async function finalArguments(tool: Tool, given: Arguments, value: unknown, { secrets }: Toolset): Promise<Arguments> {
-  if (isDeepStrictEqual(given, value)) return given;
-  try {
-    const text = JSON.stringify(value);
-    const filled = JSON.parse(text) as Arguments;
-    // The journal would replace a credential that a default holds.
-    return !secrets?.foundIn(text) && isDeepStrictEqual(await validated(tool, filled), value) ? filled : given;
-  } catch {
-    return given;
-  }
 }
 
 async function approvalBy(

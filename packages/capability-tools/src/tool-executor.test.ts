@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { ToolError } from "@agent/contracts";
 import { expect, it, vi } from "vitest";
 import * as z from "zod";
@@ -19,11 +20,28 @@ it("prepares without running, and gives equal calls one identity", async () => {
   const prepare = async (args, key) => (await perform({ input: order, execute, key }, "prepare", args)).output;
   const first = await prepare('{"id":"7","note":"a"}');
   expect(first).toMatchObject({ input: { id: 7, note: "a" }, effect: "write", timeoutMs: 60_000 });
-  expect((await prepare('{"note":"a","id":7}')).identity).toBe(first.identity);
-  expect((await prepare('{"id":7,"note":"b"}')).identity).not.toBe(first.identity);
+  expect((await prepare('{"note":"a","id":7}')).identity).toEqual(first.identity);
+  expect((await prepare('{"id":7,"note":"b"}')).identity).not.toEqual(first.identity);
   const byId = ({ id }) => id;
-  expect((await prepare('{"id":7,"note":"b"}', byId)).identity).toBe((await prepare('{"id":7}', byId)).identity);
+  expect((await prepare('{"id":7,"note":"b"}', byId)).identity[1]).toBe((await prepare('{"id":7}', byId)).identity[1]);
+  expect((await prepare('{"id":7,"note":"a"}', byId)).identity).toEqual([...first.identity, expect.any(String)]);
   expect(execute).not.toHaveBeenCalled();
+});
+
+it("pins generated defaults at any depth, beside a transform, and leaves them out of the identity", async () => {
+  const line = z.object({
+    dollars: z.number().transform((n) => n * 100),
+    unit: z.string().default("usd"),
+    ref: z.string().default(randomUUID),
+  });
+  const prepare = async (first) =>
+    (await perform({ input: z.object({ lines: z.array(line) }) }, "prepare", JSON.stringify({ lines: [first] })))
+      .output;
+  const { input, identity, transformed } = await prepare({ dollars: 2 });
+  expect(input).toEqual({ lines: [{ dollars: 2, unit: "usd", ref: expect.any(String) }] });
+  expect(JSON.parse(transformed)).toEqual({ lines: [{ ...input.lines[0], dollars: 200 }] });
+  expect((await prepare({ dollars: 2, unit: "usd", junk: 1 })).identity).toEqual(identity);
+  expect((await prepare({ dollars: 2, unit: "eur" })).identity).not.toEqual(identity);
 });
 
 it.each([

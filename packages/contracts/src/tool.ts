@@ -78,8 +78,10 @@ export type PreparedCall = {
   input: Json;
   effect: Effect;
   timeoutMs: number;
-  /** Equal for two calls exactly when they are the same call. */
-  identity: string;
+  /** The JSON text of what the schema makes of them, if that differs. Null if it cannot be shown, or differs each time. */
+  transformed?: string | null;
+  /** Hashes of its arguments and of any `key`. Two calls that share one are the same call, also if a deploy changed `key`. */
+  identity: string[];
   /** Changes with the tool's name, description, schema or version. */
   fingerprint: string;
   /** Present if the policy wants approval. `note` says why, if the policy itself failed. */

@@ -45,9 +45,14 @@ async function send(invocation: Invocation, id: string, answer: Answer, flags: A
   const events = await storedEvents(run);
   const at = events.findIndex(({ type, data }) => type === "interrupt.answered" && data.interruptId === id);
   const first = events[at];
-  if (!first || Date.parse(first.at) >= sentAt)
-    return reportRun(run, runtime, invocation, { after: events[at - 1]?.id });
   // What followed the first answer is not shown again, or it would look as if the call had run twice.
-  invocation.terminal.progress(`This was already ${eventLine(first)} at ${first.at}. Repeating it changes nothing.`);
-  return reportRun(run, runtime, invocation, { after: events.at(-1)?.id });
+  const isRepeat = first !== undefined && Date.parse(first.at) < sentAt;
+  const { terminal } = invocation;
+  if (isRepeat) terminal.progress(`This was already ${eventLine(first)} at ${first.at}. Repeating it changes nothing.`);
+  try {
+    return await reportRun(run, runtime, invocation, { after: (isRepeat ? events.at(-1) : events[at - 1])?.id });
+  } catch (error) {
+    terminal.progress(`The answer is stored. The run goes on with: ${invocation.suggest("resume", run.id)}`);
+    throw error;
+  }
 }

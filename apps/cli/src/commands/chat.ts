@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Outcome } from "@agent/contracts";
 import type { RunHandle } from "@agent/interface";
 import { exitCodes } from "../exit-codes.ts";
@@ -8,6 +9,7 @@ import { sessionNextSteps } from "../render/next-steps.ts";
 import type { RunFlags } from "./run.ts";
 
 const help = "/new starts afresh, /pending asks what is waiting, /exit leaves, and Ctrl-C stops a reply.";
+const lookEveryMs = 500;
 
 export async function chat(invocation: Invocation, flags: RunFlags): Promise<number> {
   const { terminal } = invocation;
@@ -18,23 +20,39 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   terminal.progress(`Chatting with ${agent}. ${help}`);
 
   const lines = new Lines();
-  const follow = async (run: RunHandle, after?: string): Promise<void> => {
-    const following = { streams: true, after, lines: terminal.canAsk ? lines : undefined };
-    const { outcome, answerShown } = await followRun(run, runtime, terminal, following);
+  /** The runs that were last seen paused, with their last events then. */
+  const paused = new Map<string, string | undefined>();
+  const follow = async (run: RunHandle, after?: string, asks = terminal.canAsk): Promise<void> => {
+    const following = { streams: true, after, lines: asks ? lines : undefined };
+    const { outcome, answerShown, lastId } = await followRun(run, runtime, terminal, following);
     outcomes.push(outcome);
+    if (outcome.status === "paused") paused.set(run.id, lastId);
+    else paused.delete(run.id);
     if (outcome.status === "done" && !answerShown) terminal.stream(`${outcome.output}\n`);
     for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
   };
+  /** Meanwhile shows the paused runs that a reviewer, a deadline or a late result sets going. */
+  const nextLine = async (): Promise<string | undefined> => {
+    const typed = lines.next("> ");
+    while (terminal.canAsk && paused.size > 0 && (await Promise.race([typed, sleep(lookEveryMs, false)])) === false) {
+      for (const [id, after] of paused) {
+        const run = await runtime.get(id);
+        const { status, stalled } = await run.info();
+        if (status !== "paused" && !stalled) await lines.suspended(() => follow(run, after, false));
+      }
+    }
+    return typed;
+  };
   const followPaused = async (): Promise<void> => {
-    const paused = session === undefined ? [] : await runtime.runs({ session, status: "paused" });
-    if (paused.length === 0) terminal.progress("No run is waiting.");
-    for (const { runId } of paused.reverse()) {
+    const waiting = session === undefined ? [] : await runtime.runs({ session, status: "paused" });
+    if (waiting.length === 0) terminal.progress("No run is waiting.");
+    for (const { runId } of waiting.reverse()) {
       const run = await runtime.get(runId);
       await follow(run, (await storedEvents(run)).at(-1)?.id);
     }
   };
 
-  for (let line = await lines.next("> "); line !== undefined; line = await lines.next("> ")) {
+  for (let line = await nextLine(); line !== undefined; line = await nextLine()) {
     const input = line.trim();
     if (input === "/exit" || input === "/quit") break;
     if (input === "/new") {

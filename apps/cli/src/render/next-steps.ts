@@ -1,4 +1,4 @@
-import type { RunInfo } from "@agent/contracts";
+import type { Outcome, RunEvent, RunInfo } from "@agent/contracts";
 import type { RunHandle, Runtime } from "@agent/interface";
 import type { Invocation } from "../invocation.ts";
 import { interruptBlock } from "./interrupt.ts";
@@ -11,6 +11,21 @@ export async function runsAhead(run: RunHandle, runtime: Runtime): Promise<strin
   return ahead.map(
     ({ runId, title }) => `Run ${runId} ("${brief(title, 40)}") is unfinished in this session, and goes first.`,
   );
+}
+
+/** What a person could misread about a pause, given the events that led to it. */
+export function remarksOn({ status, interrupts }: Outcome, events: readonly RunEvent[]): string[] {
+  const last = events.findLast(({ type }) => /^(tool|interrupt)\./.test(type));
+  if (status === "paused" && last?.type === "interrupt.answered" && last.data.answer.type === "approve") {
+    return ["The approved call waits for those before it."];
+  }
+  const unknown = interrupts.filter(({ kind }) => kind === "unknown-outcome").map(({ tool }) => tool);
+  const tools = events.flatMap(({ type, data }) =>
+    type === "tool.failed" && data.error.stillRunning ? [data.tool] : [],
+  );
+  return [...new Set(tools)]
+    .filter((tool) => unknown.includes(tool))
+    .map((tool) => `If ${tool} ignored its signal and is still running, the end of this command cuts it off part-way.`);
 }
 
 /** The run's next steps, then whatever else in its session waits for a person. */

@@ -7,7 +7,7 @@ const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|[[\]{}]/g;
  * `JSON.parse` that throws rather than change a value. Adds to `respelled` each number that was not written the way
  * JavaScript writes it (`1.10`, `1e3`), since such a number cannot be turned back into the same text.
  */
-export function parseExact(text: string, respelled: Set<number>): Json {
+export function parseExact(text: string, respelled = new Set<number>()): Json {
   const value = JSON.parse(text) as Json;
   let depth = 0;
   for (const [token] of text.matchAll(tokens)) {

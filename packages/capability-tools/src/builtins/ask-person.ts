@@ -67,7 +67,7 @@ export function askPerson(options: AskPersonOptions = {}): Tool {
 async function assertUsable(schema: JsonSchema): Promise<void> {
   try {
     // A model's regular expression or reference could take any time to check.
-    const keyword = /[{,]"(pattern|patternProperties|\$\w+)":/.exec(
+    const keyword = /[{,]"((?:pattern|\$\w+)(?=":")|patternProperties)/.exec(
       JSON.stringify({ ...schema, $schema: undefined }),
     )?.[1];
     if (keyword) throw new Error(`${keyword} is not allowed`);

@@ -29,10 +29,12 @@ export function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
 }
 
 /** For commands that run no agent, and so need no key, no tool and not even a config file. */
-export async function loadStoreConfig(source: ConfigSource): Promise<Pick<RuntimeOptions, "store" | "baseDir">> {
+export async function loadStoreConfig(
+  source: ConfigSource,
+): Promise<Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt">> {
   if (source.path === undefined && findConfig() === undefined) return {};
-  const { store, baseDir } = await readConfig(source, false);
-  return { store, baseDir };
+  const { store, baseDir, onInterrupt } = await readConfig(source, false);
+  return { store, baseDir, onInterrupt };
 }
 
 async function readConfig(source: ConfigSource, withAgents: boolean): Promise<RuntimeOptions> {

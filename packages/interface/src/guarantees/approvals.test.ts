@@ -82,6 +82,7 @@ it.each([
   [{ type: "reply", value: "yes" }, "wrong_answer"],
   [{ type: "yes" }, "invalid_input"],
   [{ type: "approve", input: [1] }, "invalid_input"],
+  [{ type: "approve", input: { m: 1 } }, "invalid_input"],
   [{ type: "approve", inputs: { n: 1 } }, "invalid_input"],
 ])("refuses the answer %j, and changes nothing", async (given, code) => {
   const { answer, store } = await paused([]);
@@ -198,6 +199,40 @@ it("goes on with the conversation meanwhile, and gives the result later as a not
     "assistant: it is paid",
   ]);
   expect(model.requests.map(({ tools }) => tools.at(-1).name)).toEqual(["look", ...Array(3).fill("withdraw_call")]);
+});
+
+it("tells the model the result of one pending call while another still waits", async () => {
+  const { run, answer, runtime } = await paused(
+    ["waiting", "one is paid", "both are"],
+    [
+      ["pay", 1],
+      ["pay", 2],
+    ],
+  );
+  await run("news?", { session: "s" });
+  await answer({ type: "approve" }, 0);
+  await run("and now?", { session: "s" });
+  await answer({ type: "approve" }, 1);
+  expect(transcript(await runtime.history("s")).slice(6)).toEqual([
+    expect.stringMatching(/^user: \[Tool data.*\npay 1 done$/),
+    "user: and now?",
+    "assistant: one is paid",
+    expect.stringMatching(/^user: \[Tool data.*\npay 2 done$/),
+    "assistant: both are",
+  ]);
+});
+
+it("prepares each call a bounded number of times, in whatever order it is approved", async () => {
+  const numbers = Array.from({ length: 20 }, (_, n) => n);
+  const { answer, store, ran } = await paused(
+    ["ok"],
+    numbers.map((n) => ["pay", n]),
+  );
+  for (const at of numbers.toReversed()) await answer({ type: "approve" }, at);
+  expect(ran).toEqual(numbers.map((n) => `pay ${n}`));
+  expect((await store.read("s", 0)).filter((text) => text.includes('"tool.prepared"')).length).toBeLessThanOrEqual(
+    3 * 20,
+  );
 });
 
 it("stores an answer at once while another run is going, and runs it before queued inputs", async () => {

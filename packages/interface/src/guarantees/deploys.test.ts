@@ -1,6 +1,6 @@
 import { memoryStore } from "@agent/infra";
 import { expect, it, vi } from "vitest";
-import { calling, gate, setUp, toolOf, transcript } from "../harness.fixture.ts";
+import { calling, fakeClock, gate, pass, setUp, toolOf, transcript } from "../harness.fixture.ts";
 import { z } from "../index.ts";
 
 /** A run paused under one version of `pay`, and a runtime with the next. */
@@ -130,4 +130,33 @@ it("asks again when a registry swaps the tool between the approval and the call"
     expect.stringMatching(/tool has changed/),
     [],
   ]);
+});
+
+it("asks again when only the schema's transform has changed, and shows what it gives", async () => {
+  const before = { input: z.object({ n: z.int() }) };
+  const { runtime, pay, interrupt, answer } = await deploy(
+    { input: z.object({ n: z.int().transform((n) => n * 100) }) },
+    ["ok"],
+    { before },
+  );
+  expect((await runtime.check())[0].verdict).toBe("needs-approval");
+  const [again] = (await answer(interrupt.id)).interrupts;
+  expect([again.message, pay.mock.calls]).toEqual([expect.stringContaining('into {"n":500}'), []]);
+  expect((await answer(again.id)).status).toBe("done");
+});
+
+it("does not ask for ever about a transform that reads the clock", async () => {
+  fakeClock();
+  const stamped = { input: z.object({ n: z.int() }).transform(({ n }) => ({ cents: n, at: Date.now() })) };
+  const { interrupt, answer } = await deploy(stamped, ["ok"], { before: stamped });
+  await pass(1000);
+  const [again] = (await answer(interrupt.id)).interrupts;
+  await pass(1000);
+  expect((await answer(again.id)).status).toBe("done");
+});
+
+it("still knows a pending call after the tool gains a key", async () => {
+  const { run, model } = await deploy({ key: ({ n }) => `order ${n}` }, [calling(["pay", 5]), "ok"]);
+  await run("again", { session: "s" });
+  expect(transcript(model.requests[1].messages).at(-1)).toMatch(/Already pending/);
 });

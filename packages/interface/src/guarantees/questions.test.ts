@@ -27,7 +27,11 @@ it("pauses on a question, holds back later writes, and gives the model the reply
 });
 
 it.each([
-  ["the model's", { schema: { type: "object", properties: { n: { type: "integer" } }, required: ["n"] } }, undefined],
+  [
+    "the model's",
+    { schema: { type: "object", properties: { n: { type: "integer" }, pattern: {} }, required: ["n"] } },
+    undefined,
+  ],
   ["the developer's", {}, { schema: z.object({ n: z.int() }) }],
 ])("holds a reply to %s schema, converting it without loss", async (_, input, options) => {
   const { interrupt, answer, result } = await asked(input, options);

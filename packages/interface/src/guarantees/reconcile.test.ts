@@ -105,6 +105,13 @@ it("reconciles when the model repeats a write that threw", async () => {
   ]);
 });
 
+it("asks reconcile about the attempt that was made, when a repeat has the same key and other arguments", async () => {
+  const reconcile = vi.fn(() => ({ happened: true }));
+  const tools = [toolOf("pay", "write", hangUp, { key: () => "order 7", reconcile })];
+  await (await setUp([calling(["pay", 1]), calling(["pay", 2]), "ok"], { tools })).run();
+  expect(reconcile.mock.calls.map(([input]) => input)).toEqual([{ n: 1 }]);
+});
+
 it("holds another process's retry until the first attempt ends, and takes its late result instead", async () => {
   const { run, store, tools, pay, end, status, runtime } = await timedOut();
   await pass(600_000);

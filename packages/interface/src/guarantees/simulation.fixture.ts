@@ -168,7 +168,7 @@ export class Simulation {
         { type: "approve" },
         { type: "deny" },
         { type: "approve" },
-        { type: "approve", input: { n: 100 + this.journal.length } },
+        { type: "approve", input: { n: 100 + this.journal.findIndex((event) => event.interrupt === interrupt) } },
       ][choice];
     } else if (interrupt.kind === "unknown-outcome") {
       const same = this.attempts.filter(({ name, n }) => name === interrupt.tool && n === interrupt.input.n);

@@ -122,3 +122,18 @@ it("calls a hook that threw again later, from another process if the first has g
   await pass(600_000);
   expect([onInterrupt.mock.calls, (await store.head("s")).dueAt]).toEqual([[[interrupt]], null]);
 });
+
+it("leaves a reminder for an interrupt that a runtime with no agents opens", async () => {
+  const store = memoryStore();
+  const life = mortal(store);
+  const agent = { tools: [toolOf("pay", "write", life.kill)] };
+  await (await setUp([calling("pay")], agent, { store: life.store })).start("go", { runId: "r" });
+  await life.died;
+  const { runtime } = await setUp([], {}, { store, agents: [] });
+  const { interrupts } = await (await runtime.cancel("r")).outcome();
+  await runtime.close();
+  const onInterrupt = vi.fn();
+  await setUp([], agent, { store, onInterrupt });
+  await pass(66_000);
+  expect([interrupts.length, onInterrupt.mock.calls]).toEqual([1, [interrupts]]);
+});

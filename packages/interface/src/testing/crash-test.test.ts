@@ -34,6 +34,17 @@ it("passes an honest reconcile without waiting for it to settle", async () => {
   expect((await crashTest(paying("write", reconciling, { answer }))).crashes).toBeGreaterThan(10);
 });
 
+it("waits settleMs for a write that outlives its timeout", async () => {
+  const slow = (ledger) => ({
+    timeoutMs: 5,
+    settleMs: 200,
+    execute: (_, { idempotencyKey }) =>
+      new Promise((resolve) => setTimeout(() => resolve(ledger.push(idempotencyKey)), 40)),
+    reconcile: (_, { idempotencyKey }) => ({ happened: ledger.includes(idempotencyKey) }),
+  });
+  expect((await crashTest(paying("write", slow))).crashes).toBeGreaterThan(10);
+});
+
 it.each([
   ["a write that is called a read", paying("read")],
   ["an idempotent tool that ignores its key", paying("idempotent")],

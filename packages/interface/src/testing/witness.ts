@@ -26,9 +26,9 @@ export class Witness {
         if (task.action === "reconcile") {
           this.#keys.set(tool + input, key);
           const result = await standard.execute(task, options);
-          // The dead process's calls have been waited for, so there is nothing left to settle.
+          // Only an attempt that threw or timed out can still take effect.
           const isNo = result.status === "success" && result.output.type === "not-happened";
-          return isNo ? { ...result, output: { type: "not-happened", settleMs: 0 } } : result;
+          return isNo && this.#truthOf(key) ? { ...result, output: { type: "not-happened", settleMs: 0 } } : result;
         }
 
         const when = diesAt(++this.#calls);
@@ -44,7 +44,11 @@ export class Witness {
 
   /** What a person who checked would say of an unknown outcome. Undefined for a write that threw or timed out. */
   truthAbout({ tool, input }: Interrupt): Answer | undefined {
-    const result = this.#attempts.get(this.#keys.get(tool + JSON.stringify(input)) ?? "");
+    return this.#truthOf(this.#keys.get(tool + JSON.stringify(input)) ?? "");
+  }
+
+  #truthOf(key: string): Answer | undefined {
+    const result = this.#attempts.get(key);
     if (result?.status !== "success") return !result || result.error.noEffect ? { type: "not-happened" } : undefined;
     return { type: "happened", output: result.output.type === "result" ? textOf(result.output.content) : undefined };
   }

@@ -15,6 +15,6 @@ export type DriverContext = {
   /** `seq` is the journal's length when the attempt began. */
   onDelta(session: string, delta: Delta & { run: string; seq: number }): void;
   stragglers: Stragglers;
-  /** Whether the application has a hook for interrupts. */
+  /** Whether the application may have a hook for interrupts. A runtime with no agents cannot tell, and leaves a reminder. */
   announces: boolean;
 };

@@ -1,6 +1,7 @@
 import type { ModelRequest, RetryPolicy, TaskUnit, ToolTask } from "@agent/contracts";
 import type { Manifest } from "../journal/manifest.ts";
 import { preparedOf } from "../machine/apply-calls.ts";
+import { doubtOf } from "../machine/apply-doubts.ts";
 import type { Work } from "../machine/command.ts";
 import { messagesOf } from "../machine/history.ts";
 import type { Run, SessionState } from "../machine/state.ts";
@@ -40,7 +41,8 @@ export function toolTaskFor(
   const input = {
     callId: call.id,
     tool: call.tool,
-    arguments: call.arguments,
+    // A repeated call can have other arguments, and `reconcile` is asked about the attempt that was made.
+    arguments: action === "reconcile" ? JSON.stringify(doubtOf(state, call).input) : call.arguments,
     idempotencyKey: call.idempotencyKey,
     fingerprint: action === "execute" ? preparedOf(call).fingerprint : undefined,
     scope: state.scope,

@@ -67,7 +67,20 @@ async function edit(
     throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
   const prepared = await prepareToday(context, journal, run, { ...call, arguments: text });
   if ("refusal" in prepared) throw refuse(prepared.refusal);
-  return { input: prepared.input, identity: prepared.identity };
+  // A misspelt field would vanish, and the call would run with its default.
+  const dropped = droppedField(input, prepared.input);
+  if (dropped !== undefined) throw refuse(`${call.tool} has no argument "${dropped}". Check its spelling.`);
+  return { input: prepared.input, identity: prepared.identity, transformed: prepared.transformed };
+}
+
+function droppedField(given: unknown, final: unknown): string | undefined {
+  if (typeof given !== "object" || given === null || typeof final !== "object" || final === null) return undefined;
+  for (const [name, value] of Object.entries(given)) {
+    if (value !== null && !Object.hasOwn(final, name)) return name;
+    const inner = droppedField(value, Object(final)[name]);
+    if (inner !== undefined) return `${name}.${inner}`;
+  }
+  return undefined;
 }
 
 function assertRepeat({ interrupt, answer: first, reason = "stopped" }: InterruptRecord, given: Answer): void {

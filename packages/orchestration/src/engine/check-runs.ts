@@ -81,7 +81,8 @@ async function effectOn(context: DriverContext, journal: Journal, run: Run, call
 
   const toolChanged = today.fingerprint !== stored.fingerprint;
   // An open approval is taken as given, since the question is whether it would still count.
-  const approval = call.status === "waiting" || lacksApproval(call, stored) ? { granted: stored } : call.approval;
+  const approval =
+    call.status === "waiting" || lacksApproval(call, stored) ? { ...call.approval, granted: stored } : call.approval;
   if (!lacksApproval({ approval, toolChanged }, today)) return undefined;
   const why = toolChanged
     ? "the tool's description, schema or version has changed"

@@ -87,7 +87,7 @@ export class Engine {
       slots: { tools: new Semaphore(concurrency.tools), providers },
       onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
       stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
-      announces: onInterrupt !== undefined,
+      announces: onInterrupt !== undefined || agents.length === 0,
     };
     const report = reporter(logger);
     const mostAtOnce = concurrency.sessions;

@@ -52,7 +52,11 @@ type Payloads = {
   "run.resumed": { limits?: Limits; reconcile?: string[] };
   "run.stopping": { ending: Ending };
   /** `edited` is the answer's `input`, converted. */
-  "interrupt.answered": { interrupt: string; answer: Answer; edited?: Pick<PreparedCall, "input" | "identity"> };
+  "interrupt.answered": {
+    interrupt: string;
+    answer: Answer;
+    edited?: Pick<PreparedCall, "input" | "identity" | "transformed">;
+  };
   "interrupt.closed": { interrupt: string; reason: CloseReason };
   /** The application's hook has been told. */
   "interrupt.announced": { interrupt: string };

@@ -6,6 +6,7 @@ import {
   expected,
   findCall,
   findDoubt,
+  isSameCall,
   isUnfinished,
   type Run,
   type SessionState,
@@ -19,10 +20,11 @@ export function prepared(state: SessionState, run: Run, event: EventOf<"tool.pre
   const prepared = { ...event.prepared, identity: earlier?.identity ?? event.prepared.identity };
   // A write that may have happened is never simply made again: see `repetition`.
   const doubt =
-    prepared.effect === "idempotent" ? state.doubts.find(({ identity }) => identity === prepared.identity) : undefined;
+    prepared.effect === "idempotent" ? state.doubts.find((other) => isSameCall(other, prepared)) : undefined;
   return withCall(state, run, event.call, {
     status: "ready",
     prepared,
+    carriedOver: undefined,
     arguments: JSON.stringify(prepared.input),
     idempotencyKey: doubt && !doubt.reason && !earlier ? doubt.idempotencyKey : idempotencyKey,
     toolChanged: toolChanged || (earlier && earlier.fingerprint !== prepared.fingerprint),

@@ -9,6 +9,7 @@ import {
   findCall,
   findDoubt,
   findRun,
+  isSameCall,
   isUnfinished,
   type Run,
   type SessionState,
@@ -30,9 +31,8 @@ export function doubted(state: SessionState, run: Run, event: EventOf<"tool.doub
   }
 
   // A repeated call stands in for the earlier one, and keeps its key.
-  const { identity } = preparedOf(call);
   const earlier = expected(
-    state.doubts.find((doubt) => doubt.identity === identity),
+    state.doubts.find((doubt) => isSameCall(doubt, preparedOf(call))),
     "an earlier call",
   );
   const change = { idempotencyKey: earlier.idempotencyKey, attempts: { started: earlier.attempt, failed: 0 } };
@@ -146,7 +146,7 @@ function happened(state: SessionState, doubt: Doubt, result: CallResult): Sessio
 
 function withNotice(
   state: SessionState,
-  about: { call: string; tool: string; identity?: string },
+  about: { call: string; tool: string; identity?: string[] },
   result: CallResult,
 ): SessionState {
   const message = noticeOf({ id: about.call, tool: about.tool }, result);

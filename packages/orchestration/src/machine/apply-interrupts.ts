@@ -23,10 +23,12 @@ export function opened(state: SessionState, event: EventOf<"interrupt.opened">):
     );
     return withDoubt(next, { ...doubt, interrupt: interrupt.id, next: undefined });
   }
-  return changeCall(next, open, ({ approval }) => ({
-    status: "waiting",
-    approval: interrupt.kind === "approval" ? { edited: approval?.edited } : undefined,
-  }));
+  return changeCall(next, open, (call) => {
+    if (interrupt.kind === "question") return { status: "waiting" };
+    const { granted, edited } = call.approval ?? {};
+    const drifts = granted !== undefined && granted.fingerprint === preparedOf(call).fingerprint;
+    return { status: "waiting", approval: { edited, drifts } };
+  });
 }
 
 export function answered(state: SessionState, event: EventOf<"interrupt.answered">): SessionState {
@@ -71,13 +73,17 @@ export function announced(
 function approved(call: Call, edit: EventOf<"interrupt.answered">["edited"]): Partial<Call> {
   const seen = preparedOf(call);
   const isEdited = edit !== undefined && !isSameJson(edit.input, seen.input);
-  const prepared = isEdited ? { ...seen, ...edit } : seen;
-  const { input, fingerprint } = prepared;
+  const prepared = isEdited ? { ...seen, transformed: undefined, ...edit } : seen;
+  const { input, fingerprint, transformed } = prepared;
   return {
     status: "new",
     prepared,
     arguments: JSON.stringify(input),
-    approval: { granted: { input, fingerprint }, edited: call.approval?.edited || isEdited },
+    approval: {
+      ...call.approval,
+      granted: { input, fingerprint, transformed },
+      edited: call.approval?.edited || isEdited,
+    },
   };
 }
 

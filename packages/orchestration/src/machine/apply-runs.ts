@@ -56,7 +56,9 @@ export function activated(
     terms: event.terms,
     clockedAt: event.at,
     // Today's code may have another schema or effect, so what has not run is prepared again.
-    calls: run.calls.map((call): Call => (call.status === "ready" ? { ...call, status: "new" } : call)),
+    calls: run.calls.map(
+      (call): Call => (call.status === "ready" ? { ...call, status: "new", carriedOver: true } : call),
+    ),
   });
   if (!run.input) return next;
   const informed = deliverNotices(next);

@@ -4,7 +4,7 @@ import { preparedOf } from "./apply-calls.ts";
 import { doubtOf, ownerOf } from "./apply-doubts.ts";
 import { type Command, record } from "./command.ts";
 import { askBefore } from "./interrupts.ts";
-import { type Call, isUnfinished, type Run, type SessionState } from "./state.ts";
+import { type Call, isSameCall, isUnfinished, type Run, type SessionState } from "./state.ts";
 import { withdrawal, withdrawTool } from "./withdraw.ts";
 import { alreadyPendingResult } from "./wording.ts";
 
@@ -18,7 +18,8 @@ export function forCalls(state: SessionState, run: Run): Command[] {
   for (const call of run.calls.filter(isUnfinished)) {
     const isRead = call.status !== "new" && call.status !== "waiting" && call.prepared?.effect === "read";
     const command = forCall(state, run, call);
-    if (command && (command.kind !== "execute" || isRead || !blocked)) commands.push(command);
+    const takesTurns = command?.kind === "execute" || (command?.kind === "prepare" && call.carriedOver);
+    if (command && !(blocked && takesTurns && call.prepared?.effect !== "read")) commands.push(command);
     blocked ||= !isRead;
   }
   return commands;
@@ -56,24 +57,24 @@ function repetition(
   state: SessionState,
   run: Run,
   call: Call,
-  { identity, effect }: PreparedCall,
+  prepared: PreparedCall,
   earlier: Call[],
 ): NewEvent | undefined {
   const about = { run: run.id, call: call.id, tool: call.tool };
-  const isSame = (other: Call): boolean => other.prepared?.identity === identity && !other.withdrawn;
-  const doubt = state.doubts.find((other) => other.identity === identity);
+  const isSame = (other: Call): boolean => isSameCall(other.prepared, prepared) && !other.withdrawn;
+  const doubt = state.doubts.find((other) => isSameCall(other, prepared));
   // To the model, a call is pending until it has been sent the result, even if that has come since it asked.
   const isPending =
     call.attempts.started === 0 &&
     !call.shownPending &&
     !call.approval &&
     (earlier.some(isSame) ||
-      state.notices.some((notice) => notice.identity === identity) ||
+      state.notices.some((notice) => isSameCall(notice, prepared)) ||
       state.runs.some((other) => other !== run && other.calls.some((one) => one.shownPending && isSame(one))));
   if (isPending || (doubt && ownerOf(state, doubt))) {
     return { type: "tool.finished", ...about, result: alreadyPendingResult, durationMs: 0 };
   }
-  if (!doubt || (effect !== "write" && !doubt.reason)) return undefined;
+  if (!doubt || (prepared.effect !== "write" && !doubt.reason)) return undefined;
   const message = "The same call was made earlier, and may have happened.";
   return { type: "tool.doubted", ...about, reason: "repeated", error: { class: "fatal", code: "repeated", message } };
 }

@@ -16,18 +16,23 @@ export type Ask = Pick<Interrupt, "kind" | "message" | "tool" | "input" | "schem
 /** Whether the call, as now prepared, must wait for an approval that it does not have. */
 export function lacksApproval(call: Pick<Call, "approval" | "toolChanged">, prepared: PreparedCall): boolean {
   const granted = call.approval?.granted;
-  if (granted) return granted.fingerprint !== prepared.fingerprint || !isSameJson(granted.input, prepared.input);
+  if (granted) {
+    if (granted.fingerprint !== prepared.fingerprint || !isSameJson(granted.input, prepared.input)) return true;
+    const canCompare = granted.transformed !== null && prepared.transformed !== null && !call.approval?.drifts;
+    return canCompare && granted.transformed !== prepared.transformed;
+  }
   // The arguments of a write were meant for the tool as it was.
   return Boolean(prepared.approval || call.approval || (call.toolChanged && prepared.effect === "write"));
 }
 
 /** What to ask before the call can run, if anything. */
 export function askBefore(run: string, call: Call, prepared: PreparedCall): Ask | undefined {
-  const { input, question, approval, approvalTimeoutMs: timeoutMs } = prepared;
+  const { input, transformed, question, approval, approvalTimeoutMs: timeoutMs } = prepared;
   if (question) return { kind: "question", run, call: call.id, tool: call.tool, input, ...question };
   if (!lacksApproval(call, prepared)) return undefined;
   const message = [
     `The call to ${call.tool} needs approval.`,
+    typeof transformed === "string" && `Its schema turns the arguments into ${transformed}.`,
     call.toolChanged && "The tool has changed since the call was made, so check what its arguments mean now.",
     call.approval?.granted && "The earlier approval does not cover it.",
     approval?.note,

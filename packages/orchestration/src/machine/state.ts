@@ -23,7 +23,7 @@ export type SessionState = Readonly<{
 }>;
 
 /** `identity` is that of the call that it is about. */
-export type Notice = Readonly<{ message: Message; identity?: string }>;
+export type Notice = Readonly<{ message: Message; identity?: string[] }>;
 
 /** Times are in Unix milliseconds. `reminder` is there until the application's hook has been told. */
 export type OpenInterrupt = Readonly<{
@@ -81,8 +81,17 @@ export type Call = Readonly<{
   prepared?: PreparedCall;
   /** Its tool has changed since it was first prepared. */
   toolChanged?: boolean;
-  /** Set once a person has been asked, after which only an approval lets it run. `granted` is what that covers. */
-  approval?: { granted?: Pick<PreparedCall, "input" | "fingerprint">; edited?: boolean };
+  /**
+   * Set once a person has been asked, after which only an approval lets it run. `granted` is what that covers.
+   * `drifts`: it has been asked again for its transform alone. One that reads the clock would be asked for ever.
+   */
+  approval?: {
+    granted?: Pick<PreparedCall, "input" | "fingerprint" | "transformed">;
+    edited?: boolean;
+    drifts?: boolean;
+  };
+  /** It was ready when its run last stopped, and is prepared again only when its turn comes. */
+  carriedOver?: boolean;
   /** An earlier attempt turned out to have happened, so there must be no other. */
   lateResult?: CallResult;
   withdrawn?: boolean;
@@ -98,7 +107,7 @@ export type Doubt = Readonly<{
   run: string;
   tool: string;
   input: Json;
-  identity: string;
+  identity: string[];
   idempotencyKey: string;
   attempt: number;
   /** When the outcome became unknown. */
@@ -138,6 +147,10 @@ export function findInterrupt(state: SessionState, id: string): OpenInterrupt | 
 
 export function findDoubt(state: SessionState, idempotencyKey: string): Doubt | undefined {
   return state.doubts.find((doubt) => doubt.idempotencyKey === idempotencyKey);
+}
+
+export function isSameCall(a: { identity?: string[] } | undefined, b: { identity: string[] }): boolean {
+  return a?.identity?.some((hash) => b.identity.includes(hash)) ?? false;
 }
 
 export function isUnfinished(call: Call): boolean {

@@ -2,7 +2,7 @@ import type { Message } from "@agent/contracts";
 import type { CallResult } from "../journal/events.ts";
 import { appended, messagesOf } from "./history.ts";
 import { hasEnded } from "./phases.ts";
-import { type Call, findRun, isUnfinished, type Run, type SessionState, withRun } from "./state.ts";
+import { type Call, findRun, isUnfinished, type Notice, type Run, type SessionState, withRun } from "./state.ts";
 import { editNote, noticeOf, notRunResult, pendingResult, stoppedResult, unknownResult } from "./wording.ts";
 
 // Every result enters the history through this file, which is what keeps each call paired with exactly one.
@@ -12,10 +12,7 @@ export function closeStep(state: SessionState, run: Run): SessionState {
   if (run.calls.length === 0) return state;
   const next = withRun(state, run, { calls: [], sealed: false });
   if (!run.sealed) return { ...next, history: appended(state.history, [resultsMessage(run.calls, finalResult)]) };
-  const notices = run.calls
-    .filter((call) => call.shownPending && !call.withdrawn)
-    .map((call) => ({ message: noticeOf(call, finalResult(call)), identity: call.prepared?.identity }));
-  return { ...next, notices: [...state.notices, ...notices] };
+  return { ...next, notices: [...state.notices, ...run.calls.filter(isOwed).map(noticeAbout)] };
 }
 
 /** Hands the conversation to `id`. A paused speaker's open calls are sealed as pending, and ended runs are let go. */
@@ -33,7 +30,8 @@ export function showsPending(state: SessionState, id: string): boolean {
 }
 
 /** Call only when the history has no open call. */
-export function deliverNotices(state: SessionState): SessionState {
+export function deliverNotices(before: SessionState): SessionState {
+  const state = before.runs.reduce(withEarlyNotices, before);
   if (state.notices.length === 0) return state;
   return {
     ...state,
@@ -48,6 +46,24 @@ export function deliverNotices(state: SessionState): SessionState {
 /** The conversation as the next run would find it. */
 export function conversationOf(state: SessionState): Message[] {
   return messagesOf(deliverNotices(yieldTurn(state)).history);
+}
+
+/** A call that has its result is not left looking pending because another of its reply still waits. */
+function withEarlyNotices(state: SessionState, run: Run): SessionState {
+  // The last is kept for the run's own turn, which needs something new to answer.
+  const settled =
+    run.sealed && run.calls.some(isUnfinished) ? run.calls.filter((call) => call.result && isOwed(call)) : [];
+  if (settled.length === 0) return state;
+  const calls = run.calls.map((call) => (settled.includes(call) ? { ...call, shownPending: false } : call));
+  return { ...withRun(state, run, { calls }), notices: [...state.notices, ...settled.map(noticeAbout)] };
+}
+
+function isOwed(call: Call): boolean {
+  return call.shownPending === true && !call.withdrawn;
+}
+
+function noticeAbout(call: Call): Notice {
+  return { message: noticeOf(call, finalResult(call)), identity: call.prepared?.identity };
 }
 
 function yieldTurn(state: SessionState): SessionState {

@@ -9,10 +9,12 @@ export function failure(text: string): CallResult {
 }
 
 export function pendingResult({ id, status }: Call): CallResult {
+  const why =
+    status === "waiting" ? "is waiting for a person" : "is held until the calls before it are answered or withdrawn";
   const text =
     status === "unknown"
       ? "Pending: a person is checking whether this call took effect. Do not repeat it. You will be told its result."
-      : `Pending: this call is waiting for a person, and has no result yet. Do not repeat it. You will be told its result. If it is no longer wanted, use withdraw_call with callId "${id}".`;
+      : `Pending: this call ${why}, and has no result yet. Do not repeat it. You will be told its result. If it is no longer wanted, use withdraw_call with callId "${id}".`;
   return { content: [textPart(text)], isError: false };
 }
 
