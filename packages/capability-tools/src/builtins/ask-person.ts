@@ -18,7 +18,11 @@ const optionsSchema = z.strictObject({
   name: z.string().optional(),
   description: z.string().optional(),
   schema: z.custom((value) => Object(value) === value, "expected a zod schema or a JSON Schema").optional(),
-  timeoutMs: z.number().positive().optional(),
+  // In a config file it may come from a variable.
+  timeoutMs: z
+    .union([z.number(), z.string().transform(Number)])
+    .pipe(z.number().positive())
+    .optional(),
 });
 
 const question = z.string().trim().min(1).describe("The whole question. The person may not see the conversation.");
@@ -33,7 +37,8 @@ const replySchema = z
 export function askPerson(options: AskPersonOptions = {}): Tool {
   const refuse = (problem: string): BelayError =>
     new BelayError("invalid_config", `askPerson is not valid: ${problem}.`);
-  const [issue] = optionsSchema.safeParse(options).error?.issues ?? [];
+  const { data, error } = optionsSchema.safeParse(options);
+  const [issue] = error?.issues ?? [];
   if (issue) throw refuse(`${issue.path.join(".") || "options"}: ${issue.message}`);
   let fixed: ReturnType<typeof inputSchemaOf> | undefined;
   try {
@@ -59,7 +64,7 @@ export function askPerson(options: AskPersonOptions = {}): Tool {
     async question(input): Promise<Question> {
       const { question: message, schema } = input as { question: string; schema?: JsonSchema };
       if (schema) await assertUsable(schema);
-      return { message, schema: fixed?.inputSchema ?? schema, timeoutMs: options.timeoutMs };
+      return { message, schema: fixed?.inputSchema ?? schema, timeoutMs: data?.timeoutMs };
     },
   };
 }

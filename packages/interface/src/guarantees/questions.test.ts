@@ -62,14 +62,15 @@ it("tells the model when nobody replies in time", async () => {
 });
 
 it("can be named in belay.yaml, beside approvals", async () => {
-  const yaml = `agents:
+  const yaml = `sweepMs: "false"
+agents:
   - name: a
     model: local
     approvals: { ask_person: "false" }
     approvalTimeoutMs: 1000
     tools:
       - askPerson
-      - askPerson: { name: pick, schema: { enum: [red, null] } }
+      - askPerson: { name: pick, timeoutMs: "5", schema: { enum: [red, null] } }
 `;
   const [agent] = (await loadConfig({ path: join(folderWith({ "belay.yaml": yaml }), "belay.yaml") })).agents;
   expect(agent).toMatchObject({
@@ -77,6 +78,10 @@ it("can be named in belay.yaml, beside approvals", async () => {
     approvalTimeoutMs: 1000,
     tools: [{ name: "ask_person" }, { name: "pick" }],
   });
-  expect((await agent.tools[1].question({ question: "Which?" })).schema).toEqual({ enum: ["red", null] });
+  expect(await agent.tools[1].question({ question: "Which?" })).toEqual({
+    message: "Which?",
+    timeoutMs: 5,
+    schema: { enum: ["red", null] },
+  });
   expect(() => builtins.askPerson({ shema: {} })).toThrow(/shema/);
 });

@@ -3,7 +3,7 @@ import { type LogOptions, logLevels } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentOptions, agentSchema, agentTuning, modelSchema } from "./agent-options.ts";
-import { callback, count, port, positive, withoutUndefined } from "./fields.ts";
+import { callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
 
 type Deployment = {
   /** `memory` (the default), `sqlite:<path>`, or your own `Store`, which you then close yourself. */
@@ -58,7 +58,7 @@ const deployment = {
     .partial()
     .transform(withoutUndefined)
     .optional(),
-  sweepMs: z.union([z.literal(false), positive], { error: "give milliseconds, or false." }).optional(),
+  sweepMs: z.union([flag.pipe(z.literal(false)), positive], { error: "give milliseconds, or false." }).optional(),
 };
 
 const profileSchema = z.strictObject({
