@@ -1,11 +1,11 @@
-import type { Batch, InterruptRow, RunRow, Secrets } from "@agent/contracts";
+import type { Batch, InterruptRow, Secrets } from "@agent/contracts";
 import { apply } from "../machine/apply.ts";
 import { dueAt } from "../machine/decide.ts";
 import { needlessInterrupt } from "../machine/interrupts.ts";
 import { findCall, findRun, type SessionState } from "../machine/state.ts";
 import { encode } from "./codec.ts";
 import type { JournalEvent, NewEvent } from "./events.ts";
-import { changedInterruptRow, changedRunRow } from "./index-rows.ts";
+import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
 
 /** An event as stored, with enough beside it that a listener need not parse it. */
 export type Entry = { seq: number; type: string; run: string; text: string };
@@ -18,7 +18,8 @@ export class Draft {
   readonly #session: string;
   readonly #secrets: Secrets;
   readonly #blobs: { hash: string; text: string }[] = [];
-  readonly #runs: RunRow[] = [];
+  /** The last change to each run's row. */
+  readonly #runs = new Map<string, Change>();
   readonly #interrupts: InterruptRow[] = [];
   #sync = false;
 
@@ -48,8 +49,7 @@ export class Draft {
     this.state = change.after;
     this.entries.push({ seq: this.state.seq, type: event.type, run: event.run, text });
 
-    const run = changedRunRow(change);
-    if (run) this.#runs.push(run);
+    if (changesRunRow(change)) this.#runs.set(event.run, change);
     const interrupt = changedInterruptRow(change);
     if (interrupt) this.#interrupts.push(interrupt);
     this.#sync ||= mustSurvivePowerCut(event, this.state);
@@ -67,7 +67,7 @@ export class Draft {
       dueAt: dueAt(this.state) ?? null,
       sync: this.#sync,
       blobs: this.#blobs,
-      runs: this.#runs,
+      runs: [...this.#runs.values()].map(runRowAfter),
       interrupts: this.#interrupts,
     };
   }

@@ -1,5 +1,5 @@
 import type { Answer, CloseReason, Interrupt, InterruptRow, RunInfo, RunRow, RunStatus } from "@agent/contracts";
-import { findInterrupt, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { expected, findInterrupt, findRun, type Run, type SessionState } from "../machine/state.ts";
 import type { JournalEvent } from "./events.ts";
 
 /** A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status. */
@@ -10,14 +10,17 @@ export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: 
 
 export type Change = { session: string; before: SessionState; event: JournalEvent; after: SessionState };
 
-/** The row to store if the event changed its run's status, or gave it an interrupt. */
-export function changedRunRow({ session, before, event, after }: Change): RunRow | undefined {
+/** Whether the event changed its run's status, or gave it an interrupt. */
+export function changesRunRow({ before, event, after }: Change): boolean {
   const run = findRun(after, event.run);
   const earlier = findRun(before, event.run);
-  if (!run) return undefined;
-  const status = statusOf(after, run);
-  if (earlier && statusOf(before, earlier) === status && event.type !== "interrupt.opened") return undefined;
+  if (!run || !earlier) return run !== undefined;
+  return statusOf(before, earlier) !== statusOf(after, run) || event.type === "interrupt.opened";
+}
 
+export function runRowAfter({ session, event, after }: Change): RunRow {
+  const run = expected(findRun(after, event.run), "a run");
+  const status = statusOf(after, run);
   const info = {
     runId: run.id,
     session,
