@@ -79,6 +79,11 @@ function expectNothingLost({ accepted, attempts, journal }, runs, history) {
     const stored = journal.filter(({ type, interrupt }) => type === "interrupt.answered" && interrupt === id);
     expect(stored.map((event) => event.answer)).toEqual([answer]);
   }
+  const results = JSON.stringify(journal.filter(({ type }) => type === "tool.finished" || type === "tool.late"));
+  for (const { applied, threw, process, receipt } of attempts) {
+    if (applied && !threw && !process.life.isDead)
+      expect(results, "a write's own result was dropped").toContain(receipt);
+  }
   const misjudged = attempts.filter((attempt) => attempt.misjudged && attempt.applied).map(({ key }) => key);
   for (const { applied, threw, key, receipt } of attempts) {
     if (applied && !threw && !misjudged.includes(key)) expect(history).toContain(receipt);

@@ -216,6 +216,7 @@ export class Simulation {
     for (let round = 0; round < 200; round++) {
       for (const slot of [0, 1]) await this.do({ kind: "nothing", slot, choice: 0, ticks: 2 });
       for (const attempt of this.attempts) if (this.#isRunning(attempt)) this.#end(attempt, 0);
+      for (let count = 0; count < 2; count++) await tick();
       const open = await this.store.interrupts({ limit: 100 });
       for (const { id } of open) {
         this.#answer(

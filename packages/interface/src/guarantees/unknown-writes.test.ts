@@ -1,6 +1,6 @@
 import { memoryStore } from "@agent/infra";
 import { expect, it, vi } from "vitest";
-import { calling, gate, mortal, setUp, toolOf, transcript } from "../harness.fixture.ts";
+import { calling, fakeClock, gate, mortal, pass, setUp, toolOf, transcript } from "../harness.fixture.ts";
 import { ToolError } from "../index.ts";
 
 /** A store in which a process died inside `pay`, and a second process on it. */
@@ -208,4 +208,33 @@ it("never reports a pause whose interrupt was answered while it was being read",
   const interrupt = (id) => answer({ type: "happened" }).then(() => store.interrupt(id));
   const reader = await setUp([], {}, { store: { ...store, interrupt } });
   expect((await (await reader.runtime.get("r")).outcome()).status).toBe("done");
+});
+
+it.each(["write", "reply"])("lets a frozen driver's %s come after another has ended the run", async (slow) => {
+  fakeClock();
+  const store = memoryStore();
+  const end = gate();
+  const tools = [toolOf("pay", "write", () => end.opened)];
+  const renew = vi.fn(store.renew).mockReturnValueOnce(gate().opened);
+  const error = vi.fn();
+  const logger = { debug() {}, info() {}, warn() {}, error };
+  const frozen = await setUp(
+    [slow === "write" ? calling("pay") : () => end.opened],
+    { tools },
+    { store: { ...store, renew }, logger },
+  );
+  await frozen.start("go", { runId: "r", session: "s" });
+  await pass(4000);
+  const { runtime } = await setUp(["ok"], { tools }, { store });
+  const { interrupts } = await (await runtime.resume("r")).outcome();
+  for (const { id } of interrupts) await (await runtime.answer(id, { type: "happened" })).outcome();
+  // Reading brings the frozen driver's state up to date, and tells it nothing of its lease.
+  await frozen.runtime.history("s");
+  end.open("its own result");
+  await pass(0);
+  const last = transcript(await runtime.history("s")).at(-1);
+  expect([last, error.mock.calls]).toEqual([
+    slow === "write" ? expect.stringMatching(/its own result$/) : "assistant: ok",
+    [],
+  ]);
 });

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import { fenced } from "../errors.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Manifest } from "../journal/manifest.ts";
@@ -38,17 +39,20 @@ export async function drive(
       alarm.reset();
       if (lease.failure) throw lease.failure;
       const draining = isClosing();
-      const { turn, results } = await journal.commit((draft) => {
+      const { turn, results, hasEvents } = await journal.commit((draft) => {
         const results = pool.results();
         for (const finished of results) {
           // What only closing aborted has not failed: the next driver makes it again.
           if (draining && finished.result.status === "cancelled" && !isStopping(draft.state)) continue;
           for (const event of eventsFor(draft.state, finished, draft.now, context.stragglers)) draft.add(event);
         }
-        return { results, turn: planTurn(draft, { context, pool, session, manifest, draining, claims }) };
+        const turn = planTurn(draft, { context, pool, session, manifest, draining, claims });
+        return { turn, results, hasEvents: draft.entries.length > 0 };
       }, lease.epoch);
 
       manifest = turn.manifest;
+      // With nothing to append, no store has said that these results are this driver's to drop.
+      if (!hasEvents && results.length > 0) await lease.confirm();
       pool.forget(results);
       // A process that was frozen after storing a write's intent must not start it once another has taken over.
       if (turn.launches.size > 0) await lease.confirm();
@@ -60,15 +64,15 @@ export async function drive(
       if (pool.isEmpty && turn.blocked) throw turn.blocked;
       if (pool.isEmpty && (draining || turn.yields)) break;
       if (!pool.isEmpty || hasWork(state)) await alarm.wait(turn.wakeAt);
-      else if (await lease.release(state.seq)) return;
+      else if ((await lease.release(state.seq)) !== "moved") return;
       else await journal.refresh();
 
       if (Date.now() - heldSince > longestHoldMs) heldSince = await nextTurnOfLoop().then(Date.now);
     }
   } catch (error) {
     await pool.abandon();
-    await lease.release().catch(() => {});
-    throw error;
+    // A driver that was frozen past its lease can trip over what the next one has done, before any append tells it.
+    throw (await lease.release().catch(() => {})) === "fenced" ? fenced(session) : error;
   }
   await lease.release();
 }

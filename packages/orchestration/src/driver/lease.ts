@@ -12,8 +12,8 @@ export type Lease = {
   readonly failure?: unknown;
   /** Throws `fenced` if the lease was lost while this process was too slow to renew it. */
   confirm(): Promise<void> | undefined;
-  /** With a `seq`, gives false and keeps the lease if the journal has moved past it. */
-  release(seq?: number): Promise<boolean>;
+  /** With a `seq`, gives `moved` and keeps the lease if the journal has moved past it. */
+  release(seq?: number): ReturnType<Store["release"]>;
 };
 
 /** Takes the session and keeps it. Each renewal also brings in what other processes appended, such as a cancellation. */
@@ -48,11 +48,11 @@ export async function acquireLease(store: Store, journal: Journal, onFailure: ()
     failure: undefined as unknown,
     confirm: (): Promise<void> | undefined =>
       Date.now() - heldSince < ttlMs / 2 ? undefined : extend().then(lease.confirm),
-    async release(seq?: number): Promise<boolean> {
+    async release(seq?: number): ReturnType<Store["release"]> {
       if (seq === undefined) clearInterval(timer);
-      if ((await store.release(session, epoch, seq)) === "moved") return false;
-      clearInterval(timer);
-      return true;
+      const result = await store.release(session, epoch, seq);
+      if (result !== "moved") clearInterval(timer);
+      return result;
     },
   };
   return lease;

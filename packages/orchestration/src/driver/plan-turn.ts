@@ -1,5 +1,5 @@
 import { type BelayError, messageOf, type TaskUnit } from "@agent/contracts";
-import { fenced, unknownAgent } from "../errors.ts";
+import { unknownAgent } from "../errors.ts";
 import { newId } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
@@ -7,7 +7,7 @@ import type { Manifest } from "../journal/manifest.ts";
 import type { Command, Work } from "../machine/command.ts";
 import { decide } from "../machine/decide.ts";
 import { type Ask, firstReminderMs } from "../machine/interrupts.ts";
-import type { Run } from "../machine/state.ts";
+import { expected, type Run } from "../machine/state.ts";
 import { showsPending } from "../machine/turns.ts";
 import type { DriverContext } from "./context.ts";
 import { shortestVouchMs } from "./stragglers.ts";
@@ -98,9 +98,7 @@ function activate(run: Run, draft: Draft, turn: Turn, context: DriverContext): v
 
 function begin(work: Work, draft: Draft, turn: Turn, { context, pool, session }: Planner): void {
   const id = taskIdOf(work);
-  const { manifest } = turn;
-  // Another driver has given the run its turn, so this one was frozen past its lease.
-  if (!manifest) throw fenced(session);
+  const manifest = expected(turn.manifest, "a manifest");
   if (pool.isRunning(id) || turn.launches.has(id)) return;
   // The journal says that the earlier attempt has ended only because this process was too busy to say otherwise.
   if (work.kind === "execute" && context.stragglers.has(work.call.idempotencyKey)) {
