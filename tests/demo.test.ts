@@ -37,16 +37,16 @@ it("plays a labelled recording when no model can be had, but never for a user's 
 });
 
 it("refunds no more than an order cost", async () => {
-  const refund = ["refund", { orderId: 7, cents: 3000 }];
+  const refunds = [3000, 2000].map((cents) => ["refund", { orderId: 7, cents }]);
   const { env } = await modelServer((messages) =>
     messages.length > 2
       ? messages
           .slice(-2)
           .map(({ content }) => content)
           .join(" ")
-      : [refund, refund],
+      : refunds,
   );
-  const { stdout } = await example(env).belay("run", "Refund $30 twice");
+  const { stdout } = await example(env).belay("run", "Refund $30, then $20");
   expect(stdout).toBe("$30.00 has been refunded for order 7. Only $19.00 of order 7 can still be refunded.\n");
 });
 
