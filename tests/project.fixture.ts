@@ -1,10 +1,12 @@
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished, vi } from "vitest";
+import { folderWith } from "../packages/interface/src/folder.fixture.ts";
+
+export { folderWith };
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -14,16 +16,6 @@ export const cleanEnv = Object.fromEntries(
     ([name]) => !/_API_KEY$|^BELAY_(?!CACHE_DIR)|^NODE_ENV$|^INIT_CWD$|^npm_/.test(name),
   ),
 );
-
-export function folderWith(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "belay 项目 "));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return folder;
-}
 
 /** A process that is killed after the test if it is still running. With a null `input`, its standard input stays open. */
 export function launch(command, args, { input = "", env = {}, cwd = root } = {}) {

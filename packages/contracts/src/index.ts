@@ -10,4 +10,5 @@ export type * from "./run-event.ts";
 export type * from "./secrets.ts";
 export type * from "./store.ts";
 export type * from "./task.ts";
+export * from "./timers.ts";
 export * from "./tool.ts";

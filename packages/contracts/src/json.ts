@@ -17,3 +17,20 @@ export function canonicalJson(value: unknown): string {
     isRecord(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
   );
 }
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a `$ref` within `root` points to. Undefined for one that leads nowhere, or to another document. */
+export function referredTo(reference: string, root: JsonSchema): unknown {
+  const [start, ...steps] = reference.split("/");
+  let node: unknown = start === "#" ? root : undefined;
+  for (const step of steps) node = (node as JsonSchema | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
+  return node;
+}

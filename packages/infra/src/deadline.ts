@@ -1,9 +1,8 @@
+import { longestTimerMs } from "@agent/contracts";
+
 /** `late` settles when the abandoned work does, and never rejects. */
 export type Bounded<T> = Settled<T> | { status: "timeout" | "cancelled"; late: Promise<Settled<T>> };
 export type Settled<T> = { status: "returned"; value: T } | { status: "threw"; error: unknown };
-
-/** A longer delay overflows Node's timers, which then fire at once. */
-const longestTimerMs = 2 ** 31 - 1;
 
 /**
  * Runs `work` until it settles, `timeoutMs` pass or `signal` aborts, even if the work ignores the signal it is given.

@@ -1,13 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
 import { textOf } from "@agent/contracts";
 import { memoryStore } from "@agent/infra";
 import { onTestFinished, vi } from "vitest";
 import { createRuntime, tool, z } from "./index.ts";
 import { scriptedModel } from "./testing.ts";
 
+export { folderWith } from "./folder.fixture.ts";
 export { mortal } from "./testing/mortal-store.ts";
 
 /** A runtime with the one agent "a", closed after the test. */
@@ -66,16 +64,6 @@ export function transcript(messages) {
     const calls = content.filter((part) => part.type === "call").map((call) => `${call.name}${call.arguments}`);
     return [`${role}: ${[textOf(content), ...calls].filter(Boolean).join(" ")}`];
   });
-}
-
-export function folderWith(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "belay 项目 "));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return folder;
 }
 
 /** A server on loopback. `respond` is given each parsed body, the response and the request's number from 1. */

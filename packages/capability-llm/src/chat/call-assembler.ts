@@ -1,4 +1,4 @@
-import { isRecord, type Json } from "@agent/contracts";
+import { isRecord, type Json, parseJson } from "@agent/contracts";
 
 export type AssembledCall = { name: string; arguments: string; extra?: Json };
 
@@ -69,10 +69,5 @@ function joined(pieces: string[]): string {
 }
 
 function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return parseJson(text) !== undefined;
 }

@@ -1,4 +1,4 @@
-import { BelayError, isBelayError, type Model, type ModelConfig } from "@agent/contracts";
+import { BelayError, isBelayError, longestTimerMs, type Model, type ModelConfig } from "@agent/contracts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { type Endpoint, post } from "../http/post.ts";
 import type { Preset } from "../presets.ts";
@@ -16,7 +16,7 @@ export function chatModel(config: ModelConfig & { baseUrl: string }, preset: Pre
     label: origin.label,
     url,
     headers: { ...(config.apiKey && { authorization: `Bearer ${config.apiKey}` }), ...config.headers },
-    idleTimeoutMs: Math.min(config.idleTimeoutMs ?? 120_000, 2 ** 31 - 1),
+    idleTimeoutMs: Math.min(config.idleTimeoutMs ?? 120_000, longestTimerMs),
   };
   const writeBody = chatBodyWriter({
     provider,

@@ -4,6 +4,7 @@ import {
   isRecord,
   type Message,
   type ModelRequest,
+  parseJson,
   type ToolSpec,
   textOf,
 } from "@agent/contracts";
@@ -108,11 +109,7 @@ function assistant(parts: AssistantPart[], target: ChatTarget): object[] {
 
 /** Servers parse the arguments in a history, and would refuse every later request over one bad call. */
 function objectText(text: string): string {
-  try {
-    return isRecord(JSON.parse(text)) ? text : "{}";
-  } catch {
-    return "{}";
-  }
+  return isRecord(parseJson(text)) ? text : "{}";
 }
 
 /** Vendors refuse half of an emoji, which JSON would carry as an escape. */

@@ -1,4 +1,4 @@
-import { BelayError, type ErrorClass, isRecord } from "@agent/contracts";
+import { BelayError, type ErrorClass, isRecord, parseJson } from "@agent/contracts";
 import type { HttpFailure } from "./post.ts";
 
 export type Origin = { label: string; keyVariable?: string };
@@ -74,7 +74,7 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
 function collect(value: unknown, report: Report, depth: number): void {
   if (depth > 12) return;
   if (typeof value === "string") {
-    const inner = parsed(value);
+    const inner = /^\s*[[{]/.test(value) ? parseJson(value) : undefined;
     if (inner === undefined) report.messages.push(value);
     else collect(inner, report, depth + 1);
   } else if (Array.isArray(value)) {
@@ -88,14 +88,6 @@ function collect(value: unknown, report: Report, depth: number): void {
       else if (typeof item === "object" || /^(message|msg|error|detail|raw)$/.test(key))
         collect(item, report, depth + 1);
     }
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
   }
 }
 

@@ -8,8 +8,9 @@ import {
   textPart,
 } from "@agent/contracts";
 import type { LlamaContextSequence, LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
+import { callTag } from "../parsing/tagged-calls.ts";
 import type { LoadedModel } from "./loaded-model.ts";
-import { callOpening, callStart, constraintFor } from "./prompt/call-grammar.ts";
+import { callStart, constraintFor } from "./prompt/call-grammar.ts";
 import { renderPrompt } from "./prompt/render-prompt.ts";
 import { untilAborted } from "./shared-work.ts";
 import { tokenDecoder } from "./token-decoder.ts";
@@ -33,7 +34,7 @@ async function complete(loaded: LoadedModel, request: ModelRequest, { signal, on
   const { engine, model, template, slot, name } = loaded;
   const { temperature = 0, maxOutputTokens = defaultMaxOutputTokens } = request.settings;
   const constraint = constraintFor(request, template.knowsTools);
-  const opening = constraint?.when === "forced" ? callOpening : "";
+  const opening = constraint?.when === "forced" ? callTag : "";
   const prompt = model.tokenize(renderPrompt(template, request) + opening, true);
   const { bos, shouldPrependBosToken } = model.tokens;
   if (shouldPrependBosToken && bos !== null && prompt[0] !== bos) prompt.unshift(bos);

@@ -1,7 +1,7 @@
 import { jsonEnd, memberTexts } from "./json-spans.ts";
 
 export const callTag = "<tool_call>";
-const closingTag = "</tool_call>";
+export const closingTag = "</tool_call>";
 
 export type TaggedCall = { type: "call"; name: string; arguments: string };
 

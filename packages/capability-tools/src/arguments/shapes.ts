@@ -1,4 +1,4 @@
-import { isRecord, type Json, type JsonSchema } from "@agent/contracts";
+import { isRecord, type Json, type JsonSchema, referredTo } from "@agent/contracts";
 
 /** One alternative of a schema, with references followed and `allOf` folded in. */
 export type Shape = JsonSchema;
@@ -14,7 +14,7 @@ export function shapesOf(schema: unknown, root: JsonSchema, following: readonly 
   const expand = (inner: unknown): Shape[] => shapesOf(inner, root, [...following, schema]);
 
   const groups: Shape[][] = [];
-  if (typeof schema.$ref === "string") groups.push(expand(lookUp(schema.$ref, root)));
+  if (typeof schema.$ref === "string") groups.push(expand(referredTo(schema.$ref, root)));
   if (Array.isArray(schema.allOf)) groups.push(...schema.allOf.map(expand));
   for (const union of [schema.anyOf, schema.oneOf]) if (Array.isArray(union)) groups.push(union.flatMap(expand));
 
@@ -57,13 +57,4 @@ function typeOf(value: unknown): string {
 function combine(a: Shape, b: Shape): Shape {
   const properties = { ...(a.properties as object | undefined), ...(b.properties as object | undefined) };
   return { ...a, ...b, properties, required: [...requiredBy(a), ...requiredBy(b)] };
-}
-
-function lookUp(reference: string, root: JsonSchema): unknown {
-  if (reference !== "#" && !reference.startsWith("#/")) return undefined;
-  return reference
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
-    .reduce<unknown>((node, step) => (node as Record<string, unknown> | undefined)?.[step], root);
 }

@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import { BelayError, isRecord, messageOf, type Tool } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { builtins } from "../builtins.ts";
+import { isTool } from "../options/agent-options.ts";
 import { importModule } from "./import-module.ts";
 import { interpolate } from "./variables.ts";
 
@@ -118,8 +119,4 @@ function builtinTool(reference: unknown): Tool | undefined {
   const [name = "", options] = entries[0] ?? [];
   if (entries.length !== 1 || !Object.hasOwn(builtins, name)) return undefined;
   return builtins[name as keyof typeof builtins]((options ?? undefined) as never);
-}
-
-function isTool(value: unknown): value is { name: string } {
-  return isRecord(value) && typeof value.execute === "function" && typeof value.validate === "function";
 }

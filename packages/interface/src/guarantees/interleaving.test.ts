@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { afterEach, expect, it, vi } from "vitest";
-import { transcript } from "../harness.fixture.ts";
+import { expect, it } from "vitest";
+import { fakeClock, transcript } from "../harness.fixture.ts";
 import { Simulation, writes } from "./simulation.fixture.ts";
 
 const numRuns = Number(process.env.BELAY_SCHEDULES ?? 1000);
@@ -25,8 +25,6 @@ const schedules = fc.noBias(
     actions: fc.array(action, { maxLength: 60, size: "max" }),
   }),
 );
-
-afterEach(() => vi.useRealTimers());
 
 function expectNoWriteRepeated({ attempts, journal, model }) {
   for (const [at, attempt] of attempts.entries()) {
@@ -106,7 +104,7 @@ function featuresOf({ type, answer, reason, finding, interrupt, mark, edited }) 
 }
 
 it("keeps its guarantees under crashes, timeouts, late results, answers, messages, cancellations and two drivers", async () => {
-  vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
+  fakeClock();
   const seen = {};
   await fc.assert(
     fc.asyncProperty(schedules, async ({ replies, actions }) => {

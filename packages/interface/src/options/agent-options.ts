@@ -95,10 +95,11 @@ export const agentTuning = {
     .optional(),
 };
 
-const aTool = z.custom<Tool>(
-  (value) => typeof Object(value).validate === "function" && typeof Object(value).execute === "function",
-  "this is not a tool. Make one with tool({ name, description, input, execute }).",
-);
+export function isTool(value: unknown): value is Tool {
+  return typeof Object(value).validate === "function" && typeof Object(value).execute === "function";
+}
+
+const aTool = z.custom<Tool>(isTool, "this is not a tool. Make one with tool({ name, description, input, execute }).");
 
 export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
   // An agent can be given wherever its options can, as in agent({ ...support, model }).

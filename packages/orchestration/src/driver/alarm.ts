@@ -1,3 +1,5 @@
+import { longestTimerMs } from "@agent/contracts";
+
 /** What a loop sleeps on. A ring that comes while the loop is busy is kept for its next wait. */
 export class Alarm {
   #rung = false;
@@ -16,9 +18,11 @@ export class Alarm {
   /** Resolves at the next ring, or at `until` in Unix milliseconds. */
   async wait(until?: number): Promise<void> {
     if (this.#rung) return;
-    // A longer delay overflows Node's timers. Waking early is harmless.
+    // Waking early is harmless.
     const timer =
-      until === undefined ? undefined : setTimeout(this.ring, Math.min(Math.max(0, until - Date.now()), 2 ** 31 - 1));
+      until === undefined
+        ? undefined
+        : setTimeout(this.ring, Math.min(Math.max(0, until - Date.now()), longestTimerMs));
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
     });

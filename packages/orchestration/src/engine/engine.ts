@@ -27,6 +27,7 @@ import { closed, unknownAgent } from "../errors.ts";
 import { newId, withOwnCallIds } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import { isAtRest } from "../journal/index-rows.ts";
+import type { Journal } from "../journal/journal.ts";
 import { type AgentPlan, manifestSource } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
 import { conversationOf } from "../machine/turns.ts";
@@ -143,24 +144,22 @@ export class Engine {
     if (status === "done" || status === "cancelled") return this.#handle(row, true);
     const plan = this.#agent(agent, id);
     commands.assertPriced(plan, limits);
-    await this.#command(row, (draft) => commands.resume(draft, id, plan, status === "failed", limits));
-    return this.#handle(row, true);
+    return this.#command(row.session, async (journal) => {
+      await journal.commit((draft) => commands.resume(draft, id, plan, status === "failed", limits));
+      return id;
+    });
   }
 
   async cancel(id: string): Promise<RunHandle> {
-    const row = await this.#row(id);
-    await this.#command(row, (draft) => commands.cancel(draft, id));
-    return this.#handle(row, true);
+    return this.#command((await this.#row(id)).session, async (journal) => {
+      await journal.commit((draft) => commands.cancel(draft, id));
+      return id;
+    });
   }
 
   async answer(interrupt: Interrupt, answer: Answer): Promise<RunHandle> {
     this.#assertOpen();
-    const { session } = interrupt;
-    return this.#sessions.use(session, async (journal) => {
-      const id = await storeAnswer(this.#context, journal, interrupt, answer);
-      if (hasWork(journal.state)) this.#sessions.advance(session, id);
-      return this.#handle({ id, session }, true);
-    });
+    return this.#command(interrupt.session, (journal) => storeAnswer(this.#context, journal, interrupt, answer));
   }
 
   /** A handle that only watches. */
@@ -226,12 +225,12 @@ export class Engine {
     await this.#announcer?.close();
   }
 
-  /** Appends, then drives whatever has become due. */
-  #command<T>({ id, session }: { id: string; session: string }, plan: (draft: Draft) => T): Promise<T> {
+  /** Appends, then drives whatever has become due. `append` gives the id of the run that it was for. */
+  #command(session: string, append: (journal: Journal) => Promise<string>): Promise<RunHandle> {
     return this.#sessions.use(session, async (journal) => {
-      const value = await journal.commit(plan);
+      const id = await append(journal);
       if (hasWork(journal.state)) this.#sessions.advance(session, id);
-      return value;
+      return this.#handle({ id, session }, true);
     });
   }
 

@@ -1,4 +1,4 @@
-import { type DueSession, messageOf, type Store } from "@agent/contracts";
+import { type DueSession, longestTimerMs, messageOf, type Store } from "@agent/contracts";
 import type { Report } from "./report.ts";
 import type { Sessions } from "./sessions.ts";
 
@@ -46,7 +46,7 @@ export function startSweeping({ store, sessions, everyMs, mostAtOnce, report }: 
       sweep()
         .catch((error) => report("the sweep failed", { error: messageOf(error) }))
         .then(schedule);
-    timer = setTimeout(run, Math.min(everyMs, 2 ** 31 - 1)).unref();
+    timer = setTimeout(run, Math.min(everyMs, longestTimerMs)).unref();
   };
   schedule();
   return () => {

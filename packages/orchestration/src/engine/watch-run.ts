@@ -1,10 +1,10 @@
 import type { Delta, Store } from "@agent/contracts";
-import { unknownRun } from "../errors.ts";
 import { decode } from "../journal/codec.ts";
 import type { Entry } from "../journal/draft.ts";
-import { isAtRest, type RunRecord } from "../journal/index-rows.ts";
+import { isAtRest } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
 import type { Bus, News } from "./bus.ts";
+import { recordOf, runRow } from "./queries.ts";
 import { followEveryMs, type Sessions } from "./sessions.ts";
 
 export type Watched = {
@@ -97,9 +97,7 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
     if (cursor === from) throw sessionDeleted(session);
   };
   const begin = async (): Promise<void> => {
-    const row = await store.run(runId);
-    if (!row) throw unknownRun(runId);
-    const { info, firstSeq, seq } = JSON.parse(row.json) as RunRecord;
+    const { info, firstSeq, seq } = recordOf(await runRow(store, runId));
     const atRest = isAtRest(info.status);
     cursor = watcher.onEntry ? firstSeq - 1 : seq;
     if (!atRest) since = seq;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isBelayError, isRecord, messageOf } from "@agent/contracts";
+import { isBelayError, isRecord, longestTimerMs, messageOf } from "@agent/contracts";
 import { refused, unavailable } from "../unavailable.ts";
 
 export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number };
@@ -58,7 +58,7 @@ export async function* fileBytes(
 
 async function* get(hub: Hub, repo: string, path: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
   const stop = new AbortController();
-  const idle = setTimeout(() => stop.abort(), Math.min(hub.idleTimeoutMs, 2 ** 31 - 1));
+  const idle = setTimeout(() => stop.abort(), Math.min(hub.idleTimeoutMs, longestTimerMs));
   try {
     // fetch drops the authorization header when a redirect leaves the origin.
     const response = await fetch(`${hub.endpoint}/${path}`, {

@@ -1,12 +1,10 @@
 import { BelayError, type ModelRequest, type ToolSpec } from "@agent/contracts";
+import { callTag, closingTag } from "../../parsing/tagged-calls.ts";
 import { jsonRules, literal, schemaGrammar } from "./schema-grammar.ts";
 
-export const callOpening = "<tool_call>";
-export const callClosing = "</tool_call>";
-
 /**
- * When a GBNF grammar takes hold. `called`: once the model has written `callOpening` by itself.
- * `forced`: after a `callOpening` that is written for it. `always`: from the first token.
+ * When a GBNF grammar takes hold. `called`: once the model has written `callTag` by itself.
+ * `forced`: after a `callTag` that is written for it. `always`: from the first token.
  */
 export type Constraint = { when: "called" | "forced" | "always"; grammar: string };
 
@@ -19,7 +17,7 @@ export function constraintFor({ tools, settings }: ModelRequest, parallel: boole
     throw new BelayError("invalid_config", `toolChoice names "${toolChoice.name}". Name one of the agent's tools.`);
   }
   if (tools.length === 0) return undefined;
-  if (toolChoice === "none") return { when: "always", grammar: textWithout(callOpening) };
+  if (toolChoice === "none") return { when: "always", grammar: textWithout(callTag) };
   return { when: toolChoice === "required" ? "forced" : "called", grammar: callGrammar(tools, parallel) };
 }
 
@@ -27,12 +25,12 @@ export function constraintFor({ tools, settings }: ModelRequest, parallel: boole
 export function callStart(text: string, piece: string): number | undefined {
   if (!piece.includes(">")) return undefined;
   const whole = text + piece;
-  const at = whole.indexOf(callOpening, text.length - callOpening.length + 1);
+  const at = whole.indexOf(callTag, text.length - callTag.length + 1);
   if (at < 0) return undefined;
   const before = whole.slice(0, at);
   const thinking = before.lastIndexOf("<think>") > before.lastIndexOf("</think>");
   const quoted = before.split("`").length % 2 === 0;
-  return thinking || quoted ? undefined : at + callOpening.length - text.length;
+  return thinking || quoted ? undefined : at + callTag.length - text.length;
 }
 
 function callGrammar(tools: readonly ToolSpec[], parallel: boolean): string {
@@ -41,8 +39,8 @@ function callGrammar(tools: readonly ToolSpec[], parallel: boolean): string {
     ({ name, inputSchema }) =>
       `${literal(`${JSON.stringify(name)}, "arguments": `)} ${schemaGrammar(inputSchema, rules)}`,
   );
-  rules.set("call", `${literal('\n{"name": ')} (${calls.join(" | ")}) ${literal(`}\n${callClosing}`)}`);
-  rules.set("root", parallel ? `call (${literal(`\n${callOpening}`)} call)*` : "call");
+  rules.set("call", `${literal('\n{"name": ')} (${calls.join(" | ")}) ${literal(`}\n${closingTag}`)}`);
+  rules.set("root", parallel ? `call (${literal(`\n${callTag}`)} call)*` : "call");
   return Array.from(rules, ([name, body]) => `${name} ::= ${body}\n`).join("");
 }
 

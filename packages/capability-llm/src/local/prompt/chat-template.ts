@@ -1,6 +1,6 @@
 import type { JsonSchema, ToolSpec } from "@agent/contracts";
 import { Template } from "@huggingface/jinja";
-import { callClosing, callOpening } from "./call-grammar.ts";
+import { callTag, closingTag } from "../../parsing/tagged-calls.ts";
 
 /** A message as chat templates expect it. */
 export type Turn = {
@@ -26,7 +26,7 @@ export type SpecialTokens = { bos: string; eos: string; control: readonly string
 export function chatTemplate(source: string, { bos, eos, control }: SpecialTokens): ChatTemplate {
   const template = new Template(source);
   // Calls are written into plain turns for a template without tools, so their tags must survive.
-  const defuse = defuser(control.filter((text) => text !== callOpening && text !== callClosing));
+  const defuse = defuser(control.filter((text) => text !== callTag && text !== closingTag));
   const render: ChatTemplate["render"] = (turns, tools) => {
     const listed = tools.map(({ name, description, inputSchema }) => ({
       type: "function",

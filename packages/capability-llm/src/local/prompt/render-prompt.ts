@@ -5,6 +5,7 @@ import {
   type Message,
   type ModelRequest,
   messageOf,
+  parseJson,
   textOf,
 } from "@agent/contracts";
 import type { ChatTemplate, Turn } from "./chat-template.ts";
@@ -64,12 +65,8 @@ function onlyText(parts: readonly ContentPart[]): string {
 
 /** Arguments that are not a JSON object stay as the model wrote them, so that it can see its mistake. */
 function parsed(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : text;
-  } catch {
-    return text;
-  }
+  const value = parseJson(text);
+  return isRecord(value) ? value : text;
 }
 
 /** Many templates refuse two turns in a row from one side. */

@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema } from "@agent/contracts";
+import { isRecord, type JsonSchema, referredTo } from "@agent/contracts";
 
 /** Named GBNF rules. */
 export type Rules = Map<string, string>;
@@ -60,7 +60,7 @@ export function schemaGrammar(root: JsonSchema, rules: Rules): string {
     if (name === undefined) {
       name = define("value");
       refs.set(pointer, name);
-      rules.set(name, visit(resolvePointer(root, pointer), [...open, pointer]));
+      rules.set(name, visit(referredTo(pointer, root), [...open, pointer]));
     }
     return name;
   }
@@ -125,11 +125,4 @@ function repeats(least: unknown, most: unknown): string {
   const usable = (count: unknown): count is number => Number.isInteger(count) && (count as number) >= 0;
   const from = usable(least) ? Math.min(least, mostRepeats) : 0;
   return `{${from},${usable(most) && most >= from && most <= mostRepeats ? most : ""}}`;
-}
-
-function resolvePointer(root: JsonSchema, pointer: string): unknown {
-  const [start, ...steps] = pointer.split("/");
-  let node: unknown = start === "#" ? root : undefined;
-  for (const step of steps) node = (node as JsonSchema | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
-  return node;
 }

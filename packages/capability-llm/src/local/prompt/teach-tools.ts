@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema, type ToolSpec } from "@agent/contracts";
-import { callClosing, callOpening } from "./call-grammar.ts";
+import { callTag, closingTag } from "../../parsing/tagged-calls.ts";
 import type { Turn } from "./chat-template.ts";
 import { toolExamples } from "./tool-examples.ts";
 
@@ -28,7 +28,7 @@ function heading(kind: string, tools: readonly ToolSpec[]): Turn {
 
 function plainTurn({ role, content, tool_calls: calls = [] }: Turn): Turn {
   if (role === "tool") return { role: "user", content: `Result: ${content}` };
-  const blocks = calls.map(({ function: call }) => `${callOpening}\n${spaced(call)}\n${callClosing}`);
+  const blocks = calls.map(({ function: call }) => `${callTag}\n${spaced(call)}\n${closingTag}`);
   return { role, content: [content, ...blocks].filter(Boolean).join("\n") };
 }
 
