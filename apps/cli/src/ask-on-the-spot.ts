@@ -17,8 +17,8 @@ export async function askOnTheSpot(
   for (;;) {
     const answer = await answerTo(interrupt, async (prompt) => (await lines.fresh(prompt))?.trim());
     if (answer === "later") return false;
+    if (answer === "unclear") continue;
     try {
-      if (answer === "unclear") continue;
       await runtime.answer(interrupt.id, { ...answer, by: userName() });
       return true;
     } catch (error) {

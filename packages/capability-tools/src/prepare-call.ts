@@ -56,21 +56,23 @@ export async function prepareCall(
     timeoutMs: tool.timeoutMs,
     identity: identityOf(tool, isPlainRead ? input : meantArguments(given, input, tool.inputSchema), value),
     fingerprint: fingerprintOf(tool),
-    // A copy, so that a rule cannot change what is shown and run.
-    approval:
-      rule === false ? undefined : await approvalBy(rule, await validated(tool, structuredClone(input)), context),
+    approval: await approvalOf(tool, rule, input, context),
     approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
     question: tool.question && (await tool.question(value)),
   };
 }
 
-async function approvalBy(
+async function approvalOf(
+  tool: Tool,
   rule: ApprovalRule<unknown>,
-  value: unknown,
+  input: Json,
   context: CallContext,
 ): Promise<PreparedCall["approval"]> {
+  if (typeof rule !== "function") return rule === false ? undefined : {};
+  // A copy, so that the rule cannot change what is shown and run.
+  const value = await validated(tool, structuredClone(input));
   try {
-    const verdict: unknown = typeof rule === "function" ? await rule(value, context) : rule;
+    const verdict: unknown = await rule(value, context);
     if (typeof verdict === "boolean") return verdict ? {} : undefined;
     return { note: "Its approval rule returned neither true nor false." };
   } catch (error) {

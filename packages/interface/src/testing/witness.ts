@@ -32,8 +32,10 @@ export class Witness {
         }
 
         const when = diesAt(++this.#calls);
-        if (when === "before") await life.kill();
-        if (when === "before") throw new Error("dead");
+        if (when === "before") {
+          await life.kill();
+          throw new Error("dead");
+        }
         const result = await standard.execute(task, options);
         this.#attempts.set(key, result);
         if (when === "after") await life.kill();

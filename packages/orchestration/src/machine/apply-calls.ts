@@ -1,4 +1,4 @@
-import { isSameJson, type PreparedCall, textOf } from "@agent/contracts";
+import { type PreparedCall, textOf } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
 import {
   type Call,
@@ -18,9 +18,7 @@ export function prepared(state: SessionState, run: Run, event: EventOf<"tool.pre
   const { prepared: earlier, toolChanged, idempotencyKey } = callOf(run, event.call);
   // Its arguments now have their defaults, and it must still be known as the call that was asked for.
   const identity = earlier?.identity ?? event.prepared.identity;
-  // Sharing the object spares every later decision a comparison of the arguments with those that were approved.
-  const input = earlier && isSameJson(earlier.input, event.prepared.input) ? earlier.input : event.prepared.input;
-  const prepared = { ...event.prepared, identity, input };
+  const prepared = { ...event.prepared, identity };
   // A write that may have happened is never simply made again: see `repetition`.
   const doubt =
     prepared.effect === "idempotent" ? state.doubts.find((other) => isSameCall(other, prepared)) : undefined;

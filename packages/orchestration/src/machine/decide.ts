@@ -21,9 +21,8 @@ export function decide(state: SessionState): Command[] {
     return [record({ type: "run.finished", run: stopped.id, ending, usage: stopped.usage })];
   }
 
-  const commands = forRun(state, currentRun(state));
-  if (state.interrupts.length === 0) return commands;
-  return [...deadlines(state).map(({ event, at }) => ({ ...record(event), notBefore: at })), ...commands];
+  const timed = deadlines(state).map(({ event, at }) => ({ ...record(event), notBefore: at }));
+  return [...timed, ...forRun(state, currentRun(state))];
 }
 
 /** Whether a run needs a driver. */
@@ -35,7 +34,7 @@ export function hasWork(state: SessionState): boolean {
 export function dueAt(state: SessionState): number | undefined {
   const waiting = state.runs.find(wantsTurn);
   if (waiting) return waiting.queued.at;
-  return state.interrupts.length === 0 ? undefined : earliest(deadlines(state).map(({ at }) => at));
+  return earliest(deadlines(state).map(({ at }) => at));
 }
 
 /** The run whose turn it is: the active one, else the last speaker, then those that were answered, then new inputs. */
