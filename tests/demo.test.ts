@@ -1,5 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { folderWith, launch, listen, modelServer, project, root } from "./project.fixture.ts";
 
@@ -34,6 +35,18 @@ it("plays a labelled recording when no model can be had, but never for a user's 
   expect(stdout).toMatch(lookup);
   const own = await belay("run", "Where is order 7?", "--json");
   expect([own.code, JSON.parse(own.stdout).error.code]).toEqual([1, "model_unavailable"]);
+});
+
+it("leaves a run that was killed for its user to resume, however long the demo takes", async () => {
+  const { env } = await modelServer((messages) =>
+    messages[1].content === "refund" ? [["refund", { orderId: 3, cents: 100 }]] : sleep(7000, "It is on its way."),
+  );
+  const { demo, belay } = example({ ...env, SHOP_CRASH: "1" });
+  expect((await belay("run", "refund", "--run-id", "killed")).code).toBe("SIGKILL");
+  const eventsSoFar = async () => JSON.parse((await belay("show", "killed", "--json")).stdout).events;
+  const before = await eventsSoFar();
+  expect((await demo()).code).toBe(0);
+  expect(await eventsSoFar()).toEqual(before);
 });
 
 it("refunds no more than an order cost", async () => {

@@ -17,7 +17,8 @@ function show({ type, data }: RunEvent): void {
 }
 
 async function ask(config: RuntimeOptions, record = false): Promise<Outcome> {
-  const runtime = await createRuntime(config);
+  // The store also holds the user's own runs, which are theirs to resume.
+  const runtime = await createRuntime({ ...config, sweepMs: false });
   try {
     const run = await runtime.start("support", question);
     process.once("SIGINT", () => void runtime.cancel(run.id).catch(() => {}));
