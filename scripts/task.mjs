@@ -17,7 +17,7 @@ const tasks = {
   build: [checkLayers, build],
   prepare: [build],
   test: [lint, checkLayers, build, checkExamples, () => tool("vitest", ["run", ...args], { loud: true })],
-  bench: [bundle, () => import("../bench/step-cost.mjs")],
+  bench: [bundle, () => import("../bench/step-cost.mjs"), () => import("../bench/parse-cost.mjs")],
 };
 
 // pnpm runs `prepare` at the end of its own install.

@@ -6,7 +6,7 @@ import type { Invocation } from "./invocation.ts";
 import type { Lines } from "./lines.ts";
 import { eventLine } from "./render/event-line.ts";
 import { remarksOn, runsAhead, sessionNextSteps } from "./render/next-steps.ts";
-import { brief, usageLine } from "./render/text.ts";
+import { answerText, brief, usageLine } from "./render/text.ts";
 import type { Terminal } from "./terminal.ts";
 
 export type Following = {
@@ -116,7 +116,7 @@ export async function reportRun(
   terminal.progress(`run ${run.id}, session ${run.session}`);
   const streams = process.stdout.isTTY && !terminal.json;
   const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams, ...following });
-  terminal.result(outcome, outcome.status === "done" && !answerShown ? outcome.output : "");
+  terminal.result(outcome, outcome.status === "done" && !answerShown ? answerText(outcome.output) : "");
   terminal.progress(
     [`${outcome.status}: ${usageLine(outcome.usage)}`, ...(await sessionNextSteps(run, runtime, invocation))].join(
       "\n",

@@ -1,4 +1,12 @@
-import { BelayError, isRecord, type ModelReply } from "@agent/contracts";
+import { BelayError, isRecord, type ModelReply, type TokenUsage } from "@agent/contracts";
+
+/** In characters of text, reasoning and arguments together: about a million tokens. */
+export const longestReply = 4_000_000;
+
+export function replyTooLong(label: string): BelayError {
+  const message = `The reply of model "${label}" was too long, and was cut off. Set its settings.maxOutputTokens.`;
+  return new BelayError("reply_too_long", message);
+}
 
 /** A user's own `Model` can return anything, and what it returns is journalled for good. */
 export function checkReply(reply: ModelReply, label: string): void {
@@ -7,9 +15,16 @@ export function checkReply(reply: ModelReply, label: string): void {
   if (!Array.isArray(reply?.content) || !reply.content.every(isPart)) {
     throw refuse('{ content: [...] } with parts { type: "text", text } or { type: "call", name, arguments: "<JSON>" }');
   }
-  if (reply.usage && ![reply.usage.inputTokens, reply.usage.outputTokens].every(Number.isFinite)) {
+  if (reply.usage && !isUsage(reply.usage)) {
     throw refuse("usage as { inputTokens, outputTokens }, or none");
   }
+  let length = 0;
+  for (const part of reply.content) length += (part.type === "call" ? part.arguments : part.text).length;
+  if (length > longestReply) throw replyTooLong(label);
+}
+
+export function isUsage(usage: unknown): usage is TokenUsage {
+  return isRecord(usage) && Number.isFinite(usage.inputTokens) && Number.isFinite(usage.outputTokens);
 }
 
 function isPart(part: unknown): boolean {

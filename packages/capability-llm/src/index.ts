@@ -1,3 +1,6 @@
-export { executeModelTask } from "./model-executor.ts";
-export { defaultParser } from "./parsing/default-parser.ts";
-export { providerNames, resolveModel } from "./resolve-model.ts";
+export { type AiSdkModel, fromAiSdk, isAiSdkModel } from "./ai-sdk/ai-sdk-model.ts";
+export { executeModelTask, type ModelKit } from "./model-executor.ts";
+export { type ParserName, parsers } from "./parsing/parsers.ts";
+export { loadPriceList, type PriceList } from "./pricing/price-list.ts";
+export { tariffAt } from "./pricing/tariff.ts";
+export { configOf, providerNames, type Resolved, resolveModel, type ServerOptions } from "./providers/resolve-model.ts";

@@ -1,63 +1,85 @@
 import {
   type ActionParser,
-  BelayError,
   type ExecuteOptions,
   type ExecutionResult,
   isBelayError,
   type Model,
-  type ModelReply,
   type ModelTask,
   messageOf,
-  type ParsedReply,
+  type OutputSchema,
+  type ResourceUsage,
   type TaskError,
   type TaskOutput,
   type TokenUsage,
-  textOf,
   toTaskError,
 } from "@agent/contracts";
 import { withDeadline } from "@agent/infra";
-import { checkReply } from "./check-reply.ts";
+import { checkReply, isUsage } from "./check-reply.ts";
+import { judgeReply } from "./judge-reply.ts";
+import type { Tariff } from "./pricing/tariff.ts";
 
-const mostCalls = 256;
+/** Without a `tariff`, cost is unknown. */
+export type ModelKit = { model: Model; parser: ActionParser; tariff?: Tariff; output?: OutputSchema };
 
 /** One attempt at a model request: load, generate, parse. Never rejects. */
 export async function executeModelTask(
   task: ModelTask,
-  { model, parser }: { model: Model; parser: ActionParser },
+  kit: ModelKit,
   options: ExecuteOptions,
 ): Promise<ExecutionResult> {
+  const { model, parser, output } = kit;
   const label = `${model.provider}/${model.id}`;
-  let began = performance.now();
   let tokens: TokenUsage | undefined;
+  let version: string | undefined;
+  let hasAnswered = false;
   let live = true;
 
   const generate = async (signal: AbortSignal): Promise<TaskOutput> => {
-    const filter = parser.stream?.(options.onDelta, task.input.tools);
-    const reply = await model.generate(task.input, {
+    const request = task.input;
+    const sent = parser.prepare?.(request) ?? request;
+    const filter = parser.stream?.(options.onDelta, request.tools);
+    const reply = await model.generate(sent, {
       signal,
-      onDelta: (delta) => void (live && (filter ? filter.push(delta) : options.onDelta(delta))),
+      onDelta(delta) {
+        hasAnswered = true;
+        if (live) filter ? filter.push(delta) : options.onDelta(delta);
+      },
+      onUsage(usage) {
+        if (isUsage(usage)) tokens = usage;
+      },
     });
+    hasAnswered = true;
+    if (isUsage(reply?.usage)) tokens = reply.usage;
     checkReply(reply, label);
-    tokens = reply.usage;
+    version = reply.modelVersion;
     if (live) filter?.end();
-    return outputOf(reply, parser.parse(reply, task.input.tools), label);
+    const unforced = reply.unforced || sent.tools.length < request.tools.length;
+    return judgeReply({ ...reply, unforced }, request, { parser, output, label });
   };
 
   const { load } = model;
   const loaded = load && (await withDeadline(Infinity, options.signal, (signal) => load.call(model, { signal })));
-  began = performance.now();
+  const began = performance.now();
   const attempt =
     loaded && loaded.status !== "returned" ? loaded : await withDeadline(task.timeoutMs, options.signal, generate);
   live = false;
 
-  if (attempt.status === "threw" && isBelayError(attempt.error)) tokens ??= attempt.error.usage;
-  const usage = { durationMs: Math.round(performance.now() - began), costUsd: costOf(model, tokens), ...tokens };
+  if (attempt.status === "threw" && isBelayError(attempt.error)) tokens = attempt.error.usage ?? tokens;
+  const durationMs = Math.round(performance.now() - began);
+  // A request that was refused, or never answered, has cost nothing at any price.
+  const costUsd = tokens || hasAnswered ? costOf(kit, tokens, version) : 0;
+  const usage: ResourceUsage = { durationMs, ...tokens, costUsd };
   const base = { taskId: task.id, usage };
   switch (attempt.status) {
     case "returned":
       return { status: "success", output: attempt.value, ...base };
-    case "threw":
-      return { ...base, status: "failure", error: errorOf(attempt.error, label) };
+    case "threw": {
+      const error = errorOf(attempt.error, label);
+      if (error.code !== "unparseable_call") return { ...base, status: "failure", error };
+      // The server found the mistake before we could, and the model is told of it all the same.
+      const problem = { code: error.code, message: error.message };
+      return { ...base, status: "success", output: { type: "reply", content: [], finish: "stop", problem } };
+    }
     case "timeout": {
       const message = `Model "${label}" did not finish in ${task.timeoutMs} ms. If it is just slow, raise its timeoutMs.`;
       return { ...base, status: "timeout", error: { class: "transient", code: "timeout", message } };
@@ -67,33 +89,10 @@ export async function executeModelTask(
   }
 }
 
-/** The rules that hold under any parser: a cut-off call never runs, and a reply must say or do something. */
-function outputOf(reply: ModelReply, parsed: ParsedReply, label: string): TaskOutput {
-  const finish = reply.finish ?? "stop";
-  const calls = parsed.content.filter((part) => part.type === "call").length;
-  let { problem } = parsed;
-  if (finish === "length" && (calls > 0 || problem)) {
-    const message = "Your reply reached the output limit inside a tool call, so nothing ran. Send a shorter call.";
-    problem = { code: "call_cut_off", message };
-  } else if (calls > mostCalls) {
-    const message = `Your reply held ${calls} tool calls, so nothing ran. Send at most ${mostCalls} at a time.`;
-    problem = { code: "too_many_calls", message };
-  } else if (!problem && calls === 0 && textOf(parsed.content).trim() === "") {
-    if (finish === "stop" && !parsed.content.some((part) => part.type === "reasoning")) {
-      throw new BelayError("empty_reply", `Model "${label}" gave an empty reply. Try again later.`, {
-        class: "transient",
-      });
-    }
-    const message = "Your reply held only reasoning, and calls inside reasoning do not run. Answer, or call a tool.";
-    problem = { code: "no_answer", message };
-  }
-  const content = problem ? parsed.content.filter((part) => part.type !== "call") : parsed.content;
-  return { type: "reply", content, finish, problem, modelVersion: reply.modelVersion };
-}
-
-function costOf({ price }: Model, tokens: TokenUsage | undefined): number | null {
-  if (!price) return null;
-  return ((tokens?.inputTokens ?? 0) * price.inputPerMTok + (tokens?.outputTokens ?? 0) * price.outputPerMTok) / 1e6;
+function costOf({ tariff }: ModelKit, tokens: TokenUsage | undefined, version: string | undefined): number | null {
+  if (tokens) return tariff?.(tokens, version) ?? null;
+  const isFree = tariff?.({ inputTokens: 1, outputTokens: 1 }, version) === 0;
+  return isFree ? 0 : null;
 }
 
 function errorOf(error: unknown, label: string): TaskError {

@@ -12,7 +12,7 @@ it("is a write with a minute's timeout unless told otherwise", () => {
 it.each([
   [{ efect: "read" }, /no option "efect"; the options are .*effect/],
   [{ effect: "delete" }, /effect: /],
-  [{ name: "two words" }, /name: use up to 64/],
+  [{ name: "two words" }, /name: use up to 128/],
   [{ execute: undefined }, /execute: /],
   [{ input: z.string() }, /wrap it/],
   [{ input: { id: z.string() } }, /wrap the fields in z.object/],

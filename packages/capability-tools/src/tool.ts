@@ -39,7 +39,7 @@ export type ToolOptions<Input> = {
 const aFunction = z.custom((value) => typeof value === "function", "expected a function");
 
 const optionsSchema = z.strictObject({
-  name: z.string().regex(/^[A-Za-z_][\w-]{0,63}$/, "use up to 64 letters, digits, _ and -, starting with a letter"),
+  name: z.string().regex(/^[\p{L}\p{N}_.:/-]{1,128}$/u, "use up to 128 letters, digits and _ - . : /"),
   description: z.string(),
   input: z.custom((value) => Object(value) === value, "expected a zod object or a JSON Schema").optional(),
   effect: z.enum(["read", "idempotent", "write"]).optional(),
@@ -70,9 +70,6 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     input = inputSchemaOf(options.input ?? z.object({}));
     const { type = "object" } = input.inputSchema;
     if (type !== "object") throw new Error("models can only send an object; wrap it, as in z.object({ value: ... })");
-    if (Object.values(input.inputSchema).some((value) => Object(value)["~standard"])) {
-      throw new Error("wrap the fields in z.object({ ... })");
-    }
   } catch (error) {
     throw badInput(error);
   }

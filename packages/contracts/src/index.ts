@@ -1,6 +1,7 @@
 export type * from "./dispatcher.ts";
 export * from "./error.ts";
 export * from "./json.ts";
+export * from "./json-schema.ts";
 export type * from "./logger.ts";
 export * from "./message.ts";
 export type * from "./model.ts";
@@ -11,4 +12,5 @@ export type * from "./secrets.ts";
 export type * from "./store.ts";
 export type * from "./task.ts";
 export * from "./timers.ts";
+export * from "./token-estimate.ts";
 export * from "./tool.ts";

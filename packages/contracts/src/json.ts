@@ -26,11 +26,3 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
-
-/** What a `$ref` within `root` points to. Undefined for one that leads nowhere, or to another document. */
-export function referredTo(reference: string, root: JsonSchema): unknown {
-  const [start, ...steps] = reference.split("/");
-  let node: unknown = start === "#" ? root : undefined;
-  for (const step of steps) node = (node as JsonSchema | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
-  return node;
-}

@@ -1,6 +1,6 @@
-import type { Json } from "./json.ts";
+import type { Json, JsonSchema } from "./json.ts";
 import type { CallPart, Message, ReasoningPart, TextPart } from "./message.ts";
-import type { ToolSpec } from "./tool.ts";
+import type { ToolSpec, Validation } from "./tool.ts";
 
 export type ToolChoice = "auto" | "none" | "required" | { name: string };
 
@@ -9,7 +9,7 @@ export type ModelSettings = {
   maxOutputTokens?: number;
   /** `required` and `{ name }` bind only until the run has made a call, or it could never answer. */
   toolChoice?: ToolChoice;
-  /** Passed to the vendor untouched. */
+  /** Added to the request's body untouched. Objects are merged with ours, and `tools` are added to ours. */
   extraParams?: { [key: string]: Json };
 };
 
@@ -19,10 +19,26 @@ export type ModelRequest = {
   /** The same array for every request under one manifest, so an adapter may cache by its identity. */
   tools: readonly ToolSpec[];
   settings: ModelSettings;
+  /** The schema of the final answer, always of an object. The instructions hold it too, so a model may ignore this. */
+  output?: JsonSchema;
+  /** Text at which the model may as well stop. A model may ignore this. */
+  stop?: string[];
 };
 
-/** `inputTokens` includes cached ones, and `outputTokens` includes reasoning. */
-export type TokenUsage = { inputTokens: number; outputTokens: number; cachedInputTokens?: number };
+/** An agent's `output`. `read` turns the text of a final answer into its value. */
+export type OutputSchema = { schema: JsonSchema; read(text: string): Promise<Validation> };
+
+export type TokenUsage = {
+  /** Includes those read from the cache and those written to it. */
+  inputTokens: number;
+  /** Includes reasoning. */
+  outputTokens: number;
+  cachedInputTokens?: number;
+  cacheWriteTokens?: number;
+  reasoningTokens?: number;
+  /** The attempt ended before the vendor's count came, so this is partly an estimate. */
+  estimated?: true;
+};
 
 /** A call has no id yet: orchestration mints one. */
 export type ReplyPart = TextPart | ReasoningPart | Omit<CallPart, "id">;
@@ -34,11 +50,26 @@ export type ModelReply = {
   usage?: TokenUsage;
   /** The model that answered, as the vendor names it. */
   modelVersion?: string;
+  /** The vendor could not be made to keep to `toolChoice`, so a reply that breaks it is to be corrected. */
+  unforced?: boolean;
 };
 
 export type Delta = { type: "text" | "reasoning"; text: string };
 
-export type Price = { inputPerMTok: number; outputPerMTok: number };
+/** In US dollars for a million tokens. Cached input and cache writes cost as much as other input unless given. */
+export type Price = {
+  inputPerMTok: number;
+  outputPerMTok: number;
+  cachedInputPerMTok?: number;
+  cacheWritePerMTok?: number;
+};
+
+export type GenerateOptions = {
+  signal: AbortSignal;
+  onDelta: (delta: Delta) => void;
+  /** What the attempt has used so far. The last report counts if it fails or is aborted. */
+  onUsage?: (usage: TokenUsage) => void;
+};
 
 /** One attempt at one request. It never retries, trims history or keeps a conversation's state. */
 export interface Model {
@@ -51,13 +82,15 @@ export interface Model {
   /** Slow set-up, such as a download. Awaited before each attempt, outside its timeout. */
   load?(options: { signal: AbortSignal }): Promise<void>;
   /** Resolves only with a whole reply. Throws a `BelayError` to name the failure's class; anything else is fatal. */
-  generate(
-    request: ModelRequest,
-    options: { signal: AbortSignal; onDelta: (delta: Delta) => void },
-  ): Promise<ModelReply>;
+  generate(request: ModelRequest, options: GenerateOptions): Promise<ModelReply>;
 }
 
-/** A model of one of the built-in providers. */
+export type ProtocolName = "chat" | "responses" | "anthropic" | "gemini";
+
+/** What a server can enforce: nothing, any JSON, a schema, or a schema even when it is offered tools. */
+export type OutputSupport = "none" | "json" | "schema" | "schema-with-tools";
+
+/** A model of a built-in or registered provider. */
 export type ModelConfig = {
   provider: string;
   id: string;
@@ -65,8 +98,14 @@ export type ModelConfig = {
   baseUrl?: string;
   apiKey?: string;
   headers?: Record<string, string>;
+  /** Default: the provider's. */
+  protocol?: ProtocolName;
+  /** Default: the provider's. */
+  structuredOutput?: OutputSupport;
   /** Default: true. */
   stream?: boolean;
+  /** Whether to ask for prompt caching, where it must be asked for. Default: true. */
+  cache?: boolean;
   contextWindow?: number;
   /** The longest silence from the server. Default: 2 minutes. */
   idleTimeoutMs?: number;

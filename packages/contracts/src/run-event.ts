@@ -14,7 +14,7 @@ type RunEventData = {
   "run.resumed": { model: string };
   "run.paused": None;
   "run.finished": Ending & { usage: Usage };
-  "model.started": { step: number; attempt: number };
+  "model.started": { step: number; attempt: number; model: string };
   "text.delta": { text: string };
   "reasoning.delta": { text: string };
   /** Discard every delta since the last `model.started`. */
@@ -30,7 +30,8 @@ type RunEventData = {
     modelVersion?: string;
     usage: ResourceUsage;
   };
-  "model.failed": { error: TaskError; retryAt?: string };
+  /** `fallback` is the model that is tried next, if it is another. */
+  "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: string; fallback?: string };
   "tool.started": Call & { input: Json; attempt: number };
   /** An attempt gave no result for the model. */
   "tool.failed": Call & { error: TaskError; retryAt?: string };

@@ -22,7 +22,7 @@ export type Usage = {
   toolCalls: number;
   inputTokens: number;
   outputTokens: number;
-  /** Null when a model's price is unknown. */
+  /** Null when a call's price or usage is not known. */
   costUsd: number | null;
 };
 
@@ -55,8 +55,8 @@ export type CloseReason = "expired" | "withdrawn" | "stopped" | "reconciled" | "
 
 export type RunError = { code: string; message: string };
 
-/** How a run ended. A failed one can be resumed. */
-export type Ending<T = string> =
+/** How a run ended. A failed one can be resumed. `output` is text, unless the agent has a schema for it. */
+export type Ending<T = Json> =
   { status: "done"; output: T } | { status: "failed"; error: RunError } | { status: "cancelled" };
 
 type RunFacts = { runId: string; session: string; usage: Usage; interrupts: Interrupt[] };
@@ -66,7 +66,7 @@ export type Outcome<T = string> = RunFacts & (Ending<T> | { status: "paused" });
 export type RunStatus = "queued" | "running" | Outcome["status"];
 
 /** A run as it stood at its last change of status. */
-export type RunInfo = (Outcome | (RunFacts & { status: "queued" | "running" })) & {
+export type RunInfo = (Outcome<Json> | (RunFacts & { status: "queued" | "running" })) & {
   agent: string;
   scope?: string;
   traceId: string;

@@ -1,4 +1,5 @@
 import type { TaskError } from "./error.ts";
+import type { Json } from "./json.ts";
 import type { ContentPart } from "./message.ts";
 import type { Delta, ModelRequest, ReplyPart, TokenUsage } from "./model.ts";
 import type { ReplyProblem } from "./parser.ts";
@@ -19,18 +20,27 @@ type TaskBase = {
   contextRef: { session: string; runId: string; seq: number };
 };
 
-export type ModelTask = TaskBase & { kind: "model"; input: ModelRequest };
+/** `model` says which of the agent's models is meant. It is `provider/id`, and a suffix if that is ambiguous. */
+export type ModelTask = TaskBase & { kind: "model"; model: string; input: ModelRequest };
 /** `prepare` validates a call and asks its policy. `reconcile` asks whether a write happened. Neither changes anything. */
 export type ToolTask = TaskBase & { kind: "tool"; action: "prepare" | "execute" | "reconcile"; input: ToolInvocation };
 
 /** One attempt at one piece of work, as plain data. */
 export type TaskUnit = ModelTask | ToolTask;
 
-/** `costUsd` is null for a model with no known price, and absent for a tool. */
+/** `costUsd` is null if a model's price or usage is not known, and absent for a tool. */
 export type ResourceUsage = Partial<TokenUsage> & { durationMs: number; costUsd?: number | null };
 
 export type TaskOutput =
-  | { type: "reply"; content: ReplyPart[]; finish: "stop" | "length"; problem?: ReplyProblem; modelVersion?: string }
+  | {
+      type: "reply";
+      content: ReplyPart[];
+      finish: "stop" | "length";
+      problem?: ReplyProblem;
+      modelVersion?: string;
+      /** The value of a final answer, for an agent with an `output` schema. */
+      value?: Json;
+    }
   | ({ type: "prepared" } & PreparedCall)
   /** For `reconcile`, a result means that the write happened. */
   | { type: "result"; content: ContentPart[] }

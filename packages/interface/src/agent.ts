@@ -1,20 +1,33 @@
-import { BelayError, type Outcome, type RunOptions } from "@agent/contracts";
+import { BelayError, type Json, type Outcome, type RunOptions } from "@agent/contracts";
 import { type AgentOptions, agentSchema } from "./options/agent-options.ts";
 import { check } from "./options/check.ts";
 import type { Input } from "./options/run-input.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 
-export type Agent = Readonly<AgentOptions> & {
+export type Agent<Output = string> = Readonly<AgentOptions<Output>> & {
   /**
    * Runs in memory, and rejects unless the run is done. The agent remembers each `session` that is named, for as long
    * as the process lives. To survive a crash, use `createRuntime` with a store.
    */
-  run(input: Input, options?: RunOptions & { signal?: AbortSignal }): Promise<Extract<Outcome, { status: "done" }>>;
+  run(
+    input: Input,
+    options?: RunOptions & { signal?: AbortSignal },
+  ): Promise<Extract<Outcome<Output>, { status: "done" }>>;
 };
 
+/** Text with no schema, a zod schema's own type, and any JSON for a JSON Schema. */
+type OutputOf<Given> = Given extends undefined
+  ? string
+  : Given extends { readonly "~standard": { readonly types?: { readonly output: infer Output } | undefined } }
+    ? Output
+    : Json;
+
 /** Defines an agent. It checks the options and does nothing else. */
-export function agent(given: AgentOptions): Agent {
-  const options = check(agentSchema, given, typeof given?.name === "string" ? `Agent "${given.name}"` : "agent");
+export function agent<Given extends AgentOptions["output"] = undefined>(
+  given: Omit<AgentOptions, "output"> & { output?: Given },
+): Agent<OutputOf<Given>> {
+  const subject = typeof given?.name === "string" ? `Agent "${given.name}"` : "agent";
+  const options = check(agentSchema, given, subject) as AgentOptions<OutputOf<Given>>;
   let shared: Promise<Runtime> | undefined;
 
   return {
@@ -26,7 +39,7 @@ export function agent(given: AgentOptions): Agent {
         throw error;
       });
       const runtime = await shared;
-      const run = await runtime.start(options.name, input, runOptions);
+      const run = await runtime.start<OutputOf<Given>>(options.name, input, runOptions);
       // If the run has gone by then, there is nothing left to cancel.
       const cancel = (): void => void runtime.cancel(run.id).catch(() => {});
       if (signal?.aborted) cancel();

@@ -1,4 +1,5 @@
 // The public API of belay-agent. A released name can never be taken back, so add one only when users need it.
+export { fromAiSdk } from "@agent/capability-llm";
 export { type ToolOptions, tool } from "@agent/capability-tools";
 export type {
   ActionParser,

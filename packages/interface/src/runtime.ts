@@ -1,3 +1,4 @@
+import type { Schema } from "@agent/capability-tools";
 import type { Answer, Interrupt, Limits, Message, RunCheck, RunInfo, RunOptions, RunStatus } from "@agent/contracts";
 import type { RunHandle } from "@agent/orchestration";
 import * as z from "zod";
@@ -14,16 +15,20 @@ export type ListOptions = { session?: string; scope?: string; limit?: number; af
 
 /** Agents and a store. A refusal is a rejection with a `code`; how a run turns out is its `Outcome`. */
 export type Runtime = {
-  /** The run is stored when this resolves. */
-  start(agent: string | { name: string }, input: Input, options?: RunOptions): Promise<RunHandle>;
+  /** The run is stored when this resolves. Where only a name or an id is given, you say what its `Output` is. */
+  start<Output = string>(
+    agent: string | { name: string; output?: Schema<Output> },
+    input: Input,
+    options?: RunOptions,
+  ): Promise<RunHandle<Output>>;
   /** Continues a crashed or failed run under today's code, or follows it if a live process holds it. */
-  resume(runId: string, options?: { limits?: Limits }): Promise<RunHandle>;
+  resume<Output = string>(runId: string, options?: { limits?: Limits }): Promise<RunHandle<Output>>;
   /** Stores the answer and continues its run. The first answer wins, and repeating it is harmless. */
-  answer(interruptId: string, answer: Answer): Promise<RunHandle>;
+  answer<Output = string>(interruptId: string, answer: Answer): Promise<RunHandle<Output>>;
   /** Stops the model and reads at once, withdraws approvals, and lets a started write finish. */
-  cancel(runId: string): Promise<RunHandle>;
+  cancel<Output = string>(runId: string): Promise<RunHandle<Output>>;
   /** A handle that watches the run and does not drive it. */
-  get(runId: string): Promise<RunHandle>;
+  get<Output = string>(runId: string): Promise<RunHandle<Output>>;
   /** Newest first. */
   runs(options?: ListOptions & { status?: RunStatus }): Promise<RunInfo[]>;
   /** The open ones, oldest first. */
@@ -59,17 +64,20 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   const { engine, close } = await wireRuntime(applyProfile(check(runtimeSchema, options, "createRuntime")));
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
+  // The journal holds JSON. That it is an `Output` is what the agent's schema checked.
+  const typed = <Output>(handle: Promise<RunHandle<unknown>>) => handle as Promise<RunHandle<Output>>;
   return {
     start: async (agent, input, options = {}) =>
-      engine.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options)),
-    resume: async (id, options = {}) => engine.resume(run(id), given(resumeOptions, options, "Resume options").limits),
+      typed(engine.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options))),
+    resume: async (id, options = {}) =>
+      typed(engine.resume(run(id), given(resumeOptions, options, "Resume options").limits)),
     async answer(id, unchecked) {
       const answer = toAnswer(unchecked);
       const interrupt = await engine.interrupt(given(identifier, id, "The interrupt id"));
-      return engine.answer(interrupt, await fitted(answer, interrupt));
+      return typed(engine.answer(interrupt, await fitted(answer, interrupt)));
     },
-    cancel: async (id) => engine.cancel(run(id)),
-    get: async (id) => engine.get(run(id)),
+    cancel: async (id) => typed(engine.cancel(run(id))),
+    get: async (id) => typed(engine.get(run(id))),
     runs: async (query = {}) => engine.runs(given(runsQuery, query, "List options")),
     interrupts: async (query = {}) => engine.interrupts(given(interruptsQuery, query, "List options")),
     check: () => engine.check(),

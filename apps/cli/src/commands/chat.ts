@@ -6,6 +6,7 @@ import { followRun, storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { Lines } from "../lines.ts";
 import { sessionNextSteps } from "../render/next-steps.ts";
+import { answerText } from "../render/text.ts";
 import type { RunFlags } from "./run.ts";
 
 const help = "/new starts afresh, /pending asks what is waiting, /exit leaves, and Ctrl-C stops a reply.";
@@ -28,7 +29,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
     outcomes.push(outcome);
     if (outcome.status === "paused") paused.set(run.id, lastId);
     else paused.delete(run.id);
-    if (outcome.status === "done" && !answerShown) terminal.stream(`${outcome.output}\n`);
+    if (outcome.status === "done" && !answerShown) terminal.stream(`${answerText(outcome.output)}\n`);
     for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
   };
   /** Meanwhile shows the paused runs that a reviewer, a deadline or a late result sets going. */

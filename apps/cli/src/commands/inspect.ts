@@ -5,7 +5,7 @@ import type { Invocation } from "../invocation.ts";
 import { eventLine } from "../render/event-line.ts";
 import { exactJson, interruptBlock } from "../render/interrupt.ts";
 import { nextSteps } from "../render/next-steps.ts";
-import { brief, duration, table, usageLine } from "../render/text.ts";
+import { answerText, brief, costText, duration, table, usageLine } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 
 // The commands that only read.
@@ -67,7 +67,7 @@ export async function show(invocation: Invocation, id: string): Promise<number> 
     ...(info.status === "running" ? [] : [usageLine(info.usage)]),
     "",
     ...timeline,
-    ...(info.status === "done" ? ["", info.output] : ["", ...nextSteps(info, invocation)]),
+    ...(info.status === "done" ? ["", answerText(info.output)] : ["", ...nextSteps(info, invocation)]),
   ];
   invocation.terminal.result({ ...info, events }, printable(text.join("\n")).trimEnd());
   return exitCodes.done;
@@ -87,7 +87,8 @@ function storyOf(event: RunEvent): string[] {
       return [`started on ${event.data.model}`];
     case "model.finished": {
       const { step, text, usage, modelVersion = "the model" } = event.data;
-      const facts = `${brief(modelVersion)}, ${duration(usage.durationMs)}, ${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`;
+      const tokens = `${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`;
+      const facts = `${brief(modelVersion)}, ${duration(usage.durationMs)}, ${tokens}${costText(usage.costUsd)}`;
       return [`step ${step} (${facts})${text.trim() === "" ? "" : `: ${brief(text)}`}`, ...rest];
     }
     case "interrupt.opened": {

@@ -17,6 +17,9 @@ export function eventLine(event: RunEvent): string | undefined {
     case "model.failed": {
       const { error, retryAt } = event.data;
       if (error.code === "cancelled") return undefined;
+      if (event.type === "model.failed" && event.data.fallback) {
+        return `✗ ${brief(error.message, 400)} Falling back to ${brief(event.data.fallback)}.`;
+      }
       const wait = retryAt ? ` Trying again in ${duration(Date.parse(retryAt) - Date.parse(event.at))}.` : "";
       return `✗ ${brief(error.message, 400)}${wait}`;
     }

@@ -18,8 +18,13 @@ export function duration(ms: number): string {
 
 export function usageLine({ modelCalls, toolCalls, inputTokens, outputTokens, costUsd }: Usage): string {
   const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-  const cost = costUsd ? `, $${costUsd.toFixed(4)}` : "";
-  return `${counted(modelCalls, "model call")}, ${counted(toolCalls, "tool call")}, ${inputTokens} tokens in, ${outputTokens} out${cost}`;
+  return `${counted(modelCalls, "model call")}, ${counted(toolCalls, "tool call")}, ${inputTokens} tokens in, ${outputTokens} out${costText(costUsd)}`;
+}
+
+/** To follow other facts. Nothing for a cost that is unknown or zero, and never a small one rounded to zero. */
+export function costText(costUsd: number | null | undefined): string {
+  if (!costUsd) return "";
+  return costUsd < 0.0001 ? ", under $0.0001" : `, $${costUsd.toFixed(4)}`;
 }
 
 export function table(rows: string[][]): string {
@@ -32,4 +37,9 @@ export function table(rows: string[][]): string {
         .trimEnd(),
     )
     .join("\n");
+}
+
+/** Text as it is, and a structured answer as JSON. */
+export function answerText(output: unknown): string {
+  return typeof output === "string" ? output : JSON.stringify(output, null, 2);
 }

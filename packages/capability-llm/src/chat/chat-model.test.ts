@@ -1,8 +1,8 @@
 import { createServer } from "node:http";
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { resolveModel } from "../resolve-model.ts";
-import { ChatBodyReader } from "./chat-body-reader.ts";
+import { resolveModel } from "../providers/resolve-model.ts";
+import { BodyReader } from "../wire/body-reader.ts";
 import { ChatReply } from "./chat-reply.ts";
 
 const text = (value) => [{ type: "text", text: value }];
@@ -29,7 +29,10 @@ async function serve(respond, config = {}) {
     server.close();
   });
   const baseUrl = `http://127.0.0.1:${server.address().port}/v1/?version=2`;
-  const { model } = resolveModel({ provider: "openai-compatible", id: "m", baseUrl, ...config }, {}, ".");
+  const { model } = resolveModel(
+    { provider: "openai-compatible", id: "m", baseUrl, ...config },
+    { env: {}, baseDir: "." },
+  );
   const generate = (request = hello, signal = new AbortController().signal) =>
     model.generate(request, { signal, onDelta() {} });
   return { seen, generate };
@@ -63,7 +66,12 @@ it("sends a history as the protocol wants it, with reasoning only to the model t
     max_tokens: 9,
     seed: 1,
     tool_choice: { type: "function", function: { name: "look" } },
-    tools: [{ type: "function", function: { name: "look", description: "Look.", parameters: { type: "object" } } }],
+    tools: [
+      {
+        type: "function",
+        function: { name: "look", description: "Look.", parameters: { type: "object", properties: {} } },
+      },
+    ],
     messages: [
       { role: "system", content: "Help." },
       {
@@ -185,10 +193,22 @@ it("assembles the same calls however a server labels and splits them", () => {
         }
       }
       body += delta({}, "tool_calls");
-      const reader = new ChatBodyReader(new ChatReply({}, () => {}), "m");
+      const reply = new ChatReply({}, () => {});
+      const reader = new BodyReader(reply, "m");
       for (let from = 0; from < body.length; from += packet) reader.push(body.slice(from, from + packet));
-      expect(reader.end().content).toEqual(calls.map((call) => ({ type: "call", ...call })));
+      reader.end();
+      expect(reply.finish().content).toEqual(calls.map((call) => ({ type: "call", ...call })));
     }),
     { seed: 4, numRuns: 500 },
   );
+});
+
+it("assembles 200 KB of arguments from 20-byte pieces that each repeat the name", async () => {
+  const json = JSON.stringify({ code: `x{${"{ a piece of code. }".repeat(10_000)}` });
+  const pieces = [json.slice(0, 11), ...json.slice(11).match(/.{1,20}/g)];
+  const body = pieces
+    .map((piece) => delta({ tool_calls: [{ function: { name: "save", arguments: piece } }] }))
+    .join("");
+  const { generate } = await serve((response) => response.end(body + delta({}, "tool_calls")));
+  expect((await generate()).content).toEqual([{ type: "call", name: "save", arguments: json }]);
 });

@@ -1,110 +1,109 @@
-import { BelayError, type Delta, isRecord, type ModelReply, type ReplyPart, type TokenUsage } from "@agent/contracts";
-import { classifyFailure, type Origin } from "../http/classify-failure.ts";
+import { type Delta, isRecord, type ModelReply, type ReplyPart, type TokenUsage, textPart } from "@agent/contracts";
+import { record, records, word } from "../wire/json-text.ts";
+import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
+import { count, usageOf } from "../wire/usage.ts";
 import { CallAssembler } from "./call-assembler.ts";
 
 const reasoningFields = ["reasoning_content", "reasoning"] as const;
 
-/** Builds a reply from Chat Completions chunks, or from one whole response. Every field is optional. */
-export class ChatReply {
-  usage: TokenUsage | undefined;
-  finishReason: string | undefined;
+export class ChatReply extends ReplyBuilder {
+  #finishReason: string | undefined;
   #text = "";
   #reasoning = "";
-  #reasoningField: string | undefined;
-  #modelVersion: string | undefined;
+  /** Where the reasoning came, and so where it goes back. */
+  #field: string | undefined;
+  /** OpenRouter's `reasoning_details`, which hold the signatures of the vendor behind it. */
+  readonly #details: Chunk[] = [];
   readonly #calls = new CallAssembler();
-  readonly #origin: Origin & { provider: string; id: string };
-  readonly #onDelta: (delta: Delta) => void;
 
-  constructor(origin: Origin & { provider: string; id: string }, onDelta: (delta: Delta) => void) {
-    this.#origin = origin;
-    this.#onDelta = onDelta;
-  }
-
-  /** Throws if the chunk reports an error. */
-  add(chunk: unknown): void {
-    if (Array.isArray(chunk)) for (const item of chunk) this.add(item);
-    if (!isRecord(chunk)) return;
-    const choice = Array.isArray(chunk.choices) && isRecord(chunk.choices[0]) ? chunk.choices[0] : {};
+  add(chunk: Chunk): void {
+    const choice = Array.isArray(chunk.choices) ? record(chunk.choices[0]) : {};
     const usage = chunk.usage ?? choice.usage ?? (isRecord(chunk.x_groq) ? chunk.x_groq.usage : undefined);
     if (isRecord(usage)) this.usage = readUsage(usage);
     const error = chunk.error || choice.error || (chunk.object === "error" ? chunk : undefined);
-    if (error) throw this.failure(JSON.stringify({ error }));
+    if (error) throw this.failure({ error });
 
-    if (typeof chunk.model === "string" && chunk.model !== "") this.#modelVersion = chunk.model;
+    this.noteVersion(chunk.model);
     if (isRecord(choice.delta)) this.#addMessage(choice.delta, false);
     else if (isRecord(choice.message)) this.#addMessage(choice.message, true);
-    if (typeof choice.finish_reason === "string" && choice.finish_reason !== "")
-      this.finishReason = choice.finish_reason;
+    this.#finishReason = word(choice.finish_reason) ?? this.#finishReason;
+    this.isWhole ||= this.#finishReason !== undefined;
   }
 
-  /** An error that arrived under status 200. */
-  failure(body: string): BelayError {
-    return classifyFailure({ status: 200, headers: {}, body }, this.#origin);
+  override endOfBody(): void {
+    this.isOver = true;
+    this.isWhole = true;
   }
 
-  /** Call only once the reply is known to be whole. Throws if its finish reason is an error. */
   finish(): ModelReply {
-    const { label, provider, id: model } = this.#origin;
-    const reason = this.finishReason?.toLowerCase() ?? "stop";
-    if (/content_filter|sensitive|safety/.test(reason)) {
-      throw new BelayError("content_filtered", `The vendor's filter stopped model "${label}". Reword the input.`);
-    }
-    if (/error|abort|malformed|insufficient|exceeded/.test(reason)) {
-      throw this.failure(JSON.stringify({ code: reason, message: `the reply ended with "${reason}"` }));
-    }
-
+    const finish = this.finishOf(this.#finishReason);
+    const details = this.#details.length > 0 ? this.#details : undefined;
     const content: ReplyPart[] = [];
-    if (this.#reasoning !== "") {
-      const field = this.#reasoningField;
-      content.push({
-        type: "reasoning",
-        text: this.#reasoning,
-        ...(field && { vendor: { provider, model, data: { field } } }),
-      });
+    if (this.#reasoning !== "" || details) {
+      const vendor = this.own({ ...(this.#field && { field: this.#field }), ...(details && { details }) });
+      content.push({ type: "reasoning", text: this.#reasoning, vendor });
     }
-    if (this.#text !== "") content.push({ type: "text", text: this.#text });
-    for (const { extra, ...call } of this.#calls.calls()) {
-      // Gemini's thought signature, without which it refuses the next request.
-      const vendor = extra === undefined ? {} : { vendor: { provider, model, data: { extra_content: extra } } };
-      content.push({ type: "call", ...call, ...vendor });
+    if (this.#text !== "") content.push(textPart(this.#text));
+    for (const { id, extra, ...call } of this.#calls.calls()) {
+      // `extra_content` is Gemini's thought signature, without which it refuses the next request.
+      const data = { ...(extra !== undefined && { extra_content: extra }), ...(details && id && { id }) };
+      content.push({ type: "call", ...call, ...(Object.keys(data).length > 0 && { vendor: this.own(data) }) });
     }
-    const finish = /length|max_tokens/.test(reason) ? "length" : "stop";
-    return { content, finish, usage: this.usage, modelVersion: this.#modelVersion };
+    return { content, finish, usage: this.usage, modelVersion: this.modelVersion };
   }
 
-  #addMessage(message: Record<string, unknown>, whole: boolean): void {
-    for (const field of reasoningFields) {
-      if (typeof message[field] !== "string" || message[field] === "") continue;
-      this.#reasoningField = field;
+  #addMessage(message: Chunk, whole: boolean): void {
+    const field = reasoningFields.find((name) => word(message[name]));
+    if (field) {
+      this.#field = field;
       this.#addContent("reasoning", message[field]);
-      break;
     }
+    if (message.reasoning_details) for (const detail of records(message.reasoning_details)) this.#addDetail(detail);
     this.#addContent("text", message.content);
     this.#addContent("text", message.refusal);
-    if (Array.isArray(message.tool_calls)) for (const call of message.tool_calls) this.#calls.add(call, whole);
+    // `function_call` is the protocol's older form.
+    const calls = message.tool_calls ?? message.function_call;
+    if (calls) for (const call of [calls].flat()) this.take(this.#calls.add(call, whole));
   }
 
   #addContent(type: Delta["type"], content: unknown): void {
-    if (typeof content === "string" && content !== "") {
-      if (type === "text") this.#text += content;
-      else this.#reasoning += content;
-      this.#onDelta({ type, text: content });
-    } else if (Array.isArray(content)) {
-      for (const part of content.filter(isRecord)) {
-        if (part.type === "thinking") this.#addContent("reasoning", part.thinking);
-        else this.#addContent(type, part.text);
-      }
+    if (!Array.isArray(content)) {
+      if (type === "text") this.#text += this.say(type, content);
+      else this.#reasoning += this.say(type, content);
+      return;
+    }
+    for (const part of records(content)) {
+      if (part.type === "thinking") this.#field ??= "content";
+      if (part.type === "thinking") this.#addContent("reasoning", part.thinking);
+      else this.#addContent(type, part.text);
+    }
+  }
+
+  /** Text and summaries come in pieces, with the signature last. An encrypted block comes whole. */
+  #addDetail(detail: Chunk): void {
+    const last = this.#details.at(-1);
+    const field = detail.type === "reasoning.summary" ? "summary" : "text";
+    const continues = last && last.type === detail.type && last.index === detail.index && !word(last.signature);
+    if (!continues || detail.type === "reasoning.encrypted") {
+      this.#details.push({ ...detail });
+      return;
+    }
+    for (const [name, value] of Object.entries(detail)) {
+      if (name === field) last[field] = (word(last[field]) ?? "") + (word(value) ?? "");
+      else if (value) last[name] = value;
     }
   }
 }
 
-function readUsage(usage: Record<string, unknown>): TokenUsage {
-  const count = (value: unknown): number => (typeof value === "number" && value > 0 ? value : 0);
-  const details = isRecord(usage.prompt_tokens_details) ? usage.prompt_tokens_details : {};
+function readUsage(usage: Chunk): TokenUsage {
+  const input = record(usage.prompt_tokens_details);
   const inputTokens = count(usage.prompt_tokens);
-  // xAI and Gemini leave reasoning out of the completion count, but not out of the total.
-  const outputTokens = Math.max(count(usage.completion_tokens), count(usage.total_tokens) - inputTokens);
-  const cachedInputTokens = count(details.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens);
-  return { inputTokens, outputTokens, ...(cachedInputTokens > 0 && { cachedInputTokens }) };
+  return usageOf({
+    inputTokens,
+    // xAI and Gemini leave reasoning out of the completion count, but not out of the total.
+    outputTokens: Math.max(count(usage.completion_tokens), count(usage.total_tokens) - inputTokens),
+    cachedInputTokens: input.cached_tokens || usage.prompt_cache_hit_tokens || usage.cached_tokens,
+    cacheWriteTokens: input.cache_write_tokens ?? input.cache_creation_input_tokens,
+    reasoningTokens: record(usage.completion_tokens_details).reasoning_tokens,
+  });
 }

@@ -1,132 +1,64 @@
-import {
-  type AssistantPart,
-  type ContentPart,
-  isRecord,
-  type Message,
-  type ModelRequest,
-  parseJson,
-  type ToolSpec,
-  textOf,
-} from "@agent/contracts";
+import { isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec, textPart } from "@agent/contracts";
+import { portableSchema } from "../schemas/portable-schema.ts";
+import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
+import { alternating, cacheKeyOf, splitSystem, withMediaApart } from "../wire/conversation.ts";
+import type { FittedRequest } from "../wire/fit-request.ts";
+import { bodyText, cached, wellFormedJson } from "../wire/json-text.ts";
+import type { Written } from "../wire/protocol.ts";
+import type { Target } from "../wire/target.ts";
+import { wireName } from "../wire/tool-names.ts";
+import { chatMessages, withCacheMark } from "./chat-messages.ts";
 
-export type ChatTarget = {
-  provider: string;
-  id: string;
-  stream: boolean;
-  outputCapField: "max_tokens" | "max_completion_tokens";
-  /** Whether the server takes `stream_options`. */
-  asksForUsage: boolean;
-};
-
-/** Returns a function from a request to its body. Each message is serialised once, however many requests hold it. */
-export function chatBodyWriter(target: ChatTarget): (request: ModelRequest) => string {
-  const messageText = cached((message: Message) =>
-    toWire(message, target)
-      .map((wire) => wellFormedJson(wire))
-      .join(","),
-  );
-  const toolsText = cached((tools: readonly ToolSpec[]) =>
-    wellFormedJson(
-      tools.map(({ name, description, inputSchema }) => ({
+/** Each message is serialised once, however many requests hold it. */
+export function chatWriter(target: Target): (request: FittedRequest) => Written {
+  const { quirks, stream } = target;
+  const messageText = cached((message: Message) => chatMessages(message, target).map(wellFormedJson).join(","));
+  const markedText = (message: Message): string =>
+    withCacheMark(chatMessages(message, target)).map(wellFormedJson).join(",");
+  const toolTexts = cached((tools: readonly ToolSpec[]) =>
+    tools.map(({ name, description, inputSchema }) =>
+      wellFormedJson({
         type: "function",
-        function: { name, description, parameters: inputSchema },
-      })),
+        function: { name: wireName(name), description, parameters: portableSchema(inputSchema) },
+      }),
     ),
   );
-
-  return ({ messages, tools, settings }) => {
-    const choice = tools.length > 0 ? settings.toolChoice : undefined;
-    const head = JSON.stringify({
-      model: target.id,
-      stream: target.stream,
-      stream_options: target.stream && target.asksForUsage ? { include_usage: true } : undefined,
-      temperature: settings.temperature,
-      [target.outputCapField]: settings.maxOutputTokens,
-      tool_choice: isRecord(choice) ? { type: "function", function: { name: choice.name } } : choice,
-      ...settings.extraParams,
-    });
-    const history = messages.map(messageText).filter((text) => text !== "");
-    return `${head.slice(0, -1)}${tools.length > 0 ? `,"tools":${toolsText(tools)}` : ""},"messages":[${history.join(",")}]}`;
-  };
-}
-
-function toWire(message: Message, target: ChatTarget): object[] {
-  switch (message.role) {
-    case "system":
-      return [{ role: "system", content: textOf(message.content) }];
-    case "user":
-      return [{ role: "user", content: userContent(message.content) }];
-    case "assistant":
-      return assistant(message.content, target);
-    case "tool": {
-      const results = message.content.map((result) => ({
-        role: "tool",
-        tool_call_id: result.callId,
-        content: textOf(result.content),
-      }));
-      // A tool message holds text only, so images and files follow it.
-      const media = message.content.flatMap((result) => result.content).filter((part) => part.type !== "text");
-      return media.length === 0 ? results : [...results, { role: "user", content: userContent(media) }];
-    }
-  }
-}
-
-function userContent(parts: ContentPart[]): string | object[] {
-  if (parts.length === 1 && parts[0]?.type === "text") return parts[0].text;
-  return parts.map((part) => {
-    if (part.type === "text") return { type: "text", text: part.text };
-    const url = part.url ?? `data:${part.mediaType};base64,${part.data}`;
-    if (part.type === "image") return { type: "image_url", image_url: { url } };
-    return { type: "file", file: { filename: part.name ?? "file", file_data: url } };
+  const formatOf = cached((output: JsonSchema) => {
+    const strict = quirks.strictOutput ? strictSchema(output, openAiRules) : undefined;
+    const format = strict ? { schema: strict, strict: true } : { schema: portableSchema(output) };
+    return { type: "json_schema", json_schema: { name: "answer", ...format } };
   });
-}
-
-function assistant(parts: AssistantPart[], target: ChatTarget): object[] {
-  const ownData = ({ vendor }: AssistantPart): Record<string, unknown> =>
-    vendor?.provider === target.provider && vendor.model === target.id && isRecord(vendor.data) ? vendor.data : {};
-  const text = textOf(parts);
-  const calls = parts
-    .filter((part) => part.type === "call")
-    .map((call) => ({
-      id: call.id,
-      type: "function",
-      function: {
-        name: call.name.replace(/[^\w.-]/g, "_").slice(0, 64) || "unnamed",
-        arguments: objectText(call.arguments),
-      },
-      ...ownData(call),
-    }));
-  if (text === "" && calls.length === 0) return [];
-
-  const wire: Record<string, unknown> = { role: "assistant", content: text === "" ? null : text };
-  for (const part of parts) {
-    const { field } = ownData(part);
-    if (part.type === "reasoning" && typeof field === "string") wire[field] = part.text;
-  }
-  if (calls.length > 0) wire.tool_calls = calls;
-  return [wire];
-}
-
-/** Servers parse the arguments in a history, and would refuse every later request over one bad call. */
-function objectText(text: string): string {
-  return isRecord(parseJson(text)) ? text : "{}";
-}
-
-/** Vendors refuse half of an emoji, which JSON would carry as an escape. */
-function wellFormedJson(value: unknown): string {
-  const text = JSON.stringify(value);
-  if (!text.includes("\\ud")) return text;
-  return JSON.stringify(value, (_key, inner: unknown) => (typeof inner === "string" ? inner.toWellFormed() : inner));
-}
-
-function cached<Key extends object>(write: (key: Key) => string): (key: Key) => string {
-  const texts = new WeakMap<Key, string>();
-  return (key) => {
-    let text = texts.get(key);
-    if (text === undefined) {
-      text = write(key);
-      texts.set(key, text);
-    }
-    return text;
+  const choiceOf = (choice: ToolChoice | undefined): unknown => {
+    if (isRecord(choice)) return { type: "function", function: { name: wireName(choice.name) } };
+    return choice === "required" ? (quirks.requiredChoice ?? choice) : choice;
   };
+
+  return ({ messages: given, tools, settings, output, anyJson, stop }) => {
+    const apart = withMediaApart(given);
+    const messages = quirks.turns ? inTurns(apart, quirks.turns === "bridged") : apart;
+    const marks = target.cache && quirks.cache === "marks";
+    const history = messages.map((message, at) =>
+      marks && (at === 0 || at === messages.length - 1) ? markedText(message) : messageText(message),
+    );
+    const fields = {
+      model: target.id,
+      stream,
+      stream_options: stream && quirks.asksForUsage !== false ? { include_usage: true } : undefined,
+      temperature: settings.temperature,
+      [quirks.outputCapField ?? "max_tokens"]: settings.maxOutputTokens,
+      tool_choice: choiceOf(settings.toolChoice),
+      response_format: output ? formatOf(output) : anyJson ? { type: "json_object" } : undefined,
+      stop,
+      prompt_cache_key: cacheKeyOf(given, target),
+      ...quirks.params,
+    };
+    const lists = { tools: toolTexts(tools), messages: history.filter((text) => text !== "") };
+    return { body: bodyText(fields, settings.extraParams, lists) };
+  };
+}
+
+function inTurns(messages: readonly Message[], bridges: boolean): Message[] {
+  const { system, rest } = splitSystem(messages);
+  const opening: Message[] = system === "" ? [] : [{ role: "system", content: [textPart(system)] }];
+  return [...opening, ...alternating(rest, { bridges })];
 }

@@ -11,6 +11,12 @@ const spentWords = /credit balance is too low|insufficient (balance|credits?)|re
 const overflowCodes = /context_length_exceeded|exceed_context_size|context_window_exceeded|request_too_large/;
 const overflowWords =
   /context (length|window|size)|prompt (is )?too long|prompt exceeds|input (token count|length)|input is too long|exceeded model token limit|reduce the length of the messages/i;
+const staleReasoning =
+  /invalid_encrypted_content|bound to a different conversation|invalid .?signature.? in .?thinking|thinking.? blocks.*cannot be modified|thought.?signature|item with id .rs_|of type .reasoning. was provided|required .reasoning. item/i;
+const badCall =
+  /tool_use_failed|malformed_function_call|unexpected_tool_call|too_many_tool_calls|schema_enforcement_failed|json_validate_failed/;
+const noTools =
+  /does not support tools|tools? (use |calling )?(is|are) not supported|support tool use|enable-auto-tool-choice|requires --jinja/i;
 const throttled = /rate_?limit|throttl|slow_down|resource_exhausted/;
 const outage = /overloaded|server_error|^api_error|timeout|unavailable|insufficient_system_resource/;
 
@@ -47,6 +53,26 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
     return error("transient", "rate_limited", "is rate limited", "Wait, or lower concurrency.models.");
   }
   if (overflowWords.test(words)) return overflow();
+  if (coded(staleReasoning) || staleReasoning.test(words)) {
+    return error("correctable", "stale_reasoning", "refused its own earlier reasoning", "Start a new session.");
+  }
+  if (coded(badCall) || /(failed to parse|error parsing) tool call/i.test(words)) {
+    // The model reads this one.
+    const message =
+      "The server could not read your reply, so nothing ran. Send it again, with valid JSON that fits the schema.";
+    return new BelayError("unparseable_call", message, { class: "correctable" });
+  }
+  if (coded(/^content_filter$|content_policy_violation|data_inspection_failed/)) {
+    return error("fatal", "content_filtered", "was stopped by the vendor's filter", "Reword the input.");
+  }
+  if (noTools.test(words)) {
+    return error(
+      "fatal",
+      "request_refused",
+      "cannot take tools",
+      'Give it parser: "react", or turn on tools in its server.',
+    );
+  }
   if (status === 401 || coded(/invalid_api_key|api_key_invalid|authentication/) || /valid api key/i.test(words)) {
     return error("fatal", "auth_failed", "refused the key", `Set ${keyVariable ?? "its apiKey"} to a valid key.`);
   }

@@ -1,23 +1,28 @@
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { BelayError, isBelayError, messageOf } from "@agent/contracts";
+import { replyTooLong } from "../check-reply.ts";
+import { connectorFor } from "./connect.ts";
 
 export type Endpoint = {
   /** Names the model in errors. */
   label: string;
   url: URL;
   headers: Record<string, string>;
+  proxy?: URL;
   idleTimeoutMs: number;
 };
 
 export type HttpFailure = { status: number; headers: IncomingHttpHeaders; body: string };
 
-const longestReply = 100_000_000;
+export const defaultIdleTimeoutMs = 120_000;
+
+/** With the framing, which can outweigh the content many times. */
+const longestBody = 100_000_000;
 const longestErrorBody = 100_000;
 
 /**
  * Posts JSON and passes a 2xx body to `read` as it arrives, until it ends or `read` returns true.
  * Resolves with the response if its status is another. Rejects with what `read` throws, or a `BelayError`.
- * It uses `node:http` because `fetch` costs about twice the CPU for each request.
  */
 export async function post(
   endpoint: Endpoint,
@@ -25,7 +30,7 @@ export async function post(
   signal: AbortSignal,
   read: (text: string) => boolean,
 ): Promise<HttpFailure | undefined> {
-  const send = await senderFor(endpoint.url);
+  const send = await connectorFor(endpoint.url, endpoint.proxy);
   signal.throwIfAborted();
   const { label, url, idleTimeoutMs } = endpoint;
 
@@ -46,16 +51,18 @@ export async function post(
       reject(error);
     };
     const abort = (): void => fail(signal.reason);
-    const idle = setTimeout(() => {
-      const message = `Model "${label}" sent nothing for ${idleTimeoutMs} ms. If it is just slow, raise its idleTimeoutMs.`;
-      fail(new BelayError("idle_timeout", message, { class: "transient" }));
-    }, idleTimeoutMs);
+    const idle = setTimeout(() => fail(fellSilent(label, idleTimeoutMs)), idleTimeoutMs);
     const broken = (error: unknown): void => fail(connectionError(error, endpoint));
 
     signal.addEventListener("abort", abort);
     request.on("error", broken);
+    // Otherwise the proxy's refusal would be read as the vendor's.
+    request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) fail(proxyRefusal(statusCode, endpoint));
+    });
     request.on("response", (response) => {
       const status = response.statusCode ?? 0;
+      if (status === 407) return fail(proxyRefusal(status, endpoint));
       const failure = status >= 300 ? { status, headers: response.headers, body: "" } : undefined;
       const finish = (): void => {
         if (settled) return;
@@ -73,7 +80,7 @@ export async function post(
         idle.refresh();
         length += text.length;
         try {
-          if (length > longestReply) throw tooLong(label);
+          if (length > longestBody) throw replyTooLong(label);
           if (failure) failure.body += text;
           if (failure ? length > longestErrorBody : read(text)) finish();
         } catch (error) {
@@ -85,14 +92,6 @@ export async function post(
   });
 }
 
-type Sender = typeof import("node:http").request;
-const senders: Record<string, Promise<Sender>> = {};
-
-function senderFor({ protocol }: URL): Promise<Sender> {
-  senders[protocol] ??= (protocol === "https:" ? import("node:https") : import("node:http")).then((m) => m.request);
-  return senders[protocol];
-}
-
 /** Lets the end of a response arrive, so that its connection is reused, but does not wait long for it. */
 function drain(request: ClientRequest, response: IncomingMessage): void {
   if (response.complete) return;
@@ -100,17 +99,26 @@ function drain(request: ClientRequest, response: IncomingMessage): void {
   response.once("close", () => clearTimeout(timer));
 }
 
-function tooLong(label: string): BelayError {
-  return new BelayError("reply_too_long", `Model "${label}" sent over 100 MB. Set its settings.maxOutputTokens.`);
+export function fellSilent(label: string, idleTimeoutMs: number): BelayError {
+  const message = `Model "${label}" sent nothing for ${idleTimeoutMs} ms. If it is just slow, raise its idleTimeoutMs.`;
+  return new BelayError("idle_timeout", message, { class: "transient" });
 }
 
-function connectionError(cause: unknown, { label, url }: Endpoint): BelayError {
+function proxyRefusal(status: number, { label, url, proxy }: Endpoint): BelayError {
+  const next = status === 407 ? "Put its user name and password in its address" : "Ask for the host to be allowed";
+  const message = `The proxy${proxy ? ` at ${proxy.host}` : ""} answered ${status} for model "${label}". ${next}, or add ${url.hostname} to NO_PROXY.`;
+  return new BelayError("connection_failed", message, {
+    class: status >= 500 || status === 429 ? "transient" : "fatal",
+  });
+}
+
+function connectionError(cause: unknown, { label, url, proxy }: Endpoint): BelayError {
   if (isBelayError(cause)) return cause;
   const detail = (cause as NodeJS.ErrnoException).code ?? messageOf(cause);
   const untrusted = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(detail);
   const next = untrusted
     ? "If you trust its certificate, name the issuer's file in NODE_EXTRA_CA_CERTS."
     : "Check your network, the baseUrl and that the server is running.";
-  const message = `The connection to model "${label}" at ${url.origin} failed (${detail}). ${next}`;
+  const message = `The connection to model "${label}" at ${url.origin}${proxy ? ` through the proxy at ${proxy.host}` : ""} failed (${detail}). ${next}`;
   return new BelayError("connection_failed", message, { class: untrusted ? "fatal" : "transient", cause });
 }

@@ -1,21 +1,19 @@
 import { randomInt } from "node:crypto";
 import {
   BelayError,
-  type Model,
   type ModelReply,
   type ModelRequest,
+  type GenerateOptions as Options,
   type TokenUsage,
   textPart,
 } from "@agent/contracts";
 import type { LlamaContextSequence, LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
-import { callTag } from "../parsing/tagged-calls.ts";
+import { callTag } from "../parsing/block.ts";
+import { untilAborted } from "../until-aborted.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { callStart, constraintFor } from "./prompt/call-grammar.ts";
 import { renderPrompt } from "./prompt/render-prompt.ts";
-import { untilAborted } from "./shared-work.ts";
 import { tokenDecoder } from "./token-decoder.ts";
-
-type Options = Parameters<Model["generate"]>[1];
 
 const defaultMaxOutputTokens = 1_024;
 
@@ -29,7 +27,11 @@ export function generate(loaded: LoadedModel, request: ModelRequest, options: Op
   return untilAborted(reply, options.signal);
 }
 
-async function complete(loaded: LoadedModel, request: ModelRequest, { signal, onDelta }: Options): Promise<ModelReply> {
+async function complete(
+  loaded: LoadedModel,
+  request: ModelRequest,
+  { signal, onDelta, onUsage }: Options,
+): Promise<ModelReply> {
   signal.throwIfAborted();
   const { engine, model, template, slot, name } = loaded;
   const { temperature = 0, maxOutputTokens = defaultMaxOutputTokens } = request.settings;
@@ -47,6 +49,8 @@ async function complete(loaded: LoadedModel, request: ModelRequest, { signal, on
 
   const cachedInputTokens = await readPrompt(slot.sequence, prompt.slice(0, -1), signal);
   const usage: TokenUsage = { inputTokens: prompt.length, outputTokens: 0, cachedInputTokens };
+  // It is counted on in place, so it is up to date whenever the attempt ends.
+  onUsage?.(usage);
   const decoder = tokenDecoder(model);
   const tokens = slot.sequence.evaluate(prompt.slice(-1), {
     temperature,
@@ -79,7 +83,10 @@ async function complete(loaded: LoadedModel, request: ModelRequest, { signal, on
         state = constrain();
       }
       say(piece);
-      if (++usage.outputTokens >= maxOutputTokens) return reply("length");
+      usage.outputTokens++;
+      if (request.stop?.some((stop) => text.includes(stop, text.length - piece.length - stop.length)))
+        return reply("stop");
+      if (usage.outputTokens >= maxOutputTokens) return reply("length");
       if (slot.sequence.nextTokenIndex + accepted.length > slot.window) {
         throw overflow(loaded, `The request took ${prompt.length} tokens and its reply needs more room`, usage);
       }

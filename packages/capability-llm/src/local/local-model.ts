@@ -31,10 +31,10 @@ export function localModel(config: ModelConfig, env: Record<string, string | und
     async load({ signal }) {
       await load(signal);
     },
-    async generate(request, { signal, onDelta }) {
-      const model = await load(signal);
+    async generate(request, options) {
+      const model = await load(options.signal);
       const { generate } = await import("./generate.ts");
-      return generate(model, request, { signal, onDelta: config.stream === false ? () => {} : onDelta });
+      return generate(model, request, config.stream === false ? { ...options, onDelta() {} } : options);
     },
   };
 }

@@ -1,23 +1,46 @@
-import { quoteTracker } from "./tagged-calls.ts";
+import { afterSpace } from "./json-spans.ts";
+import { quoteTracker } from "./quote-tracker.ts";
 
-export const thinkTag = "<think>";
-export const thinkEndTag = "</think>";
+/** Each opening tag, with its closing one. */
+export const thinkTags = [
+  ["<think>", "</think>"],
+  ["<thinking>", "</thinking>"],
+  ["[THINK]", "[/THINK]"],
+] as const;
 
-/** Separates the `<think>` block that opens a reply. One that never closes is all reasoning. */
+export const [[thinkTag, thinkEndTag]] = thinkTags;
+
+/** Separates the blocks of reasoning that open a reply. One that never closes is all reasoning. */
 export function splitThinking(reply: string): { reasoning: string; text: string } {
-  const start = reply.trimStart();
-  if (start.startsWith(thinkTag)) {
-    const end = start.indexOf(thinkEndTag);
-    if (end === -1) return { reasoning: start.slice(thinkTag.length).trim(), text: "" };
-    return {
-      reasoning: start.slice(thinkTag.length, end).trim(),
-      text: start.slice(end + thinkEndTag.length).trimStart(),
-    };
+  const thoughts: string[] = [];
+  let at = 0;
+  for (;;) {
+    const start = afterSpace(reply, at);
+    const tags = thinkTags.find(([opening]) => reply.startsWith(opening, start));
+    if (!tags) break;
+    const end = reply.indexOf(tags[1], start);
+    thoughts.push(reply.slice(start + tags[0].length, end === -1 ? undefined : end).trim());
+    at = end === -1 ? reply.length : end + tags[1].length;
   }
-  // Some templates open the block in the prompt, so only its end is seen. Inside a line, the tag is just a mention.
-  const end = reply.includes(thinkEndTag) ? reply.search(/^<\/think>|<\/think>$/m) : -1;
-  if (end === -1 || reply.lastIndexOf(thinkTag, end) !== -1 || quoteTracker(reply).at(end)) {
-    return { reasoning: "", text: reply };
-  }
+  if (at > 0) return { reasoning: thoughts.join("\n\n").trim(), text: reply.slice(at).trimStart() };
+
+  const end = reply.indexOf(thinkEndTag);
+  if (end === -1 || !endsUnopenedBlock(reply, end)) return { reasoning: "", text: reply };
   return { reasoning: reply.slice(0, end).trim(), text: reply.slice(end + thinkEndTag.length).trimStart() };
+}
+
+/** Some templates open the block in the prompt, so only its end is seen. Between words, or in quotes, it is a mention. */
+export function endsUnopenedBlock(reply: string, end: number): boolean {
+  if (reply.lastIndexOf(thinkTag, end) !== -1 || quoteTracker(reply).at(end)) return false;
+  const line = reply.slice(reply.lastIndexOf("\n", end) + 1, end);
+  const endsLine = /^[\r\n]?$/.test(reply.charAt(end + thinkEndTag.length));
+  return line === "" || endsLine || (/[^\s'(]$/.test(line) && line.split('"').length % 2 === 1);
+}
+
+/** Whether the text ends inside a block of reasoning that began after other words. */
+export function endsInThought(text: string): boolean {
+  return thinkTags.some(([opening, closing]) => {
+    const start = text.lastIndexOf(opening);
+    return start > text.lastIndexOf(closing) && !quoteTracker(text).at(start);
+  });
 }

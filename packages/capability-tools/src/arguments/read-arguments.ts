@@ -17,8 +17,8 @@ export function readArguments(text: string, schema: JsonSchema): Json {
 }
 
 /** The same conversions, for a value of any type that is already parsed. */
-export function readValue(value: Json, schema: JsonSchema): Json {
-  return convert(value, shapesOf(schema, schema), { root: schema, respelled: new Set() });
+export function readValue(value: Json, schema: JsonSchema, respelled = new Set<number>()): Json {
+  return convert(value, shapesOf(schema, schema), { root: schema, respelled });
 }
 
 function convert(original: Json, allowed: Shape[], context: Context): Json {

@@ -1,4 +1,4 @@
-import { isRecord, type Json, type JsonSchema, type Validation } from "@agent/contracts";
+import { isRecord, type Json, type JsonSchema, mapSubschemas, type Validation } from "@agent/contracts";
 import { jsonSchemaValidator } from "./json-schema-validator.ts";
 import { withoutMovingDefaults } from "./moving-defaults.ts";
 
@@ -24,7 +24,29 @@ export type InputSchema = {
 
 /** One form for both kinds of schema. Throws, as does `load`, if the schema cannot be used. */
 export function inputSchemaOf(schema: TypedSchema<unknown> | JsonSchema): InputSchema {
-  return isTyped(schema) ? fromTyped(schema) : { inputSchema: schema, ...jsonSchemaValidator(schema) };
+  if (isTyped(schema)) return fromTyped(schema);
+  if (Object.values(schema).some((value) => Object(value)["~standard"]))
+    throw new Error("wrap the fields in z.object({ ... })");
+  const inputSchema = withJsonTypes(schema);
+  return { inputSchema, ...jsonSchemaValidator(inputSchema) };
+}
+
+const pythonTypes: Record<string, string> = {
+  dict: "object",
+  list: "array",
+  tuple: "array",
+  float: "number",
+  int: "integer",
+  str: "string",
+  bool: "boolean",
+};
+
+/** Schemas that come from Python often spell types its way, which no vendor takes. */
+function withJsonTypes(schema: JsonSchema): JsonSchema {
+  const copy = mapSubschemas(schema, withJsonTypes);
+  if (copy.type === "any") delete copy.type;
+  else if (typeof copy.type === "string" && Object.hasOwn(pythonTypes, copy.type)) copy.type = pythonTypes[copy.type];
+  return copy;
 }
 
 function isTyped(schema: TypedSchema<unknown> | JsonSchema): schema is TypedSchema<unknown> {

@@ -24,9 +24,21 @@ export function jsonSchemaValidator(
       const check = await validator();
       // A copy, because ajv writes defaults into it.
       const value = structuredClone(input);
-      return check(value) ? { ok: true, value } : { ok: false, problems: (check.errors ?? []).map(describe) };
+      const errors = check(value) ? [] : (check.errors ?? []).filter((error) => !dropsDefault(error, value, input));
+      return errors.length === 0 ? { ok: true, value } : { ok: false, problems: errors.map(describe) };
     },
   };
+}
+
+/** A default that breaks its own schema, as `null` for a string does, means "none". The model could not correct it. */
+function dropsDefault({ instancePath }: ErrorObject, filled: unknown, given: unknown): boolean {
+  let [holder, original] = [filled, given];
+  for (const step of instancePath.split("/").slice(1)) {
+    const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    if (!Object.hasOwn(Object(original), key)) return Reflect.deleteProperty(Object(holder), key);
+    [holder, original] = [Object(holder)[key], Object(original)[key]];
+  }
+  return false;
 }
 
 async function compile(

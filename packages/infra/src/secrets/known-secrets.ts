@@ -8,19 +8,26 @@ const shortestSecret = 8;
 const placeholder =
   /^(anything|whatever|placeholder|required|optional|(not|none)[- _]?(needed|required|used)|lm-?studio)$/i;
 
-/** Finds and replaces these exact values, also where JSON or a URL has escaped them. */
-export function knownSecrets(values: Iterable<string>): Secrets {
+/** Finds and replaces these exact values, and any that are added later, also where JSON or a URL has escaped them. */
+export function knownSecrets(values: Iterable<string>): Secrets & { add(values: Iterable<string>): void } {
   const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
-  const forms = [...values]
-    .filter((value) => value.length >= shortestSecret && !placeholder.test(value))
-    // Twice escaped: a call's arguments are JSON text inside a JSON event.
-    .flatMap((value) => [value, escaped(value), escaped(escaped(value)), urlEncoded(value)]);
-  // Longest first, so that a secret which contains another is replaced whole.
-  const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
+  const known = new Set<string>();
+  let secrets: string[] = [];
+  const add = (more: Iterable<string>): void => {
+    for (const value of more) {
+      if (value.length < shortestSecret || placeholder.test(value)) continue;
+      // Twice escaped: a call's arguments are JSON text inside a JSON event.
+      for (const form of [value, escaped(value), escaped(escaped(value)), urlEncoded(value)]) known.add(form);
+    }
+    // Longest first, so that a secret which contains another is replaced whole.
+    if (known.size > secrets.length) secrets = [...known].sort((a, b) => b.length - a.length);
+  };
+  add(values);
 
   const scrubText = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, redacted), text);
 
   return {
+    add,
     foundIn: (text) => secrets.some((secret) => text.includes(secret)),
     scrub: (value) => (secrets.length === 0 ? value : mapStrings(value, scrubText)),
     stream(emit) {

@@ -75,7 +75,7 @@ function withoutBlanks(value: unknown): unknown {
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).filter(([key, item]) => item !== null || Object.hasOwn(builtins, key));
   return Object.fromEntries(
-    entries.map(([key, item]) => [key, key === "extraParams" || key === "schema" ? item : withoutBlanks(item)]),
+    entries.map(([key, item]) => [key, /^(extraParams|schema|output)$/.test(key) ? item : withoutBlanks(item)]),
   );
 }
 

@@ -75,7 +75,7 @@ it.each([
 
 it.each([
   [{ name: "b" }, /no agent "a"/],
-  [{ instructions: ({ data }) => data.name }, /instructions fail/],
+  [{ instructions: ({ data }) => data.name }, /instructions of agent "a" failed/],
 ])("finds a run whose agent cannot take it up (%#)", async (agent, reason) => {
   const { runtime } = await deploy({}, [], { agent });
   expect(await runtime.check()).toMatchObject([

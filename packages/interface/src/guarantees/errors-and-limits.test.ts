@@ -105,8 +105,8 @@ describe("limits", () => {
   it.each([
     ["steps", 2],
     ["modelCalls", 2],
-    ["tokens", 200],
-    ["costUsd", 0.2],
+    ["tokens", 250],
+    ["costUsd", 0.3],
   ])("on %s stop the run, and resume can raise them", async (name, limit) => {
     const step = { ...calling("look"), usage };
     const price = { inputPerMTok: 1000, outputPerMTok: 2000 };

@@ -57,7 +57,7 @@ it("stores a manifest once, and a new one when a run resumes under other code", 
   expect(manifests.map(({ instructions }) => instructions)).toEqual(["old", "old", "new"]);
   expect(manifests[2]).toMatchObject({
     belay: expect.any(String),
-    model: { id: "model" },
+    models: [{ id: "model" }],
     tools: [{ name: "look", effect: "read" }],
   });
   expect(transcript(second.model.requests[0].messages)[0]).toBe("system: new");

@@ -1,14 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 import { folderWith, modelServer, sse } from "../harness.fixture.ts";
 import { createRuntime, tool } from "../index.ts";
+import { recordings } from "../vendors/vendors.fixture.ts";
 
 // GPT-4o as an airline agent, from tau-bench (sierra-research/tau-bench, MIT). The data is not part of this repository.
-const recordings =
-  process.env.BELAY_RECORDINGS ?? fileURLToPath(new URL("../../../../../shared/recordings", import.meta.url));
-const file = join(recordings, "tau-bench/gpt-4o-airline.jsonl");
+const folder = recordings("tau-bench");
+const file = join(folder ?? "", "gpt-4o-airline.jsonl");
 
 const isWrite = (name) => /^(book|update|cancel|send|transfer)_/.test(name);
 const callsOf = (messages) => messages.flatMap((message) => message.tool_calls ?? []).map((call) => call.function);
@@ -49,7 +48,7 @@ async function replay(traj, server, store, session) {
   return approvals;
 }
 
-it.skipIf(!existsSync(file))(
+it.skipIf(!folder)(
   "sends a model each recorded conversation, with every write approved after a restart",
   async () => {
     const conversations = readFileSync(file, "utf8")

@@ -1,23 +1,15 @@
-import type {
-  ActionParser,
-  ApprovalRule,
-  Limits,
-  Model,
-  ModelConfig,
-  ModelSettings,
-  RetryPolicy,
-  Tool,
-  ToolRegistry,
-} from "@agent/contracts";
+import type { Schema } from "@agent/capability-tools";
+import type { ApprovalRule, Limits, ModelSettings, RetryPolicy, Tool, ToolRegistry } from "@agent/contracts";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
+import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";
 
-export type AgentOptions = {
+export type AgentOptions<Output = unknown> = {
   name: string;
   description?: string;
-  /** `provider/id`, `local`, `auto`, a config, or your own `Model`. */
-  model: string | ModelConfig | Model;
+  /** `provider/id`, `local`, `auto`, a config or a model. A list means fallbacks, and a function chooses for each run. */
+  model: ModelOption;
   /** Text, a file to read at start (a path or a URL), or a function of the run's `data` and `scope`. */
   instructions?: Instructions | { file: string | { href: string } };
   tools?: readonly Tool[] | ToolRegistry;
@@ -29,34 +21,16 @@ export type AgentOptions = {
   settings?: ModelSettings;
   limits?: Limits;
   retry?: Partial<RetryPolicy>;
-  parser?: ActionParser;
+  /** A zod schema or a JSON Schema for the final answer, which is then a value and not text. */
+  output?: Schema<Output>;
+  /** `auto` (the default), `native`, `react` for a model with no tool support, or your own. */
+  parser?: Parser;
 };
-
-const modelConfig = z.strictObject({
-  provider: z.string().min(1),
-  id: z.string().min(1),
-  baseUrl: z.string().optional(),
-  apiKey: z.string().optional(),
-  headers: z.record(z.string(), z.string()).optional(),
-  stream: flag.optional(),
-  contextWindow: count.optional(),
-  idleTimeoutMs: positive.optional(),
-  timeoutMs: positive.optional(),
-  price: z.strictObject({ inputPerMTok: amount, outputPerMTok: amount }).optional(),
-});
-
-const ownModel = port<Model>("a Model", "generate").refine(
-  (model) => typeof model.provider === "string" && typeof model.id === "string",
-  "a Model needs a provider and an id.",
-);
-
-export const modelSchema = z.union([z.string().min(1), ownModel, modelConfig], {
-  error: 'give "provider/id", "local", "auto", or options such as { provider, id, baseUrl }.',
-});
 
 /** What a profile can change about an agent. */
 export const agentTuning = {
   model: modelSchema.optional(),
+  parser: parserSchema.optional(),
   instructions: z
     .union(
       [
@@ -116,6 +90,11 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     tools: z
       .union([z.array(aTool), port<ToolRegistry>("a ToolRegistry", "get", "list")], { error: "give a list of tools." })
       .optional(),
-    parser: port<ActionParser>("an ActionParser", "parse").optional(),
+    output: z
+      .custom<Schema<unknown>>(
+        (value) => Object(value) === value && !Array.isArray(value),
+        "give a zod schema or a JSON Schema.",
+      )
+      .optional(),
   }),
 );

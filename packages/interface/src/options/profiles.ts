@@ -43,6 +43,7 @@ function tuned(agent: AgentOptions, profile: Profile): AgentOptions {
   return {
     ...agent,
     model: change.model ?? profile.model ?? agent.model,
+    parser: change.parser ?? agent.parser,
     instructions: change.instructions ?? agent.instructions,
     settings: merged(agent.settings, change.settings),
     approvals: merged(agent.approvals, change.approvals),

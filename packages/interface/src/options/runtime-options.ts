@@ -1,9 +1,10 @@
-import type { Dispatcher, Executor, Interrupt, Logger, Store } from "@agent/contracts";
+import type { Dispatcher, Executor, Interrupt, Logger, Price, Store } from "@agent/contracts";
 import { type LogOptions, logLevels } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
-import { type AgentOptions, agentSchema, agentTuning, modelSchema } from "./agent-options.ts";
+import { type AgentOptions, agentSchema, agentTuning } from "./agent-options.ts";
 import { callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
+import { modelSchema, type Provider, priceSchema, providerSchema } from "./model-options.ts";
 
 type Deployment = {
   /** `memory` (the default), `sqlite:<path>`, or your own `Store`, which you then close yourself. */
@@ -25,6 +26,10 @@ export type Profile = Deployment & {
 
 export type RuntimeOptions = Deployment & {
   agents: readonly AgentOptions[];
+  /** More providers, by the name that comes before the slash. One of these replaces a built-in one. */
+  providers?: Record<string, Provider>;
+  /** By `provider/id`. These override the price list, and a model's own `price` overrides them. */
+  prices?: Record<string, Price>;
   /** Called when an interrupt opens, and again later if it throws or its process dies. The run does not wait for it. */
   onInterrupt?: (interrupt: Interrupt) => unknown;
   /** Default: timers in this process. */
@@ -70,6 +75,16 @@ const profileSchema = z.strictObject({
 export const runtimeSchema: z.ZodType<RuntimeOptions> = z.strictObject({
   agents: z.array(agentSchema),
   ...deployment,
+  providers: z
+    .record(z.string().regex(/^[^/]+$/), providerSchema, {
+      error: ({ code }) => (code === "invalid_key" ? "a provider's name cannot hold a slash." : undefined),
+    })
+    .optional(),
+  prices: z
+    .record(z.string().regex(/^[^/]+\/./), priceSchema, {
+      error: ({ code }) => (code === "invalid_key" ? "name the model as provider/id." : undefined),
+    })
+    .optional(),
   onInterrupt: callback<(interrupt: Interrupt) => unknown>().optional(),
   dispatcher: port<Dispatcher>("a Dispatcher", "listen", "wake").optional(),
   logger: port<Logger>("a Logger", "debug", "info", "warn", "error").optional(),

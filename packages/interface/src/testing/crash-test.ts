@@ -104,7 +104,7 @@ async function converse(
   for (const [id, answer] of answers) await runtime.answer(id, answer);
 
   const runToEnd = async (text: Input, number: number): Promise<Outcome> => {
-    const run = await runtime.start(agent, text, { session, runId: `run-${number}`, data, scope, limits });
+    const run = await runtime.start(agent.name, text, { session, runId: `run-${number}`, data, scope, limits });
     for (;;) {
       const outcome = await run.outcome();
       const [interrupt] = outcome.interrupts;

@@ -10,7 +10,10 @@ export function standardExecutor(agents: readonly WiredAgent[], secrets: Secrets
     execute(task, options) {
       const agent = byName.get(task.agent);
       if (!agent) return Promise.reject(new Error(`there is no agent "${task.agent}"`));
-      return task.kind === "model" ? executeModelTask(task, agent, options) : executeToolTask(task, agent, options);
+      if (task.kind === "tool") return executeToolTask(task, agent, options);
+      const kit = agent.modelFor(task.model);
+      if (!kit) return Promise.reject(new Error(`agent "${task.agent}" has no model "${task.model}"`));
+      return executeModelTask(task, { ...kit, output: agent.output }, options);
     },
   };
 }

@@ -1,32 +1,20 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { defaultParser, resolveModel } from "@agent/capability-llm";
-import { toolRegistry } from "@agent/capability-tools";
-import { type ActionParser, BelayError, isRecord, type Model, type ToolRegistry } from "@agent/contracts";
+import { outputSchemaOf, toolRegistry } from "@agent/capability-tools";
+import { BelayError, isRecord, messageOf, type OutputSchema, type ToolRegistry } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { type AgentPlan, withdrawTool } from "@agent/orchestration";
 import type { AgentOptions } from "../options/agent-options.ts";
+import type { ModelFactory } from "./model-factory.ts";
+import { type WiredModels, wireModels } from "./wire-models.ts";
 
 export type WiredAgent = AgentPlan &
-  Pick<AgentOptions, "approvals" | "approvalTimeoutMs"> & {
-    model: Model;
-    tools: ToolRegistry;
-    parser: ActionParser;
-    secrets: string[];
-  };
+  WiredModels &
+  Pick<AgentOptions, "approvals" | "approvalTimeoutMs"> & { tools: ToolRegistry; output?: OutputSchema };
 
 /** Turns an agent's options into live parts, and finds now whatever would otherwise fail in the middle of a run. */
-export async function wireAgent(options: AgentOptions, baseDir: string): Promise<WiredAgent> {
-  const {
-    name,
-    model,
-    instructions = "",
-    tools = [],
-    settings = {},
-    limits = {},
-    retry,
-    parser = defaultParser,
-  } = options;
+export async function wireAgent(options: AgentOptions, baseDir: string, factory: ModelFactory): Promise<WiredAgent> {
+  const { name, instructions = "", tools = [], settings = {}, limits = {}, retry } = options;
   const registry = "get" in tools ? tools : toolRegistry(tools);
   for (const tool of registry.list()) await tool.load?.();
   if (isRecord(settings.toolChoice) && !registry.get(settings.toolChoice.name)) {
@@ -38,16 +26,24 @@ export async function wireAgent(options: AgentOptions, baseDir: string): Promise
     name,
     approvals: options.approvals,
     approvalTimeoutMs: options.approvalTimeoutMs,
-    ...(typeof model === "object" && "generate" in model
-      ? { model, secrets: [] }
-      : resolveModel(model, process.env, baseDir)),
+    ...(await wireModels(options, factory)),
+    output: await outputOf(options),
     instructions: typeof instructions === "object" ? readInstructions(instructions.file, baseDir) : instructions,
     tools: registry,
     settings,
     limits,
     retry: { attempts: 4, baseMs: 500, maxMs: 30_000, ...retry },
-    parser,
   };
+}
+
+async function outputOf({ name, output }: AgentOptions): Promise<OutputSchema | undefined> {
+  try {
+    return output && (await outputSchemaOf(output));
+  } catch (cause) {
+    throw new BelayError("invalid_config", `The output schema of agent "${name}" is not valid: ${messageOf(cause)}.`, {
+      cause,
+    });
+  }
 }
 
 function assertToolNames({ name, approvals = {} }: AgentOptions, registry: ToolRegistry): void {

@@ -5,6 +5,7 @@ import { knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } f
 import { Engine } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
+import { ModelFactory } from "./model-factory.ts";
 import { openStore } from "./open-store.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { type WiredAgent, wireAgent } from "./wire-agent.ts";
@@ -12,26 +13,19 @@ import { type WiredAgent, wireAgent } from "./wire-agent.ts";
 /** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
 export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: Engine; close(): Promise<void> }> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
+  const secrets = knownSecrets([
+    ...secretsInEnv(process.env),
+    ...(options.secrets ?? []).filter((secret) => secret !== undefined),
+  ]);
+  const factory = new ModelFactory(options, baseDir, secrets.add);
   const agents: WiredAgent[] = [];
   for (const agent of options.agents) {
     if (agents.some(({ name }) => name === agent.name)) {
       throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
     }
-    agents.push(await wireAgent(agent, baseDir));
+    agents.push(await wireAgent(agent, baseDir, factory));
   }
-  const providers = new Set([...providerNames, ...agents.map(({ model }) => model.provider)]);
-  const stray = Object.keys(options.concurrency?.providers ?? {}).find((name) => !providers.has(name));
-  if (stray !== undefined) {
-    throw new BelayError(
-      "invalid_config",
-      `concurrency.providers names "${stray}". Use one of: ${[...providers].join(", ")}.`,
-    );
-  }
-  const secrets = knownSecrets([
-    ...agents.flatMap((agent) => agent.secrets),
-    ...secretsInEnv(process.env),
-    ...(options.secrets ?? []).filter((secret) => secret !== undefined),
-  ]);
+  assertProviders(options, agents);
   const standard = standardExecutor(agents, secrets);
   const executor = typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
 
@@ -73,4 +67,19 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: En
     await closeOpened();
     throw error;
   }
+}
+
+/** A misspelt name would leave the real provider at the default limit. What a function will choose cannot be known. */
+function assertProviders(options: RuntimeOptions, agents: readonly WiredAgent[]): void {
+  const known = new Set([...providerNames, ...Object.keys(options.providers ?? {})]);
+  for (const { lineup } of agents) {
+    if (typeof lineup === "function") return;
+    for (const { provider } of lineup.models) known.add(provider);
+  }
+  const stray = Object.keys(options.concurrency?.providers ?? {}).find((name) => !known.has(name));
+  if (stray === undefined) return;
+  throw new BelayError(
+    "invalid_config",
+    `concurrency.providers names "${stray}". Use one of: ${[...known].join(", ")}.`,
+  );
 }

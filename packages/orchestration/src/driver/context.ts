@@ -11,7 +11,7 @@ export type DriverContext = {
   secrets: Secrets;
   agents: ReadonlyMap<string, AgentPlan>;
   manifestOf(agent: AgentPlan, context: ManifestContext): Manifest;
-  slots: { tools: Semaphore; providers: ReadonlyMap<string, Semaphore> };
+  slots: { tools: Semaphore; provider(name: string): Semaphore };
   /** `seq` is the journal's length when the attempt began. */
   onDelta(session: string, delta: Delta & { run: string; seq: number }): void;
   stragglers: Stragglers;

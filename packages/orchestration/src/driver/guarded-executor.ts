@@ -48,6 +48,7 @@ function log(logger: Logger, task: TaskUnit, result: ExecutionResult): void {
     runId: task.contextRef.runId,
     agent: task.agent,
     ...(task.kind === "tool" && { action: task.action, tool: task.input.tool, callId: task.input.callId }),
+    ...(task.kind === "model" && { model: task.model }),
     ...(succeeded && result.output.type === "reply" && { modelVersion: result.output.modelVersion }),
     attempt: task.attempt,
     status: result.status,

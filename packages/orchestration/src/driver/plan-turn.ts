@@ -1,4 +1,4 @@
-import { type BelayError, messageOf, type TaskUnit } from "@agent/contracts";
+import type { BelayError, TaskUnit } from "@agent/contracts";
 import { unknownAgent } from "../errors.ts";
 import { newId } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
@@ -8,8 +8,8 @@ import type { Command, Work } from "../machine/command.ts";
 import { decide } from "../machine/decide.ts";
 import { type Ask, firstReminderMs } from "../machine/interrupts.ts";
 import { expected, type Run } from "../machine/state.ts";
-import { showsPending } from "../machine/turns.ts";
 import type { DriverContext } from "./context.ts";
+import { manifestToday } from "./manifest-today.ts";
 import { shortestVouchMs } from "./stragglers.ts";
 import type { TaskPool } from "./task-pool.ts";
 import { attemptOf, taskFor, taskIdOf } from "./tasks.ts";
@@ -58,7 +58,7 @@ function carryOut(command: Command, draft: Draft, turn: Turn, planner: Planner):
   else if (command.kind === "ask") draft.add(opening(command.ask, draft.now, planner));
   else if (planner.draining) return false;
   else if (command.kind !== "activate") begin(command, draft, turn, planner);
-  else if (planner.claims.has(command.run.id)) activate(command.run, draft, turn, planner.context);
+  else if (planner.claims.has(command.run.id)) activate(command.run, draft, turn, planner);
   else turn.yields = true;
   return draft.state.seq !== seq;
 }
@@ -69,26 +69,15 @@ function write(event: NewEvent, draft: Draft, { claims }: Planner): void {
   if (event.type === "interrupt.closed" || event.type === "tool.withdrawn") claims.add(event.run);
 }
 
-function activate(run: Run, draft: Draft, turn: Turn, context: DriverContext): void {
+function activate(run: Run, draft: Draft, turn: Turn, { context, session }: Planner): void {
   const agent = context.agents.get(run.agent);
   if (!agent) {
     turn.blocked = unknownAgent(run.agent, context.agents, run.id);
     return;
   }
-  let manifest: Manifest;
-  try {
-    manifest = context.manifestOf(agent, {
-      data: run.data,
-      scope: draft.state.scope,
-      mayWithdraw: showsPending(draft.state, run.id),
-    });
-  } catch (cause) {
-    const message = `The instructions of agent "${run.agent}" failed: ${messageOf(cause)}. Fix them, or the run's data.`;
-    draft.add({
-      type: "run.stopping",
-      run: run.id,
-      ending: { status: "failed", error: { code: "instructions_failed", message } },
-    });
+  const manifest = manifestToday(context, agent, { state: draft.state, session, run });
+  if ("code" in manifest) {
+    draft.add({ type: "run.stopping", run: run.id, ending: { status: "failed", error: manifest } });
     return;
   }
   turn.manifest = manifest;
@@ -115,12 +104,14 @@ function begin(work: Work, draft: Draft, turn: Turn, { context, pool, session }:
     });
     return;
   }
-  if (!pool.hasSlot(work, manifest.provider)) {
+  const { provider, id: model } = expected(manifest.models[work.run.choice], "a model");
+  if (!pool.hasSlot(work, provider)) {
     turn.queued.add(id);
     return;
   }
   const about = { run: work.run.id, attempt: attemptOf(work) };
-  if (work.kind === "model") draft.add({ type: "model.started", ...about, step: work.run.steps + 1 });
+  if (work.kind === "model")
+    draft.add({ type: "model.started", ...about, step: work.run.steps + 1, model: `${provider}/${model}` });
   if (work.kind === "execute") draft.add({ type: "tool.started", ...about, call: work.call.id, tool: work.call.tool });
   turn.launches.set(id, { work, task: taskFor(work, draft.state, session, manifest) });
 }

@@ -1,30 +1,20 @@
-import type {
-  AssistantPart,
-  ExecutionResult,
-  RunError,
-  Secrets,
-  TaskError,
-  TaskUnit,
-  ToolTask,
-} from "@agent/contracts";
-import { newId } from "../ids.ts";
+import type { ExecutionResult, ToolTask } from "@agent/contracts";
 import type { NewEvent } from "../journal/events.ts";
 import { isGoingOn } from "../machine/apply-doubts.ts";
 import { type Call, findCall, findDoubt, findRun, type Run, type SessionState } from "../machine/state.ts";
 import { failure } from "../machine/wording.ts";
-import { longestServerWaitMs, retryDelay } from "./backoff.ts";
+import { retryDelay } from "./backoff.ts";
 import { findingOf } from "./findings.ts";
+import { type Finished, stop } from "./finished.ts";
+import { afterModel } from "./model-results.ts";
 import { type Stragglers, shortestVouchMs } from "./stragglers.ts";
-
-/** `streamed`: deltas were shown for this attempt. */
-export type Finished = { task: TaskUnit; result: ExecutionResult; streamed: boolean; startedAt: number };
 
 /** What a result means for the journal. This is where the three classes of error are told apart. */
 export function eventsFor(state: SessionState, finished: Finished, now: number, stragglers: Stragglers): NewEvent[] {
   const { task, result } = finished;
   const run = findRun(state, task.contextRef.runId);
   if (!run) return [];
-  if (task.kind === "model") return afterModel(run, finished, now);
+  if (task.kind === "model") return afterModel(state, run, finished, now);
   const call = findCall(run, task.input.callId);
   // Meanwhile the run may have stopped, or a late result or a person may have settled the call.
   if (!call || call.status === "finished" || (task.action !== "execute" && !isGoingOn(run))) return [];
@@ -37,42 +27,6 @@ export function eventsFor(state: SessionState, finished: Finished, now: number, 
   if (doubt.next.step === "retry" && finished.startedAt < (doubt.runningUntil ?? 0)) return [];
   const finding = findingOf(doubt, result, finished.startedAt, now);
   return [{ type: "tool.reconciled", run: run.id, call: call.id, tool: call.tool, finding }];
-}
-
-/** The journal would replace a credential in a call's arguments, and a call must never run with other arguments than its own. */
-export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): ExecutionResult {
-  if (result.status !== "success" || result.output.type !== "reply") return result;
-  const { content } = result.output;
-  if (!content.some((part) => part.type === "call" && secrets.foundIn(part.arguments))) return result;
-  const problem = {
-    code: "credential_in_call",
-    message: "A call held a configured credential, so nothing ran. Leave it out.",
-  };
-  return { ...result, output: { ...result.output, content: content.filter((part) => part.type !== "call"), problem } };
-}
-
-function afterModel(run: Run, { task, result, streamed }: Finished, now: number): NewEvent[] {
-  const { usage } = result;
-  const isStopping = run.phase === "finalizing";
-  if (result.status === "success" && result.output.type === "reply" && !isStopping) {
-    const { content: parts, finish, problem, modelVersion } = result.output;
-    const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: newId.call() } : part));
-    return [{ type: "model.replied", run: run.id, step: run.steps + 1, content, finish, problem, modelVersion, usage }];
-  }
-
-  const error: TaskError =
-    result.status === "success" ? { class: "fatal", code: "cancelled", message: "Cancelled." } : result.error;
-  const failures = run.model.failed + 1;
-  const delay = isStopping ? undefined : retryDelay(error, failures, task.retry, Math.random());
-  const events: NewEvent[] = streamed ? [{ type: "text.retracted", run: run.id }] : [];
-  events.push({
-    type: "model.failed",
-    run: run.id,
-    error,
-    usage,
-    retryAt: delay === undefined ? undefined : now + delay,
-  });
-  return delay === undefined ? [...events, ...stop(run, givingUp(error, failures))] : events;
 }
 
 function afterTool(
@@ -109,17 +63,4 @@ function afterTool(
   if (delay !== undefined) return [{ type: "tool.failed", ...about, error, retryAt: now + delay }];
   const mark = task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined;
   return [{ ...finish, result: failure(error.message), mark }];
-}
-
-/** Nothing, if the run is already stopping for another reason. */
-function stop(run: Run, { code, message }: RunError): NewEvent[] {
-  if (run.phase === "finalizing") return [];
-  return [{ type: "run.stopping", run: run.id, ending: { status: "failed", error: { code, message } } }];
-}
-
-function givingUp({ code, message, retryAfterMs = 0 }: TaskError, failures: number): RunError {
-  if (retryAfterMs > longestServerWaitMs) {
-    return { code, message: `${message} The server asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes.` };
-  }
-  return { code, message: failures > 1 ? `${message} Tried ${failures} times.` : message };
 }

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import type { Delta, ExecutionResult, TaskUnit, ToolTask } from "@agent/contracts";
 import type { Work } from "../machine/command.ts";
-import { expected } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
-import { type Finished, withoutSecretCalls } from "./results.ts";
+import type { Finished } from "./finished.ts";
+import { withoutSecretCalls } from "./model-results.ts";
 import type { Ticket } from "./semaphore.ts";
 import { taskIdOf } from "./tasks.ts";
 
@@ -40,7 +40,7 @@ export class TaskPool {
     if (work.kind === "prepare") return true;
     const { slots } = this.#context;
     const id = taskIdOf(work);
-    const semaphore = work.kind === "model" ? expected(slots.providers.get(provider), "a provider") : slots.tools;
+    const semaphore = work.kind === "model" ? slots.provider(provider) : slots.tools;
     const ticket = this.#tickets.get(id) ?? semaphore.take(this.#wake);
     this.#tickets.set(id, ticket);
     return ticket.granted;

@@ -4,8 +4,9 @@ import { preparedOf } from "../machine/apply-calls.ts";
 import { doubtOf } from "../machine/apply-doubts.ts";
 import type { Work } from "../machine/command.ts";
 import { messagesOf } from "../machine/history.ts";
-import type { Run, SessionState } from "../machine/state.ts";
+import { expected, type Run, type SessionState } from "../machine/state.ts";
 
+const modelTimeoutMs = 600_000;
 const prepareTimeoutMs = 60_000;
 
 export function taskIdOf(work: Work): string {
@@ -21,10 +22,12 @@ export function attemptOf(work: Work): number {
 
 /** `state` is the one after the work's start was recorded. */
 export function taskFor(work: Work, state: SessionState, session: string, manifest: Manifest): TaskUnit {
-  const { retry, modelTimeoutMs: timeoutMs } = manifest.terms;
+  const { retry } = manifest.terms;
   if (work.kind !== "model") return toolTaskFor(work, state, session, retry);
+  const { key, timeoutMs = modelTimeoutMs } = expected(manifest.models[work.run.choice], "a model");
   return {
     kind: "model",
+    model: key,
     timeoutMs,
     input: requestFor(state, work.run, manifest),
     ...baseOf(work, state, session, retry),
@@ -70,12 +73,13 @@ function baseOf(
 }
 
 /** The one function that builds a request. It is derived from the state and the manifest, and never stored. */
-function requestFor(state: SessionState, run: Run, { system, tools, settings }: Manifest): ModelRequest {
+function requestFor(state: SessionState, run: Run, { system, tools, settings, output }: Manifest): ModelRequest {
   const { toolChoice = "auto" } = settings;
   const isSpent = run.hasCalled && toolChoice !== "auto" && toolChoice !== "none";
   return {
     messages: system.concat(messagesOf(state.history)),
     tools,
     settings: isSpent ? { ...settings, toolChoice: "auto" } : settings,
+    ...(output && { output }),
   };
 }

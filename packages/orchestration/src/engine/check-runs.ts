@@ -1,5 +1,6 @@
-import { isBelayError, messageOf, type RunCheck, type RunInfo } from "@agent/contracts";
+import { isBelayError, type RunCheck, type RunInfo } from "@agent/contracts";
 import type { DriverContext } from "../driver/context.ts";
+import { manifestToday } from "../driver/manifest-today.ts";
 import type { Journal } from "../journal/journal.ts";
 import { lacksApproval } from "../machine/interrupts.ts";
 import { type Call, findRun, isUnfinished, type Run } from "../machine/state.ts";
@@ -57,11 +58,9 @@ async function effectsOn(context: DriverContext, journal: Journal, runId: string
   const agent = context.agents.get(run.agent);
   if (!agent) return [cannot(`The config has no agent "${run.agent}".`)];
   assertPriced(agent, run.ownLimits);
-  try {
-    context.manifestOf(agent, { data: run.data, scope: journal.state.scope });
-  } catch (error) {
-    return [cannot(`The instructions fail on the run's data: ${messageOf(error)}`)];
-  }
+  const manifest = manifestToday(context, agent, { state: journal.state, session: journal.session, run });
+  // Where a deploy is gated, there may be no keys.
+  if ("code" in manifest && manifest.code !== "missing_key") return [cannot(manifest.message)];
 
   const effects: Effect[] = [];
   for (const call of run.calls.filter(isUnfinished)) {

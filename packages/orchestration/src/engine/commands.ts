@@ -4,6 +4,7 @@ import type { NewEvent } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { AgentPlan } from "../journal/manifest.ts";
 import { ownerOf } from "../machine/apply-doubts.ts";
+import { noPrice } from "../machine/budget.ts";
 import { deadlines } from "../machine/interrupts.ts";
 import { hasEnded } from "../machine/phases.ts";
 import { findRun } from "../machine/state.ts";
@@ -91,8 +92,11 @@ export function cancel(draft: Draft, id: string): void {
   if (!needsDriver) draft.add({ type: "run.finished", run: id, ending, usage: run.usage });
 }
 
-export function assertPriced({ name, model }: AgentPlan, limits: Limits | undefined): void {
-  if (limits?.costUsd === undefined || model.price) return;
-  const message = `Agent "${name}" has a cost limit, but the price of "${model.provider}/${model.id}" is not known. Give the model a price, or limit tokens instead.`;
-  throw new BelayError("invalid_config", message);
+/** A model that a function chooses is checked when the run has it. */
+export function assertPriced({ name, lineup }: AgentPlan, limits: Limits | undefined): void {
+  if (limits?.costUsd === undefined || typeof lineup === "function") return;
+  const unpriced = lineup.models.find(({ price }) => !price);
+  if (!unpriced) return;
+  const { code, message } = noPrice(name, `${unpriced.provider}/${unpriced.id}`);
+  throw new BelayError(code, message);
 }

@@ -73,19 +73,19 @@ export class Engine {
   constructor(options: EngineOptions) {
     const { agents, store, secrets, concurrency, dispatcher, sweepMs, onInterrupt, logger } = options;
     for (const agent of agents) commands.assertPriced(agent, agent.limits);
-    const providers = new Map(
-      agents.map(({ model: { provider } }) => [
-        provider,
-        new Semaphore(concurrency.providers[provider] ?? concurrency.models),
-      ]),
-    );
+    const providers = new Map<string, Semaphore>();
+    const provider = (name: string): Semaphore => {
+      const slots = providers.get(name) ?? new Semaphore(concurrency.providers[name] ?? concurrency.models);
+      providers.set(name, slots);
+      return slots;
+    };
     const context: DriverContext = {
       store,
       secrets,
       executor: guardedExecutor(options.executor, logger),
       agents: new Map(agents.map((agent) => [agent.name, agent])),
       manifestOf: manifestSource(options.version, secrets),
-      slots: { tools: new Semaphore(concurrency.tools), providers },
+      slots: { tools: new Semaphore(concurrency.tools), provider },
       onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
       stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
       announces: onInterrupt !== undefined || agents.length === 0,

@@ -21,16 +21,16 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     case "run.queued":
       return { type: "run.queued", data: { agent: event.agent, input: event.input } };
     case "run.started":
-      return { type: "run.started", data: { model: event.terms.model } };
+      return { type: "run.started", data: { model: event.terms.models[0]?.name ?? "" } };
     case "run.continued":
-      return { type: "run.resumed", data: { model: event.terms.model } };
+      return { type: "run.resumed", data: { model: event.terms.models[0]?.name ?? "" } };
     case "run.paused":
     case "text.retracted":
       return { type: event.type, data: {} };
     case "run.finished":
       return { type: "run.finished", data: { ...event.ending, usage: event.usage } };
     case "model.started":
-      return { type: "model.started", data: { step: event.step, attempt: event.attempt } };
+      return { type: "model.started", data: { step: event.step, attempt: event.attempt, model: event.model } };
     case "model.replied": {
       const { step, content, finish, modelVersion, usage } = event;
       const reasoning = content.map((part) => (part.type === "reasoning" ? part.text : "")).join("");
@@ -43,8 +43,10 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
         data: { step, text: textOf(content), reasoning, calls, finish, problem, modelVersion, usage },
       };
     }
-    case "model.failed":
-      return { type: "model.failed", data: { error: event.error, ...retry(event) } };
+    case "model.failed": {
+      const { error, usage, fallback } = event;
+      return { type: "model.failed", data: { error, usage, ...retry(event), ...(fallback && { fallback }) } };
+    }
     case "tool.started": {
       const input = inputs.get(event.call) ?? null;
       return { type: "tool.started", data: { callId: event.call, tool: event.tool, input, attempt: event.attempt } };

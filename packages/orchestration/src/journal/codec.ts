@@ -18,7 +18,7 @@ const requiredFields: Record<EventType, readonly string[]> = {
   "run.recovered": [],
   "run.paused": [],
   "run.finished": ["ending", "usage"],
-  "model.started": ["step", "attempt"],
+  "model.started": ["step", "attempt", "model"],
   "model.replied": ["step", "content", "finish", "usage"],
   "model.failed": ["error", "usage"],
   "text.retracted": [],

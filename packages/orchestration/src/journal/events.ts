@@ -9,6 +9,7 @@ import type {
   Limits,
   Message,
   PreparedCall,
+  Price,
   ReplyProblem,
   ResourceUsage,
   RetryPolicy,
@@ -17,7 +18,17 @@ import type {
 } from "@agent/contracts";
 
 /** What the machine needs from a manifest, carried in the event so that folding reads no blob. */
-export type Terms = { manifest: string; model: string; modelTimeoutMs: number; limits: Limits; retry: RetryPolicy };
+export type Terms = {
+  manifest: string;
+  /** The first choice, then its fallbacks. */
+  models: { name: string; price?: Price }[];
+  /** What the agent's function chose, if that can be stored. The run keeps to it after a pause or a crash. */
+  route?: Json;
+  /** An estimate for the instructions and tools. */
+  promptTokens: number;
+  limits: Limits;
+  retry: RetryPolicy;
+};
 
 export type CallResult = { content: ContentPart[]; isError: boolean };
 
@@ -73,16 +84,19 @@ type Payloads = {
   "run.recovered": object;
   "run.paused": object;
   "run.finished": { ending: Ending; usage: Usage };
-  "model.started": { step: number; attempt: number };
+  "model.started": { step: number; attempt: number; model: string };
   "model.replied": {
     step: number;
     content: AssistantPart[];
     finish: "stop" | "length";
     problem?: ReplyProblem;
     modelVersion?: string;
+    /** The answer as its schema read it. */
+    value?: Json;
     usage: ResourceUsage;
   };
-  "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: number };
+  /** With `fallback`, the next attempt is on the next model, which that names. */
+  "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: number; fallback?: string };
   "text.retracted": object;
   "tool.prepared": OfCall & { prepared: PreparedCall };
   /** For a write, this is the intent, and is on disk before the tool is called. */

@@ -1,6 +1,8 @@
 import { hash } from "node:crypto";
 import {
+  estimateText,
   type Json,
+  type JsonSchema,
   type Limits,
   type Message,
   type Model,
@@ -13,15 +15,27 @@ import {
   textPart,
 } from "@agent/contracts";
 import { withdrawTool } from "../machine/withdraw.ts";
+import { outputInstructions } from "../machine/wording.ts";
 import type { Terms } from "./events.ts";
 
 export type Instructions = string | ((context: { data?: Json; scope?: string }) => string);
 
-/** An agent as orchestration sees it. Its model and tools are reached only through the executor. */
+/** `key` is what the executor knows the model by. */
+export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price" | "timeoutMs"> & { key: string };
+
+/** What a run's model may be chosen by. `input` is the text of its last message. */
+export type RouteContext = { runId: string; session: string; scope?: string; data?: Json; input: string };
+
+/** A first choice and its fallbacks. `route` is the choice as JSON, where it can be had back from that. */
+export type Lineup = { models: readonly ModelPlan[]; route?: Json };
+
+/** An agent as orchestration sees it. Its models and tools are reached only through the executor. */
 export type AgentPlan = {
   name: string;
   instructions: Instructions;
-  model: Pick<Model, "provider" | "id" | "contextWindow" | "price" | "timeoutMs">;
+  /** A function is given the `route` that it returned earlier for the same run. */
+  lineup: Lineup | ((context: RouteContext, route?: Json) => Lineup);
+  output?: { schema: JsonSchema };
   tools: Pick<ToolRegistry, "list">;
   settings: ModelSettings;
   limits: Limits;
@@ -30,26 +44,29 @@ export type AgentPlan = {
 
 type Listed = ToolSpec & Partial<Pick<Tool, "effect" | "version">>;
 
+type Parts = { instructions: string; tools: readonly Listed[]; lineup: Lineup };
+
 /** What a run depends on besides its history. The blob is stored once, however many runs use it. */
 export type Manifest = {
   blob: { hash: string; text: string };
   terms: Terms;
-  provider: string;
+  models: readonly ModelPlan[];
+  output?: JsonSchema;
   system: Message[];
   tools: ToolSpec[];
   settings: ModelSettings;
 };
 
 /** `mayWithdraw`: the model has been told of a pending call, and so is offered the tool that withdraws one. */
-export type ManifestContext = { data?: Json; scope?: string; mayWithdraw?: boolean };
+export type ManifestContext = { lineup: Lineup; data?: Json; scope?: string; mayWithdraw?: boolean };
 
 /** Returns a function that gives an agent's manifest today. It throws whatever the agent's instructions throw. */
 export function manifestSource(
   version: string,
   secrets: Secrets,
 ): (agent: AgentPlan, context: ManifestContext) => Manifest {
-  const latest = new Map<string, { instructions: string; tools: readonly Listed[]; manifest: Manifest }>();
-  return (agent, { data, scope, mayWithdraw = false }) => {
+  const latest = new Map<string, Parts & { manifest: Manifest }>();
+  return (agent, { lineup, data, scope, mayWithdraw = false }) => {
     const instructions =
       typeof agent.instructions === "string"
         ? agent.instructions
@@ -59,21 +76,23 @@ export function manifestSource(
     const key = `${mayWithdraw} ${agent.name}`;
     const known = latest.get(key);
     const sameTools = known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]);
-    if (sameTools && known.instructions === instructions) return known.manifest;
-    const manifest = build(agent, instructions, tools, version, secrets);
-    latest.set(key, { instructions, tools, manifest });
+    if (sameTools && known.instructions === instructions && known.lineup === lineup) return known.manifest;
+    const manifest = build(agent, { instructions, tools, lineup }, version, secrets);
+    latest.set(key, { instructions, tools, lineup, manifest });
     return manifest;
   };
 }
 
-function build(agent: AgentPlan, instructions: string, tools: Listed[], version: string, secrets: Secrets): Manifest {
-  const { provider, id, contextWindow, price, timeoutMs = 600_000 } = agent.model;
+function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version: string, secrets: Secrets): Manifest {
+  const { models, route } = lineup;
+  const output = agent.output?.schema;
   const stored = secrets.scrub({
     belay: version,
     agent: agent.name,
-    instructions,
-    model: { provider, id, contextWindow, price },
+    instructions: output ? `${instructions}\n\n${outputInstructions(output)}`.trim() : instructions,
+    models: models.map(({ provider, id, contextWindow, price }) => ({ provider, id, contextWindow, price })),
     settings: agent.settings,
+    output,
     tools: tools.map(({ name, description, inputSchema, effect, version }) => ({
       name,
       description,
@@ -84,13 +103,23 @@ function build(agent: AgentPlan, instructions: string, tools: Listed[], version:
   });
   const text = JSON.stringify(stored);
   const blob = { hash: hash("sha256", text, "base64url"), text };
+  const specs = stored.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   const { limits, retry, settings } = agent;
+  const terms = {
+    manifest: blob.hash,
+    models: models.map(({ provider, id, price }) => ({ name: `${provider}/${id}`, price })),
+    route,
+    promptTokens: estimateText(stored.instructions) + (specs.length > 0 ? estimateText(JSON.stringify(specs)) : 0),
+    limits,
+    retry,
+  };
   return {
     blob,
-    terms: { manifest: blob.hash, model: `${provider}/${id}`, modelTimeoutMs: timeoutMs, limits, retry },
-    provider,
-    system: instructions.trim() === "" ? [] : [{ role: "system", content: [textPart(stored.instructions)] }],
-    tools: stored.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    terms,
+    models,
+    output: stored.output,
+    system: stored.instructions.trim() === "" ? [] : [{ role: "system", content: [textPart(stored.instructions)] }],
+    tools: specs,
     settings,
   };
 }

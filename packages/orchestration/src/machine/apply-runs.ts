@@ -23,7 +23,7 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
     agent,
     traceId,
     inputHash,
-    title: [...textOf(input.at(-1)?.content ?? []).slice(0, 160)].slice(0, 80).join(""),
+    goal: textOf(input.at(-1)?.content ?? []),
     queued: { seq: state.seq + 1, at },
     data,
     input,
@@ -32,12 +32,14 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
     terms: undefined,
     ownLimits: event.limits,
     usage: { modelCalls: 0, toolCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 },
+    spent: { tokens: 0, costUsd: 0 },
     steps: 0,
     hasCalled: false,
     corrections: { count: 0 },
     recoveries: 0,
     activeMs: 0,
     clockedAt: at,
+    choice: 0,
     model: { started: 0, failed: 0, running: false },
     calls: [],
     sealed: false,
@@ -54,6 +56,10 @@ export function activated(
     phase: run.input ? "thinking" : run.phase,
     input: undefined,
     terms: event.terms,
+    route: event.terms.route,
+    // The first choice may have recovered by now, and today's list may be another.
+    choice: 0,
+    model: run.choice === 0 ? run.model : { started: run.model.started, failed: 0, running: false },
     clockedAt: event.at,
     // Today's code may have another schema or effect, so what has not run is prepared again.
     calls: run.calls.map(
@@ -77,6 +83,8 @@ export function resumed(state: SessionState, run: Run, event: EventOf<"run.resum
 function revived(run: Run): Partial<Run> {
   return {
     recoveries: 0,
+    // The model may be what failed.
+    route: undefined,
     phase: phaseBeforeFailure(run),
     ending: undefined,
     corrections: { count: 0 },
@@ -105,7 +113,8 @@ export function recovered(state: SessionState, run: Run, event: EventOf<"run.rec
       next: { step: "reconcile", at: event.at },
     }),
   );
-  const model = { ...run.model, running: false };
+  // What was reserved for a lost call stays spent.
+  const model = { ...run.model, running: false, reserved: undefined };
   const next = withRun(state, run, {
     terms: undefined,
     clockedAt: event.at,

@@ -5,7 +5,7 @@ import { messagesOf } from "./history.ts";
 import { emptySession } from "./state.ts";
 
 const text = (value) => [{ type: "text", text: value }];
-const terms = { manifest: "m", model: "p/m", limits: {}, retry: {} };
+const terms = { manifest: "m", models: [{ name: "p/m" }], promptTokens: 0, limits: {}, retry: {} };
 const usage = { durationMs: 1 };
 const call = { call: "c", tool: "pay" };
 const interrupt = { id: "i", kind: "unknown-outcome", runId: "r" };
@@ -15,7 +15,11 @@ const story = [
   [{ type: "run.queued", agent: "a", input: [{ role: "user", content: text("go") }] }, "initializing", "activate"],
   [{ type: "run.started", terms }, "thinking", "model"],
   [{ type: "model.started" }, "thinking", ""],
-  [{ type: "model.replied", usage, content: [{ type: "call", id: "c", name: "pay" }] }, "awaiting_tools", "prepare"],
+  [
+    { type: "model.replied", usage, content: [{ type: "call", id: "c", name: "pay", arguments: "{}" }] },
+    "awaiting_tools",
+    "prepare",
+  ],
   [{ type: "tool.prepared", ...call, prepared: { effect: "write", identity: "x" } }, "awaiting_tools", "execute"],
   [{ type: "tool.started", ...call, attempt: 1 }, "awaiting_tools", ""],
   [{ type: "run.recovered" }, "awaiting_tools", "activate"],

@@ -1,4 +1,4 @@
-import type { RunError } from "@agent/contracts";
+import type { Limits, RunError } from "@agent/contracts";
 import { isGoingOn, ownerOf } from "./apply-doubts.ts";
 import { exceeded, limitsOf, spentBudget } from "./budget.ts";
 import { type Command, record } from "./command.ts";
@@ -68,15 +68,16 @@ function forRun(state: SessionState, run: Run | undefined): Command[] {
   if (!run.terms) return [{ kind: "activate", run }];
 
   const limits = limitsOf(run);
-  const commands = run.phase === "awaiting_tools" ? forCalls(state, run) : forModel(run, spentBudget(run, limits));
+  const commands = run.phase === "awaiting_tools" ? forCalls(state, run) : forModel(state, run, limits);
   if (commands.length === 0 && !isBusy(run)) commands.push(record({ type: "run.paused", run: run.id }));
   if (limits.durationMs === undefined) return commands;
   const notBefore = run.clockedAt + limits.durationMs - run.activeMs;
   return [{ ...fail(run, exceeded("durationMs", limits.durationMs)), notBefore }, ...commands];
 }
 
-function forModel(run: Run, spent: RunError | undefined): Command[] {
+function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
   if (run.model.running) return [];
+  const spent = spentBudget(state, run, limits);
   return [spent ? fail(run, spent) : { kind: "model", run, notBefore: run.model.retryAt }];
 }
 

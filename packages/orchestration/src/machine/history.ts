@@ -22,3 +22,16 @@ export function appended(history: History, messages: readonly Message[]): Histor
 export function messagesOf(history: History): Message[] {
   return history.shared.slice(0, history.length);
 }
+
+export function hasVendorData(history: History): boolean {
+  return messagesOf(history).some(({ content }) => content.some((part) => "vendor" in part && part.vendor));
+}
+
+/** For when a vendor refuses its own signatures, as after a change of key. No adapter sends reasoning that has none. */
+export function withoutVendorData(history: History): History {
+  const stripped = messagesOf(history).map((message): Message => {
+    if (message.role !== "assistant") return message;
+    return { role: "assistant", content: message.content.map(({ vendor: _, ...part }) => part) };
+  });
+  return historyOf(stripped);
+}

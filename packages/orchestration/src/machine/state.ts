@@ -8,6 +8,8 @@ export type SessionState = Readonly<{
   seq: number;
   scope?: string;
   history: History;
+  /** The size of the history's first `length` messages: as a vendor counted it, where one has. */
+  measured: { length: number; tokens: number };
   /** In the order queued. One that has ended stays until another takes its turn. */
   runs: readonly Run[];
   /** The run that is being driven. */
@@ -36,12 +38,19 @@ export type OpenInterrupt = Readonly<{
 /** The tries at one model request or one call. */
 export type Attempts = Readonly<{ started: number; failed: number; retryAt?: number }>;
 
+export type Spend = Readonly<{ tokens: number; costUsd: number }>;
+
+/** `failed` counts for the model in use. `givenUp` has a code for each that was given up in this step. */
+export type ModelAttempts = Attempts &
+  Readonly<{ running: boolean; reserved?: Spend; givenUp?: readonly { model: string; code: string }[] }>;
+
 export type Run = Readonly<{
   id: string;
   agent: string;
   traceId: string;
   inputHash: string;
-  title: string;
+  /** The text of the input's last message. */
+  goal: string;
   queued: { seq: number; at: number };
   data?: Json;
   /** Held here until the run starts. */
@@ -50,9 +59,13 @@ export type Run = Readonly<{
   ending?: Ending;
   /** Absent until the run starts, and whenever it must take up today's code before it goes on. */
   terms?: Terms;
+  /** The `route` of its last terms. */
+  route?: Json;
   /** Those given to `start` and `resume`, which override the agent's. */
   ownLimits?: Limits;
   usage: Usage;
+  /** What counts against its limits: `usage`, with estimates for calls that are running or were never reported. */
+  spent: Spend;
   steps: number;
   hasCalled: boolean;
   /** Replies in a row that could not be used, and what was wrong with the last. */
@@ -62,7 +75,9 @@ export type Run = Readonly<{
   /** Time spent active, up to the event at `clockedAt`. */
   activeMs: number;
   clockedAt: number;
-  model: Attempts & { running: boolean };
+  /** Which of its terms' models is in use. */
+  choice: number;
+  model: ModelAttempts;
   /** The calls of the last reply, until their results enter the history. */
   calls: readonly Call[];
   /** Another run has spoken since those calls, so their results can only reach the model as notices. */
@@ -127,6 +142,7 @@ export type Doubt = Readonly<{
 export const emptySession: SessionState = {
   seq: 0,
   history: historyOf([]),
+  measured: { length: 0, tokens: 0 },
   runs: [],
   doubts: [],
   interrupts: [],

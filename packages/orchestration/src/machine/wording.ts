@@ -1,4 +1,4 @@
-import { type Interrupt, type Message, type TextPart, textOf, textPart } from "@agent/contracts";
+import { type Interrupt, type JsonSchema, type Message, type TextPart, textOf, textPart } from "@agent/contracts";
 import type { CallResult } from "../journal/events.ts";
 import type { Call } from "./state.ts";
 
@@ -53,4 +53,8 @@ export function noticeOf(call: { id: string; tool: string }, result: CallResult)
 
 export function correctionOf(problem: string): Message {
   return { role: "user", content: [textPart(`[From the system, not the user] ${problem}`)] };
+}
+
+export function outputInstructions(schema: JsonSchema): string {
+  return `Give your final answer as JSON that fits this schema, with nothing before or after it:\n${JSON.stringify(schema)}`;
 }

@@ -1,22 +1,28 @@
 import { createHash } from "node:crypto";
+import { once } from "node:events";
+import type { IncomingMessage } from "node:http";
 import { isBelayError, isRecord, longestTimerMs, messageOf } from "@agent/contracts";
+import { connectorFor } from "../../http/connect.ts";
+import { proxyFor } from "../../http/proxy.ts";
 import { refused, unavailable } from "../unavailable.ts";
 
-export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number };
+export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number; env: Record<string, string | undefined> };
 export type HubFile = { path: string; size: number; sha256?: string };
 
 type TreeEntry = { type: "file"; path: string; size: number; lfs?: { oid?: string } };
 
+const mostRedirects = 10;
+
 export function hubFrom(env: Record<string, string | undefined>, idleTimeoutMs = 120_000): Hub {
   const endpoint = (env.HF_ENDPOINT?.trim() || "https://huggingface.co").replace(/\/+$/, "");
   const token = env.HF_TOKEN?.trim() || undefined;
-  // Checked here because fetch would quote the bad value, and its secret, in its own error.
+  // Checked here because later errors quote the address, and would quote a secret in it.
   const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw unavailable("HF_ENDPOINT must be an http(s) address with no user name or password. Correct or unset it.");
   }
   if (token && /[^!-~]/.test(token)) throw unavailable("HF_TOKEN holds a character that no token has. Set it again.");
-  return { endpoint, token, idleTimeoutMs };
+  return { endpoint, token, idleTimeoutMs, env };
 }
 
 /** The files at the top of a repository's main branch. */
@@ -60,27 +66,37 @@ async function* get(hub: Hub, repo: string, path: string, signal: AbortSignal): 
   const stop = new AbortController();
   const idle = setTimeout(() => stop.abort(), Math.min(hub.idleTimeoutMs, longestTimerMs));
   try {
-    // fetch drops the authorization header when a redirect leaves the origin.
-    const response = await fetch(`${hub.endpoint}/${path}`, {
-      headers: hub.token ? { authorization: `Bearer ${hub.token}` } : {},
-      signal: AbortSignal.any([signal, stop.signal]),
-    });
-    if ([401, 403, 404].includes(response.status)) throw refused(repo, response.status);
-    if (!response.ok) throw unavailable(`The model hub answered ${response.status} for ${repo}. Try again later.`);
-    for await (const chunk of response.body ?? []) {
+    const response = await follow(hub, new URL(`${hub.endpoint}/${path}`), AbortSignal.any([signal, stop.signal]));
+    const status = response.statusCode ?? 0;
+    if ([401, 403, 404].includes(status)) throw refused(repo, status);
+    if (status >= 300) throw unavailable(`The model hub answered ${status} for ${repo}. Try again later.`);
+    for await (const chunk of response) {
       idle.refresh();
       yield chunk;
     }
   } catch (error) {
     signal.throwIfAborted();
     if (isBelayError(error)) throw error;
-    const why = stop.signal.aborted
-      ? `silent for ${hub.idleTimeoutMs / 1000} s`
-      : messageOf((error as Error).cause ?? error);
+    const why = stop.signal.aborted ? `silent for ${hub.idleTimeoutMs / 1000} s` : messageOf(error);
     throw unavailable(`Cannot reach ${hub.endpoint} for ${repo} (${why}). Check the network and try again.`, error);
   } finally {
     clearTimeout(idle);
     stop.abort();
+  }
+}
+
+/** Follows redirects. The token goes to the hub alone, not to the hosts that it keeps files on. */
+async function follow(hub: Hub, first: URL, signal: AbortSignal): Promise<IncomingMessage> {
+  for (let url = first, redirects = 0; ; redirects++) {
+    const connect = await connectorFor(url, proxyFor(url, hub.env));
+    const headers = hub.token && url.origin === first.origin ? { authorization: `Bearer ${hub.token}` } : {};
+    // Once there is a response, a failure is reported through it.
+    const request = connect(url, { headers, signal }).on("error", () => {});
+    const [response] = (await once(request.end(), "response")) as [IncomingMessage];
+    const { location } = response.headers;
+    if (!location || (response.statusCode ?? 0) < 300 || redirects === mostRedirects) return response;
+    response.resume();
+    url = new URL(location, url);
   }
 }
 

@@ -1,6 +1,6 @@
-import { BelayError, type ModelRequest, type ToolSpec } from "@agent/contracts";
-import { callTag, closingTag } from "../../parsing/tagged-calls.ts";
-import { jsonRules, literal, schemaGrammar } from "./schema-grammar.ts";
+import { BelayError, type JsonSchema, type ModelRequest, type ToolSpec } from "@agent/contracts";
+import { callTag, closingTag } from "../../parsing/block.ts";
+import { jsonRules, literal, type Rules, schemaGrammar } from "./schema-grammar.ts";
 
 /**
  * When a GBNF grammar takes hold. `called`: once the model has written `callTag` by itself.
@@ -9,13 +9,15 @@ import { jsonRules, literal, schemaGrammar } from "./schema-grammar.ts";
 export type Constraint = { when: "called" | "forced" | "always"; grammar: string };
 
 /** `parallel` allows several calls in one reply. A model without tool training would use that only to repeat itself. */
-export function constraintFor({ tools, settings }: ModelRequest, parallel: boolean): Constraint | undefined {
+export function constraintFor({ tools, settings, output }: ModelRequest, parallel: boolean): Constraint | undefined {
   const { toolChoice = "auto" } = settings;
   if (typeof toolChoice === "object") {
     const tool = tools.find(({ name }) => name === toolChoice.name);
     if (tool) return { when: "forced", grammar: callGrammar([tool], false) };
     throw new BelayError("invalid_config", `toolChoice names "${toolChoice.name}". Name one of the agent's tools.`);
   }
+  if (output && (tools.length === 0 || toolChoice === "none"))
+    return { when: "always", grammar: answerGrammar(output) };
   if (tools.length === 0) return undefined;
   if (toolChoice === "none") return { when: "always", grammar: textWithout(callTag) };
   return { when: toolChoice === "required" ? "forced" : "called", grammar: callGrammar(tools, parallel) };
@@ -41,6 +43,15 @@ function callGrammar(tools: readonly ToolSpec[], parallel: boolean): string {
   );
   rules.set("call", `${literal('\n{"name": ')} (${calls.join(" | ")}) ${literal(`}\n${closingTag}`)}`);
   rules.set("root", parallel ? `call (${literal(`\n${callTag}`)} call)*` : "call");
+  return grammarText(rules);
+}
+
+function answerGrammar(schema: JsonSchema): string {
+  const rules = jsonRules();
+  return grammarText(rules.set("root", schemaGrammar(schema, rules)));
+}
+
+function grammarText(rules: Rules): string {
   return Array.from(rules, ([name, body]) => `${name} ::= ${body}\n`).join("");
 }
 

@@ -1,0 +1,92 @@
+import { BelayError, isBelayError, longestTimerMs, type Model, type ModelConfig, messageOf } from "@agent/contracts";
+import { classifyFailure } from "../http/classify-failure.ts";
+import { defaultIdleTimeoutMs, fellSilent } from "../http/post.ts";
+import { untilAborted } from "../until-aborted.ts";
+import { attempt, replyCut } from "../wire/attempt.ts";
+import { record, word } from "../wire/json-text.ts";
+import type { Target } from "../wire/target.ts";
+import { AiSdkReply } from "./ai-sdk-reply.ts";
+import { callOptions } from "./ai-sdk-request.ts";
+
+/** A language model of the AI SDK, versions 5 to 7, by its shape: the SDK is not a dependency. */
+export type AiSdkModel = {
+  readonly specificationVersion: string;
+  readonly provider: string;
+  readonly modelId: string;
+  doStream(options: never): PromiseLike<{ stream: unknown }>;
+};
+
+export type AiSdkOptions = Pick<ModelConfig, "contextWindow" | "price" | "timeoutMs" | "idleTimeoutMs" | "cache">;
+
+export function isAiSdkModel(value: unknown): value is AiSdkModel {
+  return typeof Object(value).doStream === "function" && "specificationVersion" in Object(value);
+}
+
+/** Makes a `Model` of an AI SDK language model. It needs calling only to give options. */
+export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model {
+  if (!isAiSdkModel(inner) || !/^v[2-4]$/.test(inner.specificationVersion)) {
+    const message = "This is not a language model of the AI SDK 5, 6 or 7. Pass one such as bedrock(id).";
+    throw new BelayError("invalid_config", message);
+  }
+  const { provider, modelId: id, specificationVersion: version } = inner;
+  const { contextWindow, price, timeoutMs, cache = true } = options;
+  const idleTimeoutMs = Math.min(options.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs);
+  const target: Target = { provider, id, label: `${provider}/${id}`, stream: true, cache, quirks: {} };
+
+  const model: Model & { priceListId: string } = {
+    provider,
+    id,
+    // The price list knows the SDK's names for providers.
+    priceListId: provider,
+    contextWindow,
+    price,
+    timeoutMs,
+    generate(request, generateOptions) {
+      const reply = new AiSdkReply(target, generateOptions.onDelta);
+      return attempt(reply, request, generateOptions, async () => {
+        const stop = new AbortController();
+        const abortSignal = AbortSignal.any([generateOptions.signal, stop.signal]);
+        const idle = setTimeout(() => stop.abort(fellSilent(target.label, idleTimeoutMs)), idleTimeoutMs);
+        const read = async (): Promise<void> => {
+          const { stream } = await inner.doStream({ ...callOptions(request, target, version), abortSignal } as never);
+          for await (const part of stream as AsyncIterable<Record<string, unknown>>) {
+            abortSignal.throwIfAborted();
+            idle.refresh();
+            if (part.type === "error") throw part.error instanceof Error ? part.error : reply.failure(part.error);
+            reply.add(part);
+          }
+        };
+        try {
+          await untilAborted(read(), abortSignal);
+          if (!reply.isWhole) throw replyCut(target.label);
+        } catch (error) {
+          abortSignal.throwIfAborted();
+          throw classified(error, target);
+        } finally {
+          clearTimeout(idle);
+          stop.abort();
+        }
+      });
+    },
+  };
+  return model;
+}
+
+function classified(error: unknown, target: Target): unknown {
+  if (isBelayError(error)) return error;
+  const { name, statusCode, responseHeaders, responseBody, isRetryable, cause } = record(error);
+  const body = word(responseBody) ?? messageOf(error);
+  if (typeof statusCode === "number" && statusCode >= 300) {
+    return classifyFailure(
+      { status: statusCode, headers: record(responseHeaders) as Record<string, string>, body },
+      target,
+    );
+  }
+  if (/JSONParse|TypeValidation|InvalidResponseData|EmptyResponseBody/.test(String(name)))
+    return replyCut(target.label);
+  const isNetwork =
+    isRetryable === true || statusCode === 200 || /^(UND_ERR|ECONN|ETIMEDOUT)/.test(String(record(cause).code));
+  if (!isNetwork) return error;
+  const message = `The connection to model "${target.label}" failed (${messageOf(error)}). Check your network.`;
+  return new BelayError("connection_failed", message, { class: "transient", cause: error });
+}

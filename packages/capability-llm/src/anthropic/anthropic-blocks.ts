@@ -1,0 +1,52 @@
+import type { AssistantPart, ContentPart } from "@agent/contracts";
+import { ownData, saidParts, shortHash, type Turn, userParts } from "../wire/conversation.ts";
+import { argumentsObject, record } from "../wire/json-text.ts";
+import type { Target } from "../wire/target.ts";
+import { wireName } from "../wire/tool-names.ts";
+
+/**
+ * The vendor binds thinking to its own text and to everything sent before it, and refuses it once either has changed.
+ * Each block is stored with this hash of both. So it is left out after new instructions or tools, or an edited history.
+ */
+export function bindingOf(prefix: string, thinking: string): string {
+  return shortHash(prefix + thinking);
+}
+
+/** `prefix` is the hash of what is sent before this turn. */
+export function blocksOf(turn: Turn, target: Target, prefix: string): object[] {
+  switch (turn.role) {
+    case "user":
+      return userParts(turn.content).map(contentBlock);
+    case "assistant":
+      return turn.content.flatMap((part) => assistantBlocks(part, target, prefix));
+    case "tool":
+      return turn.content.map(({ callId, content, isError }) => {
+        const blocks = (isError ? userParts(content) : saidParts(content)).map(contentBlock);
+        return {
+          type: "tool_result",
+          tool_use_id: callId,
+          content: blocks.length > 0 ? blocks : undefined,
+          is_error: isError || undefined,
+        };
+      });
+  }
+}
+
+function contentBlock(part: ContentPart): object {
+  if (part.type === "text") return { type: "text", text: part.text };
+  const source =
+    part.url === undefined
+      ? { type: "base64", media_type: part.mediaType, data: part.data }
+      : { type: "url", url: part.url };
+  return part.type === "image" ? { type: "image", source } : { type: "document", source, title: part.name };
+}
+
+function assistantBlocks(part: AssistantPart, target: Target, prefix: string): object[] {
+  if (part.type === "text") return saidParts([part]).map(contentBlock);
+  if (part.type === "call") {
+    return [{ type: "tool_use", id: part.id, name: wireName(part.name), input: argumentsObject(part.arguments) }];
+  }
+  const { block, binding } = ownData(part, target) ?? {};
+  if (!block || (binding !== undefined && binding !== bindingOf(prefix, part.text))) return [];
+  return [record(block).type === "thinking" ? { ...block, thinking: part.text } : block];
+}

@@ -1,0 +1,11 @@
+import type { Protocol } from "../wire/protocol.ts";
+import { AnthropicReply } from "./anthropic-reply.ts";
+import { anthropicWriter } from "./anthropic-request.ts";
+
+export const anthropicProtocol: Protocol = {
+  path: () => "/messages",
+  // The later version refuses `temperature` for every model, and other vendors' endpoints may not know it.
+  headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
+  writer: anthropicWriter,
+  reader: (target, onDelta, prefix = "") => new AnthropicReply(target, onDelta, prefix),
+};

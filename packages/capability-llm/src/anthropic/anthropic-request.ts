@@ -1,0 +1,93 @@
+import { isRecord, type JsonSchema, type ToolChoice, type ToolSpec } from "@agent/contracts";
+import { portableSchema } from "../schemas/portable-schema.ts";
+import { anthropicRules, strictSchema } from "../schemas/strict-schema.ts";
+import { alternating, shortHash, splitSystem, type Turn } from "../wire/conversation.ts";
+import type { FittedRequest } from "../wire/fit-request.ts";
+import { bodyText, cached, record, wellFormedJson } from "../wire/json-text.ts";
+import type { Written } from "../wire/protocol.ts";
+import type { Target } from "../wire/target.ts";
+import { wireName } from "../wire/tool-names.ts";
+import { count } from "../wire/usage.ts";
+import { blocksOf } from "./anthropic-blocks.ts";
+
+/** A turn's blocks as JSON, and the hashes of the conversation before and after it. */
+type WrittenTurn = { before: string; after: string; blocks: string[] };
+type Side = { role: "user" | "assistant"; blocks: string[] };
+
+/** The protocol demands a limit. The vendor counts it against the window, so it is not the model's own maximum. */
+const defaultMaxTokens = 16_000;
+
+/** A cache mark finds an earlier entry only within this many blocks. */
+const lookBack = 20;
+
+export function anthropicWriter(target: Target): (request: FittedRequest) => Written {
+  const written = new WeakMap<Turn, WrittenTurn>();
+  const toolsOf = cached((tools: readonly ToolSpec[]) => {
+    const texts = tools.map(({ name, description, inputSchema }) =>
+      wellFormedJson({ name: wireName(name), description, input_schema: portableSchema(inputSchema) }),
+    );
+    return { texts, hash: shortHash(texts.join()) };
+  });
+  const schemaOf = cached((output: JsonSchema) => strictSchema(output, anthropicRules));
+
+  function write(turn: Turn, before: string): WrittenTurn {
+    let known = written.get(turn);
+    if (known?.before !== before) {
+      const blocks = blocksOf(turn, target, before).map(wellFormedJson);
+      known = { before, after: shortHash(before + blocks.join()), blocks };
+      written.set(turn, known);
+    }
+    return known;
+  }
+
+  return ({ messages, tools, settings, output, stop }) => {
+    const { system, rest } = splitSystem(messages);
+    const { extraParams = {} } = settings;
+    const { texts: toolTexts, hash: toolsHash } = toolsOf(tools);
+    let prefix = shortHash(JSON.stringify([toolsHash, system, extraParams.tools, extraParams.system]));
+    const sides: Side[] = [];
+    for (const turn of alternating(rest)) {
+      const { after, blocks } = write(turn, prefix);
+      const role = turn.role === "assistant" ? "assistant" : "user";
+      const last = sides.at(-1);
+      if (last?.role === role) last.blocks = [...last.blocks, ...blocks];
+      else sides.push({ role, blocks });
+      prefix = after;
+    }
+
+    // The mark on the system prompt serves every session, and the one at the top level moves with the conversation.
+    const mark = target.cache ? (extraParams.cache_control ?? { type: "ephemeral" }) : undefined;
+    if (mark) markPreviousRequest(sides, mark);
+    const schema = output && schemaOf(output);
+    const fields = {
+      model: target.id,
+      stream: target.stream,
+      max_tokens:
+        settings.maxOutputTokens ??
+        target.quirks.mostOutputTokens ??
+        defaultMaxTokens + count(record(extraParams.thinking).budget_tokens),
+      system: system ? [{ type: "text", text: system, cache_control: mark }] : undefined,
+      cache_control: mark,
+      temperature: settings.temperature,
+      tool_choice: choiceOf(settings.toolChoice),
+      output_config: schema && { format: { type: "json_schema", schema } },
+      stop_sequences: stop,
+    };
+    const history = sides.map(({ role, blocks }) => `{"role":"${role}","content":[${blocks.join(",")}]}`);
+    return { body: bodyText(fields, extraParams, { tools: toolTexts, messages: history }), prefix };
+  };
+}
+
+/** After many parallel calls, the entry that the previous request made would be out of reach. */
+function markPreviousRequest(sides: Side[], mark: unknown): void {
+  const previous = sides.at(-3);
+  const added = sides.slice(-2).reduce((sum, { blocks }) => sum + blocks.length, 0);
+  if (previous?.role !== "user" || added < lookBack) return;
+  const marked = `${previous.blocks.at(-1)?.slice(0, -1)},"cache_control":${JSON.stringify(mark)}}`;
+  previous.blocks = [...previous.blocks.slice(0, -1), marked];
+}
+
+function choiceOf(choice: ToolChoice | undefined): object | undefined {
+  if (isRecord(choice)) return { type: "tool", name: wireName(choice.name) };
+  return choice && { type: choice === "required" ? "any" : choice };
+}

@@ -1,0 +1,31 @@
+type Holder = Record<string | number, unknown>;
+
+const step = /\.([^.[]+)|\[(\d+)\]|\[(?:'([^']*)'|"([^"]*)")\]/gy;
+
+/** Adds one streamed piece, such as `{ jsonPath: "$.stops[0].city", stringValue: "Os" }`. False if it cannot be placed. */
+export function addPartialArgument(args: Holder, piece: Record<string, unknown>): boolean {
+  const path = String(piece.jsonPath).replace(/^\$/, "");
+  const matches = [...path.matchAll(step)];
+  if (matches.length === 0 || matches.map(([text]) => text).join("") !== path) return false;
+  const keys = matches.map(([, name, index, single, double]) =>
+    index ? Number(index) : (name ?? single ?? double ?? ""),
+  );
+
+  let holder: unknown = args;
+  for (const [at, key] of keys.entries()) {
+    if (typeof holder !== "object" || holder === null) return false;
+    if (Array.isArray(holder) ? typeof key !== "number" || key > holder.length : typeof key === "number") return false;
+    const known = Object.hasOwn(holder, key) ? (holder as Holder)[key] : undefined;
+    const next = keys[at + 1];
+    const value = next === undefined ? leaf(piece, known) : (known ?? (typeof next === "number" ? [] : {}));
+    // Defined rather than assigned, because the model chooses the names, and one may be `__proto__`.
+    Object.defineProperty(holder, key, { value, enumerable: true, writable: true, configurable: true });
+    holder = value;
+  }
+  return true;
+}
+
+function leaf(piece: Record<string, unknown>, known: unknown): unknown {
+  if (typeof piece.stringValue === "string") return (typeof known === "string" ? known : "") + piece.stringValue;
+  return piece.numberValue ?? piece.boolValue ?? ("nullValue" in piece ? null : known);
+}

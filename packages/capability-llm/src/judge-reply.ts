@@ -1,0 +1,104 @@
+import {
+  type ActionParser,
+  BelayError,
+  isRecord,
+  type Json,
+  type ModelReply,
+  type ModelRequest,
+  type OutputSchema,
+  type ParsedReply,
+  parseJson,
+  type ReplyPart,
+  type ReplyProblem,
+  type TaskOutput,
+  type ToolChoice,
+  textOf,
+  textPart,
+} from "@agent/contracts";
+import { describedCall } from "./parsing/described-call.ts";
+import { wholeJson } from "./parsing/json-calls.ts";
+import { splitThinking } from "./parsing/think-block.ts";
+import { record } from "./wire/json-text.ts";
+
+const mostCalls = 256;
+
+type Judge = { parser: ActionParser; output?: OutputSchema; label: string };
+
+/** Parses a reply, then applies the rules that hold under any parser. One that breaks a rule has none of its calls. */
+export async function judgeReply(reply: ModelReply, request: ModelRequest, judge: Judge): Promise<TaskOutput> {
+  const { finish = "stop", modelVersion } = reply;
+  const parsed = await parse(reply, request, judge);
+  const names = parsed.content.flatMap((part) => (part.type === "call" ? [part.name] : []));
+  const text = textOf(parsed.content);
+  const result = (problem: ReplyProblem | undefined, value?: Json): TaskOutput => {
+    const content = problem ? parsed.content.filter((part) => part.type !== "call") : parsed.content;
+    return { type: "reply", content, finish, problem, modelVersion, value };
+  };
+
+  if (finish === "length" && (names.length > 0 || parsed.problem)) {
+    const message = "Your reply reached the output limit inside a tool call, so nothing ran. Send a shorter call.";
+    return result({ code: "call_cut_off", message });
+  }
+  if (parsed.problem) return result(parsed.problem);
+  if (names.length > mostCalls) {
+    const message = `Your reply held ${names.length} tool calls, so nothing ran. Send at most ${mostCalls} at a time.`;
+    return result({ code: "too_many_calls", message });
+  }
+  if (names.length === 0 && !/\S/.test(text)) {
+    if (finish === "stop" && !parsed.content.some((part) => part.type === "reasoning")) {
+      const message = `Model "${judge.label}" gave an empty reply. Try again later.`;
+      throw new BelayError("empty_reply", message, { class: "transient" });
+    }
+    const message = "Your reply held only reasoning, and calls inside reasoning do not run. Answer, or call a tool.";
+    return result({ code: "no_answer", message });
+  }
+  const choice = request.tools.length > 0 ? request.settings.toolChoice : undefined;
+  const broken = reply.unforced || choice === "none" ? brokenChoice(choice, names) : undefined;
+  if (broken) return result({ code: "tool_choice_ignored", message: broken });
+  if (names.length > 0 || !judge.output) return result(undefined);
+
+  if (finish === "length") {
+    return result({ code: "invalid_output", message: "Your answer reached the output limit. Send a shorter one." });
+  }
+  const answer = await judge.output.read(text);
+  if (answer.ok) return result(undefined, answer.value as Json);
+  const message = `Your answer does not fit its schema: ${answer.problems.join("; ")}. Send it again, as JSON and nothing else.`;
+  return result({ code: "invalid_output", message });
+}
+
+async function parse(
+  reply: ModelReply,
+  { messages, tools }: ModelRequest,
+  { parser, output }: Judge,
+): Promise<ParsedReply> {
+  const parsed = parser.parse(reply, tools);
+  if (output && parsed.content.some(isCall) && !reply.content.some(isCall)) {
+    // An answer can be meant to look like a call, and must not then be run as one. A schema may drop unknown fields.
+    const text = splitThinking(textOf(reply.content)).text;
+    const answer = await output.read(text);
+    const given = wholeJson(text);
+    const isAnswer = answer.ok && given !== undefined && hasFieldsOf(answer.value, parseJson(given));
+    if (isAnswer) return { content: [...parsed.content.filter((part) => part.type === "reasoning"), textPart(text)] };
+  }
+  // Whether prose means a call is a guess, so a model that says the same again is believed.
+  const wasAsked = textOf(messages.at(-1)?.content ?? []).endsWith(describedCall.message);
+  return parsed.problem?.code === describedCall.code && wasAsked ? { content: reply.content } : parsed;
+}
+
+function brokenChoice(choice: ToolChoice | undefined, names: readonly string[]): string | undefined {
+  if (choice === "none")
+    return names.length > 0 ? "You may not call tools now, so nothing ran. Answer in text." : undefined;
+  if (choice === "required")
+    return names.length === 0 ? "You must call one of your tools before you answer." : undefined;
+  if (!isRecord(choice) || (names.length > 0 && names.every((name) => name === choice.name))) return undefined;
+  return `You must call ${choice.name} before anything else, so nothing ran. Call it now.`;
+}
+
+function hasFieldsOf(value: unknown, given: unknown): boolean {
+  if (Array.isArray(given)) return Array.isArray(value) && hasFieldsOf(value[0], given[0]);
+  return Object.keys(record(given)).every((field) => field in record(value));
+}
+
+function isCall(part: ReplyPart): boolean {
+  return part.type === "call";
+}

@@ -1,0 +1,59 @@
+import { isRecord, parseJson } from "@agent/contracts";
+import { type Block, matchAt, type TextCall } from "./block.ts";
+import { afterSpace, itemTexts, jsonEnd, memberTexts } from "./json-spans.ts";
+
+export const nameKeys = ["name", "tool", "tool_name", "function", "action"];
+export const argumentKeys = ["arguments", "parameters", "args", "input", "tool_input", "action_input"];
+
+const openingFence = /```(?:json|tool_calls?|tool_code)?\s*(?=[[{])/iy;
+const closingFence = /```/y;
+
+/** The JSON that starts at `start`, bare or in a fence. Without `json` if it, or its fence, never closes. */
+export function readJson(text: string, start: number): { json?: string; end: number } | undefined {
+  const fence = matchAt(openingFence, text, start);
+  const from = fence?.end ?? afterSpace(text, start);
+  if (!matchAt(/\{|\[\s*\{/y, text, from)) return undefined;
+  const to = jsonEnd(text, from);
+  if (to === -1) return { end: text.length };
+  const end = fence ? matchAt(closingFence, text, to)?.end : to;
+  return end === undefined ? { end: to } : { json: text.slice(from, to), end };
+}
+
+/** The JSON, if it is all that the text holds. */
+export function wholeJson(text: string): string | undefined {
+  const { json, end = 0 } = readJson(text, 0) ?? {};
+  return json !== undefined && afterSpace(text, end) === text.length && parseJson(json) !== undefined
+    ? json
+    : undefined;
+}
+
+/** One call as JSON, or a list of them. Outside tags, only `needsArguments` tells a call from any other named thing. */
+export function readJsonCalls(text: string, start: number, { needsArguments = false } = {}): Block | undefined {
+  const found = readJson(text, start);
+  if (found?.json === undefined || parseJson(found.json) === undefined) return found && { end: found.end };
+  const members = found.json.startsWith("{") ? memberTexts(found.json) : undefined;
+  const list = members ? members.get("tool_calls") : found.json;
+  const calls = (list?.startsWith("[") ? itemTexts(list) : [found.json]).map((json) => callIn(json, needsArguments));
+  return { calls: calls.every((call) => call !== undefined) ? calls : undefined, end: found.end };
+}
+
+function callIn(json: string, needsArguments: boolean): TextCall | undefined {
+  if (!json.startsWith("{")) return undefined;
+  let members = memberTexts(json);
+  const inner = members.get("function");
+  if (inner?.startsWith("{")) members = memberTexts(inner);
+  const nameKey = nameKeys.find((key) => members.has(key));
+  const argumentsKey = argumentKeys.find((key) => members.has(key));
+  const name = parseJson(members.get(nameKey ?? "") ?? "");
+  const given = members.get(argumentsKey ?? "");
+  if (typeof name !== "string" || (given === undefined && needsArguments)) return undefined;
+  // Other members may be arguments in the wrong place, or show that this is a tool's definition and not a call.
+  const isStray = (key: string): boolean => key !== nameKey && key !== argumentsKey && !/^(id|type|index)$/.test(key);
+  if (given === undefined ? members.size > 1 : [...members.keys()].some(isStray)) return undefined;
+  const encoded = given?.startsWith('"') ? (parseJson(given) as string) : undefined;
+  return {
+    type: "call",
+    name,
+    arguments: encoded !== undefined && isRecord(parseJson(encoded)) ? encoded : (given ?? "{}"),
+  };
+}

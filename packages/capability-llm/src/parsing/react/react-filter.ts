@@ -1,0 +1,75 @@
+import type { Delta, DeltaFilter, ToolSpec } from "@agent/contracts";
+import { callFilter } from "../call-filter.ts";
+import { type Label, labelPattern, labels, readSteps } from "./react-steps.ts";
+
+const label = new RegExp(`^${labelPattern}(?=[^*\\s]|\\n)`, "i");
+const longestLabel = 40;
+
+/** Streams a Thought as reasoning and the Final Answer as text, without their labels. Actions are not shown. */
+export function reactFilter(emit: (delta: Delta) => void, tools: readonly ToolSpec[]): DeltaFilter {
+  let plain = callFilter(emit, tools);
+  /** `waiting`: it takes the whole reply to tell what the rest is. */
+  let mode: "plain" | "thought" | "answer" | "waiting" = "plain";
+  let all = "";
+  let passed = 0;
+  let held = "";
+  let isLineStart = true;
+  let hasCode = false;
+
+  const pass = (text: string): void => {
+    if (text === "") return;
+    hasCode ||= /`|~/.test(text);
+    if (mode === "thought") emit({ type: "reasoning", text });
+    else plain.push({ type: "text", text });
+    if (mode === "plain") passed += text.length;
+  };
+
+  function advance(): void {
+    while (held !== "" && (mode === "plain" || mode === "thought")) {
+      const found = isLineStart ? label.exec(held) : null;
+      if (found) {
+        const kind = found[1]?.toLowerCase() as Label;
+        // A label may be inside code, which is known only by reading from the start.
+        const isSure = !hasCode;
+        mode = !isSure ? "waiting" : kind === "thought" ? "thought" : kind === "final answer" ? "answer" : "waiting";
+        if (mode === "answer") plain = callFilter(emit, tools);
+        held = held.slice(found[0].length);
+        isLineStart = false;
+        continue;
+      }
+      if (isLineStart && mayBecomeLabel(held)) return;
+      const length = held.indexOf("\n") + 1 || held.length;
+      isLineStart = held[length - 1] === "\n";
+      pass(held.slice(0, length));
+      held = held.slice(length);
+    }
+    if (mode === "answer") pass(held);
+    held = "";
+  }
+
+  return {
+    push({ text }) {
+      all += text;
+      held += text;
+      advance();
+    },
+    end() {
+      const steps = mode === "answer" ? undefined : readSteps(all);
+      if (steps?.answer !== undefined) {
+        plain = callFilter(emit, tools);
+        plain.push({ type: "text", text: steps.answer });
+      } else if (mode !== "answer" && !steps) plain.push({ type: "text", text: all.slice(passed) });
+      else if (mode === "thought") pass(held);
+      plain.end();
+    },
+  };
+}
+
+function mayBecomeLabel(line: string): boolean {
+  if (line.length > longestLabel || line.includes("\n")) return false;
+  const start = line.replace(/^[ #*]{0,3}/, "").toLowerCase();
+  return labels.some(
+    (known) =>
+      known.startsWith(start) || (start.startsWith(known) && /^[ \d*:：\t\r]*$/.test(start.slice(known.length))),
+  );
+}

@@ -1,0 +1,39 @@
+import { type ActionParser, type ParsedReply, type ReplyPart, textOf } from "@agent/contracts";
+import { unreadableCall } from "../block.ts";
+import { bareName, defaultParser } from "../default-parser.ts";
+import { withoutThinking, withText } from "../reply-text.ts";
+import { thinkFilter } from "../think-filter.ts";
+import { reactFilter } from "./react-filter.ts";
+import { reactRequest, thoughtMark } from "./react-prompt.ts";
+import { readSteps } from "./react-steps.ts";
+
+const unreadable = {
+  code: unreadableCall.code,
+  message:
+    'Your action could not be read, so nothing ran. Write "Action:" and the tool\'s name, then on the next line "Action Input:" and a JSON object. Or write "Final Answer:" and your answer.',
+};
+
+/** Thought, Action, Observation: tools for a model or a server that has none. A reply with no label is read as usual. */
+export const reactParser: ActionParser = {
+  prepare: reactRequest,
+  parse(reply, tools): ParsedReply {
+    const parts = withoutThinking(reply.content);
+    const steps =
+      tools.length > 0 && !parts.some((part) => part.type === "call") ? readSteps(textOf(parts)) : undefined;
+    const thought = steps?.thought.trim() ?? "";
+    const all: ReplyPart[] =
+      thought === "" ? parts : [...parts, { type: "reasoning", text: thought, vendor: thoughtMark }];
+    if (!steps || steps.answer !== undefined) {
+      const parsed = defaultParser.parse(
+        { ...reply, content: steps ? withText(all, steps.answer ?? "") : parts },
+        tools,
+      );
+      return parsed.problem?.code === unreadable.code ? { ...parsed, problem: unreadable } : parsed;
+    }
+    const content = withText(all, steps.preamble);
+    if (!steps.calls?.length) return { content, problem: unreadable };
+    return { content: [...content, ...steps.calls.map((call) => ({ ...call, name: bareName(call.name, tools) }))] };
+  },
+  stream: (emit, tools) =>
+    thinkFilter(emit, () => (tools.length > 0 ? reactFilter(emit, tools) : { push: emit, end() {} })),
+};

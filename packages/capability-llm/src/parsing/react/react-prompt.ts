@@ -1,0 +1,66 @@
+import { type AssistantPart, type Message, type ModelRequest, type ToolSpec, textOf, textPart } from "@agent/contracts";
+import { alternating, mediaIn, resultText, splitSystem } from "../../wire/conversation.ts";
+import { argumentsJson, cached } from "../../wire/json-text.ts";
+
+/** Tells a Thought from a model's own reasoning, which is not written back as text. */
+export const thoughtMark = { provider: "react", model: "", data: null };
+
+/** The request for a model that takes no tools: they are described in the instructions, and calls and results are text. */
+export function reactRequest(request: ModelRequest): ModelRequest {
+  const { system, rest } = splitSystem(request.messages);
+  const { toolChoice, ...settings } = request.settings;
+  const offers = request.tools.length > 0 && toolChoice !== "none";
+  const instructions = [system, offers ? lessonFor(request.tools) : ""].filter(Boolean).join("\n\n");
+  const opening: Message[] = instructions === "" ? [] : [{ role: "system", content: [textPart(instructions)] }];
+  const messages = [...opening, ...alternating(rest.map(offers ? asTaught : asPlain))];
+  // A grammar for the answer would forbid the format itself.
+  return offers
+    ? { messages, tools: [], settings, stop: ["\nObservation:"] }
+    : { ...request, messages, tools: [], settings };
+}
+
+const lessonFor = cached(
+  (tools: readonly ToolSpec[]): string => `You have these tools:
+
+${tools.map(({ name, description, inputSchema }) => `${name}: ${description}\nInput schema: ${JSON.stringify(inputSchema)}`).join("\n\n")}
+
+To use a tool, reply in exactly this form, and then stop:
+
+Thought: what you need, and why
+Action: the tool's name
+Action Input: its input, as a JSON object
+
+The result comes back as an Observation. Never write one yourself. When you need no more tools, reply:
+
+Thought: why you can answer now
+Final Answer: your answer`,
+);
+
+const asTaught = cached((message: Message) => asText(message, "Final Answer: "));
+const asPlain = cached((message: Message) => asText(message, ""));
+
+function asText(message: Message, answerLabel: string): Message {
+  if (message.role === "assistant")
+    return { role: "assistant", content: [textPart(linesOf(message.content, answerLabel))] };
+  if (message.role !== "tool") return message;
+  const lines = message.content.map(
+    ({ content, isError }) => `Observation: ${isError ? "Error: " : ""}${resultText(content)}`,
+  );
+  return {
+    role: "user",
+    content: [textPart(lines.join("\n")), ...message.content.flatMap(({ content }) => mediaIn(content))],
+  };
+}
+
+function linesOf(parts: readonly AssistantPart[], answerLabel: string): string {
+  const text = textOf(parts).trim();
+  const thoughts = parts.flatMap((part) =>
+    part.type === "reasoning" && part.vendor?.provider === thoughtMark.provider ? [part.text] : [],
+  );
+  const actions = parts.flatMap((part) =>
+    part.type === "call" ? [`Action: ${part.name}\nAction Input: ${argumentsJson(part.arguments)}`] : [],
+  );
+  const thought = (actions.length > 0 ? [text, ...thoughts] : thoughts).filter(Boolean).join("\n");
+  const ending = actions.length > 0 ? actions : text === "" ? [] : [answerLabel + text];
+  return [...(thought === "" ? [] : [`Thought: ${thought}`]), ...ending].join("\n");
+}

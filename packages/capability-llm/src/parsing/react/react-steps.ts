@@ -1,0 +1,72 @@
+import { parseJson } from "@agent/contracts";
+import { matchAt, type TextCall } from "../block.ts";
+import { readJson, readJsonCalls } from "../json-calls.ts";
+import { quoteTracker } from "../quote-tracker.ts";
+
+export const labels = ["thought", "action input", "action", "observation", "final answer"] as const;
+export type Label = (typeof labels)[number];
+
+/** A label at the start of a line, perhaps in bold, numbered or as a heading. */
+export const labelPattern = String.raw`[ #*]{0,3}(thought|action input|action|observation|final answer)(?: ?\d{1,3})?\*{0,2} ?[:：](?:\*\*)?[ \t]*`;
+
+/** `preamble` comes before the first label. `calls` is undefined if an action cannot be read. */
+export type Steps = { preamble: string; thought: string; calls?: TextCall[]; answer?: string };
+
+const inputLabel = /[#*]{0,3} ?action input(?: ?\d{1,3})?\*{0,2} ?[:：](?:\*\*)?/iy;
+
+/**
+ * Undefined for a reply with no label. Reading stops at an Observation, or at an answer that follows an action:
+ * the model has then made up a result, and all that it says from there rests on it.
+ */
+export function readSteps(text: string): Steps | undefined {
+  const finder = new RegExp(`^${labelPattern}`, "gim");
+  const quoted = quoteTracker(text);
+  const next = (): RegExpExecArray | null => {
+    let found = finder.exec(text);
+    while (found && quoted.at(found.index)) found = finder.exec(text);
+    return found;
+  };
+  let found = next();
+  if (!found) return undefined;
+
+  const steps = { preamble: text.slice(0, found.index), thought: "", calls: [] as TextCall[] };
+  while (found) {
+    const label = found[1]?.toLowerCase() as Label;
+    const start = finder.lastIndex;
+    if (label === "observation" || label === "final answer") {
+      if (steps.calls.length > 0) return steps;
+      return label === "observation" ? { ...steps, calls: undefined } : { ...steps, answer: text.slice(start).trim() };
+    }
+    if (label !== "thought") {
+      const action = label === "action" ? readAction(text, start) : undefined;
+      if (!action) return { ...steps, calls: undefined };
+      for (const call of action.calls) steps.calls.push(call);
+      quoted.skipTo(action.end);
+      finder.lastIndex = action.end;
+    }
+    found = next();
+    if (label === "thought") steps.thought += text.slice(start, found?.index);
+  }
+  return steps;
+}
+
+function readAction(text: string, start: number): { calls: TextCall[]; end: number } | undefined {
+  const asJson = readJsonCalls(text, start);
+  if (asJson) return asJson.calls && { calls: asJson.calls, end: asJson.end };
+
+  const head = matchAt(/[`"'*[]{0,2}([^\s`"'*()[\]{}]+)[`"'*\]]{0,2}(?:\(\))?/y, text, start);
+  if (!head) return undefined;
+  const [name = ""] = head.groups;
+  const label = matchAt(inputLabel, text, head.end);
+  const nothing = matchAt(/(?:none|null|n\/a)?[ \t\r]*$/imy, text, label?.end ?? head.end);
+  if (/^(none|n\/a)\.?$/i.test(name)) return { calls: [], end: (label && nothing?.end) ?? label?.end ?? head.end };
+
+  const opening = matchAt(/\(|`(?!`)/y, text, label?.end ?? head.end);
+  const input = readJson(text, opening?.end ?? label?.end ?? head.end);
+  if (input) {
+    const { json = "", end } = input;
+    return parseJson(json) === undefined ? undefined : { calls: [{ type: "call", name, arguments: json }], end };
+  }
+  // With no Action Input at all, the reply may have been stopped before it.
+  return label && nothing ? { calls: [{ type: "call", name, arguments: "{}" }], end: nothing.end } : undefined;
+}

@@ -1,0 +1,36 @@
+import type { Price, TokenUsage } from "@agent/contracts";
+import type { Tariff } from "./tariff.ts";
+
+/** `price` is today's for a short prompt, and `tariff` also knows long prompts and the time of day. */
+export type Listing = { price?: Price; contextWindow?: number; tariff: Tariff };
+
+export type PriceList = (providerId: string, modelId: string) => Listing;
+
+/** The list that comes with the package. Its updater is never turned on, so nothing is fetched. */
+export async function loadPriceList(): Promise<PriceList> {
+  const { calcPrice } = await import("@pydantic/genai-prices");
+
+  function lookUp(providerId: string, modelId: string, usage: TokenUsage): ReturnType<typeof calcPrice> {
+    const { inputTokens, outputTokens, cachedInputTokens = 0, cacheWriteTokens = 0 } = usage;
+    const counts = {
+      input_tokens: Math.max(inputTokens, cachedInputTokens + cacheWriteTokens),
+      output_tokens: outputTokens,
+      cache_read_tokens: cachedInputTokens,
+      cache_write_tokens: cacheWriteTokens,
+    };
+    const found = calcPrice(counts, modelId.replace(/^models\//, ""), { providerId });
+    // The list also has models that it knows no token price for, and would call them free.
+    return found?.model_price.input_mtok !== undefined || modelId.endsWith(":free") ? found : null;
+  }
+
+  return (providerId, modelId) => {
+    const found = lookUp(providerId, modelId, { inputTokens: 1_000, outputTokens: 1_000 });
+    return {
+      price: found ? { inputPerMTok: found.input_price * 1_000, outputPerMTok: found.output_price * 1_000 } : undefined,
+      contextWindow: found?.model.context_window ?? undefined,
+      // An Azure deployment or a router has a name of its own, but says which model answered.
+      tariff: (usage, version) =>
+        lookUp(providerId, found ? modelId : (version ?? modelId), usage)?.total_price ?? null,
+    };
+  };
+}

@@ -1,0 +1,172 @@
+import { claudeModels, geminiModels, type ModelQuirks, openAiModels, type Quirks, responsesOnly } from "./quirks.ts";
+
+export type Env = Record<string, string | undefined>;
+
+/** A vendor or a server. It speaks Chat Completions unless its quirks name another protocol. */
+export type Preset = {
+  baseUrl?: string | ((env: Env) => string | undefined);
+  /** What to set when there is no `baseUrl`. */
+  baseUrlAdvice?: string;
+  /** The first that is set holds the key. A preset that has any refuses to start without one, unless `keyIsOptional`. */
+  keyVariables?: string[];
+  keyIsOptional?: true;
+  /** In place of the protocol's. */
+  keyHeader?: string;
+  headers?: Record<string, string>;
+  /** The model that `auto` takes when the first of `keyVariables` is set. */
+  defaultId?: string;
+  /** Its name in the price list. */
+  priceListId?: string;
+  quirks?: Quirks;
+  models?: ModelQuirks;
+};
+
+const openAi: Quirks = {
+  structuredOutput: "schema-with-tools",
+  strictOutput: true,
+  outputCapField: "max_completion_tokens",
+  stop: false,
+};
+
+/** A grammar for the answer would keep such a server's model from calling a tool. */
+const selfHosted: Quirks = { structuredOutput: "schema", turns: "alternating" };
+
+/** `auto` goes through these in order. */
+export const presets: Record<string, Preset> = {
+  "openai-compatible": {
+    baseUrl: (env) => env.BELAY_BASE_URL,
+    baseUrlAdvice: "set BELAY_BASE_URL, as in http://localhost:8000/v1",
+  },
+  openai: {
+    baseUrl: "https://api.openai.com/v1",
+    keyVariables: ["OPENAI_API_KEY"],
+    defaultId: "gpt-5.4-mini",
+    priceListId: "openai",
+    quirks: { ...openAi, protocol: "responses", cache: "key" },
+    models: openAiModels,
+  },
+  anthropic: {
+    baseUrl: "https://api.anthropic.com/v1",
+    keyVariables: ["ANTHROPIC_API_KEY"],
+    defaultId: "claude-haiku-4-5",
+    priceListId: "anthropic",
+    quirks: {
+      protocol: "anthropic",
+      structuredOutput: "schema-with-tools",
+      temperature: "unless-thinking",
+      forcedChoice: "unless-thinking",
+    },
+    models: claudeModels,
+  },
+  google: {
+    baseUrl: "https://generativelanguage.googleapis.com/v1beta",
+    keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"],
+    defaultId: "gemini-flash-latest",
+    priceListId: "google",
+    quirks: { protocol: "gemini", structuredOutput: "schema-with-tools" },
+    models: geminiModels,
+  },
+  deepseek: {
+    baseUrl: "https://api.deepseek.com",
+    keyVariables: ["DEEPSEEK_API_KEY"],
+    defaultId: "deepseek-flash",
+    priceListId: "deepseek",
+    quirks: { structuredOutput: "json", needsReasoning: true },
+  },
+  mistral: {
+    baseUrl: "https://api.mistral.ai/v1",
+    keyVariables: ["MISTRAL_API_KEY"],
+    defaultId: "mistral-small-latest",
+    priceListId: "mistral",
+    quirks: {
+      structuredOutput: "schema",
+      asksForUsage: false,
+      requiredChoice: "any",
+      turns: "bridged",
+      documentUrls: true,
+    },
+  },
+  groq: {
+    baseUrl: "https://api.groq.com/openai/v1",
+    keyVariables: ["GROQ_API_KEY"],
+    defaultId: "openai/gpt-oss-20b",
+    priceListId: "groq",
+    quirks: { structuredOutput: "json" },
+    models: [[/gpt-oss|kimi|llama-4/, { structuredOutput: "schema" }]],
+  },
+  openrouter: {
+    baseUrl: "https://openrouter.ai/api/v1",
+    keyVariables: ["OPENROUTER_API_KEY"],
+    defaultId: "openrouter/auto",
+    priceListId: "openrouter",
+    quirks: { structuredOutput: "schema" },
+    models: [
+      [/^~?anthropic\//, { cache: "marks" }],
+      [/^~?openai\/(gpt-[4-9]|o\d)/, { structuredOutput: "schema-with-tools", strictOutput: true }],
+    ],
+  },
+  qwen: {
+    baseUrl: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+    keyVariables: ["DASHSCOPE_API_KEY", "ALIBABA_API_KEY"],
+    defaultId: "qwen-plus",
+    quirks: { structuredOutput: "json", forcedChoice: "unless-thinking" },
+  },
+  moonshot: {
+    baseUrl: "https://api.moonshot.ai/v1",
+    keyVariables: ["MOONSHOT_API_KEY"],
+    defaultId: "kimi-k3",
+    priceListId: "moonshotai",
+    quirks: { structuredOutput: "json" },
+    models: [
+      [/^kimi/, { temperature: "no", needsReasoning: true }],
+      [/^kimi-k2\.[6-9]/, { forcedChoice: "no" }],
+    ],
+  },
+  zhipu: {
+    baseUrl: "https://api.z.ai/api/paas/v4",
+    keyVariables: ["ZAI_API_KEY", "ZHIPUAI_API_KEY", "ZHIPU_API_KEY"],
+    defaultId: "glm-5.3",
+    priceListId: "zai",
+    quirks: { structuredOutput: "json", forcedChoice: "no", noneChoice: false },
+    models: [[/^glm-(4\.[7-9]|[5-9])/, { params: { thinking: { type: "enabled", clear_thinking: false } } }]],
+  },
+  azure: {
+    baseUrl: azureUrl,
+    baseUrlAdvice: "set AZURE_OPENAI_ENDPOINT, as in https://my-resource.openai.azure.com",
+    keyVariables: ["AZURE_OPENAI_API_KEY", "AZURE_API_KEY"],
+    keyHeader: "api-key",
+    priceListId: "azure",
+    quirks: openAi,
+    models: [...openAiModels, ...responsesOnly],
+  },
+  ollama: {
+    baseUrl: "http://localhost:11434/v1",
+    quirks: { ...selfHosted, forcedChoice: "no", noneChoice: false },
+  },
+  vllm: {
+    baseUrl: "http://localhost:8000/v1",
+    keyVariables: ["VLLM_API_KEY"],
+    keyIsOptional: true,
+    quirks: selfHosted,
+  },
+  llamacpp: {
+    baseUrl: "http://localhost:9931/v1",
+    keyVariables: ["LLAMA_API_KEY"],
+    keyIsOptional: true,
+    // It ignores a named choice, and under some templates `required` too.
+    quirks: { ...selfHosted, forcedChoice: "no" },
+  },
+};
+
+/** Other names that people know these by. */
+export const aliases: Record<string, string> = {
+  gemini: "google",
+  dashscope: "qwen",
+  zai: "zhipu",
+  "llama.cpp": "llamacpp",
+};
+
+function azureUrl({ AZURE_OPENAI_ENDPOINT: endpoint, AZURE_RESOURCE_NAME: resource }: Env): string | undefined {
+  const origin = endpoint?.trim() || (resource && `https://${resource.trim()}.openai.azure.com`);
+  return origin && `${origin.replace(/(\/openai(\/v1)?)?\/*$/, "")}/openai/v1`;
+}

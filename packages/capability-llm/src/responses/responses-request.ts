@@ -1,0 +1,139 @@
+import {
+  type AssistantPart,
+  type ContentPart,
+  isRecord,
+  type JsonSchema,
+  type Message,
+  type ToolSpec,
+  textOf,
+} from "@agent/contracts";
+import { portableSchema } from "../schemas/portable-schema.ts";
+import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
+import {
+  cacheKeyOf,
+  fileName,
+  isSpoken,
+  mediaIn,
+  ownData,
+  resultText,
+  saidParts,
+  splitSystem,
+  urlOf,
+  userParts,
+} from "../wire/conversation.ts";
+import type { FittedRequest } from "../wire/fit-request.ts";
+import { argumentsJson, bodyText, cached, record, records, wellFormedJson, word } from "../wire/json-text.ts";
+import type { Written } from "../wire/protocol.ts";
+import type { Target } from "../wire/target.ts";
+import { wireName } from "../wire/tool-names.ts";
+
+const leastOutputTokens = 16;
+
+export function responsesWriter(target: Target): (request: FittedRequest) => Written {
+  const itemTexts = cached((message: Message) => itemsOf(message, target).map(wellFormedJson));
+  // Strict tools would make every optional argument required, and refuse many schemas.
+  const toolTexts = cached((tools: readonly ToolSpec[]) =>
+    tools.map(({ name, description, inputSchema }) =>
+      wellFormedJson({
+        type: "function",
+        name: wireName(name),
+        description,
+        parameters: portableSchema(inputSchema),
+        strict: false,
+      }),
+    ),
+  );
+  const formatOf = cached((output: JsonSchema) => {
+    const strict = strictSchema(output, openAiRules);
+    return { type: "json_schema", name: "answer", schema: strict ?? portableSchema(output), strict: !!strict };
+  });
+
+  return ({ messages, tools, settings, output, anyJson }) => {
+    const { system, rest } = splitSystem(messages);
+    const { toolChoice: choice, maxOutputTokens } = settings;
+    const format = output ? formatOf(output) : anyJson ? { type: "json_object" } : undefined;
+    const fields = {
+      model: target.id,
+      stream: target.stream,
+      // The journal owns the history, so the vendor keeps none and hands over its reasoning, encrypted.
+      store: false,
+      include: target.quirks.reasons === false ? undefined : ["reasoning.encrypted_content"],
+      instructions: system || undefined,
+      temperature: settings.temperature,
+      max_output_tokens: maxOutputTokens && Math.max(maxOutputTokens, leastOutputTokens),
+      tool_choice: isRecord(choice) ? { type: "function", name: wireName(choice.name) } : choice,
+      text: format && { format },
+      prompt_cache_key: cacheKeyOf(rest, target),
+    };
+    return {
+      body: bodyText(fields, settings.extraParams, { tools: toolTexts(tools), input: rest.flatMap(itemTexts) }),
+    };
+  };
+}
+
+function itemsOf(message: Message, target: Target): object[] {
+  switch (message.role) {
+    case "system":
+      return [{ role: "system", content: textOf(message.content) }];
+    case "user":
+      return [{ role: "user", content: userParts(message.content).map(inputPart) }];
+    case "assistant":
+      return outputItems(message.content, target);
+    case "tool":
+      return message.content.map(({ callId, content }) => ({
+        type: "function_call_output",
+        call_id: callId,
+        output: mediaIn(content).length === 0 ? resultText(content) : saidParts(content).map(inputPart),
+      }));
+  }
+}
+
+function inputPart(part: ContentPart): object {
+  if (part.type === "text") return { type: "input_text", text: part.text };
+  if (part.type === "image") return { type: "input_image", image_url: urlOf(part), detail: "auto" };
+  if (part.url !== undefined) return { type: "input_file", file_url: part.url };
+  return { type: "input_file", filename: fileName(part), file_data: urlOf(part) };
+}
+
+/**
+ * The vendor refuses an item's id without the reasoning before it, and reasoning without the item after it.
+ * So a reply goes back either whole, with its ids, or as plain text and calls.
+ */
+function outputItems(given: AssistantPart[], target: Target): object[] {
+  const items = given.map((part) => ({ part, data: ownData(part, target) }));
+  const last = items.findLastIndex(({ part }) => isSpoken(part));
+  const parts = items.slice(0, last + 1);
+  const isWhole = parts.every(
+    ({ part, data }) => data && (data.item ? canReplay(record(data.item)) : word(data.id) && isSaid(part)),
+  );
+
+  return parts.flatMap(({ part, data }): object[] => {
+    if (data?.item) return isWhole ? [record(data.item)] : [];
+    const id = isWhole ? data?.id : undefined;
+    if (part.type === "call") {
+      return [
+        {
+          type: "function_call",
+          id,
+          call_id: part.id,
+          name: wireName(part.name),
+          arguments: argumentsJson(part.arguments),
+        },
+      ];
+    }
+    // Commentary before a final answer is kept as reasoning, but goes back as the message that it was.
+    if (!isSaid(part) || (part.type === "reasoning" && !data?.phase)) return [];
+    if (id === undefined) return [{ role: "assistant", content: part.text, phase: data?.phase }];
+    const content = [{ type: "output_text", text: part.text, annotations: [] }];
+    return [{ type: "message", id, role: "assistant", status: "completed", content, phase: data?.phase }];
+  });
+}
+
+function isSaid(part: AssistantPart): boolean {
+  return part.type === "call" || /\S/.test(part.text);
+}
+
+/** Nothing is stored at the vendor, so the id of a reasoning item is of no use without its content. */
+function canReplay(item: Record<string, unknown>): boolean {
+  return item.type !== "reasoning" || word(item.encrypted_content) !== undefined || records(item.content).length > 0;
+}

@@ -1,0 +1,89 @@
+import { isRecord, type JsonSchema, mapSubschemas } from "@agent/contracts";
+import { record, records } from "../wire/json-text.ts";
+import { intersection, portableSchema, requiredBy } from "./portable-schema.ts";
+
+/** What a vendor's constrained decoding takes. The keywords that it does not are dropped, and checked afterwards. */
+export type StrictRules = {
+  keywords: RegExp;
+  /** Every field must be required, so an optional one becomes nullable. */
+  requiresAll: boolean;
+  recursion: boolean;
+  /** Optional fields and unions together. */
+  mostChoices: number;
+};
+
+const structure = String.raw`\$defs|\$ref|type|title|description|enum|const|items|anyOf|properties|required|format`;
+const formats = /^(date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid)$/;
+const deepest = 10;
+
+export const openAiRules: StrictRules = {
+  keywords: new RegExp(`^(${structure}|m(in|ax)(imum|Items)|exclusiveM(in|ax)imum|multipleOf)$`),
+  requiresAll: true,
+  recursion: true,
+  mostChoices: Infinity,
+};
+
+export const anthropicRules: StrictRules = {
+  keywords: new RegExp(`^(${structure})$`),
+  requiresAll: false,
+  recursion: false,
+  mostChoices: 16,
+};
+
+/** Undefined for a schema that cannot be put that way without forbidding valid answers, such as one with an open map. */
+export function strictSchema(original: JsonSchema, rules: StrictRules): JsonSchema | undefined {
+  let fits = true;
+  let choices = 0;
+
+  function visit(given: JsonSchema, depth: number): JsonSchema {
+    const { allOf, oneOf, ...own } = given;
+    if (allOf) return visit(intersection([...records(allOf), oneOf ? { ...own, oneOf } : own]), depth);
+    const schema: JsonSchema = { ...impliedType(own), ...own, ...(oneOf !== undefined && { anyOf: oneOf }) };
+    const isObject = [schema.type].flat().includes("object");
+    fits &&= depth <= deepest && isClosed(schema, isObject) && (rules.recursion || !schema.$ref);
+    if (schema.anyOf || Array.isArray(schema.type)) choices++;
+
+    const entries = Object.entries(schema).filter(
+      ([keyword, value]) => rules.keywords.test(keyword) && (keyword !== "format" || formats.test(String(value))),
+    );
+    const kept = mapSubschemas(Object.fromEntries(entries), (inner) => visit(inner, depth + (schema.anyOf ? 0 : 1)));
+    if (!isObject) return kept;
+
+    const fields = Object.entries(record(kept.properties));
+    const isOptional = (name: string): boolean => !requiredBy(schema).includes(name);
+    choices += fields.filter(([name]) => isOptional(name)).length;
+    if (!rules.requiresAll) return { ...kept, additionalProperties: false };
+    const properties = fields.map(([name, field]) => [
+      name,
+      isOptional(name) ? { anyOf: [field, { type: "null" }] } : field,
+    ]);
+    return {
+      ...kept,
+      properties: Object.fromEntries(properties),
+      required: fields.map(([name]) => name),
+      additionalProperties: false,
+    };
+  }
+
+  const strict = visit(portableSchema(original), 1);
+  return fits && choices <= rules.mostChoices ? strict : undefined;
+}
+
+function impliedType(schema: JsonSchema): JsonSchema {
+  if (schema.properties) return { type: "object" };
+  const options = "const" in schema ? [schema.const] : Array.isArray(schema.enum) ? schema.enum : [];
+  const types = [...new Set(options.map((option) => (option === null ? "null" : typeof option)))];
+  return types.length === 0 ? {} : { type: types.length === 1 ? types[0] : types };
+}
+
+function isClosed(schema: JsonSchema, isObject: boolean): boolean {
+  if (schema.$ref) return schema.type === undefined;
+  if (schema.anyOf) return !isObject;
+  if (!isObject) return schema.type !== undefined && !schema.prefixItems;
+  const fields = record(schema.properties);
+  const isOpen = schema.additionalProperties || schema.patternProperties;
+  const isBlank = Object.keys(fields).length === 0 && schema.additionalProperties !== false;
+  return (
+    !isOpen && !isBlank && Object.values(fields).every(isRecord) && requiredBy(schema).every((name) => name in fields)
+  );
+}

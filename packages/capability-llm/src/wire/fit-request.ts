@@ -1,0 +1,41 @@
+import { isRecord, type Json, type ModelRequest } from "@agent/contracts";
+import type { Quirks, Support } from "../providers/quirks.ts";
+
+/** A request that the model can take. With `anyJson`, the server is to enforce JSON but no schema. */
+export type FittedRequest = ModelRequest & { anyJson?: boolean };
+
+/** Leaves out of a request what the model would refuse. `unforced`: that was the tool choice. */
+export function fitRequest(request: ModelRequest, quirks: Quirks): { fitted: FittedRequest; unforced: boolean } {
+  const { messages, settings } = request;
+  const takes = (support: Support = "yes"): boolean =>
+    support === "unless-thinking" ? !asksToThink(settings.extraParams) : support === "yes";
+
+  const choice = request.tools.length > 0 ? settings.toolChoice : undefined;
+  const isForced = choice !== undefined && choice !== "auto" && choice !== "none";
+  const unforced = isForced && !takes(quirks.forcedChoice);
+  const hidesTools = choice === "none" && quirks.noneChoice === false;
+  const tools = hidesTools ? [] : request.tools;
+
+  const { structuredOutput = "none" } = quirks;
+  const enforces = request.output !== undefined && (tools.length === 0 || structuredOutput === "schema-with-tools");
+  const fitted: FittedRequest = {
+    messages,
+    tools,
+    settings: {
+      ...settings,
+      temperature: takes(quirks.temperature) ? settings.temperature : undefined,
+      toolChoice: unforced || hidesTools ? undefined : choice,
+    },
+    output: enforces && structuredOutput.startsWith("schema") ? request.output : undefined,
+    anyJson: enforces && structuredOutput === "json",
+    stop: quirks.stop === false ? undefined : request.stop,
+  };
+  return { fitted, unforced };
+}
+
+/** Each vendor has a switch of its own. */
+function asksToThink(extraParams: Record<string, Json> = {}): boolean {
+  const { thinking, enable_thinking: enabled, reasoning, reasoning_effort: effort } = extraParams;
+  const level = isRecord(reasoning) ? reasoning.effort : effort;
+  return enabled === true || (isRecord(thinking) && thinking.type !== "disabled") || (!!level && level !== "none");
+}

@@ -1,0 +1,71 @@
+import { isBelayError, longestTimerMs, type Model, type ModelConfig } from "@agent/contracts";
+import { replyTooLong } from "../check-reply.ts";
+import { classifyFailure } from "../http/classify-failure.ts";
+import { defaultIdleTimeoutMs, type Endpoint, post } from "../http/post.ts";
+import { attempt } from "./attempt.ts";
+import { BodyReader } from "./body-reader.ts";
+import { fitRequest } from "./fit-request.ts";
+import type { Protocol } from "./protocol.ts";
+import type { ReplyBuilder } from "./reply-builder.ts";
+import type { Target } from "./target.ts";
+
+/** How many times a vendor may pause one reply. */
+const mostPauses = 32;
+
+export type Connection = Pick<Endpoint, "headers" | "proxy"> & { baseUrl: string };
+
+/** A model behind any of the protocols. */
+export function httpModel(config: ModelConfig, target: Target, protocol: Protocol, connection: Connection): Model {
+  const { provider, id, contextWindow, price, timeoutMs } = config;
+  const endpoint: Endpoint = {
+    ...connection,
+    label: target.label,
+    url: endpointUrl(connection.baseUrl, protocol.path(target)),
+    idleTimeoutMs: Math.min(config.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs),
+  };
+  const write = protocol.writer(target);
+
+  async function exchange(body: string, reply: ReplyBuilder, signal: AbortSignal): Promise<void> {
+    const reader = new BodyReader(reply, target.label);
+    try {
+      const failure = await post(endpoint, body, signal, (text) => reader.push(text));
+      if (failure) throw classifyFailure(failure, target);
+      reader.end();
+    } catch (error) {
+      // Once the reply is whole, a dropped connection loses only the usage.
+      const dropped = isBelayError(error) && (error.code === "connection_failed" || error.code === "idle_timeout");
+      if (!dropped || !reply.isWhole) throw error;
+    }
+  }
+
+  return {
+    provider,
+    id,
+    contextWindow,
+    price,
+    timeoutMs,
+    async generate(request, options) {
+      const { fitted, unforced } = fitRequest(request, target.quirks);
+      const { body, prefix } = write(fitted);
+      const reply = protocol.reader(target, options.onDelta, prefix);
+      const whole = await attempt(reply, request, options, async () => {
+        await exchange(body, reply, options.signal);
+        for (let pauses = 1, next = reply.rest(fitted); next; pauses++, next = reply.rest(fitted)) {
+          if (pauses > mostPauses) throw replyTooLong(target.label);
+          await exchange(write(next).body, reply, options.signal);
+        }
+      });
+      return unforced ? { ...whole, unforced } : whole;
+    },
+  };
+}
+
+/** The base keeps its own query, and may already end in the path. */
+function endpointUrl(baseUrl: string, pathAndQuery: string): URL {
+  const [path = "", query] = pathAndQuery.split("?");
+  const url = new URL(baseUrl);
+  const base = url.pathname.replace(/\/+$/, "");
+  url.pathname = base.endsWith(path) ? base : base + path;
+  if (query) url.search += `${url.search === "" ? "" : "&"}${query}`;
+  return url;
+}

@@ -1,0 +1,69 @@
+import {
+  BelayError,
+  isRecord,
+  type Json,
+  type JsonSchema,
+  mapSubschemas,
+  messageOf,
+  type OutputSchema,
+  type Validation,
+} from "@agent/contracts";
+import { parseExact } from "../arguments/exact-json.ts";
+import { readValue } from "../arguments/read-arguments.ts";
+import { inputSchemaOf, type Schema } from "./input-schema.ts";
+
+const mostProblems = 10;
+
+/** An agent's `output`. An answer is converted and validated as arguments are. Rejects if the schema cannot be used. */
+export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSchema> {
+  const { inputSchema: own, load, validate } = inputSchemaOf(given);
+  await load?.();
+  // Vendors enforce only the schema of an object.
+  const isWrapped = own.type !== "object";
+
+  async function read(text: string): Promise<Validation> {
+    let checked: Validation;
+    try {
+      const respelled = new Set<number>();
+      const answer = parseExact(jsonIn(text), respelled);
+      const isBoxed = isWrapped && isRecord(answer) && Object.keys(answer).join() === "value";
+      checked = await validate(readValue(isBoxed ? (answer.value as Json) : answer, own, respelled));
+    } catch (error) {
+      return {
+        ok: false,
+        problems: [`${error instanceof SyntaxError ? "it is not valid JSON: " : ""}${messageOf(error)}`],
+      };
+    }
+    if (!checked.ok) return { ok: false, problems: checked.problems.slice(0, mostProblems) };
+    if (checked.value !== undefined && isJson(checked.value)) return checked;
+    const message =
+      "The output schema turns the answer into something that is not JSON, such as a Date. An outcome is stored as JSON, so convert it after the run.";
+    throw new BelayError("invalid_config", message);
+  }
+
+  return { schema: isWrapped ? wrapped(own) : own, read };
+}
+
+/** The whole text, or else its one fenced block. With several, there is no telling which is meant. */
+function jsonIn(text: string): string {
+  const pieces = text.split(/^[ \t]*```(?:json)?[ \t]*\r?$/im);
+  return (pieces.length === 3 ? (pieces[1] ?? "") : text).trim();
+}
+
+function wrapped(schema: JsonSchema): JsonSchema {
+  const moved = (inner: JsonSchema): JsonSchema => {
+    const copy = mapSubschemas(inner, moved);
+    return typeof copy.$ref === "string"
+      ? { ...copy, $ref: copy.$ref.replace(/^#(?=\/|$)/, "#/properties/value") }
+      : copy;
+  };
+  return { type: "object", properties: { value: moved(schema) }, required: ["value"], additionalProperties: false };
+}
+
+function isJson(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) {
+    return typeof value === "number" ? Number.isFinite(value) : !/bigint|function|symbol/.test(typeof value);
+  }
+  const isPlain = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  return isPlain && Object.values(value).every(isJson);
+}

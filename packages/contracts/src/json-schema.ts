@@ -1,0 +1,33 @@
+import { isRecord, type JsonSchema } from "./json.ts";
+
+/** What a `$ref` within `root` points to. Undefined for one that leads nowhere, or to another document. */
+export function referredTo(reference: string, root: JsonSchema): unknown {
+  const [start, ...steps] = reference.split("/");
+  let node: unknown = start === "#" ? root : undefined;
+  for (const step of steps) node = (node as JsonSchema | undefined)?.[unescaped(step)];
+  return node;
+}
+
+function unescaped(step: string): string {
+  const name = step.replaceAll("~1", "/").replaceAll("~0", "~");
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
+const holdsSchemasByName = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
+const holdsSchemas =
+  /^((any|one|all)Of|not|if|then|else|items|prefixItems|contains|propertyNames|(additional|unevaluated)(Items|Properties))$/;
+
+/** A copy with `change` applied to each schema directly inside. Values, such as a `default`, are left alone. */
+export function mapSubschemas(schema: JsonSchema, change: (inner: JsonSchema) => JsonSchema): Record<string, unknown> {
+  const one = (inner: unknown): unknown => (isRecord(inner) ? change(inner) : inner);
+  const mapped = (keyword: string, value: unknown): unknown => {
+    if (holdsSchemas.test(keyword)) return Array.isArray(value) ? value.map(one) : one(value);
+    if (!holdsSchemasByName.test(keyword) || !isRecord(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, one(inner)]));
+  };
+  return Object.fromEntries(Object.entries(schema).map(([keyword, value]) => [keyword, mapped(keyword, value)]));
+}

@@ -1,0 +1,101 @@
+import {
+  type AiSdkModel,
+  configOf,
+  fromAiSdk,
+  isAiSdkModel,
+  loadPriceList,
+  type ModelKit,
+  type PriceList,
+  parsers,
+  type Resolved,
+  resolveModel,
+  type ServerOptions,
+  tariffAt,
+} from "@agent/capability-llm";
+import type { Model, ModelConfig } from "@agent/contracts";
+import type { ModelPlan } from "@agent/orchestration";
+import { check } from "../options/check.ts";
+import { modelObjectSchema, type OneModel, type Parser } from "../options/model-options.ts";
+import type { RuntimeOptions } from "../options/runtime-options.ts";
+
+/** A live model with all that is known about it. `priceListId` is there while the list has yet to be consulted. */
+export type WiredModel = Omit<ModelPlan, "key"> & ModelKit & Pick<Resolved, "priceListId">;
+
+/** Makes a runtime's models from its providers and prices, and passes on each credential that it meets. */
+export class ModelFactory {
+  readonly #options: Pick<RuntimeOptions, "providers" | "prices">;
+  readonly #baseDir: string;
+  readonly #onSecrets: (secrets: string[]) => void;
+  #priceList: PriceList | undefined;
+
+  constructor(
+    options: Pick<RuntimeOptions, "providers" | "prices">,
+    baseDir: string,
+    onSecrets: (secrets: string[]) => void,
+  ) {
+    this.#options = options;
+    this.#baseDir = baseDir;
+    this.#onSecrets = onSecrets;
+  }
+
+  /** It takes some 80 ms, so it is loaded only if a model may need it. */
+  async loadPriceList(): Promise<void> {
+    this.#priceList ??= await loadPriceList();
+  }
+
+  make(choice: OneModel, agentParser: Parser = "auto"): WiredModel {
+    const config = isModelObject(choice) ? undefined : configOf(choice, process.env);
+    const { model, secrets, priceListId } = config ? this.#resolve(config) : wrapped(choice as Model | AiSdkModel);
+    this.#onSecrets(secrets);
+    const { provider, id } = model;
+    const parser = (config && "parser" in config && (config.parser as Parser)) || agentParser;
+    const { prices = {} } = this.#options;
+    const price =
+      config?.price ??
+      model.price ??
+      prices[`${config?.provider ?? provider}/${config?.id ?? id}`] ??
+      prices[`${provider}/${id}`];
+    return this.listed({
+      provider,
+      id,
+      model,
+      parser: typeof parser === "string" ? parsers[parser] : parser,
+      contextWindow: config?.contextWindow ?? model.contextWindow,
+      timeoutMs: config?.timeoutMs ?? model.timeoutMs,
+      price,
+      tariff: price && tariffAt(price),
+      priceListId,
+    });
+  }
+
+  /** Fills in what the price list knows and the user has not said, once the list is loaded. */
+  listed(wired: WiredModel): WiredModel {
+    const { priceListId, ...model } = wired;
+    if (priceListId === undefined || !this.#priceList) return wired;
+    const { price, tariff, contextWindow } = this.#priceList(priceListId, model.id);
+    return { ...model, contextWindow: model.contextWindow ?? contextWindow, ...(!model.price && { price, tariff }) };
+  }
+
+  #resolve(config: ModelConfig): Resolved {
+    const { providers = {} } = this.#options;
+    const own = Object.hasOwn(providers, config.provider) ? providers[config.provider] : undefined;
+    if (typeof own === "function") {
+      const made = check(modelObjectSchema, own(config), `What provider "${config.provider}" returned`);
+      return { ...wrapped(isAiSdkModel(made) ? fromAiSdk(made, config) : made), secrets: [config.apiKey ?? ""] };
+    }
+    return resolveModel(config, {
+      env: process.env,
+      baseDir: this.#baseDir,
+      servers: providers as Record<string, ServerOptions>,
+    });
+  }
+}
+
+export function isModelObject(choice: OneModel): choice is Model | AiSdkModel {
+  return typeof choice === "object" && ("generate" in choice || isAiSdkModel(choice));
+}
+
+function wrapped(given: Model | AiSdkModel): Resolved {
+  const model = "generate" in given ? given : fromAiSdk(given);
+  return { model, secrets: [], priceListId: (model as { priceListId?: string }).priceListId };
+}

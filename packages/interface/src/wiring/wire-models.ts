@@ -1,0 +1,85 @@
+import type { ModelKit } from "@agent/capability-llm";
+import { BelayError, canonicalJson, type Json } from "@agent/contracts";
+import type { AgentPlan, Lineup, ModelPlan, RouteContext } from "@agent/orchestration";
+import type { AgentOptions } from "../options/agent-options.ts";
+import { check } from "../options/check.ts";
+import { type Models, modelsSchema, type OneModel } from "../options/model-options.ts";
+import { isModelObject, type ModelFactory, type WiredModel } from "./model-factory.ts";
+
+export type WiredModels = { lineup: AgentPlan["lineup"]; modelFor(key: string): ModelKit | undefined };
+
+type Entry = ModelPlan & WiredModel;
+
+/** How many of a function's choices are kept ready. Making a model again costs only its caches. */
+const mostKept = 256;
+
+/** An agent's models: a fixed list, or a function's choice for each run. */
+export async function wireModels({ model, parser }: AgentOptions, factory: ModelFactory): Promise<WiredModels> {
+  const table = new ModelTable();
+  const modelFor = (key: string): ModelKit | undefined => table.get(key);
+  if (typeof model !== "function") {
+    const made = listOf(model).map((choice) => factory.make(choice, parser));
+    if (made.some(({ priceListId }) => priceListId !== undefined)) await factory.loadPriceList();
+    return { lineup: { models: made.map((wired) => table.add(factory.listed(wired))) }, modelFor };
+  }
+
+  await factory.loadPriceList();
+  const kept = new Map<string, Lineup>();
+  const lineup = (context: RouteContext, route?: Json): Lineup => {
+    const choices = listOf(checked(route ?? model(context)));
+    const make = (): ModelPlan[] => choices.map((choice) => table.add(factory.make(choice, parser)));
+    if (!choices.every(isPlain)) return { models: make() };
+    const text = canonicalJson(choices);
+    const known = kept.get(text) ?? {
+      models: make(),
+      route: choices.some(mayHoldCredential) ? undefined : JSON.parse(text),
+    };
+    if (kept.size >= mostKept) kept.clear();
+    kept.set(text, known);
+    return known;
+  };
+  return { lineup, modelFor };
+}
+
+/** Models by key. It keeps none alive: a function may make a new one for each run, whose driver holds it meanwhile. */
+class ModelTable {
+  readonly #entries = new Map<string, WeakRef<Entry>>();
+  readonly #gone = new FinalizationRegistry<string>((key) => this.#entries.delete(key));
+  #count = 0;
+
+  add(wired: WiredModel): Entry {
+    const name = `${wired.provider}/${wired.id}`;
+    const entry = { ...wired, key: this.#entries.has(name) ? `${name}#${++this.#count}` : name };
+    this.#entries.set(entry.key, new WeakRef(entry));
+    this.#gone.register(entry, entry.key);
+    return entry;
+  }
+
+  get(key: string): Entry | undefined {
+    return this.#entries.get(key)?.deref();
+  }
+}
+
+function checked(choice: unknown): Models {
+  if (choice instanceof Promise) {
+    choice.catch(() => {});
+    throw new BelayError(
+      "invalid_config",
+      "its model function cannot be async. Look things up first, and pass them as the run's data.",
+    );
+  }
+  return check(modelsSchema, choice, "what its model function returned");
+}
+
+function listOf(models: Models): readonly OneModel[] {
+  return Array.isArray(models) ? models : [models as OneModel];
+}
+
+function isPlain(choice: OneModel): boolean {
+  return typeof choice === "string" || (!isModelObject(choice) && typeof choice.parser !== "object");
+}
+
+function mayHoldCredential(choice: OneModel): boolean {
+  if (typeof choice === "string" || isModelObject(choice)) return false;
+  return choice.apiKey !== undefined || choice.headers !== undefined || /[@?]/.test(choice.baseUrl ?? "");
+}

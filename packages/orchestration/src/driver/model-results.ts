@@ -1,0 +1,78 @@
+import type { AssistantPart, ExecutionResult, RunError, Secrets, TaskError } from "@agent/contracts";
+import { newId } from "../ids.ts";
+import type { NewEvent } from "../journal/events.ts";
+import { nextChoice } from "../machine/apply-model.ts";
+import { hasVendorData } from "../machine/history.ts";
+import type { Run, SessionState } from "../machine/state.ts";
+import { longestServerWaitMs, retryDelay } from "./backoff.ts";
+import { type Finished, stop } from "./finished.ts";
+
+/** The journal would replace a credential in a call's arguments, and a call must never run with other arguments than its own. */
+export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): ExecutionResult {
+  if (result.status !== "success" || result.output.type !== "reply") return result;
+  const { content } = result.output;
+  if (!content.some((part) => part.type === "call" && secrets.foundIn(part.arguments))) return result;
+  const problem = {
+    code: "credential_in_call",
+    message: "A call held a configured credential, so nothing ran. Leave it out.",
+  };
+  return { ...result, output: { ...result.output, content: content.filter((part) => part.type !== "call"), problem } };
+}
+
+/** A reply, another attempt, the next model, or the end of the run. */
+export function afterModel(
+  state: SessionState,
+  run: Run,
+  { task, result, streamed }: Finished,
+  now: number,
+): NewEvent[] {
+  const { usage } = result;
+  const isStopping = run.phase === "finalizing";
+  const retraction: NewEvent[] = streamed ? [{ type: "text.retracted", run: run.id }] : [];
+  if (result.status === "success" && result.output.type === "reply" && !isStopping) {
+    const { content: parts, finish, problem, modelVersion, value } = result.output;
+    const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: newId.call() } : part));
+    const step = run.steps + 1;
+    const reply: NewEvent = {
+      type: "model.replied",
+      run: run.id,
+      step,
+      content,
+      finish,
+      problem,
+      modelVersion,
+      value,
+      usage,
+    };
+    return content.length === 0 ? [...retraction, reply] : [reply];
+  }
+
+  const error: TaskError =
+    result.status === "success" ? { class: "fatal", code: "cancelled", message: "Cancelled." } : result.error;
+  const failure = { type: "model.failed", run: run.id, error, usage } as const;
+  if (isStopping) return [...retraction, failure];
+  // Recording this strips the signatures, so it can happen only once.
+  const canStrip = error.code === "stale_reasoning" && hasVendorData(state.history);
+  const delay = canStrip ? 0 : retryDelay(error, run.model.failed + 1, task.retry, Math.random());
+  if (delay !== undefined) return [...retraction, { ...failure, retryAt: now + delay }];
+  const fallback = fallbackFor(run, error);
+  if (fallback !== undefined) return [...retraction, { ...failure, retryAt: now, fallback }];
+  return [...retraction, failure, ...stop(run, givingUp(run, error))];
+}
+
+/** Only for an outage or a spent quota. A bad key or request is a mistake, which another model would hide. */
+function fallbackFor(run: Run, error: TaskError): string | undefined {
+  const models = run.terms?.models ?? [];
+  const isOutage = error.class === "transient" || error.code === "quota_exceeded" || error.code === "model_unavailable";
+  const hasUntried = (run.model.givenUp?.length ?? 0) + 1 < models.length;
+  return isOutage && hasUntried ? models[nextChoice(run)]?.name : undefined;
+}
+
+function givingUp({ model: { failed, givenUp = [] } }: Run, { code, message, retryAfterMs = 0 }: TaskError): RunError {
+  const remarks = [message];
+  if (retryAfterMs > longestServerWaitMs) {
+    remarks.push(`The server asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes.`);
+  } else if (failed > 0) remarks.push(`Tried ${failed + 1} times.`);
+  for (const { model, code } of givenUp) remarks.push(`Before it, "${model}" failed (${code}).`);
+  return { code, message: remarks.join(" ") };
+}
