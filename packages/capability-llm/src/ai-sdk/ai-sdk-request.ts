@@ -84,6 +84,6 @@ function assistantPart(part: AssistantPart, target: Target): object[] {
 }
 
 function resultPart({ callId, name, content, isError }: ResultPart): object {
-  const output = { type: isError ? "error-text" : "text", value: resultText(content).toWellFormed() };
+  const output = { type: isError ? "error-text" : "text", value: resultText(content).toWellFormed() || "(empty)" };
   return { type: "tool-result", toolCallId: callId, toolName: wireName(name), output };
 }

@@ -153,8 +153,7 @@ export const presets: Record<string, Preset> = {
     baseUrl: "http://localhost:9931/v1",
     keyVariables: ["LLAMA_API_KEY"],
     keyIsOptional: true,
-    // It ignores a named choice, and under some templates `required` too.
-    quirks: { ...selfHosted, forcedChoice: "no" },
+    quirks: { ...selfHosted, forcedChoice: "may-ignore" },
   },
 };
 

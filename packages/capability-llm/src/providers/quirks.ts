@@ -6,8 +6,8 @@ export type Support = "yes" | "no" | "unless-thinking";
 export type Quirks = {
   protocol?: ProtocolName;
   temperature?: Support;
-  /** `toolChoice` `required` or `{ name }`. */
-  forcedChoice?: Support;
+  /** `toolChoice` `required` or `{ name }`. `may-ignore`: it takes them, but does not always keep to them. */
+  forcedChoice?: Support | "may-ignore";
   /** False if `none` can be had only by offering no tools. */
   noneChoice?: false;
   stop?: false;

@@ -18,6 +18,7 @@ const deltaKinds: Record<string, { item: string; shown?: Delta["type"] }> = {
 export class ResponsesReply extends ReplyBuilder {
   /** By `output_index` where there is one: some gateways change an item's id in every event. */
   readonly #slots = new Map<unknown, Slot>();
+  #latest: Slot | undefined;
   #lastSpeaker: Slot | undefined;
   #reason: string | undefined;
 
@@ -44,9 +45,15 @@ export class ResponsesReply extends ReplyBuilder {
   }
 
   #slotOf(event: Chunk, type?: string): Slot {
-    const key = event.output_index ?? event.item_id ?? record(event.item).id;
+    const item = record(event.item);
+    const key = event.output_index ?? event.item_id ?? item.id ?? item.call_id;
+    // Text with no number and an unknown id belongs to the open item. For arguments, that would be a guess.
+    const latest = this.#latest;
+    const isStray = event.output_index === undefined && !this.#slots.has(key) && type !== "function_call";
+    if (isStray && type !== undefined && latest?.item.type === type && !latest.isDone) return latest;
     const slot = this.#slots.get(key) ?? { item: { type }, streamed: "", isDone: false };
     this.#slots.set(key, slot);
+    this.#latest = slot;
     return slot;
   }
 
@@ -58,11 +65,11 @@ export class ResponsesReply extends ReplyBuilder {
     slot.streamed += shown ? this.say(shown, piece) : this.take(piece);
   }
 
-  #close(slot: Slot, item: Chunk): void {
+  #close(slot: Slot, item: Chunk, wasShown = slot.streamed !== ""): void {
     slot.item = item;
     slot.isDone = true;
     const shown = item.type === "message" ? "text" : item.type === "reasoning" ? "reasoning" : undefined;
-    if (slot.streamed === "") this.#addPiece(slot, shown, textIn(item));
+    if (!wasShown) this.#addPiece(slot, shown, textIn(item));
   }
 
   #end(response: Chunk, event?: string): void {
@@ -81,17 +88,21 @@ export class ResponsesReply extends ReplyBuilder {
     const status = word(response.status) ?? event;
     if (status === "queued" || status === "in_progress") throw replyCut(this.target.label);
 
-    // The whole output is listed again here. It counts only for what the events before it left unfinished.
-    const slots = [...this.#slots.values()];
+    // The whole output is listed again here. It counts only if the events before it left something out.
     const output = records(response.output);
-    if (slots.length === 0 || slots.length === output.length || slots.every((_, at) => this.#slots.has(at))) {
+    const streamed = [...this.#slots.values()];
+    if (output.length > streamed.length || (output.length > 0 && streamed.some(({ isDone }) => !isDone))) {
+      this.#slots.clear();
       for (const [at, item] of output.entries()) {
-        const slot = slots[at] ?? this.#slotOf({ output_index: at });
-        if (!slot.isDone) this.#close(slot, item);
+        this.#close(
+          this.#slotOf({ output_index: at }),
+          item,
+          streamed.some((slot) => slot.item.type === item.type && slot.streamed !== ""),
+        );
       }
     }
     const isFiltered = record(response.incomplete_details).reason === "content_filter";
-    const isCut = status === "incomplete" || slots.some(({ item }) => item.status === "incomplete");
+    const isCut = status === "incomplete" || [...this.#slots.values()].some(({ item }) => item.status === "incomplete");
     this.#reason = isFiltered ? "content_filter" : isCut ? "length" : status;
     this.noteVersion(response.model);
     this.isWhole = true;

@@ -74,9 +74,9 @@ export function responsesWriter(target: Target): (request: FittedRequest) => Wri
 function itemsOf(message: Message, target: Target): object[] {
   switch (message.role) {
     case "system":
-      return [{ role: "system", content: textOf(message.content) }];
+      return [{ type: "message", role: "system", content: textOf(message.content) }];
     case "user":
-      return [{ role: "user", content: userParts(message.content).map(inputPart) }];
+      return [{ type: "message", role: "user", content: userParts(message.content).map(inputPart) }];
     case "assistant":
       return outputItems(message.content, target);
     case "tool":
@@ -123,7 +123,7 @@ function outputItems(given: AssistantPart[], target: Target): object[] {
     }
     // Commentary before a final answer is kept as reasoning, but goes back as the message that it was.
     if (!isSaid(part) || (part.type === "reasoning" && !data?.phase)) return [];
-    if (id === undefined) return [{ role: "assistant", content: part.text, phase: data?.phase }];
+    if (id === undefined) return [{ type: "message", role: "assistant", content: part.text, phase: data?.phase }];
     const content = [{ type: "output_text", text: part.text, annotations: [] }];
     return [{ type: "message", id, role: "assistant", status: "completed", content, phase: data?.phase }];
   });

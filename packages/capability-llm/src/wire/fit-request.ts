@@ -4,7 +4,7 @@ import type { Quirks, Support } from "../providers/quirks.ts";
 /** A request that the model can take. With `anyJson`, the server is to enforce JSON but no schema. */
 export type FittedRequest = ModelRequest & { anyJson?: boolean };
 
-/** Leaves out of a request what the model would refuse. `unforced`: that was the tool choice. */
+/** Leaves out of a request what the model would refuse. `unforced`: it may not keep to the tool choice. */
 export function fitRequest(request: ModelRequest, quirks: Quirks): { fitted: FittedRequest; unforced: boolean } {
   const { messages, settings } = request;
   const takes = (support: Support = "yes"): boolean =>
@@ -12,7 +12,8 @@ export function fitRequest(request: ModelRequest, quirks: Quirks): { fitted: Fit
 
   const choice = request.tools.length > 0 ? settings.toolChoice : undefined;
   const isForced = choice !== undefined && choice !== "auto" && choice !== "none";
-  const unforced = isForced && !takes(quirks.forcedChoice);
+  const { forcedChoice } = quirks;
+  const isRefused = isForced && forcedChoice !== "may-ignore" && !takes(forcedChoice);
   const hidesTools = choice === "none" && quirks.noneChoice === false;
   const tools = hidesTools ? [] : request.tools;
 
@@ -24,13 +25,13 @@ export function fitRequest(request: ModelRequest, quirks: Quirks): { fitted: Fit
     settings: {
       ...settings,
       temperature: takes(quirks.temperature) ? settings.temperature : undefined,
-      toolChoice: unforced || hidesTools ? undefined : choice,
+      toolChoice: isRefused || hidesTools ? undefined : choice,
     },
     output: enforces && structuredOutput.startsWith("schema") ? request.output : undefined,
     anyJson: enforces && structuredOutput === "json",
     stop: quirks.stop === false ? undefined : request.stop,
   };
-  return { fitted, unforced };
+  return { fitted, unforced: isRefused || forcedChoice === "may-ignore" };
 }
 
 /** Each vendor has a switch of its own. */

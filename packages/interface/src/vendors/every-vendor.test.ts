@@ -59,12 +59,12 @@ describe.each(everyVendor)("%s", (name) => {
       const fake = await vendor(name, ["No need.", { calls: [oslo] }, "Mild."]);
       const outcome = await (await setUp([], { model: fake.model, tools, settings: { toolChoice } })).run();
       expect(fake.refusals).toEqual([]);
-      // Either the vendor is told, or its first answer is sent back.
+      // Unless the vendor can be told and trusted, its first answer is sent back.
       const isForced = /"tool_choice":("(required|any)"|\{"type":"(any|tool|function)")|"ANY"/.test(
         JSON.stringify(fake.sent(0)),
       );
-      expect(isForced).toBe(!/^(anthropic|zhipu|moonshot|ollama|llamacpp)/.test(name));
-      expect(outcome.output).toBe(isForced ? "No need." : "Mild.");
+      expect(isForced).toBe(!/^(anthropic|zhipu|moonshot|ollama)/.test(name));
+      expect(outcome.output).toBe(isForced && !name.startsWith("llamacpp") ? "No need." : "Mild.");
     },
   );
 

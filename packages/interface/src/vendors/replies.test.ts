@@ -153,3 +153,26 @@ it("sends a turn that Anthropic has paused back to it, with the vendor's own blo
   expect(outcome).toMatchObject({ output: "Mild.", usage: { toolCalls: 0, inputTokens: used.input + 5 } });
   expect(fake.sent().messages[1]).toEqual({ role: "assistant", content: [{ ...search, input: { query: "Oslo" } }] });
 });
+
+it.each([
+  [
+    "number no item, as llama.cpp does",
+    (event) => ({ ...event, output_index: undefined, item_id: event.delta && "other" }),
+  ],
+  ["finish no item", (event) => (event.type === "response.output_item.done" ? {} : event)],
+  ["list no output at the end", (event) => ({ ...event, response: { ...event.response, output: [] } })],
+  ["come only at the end", (event) => (event.type === "response.completed" ? event : {})],
+])("reads a call from Responses events that %s", async (_, change) => {
+  const { of } = await meet("openai/m", [
+    edited("openai/m", look, (events, response) => response.end(framed(events.map(change)))),
+  ]);
+  expect(of("model.finished")[0]).toMatchObject({
+    text: look.text,
+    calls: [{ tool: "look", arguments: '{"city":"Oslo"}' }],
+  });
+  expect(
+    of("text.delta")
+      .map(({ text }) => text)
+      .join(""),
+  ).toBe(`${look.text}Done.`);
+});

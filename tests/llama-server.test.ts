@@ -1,0 +1,150 @@
+// llama.cpp's own server, with a real model. BELAY_LLAMA_SERVER names the program.
+import { spawn } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
+import { agent, tool, z } from "../dist/index.js";
+import { cacheFolder } from "../packages/capability-llm/src/local/hub/cache.ts";
+
+const program = process.env.BELAY_LLAMA_SERVER;
+const repo = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const minutes = 60_000;
+
+// The model's own template has no tools, and the server would silently drop them.
+const template = `{%- if tools %}<|im_start|>system
+Tools: {{ tools | tojson }}<|im_end|>
+{% endif %}
+{%- for message in messages %}<|im_start|>{{ "user" if message.role == "tool" else message.role }}
+{{ message.content or "" }}
+{%- for call in message.tool_calls or [] %}<tool_call>
+{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
+</tool_call>{% endfor %}<|im_end|>
+{% endfor %}
+{%- if add_generation_prompt %}<|im_start|>assistant
+{% endif %}`;
+
+/** A model this small copies what it has seen. */
+const solved = (orderId) => [
+  { role: "user", content: `Where is order ${orderId}?` },
+  {
+    role: "assistant",
+    content: [{ type: "call", id: `c${orderId}`, name: "lookup_order", arguments: `{"orderId": ${orderId}}` }],
+  },
+  {
+    role: "tool",
+    content: [
+      {
+        type: "result",
+        callId: `c${orderId}`,
+        name: "lookup_order",
+        content: [{ type: "text", text: `Order ${orderId} arrives on Monday.` }],
+      },
+    ],
+  },
+  { role: "assistant", content: `Order ${orderId} arrives on Monday.` },
+];
+const conversation = [...solved(3), ...solved(12), { role: "user", content: "Where is order 7?" }];
+
+describe.skipIf(!program)("llama.cpp's server", { timeout: 3 * minutes }, () => {
+  const folder = mkdtempSync(join(tmpdir(), "belay-llama-"));
+  let server: ReturnType<typeof spawn> | undefined;
+  let baseUrl: string | undefined;
+  let unavailable: string | undefined;
+
+  beforeAll(async () => {
+    // The local provider downloads and converts it.
+    const failure = await agent({ name: "a", model: `local/${repo}`, settings: { maxOutputTokens: 1 } })
+      .run("Hi")
+      .then(
+        () => undefined,
+        (error) => error,
+      );
+    if (failure?.code === "model_unavailable") unavailable = failure.message;
+    if (unavailable) return;
+    const models = join(cacheFolder(process.env), repo);
+    const file = join(
+      models,
+      readdirSync(models).find((name) => name.endsWith(".gguf")),
+    );
+    writeFileSync(join(folder, "chat.jinja"), template);
+    const flags = [
+      "--host",
+      "127.0.0.1",
+      "--port",
+      "0",
+      "--offline",
+      "--api-key",
+      "server-key-1",
+      "-c",
+      "1024",
+      "-np",
+      "1",
+      "-t",
+      "1",
+    ];
+    server = spawn(program, ["-m", file, "--jinja", "--chat-template-file", join(folder, "chat.jinja"), ...flags]);
+    let log = "";
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on("data", (text) => {
+        log += text;
+      });
+    }
+    await vi.waitFor(() => expect(log).toMatch(/listening on http/), { timeout: minutes });
+    baseUrl = `${/listening on (http\S+)/.exec(log)[1]}/v1`;
+  }, 30 * minutes);
+
+  beforeEach((context) => context.skip(unavailable !== undefined, unavailable));
+
+  afterAll(() => {
+    server?.kill("SIGKILL");
+    rmSync(folder, { recursive: true });
+  });
+
+  function support(config, options) {
+    const asked = [];
+    const lookup = tool({
+      name: "lookup_order",
+      description: "Look up where an order is.",
+      input: z.object({ orderId: z.int() }),
+      effect: "read",
+      execute: ({ orderId }) => asked.push(orderId) && `Order ${orderId} arrives on Friday.`,
+    });
+    const model = { provider: "llamacpp", id: "smol", baseUrl, apiKey: "server-key-1", ...config };
+    return {
+      asked,
+      ...agent({ name: "a", model, tools: [lookup], settings: { temperature: 0, maxOutputTokens: 60 }, ...options }),
+    };
+  }
+
+  it.each([
+    ["Chat Completions", { parser: "native" }],
+    ["Chat Completions without streaming", { parser: "native", stream: false }],
+    ["Responses", { parser: "native", protocol: "responses" }],
+    ["Anthropic Messages", { parser: "native", protocol: "anthropic" }],
+    ["ReAct", { parser: "react" }],
+  ])("calls a tool and answers from its result over %s", async (_, config) => {
+    const { run, asked } = support(config);
+    const { output, usage } = await run(conversation);
+    expect([asked, output, usage.inputTokens > 200]).toEqual([[7], expect.stringContaining("Friday"), true]);
+  });
+
+  it.each(["required", { name: "lookup_order" }])("is held to the tool choice %j", async (toolChoice) => {
+    const { run, asked } = support({}, { settings: { toolChoice, temperature: 0, maxOutputTokens: 60 } });
+    await run(conversation);
+    expect(asked).toEqual([7]);
+  });
+
+  it("keeps an answer to its schema", async () => {
+    const { run } = support({}, { tools: [], output: z.object({ orderId: z.int(), mood: z.enum(["calm", "angry"]) }) });
+    expect(await run("Where is order 7?")).toMatchObject({
+      output: { orderId: expect.any(Number) },
+      usage: { modelCalls: 1 },
+    });
+  });
+
+  it("has its refusals classified", async () => {
+    await expect(support({ apiKey: "wrong" }).run("Hi")).rejects.toMatchObject({ code: "auth_failed" });
+    await expect(support().run("word ".repeat(2_000))).rejects.toMatchObject({ code: "context_overflow" });
+  });
+});
