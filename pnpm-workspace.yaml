@@ -11,6 +11,7 @@ publicHoistPattern:
   - dependency-cruiser
   - fast-check
   - node-llama-cpp
+  - onnxruntime-web
   - tsdown
   - turbo
   - typescript

@@ -11,13 +11,16 @@ const lint = () =>
 
 const checkExamples = () => tool("typescript", ["-p", "examples"], { bin: "tsc", loud: true });
 
+const benchmarks =
+  name === "bench" && args.length > 0 ? args : ["step-cost", "parse-cost", "long-session", "memory-search"];
+
 const tasks = {
   lint: [lint],
   layers: [checkLayers],
   build: [checkLayers, build],
   prepare: [build],
   test: [lint, checkLayers, build, checkExamples, () => tool("vitest", ["run", ...args], { loud: true })],
-  bench: [bundle, () => import("../bench/step-cost.mjs"), () => import("../bench/parse-cost.mjs")],
+  bench: [bundle, ...benchmarks.map((file) => () => import(`../bench/${file}.mjs`))],
 };
 
 // pnpm runs `prepare` at the end of its own install.

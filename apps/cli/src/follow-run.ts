@@ -18,11 +18,11 @@ export type Following = {
   lines?: Lines;
 };
 
-type Followed = { outcome: Outcome; answerShown: boolean; lastId?: string };
+type Followed = { outcome: Outcome<unknown>; answerShown: boolean; lastId?: string };
 
 /** Shows a run until it ends, or pauses on something that nobody here answers. */
 export async function followRun(
-  run: RunHandle,
+  run: RunHandle<unknown>,
   runtime: Runtime,
   terminal: Terminal,
   following: Following,
@@ -44,7 +44,7 @@ export async function followRun(
   }
 }
 
-export async function storedEvents(run: RunHandle): Promise<RunEvent[]> {
+export async function storedEvents(run: RunHandle<unknown>): Promise<RunEvent[]> {
   const events: RunEvent[] = [];
   for await (const event of run.events({ follow: false })) events.push(event);
   return events;
@@ -52,7 +52,7 @@ export async function storedEvents(run: RunHandle): Promise<RunEvent[]> {
 
 /** Ctrl-C cancels the run, and a second Ctrl-C leaves at once. */
 async function showUntilOutcome(
-  run: RunHandle,
+  run: RunHandle<unknown>,
   runtime: Runtime,
   terminal: Terminal,
   { streams, after }: Following,
@@ -107,7 +107,7 @@ async function showUntilOutcome(
 
 /** The whole of a command that advances one run. Returns its exit code. */
 export async function reportRun(
-  run: RunHandle,
+  run: RunHandle<unknown>,
   runtime: Runtime,
   invocation: Invocation,
   following: Omit<Following, "streams">,

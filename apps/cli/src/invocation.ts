@@ -19,6 +19,8 @@ const standIn: Model = {
 /** One use of the command: its common flags, its terminal and the runtime that it opens. */
 export class Invocation {
   readonly terminal: Terminal;
+  /** The config's folder, once `openMemory` has read it. */
+  baseDir = ".";
   readonly #flags: CommonFlags;
   #runtime: Runtime | undefined;
   #model: string | undefined;
@@ -47,6 +49,26 @@ export class Invocation {
     return this.#open({ agents: [], store: this.#existing(this.#store(config)), onInterrupt: config.onInterrupt });
   }
 
+  /** With the config's embedding model, if it `embeds`. Only a command that `writes` creates a database. */
+  async openMemory({ embeds = false, writes = false }): Promise<Runtime> {
+    const config = await loadStoreConfig(this.#source(), { withMemory: true });
+    const { memory, providers, baseDir = "." } = config;
+    this.baseDir = baseDir;
+    const store = writes ? this.#store(config) : this.#existing(this.#store(config));
+    const isOwn = memory !== undefined && "search" in memory;
+    const warn = (fields: object): void =>
+      this.terminal.progress(`Only full text is used for now. ${"error" in fields ? fields.error : ""}`);
+    const logger = { debug() {}, info() {}, warn, error: warn };
+    return this.#open({
+      agents: [],
+      store,
+      providers,
+      baseDir,
+      logger,
+      memory: embeds || isOwn ? memory : { ...memory, embedding: undefined },
+    });
+  }
+
   /** With the config's agents, but where a deploy is gated there may be no key for their models. */
   async openToCheck(): Promise<Runtime> {
     const config = await loadConfig(this.#source());
@@ -56,7 +78,11 @@ export class Invocation {
     } catch (error) {
       if (!isBelayError(error) || error.code !== "missing_key") throw error;
       this.terminal.progress("A model's key is not set here, so the models are not checked.");
-      return this.#open({ ...options, agents: config.agents.map((agent) => ({ ...agent, model: standIn })) });
+      return this.#open({
+        ...options,
+        agents: config.agents.map((agent) => ({ ...agent, model: standIn, context: undefined })),
+        memory: undefined,
+      });
     }
   }
 

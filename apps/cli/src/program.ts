@@ -1,6 +1,6 @@
-import { BelayError, type Json, messageOf } from "@agent/contracts";
-import { parseExact, version } from "@agent/interface/host";
-import { Command, InvalidArgumentError } from "commander";
+import { BelayError } from "@agent/contracts";
+import { version } from "@agent/interface/host";
+import { Command } from "commander";
 import { approve, deny, reply, resolve } from "./commands/answer.ts";
 import { chat } from "./commands/chat.ts";
 import { check } from "./commands/check.ts";
@@ -8,7 +8,9 @@ import { cancel, resume } from "./commands/continue.ts";
 import { init } from "./commands/init.ts";
 import { pending, runs, show } from "./commands/inspect.ts";
 import { run } from "./commands/run.ts";
+import { json, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
 import type { CommonFlags, Invocation } from "./invocation.ts";
+import { addMemoryCommands, addSessionCommands } from "./subcommands.ts";
 
 /** A parsed command line, ready to carry out. `perform` gives the exit code. */
 export type Request = { flags: CommonFlags; perform(invocation: Invocation): Promise<number> };
@@ -72,6 +74,8 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .option("--not-happened", "it did not, and is run again")
     .option("--output <text>", "with --happened, the result to give the model")
     .action((id, flags) => choose((invocation) => resolve(invocation, id, flags)));
+  addSessionCommands(program, choose);
+  addMemoryCommands(program, choose);
   program
     .command("check")
     .description("say what this config would mean for each unfinished run; exits 1 if any is affected")
@@ -92,56 +96,4 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     throw new BelayError("usage", `${problem}. See: belay --help`);
   }
   return perform && { flags: program.opts(), perform };
-}
-
-function withModel(command: Command): Command {
-  return command.option("--model <model>", "provider/id, local or auto, in place of the config's");
-}
-
-function withAnswerFlags(command: Command): Command {
-  return withModel(command).option("--by <name>", "who answers (default: your user name)");
-}
-
-function withLimit(command: Command): Command {
-  return command.option(
-    "--limit <name=N>",
-    "steps, modelCalls, tokens, costUsd, durationMs or corrections; can be repeated",
-    limit,
-  );
-}
-
-function withRunFlags(command: Command): Command {
-  return withLimit(withModel(command))
-    .option("--agent <name>", "default: the config's first")
-    .option("--session <id>", "continue this conversation")
-    .option("--scope <id>", "the tenant or user that the session belongs to")
-    .option("--data <json>", "given to the instructions and the tools", json);
-}
-
-function withListFlags(command: Command): Command {
-  return command
-    .option("--session <id>", "only this session's")
-    .option("--scope <id>", "only this scope's")
-    .option("--max <count>", "how many to list", count, 100)
-    .option("--after <id>", "go on from the last one of an earlier list");
-}
-
-/** The runtime checks the name and the number. */
-function limit(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
-  if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it as in --limit steps=20.");
-  return { ...earlier, [name]: value };
-}
-
-function count(text: string): number {
-  if (/^([1-9]\d{0,3}|10000)$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a number from 1 to 10000.");
-}
-
-function json(text: string): Json {
-  try {
-    return parseExact(text);
-  } catch (error) {
-    throw new InvalidArgumentError(`${messageOf(error)}. Write JSON, as in '{"orderId":7}'.`);
-  }
 }

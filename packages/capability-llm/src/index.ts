@@ -3,4 +3,12 @@ export { executeModelTask, type ModelKit } from "./model-executor.ts";
 export { type ParserName, parsers } from "./parsing/parsers.ts";
 export { loadPriceList, type PriceList } from "./pricing/price-list.ts";
 export { tariffAt } from "./pricing/tariff.ts";
-export { configOf, providerNames, type Resolved, resolveModel, type ServerOptions } from "./providers/resolve-model.ts";
+export { credentialsIn } from "./providers/connection.ts";
+export {
+  configOf,
+  providerNames,
+  type Resolved,
+  resolveEmbedder,
+  resolveModel,
+  type ServerOptions,
+} from "./providers/resolve-model.ts";

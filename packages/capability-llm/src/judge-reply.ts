@@ -3,8 +3,10 @@ import {
   BelayError,
   isRecord,
   type Json,
+  type JsonSchema,
   type ModelReply,
   type ModelRequest,
+  mapSubschemas,
   type OutputSchema,
   type ParsedReply,
   parseJson,
@@ -13,10 +15,11 @@ import {
   type TaskOutput,
   type ToolChoice,
   textOf,
-  textPart,
 } from "@agent/contracts";
+import { unreadableCall } from "./parsing/block.ts";
 import { describedCall } from "./parsing/described-call.ts";
 import { wholeJson } from "./parsing/json-calls.ts";
+import { withText } from "./parsing/reply-text.ts";
 import { splitThinking } from "./parsing/think-block.ts";
 import { record } from "./wire/json-text.ts";
 
@@ -40,6 +43,8 @@ export async function judgeReply(reply: ModelReply, request: ModelRequest, judge
     return result({ code: "call_cut_off", message });
   }
   if (parsed.problem) return result(parsed.problem);
+  // Its arguments may belong to one of the others.
+  if (names.includes("")) return result(unreadableCall);
   if (names.length > mostCalls) {
     const message = `Your reply held ${names.length} tool calls, so nothing ran. Send at most ${mostCalls} at a time.`;
     return result({ code: "too_many_calls", message });
@@ -72,13 +77,15 @@ async function parse(
   { parser, output }: Judge,
 ): Promise<ParsedReply> {
   const parsed = parser.parse(reply, tools);
-  if (output && parsed.content.some(isCall) && !reply.content.some(isCall)) {
-    // An answer can be meant to look like a call, and must not then be run as one. A schema may drop unknown fields.
-    const text = splitThinking(textOf(reply.content)).text;
-    const answer = await output.read(text);
-    const given = wholeJson(text);
-    const isAnswer = answer.ok && given !== undefined && hasFieldsOf(answer.value, parseJson(given));
-    if (isAnswer) return { content: [...parsed.content.filter((part) => part.type === "reasoning"), textPart(text)] };
+  if (output && (parsed.problem || parsed.content.some(isCall)) && !reply.content.some(isCall)) {
+    const { text } = splitThinking(textOf(reply.content));
+    if (hasOnlyFieldsOf(output.schema, parseJson(wholeJson(text) ?? "")))
+      return {
+        content: withText(
+          parsed.content.filter((part) => !isCall(part)),
+          text,
+        ),
+      };
   }
   // Whether prose means a call is a guess, so a model that says the same again is believed.
   const wasAsked = textOf(messages.at(-1)?.content ?? []).endsWith(describedCall.message);
@@ -94,9 +101,16 @@ function brokenChoice(choice: ToolChoice | undefined, names: readonly string[]):
   return `You must call ${choice.name} before anything else, so nothing ran. Call it now.`;
 }
 
-function hasFieldsOf(value: unknown, given: unknown): boolean {
-  if (Array.isArray(given)) return Array.isArray(value) && hasFieldsOf(value[0], given[0]);
-  return Object.keys(record(given)).every((field) => field in record(value));
+/** An answer can be meant to look like a call, and must not then be run as one. */
+function hasOnlyFieldsOf(schema: JsonSchema, given: Json | undefined): boolean {
+  const declared = new Set<string>();
+  const collect = (inner: JsonSchema): JsonSchema => {
+    for (const field of Object.keys(record(inner.properties))) declared.add(field);
+    return mapSubschemas(inner, collect);
+  };
+  collect(schema);
+  const fields = Object.keys(record(Array.isArray(given) ? given[0] : given));
+  return fields.length > 0 && fields.every((field) => declared.has(field));
 }
 
 function isCall(part: ReplyPart): boolean {

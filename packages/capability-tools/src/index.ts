@@ -1,6 +1,8 @@
 export { parseExact } from "./arguments/exact-json.ts";
 export { readReply } from "./arguments/read-reply.ts";
 export { askPerson } from "./builtins/ask-person.ts";
+export { factsSchema, memoryTasks, memoryTools } from "./builtins/memory-tools.ts";
+export { readArtifactTool } from "./builtins/read-artifact.ts";
 export { toolRegistry } from "./registry.ts";
 export type { Schema } from "./schemas/input-schema.ts";
 export { outputSchemaOf } from "./schemas/output-schema.ts";

@@ -9,6 +9,8 @@ export type TaskError = {
   message: string;
   /** How long the other side asked us to wait. */
   retryAfterMs?: number;
+  /** For `context_overflow`: the most tokens that the model takes, if it said. */
+  contextWindow?: number;
   /** The tool is known to have changed nothing. A write that fails without this may have happened. */
   noEffect?: boolean;
   /** The tool has timed out but not ended. The executor will call `onLate` when it does. */
@@ -19,6 +21,7 @@ export type BelayErrorOptions = {
   /** Default: `fatal`. */
   class?: ErrorClass;
   retryAfterMs?: number;
+  contextWindow?: number;
   /** What a failed model call had used before it failed. */
   usage?: TokenUsage;
   cause?: unknown;
@@ -34,6 +37,7 @@ export class BelayError extends Error {
   readonly code: string;
   readonly class: ErrorClass;
   declare readonly retryAfterMs?: number;
+  declare readonly contextWindow?: number;
   declare readonly usage?: TokenUsage;
 
   constructor(code: string, message: string, options: BelayErrorOptions = {}) {
@@ -41,6 +45,7 @@ export class BelayError extends Error {
     this.code = code;
     this.class = options.class ?? "fatal";
     if (options.retryAfterMs !== undefined) this.retryAfterMs = options.retryAfterMs;
+    if (options.contextWindow !== undefined) this.contextWindow = options.contextWindow;
     if (options.usage !== undefined) this.usage = options.usage;
     Object.defineProperty(this, belayMarker, { value: true });
   }
@@ -79,6 +84,12 @@ export function messageOf(error: unknown): string {
 
 /** The record that carries an error between layers. */
 export function toTaskError(error: BelayError): TaskError {
-  const { code, message, retryAfterMs } = error;
-  return { class: error.class, code, message, ...(retryAfterMs === undefined ? {} : { retryAfterMs }) };
+  const { code, message, retryAfterMs, contextWindow } = error;
+  return {
+    class: error.class,
+    code,
+    message,
+    ...(retryAfterMs === undefined ? {} : { retryAfterMs }),
+    ...(contextWindow && { contextWindow }),
+  };
 }

@@ -1,8 +1,11 @@
+export * from "./clip.ts";
+export type * from "./context.ts";
 export type * from "./dispatcher.ts";
 export * from "./error.ts";
 export * from "./json.ts";
 export * from "./json-schema.ts";
 export type * from "./logger.ts";
+export type * from "./memory.ts";
 export * from "./message.ts";
 export type * from "./model.ts";
 export type * from "./parser.ts";

@@ -64,6 +64,9 @@ export type Price = {
   cacheWritePerMTok?: number;
 };
 
+/** What a budget goes by before a call. `longPrompt` is the dearest input of a request above so many tokens. */
+export type Rates = Price & { longPrompt?: { above: number; inputPerMTok: number } };
+
 export type GenerateOptions = {
   signal: AbortSignal;
   onDelta: (delta: Delta) => void;

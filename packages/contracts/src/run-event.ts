@@ -32,11 +32,23 @@ type RunEventData = {
   };
   /** `fallback` is the model that is tried next, if it is another. */
   "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: string; fallback?: string };
+  /** Sizes are in tokens. `usage` is the summariser's, and `error` why rules had to stand in for it. */
+  "context.compacted": {
+    reason: "threshold" | "overflow";
+    method: "model" | "rules" | "none";
+    tokensBefore: number;
+    tokensAfter: number;
+    summary: string;
+    usage?: ResourceUsage;
+    error?: TaskError;
+  };
+  /** `text` is what the model is shown, and is empty if nothing new was found. */
+  "memory.recalled": { text: string; error?: TaskError };
   "tool.started": Call & { input: Json; attempt: number };
   /** An attempt gave no result for the model. */
   "tool.failed": Call & { error: TaskError; retryAt?: string };
-  /** `output` is the text that the model is given. */
-  "tool.finished": Call & { output: string; isError: boolean; durationMs: number };
+  /** `output` is the text that the model is given. If that is only its start, `artifact` is the id of the whole. */
+  "tool.finished": Call & { output: string; artifact?: string; isError: boolean; durationMs: number };
   /** `happened` is null if `reconcile` could not tell. With `retryAt`, it is too soon to be sure, and it is asked again then. */
   "tool.reconciled": Call & { happened: boolean | null; output?: string; retryAt?: string };
   "interrupt.opened": { interrupt: Interrupt };

@@ -99,3 +99,13 @@ export type RunCheck = {
   verdict: "resumes" | "needs-approval" | "cannot-continue";
   reasons: string[];
 };
+
+/** `agent`, `title` and `status` are those of its latest run. */
+export type SessionInfo = {
+  session: string;
+  scope?: string;
+  agent: string;
+  title: string;
+  status: RunStatus;
+  updatedAt: string;
+};

@@ -1,3 +1,5 @@
+import type { LongTermMemory, MemorySettings } from "./memory.ts";
+
 /** An index row for a run. Orchestration computes it; `json` means nothing to the store. */
 export type RunRow = { id: string; session: string; scope?: string; status: string; json: string };
 export type InterruptRow = { id: string; session: string; scope?: string; open: boolean; json: string };
@@ -23,6 +25,8 @@ export type Batch = {
 export type AppendResult = "stored" | "moved" | "fenced" | "taken";
 
 export type SessionHead = { seq: number; dueAt: number | null; leased: boolean };
+/** `scope` is that of its runs, and `updatedAt` the time of its last append, in Unix milliseconds. */
+export type SessionRow = { session: string; scope?: string; seq: number; updatedAt: number };
 export type DueSession = { session: string; seq: number; dueAt: number };
 export type Snapshot = { seq: number; text: string };
 
@@ -61,7 +65,12 @@ export interface Store {
   /** The open ones, oldest first. */
   interrupts(query: RowQuery): Promise<InterruptRow[]>;
 
-  /** Removes all that the session stored, unless it is leased. */
-  deleteSession(session: string): Promise<"deleted" | "missing" | "leased">;
+  /** Newest first, by when they began. `after` is the last session of the page before. */
+  sessions(query: Omit<RowQuery, "session"> & { updatedBefore?: number }): Promise<SessionRow[]>;
+  /** Removes all that the session stored, unless it is leased, or is not at `expectedSeq` when that is given. */
+  deleteSession(session: string, expectedSeq?: number): Promise<"deleted" | "missing" | "leased" | "moved">;
+
+  /** The long-term memory that is kept beside the journals, if this store has one. It closes with the store. */
+  memory?(settings?: MemorySettings): Promise<LongTermMemory>;
   close(): Promise<void>;
 }

@@ -17,6 +17,8 @@ type TaskBase = {
   retry: RetryPolicy;
   /** The agent whose model or tools are meant. */
   agent: string;
+  /** Set for work that is not a step's: a summary for compaction, or reading and writing long-term memory. */
+  purpose?: "summary" | "memory";
   contextRef: { session: string; runId: string; seq: number };
 };
 

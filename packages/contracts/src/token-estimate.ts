@@ -5,14 +5,25 @@ import type { Message, Part } from "./message.ts";
 const perMessage = 4;
 const perImage = 1_500;
 
-/** Four ASCII characters make about one token, and so does one Chinese character. */
+/**
+ * One pass, with no vocabulary. A word of up to eight letters is a token, and so is a Chinese character.
+ * A space joins the word after it, and digits and punctuation split finely.
+ */
 export function estimateText(text: string): number {
-  let quarters = 0;
-  for (let at = 0; at < text.length; at++) {
+  let eighths = 0;
+  let letters = 0;
+  for (let at = 0, previous = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    quarters += code < 0x80 ? 1 : code < 0x800 ? 2 : 4;
+    const isLetter = (code | 32) >= 97 && (code | 32) <= 122;
+    // A capital after a small letter begins a word.
+    letters = !isLetter ? 0 : code < 97 && previous >= 97 ? 1 : letters + 1;
+    if (isLetter) eighths += letters === 1 ? 8 : letters > 8 ? 2 : 0;
+    else if (code >= 0x80) eighths += code < 0x800 ? 3 : 8;
+    else if (code === 32) eighths += previous === 32 ? 1 : 0;
+    else eighths += code >= 48 && code <= 57 ? 7 : 4;
+    previous = code;
   }
-  return Math.ceil(quarters / 4);
+  return Math.ceil(eighths / 8);
 }
 
 export function estimateMessages(messages: readonly Message[]): number {

@@ -1,1 +1,2 @@
-export { describeStore, type TestRunner } from "./stores/describe-store.ts";
+export { describeMemory } from "./memory/describe-memory.ts";
+export { describeStore } from "./stores/describe-store.ts";

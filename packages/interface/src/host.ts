@@ -1,6 +1,6 @@
 // What this repository's apps need beyond the public API. Users cannot import it.
 export { parseExact } from "@agent/capability-tools";
-export { decodeText, knownSecrets, secretsInEnv } from "@agent/infra";
+export { decodeText, knownSecrets, readTextFile, secretsInEnv } from "@agent/infra";
 export { loadStoreConfig } from "./config/load-config.ts";
 export { longestInput } from "./options/run-input.ts";
 export { version } from "./version.ts";

@@ -1,10 +1,22 @@
 import type { Schema } from "@agent/capability-tools";
-import type { Answer, Interrupt, Limits, Message, RunCheck, RunInfo, RunOptions, RunStatus } from "@agent/contracts";
+import type {
+  Answer,
+  Interrupt,
+  Limits,
+  Memory,
+  Message,
+  RunCheck,
+  RunInfo,
+  RunOptions,
+  RunStatus,
+  SessionInfo,
+} from "@agent/contracts";
 import type { RunHandle } from "@agent/orchestration";
 import * as z from "zod";
+import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { fitted, toAnswer } from "./options/answer.ts";
-import { check } from "./options/check.ts";
-import { identifier, limitsSchema, numeric } from "./options/fields.ts";
+import { check, given } from "./options/check.ts";
+import { amount, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
 import { applyProfile } from "./options/profiles.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import { type RuntimeOptions, runtimeSchema } from "./options/runtime-options.ts";
@@ -35,10 +47,22 @@ export type Runtime = {
   interrupts(options?: ListOptions): Promise<Interrupt[]>;
   /** What this runtime's agents and tools would mean for each queued, running or paused run. It changes nothing. */
   check(): Promise<RunCheck[]>;
-  /** The conversation, without the instructions. */
+  /** Newest first. For the next page, give the last one's `session` as `after`. */
+  sessions(options?: Omit<ListOptions, "session">): Promise<SessionInfo[]>;
+  /** The whole conversation, without the instructions, however much of it has been compacted. */
   history(session: string): Promise<Message[]>;
+  /** The whole of a result that was too long for the model's view. */
+  artifact(session: string, id: string): Promise<string | undefined>;
+  /** The next run starts afresh, and the journal stays. Resolves to whether there was such a session. Refuses while a run is unfinished. */
+  clearSession(session: string): Promise<boolean>;
   /** Resolves to whether there was such a session. Refuses while it has a run going. */
   deleteSession(session: string): Promise<boolean>;
+  /** Deletes the sessions that have been still for that long, unless a run or an interrupt is open. Resolves to their ids. */
+  pruneSessions(options: { olderThanMs: number; scope?: string; dryRun?: boolean }): Promise<string[]>;
+  /** A scope's long-term memory. With no scope, that of the sessions which have none. */
+  memory(scope?: string): ScopedMemory;
+  /** Starts a run that distils what has been said since the last one into memories, which are its output. */
+  consolidate(session: string, options?: { agent?: string }): Promise<RunHandle<Memory[]>>;
   /** Waits for started writes and stops everything else. Unfinished runs can be resumed. */
   close(): Promise<void>;
 };
@@ -47,21 +71,25 @@ const list = {
   session: identifier.optional(),
   scope: identifier.optional(),
   after: identifier.optional(),
-  limit: numeric(z.int().min(1).max(10_000, "this must be at most 10000.")).default(100),
+  limit: pageLimit.default(100),
 };
 const interruptsQuery = z.strictObject(list);
 const runsQuery = z.strictObject({
   ...list,
   status: z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]).optional(),
 });
+const sessionsQuery = interruptsQuery.omit({ session: true });
+const pruneOptions = z.strictObject({
+  olderThanMs: amount,
+  scope: identifier.optional(),
+  dryRun: z.boolean().optional(),
+});
+const consolidateOptions = z.strictObject({ agent: identifier.optional() });
 const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
-
-const given = <T>(schema: z.ZodType<T>, value: unknown, subject: string): T =>
-  check(schema, value, subject, "invalid_input");
 
 /** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { engine, close } = await wireRuntime(applyProfile(check(runtimeSchema, options, "createRuntime")));
+  const { engine, memory, close } = await wireRuntime(applyProfile(check(runtimeSchema, options, "createRuntime")));
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
   // The journal holds JSON. That it is an `Output` is what the agent's schema checked.
@@ -83,6 +111,13 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     check: () => engine.check(),
     history: async (id) => engine.history(session(id)),
     deleteSession: async (id) => engine.deleteSession(session(id)),
+    sessions: async (query = {}) => engine.sessions(given(sessionsQuery, query, "List options")),
+    artifact: async (id, artifact) => engine.artifact(session(id), given(identifier, artifact, "The artifact id")),
+    clearSession: async (id) => engine.clearSession(session(id)),
+    pruneSessions: async (options) => engine.pruneSessions(given(pruneOptions, options, "Prune options")),
+    memory: (scope) => scopedMemory(memory, given(identifier.optional(), scope, "The scope") ?? ""),
+    consolidate: async (id, options = {}) =>
+      typed(engine.consolidate(session(id), given(consolidateOptions, options, "Options").agent)),
     close,
   };
 }

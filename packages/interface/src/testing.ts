@@ -1,4 +1,4 @@
 // The public API of belay-agent/testing.
 export { type ScriptedModel, type ScriptStep, scriptedModel } from "@agent/capability-llm/testing";
-export { describeStore } from "@agent/infra/testing";
+export { describeMemory, describeStore } from "@agent/infra/testing";
 export { type CrashScenario, crashTest } from "./testing/crash-test.ts";

@@ -17,7 +17,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   const { runtime, agent } = await invocation.openWithAgents(flags);
   const { scope, data, limit: limits } = flags;
   let { session } = flags;
-  const outcomes: Outcome[] = [];
+  const outcomes: Outcome<unknown>[] = [];
   terminal.progress(`Chatting with ${agent}. ${help}`);
 
   const lines = new Lines();

@@ -5,7 +5,7 @@ import type { Invocation } from "../invocation.ts";
 import { eventLine } from "../render/event-line.ts";
 import { exactJson, interruptBlock } from "../render/interrupt.ts";
 import { nextSteps } from "../render/next-steps.ts";
-import { answerText, brief, costText, duration, table, usageLine } from "../render/text.ts";
+import { answerText, brief, costText, duration, noteMore, table, usageLine } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 
 // The commands that only read.
@@ -25,7 +25,7 @@ export async function runs(invocation: Invocation, flags: ListFlags & { status?:
   ]);
   const header = ["RUN", "STATUS", "AGENT", "SESSION", "STARTED", "INPUT"];
   invocation.terminal.result(found, rows.length === 0 ? "No runs." : table([header, ...rows]));
-  noteMore(invocation, found.length === limit ? found.at(-1)?.runId : undefined);
+  noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.runId : undefined);
   return exitCodes.done;
 }
 
@@ -40,7 +40,7 @@ export async function pending(
       `${open.id}: ${open.kind}, in run ${open.runId} of session ${open.session}\n${interruptBlock(open, invocation)}`,
   );
   invocation.terminal.result(found, printable(blocks.join("\n\n")) || "Nothing is waiting for an answer.");
-  noteMore(invocation, found.length === limit ? found.at(-1)?.id : undefined);
+  noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
   // A write that a crash cut off gets its interrupt only once its run is taken over.
   for (const run of await runtime.runs({ session, scope, status: "running", limit })) {
     if (run.stalled)
@@ -82,7 +82,7 @@ function storyOf(event: RunEvent): string[] {
   const rest = common === undefined ? [] : [common];
   switch (event.type) {
     case "run.queued":
-      return [`input: ${brief(textOf(event.data.input.at(-1)?.content ?? []))}`];
+      return event.data.input.slice(-1).map(({ content }) => `input: ${brief(textOf(content))}`);
     case "run.started":
       return [`started on ${event.data.model}`];
     case "model.finished": {
@@ -104,8 +104,4 @@ function storyOf(event: RunEvent): string[] {
     default:
       return rest;
   }
-}
-
-function noteMore(invocation: Invocation, lastId: string | undefined): void {
-  if (lastId !== undefined) invocation.terminal.progress(`There may be more: add --after ${lastId}`);
 }

@@ -1,6 +1,6 @@
 import { type Answer, outputText, type RunEvent } from "@agent/contracts";
 import { exactJson } from "./interrupt.ts";
-import { brief, duration } from "./text.ts";
+import { brief, counted, duration } from "./text.ts";
 
 /** A line for the events that both a live run and `show` report. */
 export function eventLine(event: RunEvent): string | undefined {
@@ -17,6 +17,7 @@ export function eventLine(event: RunEvent): string | undefined {
     case "model.failed": {
       const { error, retryAt } = event.data;
       if (error.code === "cancelled") return undefined;
+      if (error.code === "context_overflow" && retryAt) return "! The conversation is too long for the model.";
       if (event.type === "model.failed" && event.data.fallback) {
         return `✗ ${brief(error.message, 400)} Falling back to ${brief(event.data.fallback)}.`;
       }
@@ -26,6 +27,16 @@ export function eventLine(event: RunEvent): string | undefined {
     case "model.finished":
       if (event.data.problem) return `✗ ${brief(event.data.problem)}`;
       return event.data.finish === "length" ? "! The reply was cut off at the output limit." : undefined;
+    case "context.compacted": {
+      const { tokensBefore, tokensAfter, method, error } = event.data;
+      const how = method === "none" ? "with no summary" : `summarised by ${method === "model" ? "a model" : "rules"}`;
+      return `compacted from ${tokensBefore} to ${tokensAfter} tokens, ${how}${error ? ` (${brief(error.message)})` : ""}`;
+    }
+    case "memory.recalled": {
+      const { text, error } = event.data;
+      if (error) return `✗ Going on without memories: ${brief(error.message, 400)}`;
+      return text === "" ? undefined : `recalled ${counted(text.split("\n").length, "memory", "memories")}`;
+    }
     case "tool.reconciled": {
       const { tool, happened, output = "", retryAt } = event.data;
       if (happened) return `← ${tool} had happened: ${brief(output)}`;

@@ -5,7 +5,7 @@ import { interruptBlock } from "./interrupt.ts";
 import { brief } from "./text.ts";
 
 /** The session's earlier runs that are about to go first, and so might otherwise act unseen. */
-export async function runsAhead(run: RunHandle, runtime: Runtime): Promise<string[]> {
+export async function runsAhead(run: RunHandle<unknown>, runtime: Runtime): Promise<string[]> {
   const earlier = await runtime.runs({ session: run.session, after: run.id, limit: 10 });
   const ahead = earlier.filter(({ status }) => status === "running" || status === "queued").reverse();
   return ahead.map(
@@ -14,7 +14,7 @@ export async function runsAhead(run: RunHandle, runtime: Runtime): Promise<strin
 }
 
 /** What a person could misread about a pause, given the events that led to it. */
-export function remarksOn({ status, interrupts }: Outcome, events: readonly RunEvent[]): string[] {
+export function remarksOn({ status, interrupts }: Outcome<unknown>, events: readonly RunEvent[]): string[] {
   const last = events.findLast(({ type }) => /^(tool|interrupt)\./.test(type));
   if (status === "paused" && last?.type === "interrupt.answered" && last.data.answer.type === "approve") {
     return ["The approved call waits for those before it."];
@@ -29,7 +29,11 @@ export function remarksOn({ status, interrupts }: Outcome, events: readonly RunE
 }
 
 /** The run's next steps, then whatever else in its session waits for a person. */
-export async function sessionNextSteps(run: RunHandle, runtime: Runtime, invocation: Invocation): Promise<string[]> {
+export async function sessionNextSteps(
+  run: RunHandle<unknown>,
+  runtime: Runtime,
+  invocation: Invocation,
+): Promise<string[]> {
   const others = (await runtime.interrupts({ session: run.session })).filter(({ runId }) => runId !== run.id);
   const waiting = others.map((open) => `Run ${open.runId} is waiting for you: ${interruptBlock(open, invocation)}`);
   return [...nextSteps(await run.info(), invocation), ...waiting];

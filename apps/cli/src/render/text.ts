@@ -1,5 +1,5 @@
 import type { Usage } from "@agent/contracts";
-import { printable } from "../terminal.ts";
+import { printable, type Terminal } from "../terminal.ts";
 
 /** On one line, and cut between characters. */
 export function brief(text: string, length = 200): string {
@@ -16,8 +16,15 @@ export function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function noteMore(terminal: Terminal, lastId: string | undefined): void {
+  if (lastId !== undefined) terminal.progress(`There may be more: add --after ${lastId}`);
+}
+
 export function usageLine({ modelCalls, toolCalls, inputTokens, outputTokens, costUsd }: Usage): string {
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
   return `${counted(modelCalls, "model call")}, ${counted(toolCalls, "tool call")}, ${inputTokens} tokens in, ${outputTokens} out${costText(costUsd)}`;
 }
 

@@ -39,25 +39,28 @@ export class AiSdkReply extends ReplyBuilder {
       const vendor = isReplayed ? { vendor: this.own(JSON.parse(JSON.stringify({ metadata }))) } : {};
       return type === "call" ? { type, name, arguments: text, ...vendor } : { type, text, ...vendor };
     });
-    return { content, finish, usage: this.usage, modelVersion: this.modelVersion };
+    // A provider drops a tool choice that its model would refuse, and only warns.
+    return { content, finish, usage: this.usage, modelVersion: this.modelVersion, unforced: true };
   }
 
   #end({ finishReason, usage: given, providerMetadata }: Chunk): void {
     const { unified = finishReason, raw } = record(finishReason);
-    const isVague = unified === "other" || unified === "error" || /window_exceeded/.test(String(raw));
+    const isVague = unified === "other" || unified === "error" || /window_exceeded|pause_turn/.test(String(raw));
     this.#reason = isVague && isRecord(finishReason) ? word(raw) && `${unified} ${raw}` : word(unified);
     this.isWhole = true;
 
     const usage = record(given);
     const [input, output] = [record(usage.inputTokens), record(usage.outputTokens)];
     if (typeof input.total === "number") {
-      this.usage = usageOf({
-        inputTokens: input.total,
-        outputTokens: output.total,
-        cachedInputTokens: input.cacheRead,
-        cacheWriteTokens: input.cacheWrite,
-        reasoningTokens: output.reasoning,
-      });
+      this.noteUsage(
+        usageOf({
+          inputTokens: input.total,
+          outputTokens: output.total,
+          cachedInputTokens: input.cacheRead,
+          cacheWriteTokens: input.cacheWrite,
+          reasoningTokens: output.reasoning,
+        }),
+      );
     } else if (typeof usage.inputTokens === "number") {
       // The oldest version passes on each vendor's own way of counting.
       const { anthropic, bedrock } = record(providerMetadata);
@@ -69,7 +72,7 @@ export class AiSdkReply extends ReplyBuilder {
           : 0;
       const inputTokens = usage.inputTokens + apart;
       const outputTokens = Math.max(count(usage.outputTokens), count(usage.totalTokens) - inputTokens);
-      this.usage = usageOf({ ...usage, inputTokens, outputTokens, cacheWriteTokens });
+      this.noteUsage(usageOf({ ...usage, inputTokens, outputTokens, cacheWriteTokens }));
     }
   }
 }

@@ -7,5 +7,5 @@ export const anthropicProtocol: Protocol = {
   // The later version refuses `temperature` for every model, and other vendors' endpoints may not know it.
   headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
   writer: anthropicWriter,
-  reader: (target, onDelta, prefix = "") => new AnthropicReply(target, onDelta, prefix),
+  reader: (target, onDelta, { prefix = "" }) => new AnthropicReply(target, onDelta, prefix),
 };

@@ -95,14 +95,16 @@ export class AnthropicReply extends ReplyBuilder {
     if (!usage) return;
     for (const [name, value] of Object.entries(record(usage))) this.#counts[name] = value ?? this.#counts[name];
     const { cache_read_input_tokens: read, cache_creation_input_tokens: written, ...counts } = this.#counts;
-    this.usage = usageOf(this.#usedBefore, {
-      // This vendor alone leaves cached tokens out of its input count.
-      inputTokens: count(counts.input_tokens) + count(read) + count(written),
-      outputTokens: counts.output_tokens,
-      cachedInputTokens: read,
-      cacheWriteTokens: written,
-      reasoningTokens: record(counts.output_tokens_details).thinking_tokens,
-    });
+    this.noteUsage(
+      usageOf(this.#usedBefore, {
+        // This vendor alone leaves cached tokens out of its input count.
+        inputTokens: count(counts.input_tokens) + count(read) + count(written),
+        outputTokens: counts.output_tokens,
+        cachedInputTokens: read,
+        cacheWriteTokens: written,
+        reasoningTokens: record(counts.output_tokens_details).thinking_tokens,
+      }),
+    );
   }
 
   #content(): ReplyPart[] {

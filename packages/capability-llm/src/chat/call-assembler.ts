@@ -1,71 +1,111 @@
-import { isRecord, type Json, parseJson } from "@agent/contracts";
+import { isRecord, type Json, parseJson, type ToolSpec } from "@agent/contracts";
 import { JsonScanner } from "../parsing/json-spans.ts";
-import { argumentsText } from "../wire/json-text.ts";
+import { argumentsText, word } from "../wire/json-text.ts";
+import { wireName } from "../wire/tool-names.ts";
 
 export type AssembledCall = { id?: string; name: string; arguments: string; extra?: Json };
 
-type Draft = { index?: unknown; id?: string; name: string; pieces: string[]; scanner: JsonScanner; extra?: Json };
+/** `finished` is its arguments once they are whole, and null while they are known not to be. */
+type Draft = {
+  index?: unknown;
+  id?: string;
+  name: string;
+  pieces: string[];
+  scanner: JsonScanner;
+  finished?: string | null;
+  extra?: Json;
+};
 
-/** Joins streamed fragments into calls. Index, id and name are only hints: servers omit, repeat and share all three. */
+type Fragment = { index: unknown; id?: string; name: string; text: string };
+
+/**
+ * Joins streamed fragments into calls. Index, id and name are only hints: servers omit, repeat and share all three.
+ * Where fragments could be one call or two, they are one: a call that nobody made is the worse mistake.
+ */
 export class CallAssembler {
   readonly #drafts: Draft[] = [];
   readonly #byIndex = new Map<unknown, Draft>();
   readonly #byId = new Map<string, Draft>();
+  readonly #tools: readonly ToolSpec[];
+
+  constructor(tools: readonly ToolSpec[]) {
+    this.#tools = tools;
+  }
 
   /** `whole` is for a reply that was not streamed, where each fragment is a call. Returns the text that is new. */
-  add(fragment: unknown, whole: boolean): string {
-    if (!isRecord(fragment)) return "";
-    const { name: given, arguments: piece } = isRecord(fragment.function) ? fragment.function : fragment;
-    const name = typeof given === "string" ? given : "";
-    const id = typeof fragment.id === "string" && fragment.id !== "" ? fragment.id : undefined;
-    const index = fragment.index ?? undefined;
-    const text = argumentsText(piece);
+  add(given: unknown, whole: boolean): string {
+    if (!isRecord(given)) return "";
+    const call = isRecord(given.function) ? given.function : given;
+    const index = whole ? `whole ${this.#drafts.length}` : (given.index ?? undefined);
+    const fragment = { index, id: word(given.id), name: word(call.name) ?? "", text: argumentsText(call.arguments) };
+    const { id, name, text } = fragment;
 
-    let draft = whole ? undefined : this.#current(index, id);
-    if (!draft || startsAnother(draft, { id, name, text })) {
+    let draft = whole ? undefined : this.#current(fragment);
+    if (!draft || this.#startsAnother(draft, fragment)) {
       draft = { index, id, name: "", pieces: [], scanner: new JsonScanner() };
       this.#drafts.push(draft);
-      if (index !== undefined) this.#byIndex.set(index, draft);
       if (id !== undefined) this.#byId.set(id, draft);
     }
+    if (index !== undefined) this.#byIndex.set(index, draft);
     if (name !== draft.name) draft.name = name.startsWith(draft.name) ? name : draft.name + name;
-    if (fragment.extra_content) draft.extra = fragment.extra_content as Json;
+    if (given.extra_content) draft.extra = given.extra_content as Json;
     if (text === "") return name;
     const previous = draft.pieces.at(-1) ?? "";
     draft.pieces.push(text);
     draft.scanner.read(text);
+    draft.finished = undefined;
     return previous.startsWith("{") && text.startsWith(previous) ? text.slice(previous.length) : text;
   }
 
   calls(): AssembledCall[] {
+    const isTwin = (a: Draft, b: Draft | undefined): boolean =>
+      b !== undefined && a.name === b.name && a.index === b.index;
+    // A heading with no arguments, beside a call of that name in the same place, is that call's heading again.
+    const isEcho = (draft: Draft, at: number): boolean =>
+      isTwin(draft, this.#drafts[at + 1]) ||
+      (isTwin(draft, this.#drafts[at - 1]) && this.#drafts[at - 1]?.pieces.length !== 0);
     return this.#drafts
-      .filter((draft) => draft.name !== "" || draft.pieces.length > 0)
+      .filter((draft, at) => draft.pieces.length > 0 || (draft.name !== "" && !isEcho(draft, at)))
       .map(({ id, name, pieces, extra }) => ({ id, name, arguments: joined(pieces), extra }));
   }
 
-  #current(index: unknown, id: string | undefined): Draft | undefined {
+  #current({ index, id, name }: Fragment): Draft | undefined {
     const known = id === undefined ? undefined : this.#byId.get(id);
-    if (known && known.index === index) return known;
-    return index === undefined ? this.#drafts.at(-1) : this.#byIndex.get(index);
+    if (known && (index === undefined || known.index === index)) return known;
+    if (index === undefined) return this.#drafts.at(-1);
+    return this.#byIndex.get(index) ?? (known && name === "" && finishedText(known) === null ? known : undefined);
+  }
+
+  #startsAnother(draft: Draft, { id, name, text }: Fragment): boolean {
+    if (name === "" || draft.name === "") return false;
+    const sameId = id !== undefined && id === draft.id;
+    const sameName = name === draft.name;
+    if (draft.pieces.length === 0) {
+      if (id !== undefined && draft.id !== undefined && !sameId) return true;
+      // Or else it is the rest of the name.
+      const names = sameName ? [] : this.#tools.map((tool) => wireName(tool.name));
+      return (
+        names.includes(draft.name) &&
+        !names.some((known) => known.startsWith(draft.name + name) || (known === name && name.startsWith(draft.name)))
+      );
+    }
+    if (sameName && text !== "" && !text.trimStart().startsWith("{")) return false;
+    const finished = finishedText(draft);
+    if (finished === null) return id !== undefined && !sameId && !sameName;
+    return !(sameId && sameName && (text === "" || text === finished || finished === "{}"));
   }
 }
 
-function startsAnother(draft: Draft, { id, name, text }: { id?: string; name: string; text: string }): boolean {
-  if (name === "" || draft.name === "") return false;
-  const sameId = id !== undefined && id === draft.id;
-  if (draft.pieces.length === 0) return id !== undefined && draft.id !== undefined && !sameId;
-  // Checked first, so that a server which repeats the name on every piece does not cost a parse for each.
-  if (!mayBeFinished(draft)) return id !== undefined && !sameId && name !== draft.name;
-  if (name === draft.name && text !== "" && !text.trimStart().startsWith("{")) return false;
-  const finished = joined(draft.pieces);
-  if (!isJson(finished)) return false;
-  // The same call sent again is not a second call: running a write twice is the worse mistake.
-  return !(sameId && name === draft.name && (text === "" || text === finished));
-}
-
-function mayBeFinished({ pieces, scanner }: Draft): boolean {
-  const last = pieces.at(-1) ?? "";
-  return scanner.isClosed || (last.endsWith("}") && last.startsWith(pieces[0] ?? "") && isJson(last));
+/** The scanner comes first, so that a server which repeats the name on every piece does not cost a parse for each. */
+function finishedText(draft: Draft): string | null {
+  if (draft.finished === undefined) {
+    const { pieces, scanner } = draft;
+    const last = pieces.at(-1) ?? "";
+    const mayBe = scanner.isClosed || (last.endsWith("}") && last.startsWith(pieces[0] ?? "") && isJson(last));
+    const text = mayBe ? joined(pieces) : "";
+    draft.finished = isJson(text) ? text : null;
+  }
+  return draft.finished;
 }
 
 function joined(pieces: string[]): string {

@@ -193,7 +193,7 @@ it("assembles the same calls however a server labels and splits them", () => {
         }
       }
       body += delta({}, "tool_calls");
-      const reply = new ChatReply({}, () => {});
+      const reply = new ChatReply({}, () => {}, []);
       const reader = new BodyReader(reply, "m");
       for (let from = 0; from < body.length; from += packet) reader.push(body.slice(from, from + packet));
       reader.end();

@@ -6,5 +6,5 @@ export const chatProtocol: Protocol = {
   path: () => "/chat/completions",
   headers: bearer,
   writer: chatWriter,
-  reader: (target, onDelta) => new ChatReply(target, onDelta),
+  reader: (target, onDelta, { tools }) => new ChatReply(target, onDelta, tools),
 };

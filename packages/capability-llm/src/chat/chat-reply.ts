@@ -1,6 +1,15 @@
-import { type Delta, isRecord, type ModelReply, type ReplyPart, type TokenUsage, textPart } from "@agent/contracts";
+import {
+  type Delta,
+  isRecord,
+  type ModelReply,
+  type ReplyPart,
+  type TokenUsage,
+  type ToolSpec,
+  textPart,
+} from "@agent/contracts";
 import { record, records, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
+import type { Target } from "../wire/target.ts";
 import { count, usageOf } from "../wire/usage.ts";
 import { CallAssembler } from "./call-assembler.ts";
 
@@ -14,19 +23,29 @@ export class ChatReply extends ReplyBuilder {
   #field: string | undefined;
   /** OpenRouter's `reasoning_details`, which hold the signatures of the vendor behind it. */
   readonly #details: Chunk[] = [];
-  readonly #calls = new CallAssembler();
+  readonly #calls: CallAssembler;
+
+  constructor(target: Target, onDelta: (delta: Delta) => void, tools: readonly ToolSpec[]) {
+    super(target, onDelta);
+    this.#calls = new CallAssembler(tools);
+  }
 
   add(chunk: Chunk): void {
     const choice = Array.isArray(chunk.choices) ? record(chunk.choices[0]) : {};
     const usage = chunk.usage ?? choice.usage ?? (isRecord(chunk.x_groq) ? chunk.x_groq.usage : undefined);
-    if (isRecord(usage)) this.usage = readUsage(usage);
-    const error = chunk.error || choice.error || (chunk.object === "error" ? chunk : undefined);
+    if (isRecord(usage)) this.noteUsage(readUsage(usage));
+    const isError =
+      chunk.object === "error" || (chunk.choices === undefined && chunk.code && (chunk.msg || chunk.message));
+    const error = chunk.error || choice.error || (isError ? chunk : undefined);
     if (error) throw this.failure({ error });
 
     this.noteVersion(chunk.model);
     if (isRecord(choice.delta)) this.#addMessage(choice.delta, false);
-    else if (isRecord(choice.message)) this.#addMessage(choice.message, true);
-    this.#finishReason = word(choice.finish_reason) ?? this.#finishReason;
+    // After deltas, a whole message only says the same again.
+    if (isRecord(choice.message) && !this.hasBegun) this.#addMessage(choice.message, true);
+    // A reason that stops the calls from running is not taken back by a later one.
+    const reason = word(choice.finish_reason)?.replace(/^(null|none)$/i, "");
+    if (reason && /^(stop|tool_calls|)$/.test(this.#finishReason ?? "")) this.#finishReason = reason;
     this.isWhole ||= this.#finishReason !== undefined;
   }
 
@@ -62,7 +81,8 @@ export class ChatReply extends ReplyBuilder {
     this.#addContent("text", message.content);
     this.#addContent("text", message.refusal);
     // `function_call` is the protocol's older form.
-    const calls = message.tool_calls ?? message.function_call;
+    const calls =
+      message.function_call && records(message.tool_calls).length === 0 ? message.function_call : message.tool_calls;
     if (calls) for (const call of [calls].flat()) this.take(this.#calls.add(call, whole));
   }
 

@@ -105,13 +105,15 @@ export class GeminiReply extends ReplyBuilder {
 
   #count(usage: Chunk): void {
     if (usage.promptTokenCount === undefined && usage.candidatesTokenCount === undefined) return;
-    this.usage = usageOf(this.#usedBefore, {
-      inputTokens: count(usage.promptTokenCount) + count(usage.toolUsePromptTokenCount),
-      // This vendor alone leaves reasoning out of its output count.
-      outputTokens: count(usage.candidatesTokenCount) + count(usage.thoughtsTokenCount),
-      cachedInputTokens: usage.cachedContentTokenCount,
-      reasoningTokens: usage.thoughtsTokenCount,
-    });
+    this.noteUsage(
+      usageOf(this.#usedBefore, {
+        inputTokens: count(usage.promptTokenCount) + count(usage.toolUsePromptTokenCount),
+        // This vendor alone leaves reasoning out of its output count.
+        outputTokens: count(usage.candidatesTokenCount) + count(usage.thoughtsTokenCount),
+        cachedInputTokens: usage.cachedContentTokenCount,
+        reasoningTokens: usage.thoughtsTokenCount,
+      }),
+    );
   }
 
   #partOf(slot: Slot): ReplyPart {

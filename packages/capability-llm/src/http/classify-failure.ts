@@ -6,11 +6,13 @@ export type Origin = { label: string; keyVariable?: string };
 /** What an error body says, at any depth of wrapping. */
 type Report = { codes: string[]; messages: string[]; status?: number; retryDelayMs?: number };
 
-const spent = /insufficient_(quota|balance|credits)|credit_balance|(spend|usage)_limit|billing_(error|hard)|arrearage/;
-const spentWords = /credit balance is too low|insufficient (balance|credits?)|requires more credits/i;
+const spent =
+  /insufficient_(quota|balance|credits)|credit_balance|(spend|usage)_limit|billing_(error|hard)|arrearage|exceeded_current_quota|^budget_exceeded|^1113$/;
+const spentWords =
+  /credit balance is too low|insufficient (balance|credits?)|requires more credits|reached your specified (\w+ )?API usage limits|key limit exceeded|余额不足/i;
 const overflowCodes = /context_length_exceeded|exceed_context_size|context_window_exceeded|request_too_large/;
 const overflowWords =
-  /context (length|window|size)|prompt (is )?too long|prompt exceeds|input (token count|length)|input is too long|exceeded model token limit|reduce the length of the messages/i;
+  /context (length|window|size)|maximum (prompt|model) length|token count .{0,20}exceeds|too many (input )?tokens|prompt (is )?too long|prompt exceeds|input (token count|length)|input is too long|exceeded model token limit|reduce the length of the messages/i;
 const staleReasoning =
   /invalid_encrypted_content|bound to a different conversation|invalid .?signature.? in .?thinking|thinking.? blocks.*cannot be modified|thought.?signature|item with id .rs_|of type .reasoning. was provided|required .reasoning. item/i;
 const badCall =
@@ -18,7 +20,7 @@ const badCall =
 const noTools =
   /does not support tools|tools? (use |calling )?(is|are) not supported|support tool use|enable-auto-tool-choice|requires --jinja/i;
 const throttled = /rate_?limit|throttl|slow_down|resource_exhausted/;
-const outage = /overloaded|server_error|^api_error|timeout|unavailable|insufficient_system_resource/;
+const outage = /overloaded|server_error|^api_error|timeout|unavailable|insufficient_system_resource|capacity/;
 
 /**
  * Classifies an HTTP error, or with status 200 an error inside a stream. Vendor codes come first, because neither
@@ -35,12 +37,15 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
     const detail = [status, excerpt(report.messages.at(-1))].filter(Boolean).join(": ");
     const message = `Model "${label}" ${what}${detail === "" ? "" : ` (${detail})`}. ${next}`;
     const retryAfterMs = kind === "transient" ? (headerWait(failure) ?? report.retryDelayMs) : undefined;
-    return new BelayError(code, message, { class: kind, retryAfterMs });
+    const contextWindow = code === "context_overflow" ? statedWindow(words) : undefined;
+    return new BelayError(code, message, { class: kind, retryAfterMs, contextWindow });
   };
   const overflow = (): BelayError =>
-    error("correctable", "context_overflow", "cannot take this much", "Start a new session, or use a larger model.");
+    error("correctable", "context_overflow", "cannot take this much", "Shorten the input, or use a larger model.");
 
-  if (status === 402 || coded(spent) || coded(/perday/) || spentWords.test(words)) {
+  // DashScope gives its limit on tokens a minute the code that others give to an empty account.
+  const isPaced = /^Allocated quota exceeded/.test(words);
+  if (status === 402 || (coded(spent) && !isPaced) || coded(/perday/) || spentWords.test(words)) {
     return error(
       "fatal",
       "quota_exceeded",
@@ -52,7 +57,7 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
   if (status === 429 || coded(throttled)) {
     return error("transient", "rate_limited", "is rate limited", "Wait, or lower concurrency.models.");
   }
-  if (overflowWords.test(words)) return overflow();
+  if (overflowWords.test(words) && !coded(/overloaded|unavailable|timeout/)) return overflow();
   if (coded(staleReasoning) || staleReasoning.test(words)) {
     return error("correctable", "stale_reasoning", "refused its own earlier reasoning", "Start a new session.");
   }
@@ -77,11 +82,17 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
     return error("fatal", "auth_failed", "refused the key", `Set ${keyVariable ?? "its apiKey"} to a valid key.`);
   }
   const advice = failure.headers["x-should-retry"];
-  const retryable = status === undefined ? !coded(/invalid/) : status >= 500 || status === 408 || status === 409;
+  const retryable =
+    status === undefined ? !coded(/invalid|permission|not_found/) : status >= 500 || status === 408 || status === 409;
   if (advice === "true" || (advice !== "false" && (retryable || coded(outage)))) {
     return error("transient", "model_error", "failed", "Try again later.");
   }
-  if (status === 404 || (status !== undefined && status < 400)) {
+  // The server says that trying it again is no use, but another model may do.
+  if ((status ?? 0) >= 500 || coded(outage)) return error("fatal", "model_error", "failed", "Try again later.");
+  const { location } = failure.headers;
+  if (location)
+    return error("fatal", "model_not_found", `has moved to ${location.split("?")[0]}`, "Change its baseUrl.");
+  if (status === 404 || coded(/not_found/) || (status !== undefined && status < 400)) {
     return error(
       "fatal",
       "model_not_found",
@@ -97,10 +108,25 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
   );
 }
 
+const windowPhrases = [
+  /(?:maximum (?:context|prompt|model) length (?:is|of)|context (?:size|window|length) (?:is |of )?(?:only )?\(?|tokens allowed \(?|\bLimit(?::| of)?|should be \[1,) ?(\d[\d,]*)/i,
+  /> (\d[\d,]*)|(\d[\d,]*) maximum context length/,
+];
+
+/** For a limit on tokens a minute, that limit: no larger request can ever pass. */
+function statedWindow(words: string): number | undefined {
+  const found = windowPhrases.map((phrase) => phrase.exec(words)).find(Boolean);
+  const tokens = Number((found?.[1] ?? found?.[2])?.replaceAll(",", ""));
+  return tokens >= 256 && !/bytes/i.test(words) ? tokens : undefined;
+}
+
 function collect(value: unknown, report: Report, depth: number): void {
   if (depth > 12) return;
   if (typeof value === "string") {
-    const inner = /^\s*[[{]/.test(value) ? parseJson(value) : undefined;
+    // Gateways put words of their own before the vendor's JSON.
+    const start = value.search(/^\s*\[|\{/);
+    const inner = start === -1 ? undefined : parseJson(value.slice(start));
+    if (inner !== undefined && start > 0) report.messages.push(value.slice(0, start));
     if (inner === undefined) report.messages.push(value);
     else collect(inner, report, depth + 1);
   } else if (Array.isArray(value)) {
@@ -111,7 +137,10 @@ function collect(value: unknown, report: Report, depth: number): void {
         if (/^[45]\d\d$/.test(String(item))) report.status ??= Number(item);
         else report.codes.push(String(item).toLowerCase());
       } else if (key === "retryDelay") report.retryDelayMs = milliseconds(Number.parseFloat(String(item)) * 1000);
-      else if (typeof item === "object" || /^(message|msg|error|detail|raw)$/.test(key))
+      else if (
+        (typeof item === "object" && !/^(input|body|request)$/.test(key)) ||
+        /^(message|msg|error|detail|raw)$/.test(key)
+      )
         collect(item, report, depth + 1);
     }
   }

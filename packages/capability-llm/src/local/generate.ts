@@ -110,5 +110,5 @@ async function readPrompt(sequence: LlamaContextSequence, tokens: Token[], signa
 
 function overflow({ name, slot }: LoadedModel, what: string, usage?: TokenUsage): BelayError {
   const message = `${what}, but ${name} has a window of ${slot.window}. Shorten the input, or raise contextWindow.`;
-  return new BelayError("context_overflow", message, { class: "correctable", usage });
+  return new BelayError("context_overflow", message, { class: "correctable", usage, contextWindow: slot.window });
 }

@@ -21,3 +21,8 @@ export function refused(repo: string, status: number): BelayError {
 export function refusalStatus(error: unknown): number | undefined {
   return isBelayError(error) ? (error.cause as { refusedWith?: number } | undefined)?.refusedWith : undefined;
 }
+
+/** What an error made by `unavailable` says, without its advice on naming a chat model. */
+export function reasonOf(error: unknown): string | undefined {
+  return isBelayError(error) ? error.message.replace(howToNameAModel, "").trim() : undefined;
+}

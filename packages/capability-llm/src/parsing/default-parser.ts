@@ -1,5 +1,5 @@
-import { type ActionParser, type ToolSpec, textOf } from "@agent/contracts";
-import { toolNamed } from "../wire/tool-names.ts";
+import { type ActionParser, textOf } from "@agent/contracts";
+import { bareName } from "../wire/tool-names.ts";
 import { callFilter } from "./call-filter.ts";
 import { withoutThinking, withText } from "./reply-text.ts";
 import { splitTextCalls } from "./text-calls.ts";
@@ -24,11 +24,3 @@ export const defaultParser: ActionParser = {
   },
   stream: (emit, tools) => thinkFilter(emit, () => callFilter(emit, tools)),
 };
-
-/** Models leak control tokens such as `<|channel|>`, and their namespace, into an otherwise exact name. */
-export function bareName(name: string, tools: readonly ToolSpec[]): string {
-  const exact = toolNamed(name, tools);
-  if (exact) return exact.name;
-  const [head = name] = name.split("<|", 1);
-  return toolNamed(head.trim().replace(/^(functions|default_api)[.:]/, ""), tools)?.name ?? name;
-}

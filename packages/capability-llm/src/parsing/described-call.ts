@@ -16,17 +16,17 @@ const verb = "(?:call|us|runn?|invok|execut|try|query)(?:e|ing)?";
 const name = String.raw`(?:the |my |our )?(?:(?:tool|function) )?([\x60"'*]*)([\w.-]*\w)[\x60"'*]*( tool| function|\(| with\b)?`;
 const intents = [
   new RegExp(
-    String.raw`(?:${subject}(?: (?!not\b|never\b)[\w']+){0,12}?|^\W*(?:now )?(?=\w+ing)(?!.*(?:, (?:I|we)\b|\b(?:\w+ed|is|was|will|would|gave|gives|shows|returns|needs|requires)\b)))\s*\b${verb}:? ${name}`,
+    String.raw`(?:${subject}(?: (?!not\b|never\b)[\w']+){0,12}?|^\W*(?:now )?(?=(?:call|invok|runn|execut)ing)(?!.*(?:, (?:I|we)\b|\b(?:\w+ed|is|was|will|would|gave|gives|shows|returns|needs|requires)\b)))\s*\b${verb}:? ${name}`,
     "gi",
   ),
   new RegExp(String.raw`(?:我将|我会|我要|我来|让我|我需要|正在)[^。不]{0,12}?(?:调用|使用|执行)\s*${name}`, "g"),
 ];
 const hedge =
-  /\?|？|\b(if|once|when|whenever|after|unless|until|next time|as soon as|you can|example|not|never|cannot)\b|n['’]t\b|如果|例如/i;
+  /\?|？|\b(if|once|when|whenever|after|unless|until|next time|as soon as|you can|tell me|give me|let me know|please (?:provide|send|share|confirm)|example|not|never|cannot)\b|n['’]t\b|如果|例如/i;
 
 /** Whether an answer ends by saying that a tool is about to be called, or is nothing but a call in a form that is not read. */
 export function describesCall(text: string, tools: readonly ToolSpec[]): boolean {
-  const [, written = ""] = /^\s*(?:```\w*\s*)?`?([\w.-]+)\s*[({]/.exec(text) ?? [];
+  const [, written = ""] = /^\s*(?:```\w*\s*)?`?([\w.-]+)\s*(?:\{|\(\s*(?:\)\W*$|\w+\s*[=:]|["'{\d]))/.exec(text) ?? [];
   if (toolNamed(written, tools) && /[)}]\W*$/.test(text.slice(-20))) return true;
   const action = /^Action: *([\w.-]+) *\r?\nAction Input:/m.exec(text);
   if (action && toolNamed(action[1] ?? "", tools) && !quoteTracker(text).at(action.index)) return true;

@@ -14,12 +14,19 @@ const tags = tagFormats.flatMap(({ openers }) => openers);
 
 /** Without white space. A JSON call opens with a declared name, or with a key that comes before the name. */
 const untaggedOpenings = cached((tools: readonly ToolSpec[]) => {
-  const names = [...new Set(tools.flatMap(({ name }) => [name, wireName(name)]))];
+  const names = [...new Set(tools.flatMap(({ name }) => [name, wireName(name), `functions.${name}`]))];
   return [
     { heads: nameKeys.map((key) => `{"${key}":"`), tails: names.map((name) => `${name}"`) },
     {
       heads: ['{"'],
-      tails: [...argumentKeys.map((key) => `${key}"`), 'tool_calls"', 'function":{', 'type":"function"', 'id":"call'],
+      tails: [
+        ...argumentKeys.map((key) => `${key}"`),
+        'tool_calls"',
+        'function":{',
+        'type":"function"',
+        'type":"tool_use"',
+        'id":"',
+      ],
     },
     { heads: ["["], tails: names.map((name) => `${name}(`) },
   ];

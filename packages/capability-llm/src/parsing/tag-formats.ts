@@ -1,4 +1,5 @@
 import { parseJson, type ToolSpec } from "@agent/contracts";
+import { toolNamed } from "../wire/tool-names.ts";
 import { type Block, brokenUntil, callTag, closingTag, matchAt } from "./block.ts";
 import { readJson, readJsonCalls } from "./json-calls.ts";
 import { afterSpace } from "./json-spans.ts";
@@ -21,7 +22,7 @@ const mistralHead = sticky(String.raw`${name}\s*(?:\[CALL_ID\]\w*)?(?:\[ARGS\]|(
 const deepSeekHead = sticky(`<｜tool▁call▁begin｜>(?:function<｜tool▁sep｜>)?${name}(?:<｜tool▁sep｜>)?`);
 const kimiHead = sticky(String.raw`<\|tool_call_begin\|>\s*${name}:\d+\s*<\|tool_call_argument_begin\|>`);
 const harmonyHead = sticky(
-  String.raw`(?:<\|start\|>assistant)?<\|channel\|>commentary to=${name}[^{]{0,60}?<\|message\|>`,
+  String.raw`(?:<\|start\|>assistant)?(?:<\|channel\|>commentary)? to=${name}[^{]{0,60}?<\|message\|>`,
 );
 
 /** Tags that only wrap a list of calls. */
@@ -45,6 +46,14 @@ const closer =
 /** The ways in which open models write a call when their server has not parsed it. */
 export const tagFormats: TagFormat[] = [
   { openers: [callTag], read: readToolCall },
+  {
+    // GLM's, when the server has swallowed `<tool_call>`. The name is the word before.
+    openers: ["<arg_key>"],
+    read(text, start, tools) {
+      const [, before = ""] = /(?:^|\n)\s*(\S+)\s*$/.exec(text.slice(Math.max(0, start - 200), start)) ?? [];
+      return toolNamed(before, tools) && readXmlCall(before, text, start, glmStyle, tools);
+    },
+  },
   { openers: ["<function="], read: readFunction },
   {
     openers: ['<invoke name="', '<｜DSML｜invoke name="'],
@@ -69,7 +78,7 @@ export const tagFormats: TagFormat[] = [
     read: (text, start) => readNamedJson(kimiHead, text, start) ?? { end: text.length },
   },
   {
-    openers: ["<|channel|>commentary to=", "<|start|>assistant<|channel|>commentary to="],
+    openers: ["<|channel|>commentary to=", "<|start|>assistant<|channel|>commentary to=", "<|start|>assistant to="],
     read: (text, start) => readNamedJson(harmonyHead, text, start) ?? { end: text.length },
   },
   {
@@ -98,7 +107,7 @@ function readToolCall(text: string, start: number, tools: readonly ToolSpec[]): 
 
   const block = readJsonCalls(text, body);
   if (block) return matchAt(/<\/tool_call>/y, text, block.end) ? block : brokenUntil(closingTag, text, block.end);
-  const isMeant = matchAt(/[<[]|[\w.-]{1,200}\s*[({]/y, text, body);
+  const isMeant = matchAt(/[<[]|[\w.-]{1,200}(?:\(|\s*\{)/y, text, body);
   return isMeant ? brokenUntil(closingTag, text, body) : cutShort(text, body);
 }
 

@@ -95,6 +95,14 @@ it.each([
     { title: "a</think>b" },
   ],
   ['<tool_call>{"name":"save_note","arguments":{"title":"a</think>b"}}</tool_call>', { title: "a</think>b" }],
+  ["<function=save_note>\n<parameter=title>\na\n</think>\nb\n</parameter>\n</function>", { title: "a\n</think>\nb" }],
+  ['{"id": "1", "name": "functions.save_note", "arguments": {"title": "a"}}', { title: "a" }],
+  ['{"type": "tool_use", "name": "save_note", "input": {"title": "a"}}', { title: "a" }],
+  ["save_note\n<arg_key>title</arg_key><arg_value>a</arg_value></tool_call>", { title: "a" }],
+  [
+    '<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant to=functions.save_note<|channel|>commentary json<|message|>{"title":"a"}',
+    { title: "a" },
+  ],
 ])("reads %j", (text, input) => {
   expect(read(auto, text).calls).toEqual([{ name: "save_note", input }]);
 });
@@ -143,6 +151,11 @@ it.each([
   '{"plan": {"name": "pay", "arguments": {}}}',
   "Models wrap their calls in <tool_call>.",
   "The tag </think> ends a thought.",
+  "The closing tag is **</think>** and comes last.",
+  "Use <tool_call> tags (like XML) for that. Anything else?",
+  "Tell me the title and I will call save_note.",
+  "Using save_note, Ferry: stored.",
+  "save_note(title) stores a note (in your list).",
 ])("takes as an answer: %j", (text) => {
   expect(read(auto, text)).toMatchObject({ calls: [], text, shown: text, problem: undefined });
 });
@@ -200,6 +213,11 @@ it.each([
 ])("reads a megabyte of %j", (piece) => {
   for (const parser of [auto, parsers.react])
     expect(read(parser, piece.repeat(1e6 / piece.length), 20).calls).toEqual([]);
+});
+
+it("takes the channels of gpt-oss apart", () => {
+  const reply = "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>Hello.";
+  expect(read(auto, reply)).toMatchObject({ text: "Hello.", shown: "Hello.", reasoning: "Hm.", thought: "Hm." });
 });
 
 it("recovers nothing from text when only native calls are wanted", () => {

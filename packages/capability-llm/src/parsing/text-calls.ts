@@ -1,5 +1,5 @@
 import type { ReplyProblem, ToolSpec } from "@agent/contracts";
-import { toolNamed } from "../wire/tool-names.ts";
+import { bareName, toolNamed } from "../wire/tool-names.ts";
 import { type Block, type TextCall, unreadableCall } from "./block.ts";
 import { announcesCall, describedCall, describesCall } from "./described-call.ts";
 import { readJsonCalls, wholeJson } from "./json-calls.ts";
@@ -63,7 +63,7 @@ function judged(whole: string, start: number, { calls, isTagged }: Run, tools: r
   const refused = (problem: ReplyProblem): TextCalls => ({ text, calls: [], problem });
   if (isTagged) return calls?.length && !endsInThought(text) ? { text, calls } : refused(unreadableCall);
 
-  const isDeclared = (call: TextCall): boolean => toolNamed(call.name, tools) !== undefined;
+  const isDeclared = (call: TextCall): boolean => toolNamed(bareName(call.name, tools), tools) !== undefined;
   const isMeant = calls ? calls.some(isDeclared) : namesTool(whole.slice(start), tools);
   if (!isMeant) return { text: whole, calls: [] };
   if (/\S/.test(text)) return announcesCall(text) ? refused(describedCall) : { text: whole, calls: [] };

@@ -6,6 +6,10 @@ export const thinkTags = [
   ["<think>", "</think>"],
   ["<thinking>", "</thinking>"],
   ["[THINK]", "[/THINK]"],
+  ["<|channel|>analysis<|message|>", "<|end|>"],
+  // gpt-oss's heading for its answer, as a block with nothing in it.
+  ["<|start|>assistant<|channel|>final<|message|>", ""],
+  ["<|channel|>final<|message|>", ""],
 ] as const;
 
 export const [[thinkTag, thinkEndTag]] = thinkTags;
@@ -18,7 +22,7 @@ export function splitThinking(reply: string): { reasoning: string; text: string 
     const start = afterSpace(reply, at);
     const tags = thinkTags.find(([opening]) => reply.startsWith(opening, start));
     if (!tags) break;
-    const end = reply.indexOf(tags[1], start);
+    const end = reply.indexOf(tags[1], start + tags[0].length);
     thoughts.push(reply.slice(start + tags[0].length, end === -1 ? undefined : end).trim());
     at = end === -1 ? reply.length : end + tags[1].length;
   }
@@ -32,9 +36,11 @@ export function splitThinking(reply: string): { reasoning: string; text: string 
 /** Some templates open the block in the prompt, so only its end is seen. Between words, or in quotes, it is a mention. */
 export function endsUnopenedBlock(reply: string, end: number): boolean {
   if (reply.lastIndexOf(thinkTag, end) !== -1 || quoteTracker(reply).at(end)) return false;
+  const isInValue = /<parameter[= ]|<arg_value>/.test(reply.slice(Math.max(0, reply.lastIndexOf("</", end - 1)), end));
+  if (isInValue) return false;
   const line = reply.slice(reply.lastIndexOf("\n", end) + 1, end);
   const endsLine = /^[\r\n]?$/.test(reply.charAt(end + thinkEndTag.length));
-  return line === "" || endsLine || (/[^\s'(]$/.test(line) && line.split('"').length % 2 === 1);
+  return line === "" || endsLine || (/[\p{L}\p{N}.!?。！？)>]$/u.test(line) && line.split('"').length % 2 === 1);
 }
 
 /** Whether the text ends inside a block of reasoning that began after other words. */

@@ -1,8 +1,8 @@
-import type { Price, TokenUsage } from "@agent/contracts";
+import type { Rates, TokenUsage } from "@agent/contracts";
 import type { Tariff } from "./tariff.ts";
 
 /** `price` is today's for a short prompt, and `tariff` also knows long prompts and the time of day. */
-export type Listing = { price?: Price; contextWindow?: number; tariff: Tariff };
+export type Listing = { price?: Rates; contextWindow?: number; tariff: Tariff };
 
 export type PriceList = (providerId: string, modelId: string) => Listing;
 
@@ -25,8 +25,25 @@ export async function loadPriceList(): Promise<PriceList> {
 
   return (providerId, modelId) => {
     const found = lookUp(providerId, modelId, { inputTokens: 1_000, outputTokens: 1_000 });
+    const perMTok = (inputTokens: number, cacheWriteTokens: number): number =>
+      ((lookUp(providerId, modelId, { inputTokens, cacheWriteTokens, outputTokens: 0 })?.input_price ?? 0) /
+        inputTokens) *
+      1e6;
+    const tiered = found?.model_price.input_mtok;
+    const above = typeof tiered === "object" ? tiered.tiers[0]?.start : undefined;
+    const longPrompt =
+      above === undefined
+        ? undefined
+        : { above, inputPerMTok: Math.max(perMTok(above * 5, 0), perMTok(above * 5, above * 5)) };
     return {
-      price: found ? { inputPerMTok: found.input_price * 1_000, outputPerMTok: found.output_price * 1_000 } : undefined,
+      price: found
+        ? {
+            inputPerMTok: found.input_price * 1_000,
+            outputPerMTok: found.output_price * 1_000,
+            cacheWritePerMTok: perMTok(1_000, 1_000),
+            longPrompt,
+          }
+        : undefined,
       contextWindow: found?.model.context_window ?? undefined,
       // An Azure deployment or a router has a name of its own, but says which model answered.
       tariff: (usage, version) =>

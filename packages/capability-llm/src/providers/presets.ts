@@ -71,7 +71,8 @@ export const presets: Record<string, Preset> = {
     keyVariables: ["DEEPSEEK_API_KEY"],
     defaultId: "deepseek-flash",
     priceListId: "deepseek",
-    quirks: { structuredOutput: "json", needsReasoning: true },
+    // It thinks unless told not to, and then refuses a forced choice.
+    quirks: { structuredOutput: "json", needsReasoning: true, forcedChoice: "no" },
   },
   mistral: {
     baseUrl: "https://api.mistral.ai/v1",
@@ -101,7 +102,8 @@ export const presets: Record<string, Preset> = {
     priceListId: "openrouter",
     quirks: { structuredOutput: "schema" },
     models: [
-      [/^~?anthropic\//, { cache: "marks" }],
+      [/^~?anthropic\//, { cache: "marks", forcedChoice: "unless-thinking" }],
+      [/^~?anthropic\/claude-(?!3|\w+-4|\w+-5$|haiku-5)/, { forcedChoice: "no" }],
       [/^~?openai\/(gpt-[4-9]|o\d)/, { structuredOutput: "schema-with-tools", strictOutput: true }],
     ],
   },

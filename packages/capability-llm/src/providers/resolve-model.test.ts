@@ -31,6 +31,8 @@ it("reports the credentials in its key, headers and address", () => {
   expect(resolveModel(config, { env: {}, baseDir: "." }).secrets).toEqual([
     "the-key",
     "from-url",
+    "from-url",
+    btoa("u:from-url"),
     "from-header",
     "from-query",
   ]);

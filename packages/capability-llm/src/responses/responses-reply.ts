@@ -76,13 +76,15 @@ export class ResponsesReply extends ReplyBuilder {
     const { usage } = response;
     if (isRecord(usage)) {
       const input = record(usage.input_tokens_details);
-      this.usage = usageOf({
-        inputTokens: usage.input_tokens,
-        outputTokens: usage.output_tokens,
-        cachedInputTokens: input.cached_tokens,
-        cacheWriteTokens: input.cache_write_tokens,
-        reasoningTokens: record(usage.output_tokens_details).reasoning_tokens,
-      });
+      this.noteUsage(
+        usageOf({
+          inputTokens: usage.input_tokens,
+          outputTokens: usage.output_tokens,
+          cachedInputTokens: input.cached_tokens,
+          cacheWriteTokens: input.cache_write_tokens,
+          reasoningTokens: record(usage.output_tokens_details).reasoning_tokens,
+        }),
+      );
     }
     if (response.error) throw this.failure({ error: response.error });
     const status = word(response.status) ?? event;

@@ -15,7 +15,11 @@ export class BodyReader {
   constructor(reply: ReplyBuilder, label: string) {
     this.#reply = reply;
     this.#label = label;
-    this.#events = createParser({ onEvent: ({ event, data }) => this.#onEvent(event, data) });
+    this.#events = createParser({
+      onEvent: ({ event, data }) => this.#onEvent(event, data),
+      // Some servers report a failure in a field of their own.
+      onError: ({ field, value }) => (field === "error" ? this.#onEvent(field, value ?? "") : undefined),
+    });
   }
 
   /** Returns true once nothing more will come. */

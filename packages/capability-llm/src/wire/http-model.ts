@@ -16,7 +16,8 @@ export type Connection = Pick<Endpoint, "headers" | "proxy"> & { baseUrl: string
 
 /** A model behind any of the protocols. */
 export function httpModel(config: ModelConfig, target: Target, protocol: Protocol, connection: Connection): Model {
-  const { provider, id, contextWindow, price, timeoutMs } = config;
+  const { provider, id } = target;
+  const { contextWindow, price, timeoutMs } = config;
   const endpoint: Endpoint = {
     ...connection,
     label: target.label,
@@ -47,7 +48,7 @@ export function httpModel(config: ModelConfig, target: Target, protocol: Protoco
     async generate(request, options) {
       const { fitted, unforced } = fitRequest(request, target.quirks);
       const { body, prefix } = write(fitted);
-      const reply = protocol.reader(target, options.onDelta, prefix);
+      const reply = protocol.reader(target, options.onDelta, { body, prefix, tools: fitted.tools });
       const whole = await attempt(reply, request, options, async () => {
         await exchange(body, reply, options.signal);
         for (let pauses = 1, next = reply.rest(fitted); next; pauses++, next = reply.rest(fitted)) {
@@ -61,7 +62,7 @@ export function httpModel(config: ModelConfig, target: Target, protocol: Protoco
 }
 
 /** The base keeps its own query, and may already end in the path. */
-function endpointUrl(baseUrl: string, pathAndQuery: string): URL {
+export function endpointUrl(baseUrl: string, pathAndQuery: string): URL {
   const [path = "", query] = pathAndQuery.split("?");
   const url = new URL(baseUrl);
   const base = url.pathname.replace(/\/+$/, "");

@@ -44,13 +44,13 @@ export function cached<Key extends object, Value>(make: (key: Key) => Value): (k
 }
 
 const stringsAndNumbers = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const keptNumber = /"\\u0000number:(-?\d+)"/g;
+const keptNumber = /"\\u0000number:([\d.eE+-]+)"/g;
 
-/** `JSON.parse` would round a long integer in arguments that come as an object. This keeps it for `argumentsText`. */
+/** `JSON.parse` would round or respell a number in arguments that come as an object. This keeps it for `argumentsText`. */
 export function parseChunk(text: string): unknown {
-  if (!/[:,[]\s*-?\d{16}/.test(text)) return JSON.parse(text);
-  const keep = (token: string): string => (/^-?\d{16,}$/.test(token) ? `"\\u0000number:${token}"` : token);
-  return JSON.parse(text.replace(stringsAndNumbers, keep));
+  if (!/"(?:(?:args|input|arguments)":\s*\{\s*"|numberValue")/.test(text)) return JSON.parse(text);
+  const isKept = (token: string): boolean => !token.startsWith('"') && String(Number(token)) !== token;
+  return JSON.parse(text.replace(stringsAndNumbers, (token) => (isKept(token) ? `"\\u0000number:${token}"` : token)));
 }
 
 /** A call's arguments as text, whichever way the server sent them. */

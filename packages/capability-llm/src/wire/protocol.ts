@@ -13,7 +13,7 @@ export type Protocol = {
   headers(apiKey: string | undefined): Record<string, string>;
   /** Called once for a model, so the function that it returns may cache. */
   writer(target: Target): (request: FittedRequest) => Written;
-  reader(target: Target, onDelta: (delta: Delta) => void, prefix?: string): ReplyBuilder;
+  reader(target: Target, onDelta: (delta: Delta) => void, sent: Written & Pick<FittedRequest, "tools">): ReplyBuilder;
 };
 
 export function bearer(apiKey: string | undefined): Record<string, string> {

@@ -64,7 +64,11 @@ export abstract class ReplyBuilder {
       const message = `The vendor's filter stopped model "${this.target.label}" (${why}). Reword the input.`;
       throw new BelayError("content_filtered", message);
     }
-    if (/error|abort|malformed|insufficient|exceeded|unexpected|too_many|missing|fail|cancel|interrupt/.test(reason)) {
+    if (
+      /error|abort|malformed|insufficient|exceeded|unexpected|too_many|missing|fail|cancel|interrupt|time_?out|pause/.test(
+        reason,
+      )
+    ) {
       throw this.failure({ code: reason, message: `the reply ended with "${why}"` });
     }
     return /length|max_/.test(reason) ? "length" : "stop";
@@ -85,6 +89,11 @@ export abstract class ReplyBuilder {
     this.#length += piece.length;
     if (this.#length > longestReply) throw replyTooLong(this.target.label);
     return piece;
+  }
+
+  /** Servers that count nothing send zeros. */
+  protected noteUsage(usage: TokenUsage): void {
+    if (usage.inputTokens + usage.outputTokens > 0) this.usage = usage;
   }
 
   protected noteVersion(version: unknown): void {

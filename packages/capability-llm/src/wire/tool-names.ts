@@ -21,3 +21,11 @@ export function withOwnNames(parts: ReplyPart[], tools: readonly ToolSpec[]): Re
     part.type === "call" ? { ...part, name: toolNamed(part.name, tools)?.name ?? part.name } : part,
   );
 }
+
+/** Models leak control tokens such as `<|channel|>`, and their namespace, into an otherwise exact name. */
+export function bareName(name: string, tools: readonly ToolSpec[]): string {
+  const exact = toolNamed(name, tools);
+  if (exact) return exact.name;
+  const [head = name] = name.split("<|", 1);
+  return toolNamed(head.trim().replace(/^(functions|default_api)[.:]/, ""), tools)?.name ?? name;
+}

@@ -42,9 +42,11 @@ function dropsDefault({ instancePath }: ErrorObject, filled: unknown, given: unk
 }
 
 async function compile(
-  { $schema: dialect, ...schema }: JsonSchema,
+  { $schema: dialect, ...given }: JsonSchema,
   compilerFor: typeof createCompiler,
 ): Promise<ValidateFunction> {
+  // ajv finds `$ref: "#"` only in a schema that has an id.
+  const schema = { $id: "https://belay.invalid/schema", ...given };
   if (/draft-0\d/.test(String(dialect))) return (await compilerFor("draft-07")).compile(schema);
   try {
     return (await compilerFor("2020-12")).compile(schema);

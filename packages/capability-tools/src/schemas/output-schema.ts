@@ -17,6 +17,9 @@ const mostProblems = 10;
 /** An agent's `output`. An answer is converted and validated as arguments are. Rejects if the schema cannot be used. */
 export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSchema> {
   const { inputSchema: own, load, validate } = inputSchemaOf(given);
+  if (!Object.keys(own).some((keyword) => /^(type|properties|items|enum|const|(any|one|all)Of|\$ref)$/.test(keyword))) {
+    throw new Error("it would allow anything. Write a JSON Schema, as in { type: object, properties: { ... } }");
+  }
   await load?.();
   // Vendors enforce only the schema of an object.
   const isWrapped = own.type !== "object";
@@ -46,7 +49,7 @@ export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSche
 
 /** The whole text, or else its one fenced block. With several, there is no telling which is meant. */
 function jsonIn(text: string): string {
-  const pieces = text.split(/^[ \t]*```(?:json)?[ \t]*\r?$/im);
+  const pieces = text.split(/^[ \t]*```(?:json)?|```[ \t]*\r?$/im);
   return (pieces.length === 3 ? (pieces[1] ?? "") : text).trim();
 }
 

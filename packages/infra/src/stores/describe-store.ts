@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Store } from "@agent/contracts";
-
-/** The two functions that vitest, jest, mocha and `node:test` all have. */
-export type TestRunner = {
-  describe(name: string, body: () => void): unknown;
-  it(name: string, body: () => Promise<void>): unknown;
-};
+import { describeChecks, type TestRunner } from "../conformance.ts";
 
 const minute = 60_000;
 const batch = (expectedSeq: number, events: string[], more: Partial<Batch> = {}): Batch => ({
@@ -37,6 +32,22 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     assert.deepEqual(await store.read("s", 0), ["1", "2", "3"]);
     assert.deepEqual(await store.read("s", 2), ["3"]);
     assert.deepEqual(await store.head("s"), { seq: 3, dueAt: 1_800_000_000_000, leased: false });
+  },
+
+  async "lists sessions newest first, by scope and by age"(store) {
+    for (const name of ["a", "b", "c"]) {
+      await store.append(name, batch(0, ["1"], { runs: [run(name, name, name === "b" ? {} : { scope: "u" })] }));
+    }
+    await sleep(15);
+    await store.append("a", batch(1, ["2"]));
+    const names = async (query: object) => (await store.sessions({ limit: 9, ...query })).map((row) => row.session);
+    const [a] = await store.sessions({ limit: 1, after: "b" });
+    assert.deepEqual([a?.session, a?.scope, a?.seq], ["a", "u", 2]);
+    assert.deepEqual(await names({}), ["c", "b", "a"]);
+    assert.deepEqual(await names({ scope: "u" }), ["c", "a"]);
+    assert.deepEqual(await names({ updatedBefore: a?.updatedAt }), ["c", "b"]);
+    assert.deepEqual([await store.deleteSession("a", 1), await store.deleteSession("a", 2)], ["moved", "deleted"]);
+    assert.deepEqual(await names({}), ["c", "b"]);
   },
 
   async "keeps text and names exactly"(store) {
@@ -199,24 +210,13 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
  * Declares the tests that every `Store` must pass. `create` gives an empty store for each.
  * `runner` can be left out where `describe` and `it` are globals.
  */
-export function describeStore(
-  name: string,
-  create: () => Store | Promise<Store>,
-  runner: TestRunner = globalThis as unknown as TestRunner,
-): void {
-  if (typeof runner.describe !== "function") {
-    throw new TypeError("describeStore found no test runner. Pass { describe, it } as its third argument.");
-  }
-  runner.describe(`the ${name} store`, () => {
-    for (const [behaviour, check] of Object.entries(checks)) {
-      runner.it(behaviour, async () => {
-        const store = await create();
-        try {
-          await check(store);
-        } finally {
-          await store.close();
-        }
-      });
+export function describeStore(name: string, create: () => Store | Promise<Store>, runner?: TestRunner): void {
+  describeChecks(`the ${name} store`, checks, runner, async (check) => {
+    const store = await create();
+    try {
+      await check(store);
+    } finally {
+      await store.close();
     }
   });
 }

@@ -1,7 +1,10 @@
 import type { DueSession, InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
+import type { Connection } from "./sqlite-connection.ts";
 
 type Session = {
   events: string[];
+  scope?: string;
+  updatedAt: number;
   dueAt: number | null;
   epoch: number;
   leaseUntil: number;
@@ -18,6 +21,7 @@ export function memoryStore(): Store {
   const runs = new Map<string, RunRow>();
   const interrupts = new Map<string, InterruptRow>();
   let lastEpoch = 0;
+  let memories: Promise<Connection> | undefined;
 
   return {
     async append(name, batch) {
@@ -26,7 +30,9 @@ export function memoryStore(): Store {
       if (batch.expectedSeq !== session.events.length) return "moved";
       if (batch.runs?.some((row) => (runs.get(row.id)?.session ?? name) !== name)) return "taken";
 
+      if (!sessions.has(name)) session.scope = batch.runs?.[0]?.scope;
       sessions.set(name, session);
+      session.updatedAt = Date.now();
       for (const event of batch.events) session.events.push(event);
       session.dueAt = batch.dueAt;
       for (const { hash, text } of batch.blobs ?? []) {
@@ -97,10 +103,24 @@ export function memoryStore(): Store {
     interrupt: async (id) => interrupts.get(id),
     interrupts: async (query) => page([...interrupts.values()], query, (row) => row.open),
 
-    async deleteSession(name) {
+    async sessions({ updatedBefore = Infinity, ...query }) {
+      const all = [...sessions].map(([id, { scope, events, updatedAt }]) => ({
+        id,
+        session: id,
+        scope,
+        seq: events.length,
+        updatedAt,
+      }));
+      return page(all.reverse(), query, (row) => row.updatedAt < updatedBefore).map(({ id: _, scope, ...row }) => ({
+        ...row,
+        ...(scope !== undefined && { scope }),
+      }));
+    },
+    async deleteSession(name, expectedSeq) {
       const session = sessions.get(name);
       if (!session) return "missing";
       if (isLeased(session)) return "leased";
+      if (expectedSeq !== undefined && expectedSeq !== session.events.length) return "moved";
       sessions.delete(name);
       for (const id of session.runs) runs.delete(id);
       for (const id of session.interrupts) interrupts.delete(id);
@@ -110,12 +130,27 @@ export function memoryStore(): Store {
       }
       return "deleted";
     },
+    async memory(settings) {
+      // Full-text search is not worth writing twice.
+      const { sqliteMemory, temporaryDatabase } = await import("../memory/sqlite-memory.ts");
+      memories ??= temporaryDatabase();
+      return sqliteMemory(await memories, settings);
+    },
     async close() {},
   };
 }
 
 function emptySession(): Session {
-  return { events: [], dueAt: null, epoch: 0, leaseUntil: 0, blobs: new Set(), runs: new Set(), interrupts: new Set() };
+  return {
+    events: [],
+    updatedAt: 0,
+    dueAt: null,
+    epoch: 0,
+    leaseUntil: 0,
+    blobs: new Set(),
+    runs: new Set(),
+    interrupts: new Set(),
+  };
 }
 
 function isLeased(session: Session): boolean {
@@ -126,7 +161,11 @@ function byDueTime(a: DueSession, b: DueSession): number {
   return a.dueAt - b.dueAt || Number(a.session > b.session) - Number(a.session < b.session);
 }
 
-function page<Row extends RunRow | InterruptRow>(rows: Row[], query: RowQuery, keep: (row: Row) => boolean): Row[] {
+function page<Row extends Pick<RunRow, "id" | "session" | "scope">>(
+  rows: Row[],
+  query: RowQuery,
+  keep: (row: Row) => boolean,
+): Row[] {
   const start = query.after === undefined ? 0 : rows.findIndex((row) => row.id === query.after) + 1;
   if (query.after !== undefined && start === 0) return [];
   return rows

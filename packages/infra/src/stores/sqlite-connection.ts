@@ -13,10 +13,14 @@ export type Connection = {
   all<Row>(sql: string, ...values: SqlValue[]): Row[];
   /** Takes the write lock at once, and rolls back if `work` throws. Cannot nest. */
   transaction<T>(work: () => T): T;
+  loadExtension(path: string): void;
   close(): void;
 };
 
 const busyTimeoutMs = 10_000;
+
+/** In place of a path: a database that lives in this process. */
+export const inMemory = ":memory:";
 
 /** Opens the file, creating it readable by its owner only. Every failure, now or later, is a `BelayError`. */
 export async function connect(path: string): Promise<Connection> {
@@ -29,6 +33,7 @@ export async function connect(path: string): Promise<Connection> {
     }
   };
   const db = guarded(() => {
+    if (path === inMemory) return new Database(path);
     // Closing any descriptor of a file drops the process's locks on it, so an existing database is not touched here.
     if (!existsSync(path)) {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -73,6 +78,7 @@ export async function connect(path: string): Promise<Connection> {
         throw error;
       }
     },
+    loadExtension: (extension) => void db.loadExtension(extension),
     close() {
       if (closed) return;
       closed = true;
@@ -80,6 +86,12 @@ export async function connect(path: string): Promise<Connection> {
       db.close();
     },
   };
+}
+
+/** Those of the conditions that have a value, joined, and their values. */
+export function conditions(all: Record<string, SqlValue | undefined>): [string, SqlValue[]] {
+  const given = Object.entries(all).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
+  return [given.map(([condition]) => condition).join(" AND ") || "TRUE", given.map(([, value]) => value)];
 }
 
 export function notOurDatabase(path: string, cause?: unknown): BelayError {

@@ -29,6 +29,26 @@ const migrations = [
    CREATE INDEX interrupts_by_session ON interrupts (session);
    CREATE INDEX open_interrupts ON interrupts (n) WHERE open = 1;
    CREATE INDEX open_interrupts_by_scope ON interrupts (scope) WHERE open = 1;`,
+
+  `ALTER TABLE sessions ADD COLUMN scope TEXT;
+   ALTER TABLE sessions ADD COLUMN updated_at INTEGER NOT NULL DEFAULT 0;
+   UPDATE sessions SET updated_at = unixepoch() * 1000, scope = (SELECT scope FROM runs WHERE session = name LIMIT 1);
+   CREATE INDEX sessions_by_scope ON sessions (scope) WHERE scope IS NOT NULL;
+   CREATE TABLE memories (
+     n INTEGER PRIMARY KEY, scope TEXT NOT NULL, id TEXT NOT NULL, key TEXT, source TEXT, importance REAL NOT NULL,
+     created_at INTEGER NOT NULL, used_at INTEGER NOT NULL, uses INTEGER NOT NULL, text TEXT NOT NULL,
+     UNIQUE (scope, id));
+   CREATE INDEX memories_by_scope ON memories (scope);
+   CREATE INDEX memories_by_key ON memories (scope, key) WHERE key IS NOT NULL;
+   CREATE INDEX memories_by_source ON memories (scope, source) WHERE source IS NOT NULL;
+   CREATE VIRTUAL TABLE memory_words USING fts5 (
+     scope, words, content = '', contentless_delete = 1,
+     tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'");
+   CREATE TABLE memory_vectors (n INTEGER PRIMARY KEY, embedder TEXT NOT NULL, vector BLOB NOT NULL);
+   CREATE TRIGGER memory_removed AFTER DELETE ON memories BEGIN
+     DELETE FROM memory_words WHERE rowid = old.n;
+     DELETE FROM memory_vectors WHERE n = old.n;
+   END;`,
 ];
 
 /** Brings an empty or older database up to date, safely beside other processes. Any other file is left untouched. */

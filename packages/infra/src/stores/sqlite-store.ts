@@ -9,7 +9,7 @@ import type {
   Snapshot,
   Store,
 } from "@agent/contracts";
-import { type Connection, connect, type SqlValue } from "./sqlite-connection.ts";
+import { type Connection, conditions, connect, type SqlValue } from "./sqlite-connection.ts";
 import { migrate } from "./sqlite-schema.ts";
 
 type SessionRecord = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
@@ -114,7 +114,27 @@ export async function sqliteStore(file: string): Promise<Store> {
     },
     interrupts: async (query) => list<InterruptRecord>(db, "interrupts", query).map(toInterruptRow),
 
-    deleteSession: async (name) => db.transaction(() => deleteSession(db, name)),
+    async sessions({ scope, after, updatedBefore, limit }) {
+      const [where, values] = conditions({
+        "scope = ?": scope,
+        [`id < ${sessionId}`]: after,
+        "updated_at < ?": updatedBefore,
+      });
+      return db
+        .all<{ name: string; scope: string | null; seq: number; updated_at: number }>(
+          `SELECT * FROM sessions WHERE ${where} ORDER BY id DESC LIMIT ?`,
+          ...values,
+          limit,
+        )
+        .map((row) => ({
+          session: row.name,
+          ...(row.scope !== null && { scope: row.scope }),
+          seq: row.seq,
+          updatedAt: row.updated_at,
+        }));
+    },
+    deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
+    memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
     close: async () => db.close(),
   };
 }
@@ -131,11 +151,11 @@ function append(db: Connection, name: string, batch: Batch): AppendResult {
     if (db.get("SELECT 1 FROM runs WHERE id = ? AND session <> ?", row.id, name)) return "taken";
   }
 
-  if (!found) db.run("INSERT INTO sessions (name) VALUES (?)", name);
+  if (!found) db.run("INSERT INTO sessions (name, scope) VALUES (?, ?)", name, batch.runs?.[0]?.scope ?? null);
   const { id, due_at } = found ?? (find(db, name) as SessionRecord);
   let seq = batch.expectedSeq;
   for (const event of batch.events) db.run("INSERT INTO events VALUES (?, ?, ?)", id, ++seq, event);
-  db.run("UPDATE sessions SET seq = ? WHERE id = ?", seq, id);
+  db.run("UPDATE sessions SET seq = ?, updated_at = ? WHERE id = ?", seq, Date.now(), id);
   // Setting it to the same value would still rewrite a page of its index.
   if (due_at !== batch.dueAt) db.run("UPDATE sessions SET due_at = ? WHERE id = ?", batch.dueAt, id);
   for (const { hash, text } of batch.blobs ?? []) {
@@ -161,21 +181,25 @@ function upsert(
 
 function list<Row>(db: Connection, table: "runs" | "interrupts", query: RowQuery & { status?: string }): Row[] {
   const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : ["open = 1", ">", "ASC"];
-  const filters = Object.entries({
+  const [where, values] = conditions({
     "session = ?": query.session,
     "scope = ?": query.scope,
-    "status = ?": query.status,
+    // The plus keeps SQLite from going through every run of that status to find one session's.
+    [`${query.session === undefined ? "" : "+"}status = ?`]: query.status,
     [`n ${beyond} (SELECT n FROM ${table} WHERE id = ?)`]: query.after,
-  }).filter((filter): filter is [string, string] => filter[1] !== undefined);
-  const where = [always, ...filters.map(([condition]) => condition)].join(" AND ");
-  const values = filters.map(([, value]) => value);
-  return db.all(`SELECT * FROM ${table} WHERE ${where} ORDER BY n ${order} LIMIT ?`, ...values, query.limit);
+  });
+  return db.all(
+    `SELECT * FROM ${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT ?`,
+    ...values,
+    query.limit,
+  );
 }
 
-function deleteSession(db: Connection, name: string): "deleted" | "missing" | "leased" {
+function deleteSession(db: Connection, name: string, expectedSeq?: number): "deleted" | "missing" | "leased" | "moved" {
   const session = find(db, name);
   if (!session) return "missing";
   if (session.lease_until > Date.now()) return "leased";
+  if (expectedSeq !== undefined && expectedSeq !== session.seq) return "moved";
   db.run(
     `DELETE FROM blobs WHERE hash IN (SELECT hash FROM blob_users WHERE session = ?)
      AND NOT EXISTS (SELECT 1 FROM blob_users WHERE hash = blobs.hash AND session <> ?)`,

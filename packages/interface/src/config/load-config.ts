@@ -25,19 +25,24 @@ const fileNames = [
 
 /** Reads `.env` into the environment, then a config file, and gives validated options for `createRuntime`. */
 export function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
-  return readConfig(source, true);
+  return readConfig(source);
 }
 
 /** For commands that run no agent, and so need no key, no tool and not even a config file. */
 export async function loadStoreConfig(
   source: ConfigSource,
-): Promise<Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt">> {
+  { withMemory = false } = {},
+): Promise<Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt" | "memory" | "providers">> {
   if (source.path === undefined && findConfig() === undefined) return {};
-  const { store, baseDir, onInterrupt } = await readConfig(source, false);
-  return { store, baseDir, onInterrupt };
+  const { store, baseDir, onInterrupt, memory, providers } = await readConfig(
+    source,
+    withMemory ? ["memory", "providers"] : [],
+  );
+  return { store, baseDir, onInterrupt, ...(withMemory && { memory, providers }) };
 }
 
-async function readConfig(source: ConfigSource, withAgents: boolean): Promise<RuntimeOptions> {
+/** With `only`, a YAML file's agents and models are left out but for those options, and their variables need not be set. */
+async function readConfig(source: ConfigSource, only?: readonly string[]): Promise<RuntimeOptions> {
   const path = source.path === undefined ? findConfig() : resolve(source.path);
   if (path === undefined) {
     const message = `There is no belay.config.ts or belay.yaml in ${process.cwd()}. Write one with belay init, or name one with --config.`;
@@ -45,9 +50,7 @@ async function readConfig(source: ConfigSource, withAgents: boolean): Promise<Ru
   }
   const folder = dirname(path);
   const profile = loadEnvironment([folder, process.cwd()], source.profile);
-  const given = /\.(ya?ml|json)$/i.test(path)
-    ? await readYamlConfig(path, profile, withAgents)
-    : await readModule(path);
+  const given = /\.(ya?ml|json)$/i.test(path) ? await readYamlConfig(path, profile, only) : await readModule(path);
   const options = check(runtimeSchema, given, path);
   return applyProfile({
     ...options,

@@ -7,7 +7,7 @@ import { importModule } from "./import-module.ts";
 import { interpolate } from "./variables.ts";
 
 /** Reads belay.yaml into the shape of `createRuntime`'s options. Whether that shape is right is checked afterwards. */
-export async function readYamlConfig(path: string, profile: string, withAgents: boolean): Promise<unknown> {
+export async function readYamlConfig(path: string, profile: string, only?: readonly string[]): Promise<unknown> {
   const document = withoutBlanks(await parse(path));
   if (!isRecord(document)) {
     throw new BelayError(
@@ -16,7 +16,11 @@ export async function readYamlConfig(path: string, profile: string, withAgents: 
     );
   }
   const { agents, profiles, ...rest } = document;
-  const config = interpolate({ ...rest, agents: withAgents ? asList(agents) : [] }, path) as Record<string, unknown>;
+  const isNeeded = (key: string): boolean =>
+    !only || only.includes(key) || !/^(agents|model|memory|providers)$/.test(key);
+  const needed = (options: object): object =>
+    Object.fromEntries(Object.entries(options).filter(([key]) => isNeeded(key)));
+  const config = interpolate({ ...needed(rest), agents: only ? [] : asList(agents) }, path) as Record<string, unknown>;
   if (Array.isArray(config.agents)) {
     for (const agent of config.agents.filter(isRecord)) {
       if (agent.tools !== undefined) agent.tools = await importTools([agent.tools].flat(), path);
@@ -26,7 +30,13 @@ export async function readYamlConfig(path: string, profile: string, withAgents: 
 
   const filled = Object.entries(profiles).map(([name, options]) => {
     try {
-      return [name, interpolate(withAgents || !isRecord(options) ? options : { store: options.store }, path)];
+      return [
+        name,
+        interpolate(
+          only && isRecord(options) ? needed({ store: options.store, memory: options.memory }) : options,
+          path,
+        ),
+      ];
     } catch (error) {
       // Production's variables need not be set on a laptop.
       if (name === (config.profile ?? profile)) throw error;

@@ -74,7 +74,7 @@ it("prepares a call again under today's code before running it", async () => {
 });
 
 it.each([
-  ['{"v":1,"type":"memory.recalled","run":"r","at":1}', "newer_format"],
+  ['{"v":1,"type":"weather.changed","run":"r","at":1}', "newer_format"],
   ['{"v":2,"type":"run.paused","run":"r","at":1}', "newer_format"],
   ['{"v":1,"type":"run.paused","run":"absent","at":1}', "journal_damaged"],
 ])("leaves a journal that holds %s untouched, and can still show its runs", async (event, code) => {

@@ -127,3 +127,27 @@ it("counts what a user's own model reported before it was aborted", async () => 
     costUsd: 0.001,
   });
 });
+
+it.each([
+  ["claude-haiku-4-5", 100_000, 0.105],
+  ["claude-sonnet-4-5", 250_000, 0.95],
+])("reserves for %s what a cache write or a long prompt would cost", async (id, tokens, costUsd) => {
+  const fake = await vendor(`anthropic/${id}`, [], { contextWindow: 1_000_000 });
+  const outcome = await (await setUp([], { model: fake.model, limits: { costUsd } })).run("word ".repeat(tokens));
+  expect([outcome.error.code, fake.requests]).toEqual(["budget_exceeded", []]);
+});
+
+it("counts a call that closing cut off, and makes it again on resume", async () => {
+  const { model } = await modelServer((_, response, count) =>
+    count === 1 ? response.write(sse({ content: "word ".repeat(500) })) : response.end(sse({ content: "ok" }, "stop")),
+  );
+  const first = await setUp([], { model });
+  const run = await first.start();
+  for await (const { type } of run.events()) if (type === "text.delta") break;
+  await first.runtime.close();
+  const { runtime } = await setUp([], { model }, { store: first.store });
+  expect(await (await runtime.resume(run.id)).outcome()).toMatchObject({
+    output: "ok",
+    usage: { modelCalls: 2, outputTokens: 500 },
+  });
+});

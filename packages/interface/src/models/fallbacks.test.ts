@@ -77,3 +77,11 @@ it("makes a write once through a fallback, wherever it crashes", async () => {
   });
   expect(crashes).toBeGreaterThan(10);
 });
+
+it("falls through at once on an outage that the server says not to retry", async () => {
+  const down = await vendor("openai/m", [(response) => response.writeHead(503, { "x-should-retry": "false" }).end()]);
+  expect(await triedIn(await (await setUp([], { model: [down.model, named("b", ["ok"])] })).start())).toEqual([
+    "m",
+    "b",
+  ]);
+});

@@ -74,3 +74,25 @@ it("refuses a schema that cannot be used, or whose value could not be stored", a
     message: expect.stringMatching(/not JSON, such as a Date/),
   });
 });
+
+it.each([
+  ["Final Answer: ", "", { parser: "react" }],
+  ["", ', "id": null', {}],
+])("does not run an answer that its schema reshapes (%#)", async (label, more, options) => {
+  const plan = z
+    .object({ tool: z.string(), input: z.looseObject({}), id: z.string().optional() })
+    .transform(({ tool }) => tool);
+  const { run } = await setUp([`${label}{"tool": "look", "input": {}${more}}`], {
+    tools: [look],
+    output: plan,
+    ...options,
+  });
+  expect(await run()).toMatchObject({ output: "look", usage: { toolCalls: 0 } });
+});
+
+it("takes a recursive JSON Schema and a fence that closes on the same line, and refuses what is no schema", async () => {
+  const tree = { type: "object", properties: { kids: { type: "array", items: { $ref: "#" } } } };
+  const { run } = await setUp(['{"kids": [{"kids": 1}]}', '```json\n{"kids": [{}]}```'], { output: tree });
+  expect((await run()).output).toEqual({ kids: [{}] });
+  await expect(setUp([], { output: { team: "string" } })).rejects.toThrow(/would allow anything/);
+});

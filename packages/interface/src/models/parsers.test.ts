@@ -75,3 +75,10 @@ it("recovers a call written as text under the alias that the server was given", 
     (await (await setUp([], { model, tools: [toolOf("shop.look", "read", () => "")] })).run()).usage.toolCalls,
   ).toBe(1);
 });
+
+it("runs nothing of a reply in which a call has no name", async () => {
+  const { run } = await setUp([{ calls: [{ name: "look_up" }, { name: "", input: { n: 7 } }] }, "ok"], {
+    tools: [look],
+  });
+  expect(await run()).toMatchObject({ output: "ok", usage: { toolCalls: 0 } });
+});

@@ -110,3 +110,15 @@ it.each([
 ])("refuses bad options (%#)", async (options, runtime, message) => {
   await expect(createRuntime({ agents: [{ name: "a", ...options }], ...runtime })).rejects.toThrow(message);
 });
+
+it("journals no address that may hold a token, and no header that a provider throws", async () => {
+  const fake = await vendor("openai/m");
+  const leaky = ({ headers }) => JSON.parse(headers.authorization);
+  const choices = [
+    { provider: "openai-compatible", id: "m", baseUrl: `${fake.baseUrl}/t0ken1234567` },
+    { provider: "leaky", id: "m", headers: { authorization: "t0ken-abc" } },
+  ];
+  const { run, store } = await setUp([], { model: () => choices.shift() }, { providers: { leaky } });
+  for (const _ of [1, 2]) await run("hi", { session: "s" });
+  expect((await store.read("s", 0)).join()).toMatch(/^(?!.*t0ken).*routing_failed/);
+});

@@ -1,7 +1,16 @@
 import type { Schema } from "@agent/capability-tools";
-import type { ApprovalRule, Limits, ModelSettings, RetryPolicy, Tool, ToolRegistry } from "@agent/contracts";
+import type {
+  ApprovalRule,
+  Limits,
+  ModelSettings,
+  PromptBuilder,
+  RetryPolicy,
+  Tool,
+  ToolRegistry,
+} from "@agent/contracts";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
+import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
 import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";
 
@@ -25,12 +34,20 @@ export type AgentOptions<Output = unknown> = {
   output?: Schema<Output>;
   /** `auto` (the default), `native`, `react` for a model with no tool support, or your own. */
   parser?: Parser;
+  /** How a long conversation is kept within the model's window. */
+  context?: ContextOptions | ContextOptions["policy"];
+  /** Has the last word on each step's request. */
+  prompt?: PromptBuilder;
+  /** Gives it the tools remember, recall and forget. */
+  memory?: AgentMemory;
 };
 
 /** What a profile can change about an agent. */
 export const agentTuning = {
   model: modelSchema.optional(),
   parser: parserSchema.optional(),
+  context: contextSchema.optional(),
+  memory: agentMemorySchema.optional(),
   instructions: z
     .union(
       [
@@ -87,6 +104,7 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     description: z.string().optional(),
     ...agentTuning,
     model: modelSchema,
+    prompt: callback<PromptBuilder>().optional(),
     tools: z
       .union([z.array(aTool), port<ToolRegistry>("a ToolRegistry", "get", "list")], { error: "give a list of tools." })
       .optional(),

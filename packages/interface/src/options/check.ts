@@ -16,6 +16,11 @@ export function check<T>(schema: z.ZodType<T>, value: unknown, subject: string, 
   throw new BelayError(code, `${subject}: ${where === "" ? "" : `${where.replace(/^\./, "")}: `}${first?.message}`);
 }
 
+/** The same for an argument of a call, as opposed to config. */
+export function given<T>(schema: z.ZodType<T>, value: unknown, subject: string): T {
+  return check(schema, value, subject, "invalid_input");
+}
+
 /** Of a union, the issues of the one alternative that the value's type fits. */
 function closest(issue: Issue, prefix: PropertyKey[]): Issue[] {
   const path = [...prefix, ...issue.path];

@@ -16,6 +16,7 @@ export const flag: z.ZodType<boolean> = z.preprocess(
 export const count = numeric(z.int().min(1));
 export const amount = numeric(z.number().min(0));
 export const positive = numeric(z.number().positive());
+export const pageLimit = numeric(z.int().min(1).max(10_000, "this must be at most 10000."));
 
 /** An object of the user's that has these methods. It is passed on as it is, not copied. */
 export function port<T>(name: string, ...methods: (keyof T & string)[]): z.ZodType<T> {

@@ -38,7 +38,7 @@ const server = {
   structuredOutput: z.enum(["none", "json", "schema", "schema-with-tools"]).optional(),
 };
 
-const modelConfig = z
+export const modelConfig = z
   .strictObject({
     provider: z.string().min(1),
     id: z.string().min(1),
@@ -65,7 +65,10 @@ export const modelObjectSchema = z.union([ownModel, z.custom<AiSdkModel>(isAiSdk
 
 const error = 'give "provider/id", "local", "auto", or options such as { provider, id, baseUrl }.';
 const alternatives = [z.string().min(1), ownModel, z.custom<AiSdkModel>(isAiSdkModel), modelConfig] as const;
-const list = z.array(z.union(alternatives, { error })).min(1);
+
+export const oneModelSchema: z.ZodType<OneModel> = z.union(alternatives, { error });
+
+const list = z.array(oneModelSchema).min(1);
 
 export const modelsSchema: z.ZodType<Models> = z.union([...alternatives, list], { error });
 

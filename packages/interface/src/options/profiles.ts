@@ -1,5 +1,6 @@
 import { BelayError } from "@agent/contracts";
 import type { AgentOptions } from "./agent-options.ts";
+import type { ContextOptions } from "./context-options.ts";
 import type { Profile, RuntimeOptions } from "./runtime-options.ts";
 
 const standardProfiles = ["development", "test", "production"];
@@ -31,6 +32,7 @@ export function applyProfile({ profiles, profile: chosen, ...options }: RuntimeO
   return {
     ...options,
     store: profile.store ?? options.store,
+    memory: profile.memory ?? options.memory,
     sweepMs: profile.sweepMs ?? options.sweepMs,
     log: merged(options.log, profile.log),
     concurrency: merged(options.concurrency, profile.concurrency),
@@ -44,6 +46,9 @@ function tuned(agent: AgentOptions, profile: Profile): AgentOptions {
     ...agent,
     model: change.model ?? profile.model ?? agent.model,
     parser: change.parser ?? agent.parser,
+    // Validation has made an object of each.
+    context: merged(agent.context as ContextOptions | undefined, change.context as ContextOptions | undefined),
+    memory: change.memory ?? agent.memory,
     instructions: change.instructions ?? agent.instructions,
     settings: merged(agent.settings, change.settings),
     approvals: merged(agent.approvals, change.approvals),

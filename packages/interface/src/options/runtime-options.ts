@@ -1,14 +1,17 @@
-import type { Dispatcher, Executor, Interrupt, Logger, Price, Store } from "@agent/contracts";
+import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Price, Store } from "@agent/contracts";
 import { type LogOptions, logLevels } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentOptions, agentSchema, agentTuning } from "./agent-options.ts";
+import { type MemoryOptions, memorySchema } from "./context-options.ts";
 import { callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
 import { modelSchema, type Provider, priceSchema, providerSchema } from "./model-options.ts";
 
 type Deployment = {
   /** `memory` (the default), `sqlite:<path>`, or your own `Store`, which you then close yourself. */
   store?: string | Store;
+  /** For long-term memory, which is kept in the store. Or your own. */
+  memory?: MemoryOptions | LongTermMemory;
   /** Without it, nothing is logged. */
   log?: LogOptions;
   /** How much runs at once in this runtime. `models` is for each provider that `providers` does not name. */
@@ -53,6 +56,7 @@ const deployment = {
       error: 'give "memory", "sqlite:<path>" or a Store.',
     })
     .optional(),
+  memory: memorySchema.optional(),
   log: z
     .strictObject({ level: z.enum(logLevels), destination: z.string().min(1) })
     .partial()

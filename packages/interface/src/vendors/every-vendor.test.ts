@@ -63,7 +63,7 @@ describe.each(everyVendor)("%s", (name) => {
       const isForced = /"tool_choice":("(required|any)"|\{"type":"(any|tool|function)")|"ANY"/.test(
         JSON.stringify(fake.sent(0)),
       );
-      expect(isForced).toBe(!/^(anthropic|zhipu|moonshot|ollama)/.test(name));
+      expect(isForced).toBe(!/^(anthropic|deepseek|zhipu|moonshot|ollama)/.test(name));
       expect(outcome.output).toBe(isForced && !name.startsWith("llamacpp") ? "No need." : "Mild.");
     },
   );

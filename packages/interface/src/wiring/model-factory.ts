@@ -1,6 +1,7 @@
 import {
   type AiSdkModel,
   configOf,
+  credentialsIn,
   fromAiSdk,
   isAiSdkModel,
   loadPriceList,
@@ -8,11 +9,12 @@ import {
   type PriceList,
   parsers,
   type Resolved,
+  resolveEmbedder,
   resolveModel,
   type ServerOptions,
   tariffAt,
 } from "@agent/capability-llm";
-import type { Model, ModelConfig } from "@agent/contracts";
+import { BelayError, type Embedder, type Model, type ModelConfig } from "@agent/contracts";
 import type { ModelPlan } from "@agent/orchestration";
 import { check } from "../options/check.ts";
 import { modelObjectSchema, type OneModel, type Parser } from "../options/model-options.ts";
@@ -76,18 +78,42 @@ export class ModelFactory {
     return { ...model, contextWindow: model.contextWindow ?? contextWindow, ...(!model.price && { price, tariff }) };
   }
 
+  embedder(choice: string | ModelConfig): Embedder {
+    const { provider } = configOf(choice, {});
+    if (
+      Object.entries(this.#options.providers ?? {}).some(
+        ([name, own]) => name === provider && typeof own === "function",
+      )
+    ) {
+      throw new BelayError(
+        "invalid_config",
+        `Provider "${provider}" makes chat models. For embeddings, give a server's options or an Embedder.`,
+      );
+    }
+    const { embedder, secrets } = resolveEmbedder(choice, this.#resolver());
+    this.#onSecrets(secrets);
+    return embedder;
+  }
+
+  /** For a provider that is not a function. */
+  #resolver(): Parameters<typeof resolveModel>[1] {
+    return {
+      env: process.env,
+      baseDir: this.#baseDir,
+      servers: this.#options.providers as Record<string, ServerOptions>,
+    };
+  }
+
   #resolve(config: ModelConfig): Resolved {
     const { providers = {} } = this.#options;
     const own = Object.hasOwn(providers, config.provider) ? providers[config.provider] : undefined;
     if (typeof own === "function") {
+      // First, since the function may throw them.
+      this.#onSecrets(credentialsIn(config));
       const made = check(modelObjectSchema, own(config), `What provider "${config.provider}" returned`);
-      return { ...wrapped(isAiSdkModel(made) ? fromAiSdk(made, config) : made), secrets: [config.apiKey ?? ""] };
+      return wrapped(isAiSdkModel(made) ? fromAiSdk(made, config) : made);
     }
-    return resolveModel(config, {
-      env: process.env,
-      baseDir: this.#baseDir,
-      servers: providers as Record<string, ServerOptions>,
-    });
+    return resolveModel(config, this.#resolver());
   }
 }
 

@@ -1,4 +1,4 @@
-import { executeModelTask } from "@agent/capability-llm";
+import { executeModelTask, parsers } from "@agent/capability-llm";
 import { executeToolTask } from "@agent/capability-tools";
 import type { Executor, Secrets } from "@agent/contracts";
 import type { WiredAgent } from "./wire-agent.ts";
@@ -10,10 +10,12 @@ export function standardExecutor(agents: readonly WiredAgent[], secrets: Secrets
     execute(task, options) {
       const agent = byName.get(task.agent);
       if (!agent) return Promise.reject(new Error(`there is no agent "${task.agent}"`));
-      if (task.kind === "tool") return executeToolTask(task, agent, options);
+      const memory = task.purpose === "memory" ? agent.memory : undefined;
+      if (task.kind === "tool") return executeToolTask(task, memory ? { tools: memory.tasks } : agent, options);
       const kit = agent.modelFor(task.model);
       if (!kit) return Promise.reject(new Error(`agent "${task.agent}" has no model "${task.model}"`));
-      return executeModelTask(task, { ...kit, output: agent.output }, options);
+      const reading = task.purpose ? { parser: parsers.native, output: memory?.answer } : { output: agent.output };
+      return executeModelTask(task, { ...kit, ...reading }, options);
     },
   };
 }

@@ -1,32 +1,68 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { outputSchemaOf, toolRegistry } from "@agent/capability-tools";
-import { BelayError, isRecord, messageOf, type OutputSchema, type ToolRegistry } from "@agent/contracts";
+import { factsSchema, memoryTasks, memoryTools, outputSchemaOf, toolRegistry } from "@agent/capability-tools";
+import {
+  BelayError,
+  isRecord,
+  type LongTermMemory,
+  messageOf,
+  type OutputSchema,
+  type Tool,
+  type ToolRegistry,
+} from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
-import { type AgentPlan, withdrawTool } from "@agent/orchestration";
+import { type AgentPlan, policies, withdrawTool } from "@agent/orchestration";
 import type { AgentOptions } from "../options/agent-options.ts";
+import type { ContextOptions } from "../options/context-options.ts";
 import type { ModelFactory } from "./model-factory.ts";
 import { type WiredModels, wireModels } from "./wire-models.ts";
 
 export type WiredAgent = AgentPlan &
   WiredModels &
-  Pick<AgentOptions, "approvals" | "approvalTimeoutMs"> & { tools: ToolRegistry; output?: OutputSchema };
+  Pick<AgentOptions, "approvals" | "approvalTimeoutMs"> & {
+    /** Also gives Belay's own tools, which it does not list. */
+    tools: ToolRegistry;
+    output?: OutputSchema;
+    memory?: { tasks: ToolRegistry; answer: OutputSchema };
+  };
+
+/** What all of a runtime's agents share. */
+export type Shared = { baseDir: string; factory: ModelFactory; memory: LongTermMemory; artifactReader: Tool };
 
 /** Turns an agent's options into live parts, and finds now whatever would otherwise fail in the middle of a run. */
-export async function wireAgent(options: AgentOptions, baseDir: string, factory: ModelFactory): Promise<WiredAgent> {
+export async function wireAgent(options: AgentOptions, shared: Shared): Promise<WiredAgent> {
+  const { baseDir, factory, artifactReader } = shared;
   const { name, instructions = "", tools = [], settings = {}, limits = {}, retry } = options;
-  const registry = "get" in tools ? tools : toolRegistry(tools);
-  for (const tool of registry.list()) await tool.load?.();
+  // Validation has made an object of it.
+  const { model: forSummaries, policy = "tiered", ...context } = (options.context ?? {}) as ContextOptions;
+  const own = "get" in tools ? tools : toolRegistry(tools);
+  const added =
+    options.memory === true || (options.memory && options.memory.tools !== false) ? memoryTools(shared.memory) : [];
+  assertFreeNames(name, own, [withdrawTool, artifactReader, ...added]);
+  const registry: ToolRegistry = {
+    register: (tool) => own.register(tool),
+    get: (tool) => own.get(tool) ?? [artifactReader, ...added].find((ours) => ours.name === tool),
+    list: () => (added.length === 0 ? own.list() : [...own.list(), ...added]),
+  };
+  for (const tool of own.list()) await tool.load?.();
   if (isRecord(settings.toolChoice) && !registry.get(settings.toolChoice.name)) {
     const message = `Agent "${name}" must call "${settings.toolChoice.name}" (settings.toolChoice), but has no such tool. Check the name.`;
     throw new BelayError("invalid_config", message);
   }
-  assertToolNames(options, registry);
+  assertApprovals(options, registry);
   return {
     name,
     approvals: options.approvals,
     approvalTimeoutMs: options.approvalTimeoutMs,
-    ...(await wireModels(options, factory)),
+    ...(await wireModels(options, forSummaries, factory)),
+    context: {
+      policy: typeof policy === "string" ? policies[policy](context) : policy,
+      compactAtTokens: context.compactAtTokens,
+      options: { policy: typeof policy === "string" ? policy : "custom", ...context },
+    },
+    prompt: options.prompt,
+    artifactReader,
+    memory: await memoryOf(options, shared.memory),
     output: await outputOf(options),
     instructions: typeof instructions === "object" ? readInstructions(instructions.file, baseDir) : instructions,
     tools: registry,
@@ -46,13 +82,28 @@ async function outputOf({ name, output }: AgentOptions): Promise<OutputSchema | 
   }
 }
 
-function assertToolNames({ name, approvals = {} }: AgentOptions, registry: ToolRegistry): void {
-  if (registry.get(withdrawTool.name)) {
-    throw new BelayError(
-      "invalid_config",
-      `Agent "${name}" has a tool named "${withdrawTool.name}", a name that Belay uses. Rename it.`,
-    );
-  }
+async function memoryOf({ memory }: AgentOptions, store: LongTermMemory): Promise<WiredAgent["memory"]> {
+  if (!memory) return undefined;
+  const { recall = false } = memory === true ? {} : memory;
+  const answer = await outputSchemaOf(factsSchema);
+  return {
+    recall: recall === true ? 5 : Number(recall),
+    facts: answer.schema,
+    answer,
+    tasks: toolRegistry(memoryTasks(store)),
+  };
+}
+
+function assertFreeNames(agent: string, tools: ToolRegistry, ours: readonly { name: string }[]): void {
+  const taken = ours.find(({ name }) => tools.get(name));
+  if (!taken) return;
+  throw new BelayError(
+    "invalid_config",
+    `Agent "${agent}" has a tool named "${taken.name}", a name that Belay uses. Rename it.`,
+  );
+}
+
+function assertApprovals({ name, approvals = {} }: AgentOptions, registry: ToolRegistry): void {
   // A misspelt name would leave the real tool unguarded.
   const stray = Object.keys(approvals).find((tool) => !registry.get(tool));
   if (stray === undefined) return;

@@ -6,7 +6,7 @@ import { check } from "../options/check.ts";
 import { type Models, modelsSchema, type OneModel } from "../options/model-options.ts";
 import { isModelObject, type ModelFactory, type WiredModel } from "./model-factory.ts";
 
-export type WiredModels = { lineup: AgentPlan["lineup"]; modelFor(key: string): ModelKit | undefined };
+export type WiredModels = Pick<AgentPlan, "lineup" | "summarizer"> & { modelFor(key: string): ModelKit | undefined };
 
 type Entry = ModelPlan & WiredModel;
 
@@ -14,14 +14,21 @@ type Entry = ModelPlan & WiredModel;
 const mostKept = 256;
 
 /** An agent's models: a fixed list, or a function's choice for each run. */
-export async function wireModels({ model, parser }: AgentOptions, factory: ModelFactory): Promise<WiredModels> {
+export async function wireModels(
+  { model, parser }: AgentOptions,
+  forSummaries: OneModel | undefined,
+  factory: ModelFactory,
+): Promise<WiredModels> {
   const table = new ModelTable();
-  const modelFor = (key: string): ModelKit | undefined => table.get(key);
-  if (typeof model !== "function") {
-    const made = listOf(model).map((choice) => factory.make(choice, parser));
+  const fixed = async (choices: readonly OneModel[]): Promise<Entry[]> => {
+    const made = choices.map((choice) => factory.make(choice, parser));
     if (made.some(({ priceListId }) => priceListId !== undefined)) await factory.loadPriceList();
-    return { lineup: { models: made.map((wired) => table.add(factory.listed(wired))) }, modelFor };
-  }
+    return made.map((wired) => table.add(factory.listed(wired)));
+  };
+  const models = typeof model === "function" ? [] : await fixed(listOf(model));
+  const [summarizer] = await fixed(forSummaries === undefined ? [] : [forSummaries]);
+  const modelFor = (key: string): ModelKit | undefined => table.get(key);
+  if (typeof model !== "function") return { lineup: { models }, summarizer, modelFor };
 
   await factory.loadPriceList();
   const kept = new Map<string, Lineup>();
@@ -38,7 +45,7 @@ export async function wireModels({ model, parser }: AgentOptions, factory: Model
     kept.set(text, known);
     return known;
   };
-  return { lineup, modelFor };
+  return { lineup, summarizer, modelFor };
 }
 
 /** Models by key. It keeps none alive: a function may make a new one for each run, whose driver holds it meanwhile. */
@@ -81,5 +88,10 @@ function isPlain(choice: OneModel): boolean {
 
 function mayHoldCredential(choice: OneModel): boolean {
   if (typeof choice === "string" || isModelObject(choice)) return false;
-  return choice.apiKey !== undefined || choice.headers !== undefined || /[@?]/.test(choice.baseUrl ?? "");
+  return choice.apiKey !== undefined || choice.headers !== undefined || !isPlainAddress(choice.baseUrl);
+}
+
+/** Some gateways take a token as a step of the path. */
+function isPlainAddress(baseUrl: string | undefined): boolean {
+  return baseUrl === undefined || /^https?:\/\/[^/@?]+(\/([a-z-]{1,15}|v\d\w{0,6}))*\/?$/.test(baseUrl);
 }

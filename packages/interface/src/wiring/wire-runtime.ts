@@ -1,29 +1,37 @@
 import { resolve } from "node:path";
 import { providerNames } from "@agent/capability-llm";
-import { BelayError } from "@agent/contracts";
+import { readArtifactTool } from "@agent/capability-tools";
+import { BelayError, type LongTermMemory } from "@agent/contracts";
 import { knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
-import { Engine } from "@agent/orchestration";
+import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { openStore } from "./open-store.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { type WiredAgent, wireAgent } from "./wire-agent.ts";
+import { type MemoryParts, wireMemory } from "./wire-memory.ts";
 
 /** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
-export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: Engine; close(): Promise<void> }> {
+export async function wireRuntime(
+  options: RuntimeOptions,
+): Promise<{ engine: Engine; memory: LongTermMemory; close(): Promise<void> }> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
   const secrets = knownSecrets([
     ...secretsInEnv(process.env),
     ...(options.secrets ?? []).filter((secret) => secret !== undefined),
   ]);
   const factory = new ModelFactory(options, baseDir, secrets.add);
+  // The store is opened last, so that a bad config leaves no file behind. Tools need it only once they run.
+  let parts: MemoryParts;
+  const memory = wireMemory(options.memory, () => parts);
+  const reader = readArtifactTool(artifactReader, (session, id) => readArtifact(parts.store, session, id));
   const agents: WiredAgent[] = [];
   for (const agent of options.agents) {
     if (agents.some(({ name }) => name === agent.name)) {
       throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
     }
-    agents.push(await wireAgent(agent, baseDir, factory));
+    agents.push(await wireAgent(agent, { baseDir, factory, memory, artifactReader: reader }));
   }
   assertProviders(options, agents);
   const standard = standardExecutor(agents, secrets);
@@ -43,16 +51,19 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: En
     const logger =
       options.logger ??
       (log && level !== "silent" ? own(await pinoLogger({ level, destination: place })).logger : undefined);
+    const store = typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption;
+    parts = { store, factory, secrets, logger: logger && safeLogger(logger, secrets) };
+    if (agents.some((agent) => agent.memory)) await memory.open();
     const engine = new Engine({
       agents,
-      store: typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption,
+      store,
       executor,
       secrets,
       concurrency: { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency },
       dispatcher: options.dispatcher ?? timerDispatcher(),
       sweepMs: sweepMs === false ? undefined : sweepMs,
       onInterrupt: options.onInterrupt,
-      logger: logger && safeLogger(logger, secrets),
+      logger: parts.logger,
       version,
     });
     const close = async (): Promise<void> => {
@@ -62,7 +73,7 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: En
       if (stragglers) stragglers.then(closeOpened).catch(() => {});
       else await closeOpened();
     };
-    return { engine, close };
+    return { engine, memory, close };
   } catch (error) {
     await closeOpened();
     throw error;
@@ -72,7 +83,8 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{ engine: En
 /** A misspelt name would leave the real provider at the default limit. What a function will choose cannot be known. */
 function assertProviders(options: RuntimeOptions, agents: readonly WiredAgent[]): void {
   const known = new Set([...providerNames, ...Object.keys(options.providers ?? {})]);
-  for (const { lineup } of agents) {
+  for (const { lineup, summarizer } of agents) {
+    if (summarizer) known.add(summarizer.provider);
     if (typeof lineup === "function") return;
     for (const { provider } of lineup.models) known.add(provider);
   }

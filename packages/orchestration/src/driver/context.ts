@@ -15,6 +15,8 @@ export type DriverContext = {
   /** `seq` is the journal's length when the attempt began. */
   onDelta(session: string, delta: Delta & { run: string; seq: number }): void;
   stragglers: Stragglers;
+  /** The windows that vendors have stated, so that not every session must find them out. */
+  windows: Map<string, number>;
   /** Whether the application may have a hook for interrupts. A runtime with no agents cannot tell, and leaves a reminder. */
   announces: boolean;
 };

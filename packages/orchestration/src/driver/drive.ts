@@ -8,6 +8,7 @@ import { findRun, type SessionState } from "../machine/state.ts";
 import type { Alarm } from "./alarm.ts";
 import type { DriverContext } from "./context.ts";
 import type { Lease } from "./lease.ts";
+import { afterClosing } from "./model-results.ts";
 import { planTurn } from "./plan-turn.ts";
 import { eventsFor } from "./results.ts";
 import { TaskPool } from "./task-pool.ts";
@@ -43,8 +44,9 @@ export async function drive(
         const results = pool.results();
         for (const finished of results) {
           // What only closing aborted has not failed: the next driver makes it again.
-          if (draining && finished.result.status === "cancelled" && !isStopping(draft.state)) continue;
-          for (const event of eventsFor(draft.state, finished, draft.now, context.stragglers)) draft.add(event);
+          const isPutOff = draining && finished.result.status === "cancelled" && !isStopping(draft.state);
+          for (const event of isPutOff ? afterClosing(finished) : eventsFor(draft, finished, context, manifest))
+            draft.add(event);
         }
         const turn = planTurn(draft, { context, pool, session, manifest, draining, claims });
         return { turn, results, hasEvents: draft.entries.length > 0 };

@@ -50,6 +50,7 @@ function log(logger: Logger, task: TaskUnit, result: ExecutionResult): void {
     ...(task.kind === "tool" && { action: task.action, tool: task.input.tool, callId: task.input.callId }),
     ...(task.kind === "model" && { model: task.model }),
     ...(succeeded && result.output.type === "reply" && { modelVersion: result.output.modelVersion }),
+    purpose: task.purpose,
     attempt: task.attempt,
     status: result.status,
     ...result.usage,

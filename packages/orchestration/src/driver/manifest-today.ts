@@ -4,28 +4,27 @@ import type { Run, SessionState } from "../machine/state.ts";
 import { showsPending } from "../machine/turns.ts";
 import type { DriverContext } from "./context.ts";
 
-/** The manifest that today's code gives a run, or why the agent's own functions give none. */
+/** The manifest that today's code gives a run, or why the agent's own functions give none. `chosen` is kept if given. */
 export function manifestToday(
   context: DriverContext,
   agent: AgentPlan,
   { state, session, run }: { state: SessionState; session: string; run: Run },
+  chosen?: Lineup,
 ): Manifest | RunError {
-  const { scope } = state;
+  const { scope, hasArtifacts: readsArtifacts } = state;
   const { id: runId, data, goal: input, route } = run;
-  let lineup: Lineup;
+  let lineup = chosen ?? (run.consolidation && agent.summarizer ? { models: [agent.summarizer] } : agent.lineup);
   try {
-    lineup =
-      typeof agent.lineup === "function"
-        ? agent.lineup({ runId, session, scope, data: structuredClone(data), input }, route)
-        : agent.lineup;
+    if (typeof lineup === "function")
+      lineup = lineup({ runId, session, scope, data: structuredClone(data), input }, route);
   } catch (cause) {
-    const message = `Agent "${agent.name}" could not choose its model: ${messageOf(cause).replace(/\.$/, "")}.`;
+    const message = `Agent "${agent.name}" could not choose its model: ${messageOf(cause).replace(/(?<![.?])$/, ".")}`;
     return isBelayError(cause)
       ? { code: cause.code, message }
       : { code: "routing_failed", message: `${message} Fix its model function, or the run's data.` };
   }
   try {
-    return context.manifestOf(agent, { lineup, data, scope, mayWithdraw: showsPending(state, runId) });
+    return context.manifestOf(agent, { lineup, data, scope, readsArtifacts, mayWithdraw: showsPending(state, runId) });
   } catch (cause) {
     const message = `The instructions of agent "${agent.name}" failed: ${messageOf(cause)}. Fix them, or the run's data.`;
     return { code: "instructions_failed", message };

@@ -1,9 +1,21 @@
-import type { AssistantPart, ExecutionResult, RunError, Secrets, TaskError } from "@agent/contracts";
+import {
+  type AssistantPart,
+  type ExecutionResult,
+  type RunError,
+  type Secrets,
+  type TaskError,
+  textOf,
+} from "@agent/contracts";
+import { compact, type Summary } from "../context/compact.ts";
+import { windowAfter, windowKey } from "../context/window.ts";
 import { newId } from "../ids.ts";
+import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
+import type { ModelPlan } from "../journal/manifest.ts";
 import { nextChoice } from "../machine/apply-model.ts";
 import { hasVendorData } from "../machine/history.ts";
-import type { Run, SessionState } from "../machine/state.ts";
+import { requestTokens } from "../machine/size.ts";
+import { expected, type Run } from "../machine/state.ts";
 import { longestServerWaitMs, retryDelay } from "./backoff.ts";
 import { type Finished, stop } from "./finished.ts";
 
@@ -21,10 +33,10 @@ export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): E
 
 /** A reply, another attempt, the next model, or the end of the run. */
 export function afterModel(
-  state: SessionState,
+  { state, now }: Draft,
   run: Run,
   { task, result, streamed }: Finished,
-  now: number,
+  { model, windows }: { model?: ModelPlan; windows: Map<string, number> },
 ): NewEvent[] {
   const { usage } = result;
   const isStopping = run.phase === "finalizing";
@@ -51,6 +63,13 @@ export function afterModel(
     result.status === "success" ? { class: "fatal", code: "cancelled", message: "Cancelled." } : result.error;
   const failure = { type: "model.failed", run: run.id, error, usage } as const;
   if (isStopping) return [...retraction, failure];
+  if (error.code === "context_overflow" && model && !run.consolidation) {
+    const key = windowKey(model);
+    const before = state.windows[key] ?? windows.get(key) ?? model.contextWindow;
+    const window = windowAfter(before, error.contextWindow, requestTokens(state, run));
+    if (error.contextWindow !== undefined) windows.set(key, error.contextWindow);
+    return [...retraction, { ...failure, retryAt: now, learnt: { model: key, window } }];
+  }
   // Recording this strips the signatures, so it can happen only once.
   const canStrip = error.code === "stale_reasoning" && hasVendorData(state.history);
   const delay = canStrip ? 0 : retryDelay(error, run.model.failed + 1, task.retry, Math.random());
@@ -60,10 +79,38 @@ export function afterModel(
   return [...retraction, failure, ...stop(run, givingUp(run, error))];
 }
 
+/** A call that closing aborted is made again, but what it had used still counts. */
+export function afterClosing({ task, result }: Finished): NewEvent[] {
+  if (task.kind !== "model" || result.status === "success" || result.usage.inputTokens === undefined) return [];
+  const run = task.contextRef.runId;
+  return [
+    { type: "text.retracted", run },
+    { type: "model.failed", run, error: result.error, usage: result.usage },
+  ];
+}
+
+/** A summary is tried once. If it fails in any way, rules write it. */
+export function afterSummary(draft: Draft, run: Run, { result }: Finished): NewEvent[] {
+  const { usage } = result;
+  const reply = result.status === "success" && result.output.type === "reply" ? result.output : undefined;
+  const error: TaskError | undefined =
+    result.status === "success" ? reply?.problem && { class: "correctable", ...reply.problem } : result.error;
+  if (run.phase === "finalizing") {
+    return [
+      { type: "model.failed", run: run.id, error: { class: "fatal", code: "cancelled", message: "Cancelled." }, usage },
+    ];
+  }
+  const summary: Summary = reply && !error ? { method: "model", text: textOf(reply.content) } : { method: "rules" };
+  const event = compact(draft.state, run, expected(run.model.summarizing, "a cut"), summary, (text) =>
+    draft.artifact(text),
+  );
+  return [{ ...event, usage, error, modelVersion: reply?.modelVersion }];
+}
+
 /** Only for an outage or a spent quota. A bad key or request is a mistake, which another model would hide. */
 function fallbackFor(run: Run, error: TaskError): string | undefined {
   const models = run.terms?.models ?? [];
-  const isOutage = error.class === "transient" || error.code === "quota_exceeded" || error.code === "model_unavailable";
+  const isOutage = error.class === "transient" || /^(quota_exceeded|model_unavailable|model_error)$/.test(error.code);
   const hasUntried = (run.model.givenUp?.length ?? 0) + 1 < models.length;
   return isOutage && hasUntried ? models[nextChoice(run)]?.name : undefined;
 }

@@ -1,41 +1,17 @@
-import type { BelayError, TaskUnit } from "@agent/contracts";
 import { unknownAgent } from "../errors.ts";
 import { newId } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
-import type { Manifest } from "../journal/manifest.ts";
 import type { Command, Work } from "../machine/command.ts";
 import { decide } from "../machine/decide.ts";
 import { type Ask, firstReminderMs } from "../machine/interrupts.ts";
 import { expected, type Run } from "../machine/state.ts";
-import type { DriverContext } from "./context.ts";
+import { beginModel } from "./begin-model.ts";
 import { manifestToday } from "./manifest-today.ts";
+import { memoryTaskFor } from "./memory-tasks.ts";
 import { shortestVouchMs } from "./stragglers.ts";
-import type { TaskPool } from "./task-pool.ts";
-import { attemptOf, taskFor, taskIdOf } from "./tasks.ts";
-
-/** What the driver is to do once the draft is stored. */
-export type Turn = {
-  launches: Map<string, { work: Work; task: TaskUnit }>;
-  /** Tasks that are due but wait for a slot. */
-  queued: Set<string>;
-  wakeAt?: number;
-  /** The active run's. */
-  manifest?: Manifest;
-  /** The next run's agent is not one of this process's. */
-  blocked?: BelayError;
-  /** The next run was asked for elsewhere. */
-  yields?: boolean;
-};
-
-export type Planner = {
-  context: DriverContext;
-  pool: TaskPool;
-  session: string;
-  manifest?: Manifest;
-  draining: boolean;
-  claims: Set<string>;
-};
+import { attemptOf, taskIdOf, toolTaskFor } from "./tasks.ts";
+import { getsSlot, type Planner, type Turn } from "./turn.ts";
 
 /** Records all that is due now, deciding again after each event. It starts nothing, so it can be repeated. */
 export function planTurn(draft: Draft, planner: Planner): Turn {
@@ -85,10 +61,17 @@ function activate(run: Run, draft: Draft, turn: Turn, { context, session }: Plan
   draft.add({ type: run.input ? "run.started" : "run.continued", run: run.id, terms: manifest.terms });
 }
 
-function begin(work: Work, draft: Draft, turn: Turn, { context, pool, session }: Planner): void {
+function begin(work: Work, draft: Draft, turn: Turn, planner: Planner): void {
+  const { context, pool, session } = planner;
   const id = taskIdOf(work);
   const manifest = expected(turn.manifest, "a manifest");
   if (pool.isRunning(id) || turn.launches.has(id)) return;
+  if (!("call" in work)) {
+    if (work.kind === "model" || work.kind === "summary") beginModel(work.run, draft, turn, planner);
+    else if (getsSlot(work, turn, planner))
+      turn.launches.set(id, { work, task: memoryTaskFor(work, draft.state, session, manifest) });
+    return;
+  }
   // The journal says that the earlier attempt has ended only because this process was too busy to say otherwise.
   if (work.kind === "execute" && context.stragglers.has(work.call.idempotencyKey)) {
     const { id: call, tool } = work.call;
@@ -104,16 +87,11 @@ function begin(work: Work, draft: Draft, turn: Turn, { context, pool, session }:
     });
     return;
   }
-  const { provider, id: model } = expected(manifest.models[work.run.choice], "a model");
-  if (!pool.hasSlot(work, provider)) {
-    turn.queued.add(id);
-    return;
-  }
-  const about = { run: work.run.id, attempt: attemptOf(work) };
-  if (work.kind === "model")
-    draft.add({ type: "model.started", ...about, step: work.run.steps + 1, model: `${provider}/${model}` });
-  if (work.kind === "execute") draft.add({ type: "tool.started", ...about, call: work.call.id, tool: work.call.tool });
-  turn.launches.set(id, { work, task: taskFor(work, draft.state, session, manifest) });
+  if (!getsSlot(work, turn, planner)) return;
+  const { run, call } = work;
+  if (work.kind === "execute")
+    draft.add({ type: "tool.started", run: run.id, attempt: attemptOf(work), call: call.id, tool: call.tool });
+  turn.launches.set(id, { work, task: toolTaskFor(work, draft.state, session, manifest.terms.retry) });
 }
 
 /** The last moment that a `Date` can hold. */

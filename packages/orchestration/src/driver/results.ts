@@ -1,20 +1,33 @@
 import type { ExecutionResult, ToolTask } from "@agent/contracts";
+import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
+import type { Manifest } from "../journal/manifest.ts";
 import { isGoingOn } from "../machine/apply-doubts.ts";
-import { type Call, findCall, findDoubt, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { type Call, findCall, findDoubt, findRun, type Run } from "../machine/state.ts";
 import { failure } from "../machine/wording.ts";
 import { retryDelay } from "./backoff.ts";
+import type { DriverContext } from "./context.ts";
 import { findingOf } from "./findings.ts";
 import { type Finished, stop } from "./finished.ts";
-import { afterModel } from "./model-results.ts";
+import { afterMemory } from "./memory-tasks.ts";
+import { afterModel, afterSummary } from "./model-results.ts";
 import { type Stragglers, shortestVouchMs } from "./stragglers.ts";
 
 /** What a result means for the journal. This is where the three classes of error are told apart. */
-export function eventsFor(state: SessionState, finished: Finished, now: number, stragglers: Stragglers): NewEvent[] {
+export function eventsFor(
+  draft: Draft,
+  finished: Finished,
+  { stragglers, windows }: DriverContext,
+  manifest: Manifest | undefined,
+): NewEvent[] {
+  const { state, now } = draft;
   const { task, result } = finished;
   const run = findRun(state, task.contextRef.runId);
   if (!run) return [];
-  if (task.kind === "model") return afterModel(state, run, finished, now);
+  if (task.purpose === "summary") return afterSummary(draft, run, finished);
+  if (task.kind === "model")
+    return afterModel(draft, run, finished, { model: manifest?.lineup.models[run.choice], windows });
+  if (task.purpose === "memory") return afterMemory(state, run, task, finished);
   const call = findCall(run, task.input.callId);
   // Meanwhile the run may have stopped, or a late result or a person may have settled the call.
   if (!call || call.status === "finished" || (task.action !== "execute" && !isGoingOn(run))) return [];

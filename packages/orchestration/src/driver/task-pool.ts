@@ -36,11 +36,11 @@ export class TaskPool {
   }
 
   /** Whether the work has a slot. If not, it joins the queue. Its start is recorded only once it has one. */
-  hasSlot(work: Work, provider: string): boolean {
+  hasSlot(work: Work, provider?: string): boolean {
     if (work.kind === "prepare") return true;
     const { slots } = this.#context;
     const id = taskIdOf(work);
-    const semaphore = work.kind === "model" ? slots.provider(provider) : slots.tools;
+    const semaphore = provider === undefined ? slots.tools : slots.provider(provider);
     const ticket = this.#tickets.get(id) ?? semaphore.take(this.#wake);
     this.#tickets.set(id, ticket);
     return ticket.granted;
@@ -121,6 +121,7 @@ export class TaskPool {
     const result = await executor.execute(task, {
       signal,
       onDelta: ({ type, text }) => {
+        if (task.purpose) return;
         streamed = true;
         streams[type] ??= secrets.stream((safe) => onDelta(this.#session, { type, text: safe, run, seq }));
         streams[type].push(text);

@@ -1,45 +1,45 @@
-import type { ModelRequest, RetryPolicy, TaskUnit, ToolTask } from "@agent/contracts";
-import type { Manifest } from "../journal/manifest.ts";
+import type { ModelRequest, ModelTask, RetryPolicy, TaskUnit, ToolTask } from "@agent/contracts";
+import type { ModelPlan } from "../journal/manifest.ts";
 import { preparedOf } from "../machine/apply-calls.ts";
 import { doubtOf } from "../machine/apply-doubts.ts";
-import type { Work } from "../machine/command.ts";
-import { messagesOf } from "../machine/history.ts";
-import { expected, type Run, type SessionState } from "../machine/state.ts";
+import type { CallWork, Work } from "../machine/command.ts";
+import type { SessionState } from "../machine/state.ts";
 
 const modelTimeoutMs = 600_000;
 const prepareTimeoutMs = 60_000;
 
 export function taskIdOf(work: Work): string {
-  if (work.kind === "model") return `${work.run.id}:step-${work.run.steps + 1}`;
-  return `${work.run.id}:${work.kind}-${work.call.id}`;
+  const { id, steps } = work.run;
+  if ("call" in work) return `${id}:${work.kind}-${work.call.id}`;
+  if (work.kind === "summary") return `${id}:summary-${steps + 1}-${work.run.model.started}`;
+  return work.kind === "model" ? `${id}:step-${steps + 1}` : `${id}:${work.kind}`;
 }
 
 /** For `reconcile`, the attempt that it asks about. */
 export function attemptOf(work: Work): number {
-  if (work.kind === "reconcile") return work.call.attempts.started;
-  return (work.kind === "model" ? work.run.model : work.call.attempts).started + 1;
+  if ("call" in work) return work.call.attempts.started + (work.kind === "reconcile" ? 0 : 1);
+  return work.kind === "model" ? work.run.model.started + 1 : 1;
 }
 
 /** `state` is the one after the work's start was recorded. */
-export function taskFor(work: Work, state: SessionState, session: string, manifest: Manifest): TaskUnit {
-  const { retry } = manifest.terms;
-  if (work.kind !== "model") return toolTaskFor(work, state, session, retry);
-  const { key, timeoutMs = modelTimeoutMs } = expected(manifest.models[work.run.choice], "a model");
+export function modelTaskFor(
+  work: Work,
+  { key, timeoutMs = modelTimeoutMs }: ModelPlan,
+  input: ModelRequest,
+  place: { state: SessionState; session: string; retry: RetryPolicy },
+): ModelTask {
+  const purpose = work.kind === "summary" ? "summary" : work.run.consolidation && "memory";
   return {
     kind: "model",
     model: key,
     timeoutMs,
-    input: requestFor(state, work.run, manifest),
-    ...baseOf(work, state, session, retry),
+    input,
+    ...(purpose && { purpose }),
+    ...baseOf(work, place.state, place.session, place.retry),
   };
 }
 
-export function toolTaskFor(
-  work: Exclude<Work, { kind: "model" }>,
-  state: SessionState,
-  session: string,
-  retry: RetryPolicy,
-): ToolTask {
+export function toolTaskFor(work: CallWork, state: SessionState, session: string, retry: RetryPolicy): ToolTask {
   const { kind: action, run, call } = work;
   const input = {
     callId: call.id,
@@ -55,7 +55,7 @@ export function toolTaskFor(
   return { kind: "tool", action, timeoutMs, input, ...baseOf(work, state, session, retry) };
 }
 
-function baseOf(
+export function baseOf(
   work: Work,
   state: SessionState,
   session: string,
@@ -69,17 +69,5 @@ function baseOf(
     retry,
     agent,
     contextRef: { session, runId, seq: state.seq },
-  };
-}
-
-/** The one function that builds a request. It is derived from the state and the manifest, and never stored. */
-function requestFor(state: SessionState, run: Run, { system, tools, settings, output }: Manifest): ModelRequest {
-  const { toolChoice = "auto" } = settings;
-  const isSpent = run.hasCalled && toolChoice !== "auto" && toolChoice !== "none";
-  return {
-    messages: system.concat(messagesOf(state.history)),
-    tools,
-    settings: isSpent ? { ...settings, toolChoice: "auto" } : settings,
-    ...(output && { output }),
   };
 }

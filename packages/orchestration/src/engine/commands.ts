@@ -93,9 +93,11 @@ export function cancel(draft: Draft, id: string): void {
 }
 
 /** A model that a function chooses is checked when the run has it. */
-export function assertPriced({ name, lineup }: AgentPlan, limits: Limits | undefined): void {
-  if (limits?.costUsd === undefined || typeof lineup === "function") return;
-  const unpriced = lineup.models.find(({ price }) => !price);
+export function assertPriced({ name, lineup, summarizer }: AgentPlan, limits: Limits | undefined): void {
+  if (limits?.costUsd === undefined) return;
+  const unpriced = [...(typeof lineup === "function" ? [] : lineup.models), summarizer].find(
+    (model) => model && !model.price,
+  );
   if (!unpriced) return;
   const { code, message } = noPrice(name, `${unpriced.provider}/${unpriced.id}`);
   throw new BelayError(code, message);

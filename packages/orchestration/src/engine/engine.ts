@@ -16,6 +16,7 @@ import {
   type RunOptions,
   type RunRow,
   type Secrets,
+  type SessionInfo,
   type Store,
   type ToolTask,
 } from "@agent/contracts";
@@ -25,12 +26,12 @@ import { Semaphore } from "../driver/semaphore.ts";
 import { Stragglers } from "../driver/stragglers.ts";
 import { closed, unknownAgent } from "../errors.ts";
 import { newId, withOwnCallIds } from "../ids.ts";
+import { readArtifact } from "../journal/artifacts.ts";
 import type { Draft } from "../journal/draft.ts";
 import { isAtRest } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type AgentPlan, manifestSource } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
-import { conversationOf } from "../machine/turns.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { storeAnswer } from "./answers.ts";
 import { Bus } from "./bus.ts";
@@ -39,6 +40,7 @@ import * as commands from "./commands.ts";
 import { infoOf, interruptRecord, interruptRecordOf, recordOf, runRow } from "./queries.ts";
 import { type Report, reporter } from "./report.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
+import * as keeping from "./session-keeping.ts";
 import { Sessions } from "./sessions.ts";
 import { startSweeping } from "./sweeper.ts";
 
@@ -88,6 +90,7 @@ export class Engine {
       slots: { tools: new Semaphore(concurrency.tools), provider },
       onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
       stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
+      windows: new Map(),
       announces: onInterrupt !== undefined || agents.length === 0,
     };
     const report = reporter(logger);
@@ -136,6 +139,33 @@ export class Engine {
     }
     if (!isAtRest(recordOf(existing).info.status)) this.#sessions.advance(existing.session, run);
     return this.#handle(existing, true);
+  }
+
+  /** Queues a run that distils the session into memories, under the agent of its latest run unless one is named. */
+  async consolidate(session: string, named: string | undefined): Promise<RunHandle> {
+    this.#assertOpen();
+    const [latest] = await this.#store.runs({ session, limit: 1 });
+    if (!latest)
+      throw new BelayError("unknown_session", `There is no session "${session}". belay sessions lists them.`);
+    const { name: agent, memory } = this.#agent(named ?? recordOf(latest).info.agent);
+    if (!memory) throw new BelayError("invalid_config", `Agent "${agent}" has no memory. Give it memory: true.`);
+    const run = newId.run();
+    const event = {
+      type: "run.queued",
+      run,
+      agent,
+      input: [] as Message[],
+      inputHash: "",
+      traceId: newId.trace(),
+      consolidates: true,
+    } as const;
+    return this.#command(session, async (journal) => {
+      // Its instructions and its model may depend on the run's data.
+      await journal.commit((draft) =>
+        commands.queue(draft, session, { ...event, data: draft.state.runs.at(-1)?.data }),
+      );
+      return run;
+    });
   }
 
   async resume(id: string, limits: Limits | undefined): Promise<RunHandle> {
@@ -190,20 +220,40 @@ export class Engine {
     return checkRuns(this.#context, this.#sessions);
   }
 
+  async sessions(query: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
+    this.#assertOpen();
+    return keeping.listSessions(this.#store, query);
+  }
+
   async history(session: string): Promise<Message[]> {
     this.#assertOpen();
-    return this.#sessions.use(session, ({ state }) => structuredClone(conversationOf(state)));
+    return structuredClone(
+      await this.#sessions.use(session, ({ state }) => keeping.wholeConversation(this.#store, session, state)),
+    );
+  }
+
+  async artifact(session: string, id: string): Promise<string | undefined> {
+    this.#assertOpen();
+    return readArtifact(this.#store, session, id);
+  }
+
+  async clearSession(session: string): Promise<boolean> {
+    this.#assertOpen();
+    return this.#sessions.use(session, (journal) => journal.commit((draft) => keeping.clear(draft, session)));
   }
 
   async deleteSession(session: string): Promise<boolean> {
     this.#assertOpen();
     await this.#sessions.settle(session);
     const result = this.#sessions.isAdvancing(session) ? "leased" : await this.#store.deleteSession(session);
-    if (result !== "leased") return result === "deleted";
-    throw new BelayError(
-      "session_busy",
-      `Session "${session}" has a run going. Cancel it or wait for it, then delete again.`,
-    );
+    if (result === "leased") throw keeping.sessionBusy(session, "delete");
+    return result === "deleted";
+  }
+
+  async pruneSessions(options: keeping.PruneOptions): Promise<string[]> {
+    this.#assertOpen();
+    await this.#sessions.settleAll();
+    return keeping.prune(this.#store, options);
   }
 
   /** Leaves the store open. */

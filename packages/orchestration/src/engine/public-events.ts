@@ -47,6 +47,12 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
       const { error, usage, fallback } = event;
       return { type: "model.failed", data: { error, usage, ...retry(event), ...(fallback && { fallback }) } };
     }
+    case "context.compacted": {
+      const { reason, method, tokensBefore, tokensAfter, summary, usage, error } = event;
+      return { type: "context.compacted", data: { reason, method, tokensBefore, tokensAfter, summary, usage, error } };
+    }
+    case "memory.recalled":
+      return { type: "memory.recalled", data: { text: event.text, error: event.error } };
     case "tool.started": {
       const input = inputs.get(event.call) ?? null;
       return { type: "tool.started", data: { callId: event.call, tool: event.tool, input, attempt: event.attempt } };
@@ -62,7 +68,14 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
       const { call: callId, tool, result, durationMs } = event;
       return {
         type: "tool.finished",
-        data: { callId, tool, output: textOf(result.content), isError: result.isError, durationMs },
+        data: {
+          callId,
+          tool,
+          output: textOf(result.content),
+          isError: result.isError,
+          durationMs,
+          ...(result.artifact && { artifact: result.artifact }),
+        },
       };
     }
     case "interrupt.opened":
@@ -85,6 +98,9 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     case "tool.withdrawn":
     case "run.resumed":
     case "run.recovered":
+    case "run.revised":
+    case "session.cleared":
+    case "summary.started":
     case "run.stopping":
     case "tool.prepared":
       return undefined;

@@ -107,6 +107,10 @@ export class Sessions {
     if (open && !hasWork(open.journal.state)) await open.advancing;
   }
 
+  async settleAll(): Promise<void> {
+    await Promise.all([...this.#open.keys()].map((session) => this.settle(session)));
+  }
+
   /** Stops every driver. Model calls and reads are aborted, and started writes are waited for. */
   async close(): Promise<void> {
     this.#closing = true;

@@ -97,9 +97,11 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
     if (cursor === from) throw sessionDeleted(session);
   };
   const begin = async (): Promise<void> => {
+    // Read before the row: if that says the run is going, it had not ended by then, and its steps need no reading.
+    const passed = watcher.onEntry ? 0 : ((await store.head(session))?.seq ?? 0);
     const { info, firstSeq, seq } = recordOf(await runRow(store, runId));
     const atRest = isAtRest(info.status);
-    cursor = watcher.onEntry ? firstSeq - 1 : seq;
+    cursor = watcher.onEntry ? firstSeq - 1 : Math.max(seq, passed);
     if (!atRest) since = seq;
     if (!atRest || watcher.onEntry) await catchUp();
     if (atRest || watcher.storedOnly) end();

@@ -1,10 +1,11 @@
-import type { Batch, InterruptRow, Secrets } from "@agent/contracts";
+import { type Batch, type InterruptRow, type Secrets, textOf } from "@agent/contracts";
 import { apply } from "../machine/apply.ts";
 import { dueAt } from "../machine/decide.ts";
 import { needlessInterrupt } from "../machine/interrupts.ts";
 import { findCall, findRun, type SessionState } from "../machine/state.ts";
+import { artifactBlob, longestResult, preview, shownOfArtifact } from "./artifacts.ts";
 import { encode } from "./codec.ts";
-import type { JournalEvent, NewEvent } from "./events.ts";
+import type { CallResult, JournalEvent, NewEvent } from "./events.ts";
 import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
 
 /** An event as stored, with enough beside it that a listener need not parse it. */
@@ -31,7 +32,7 @@ export class Draft {
 
   /** An interrupt that the event makes needless is closed with it, so that none can be answered in between. */
   add(event: NewEvent): void {
-    this.#append(event);
+    this.#append(this.#withShortResult(event));
     for (let closing = needlessInterrupt(this.state, event); closing; closing = needlessInterrupt(this.state, event)) {
       this.#append(closing);
     }
@@ -57,6 +58,27 @@ export class Draft {
 
   attach(blob: { hash: string; text: string }): void {
     this.#blobs.push(blob);
+  }
+
+  /** Stores the text with this draft, and returns its id. */
+  artifact(text: string): string {
+    const { id, ...blob } = artifactBlob(this.#session, this.#secrets.scrub(text));
+    this.attach(blob);
+    return id;
+  }
+
+  #withShortResult(event: NewEvent): NewEvent {
+    const shortened = (result: CallResult): CallResult => {
+      if (textOf(result.content).length <= longestResult) return result;
+      // First, or the cut could leave half of a credential.
+      const content = this.#secrets.scrub(result.content);
+      const artifact = this.artifact(textOf(content));
+      return { ...result, artifact, content: preview(content, artifact, shownOfArtifact) };
+    };
+    if (event.type === "tool.finished" || event.type === "tool.late")
+      return { ...event, result: shortened(event.result) };
+    if (event.type !== "tool.reconciled" || !event.finding.happened) return event;
+    return { ...event, finding: { happened: true, result: shortened(event.finding.result) } };
   }
 
   toBatch(epoch: number | undefined): Batch {

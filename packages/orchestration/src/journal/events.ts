@@ -9,7 +9,7 @@ import type {
   Limits,
   Message,
   PreparedCall,
-  Price,
+  Rates,
   ReplyProblem,
   ResourceUsage,
   RetryPolicy,
@@ -21,16 +21,37 @@ import type {
 export type Terms = {
   manifest: string;
   /** The first choice, then its fallbacks. */
-  models: { name: string; price?: Price }[];
+  models: { name: string; price?: Rates }[];
   /** What the agent's function chose, if that can be stored. The run keeps to it after a pause or a crash. */
   route?: Json;
+  /** The model that writes summaries, if it is another. */
+  summarizer?: { name: string; price?: Rates };
   /** An estimate for the instructions and tools. */
   promptTokens: number;
+  /** Whether memories are looked up at the start of a run. */
+  recalls?: boolean;
   limits: Limits;
   retry: RetryPolicy;
 };
 
-export type CallResult = { content: ContentPart[]; isError: boolean };
+/** With an `artifact`, `content` holds only the start of the text. */
+export type CallResult = { content: ContentPart[]; isError: boolean; artifact?: string };
+
+/** Where a history is to be compacted, and how much room there is for what stands in for the rest. Sizes are in tokens. */
+export type Cut = {
+  reason: "threshold" | "overflow";
+  /** The first message that is kept, and the earlier ones that are kept too. */
+  from: number;
+  pinned: number[];
+  /** The length to which the texts of kept results are cut, if they must be. */
+  trimTo?: number;
+  summaryTokens: number;
+  writesTokens: number;
+  tokensBefore: number;
+};
+
+/** Writes that no longer fit in the model's view: how many of each tool, and the artifact that lists them. */
+export type ShelvedWrites = { counts: Record<string, number>; artifact: string };
 
 /** Why nobody knows whether a write happened. `repeated`: it threw earlier, and the model has asked for it again. */
 export type DoubtReason = "crash" | "timeout" | "failure" | "repeated";
@@ -58,7 +79,11 @@ type Payloads = {
     scope?: string;
     data?: Json;
     limits?: Limits;
+    /** The run distils the conversation into memories, and adds nothing to it. */
+    consolidates?: boolean;
   };
+  /** The conversation starts afresh. Its `run` is empty. */
+  "session.cleared": object;
   /** `reconcile` lists the calls in doubt that are to be checked again. */
   "run.resumed": { limits?: Limits; reconcile?: string[] };
   "run.stopping": { ending: Ending };
@@ -80,6 +105,8 @@ type Payloads = {
   "run.started": { terms: Terms };
   /** Goes on under today's code, after a pause, a failure or a crash. */
   "run.continued": { terms: Terms };
+  /** Goes on with one more of Belay's own tools. */
+  "run.revised": { terms: Terms };
   /** A new driver found the run active: whatever was running has been lost. */
   "run.recovered": object;
   "run.paused": object;
@@ -95,8 +122,30 @@ type Payloads = {
     value?: Json;
     usage: ResourceUsage;
   };
-  /** With `fallback`, the next attempt is on the next model, which that names. */
-  "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: number; fallback?: string };
+  /** With `fallback`, the next attempt is on the next model, which that names. `learnt` is a window that an overflow showed. */
+  "model.failed": {
+    error: TaskError;
+    usage: ResourceUsage;
+    retryAt?: number;
+    fallback?: string;
+    learnt?: { model: string; window: number };
+  };
+  /** `tokens` is an estimate for its request. */
+  "summary.started": { model: string; tokens: number; cut: Cut };
+  /** The history becomes the pinned messages, a note of `summary` and `carried`, and those from `from` on, as `trimmed`. */
+  "context.compacted": Pick<Cut, "reason" | "from" | "pinned" | "tokensBefore"> & {
+    method: "model" | "rules" | "none";
+    summary: string;
+    carried: string;
+    trimmed: { at: number; message: Message }[];
+    /** The calls of the writes that have just been shelved. */
+    shelved?: ShelvedWrites & { calls: string[] };
+    tokensAfter: number;
+    usage?: ResourceUsage;
+    error?: TaskError;
+    modelVersion?: string;
+  };
+  "memory.recalled": { text: string; error?: TaskError };
   "text.retracted": object;
   "tool.prepared": OfCall & { prepared: PreparedCall };
   /** For a write, this is the intent, and is on disk before the tool is called. */

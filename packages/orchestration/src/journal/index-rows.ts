@@ -30,7 +30,7 @@ export function runRowAfter({ session, event, after }: Change): RunRow {
     agent: run.agent,
     scope: after.scope,
     traceId: run.traceId,
-    title: [...run.goal.slice(0, 160)].slice(0, 80).join(""),
+    title: run.consolidation ? "(consolidation)" : [...run.goal.slice(0, 160)].slice(0, 80).join(""),
     createdAt: new Date(run.queued.at).toISOString(),
     updatedAt: new Date(event.at).toISOString(),
   } as RunInfo;

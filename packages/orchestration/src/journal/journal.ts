@@ -3,6 +3,7 @@ import { apply } from "../machine/apply.ts";
 import { emptySession, type SessionState } from "../machine/state.ts";
 import { damaged, decode, tooNew } from "./codec.ts";
 import { Draft, type Entry } from "./draft.ts";
+import type { JournalEvent } from "./events.ts";
 import { fromSnapshot, needsSnapshot, toSnapshot } from "./snapshot.ts";
 
 /** One session's journal and its folded state. The driver and the commands of one process share it, taking turns. */
@@ -43,7 +44,8 @@ export class Journal {
         if (result === "stored") {
           this.state = draft.state;
           this.onChange(draft.entries, epoch !== undefined);
-          if (needsSnapshot(this.state, this.#snapshotSeq, !this.#hasAppended)) await this.#saveSnapshot();
+          const isGoodTime = !this.#hasAppended || draft.entries.some(({ type }) => type === "context.compacted");
+          if (needsSnapshot(this.state, this.#snapshotSeq, isGoodTime)) await this.#saveSnapshot();
           this.#hasAppended = true;
           return value;
         }
@@ -69,16 +71,8 @@ export class Journal {
       state = (snapshot && fromSnapshot(snapshot)) ?? state;
       this.#snapshotSeq = state.seq;
     }
-    for (const text of await this.#store.read(this.session, state.seq)) {
-      const place = { session: this.session, seq: state.seq + 1 };
-      const event = decode(text, place);
-      if (!event) throw tooNew(place);
-      try {
-        state = apply(state, event);
-      } catch (cause) {
-        throw damaged(place, cause);
-      }
-    }
+    for (const text of await this.#store.read(this.session, state.seq))
+      state = applyStored(state, text, this.session).state;
     if (state === this.state) return;
     this.state = state;
     this.onChange([], false);
@@ -88,6 +82,22 @@ export class Journal {
     this.#snapshotSeq = this.state.seq;
     // The events are stored, and a cache that cannot be written must not fail them.
     await this.#store.saveSnapshot(this.session, toSnapshot(this.state)).catch(() => {});
+  }
+}
+
+/** Throws at an event that this version does not know, or that cannot follow. */
+export function applyStored(
+  state: SessionState,
+  text: string,
+  session: string,
+): { state: SessionState; event: JournalEvent } {
+  const place = { session, seq: state.seq + 1 };
+  const event = decode(text, place);
+  if (!event) throw tooNew(place);
+  try {
+    return { state: apply(state, event), event };
+  } catch (cause) {
+    throw damaged(place, cause);
   }
 }
 

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import {
+  type ContextPolicy,
   estimateText,
   type Json,
   type JsonSchema,
@@ -7,6 +8,7 @@ import {
   type Message,
   type Model,
   type ModelSettings,
+  type PromptBuilder,
   type RetryPolicy,
   type Secrets,
   type Tool,
@@ -35,7 +37,16 @@ export type AgentPlan = {
   instructions: Instructions;
   /** A function is given the `route` that it returned earlier for the same run. */
   lineup: Lineup | ((context: RouteContext, route?: Json) => Lineup);
+  /** For summaries and consolidation, in place of the run's model. */
+  summarizer?: ModelPlan;
   output?: { schema: JsonSchema };
+  /** `options` is for the record, and has already gone into `policy`. */
+  context: { policy: ContextPolicy; compactAtTokens?: number; options: Json };
+  prompt?: PromptBuilder;
+  /** Offered once the session has an artifact. */
+  artifactReader: ToolSpec;
+  /** `recall` is how many memories a run starts with, and `facts` the schema of a consolidation's answer. */
+  memory?: { recall: number; facts: JsonSchema };
   tools: Pick<ToolRegistry, "list">;
   settings: ModelSettings;
   limits: Limits;
@@ -50,7 +61,9 @@ type Parts = { instructions: string; tools: readonly Listed[]; lineup: Lineup };
 export type Manifest = {
   blob: { hash: string; text: string };
   terms: Terms;
-  models: readonly ModelPlan[];
+  agent: AgentPlan;
+  lineup: Lineup;
+  readsArtifacts: boolean;
   output?: JsonSchema;
   system: Message[];
   tools: ToolSpec[];
@@ -58,7 +71,13 @@ export type Manifest = {
 };
 
 /** `mayWithdraw`: the model has been told of a pending call, and so is offered the tool that withdraws one. */
-export type ManifestContext = { lineup: Lineup; data?: Json; scope?: string; mayWithdraw?: boolean };
+export type ManifestContext = {
+  lineup: Lineup;
+  data?: Json;
+  scope?: string;
+  mayWithdraw?: boolean;
+  readsArtifacts?: boolean;
+};
 
 /** Returns a function that gives an agent's manifest today. It throws whatever the agent's instructions throw. */
 export function manifestSource(
@@ -66,14 +85,18 @@ export function manifestSource(
   secrets: Secrets,
 ): (agent: AgentPlan, context: ManifestContext) => Manifest {
   const latest = new Map<string, Parts & { manifest: Manifest }>();
-  return (agent, { lineup, data, scope, mayWithdraw = false }) => {
+  return (agent, { lineup, data, scope, mayWithdraw = false, readsArtifacts = false }) => {
     const instructions =
       typeof agent.instructions === "string"
         ? agent.instructions
         : agent.instructions({ data: structuredClone(data), scope });
     if (typeof instructions !== "string") throw new TypeError("they must return a string, and cannot be async");
-    const tools = [...agent.tools.list(), ...(mayWithdraw ? [withdrawTool] : [])];
-    const key = `${mayWithdraw} ${agent.name}`;
+    const tools = [
+      ...agent.tools.list(),
+      ...(mayWithdraw ? [withdrawTool] : []),
+      ...(readsArtifacts ? [agent.artifactReader] : []),
+    ];
+    const key = `${mayWithdraw} ${readsArtifacts} ${agent.name}`;
     const known = latest.get(key);
     const sameTools = known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]);
     if (sameTools && known.instructions === instructions && known.lineup === lineup) return known.manifest;
@@ -85,6 +108,7 @@ export function manifestSource(
 
 function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version: string, secrets: Secrets): Manifest {
   const { models, route } = lineup;
+  const { summarizer } = agent;
   const output = agent.output?.schema;
   const stored = secrets.scrub({
     belay: version,
@@ -92,6 +116,8 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
     instructions: output ? `${instructions}\n\n${outputInstructions(output)}`.trim() : instructions,
     models: models.map(({ provider, id, contextWindow, price }) => ({ provider, id, contextWindow, price })),
     settings: agent.settings,
+    context: agent.context.options,
+    summarizer: summarizer && named(summarizer),
     output,
     tools: tools.map(({ name, description, inputSchema, effect, version }) => ({
       name,
@@ -107,7 +133,9 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
   const { limits, retry, settings } = agent;
   const terms = {
     manifest: blob.hash,
-    models: models.map(({ provider, id, price }) => ({ name: `${provider}/${id}`, price })),
+    models: models.map(named),
+    summarizer: summarizer && named(summarizer),
+    recalls: (agent.memory?.recall ?? 0) > 0 || undefined,
     route,
     promptTokens: estimateText(stored.instructions) + (specs.length > 0 ? estimateText(JSON.stringify(specs)) : 0),
     limits,
@@ -116,10 +144,16 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
   return {
     blob,
     terms,
-    models,
+    agent,
+    lineup,
+    readsArtifacts: tools.includes(agent.artifactReader),
     output: stored.output,
     system: stored.instructions.trim() === "" ? [] : [{ role: "system", content: [textPart(stored.instructions)] }],
     tools: specs,
     settings,
   };
+}
+
+export function named({ provider, id, price }: ModelPlan): Terms["models"][number] {
+  return { name: `${provider}/${id}`, price };
 }

@@ -1,5 +1,5 @@
 import { type PreparedCall, textOf } from "@agent/contracts";
-import type { EventOf } from "../journal/events.ts";
+import type { CallResult, EventOf } from "../journal/events.ts";
 import {
   type Call,
   type Doubt,
@@ -13,6 +13,7 @@ import {
   withRun,
 } from "./state.ts";
 import { withdrawnResult } from "./wording.ts";
+import { withWrite } from "./writes.ts";
 
 export function prepared(state: SessionState, run: Run, event: EventOf<"tool.prepared">): SessionState {
   const { prepared: earlier, toolChanged, idempotencyKey } = callOf(run, event.call);
@@ -78,8 +79,9 @@ export function preparedOf(call: Call): PreparedCall {
 }
 
 /** Changes one call, and moves the run on if that was what it was waiting for. */
-export function withCall(state: SessionState, run: Run, id: string, change: Partial<Call>): SessionState {
+export function withCall(before: SessionState, run: Run, id: string, change: Partial<Call>): SessionState {
   const target = callOf(run, id);
+  const state = change.result ? noted(before, target, change.result, change.withdrawn) : before;
   const calls = run.calls.map((call) => (call === target ? { ...call, ...change } : call));
   if (run.phase !== "awaiting_tools" && run.phase !== "awaiting_answer") return withRun(state, run, { calls });
   if (calls.some(isUnfinished)) return withRun(state, run, { calls, phase: "awaiting_tools" });
@@ -87,6 +89,16 @@ export function withCall(state: SessionState, run: Run, id: string, change: Part
   const wrong = calls.find((call) => call.invalid)?.result;
   const corrections = wrong ? { count: run.corrections.count + 1, last: textOf(wrong.content) } : { count: 0 };
   return withRun(state, run, { calls, corrections, phase: "tools_done" });
+}
+
+/** Every result of a call passes here. */
+function noted(before: SessionState, call: Call, result: CallResult, isWithdrawn = false): SessionState {
+  const state = result.artifact ? { ...before, hasArtifacts: true } : before;
+  const { id, tool, prepared, status, approval } = call;
+  if (!prepared || isWithdrawn || result === call.lateResult) return state;
+  const about = { call: id, tool, input: prepared.input };
+  if (result.isError) return status === "waiting" && approval ? withWrite(state, about, "denied", result) : state;
+  return prepared.effect === "read" ? state : withWrite(state, about, "done", result);
 }
 
 export function doubtAbout(run: Run, call: Call, since: number): Doubt {

@@ -1,4 +1,4 @@
-import { type Answer, outputText, textPart } from "@agent/contracts";
+import { type Answer, type Json, outputText, textPart } from "@agent/contracts";
 import type { CallResult, EventOf } from "../journal/events.ts";
 import { callOf, doubtAbout, preparedOf, withCall, withDoubt, withoutDoubt } from "./apply-calls.ts";
 import { hasEnded } from "./phases.ts";
@@ -15,6 +15,7 @@ import {
   type SessionState,
 } from "./state.ts";
 import { happenedText, notHappenedResult, noticeOf } from "./wording.ts";
+import { withWrite } from "./writes.ts";
 
 // The life of a write whose outcome is unknown: `reconcile` first, then a person, unless its own result comes late.
 
@@ -107,12 +108,18 @@ export function late(state: SessionState, event: EventOf<"tool.late">): SessionS
   const call = findCall(run, event.call);
   if (!run || !call || !isUnfinished(call)) {
     const identity = call?.prepared?.identity ?? doubt?.identity;
-    return withNotice(next, { call: event.call, tool: event.tool, identity }, result);
+    const input = call?.prepared?.input ?? doubt?.input ?? null;
+    return withNotice(next, { call: event.call, tool: event.tool, input, identity }, result);
   }
   if (call.attempts.started === attempt) return withCall(next, run, call.id, { status: "finished", result });
   // A later attempt has been made. If this one happened, the model must know that both may have.
   if (result.isError) return next;
-  const about = { call: call.id, tool: call.tool, identity: call.prepared?.identity };
+  const about = {
+    call: call.id,
+    tool: call.tool,
+    input: call.prepared?.input ?? null,
+    identity: call.prepared?.identity,
+  };
   return withNotice(withCall(next, run, call.id, { lateResult: result }), about, result);
 }
 
@@ -145,10 +152,12 @@ function happened(state: SessionState, doubt: Doubt, result: CallResult): Sessio
 }
 
 function withNotice(
-  state: SessionState,
-  about: { call: string; tool: string; identity?: string[] },
+  before: SessionState,
+  about: { call: string; tool: string; input: Json; identity?: string[] },
   result: CallResult,
 ): SessionState {
+  const state = result.isError ? before : withWrite(before, about, "done", result);
+  const hasArtifacts = state.hasArtifacts || result.artifact !== undefined;
   const message = noticeOf({ id: about.call, tool: about.tool }, result);
-  return { ...state, notices: [...state.notices, { message, identity: about.identity }] };
+  return { ...state, hasArtifacts, notices: [...state.notices, { message, identity: about.identity }] };
 }

@@ -1,46 +1,44 @@
-import { type Message, type ResourceUsage, textOf, type Usage } from "@agent/contracts";
+import { type Message, textOf } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
-import { historyTokens, modelInUse, reservation, settled } from "./budget.ts";
+import { charged, modelInUse, reservation, settled } from "./budget.ts";
 import { appended, withoutVendorData } from "./history.ts";
+import { corrected, measuredNow } from "./size.ts";
 import { type Call, type Run, type SessionState, withRun } from "./state.ts";
-import { closeStep, deliverNotices } from "./turns.ts";
+import { readyToSend } from "./turns.ts";
 import { correctionOf } from "./wording.ts";
 
-/** After this event, the history is exactly what the model is sent. A call is counted before it is made. */
+/** After this event, the history is exactly what the model is sent. */
 export function started(before: SessionState, run: Run): SessionState {
-  const state = deliverNotices(closeStep(before, run));
-  const measured = { length: state.history.length, tokens: historyTokens(state) };
-  const reserved = reservation(run, measured.tokens);
+  const state = readyToSend(before, run);
+  const measured = measuredNow(state);
+  const reserved = reservation(Math.max(0, (run.terms?.promptTokens ?? 0) + measured.tokens), modelInUse(run)?.price);
   const { started, failed, givenUp } = run.model;
   return withRun({ ...state, measured }, run, {
     phase: "thinking",
     model: { started: started + 1, failed, givenUp, reserved, running: true },
-    usage: { ...run.usage, modelCalls: run.usage.modelCalls + 1 },
-    spent: { tokens: run.spent.tokens + reserved.tokens, costUsd: run.spent.costUsd + reserved.costUsd },
+    ...charged(run, reserved),
   });
 }
 
 export function replied(state: SessionState, run: Run, event: EventOf<"model.replied">): SessionState {
   const { content, problem, usage } = event;
   const reply: Message = { role: "assistant", content };
-  const messages: Message[] = content.length > 0 ? [reply] : [];
-  if (problem) messages.push(correctionOf(problem.message));
   const next = withRun(state, run, {
     steps: run.steps + 1,
     recoveries: 0,
-    usage: plus(run.usage, usage),
-    spent: settled(run, usage, reply),
     model: { started: 0, failed: 0, running: false },
+    ...settled(run, usage, reply),
     ...whatFollows(run, event),
   });
-  const measured = usage.inputTokens
-    ? { length: state.history.length, tokens: usage.inputTokens - (run.terms?.promptTokens ?? 0) }
-    : state.measured;
-  return { ...next, measured, history: appended(state.history, messages) };
+  if (run.consolidation) return next;
+  const messages: Message[] = content.length > 0 ? [reply] : [];
+  if (problem) messages.push(correctionOf(problem.message));
+  return { ...next, measured: corrected(state, run, usage.inputTokens), history: appended(state.history, messages) };
 }
 
 function whatFollows(run: Run, { content, problem, value }: EventOf<"model.replied">): Partial<Run> {
   if (problem) return { corrections: { count: run.corrections.count + 1, last: problem.message } };
+  if (run.consolidation) return { consolidation: { ...run.consolidation, facts: value ?? null } };
   const calls = content
     .filter((part) => part.type === "call")
     .map(
@@ -61,36 +59,25 @@ function whatFollows(run: Run, { content, problem, value }: EventOf<"model.repli
 }
 
 export function failed(state: SessionState, run: Run, event: EventOf<"model.failed">): SessionState {
-  const { error, usage, retryAt, fallback } = event;
+  const { error, usage, retryAt, learnt } = event;
+  const next = withRun(state, run, { ...settled(run, usage), ...afterFailure(run, event) });
+  if (learnt) return { ...next, windows: { ...state.windows, [learnt.model]: learnt.window } };
+  const strips = error.code === "stale_reasoning" && retryAt !== undefined;
+  return strips ? { ...next, history: withoutVendorData(state.history) } : next;
+}
+
+function afterFailure(run: Run, { error, retryAt, fallback, learnt }: EventOf<"model.failed">): Partial<Run> {
   const { started, failed, givenUp = [] } = run.model;
-  const change: Partial<Run> =
-    fallback === undefined
-      ? { model: { started, failed: failed + 1, givenUp, retryAt, running: false } }
-      : {
-          choice: nextChoice(run),
-          model: {
-            started,
-            failed: 0,
-            givenUp: [...givenUp, { model: modelInUse(run)?.name ?? "", code: error.code }],
-            running: false,
-          },
-        };
-  const next = withRun(state, run, { usage: plus(run.usage, usage), spent: settled(run, usage), ...change });
-  return error.code === "stale_reasoning" && retryAt !== undefined
-    ? { ...next, history: withoutVendorData(state.history) }
-    : next;
+  const { code, message } = error;
+  // A smaller request is another request, so an overflow uses up no attempt.
+  if (learnt) return { overflow: { code, message }, model: { started, failed, givenUp, running: false } };
+  if (fallback === undefined)
+    return { model: { started, failed: code === "cancelled" ? failed : failed + 1, givenUp, retryAt, running: false } };
+  const left = { model: modelInUse(run)?.name ?? "", code };
+  return { choice: nextChoice(run), model: { started, failed: 0, givenUp: [...givenUp, left], running: false } };
 }
 
 /** A run stays on its fallback, so when that fails in a later step, the models before it get another turn. */
 export function nextChoice(run: Run): number {
   return (run.choice + 1) % (run.terms?.models.length ?? 1);
-}
-
-function plus(total: Usage, { inputTokens = 0, outputTokens = 0, costUsd = null }: ResourceUsage): Usage {
-  return {
-    ...total,
-    inputTokens: total.inputTokens + inputTokens,
-    outputTokens: total.outputTokens + outputTokens,
-    costUsd: total.costUsd === null || costUsd === null ? null : total.costUsd + costUsd,
-  };
 }

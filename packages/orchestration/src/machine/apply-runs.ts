@@ -1,4 +1,4 @@
-import { textOf } from "@agent/contracts";
+import { clip, textOf } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
 import { callOf, doubtAbout } from "./apply-calls.ts";
 import { checkedAgain, doubtOf } from "./apply-doubts.ts";
@@ -23,7 +23,7 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
     agent,
     traceId,
     inputHash,
-    goal: textOf(input.at(-1)?.content ?? []),
+    goal: textOf(input.findLast(({ role }) => role === "user")?.content ?? []),
     queued: { seq: state.seq + 1, at },
     data,
     input,
@@ -43,6 +43,7 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
     model: { started: 0, failed: 0, running: false },
     calls: [],
     sealed: false,
+    consolidation: event.consolidates ? {} : undefined,
   };
   return { ...state, scope: state.scope ?? event.scope, runs: [...state.runs, run] };
 }
@@ -68,7 +69,8 @@ export function activated(
   });
   if (!run.input) return next;
   const informed = deliverNotices(next);
-  return { ...informed, history: appended(informed.history, run.input) };
+  const opening = state.opening ?? (clip(run.goal, 1_000) || undefined);
+  return { ...informed, opening, history: appended(informed.history, run.input) };
 }
 
 export function resumed(state: SessionState, run: Run, event: EventOf<"run.resumed">): SessionState {
@@ -85,6 +87,7 @@ function revived(run: Run): Partial<Run> {
     recoveries: 0,
     // The model may be what failed.
     route: undefined,
+    overflow: undefined,
     phase: phaseBeforeFailure(run),
     ending: undefined,
     corrections: { count: 0 },
@@ -114,7 +117,7 @@ export function recovered(state: SessionState, run: Run, event: EventOf<"run.rec
     }),
   );
   // What was reserved for a lost call stays spent.
-  const model = { ...run.model, running: false, reserved: undefined };
+  const model = { ...run.model, running: false, reserved: undefined, summarizing: undefined };
   const next = withRun(state, run, {
     terms: undefined,
     clockedAt: event.at,
@@ -138,6 +141,7 @@ export function stopping(state: SessionState, run: Run, { ending }: EventOf<"run
 export function finished(state: SessionState, run: Run, { ending }: EventOf<"run.finished">): SessionState {
   // A failed run keeps its open calls, in case it is resumed.
   const closed = ending.status === "failed" ? state : closeStep(state, run);
-  const next = withRun(closed, run, { phase: ending.status, ending, terms: undefined });
+  const consolidated = run.consolidation && ending.status === "done" ? state.history.length : state.consolidated;
+  const next = withRun({ ...closed, consolidated }, run, { phase: ending.status, ending, terms: undefined });
   return state.active === run.id ? { ...next, active: undefined } : next;
 }

@@ -20,7 +20,11 @@ const story = [
     "awaiting_tools",
     "prepare",
   ],
-  [{ type: "tool.prepared", ...call, prepared: { effect: "write", identity: "x" } }, "awaiting_tools", "execute"],
+  [
+    { type: "tool.prepared", ...call, prepared: { effect: "write", identity: "x", input: {} } },
+    "awaiting_tools",
+    "execute",
+  ],
   [{ type: "tool.started", ...call, attempt: 1 }, "awaiting_tools", ""],
   [{ type: "run.recovered" }, "awaiting_tools", "activate"],
   [{ type: "run.continued", terms }, "awaiting_tools", "reconcile"],

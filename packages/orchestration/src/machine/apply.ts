@@ -1,5 +1,6 @@
 import type { EventType, JournalEvent } from "../journal/events.ts";
 import * as calls from "./apply-calls.ts";
+import * as context from "./apply-context.ts";
 import * as doubts from "./apply-doubts.ts";
 import * as interrupts from "./apply-interrupts.ts";
 import * as model from "./apply-model.ts";
@@ -16,6 +17,8 @@ function change(state: SessionState, event: JournalEvent): SessionState {
   switch (event.type) {
     case "run.queued":
       return runs.queued(state, event);
+    case "session.cleared":
+      return context.cleared(state);
     case "tool.late":
       return doubts.late(state, event);
     case "tool.lingering":
@@ -36,6 +39,8 @@ function change(state: SessionState, event: JournalEvent): SessionState {
     case "run.started":
     case "run.continued":
       return runs.activated(state, run, event);
+    case "run.revised":
+      return withRun(state, run, { terms: event.terms });
     case "run.resumed":
       return runs.resumed(state, run, event);
     case "run.recovered":
@@ -52,6 +57,12 @@ function change(state: SessionState, event: JournalEvent): SessionState {
       return model.replied(state, run, event);
     case "model.failed":
       return model.failed(state, run, event);
+    case "summary.started":
+      return context.summaryStarted(state, run, event);
+    case "context.compacted":
+      return context.compacted(state, run, event);
+    case "memory.recalled":
+      return context.recalled(state, run, event);
     case "text.retracted":
       return state;
     case "tool.prepared":
@@ -76,6 +87,7 @@ const clockedTypes = new Set<EventType>([
   "model.replied",
   "model.failed",
   "model.started",
+  "context.compacted",
   "tool.started",
   "tool.finished",
   "tool.failed",

@@ -2,10 +2,12 @@ import {
   estimateMessages,
   type Limits,
   type Message,
-  type Price,
+  type Rates,
   type ResourceUsage,
   type RunError,
+  type Usage,
 } from "@agent/contracts";
+import { requestTokens } from "./size.ts";
 import type { Run, SessionState, Spend } from "./state.ts";
 
 // A call's input is reserved before it is made, and settled at the vendor's count afterwards.
@@ -15,7 +17,7 @@ export function limitsOf(run: Run): Limits {
   return { steps: 10, corrections: 3, ...run.terms?.limits, ...run.ownLimits };
 }
 
-export function modelInUse(run: Run): { name: string; price?: Price } | undefined {
+export function modelInUse(run: Run): { name: string; price?: Rates } | undefined {
   return run.terms?.models[run.choice];
 }
 
@@ -33,12 +35,10 @@ export function spentBudget(state: SessionState, run: Run, limits: Limits): RunE
   }
   if (limits.tokens === undefined && limits.costUsd === undefined) return undefined;
 
-  const unpriced = limits.costUsd === undefined ? undefined : run.terms?.models.find(({ price }) => !price);
-  if (unpriced) return noPrice(run.agent, unpriced.name);
-  // These enter the history only when the call starts.
-  const results = run.calls.map((call): Message => ({ role: "user", content: call.result?.content ?? [] }));
-  const waiting = estimateMessages([...results, ...state.notices.map(({ message }) => message)]);
-  const next = reservation(run, historyTokens(state) + waiting);
+  const { models = [], summarizer } = run.terms ?? {};
+  const unpriced = [...models, ...(summarizer ? [summarizer] : [])].find(({ price }) => !price);
+  if (unpriced && limits.costUsd !== undefined) return noPrice(run.agent, unpriced.name);
+  const next = reservation(requestTokens(state, run), modelInUse(run)?.price);
   for (const name of ["tokens", "costUsd"] as const) {
     const limit = limits[name];
     if (limit !== undefined && spent[name] + next[name] > limit) {
@@ -51,30 +51,61 @@ export function spentBudget(state: SessionState, run: Run, limits: Limits): RunE
   return undefined;
 }
 
-export function historyTokens({ history, measured }: SessionState): number {
-  return measured.tokens + estimateMessages(history.shared.slice(measured.length, history.length));
+/** For a request of this size, at the dearest that it can be: all of it written to the cache. */
+export function reservation(tokens: number, price: Rates | undefined): Spend {
+  const { inputPerMTok = 0, cacheWritePerMTok = 0, longPrompt } = price ?? {};
+  const perMTok =
+    longPrompt && tokens > longPrompt.above ? longPrompt.inputPerMTok : Math.max(inputPerMTok, cacheWritePerMTok);
+  return { tokens, costUsd: (tokens * perMTok) / 1e6 };
 }
 
-/** For a request with a history of this size. Nothing is assumed to be cached. */
-export function reservation(run: Run, history: number): Spend {
-  const tokens = Math.max(0, (run.terms?.promptTokens ?? 0) + history);
-  return { tokens, costUsd: (tokens * (modelInUse(run)?.price?.inputPerMTok ?? 0)) / 1e6 };
+export function summarizerOf(run: Run): { name: string; price?: Rates } | undefined {
+  return run.terms?.summarizer ?? modelInUse(run);
 }
 
-/** What the run has spent once the running call has ended. `reply` stands in for a count that the vendor did not give. */
-export function settled(run: Run, usage: ResourceUsage, reply?: Message): Spend {
-  const {
-    spent,
-    model: { reserved = { tokens: 0, costUsd: 0 } },
-  } = run;
-  const { inputPerMTok = 0, outputPerMTok = 0 } = modelInUse(run)?.price ?? {};
+/** Whether a summary of this size would leave room for the request that it is for. */
+export function affordsSummary(run: Run, summaryTokens: number, nextTokens: number): boolean {
+  const { modelCalls = Infinity, tokens = Infinity, costUsd = Infinity } = limitsOf(run);
+  const summary = reservation(summaryTokens, summarizerOf(run)?.price);
+  const next = reservation(nextTokens, modelInUse(run)?.price);
+  return (
+    run.usage.modelCalls + 2 <= modelCalls &&
+    run.spent.tokens + summary.tokens + next.tokens <= tokens &&
+    run.spent.costUsd + summary.costUsd + next.costUsd <= costUsd
+  );
+}
+
+/** A call is counted, and its input reserved, before it is made. */
+export function charged({ usage, spent }: Run, reserved: Spend): Pick<Run, "usage" | "spent"> {
+  return {
+    usage: { ...usage, modelCalls: usage.modelCalls + 1 },
+    spent: { tokens: spent.tokens + reserved.tokens, costUsd: spent.costUsd + reserved.costUsd },
+  };
+}
+
+/** The run's totals once the running call has ended. `reply` stands in for a count that the vendor did not give. */
+export function settled(run: Run, usage: ResourceUsage, reply?: Message): Pick<Run, "usage" | "spent"> {
+  const { reserved = { tokens: 0, costUsd: 0 }, summarizing } = run.model;
+  const { inputPerMTok = 0, outputPerMTok = 0 } = (summarizing ? summarizerOf(run) : modelInUse(run))?.price ?? {};
   const wasRefused = !reply && usage.costUsd === 0;
   const { inputTokens = wasRefused ? 0 : reserved.tokens, outputTokens = reply ? estimateMessages([reply]) : 0 } =
     usage;
   const costUsd = usage.costUsd ?? (inputTokens * inputPerMTok + outputTokens * outputPerMTok) / 1e6;
   return {
-    tokens: spent.tokens - reserved.tokens + inputTokens + outputTokens,
-    costUsd: spent.costUsd - reserved.costUsd + costUsd,
+    usage: plus(run.usage, usage),
+    spent: {
+      tokens: run.spent.tokens - reserved.tokens + inputTokens + outputTokens,
+      costUsd: run.spent.costUsd - reserved.costUsd + costUsd,
+    },
+  };
+}
+
+function plus(total: Usage, { inputTokens = 0, outputTokens = 0, costUsd = null }: ResourceUsage): Usage {
+  return {
+    ...total,
+    inputTokens: total.inputTokens + inputTokens,
+    outputTokens: total.outputTokens + outputTokens,
+    costUsd: total.costUsd === null || costUsd === null ? null : total.costUsd + costUsd,
   };
 }
 

@@ -2,7 +2,13 @@ import type { NewEvent } from "../journal/events.ts";
 import type { Ask } from "./interrupts.ts";
 import type { Call, Run } from "./state.ts";
 
-export type Work = { kind: "model"; run: Run } | { kind: "prepare" | "execute" | "reconcile"; run: Run; call: Call };
+export type CallWork = { kind: "prepare" | "execute" | "reconcile"; run: Run; call: Call };
+
+/** `recall` looks memories up, and `save` stores those that a consolidation has found. */
+export type MemoryWork = { kind: "recall" | "save"; run: Run };
+
+/** A `summary` is never decided on: the driver puts it before a `model` whose history must be compacted. */
+export type Work = { kind: "model"; run: Run } | { kind: "summary"; run: Run } | CallWork | MemoryWork;
 
 /** Something that is due, at once or from `notBefore`. */
 export type Command = { notBefore?: number } & (

@@ -77,6 +77,15 @@ function forRun(state: SessionState, run: Run | undefined): Command[] {
 
 function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
   if (run.model.running) return [];
+  const { consolidation } = run;
+  if (consolidation) {
+    if (state.consolidated >= state.history.length) {
+      return [record({ type: "run.stopping", run: run.id, ending: { status: "done", output: [] } })];
+    }
+    if (consolidation.known === undefined) return [{ kind: "recall", run }];
+    if (consolidation.facts !== undefined) return [{ kind: "save", run }];
+  } else if (run.terms?.recalls && !run.hasRecalled && run.usage.modelCalls === 0) return [{ kind: "recall", run }];
+
   const spent = spentBudget(state, run, limits);
   return [spent ? fail(run, spent) : { kind: "model", run, notBefore: run.model.retryAt }];
 }

@@ -1,5 +1,5 @@
-import type { Ending, Interrupt, Json, Limits, Message, PreparedCall, Usage } from "@agent/contracts";
-import type { CallResult, DoubtReason, Terms } from "../journal/events.ts";
+import type { Ending, Interrupt, Json, Limits, Message, PreparedCall, RunError, Usage } from "@agent/contracts";
+import type { CallResult, Cut, DoubtReason, ShelvedWrites, Terms } from "../journal/events.ts";
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
 
@@ -7,9 +7,21 @@ import { assertTransition, type Phase } from "./phases.ts";
 export type SessionState = Readonly<{
   seq: number;
   scope?: string;
+  /** What the model sees. What has been compacted is only in the journal. */
   history: History;
-  /** The size of the history's first `length` messages: as a vendor counted it, where one has. */
-  measured: { length: number; tokens: number };
+  /** The size of the history's first `length` messages: as a vendor counted it, where one has, and as estimated. */
+  measured: { length: number; tokens: number; estimate: number };
+  /** `head` is how many messages open the history: those that were pinned, and last the note. */
+  compacted: { count: number; head: number; summary: string; shelved?: ShelvedWrites };
+  /** The start of the session's first request. */
+  opening?: string;
+  /** Calls that changed something or were denied. Pending and unknown ones are in `runs` and `doubts`. */
+  writes: readonly Write[];
+  /** The windows that overflows have shown, by model. */
+  windows: Readonly<Record<string, number>>;
+  hasArtifacts?: boolean;
+  /** How much of the history has been distilled into memories. */
+  consolidated: number;
   /** In the order queued. One that has ended stays until another takes its turn. */
   runs: readonly Run[];
   /** The run that is being driven. */
@@ -23,6 +35,9 @@ export type SessionState = Readonly<{
   /** News for the model, held until the history has no open call. */
   notices: readonly Notice[];
 }>;
+
+/** `input` and `result` are shortened. */
+export type Write = Readonly<{ call: string; tool: string; status: "done" | "denied"; input: string; result: string }>;
 
 /** `identity` is that of the call that it is about. */
 export type Notice = Readonly<{ message: Message; identity?: string[] }>;
@@ -42,14 +57,19 @@ export type Spend = Readonly<{ tokens: number; costUsd: number }>;
 
 /** `failed` counts for the model in use. `givenUp` has a code for each that was given up in this step. */
 export type ModelAttempts = Attempts &
-  Readonly<{ running: boolean; reserved?: Spend; givenUp?: readonly { model: string; code: string }[] }>;
+  Readonly<{
+    running: boolean;
+    reserved?: Spend;
+    summarizing?: Cut;
+    givenUp?: readonly { model: string; code: string }[];
+  }>;
 
 export type Run = Readonly<{
   id: string;
   agent: string;
   traceId: string;
   inputHash: string;
-  /** The text of the input's last message. */
+  /** The text of the user's last message in the input. */
   goal: string;
   queued: { seq: number; at: number };
   data?: Json;
@@ -78,6 +98,14 @@ export type Run = Readonly<{
   /** Which of its terms' models is in use. */
   choice: number;
   model: ModelAttempts;
+  /** The model has refused the request as too large, so the history must shrink first. */
+  overflow?: RunError;
+  /** The step before which it was last compacted. */
+  compactedAt?: number;
+  /** Memories have been looked up for it. */
+  hasRecalled?: boolean;
+  /** For a run that distils the conversation: the memories that bear on it, and then what the model made of both. */
+  consolidation?: { known?: string; facts?: Json };
   /** The calls of the last reply, until their results enter the history. */
   calls: readonly Call[];
   /** Another run has spoken since those calls, so their results can only reach the model as notices. */
@@ -142,7 +170,11 @@ export type Doubt = Readonly<{
 export const emptySession: SessionState = {
   seq: 0,
   history: historyOf([]),
-  measured: { length: 0, tokens: 0 },
+  measured: { length: 0, tokens: 0, estimate: 0 },
+  compacted: { count: 0, head: 0, summary: "" },
+  writes: [],
+  windows: {},
+  consolidated: 0,
   runs: [],
   doubts: [],
   interrupts: [],

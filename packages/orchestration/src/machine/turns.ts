@@ -43,6 +43,11 @@ export function deliverNotices(before: SessionState): SessionState {
   };
 }
 
+/** With the results and notices that the run's next request would hold. */
+export function readyToSend(state: SessionState, run: Run): SessionState {
+  return deliverNotices(closeStep(state, run));
+}
+
 /** The conversation as the next run would find it. */
 export function conversationOf(state: SessionState): Message[] {
   return messagesOf(deliverNotices(yieldTurn(state)).history);
@@ -93,6 +98,9 @@ function missingResult(call: Call): CallResult {
 function resultsMessage(calls: readonly Call[], resultOf: (call: Call) => CallResult): Message {
   return {
     role: "tool",
-    content: calls.map((call) => ({ type: "result", callId: call.id, name: call.tool, ...resultOf(call) })),
+    content: calls.map((call) => {
+      const { content, isError } = resultOf(call);
+      return { type: "result", callId: call.id, name: call.tool, content, isError };
+    }),
   };
 }

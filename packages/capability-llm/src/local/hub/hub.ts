@@ -25,13 +25,16 @@ export function hubFrom(env: Record<string, string | undefined>, idleTimeoutMs =
   return { endpoint, token, idleTimeoutMs, env };
 }
 
-/** The files at the top of a repository's main branch. */
-export async function listFiles(hub: Hub, repo: string, signal: AbortSignal): Promise<HubFile[]> {
+/** The files at the top of a repository's main branch, or in one of its folders. */
+export async function listFiles(hub: Hub, repo: string, signal: AbortSignal, folder?: string): Promise<HubFile[]> {
   const chunks: Uint8Array[] = [];
-  for await (const chunk of get(hub, repo, `api/models/${repo}/tree/main`, signal)) chunks.push(chunk);
+  for await (const chunk of get(hub, repo, `api/models/${repo}/tree/main${folder ? `/${folder}` : ""}`, signal))
+    chunks.push(chunk);
   try {
     const entries: unknown[] = JSON.parse(Buffer.concat(chunks).toString());
-    return entries.filter(isFile).map(({ path, size, lfs }) => ({ path, size, sha256: lfs?.oid }));
+    return entries
+      .filter((entry) => isFile(entry, folder))
+      .map(({ path, size, lfs }) => ({ path, size, sha256: lfs?.oid }));
   } catch (error) {
     throw unavailable(`${hub.endpoint} did not answer as a model hub does. Check HF_ENDPOINT and the network.`, error);
   }
@@ -47,7 +50,12 @@ export async function* fileBytes(
 ): AsyncGenerator<Uint8Array> {
   const hash = createHash("sha256");
   let size = 0;
-  for await (const chunk of get(hub, repo, `${repo}/resolve/main/${encodeURIComponent(file.path)}`, signal)) {
+  for await (const chunk of get(
+    hub,
+    repo,
+    `${repo}/resolve/main/${file.path.split("/").map(encodeURIComponent).join("/")}`,
+    signal,
+  )) {
     size += chunk.length;
     if (size > file.size) break;
     hash.update(chunk);
@@ -100,8 +108,8 @@ async function follow(hub: Hub, first: URL, signal: AbortSignal): Promise<Incomi
   }
 }
 
-/** A listed name becomes a file name here, so one with a folder in it is left out. */
-function isFile(entry: unknown): entry is TreeEntry {
+/** A listed name becomes a file name here, so one with any other folder in it is left out. */
+function isFile(entry: unknown, folder?: string): entry is TreeEntry {
   if (!isRecord(entry) || entry.type !== "file" || typeof entry.size !== "number") return false;
-  return typeof entry.path === "string" && !/[/\\]/.test(entry.path);
+  return typeof entry.path === "string" && !/[/\\]/.test(folder ? entry.path.replace(`${folder}/`, "") : entry.path);
 }

@@ -1,6 +1,8 @@
 import { type ActionParser, type ParsedReply, type ReplyPart, textOf } from "@agent/contracts";
+import { bareName } from "../../wire/tool-names.ts";
 import { unreadableCall } from "../block.ts";
-import { bareName, defaultParser } from "../default-parser.ts";
+import { defaultParser } from "../default-parser.ts";
+import { wholeJson } from "../json-calls.ts";
 import { withoutThinking, withText } from "../reply-text.ts";
 import { thinkFilter } from "../think-filter.ts";
 import { reactFilter } from "./react-filter.ts";
@@ -23,6 +25,7 @@ export const reactParser: ActionParser = {
     const thought = steps?.thought.trim() ?? "";
     const all: ReplyPart[] =
       thought === "" ? parts : [...parts, { type: "reasoning", text: thought, vendor: thoughtMark }];
+    if (steps?.answer !== undefined && wholeJson(steps.answer)) return { content: withText(all, steps.answer) };
     if (!steps || steps.answer !== undefined) {
       const parsed = defaultParser.parse(
         { ...reply, content: steps ? withText(all, steps.answer ?? "") : parts },

@@ -1,0 +1,145 @@
+import { readdirSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { BelayError, type Memory } from "@agent/contracts";
+import { readTextFile } from "@agent/interface/host";
+import { exitCodes } from "../exit-codes.ts";
+import { reportRun } from "../follow-run.ts";
+import type { Invocation } from "../invocation.ts";
+import { brief, counted, noteMore, table } from "../render/text.ts";
+import { textFrom } from "../user-input.ts";
+
+export type MemoryFlags = {
+  scope?: string;
+  max: number;
+  after?: string;
+  source?: string;
+  below?: number;
+  key?: string;
+  importance?: number;
+};
+
+export async function listMemories(
+  invocation: Invocation,
+  { scope, max: limit, after, source }: MemoryFlags,
+): Promise<number> {
+  const found = await (await invocation.openMemory({})).memory(scope).list({ limit, after, source });
+  show(invocation, found, scope);
+  noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
+  return exitCodes.done;
+}
+
+/** Looking does not count as a use. */
+export async function searchMemories(
+  invocation: Invocation,
+  words: string[],
+  { scope, max: limit }: MemoryFlags,
+): Promise<number> {
+  const memory = (await invocation.openMemory({ embeds: true })).memory(scope);
+  show(invocation, await memory.search(await textFrom(words), { limit, peek: true }), scope);
+  return exitCodes.done;
+}
+
+export async function addMemory(
+  invocation: Invocation,
+  words: string[],
+  { scope, key, importance }: MemoryFlags,
+): Promise<number> {
+  const text = await textFrom(words);
+  const stored = await (await invocation.openMemory({ embeds: true, writes: true }))
+    .memory(scope)
+    .store({ text, key, importance });
+  invocation.terminal.result(stored, stored.id);
+  return exitCodes.done;
+}
+
+export async function forgetMemories(
+  invocation: Invocation,
+  ids: string[],
+  { scope, below, source }: MemoryFlags,
+): Promise<number> {
+  if ([ids.length > 0, below !== undefined, source !== undefined].filter(Boolean).length !== 1) {
+    throw new BelayError("usage", "Say what to forget in one way: by ids, with --below, or with --source.");
+  }
+  const memory = (await invocation.openMemory({})).memory(scope);
+  let forgotten = below === undefined ? await memory.remove(...ids) : await memory.forget(below);
+  for (let count = source === undefined ? 0 : 1; count > 0; forgotten += count) {
+    count = await memory.remove(...(await memory.list({ source, limit: 1_000 })).map(({ id }) => id));
+  }
+  invocation.terminal.result({ forgotten }, `Forgot ${counted(forgotten, "memory", "memories")}.`);
+  if (below !== undefined || forgotten >= Math.max(1, new Set(ids).size)) return exitCodes.done;
+  invocation.terminal.progress(`Not all that was named is in ${scopeName(scope)}. Check it, and --scope.`);
+  return exitCodes.failed;
+}
+
+/** Every file is read before any is stored, so a bad one changes nothing. */
+export async function ingest(
+  invocation: Invocation,
+  paths: string[],
+  { scope, importance }: MemoryFlags,
+): Promise<number> {
+  const documents = [...new Set(paths.flatMap(filesAt))].map((path) => ({ path, text: textOfFile(path) }));
+  const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
+  const results: { source: string; chunks: number }[] = [];
+  for (const { path, text } of documents) {
+    const source = relative(invocation.baseDir, path).replaceAll("\\", "/");
+    const { length: chunks } = await memory.ingest(text, { source, importance });
+    results.push({ source, chunks });
+    invocation.terminal.progress(`${source}: ${counted(chunks, "chunk")}`);
+  }
+  invocation.terminal.result(results, "");
+  return exitCodes.done;
+}
+
+export async function consolidate(
+  invocation: Invocation,
+  session: string,
+  flags: { agent?: string; model?: string },
+): Promise<number> {
+  const { runtime } = await invocation.openWithAgents(flags);
+  return reportRun(await runtime.consolidate(session, { agent: flags.agent }), runtime, invocation, {});
+}
+
+/** A file, or the text and Markdown files in a folder, but for hidden ones and installed packages. */
+function filesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [resolve(path)];
+  const within = (folder: string): string[] =>
+    readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+      .flatMap((entry) =>
+        entry.isDirectory()
+          ? within(join(folder, entry.name))
+          : /\.(md|markdown|mdx|txt|text)$/i.test(entry.name)
+            ? join(folder, entry.name)
+            : [],
+      );
+  const files = within(resolve(path)).sort();
+  if (files.length === 0)
+    throw new BelayError("invalid_input", `The folder ${path} has no .md or .txt files. Name files or another folder.`);
+  return files;
+}
+
+function textOfFile(path: string): string {
+  if (/\.(pdf|docx?|odt|rtf|xlsx?|pptx?|epub)$/i.test(path)) {
+    throw new BelayError("invalid_input", `${path} is not text or Markdown. Export it as one of those first.`);
+  }
+  return readTextFile(path, "file");
+}
+
+function show({ terminal }: Invocation, found: Memory[], scope: string | undefined): void {
+  const rows = found.map(({ id, importance, source = "", text }) => [
+    id,
+    importance.toFixed(2),
+    brief(source, 40),
+    brief(text, 120),
+  ]);
+  terminal.result(
+    found,
+    rows.length === 0
+      ? `Nothing was found in ${scopeName(scope)}.`
+      : table([["ID", "IMPORTANCE", "SOURCE", "TEXT"], ...rows]),
+  );
+}
+
+function scopeName(scope: string | undefined): string {
+  return scope === undefined ? "the memory of runs that have no scope" : `the scope ${scope}`;
+}

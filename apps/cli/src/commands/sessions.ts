@@ -1,0 +1,81 @@
+import { BelayError, type Message, textOf } from "@agent/contracts";
+import { exitCodes } from "../exit-codes.ts";
+import type { Invocation } from "../invocation.ts";
+import { brief, counted, noteMore, table } from "../render/text.ts";
+import { printable } from "../terminal.ts";
+import type { ListFlags } from "./inspect.ts";
+
+export async function listSessions(invocation: Invocation, { scope, after, max: limit }: ListFlags): Promise<number> {
+  const found = await (await invocation.openStore()).sessions({ scope, after, limit });
+  const rows = found.map((one) => [
+    one.session,
+    one.scope ?? "",
+    one.status,
+    one.agent,
+    one.updatedAt.replace(/\.\d+/, ""),
+    brief(one.title, 50),
+  ]);
+  const header = ["SESSION", "SCOPE", "LAST RUN", "AGENT", "CHANGED", "LAST INPUT"];
+  invocation.terminal.result(found, rows.length === 0 ? "No sessions." : table([header, ...rows]));
+  noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.session : undefined);
+  return exitCodes.done;
+}
+
+export async function showSession(
+  invocation: Invocation,
+  session: string,
+  { artifact }: { artifact?: string },
+): Promise<number> {
+  const runtime = await invocation.openStore();
+  if ((await runtime.runs({ session, limit: 1 })).length === 0) throw unknown(session);
+  if (artifact === undefined) {
+    const messages = await runtime.history(session);
+    invocation.terminal.result(
+      messages,
+      printable(messages.flatMap(linesOf).join("\n")) || "The conversation is empty.",
+    );
+    return exitCodes.done;
+  }
+  const text = await runtime.artifact(session, artifact);
+  if (text === undefined)
+    throw new BelayError("unknown_artifact", `Session "${session}" has no artifact "${artifact}". Check its id.`);
+  invocation.terminal.result(text, text);
+  return exitCodes.done;
+}
+
+export async function removeSession(
+  invocation: Invocation,
+  session: string,
+  how: "cleared" | "deleted",
+): Promise<number> {
+  const runtime = await invocation.openStore();
+  if (!(await (how === "cleared" ? runtime.clearSession(session) : runtime.deleteSession(session))))
+    throw unknown(session);
+  invocation.terminal.result({ session, [how]: true }, `Session ${session} is ${how}.`);
+  return exitCodes.done;
+}
+
+export async function pruneSessions(
+  invocation: Invocation,
+  flags: { olderThan: number; scope?: string; dryRun?: boolean },
+): Promise<number> {
+  const { olderThan: olderThanMs, scope, dryRun } = flags;
+  const pruned = await (await invocation.openStore()).pruneSessions({ olderThanMs, scope, dryRun });
+  invocation.terminal.result(pruned, pruned.join("\n"));
+  invocation.terminal.progress(`${dryRun ? "Would delete" : "Deleted"} ${counted(pruned.length, "session")}.`);
+  return exitCodes.done;
+}
+
+function linesOf({ role, content }: Message): string[] {
+  return content.flatMap((part) => {
+    if (part.type === "call") return `→ ${brief(part.name)} ${brief(part.arguments)}`;
+    if (part.type === "result")
+      return `${part.isError ? "✗" : "←"} ${brief(part.name)}: ${brief(textOf(part.content))}`;
+    if (part.type === "reasoning") return [];
+    return `${role}: ${part.type === "text" ? part.text.replaceAll("\n", "\n  ") : `[${part.mediaType}]`}`;
+  });
+}
+
+function unknown(session: string): BelayError {
+  return new BelayError("unknown_session", `There is no session "${session}". belay sessions lists them.`);
+}

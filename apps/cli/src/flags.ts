@@ -1,0 +1,75 @@
+import { type Json, messageOf } from "@agent/contracts";
+import { parseExact } from "@agent/interface/host";
+import { type Command, InvalidArgumentError } from "commander";
+
+// Flags that several commands share, and the readers of their values.
+
+export function withModel(command: Command): Command {
+  return command.option("--model <model>", "provider/id, local or auto, in place of the config's");
+}
+
+export function withAnswerFlags(command: Command): Command {
+  return withModel(command).option("--by <name>", "who answers (default: your user name)");
+}
+
+export function withLimit(command: Command): Command {
+  return command.option(
+    "--limit <name=N>",
+    "steps, modelCalls, tokens, costUsd, durationMs or corrections; can be repeated",
+    limit,
+  );
+}
+
+export function withRunFlags(command: Command): Command {
+  return withLimit(withModel(command))
+    .option("--agent <name>", "default: the config's first")
+    .option("--session <id>", "continue this conversation")
+    .option("--scope <id>", "the tenant or user that the session belongs to")
+    .option("--data <json>", "given to the instructions and the tools", json);
+}
+
+export function withListFlags(command: Command): Command {
+  return withPaging(
+    command.option("--session <id>", "only this session's").option("--scope <id>", "only this scope's"),
+  );
+}
+
+export function withPaging(command: Command): Command {
+  return command
+    .option("--max <count>", "how many to list", count, 100)
+    .option("--after <id>", "go on from the last one of an earlier list");
+}
+
+/** The runtime checks the name and the number. */
+function limit(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it as in --limit steps=20.");
+  return { ...earlier, [name]: value };
+}
+
+export function count(text: string): number {
+  if (/^([1-9]\d{0,3}|10000)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a number from 1 to 10000.");
+}
+
+export function json(text: string): Json {
+  try {
+    return parseExact(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error)}. Write JSON, as in '{"orderId":7}'.`);
+  }
+}
+
+const unitMs: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** In milliseconds. A bare number is refused: it could be days or milliseconds. */
+export function age(text: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(s|m|h|d|w|hours?|days?|weeks?)$/.exec(text.trim()) ?? [];
+  if (amount === undefined) throw new InvalidArgumentError("Write it as in 30d, with s, m, h, d or w.");
+  return Number(amount) * (unitMs[unit.charAt(0)] as number);
+}
+
+export function share(text: string): number {
+  if (/^(0?\.\d+|0|1(\.0*)?)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 1, as in 0.2.");
+}

@@ -1,0 +1,39 @@
+import { BelayError, type Embedder, longestTimerMs, parseJson } from "@agent/contracts";
+import { classifyFailure } from "../http/classify-failure.ts";
+import { post } from "../http/post.ts";
+import { type Connection, endpointUrl } from "../wire/http-model.ts";
+import { record, records, wellFormedJson } from "../wire/json-text.ts";
+import type { Target } from "../wire/target.ts";
+
+/** DashScope takes no more in one request. */
+const batchSize = 10;
+
+/** A model behind OpenAI's `/embeddings`. */
+export function httpEmbedder(target: Target, connection: Connection, idleTimeoutMs = 30_000): Embedder {
+  const { label, id: model } = target;
+  const url = endpointUrl(connection.baseUrl, "/embeddings");
+  const endpoint = { ...connection, label, url, idleTimeoutMs: Math.min(idleTimeoutMs, longestTimerMs) };
+
+  async function embedBatch(input: readonly string[]): Promise<number[][]> {
+    let body = "";
+    const failure = await post(endpoint, wellFormedJson({ model, input }), new AbortController().signal, (text) => {
+      body += text;
+      return false;
+    });
+    const answer = record(parseJson(body));
+    if (failure || answer.error) throw classifyFailure(failure ?? { status: 200, headers: {}, body }, target);
+    const items = records(answer.data).sort((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0));
+    if (items.length === input.length) return items.map(({ embedding }) => embedding as number[]);
+    throw new BelayError("invalid_reply", `Model "${label}" gave no embeddings. Check that it is an embedding model.`);
+  }
+
+  return {
+    id: label,
+    async embed(texts) {
+      const vectors: number[][] = [];
+      for (let at = 0; at < texts.length; at += batchSize)
+        vectors.push(...(await embedBatch(texts.slice(at, at + batchSize))));
+      return vectors;
+    },
+  };
+}

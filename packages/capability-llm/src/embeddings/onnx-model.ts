@@ -1,0 +1,97 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import { BelayError, messageOf } from "@agent/contracts";
+import { Tokenizer } from "@huggingface/tokenizers";
+import { writeAtomically } from "../local/atomic-file.ts";
+import { cacheFolder } from "../local/hub/cache.ts";
+import { fileBytes, hubFrom, listFiles } from "../local/hub/hub.ts";
+import { formatSize } from "../local/hub/progress.ts";
+import { reasonOf } from "../local/unavailable.ts";
+import type { Env } from "../providers/presets.ts";
+
+export type Source = { repo: string } | { folder: string };
+export type EmbedOne = (text: string) => Promise<number[]>;
+
+const tokenizerFiles = ["tokenizer.json", "tokenizer_config.json"];
+const weightsFiles = ["onnx/model_quantized.onnx", "onnx/model.onnx"];
+
+/** Sentence models are trained on no more. */
+const mostTokens = 256;
+
+export async function loadOnnxModel(source: Source, env: Env): Promise<EmbedOne> {
+  const name = "repo" in source ? source.repo : source.folder;
+  const runtime = await import("onnxruntime-web").catch((cause) => {
+    throw new BelayError(
+      "model_unavailable",
+      "Local embeddings need the package onnxruntime-web. Run: npm install onnxruntime-web",
+      { cause },
+    );
+  });
+  try {
+    const folder = "repo" in source ? await downloaded(source.repo, env) : source.folder;
+    const [vocabulary, config] = await Promise.all(
+      tokenizerFiles.map(async (file) => JSON.parse(await readFile(join(folder, file), "utf8"))),
+    );
+    const tokenizer = new Tokenizer(vocabulary, config);
+    // Its threads would keep the process alive.
+    runtime.env.wasm.numThreads = 1;
+    const session = await runtime.InferenceSession.create(
+      await readFile(join(folder, weightsIn(folder) ?? "onnx/model.onnx")),
+    );
+
+    return async (text) => {
+      // One text holds the event loop for some tens of milliseconds, and leases must be renewed in between.
+      await nextTurnOfLoop();
+      const all: number[] = tokenizer.encode(text.slice(0, mostTokens * 12)).ids;
+      const ids = all.length <= mostTokens ? all : [...all.slice(0, mostTokens - 1), ...all.slice(-1)];
+      const values: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
+      const tensor = (input: string) =>
+        new runtime.Tensor("int64", BigInt64Array.from(values[input] ?? ids.map(() => 0), BigInt), [1, ids.length]);
+      const outputs = await session.run(Object.fromEntries(session.inputNames.map((input) => [input, tensor(input)])));
+      const { data, dims } = outputs[session.outputNames[0] ?? ""] as { data: unknown; dims: readonly number[] };
+      // The BGE family is trained to put a text's meaning in its first token, and the others in the mean.
+      return pooled(data as Float32Array, dims.at(-1) ?? 0, /\bbge\b/i.test(name) || dims.length < 3 ? 1 : ids.length);
+    };
+  } catch (cause) {
+    throw new BelayError(
+      "model_unavailable",
+      `The embedding model ${name} cannot be loaded: ${reasonOf(cause) ?? messageOf(cause)}`,
+      { cause },
+    );
+  }
+}
+
+function weightsIn(folder: string): string | undefined {
+  return weightsFiles.find((file) => existsSync(join(folder, file)));
+}
+
+/** The weights come last, so a folder that has them is whole. */
+async function downloaded(repo: string, env: Env): Promise<string> {
+  const folder = join(cacheFolder(env), repo);
+  if (weightsIn(folder)) return folder;
+  const hub = hubFrom(env);
+  const { signal } = new AbortController();
+  const files = [...(await listFiles(hub, repo, signal)), ...(await listFiles(hub, repo, signal, "onnx"))];
+  const weights = weightsFiles.find((path) => files.some((file) => file.path === path));
+  const wanted = [...tokenizerFiles, weights].flatMap((path) => files.filter((file) => file.path === path));
+  if (wanted.length <= tokenizerFiles.length)
+    throw new Error("it has no onnx/model.onnx with a tokenizer.json. Name one that has.");
+  process.stderr.write(
+    `Downloading the embedding model ${repo} (${formatSize(wanted.at(-1)?.size ?? 0)}) to ${folder}\n`,
+  );
+  for (const file of wanted)
+    await writeAtomically(
+      join(folder, file.path),
+      fileBytes(hub, repo, file, signal, () => {}),
+    );
+  return folder;
+}
+
+function pooled(states: Float32Array, width: number, tokens: number): number[] {
+  const mean = new Array<number>(width).fill(0);
+  for (let at = 0; at < tokens * width; at++)
+    mean[at % width] = (mean[at % width] as number) + (states[at] as number) / tokens;
+  return mean;
+}

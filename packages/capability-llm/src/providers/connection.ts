@@ -1,0 +1,79 @@
+import { unescape as decoded } from "node:querystring";
+import { BelayError, type ModelConfig, type ProtocolName } from "@agent/contracts";
+import { anthropicProtocol } from "../anthropic/anthropic-protocol.ts";
+import { chatProtocol } from "../chat/chat-protocol.ts";
+import { geminiProtocol } from "../gemini/gemini-protocol.ts";
+import { proxyFor } from "../http/proxy.ts";
+import { responsesProtocol } from "../responses/responses-protocol.ts";
+import type { Connection } from "../wire/http-model.ts";
+import type { Protocol } from "../wire/protocol.ts";
+import type { Target } from "../wire/target.ts";
+import type { Env, Preset } from "./presets.ts";
+import { openModels, quirksFor } from "./quirks.ts";
+
+const protocols: Record<ProtocolName, Protocol> = {
+  chat: chatProtocol,
+  responses: responsesProtocol,
+  anthropic: anthropicProtocol,
+  gemini: geminiProtocol,
+};
+
+export type Access = { target: Target; protocol: Protocol; connection: Connection; secrets: string[] };
+
+/** How to reach a model's server. Throws for what could never work. */
+export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access {
+  const { provider, id, stream = true, cache = true } = config;
+  const baseUrl = baseUrlOf(config, preset, env);
+  const { keyVariables = [] } = preset;
+  const keyVariable = config.apiKey === undefined ? keyVariables.find((name) => env[name]?.trim()) : undefined;
+  const apiKey = (config.apiKey ?? (keyVariable && env[keyVariable]))?.trim();
+  if (keyVariables.length > 0 && !preset.keyIsOptional && !apiKey) {
+    throw refusal(config, `needs a key. Set ${keyVariables[0]} in the environment or in .env.`, "missing_key");
+  }
+
+  const quirks = quirksFor(id, preset.quirks ?? {}, [...openModels, ...(preset.models ?? [])]);
+  quirks.structuredOutput = config.structuredOutput ?? quirks.structuredOutput;
+  const protocol = protocols[config.protocol ?? quirks.protocol ?? "chat"];
+  const ours = preset.keyHeader && apiKey ? { [preset.keyHeader]: apiKey } : protocol.headers(apiKey);
+  const theirs = Object.entries({ ...preset.headers, ...config.headers });
+  if (theirs.some(([header]) => !/^[\w-]+$/.test(header)) || /[^ -~]/.test([apiKey, ...theirs.flat()].join(""))) {
+    throw refusal(
+      config,
+      "has a key or header with a line break or a character that HTTP cannot carry. Copy it again.",
+    );
+  }
+
+  const url = new URL(baseUrl);
+  const proxy = proxyFor(url, env);
+  const label = `${provider}/${id}`;
+  const target: Target = { provider, id, label, keyVariable: keyVariable ?? keyVariables[0], stream, cache, quirks };
+  const headers = Object.fromEntries(theirs);
+  const secrets = [
+    ...credentialsIn({ apiKey, headers, baseUrl }),
+    ...(proxy ? credentialsIn({ baseUrl: proxy.href }) : []),
+  ];
+  return { target, protocol, connection: { baseUrl, proxy, headers: { ...ours, ...headers } }, secrets };
+}
+
+/** Whatever in a config may be a credential, in each form that a server could echo it. */
+export function credentialsIn({ apiKey, headers = {}, baseUrl = "" }: Partial<ModelConfig>): string[] {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  const fields = [...Object.entries(headers), ...(url?.searchParams ?? [])]
+    .filter(([field]) => /auth|key|token|secret|cookie|password|^(code|sig|signature)$/i.test(field))
+    .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ""));
+  const login = url?.password
+    ? [url.password, decoded(url.password), Buffer.from(decoded(`${url.username}:${url.password}`)).toString("base64")]
+    : [];
+  return [apiKey ?? "", ...login, ...fields];
+}
+
+function baseUrlOf(config: ModelConfig, { baseUrl: usual, baseUrlAdvice }: Preset, env: Env): string {
+  const baseUrl = config.baseUrl ?? (typeof usual === "function" ? usual(env) : usual);
+  if (!baseUrl) throw refusal(config, `needs a server. Give its baseUrl, or ${baseUrlAdvice}.`);
+  if (/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl)) return baseUrl;
+  throw refusal(config, "has a baseUrl that is not a web address. Write it as in http://localhost:8000/v1.");
+}
+
+export function refusal({ provider, id }: ModelConfig, problem: string, code = "invalid_config"): BelayError {
+  return new BelayError(code, `Model "${provider}/${id}" ${problem}`);
+}

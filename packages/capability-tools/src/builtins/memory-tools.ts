@@ -1,0 +1,107 @@
+import { type LongTermMemory, type Memory, type Tool, type ToolContext, ToolError } from "@agent/contracts";
+import * as z from "zod";
+import { tool } from "../tool.ts";
+
+// The scope always comes from the run, never from the model.
+
+const fact = z.object({
+  text: z.string().trim().min(1).max(2_000).describe("One fact, as a sentence that stands alone."),
+  importance: z.number().min(0).max(1).optional().describe("From 0 to 1. Default: 0.5."),
+  replaces: z.array(z.string()).max(50).optional().describe("The ids of memories that this contradicts."),
+});
+
+/** What a consolidation's model answers with. */
+export const factsSchema = z.object({ facts: z.array(fact).max(100) });
+
+const scopeOf = ({ scope }: ToolContext): string => scope ?? "";
+
+/** One line each. */
+function linesOf(memories: readonly Memory[]): string {
+  return memories
+    .map(
+      ({ id, text, source, createdAt }) =>
+        `- ${id} (${source ?? createdAt.slice(0, 10)}): ${text.replace(/\s+/g, " ")}`,
+    )
+    .join("\n");
+}
+
+/** What an agent with memory is offered. */
+export function memoryTools(memory: LongTermMemory): Tool[] {
+  return [
+    tool({
+      name: "remember",
+      description:
+        "Store one fact for later conversations with this user: who they are, what they prefer, or what was agreed. Not for passing details or credentials. If it contradicts a memory, give that one's id in replaces, or use the same key.",
+      input: fact.extend({
+        key: z
+          .string()
+          .trim()
+          .max(200)
+          .optional()
+          .describe('What it is about, such as "home city". It replaces the fact with the same key.'),
+      }),
+      effect: "idempotent",
+      async execute({ key, ...given }, context) {
+        const [stored] = await memory.store(scopeOf(context), [{ ...given, key: key?.toLowerCase() || undefined }]);
+        const near = await memory.search(scopeOf(context), given.text, { limit: 4, peek: true });
+        const others = near.filter(({ id, source }) => id !== stored?.id && source === undefined);
+        const check = `\nIf it contradicts one of these, forget that one:\n${linesOf(others)}`;
+        return `Remembered as ${stored?.id}.${others.length > 0 ? check : ""}`;
+      },
+    }),
+    tool({
+      name: "recall",
+      description:
+        "Search what is remembered from earlier conversations with this user, and from their documents. Use it before asking for something that they may have told you. Each line has a memory's id, its source or date, and its text.",
+      input: z.object({
+        query: z.string().min(1).max(2_000).describe("Words that the memory would hold."),
+        limit: z.int().min(1).max(15).optional(),
+      }),
+      effect: "read",
+      execute: async ({ query, limit = 5 }, context) =>
+        linesOf(await memory.search(scopeOf(context), query, { limit })) || "Nothing was found.",
+    }),
+    tool({
+      name: "forget",
+      description:
+        "Delete one memory, by the id that recall gave. Use it when the user asks you to, or when the memory is wrong.",
+      input: z.object({ id: z.string() }),
+      effect: "idempotent",
+      async execute({ id }, context) {
+        if ((await memory.remove(scopeOf(context), [id.trim()])) > 0) return "Forgotten.";
+        throw new ToolError("There is no memory with that id, or none any more. Find it with recall.");
+      },
+    }),
+  ];
+}
+
+/** What the driver calls by itself, for recall at the start of a run and for consolidation. */
+export function memoryTasks(memory: LongTermMemory): Tool[] {
+  const task = { description: "", effect: "idempotent" } as const;
+  return [
+    tool({
+      ...task,
+      name: "search",
+      input: z.object({ query: z.string(), limit: z.int() }),
+      execute: async ({ query, limit }, context) => linesOf(await memory.search(scopeOf(context), query, { limit })),
+    }),
+    tool({
+      ...task,
+      name: "related",
+      input: z.object({ text: z.string() }),
+      async execute({ text }, context) {
+        // A contradiction need not share a word with what it contradicts, so the newest facts are shown too.
+        const found = await memory.search(scopeOf(context), text, { limit: 40, peek: true });
+        const newest = await memory.list(scopeOf(context), { limit: 200 });
+        const facts = [...found, ...newest].filter(({ source }) => source === undefined);
+        return linesOf([...new Map(facts.map((one) => [one.id, one])).values()].slice(0, 80));
+      },
+    }),
+    tool({
+      ...task,
+      name: "save",
+      input: factsSchema,
+      execute: ({ facts }, context) => memory.store(scopeOf(context), facts),
+    }),
+  ];
+}

@@ -1,0 +1,49 @@
+import { describe, expect, it, onTestFinished } from "vitest";
+import { scratch } from "../scratch.fixture.ts";
+import { memoryStore } from "../stores/memory-store.ts";
+import { sqliteStore } from "../stores/sqlite-store.ts";
+import { describeMemory } from "./describe-memory.ts";
+
+async function inFile(settings) {
+  const store = await sqliteStore(scratch("belay.db"));
+  onTestFinished(() => store.close());
+  return store.memory(settings);
+}
+
+/** Counts of pairs of characters: no meaning, but like texts get like vectors. */
+const embedder = {
+  id: "pairs",
+  embed: async (texts) =>
+    texts.map((text) => {
+      const vector = Array(997).fill(0);
+      const lower = text.toLowerCase();
+      for (let at = 1; at < lower.length; at++) vector[(lower.charCodeAt(at - 1) * 31 + lower.charCodeAt(at)) % 997]++;
+      return vector;
+    }),
+};
+
+describeMemory("in-process", (settings) => memoryStore().memory(settings), { describe, it });
+describeMemory("SQLite", inFile, { describe, it });
+describeMemory("hybrid", (settings) => inFile({ ...settings, embedder }), { describe, it });
+
+it("finds an old memory by its rare word among thousands that share the others, and the newest when all are common", async () => {
+  const memory = await memoryStore().memory();
+  const common = Array.from({ length: 5_000 }, (_, n) => ({ text: `Order n${n} was shipped.` }));
+  await memory.store("u", [
+    { text: "A zeppelin flew by." },
+    { text: "Order of a zeppelin was shipped." },
+    ...common,
+    { text: "Order lost." },
+  ]);
+  const best = async (query) => (await memory.search("u", query, { limit: 1, peek: true }))[0].text;
+  expect([await best("zeppelin order n7x shipped"), await best("order shipped")]).toEqual([
+    expect.stringContaining("zeppelin"),
+    "Order n4999 was shipped.",
+  ]);
+});
+
+it("refuses vectors that are none, and stores nothing", async () => {
+  const memory = await memoryStore().memory({ embedder: { id: "bad", embed: async () => [[Number.NaN]] } });
+  await expect(memory.store("u", [{ text: "a" }])).rejects.toThrow(/one list of numbers for each text/);
+  expect(await memory.list("u", { limit: 1 })).toEqual([]);
+});

@@ -1,0 +1,64 @@
+import { hash } from "node:crypto";
+import type { Connection } from "../stores/sqlite-connection.ts";
+import { queryTerms } from "./words.ts";
+
+/** Ranking costs time for each match, so a search ranks about this many at most. */
+const mostRanked = 4_000;
+const mostTerms = 32;
+/** Each of these costs a pass over all of its matches. */
+const mostCommonTerms = 6;
+
+/** One word that stands for the scope in the index. It only narrows the search: rows are read by their real scope. */
+export function scopeWord(scope: string): string {
+  // Digits, because letters would be stemmed.
+  return BigInt(`0x${hash("sha256", scope, "hex").slice(0, 16)}`).toString();
+}
+
+/** Row numbers with their relevance, best first. */
+export function searchText(
+  db: Connection,
+  scope: string,
+  query: string,
+  limit: number,
+): { n: number; score: number }[] {
+  const within = (terms: readonly string[], operator = "OR"): string => `words : (${terms.join(` ${operator} `)})`;
+  const inScope = `scope : "${scopeWord(scope)}"`;
+  const newest = (match: string): { count: number; oldest: number } =>
+    db.get(
+      `SELECT count(*) AS count, min(rowid) AS oldest FROM (SELECT rowid FROM memory_words WHERE memory_words MATCH ? ORDER BY rowid DESC LIMIT ?)`,
+      `${inScope} AND ${match}`,
+      mostRanked,
+    ) as { count: number; oldest: number };
+
+  const all = queryTerms(query);
+  // A long message says what it wants at its start or its end.
+  const terms = all.length <= mostTerms ? all : [...all.slice(0, mostTerms / 2), ...all.slice(-mostTerms / 2)];
+  const counted = terms.map((term) => ({ term, ...newest(within([term])) })).filter(({ count }) => count > 0);
+  if (counted.length === 0) return [];
+
+  // The rarest words say most. The commoner ones add to the score of what those find.
+  let total = 0;
+  const ordered = counted
+    .sort((a, b) => a.count - b.count)
+    .map(({ term, count }) => {
+      total += count;
+      return { term, isRare: total < mostRanked };
+    });
+  const rare = ordered.filter(({ isRare }) => isRare).map(({ term }) => term);
+  const every = ordered.slice(0, rare.length + mostCommonTerms).map(({ term }) => term);
+  const rank = (match: string, oldest = 0): { n: number; score: number }[] =>
+    db.all(
+      `SELECT rowid AS n, -bm25(memory_words, 0, 1) AS score FROM memory_words WHERE memory_words MATCH ? AND rowid >= ? ORDER BY score DESC, n DESC LIMIT ?`,
+      `${inScope} AND ${match}`,
+      oldest,
+      limit,
+    );
+  if (rare.length === every.length) return rank(within(every));
+  if (rare.length > 0) return rank(`${within(rare)} AND ${within(every)}`);
+
+  // Every word is common: the newest memories that have them all, or else any.
+  const together = newest(within(every, "AND"));
+  return together.count > 0
+    ? rank(within(every, "AND"), together.oldest)
+    : rank(within(every), newest(within(every)).oldest);
+}

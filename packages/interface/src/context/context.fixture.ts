@@ -1,0 +1,30 @@
+import { estimateMessages, textOf } from "@agent/contracts";
+import { calling, collect, toolOf } from "../harness.fixture.ts";
+
+export const kilobyte = (n) => `Result ${n}: ${"the lamp is on its way ".repeat(44)}`;
+export const look = toolOf("look", "read", ({ n }) => kilobyte(n));
+export const isSummary = ({ messages }) => textOf(messages[0].content).startsWith("Summarise");
+export const sizeOf = ({ messages }) => estimateMessages(messages);
+export const textIn = ({ messages }) => JSON.stringify(messages);
+
+/** A script that gives `step(n)` for the steps 1 to `steps`, then "Done.", and `summary` to whatever asks for one. */
+export function working(steps, { step = (n) => calling(["look", n]), summary = "Nothing useful." } = {}) {
+  let count = 0;
+  return (request) => {
+    if (isSummary(request)) return typeof summary === "function" ? summary(request) : summary;
+    return ++count <= steps ? step(count, request) : "Done.";
+  };
+}
+
+export async function eventsOf(run, type) {
+  await run.outcome();
+  return (await collect(run.events({ follow: false }))).filter((event) => event.type === type).map(({ data }) => data);
+}
+
+/** The share of requests that begin with the whole of the one before. */
+export function extending(requests) {
+  const extend = requests
+    .slice(1)
+    .filter(({ messages }, at) => requests[at].messages.every((message, index) => message === messages[index]));
+  return extend.length / (requests.length - 1);
+}

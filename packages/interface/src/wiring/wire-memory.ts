@@ -1,0 +1,52 @@
+import { BelayError, type Logger, type LongTermMemory, messageOf, type Secrets, type Store } from "@agent/contracts";
+import type { RuntimeOptions } from "../options/runtime-options.ts";
+import type { ModelFactory } from "./model-factory.ts";
+
+export type MemoryParts = { store: Store; factory: ModelFactory; secrets: Secrets; logger?: Logger };
+
+/** The runtime's long-term memory. It is opened on first use, and no credential is stored in it or sent to its embedder. */
+export function wireMemory(
+  options: RuntimeOptions["memory"],
+  parts: () => MemoryParts,
+): LongTermMemory & { open(): Promise<unknown> } {
+  let opening: Promise<LongTermMemory> | undefined;
+  const open = (): Promise<LongTermMemory> => {
+    opening ??= openMemory(options ?? {}, parts()).catch((error) => {
+      opening = undefined;
+      throw error;
+    });
+    return opening;
+  };
+  return {
+    open,
+    store: async (scope, memories, more) =>
+      (await open()).store(scope, parts().secrets.scrub(memories), parts().secrets.scrub(more)),
+    search: async (scope, query, more) => (await open()).search(scope, parts().secrets.scrub(query), more),
+    list: async (scope, query) => (await open()).list(scope, query),
+    remove: async (scope, ids) => (await open()).remove(scope, ids),
+    forget: async (scope, threshold) => (await open()).forget(scope, threshold),
+  };
+}
+
+async function openMemory(
+  options: NonNullable<RuntimeOptions["memory"]>,
+  { store, factory, logger }: MemoryParts,
+): Promise<LongTermMemory> {
+  if ("search" in options) return options;
+  if (!store.memory) {
+    throw new BelayError(
+      "invalid_config",
+      "This store keeps no long-term memory. Give the runtime a LongTermMemory as its memory.",
+    );
+  }
+  const { embedding, ...settings } = options;
+  return store.memory({
+    ...settings,
+    embedder:
+      embedding === undefined || (typeof embedding === "object" && "embed" in embedding)
+        ? embedding
+        : factory.embedder(embedding),
+    onDegraded: (error) =>
+      logger?.warn({ layer: "infrastructure", component: "memory", error: messageOf(error) }, "embedding failed"),
+  });
+}

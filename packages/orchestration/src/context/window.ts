@@ -1,0 +1,33 @@
+import type { ModelPlan } from "../journal/manifest.ts";
+
+const unknownWindow = 32_000;
+
+/** Past this, a step costs much and a model attends badly, however large its window. */
+const latestThreshold = 100_000;
+
+/** `window` is what the input may fill. Unless `isKnown`, it is a guess. */
+export type Room = { window: number; isKnown: boolean; compactAt: number };
+
+/** What was learnt holds only while the configured window stays the same. */
+export function windowKey({ provider, id, contextWindow }: ModelPlan): string {
+  return `${provider}/${id}${contextWindow === undefined ? "" : ` ${contextWindow}`}`;
+}
+
+export function roomOf(
+  model: ModelPlan,
+  learnt: number | undefined,
+  { compactAtTokens, maxOutputTokens = 0 }: { compactAtTokens?: number; maxOutputTokens?: number },
+): Room {
+  const known = learnt ?? model.contextWindow;
+  // Whoever sets a threshold has said that the window is large enough for it.
+  const whole = known ?? Math.max(unknownWindow, (compactAtTokens ?? 0) * 1.5);
+  const window = whole - Math.min(maxOutputTokens, whole / 2);
+  const compactAt = Math.min(compactAtTokens ?? latestThreshold, window * (compactAtTokens === undefined ? 0.75 : 0.9));
+  return { window, isKnown: known !== undefined, compactAt: Math.floor(compactAt) };
+}
+
+/** After an overflow: the window that the vendor states if that is news, or else a little under the refused request. */
+export function windowAfter(before: number | undefined, stated: number | undefined, refused: number): number {
+  if (stated !== undefined && stated !== before) return stated;
+  return Math.max(1_000, Math.floor(Math.min(before ?? Infinity, refused * 0.9)));
+}

@@ -1,0 +1,91 @@
+import {
+  BelayError,
+  type Message,
+  type RowQuery,
+  type SessionInfo,
+  type SessionRow,
+  type Store,
+} from "@agent/contracts";
+import type { Draft } from "../journal/draft.ts";
+import { applyStored } from "../journal/journal.ts";
+import { messagesOf } from "../machine/history.ts";
+import { hasEnded } from "../machine/phases.ts";
+import { emptySession, expected, findRun, type SessionState } from "../machine/state.ts";
+import { conversationOf, readyToSend } from "../machine/turns.ts";
+import { recordOf } from "./queries.ts";
+
+// Listing, reading, clearing and pruning whole sessions.
+
+export type PruneOptions = { olderThanMs: number; scope?: string; dryRun?: boolean };
+
+const page = 500;
+
+export async function listSessions(store: Store, query: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
+  const infos: SessionInfo[] = [];
+  for (const { session, scope, updatedAt } of await store.sessions(query)) {
+    const [row] = await store.runs({ session, limit: 1 });
+    if (!row) continue;
+    const { agent, title, status } = recordOf(row).info;
+    infos.push({ session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() });
+  }
+  return infos;
+}
+
+/** Everything since the session was last cleared. Once it has been compacted, that takes the whole journal. */
+export async function wholeConversation(store: Store, session: string, latest: SessionState): Promise<Message[]> {
+  if (latest.compacted.count === 0) return conversationOf(latest);
+  let state = emptySession;
+  let earlier: Message[][] = [];
+  let taken = 0;
+  for (const text of await store.read(session, 0)) {
+    const { state: next, event } = applyStored(state, text, session);
+    if (event.type === "session.cleared") [earlier, taken] = [[], 0];
+    if (event.type === "context.compacted") {
+      earlier.push(messagesOf(readyToSend(state, expected(findRun(state, event.run), "a run")).history).slice(taken));
+      taken = next.history.length;
+    }
+    state = next;
+  }
+  return [...earlier, conversationOf(state).slice(taken)].flat();
+}
+
+/** Returns whether there is such a session. */
+export function clear(draft: Draft, session: string): boolean {
+  const { seq, runs } = draft.state;
+  if (runs.some(({ phase }) => !hasEnded(phase))) throw sessionBusy(session, "clear");
+  if (seq > 0) draft.add({ type: "session.cleared", run: "" });
+  return seq > 0;
+}
+
+export function sessionBusy(session: string, verb: string): BelayError {
+  return new BelayError(
+    "session_busy",
+    `Session "${session}" has a run going. Cancel it or wait for it, then ${verb} again.`,
+  );
+}
+
+/** Deletes the sessions that have been still for that long and wait for nothing, and returns their ids. */
+export async function prune(store: Store, { olderThanMs, scope, dryRun }: PruneOptions): Promise<string[]> {
+  const updatedBefore = Date.now() - olderThanMs;
+  const pruned: string[] = [];
+  // A page is found by a session that is still there.
+  for (let after: string | undefined, isLast = false; !isLast; ) {
+    const rows = await store.sessions({ scope, updatedBefore, after, limit: page });
+    for (const row of rows) {
+      const isIdle = await waitsForNothing(store, row);
+      // Anything that has happened since the row was read has moved the journal.
+      const isGone = isIdle && !dryRun && (await store.deleteSession(row.session, row.seq)) === "deleted";
+      if (isGone || (isIdle && dryRun)) pruned.push(row.session);
+      if (!isGone) after = row.session;
+    }
+    isLast = rows.length < page;
+  }
+  return pruned;
+}
+
+async function waitsForNothing(store: Store, { session }: SessionRow): Promise<boolean> {
+  for (const status of ["queued", "running", "paused"]) {
+    if ((await store.runs({ session, status, limit: 1 })).length > 0) return false;
+  }
+  return (await store.interrupts({ session, limit: 1 })).length === 0;
+}

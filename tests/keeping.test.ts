@@ -1,0 +1,64 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { modelServer, project } from "./project.fixture.ts";
+
+const config = "agents:\n  - name: a\n    model: auto\n    memory: { recall: true }\n";
+
+it("ingests, lists, searches and forgets memories, with no model and each scope apart", async () => {
+  const { belay, json, folder } = project({ "belay.yaml": config, "blob.txt": "\0\u0001\0\0\u0002binary" });
+  mkdirSync(join(folder, "docs"));
+  const save = (name, text) => writeFileSync(join(folder, "docs", name), text);
+  save("faq.md", "# Returns\nWithin 30 days.\n# Shipping\nFree.");
+  save("中文.txt", Buffer.from("\ufeff退款需要三天。\r\n", "utf16le"));
+  const memory = async (...args) => (await json("memory", ...args, "--scope", "shop")).value;
+  expect(await memory("ingest", "docs")).toEqual([
+    { source: "docs/faq.md", chunks: 2 },
+    { source: "docs/中文.txt", chunks: 1 },
+  ]);
+  expect(await memory("search", "退款")).toMatchObject([{ text: "退款需要三天。", source: "docs/中文.txt", uses: 0 }]);
+  expect((await json("memory", "search", "returns")).value).toEqual([]);
+
+  save("faq.md", "# Returns\nWithin 60 days.");
+  expect(await belay(["memory", "ingest", "docs/faq.md", "blob.txt", "--scope", "shop"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/blob.txt is not UTF-8/),
+  });
+  expect(await memory("list")).toHaveLength(3);
+  await memory("ingest", "./docs/../docs/faq.md");
+  expect((await belay(["memory", "--scope", "shop", "--source", "docs/faq.md"])).stdout).toMatch(
+    /^ID.*\nm_\w+ +0\.50 +docs\/faq\.md +Returns Within 60 days\.\n$/,
+  );
+
+  const { id } = await memory("add", "A passing thought.", "--importance", "0.1");
+  expect([(await belay(["memory", "forget", id])).code, (await belay(["memory", "forget"])).code]).toEqual([1, 2]);
+  expect([await memory("forget", "--below", "0.2"), await memory("forget", "--source", "docs/faq.md")]).toEqual([
+    { forgotten: 1 },
+    { forgotten: 1 },
+  ]);
+  expect(await memory("list")).toHaveLength(1);
+});
+
+it("consolidates a session, recalls from it, and lists, shows, clears, prunes and deletes sessions", async () => {
+  const replies = ["Noted.", '{"facts":[{"text":"Ann drinks tea."}]}'];
+  const { env } = await modelServer(() => replies.shift() ?? "Tea.");
+  const { belay, json } = project({ "belay.yaml": config });
+  await belay(["run", "I drink tea.", "--session", "one", "--scope", "ann"], { env });
+  expect((await belay(["memory", "consolidate", "one"], { env })).stdout).toContain("Ann drinks tea.");
+  expect((await belay(["run", "What do I drink?", "--session", "two", "--scope", "ann"], { env })).stderr).toContain(
+    "recalled 1 memory",
+  );
+
+  expect((await belay(["sessions"])).stdout).toMatch(/^SESSION.*\ntwo +ann +done .*What do I drink\?\none /);
+  expect((await belay(["sessions", "show", "one"])).stdout).toBe("user: I drink tea.\nassistant: Noted.\n");
+  await belay(["sessions", "clear", "one"]);
+  expect((await json("sessions", "show", "one")).value).toEqual([]);
+  expect((await belay(["sessions", "prune", "--older-than", "30"])).stderr).toMatch(/Write it as in 30d/);
+  expect((await json("sessions", "prune", "--older-than", "30d")).value).toEqual([]);
+  expect([
+    (await belay(["sessions", "delete", "one"])).code,
+    (await belay(["sessions", "delete", "one"])).code,
+  ]).toEqual([0, 1]);
+  expect((await json("sessions", "prune", "--older-than", "0s")).value).toEqual(["two"]);
+  expect((await json("memory", "list", "--scope", "ann")).value).toHaveLength(1);
+});
