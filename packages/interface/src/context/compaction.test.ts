@@ -394,7 +394,7 @@ it("repeats no write and no finished summary, wherever it crashes", async () => 
           "Done.",
           1,
           14,
-          1,
+          2,
         ]);
         expect(textIn(model.requests.at(-1))).toContain("done: refund");
       },

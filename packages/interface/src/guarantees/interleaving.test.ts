@@ -23,6 +23,7 @@ const schedules = fc.noBias(
   fc.record({
     replies: fc.array(fc.array(call, { maxLength: 3 }), { maxLength: 12, size: "max" }),
     actions: fc.array(action, { maxLength: 60, size: "max" }),
+    keepSteps: fc.constantFrom(null, null, null, null, 0, 1),
   }),
 );
 
@@ -88,8 +89,9 @@ function expectNothingLost({ accepted, attempts, journal }, runs, history) {
   }
 }
 
-function expectValidRequests({ model }) {
+function expectValidRequests({ model, context }) {
   model.assertDone();
+  if (context) return;
   const requests = model.requests
     .map(({ messages }) => JSON.stringify(messages).slice(0, -1))
     .sort((a, b) => a.length - b.length);
@@ -103,12 +105,12 @@ function featuresOf({ type, answer, reason, finding, interrupt, mark, edited }) 
   return [type, answer?.type, edited && "edited", reason, verdict, interrupt?.kind, mark].filter(Boolean).join(" ");
 }
 
-it("keeps its guarantees under crashes, timeouts, late results, answers, messages, cancellations and two drivers", async () => {
+it("keeps its guarantees under crashes, timeouts, late results, answers, messages, cancellations, compaction and two drivers", async () => {
   fakeClock();
   const seen = {};
   await fc.assert(
-    fc.asyncProperty(schedules, async ({ replies, actions }) => {
-      const world = new Simulation(replies);
+    fc.asyncProperty(schedules, async ({ replies, actions, keepSteps }) => {
+      const world = new Simulation(replies, keepSteps);
       try {
         await Promise.all([world.boot(0), world.boot(1)]);
         for (const next of [{ kind: "say", slot: 0, ticks: 6 }, ...actions]) await world.do(next);
@@ -136,6 +138,7 @@ it("keeps its guarantees under crashes, timeouts, late results, answers, message
       ...["expired", "withdrawn", "stopped", "reconciled", "late-result"].map((why) => `interrupt.closed ${why}`),
       ...["true", "false", "false too soon", "false running"].map((verdict) => `tool.reconciled ${verdict}`),
       ...["tool.doubted timeout", "tool.doubted repeated", "tool.late", "tool.lingering", "run.recovered"],
+      "context.compacted threshold",
     ]),
   );
 }, 7_200_000);

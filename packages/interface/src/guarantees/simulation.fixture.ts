@@ -29,18 +29,25 @@ export class Simulation {
   #graveyard = [];
   #inputs = 0;
 
-  constructor(replies) {
+  /** With `keepSteps`, the history is compacted before nearly every request. */
+  constructor(replies, keepSteps = null) {
+    this.context = keepSteps === null ? undefined : { plan: () => ({ keepSteps, summarize: "model" }) };
+    const padding = keepSteps === null ? "" : " word".repeat(300);
     let next = 0;
     this.model = scriptedModel(async ({ messages }) => {
       await tick();
       const text = transcript(messages).join("\n");
+      if (text.startsWith("system: Summarise")) return "A summary of no use. ".repeat(9);
       const pending = [...text.matchAll(/callId "(\w+)"/g)].map(([, id]) => id);
       const calls = (replies[next++] ?? []).map(({ name, n }) => {
         if (name === "withdraw_call") return { name, input: { callId: pending.at(-1 - n) ?? "none" } };
         return { name, input: name === "ask_person" ? { question: `question ${n}` } : { n } };
       });
       // The reply names its request, so that the journal shows what the model knew when it made each call.
-      return { text: `request ${this.model.requests.findIndex((request) => request.messages === messages)}`, calls };
+      return {
+        text: `request ${this.model.requests.findIndex((request) => request.messages === messages)}${padding}`,
+        calls,
+      };
     });
   }
 
@@ -77,6 +84,7 @@ export class Simulation {
           model: this.model,
           tools: [...tools, toolOf("look", "read", tick), builtins.askPerson()],
           approvalTimeoutMs: 20_000,
+          context: this.context,
           limits: { steps: 30 },
         },
       ],
