@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { modelServer, project } from "./project.fixture.ts";
@@ -37,6 +37,34 @@ it("ingests, lists, searches and forgets memories, with no model and each scope 
     { forgotten: 1 },
   ]);
   expect(await memory("list")).toHaveLength(1);
+});
+
+it("follows linked folders once, and forgets a folder by any path to it", async () => {
+  const { json, folder } = project({ "belay.yaml": config, "docs.md": "Kept." });
+  for (const name of ["docs", "elsewhere"]) mkdirSync(join(folder, name));
+  writeFileSync(join(folder, "elsewhere", "a.md"), "Linked.");
+  symlinkSync(join(folder, "elsewhere"), join(folder, "docs", "linked"), "junction");
+  symlinkSync(join(folder, "docs"), join(folder, "docs", "loop"), "junction");
+  const sources = async (...args) => (await json("memory", ...args)).value.map(({ source }) => source);
+  expect(await sources("ingest", "docs", "docs.md")).toEqual(["docs/linked/a.md", "docs.md"]);
+  expect((await json("memory", "forget", "--source", "./docs/")).value).toEqual({ forgotten: 1 });
+  expect(await sources("list")).toEqual(["docs.md"]);
+});
+
+it.each([
+  [
+    "belay.yaml",
+    `secrets: [hunter2hunter2]\nagents:\n  - name: a\n    model:\n      - { provider: openai, id: m, apiKey: "\${MINE}" }\n      - { provider: groq, id: m, apiKey: "\${UNSET}" }\n`,
+  ],
+  [
+    "belay.config.ts",
+    `export default { secrets: ["hunter2hunter2"], agents: [{ name: "a", model: { provider: "openai", id: "m", apiKey: process.env.MINE } }] };`,
+  ],
+])("keeps the credentials of %s out of memories", async (name, text) => {
+  const { belay } = project({ [name]: text });
+  const env = { MINE: "sesame-open-123" };
+  const { stdout } = await belay(["memory", "add", "Use hunter2hunter2 or sesame-open-123.", "--json"], { env });
+  expect(JSON.parse(stdout).text).toBe("Use [redacted] or [redacted].");
 });
 
 it("consolidates a session, recalls from it, and lists, shows, clears, prunes and deletes sessions", async () => {

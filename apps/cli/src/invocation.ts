@@ -52,7 +52,7 @@ export class Invocation {
   /** With the config's embedding model, if it `embeds`. Only a command that `writes` creates a database. */
   async openMemory({ embeds = false, writes = false }): Promise<Runtime> {
     const config = await loadStoreConfig(this.#source(), { withMemory: true });
-    const { memory, providers, baseDir = "." } = config;
+    const { memory, providers, secrets, baseDir = "." } = config;
     this.baseDir = baseDir;
     const store = writes ? this.#store(config) : this.#existing(this.#store(config));
     const isOwn = memory !== undefined && "search" in memory;
@@ -63,6 +63,7 @@ export class Invocation {
       agents: [],
       store,
       providers,
+      secrets,
       baseDir,
       logger,
       memory: embeds || isOwn ? memory : { ...memory, embedding: undefined },

@@ -93,3 +93,11 @@ export function toTaskError(error: BelayError): TaskError {
     ...(contextWindow && { contextWindow }),
   };
 }
+
+/** For a list's `after` that names nothing. An empty page would look like the end of the list. */
+export function noSuchPage(kind: string, after: string): BelayError {
+  return new BelayError(
+    "invalid_input",
+    `There is no ${kind} "${after}" to list after. Give one that has not been removed, or start from the top.`,
+  );
+}

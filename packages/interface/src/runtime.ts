@@ -89,7 +89,9 @@ const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
 
 /** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { engine, memory, close } = await wireRuntime(applyProfile(check(runtimeSchema, options, "createRuntime")));
+  const { engine, memory, secrets, close } = await wireRuntime(
+    applyProfile(check(runtimeSchema, options, "createRuntime")),
+  );
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
   // The journal holds JSON. That it is an `Output` is what the agent's schema checked.
@@ -115,7 +117,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     artifact: async (id, artifact) => engine.artifact(session(id), given(identifier, artifact, "The artifact id")),
     clearSession: async (id) => engine.clearSession(session(id)),
     pruneSessions: async (options) => engine.pruneSessions(given(pruneOptions, options, "Prune options")),
-    memory: (scope) => scopedMemory(memory, given(identifier.optional(), scope, "The scope") ?? ""),
+    memory: (scope) => scopedMemory(memory, given(identifier.optional(), scope, "The scope") ?? "", secrets),
     consolidate: async (id, options = {}) =>
       typed(engine.consolidate(session(id), given(consolidateOptions, options, "Options").agent)),
     close,

@@ -1,6 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { BelayError, type Memory } from "@agent/contracts";
+import type { Runtime } from "@agent/interface";
 import { readTextFile } from "@agent/interface/host";
 import { exitCodes } from "../exit-codes.ts";
 import { reportRun } from "../follow-run.ts";
@@ -61,14 +62,32 @@ export async function forgetMemories(
     throw new BelayError("usage", "Say what to forget in one way: by ids, with --below, or with --source.");
   }
   const memory = (await invocation.openMemory({})).memory(scope);
-  let forgotten = below === undefined ? await memory.remove(...ids) : await memory.forget(below);
-  for (let count = source === undefined ? 0 : 1; count > 0; forgotten += count) {
-    count = await memory.remove(...(await memory.list({ source, limit: 1_000 })).map(({ id }) => id));
-  }
+  const forgotten =
+    source !== undefined
+      ? await forgetSource(memory, [source, sourceOf(invocation, source)])
+      : await (below === undefined ? memory.remove(...ids) : memory.forget(below));
   invocation.terminal.result({ forgotten }, `Forgot ${counted(forgotten, "memory", "memories")}.`);
   if (below !== undefined || forgotten >= Math.max(1, new Set(ids).size)) return exitCodes.done;
   invocation.terminal.progress(`Not all that was named is in ${scopeName(scope)}. Check it, and --scope.`);
   return exitCodes.failed;
+}
+
+/** Removes what has one of these sources, or came from a file in a folder of that name. */
+async function forgetSource(memory: ReturnType<Runtime["memory"]>, names: readonly string[]): Promise<number> {
+  const isNamed = ({ source }: Memory): boolean => names.some((name) => `${source}/`.startsWith(`${name}/`));
+  let forgotten = 0;
+  for (let after: string | undefined, isLast = false; !isLast; ) {
+    const page = await memory.list({ after, limit: 1_000 });
+    const named = page.filter((one) => one.source !== undefined && isNamed(one));
+    forgotten += await memory.remove(...named.map(({ id }) => id));
+    after = page.findLast((one) => !named.includes(one))?.id ?? after;
+    isLast = page.length < 1_000;
+  }
+  return forgotten;
+}
+
+function sourceOf({ baseDir }: Invocation, path: string): string {
+  return relative(baseDir, path).replaceAll("\\", "/");
 }
 
 /** Every file is read before any is stored, so a bad one changes nothing. */
@@ -81,7 +100,7 @@ export async function ingest(
   const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
   const results: { source: string; chunks: number }[] = [];
   for (const { path, text } of documents) {
-    const source = relative(invocation.baseDir, path).replaceAll("\\", "/");
+    const source = sourceOf(invocation, path);
     const { length: chunks } = await memory.ingest(text, { source, importance });
     results.push({ source, chunks });
     invocation.terminal.progress(`${source}: ${counted(chunks, "chunk")}`);
@@ -101,17 +120,18 @@ export async function consolidate(
 
 /** A file, or the text and Markdown files in a folder, but for hidden ones and installed packages. */
 function filesAt(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [resolve(path)];
-  const within = (folder: string): string[] =>
-    readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
-      .flatMap((entry) =>
-        entry.isDirectory()
-          ? within(join(folder, entry.name))
-          : /\.(md|markdown|mdx|txt|text)$/i.test(entry.name)
-            ? join(folder, entry.name)
-            : [],
-      );
+  const isFolder = (at: string): boolean => statSync(at, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  if (!isFolder(path)) return [resolve(path)];
+  const seen = new Set<string>();
+  const within = (folder: string): string[] => {
+    // Links can lead in a circle.
+    if (seen.has(realpathSync(folder))) return [];
+    seen.add(realpathSync(folder));
+    return readdirSync(folder)
+      .filter((name) => !name.startsWith(".") && name !== "node_modules")
+      .map((name) => join(folder, name))
+      .flatMap((at) => (isFolder(at) ? within(at) : /\.(md|markdown|mdx|txt|text)$/i.test(at) ? at : []));
+  };
   const files = within(resolve(path)).sort();
   if (files.length === 0)
     throw new BelayError("invalid_input", `The folder ${path} has no .md or .txt files. Name files or another folder.`);

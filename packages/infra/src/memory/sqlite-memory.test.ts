@@ -47,3 +47,22 @@ it("refuses vectors that are none, and stores nothing", async () => {
   await expect(memory.store("u", [{ text: "a" }])).rejects.toThrow(/one list of numbers for each text/);
   expect(await memory.list("u", { limit: 1 })).toEqual([]);
 });
+
+it.each([
+  ["Αθήνα", "ΑΘΗΝΑ"],
+  ["Łódź", "lodz"],
+  ["Tromsø", "tromso"],
+  ["Hauptstraße", "HAUPTSTRASSE"],
+  ["ёлки", "елки"],
+  ["مُحَمَّد", "محمد"],
+  ["用户养了一只猫", "我的猫叫什么"],
+  ["Her brother is Will.", "where does Will live"],
+  ["Ann lives in the US.", "US address"],
+  ["No e-mail.", "email"],
+  ["Order ORD12345", "12345"],
+  ["An iPhone15", "iphone 15"],
+])("finds %s by %s", async (text, query) => {
+  const memory = await memoryStore().memory();
+  await memory.store("u", [{ text }, { text: "他是一个老师 and so on." }]);
+  expect((await memory.search("u", query, { limit: 5 })).map((one) => one.text)).toEqual([text]);
+});

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { LongTermMemory, Memory, MemorySettings, NewMemory } from "@agent/contracts";
+import { type LongTermMemory, type Memory, type MemorySettings, type NewMemory, noSuchPage } from "@agent/contracts";
 import { type Connection, conditions, connect, inMemory } from "../stores/sqlite-connection.ts";
 import { migrate } from "../stores/sqlite-schema.ts";
 import { decayed, strengthened } from "./importance.ts";
@@ -144,7 +144,8 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
     },
 
     async list(scope, { limit, after, source }) {
-      const before = after === undefined ? undefined : (find(scope, after)?.n ?? 0);
+      const before = after === undefined ? undefined : find(scope, after)?.n;
+      if (after !== undefined && before === undefined) throw noSuchPage("memory", after);
       const [where, values] = conditions({ "scope = ?": scope, "source = ?": source, "n < ?": before });
       return db
         .all<Row>(`SELECT * FROM memories WHERE ${where} ORDER BY n DESC LIMIT ?`, ...values, limit)

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Connection } from "../stores/sqlite-connection.ts";
-import { queryTerms } from "./words.ts";
+import { characterTerms, queryTerms } from "./words.ts";
 
 /** Ranking costs time for each match, so a search ranks about this many at most. */
 const mostRanked = 4_000;
@@ -30,10 +30,13 @@ export function searchText(
       mostRanked,
     ) as { count: number; oldest: number };
 
-  const all = queryTerms(query);
-  // A long message says what it wants at its start or its end.
-  const terms = all.length <= mostTerms ? all : [...all.slice(0, mostTerms / 2), ...all.slice(-mostTerms / 2)];
-  const counted = terms.map((term) => ({ term, ...newest(within([term])) })).filter(({ count }) => count > 0);
+  const found = (all: readonly string[]): { term: string; count: number }[] => {
+    // A long message says what it wants at its start or its end.
+    const terms = all.length <= mostTerms ? all : [...all.slice(0, mostTerms / 2), ...all.slice(-mostTerms / 2)];
+    return terms.map((term) => ({ term, ...newest(within([term])) })).filter(({ count }) => count > 0);
+  };
+  const byWords = found(queryTerms(query));
+  const counted = byWords.length > 0 ? byWords : found(characterTerms(query));
   if (counted.length === 0) return [];
 
   // The rarest words say most. The commoner ones add to the score of what those find.

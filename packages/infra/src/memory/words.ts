@@ -16,25 +16,53 @@ function pairsOf(run: string): string[] {
   return characters.map((character, at) => character + (characters[at + 1] ?? ""));
 }
 
-function runsIn(text: string): RegExpExecArray[] {
-  return [...text.normalize("NFKC").toLowerCase().matchAll(runs)];
+/** Accents of the Latin, Greek and Cyrillic scripts, and the vowel points of Hebrew and Arabic. Other marks change a word. */
+const accents = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]/gu;
+
+/** Letters that Unicode does not take apart. */
+const plain: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ς: "σ" };
+
+function withoutAccents(text: string): string {
+  return text.normalize("NFKD").replace(accents, "").normalize("NFC");
 }
 
-export function indexedWords(text: string): string {
-  return runsIn(text)
-    .flatMap(([word, run]) => (run ? pairsOf(run) : word))
-    .join(" ");
+function folded(word: string): string {
+  return word.toLowerCase().replace(/[ßæœøłđðıς]/g, (character) => plain[character] ?? character);
 }
 
-/** Quoted, so that nothing in a query is syntax. Common words count only if there are no others. */
+/** `ORD12345` is also found by its number, and `e-mail` as one word. */
+export function indexedWords(given: string): string {
+  const text = folded(withoutAccents(given));
+  const words = [...text.matchAll(runs)].flatMap(([word, run]) => {
+    if (run) return pairsOf(run);
+    const parts = word.match(/\d+|\D+/g) ?? [];
+    return parts.length === 2 || parts.length === 3 ? [word, ...parts] : word;
+  });
+  const joined = [...text.matchAll(/(?<!\p{L})(\p{L}{1,3})-(\p{L}{2,})/gu)].map(([, start, end]) => `${start}${end}`);
+  return [...words, ...joined].join(" ");
+}
+
+/** Quoted, so that nothing in a query is syntax. Common words count only if there are no others, or as names. */
 export function queryTerms(query: string): string[] {
-  const all = runsIn(query);
-  const telling = all.filter(([word]) => !stopWords.has(word));
+  const text = withoutAccents(query);
+  const all = [...text.matchAll(runs)];
+  const isName = ({ 0: word, index }: RegExpExecArray): boolean =>
+    /^\p{Lu}./u.test(word) && (word === "US" || /\p{Ll} $/u.test(text.slice(Math.max(0, index - 2), index)));
+  const telling = all.filter((found) => !stopWords.has(folded(found[0])) || isName(found));
   const terms = (telling.length > 0 ? telling : all).flatMap(([word, run]) => {
-    if (!run) return `"${word}"`;
+    if (!run) return `"${folded(word)}"`;
     const pairs = pairsOf(run);
     // Every character begins a pair, or ends its run and stands alone.
     return pairs.length === 1 ? `"${run}"*` : pairs.slice(0, -1).map((pair) => `"${pair}"`);
   });
   return [...new Set(terms)];
+}
+
+/** For a sentence of which no pair was found: a Chinese word can be one character. */
+export function characterTerms(query: string): string[] {
+  const sentences = [...withoutAccents(query).matchAll(runs)].flatMap(([, run = ""]) => (run.length >= 5 ? run : []));
+  const characters = sentences
+    .join("")
+    .match(/(?![我你您他她它们的了是在有不什么吗呢这那哪一个和也就都要会])\p{sc=Han}/gu);
+  return [...new Set(characters)].map((character) => `"${character}"*`);
 }

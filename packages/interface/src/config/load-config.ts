@@ -4,6 +4,7 @@ import { BelayError, isRecord } from "@agent/contracts";
 import { check } from "../options/check.ts";
 import { applyProfile, profileName } from "../options/profiles.ts";
 import { type RuntimeOptions, runtimeSchema } from "../options/runtime-options.ts";
+import { credentialsOfModels } from "./credentials.ts";
 import { importModule } from "./import-module.ts";
 import { readEnvFiles } from "./variables.ts";
 import { readYamlConfig } from "./yaml-config.ts";
@@ -32,13 +33,12 @@ export function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
 export async function loadStoreConfig(
   source: ConfigSource,
   { withMemory = false } = {},
-): Promise<Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt" | "memory" | "providers">> {
+): Promise<Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt" | "memory" | "providers" | "secrets">> {
   if (source.path === undefined && findConfig() === undefined) return {};
-  const { store, baseDir, onInterrupt, memory, providers } = await readConfig(
-    source,
-    withMemory ? ["memory", "providers"] : [],
-  );
-  return { store, baseDir, onInterrupt, ...(withMemory && { memory, providers }) };
+  const config = await readConfig(source, withMemory ? ["memory", "providers"] : []);
+  const { store, baseDir, onInterrupt, memory, providers, secrets = [] } = config;
+  if (!withMemory) return { store, baseDir, onInterrupt };
+  return { store, baseDir, onInterrupt, memory, providers, secrets: [...secrets, ...credentialsOfModels(config)] };
 }
 
 /** With `only`, a YAML file's agents and models are left out but for those options, and their variables need not be set. */

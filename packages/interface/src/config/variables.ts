@@ -18,20 +18,20 @@ export function readEnvFiles(folders: readonly string[], name: string): Record<s
 
 const reference = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
-/** Fills in `${NAME}` and `${NAME:-default}`, except in prose for the model. `$${` stands for `${`. */
-export function interpolate(value: unknown, file: string): unknown {
-  if (Array.isArray(value)) return value.map((item) => interpolate(item, file));
+/** Fills in `${NAME}` and `${NAME:-default}`, except in prose for the model. `$${` stands for `${`. One that is not set is an error, unless `unset` stands in. */
+export function interpolate(value: unknown, file: string, unset?: string): unknown {
+  if (Array.isArray(value)) return value.map((item) => interpolate(item, file, unset));
   if (isRecord(value)) {
     const isProse = (key: string, item: unknown): boolean =>
       key === "output" || (/^(instructions|description)$/.test(key) && typeof item === "string");
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, isProse(key, item) ? item : interpolate(item, file)]),
+      Object.entries(value).map(([key, item]) => [key, isProse(key, item) ? item : interpolate(item, file, unset)]),
     );
   }
   if (typeof value !== "string") return value;
   return value.replace(reference, (whole, escaped: string, name: string, fallback: string | undefined) => {
     if (escaped) return whole.slice(1);
-    const found = process.env[name] || fallback;
+    const found = process.env[name] || (fallback ?? unset);
     if (found !== undefined) return found;
     throw new BelayError(
       "invalid_config",

@@ -3,6 +3,7 @@ import { BelayError, isRecord, messageOf, type Tool } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { builtins } from "../builtins.ts";
 import { isTool } from "../options/agent-options.ts";
+import { credentialsOfModels } from "./credentials.ts";
 import { importModule } from "./import-module.ts";
 import { interpolate } from "./variables.ts";
 
@@ -21,6 +22,10 @@ export async function readYamlConfig(path: string, profile: string, only?: reado
   const needed = (options: object): object =>
     Object.fromEntries(Object.entries(options).filter(([key]) => isNeeded(key)));
   const config = interpolate({ ...needed(rest), agents: only ? [] : asList(agents) }, path) as Record<string, unknown>;
+  // What is left out still has credentials to keep out of memories.
+  if (only?.includes("memory")) {
+    config.secrets = [config.secrets ?? [], credentialsOfModels(interpolate(document, path, ""))].flat();
+  }
   if (Array.isArray(config.agents)) {
     for (const agent of config.agents.filter(isRecord)) {
       if (agent.tools !== undefined) agent.tools = await importTools([agent.tools].flat(), path);

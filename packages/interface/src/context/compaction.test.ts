@@ -6,7 +6,18 @@ import { calling, folderWith, gate, setUp, toolOf, transcript, untilAborted } fr
 import { BelayError, openStore } from "../index.ts";
 import { crashTest, scriptedModel } from "../testing.ts";
 import { echo, natives, vendor } from "../vendors/vendors.fixture.ts";
-import { eventsOf, extending, isSummary, kilobyte, look, sizeOf, textIn, working } from "./context.fixture.ts";
+import {
+  eventsOf,
+  extending,
+  isSummary,
+  kilobyte,
+  look,
+  overflow,
+  refusingAbove,
+  sizeOf,
+  textIn,
+  working,
+} from "./context.fixture.ts";
 
 const limits = { steps: 2_000 };
 const small = { compactAtTokens: 4_000 };
@@ -14,8 +25,6 @@ const refund = toolOf("refund", "write", ({ n }) => `Refunded order ${n}.`);
 const refundFirst = (n) => (n === 2 ? calling(["refund", 4711]) : calling(["look", n]));
 const goal = "Check every order, and refund the broken lamp.";
 const stepsOf = (model) => model.requests.filter((request) => !isSummary(request));
-const overflow = (contextWindow) =>
-  new BelayError("context_overflow", "Too long.", { class: "correctable", contextWindow });
 
 it.each([
   ["by default", undefined, 24_000],
@@ -220,9 +229,6 @@ describe("a summary", () => {
 });
 
 describe("an overflow", () => {
-  const refusingAbove = (window, script, isStated) => (request) =>
-    sizeOf(request) > window ? overflow(isStated ? window : undefined) : script(request);
-
   it.each([true, false])(
     "compacts below the threshold, and the window is learnt for good (stated: %s)",
     async (isStated) => {

@@ -1,5 +1,6 @@
 import { estimateMessages, textOf } from "@agent/contracts";
 import { calling, collect, toolOf } from "../harness.fixture.ts";
+import { BelayError } from "../index.ts";
 
 export const kilobyte = (n) => `Result ${n}: ${"the lamp is on its way ".repeat(44)}`;
 export const look = toolOf("look", "read", ({ n }) => kilobyte(n));
@@ -28,3 +29,9 @@ export function extending(requests) {
     .filter(({ messages }, at) => requests[at].messages.every((message, index) => message === messages[index]));
   return extend.length / (requests.length - 1);
 }
+
+export const overflow = (contextWindow) =>
+  new BelayError("context_overflow", "Too long.", { class: "correctable", contextWindow });
+
+export const refusingAbove = (window, script, isStated) => (request) =>
+  sizeOf(request) > window ? overflow(isStated ? window : undefined) : script(request);

@@ -33,3 +33,7 @@ it("loses no text and cuts no character, whatever the document", () => {
   });
   fc.assert(property, { seed: 2, numRuns: 300 });
 });
+
+it("keeps the end of a very long heading", () => {
+  expect(chunksOf(`# ${"word ".repeat(100)}last\n\nText.`).join()).toContain("last");
+});

@@ -1,6 +1,7 @@
 import { sliceWhole } from "@agent/contracts";
 
 const longestChunk = 1_000;
+const longestPath = 300;
 
 /** Where a long paragraph is split, best first: between lines, sentences, then words. */
 const breaks = [/\n/g, /[.!?]\s|[。！？；]/g, /\s|[，、]/g];
@@ -11,7 +12,7 @@ export function chunksOf(document: string): string[] {
   const headings: { level: number; title: string; isUsed?: boolean }[] = [];
   let body = "";
   const flush = (): void => {
-    const path = sliceWhole(headings.map(({ title }) => title).join(" > "), 0, 300);
+    const path = sliceWhole(pathOf(headings), 0, longestPath);
     chunks.push([path, body].filter(Boolean).join("\n"));
     for (const heading of headings) heading.isUsed = true;
     body = "";
@@ -27,9 +28,10 @@ export function chunksOf(document: string): string[] {
     if (typeof block !== "string") {
       endSection(block.level);
       headings.push(block);
-      continue;
     }
-    for (const piece of piecesOf(block)) {
+    // A chunk's headings are cut short, so a long one is kept as text too.
+    const text = typeof block === "string" ? block : pathOf(headings).length > longestPath ? block.title : "";
+    for (const piece of piecesOf(text)) {
       if (body !== "" && body.length + piece.length + 2 > longestChunk) flush();
       body += `${body === "" ? "" : "\n\n"}${piece}`;
     }
@@ -38,13 +40,17 @@ export function chunksOf(document: string): string[] {
   return chunks;
 }
 
+function pathOf(headings: readonly { title: string }[]): string {
+  return headings.map(({ title }) => sliceWhole(title, 0, longestPath + 2)).join(" > ");
+}
+
 /** Headings and paragraphs. A fence of code is one paragraph, whatever it holds. */
 function* blocksOf(document: string): Generator<string | { level: number; title: string }> {
   let lines: string[] = [];
   let fence: string | undefined;
   let isFrontMatter = document.startsWith("---");
   for (const line of [...document.split(/\r\n?|\n/).map((text) => text.trimEnd()), ""]) {
-    const mark = /^ {0,3}(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const mark = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
     const isCode = fence !== undefined || mark !== undefined;
     if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
     const [, hashes, title = ""] = (!isCode && /^ {0,3}(#{1,6})\s+(\S.*)/.exec(line)) || [];

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { textOf } from "@agent/contracts";
 import { describe, expect, it, vi } from "vitest";
-import { eventsOf, textIn } from "../context/context.fixture.ts";
+import { eventsOf, kilobyte, refusingAbove, textIn } from "../context/context.fixture.ts";
 import { calling, folderWith, modelServer, mortal, setUp, toolOf, transcript } from "../harness.fixture.ts";
 import { agent, BelayError, createRuntime, openStore } from "../index.ts";
 import { scriptedModel } from "../testing.ts";
@@ -137,6 +137,36 @@ describe("consolidation", () => {
     expect(textIn(model.requests.at(-1))).toMatch(/^(?!.*have moved).*I like tea.*wrong with your last reply/);
   });
 
+  it("reads every word in as many passes as it takes, also when the window is smaller than was thought", async () => {
+    const noting = (request) =>
+      JSON.stringify({
+        facts: [...textIn(request).matchAll(/FACT\d+/g)].map(([fact]) => ({ text: fact.toLowerCase() })),
+      });
+    const small = scriptedModel(refusingAbove(3_000, noting, true), { id: "small" });
+    const { runtime, run } = await setUp(() => "Noted.", { memory: true, context: { model: small } });
+    const facts = Array.from({ length: 20 }, (_, n) => `fact${n}`);
+    for (const [n, fact] of facts.entries())
+      await run(kilobyte(0).repeat(n === 3 ? 30 : 1) + fact.toUpperCase(), { session: "s" });
+    const { output, usage } = await (await runtime.consolidate("s")).outcome();
+    expect([output.map(({ text }) => text), (await texts(runtime.memory())).length]).toEqual([facts, 20]);
+    expect(usage.modelCalls).toBeGreaterThan(8);
+    expect(
+      small.requests.slice(1).filter((request) => !/The transcript:\\n- (User|Assistant): /.test(textIn(request))),
+    ).toEqual([]);
+  });
+
+  it("gives up on a model that refuses every pass", async () => {
+    const { runtime, model } = await conversation(refusingAbove(100, script, true));
+    expect((await (await runtime.consolidate("s")).outcome()).error.code).toBe("context_overflow");
+    expect(model.requests.length).toBeLessThan(6);
+  });
+
+  it("does not stand for its session in the list", async () => {
+    const { runtime } = await conversation();
+    await (await runtime.consolidate("s")).outcome();
+    expect(await runtime.sessions()).toMatchObject([{ title: "I have moved to Lima." }]);
+  });
+
   it("stores its facts once and repeats no finished model call, wherever it crashes", async () => {
     let crashes = 0;
     for (const when of ["before", "after"]) {
@@ -270,4 +300,19 @@ it("refuses at start what could not work", async () => {
     /no OpenAI-compatible embeddings/,
   );
   await expect(start({}, { memory: { embeddings: "local" } })).rejects.toThrow(/Did you mean "embedding"/);
+});
+
+it("keeps a credential out of a key, and out of a document where a chunk would end in it", async () => {
+  const secret = "Hunter2HUNTER2hunter2Hunter2";
+  const memory = (await setUp([], {}, { secrets: [secret] })).runtime.memory();
+  await memory.store({ text: "A login.", key: secret });
+  await memory.ingest("x".repeat(985) + secret, { source: "dump" });
+  expect(JSON.stringify(await memory.list())).toMatch(/^(?!.*hunter).*redacted/i);
+});
+
+it("refuses a page after something that is gone, which would look like the end of its list", async () => {
+  const { runtime } = await setUp([]);
+  for (const list of [runtime.memory().list, runtime.sessions, runtime.runs, runtime.interrupts]) {
+    await expect(list({ after: "gone" })).rejects.toThrow('"gone" to list after');
+  }
 });

@@ -1,4 +1,4 @@
-import type { LongTermMemory, Memory, NewMemory } from "@agent/contracts";
+import type { LongTermMemory, Memory, NewMemory, Secrets } from "@agent/contracts";
 import * as z from "zod";
 import { given } from "../options/check.ts";
 import { identifier, numeric, pageLimit } from "../options/fields.ts";
@@ -28,7 +28,7 @@ const label = z
 const newMemory = z.strictObject({
   text: z.string().trim().min(1).max(10_000, "this must be at most 10000 characters. Use ingest for a document."),
   importance: share.optional(),
-  key: label.transform((key) => key.trim().toLowerCase()).optional(),
+  key: label.optional(),
   replaces: z.array(z.string()).optional(),
   source: label.optional(),
 });
@@ -44,12 +44,14 @@ const document = z
   .string()
   .max(10_000_000, "this must be at most 10 million characters. Split it into several sources.");
 
-export function scopedMemory(memory: LongTermMemory, scope: string): ScopedMemory {
+/** Credentials are taken out first, since one is no longer known once it is in lower case or in two chunks. */
+export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Secrets): ScopedMemory {
   return {
     async store(one) {
-      const [stored] = await memory.store(scope, [
+      const { key, ...rest } = secrets.scrub(
         given(newMemory, typeof one === "string" ? { text: one } : one, "The memory"),
-      ]);
+      );
+      const [stored] = await memory.store(scope, [{ ...rest, ...(key && { key: key.trim().toLowerCase() }) }]);
       return stored as Memory;
     },
     search: async (text, options = {}) =>
@@ -59,7 +61,7 @@ export function scopedMemory(memory: LongTermMemory, scope: string): ScopedMemor
     forget: async (threshold) => memory.forget(scope, given(share, threshold, "The threshold")),
     async ingest(text, options) {
       const about = given(ingestOptions, options, "Ingest options");
-      const chunks = new Set(chunksOf(given(document, text, "The document")));
+      const chunks = new Set(chunksOf(secrets.scrub(given(document, text, "The document"))));
       return memory.store(
         scope,
         [...chunks].map((chunk) => ({ text: chunk, ...about })),

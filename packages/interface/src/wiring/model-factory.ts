@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import {
   type AiSdkModel,
   configOf,
@@ -61,6 +62,8 @@ export class ModelFactory {
       provider,
       id,
       model,
+      // It is journalled, and an address can hold a credential.
+      endpoint: config?.baseUrl && hash("sha256", config.baseUrl, "hex").slice(0, 8),
       parser: typeof parser === "string" ? parsers[parser] : parser,
       contextWindow: config?.contextWindow ?? model.contextWindow,
       timeoutMs: config?.timeoutMs ?? model.timeoutMs,

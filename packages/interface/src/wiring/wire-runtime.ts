@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { providerNames } from "@agent/capability-llm";
 import { readArtifactTool } from "@agent/capability-tools";
-import { BelayError, type LongTermMemory } from "@agent/contracts";
+import { BelayError, type LongTermMemory, type Secrets } from "@agent/contracts";
 import { knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
 import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
@@ -15,7 +15,7 @@ import { type MemoryParts, wireMemory } from "./wire-memory.ts";
 /** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
 export async function wireRuntime(
   options: RuntimeOptions,
-): Promise<{ engine: Engine; memory: LongTermMemory; close(): Promise<void> }> {
+): Promise<{ engine: Engine; memory: LongTermMemory; secrets: Secrets; close(): Promise<void> }> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
   const secrets = knownSecrets([
     ...secretsInEnv(process.env),
@@ -73,7 +73,7 @@ export async function wireRuntime(
       if (stragglers) stragglers.then(closeOpened).catch(() => {});
       else await closeOpened();
     };
-    return { engine, memory, close };
+    return { engine, memory, secrets, close };
   } catch (error) {
     await closeOpened();
     throw error;

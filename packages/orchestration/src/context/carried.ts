@@ -8,13 +8,13 @@ import { briefInput } from "../machine/writes.ts";
 type Carried = Pick<EventOf<"context.compacted">, "carried" | "shelved">;
 
 /**
- * What comes through compaction from the journal, whatever the summary says: the goal, and the writes whose calls are
+ * What comes through compaction from the journal, whatever the summary says: the first request, and the writes whose calls are
  * no longer among `kept`. Pending and unknown ones are always listed. Others past `tokens` go to an artifact.
  */
 export function carriedOf(
   state: SessionState,
   run: Run,
-  { kept, hasGoal, tokens }: { kept: readonly Message[]; hasGoal: boolean; tokens: number },
+  { kept, tokens }: { kept: readonly Message[]; tokens: number },
   artifact: (text: string) => string,
 ): Carried {
   const visible = new Set(
@@ -41,7 +41,6 @@ export function carriedOf(
   const isFirst = state.opening === undefined || state.opening === clip(run.goal, 1_000);
   const sections = [
     isFirst ? "" : `The conversation began with: ${clip(state.opening ?? "", Math.max(200, tokens))}`,
-    hasGoal ? "" : `The request that you are working on: ${clip(run.goal, Math.max(1_000, tokens))}`,
     lines.length === 0 ? "" : `Calls that change things, from the journal. Do not repeat them:\n${lines.join("\n")}`,
   ];
   return { carried: sections.filter(Boolean).join("\n\n"), shelved };

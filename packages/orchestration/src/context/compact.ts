@@ -1,4 +1,4 @@
-import { estimateMessages, estimateText, type Message, textOf } from "@agent/contracts";
+import { type ContentPart, estimateMessages, estimateText, type Message, textOf } from "@agent/contracts";
 import { preview } from "../journal/artifacts.ts";
 import type { Cut, NewEvent } from "../journal/events.ts";
 import { compactedHistory } from "../machine/apply-context.ts";
@@ -25,17 +25,16 @@ export function compact(
   artifact: (text: string) => string,
 ): Compacted {
   const { reason, from, pinned, tokensBefore, trimTo } = cut;
-  const { messages, scale } = layoutOf(state, run, tokensBefore);
+  const { messages, scale, pinned: whole } = layoutOf(state, run, tokensBefore);
   const kept = messages.slice(from);
-  const hasGoal = [...pinned.map((at) => messages[at]), ...kept].some(
-    (message) => message?.role === "user" && textOf(message.content) === run.goal,
-  );
   const parts = {
     from,
     pinned,
     summary: summaryOf(state, droppedBy(cut, state, messages), cut.summaryTokens, by),
-    trimmed: trimTo === undefined ? [] : kept.flatMap((message, at) => trim(message, from + at, trimTo, artifact)),
-    ...carriedOf(state, run, { kept, hasGoal, tokens: cut.writesTokens }, artifact),
+    trimmed: kept.flatMap((message, at) =>
+      trimTo === undefined || whole.includes(from + at) ? [] : trim(message, from + at, trimTo, artifact),
+    ),
+    ...carriedOf(state, run, { kept, tokens: cut.writesTokens }, artifact),
   };
   const estimate = (run.terms?.promptTokens ?? 0) + estimateMessages(compactedHistory(messages, parts));
   const sizes = { tokensBefore, tokensAfter: Math.round(estimate * scale) };
@@ -55,12 +54,12 @@ function summaryOf({ compacted }: SessionState, dropped: readonly Message[], tok
 }
 
 function trim(message: Message, at: number, length: number, artifact: (text: string) => string): Compacted["trimmed"] {
+  const shorter = (content: ContentPart[]): ContentPart[] => {
+    const text = textOf(content);
+    return isWorthTrimming(text.length, length) ? preview(content, artifact(text), length) : content;
+  };
+  if (message.role === "user") return [{ at, message: { role: "user", content: shorter(message.content) } }];
   if (message.role !== "tool") return [];
-  const content = message.content.map((result) => {
-    const text = textOf(result.content);
-    return isWorthTrimming(text.length, length)
-      ? { ...result, content: preview(result.content, artifact(text), length) }
-      : result;
-  });
+  const content = message.content.map((result) => ({ ...result, content: shorter(result.content) }));
   return [{ at, message: { role: "tool", content } }];
 }

@@ -1,4 +1,4 @@
-import { estimateMessages, estimateText, type Message, textOf } from "@agent/contracts";
+import { estimateMessages, estimateText, type Message, type Part, textOf } from "@agent/contracts";
 import type { Cut } from "../journal/events.ts";
 import type { Layout } from "./layout.ts";
 import type { Room } from "./window.ts";
@@ -16,7 +16,10 @@ export type CutRequest = {
 /** Less than this of a result is no use. */
 const shortestTrim = 200;
 
-/** Keeps the steps that the policy asked for, or fewer if they would not fit, or else the last one with its results cut. */
+/**
+ * Keeps the first of these that fits: the steps that the policy asked for, fewer, the last one with its long texts cut,
+ * the messages that no reply has followed, those cut, or only what is pinned.
+ */
 export function chooseCut(
   layout: Layout,
   { keepSteps, isOverflow, tokens, promptTokens, writesSize, room }: CutRequest,
@@ -43,7 +46,8 @@ export function chooseCut(
 
   let kept = steps.slice(Math.max(0, steps.length - keepSteps));
   const mustFit = (isOverflow ? free : room.isKnown ? Math.max(room.window * 0.9 - fixed, free) : Infinity) - note;
-  const unanswered = estimateMessages(messages.slice(tail).filter((_, at) => !pinned.includes(tail + at))) * scale;
+  const unpinned = (start: number): Message[] => messages.slice(start).filter((_, at) => !pinned.includes(start + at));
+  const unanswered = estimateMessages(unpinned(tail)) * scale;
   let size = kept.reduce((sum, step) => sum + step.tokens, unanswered);
   // A cut that only just fits would be followed by another at once.
   const aim = size > mustFit ? Math.max(free - note, free * 0.2) : Infinity;
@@ -51,14 +55,20 @@ export function chooseCut(
   const from = kept[0]?.start ?? tail;
   if (size <= aim) return cutAt(from);
 
-  const trimTo = trimLength(messages.slice(from), (size - aim) / scale);
-  return trimTo === undefined ? cutAt(tail) : cutAt(from, trimTo);
+  const trimmed = (start: number, excess: number): Cut | undefined => {
+    const trimTo = trimLength(unpinned(start), excess / scale);
+    return trimTo === undefined ? undefined : cutAt(start, trimTo);
+  };
+  const withoutSteps = (): Cut | undefined => (unanswered <= aim ? cutAt(tail) : trimmed(tail, unanswered - aim));
+  return trimmed(from, size - aim) ?? withoutSteps() ?? cutAt(messages.length);
 }
 
-/** The longest that results may stay if so many tokens are to go. Undefined if cutting them is not enough. */
+/** The longest that results and messages in the user's role may stay if so many tokens are to go. Undefined if cutting them is not enough. */
 function trimLength(messages: readonly Message[], excess: number): number | undefined {
-  const results = messages.flatMap((message) => (message.role === "tool" ? message.content : []));
-  const sizes = results
+  const sizes = messages
+    .flatMap((message): { content: readonly Part[] }[] =>
+      message.role === "tool" ? message.content : message.role === "user" ? [message] : [],
+    )
     .map(({ content }) => textOf(content))
     .map((text) => ({ length: text.length, tokens: estimateText(text) }));
   const longest = Math.max(0, ...sizes.map(({ length }) => length));

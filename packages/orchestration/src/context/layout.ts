@@ -2,7 +2,7 @@ import { type ContextStep, estimateMessages, type Message, textOf } from "@agent
 import { messagesOf } from "../machine/history.ts";
 import type { Run, SessionState } from "../machine/state.ts";
 import { readyToSend } from "../machine/turns.ts";
-import { isOurs } from "../machine/wording.ts";
+import { isOurs, statesGoal } from "../machine/wording.ts";
 
 /** The history of a run's next request, in the pieces that compaction deals in. Sizes are scaled to the vendor's count. */
 export type Layout = {
@@ -27,7 +27,7 @@ export function layoutOf(state: SessionState, run: Run, tokens: number): Layout 
 
   const systems = new Map<string, number>();
   for (const [at, { role, content }] of messages.entries()) if (role === "system") systems.set(textOf(content), at);
-  const goal = messages.findLastIndex(({ role, content }) => role === "user" && textOf(content) === run.goal);
+  const goal = messages.findLastIndex((message) => statesGoal(message, run));
   const latest = [...systems.values()].sort((a, b) => a - b).slice(-mostSystemMessages);
   const pinned = [...latest, ...(goal === -1 ? [] : [goal])].sort((a, b) => a - b);
 

@@ -1,10 +1,10 @@
 import { estimateText, type JsonSchema, type Message, type ModelRequest, textOf, textPart } from "@agent/contracts";
 import type { Cut } from "../journal/events.ts";
 import { messagesOf } from "../machine/history.ts";
-import type { Run, SessionState } from "../machine/state.ts";
+import { expected, type Run, type SessionState } from "../machine/state.ts";
 import { isOurs, outputInstructions, recalledHeading } from "../machine/wording.ts";
 import { droppedBy } from "./compact.ts";
-import { clipTokens, transcriptOf } from "./transcript.ts";
+import { clipTokens, linesOf, pageOf, transcriptOf } from "./transcript.ts";
 
 // Requests about the conversation. It is given as a document, so they need no tools and hold no vendor's data.
 // Each fits in 60% of `window`, which leaves room for the reply and for the estimate's error.
@@ -33,7 +33,13 @@ Write plain text in the conversation's language, in at most ${Math.floor(cut.sum
   });
 }
 
-export function consolidationRequest(state: SessionState, run: Run, output: JsonSchema, window: number): ModelRequest {
+/** The request of the next pass, and where in the transcript that ends. */
+export function consolidationPass(
+  state: SessionState,
+  { consolidation, corrections }: Run,
+  output: JsonSchema,
+  window: number,
+): { request: ModelRequest; readsTo: number } {
   const instructions = `Find the facts in a conversation that will still matter in later conversations with this user: who they are, what they prefer, and what was decided or agreed.
 Leave out small talk, passing details, credentials, and whatever the known memories already say.
 Write each as one sentence that stands alone, in the conversation's language.
@@ -41,16 +47,23 @@ If a fact contradicts or updates known memories, list their ids in "replaces". F
 
 ${outputInstructions(output)}`;
   const room = window * 0.6 - estimateText(instructions);
-  const known = clipTokens(run.consolidation?.known ?? "", room * 0.3);
-  const hasNote = state.consolidated < state.compacted.head;
-  const summary = hasNote ? clipTokens(state.compacted.summary, room * 0.2) : "";
+  const { read, known: all = "" } = expected(consolidation, "a consolidation");
+  const known = clipTokens(all, room * 0.3);
+  const hasNote = read === 0 && state.consolidated < state.compacted.head;
+  const summary = hasNote ? clipTokens(state.compacted.summary, room * 0.3) : "";
+  const { page, end } = pageOf(undistilledTranscript(state), read, Math.max(50, room - estimateText(known + summary)));
   const text = sections({
     "Known memories": known,
     "A summary of the earlier conversation": summary,
-    "The transcript": transcriptOf(undistilled(state), room - estimateText(known + summary)),
-    "What was wrong with your last reply": run.corrections.last ?? "",
+    "The transcript": page,
+    "What was wrong with your last reply": corrections.last ?? "",
   });
-  return requestOf(instructions, text, { settings: {}, output });
+  return { request: requestOf(instructions, text, { settings: {}, output }), readsTo: end };
+}
+
+/** What people and the model said is whole in it, and results are shortened. */
+export function undistilledTranscript(state: SessionState): string {
+  return linesOf(undistilled(state), 1_000, Infinity).join("\n");
 }
 
 /** What has been said since the last consolidation. Recalled memories would only be stored again. */

@@ -1,4 +1,4 @@
-import { clip, estimateText, type Message, type Part, textOf } from "@agent/contracts";
+import { clip, estimateText, type Message, type Part, sliceWhole, textOf } from "@agent/contracts";
 import { isOurs } from "../machine/wording.ts";
 
 // A conversation as lines of text, for a summary by rules and for a model that is to read it as a document.
@@ -6,8 +6,8 @@ import { isOurs } from "../machine/wording.ts";
 const userLine = "- User: ";
 const gap = "- (Some steps are left out.)";
 
-/** One line for each thing said or done. `length` bounds a result, and what a person said may be four times as long. */
-export function linesOf(messages: readonly Message[], length: number): string[] {
+/** One line for each thing said or done. `length` bounds a result, `spoken` a person's words, and half of that the model's. */
+export function linesOf(messages: readonly Message[], length: number, spoken = length * 4): string[] {
   const flat = (text: string, most: number): string =>
     clip(
       text
@@ -27,7 +27,7 @@ export function linesOf(messages: readonly Message[], length: number): string[] 
       return [
         isOurs(message) || message.role === "system"
           ? `- Notice: ${said(message.content, length * 2)}`
-          : userLine + said(message.content, length * 4),
+          : userLine + said(message.content, spoken),
       ];
     }
     const next = messages[at + 1];
@@ -37,7 +37,7 @@ export function linesOf(messages: readonly Message[], length: number): string[] 
         const result = next?.role === "tool" ? next.content[index] : undefined;
         return `- Called ${flat(call.name, 128)} ${flat(call.arguments, length)} → ${result?.isError ? "error: " : ""}${said(result?.content ?? [], length)}${artifactIn(result?.content)}`;
       });
-    const text = said(message.content, length * 2);
+    const text = said(message.content, spoken / 2);
     return text === "" ? calls : [`- Assistant: ${text}`, ...calls];
   });
 }
@@ -81,6 +81,25 @@ export function transcriptOf(messages: readonly Message[], tokens: number): stri
     if (estimateText(text) <= tokens) return text;
   }
   return fitLines(linesOf(messages, 100), tokens);
+}
+
+/** As much of a transcript from `start` as fits, up to the end of a line or a sentence if one is near. */
+export function pageOf(transcript: string, start: number, tokens: number): { page: string; end: number } {
+  let page = sliceWhole(transcript, start, start + Math.ceil(tokens * 10));
+  for (let size = estimateText(page); size > tokens; size = estimateText(page)) {
+    page = sliceWhole(page, 0, Math.floor(page.length * Math.min(0.95, tokens / size)));
+  }
+  if (start + page.length < transcript.length) {
+    const ends = ["\n", ". ", "。", " "].map((mark) => page.lastIndexOf(mark) + mark.length);
+    page = page.slice(
+      0,
+      ends.find((end) => end > page.length / 2),
+    );
+  }
+  const line = start === 0 ? 0 : transcript.lastIndexOf("\n", start - 1) + 1;
+  // A line that was begun in the pass before says again whose it is.
+  const lead = line < start ? `${clip(transcript.slice(line, line + 30), 20)} ` : "";
+  return { page: lead + page.trimEnd(), end: start + page.length };
 }
 
 export function clipTokens(text: string, tokens: number): string {

@@ -9,8 +9,8 @@ const latestThreshold = 100_000;
 export type Room = { window: number; isKnown: boolean; compactAt: number };
 
 /** What was learnt holds only while the configured window stays the same. */
-export function windowKey({ provider, id, contextWindow }: ModelPlan): string {
-  return `${provider}/${id}${contextWindow === undefined ? "" : ` ${contextWindow}`}`;
+export function windowKey({ provider, id, endpoint, contextWindow }: ModelPlan): string {
+  return [`${provider}/${id}`, endpoint, contextWindow].filter((part) => part !== undefined).join(" ");
 }
 
 export function roomOf(

@@ -1,6 +1,6 @@
 import { BelayError, isBelayError } from "@agent/contracts";
 import { compact } from "../context/compact.ts";
-import { consolidationRequest } from "../context/side-requests.ts";
+import { consolidationPass } from "../context/side-requests.ts";
 import type { Draft } from "../journal/draft.ts";
 import { type Manifest, named } from "../journal/manifest.ts";
 import type { Work } from "../machine/command.ts";
@@ -39,15 +39,16 @@ function compactOrAsk(run: Run, manifest: Manifest, draft: Draft, turn: Turn, pl
 
   // Only the user's builder can fail, and it goes first so that no call is then counted.
   let request = planned?.request;
+  let readsTo: number | undefined;
   if (run.consolidation) {
     const { window } = roomFor(model, state, manifest, windows);
-    request = consolidationRequest(state, run, manifest.agent.memory?.facts ?? {}, window);
+    ({ request, readsTo } = consolidationPass(state, run, manifest.agent.memory?.facts ?? {}, window));
   } else if (manifest.agent.prompt) request ??= requestFor(readyToSend(state, run), run, manifest);
   const about = { run: run.id, model: named(model).name };
   draft.add(
     planned
       ? { type: "summary.started", ...about, tokens: planned.tokens, cut: planned.cut }
-      : { type: "model.started", ...about, attempt: attemptOf(work), step: run.steps + 1 },
+      : { type: "model.started", ...about, attempt: attemptOf(work), step: run.steps + 1, readsTo },
   );
   const place = { state: draft.state, session: planner.session, retry: manifest.terms.retry };
   const task = modelTaskFor(work, model, request ?? requestFor(draft.state, run, manifest), place);

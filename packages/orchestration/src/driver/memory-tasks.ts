@@ -1,10 +1,10 @@
 import { clip, type Json, parseJson, type ToolTask, textOf } from "@agent/contracts";
-import { undistilled, unseenMemories } from "../context/side-requests.ts";
+import { undistilled, undistilledTranscript, unseenMemories } from "../context/side-requests.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { Manifest } from "../journal/manifest.ts";
 import { isGoingOn } from "../machine/apply-doubts.ts";
 import type { MemoryWork } from "../machine/command.ts";
-import type { Run, SessionState } from "../machine/state.ts";
+import { expected, type Run, type SessionState } from "../machine/state.ts";
 import { type Finished, stop } from "./finished.ts";
 import { baseOf, taskIdOf } from "./tasks.ts";
 
@@ -55,7 +55,10 @@ export function afterMemory(state: SessionState, run: Run, task: ToolTask, { res
   }
   const text = result.output.type === "result" ? textOf(result.output.content) : "";
   if (task.input.tool === "save") {
-    return [{ type: "run.stopping", run: run.id, ending: { status: "done", output: parseJson(text) ?? [] } }];
+    const { readsTo = 0, stored } = expected(run.consolidation, "a consolidation");
+    const memories = (parseJson(text) ?? []) as Json[];
+    if (readsTo < undistilledTranscript(state).length) return [{ type: "memory.saved", run: run.id, memories }];
+    return [{ type: "run.stopping", run: run.id, ending: { status: "done", output: [...stored, ...memories] } }];
   }
   return [{ type: "memory.recalled", run: run.id, text: run.consolidation ? text : unseenMemories(state, text) }];
 }

@@ -1,6 +1,7 @@
 import {
   type AssistantPart,
   type ExecutionResult,
+  estimateMessages,
   type RunError,
   type Secrets,
   type TaskError,
@@ -63,12 +64,16 @@ export function afterModel(
     result.status === "success" ? { class: "fatal", code: "cancelled", message: "Cancelled." } : result.error;
   const failure = { type: "model.failed", run: run.id, error, usage } as const;
   if (isStopping) return [...retraction, failure];
-  if (error.code === "context_overflow" && model && !run.consolidation) {
+  if (error.code === "context_overflow" && model) {
     const key = windowKey(model);
     const before = state.windows[key] ?? windows.get(key) ?? model.contextWindow;
-    const window = windowAfter(before, error.contextWindow, requestTokens(state, run));
+    const isPass = run.consolidation !== undefined && task.kind === "model";
+    const refused = isPass ? estimateMessages(task.input.messages) : requestTokens(state, run);
+    const window = windowAfter(before, error.contextWindow, refused);
     if (error.contextWindow !== undefined) windows.set(key, error.contextWindow);
-    return [...retraction, { ...failure, retryAt: now, learnt: { model: key, window } }];
+    // A pass is sized by the window, so only a smaller window gives a smaller request.
+    const mayShrink = !isPass || window < (before ?? Infinity);
+    if (mayShrink) return [...retraction, { ...failure, retryAt: now, learnt: { model: key, window } }];
   }
   // Recording this strips the signatures, so it can happen only once.
   const canStrip = error.code === "stale_reasoning" && hasVendorData(state.history);

@@ -80,7 +80,9 @@ export function planCompaction(
     if (overflow) throw new BelayError(overflow.code, overflow.message);
     return undefined;
   }
-  if (wanted.summarize !== "model") return { cut, method };
+  // With so little room, the next compaction is a step away, and a summary at every step would double the calls.
+  const isCramped = room.isKnown && after > room.window * 0.8;
+  if (wanted.summarize !== "model" || isCramped) return { cut, method };
 
   const summarizer = manifest.agent.summarizer ?? model;
   const window =

@@ -10,6 +10,7 @@ import {
   type Logger,
   type Message,
   messageOf,
+  noSuchPage,
   type RowQuery,
   type RunCheck,
   type RunInfo,
@@ -199,6 +200,7 @@ export class Engine {
 
   async runs(query: RowQuery & { status?: string }): Promise<RunInfo[]> {
     this.#assertOpen();
+    if (query.after !== undefined && !(await this.#store.run(query.after))) throw noSuchPage("run", query.after);
     return Promise.all(
       (await this.#store.runs(query)).map((row) => infoOf(this.#store, row, this.#sessions.isAdvancing(row.session))),
     );
@@ -206,6 +208,8 @@ export class Engine {
 
   async interrupts(query: RowQuery): Promise<Interrupt[]> {
     this.#assertOpen();
+    const { after } = query;
+    if (after !== undefined && !(await this.#store.interrupt(after))) throw noSuchPage("interrupt", after);
     return (await this.#store.interrupts(query)).map((row) => interruptRecordOf(row).interrupt);
   }
 

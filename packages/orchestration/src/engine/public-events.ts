@@ -94,6 +94,7 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     }
     case "interrupt.announced":
     case "interrupt.reminded":
+    case "memory.saved":
     case "tool.lingering":
     case "tool.withdrawn":
     case "run.resumed":

@@ -1,7 +1,9 @@
 import {
   BelayError,
   type Message,
+  noSuchPage,
   type RowQuery,
+  type RunInfo,
   type SessionInfo,
   type SessionRow,
   type Store,
@@ -21,14 +23,25 @@ export type PruneOptions = { olderThanMs: number; scope?: string; dryRun?: boole
 const page = 500;
 
 export async function listSessions(store: Store, query: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
+  if (query.after !== undefined && !(await store.head(query.after))) throw noSuchPage("session", query.after);
   const infos: SessionInfo[] = [];
   for (const { session, scope, updatedAt } of await store.sessions(query)) {
-    const [row] = await store.runs({ session, limit: 1 });
-    if (!row) continue;
-    const { agent, title, status } = recordOf(row).info;
+    const latest = await latestTurn(store, session);
+    if (!latest) continue;
+    const { agent, title, status } = latest;
     infos.push({ session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() });
   }
   return infos;
+}
+
+/** A consolidation is no part of the conversation. */
+async function latestTurn(store: Store, session: string): Promise<RunInfo | undefined> {
+  for (let after: string | undefined; ; ) {
+    const [row] = await store.runs({ session, after, limit: 1 });
+    const record = row && recordOf(row);
+    if (!record?.consolidates) return record?.info;
+    after = record.info.runId;
+  }
 }
 
 /** Everything since the session was last cleared. Once it has been compacted, that takes the whole journal. */
@@ -60,7 +73,7 @@ export function clear(draft: Draft, session: string): boolean {
 export function sessionBusy(session: string, verb: string): BelayError {
   return new BelayError(
     "session_busy",
-    `Session "${session}" has a run going. Cancel it or wait for it, then ${verb} again.`,
+    `Session "${session}" has a run that has not ended. Cancel it or wait for it, then ${verb} again.`,
   );
 }
 

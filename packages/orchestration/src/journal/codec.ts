@@ -24,6 +24,7 @@ const requiredFields: Record<EventType, readonly string[]> = {
   "summary.started": ["model", "tokens", "cut"],
   "context.compacted": ["from", "pinned", "summary", "carried", "trimmed", "tokensAfter"],
   "memory.recalled": ["text"],
+  "memory.saved": ["memories"],
   "session.cleared": [],
   "run.revised": ["terms"],
   "text.retracted": [],

@@ -43,7 +43,7 @@ export type Cut = {
   /** The first message that is kept, and the earlier ones that are kept too. */
   from: number;
   pinned: number[];
-  /** The length to which the texts of kept results are cut, if they must be. */
+  /** The length to which the texts of kept results and messages are cut, if they must be. */
   trimTo?: number;
   summaryTokens: number;
   writesTokens: number;
@@ -111,7 +111,8 @@ type Payloads = {
   "run.recovered": object;
   "run.paused": object;
   "run.finished": { ending: Ending; usage: Usage };
-  "model.started": { step: number; attempt: number; model: string };
+  /** `readsTo` is where in its transcript a consolidation's pass ends. */
+  "model.started": { step: number; attempt: number; model: string; readsTo?: number };
   "model.replied": {
     step: number;
     content: AssistantPart[];
@@ -146,6 +147,8 @@ type Payloads = {
     modelVersion?: string;
   };
   "memory.recalled": { text: string; error?: TaskError };
+  /** A consolidation has finished a pass, and has more to read. */
+  "memory.saved": { memories: Json[] };
   "text.retracted": object;
   "tool.prepared": OfCall & { prepared: PreparedCall };
   /** For a write, this is the intent, and is on disk before the tool is called. */

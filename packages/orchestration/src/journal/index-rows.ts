@@ -3,7 +3,7 @@ import { expected, findInterrupt, findRun, type Run, type SessionState } from ".
 import type { JournalEvent } from "./events.ts";
 
 /** A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status. */
-export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; seq: number };
+export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; seq: number; consolidates?: true };
 
 /** An interrupt row's JSON. One that is closed has an answer or a reason. */
 export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: CloseReason };
@@ -34,7 +34,13 @@ export function runRowAfter({ session, event, after }: Change): RunRow {
     createdAt: new Date(run.queued.at).toISOString(),
     updatedAt: new Date(event.at).toISOString(),
   } as RunInfo;
-  const record: RunRecord = { info, inputHash: run.inputHash, firstSeq: run.queued.seq, seq: after.seq };
+  const record: RunRecord = {
+    info,
+    inputHash: run.inputHash,
+    firstSeq: run.queued.seq,
+    seq: after.seq,
+    consolidates: run.consolidation && true,
+  };
   return { id: run.id, session, scope: after.scope, status, json: JSON.stringify(record) };
 }
 

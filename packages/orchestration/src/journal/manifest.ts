@@ -22,8 +22,11 @@ import type { Terms } from "./events.ts";
 
 export type Instructions = string | ((context: { data?: Json; scope?: string }) => string);
 
-/** `key` is what the executor knows the model by. */
-export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price" | "timeoutMs"> & { key: string };
+/** `key` is what the executor knows the model by, and `endpoint` tells apart servers that use one name. */
+export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price" | "timeoutMs"> & {
+  key: string;
+  endpoint?: string;
+};
 
 /** What a run's model may be chosen by. `input` is the text of its last message. */
 export type RouteContext = { runId: string; session: string; scope?: string; data?: Json; input: string };

@@ -70,12 +70,20 @@ export function compactedHistory(
 
 /** Memories go before the user's message, which no model has seen yet. */
 export function recalled(state: SessionState, run: Run, { text }: EventOf<"memory.recalled">): SessionState {
-  if (run.consolidation) return withRun(state, run, { consolidation: { known: text } });
+  if (run.consolidation) return withRun(state, run, { consolidation: { ...run.consolidation, known: text } });
   const next = withRun(state, run, { hasRecalled: true });
   if (text === "") return next;
   const messages = messagesOf(state.history);
   messages.splice(messages.at(-1)?.role === "user" ? -1 : messages.length, 0, recalledNote(text));
   return { ...next, history: historyOf(messages) };
+}
+
+export function saved(state: SessionState, run: Run, { memories }: EventOf<"memory.saved">): SessionState {
+  const { readsTo, stored } = expected(run.consolidation, "a consolidation");
+  return withRun(state, run, {
+    consolidation: { read: expected(readsTo, "a pass"), stored: [...stored, ...memories] },
+    corrections: { count: 0 },
+  });
 }
 
 /** A call that may have happened is still not simply made again, and the model's window is still what it was. */

@@ -8,7 +8,7 @@ import { readyToSend } from "./turns.ts";
 import { correctionOf } from "./wording.ts";
 
 /** After this event, the history is exactly what the model is sent. */
-export function started(before: SessionState, run: Run): SessionState {
+export function started(before: SessionState, run: Run, { readsTo }: EventOf<"model.started">): SessionState {
   const state = readyToSend(before, run);
   const measured = measuredNow(state);
   const reserved = reservation(Math.max(0, (run.terms?.promptTokens ?? 0) + measured.tokens), modelInUse(run)?.price);
@@ -17,6 +17,7 @@ export function started(before: SessionState, run: Run): SessionState {
     phase: "thinking",
     model: { started: started + 1, failed, givenUp, reserved, running: true },
     ...charged(run, reserved),
+    ...(run.consolidation && { consolidation: { ...run.consolidation, readsTo } }),
   });
 }
 

@@ -2,7 +2,7 @@ import { clip, textOf } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
 import { callOf, doubtAbout } from "./apply-calls.ts";
 import { checkedAgain, doubtOf } from "./apply-doubts.ts";
-import { appended } from "./history.ts";
+import { appended, messagesOf } from "./history.ts";
 import type { Phase } from "./phases.ts";
 import {
   type Call,
@@ -15,15 +15,19 @@ import {
   withRun,
 } from "./state.ts";
 import { closeStep, deliverNotices, takeTurn } from "./turns.ts";
+import { goalNote, statesGoal } from "./wording.ts";
 
 export function queued(state: SessionState, event: EventOf<"run.queued">): SessionState {
   const { run: id, agent, traceId, inputHash, data, input, at } = event;
+  const request = input.findLast((message) => message.role === "user")?.content ?? [];
+  const attachments = request.filter((part) => part.type !== "text");
   const run: Run = {
     id,
     agent,
     traceId,
     inputHash,
-    goal: textOf(input.findLast(({ role }) => role === "user")?.content ?? []),
+    goal: textOf(request),
+    ...(attachments.length > 0 && { attachments }),
     queued: { seq: state.seq + 1, at },
     data,
     input,
@@ -43,7 +47,7 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
     model: { started: 0, failed: 0, running: false },
     calls: [],
     sealed: false,
-    consolidation: event.consolidates ? {} : undefined,
+    consolidation: event.consolidates ? { read: 0, stored: [] } : undefined,
   };
   return { ...state, scope: state.scope ?? event.scope, runs: [...state.runs, run] };
 }
@@ -67,10 +71,18 @@ export function activated(
       (call): Call => (call.status === "ready" ? { ...call, status: "new", carriedOver: true } : call),
     ),
   });
-  if (!run.input) return next;
+  if (!run.input) return run.sealed ? withGoalInView(next, run) : next;
   const informed = deliverNotices(next);
   const opening = state.opening ?? (clip(run.goal, 1_000) || undefined);
   return { ...informed, opening, history: appended(informed.history, run.input) };
+}
+
+/** Newer runs may have compacted it away. */
+function withGoalInView(state: SessionState, run: Run): SessionState {
+  const isInView = messagesOf(state.history).some((message) => statesGoal(message, run));
+  return isInView || state.compacted.count === 0
+    ? state
+    : { ...state, history: appended(state.history, [goalNote(run)]) };
 }
 
 export function resumed(state: SessionState, run: Run, event: EventOf<"run.resumed">): SessionState {

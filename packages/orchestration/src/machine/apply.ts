@@ -52,7 +52,7 @@ function change(state: SessionState, event: JournalEvent): SessionState {
     case "run.finished":
       return runs.finished(state, run, event);
     case "model.started":
-      return model.started(state, run);
+      return model.started(state, run, event);
     case "model.replied":
       return model.replied(state, run, event);
     case "model.failed":
@@ -63,6 +63,8 @@ function change(state: SessionState, event: JournalEvent): SessionState {
       return context.compacted(state, run, event);
     case "memory.recalled":
       return context.recalled(state, run, event);
+    case "memory.saved":
+      return context.saved(state, run, event);
     case "text.retracted":
       return state;
     case "tool.prepared":

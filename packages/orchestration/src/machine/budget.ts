@@ -28,7 +28,8 @@ export function spentBudget(state: SessionState, run: Run, limits: Limits): RunE
     const message = `The model's reply could not be used ${count} time(s) in a row. Use a stronger model, or make the tools clearer. It was last told: ${last}`;
     return { code: "too_many_corrections", message };
   }
-  const spent = { steps: run.steps, modelCalls: run.usage.modelCalls, ...run.spent };
+  // A consolidation's passes end with its transcript, so they need no limit of steps.
+  const spent = { steps: run.consolidation ? 0 : run.steps, modelCalls: run.usage.modelCalls, ...run.spent };
   for (const name of ["steps", "modelCalls", "tokens", "costUsd"] as const) {
     const limit = limits[name];
     if (limit !== undefined && spent[name] >= limit) return exceeded(name, limit);

@@ -1,4 +1,14 @@
-import type { Ending, Interrupt, Json, Limits, Message, PreparedCall, RunError, Usage } from "@agent/contracts";
+import type {
+  ContentPart,
+  Ending,
+  Interrupt,
+  Json,
+  Limits,
+  Message,
+  PreparedCall,
+  RunError,
+  Usage,
+} from "@agent/contracts";
 import type { CallResult, Cut, DoubtReason, ShelvedWrites, Terms } from "../journal/events.ts";
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
@@ -71,6 +81,8 @@ export type Run = Readonly<{
   inputHash: string;
   /** The text of the user's last message in the input. */
   goal: string;
+  /** That message's images and files. */
+  attachments?: readonly ContentPart[];
   queued: { seq: number; at: number };
   data?: Json;
   /** Held here until the run starts. */
@@ -104,12 +116,22 @@ export type Run = Readonly<{
   compactedAt?: number;
   /** Memories have been looked up for it. */
   hasRecalled?: boolean;
-  /** For a run that distils the conversation: the memories that bear on it, and then what the model made of both. */
-  consolidation?: { known?: string; facts?: Json };
+  consolidation?: Consolidation;
   /** The calls of the last reply, until their results enter the history. */
   calls: readonly Call[];
   /** Another run has spoken since those calls, so their results can only reach the model as notices. */
   sealed: boolean;
+}>;
+
+/** A run that distils the conversation reads its transcript in passes, each as long as fits in a request. */
+export type Consolidation = Readonly<{
+  /** How many characters the finished passes have read, and the memories that they stored. */
+  read: number;
+  stored: readonly Json[];
+  /** Of this pass, as they come: the memories that bear on it, where it ends, and what the model made of it. */
+  known?: string;
+  readsTo?: number;
+  facts?: Json;
 }>;
 
 export type Call = Readonly<{

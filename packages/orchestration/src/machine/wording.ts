@@ -1,6 +1,6 @@
 import { type Interrupt, type JsonSchema, type Message, type TextPart, textOf, textPart } from "@agent/contracts";
 import type { CallResult } from "../journal/events.ts";
-import type { Call } from "./state.ts";
+import type { Call, Run } from "./state.ts";
 
 // `apply` puts these into histories, so editing one changes the requests that old journals rebuild.
 
@@ -70,6 +70,17 @@ export const recalledHeading =
 
 export function recalledNote(memories: string): Message {
   return { role: "user", content: [textPart(recalledHeading + memories)] };
+}
+
+const goalHeading = "[From the system, not the user] You are going on with this earlier request of the user's:\n";
+
+/** For a run whose goal was compacted away while it was paused. */
+export function goalNote({ goal, attachments = [] }: Run): Message {
+  return { role: "user", content: [textPart(goalHeading + goal), ...attachments] };
+}
+
+export function statesGoal({ role, content }: Message, { goal }: Run): boolean {
+  return role === "user" && [goal, goalHeading + goal].includes(textOf(content));
 }
 
 /** Whether Belay wrote this message in the user's role. */

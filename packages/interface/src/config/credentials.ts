@@ -1,0 +1,20 @@
+import { credentialsIn } from "@agent/capability-llm";
+import { isRecord } from "@agent/contracts";
+
+/** The credentials of every model that a config names, for a command that makes none of them. It need not be valid. */
+export function credentialsOfModels(config: unknown): string[] {
+  if (!isRecord(config)) return [];
+  const each = (group: unknown): unknown[] => (typeof group === "object" && group ? Object.values(group) : []);
+  const own = [config.model, each(config.providers)]
+    .flat()
+    .filter(isRecord)
+    .flatMap(({ apiKey, baseUrl, headers }) =>
+      credentialsIn({
+        apiKey: String(apiKey ?? ""),
+        baseUrl: String(baseUrl ?? ""),
+        headers: Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name, String(value)])),
+      }),
+    );
+  const within = [config.context, ...each(config.agents), ...each(config.profiles)];
+  return [...own, ...within.flatMap(credentialsOfModels)].filter(Boolean);
+}
