@@ -143,6 +143,16 @@ describe.skipIf(!program)("llama.cpp's server", { timeout: 3 * minutes }, () => 
     });
   });
 
+  it("keeps to a schema whose bounds are too large for its grammar", async () => {
+    const output = z.object({
+      mood: z.enum(["calm", "angry"]),
+      // The list stays empty, since a model this small would never end a free text.
+      notes: z.array(z.string().max(2_000)).max(0),
+    });
+    const outcome = await support({}, { tools: [], output }).run("Where is order 7?");
+    expect(outcome).toMatchObject({ output: { mood: expect.any(String) }, usage: { modelCalls: 1 } });
+  });
+
   it("has its refusals classified", async () => {
     await expect(support({ apiKey: "wrong" }).run("Hi")).rejects.toMatchObject({ code: "auth_failed" });
     await expect(support().run("word ".repeat(2_000))).rejects.toMatchObject({ code: "context_overflow" });

@@ -155,7 +155,7 @@ export const presets: Record<string, Preset> = {
     baseUrl: "http://localhost:9931/v1",
     keyVariables: ["LLAMA_API_KEY"],
     keyIsOptional: true,
-    quirks: { ...selfHosted, forcedChoice: "may-ignore" },
+    quirks: { ...selfHosted, forcedChoice: "may-ignore", smallBounds: true },
   },
 };
 

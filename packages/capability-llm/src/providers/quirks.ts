@@ -15,6 +15,8 @@ export type Quirks = {
   structuredOutput?: OutputSupport;
   /** `key`: `prompt_cache_key` helps its cache. `marks`: it caches only up to a `cache_control`. */
   cache?: "key" | "marks";
+  /** It turns schemas into a llama.cpp grammar, and gives up on all of it if one length or count reaches 2,000. */
+  smallBounds?: true;
 
   // Chat Completions
   outputCapField?: "max_completion_tokens";

@@ -1,11 +1,22 @@
-import { isRecord, type Json, type ModelRequest } from "@agent/contracts";
+import {
+  isRecord,
+  type Json,
+  type JsonSchema,
+  type ModelRequest,
+  mapSubschemas,
+  type ToolSpec,
+} from "@agent/contracts";
 import type { Quirks, Support } from "../providers/quirks.ts";
+import { cached } from "./json-text.ts";
 
 /** A request that the model can take. With `anyJson`, the server is to enforce JSON but no schema. */
 export type FittedRequest = ModelRequest & { anyJson?: boolean };
 
 /** Leaves out of a request what the model would refuse. `unforced`: it may not keep to the tool choice. */
-export function fitRequest(request: ModelRequest, quirks: Quirks): { fitted: FittedRequest; unforced: boolean } {
+export function fitRequest(given: ModelRequest, quirks: Quirks): { fitted: FittedRequest; unforced: boolean } {
+  const request = quirks.smallBounds
+    ? { ...given, tools: unboundedTools(given.tools), output: given.output && unbounded(given.output) }
+    : given;
   const { messages, settings } = request;
   const takes = (support: Support = "yes"): boolean =>
     support === "unless-thinking" ? !asksToThink(settings.extraParams) : support === "yes";
@@ -33,6 +44,18 @@ export function fitRequest(request: ModelRequest, quirks: Quirks): { fitted: Fit
   };
   return { fitted, unforced: isRefused || forcedChoice === "may-ignore" };
 }
+
+/** Without its large bounds. The reply is still checked against them. */
+const unbounded: (schema: JsonSchema) => JsonSchema = cached((schema: JsonSchema) => {
+  const entries = Object.entries(mapSubschemas(schema, unbounded));
+  return Object.fromEntries(
+    entries.filter(([key, value]) => !(/^(min|max)(Length|Items)$/.test(key) && Number(value) > 500)),
+  );
+});
+
+const unboundedTools = cached((tools: readonly ToolSpec[]) =>
+  tools.map((tool) => ({ ...tool, inputSchema: unbounded(tool.inputSchema) })),
+);
 
 /** Each vendor has a switch of its own. */
 function asksToThink(extraParams: Record<string, Json> = {}): boolean {

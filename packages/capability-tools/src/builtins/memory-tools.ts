@@ -5,7 +5,7 @@ import { tool } from "../tool.ts";
 // The scope always comes from the run, never from the model.
 
 const fact = z.object({
-  text: z.string().trim().min(1).max(2_000).describe("One fact, as a sentence that stands alone."),
+  text: z.string().trim().min(1).max(1_000).describe("One fact, as a sentence that stands alone."),
   importance: z.number().min(0).max(1).optional().describe("From 0 to 1. Default: 0.5."),
   replaces: z.array(z.string()).max(50).optional().describe("The ids of memories that this contradicts."),
 });
@@ -54,7 +54,7 @@ export function memoryTools(memory: LongTermMemory): Tool[] {
       description:
         "Search what is remembered from earlier conversations with this user, and from their documents. Use it before asking for something that they may have told you. Each line has a memory's id, its source or date, and its text.",
       input: z.object({
-        query: z.string().min(1).max(2_000).describe("Words that the memory would hold."),
+        query: z.string().min(1).max(1_000).describe("Words that the memory would hold."),
         limit: z.int().min(1).max(15).optional(),
       }),
       effect: "read",

@@ -140,7 +140,11 @@ describe("consolidation", () => {
   it("reads every word in as many passes as it takes, also when the window is smaller than was thought", async () => {
     const noting = (request) =>
       JSON.stringify({
-        facts: [...textIn(request).matchAll(/FACT\d+/g)].map(([fact]) => ({ text: fact.toLowerCase() })),
+        facts: [
+          ...textIn(request)
+            .repeat(2)
+            .matchAll(/FACT\d+/g),
+        ].map(([fact]) => ({ text: fact.toLowerCase() })),
       });
     const small = scriptedModel(refusingAbove(3_000, noting, true), { id: "small" });
     const { runtime, run } = await setUp(() => "Noted.", { memory: true, context: { model: small } });

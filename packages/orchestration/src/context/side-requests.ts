@@ -28,9 +28,9 @@ Write plain text in the conversation's language, in at most ${Math.floor(cut.sum
   const transcript = transcriptOf(droppedBy(cut, state, messages), room - estimateText(opening));
   // A reasoning model's thought counts against this too, and a longer summary is cut afterwards.
   const maxOutputTokens = Math.floor(Math.min(cut.summaryTokens + 4_000, window * 0.25));
-  return requestOf(instructions, `${opening}\n\n${sections({ "The transcript": transcript })}`, {
-    settings: { maxOutputTokens },
-  });
+  // A small model goes on with whatever it read last, so the task comes last too.
+  const text = `${opening}\n\n${sections({ "The transcript": transcript })}\n\nNow write the summary.`;
+  return requestOf(instructions, text, { settings: { maxOutputTokens } });
 }
 
 /** The request of the next pass, and where in the transcript that ends. */

@@ -1,4 +1,4 @@
-import { clip, type Json, parseJson, type ToolTask, textOf } from "@agent/contracts";
+import { clip, type Json, type Memory, parseJson, type ToolTask, textOf } from "@agent/contracts";
 import { undistilled, undistilledTranscript, unseenMemories } from "../context/side-requests.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { Manifest } from "../journal/manifest.ts";
@@ -58,7 +58,9 @@ export function afterMemory(state: SessionState, run: Run, task: ToolTask, { res
     const { readsTo = 0, stored } = expected(run.consolidation, "a consolidation");
     const memories = (parseJson(text) ?? []) as Json[];
     if (readsTo < undistilledTranscript(state).length) return [{ type: "memory.saved", run: run.id, memories }];
-    return [{ type: "run.stopping", run: run.id, ending: { status: "done", output: [...stored, ...memories] } }];
+    // A model may give a fact twice, and it is then one memory.
+    const output = [...new Map([...stored, ...memories].map((one) => [(one as Memory).id, one])).values()];
+    return [{ type: "run.stopping", run: run.id, ending: { status: "done", output } }];
   }
   return [{ type: "memory.recalled", run: run.id, text: run.consolidation ? text : unseenMemories(state, text) }];
 }
