@@ -94,7 +94,8 @@ describe.each(natives)("%s", (name) => {
     const endless = edited(name, { text: "xxxxx", calls: [] }, (events, response) => {
       const at = events.findIndex((event) => JSON.stringify(event).includes("xxxxx"));
       const piece = framed([events[at]]).replace("xxxxx", "x".repeat(100_000));
-      const pour = () => isClosed || response.write(piece, pour);
+      // A write to a closed socket fails at once, and going on would starve the event loop.
+      const pour = (error) => error || response.write(piece, pour);
       response.on("close", () => (isClosed = true));
       response.write(framed(events.slice(0, at)), pour);
     });
