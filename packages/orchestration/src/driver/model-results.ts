@@ -20,6 +20,8 @@ import { expected, type Run } from "../machine/state.ts";
 import { longestServerWaitMs, retryDelay } from "./backoff.ts";
 import { type Finished, stop } from "./finished.ts";
 
+const cancelled: TaskError = { class: "fatal", code: "cancelled", message: "Cancelled." };
+
 /** The journal would replace a credential in a call's arguments, and a call must never run with other arguments than its own. */
 export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): ExecutionResult {
   if (result.status !== "success" || result.output.type !== "reply") return result;
@@ -60,8 +62,7 @@ export function afterModel(
     return content.length === 0 ? [...retraction, reply] : [reply];
   }
 
-  const error: TaskError =
-    result.status === "success" ? { class: "fatal", code: "cancelled", message: "Cancelled." } : result.error;
+  const error = result.status === "success" ? cancelled : result.error;
   const failure = { type: "model.failed", run: run.id, error, usage } as const;
   if (isStopping) return [...retraction, failure];
   if (error.code === "context_overflow" && model) {
@@ -97,14 +98,10 @@ export function afterClosing({ task, result }: Finished): NewEvent[] {
 /** A summary is tried once. If it fails in any way, rules write it. */
 export function afterSummary(draft: Draft, run: Run, { result }: Finished): NewEvent[] {
   const { usage } = result;
+  if (run.phase === "finalizing") return [{ type: "model.failed", run: run.id, error: cancelled, usage }];
   const reply = result.status === "success" && result.output.type === "reply" ? result.output : undefined;
   const error: TaskError | undefined =
     result.status === "success" ? reply?.problem && { class: "correctable", ...reply.problem } : result.error;
-  if (run.phase === "finalizing") {
-    return [
-      { type: "model.failed", run: run.id, error: { class: "fatal", code: "cancelled", message: "Cancelled." }, usage },
-    ];
-  }
   const summary: Summary = reply && !error ? { method: "model", text: textOf(reply.content) } : { method: "rules" };
   const event = compact(draft.state, run, expected(run.model.summarizing, "a cut"), summary, (text) =>
     draft.artifact(text),

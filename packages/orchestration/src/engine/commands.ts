@@ -2,7 +2,7 @@ import { BelayError, isBelayError, type Limits, type RunRow, type Store } from "
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { AgentPlan } from "../journal/manifest.ts";
+import { type AgentPlan, named } from "../journal/manifest.ts";
 import { ownerOf } from "../machine/apply-doubts.ts";
 import { noPrice } from "../machine/budget.ts";
 import { deadlines } from "../machine/interrupts.ts";
@@ -99,6 +99,6 @@ export function assertPriced({ name, lineup, summarizer }: AgentPlan, limits: Li
     (model) => model && !model.price,
   );
   if (!unpriced) return;
-  const { code, message } = noPrice(name, `${unpriced.provider}/${unpriced.id}`);
+  const { code, message } = noPrice(name, named(unpriced).name);
   throw new BelayError(code, message);
 }
