@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { scratch } from "../scratch.fixture.ts";
 import { memoryStore } from "../stores/memory-store.ts";
 import { sqliteStore } from "../stores/sqlite-store.ts";
@@ -65,4 +65,13 @@ it.each([
   const memory = await memoryStore().memory();
   await memory.store("u", [{ text }, { text: "他是一个老师 and so on." }]);
   expect((await memory.search("u", query, { limit: 5 })).map((one) => one.text)).toEqual([text]);
+});
+
+it("ranks equal matches newest first, even if the clock moves during the search", async () => {
+  const memory = await memoryStore().memory();
+  await memory.store("u", [{ text: "Order one." }, { text: "Order two." }, { text: "Order six." }]);
+  let now = Date.now();
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 60_000));
+  onTestFinished(() => clock.mockRestore());
+  expect((await memory.search("u", "order", { limit: 1, peek: true }))[0].text).toBe("Order six.");
 });

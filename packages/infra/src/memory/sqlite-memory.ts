@@ -28,8 +28,8 @@ export async function temporaryDatabase(): Promise<Connection> {
 export async function sqliteMemory(db: Connection, settings: MemorySettings = {}): Promise<LongTermMemory> {
   const { embedder, halfLifeDays = 90 } = settings;
   const vectors = embedder && (await VectorSearch.open(db, embedder, settings));
-  const importanceOf = (row: Pick<Row, "importance" | "used_at">): number =>
-    decayed(row.importance, row.used_at, Date.now(), halfLifeDays);
+  const importanceOf = (row: Pick<Row, "importance" | "used_at">, now = Date.now()): number =>
+    decayed(row.importance, row.used_at, now, halfLifeDays);
   const find = (scope: string, id: string): Row | undefined =>
     db.get("SELECT * FROM memories WHERE scope = ? AND id = ?", scope, id);
   const remove = (scope: string, id: string): number =>
@@ -115,7 +115,9 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
           relevance.set(n, (relevance.get(n) ?? 0) + (weight * score) / (hits[0]?.score || 1));
       }
       const sql = "SELECT * FROM memories WHERE n IN (SELECT value FROM json_each(?)) AND +scope = ?";
-      const scoreOf = (row: Row): number => (relevance.get(row.n) ?? 0) * (1 + 0.25 * importanceOf(row));
+      // One instant for all, or a tick of the clock would reorder equal matches.
+      const now = Date.now();
+      const scoreOf = (row: Row): number => (relevance.get(row.n) ?? 0) * (1 + 0.25 * importanceOf(row, now));
       const best = db
         .all<Row>(sql, JSON.stringify([...relevance.keys()]), scope)
         .map((row) => ({ row, score: scoreOf(row) }))
@@ -125,8 +127,8 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       if (peek || best.length === 0) return best.map(toMemory);
       const used = best.map((row) => ({
         ...row,
-        importance: strengthened(importanceOf(row)),
-        used_at: Date.now(),
+        importance: strengthened(importanceOf(row, now)),
+        used_at: now,
         uses: row.uses + 1,
       }));
       db.transaction(() => {
