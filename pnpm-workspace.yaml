@@ -12,6 +12,7 @@ publicHoistPattern:
   - fast-check
   - node-llama-cpp
   - onnxruntime-web
+  - redis
   - tsdown
   - turbo
   - typescript

@@ -7,7 +7,6 @@ import {
   type PreparedCall,
   type Tool,
   ToolError,
-  type ToolRegistry,
 } from "@agent/contracts";
 import { finalArguments, meantArguments } from "./arguments/final-arguments.ts";
 import { readArguments } from "./arguments/read-arguments.ts";
@@ -17,7 +16,7 @@ import type { Toolset } from "./toolset.ts";
 const mostProblems = 10;
 
 /** Throws a `ToolError` that lists the tools there are. */
-export function findTool(registry: ToolRegistry, name: string): Tool {
+export function findTool(registry: Toolset["tools"], name: string): Tool {
   const tool = registry.get(name);
   if (tool) return tool;
   const names = registry.list().map((known) => known.name);

@@ -5,6 +5,7 @@ import {
   isToolError,
   type Json,
   messageOf,
+  outputParts,
   outputText,
   type TaskError,
   type TaskOutput,
@@ -48,7 +49,7 @@ export async function executeToolTask(
     signal.throwIfAborted();
     invoked = true;
     const output = await tool.execute(input, { signal, idempotencyKey, ...context });
-    return { type: "result", content: [textPart(outputText(output))] };
+    return { type: "result", content: outputParts(output) };
   };
   const resultOf = (settled: Settled<TaskOutput>): ExecutionResult =>
     settled.status === "returned"

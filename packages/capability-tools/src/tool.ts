@@ -30,6 +30,10 @@ export type ToolOptions<Input> = {
   settleMs?: number;
   /** Change it when the tool's meaning changes but its schema does not, so that old approvals do not cover it. */
   version?: string;
+  /** Its results may hold text that an outsider wrote, such as a page or a mail. After one, all but reads need approval. */
+  untrusted?: boolean;
+  /** It needs no approval merely because the conversation holds an untrusted result. */
+  allowAfterUntrusted?: boolean;
   /** What makes two calls the same call. Default: all of the arguments. */
   key?: (input: NoInfer<Input>) => string;
   /** A string reaches the model as it is, anything else as JSON. Throw a `ToolError` when nothing was changed. */
@@ -49,6 +53,8 @@ const optionsSchema = z.strictObject({
   reconcile: aFunction.optional(),
   settleMs: z.number().min(0).optional(),
   version: z.string().optional(),
+  untrusted: z.boolean().optional(),
+  allowAfterUntrusted: z.boolean().optional(),
   key: aFunction.optional(),
   execute: aFunction,
 });
@@ -84,6 +90,8 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     needsApproval: options.needsApproval as Tool["needsApproval"],
     approvalTimeoutMs: options.approvalTimeoutMs,
     settleMs: options.settleMs,
+    untrusted: options.untrusted,
+    allowAfterUntrusted: options.allowAfterUntrusted,
     reconcile: options.reconcile as Tool["reconcile"],
     load: async () => input.load?.().catch((error) => Promise.reject(badInput(error))),
     validate: input.validate,

@@ -1,4 +1,6 @@
 import type { Json, JsonSchema } from "./json.ts";
+import type { Logger } from "./logger.ts";
+import { type ContentPart, textPart } from "./message.ts";
 
 /** `read` changes nothing; `idempotent` is safe to repeat with the same key; `write` is neither. */
 export type Effect = "read" | "idempotent" | "write";
@@ -33,6 +35,15 @@ export type Question = { message: string; schema?: JsonSchema; timeoutMs?: numbe
 
 export type Validation = { ok: true; value: unknown } | { ok: false; problems: string[] };
 
+/** What a runtime tells the parts that it sets up. */
+export type Host = {
+  /** Where relative paths start. */
+  baseDir: string;
+  /** Keeps these values out of the journal, logs and output. */
+  addSecrets(values: Iterable<string>): void;
+  logger?: Logger;
+};
+
 /** A tool as the layers see it. `tool()` makes one. */
 export interface Tool extends ToolSpec {
   readonly effect: Effect;
@@ -41,8 +52,12 @@ export interface Tool extends ToolSpec {
   readonly needsApproval?: ApprovalRule<unknown>;
   readonly approvalTimeoutMs?: number;
   readonly settleMs?: number;
-  /** Slow set-up, awaited when a runtime starts so that a bad schema is found early. */
-  load?(): Promise<void>;
+  /** Its results may hold text that an outsider wrote. */
+  readonly untrusted?: boolean;
+  /** It needs no approval merely because the conversation holds an untrusted result. */
+  readonly allowAfterUntrusted?: boolean;
+  /** Slow set-up, awaited when a runtime starts so that a bad schema or option is found early. */
+  load?(host: Host): Promise<void>;
   validate(input: Json): Validation | Promise<Validation>;
   /** What makes two calls the same call. Default: all of the arguments. */
   key?(input: unknown): string;
@@ -52,6 +67,15 @@ export interface Tool extends ToolSpec {
   /** Makes the call a question to a person, whose reply is its result. `execute` is then never called. */
   question?(input: unknown): Question | Promise<Question>;
 }
+
+/** Tools that are known only once something has been started, as an MCP server's are. Each runtime opens it once. */
+export interface ToolSource {
+  /** Rejects with a `BelayError`, and then leaves nothing running. */
+  open(host: Host): Promise<OpenTools>;
+}
+
+/** `list` gives the tools as they are now, and the same object for one that has not changed. */
+export type OpenTools = { list(): readonly Tool[]; close(): Promise<void> };
 
 /** An agent's allow-list: `list` is what the model is offered, and only what `get` returns can run. */
 export interface ToolRegistry {
@@ -89,6 +113,17 @@ export type PreparedCall = {
   approvalTimeoutMs?: number;
   question?: Question;
 };
+
+const partsMarker = Symbol.for("belay.parts");
+
+/** An output that is more than text, such as one with an image. */
+export function partsOutput(parts: ContentPart[]): unknown {
+  return { [partsMarker]: parts };
+}
+
+export function outputParts(output: unknown): ContentPart[] {
+  return Object(output)[partsMarker] ?? [textPart(outputText(output))];
+}
 
 /** A tool's output as the model reads it: a string as it is, anything else as JSON. Never throws. */
 export function outputText(output: unknown): string {

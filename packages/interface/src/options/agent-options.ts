@@ -7,12 +7,16 @@ import type {
   RetryPolicy,
   Tool,
   ToolRegistry,
+  ToolSource,
 } from "@agent/contracts";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
 import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";
+
+/** What `tool`, a built-in or `mcp` returns. */
+export type ToolEntry = Tool | ToolSource | readonly (Tool | ToolSource)[];
 
 export type AgentOptions<Output = unknown> = {
   name: string;
@@ -21,7 +25,7 @@ export type AgentOptions<Output = unknown> = {
   model: ModelOption;
   /** Text, a file to read at start (a path or a URL), or a function of the run's `data` and `scope`. */
   instructions?: Instructions | { file: string | { href: string } };
-  tools?: readonly Tool[] | ToolRegistry;
+  tools?: readonly ToolEntry[] | ToolRegistry;
   /** By tool name, what would be its `needsApproval`. It overrides the tool's own. */
   // biome-ignore lint/suspicious/noExplicitAny: each rule takes its own tool's input, which the name does not tell
   approvals?: Record<string, ApprovalRule<any>>;
@@ -90,7 +94,14 @@ export function isTool(value: unknown): value is Tool {
   return typeof Object(value).validate === "function" && typeof Object(value).execute === "function";
 }
 
-const aTool = z.custom<Tool>(isTool, "this is not a tool. Make one with tool({ name, description, input, execute }).");
+export function isToolSource(value: unknown): value is ToolSource {
+  return !isTool(value) && typeof Object(value).open === "function";
+}
+
+export const toolEntrySchema = z.custom<ToolEntry>(
+  (value) => [value].flat().every((one) => isTool(one) || isToolSource(one)),
+  "this is not a tool. Make one with tool({ name, description, input, execute }), or call a built-in, as in builtins.calculator().",
+);
 
 export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
   // An agent can be given wherever its options can, as in agent({ ...support, model }).
@@ -106,7 +117,9 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     model: modelSchema,
     prompt: callback<PromptBuilder>().optional(),
     tools: z
-      .union([z.array(aTool), port<ToolRegistry>("a ToolRegistry", "get", "list")], { error: "give a list of tools." })
+      .union([z.array(toolEntrySchema), port<ToolRegistry>("a ToolRegistry", "get", "list")], {
+        error: "give a list of tools.",
+      })
       .optional(),
     output: z
       .custom<Schema<unknown>>(

@@ -16,35 +16,37 @@ import type { AgentOptions } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
 import type { ModelFactory } from "./model-factory.ts";
 import { type WiredModels, wireModels } from "./wire-models.ts";
+import { AgentTools, type Sources } from "./wire-tools.ts";
 
 export type WiredAgent = AgentPlan &
   WiredModels &
   Pick<AgentOptions, "approvals" | "approvalTimeoutMs"> & {
-    /** Also gives Belay's own tools, which it does not list. */
-    tools: ToolRegistry;
+    tools: AgentTools;
     output?: OutputSchema;
     memory?: { tasks: ToolRegistry; answer: OutputSchema };
   };
 
 /** What all of a runtime's agents share. */
-export type Shared = { baseDir: string; factory: ModelFactory; memory: LongTermMemory; artifactReader: Tool };
+export type Shared = {
+  baseDir: string;
+  factory: ModelFactory;
+  memory: LongTermMemory;
+  artifactReader: Tool;
+  sources: Sources;
+};
 
 /** Turns an agent's options into live parts, and finds now whatever would otherwise fail in the middle of a run. */
 export async function wireAgent(options: AgentOptions, shared: Shared): Promise<WiredAgent> {
   const { baseDir, factory, artifactReader } = shared;
-  const { name, instructions = "", tools = [], settings = {}, limits = {}, retry } = options;
+  const { name, instructions = "", settings = {}, limits = {}, retry } = options;
   // Validation has made an object of it.
   const { model: forSummaries, policy = "tiered", ...context } = (options.context ?? {}) as ContextOptions;
-  const own = "get" in tools ? tools : toolRegistry(tools);
-  const added =
-    options.memory === true || (options.memory && options.memory.tools !== false) ? memoryTools(shared.memory) : [];
-  assertFreeNames(name, own, [withdrawTool, artifactReader, ...added]);
-  const registry: ToolRegistry = {
-    register: (tool) => own.register(tool),
-    get: (tool) => own.get(tool) ?? [artifactReader, ...added].find((ours) => ours.name === tool),
-    list: () => (added.length === 0 ? own.list() : [...own.list(), ...added]),
-  };
-  for (const tool of own.list()) await tool.load?.();
+  const hasMemoryTools = options.memory === true || (options.memory && options.memory.tools !== false);
+  const registry = await AgentTools.of(options, shared.sources, {
+    listed: hasMemoryTools ? memoryTools(shared.memory) : [],
+    unlisted: [artifactReader],
+    reserved: [withdrawTool.name],
+  });
   if (isRecord(settings.toolChoice) && !registry.get(settings.toolChoice.name)) {
     const message = `Agent "${name}" must call "${settings.toolChoice.name}" (settings.toolChoice), but has no such tool. Check the name.`;
     throw new BelayError("invalid_config", message);
@@ -94,16 +96,7 @@ async function memoryOf({ memory }: AgentOptions, store: LongTermMemory): Promis
   };
 }
 
-function assertFreeNames(agent: string, tools: ToolRegistry, ours: readonly { name: string }[]): void {
-  const taken = ours.find(({ name }) => tools.get(name));
-  if (!taken) return;
-  throw new BelayError(
-    "invalid_config",
-    `Agent "${agent}" has a tool named "${taken.name}", a name that Belay uses. Rename it.`,
-  );
-}
-
-function assertApprovals({ name, approvals = {} }: AgentOptions, registry: ToolRegistry): void {
+function assertApprovals({ name, approvals = {} }: AgentOptions, registry: AgentTools): void {
   // A misspelt name would leave the real tool unguarded.
   const stray = Object.keys(approvals).find((tool) => !registry.get(tool));
   if (stray === undefined) return;

@@ -11,6 +11,7 @@ import { openStore } from "./open-store.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { type WiredAgent, wireAgent } from "./wire-agent.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
+import { Sources } from "./wire-tools.ts";
 
 /** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
 export async function wireRuntime(
@@ -26,20 +27,9 @@ export async function wireRuntime(
   let parts: MemoryParts;
   const memory = wireMemory(options.memory, () => parts);
   const reader = readArtifactTool(artifactReader, (session, id) => readArtifact(parts.store, session, id));
-  const agents: WiredAgent[] = [];
-  for (const agent of options.agents) {
-    if (agents.some(({ name }) => name === agent.name)) {
-      throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
-    }
-    agents.push(await wireAgent(agent, { baseDir, factory, memory, artifactReader: reader }));
-  }
-  assertProviders(options, agents);
-  const standard = standardExecutor(agents, secrets);
-  const executor = typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
-
   const opened: { close(): unknown }[] = [];
   const closeOpened = async (): Promise<void> => {
-    for (const resource of opened.splice(0)) await resource.close();
+    for (const resource of opened.splice(0).reverse()) await resource.close();
   };
   const own = <T extends { close(): unknown }>(resource: T): T => {
     opened.push(resource);
@@ -51,8 +41,21 @@ export async function wireRuntime(
     const logger =
       options.logger ??
       (log && level !== "silent" ? own(await pinoLogger({ level, destination: place })).logger : undefined);
+    const safe = logger && safeLogger(logger, secrets);
+    const sources = own(new Sources({ baseDir, addSecrets: secrets.add, logger: safe }));
+    const agents: WiredAgent[] = [];
+    for (const agent of options.agents) {
+      if (agents.some(({ name }) => name === agent.name)) {
+        throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
+      }
+      agents.push(await wireAgent(agent, { baseDir, factory, memory, artifactReader: reader, sources }));
+    }
+    assertProviders(options, agents);
+    const standard = standardExecutor(agents, secrets);
+    const executor =
+      typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
     const store = typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption;
-    parts = { store, factory, secrets, logger: logger && safeLogger(logger, secrets) };
+    parts = { store, factory, secrets, logger: safe };
     if (agents.some((agent) => agent.memory)) await memory.open();
     const engine = new Engine({
       agents,
