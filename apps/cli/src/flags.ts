@@ -25,6 +25,7 @@ export function withRunFlags(command: Command): Command {
     .option("--agent <name>", "default: the config's first")
     .option("--session <id>", "continue this conversation")
     .option("--scope <id>", "the tenant or user that the session belongs to")
+    .option("--tools <names>", "the only tools that a run may use, with commas between them", names)
     .option("--data <json>", "given to the instructions and the tools", json);
 }
 
@@ -45,6 +46,10 @@ function limit(text: string, earlier: Record<string, string> = {}): Record<strin
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it as in --limit steps=20.");
   return { ...earlier, [name]: value };
+}
+
+function names(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
 }
 
 export function count(text: string): number {

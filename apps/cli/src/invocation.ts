@@ -79,9 +79,14 @@ export class Invocation {
     } catch (error) {
       if (!isBelayError(error) || error.code !== "missing_key") throw error;
       this.terminal.progress("A model's key is not set here, so the models are not checked.");
+      // A guard may have a model too, and a check calls no other hook than this.
+      const onCalls = ({ middleware }: Pick<RuntimeOptions, "middleware">): Pick<RuntimeOptions, "middleware"> => ({
+        middleware: middleware?.filter(({ beforeTool }) => beforeTool),
+      });
       return this.#open({
         ...options,
-        agents: config.agents.map((agent) => ({ ...agent, model: standIn, context: undefined })),
+        ...onCalls(config),
+        agents: config.agents.map((agent) => ({ ...agent, ...onCalls(agent), model: standIn, context: undefined })),
         memory: undefined,
       });
     }

@@ -41,7 +41,8 @@ export async function prepareCall(
   }
   const value = await validated(tool, given);
   const { approvals = {} } = toolset;
-  const rule = (Object.hasOwn(approvals, tool.name) ? approvals[tool.name] : tool.needsApproval) ?? false;
+  const own = Object.hasOwn(approvals, tool.name) ? approvals[tool.name] : tool.needsApproval;
+  const rule = tool.alwaysAsks || (own ?? false);
   const isPlainRead = tool.effect === "read" && rule === false;
   const settling = {
     validate: (input: Json) => validated(tool, input),
@@ -55,6 +56,8 @@ export async function prepareCall(
     timeoutMs: tool.timeoutMs,
     identity: identityOf(tool, isPlainRead ? input : meantArguments(given, input, tool.inputSchema), value),
     fingerprint: fingerprintOf(tool),
+    untrusted: tool.untrusted || undefined,
+    allowAfterUntrusted: tool.allowAfterUntrusted || toolset.allowAfterUntrusted?.(tool.name) || undefined,
     approval: await approvalOf(tool, rule, input, context),
     approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
     question: tool.question && (await tool.question(value)),

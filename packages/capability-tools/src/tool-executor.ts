@@ -1,6 +1,7 @@
 import {
   type ExecuteOptions,
   type ExecutionResult,
+  isBelayError,
   isRecord,
   isToolError,
   type Json,
@@ -34,9 +35,9 @@ export async function executeToolTask(
   let invoked = false;
 
   const perform = async (signal: AbortSignal): Promise<TaskOutput> => {
-    const { tool: name, arguments: text, fingerprint, idempotencyKey, ...invocation } = task.input;
+    const { tool: name, arguments: text, fingerprint, idempotencyKey, callId, scope, data } = task.input;
     const { session, runId } = task.contextRef;
-    const context = { session, runId, ...invocation };
+    const context = { session, runId, callId, scope, data };
     const tool = findTool(toolset.tools, name);
     if (task.action === "prepare") return { type: "prepared", ...(await prepareCall(tool, text, toolset, context)) };
     if (task.action === "reconcile" && !tool.reconcile) return { type: "cannot-tell", absent: true };
@@ -82,7 +83,9 @@ async function reconcile(tool: Tool, input: unknown, context: ToolContext): Prom
 }
 
 function thrown(error: unknown, invoked: boolean): TaskError {
-  if (isToolError(error)) return { ...toTaskError(error), noEffect: true };
+  // A permission rule that throws stops the run.
+  if (isToolError(error) || (isBelayError(error) && !invoked && error.code === "guard_failed"))
+    return { ...toTaskError(error), noEffect: true };
   return {
     class: "correctable",
     code: "tool_threw",

@@ -7,5 +7,6 @@ export type Toolset = {
   approvals?: Readonly<Record<string, ApprovalRule<unknown>>>;
   /** For tools that set none. */
   approvalTimeoutMs?: number;
+  allowAfterUntrusted?(tool: string): boolean;
   secrets?: Pick<Secrets, "foundIn">;
 };

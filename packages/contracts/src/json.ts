@@ -26,3 +26,11 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+/** A copy with `change` applied to every string and key, at any depth. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === "string") return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as T;
+}

@@ -88,6 +88,8 @@ export type RunOptions = {
   limits?: Limits;
   /** Journalled, and given to instructions and tools. */
   data?: Json;
+  /** The only tools that it may use, by name. `*` stands for any text. Default: all that its permissions allow. */
+  tools?: readonly string[];
 };
 
 /** What today's agents and tools would mean for an unfinished run. */

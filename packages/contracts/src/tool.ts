@@ -56,6 +56,8 @@ export interface Tool extends ToolSpec {
   readonly untrusted?: boolean;
   /** It needs no approval merely because the conversation holds an untrusted result. */
   readonly allowAfterUntrusted?: boolean;
+  /** Every call needs approval, whatever an agent's `approvals` say. */
+  readonly alwaysAsks?: boolean;
   /** Slow set-up, awaited when a runtime starts so that a bad schema or option is found early. */
   load?(host: Host): Promise<void>;
   validate(input: Json): Validation | Promise<Validation>;
@@ -92,9 +94,12 @@ export type ToolInvocation = {
   idempotencyKey: string;
   /** For `execute`: the tool that the call was prepared for. Any other must fail with `tool_changed`, and run nothing. */
   fingerprint?: string;
-  scope?: string;
-  data?: Json;
-};
+  /** Its result is to be marked as untrusted. */
+  untrusted?: true;
+} & Access;
+
+/** What decides which tools a run may use. `tools` are those that it was started with, if it chose. */
+export type Access = { scope?: string; data?: Json; tools?: readonly string[] };
 
 /** All that orchestration knows about a valid call. */
 export type PreparedCall = {
@@ -108,7 +113,11 @@ export type PreparedCall = {
   identity: string[];
   /** Changes with the tool's name, description, schema or version. */
   fingerprint: string;
-  /** Present if the policy wants approval. `note` says why, if the policy itself failed. */
+  /** The arguments before middleware replaced them. It is given these again, so that it never changes its own work. */
+  asked?: Json;
+  untrusted?: true;
+  allowAfterUntrusted?: true;
+  /** Present if the policy wants approval. `note` says why, if middleware asks or the policy itself failed. */
   approval?: { note?: string };
   approvalTimeoutMs?: number;
   question?: Question;

@@ -1,4 +1,7 @@
 export { type Bounded, type Settled, withDeadline } from "./deadline.ts";
+export { credentialShapes } from "./filters/credential-shapes.ts";
+export { type PersonalDataKind, personalDataFilter, personalDataKinds } from "./filters/personal-data.ts";
+export { wordList } from "./filters/word-list.ts";
 export { type LogOptions, logLevels, pinoLogger, safeLogger } from "./logging/logger.ts";
 export { knownSecrets, secretsInEnv } from "./secrets/known-secrets.ts";
 export { parseEnvFile } from "./settings/env-file.ts";

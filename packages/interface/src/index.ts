@@ -17,6 +17,7 @@ export type {
   LongTermMemory,
   Memory,
   Message,
+  Middleware,
   Model,
   ModelConfig,
   ModelReply,
@@ -42,6 +43,7 @@ export * as z from "zod";
 export { type Agent, agent } from "./agent.ts";
 export { builtins } from "./builtins.ts";
 export { loadConfig } from "./config/load-config.ts";
+export { guards } from "./guards/guards.ts";
 export type { AgentOptions } from "./options/agent-options.ts";
 export type { Input } from "./options/run-input.ts";
 export type { RuntimeOptions } from "./options/runtime-options.ts";

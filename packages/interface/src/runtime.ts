@@ -14,6 +14,7 @@ import type {
 import type { RunHandle } from "@agent/orchestration";
 import * as z from "zod";
 import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
+import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
 import { fitted, toAnswer } from "./options/answer.ts";
 import { check, given } from "./options/check.ts";
 import { amount, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
@@ -39,6 +40,8 @@ export type Runtime = {
   answer<Output = string>(interruptId: string, answer: Answer): Promise<RunHandle<Output>>;
   /** Stops the model and reads at once, withdraws approvals, and lets a started write finish. */
   cancel<Output = string>(runId: string): Promise<RunHandle<Output>>;
+  /** Gives an agent more tools, in this process, from its next run on. All or nothing. */
+  register(agent: string | { name: string }, ...tools: ToolEntry[]): Promise<void>;
   /** A handle that watches the run and does not drive it. */
   get<Output = string>(runId: string): Promise<RunHandle<Output>>;
   /** Newest first. */
@@ -89,7 +92,7 @@ const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
 
 /** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { engine, memory, secrets, close } = await wireRuntime(
+  const { engine, agents, memory, secrets, close } = await wireRuntime(
     applyProfile(check(runtimeSchema, options, "createRuntime")),
   );
   const run = (id: string): string => given(identifier, id, "The run id");
@@ -99,6 +102,11 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   return {
     start: async (agent, input, options = {}) =>
       typed(engine.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options))),
+    async register(agent, ...tools) {
+      const name = typeof agent === "string" ? agent : agent?.name;
+      engine.assertHas(name);
+      await agents.find((one) => one.name === name)?.tools.add(check(z.array(toolEntrySchema), tools, "register"));
+    },
     resume: async (id, options = {}) =>
       typed(engine.resume(run(id), given(resumeOptions, options, "Resume options").limits)),
     async answer(id, unchecked) {

@@ -15,7 +15,7 @@ const lookEveryMs = 500;
 export async function chat(invocation: Invocation, flags: RunFlags): Promise<number> {
   const { terminal } = invocation;
   const { runtime, agent } = await invocation.openWithAgents(flags);
-  const { scope, data, limit: limits } = flags;
+  const { scope, data, tools, limit: limits } = flags;
   let { session } = flags;
   const outcomes: Outcome<unknown>[] = [];
   terminal.progress(`Chatting with ${agent}. ${help}`);
@@ -62,7 +62,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
     } else if (input === "/pending") await followPaused();
     else if (/^\/\w+$/.test(input)) terminal.progress(help);
     else if (input !== "") {
-      const run = await runtime.start(agent, input, { session, scope, data, limits });
+      const run = await runtime.start(agent, input, { session, scope, data, tools, limits });
       session = run.session;
       await follow(run);
     }

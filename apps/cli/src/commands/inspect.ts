@@ -94,7 +94,7 @@ function storyOf(event: RunEvent): string[] {
     case "interrupt.opened": {
       const { id, kind, message, tool, input } = event.data.interrupt;
       return [
-        `asked a person (${kind} ${id}): ${brief(kind === "question" ? message : `${tool} ${exactJson(input)}`)}`,
+        `asked a person (${kind} ${id}): ${brief(kind === "question" || !tool ? message : `${tool} ${exactJson(input)}`)}`,
       ];
     }
     case "run.paused":

@@ -10,6 +10,7 @@ export type RunFlags = {
   session?: string;
   scope?: string;
   data?: Json;
+  tools?: string[];
   limit?: Limits;
 };
 
@@ -20,8 +21,8 @@ export async function run(
 ): Promise<number> {
   const { runtime, agent } = await invocation.openWithAgents(flags);
   const input = await textFrom(words);
-  const { session, runId, scope, data, limit: limits } = flags;
-  const started = await runtime.start(agent, input, { session, runId, scope, data, limits });
+  const { session, runId, scope, data, tools, limit: limits } = flags;
+  const started = await runtime.start(agent, input, { session, runId, scope, data, tools, limits });
   const lines = invocation.terminal.canAsk ? new Lines() : undefined;
   try {
     return await reportRun(started, runtime, invocation, { lines });

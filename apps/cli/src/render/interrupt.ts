@@ -5,7 +5,9 @@ import type { Invocation } from "../invocation.ts";
 export function interruptText({ kind, tool, input, message, schema, expiresAt }: Interrupt): string {
   // The model wrote the question, and its lines must not pass for ours.
   const lines =
-    kind === "question" ? message.split("\n").map((line) => `? ${line}`) : [`${tool} ${exactJson(input)}`, message];
+    kind === "question"
+      ? message.split("\n").map((line) => `? ${line}`)
+      : [`${tool === undefined ? "" : `${tool} `}${exactJson(input)}`, message];
   if (schema) lines.push(`The reply must fit: ${exactJson(schema)}`);
   if (expiresAt) lines.push(`It ${hasExpired(expiresAt) ? "expired" : "expires"} at ${expiresAt}.`);
   return lines.join("\n");

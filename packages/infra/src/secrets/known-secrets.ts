@@ -1,4 +1,4 @@
-import { isRecord, type Secrets } from "@agent/contracts";
+import { mapStrings, type Secrets } from "@agent/contracts";
 
 export const redacted = "[redacted]";
 
@@ -80,11 +80,4 @@ function safeLength(text: string, secrets: readonly string[]): number {
     }
   }
   return cut;
-}
-
-function mapStrings<T>(value: T, change: (text: string) => string): T {
-  if (typeof value === "string") return change(value) as T;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as T;
 }

@@ -1,10 +1,7 @@
-import { dirname, resolve } from "node:path";
-import { BelayError, isRecord, messageOf, type Tool } from "@agent/contracts";
+import { BelayError, isRecord, messageOf } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
-import { builtins } from "../builtins.ts";
-import { isTool } from "../options/agent-options.ts";
 import { credentialsOfModels } from "./credentials.ts";
-import { importModule } from "./import-module.ts";
+import { isBuiltIn, withReferences } from "./references.ts";
 import { interpolate } from "./variables.ts";
 
 /** Reads belay.yaml into the shape of `createRuntime`'s options. Whether that shape is right is checked afterwards. */
@@ -18,7 +15,7 @@ export async function readYamlConfig(path: string, profile: string, only?: reado
   }
   const { agents, profiles, ...rest } = document;
   const isNeeded = (key: string): boolean =>
-    !only || only.includes(key) || !/^(agents|model|memory|providers)$/.test(key);
+    !only || only.includes(key) || !/^(agents|model|memory|providers|middleware|permissions)$/.test(key);
   const needed = (options: object): object =>
     Object.fromEntries(Object.entries(options).filter(([key]) => isNeeded(key)));
   const config = interpolate({ ...needed(rest), agents: only ? [] : asList(agents) }, path) as Record<string, unknown>;
@@ -26,11 +23,7 @@ export async function readYamlConfig(path: string, profile: string, only?: reado
   if (only?.includes("memory")) {
     config.secrets = [config.secrets ?? [], credentialsOfModels(interpolate(document, path, ""))].flat();
   }
-  if (Array.isArray(config.agents)) {
-    for (const agent of config.agents.filter(isRecord)) {
-      if (agent.tools !== undefined) agent.tools = await importTools([agent.tools].flat(), path);
-    }
-  }
+  for (const options of [config, config.agents].flat().filter(isRecord)) await withReferences(options, path);
   if (!isRecord(profiles)) return { ...config, profiles };
 
   const filled = Object.entries(profiles).map(([name, options]) => {
@@ -88,9 +81,9 @@ function hintFor(text: string): string {
 function withoutBlanks(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutBlanks);
   if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([key, item]) => item !== null || Object.hasOwn(builtins, key));
+  const entries = Object.entries(value).filter(([key, item]) => item !== null || isBuiltIn(key));
   return Object.fromEntries(
-    entries.map(([key, item]) => [key, /^(extraParams|schema|output)$/.test(key) ? item : withoutBlanks(item)]),
+    entries.map(([key, item]) => [key, /^(extraParams|schema|output|data)$/.test(key) ? item : withoutBlanks(item)]),
   );
 }
 
@@ -98,40 +91,4 @@ function withoutBlanks(value: unknown): unknown {
 function asList(agents: unknown): unknown {
   if (!isRecord(agents) || !Object.values(agents).every(isRecord)) return agents;
   return Object.entries(agents).map(([name, options]) => ({ name, ...(options as object) }));
-}
-
-/** `./tools.ts` is every tool that the module exports, and `./tools.ts#refund` one export. */
-async function importTools(references: unknown[], configPath: string): Promise<unknown[]> {
-  const tools = new Set<unknown>();
-  for (const reference of references) {
-    const refuse = (why: string): BelayError => new BelayError("invalid_config", `${configPath}: ${why}`);
-    const builtin = builtinTool(reference);
-    if (builtin) {
-      tools.add(builtin);
-      continue;
-    }
-    const [, file, name] = /^(.+\.[cm]?[jt]s)(?:#([^#/]+))?$/.exec(String(reference)) ?? [];
-    if (file === undefined)
-      throw refuse(
-        "name each tool by its module, as in ./tools.ts or ./tools.ts#refund, or a built-in one: askPerson.",
-      );
-    const module = await importModule(resolve(dirname(configPath), file.replaceAll("\\", "/")), "tool module");
-    const found = (name === undefined ? Object.values(module) : [module[name]]).flat().filter(isTool);
-    if (found.length === 0) {
-      const exported = Object.keys(module).join(", ") || "nothing";
-      throw refuse(`${reference} is no tool. Export one made with tool(). The module exports: ${exported}.`);
-    }
-    // Node lists a module's exports by name and jiti as written, and the order is part of every request.
-    if (name === undefined) found.sort((a, b) => (a.name < b.name ? -1 : 1));
-    for (const tool of found) tools.add(tool);
-  }
-  return [...tools];
-}
-
-/** `askPerson`, or `askPerson:` with its options below it. */
-function builtinTool(reference: unknown): Tool | undefined {
-  const entries = isRecord(reference) ? Object.entries(reference) : [[String(reference), undefined] as const];
-  const [name = "", options] = entries[0] ?? [];
-  if (entries.length !== 1 || !Object.hasOwn(builtins, name)) return undefined;
-  return builtins[name as keyof typeof builtins]((options ?? undefined) as never);
 }

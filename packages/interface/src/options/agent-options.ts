@@ -11,14 +11,16 @@ import type {
 } from "@agent/contracts";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
+import { toolNames } from "../guards/permissions.ts";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
+import { type GuardOptions, guardOptions } from "./guard-options.ts";
 import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";
 
 /** What `tool`, a built-in or `mcp` returns. */
 export type ToolEntry = Tool | ToolSource | readonly (Tool | ToolSource)[];
 
-export type AgentOptions<Output = unknown> = {
+export type AgentOptions<Output = unknown> = GuardOptions & {
   name: string;
   description?: string;
   /** `provider/id`, `local`, `auto`, a config or a model. A list means fallbacks, and a function chooses for each run. */
@@ -31,6 +33,8 @@ export type AgentOptions<Output = unknown> = {
   approvals?: Record<string, ApprovalRule<any>>;
   /** An approval that has no answer for this long counts as denied, unless its tool sets a time. Default: none. */
   approvalTimeoutMs?: number;
+  /** Tools that need no approval merely because the conversation holds an untrusted result. `*` stands for any text. */
+  allowAfterUntrusted?: readonly string[];
   settings?: ModelSettings;
   limits?: Limits;
   retry?: Partial<RetryPolicy>;
@@ -114,6 +118,8 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     name: identifier,
     description: z.string().optional(),
     ...agentTuning,
+    ...guardOptions,
+    allowAfterUntrusted: toolNames.optional(),
     model: modelSchema,
     prompt: callback<PromptBuilder>().optional(),
     tools: z

@@ -8,8 +8,10 @@ import {
   pairingFault,
   type RunOptions,
   textPart,
+  visibleMessages,
 } from "@agent/contracts";
 import * as z from "zod";
+import { toolNames } from "../guards/permissions.ts";
 import { check } from "./check.ts";
 import { identifier, limitsSchema } from "./fields.ts";
 
@@ -59,7 +61,7 @@ const messagesSchema = z.array(
   ]),
 );
 
-/** The input as messages that can follow any history. */
+/** The input as messages that can follow any history, without invisible characters. */
 export function toMessages(input: Input): Message[] {
   const refuse = (problem: string): BelayError => new BelayError("invalid_input", `The input ${problem}`);
   if (typeof input !== "string" && !Array.isArray(input))
@@ -74,6 +76,7 @@ export function toMessages(input: Input): Message[] {
       { role: "user", content: check(z.array(contentPart), given, "The input", "invalid_input") as ContentPart[] },
     ];
 
+  messages = visibleMessages(messages);
   const last = messages.at(-1);
   if (last?.content.every((part) => part.type === "text" && part.text.trim() === ""))
     throw refuse("is empty. Give the agent something to do.");
@@ -84,7 +87,14 @@ export function toMessages(input: Input): Message[] {
 }
 
 const runOptionsSchema = z
-  .strictObject({ session: identifier, runId: identifier, scope: identifier, limits: limitsSchema, data: z.unknown() })
+  .strictObject({
+    session: identifier,
+    runId: identifier,
+    scope: identifier,
+    limits: limitsSchema,
+    tools: toolNames,
+    data: z.unknown(),
+  })
   .partial();
 
 export function toRunOptions(given: RunOptions): RunOptions {

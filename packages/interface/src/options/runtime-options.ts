@@ -5,6 +5,7 @@ import * as z from "zod";
 import { type AgentOptions, agentSchema, agentTuning } from "./agent-options.ts";
 import { type MemoryOptions, memorySchema } from "./context-options.ts";
 import { callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
+import { type GuardOptions, guardOptions } from "./guard-options.ts";
 import { modelSchema, type Provider, priceSchema, providerSchema } from "./model-options.ts";
 
 type Deployment = {
@@ -27,28 +28,29 @@ export type Profile = Deployment & {
   agents?: Record<string, Partial<Pick<AgentOptions, keyof typeof agentTuning>>>;
 };
 
-export type RuntimeOptions = Deployment & {
-  agents: readonly AgentOptions[];
-  /** More providers, by the name that comes before the slash. One of these replaces a built-in one. */
-  providers?: Record<string, Provider>;
-  /** By `provider/id`. These override the price list, and a model's own `price` overrides them. */
-  prices?: Record<string, Price>;
-  /** Called when an interrupt opens, and again later if it throws or its process dies. The run does not wait for it. */
-  onInterrupt?: (interrupt: Interrupt) => unknown;
-  /** Default: timers in this process. */
-  dispatcher?: Dispatcher;
-  /** Takes the place of `log`. Records are redacted first. */
-  logger?: Logger;
-  /** Replaces the default executor, or wraps it. */
-  executor?: Executor | ((standard: Executor) => Executor);
-  /** More values to keep out of the journal, logs and output, besides models' keys and credentials in the environment. */
-  secrets?: readonly (string | undefined)[];
-  profiles?: Record<string, Profile>;
-  /** Default: `BELAY_PROFILE`, else `NODE_ENV`, else `development`. */
-  profile?: string;
-  /** Where relative paths start. Default: the config file's folder, or the working one. */
-  baseDir?: string;
-};
+export type RuntimeOptions = Deployment &
+  GuardOptions & {
+    agents: readonly AgentOptions[];
+    /** More providers, by the name that comes before the slash. One of these replaces a built-in one. */
+    providers?: Record<string, Provider>;
+    /** By `provider/id`. These override the price list, and a model's own `price` overrides them. */
+    prices?: Record<string, Price>;
+    /** Called when an interrupt opens, and again later if it throws or its process dies. The run does not wait for it. */
+    onInterrupt?: (interrupt: Interrupt) => unknown;
+    /** Default: timers in this process. */
+    dispatcher?: Dispatcher;
+    /** Takes the place of `log`. Records are redacted first. */
+    logger?: Logger;
+    /** Replaces the default executor, or wraps it. */
+    executor?: Executor | ((standard: Executor) => Executor);
+    /** More values to keep out of the journal, logs and output, besides models' keys and credentials in the environment. */
+    secrets?: readonly (string | undefined)[];
+    profiles?: Record<string, Profile>;
+    /** Default: `BELAY_PROFILE`, else `NODE_ENV`, else `development`. */
+    profile?: string;
+    /** Where relative paths start. Default: the config file's folder, or the working one. */
+    baseDir?: string;
+  };
 
 const deployment = {
   store: z
@@ -79,6 +81,7 @@ const profileSchema = z.strictObject({
 export const runtimeSchema: z.ZodType<RuntimeOptions> = z.strictObject({
   agents: z.array(agentSchema),
   ...deployment,
+  ...guardOptions,
   providers: z
     .record(z.string().regex(/^[^/]+$/), providerSchema, {
       error: ({ code }) => (code === "invalid_key" ? "a provider's name cannot hold a slash." : undefined),

@@ -11,7 +11,11 @@ export function standardExecutor(agents: readonly WiredAgent[], secrets: Secrets
       const agent = byName.get(task.agent);
       if (!agent) return Promise.reject(new Error(`there is no agent "${task.agent}"`));
       const memory = task.purpose === "memory" ? agent.memory : undefined;
-      if (task.kind === "tool") return executeToolTask(task, memory ? { tools: memory.tasks } : agent, options);
+      if (task.kind === "tool") {
+        // Whether a write happened must be found out even if the run may no longer make it.
+        const tools = memory?.tasks ?? (task.action === "reconcile" ? agent.tools : agent.within(task.input));
+        return executeToolTask(task, memory ? { tools } : { ...agent, tools }, options);
+      }
       const kit = agent.modelFor(task.model);
       if (!kit) return Promise.reject(new Error(`agent "${task.agent}" has no model "${task.model}"`));
       const reading = task.purpose ? { parser: parsers.native, output: memory?.answer } : { output: agent.output };

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { factsSchema, memoryTasks, memoryTools, outputSchemaOf, toolRegistry } from "@agent/capability-tools";
 import {
+  type Access,
   BelayError,
   isRecord,
   type LongTermMemory,
@@ -12,17 +13,20 @@ import {
 } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { type AgentPlan, policies, withdrawTool } from "@agent/orchestration";
+import { isNamedBy } from "../guards/permissions.ts";
 import type { AgentOptions } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
 import type { ModelFactory } from "./model-factory.ts";
+import { assertDenials, type Guards, toolsWithin, wireGuards } from "./wire-guards.ts";
 import { type WiredModels, wireModels } from "./wire-models.ts";
 import { AgentTools, type Sources } from "./wire-tools.ts";
 
 export type WiredAgent = AgentPlan &
   WiredModels &
-  Pick<AgentOptions, "approvals" | "approvalTimeoutMs"> & {
+  Pick<AgentOptions, "approvals"> & {
+    allowAfterUntrusted(tool: string): boolean;
+    within(access: Access): Pick<AgentTools, "get" | "list">;
     tools: AgentTools;
-    output?: OutputSchema;
     memory?: { tasks: ToolRegistry; answer: OutputSchema };
   };
 
@@ -33,6 +37,7 @@ export type Shared = {
   memory: LongTermMemory;
   artifactReader: Tool;
   sources: Sources;
+  guards: Guards;
 };
 
 /** Turns an agent's options into live parts, and finds now whatever would otherwise fail in the middle of a run. */
@@ -52,8 +57,16 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     throw new BelayError("invalid_config", message);
   }
   assertApprovals(options, registry);
+  const own = await wireGuards(options, factory);
+  assertDenials(`agent "${name}"`, own.permissions, registry.list());
+  const rules = [...own.permissions, ...shared.guards.permissions];
+  const within: WiredAgent["within"] = (access) => toolsWithin(registry, name, rules, access);
   return {
     name,
+    middleware: [...own.middleware, ...shared.guards.middleware],
+    within,
+    toolsFor: (access) => (access ? within(access) : registry).list(),
+    allowAfterUntrusted: (tool) => isNamedBy(options.allowAfterUntrusted ?? [], tool),
     approvals: options.approvals,
     approvalTimeoutMs: options.approvalTimeoutMs,
     ...(await wireModels(options, forSummaries, factory)),

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { providerNames } from "@agent/capability-llm";
 import { readArtifactTool } from "@agent/capability-tools";
 import { BelayError, type LongTermMemory, type Secrets } from "@agent/contracts";
-import { knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
+import { credentialShapes, knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
 import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
@@ -10,13 +10,18 @@ import { ModelFactory } from "./model-factory.ts";
 import { openStore } from "./open-store.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { type WiredAgent, wireAgent } from "./wire-agent.ts";
+import { assertDenials, wireGuards } from "./wire-guards.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
 import { Sources } from "./wire-tools.ts";
 
 /** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
-export async function wireRuntime(
-  options: RuntimeOptions,
-): Promise<{ engine: Engine; memory: LongTermMemory; secrets: Secrets; close(): Promise<void> }> {
+export async function wireRuntime(options: RuntimeOptions): Promise<{
+  engine: Engine;
+  agents: readonly WiredAgent[];
+  memory: LongTermMemory;
+  secrets: Secrets;
+  close(): Promise<void>;
+}> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
   const secrets = knownSecrets([
     ...secretsInEnv(process.env),
@@ -43,14 +48,21 @@ export async function wireRuntime(
       (log && level !== "silent" ? own(await pinoLogger({ level, destination: place })).logger : undefined);
     const safe = logger && safeLogger(logger, secrets);
     const sources = own(new Sources({ baseDir, addSecrets: secrets.add, logger: safe }));
+    const guards = await wireGuards(options, factory);
     const agents: WiredAgent[] = [];
     for (const agent of options.agents) {
       if (agents.some(({ name }) => name === agent.name)) {
         throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
       }
-      agents.push(await wireAgent(agent, { baseDir, factory, memory, artifactReader: reader, sources }));
+      agents.push(await wireAgent(agent, { baseDir, factory, memory, artifactReader: reader, sources, guards }));
     }
     assertProviders(options, agents);
+    if (agents.length > 0)
+      assertDenials(
+        "the runtime",
+        guards.permissions,
+        agents.flatMap(({ tools }) => tools.list()),
+      );
     const standard = standardExecutor(agents, secrets);
     const executor =
       typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
@@ -62,6 +74,7 @@ export async function wireRuntime(
       store,
       executor,
       secrets,
+      outputFilter: credentialShapes,
       concurrency: { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency },
       dispatcher: options.dispatcher ?? timerDispatcher(),
       sweepMs: sweepMs === false ? undefined : sweepMs,
@@ -76,7 +89,7 @@ export async function wireRuntime(
       if (stragglers) stragglers.then(closeOpened).catch(() => {});
       else await closeOpened();
     };
-    return { engine, memory, secrets, close };
+    return { engine, agents, memory, secrets, close };
   } catch (error) {
     await closeOpened();
     throw error;

@@ -68,6 +68,10 @@ export class AgentTools implements Pick<ToolRegistry, "get" | "list"> {
     return [...this.#own.list(), ...this.#served(), ...this.#ours.listed];
   }
 
+  isUnlisted(name: string): boolean {
+    return this.#ours.unlisted.some((tool) => tool.name === name);
+  }
+
   /** A server can add a tool at any time. It never takes the place of another, so a name that two servers claim is nobody's. */
   #served(): Tool[] {
     const tools = [...this.#opened].flatMap((source) => source.list());

@@ -1,4 +1,4 @@
-import type { Delta, Executor, Secrets, Store } from "@agent/contracts";
+import type { Delta, Executor, Secrets, Store, TextFilter } from "@agent/contracts";
 import type { AgentPlan, Manifest, ManifestContext } from "../journal/manifest.ts";
 import type { Semaphore } from "./semaphore.ts";
 import type { Stragglers } from "./stragglers.ts";
@@ -9,6 +9,8 @@ export type DriverContext = {
   /** Never rejects. */
   executor: Executor;
   secrets: Secrets;
+  /** Takes what looks like a credential out of all that a model says. */
+  outputFilter: TextFilter;
   agents: ReadonlyMap<string, AgentPlan>;
   manifestOf(agent: AgentPlan, context: ManifestContext): Manifest;
   slots: { tools: Semaphore; provider(name: string): Semaphore };

@@ -58,7 +58,7 @@ export async function drive(
       pool.forget(results);
       // A process that was frozen after storing a write's intent must not start it once another has taken over.
       if (turn.launches.size > 0) await lease.confirm();
-      for (const { work, task } of turn.launches.values()) pool.launch(work, task);
+      for (const { work, task } of turn.launches.values()) pool.launch(work, task, journal.state.scope);
       pool.keepQueued(turn.queued);
       const { state } = journal;
       if (draining || state.active === undefined || isStopping(state)) pool.abort();

@@ -24,8 +24,16 @@ export function manifestToday(
       : { code: "routing_failed", message: `${message} Fix its model function, or the run's data.` };
   }
   try {
-    return context.manifestOf(agent, { lineup, data, scope, readsArtifacts, mayWithdraw: showsPending(state, runId) });
+    return context.manifestOf(agent, {
+      lineup,
+      data,
+      scope,
+      tools: run.tools,
+      readsArtifacts,
+      mayWithdraw: showsPending(state, runId),
+    });
   } catch (cause) {
+    if (isBelayError(cause) && cause.code === "guard_failed") return { code: cause.code, message: cause.message };
     const message = `The instructions of agent "${agent.name}" failed: ${messageOf(cause)}. Fix them, or the run's data.`;
     return { code: "instructions_failed", message };
   }

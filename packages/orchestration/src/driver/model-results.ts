@@ -2,6 +2,7 @@ import {
   type AssistantPart,
   type ExecutionResult,
   estimateMessages,
+  type ModelTask,
   type RunError,
   type Secrets,
   type TaskError,
@@ -38,7 +39,7 @@ export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): E
 export function afterModel(
   { state, now }: Draft,
   run: Run,
-  { task, result, streamed }: Finished,
+  { task, result, streamed, asks, unsent, retracts }: Finished & { task: ModelTask },
   { model, windows }: { model?: ModelPlan; windows: Map<string, number> },
 ): NewEvent[] {
   const { usage } = result;
@@ -47,28 +48,23 @@ export function afterModel(
   if (result.status === "success" && result.output.type === "reply" && !isStopping) {
     const { content: parts, finish, problem, modelVersion, value } = result.output;
     const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: newId.call() } : part));
-    const step = run.steps + 1;
-    const reply: NewEvent = {
-      type: "model.replied",
-      run: run.id,
-      step,
-      content,
-      finish,
-      problem,
-      modelVersion,
-      value,
-      usage,
-    };
-    return content.length === 0 ? [...retraction, reply] : [reply];
+    const reply = { step: run.steps + 1, content, finish, problem, modelVersion, value };
+    if (asks?.hook === "afterModel")
+      return [...retraction, { type: "guard.held", run: run.id, held: { ...asks, reply }, usage }];
+    return [
+      ...(content.length === 0 || retracts ? retraction : []),
+      { type: "model.replied", run: run.id, ...reply, usage },
+    ];
   }
+  if (asks?.hook === "beforeModel" && !isStopping) return [{ type: "guard.held", run: run.id, held: asks, usage }];
 
   const error = result.status === "success" ? cancelled : result.error;
-  const failure = { type: "model.failed", run: run.id, error, usage } as const;
+  const failure = { type: "model.failed", run: run.id, error, usage, unsent } as const;
   if (isStopping) return [...retraction, failure];
   if (error.code === "context_overflow" && model) {
     const key = windowKey(model);
     const before = state.windows[key] ?? windows.get(key) ?? model.contextWindow;
-    const isPass = run.consolidation !== undefined && task.kind === "model";
+    const isPass = run.consolidation !== undefined;
     const refused = isPass ? estimateMessages(task.input.messages) : requestTokens(state, run);
     const window = windowAfter(before, error.contextWindow, refused);
     if (error.contextWindow !== undefined) windows.set(key, error.contextWindow);

@@ -10,7 +10,7 @@ import { beginModel } from "./begin-model.ts";
 import { manifestToday } from "./manifest-today.ts";
 import { memoryTaskFor } from "./memory-tasks.ts";
 import { shortestVouchMs } from "./stragglers.ts";
-import { attemptOf, taskIdOf, toolTaskFor } from "./tasks.ts";
+import { attemptOf, baseOf, taskIdOf, toolTaskFor } from "./tasks.ts";
 import { getsSlot, type Planner, type Turn } from "./turn.ts";
 
 /** Records all that is due now, deciding again after each event. It starts nothing, so it can be repeated. */
@@ -58,7 +58,7 @@ function activate(run: Run, draft: Draft, turn: Turn, { context, session }: Plan
   }
   turn.manifest = manifest;
   draft.attach(manifest.blob);
-  draft.add({ type: run.input ? "run.started" : "run.continued", run: run.id, terms: manifest.terms });
+  draft.add({ type: run.input && !run.held ? "run.started" : "run.continued", run: run.id, terms: manifest.terms });
 }
 
 function begin(work: Work, draft: Draft, turn: Turn, planner: Planner): void {
@@ -68,7 +68,10 @@ function begin(work: Work, draft: Draft, turn: Turn, planner: Planner): void {
   if (pool.isRunning(id) || turn.launches.has(id)) return;
   if (!("call" in work)) {
     if (work.kind === "model" || work.kind === "summary") beginModel(work.run, draft, turn, planner);
-    else if (getsSlot(work, turn, planner))
+    else if (work.kind === "check") {
+      const base = baseOf(work, draft.state, session, manifest.terms.retry);
+      turn.launches.set(id, { work, task: { kind: "check", input: expected(work.run.input, "an input"), ...base } });
+    } else if (getsSlot(work, turn, planner))
       turn.launches.set(id, { work, task: memoryTaskFor(work, draft.state, session, manifest) });
     return;
   }

@@ -1,14 +1,15 @@
-import type { ExecutionResult, ToolTask } from "@agent/contracts";
+import { type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
 import type { Draft } from "../journal/draft.ts";
-import type { NewEvent } from "../journal/events.ts";
+import type { CallResult, NewEvent } from "../journal/events.ts";
 import type { Manifest } from "../journal/manifest.ts";
 import { isGoingOn } from "../machine/apply-doubts.ts";
 import { type Call, findCall, findDoubt, findRun, type Run } from "../machine/state.ts";
-import { failure } from "../machine/wording.ts";
 import { retryDelay } from "./backoff.ts";
+import { callResult } from "./call-result.ts";
 import type { DriverContext } from "./context.ts";
 import { findingOf } from "./findings.ts";
 import { type Finished, stop } from "./finished.ts";
+import { afterCheck, afterWithholding } from "./guard-results.ts";
 import { afterMemory } from "./memory-tasks.ts";
 import { afterModel, afterSummary } from "./model-results.ts";
 import { type Stragglers, shortestVouchMs } from "./stragglers.ts";
@@ -17,28 +18,45 @@ import { type Stragglers, shortestVouchMs } from "./stragglers.ts";
 export function eventsFor(
   draft: Draft,
   finished: Finished,
+  context: DriverContext,
+  manifest: Manifest | undefined,
+): NewEvent[] {
+  const run = findRun(draft.state, finished.task.contextRef.runId);
+  if (!run) return [];
+  const { charges = [], change } = finished;
+  const notes: NewEvent[] = charges.map((usage) => ({ type: "guard.charged", run: run.id, usage }));
+  if (change) notes.push({ type: "request.changed", run: run.id, change });
+  return notes.concat(afterTask(draft, run, finished, context, manifest));
+}
+
+function afterTask(
+  draft: Draft,
+  run: Run,
+  finished: Finished,
   { stragglers, windows }: DriverContext,
   manifest: Manifest | undefined,
 ): NewEvent[] {
   const { state, now } = draft;
-  const { task, result } = finished;
-  const run = findRun(state, task.contextRef.runId);
-  if (!run) return [];
+  const { task, result, withheld } = finished;
+  if (task.kind === "check") return afterCheck(run, finished);
   if (task.purpose === "summary") return afterSummary(draft, run, finished);
   if (task.kind === "model")
-    return afterModel(draft, run, finished, { model: manifest?.lineup.models[run.choice], windows });
+    return afterModel(draft, run, { ...finished, task }, { model: manifest?.lineup.models[run.choice], windows });
   if (task.purpose === "memory") return afterMemory(state, run, task, finished);
   const call = findCall(run, task.input.callId);
   // Meanwhile the run may have stopped, or a late result or a person may have settled the call.
   if (!call || call.status === "finished" || (task.action !== "execute" && !isGoingOn(run))) return [];
   if (task.action === "prepare" && call.status !== "new") return [];
-  if (task.action !== "reconcile") return afterTool(run, call, task, result, { now, stragglers });
+  if (task.action !== "reconcile") {
+    const usual = afterTool(run, call, task, result, { now, stragglers });
+    return withheld ? afterWithholding(draft, run, call, { result, withheld }, usual) : usual;
+  }
 
   const doubt = findDoubt(state, call.idempotencyKey);
   if (!doubt?.next || doubt.next.step === "ask" || doubt.attempt !== task.attempt) return [];
   // It looked before a person allowed the retry, or before the attempt ended, and is asked again.
   if (doubt.next.step === "retry" && finished.startedAt < (doubt.runningUntil ?? 0)) return [];
-  const finding = findingOf(doubt, result, finished.startedAt, now);
+  const finding = findingOf(doubt, task, result, finished.startedAt, now);
   return [{ type: "tool.reconciled", run: run.id, call: call.id, tool: call.tool, finding }];
 }
 
@@ -53,13 +71,14 @@ function afterTool(
   const finish = { type: "tool.finished", ...about, durationMs: result.usage.durationMs } as const;
   if (result.status === "success") {
     const { output } = result;
-    if (output.type === "result") return [{ ...finish, result: { content: output.content, isError: false } }];
+    if (output.type === "result") return [{ ...finish, result: callResult(task, output.content) }];
     if (output.type !== "prepared") throw new Error(`A tool task gave the output "${output.type}".`);
     const { type: _, ...prepared } = output;
     return [{ type: "tool.prepared", ...about, prepared }];
   }
 
   const { error } = result;
+  const failure = (text: string): CallResult => callResult(task, [textPart(text)], true);
   const mayHaveHappened = task.action === "execute" && call.prepared?.effect !== "read" && !error.noEffect;
   if (mayHaveHappened && call.prepared?.effect === "write") {
     if (result.status !== "failure" || error.class !== "correctable") {

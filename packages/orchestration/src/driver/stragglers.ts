@@ -1,8 +1,8 @@
-import type { ExecutionResult, ToolTask } from "@agent/contracts";
+import { type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
 import type { Draft } from "../journal/draft.ts";
 import type { CallResult } from "../journal/events.ts";
 import { findDoubt, isUnfinished } from "../machine/state.ts";
-import { failure } from "../machine/wording.ts";
+import { callResult } from "./call-result.ts";
 
 /** How far ahead an attempt is vouched for: as long as it has lingered, within these. If its process dies, that runs out. */
 export const shortestVouchMs = 3000;
@@ -42,7 +42,7 @@ export class Stragglers {
   async end(task: ToolTask, result: ExecutionResult): Promise<void> {
     clearTimeout(this.#timers.get(task.input.idempotencyKey));
     this.#timers.delete(task.input.idempotencyKey);
-    const known = knownResult(result);
+    const known = knownResult(task, result);
     await this.#append(task, (draft) =>
       known ? late(draft, task, known, result.usage.durationMs) : linger(draft, task, 0),
     );
@@ -59,9 +59,10 @@ export class Stragglers {
 }
 
 /** Undefined if the outcome is as unknown as before. */
-function knownResult(result: ExecutionResult): CallResult | undefined {
-  if (result.status !== "success") return result.error.noEffect ? failure(result.error.message) : undefined;
-  return result.output.type === "result" ? { content: result.output.content, isError: false } : undefined;
+function knownResult(task: ToolTask, result: ExecutionResult): CallResult | undefined {
+  if (result.status !== "success")
+    return result.error.noEffect ? callResult(task, [textPart(result.error.message)], true) : undefined;
+  return result.output.type === "result" ? callResult(task, result.output.content) : undefined;
 }
 
 function linger(draft: Draft, { input: { idempotencyKey: key }, attempt }: ToolTask, ms: number): void {

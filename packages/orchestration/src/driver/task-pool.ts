@@ -1,9 +1,11 @@
 import { setMaxListeners } from "node:events";
-import type { Delta, ExecutionResult, TaskUnit, ToolTask } from "@agent/contracts";
+import type { ExecutionResult, ToolTask } from "@agent/contracts";
 import type { Work } from "../machine/command.ts";
+import type { Run } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
-import type { Finished } from "./finished.ts";
+import type { Finished, Task } from "./finished.ts";
 import { withoutSecretCalls } from "./model-results.ts";
+import { perform } from "./perform.ts";
 import type { Ticket } from "./semaphore.ts";
 import { taskIdOf } from "./tasks.ts";
 
@@ -55,12 +57,12 @@ export class TaskPool {
     }
   }
 
-  launch(work: Work, task: TaskUnit): void {
+  launch(work: Work, task: Task, scope: string | undefined): void {
     const ticket = this.#tickets.get(task.id);
     this.#tickets.delete(task.id);
     const isWrite = task.kind === "tool" && work.kind === "execute" && work.call.prepared?.effect === "write";
     const write = isWrite ? task : undefined;
-    const done = this.#perform(task, this.#signalFor(work), write).then((finished) => {
+    const done = this.#perform(task, { run: work.run, scope }, this.#signalFor(work), write).then((finished) => {
       ticket?.release();
       flight.finished = finished;
       this.#wake();
@@ -111,20 +113,22 @@ export class TaskPool {
     return this.#abortable.signal;
   }
 
-  async #perform(task: TaskUnit, signal: AbortSignal, write: ToolTask | undefined): Promise<Finished> {
-    const { executor, secrets, onDelta, stragglers } = this.#context;
+  async #perform(
+    task: Task,
+    about: { run: Run; scope?: string },
+    signal: AbortSignal,
+    write: ToolTask | undefined,
+  ): Promise<Finished> {
+    const { secrets, onDelta, stragglers } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = Date.now();
     let streamed = false;
     let hasEnded = false;
-    const streams: Partial<Record<Delta["type"], ReturnType<typeof secrets.stream>>> = {};
-    const result = await executor.execute(task, {
+    const { result, ...guarded } = await perform(this.#context, task, about, {
       signal,
       onDelta: ({ type, text }) => {
-        if (task.purpose) return;
         streamed = true;
-        streams[type] ??= secrets.stream((safe) => onDelta(this.#session, { type, text: safe, run, seq }));
-        streams[type].push(text);
+        onDelta(this.#session, { type, text, run, seq });
       },
       onLate: (late) => {
         hasEnded = true;
@@ -132,8 +136,7 @@ export class TaskPool {
       },
     });
     if (write && !hasEnded && isStillRunning(result)) stragglers.add(write);
-    if (result.status === "success") for (const stream of Object.values(streams)) stream.end();
-    return { task, result: withoutSecretCalls(result, secrets), streamed, startedAt };
+    return { ...guarded, task, result: withoutSecretCalls(result, secrets), streamed, startedAt };
   }
 }
 

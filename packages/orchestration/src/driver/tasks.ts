@@ -1,4 +1,5 @@
 import type { ModelRequest, ModelTask, RetryPolicy, TaskUnit, ToolTask } from "@agent/contracts";
+import { artifactReader } from "../journal/artifacts.ts";
 import type { ModelPlan } from "../journal/manifest.ts";
 import { preparedOf } from "../machine/apply-calls.ts";
 import { doubtOf } from "../machine/apply-doubts.ts";
@@ -41,18 +42,28 @@ export function modelTaskFor(
 
 export function toolTaskFor(work: CallWork, state: SessionState, session: string, retry: RetryPolicy): ToolTask {
   const { kind: action, run, call } = work;
+  // An artifact may be the rest of an untrusted result.
+  const isUntrusted = call.prepared?.untrusted || (call.tool === artifactReader && state.untrusted !== undefined);
   const input = {
     callId: call.id,
     tool: call.tool,
-    // A repeated call can have other arguments, and `reconcile` is asked about the attempt that was made.
-    arguments: action === "reconcile" ? JSON.stringify(doubtOf(state, call).input) : call.arguments,
+    arguments: argumentsFor(work, state),
+    ...(isUntrusted && action !== "prepare" && { untrusted: true as const }),
     idempotencyKey: call.idempotencyKey,
     fingerprint: action === "execute" ? preparedOf(call).fingerprint : undefined,
     scope: state.scope,
+    tools: run.tools,
     data: run.data === undefined ? undefined : structuredClone(run.data),
   };
   const timeoutMs = action === "prepare" ? prepareTimeoutMs : preparedOf(call).timeoutMs;
   return { kind: "tool", action, timeoutMs, input, ...baseOf(work, state, session, retry) };
+}
+
+function argumentsFor({ kind, call }: CallWork, state: SessionState): string {
+  // A repeated call can have other arguments, and `reconcile` is asked about the attempt that was made.
+  if (kind === "reconcile") return JSON.stringify(doubtOf(state, call).input);
+  const asked = kind === "prepare" ? call.prepared?.asked : undefined;
+  return asked === undefined ? call.arguments : JSON.stringify(asked);
 }
 
 export function baseOf(

@@ -1,13 +1,14 @@
-import type { BelayError, TaskUnit } from "@agent/contracts";
+import type { BelayError } from "@agent/contracts";
 import type { Manifest } from "../journal/manifest.ts";
 import type { Work } from "../machine/command.ts";
 import type { DriverContext } from "./context.ts";
+import type { Task } from "./finished.ts";
 import type { TaskPool } from "./task-pool.ts";
 import { taskIdOf } from "./tasks.ts";
 
 /** What the driver is to do once the draft is stored. */
 export type Turn = {
-  launches: Map<string, { work: Work; task: TaskUnit }>;
+  launches: Map<string, { work: Work; task: Task }>;
   /** Tasks that are due but wait for a slot. */
   queued: Set<string>;
   wakeAt?: number;

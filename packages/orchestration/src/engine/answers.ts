@@ -60,17 +60,20 @@ async function edit(
   const open = findInterrupt(journal.state, id);
   const run = findRun(journal.state, open?.interrupt.runId);
   const call = open && findCall(run, open.call);
-  if (!run || !call) return undefined;
+  if (!run) return undefined;
   const refuse = (why: string): BelayError => new BelayError("invalid_input", `${why} Interrupt ${id} is still open.`);
+  if (!call || call.held) throw refuse("What a guard holds cannot be edited. Approve it as it is, or deny it.");
   const text = JSON.stringify(input);
   if (context.secrets.foundIn(text))
     throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
-  const prepared = await prepareToday(context, journal, run, { ...call, arguments: text });
+  const prepared = await prepareToday(context, journal, run, { ...call, arguments: text, prepared: undefined });
   if ("refusal" in prepared) throw refuse(prepared.refusal);
   // A misspelt field would vanish, and the call would run with its default.
-  const dropped = droppedField(input, prepared.input);
+  const given = prepared.asked ?? prepared.input;
+  const dropped = droppedField(input, given);
   if (dropped !== undefined) throw refuse(`${call.tool} has no argument "${dropped}". Check its spelling.`);
-  return { input: prepared.input, identity: prepared.identity, transformed: prepared.transformed };
+  // If middleware changes them, what it makes of them is not covered, and is asked about.
+  return { input: given, identity: prepared.identity, transformed: prepared.transformed };
 }
 
 function droppedField(given: unknown, final: unknown): string | undefined {

@@ -73,7 +73,7 @@ async function effectsOn(context: DriverContext, journal: Journal, runId: string
 async function effectOn(context: DriverContext, journal: Journal, run: Run, call: Call): Promise<Effect | undefined> {
   const stored = call.prepared;
   // A reply needs no tool, and a call that was never prepared may never have been valid.
-  if (!stored || stored.question) return undefined;
+  if (!stored || stored.question || call.held) return undefined;
   const today = await prepareToday(context, journal, run, call);
   const subject = `${call.tool} ${call.arguments.length > 200 ? `call ${call.id}` : call.arguments}`;
   if ("refusal" in today) return cannot(`${subject} can no longer run, and the model would be told: ${today.refusal}`);
@@ -82,7 +82,7 @@ async function effectOn(context: DriverContext, journal: Journal, run: Run, call
   // An open approval is taken as given, since the question is whether it would still count.
   const approval =
     call.status === "waiting" || lacksApproval(call, stored) ? { ...call.approval, granted: stored } : call.approval;
-  if (!lacksApproval({ approval, toolChanged }, today)) return undefined;
+  if (!lacksApproval({ ...call, approval, toolChanged }, today)) return undefined;
   const why = toolChanged
     ? "the tool's description, schema or version has changed"
     : approval

@@ -55,7 +55,7 @@ export async function queueOnce(journal: Journal, store: Store, event: Queued): 
 export function resume(
   draft: Draft,
   id: string,
-  { tools }: AgentPlan,
+  agent: AgentPlan,
   hasFailed: boolean,
   limits: Limits | undefined,
 ): void {
@@ -69,7 +69,7 @@ export function resume(
   if (!run || run.phase === "done" || run.phase === "cancelled") return;
 
   // What `reconcile` could not tell before, it may now.
-  const canReconcile = (name: string): boolean => tools.list().some((tool) => tool.name === name && tool.reconcile);
+  const canReconcile = (name: string): boolean => agent.toolsFor().some((tool) => tool.name === name && tool.reconcile);
   const reconcile = draft.state.doubts
     .filter((doubt) => !doubt.next && ownerOf(draft.state, doubt) === run && canReconcile(doubt.tool))
     .map((doubt) => doubt.call);
@@ -101,4 +101,13 @@ export function assertPriced({ name, lineup, summarizer }: AgentPlan, limits: Li
   if (!unpriced) return;
   const { code, message } = noPrice(name, named(unpriced).name);
   throw new BelayError(code, message);
+}
+
+export function assertChosen(agent: AgentPlan, chosen: readonly string[] | undefined): void {
+  if (!chosen) return;
+  const names = agent.toolsFor().map(({ name }) => name);
+  const stray = chosen.find((name) => !name.includes("*") && !names.includes(name));
+  if (stray === undefined) return;
+  const known = names.length === 0 ? "It has none" : `Its tools are: ${names.join(", ")}`;
+  throw new BelayError("invalid_input", `Agent "${agent.name}" has no tool "${stray}". ${known}.`);
 }

@@ -19,10 +19,11 @@ import {
   type Secrets,
   type SessionInfo,
   type Store,
+  type TextFilter,
   type ToolTask,
 } from "@agent/contracts";
+import { checkedExecutor } from "../driver/checked-executor.ts";
 import type { DriverContext } from "../driver/context.ts";
-import { guardedExecutor } from "../driver/guarded-executor.ts";
 import { Semaphore } from "../driver/semaphore.ts";
 import { Stragglers } from "../driver/stragglers.ts";
 import { closed, unknownAgent } from "../errors.ts";
@@ -52,6 +53,7 @@ export type EngineOptions = {
   store: Store;
   executor: Executor;
   secrets: Secrets;
+  outputFilter: TextFilter;
   concurrency: Concurrency;
   dispatcher: Dispatcher;
   /** Undefined for no sweep. */
@@ -85,7 +87,8 @@ export class Engine {
     const context: DriverContext = {
       store,
       secrets,
-      executor: guardedExecutor(options.executor, logger),
+      outputFilter: options.outputFilter,
+      executor: checkedExecutor(options.executor, logger),
       agents: new Map(agents.map((agent) => [agent.name, agent])),
       manifestOf: manifestSource(options.version, secrets),
       slots: { tools: new Semaphore(concurrency.tools), provider },
@@ -111,8 +114,9 @@ export class Engine {
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
     this.#assertOpen();
     commands.assertPriced(this.#agent(agent), options.limits);
-    const { runId: run = newId.run(), session = newId.session(), scope, data, limits } = options;
-    const inputHash = hash("sha256", canonicalJson({ agent, input, scope, data }), "base64url").slice(0, 22);
+    commands.assertChosen(this.#agent(agent), options.tools);
+    const { runId: run = newId.run(), session = newId.session(), scope, data, limits, tools } = options;
+    const inputHash = hash("sha256", canonicalJson({ agent, input, scope, data, tools }), "base64url").slice(0, 22);
     const event = {
       type: "run.queued",
       run,
@@ -123,6 +127,7 @@ export class Engine {
       scope,
       data,
       limits,
+      tools,
     } as const;
 
     const existing = await this.#sessions.use(session, async (journal) => {
@@ -191,6 +196,12 @@ export class Engine {
   async answer(interrupt: Interrupt, answer: Answer): Promise<RunHandle> {
     this.#assertOpen();
     return this.#command(interrupt.session, (journal) => storeAnswer(this.#context, journal, interrupt, answer));
+  }
+
+  /** Throws unless the runtime is open and has this agent. */
+  assertHas(agent: string): void {
+    this.#assertOpen();
+    this.#agent(agent);
   }
 
   /** A handle that only watches. */

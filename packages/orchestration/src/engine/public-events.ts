@@ -95,6 +95,11 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     case "interrupt.announced":
     case "interrupt.reminded":
     case "memory.saved":
+    case "input.checked":
+    case "request.changed":
+    case "guard.charged":
+    case "guard.held":
+    case "tool.held":
     case "tool.lingering":
     case "tool.withdrawn":
     case "run.resumed":

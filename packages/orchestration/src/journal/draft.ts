@@ -75,7 +75,7 @@ export class Draft {
       const artifact = this.artifact(textOf(content));
       return { ...result, artifact, content: preview(content, artifact, shownOfArtifact) };
     };
-    if (event.type === "tool.finished" || event.type === "tool.late")
+    if (event.type === "tool.finished" || event.type === "tool.late" || event.type === "tool.held")
       return { ...event, result: shortened(event.result) };
     if (event.type !== "tool.reconciled" || !event.finding.happened) return event;
     return { ...event, finding: { happened: true, result: shortened(event.finding.result) } };

@@ -8,6 +8,7 @@ import type {
   Json,
   Limits,
   Message,
+  ModelRequest,
   PreparedCall,
   Rates,
   ReplyProblem,
@@ -30,12 +31,26 @@ export type Terms = {
   promptTokens: number;
   /** Whether memories are looked up at the start of a run. */
   recalls?: boolean;
+  /** Whether middleware must see the input before the conversation does. */
+  checksInput?: boolean;
+  approvalTimeoutMs?: number;
   limits: Limits;
   retry: RetryPolicy;
 };
 
 /** With an `artifact`, `content` holds only the start of the text. */
-export type CallResult = { content: ContentPart[]; isError: boolean; artifact?: string };
+export type CallResult = { content: ContentPart[]; isError: boolean; artifact?: string; untrusted?: true };
+
+/** What middleware sent in place of a request. A pair stands for that range of the request's own messages. */
+export type RequestChange = Partial<Omit<ModelRequest, "messages">> & { messages: (Message | [number, number])[] };
+
+/** What a person must approve before a run goes on. `input` is what they are shown. */
+export type Held = { message: string; input: Json } & (
+  | { hook: "onInput"; messages?: Message[] }
+  /** `digest` is of the request, which is sent only if it is still the same. */
+  | { hook: "beforeModel"; digest: string }
+  | { hook: "afterModel"; reply: Omit<Payloads["model.replied"], "usage"> }
+);
 
 /** Where a history is to be compacted, and how much room there is for what stands in for the rest. Sizes are in tokens. */
 export type Cut = {
@@ -79,6 +94,7 @@ type Payloads = {
     scope?: string;
     data?: Json;
     limits?: Limits;
+    tools?: readonly string[];
     /** The run distils the conversation into memories, and adds nothing to it. */
     consolidates?: boolean;
   };
@@ -130,7 +146,19 @@ type Payloads = {
     retryAt?: number;
     fallback?: string;
     learnt?: { model: string; window: number };
+    /** Middleware stopped the request, so it does not count as a call. */
+    unsent?: true;
   };
+  /** The input enters the conversation, as `input` if middleware replaced it. */
+  "input.checked": { input?: Message[] };
+  /** It is about the model call that is running. */
+  "request.changed": { change: RequestChange };
+  /** What a hook's own model call used. */
+  "guard.charged": { usage: Pick<ResourceUsage, "inputTokens" | "outputTokens" | "costUsd"> };
+  /** With `usage`, it ends the model call that is running. */
+  "guard.held": { held: Held; usage?: ResourceUsage };
+  /** The call has run, and a person must say whether the model may see its result. */
+  "tool.held": OfCall & { result: CallResult; message: string; durationMs: number };
   /** `tokens` is an estimate for its request. */
   "summary.started": { model: string; tokens: number; cut: Cut };
   /** The history becomes the pinned messages, a note of `summary` and `carried`, and those from `from` on, as `trimmed`. */
@@ -164,7 +192,7 @@ type Payloads = {
     /** `invalid`: the call never ran, and counts as a correction. `uncertain`: it failed, and may have happened. */
     mark?: "invalid" | "uncertain";
   };
-  /** Opening an open one again replaces it. `remindAt` is when to call the hook again, unless it has been told. */
+  /** `call` is empty if it is about what a guard holds. Opening an open one again replaces it. `remindAt` is when to call the hook again, unless it has been told. */
   "interrupt.opened": { call: string; interrupt: Interrupt; remindAt?: number };
   "interrupt.reminded": { interrupt: string };
 };

@@ -10,12 +10,13 @@ export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: 
 
 export type Change = { session: string; before: SessionState; event: JournalEvent; after: SessionState };
 
-/** Whether the event changed its run's status, or gave it an interrupt. */
+/** Whether the event changed its run's status or title, or gave it an interrupt. */
 export function changesRunRow({ before, event, after }: Change): boolean {
   const run = findRun(after, event.run);
   const earlier = findRun(before, event.run);
   if (!run || !earlier) return run !== undefined;
-  return statusOf(before, earlier) !== statusOf(after, run) || event.type === "interrupt.opened";
+  const isRestated = event.type === "interrupt.opened" || event.type === "input.checked";
+  return statusOf(before, earlier) !== statusOf(after, run) || isRestated;
 }
 
 export function runRowAfter({ session, event, after }: Change): RunRow {

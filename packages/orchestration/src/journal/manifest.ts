@@ -1,18 +1,21 @@
 import { hash } from "node:crypto";
 import {
+  type Access,
   type ContextPolicy,
   estimateText,
+  isRecord,
   type Json,
   type JsonSchema,
   type Limits,
   type Message,
+  type Middleware,
   type Model,
   type ModelSettings,
+  type OutputSchema,
   type PromptBuilder,
   type RetryPolicy,
   type Secrets,
   type Tool,
-  type ToolRegistry,
   type ToolSpec,
   textPart,
 } from "@agent/contracts";
@@ -42,7 +45,7 @@ export type AgentPlan = {
   lineup: Lineup | ((context: RouteContext, route?: Json) => Lineup);
   /** For summaries and consolidation, in place of the run's model. */
   summarizer?: ModelPlan;
-  output?: { schema: JsonSchema };
+  output?: OutputSchema;
   /** `options` is for the record, and has already gone into `policy`. */
   context: { policy: ContextPolicy; compactAtTokens?: number; options: Json };
   prompt?: PromptBuilder;
@@ -50,7 +53,11 @@ export type AgentPlan = {
   artifactReader: ToolSpec;
   /** `recall` is how many memories a run starts with, and `facts` the schema of a consolidation's answer. */
   memory?: { recall: number; facts: JsonSchema };
-  tools: Pick<ToolRegistry, "list">;
+  /** Those that a run may use, or without `access` all. Throws `guard_failed` if a permission rule does. */
+  toolsFor(access?: Access): readonly Tool[];
+  /** The agent's own, then the runtime's, which so has the last word. */
+  middleware: readonly Middleware[];
+  approvalTimeoutMs?: number;
   settings: ModelSettings;
   limits: Limits;
   retry: RetryPolicy;
@@ -74,10 +81,8 @@ export type Manifest = {
 };
 
 /** `mayWithdraw`: the model has been told of a pending call, and so is offered the tool that withdraws one. */
-export type ManifestContext = {
+export type ManifestContext = Access & {
   lineup: Lineup;
-  data?: Json;
-  scope?: string;
   mayWithdraw?: boolean;
   readsArtifacts?: boolean;
 };
@@ -88,14 +93,15 @@ export function manifestSource(
   secrets: Secrets,
 ): (agent: AgentPlan, context: ManifestContext) => Manifest {
   const latest = new Map<string, Parts & { manifest: Manifest }>();
-  return (agent, { lineup, data, scope, mayWithdraw = false, readsArtifacts = false }) => {
+  return (agent, { lineup, mayWithdraw = false, readsArtifacts = false, ...access }) => {
+    const { data, scope } = access;
     const instructions =
       typeof agent.instructions === "string"
         ? agent.instructions
         : agent.instructions({ data: structuredClone(data), scope });
     if (typeof instructions !== "string") throw new TypeError("they must return a string, and cannot be async");
     const tools = [
-      ...agent.tools.list(),
+      ...agent.toolsFor(access),
       ...(mayWithdraw ? [withdrawTool] : []),
       ...(readsArtifacts ? [agent.artifactReader] : []),
     ];
@@ -113,12 +119,14 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
   const { models, route } = lineup;
   const { summarizer } = agent;
   const output = agent.output?.schema;
+  const settings = settingsFor(agent.settings, tools);
   const stored = secrets.scrub({
     belay: version,
     agent: agent.name,
     instructions: output ? `${instructions}\n\n${outputInstructions(output)}`.trim() : instructions,
     models: models.map(({ provider, id, contextWindow, price }) => ({ provider, id, contextWindow, price })),
-    settings: agent.settings,
+    settings,
+    middleware: agent.middleware.length > 0 ? agent.middleware.map(({ name }) => name ?? null) : undefined,
     context: agent.context.options,
     summarizer: summarizer && named(summarizer),
     output,
@@ -133,12 +141,14 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
   const text = JSON.stringify(stored);
   const blob = { hash: hash("sha256", text, "base64url"), text };
   const specs = stored.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-  const { limits, retry, settings } = agent;
+  const { limits, retry } = agent;
   const terms = {
     manifest: blob.hash,
     models: models.map(named),
     summarizer: summarizer && named(summarizer),
     recalls: (agent.memory?.recall ?? 0) > 0 || undefined,
+    checksInput: agent.middleware.some(({ onInput }) => onInput) || undefined,
+    approvalTimeoutMs: agent.approvalTimeoutMs,
     route,
     promptTokens: estimateText(stored.instructions) + (specs.length > 0 ? estimateText(JSON.stringify(specs)) : 0),
     limits,
@@ -155,6 +165,15 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
     tools: specs,
     settings,
   };
+}
+
+/** A run cannot be made to call a tool that it may not use. */
+function settingsFor(settings: ModelSettings, tools: readonly Listed[]): ModelSettings {
+  const { toolChoice } = settings;
+  const isImpossible = isRecord(toolChoice)
+    ? !tools.some(({ name }) => name === toolChoice.name)
+    : toolChoice === "required" && tools.length === 0;
+  return isImpossible ? { ...settings, toolChoice: "auto" } : settings;
 }
 
 export function named({ provider, id, price }: ModelPlan): Terms["models"][number] {

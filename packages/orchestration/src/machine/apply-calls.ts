@@ -93,12 +93,18 @@ export function withCall(before: SessionState, run: Run, id: string, change: Par
 
 /** Every result of a call passes here. */
 function noted(before: SessionState, call: Call, result: CallResult, isWithdrawn = false): SessionState {
-  const state = result.artifact ? { ...before, hasArtifacts: true } : before;
+  const state = withMarksOf(before, call.tool, result);
   const { id, tool, prepared, status, approval } = call;
-  if (!prepared || isWithdrawn || result === call.lateResult) return state;
+  if (!prepared || isWithdrawn || call.held || result === call.lateResult) return state;
   const about = { call: id, tool, input: prepared.input };
   if (result.isError) return status === "waiting" && approval ? withWrite(state, about, "denied", result) : state;
   return prepared.effect === "read" ? state : withWrite(state, about, "done", result);
+}
+
+/** What a result changes about the whole conversation. */
+export function withMarksOf(state: SessionState, tool: string, { artifact, untrusted }: CallResult): SessionState {
+  const next = artifact ? { ...state, hasArtifacts: true } : state;
+  return untrusted ? { ...next, untrusted: state.untrusted ?? tool } : next;
 }
 
 export function doubtAbout(run: Run, call: Call, since: number): Doubt {

@@ -1,6 +1,6 @@
 import { type Answer, type Json, outputText, textPart } from "@agent/contracts";
 import type { CallResult, EventOf } from "../journal/events.ts";
-import { callOf, doubtAbout, preparedOf, withCall, withDoubt, withoutDoubt } from "./apply-calls.ts";
+import { callOf, doubtAbout, preparedOf, withCall, withDoubt, withMarksOf, withoutDoubt } from "./apply-calls.ts";
 import { hasEnded } from "./phases.ts";
 import {
   type Call,
@@ -106,7 +106,7 @@ export function late(state: SessionState, event: EventOf<"tool.late">): SessionS
   const next = doubt?.attempt === attempt ? withoutDoubt(state, doubt) : state;
   const run = findRun(state, event.run);
   const call = findCall(run, event.call);
-  if (!run || !call || !isUnfinished(call)) {
+  if (!run || !call || !isUnfinished(call) || call.held) {
     const identity = call?.prepared?.identity ?? doubt?.identity;
     const input = call?.prepared?.input ?? doubt?.input ?? null;
     return withNotice(next, { call: event.call, tool: event.tool, input, identity }, result);
@@ -157,7 +157,9 @@ function withNotice(
   result: CallResult,
 ): SessionState {
   const state = result.isError ? before : withWrite(before, about, "done", result);
-  const hasArtifacts = state.hasArtifacts || result.artifact !== undefined;
   const message = noticeOf({ id: about.call, tool: about.tool }, result);
-  return { ...state, hasArtifacts, notices: [...state.notices, { message, identity: about.identity }] };
+  return {
+    ...withMarksOf(state, about.tool, result),
+    notices: [...state.notices, { message, identity: about.identity }],
+  };
 }

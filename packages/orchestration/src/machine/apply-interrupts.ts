@@ -2,9 +2,18 @@ import { isSameJson, outputText, textPart } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
 import { callOf, preparedOf, withCall, withDoubt } from "./apply-calls.ts";
 import { resolved } from "./apply-doubts.ts";
+import { withHeldStatus } from "./guards.ts";
 import { nextReminder } from "./interrupts.ts";
-import { type Call, expected, findInterrupt, findRun, type OpenInterrupt, type SessionState } from "./state.ts";
-import { deniedResult, expiredResult } from "./wording.ts";
+import {
+  type Call,
+  expected,
+  findInterrupt,
+  findRun,
+  type OpenInterrupt,
+  type Run,
+  type SessionState,
+} from "./state.ts";
+import { deniedResult, expiredResult, withheldResult } from "./wording.ts";
 
 export function opened(state: SessionState, event: EventOf<"interrupt.opened">): SessionState {
   const { call, interrupt, remindAt } = event;
@@ -23,8 +32,9 @@ export function opened(state: SessionState, event: EventOf<"interrupt.opened">):
     );
     return withDoubt(next, { ...doubt, interrupt: interrupt.id, next: undefined });
   }
+  if (call === "") return withHeldStatus(next, runOf(next, open), "asked");
   return changeCall(next, open, (call) => {
-    if (interrupt.kind === "question") return { status: "waiting" };
+    if (interrupt.kind === "question" || call.held) return { status: "waiting" };
     const { granted, edited } = call.approval ?? {};
     const drifts = granted !== undefined && granted.fingerprint === preparedOf(call).fingerprint;
     return { status: "waiting", approval: { edited, drifts } };
@@ -35,11 +45,16 @@ export function answered(state: SessionState, event: EventOf<"interrupt.answered
   const { answer, edited } = event;
   const open = openOf(state, event.interrupt);
   const next = without(state, event.interrupt);
+  if (open.call === "")
+    return withHeldStatus(next, runOf(next, open), answer.type === "approve" ? "approved" : "denied");
   switch (answer.type) {
     case "approve":
       return changeCall(next, open, (call) => approved(call, edited));
     case "deny":
-      return changeCall(next, open, () => ({ status: "finished", result: deniedResult(answer.reason) }));
+      return changeCall(next, open, ({ held }) => ({
+        status: "finished",
+        result: held ? withheldResult : deniedResult(answer.reason),
+      }));
     case "reply": {
       const result = { content: [textPart(outputText(answer.value))], isError: false };
       return changeCall(next, open, () => ({ status: "finished", result }));
@@ -57,7 +72,11 @@ export function closed(state: SessionState, event: EventOf<"interrupt.closed">):
   const open = openOf(state, event.interrupt);
   const next = without(state, event.interrupt);
   if (event.reason !== "expired") return next;
-  return changeCall(next, open, () => ({ status: "finished", result: expiredResult(open.interrupt.kind) }));
+  if (open.call === "") return withHeldStatus(next, runOf(next, open), "denied");
+  return changeCall(next, open, ({ held }) => ({
+    status: "finished",
+    result: held ? withheldResult : expiredResult(open.interrupt.kind),
+  }));
 }
 
 export function announced(
@@ -71,9 +90,10 @@ export function announced(
 
 /** The call is prepared again, under the code that will run it. The approval then covers it, or it is asked anew. */
 function approved(call: Call, edit: EventOf<"interrupt.answered">["edited"]): Partial<Call> {
+  if (call.held) return { status: "finished", result: call.held.result };
   const seen = preparedOf(call);
   const isEdited = edit !== undefined && !isSameJson(edit.input, seen.input);
-  const prepared = isEdited ? { ...seen, transformed: undefined, ...edit } : seen;
+  const prepared = isEdited ? { ...seen, transformed: undefined, asked: undefined, ...edit } : seen;
   const { input, fingerprint, transformed } = prepared;
   return {
     status: "new",
@@ -88,8 +108,12 @@ function approved(call: Call, edit: EventOf<"interrupt.answered">["edited"]): Pa
 }
 
 function changeCall(state: SessionState, open: OpenInterrupt, change: (call: Call) => Partial<Call>): SessionState {
-  const run = expected(findRun(state, open.interrupt.runId), "a run");
+  const run = runOf(state, open);
   return withCall(state, run, open.call, change(callOf(run, open.call)));
+}
+
+function runOf(state: SessionState, open: OpenInterrupt): Run {
+  return expected(findRun(state, open.interrupt.runId), "a run");
 }
 
 function openOf(state: SessionState, id: string): OpenInterrupt {

@@ -1,6 +1,6 @@
 import { type Message, textOf } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
-import { charged, modelInUse, reservation, settled } from "./budget.ts";
+import { charged, modelInUse, refunded, reservation, settled } from "./budget.ts";
 import { appended, withoutVendorData } from "./history.ts";
 import { corrected, measuredNow } from "./size.ts";
 import { type Call, type Run, type SessionState, withRun } from "./state.ts";
@@ -27,9 +27,10 @@ export function replied(state: SessionState, run: Run, event: EventOf<"model.rep
   const next = withRun(state, run, {
     steps: run.steps + 1,
     recoveries: 0,
+    held: undefined,
     model: { started: 0, failed: 0, running: false },
     ...settled(run, usage, reply),
-    ...whatFollows(run, event),
+    ...whatFollows(state, run, event),
   });
   if (run.consolidation) return next;
   const messages: Message[] = content.length > 0 ? [reply] : [];
@@ -37,7 +38,11 @@ export function replied(state: SessionState, run: Run, event: EventOf<"model.rep
   return { ...next, measured: corrected(state, run, usage.inputTokens), history: appended(state.history, messages) };
 }
 
-function whatFollows(run: Run, { content, problem, value }: EventOf<"model.replied">): Partial<Run> {
+function whatFollows(
+  { untrusted }: SessionState,
+  run: Run,
+  { content, problem, value }: EventOf<"model.replied">,
+): Partial<Run> {
   if (problem) return { corrections: { count: run.corrections.count + 1, last: problem.message } };
   if (run.consolidation) return { consolidation: { ...run.consolidation, facts: value ?? null } };
   const calls = content
@@ -50,6 +55,7 @@ function whatFollows(run: Run, { content, problem, value }: EventOf<"model.repli
         idempotencyKey: `${run.traceId}-${part.id}`,
         status: "new",
         attempts: { started: 0, failed: 0 },
+        afterUntrusted: untrusted,
       }),
     );
   if (calls.length > 0) return { phase: "awaiting_tools", calls, hasCalled: true };
@@ -61,7 +67,10 @@ function whatFollows(run: Run, { content, problem, value }: EventOf<"model.repli
 
 export function failed(state: SessionState, run: Run, event: EventOf<"model.failed">): SessionState {
   const { error, usage, retryAt, learnt } = event;
-  const next = withRun(state, run, { ...settled(run, usage), ...afterFailure(run, event) });
+  const next = withRun(state, run, {
+    ...(event.unsent ? refunded(run) : settled(run, usage)),
+    ...afterFailure(run, event),
+  });
   if (learnt) return { ...next, windows: { ...state.windows, [learnt.model]: learnt.window } };
   const strips = error.code === "stale_reasoning" && retryAt !== undefined;
   return strips ? { ...next, history: withoutVendorData(state.history) } : next;

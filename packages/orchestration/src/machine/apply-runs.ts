@@ -1,4 +1,4 @@
-import { clip, textOf } from "@agent/contracts";
+import { clip, type Message, textOf } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
 import { callOf, doubtAbout } from "./apply-calls.ts";
 import { checkedAgain, doubtOf } from "./apply-doubts.ts";
@@ -18,18 +18,16 @@ import { closeStep, deliverNotices, takeTurn } from "./turns.ts";
 import { goalNote, statesGoal } from "./wording.ts";
 
 export function queued(state: SessionState, event: EventOf<"run.queued">): SessionState {
-  const { run: id, agent, traceId, inputHash, data, input, at } = event;
-  const request = input.findLast((message) => message.role === "user")?.content ?? [];
-  const attachments = request.filter((part) => part.type !== "text");
+  const { run: id, agent, traceId, inputHash, data, tools, input, at } = event;
   const run: Run = {
     id,
     agent,
     traceId,
     inputHash,
-    goal: textOf(request),
-    ...(attachments.length > 0 && { attachments }),
+    ...goalOf(input),
     queued: { seq: state.seq + 1, at },
     data,
+    tools,
     input,
     phase: "initializing",
     ending: undefined,
@@ -52,14 +50,18 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
   return { ...state, scope: state.scope ?? event.scope, runs: [...state.runs, run] };
 }
 
+function goalOf(input: readonly Message[]): Pick<Run, "goal" | "attachments"> {
+  const request = input.findLast((message) => message.role === "user")?.content ?? [];
+  const attachments = request.filter((part) => part.type !== "text");
+  return { goal: textOf(request), attachments: attachments.length > 0 ? attachments : undefined };
+}
+
 export function activated(
   state: SessionState,
   run: Run,
   event: EventOf<"run.started" | "run.continued">,
 ): SessionState {
   const next = withRun(takeTurn(state, run.id), run, {
-    phase: run.input ? "thinking" : run.phase,
-    input: undefined,
     terms: event.terms,
     route: event.terms.route,
     // The first choice may have recovered by now, and today's list may be another.
@@ -71,10 +73,20 @@ export function activated(
       (call): Call => (call.status === "ready" ? { ...call, status: "new", carriedOver: true } : call),
     ),
   });
-  if (!run.input) return run.sealed ? withGoalInView(next, run) : next;
-  const informed = deliverNotices(next);
-  const opening = state.opening ?? (clip(run.goal, 1_000) || undefined);
-  return { ...informed, opening, history: appended(informed.history, run.input) };
+  if (run.input) return run.held || (event.terms.checksInput && !run.consolidation) ? next : admitted(next, run);
+  // With no call to be told the result of, the model would have nothing to answer.
+  const wasInterrupted = run.held && state.speaker !== run.id;
+  if (wasInterrupted) return { ...next, history: appended(next.history, [goalNote(run)]) };
+  return run.sealed ? withGoalInView(next, run) : next;
+}
+
+/** The run's input enters the conversation. */
+export function admitted(state: SessionState, run: Run, replacement?: readonly Message[]): SessionState {
+  const input = replacement ?? expected(run.input, "an input");
+  const stated = goalOf(input);
+  const next = deliverNotices(withRun(state, run, { phase: "thinking", input: undefined, held: undefined, ...stated }));
+  const opening = state.opening ?? (clip(stated.goal, 1_000) || undefined);
+  return { ...next, opening, history: appended(next.history, input) };
 }
 
 /** Newer runs may have compacted it away. */
@@ -147,7 +159,11 @@ export function paused(state: SessionState, run: Run): SessionState {
 /** Nobody is asked any longer for an approval or a reply. If the run is resumed, they are asked anew. */
 export function stopping(state: SessionState, run: Run, { ending }: EventOf<"run.stopping">): SessionState {
   const calls = run.calls.map((call): Call => (call.status === "waiting" ? { ...call, status: "new" } : call));
-  return withRun(state, run, { phase: "finalizing", ending, calls });
+  // What was denied is dropped, so that resuming tries that step afresh.
+  const { held } = run;
+  const kept =
+    held?.status === "denied" ? undefined : held?.status === "asked" ? { ...held, status: "new" as const } : held;
+  return withRun(state, run, { phase: "finalizing", ending, calls, held: kept });
 }
 
 export function finished(state: SessionState, run: Run, { ending }: EventOf<"run.finished">): SessionState {

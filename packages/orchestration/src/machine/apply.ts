@@ -5,6 +5,7 @@ import * as doubts from "./apply-doubts.ts";
 import * as interrupts from "./apply-interrupts.ts";
 import * as model from "./apply-model.ts";
 import * as runs from "./apply-runs.ts";
+import * as guards from "./guards.ts";
 import { expected, findRun, type SessionState, withRun } from "./state.ts";
 
 /** The next state. Pure: it reads no clock and leaves `state` as it was. Throws if the event cannot follow. */
@@ -65,6 +66,15 @@ function change(state: SessionState, event: JournalEvent): SessionState {
       return context.recalled(state, run, event);
     case "memory.saved":
       return context.saved(state, run, event);
+    case "input.checked":
+      return runs.admitted(state, run, event.input);
+    case "guard.held":
+      return guards.held(state, run, event);
+    case "guard.charged":
+      return guards.guardCharged(state, run, event);
+    case "tool.held":
+      return guards.resultHeld(state, run, event);
+    case "request.changed":
     case "text.retracted":
       return state;
     case "tool.prepared":
@@ -95,6 +105,8 @@ const clockedTypes = new Set<EventType>([
   "tool.failed",
   "tool.doubted",
   "tool.reconciled",
+  "tool.held",
+  "guard.held",
 ]);
 
 function clocked(state: SessionState, { type, run: id, at }: JournalEvent): SessionState {

@@ -101,7 +101,16 @@ export function settled(run: Run, usage: ResourceUsage, reply?: Message): Pick<R
   };
 }
 
-function plus(total: Usage, { inputTokens = 0, outputTokens = 0, costUsd = null }: ResourceUsage): Usage {
+/** The run's totals once the running call has turned out never to be made. */
+export function refunded(run: Run): Pick<Run, "usage" | "spent"> {
+  const { usage, spent } = settled(run, { durationMs: 0, costUsd: 0 });
+  return { usage: { ...usage, modelCalls: usage.modelCalls - 1 }, spent };
+}
+
+export function plus(
+  total: Usage,
+  { inputTokens = 0, outputTokens = 0, costUsd = null }: Partial<ResourceUsage>,
+): Usage {
   return {
     ...total,
     inputTokens: total.inputTokens + inputTokens,

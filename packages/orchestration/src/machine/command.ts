@@ -1,3 +1,4 @@
+import type { RunError } from "@agent/contracts";
 import type { NewEvent } from "../journal/events.ts";
 import type { Ask } from "./interrupts.ts";
 import type { Call, Run } from "./state.ts";
@@ -7,8 +8,11 @@ export type CallWork = { kind: "prepare" | "execute" | "reconcile"; run: Run; ca
 /** `recall` looks memories up, and `save` stores those that a consolidation has found. */
 export type MemoryWork = { kind: "recall" | "save"; run: Run };
 
+/** Middleware looks at the run's input. */
+export type CheckWork = { kind: "check"; run: Run };
+
 /** A `summary` is never decided on: the driver puts it before a `model` whose history must be compacted. */
-export type Work = { kind: "model"; run: Run } | { kind: "summary"; run: Run } | CallWork | MemoryWork;
+export type Work = { kind: "model"; run: Run } | { kind: "summary"; run: Run } | CallWork | MemoryWork | CheckWork;
 
 /** Something that is due, at once or from `notBefore`. */
 export type Command = { notBefore?: number } & (
@@ -21,4 +25,8 @@ export type Command = { notBefore?: number } & (
 
 export function record(...events: NewEvent[]): Command {
   return { kind: "record", events };
+}
+
+export function fail(run: Run, error: RunError): Command {
+  return record({ type: "run.stopping", run: run.id, ending: { status: "failed", error } });
 }

@@ -1,4 +1,4 @@
-import type { PreparedCall } from "@agent/contracts";
+import { type PreparedCall, textOf } from "@agent/contracts";
 import type { NewEvent } from "../journal/events.ts";
 import { preparedOf } from "./apply-calls.ts";
 import { doubtOf, ownerOf } from "./apply-doubts.ts";
@@ -28,6 +28,19 @@ export function forCalls(state: SessionState, run: Run): Command[] {
 function forCall(state: SessionState, run: Run, call: Call): Command | undefined {
   const about = { run: run.id, call: call.id, tool: call.tool };
   if (call.status === "running" || call.status === "waiting") return undefined;
+  if (call.held) {
+    const { result, message } = call.held;
+    return {
+      kind: "ask",
+      ask: {
+        kind: "approval",
+        ...about,
+        message,
+        input: textOf(result.content),
+        timeoutMs: call.prepared?.approvalTimeoutMs,
+      },
+    };
+  }
   if (call.status === "unknown") {
     const { next, runningUntil } = doubtOf(state, call);
     // A person who allows a retry cannot have seen what a running attempt goes on to do, so `reconcile` gets a last look.

@@ -1,8 +1,9 @@
-import type { Limits, RunError } from "@agent/contracts";
+import type { Limits } from "@agent/contracts";
 import { isGoingOn, ownerOf } from "./apply-doubts.ts";
 import { exceeded, limitsOf, spentBudget } from "./budget.ts";
-import { type Command, record } from "./command.ts";
+import { type Command, fail, record } from "./command.ts";
 import { forCalls } from "./decide-calls.ts";
+import { forHeld } from "./guards.ts";
 import { askAbout, deadlines } from "./interrupts.ts";
 import { hasEnded } from "./phases.ts";
 import { type Doubt, expected, findRun, type Run, type SessionState } from "./state.ts";
@@ -41,7 +42,7 @@ export function dueAt(state: SessionState): number | undefined {
 export function currentRun(state: SessionState): Run | undefined {
   if (state.active !== undefined) return findRun(state, state.active);
   const waiting = state.runs.filter(wantsTurn);
-  return waiting.find((run) => run.id === state.speaker) ?? waiting.find((run) => !run.input) ?? waiting[0];
+  return waiting.find((run) => run.id === state.speaker) ?? waiting.find((run) => !run.input || run.held) ?? waiting[0];
 }
 
 export function wantsTurn(run: Run): boolean {
@@ -68,7 +69,8 @@ function forRun(state: SessionState, run: Run | undefined): Command[] {
   if (!run.terms) return [{ kind: "activate", run }];
 
   const limits = limitsOf(run);
-  const commands = run.phase === "awaiting_tools" ? forCalls(state, run) : forModel(state, run, limits);
+  const commands =
+    run.phase === "awaiting_tools" ? forCalls(state, run) : (forHeld(run) ?? forModel(state, run, limits));
   if (commands.length === 0 && !isBusy(run)) commands.push(record({ type: "run.paused", run: run.id }));
   if (limits.durationMs === undefined) return commands;
   const notBefore = run.clockedAt + limits.durationMs - run.activeMs;
@@ -77,6 +79,7 @@ function forRun(state: SessionState, run: Run | undefined): Command[] {
 
 function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
   if (run.model.running) return [];
+  if (run.input) return [{ kind: "check", run }];
   const { consolidation } = run;
   if (consolidation) {
     if (state.consolidated >= state.history.length) {
@@ -88,10 +91,6 @@ function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
 
   const spent = spentBudget(state, run, limits);
   return [spent ? fail(run, spent) : { kind: "model", run, notBefore: run.model.retryAt }];
-}
-
-function fail(run: Run, error: RunError): Command {
-  return record({ type: "run.stopping", run: run.id, ending: { status: "failed", error } });
 }
 
 function earliest(times: number[]): number | undefined {

@@ -14,15 +14,24 @@ export type Ask = Pick<Interrupt, "kind" | "message" | "tool" | "input" | "schem
 };
 
 /** Whether the call, as now prepared, must wait for an approval that it does not have. */
-export function lacksApproval(call: Pick<Call, "approval" | "toolChanged">, prepared: PreparedCall): boolean {
+export function lacksApproval(
+  call: Pick<Call, "approval" | "toolChanged" | "afterUntrusted">,
+  prepared: PreparedCall,
+): boolean {
   const granted = call.approval?.granted;
   if (granted) {
     if (granted.fingerprint !== prepared.fingerprint || !isSameJson(granted.input, prepared.input)) return true;
     const canCompare = granted.transformed !== null && prepared.transformed !== null && !call.approval?.drifts;
     return canCompare && granted.transformed !== prepared.transformed;
   }
+  if (mayBeSteered(call, prepared)) return true;
   // The arguments of a write were meant for the tool as it was.
   return Boolean(prepared.approval || call.approval || (call.toolChanged && prepared.effect === "write"));
+}
+
+/** Whether an outsider's text may be why the model wants to change something. */
+function mayBeSteered({ afterUntrusted }: Pick<Call, "afterUntrusted">, prepared: PreparedCall): boolean {
+  return afterUntrusted !== undefined && prepared.effect !== "read" && !prepared.allowAfterUntrusted;
 }
 
 /** What to ask before the call can run, if anything. */
@@ -32,6 +41,8 @@ export function askBefore(run: string, call: Call, prepared: PreparedCall): Ask 
   if (!lacksApproval(call, prepared)) return undefined;
   const message = [
     `The call to ${call.tool} needs approval.`,
+    mayBeSteered(call, prepared) &&
+      `The conversation holds untrusted content from ${call.afterUntrusted}, which may have steered the model. Check that the user wants this.`,
     typeof transformed === "string" && `Its schema turns the arguments into ${transformed}.`,
     call.toolChanged && "The tool has changed since the call was made, so check what its arguments mean now.",
     call.approval?.granted && "The earlier approval does not cover it.",
@@ -95,7 +106,8 @@ export function nextReminder(earlier: number, now: number): OpenInterrupt["remin
 
 function isNeeded(state: SessionState, { interrupt, call }: OpenInterrupt): boolean {
   if (interrupt.kind === "unknown-outcome") return state.doubts.some((doubt) => doubt.interrupt === interrupt.id);
-  return findCall(findRun(state, interrupt.runId), call)?.status === "waiting";
+  const run = findRun(state, interrupt.runId);
+  return call === "" ? run?.held?.status === "asked" : findCall(run, call)?.status === "waiting";
 }
 
 function sentences(parts: (string | false | undefined)[]): string {

@@ -11,11 +11,11 @@ export type Phase =
 
 /** Every change of phase that a run can make. */
 export const transitions: Record<Phase, readonly Phase[]> = {
-  initializing: ["thinking", "finalizing"],
-  thinking: ["awaiting_tools", "finalizing"],
+  initializing: ["thinking", "awaiting_answer", "finalizing"],
+  thinking: ["awaiting_tools", "awaiting_answer", "finalizing"],
   awaiting_tools: ["tools_done", "awaiting_answer", "finalizing"],
   tools_done: ["thinking", "finalizing"],
-  awaiting_answer: ["awaiting_tools", "tools_done", "finalizing"],
+  awaiting_answer: ["initializing", "thinking", "awaiting_tools", "tools_done", "finalizing"],
   finalizing: ["done", "failed", "cancelled"],
   // A resumed run goes back to where it was.
   failed: ["initializing", "thinking", "awaiting_tools", "tools_done"],

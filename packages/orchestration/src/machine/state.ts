@@ -9,7 +9,7 @@ import type {
   RunError,
   Usage,
 } from "@agent/contracts";
-import type { CallResult, Cut, DoubtReason, ShelvedWrites, Terms } from "../journal/events.ts";
+import type { CallResult, Cut, DoubtReason, Held, ShelvedWrites, Terms } from "../journal/events.ts";
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
 
@@ -30,6 +30,8 @@ export type SessionState = Readonly<{
   /** The windows that overflows have shown, by model. */
   windows: Readonly<Record<string, number>>;
   hasArtifacts?: boolean;
+  /** The tool that gave the first untrusted result. It outlasts compaction, since a summary can carry an instruction. */
+  untrusted?: string;
   /** How much of the history has been distilled into memories. */
   consolidated: number;
   /** In the order queued. One that has ended stays until another takes its turn. */
@@ -85,8 +87,11 @@ export type Run = Readonly<{
   attachments?: readonly ContentPart[];
   queued: { seq: number; at: number };
   data?: Json;
-  /** Held here until the run starts. */
+  tools?: readonly string[];
+  /** Kept here until the run has started and middleware has passed it. */
   input?: readonly Message[];
+  /** What a guard has asked a person about. */
+  held?: Held & { status: "new" | "asked" | "approved" | "denied" };
   phase: Phase;
   ending?: Ending;
   /** Absent until the run starts, and whenever it must take up today's code before it goes on. */
@@ -155,6 +160,10 @@ export type Call = Readonly<{
     edited?: boolean;
     drifts?: boolean;
   };
+  /** The model asked for it having read an untrusted result of this tool. */
+  afterUntrusted?: string;
+  /** It has run, and its result waits for a person. */
+  held?: { result: CallResult; message: string };
   /** It was ready when its run last stopped, and is prepared again only when its turn comes. */
   carriedOver?: boolean;
   /** An earlier attempt turned out to have happened, so there must be no other. */

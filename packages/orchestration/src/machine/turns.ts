@@ -3,7 +3,16 @@ import type { CallResult } from "../journal/events.ts";
 import { appended, messagesOf } from "./history.ts";
 import { hasEnded } from "./phases.ts";
 import { type Call, findRun, isUnfinished, type Notice, type Run, type SessionState, withRun } from "./state.ts";
-import { editNote, noticeOf, notRunResult, pendingResult, stoppedResult, unknownResult } from "./wording.ts";
+import {
+  editNote,
+  marked,
+  noticeOf,
+  notRunResult,
+  pendingResult,
+  stoppedResult,
+  unknownResult,
+  withheldResult,
+} from "./wording.ts";
 
 // Every result enters the history through this file, which is what keeps each call paired with exactly one.
 
@@ -86,11 +95,12 @@ function yieldTurn(state: SessionState): SessionState {
 }
 
 function finalResult(call: Call): CallResult {
-  const result = call.result ?? call.lateResult ?? missingResult(call);
+  const result = marked(call, call.result ?? call.lateResult ?? missingResult(call));
   return call.approval?.edited ? { ...result, content: [editNote(call.arguments), ...result.content] } : result;
 }
 
 function missingResult(call: Call): CallResult {
+  if (call.held) return withheldResult;
   if (call.status === "unknown") return unknownResult;
   return call.attempts.started > 0 ? stoppedResult : notRunResult;
 }

@@ -48,7 +48,9 @@ export function withdrawal(state: SessionState, run: Run, call: Call): NewEvent[
 }
 
 function canWithdraw(call: Call): boolean {
-  return call.shownPending === true && !call.lateResult && call.status !== "unknown" && isUnfinished(call);
+  return (
+    call.shownPending === true && !call.lateResult && !call.held && call.status !== "unknown" && isUnfinished(call)
+  );
 }
 
 function callIdIn(text: string): string {

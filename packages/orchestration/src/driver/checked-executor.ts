@@ -1,7 +1,7 @@
 import { type ExecutionResult, type Executor, type Logger, messageOf, type TaskUnit } from "@agent/contracts";
 
 /** Wraps an executor, which may be a user's, so that it always gives a result of the right kind, and logs each call. */
-export function guardedExecutor(inner: Executor, logger: Logger | undefined): Executor {
+export function checkedExecutor(inner: Executor, logger: Logger | undefined): Executor {
   return {
     async execute(task, options) {
       let result: ExecutionResult;

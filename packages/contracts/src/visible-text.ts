@@ -1,0 +1,30 @@
+import type { ContentPart, Message } from "./message.ts";
+
+// Joiners and direction marks stay, because Persian, Hindi, Hebrew and emoji are written with them.
+const hidden = [
+  String.raw`[^\P{Cc}\t\n\r]`,
+  String.raw`[\u200b\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb\u{e0000}-\u{e007f}]`,
+  // One selects a glyph. A run of them spells something.
+  String.raw`(?<=[\p{Variation_Selector}\u200c\u200d]{2})[\p{Variation_Selector}\u200c\u200d]`,
+];
+/** The flags of England, Scotland and Wales are the only ordinary use of tag characters. */
+const flag = String.raw`\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}`;
+const pattern = new RegExp(`(${flag})|([\\v\\f\\x85])|${hidden.join("|")}`, "gu");
+
+/** Without the characters in which an instruction can hide from a person who reads the text. */
+export function visibleText(text: string): string {
+  return text.replace(pattern, (_, kept: string | undefined, lineBreak) => kept ?? (lineBreak ? "\n" : ""));
+}
+
+export function visibleParts(parts: readonly ContentPart[]): ContentPart[] {
+  return parts.map((part) => (part.type === "text" ? { ...part, text: visibleText(part.text) } : part));
+}
+
+/** What a model wrote is left as it is, since it may be signed. */
+export function visibleMessages(messages: readonly Message[]): Message[] {
+  return messages.map((message) => {
+    if (message.role === "assistant") return message;
+    if (message.role !== "tool") return { ...message, content: visibleParts(message.content) } as Message;
+    return { ...message, content: message.content.map((part) => ({ ...part, content: visibleParts(part.content) })) };
+  });
+}

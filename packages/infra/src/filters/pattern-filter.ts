@@ -1,0 +1,80 @@
+import type { TextFilter } from "@agent/contracts";
+
+export type Rule = {
+  /** It may look back by up to two characters. */
+  pattern: RegExp;
+  /** Matches, up to the end of the text, whatever more text could still make a match of, or unmake. */
+  unfinished: RegExp;
+  replace(match: string): string;
+};
+
+const lookBack = 2;
+
+/** Its stream holds back only what `unfinished` matches, so ordinary text is not delayed. */
+export function patternFilter(rule: Rule): TextFilter {
+  const [pattern, unfinished] = [rule.pattern, rule.unfinished].map(
+    ({ source, flags }) => new RegExp(source, `${flags}g`),
+  ) as [RegExp, RegExp];
+
+  /** The text from `from`, with the matches that start before `until` replaced, and where that ends. */
+  function replaced(text: string, from: number, until: number): [string, number] {
+    let [done, at] = ["", from];
+    pattern.lastIndex = from;
+    for (let match = pattern.exec(text); match && match.index < until; match = pattern.exec(text)) {
+      done += text.slice(at, match.index) + rule.replace(match[0]);
+      at = pattern.lastIndex;
+    }
+    return [done + text.slice(at, Math.max(at, until)), Math.max(at, until)];
+  }
+
+  return {
+    clean: (text) => replaced(text, 0, text.length)[0],
+    stream(emit) {
+      let [text, from] = ["", 0];
+      const release = (until: number): void => {
+        const [done, end] = replaced(text, from, until);
+        from = Math.min(lookBack, end);
+        text = text.slice(end - from);
+        if (done !== "") emit(done);
+      };
+      return {
+        push(piece) {
+          text += piece;
+          unfinished.lastIndex = from;
+          const until = unfinished.exec(text)?.index ?? text.length;
+          if (until > from) release(until);
+        },
+        end: () => release(text.length),
+      };
+    },
+  };
+}
+
+/** One after the other. */
+export function chained(filters: readonly TextFilter[]): TextFilter {
+  return {
+    clean: (text) => filters.reduce((rest, { clean }) => clean(rest), text),
+    stream: (emit) =>
+      filters.reduceRight(
+        (next, filter) => {
+          const own = filter.stream(next.push);
+          const end = (): void => {
+            own.end();
+            next.end();
+          };
+          return { push: own.push, end };
+        },
+        { push: emit, end() {} },
+      ),
+  };
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+}
+
+/** A pattern for every start of these texts, the whole ones included. */
+export function startsOf(texts: readonly string[]): string {
+  const starts = texts.flatMap((text) => [...text].map((_, at, all) => all.slice(0, at + 1).join("")));
+  return [...new Set(starts)].map(escapeRegExp).join("|");
+}

@@ -1,0 +1,88 @@
+import { dirname, resolve } from "node:path";
+import { BelayError, isBelayError, isRecord } from "@agent/contracts";
+import { builtins } from "../builtins.ts";
+import { guards } from "../guards/guards.ts";
+import { isTool, isToolSource } from "../options/agent-options.ts";
+import { isMiddleware } from "../options/guard-options.ts";
+import { importModule } from "./import-module.ts";
+
+// YAML cannot hold code, so it names it: what is built in by its function, and the rest by its module.
+
+type Kind = {
+  noun: string;
+  example: string;
+  advice: string;
+  builtIn: Record<string, (options: never) => unknown>;
+  fits(value: unknown): boolean;
+};
+
+const kinds: Record<"tools" | "middleware", Kind> = {
+  tools: {
+    noun: "tool",
+    example: "./tools.ts or ./tools.ts#refund",
+    advice: "Export one made with tool()",
+    builtIn: { ...builtins },
+    fits: (value) => isTool(value) || isToolSource(value),
+  },
+  middleware: {
+    noun: "middleware",
+    example: "./guards.ts#audit",
+    advice: "Export an object with a hook, such as beforeTool",
+    builtIn: guards,
+    fits: isMiddleware,
+  },
+};
+
+export function isBuiltIn(name: string): boolean {
+  return Object.values(kinds).some(({ builtIn }) => Object.hasOwn(builtIn, name));
+}
+
+/** Puts what its `tools` and `middleware` name in the place of the names. */
+export async function withReferences(options: Record<string, unknown>, configPath: string): Promise<void> {
+  for (const [key, kind] of Object.entries(kinds)) {
+    if (options[key] === undefined) continue;
+    const found = new Set<unknown>();
+    for (const reference of [options[key]].flat()) {
+      for (const one of builtIns(reference, kind, configPath) ?? (await imported(reference, kind, configPath)))
+        found.add(one);
+    }
+    options[key] = [...found];
+  }
+}
+
+/** `askPerson`, or `askPerson:` with its options below it. */
+function builtIns(reference: unknown, { builtIn }: Kind, configPath: string): unknown[] | undefined {
+  const entries = isRecord(reference) ? Object.entries(reference) : [[String(reference), undefined] as const];
+  if (entries.length === 0 || !entries.every(([name]) => Object.hasOwn(builtIn, name))) return undefined;
+  try {
+    return entries.flatMap(([name, options]) => builtIn[name]?.((options ?? {}) as never));
+  } catch (cause) {
+    throw isBelayError(cause) ? new BelayError(cause.code, `${configPath}: ${cause.message}`, { cause }) : cause;
+  }
+}
+
+/** `./tools.ts` is all that the module exports of that kind, and `./tools.ts#refund` one export. */
+async function imported(reference: unknown, kind: Kind, configPath: string): Promise<unknown[]> {
+  const { noun, example, advice, builtIn, fits } = kind;
+  const refuse = (why: string): BelayError => new BelayError("invalid_config", `${configPath}: ${why}`);
+  const [, file, name] = /^(.+\.[cm]?[jt]s)(?:#([^#/]+))?$/.exec(String(reference)) ?? [];
+  if (file === undefined) {
+    const [first = "", ...others] = isRecord(reference) ? Object.keys(reference) : [String(reference)];
+    if (Object.hasOwn(builtIn, first))
+      throw refuse(`indent "${others[0]}" further, so that it is an option of ${first}.`);
+    const known = Object.keys(builtIn).join(", ");
+    throw refuse(
+      `"${first}" is not known: name each ${noun} by its module, as in ${example}, or a built-in one: ${known}.`,
+    );
+  }
+  const module = await importModule(resolve(dirname(configPath), file.replaceAll("\\", "/")), `${noun} module`);
+  // Node lists a module's exports by name and jiti as written, and the order is part of every request.
+  const exports = name === undefined ? Object.keys(module).sort() : [name];
+  const found = exports.flatMap((one) => module[one]).filter(fits);
+  if (found.length === 0) {
+    throw refuse(
+      `${reference} is no ${noun}. ${advice}. The module exports: ${Object.keys(module).join(", ") || "nothing"}.`,
+    );
+  }
+  return name === undefined && found.every(isTool) ? found.sort((a, b) => (a.name < b.name ? -1 : 1)) : found;
+}

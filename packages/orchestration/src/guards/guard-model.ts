@@ -1,0 +1,77 @@
+import { hash } from "node:crypto";
+import type { ExecuteOptions, Executor, Json, ModelTask, OutputSchema, TextFilter } from "@agent/contracts";
+import { shown } from "./guard-input.ts";
+import { filtered, guardReply, viewOf } from "./guard-reply.ts";
+import { changeOf, guardRequest, withChange } from "./guard-request.ts";
+import { blocked, type Guarded } from "./guarded.ts";
+import { type Guarding, hasHook, type Passed } from "./hooks.ts";
+import { LiveText } from "./live-text.ts";
+
+export type ModelGuarding = Guarding & {
+  schema?: OutputSchema;
+  /** For configured credentials, which the journal removes from whole texts by itself. */
+  secrets: Pick<TextFilter, "stream">;
+  outputFilter: TextFilter;
+  /** The digest of a request that a person has approved. */
+  approved?: string;
+};
+
+/** One attempt at a model call, between its hooks. Nothing that they stop is shown or stored as a reply. */
+export async function guardModel(
+  executor: Executor,
+  task: ModelTask,
+  guarding: ModelGuarding,
+  options: ExecuteOptions,
+): Promise<Guarded> {
+  if (!hasHook(guarding, "beforeModel")) return call(executor, task, guarding, options);
+  const { state: request, changed, asks, block } = unattended(task, await guardRequest(guarding, task.input));
+  const nothing = { taskId: task.id, usage: { durationMs: 0, costUsd: 0 } };
+  if (block) return { result: blocked(nothing, block, options.signal), unsent: true };
+
+  const digest = asks && hash("sha256", JSON.stringify(request), "base64url");
+  if (asks && digest && digest !== guarding.approved) {
+    const news = request.messages.slice(request.messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    const input = shown(news.filter(({ role }) => role !== "system"));
+    const result = blocked(nothing, { code: "blocked", message: asks }, options.signal);
+    return { result, unsent: true, asks: { hook: "beforeModel", message: asks, input, digest } };
+  }
+  if (!changed) return call(executor, task, guarding, options);
+  const change = changeOf(task.input, request);
+  return { ...(await call(executor, { ...task, input: withChange(task.input, change) }, guarding, options)), change };
+}
+
+async function call(
+  executor: Executor,
+  task: ModelTask,
+  guarding: ModelGuarding,
+  options: ExecuteOptions,
+): Promise<Guarded> {
+  const { middleware, secrets, outputFilter, schema } = guarding;
+  const live = new LiveText(middleware, [secrets, outputFilter], options.onDelta);
+  const isLive = !live.waits && !task.purpose;
+  const result = await executor.execute(task, { ...options, onDelta: (delta) => isLive && live.push(delta) });
+  if (result.status !== "success" || result.output.type !== "reply") return { result };
+
+  const { state, changed, asks, block }: Passed<typeof result.output> =
+    middleware.length === 0
+      ? { state: result.output, changed: false }
+      : unattended(task, await guardReply(guarding, result.output, schema));
+  const reply = filtered(state, outputFilter);
+  if (!block && !asks && !task.purpose) {
+    if (live.waits) for (const type of ["reasoning", "text"] as const) live.push({ type, text: viewOf(reply)[type] });
+    live.end();
+  }
+  const refusal = block ?? live.failure;
+  if (refusal) return { result: blocked(result, refusal, options.signal) };
+  const passed = { result: { ...result, output: reply } };
+  const { text, calls } = viewOf(reply);
+  if (!asks) return { ...passed, retracts: changed && live.shown.trim() !== text.trim() };
+  const input: Json = calls.length > 0 ? { text, calls } : (reply.value ?? text);
+  return { ...passed, asks: { hook: "afterModel", message: asks, input } };
+}
+
+/** Nobody is asked about a summary or a consolidation. */
+function unattended<State>({ purpose }: ModelTask, passed: Passed<State>): Passed<State> {
+  if (!purpose || !passed.asks) return passed;
+  return { ...passed, block: passed.block ?? { code: "blocked", message: passed.asks } };
+}

@@ -1,0 +1,93 @@
+import { type HookContext, isRecord, type Middleware, messageOf, type RunError } from "@agent/contracts";
+
+export type HookName = Exclude<keyof Middleware, "name" | "stream">;
+
+/** One task's middleware, and what its hooks are told. */
+export type Guarding = { middleware: readonly Middleware[]; context: HookContext };
+
+/** `asks` is what to tell a person, if any hook wants one. With `block`, nothing else counts. */
+export type Passed<State> = { state: State; changed: boolean; asks?: string; block?: RunError };
+
+/** How a hook sees the thing that it guards, and how its replacement is taken in. `replace` throws if it does not fit. */
+export type Lens<State> = {
+  view(state: State): unknown;
+  replace(state: State, value: unknown): State | Promise<State>;
+};
+
+const hookTimeoutMs = 60_000;
+
+const subjects: Record<HookName, string> = {
+  onInput: "the input",
+  beforeModel: "the request to the model",
+  afterModel: "the model's reply",
+  beforeTool: "the call",
+  afterTool: "the result",
+  onOutput: "the answer",
+};
+
+export function hasHook({ middleware }: Pick<Guarding, "middleware">, hook: HookName): boolean {
+  return middleware.some((one) => one[hook]);
+}
+
+/** Calls each middleware's hook in turn. Asking does not end that, since a later one may block. Never rejects. */
+export async function pass<State>(
+  { middleware, context }: Guarding,
+  hook: HookName,
+  initial: State,
+  lens: Lens<State>,
+  subject = subjects[hook],
+): Promise<Passed<State>> {
+  const passed: Passed<State> = { state: initial, changed: false };
+  for (const [at, one] of middleware.entries()) {
+    const call = one[hook] as ((subject: unknown, context: HookContext) => unknown) | undefined;
+    if (!call) continue;
+    try {
+      const seen = structuredClone(lens.view(passed.state));
+      const data = structuredClone(context.data);
+      const verdict = await bounded(context.signal, (signal) => call.call(one, seen, { ...context, data, signal }));
+      const { type, value, reason } = verdict === undefined ? { type: "continue" } : isRecord(verdict) ? verdict : {};
+      const why = typeof reason === "string" && reason !== "" ? `: ${reason.replace(/(?<![.?!])$/, ".")}` : ".";
+      if (type === "block") {
+        return { ...passed, block: { code: "blocked", message: `${nameOf(one, at)} blocked ${subject}${why}` } };
+      }
+      if (type === "ask") passed.asks = `${passed.asks ?? ""} ${nameOf(one, at)} asks about ${subject}${why}`.trim();
+      else if (type === "replace" && value !== undefined) {
+        passed.state = await lens.replace(passed.state, JSON.parse(JSON.stringify(value)));
+        passed.changed = true;
+      } else if (type !== "continue") {
+        throw new Error('it must return nothing, { type: "replace", value }, or { type: "block" or "ask", reason }');
+      }
+    } catch (error) {
+      return { ...passed, block: failed(one, at, hook, error) };
+    }
+  }
+  return passed;
+}
+
+export function failed(one: Middleware, at: number, where: string, error: unknown): RunError {
+  const cause = messageOf(error).replace(/\.$/, "");
+  return {
+    code: "guard_failed",
+    message: `${nameOf(one, at)} failed in ${where}, so nothing was let through: ${cause}. Fix that, then resume.`,
+  };
+}
+
+function nameOf({ name }: Middleware, at: number): string {
+  return name ? `Guard "${name}"` : `Middleware ${at + 1}`;
+}
+
+/** Settles on time and on abort, even if `work` ignores its signal. */
+async function bounded(outer: AbortSignal, work: (signal: AbortSignal) => unknown): Promise<unknown> {
+  outer.throwIfAborted();
+  const inner = new AbortController();
+  const abort = (): void => inner.abort(outer.reason);
+  const timer = setTimeout(() => inner.abort(new Error("it gave no verdict in a minute")), hookTimeoutMs);
+  const aborted = new Promise((_, reject) => inner.signal.addEventListener("abort", () => reject(inner.signal.reason)));
+  outer.addEventListener("abort", abort);
+  try {
+    return await Promise.race([aborted, work(inner.signal)]);
+  } finally {
+    clearTimeout(timer);
+    outer.removeEventListener("abort", abort);
+  }
+}
