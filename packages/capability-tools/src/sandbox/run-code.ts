@@ -1,0 +1,66 @@
+import { clip, type Tool, ToolError } from "@agent/contracts";
+import * as z from "zod";
+import { tool } from "../tool.ts";
+import type { CodeLimit } from "./code-worker.ts";
+import { type CodeLimits, type Evaluation, evaluateCode, longestWaitMs } from "./evaluate-code.ts";
+
+export type RunCodeOptions = {
+  /** Counted from when the code starts. Default: 5 seconds. */
+  timeoutMs?: number;
+  /** A whole number from 16 to 2,048, of which the engine takes about 6. Default: 64. */
+  memoryMb?: number;
+  /** Of what is printed and the last value together. Default: 16,000. */
+  maxOutputChars?: number;
+};
+
+const mostCodeChars = 200_000;
+const startUpMs = 60_000;
+
+/** A tool that runs the model's JavaScript in QuickJS. */
+export function runCode({ timeoutMs = 5_000, memoryMb = 64, maxOutputChars = 16_000 }: RunCodeOptions = {}): Tool {
+  const limits = { timeoutMs, memoryMb, maxOutputChars };
+  return tool({
+    name: "run_code",
+    description: `Run JavaScript, and get what it printed with console.log and, after "=>", the value of its last expression. Use it to calculate, or to process text and data that you put in the code. Not for files or the web: there is no import, require, fetch, setTimeout or Intl. Top-level await works. Nothing is kept between calls. Limits: ${timeoutMs} ms, ${memoryMb} MB, ${maxOutputChars} characters of output.`,
+    input: z.object({ code: z.string().describe("Plain JavaScript, without types or Markdown fences.") }),
+    effect: "read",
+    // Longer than all of the sandbox's own limits, because a tool that times out is tried again.
+    timeoutMs: longestWaitMs + startUpMs + timeoutMs,
+    async execute({ code }, { signal }) {
+      if (code.length > mostCodeChars) {
+        throw new ToolError(`The code is over the limit of ${mostCodeChars} characters.`, { code: "sandbox_limit" });
+      }
+      return resultOf(await evaluateCode(code, limits, signal), code, limits);
+    },
+  });
+}
+
+function resultOf({ printed, ending }: Evaluation, code: string, limits: CodeLimits): string {
+  const failure = (message: string, errorCode: string): ToolError =>
+    new ToolError(printed === "" ? message : `${message}\nIt had printed:\n${printed.trimEnd()}`, { code: errorCode });
+  switch (ending.type) {
+    case "returned":
+      if (ending.value !== undefined) return `${printed}=> ${ending.value}`;
+      return printed.trimEnd() || "The code printed nothing and has no last value. Print with console.log.";
+    case "threw": {
+      const source = ending.line === undefined ? undefined : code.split("\n")[ending.line - 1];
+      const place = source === undefined ? "" : `\nAt line ${ending.line}: ${clip(source.trim(), 200)}`;
+      throw failure(ending.message + place, "code_threw");
+    }
+    case "stuck":
+      throw failure("The code waits for a promise that can never settle.", "code_threw");
+    case "limit":
+      throw failure(`The code was stopped at ${limitText(ending.limit, limits)}`, "sandbox_limit");
+    case "busy":
+      throw failure("The code did not run, because the sandbox stayed busy with other calls.", "sandbox_limit");
+  }
+}
+
+function limitText(limit: CodeLimit, { timeoutMs, memoryMb, maxOutputChars }: CodeLimits): string {
+  return {
+    time: `its time limit of ${timeoutMs} ms. Look for an endless loop, or do less.`,
+    memory: `its memory limit of ${memoryMb} MB. Hold less at once.`,
+    output: `its output limit of ${maxOutputChars} characters. Print less.`,
+    stack: "its stack limit (stack overflow). Look for endless recursion, or use a loop.",
+  }[limit];
+}
