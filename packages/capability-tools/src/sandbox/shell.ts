@@ -1,0 +1,94 @@
+import { hash } from "node:crypto";
+import { isAbsolute } from "node:path";
+import { BelayError, canonicalJson, type Host, type Tool, ToolError } from "@agent/contracts";
+import { secretsInEnv } from "@agent/infra";
+import * as z from "zod";
+import { tool } from "../tool.ts";
+import { prepareCommands } from "./prepare-commands.ts";
+import { type CommandOptions, type CommandResult, runCommand } from "./run-command.ts";
+
+export type ShellOptions = {
+  /** Where commands start, and the only folder that they can change. A relative one starts at the config file's. */
+  root: string;
+  /** Default: 60 seconds. */
+  timeoutMs?: number;
+  /** Of longer output, the start and the end are kept. Default: 16,000. */
+  maxOutputChars?: number;
+  /** Commands cannot change the root either, which makes the tool a `read`. */
+  readOnly?: boolean;
+  /** More folders that commands can read. */
+  mounts?: readonly string[];
+  /** Added to PATH, HOME and LANG. Nothing else is inherited. */
+  env?: Readonly<Record<string, string>>;
+  /** With `false`, commands are not confined at all, and each needs approval. */
+  sandbox?: boolean;
+};
+
+/** Time to stop a command and report it, so that a slow one is neither tried again nor of unknown outcome. */
+const stoppingMs = 30_000;
+
+/** A tool that runs the model's command lines under bubblewrap. */
+export function shell({ timeoutMs = 60_000, maxOutputChars = 16_000, ...rest }: ShellOptions): Tool {
+  const given: CommandOptions = { ...rest, timeoutMs, maxOutputChars };
+  const isSandboxed = given.sandbox !== false;
+  let prepared: CommandOptions | undefined;
+
+  const base = tool({
+    name: "shell",
+    description: `Run a shell command in the working folder, and get its exit code and output, errors included. Use it to run programs and tests and to work with files. Not for anything that asks for input or keeps running: it is stopped after ${timeoutMs} ms. Each call is a new shell. ${reachOf(given)} The middle of output over ${maxOutputChars} characters is left out.`,
+    input: z.object({ command: z.string().min(1).describe("As for bash -c. Use relative paths.") }),
+    effect: isSandboxed && given.readOnly ? "read" : "write",
+    timeoutMs: timeoutMs + stoppingMs,
+    needsApproval: isSandboxed ? undefined : true,
+    async execute({ command }, { signal }) {
+      return resultText(await runCommand(command, prepared ?? (await prepareUnloaded(given)), signal), timeoutMs);
+    },
+  });
+  const loadable = {
+    ...base,
+    ...(isSandboxed ? {} : { alwaysAsks: true }),
+    // A getter, because only `load` finds out which folder a relative root is.
+    get version(): string {
+      return versionOf(prepared ?? given);
+    },
+    async load(host: Host): Promise<void> {
+      host.addSecrets(secretsInEnv(given.env ?? {}));
+      const options = await prepareCommands(given, host.baseDir, "builtins.shell");
+      if (prepared && versionOf(prepared) !== versionOf(options)) {
+        const message = `builtins.shell: this tool already works in ${prepared.root}. Make one for each runtime.`;
+        throw new BelayError("invalid_config", message);
+      }
+      prepared = options;
+    },
+  };
+  return loadable;
+}
+
+/** A tool that joins a registry after the runtime has started is never loaded. */
+async function prepareUnloaded(given: CommandOptions): Promise<CommandOptions> {
+  if (![given.root, ...(given.mounts ?? [])].every((path) => isAbsolute(path))) {
+    throw new ToolError("The shell was added after its runtime started, so its folders must be absolute paths.");
+  }
+  return prepareCommands(given, given.root, "builtins.shell").catch((cause: BelayError) => {
+    throw new ToolError(cause.message, { cause });
+  });
+}
+
+/** Everything that decides what a command can reach. */
+function versionOf({ root, sandbox = true, readOnly = false, mounts = [], env = {} }: CommandOptions): string {
+  return hash("sha256", canonicalJson({ root, sandbox, readOnly, mounts: [...mounts], env }), "base64url");
+}
+
+function reachOf({ sandbox, readOnly }: CommandOptions): string {
+  if (sandbox === false) return "A person has to approve each command.";
+  const files = readOnly ? "Files can be read but not changed" : "Only the working folder can be changed";
+  return `There is no network. ${files}, and /tmp lasts for one call.`;
+}
+
+/** Never a `ToolError`, which would say that the command changed nothing. */
+function resultText({ exitCode, output, timedOut }: CommandResult, timeoutMs: number): string {
+  const text = output.trimEnd();
+  if (exitCode !== null) return `Exit code ${exitCode}.${text === "" ? " No output." : `\n${text}`}`;
+  const when = timedOut ? `at its time limit of ${timeoutMs} ms` : "before it finished";
+  return `The command was stopped ${when}. What it had done is not undone. ${text === "" ? "No output." : `Output so far:\n${text}`}`;
+}
