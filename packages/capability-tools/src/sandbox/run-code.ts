@@ -21,7 +21,7 @@ export function runCode({ timeoutMs = 5_000, memoryMb = 64, maxOutputChars = 16_
   const limits = { timeoutMs, memoryMb, maxOutputChars };
   return tool({
     name: "run_code",
-    description: `Run JavaScript, and get what it printed with console.log and, after "=>", the value of its last expression. Use it to calculate, or to process text and data that you put in the code. Not for files or the web: there is no import, require, fetch, setTimeout or Intl. Top-level await works. Nothing is kept between calls. Limits: ${timeoutMs} ms, ${memoryMb} MB, ${maxOutputChars} characters of output.`,
+    description: `Run JavaScript, and get what it printed with console.log and, after "=>", the value of its last expression (put an object in parentheses). Use it to calculate, or to process text and data that you put in the code. Not for files or the web: there is no import, require, fetch, setTimeout or Intl. Top-level await works. Nothing is kept between calls. Limits: ${timeoutMs} ms, ${memoryMb} MB, ${maxOutputChars} characters of output.`,
     input: z.object({ code: z.string().describe("Plain JavaScript, without types or Markdown fences.") }),
     effect: "read",
     // Longer than all of the sandbox's own limits, because a tool that times out is tried again.
