@@ -39,3 +39,18 @@ it.skipIf(skipsBubblewrap)("takes the shell from belay.yaml, and its commands di
   await eventually(() => expect(count()).toBe(0));
   expect(read("app/work/made")).toBe("true\n");
 });
+
+it.skipIf(skipsBubblewrap)("does not hand a command the files that the process inherited open", async () => {
+  const { folder } = project({
+    "private.txt": "private",
+    "work/a": "",
+    "main.mjs": `import { builtins } from "belay-agent";
+      const shell = builtins.shell({ root: "work" });
+      await shell.load({ baseDir: process.cwd(), addSecrets() {} });
+      console.log(await shell.execute({ command: "cat <&200" }, {}));`,
+  });
+  const { stdout } = await launch("bash", ["-c", 'exec "$0" main.mjs 200< private.txt', process.execPath], {
+    cwd: folder,
+  });
+  expect(stdout).toMatch(/^Exit code 1\.\n.*Bad file descriptor/);
+});

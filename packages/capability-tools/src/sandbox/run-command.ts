@@ -19,6 +19,10 @@ export type CommandOptions = Confinement & {
 export type CommandResult = { exitCode: number | null; output: string; timedOut: boolean };
 
 const bash = "/bin/bash";
+// Node passes on some descriptors that it inherited, which would reach past the sandbox. Its pipes are also sockets, with
+// which "> /dev/stderr" fails, so a real one goes in between.
+const launcher = `for fd in /dev/fd/*; do fd=\${fd##*/}; [[ $fd == [0-4] || $fd == "*" ]] || eval "exec $fd>&-"; done
+exec "$@" > >(exec /bin/cat 3>&- 4>&-)`;
 /** How long the output is waited for once the command has ended or been killed. */
 const graceMs = 1_000;
 
@@ -110,8 +114,7 @@ type Launch = { argv: string[]; env: Record<string, string>; extra?: string };
 function launchOf(command: string, options: CommandOptions): Launch {
   const hasBash = existsSync(bash);
   const shell = ["/bin/sh", "-c", 'echo >&3; exec "$0" -c -- "$1" 2>&1 3>&-', hasBash ? bash : "/bin/sh", command];
-  // Node's pipes are sockets, with which "> /dev/stderr" fails. This puts a real pipe in between.
-  const piped = hasBash ? [bash, "--norc", "-c", 'exec "$@" > >(exec /bin/cat 3>&- 4>&-)', "bash"] : [];
+  const piped = hasBash ? [bash, "--norc", "-c", launcher, "bash"] : [];
   const path = `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`;
   if (options.sandbox === false) {
     const env = { PATH: process.env.PATH ?? path, HOME: homedir(), LANG: "C.UTF-8", ...options.env };
