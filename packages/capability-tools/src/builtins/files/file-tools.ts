@@ -1,0 +1,144 @@
+import { existsSync } from "node:fs";
+import type { Host, Reconciliation, Tool, ToolContext } from "@agent/contracts";
+import * as z from "zod";
+import { tool } from "../../tool.ts";
+import { listFolder, searchFiles } from "./browse.ts";
+import { pageOf, readBytes, readText } from "./read-text.ts";
+import { replaceText, withNewlines } from "./replace-text.ts";
+import { type Place, Root } from "./root.ts";
+import { draftOf, writeAtomically } from "./write-atomically.ts";
+
+export type FilesOptions = {
+  /** The folder that the tools are confined to. A relative one starts where the config does. */
+  root: string;
+  /** Leaves out `write_file` and `edit_file`. */
+  readOnly?: boolean;
+  /** The files may hold text that an outsider wrote. Default: false. */
+  untrusted?: boolean;
+};
+
+// z.int() would put a maximum in the schema that is too large for the grammars of local models.
+const wholeNumber = (least: number): z.ZodNumber =>
+  z.number().min(least).refine(Number.isInteger, "expected a whole number").meta({ type: "integer" });
+const filePath = z.string().min(1).describe("From the root folder, such as notes/plan.md.");
+const folderPath = z.string().optional().describe('From the root folder. Default: ".", the root.');
+
+export function fileTools(options: FilesOptions): Tool[] {
+  const root = new Root(options.root);
+  const tools = [...readingTools(root, options.untrusted ?? false), ...(options.readOnly ? [] : writingTools(root))];
+  return tools.map((one) => ({
+    ...one,
+    version: `root ${options.root}`,
+    async load(host: Host): Promise<void> {
+      await one.load?.(host);
+      await root.load(host.baseDir);
+    },
+  }));
+}
+
+function readingTools(root: Root, untrusted: boolean): Tool[] {
+  const reading = { effect: "read", untrusted } as const;
+  return [
+    tool({
+      ...reading,
+      name: "read_file",
+      description:
+        "Read a text file. A long one comes in pages, each ending with the offset of the next. Not for folders or binary files; to find where something is, use search_files.",
+      input: z.object({
+        path: filePath,
+        offset: wholeNumber(0).optional().describe("The first line to read, from 1."),
+        limit: wholeNumber(1).optional().describe("The most lines to read."),
+      }),
+      execute: async ({ path, offset, limit = Infinity }) =>
+        pageOf((await readText(await root.locate(path))).text, offset || 1, limit),
+    }),
+    tool({
+      ...reading,
+      name: "list_files",
+      description:
+        "List one folder: a path on each line, with a size for a file and a closing / for a folder. Use it to see what there is. It does not go into subfolders; search_files does.",
+      input: z.object({
+        path: folderPath,
+        offset: wholeNumber(0).optional().describe("The first entry to list, from 1."),
+      }),
+      execute: async ({ path = ".", offset }) => listFolder(await root.locate(path), offset || 1),
+    }),
+    tool({
+      ...reading,
+      name: "search_files",
+      description:
+        "Find text in the names and lines of files, in a folder and all below it. Each match is path:line: text. Use it to find where something is; not to read a whole file.",
+      input: z.object({
+        query: z.string().min(1).max(500).describe("Plain text within one line, in any letter case. Not a pattern."),
+        path: folderPath,
+      }),
+      execute: async ({ query, path = "." }, { signal }) => searchFiles(await root.locate(path), query, signal),
+    }),
+  ];
+}
+
+function writingTools(root: Root): Tool[] {
+  const writing = { effect: "write", needsApproval: true } as const;
+
+  // Runs of different sessions share these tools, and two edits that both read the old file would lose one.
+  let last: Promise<unknown> = Promise.resolve();
+  const change = (path: string, context: ToolContext, contentOf: (place: Place) => Buffer | Promise<Buffer>) => {
+    const turn = last.then(async () => {
+      const place = await root.locate(path);
+      await writeAtomically(place, await contentOf(place), context);
+      return place.shown;
+    });
+    last = turn.catch(() => {});
+    return turn;
+  };
+
+  /** A file that lacks the change proves nothing by itself: someone may have changed or moved it since. */
+  const reconcile = async (
+    path: string,
+    { idempotencyKey }: ToolContext,
+    hasChange: (place: Place) => Promise<boolean>,
+  ): Promise<Reconciliation> => {
+    const place = await root.locate(path);
+    if (existsSync(draftOf(place, idempotencyKey))) return { happened: false };
+    return (await hasChange(place).catch(() => false)) ? { happened: true } : undefined;
+  };
+
+  return [
+    tool({
+      ...writing,
+      name: "write_file",
+      description:
+        "Create a UTF-8 text file, or replace all of one. Missing folders are made. To change part of a file, use edit_file instead.",
+      input: z.object({ path: filePath, content: z.string().describe("The whole file.") }),
+      async execute({ path, content }, context) {
+        const bytes = Buffer.from(content);
+        return `Wrote ${bytes.length} bytes to ${await change(path, context, () => bytes)}.`;
+      },
+      reconcile: ({ path, content }, context) =>
+        reconcile(path, context, async (place) => (await readBytes(place)).equals(Buffer.from(content))),
+    }),
+    tool({
+      ...writing,
+      name: "edit_file",
+      description:
+        "Replace one piece of a text file, leaving the rest as it is. Read the file first. Not for new files: use write_file.",
+      input: z.object({
+        path: filePath,
+        old_text: z.string().min(1).describe("Exactly as in the file, and long enough to be there only once."),
+        new_text: z.string().describe("What takes its place. Empty to delete it."),
+      }),
+      async execute({ path, old_text, new_text }, context) {
+        const edited = async (place: Place): Promise<Buffer> => replaceText(await readText(place), old_text, new_text);
+        return `Edited ${await change(path, context, edited)}.`;
+      },
+      reconcile: ({ path, old_text, new_text }, context) =>
+        reconcile(path, context, async (place) => {
+          const { text } = await readText(place);
+          const [before, after] = [withNewlines(old_text), withNewlines(new_text)];
+          const occurrences = (within: string, part: string): number => within.split(part).length - 1;
+          const isOldGone = occurrences(text, before) === occurrences(after, before);
+          return after !== "" && occurrences(text, after) === 1 && isOldGone;
+        }),
+    }),
+  ];
+}
