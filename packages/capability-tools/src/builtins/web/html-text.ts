@@ -1,0 +1,66 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { stripTags } from "./strip-tags.ts";
+
+export const conversionMs = 5_000;
+
+// Source text rather than a file, so that it survives bundling. It posts nothing for a page that it cannot lay out.
+const converter = `
+import("node:worker_threads").then(async ({ parentPort, workerData: { library, html, base } }) => {
+  const { convert } = await import(library);
+  const tooDeep = "\\0";
+  const longest = 2 * html.length + 100000;
+  let linkRoom = longest / 2;
+  const formatters = {
+    link(element, walk, builder) {
+      walk(element.children, builder);
+      const { href = "#" } = element.attribs;
+      if (linkRoom <= 0 || href.startsWith("#") || !URL.canParse(href, base)) return;
+      const target = new URL(href, base).href;
+      linkRoom -= target.length;
+      if (/^(https?|mailto):/.test(target)) builder.addInline(" [" + target + "]");
+    },
+    cell(element, walk, builder) {
+      walk(element.children, builder);
+      builder.addInline(" | ");
+    },
+    picture(element, walk, builder) {
+      if (element.attribs.alt) builder.addInline(" " + element.attribs.alt + " ");
+    },
+  };
+  const each = (names, format, options) => names.split(" ").map((selector) => ({ selector, format, options }));
+  const selectors = [
+    ...each("script style template svg", "skip"),
+    ...each("title tr dt dd figcaption summary", "block", { leadingLineBreaks: 1, trailingLineBreaks: 1 }),
+    ...each("h1 h2 h3 h4 h5 h6", "heading", { uppercase: false, leadingLineBreaks: 2 }),
+    ...each("td th", "cell"),
+    ...each("a", "link"),
+    ...each("img", "picture"),
+  ];
+  const limits = { maxDepth: 150, ellipsis: tooDeep, maxInputLength: html.length };
+  const text = convert(html, { wordwrap: false, baseElements: { selectors: [] }, formatters, selectors, limits });
+  if (!text.includes(tooDeep) && text.length <= longest) parentPort.postMessage(text);
+});`;
+
+/**
+ * A page as text, with its links made absolute. Parsing can take quadratic time, so it runs on a thread that can be
+ * stopped. A page that is too deep or too slow for that is given as its words alone.
+ */
+export async function htmlText(html: string, base: URL, signal: AbortSignal): Promise<string> {
+  const { Worker } = await import("node:worker_threads");
+  signal.throwIfAborted();
+  const library = pathToFileURL(createRequire(import.meta.url).resolve("html-to-text")).href;
+  const worker = new Worker(converter, { eval: true, execArgv: [], workerData: { library, html, base: base.href } });
+  const stop = (): void => void worker.terminate();
+  const timer = setTimeout(stop, conversionMs);
+  signal.addEventListener("abort", stop);
+  const text = await new Promise<string | undefined>((resolve) => {
+    worker.on("message", resolve);
+    for (const event of ["error", "exit"]) worker.on(event, () => resolve(undefined));
+  });
+  clearTimeout(timer);
+  signal.removeEventListener("abort", stop);
+  await worker.terminate();
+  signal.throwIfAborted();
+  return text?.replace(/ \|$/gm, "").trim() ?? stripTags(html);
+}

@@ -1,0 +1,86 @@
+import type { IncomingHttpHeaders } from "node:http";
+import * as z from "zod";
+import type { WebRequest } from "./request.ts";
+import { stripTags } from "./strip-tags.ts";
+
+export type SearchBackendName = "searxng" | "brave" | "tavily";
+export type Hit = { title: string; url: string; snippet: string };
+/** `degraded`: the service says that some of its sources failed. */
+export type Findings = { hits: Hit[]; degraded?: boolean };
+
+export type SearchBackend = {
+  label: string;
+  defaultUrl?: string;
+  keyVariable?: string;
+  /** Follows the base URL. */
+  path: string;
+  request(query: string, count: number, key?: string): Omit<WebRequest, "url"> & { params?: Record<string, string> };
+  reply: z.ZodType<Findings>;
+  /** What the operator must do about a status that no other query would change. */
+  remedies: Record<number, string>;
+  waitMs?(headers: IncomingHttpHeaders): number | undefined;
+};
+
+const text = z.string().catch("");
+const results = z
+  .array(z.object({ title: text, url: text, content: text }))
+  .transform((all) => all.map(({ title, url, content }) => ({ title, url, snippet: content })));
+
+const bearer = (key?: string): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {});
+const checkKey = (variable: string): string => `Check apiKey or ${variable}.`;
+const checkPlan = "Check the account's plan and usage limits.";
+
+export const searchBackends: Record<SearchBackendName, SearchBackend> = {
+  searxng: {
+    label: "SearXNG",
+    path: "/search",
+    request: (q, _count, key) => ({ params: { q, format: "json" }, headers: bearer(key) }),
+    reply: z
+      .object({ results, unresponsive_engines: z.array(z.unknown()).catch([]) })
+      .transform((reply) => ({ hits: reply.results, degraded: reply.unresponsive_engines.length > 0 })),
+    remedies: { 401: "Check apiKey.", 403: "Add json to search.formats in the instance's settings.yml." },
+  },
+  brave: {
+    label: "Brave Search",
+    defaultUrl: "https://api.search.brave.com",
+    keyVariable: "BRAVE_API_KEY",
+    path: "/res/v1/web/search",
+    request: (q, count, key = "") => ({
+      params: { q, count: String(count), text_decorations: "false" },
+      headers: { "x-subscription-token": key, "accept-encoding": "gzip" },
+    }),
+    // A search that finds nothing has no `web`.
+    reply: z
+      .object({
+        web: z.object({ results: z.array(z.object({ title: text, url: text, description: text })) }).nullish(),
+      })
+      .transform(({ web }) => ({
+        hits: (web?.results ?? []).map(({ title, url, description }) => ({
+          title: stripTags(title),
+          url,
+          snippet: stripTags(description),
+        })),
+      })),
+    remedies: { 401: checkKey("BRAVE_API_KEY"), 402: checkPlan, 403: checkKey("BRAVE_API_KEY") },
+    // Each header has one figure for each window, the shortest first.
+    waitMs(headers) {
+      const figures = (name: string): number[] => String(headers[`x-ratelimit-${name}`]).split(",").map(Number);
+      const [limits, remaining, resets] = [figures("limit"), figures("remaining"), figures("reset")];
+      const spent = remaining.findLastIndex((left, window) => left === 0 && limits[window] !== 0);
+      const seconds = resets[Math.max(0, spent)] ?? Number.NaN;
+      return seconds >= 0 ? seconds * 1000 : undefined;
+    },
+  },
+  tavily: {
+    label: "Tavily",
+    defaultUrl: "https://api.tavily.com",
+    keyVariable: "TAVILY_API_KEY",
+    path: "/search",
+    request: (query, count, key) => ({
+      headers: { ...bearer(key), "content-type": "application/json" },
+      body: JSON.stringify({ query, max_results: count }),
+    }),
+    reply: z.object({ results }).transform((reply) => ({ hits: reply.results })),
+    remedies: { 401: checkKey("TAVILY_API_KEY"), 403: checkPlan, 432: checkPlan, 433: checkPlan },
+  },
+};
