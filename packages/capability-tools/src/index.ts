@@ -1,9 +1,16 @@
 export { parseExact } from "./arguments/exact-json.ts";
 export { readReply } from "./arguments/read-reply.ts";
 export { askPerson } from "./builtins/ask-person.ts";
+export { calculatorTool } from "./builtins/calculator/calculator.ts";
+export { type FilesOptions, fileTools } from "./builtins/files/file-tools.ts";
 export { factsSchema, memoryTasks, memoryTools } from "./builtins/memory-tools.ts";
 export { readArtifactTool } from "./builtins/read-artifact.ts";
+export { parseAllowance } from "./builtins/web/address-rule.ts";
+export { type FetchUrlOptions, fetchUrlTool } from "./builtins/web/fetch-url.ts";
+export { type WebSearchOptions, webSearchTool } from "./builtins/web/web-search.ts";
 export { toolRegistry } from "./registry.ts";
+export { type RunCodeOptions, runCode } from "./sandbox/run-code.ts";
+export { type ShellOptions, shell } from "./sandbox/shell.ts";
 export type { Schema } from "./schemas/input-schema.ts";
 export { outputSchemaOf } from "./schemas/output-schema.ts";
 export { type ToolOptions, tool } from "./tool.ts";

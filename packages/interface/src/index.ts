@@ -41,7 +41,7 @@ export { BelayError, ToolError } from "@agent/contracts";
 export type { RunHandle } from "@agent/orchestration";
 export * as z from "zod";
 export { type Agent, agent } from "./agent.ts";
-export { builtins } from "./builtins.ts";
+export { builtins } from "./builtins/builtins.ts";
 export { loadConfig } from "./config/load-config.ts";
 export { guards } from "./guards/guards.ts";
 export type { AgentOptions } from "./options/agent-options.ts";

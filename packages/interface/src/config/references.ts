@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { BelayError, isBelayError, isRecord } from "@agent/contracts";
-import { builtins } from "../builtins.ts";
+import { builtins } from "../builtins/builtins.ts";
 import { guards } from "../guards/guards.ts";
 import { isTool, isToolSource } from "../options/agent-options.ts";
 import { isMiddleware } from "../options/guard-options.ts";
@@ -21,7 +21,7 @@ const kinds: Record<"tools" | "middleware", Kind> = {
     noun: "tool",
     example: "./tools.ts or ./tools.ts#refund",
     advice: "Export one made with tool()",
-    builtIn: { ...builtins },
+    builtIn: builtins,
     fits: (value) => isTool(value) || isToolSource(value),
   },
   middleware: {
