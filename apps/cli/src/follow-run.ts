@@ -5,6 +5,7 @@ import { exitCodes } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Lines } from "./lines.ts";
 import { eventLine } from "./render/event-line.ts";
+import { Family } from "./render/family.ts";
 import { remarksOn, runsAhead, sessionNextSteps } from "./render/next-steps.ts";
 import { answerText, brief, usageLine } from "./render/text.ts";
 import type { Terminal } from "./terminal.ts";
@@ -72,28 +73,37 @@ async function showUntilOutcome(
   };
 
   let streamed = false;
+  const family = new Family();
   const stored: RunEvent[] = [];
   const show = (event: RunEvent): void => {
     if (event.id) stored.push(event);
-    if (event.type === "model.started") streamed = false;
-    else if (event.type === "tool.started") writing.add(event.data.callId);
+    family.hear(event);
+    if (event.type === "tool.started") writing.add(event.data.callId);
     else if (event.type === "tool.finished" || event.type === "tool.failed") writing.delete(event.data.callId);
-    else if (event.type === "text.retracted" && streamed && !cancelled)
+    // Children speak at once, and to their parents.
+    if (event.parentRunId === undefined) showText(event);
+    else if (event.type === "run.queued") writing.delete(event.data.callId ?? "");
+    // A failure that ends the run is reported once, with its next step.
+    const line = event.type === "model.failed" && !event.data.retryAt ? undefined : eventLine(event);
+    if (line) terminal.progress(family.line(event, line));
+  };
+  const showText = (event: RunEvent): void => {
+    if (event.type === "model.started" || event.type === "run.handed") streamed = false;
+    else if (event.type === "text.retracted" && streamed && !cancelled) {
       terminal.progress("(The text above was withdrawn.)");
-    else if (event.type === "text.delta" && streams) {
+      streamed = false;
+    } else if (event.type === "text.delta" && streams) {
       terminal.stream(event.data.text);
       streamed = true;
     } else if (event.type === "model.finished" && !streamed && event.data.calls.length > 0 && event.data.text.trim()) {
       terminal.progress(brief(event.data.text, 400));
     }
-    // A failure that ends the run is reported once, with its next step.
-    const line = event.type === "model.failed" && !event.data.retryAt ? undefined : eventLine(event);
-    if (line) terminal.progress(line);
   };
 
   process.on("SIGINT", cancel);
   try {
     const events = run.events({ after });
+    if (after !== undefined) for (const event of await storedEvents(run)) family.hear(event);
     for (const line of await runsAhead(run, runtime)) terminal.progress(line);
     for await (const event of events) show(event);
     terminal.endLine();

@@ -39,7 +39,7 @@ export class Invocation {
       throw new BelayError("invalid_config", "The config has no agents. Add one to its agents list.");
     // A model file named on the command line is found from here, not from the config's folder.
     const model = flags.model?.replace(/^local\/([^~].*\.gguf)$/i, (_, file: string) => `local/${resolve(file)}`);
-    const agents = config.agents.map((options) => ({ ...options, model: model ?? options.model }));
+    const agents = config.agents.map((one) => (model && "model" in one ? { ...one, model } : one));
     return { runtime: await this.#open({ ...config, agents, store: this.#store(config) }), agent };
   }
 
@@ -86,7 +86,11 @@ export class Invocation {
       return this.#open({
         ...options,
         ...onCalls(config),
-        agents: config.agents.map((agent) => ({ ...agent, ...onCalls(agent), model: standIn, context: undefined })),
+        agents: config.agents.map((agent) => ({
+          ...agent,
+          ...onCalls(agent),
+          ...("model" in agent && { model: standIn, context: undefined }),
+        })),
         memory: undefined,
       });
     }

@@ -60,6 +60,7 @@ export async function prepareCall(
     allowAfterUntrusted: tool.allowAfterUntrusted || toolset.allowAfterUntrusted?.(tool.name) || undefined,
     approval: await approvalOf(tool, rule, input, context),
     approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
+    action: tool.action,
     question: tool.question && (await tool.question(value)),
   };
 }

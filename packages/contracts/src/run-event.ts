@@ -8,10 +8,14 @@ type Call = { callId: string; tool: string };
 type None = Record<string, never>;
 
 type RunEventData = {
-  "run.queued": { agent: string; input: Message[] };
+  /** For a child, `callId` is its parent's call or step. */
+  "run.queued": { agent: string; input: Message[]; callId?: string };
+  /** `model` is empty for a flow. */
   "run.started": { model: string };
   /** After a crash, a pause or a failure. */
   "run.resumed": { model: string };
+  /** The run goes on under another agent. */
+  "run.handed": { agent: string };
   "run.paused": None;
   "run.finished": Ending & { usage: Usage };
   "model.started": { step: number; attempt: number; model: string };
@@ -48,7 +52,7 @@ type RunEventData = {
   /** An attempt gave no result for the model. */
   "tool.failed": Call & { error: TaskError; retryAt?: string };
   /** `output` is the text that the model is given. If that is only its start, `artifact` is the id of the whole. */
-  "tool.finished": Call & { output: string; artifact?: string; isError: boolean; durationMs: number };
+  "tool.finished": Call & { output: string; artifact?: string; isError: boolean; durationMs: number; reused?: true };
   /** `happened` is null if `reconcile` could not tell. With `retryAt`, it is too soon to be sure, and it is asked again then. */
   "tool.reconciled": Call & { happened: boolean | null; output?: string; retryAt?: string };
   "interrupt.opened": { interrupt: Interrupt };

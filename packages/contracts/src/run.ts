@@ -1,7 +1,7 @@
 import type { Json } from "./json.ts";
 
 export type Limits = {
-  /** Model replies in one run. Default: 10. */
+  /** Model replies in one run. Default: 10. For a flow, its steps. Default: 1,000. */
   steps?: number;
   /** Attempts, retries included. */
   modelCalls?: number;
@@ -12,6 +12,8 @@ export type Limits = {
   durationMs?: number;
   /** How many times in a row the model is told that its reply cannot be used. Default: 3. */
   corrections?: number;
+  /** Levels of child runs below this one. Default: 5. */
+  depth?: number;
 };
 
 /** `attempts` includes the first. */
@@ -61,7 +63,8 @@ export type Ending<T = Json> =
 
 type RunFacts = { runId: string; session: string; usage: Usage; interrupts: Interrupt[] };
 
-export type Outcome<T = string> = RunFacts & (Ending<T> | { status: "paused" });
+/** `wakesAt` is when a flow's sleep ends. */
+export type Outcome<T = string> = RunFacts & (Ending<T> | { status: "paused"; wakesAt?: string });
 
 export type RunStatus = "queued" | "running" | Outcome["status"];
 

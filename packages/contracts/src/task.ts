@@ -1,10 +1,10 @@
 import type { TaskError } from "./error.ts";
 import type { Json } from "./json.ts";
-import type { ContentPart } from "./message.ts";
+import type { ContentPart, Message } from "./message.ts";
 import type { Delta, ModelRequest, ReplyPart, TokenUsage } from "./model.ts";
 import type { ReplyProblem } from "./parser.ts";
 import type { RetryPolicy } from "./run.ts";
-import type { PreparedCall, ToolInvocation } from "./tool.ts";
+import type { PreparedCall, Tool, ToolInvocation } from "./tool.ts";
 
 type TaskBase = {
   /** The same for every attempt. */
@@ -17,9 +17,10 @@ type TaskBase = {
   retry: RetryPolicy;
   /** The agent whose model or tools are meant. */
   agent: string;
-  /** Set for work that is not a step's: a summary for compaction, or reading and writing long-term memory. */
-  purpose?: "summary" | "memory";
-  contextRef: { session: string; runId: string; seq: number };
+  /** Set for work that is not a step's: a summary for compaction, reading and writing long-term memory, or a flow's own code. */
+  purpose?: "summary" | "memory" | "flow";
+  /** `rootRunId` is there for a child run. */
+  contextRef: { session: string; runId: string; rootRunId?: string; seq: number };
 };
 
 /** `model` says which of the agent's models is meant. It is `provider/id`, and a suffix if that is ambiguous. */
@@ -27,8 +28,11 @@ export type ModelTask = TaskBase & { kind: "model"; model: string; input: ModelR
 /** `prepare` validates a call and asks its policy. `reconcile` asks whether a write happened. Neither changes anything. */
 export type ToolTask = TaskBase & { kind: "tool"; action: "prepare" | "execute" | "reconcile"; input: ToolInvocation };
 
+/** Admits a child run: the executor turns `input` into messages, or refuses. The driver then runs the child, in the same journal. */
+export type AgentTask = TaskBase & { kind: "agent"; callId: string; targetAgent: string; input: Json };
+
 /** One attempt at one piece of work, as plain data. */
-export type TaskUnit = ModelTask | ToolTask;
+export type TaskUnit = ModelTask | ToolTask | AgentTask;
 
 /** `costUsd` is null if a model's price or usage is not known, and absent for a tool. */
 export type ResourceUsage = Partial<TokenUsage> & { durationMs: number; costUsd?: number | null };
@@ -46,6 +50,7 @@ export type TaskOutput =
   | ({ type: "prepared" } & PreparedCall)
   /** For `reconcile`, a result means that the write happened. */
   | { type: "result"; content: ContentPart[] }
+  | { type: "admitted"; messages: Message[] }
   | { type: "not-happened"; settleMs: number }
   /** `absent`: the tool has no `reconcile`. */
   | { type: "cannot-tell"; absent?: boolean };
@@ -60,6 +65,8 @@ export type ExecuteOptions = {
   onDelta: (delta: Delta) => void;
   /** Receives the result, or the failure, of a tool that ended after it was reported as timed out. */
   onLate: (result: ExecutionResult) => void;
+  /** The code of a flow's step, which only the process that runs the flow has. */
+  step?: Tool;
 };
 
 /** Settles within `timeoutMs`, and at once on abort. Failure is a result, not a rejection. Holds no state. */

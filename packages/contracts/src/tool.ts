@@ -1,6 +1,7 @@
 import type { Json, JsonSchema } from "./json.ts";
 import type { Logger } from "./logger.ts";
 import { type ContentPart, textPart } from "./message.ts";
+import type { Limits } from "./run.ts";
 
 /** `read` changes nothing; `idempotent` is safe to repeat with the same key; `write` is neither. */
 export type Effect = "read" | "idempotent" | "write";
@@ -32,6 +33,17 @@ export type Reconciliation = { happened: true; output?: unknown } | { happened: 
 
 /** `schema` is for the reply. */
 export type Question = { message: string; schema?: JsonSchema; timeoutMs?: number };
+
+/** Work that needs the driver. A tool only describes it, so that no layer calls upward. */
+export type Action =
+  /** Runs an agent on the call's `task`. `forward` gives it the flow's own input and conversation, with `task` as a note. `asData`: a list is never read as messages. */
+  | { type: "delegate"; agent: string; forward?: true; asData?: true; limits?: Limits; round?: Round }
+  | { type: "handoff"; agent: string }
+  | { type: "board"; verb: "read" | "write" | "list" }
+  | { type: "sleep"; ms: number };
+
+/** Marks a child as one of several tries at the same work. Only the tools in `repeatable` simply run again. */
+export type Round = { repeatable: readonly string[] };
 
 export type Validation = { ok: true; value: unknown } | { ok: false; problems: string[] };
 
@@ -68,6 +80,8 @@ export interface Tool extends ToolSpec {
   reconcile?(input: unknown, context: ToolContext): Reconciliation | Promise<Reconciliation>;
   /** Makes the call a question to a person, whose reply is its result. `execute` is then never called. */
   question?(input: unknown): Question | Promise<Question>;
+  /** Has the driver carry the call out. `execute` is then never called. */
+  readonly action?: Action;
 }
 
 /** Tools that are known only once something has been started, as an MCP server's are. Each runtime opens it once. */
@@ -121,6 +135,7 @@ export type PreparedCall = {
   approval?: { note?: string };
   approvalTimeoutMs?: number;
   question?: Question;
+  action?: Action;
 };
 
 const partsMarker = Symbol.for("belay.parts");

@@ -1,10 +1,17 @@
-import { BelayError, type Json, type Outcome, type RunOptions } from "@agent/contracts";
-import { type AgentOptions, agentSchema } from "./options/agent-options.ts";
+import { type AsToolOptions, delegateTool } from "@agent/capability-tools";
+import { BelayError, type Json, type Outcome, type RunOptions, type Tool } from "@agent/contracts";
+import { type AgentOptions, agentSchema, type Definition } from "./options/agent-options.ts";
 import { check } from "./options/check.ts";
+import type { AgentTool } from "./options/members.ts";
 import type { Input } from "./options/run-input.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 
-export type Agent<Output = string> = Readonly<AgentOptions<Output>> & {
+export type Agent<Output = string> = Readonly<AgentOptions<Output>> & Runnable<Output>;
+
+/** What agents, flows and patterns all have. */
+export type Runnable<Output> = {
+  /** A tool that takes `{ task }`, runs this as a child of the caller's run, and gives its output. */
+  asTool(options?: AsToolOptions): Tool;
   /**
    * Runs in memory, and rejects unless the run is done. The agent remembers each `session` that is named, for as long
    * as the process lives. To survive a crash, use `createRuntime` with a store.
@@ -16,7 +23,7 @@ export type Agent<Output = string> = Readonly<AgentOptions<Output>> & {
 };
 
 /** Text with no schema, a zod schema's own type, and any JSON for a JSON Schema. */
-type OutputOf<Given> = Given extends undefined
+export type OutputOf<Given> = Given extends undefined
   ? string
   : Given extends { readonly "~standard": { readonly types?: { readonly output: infer Output } | undefined } }
     ? Output
@@ -28,10 +35,14 @@ export function agent<Given extends AgentOptions["output"] = undefined>(
 ): Agent<OutputOf<Given>> {
   const subject = typeof given?.name === "string" ? `Agent "${given.name}"` : "agent";
   const options = check(agentSchema, given, subject) as AgentOptions<OutputOf<Given>>;
+  return { ...options, ...runnable(options) };
+}
+
+export function runnable<Output>(options: Definition): Runnable<Output> {
   let shared: Promise<Runtime> | undefined;
 
   return {
-    ...options,
+    asTool: (own): AgentTool => ({ ...delegateTool(options, own), member: options }),
     async run(input, { signal, ...runOptions } = {}) {
       signal?.throwIfAborted();
       shared ??= createRuntime({ agents: [options], sweepMs: false }).catch((error) => {
@@ -39,7 +50,7 @@ export function agent<Given extends AgentOptions["output"] = undefined>(
         throw error;
       });
       const runtime = await shared;
-      const run = await runtime.start<OutputOf<Given>>(options.name, input, runOptions);
+      const run = await runtime.start<Output>(options.name, input, runOptions);
       // If the run has gone by then, there is nothing left to cancel.
       const cancel = (): void => void runtime.cancel(run.id).catch(() => {});
       if (signal?.aborted) cancel();
@@ -65,7 +76,10 @@ function notDone(outcome: Exclude<Outcome, { status: "done" }>): BelayError {
     case "cancelled":
       return new BelayError("cancelled", "The run was cancelled.", { cause: outcome });
     case "paused": {
-      const message = `The run needs a person, and only a run from createRuntime can be answered. ${outcome.interrupts[0]?.message}`;
+      const [first] = outcome.interrupts;
+      const message = first
+        ? `The run needs a person, and only a run from createRuntime can be answered. ${first.message}`
+        : `The run sleeps until ${outcome.wakesAt}. Start it from createRuntime, which can wake it.`;
       return new BelayError("paused", message, { cause: outcome });
     }
   }

@@ -8,8 +8,10 @@ export type {
   ContextPolicy,
   Dispatcher,
   Embedder,
+  Evaluator,
   ExecutionResult,
   Executor,
+  Improver,
   Interrupt,
   Json,
   Limits,
@@ -43,9 +45,17 @@ export * as z from "zod";
 export { type Agent, agent } from "./agent.ts";
 export { builtins } from "./builtins/builtins.ts";
 export { loadConfig } from "./config/load-config.ts";
+export { evaluators } from "./evaluators/evaluators.ts";
+export { type Flow, flow } from "./flows/flow.ts";
+export type { FlowContext } from "./flows/flow-context.ts";
 export { guards } from "./guards/guards.ts";
 export type { AgentOptions } from "./options/agent-options.ts";
 export type { Input } from "./options/run-input.ts";
 export type { RuntimeOptions } from "./options/runtime-options.ts";
+export { pipeline } from "./patterns/pipeline.ts";
+export { planner } from "./patterns/planner.ts";
+export { reflect } from "./patterns/reflect.ts";
+export { roundTable } from "./patterns/round-table.ts";
+export { supervisor } from "./patterns/supervisor.ts";
 export { createRuntime, type Runtime } from "./runtime.ts";
 export { openStore } from "./wiring/open-store.ts";

@@ -18,6 +18,7 @@ import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
 import { fitted, toAnswer } from "./options/answer.ts";
 import { check, given } from "./options/check.ts";
 import { amount, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
+import { gathered } from "./options/members.ts";
 import { applyProfile } from "./options/profiles.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import { type RuntimeOptions, runtimeSchema } from "./options/runtime-options.ts";
@@ -92,8 +93,9 @@ const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
 
 /** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { engine, agents, memory, secrets, close } = await wireRuntime(
-    applyProfile(check(runtimeSchema, options, "createRuntime")),
+  const checked = check(runtimeSchema, options, "createRuntime");
+  const { engine, team, memory, secrets, close } = await wireRuntime(
+    applyProfile({ ...checked, agents: gathered(checked.agents) }),
   );
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
@@ -105,7 +107,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     async register(agent, ...tools) {
       const name = typeof agent === "string" ? agent : agent?.name;
       engine.assertHas(name);
-      await agents.find((one) => one.name === name)?.tools.add(check(z.array(toolEntrySchema), tools, "register"));
+      await team.register(name, check(z.array(toolEntrySchema), tools, "register"));
     },
     resume: async (id, options = {}) =>
       typed(engine.resume(run(id), given(resumeOptions, options, "Resume options").limits)),

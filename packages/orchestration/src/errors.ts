@@ -13,7 +13,7 @@ export function unknownAgent(name: string, agents: ReadonlyMap<string, unknown>,
 export function unknownRun(id: string): BelayError {
   return new BelayError(
     "unknown_run",
-    `This store has no run "${id}". Check the id and the store: belay runs lists them.`,
+    `This store has no run "${id}". Check the id and the store: belay runs lists them. A child run is reached through its root.`,
   );
 }
 

@@ -3,6 +3,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { eventLine } from "../render/event-line.ts";
+import { Family } from "../render/family.ts";
 import { exactJson, interruptBlock } from "../render/interrupt.ts";
 import { nextSteps } from "../render/next-steps.ts";
 import { answerText, brief, costText, duration, noteMore, table, usageLine } from "../render/text.ts";
@@ -37,7 +38,7 @@ export async function pending(
   const found = await runtime.interrupts({ session, scope, after, limit });
   const blocks = found.map(
     (open) =>
-      `${open.id}: ${open.kind}, in run ${open.runId} of session ${open.session}\n${interruptBlock(open, invocation)}`,
+      `${open.id}: ${open.kind}, in run ${open.rootRunId} of session ${open.session}\n${interruptBlock(open, invocation)}`,
   );
   invocation.terminal.result(found, printable(blocks.join("\n\n")) || "Nothing is waiting for an answer.");
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
@@ -57,9 +58,13 @@ export async function show(invocation: Invocation, id: string): Promise<number> 
   const events = await storedEvents(run);
 
   const began = Date.parse(info.createdAt);
-  const timeline = events.flatMap((event) =>
-    storyOf(event).map((line) => `${duration(Date.parse(event.at) - began).padStart(9)}  ${line}`),
-  );
+  const family = new Family();
+  const timeline = events.flatMap((event) => {
+    family.hear(event);
+    return storyOf(event).map(
+      (line) => `${duration(Date.parse(event.at) - began).padStart(9)}  ${family.line(event, line)}`,
+    );
+  });
   const text = [
     `run ${info.runId}: ${statusText(info)}`,
     `agent ${info.agent}, session ${info.session}, started ${info.createdAt}`,
@@ -84,7 +89,7 @@ function storyOf(event: RunEvent): string[] {
     case "run.queued":
       return event.data.input.slice(-1).map(({ content }) => `input: ${brief(textOf(content))}`);
     case "run.started":
-      return [`started on ${event.data.model}`];
+      return [event.data.model === "" ? "started" : `started on ${event.data.model}`];
     case "model.finished": {
       const { step, text, usage, modelVersion = "the model" } = event.data;
       const tokens = `${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`;

@@ -6,13 +6,15 @@ import { brief, counted, duration } from "./text.ts";
 export function eventLine(event: RunEvent): string | undefined {
   switch (event.type) {
     case "run.resumed":
-      return `resumed on ${event.data.model}`;
+      return event.data.model === "" ? "resumed" : `resumed on ${event.data.model}`;
+    case "run.handed":
+      return `handed to ${brief(event.data.agent)}`;
     case "tool.started": {
       const { tool, input, attempt } = event.data;
       return `→ ${tool} ${brief(exactJson(input))}${attempt > 1 ? ` (attempt ${attempt})` : ""}`;
     }
     case "tool.finished":
-      return `${event.data.isError ? "✗" : "←"} ${brief(event.data.tool)}: ${brief(event.data.output)}`;
+      return `${event.data.isError ? "✗" : "←"} ${brief(event.data.tool)}${event.data.reused ? " (from an earlier round)" : ""}: ${brief(event.data.output)}`;
     case "tool.failed":
     case "model.failed": {
       const { error, retryAt } = event.data;

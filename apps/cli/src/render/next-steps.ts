@@ -34,8 +34,8 @@ export async function sessionNextSteps(
   runtime: Runtime,
   invocation: Invocation,
 ): Promise<string[]> {
-  const others = (await runtime.interrupts({ session: run.session })).filter(({ runId }) => runId !== run.id);
-  const waiting = others.map((open) => `Run ${open.runId} is waiting for you: ${interruptBlock(open, invocation)}`);
+  const others = (await runtime.interrupts({ session: run.session })).filter(({ rootRunId }) => rootRunId !== run.id);
+  const waiting = others.map((open) => `Run ${open.rootRunId} is waiting for you: ${interruptBlock(open, invocation)}`);
   return [...nextSteps(await run.info(), invocation), ...waiting];
 }
 
@@ -44,6 +44,10 @@ export function nextSteps(run: RunInfo, invocation: Invocation): string[] {
   const lines = run.interrupts.map((interrupt) => interruptBlock(interrupt, invocation));
   if (run.stalled)
     lines.push(`No process is driving this run. Continue it with: ${invocation.suggest("resume", run.runId)}`);
+  if (run.status === "paused" && run.wakesAt)
+    lines.push(
+      `It sleeps until ${run.wakesAt}. From then, a running runtime wakes it, or: ${invocation.suggest("resume", run.runId)}`,
+    );
   if (run.status !== "failed") return lines;
   const [, name, limit] = (run.error.code === "budget_exceeded" && /\((\w+)=([^)]+)\)/.exec(run.error.message)) || [];
   const raise = name === undefined ? [] : ["--limit", `${name}=${Number(limit) * 2}`];

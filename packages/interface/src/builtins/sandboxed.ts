@@ -19,7 +19,7 @@ const text = z.string().refine((value) => !value.includes("\0"), "this must not 
 // The engine's build needs 16 MB, and cannot address more than 2 GB.
 const runCodeSchema = z.strictObject({ timeoutMs, memoryMb: between(16, 2_048).optional(), maxOutputChars });
 
-const shellSchema = z.strictObject({
+export const shellSchema = z.strictObject({
   root: text.min(1),
   timeoutMs,
   maxOutputChars,

@@ -15,6 +15,7 @@ export function credentialsOfModels(config: unknown): string[] {
         headers: Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name, String(value)])),
       }),
     );
-  const within = [config.context, ...each(config.agents), ...each(config.profiles)];
+  const guarded = [...each(config.middleware), ...each(config.evaluators)].flatMap(each);
+  const within = [...guarded, config.context, ...each(config.agents), ...each(config.profiles)];
   return [...own, ...within.flatMap(credentialsOfModels)].filter(Boolean);
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { BelayError, isRecord } from "@agent/contracts";
 import { check } from "../options/check.ts";
+import { gathered } from "../options/members.ts";
 import { applyProfile, profileName } from "../options/profiles.ts";
 import { type RuntimeOptions, runtimeSchema } from "../options/runtime-options.ts";
 import { credentialsOfModels } from "./credentials.ts";
@@ -54,6 +55,7 @@ async function readConfig(source: ConfigSource, only?: readonly string[]): Promi
   const options = check(runtimeSchema, given, path);
   return applyProfile({
     ...options,
+    agents: gathered(options.agents),
     baseDir: resolve(folder, options.baseDir ?? "."),
     profile: source.profile ?? options.profile,
   });

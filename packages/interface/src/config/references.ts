@@ -1,6 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { BelayError, isBelayError, isRecord } from "@agent/contracts";
 import { builtins } from "../builtins/builtins.ts";
+import { isEvaluator } from "../evaluators/evaluate.ts";
+import { evaluators } from "../evaluators/evaluators.ts";
 import { guards } from "../guards/guards.ts";
 import { isTool, isToolSource } from "../options/agent-options.ts";
 import { isMiddleware } from "../options/guard-options.ts";
@@ -16,7 +18,7 @@ type Kind = {
   fits(value: unknown): boolean;
 };
 
-const kinds: Record<"tools" | "middleware", Kind> = {
+const kinds: Record<"tools" | "middleware" | "evaluators" | "improver", Kind> = {
   tools: {
     noun: "tool",
     example: "./tools.ts or ./tools.ts#refund",
@@ -31,13 +33,27 @@ const kinds: Record<"tools" | "middleware", Kind> = {
     builtIn: guards,
     fits: isMiddleware,
   },
+  evaluators: {
+    noun: "evaluator",
+    example: "./checks.ts#isPolite",
+    advice: "Export a function of { input, output }",
+    builtIn: evaluators,
+    fits: isEvaluator,
+  },
+  improver: {
+    noun: "improver",
+    example: "./checks.ts#advise",
+    advice: "Export a function of { input, output, problems }",
+    builtIn: {},
+    fits: (value) => typeof value === "function",
+  },
 };
 
 export function isBuiltIn(name: string): boolean {
   return Object.values(kinds).some(({ builtIn }) => Object.hasOwn(builtIn, name));
 }
 
-/** Puts what its `tools` and `middleware` name in the place of the names. */
+/** Puts what its `tools`, `middleware` and the like name in the place of the names. */
 export async function withReferences(options: Record<string, unknown>, configPath: string): Promise<void> {
   for (const [key, kind] of Object.entries(kinds)) {
     if (options[key] === undefined) continue;
@@ -46,7 +62,7 @@ export async function withReferences(options: Record<string, unknown>, configPat
       for (const one of builtIns(reference, kind, configPath) ?? (await imported(reference, kind, configPath)))
         found.add(one);
     }
-    options[key] = [...found];
+    options[key] = key === "improver" && found.size === 1 ? [...found][0] : [...found];
   }
 }
 

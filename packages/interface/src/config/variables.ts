@@ -23,7 +23,7 @@ export function interpolate(value: unknown, file: string, unset?: string): unkno
   if (Array.isArray(value)) return value.map((item) => interpolate(item, file, unset));
   if (isRecord(value)) {
     const isProse = (key: string, item: unknown): boolean =>
-      key === "output" || (/^(instructions|description)$/.test(key) && typeof item === "string");
+      key === "output" || (/^(instructions|description|rubric|policy)$/.test(key) && typeof item === "string");
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [key, isProse(key, item) ? item : interpolate(item, file, unset)]),
     );

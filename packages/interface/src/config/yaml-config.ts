@@ -3,6 +3,7 @@ import { readTextFile } from "@agent/infra";
 import { credentialsOfModels } from "./credentials.ts";
 import { isBuiltIn, withReferences } from "./references.ts";
 import { interpolate } from "./variables.ts";
+import { withPattern } from "./yaml-patterns.ts";
 
 /** Reads belay.yaml into the shape of `createRuntime`'s options. Whether that shape is right is checked afterwards. */
 export async function readYamlConfig(path: string, profile: string, only?: readonly string[]): Promise<unknown> {
@@ -24,6 +25,7 @@ export async function readYamlConfig(path: string, profile: string, only?: reado
     config.secrets = [config.secrets ?? [], credentialsOfModels(interpolate(document, path, ""))].flat();
   }
   for (const options of [config, config.agents].flat().filter(isRecord)) await withReferences(options, path);
+  if (Array.isArray(config.agents)) config.agents = config.agents.map((entry) => withPattern(entry, path));
   if (!isRecord(profiles)) return { ...config, profiles };
 
   const filled = Object.entries(profiles).map(([name, options]) => {

@@ -1,4 +1,4 @@
-import { type Access, BelayError, isRecord, isSameJson, type Json, messageOf } from "@agent/contracts";
+import { type Access, BelayError, isNamedBy, isRecord, isSameJson, type Json, messageOf } from "@agent/contracts";
 import * as z from "zod";
 import { callback } from "../options/fields.ts";
 
@@ -38,21 +38,6 @@ export const permissionsSchema: z.ZodType<Permission[]> = z.preprocess(
       .refine(({ allow, deny }) => allow || deny, "give allow or deny."),
   ),
 );
-
-export function isNamedBy(patterns: readonly string[], name: string): boolean {
-  return patterns.some((pattern) => (pattern.includes("*") ? fits(pattern, name) : pattern === name));
-}
-
-function fits(pattern: string, name: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop() ?? "";
-  let at = name.startsWith(first) ? first.length : -1;
-  for (const piece of rest) {
-    const found = at === -1 ? -1 : name.indexOf(piece, at);
-    at = found === -1 ? -1 : found + piece.length;
-  }
-  return at !== -1 && name.slice(at).endsWith(last);
-}
 
 /** Whether a run may use a tool. Every rule that applies must let it, so none can give back what another takes. */
 export function permitted(rules: readonly Permission[], agent: string, access: Access): (tool: string) => boolean {

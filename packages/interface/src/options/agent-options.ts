@@ -1,6 +1,7 @@
 import type { Schema } from "@agent/capability-tools";
 import type {
   ApprovalRule,
+  Host,
   Limits,
   ModelSettings,
   PromptBuilder,
@@ -20,7 +21,8 @@ import { type ModelOption, modelSchema, type Parser, parserSchema } from "./mode
 /** What `tool`, a built-in or `mcp` returns. */
 export type ToolEntry = Tool | ToolSource | readonly (Tool | ToolSource)[];
 
-export type AgentOptions<Output = unknown> = GuardOptions & {
+// An interface, since it refers to itself through its workers.
+export interface AgentOptions<Output = unknown> extends GuardOptions {
   name: string;
   description?: string;
   /** `provider/id`, `local`, `auto`, a config or a model. A list means fallbacks, and a function chooses for each run. */
@@ -28,6 +30,10 @@ export type AgentOptions<Output = unknown> = GuardOptions & {
   /** Text, a file to read at start (a path or a URL), or a function of the run's `data` and `scope`. */
   instructions?: Instructions | { file: string | { href: string } };
   tools?: readonly ToolEntry[] | ToolRegistry;
+  /** Agents that it can give tasks to. Each is a tool named after it, which takes `{ task }`. */
+  workers?: readonly Member[];
+  /** Agents that it can hand the conversation to, each by a tool `transfer_to_<name>`. */
+  handoffs?: readonly Member[];
   /** By tool name, what would be its `needsApproval`. It overrides the tool's own. */
   // biome-ignore lint/suspicious/noExplicitAny: each rule takes its own tool's input, which the name does not tell
   approvals?: Record<string, ApprovalRule<any>>;
@@ -48,7 +54,38 @@ export type AgentOptions<Output = unknown> = GuardOptions & {
   prompt?: PromptBuilder;
   /** Gives it the tools remember, recall and forget. */
   memory?: AgentMemory;
-};
+}
+
+/** What `flow` makes. `body` takes the place of a model. */
+export interface FlowDefinition<Output = unknown> extends Pick<GuardOptions, "middleware"> {
+  name: string;
+  description?: string;
+  limits?: Limits;
+  retry?: Partial<RetryPolicy>;
+  approvalTimeoutMs?: number;
+  /** Never set. It carries the type of the output. */
+  output?: Schema<Output>;
+  body(input: never, context: never): unknown;
+  agents?: readonly Member[];
+  load?(host: Host): Promise<void>;
+}
+
+export type Definition<Output = unknown> = AgentOptions<Output> | FlowDefinition<Output>;
+
+/** An agent, a flow or a pattern, or the name of one that the runtime has. */
+export type Member<Output = unknown> = string | Definition<Output>;
+
+export function isFlow(value: unknown): value is FlowDefinition {
+  return typeof Object(value).body === "function";
+}
+
+export const nameOf = (member: Member): string => (typeof member === "string" ? member : member.name);
+
+/** One that is given whole is checked when a runtime gathers it. */
+export const memberSchema = z.custom<Member>(
+  (value) => identifier.safeParse(typeof value === "string" ? value : Object(value).name).success,
+  "give an agent, or the name of one.",
+);
 
 /** What a profile can change about an agent. */
 export const agentTuning = {
@@ -111,7 +148,7 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
   // An agent can be given wherever its options can, as in agent({ ...support, model }).
   (value) => {
     if (typeof Object(value).run !== "function") return value;
-    const { run: _, ...options } = value as { run: unknown };
+    const { run: _, asTool: __, ...options } = value as { run: unknown; asTool: unknown };
     return options;
   },
   z.strictObject({
@@ -119,6 +156,8 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     description: z.string().optional(),
     ...agentTuning,
     ...guardOptions,
+    workers: z.array(memberSchema).optional(),
+    handoffs: z.array(memberSchema).optional(),
     allowAfterUntrusted: toolNames.optional(),
     model: modelSchema,
     prompt: callback<PromptBuilder>().optional(),
@@ -135,3 +174,7 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
       .optional(),
   }),
 );
+
+export const definitionSchema: z.ZodType<Definition> = z.union([z.custom<FlowDefinition>(isFlow), agentSchema], {
+  error: "give an agent, or its options.",
+});

@@ -42,6 +42,7 @@ export const limitsSchema = z
     costUsd: positive,
     durationMs: positive,
     corrections: numeric(z.int().min(0)),
+    depth: numeric(z.int().min(0).max(100, "this must be at most 100.")),
   })
   .partial()
   // An explicit undefined would hide the limit that it overrides.

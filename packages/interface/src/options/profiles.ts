@@ -1,5 +1,5 @@
 import { BelayError } from "@agent/contracts";
-import type { AgentOptions } from "./agent-options.ts";
+import { type Definition, isFlow } from "./agent-options.ts";
 import type { ContextOptions } from "./context-options.ts";
 import type { Profile, RuntimeOptions } from "./runtime-options.ts";
 
@@ -40,10 +40,22 @@ export function applyProfile({ profiles, profile: chosen, ...options }: RuntimeO
   };
 }
 
-function tuned(agent: AgentOptions, profile: Profile): AgentOptions {
+function tuned(agent: Definition, profile: Profile): Definition {
   const change = profile.agents?.[agent.name] ?? {};
+  const common = {
+    approvalTimeoutMs: change.approvalTimeoutMs ?? agent.approvalTimeoutMs,
+    limits: merged(agent.limits, change.limits),
+    retry: merged(agent.retry, change.retry),
+  };
+  if (isFlow(agent)) {
+    const stray = Object.keys(change).find((option) => !(option in common));
+    if (stray === undefined) return { ...agent, ...common };
+    const message = `A profile sets ${stray} for "${agent.name}", which is a flow. Set it for the agents that the flow runs.`;
+    throw new BelayError("invalid_config", message);
+  }
   return {
     ...agent,
+    ...common,
     model: change.model ?? profile.model ?? agent.model,
     parser: change.parser ?? agent.parser,
     // Validation has made an object of each.
@@ -52,9 +64,6 @@ function tuned(agent: AgentOptions, profile: Profile): AgentOptions {
     instructions: change.instructions ?? agent.instructions,
     settings: merged(agent.settings, change.settings),
     approvals: merged(agent.approvals, change.approvals),
-    approvalTimeoutMs: change.approvalTimeoutMs ?? agent.approvalTimeoutMs,
-    limits: merged(agent.limits, change.limits),
-    retry: merged(agent.retry, change.retry),
   };
 }
 

@@ -86,6 +86,15 @@ export function toMessages(input: Input): Message[] {
   return messages;
 }
 
+/** A child's input is what any run's can be, or else a value, which it reads as JSON. Null adds nothing to a forwarded one. */
+export function childMessages(input: Json): Message[] {
+  const isOwnForm = (item: Json): boolean =>
+    isRecord(item) && (("role" in item && "content" in item) || contentPart.safeParse(item).success);
+  if (input === null) return [];
+  const isInput = typeof input === "string" || (Array.isArray(input) && input.length > 0 && input.every(isOwnForm));
+  return toMessages(isInput ? (input as Input) : JSON.stringify(input));
+}
+
 const runOptionsSchema = z
   .strictObject({
     session: identifier,

@@ -2,7 +2,7 @@ import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Price, St
 import { type LogOptions, logLevels } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
-import { type AgentOptions, agentSchema, agentTuning } from "./agent-options.ts";
+import { type AgentOptions, agentTuning, type Definition, definitionSchema } from "./agent-options.ts";
 import { type MemoryOptions, memorySchema } from "./context-options.ts";
 import { callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
@@ -30,7 +30,8 @@ export type Profile = Deployment & {
 
 export type RuntimeOptions = Deployment &
   GuardOptions & {
-    agents: readonly AgentOptions[];
+    /** Their workers and other members need not be listed too. */
+    agents: readonly Definition[];
     /** More providers, by the name that comes before the slash. One of these replaces a built-in one. */
     providers?: Record<string, Provider>;
     /** By `provider/id`. These override the price list, and a model's own `price` overrides them. */
@@ -79,7 +80,7 @@ const profileSchema = z.strictObject({
 });
 
 export const runtimeSchema: z.ZodType<RuntimeOptions> = z.strictObject({
-  agents: z.array(agentSchema),
+  agents: z.array(definitionSchema),
   ...deployment,
   ...guardOptions,
   providers: z

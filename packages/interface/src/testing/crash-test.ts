@@ -8,14 +8,15 @@ import {
   type RunOptions,
 } from "@agent/contracts";
 import { memoryStore } from "@agent/infra";
-import type { AgentOptions } from "../options/agent-options.ts";
+import type { Definition } from "../options/agent-options.ts";
 import type { Input } from "../options/run-input.ts";
 import { createRuntime, type Runtime } from "../runtime.ts";
 import { type Life, mortal } from "./mortal-store.ts";
 import { Witness } from "./witness.ts";
 
 export type CrashScenario = Pick<RunOptions, "data" | "scope" | "limits"> & {
-  agent: AgentOptions;
+  /** Or a flow, or a pattern. */
+  agent: Definition;
   input: Input;
   /** Further inputs to the same session, each after the run before it has ended. */
   followUps?: readonly Input[];

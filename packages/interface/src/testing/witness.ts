@@ -6,7 +6,7 @@ export class Witness {
   readonly #replies = new Map<string, ExecutionResult>();
   /** How each write's last attempt ended, by idempotency key. */
   readonly #attempts = new Map<string, ExecutionResult>();
-  /** The key of each write that has been in doubt, by its tool and arguments. */
+  /** The key of each write that has been in doubt, by its run, tool and arguments. */
   readonly #keys = new Map<string, string>();
   #calls = 0;
 
@@ -21,10 +21,11 @@ export class Witness {
           if (reply.status === "success") this.#replies.set(task.id, reply);
           return reply;
         }
+        if (task.kind === "agent") return standard.execute(task, options);
         const { tool, arguments: input, idempotencyKey: key } = task.input;
         if (task.action === "prepare") return standard.execute(task, options);
         if (task.action === "reconcile") {
-          this.#keys.set(tool + input, key);
+          this.#keys.set(task.contextRef.runId + tool + input, key);
           const result = await standard.execute(task, options);
           // Only an attempt that threw or timed out can still take effect.
           const isNo = result.status === "success" && result.output.type === "not-happened";
@@ -45,8 +46,8 @@ export class Witness {
   }
 
   /** What a person who checked would say of an unknown outcome. Undefined for a write that threw or timed out. */
-  truthAbout({ tool, input }: Interrupt): Answer | undefined {
-    return this.#truthOf(this.#keys.get(tool + JSON.stringify(input)) ?? "");
+  truthAbout({ runId, tool, input }: Interrupt): Answer | undefined {
+    return this.#truthOf(this.#keys.get(runId + tool + JSON.stringify(input)) ?? "");
   }
 
   #truthOf(key: string): Answer | undefined {

@@ -1,9 +1,18 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { factsSchema, memoryTasks, memoryTools, outputSchemaOf, toolRegistry } from "@agent/capability-tools";
+import {
+  delegateTool,
+  factsSchema,
+  handoffTool,
+  memoryTasks,
+  memoryTools,
+  outputSchemaOf,
+  toolRegistry,
+} from "@agent/capability-tools";
 import {
   type Access,
   BelayError,
+  isNamedBy,
   isRecord,
   type LongTermMemory,
   messageOf,
@@ -13,9 +22,9 @@ import {
 } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { type AgentPlan, policies, withdrawTool } from "@agent/orchestration";
-import { isNamedBy } from "../guards/permissions.ts";
-import type { AgentOptions } from "../options/agent-options.ts";
+import { type AgentOptions, type Member, nameOf } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
+import { membersOf } from "../options/members.ts";
 import type { ModelFactory } from "./model-factory.ts";
 import { assertDenials, type Guards, toolsWithin, wireGuards } from "./wire-guards.ts";
 import { type WiredModels, wireModels } from "./wire-models.ts";
@@ -38,7 +47,13 @@ export type Shared = {
   artifactReader: Tool;
   sources: Sources;
   guards: Guards;
+  /** Also for an agent that has not been wired yet. */
+  describe(name: string): { name: string; description?: string };
+  /** Makes sure that the runtime has the agent. */
+  adopt(member: Member): Promise<void>;
 };
+
+export const defaultRetry = { attempts: 4, baseMs: 500, maxMs: 30_000 };
 
 /** Turns an agent's options into live parts, and finds now whatever would otherwise fail in the middle of a run. */
 export async function wireAgent(options: AgentOptions, shared: Shared): Promise<WiredAgent> {
@@ -52,6 +67,11 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     unlisted: [artifactReader],
     reserved: [withdrawTool.name],
   });
+  const { workers = [], handoffs = [] } = options;
+  await registry.add([
+    ...workers.map((one) => delegateTool(shared.describe(nameOf(one)))),
+    ...handoffs.map((one) => handoffTool(shared.describe(nameOf(one)))),
+  ]);
   if (isRecord(settings.toolChoice) && !registry.get(settings.toolChoice.name)) {
     const message = `Agent "${name}" must call "${settings.toolChoice.name}" (settings.toolChoice), but has no such tool. Check the name.`;
     throw new BelayError("invalid_config", message);
@@ -64,6 +84,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
   return {
     name,
     middleware: [...own.middleware, ...shared.guards.middleware],
+    members: membersOf(options).map(nameOf),
     within,
     toolsFor: (access) => (access ? within(access) : registry).list(),
     allowAfterUntrusted: (tool) => isNamedBy(options.allowAfterUntrusted ?? [], tool),
@@ -83,7 +104,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     tools: registry,
     settings,
     limits,
-    retry: { attempts: 4, baseMs: 500, maxMs: 30_000, ...retry },
+    retry: { ...defaultRetry, ...retry },
   };
 }
 

@@ -9,7 +9,8 @@ import { version } from "../version.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { openStore } from "./open-store.ts";
 import { standardExecutor } from "./standard-executor.ts";
-import { type WiredAgent, wireAgent } from "./wire-agent.ts";
+import { Team } from "./team.ts";
+import type { WiredAgent } from "./wire-agent.ts";
 import { assertDenials, wireGuards } from "./wire-guards.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
 import { Sources } from "./wire-tools.ts";
@@ -17,7 +18,7 @@ import { Sources } from "./wire-tools.ts";
 /** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
 export async function wireRuntime(options: RuntimeOptions): Promise<{
   engine: Engine;
-  agents: readonly WiredAgent[];
+  team: Team;
   memory: LongTermMemory;
   secrets: Secrets;
   close(): Promise<void>;
@@ -49,13 +50,9 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{
     const safe = logger && safeLogger(logger, secrets);
     const sources = own(new Sources({ baseDir, addSecrets: secrets.add, logger: safe }));
     const guards = await wireGuards(options, factory);
-    const agents: WiredAgent[] = [];
-    for (const agent of options.agents) {
-      if (agents.some(({ name }) => name === agent.name)) {
-        throw new BelayError("invalid_config", `Two agents are named "${agent.name}". Rename one of them.`);
-      }
-      agents.push(await wireAgent(agent, { baseDir, factory, memory, artifactReader: reader, sources, guards }));
-    }
+    const team = new Team({ baseDir, factory, memory, artifactReader: reader, sources, guards });
+    await team.list(options.agents);
+    const agents = [...team.agents.values()];
     assertProviders(options, agents);
     if (agents.length > 0)
       assertDenials(
@@ -63,14 +60,14 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{
         guards.permissions,
         agents.flatMap(({ tools }) => tools.list()),
       );
-    const standard = standardExecutor(agents, secrets);
+    const standard = standardExecutor(team.agents, secrets);
     const executor =
       typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
     const store = typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption;
     parts = { store, factory, secrets, logger: safe };
     if (agents.some((agent) => agent.memory)) await memory.open();
     const engine = new Engine({
-      agents,
+      agents: team.plans,
       store,
       executor,
       secrets,
@@ -89,7 +86,7 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{
       if (stragglers) stragglers.then(closeOpened).catch(() => {});
       else await closeOpened();
     };
-    return { engine, agents, memory, secrets, close };
+    return { engine, team, memory, secrets, close };
   } catch (error) {
     await closeOpened();
     throw error;

@@ -58,10 +58,10 @@ function lineOf(write: Write): string {
   return `${callLine(write)} → ${write.result.replace(/\s+/g, " ")}`;
 }
 
-function openLines({ runs, doubts }: SessionState, visible: ReadonlySet<string>): string[] {
+function openLines({ runs, doubts, outer }: SessionState, visible: ReadonlySet<string>): string[] {
   const unknown = doubts.filter(({ call }) => !visible.has(call));
   const pending = runs
-    .filter(({ phase }) => !hasEnded(phase))
+    .filter(({ phase, flow }) => !outer && !flow && !hasEnded(phase))
     .flatMap(({ calls }) => calls)
     .filter((call) => isUnfinished(call) && !visible.has(call.id) && !unknown.some((doubt) => doubt.call === call.id));
   return [

@@ -11,11 +11,11 @@ import { manifestToday } from "./manifest-today.ts";
 import { planCompaction, roomFor } from "./plan-compaction.ts";
 import { requestFor } from "./request.ts";
 import { attemptOf, modelTaskFor } from "./tasks.ts";
-import { getsSlot, type Planner, type Turn } from "./turn.ts";
+import { getsSlot, type Planner, type Turn, withManifest } from "./turn.ts";
 
 /** Starts a step's request, or the one thing that must come before it: a new tool, a summary or a compaction. */
 export function beginModel(run: Run, draft: Draft, turn: Turn, planner: Planner): void {
-  const manifest = expected(turn.manifest, "a manifest");
+  const manifest = expected(turn.manifests.get(run.id), "a manifest");
   try {
     if (draft.state.hasArtifacts && !manifest.readsArtifacts) revise(run, manifest, draft, turn, planner);
     else compactOrAsk(run, manifest, draft, turn, planner);
@@ -26,7 +26,7 @@ export function beginModel(run: Run, draft: Draft, turn: Turn, planner: Planner)
 }
 
 function compactOrAsk(run: Run, manifest: Manifest, draft: Draft, turn: Turn, planner: Planner): void {
-  const { state } = draft;
+  const state = draft.seenBy(run);
   const { windows } = planner.context;
   const planned = run.consolidation ? undefined : planCompaction(state, run, manifest, windows);
   if (planned && planned.method !== "model") {
@@ -51,14 +51,14 @@ function compactOrAsk(run: Run, manifest: Manifest, draft: Draft, turn: Turn, pl
       : { type: "model.started", ...about, attempt: attemptOf(work), step: run.steps + 1, readsTo },
   );
   const place = { state: draft.state, session: planner.session, retry: manifest.terms.retry };
-  const task = modelTaskFor(work, model, request ?? requestFor(draft.state, run, manifest), place);
+  const task = modelTaskFor(work, model, request ?? requestFor(draft.seenBy(run), run, manifest), place);
   turn.launches.set(task.id, { work, task });
 }
 
 function revise(run: Run, { agent, lineup }: Manifest, draft: Draft, turn: Turn, { context, session }: Planner): void {
-  const manifest = manifestToday(context, agent, { state: draft.state, session, run }, lineup);
+  const manifest = manifestToday(context, agent, { state: draft.seenBy(run), session, run }, lineup);
   if ("code" in manifest) throw new BelayError(manifest.code, manifest.message);
-  turn.manifest = manifest;
+  withManifest(turn, draft, run, manifest);
   draft.attach(manifest.blob);
   draft.add({ type: "run.revised", run: run.id, terms: manifest.terms });
 }

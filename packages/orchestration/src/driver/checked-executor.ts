@@ -28,6 +28,7 @@ function fits(task: TaskUnit, result: ExecutionResult): boolean {
   if (typeof result.usage?.durationMs !== "number") return false;
   if (result.status !== "success") return typeof result.error?.message === "string";
   const { output } = result;
+  if (task.kind === "agent") return output.type === "admitted" && Array.isArray(output.messages);
   if (task.kind === "tool" && task.action === "prepare") return output.type === "prepared";
   if (task.kind === "tool" && task.action === "reconcile") {
     if (output.type === "cannot-tell" || (output.type === "not-happened" && output.settleMs >= 0)) return true;
@@ -46,7 +47,9 @@ function log(logger: Logger, task: TaskUnit, result: ExecutionResult): void {
     traceId: task.traceId,
     session: task.contextRef.session,
     runId: task.contextRef.runId,
+    rootRunId: task.contextRef.rootRunId,
     agent: task.agent,
+    ...(task.kind === "agent" && { targetAgent: task.targetAgent, callId: task.callId }),
     ...(task.kind === "tool" && { action: task.action, tool: task.input.tool, callId: task.input.callId }),
     ...(task.kind === "model" && { model: task.model }),
     ...(succeeded && result.output.type === "reply" && { modelVersion: result.output.modelVersion }),

@@ -1,10 +1,12 @@
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { fenced } from "../errors.ts";
+import { Flows } from "../flows/flows.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Manifest } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
 import { findRun, type SessionState } from "../machine/state.ts";
+import { descendantsOf } from "../machine/tree.ts";
 import type { Alarm } from "./alarm.ts";
 import type { DriverContext } from "./context.ts";
 import type { Lease } from "./lease.ts";
@@ -31,7 +33,8 @@ export async function drive(
 ): Promise<void> {
   const { session } = journal;
   const pool = new TaskPool(context, session, alarm.ring);
-  let manifest: Manifest | undefined;
+  const flows = new Flows(context, session, alarm.ring);
+  let manifests: ReadonlyMap<string, Manifest> = new Map();
   let heldSince = Date.now();
   try {
     await journal.refresh();
@@ -43,25 +46,29 @@ export async function drive(
       const { turn, results, hasEvents } = await journal.commit((draft) => {
         const results = pool.results();
         for (const finished of results) {
+          const { runId } = finished.task.contextRef;
           // What only closing aborted has not failed: the next driver makes it again.
-          const isPutOff = draining && finished.result.status === "cancelled" && !isStopping(draft.state);
-          for (const event of isPutOff ? afterClosing(finished) : eventsFor(draft, finished, context, manifest))
+          const isPutOff = draining && finished.result.status === "cancelled" && !isOver(draft.state, runId);
+          for (const event of isPutOff
+            ? afterClosing(finished)
+            : eventsFor(draft, finished, context, manifests.get(runId)))
             draft.add(event);
         }
-        const turn = planTurn(draft, { context, pool, session, manifest, draining, claims });
+        const turn = planTurn(draft, { context, pool, flows, session, manifests, draining, claims });
         return { turn, results, hasEvents: draft.entries.length > 0 };
       }, lease.epoch);
 
-      manifest = turn.manifest;
+      manifests = turn.manifests;
       // With nothing to append, no store has said that these results are this driver's to drop.
       if (!hasEvents && results.length > 0) await lease.confirm();
       pool.forget(results);
       // A process that was frozen after storing a write's intent must not start it once another has taken over.
       if (turn.launches.size > 0) await lease.confirm();
-      for (const { work, task } of turn.launches.values()) pool.launch(work, task, journal.state.scope);
+      for (const launch of turn.launches.values()) pool.launch(launch, journal.state.scope);
       pool.keepQueued(turn.queued);
       const { state } = journal;
-      if (draining || state.active === undefined || isStopping(state)) pool.abort();
+      pool.abort((run) => draining || isOver(state, run));
+      if (!draining) flows.follow(state, manifests);
 
       if (pool.isEmpty && turn.blocked) throw turn.blocked;
       if (pool.isEmpty && (draining || turn.yields)) break;
@@ -75,17 +82,23 @@ export async function drive(
     await pool.abandon();
     // A driver that was frozen past its lease can trip over what the next one has done, before any append tells it.
     throw (await lease.release().catch(() => {})) === "fenced" ? fenced(session) : error;
+  } finally {
+    flows.keep([]);
   }
   await lease.release();
 }
 
-function isStopping(state: SessionState): boolean {
-  return findRun(state, state.active)?.phase === "finalizing";
+/** Whether it is stopping, has paused or has gone. */
+function isOver(state: SessionState, id: string): boolean {
+  const run = findRun(state, id);
+  return !run?.terms || run.phase === "finalizing";
 }
 
-/** A run that is active when the lease is taken was left by a driver that crashed or closed. */
+/** A run that is active when the lease is taken was left by a driver that crashed or closed, and so were its children. */
 function recover(draft: Draft): void {
-  const run = findRun(draft.state, draft.state.active);
-  if (run?.model.running) draft.add({ type: "text.retracted", run: run.id });
-  if (run?.terms) draft.add({ type: "run.recovered", run: run.id });
+  const root = findRun(draft.state, draft.state.active);
+  for (const run of root ? [root, ...descendantsOf(draft.state, root)] : []) {
+    if (run.model.running) draft.add({ type: "text.retracted", run: run.id });
+    if (run.terms) draft.add({ type: "run.recovered", run: run.id });
+  }
 }

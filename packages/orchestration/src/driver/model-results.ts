@@ -37,7 +37,7 @@ export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): E
 
 /** A reply, another attempt, the next model, or the end of the run. */
 export function afterModel(
-  { state, now }: Draft,
+  { state, now }: Pick<Draft, "state" | "now">,
   run: Run,
   { task, result, streamed, asks, unsent, retracts }: Finished & { task: ModelTask },
   { model, windows }: { model?: ModelPlan; windows: Map<string, number> },
@@ -99,7 +99,7 @@ export function afterSummary(draft: Draft, run: Run, { result }: Finished): NewE
   const error: TaskError | undefined =
     result.status === "success" ? reply?.problem && { class: "correctable", ...reply.problem } : result.error;
   const summary: Summary = reply && !error ? { method: "model", text: textOf(reply.content) } : { method: "rules" };
-  const event = compact(draft.state, run, expected(run.model.summarizing, "a cut"), summary, (text) =>
+  const event = compact(draft.seenBy(run), run, expected(run.model.summarizing, "a cut"), summary, (text) =>
     draft.artifact(text),
   );
   return [{ ...event, usage, error, modelVersion: reply?.modelVersion }];

@@ -1,39 +1,58 @@
-import type { ExecuteOptions, HookContext } from "@agent/contracts";
+import type { ExecuteOptions, HookContext, TaskUnit, Tool } from "@agent/contracts";
 import { guardInput, shown } from "../guards/guard-input.ts";
 import { guardModel } from "../guards/guard-model.ts";
 import { guardTool } from "../guards/guard-tool.ts";
 import { blocked, type Guarded } from "../guards/guarded.ts";
 import type { Guarding } from "../guards/hooks.ts";
 import { withOwnCallIds } from "../ids.ts";
+import type { AgentPlan } from "../journal/manifest.ts";
 import { expected, type Run } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
 import type { CheckTask, Performed, Task } from "./finished.ts";
+
+/** Where a task belongs. `step` is its code, if it is a flow's. */
+export type Setting = { run: Run; scope?: string; step?: Tool };
 
 /** Carries out one task under its agent's middleware. Never rejects. */
 export async function perform(
   { agents, executor, secrets, outputFilter }: DriverContext,
   task: Task,
-  { run, scope }: { run: Run; scope?: string },
+  { run, scope, step }: Setting,
   options: ExecuteOptions,
 ): Promise<Performed> {
-  const { middleware, output: schema } = expected(agents.get(task.agent), "an agent");
-  const { session, runId } = task.contextRef;
-  const { agent, purpose } = task;
-  const charges: NonNullable<Guarded["charges"]> = [];
-  const charge: HookContext["charge"] = ({ inputTokens, outputTokens, costUsd }) => {
-    const amount = (given: unknown): number | undefined =>
-      Number.isFinite(given) ? Math.max(0, Number(given)) : undefined;
-    charges.push({ inputTokens: amount(inputTokens), outputTokens: amount(outputTokens), costUsd: amount(costUsd) });
-  };
-  const context = { agent, runId, session, scope, data: run.data, purpose, signal: options.signal, charge };
-  const guarding = { middleware, context };
+  // A flow's steps are its author's code, and no model's choice.
+  if (task.kind === "agent" || task.purpose === "flow")
+    return { result: await executor.execute(task as TaskUnit, { ...options, step }) };
+  const agent = expected(agents.get(task.agent), "an agent");
+  const place = { run, scope, session: task.contextRef.session, purpose: task.purpose };
+  const { guarding, charges } = guardingFor(agent, place, options.signal);
   const approved = run.held?.hook === "beforeModel" ? run.held.digest : undefined;
   const performed = await (task.kind === "check"
     ? check(task, guarding)
     : task.kind === "model"
-      ? guardModel(executor, task, { ...guarding, schema, secrets, outputFilter, approved }, options)
+      ? guardModel(executor, task, { ...guarding, schema: agent.output, secrets, outputFilter, approved }, options)
       : guardTool(executor, task, guarding, options));
   return { ...performed, charges };
+}
+
+/** `charges` grows as the hooks report what they have used. */
+export function guardingFor(
+  { name: agent, middleware }: AgentPlan,
+  { run, ...place }: { run: Run } & Pick<HookContext, "session" | "scope" | "purpose">,
+  signal: AbortSignal,
+): { guarding: Guarding; charges: Guarded["charges"] } {
+  const charges: Guarded["charges"] = [];
+  const charge: HookContext["charge"] = ({ inputTokens, outputTokens, costUsd }) => {
+    charges.push({ inputTokens: amount(inputTokens), outputTokens: amount(outputTokens), costUsd: amount(costUsd) });
+  };
+  return {
+    guarding: { middleware, context: { agent, runId: run.id, data: run.data, ...place, signal, charge } },
+    charges,
+  };
+}
+
+function amount(given: unknown): number | undefined {
+  return Number.isFinite(given) ? Math.max(0, Number(given)) : undefined;
 }
 
 async function check({ id: taskId, input }: CheckTask, guarding: Guarding): Promise<Performed> {

@@ -89,7 +89,7 @@ export function planCompaction(
     Math.min(roomFor(summarizer, state, manifest, stated).window, room.compactAt * 2) / Math.max(1, layout().scale);
   const request = summaryRequest(state, run, cut, layout().messages, window);
   const size = estimateMessages(request.messages);
-  const isAffordable = affordsSummary(run, size + cut.summaryTokens, after + cut.summaryTokens);
+  const isAffordable = affordsSummary(state, run, size + cut.summaryTokens, after + cut.summaryTokens);
   return isAffordable ? { cut, method: "model", model: summarizer, request, tokens: size } : { cut, method };
 }
 

@@ -1,21 +1,24 @@
+import { endOfTime } from "@agent/contracts";
 import { unknownAgent } from "../errors.ts";
+import { flowEvents } from "../flows/plan-flow.ts";
 import { newId } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { Command, Work } from "../machine/command.ts";
 import { decide } from "../machine/decide.ts";
 import { type Ask, firstReminderMs } from "../machine/interrupts.ts";
-import { expected, type Run } from "../machine/state.ts";
+import { expected, findRun, type Run } from "../machine/state.ts";
+import { rootIdOf } from "../machine/tree.ts";
 import { beginModel } from "./begin-model.ts";
 import { manifestToday } from "./manifest-today.ts";
 import { memoryTaskFor } from "./memory-tasks.ts";
 import { shortestVouchMs } from "./stragglers.ts";
-import { attemptOf, baseOf, taskIdOf, toolTaskFor } from "./tasks.ts";
-import { getsSlot, type Planner, type Turn } from "./turn.ts";
+import { agentTaskFor, attemptOf, baseOf, taskIdOf, toolTaskFor } from "./tasks.ts";
+import { getsSlot, type Planner, type Turn, withManifest } from "./turn.ts";
 
 /** Records all that is due now, deciding again after each event. It starts nothing, so it can be repeated. */
 export function planTurn(draft: Draft, planner: Planner): Turn {
-  const turn: Turn = { launches: new Map(), queued: new Set(), manifest: planner.manifest };
+  const turn: Turn = { launches: new Map(), queued: new Set(), manifests: planner.manifests };
   do {
     turn.queued.clear();
     turn.wakeAt = undefined;
@@ -31,32 +34,52 @@ function carryOut(command: Command, draft: Draft, turn: Turn, planner: Planner):
   }
   const seq = draft.state.seq;
   if (command.kind === "record") for (const event of command.events) write(event, draft, planner);
-  else if (command.kind === "ask") draft.add(opening(command.ask, draft.now, planner));
+  else if (command.kind === "ask") draft.add(opening(command.ask, draft, planner));
   else if (planner.draining) return false;
+  else if (command.kind === "flow") lookAtFlow(command, draft, turn, planner);
   else if (command.kind !== "activate") begin(command, draft, turn, planner);
-  else if (planner.claims.has(command.run.id)) activate(command.run, draft, turn, planner);
+  else if (command.run.parent || planner.claims.has(command.run.id)) activate(command.run, draft, turn, planner);
   else turn.yields = true;
   return draft.state.seq !== seq;
 }
 
 function write(event: NewEvent, draft: Draft, { claims }: Planner): void {
+  const root = rootIdOf(draft.state, event.run);
   draft.add(event);
   // No other process knows that these have set a paused run going.
-  if (event.type === "interrupt.closed" || event.type === "tool.withdrawn") claims.add(event.run);
+  if (/^(interrupt\.closed|tool\.withdrawn|tool\.finished)$/.test(event.type)) claims.add(root);
 }
 
-function activate(run: Run, draft: Draft, turn: Turn, { context, session }: Planner): void {
+function lookAtFlow(
+  { run, isIdle }: { run: Run; isIdle: boolean },
+  draft: Draft,
+  turn: Turn,
+  { flows }: Planner,
+): void {
+  const standing = flows.of(run.id)?.standing(run, draft.now) ?? { type: "busy" };
+  if (standing.type === "busy" && standing.until) turn.wakeAt = Math.min(turn.wakeAt ?? Infinity, standing.until);
+  for (const event of flowEvents(draft.state, run, standing, isIdle)) draft.add(event);
+}
+
+/** Nothing runs for a flow until its function has shown that it is the same, and has given its steps' code and agents. */
+function awaitsReplay(run: Run | undefined, { flows }: Planner): boolean {
+  return run?.flow !== undefined && !flows.of(run.id)?.isReplayed;
+}
+
+function activate(run: Run, draft: Draft, turn: Turn, planner: Planner): void {
+  const { context, session } = planner;
+  if (awaitsReplay(run.parent && findRun(draft.state, run.parent.run), planner)) return;
   const agent = context.agents.get(run.agent);
   if (!agent) {
-    turn.blocked = unknownAgent(run.agent, context.agents, run.id);
+    turn.blocked = unknownAgent(run.agent, context.agents, run.parent?.root ?? run.id);
     return;
   }
-  const manifest = manifestToday(context, agent, { state: draft.state, session, run });
+  const manifest = manifestToday(context, agent, { state: draft.seenBy(run), session, run });
   if ("code" in manifest) {
     draft.add({ type: "run.stopping", run: run.id, ending: { status: "failed", error: manifest } });
     return;
   }
-  turn.manifest = manifest;
+  withManifest(turn, draft, run, manifest);
   draft.attach(manifest.blob);
   draft.add({ type: run.input && !run.held ? "run.started" : "run.continued", run: run.id, terms: manifest.terms });
 }
@@ -64,15 +87,19 @@ function activate(run: Run, draft: Draft, turn: Turn, { context, session }: Plan
 function begin(work: Work, draft: Draft, turn: Turn, planner: Planner): void {
   const { context, pool, session } = planner;
   const id = taskIdOf(work);
-  const manifest = expected(turn.manifest, "a manifest");
-  if (pool.isRunning(id) || turn.launches.has(id)) return;
+  const manifest = expected(turn.manifests.get(work.run.id), "a manifest");
+  if (pool.isRunning(id) || turn.launches.has(id) || awaitsReplay(work.run, planner)) return;
+  if (work.kind === "delegate") {
+    turn.launches.set(id, { work, task: agentTaskFor(work, draft.state, session, manifest.terms.retry) });
+    return;
+  }
   if (!("call" in work)) {
     if (work.kind === "model" || work.kind === "summary") beginModel(work.run, draft, turn, planner);
     else if (work.kind === "check") {
       const base = baseOf(work, draft.state, session, manifest.terms.retry);
       turn.launches.set(id, { work, task: { kind: "check", input: expected(work.run.input, "an input"), ...base } });
     } else if (getsSlot(work, turn, planner))
-      turn.launches.set(id, { work, task: memoryTaskFor(work, draft.state, session, manifest) });
+      turn.launches.set(id, { work, task: memoryTaskFor(work, draft.seenBy(work.run), session, manifest) });
     return;
   }
   // The journal says that the earlier attempt has ended only because this process was too busy to say otherwise.
@@ -94,15 +121,13 @@ function begin(work: Work, draft: Draft, turn: Turn, planner: Planner): void {
   const { run, call } = work;
   if (work.kind === "execute")
     draft.add({ type: "tool.started", run: run.id, attempt: attemptOf(work), call: call.id, tool: call.tool });
-  turn.launches.set(id, { work, task: toolTaskFor(work, draft.state, session, manifest.terms.retry) });
+  const step = planner.flows.of(run.id)?.step(call.tool)?.tool;
+  turn.launches.set(id, { work, step, task: toolTaskFor(work, draft.state, session, manifest.terms.retry) });
 }
-
-/** The last moment that a `Date` can hold. */
-const endOfTime = 8.64e15;
 
 function opening(
   { id, run, call, timeoutMs, kind, message, ...rest }: Ask,
-  now: number,
+  { state, now }: Draft,
   { context, session }: Planner,
 ): NewEvent {
   const expiry =
@@ -111,7 +136,16 @@ function opening(
     type: "interrupt.opened",
     run,
     call,
-    interrupt: { id: id ?? newId.interrupt(), kind, message, session, runId: run, rootRunId: run, ...rest, ...expiry },
+    interrupt: {
+      id: id ?? newId.interrupt(),
+      kind,
+      message,
+      session,
+      runId: run,
+      rootRunId: rootIdOf(state, run),
+      ...rest,
+      ...expiry,
+    },
     remindAt: context.announces && id === undefined ? now + firstReminderMs : undefined,
   };
 }

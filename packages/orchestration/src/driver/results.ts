@@ -1,9 +1,12 @@
-import { type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
+import { type AgentTask, type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
+import { newId, withOwnCallIds } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { CallResult, NewEvent } from "../journal/events.ts";
 import type { Manifest } from "../journal/manifest.ts";
 import { isGoingOn } from "../machine/apply-doubts.ts";
+import { finishing } from "../machine/children.ts";
 import { type Call, findCall, findDoubt, findRun, type Run } from "../machine/state.ts";
+import { failure } from "../machine/wording.ts";
 import { retryDelay } from "./backoff.ts";
 import { callResult } from "./call-result.ts";
 import type { DriverContext } from "./context.ts";
@@ -36,12 +39,18 @@ function afterTask(
   { stragglers, windows }: DriverContext,
   manifest: Manifest | undefined,
 ): NewEvent[] {
-  const { state, now } = draft;
+  const [state, now] = [draft.seenBy(run), draft.now];
   const { task, result, withheld } = finished;
   if (task.kind === "check") return afterCheck(run, finished);
+  if (task.kind === "agent") return afterAdmission(run, task, result, now);
   if (task.purpose === "summary") return afterSummary(draft, run, finished);
   if (task.kind === "model")
-    return afterModel(draft, run, { ...finished, task }, { model: manifest?.lineup.models[run.choice], windows });
+    return afterModel(
+      { state, now },
+      run,
+      { ...finished, task },
+      { model: manifest?.lineup.models[run.choice], windows },
+    );
   if (task.purpose === "memory") return afterMemory(state, run, task, finished);
   const call = findCall(run, task.input.callId);
   // Meanwhile the run may have stopped, or a late result or a person may have settled the call.
@@ -58,6 +67,24 @@ function afterTask(
   if (doubt.next.step === "retry" && finished.startedAt < (doubt.runningUntil ?? 0)) return [];
   const finding = findingOf(doubt, task, result, finished.startedAt, now);
   return [{ type: "tool.reconciled", run: run.id, call: call.id, tool: call.tool, finding }];
+}
+
+/** A child is never tried again whole, but its admission can be. */
+function afterAdmission(run: Run, task: AgentTask, result: ExecutionResult, now: number): NewEvent[] {
+  const call = findCall(run, task.callId);
+  if (!call || call.status === "finished" || !isGoingOn(run)) return [];
+  const about = { run: run.id, call: call.id, tool: call.tool };
+  if (result.status !== "success") {
+    const { error } = result;
+    const delay = retryDelay(error, call.attempts.failed + 1, task.retry, Math.random());
+    if (delay !== undefined) return [{ type: "tool.failed", ...about, error, retryAt: now + delay }];
+    return [finishing(run, call, { ...failure(error.message), code: error.code })];
+  }
+  const input = withOwnCallIds(result.output.type === "admitted" ? result.output.messages : []);
+  return [
+    { type: "tool.started", ...about, attempt: task.attempt },
+    { type: "child.queued", run: newId.run(), parent: run.id, call: call.id, agent: task.targetAgent, input },
+  ];
 }
 
 function afterTool(
@@ -78,7 +105,10 @@ function afterTool(
   }
 
   const { error } = result;
-  const failure = (text: string): CallResult => callResult(task, [textPart(text)], true);
+  const told = (text: string): CallResult => ({
+    ...callResult(task, [textPart(text)], true),
+    ...(run.flow && { code: error.code }),
+  });
   const mayHaveHappened = task.action === "execute" && call.prepared?.effect !== "read" && !error.noEffect;
   if (mayHaveHappened && call.prepared?.effect === "write") {
     if (result.status !== "failure" || error.class !== "correctable") {
@@ -87,12 +117,12 @@ function afterTool(
       return [{ type: "tool.doubted", ...about, reason, error, runningUntil }];
     }
     const text = `${error.message}\nThe call failed part-way, so it may have taken effect. Check before you repeat it.`;
-    return [{ ...finish, result: failure(text), mark: "uncertain" }];
+    return [{ ...finish, result: told(text), mark: "uncertain" }];
   }
   if (error.class === "fatal") return [{ type: "tool.failed", ...about, error }, ...stop(run, error)];
 
   const delay = retryDelay(error, call.attempts.failed + 1, task.retry, Math.random());
   if (delay !== undefined) return [{ type: "tool.failed", ...about, error, retryAt: now + delay }];
   const mark = task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined;
-  return [{ ...finish, result: failure(error.message), mark }];
+  return [{ ...finish, result: told(error.message), mark }];
 }

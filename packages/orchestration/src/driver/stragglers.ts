@@ -76,7 +76,7 @@ function late(draft: Draft, task: ToolTask, result: CallResult, durationMs: numb
   // The model may have asked for it again, and then the result is that call's.
   const doubt = findDoubt(draft.state, key);
   let about = { run: doubt?.run ?? task.contextRef.runId, call: doubt?.call ?? callId };
-  for (const run of doubt ? [] : draft.state.runs) {
+  for (const run of doubt ? [] : [...draft.state.runs, ...draft.state.children]) {
     const call = run.calls.find((other) => other.idempotencyKey === key && isUnfinished(other));
     if (call) about = { run: run.id, call: call.id };
   }

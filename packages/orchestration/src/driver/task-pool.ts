@@ -1,13 +1,15 @@
 import { setMaxListeners } from "node:events";
-import type { ExecutionResult, ToolTask } from "@agent/contracts";
+import type { ExecutionResult, Tool, ToolTask } from "@agent/contracts";
 import type { Work } from "../machine/command.ts";
-import type { Run } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
 import type { Finished, Task } from "./finished.ts";
 import { withoutSecretCalls } from "./model-results.ts";
-import { perform } from "./perform.ts";
+import { perform, type Setting } from "./perform.ts";
 import type { Ticket } from "./semaphore.ts";
 import { taskIdOf } from "./tasks.ts";
+
+/** `step` is the task's code, if it is a flow's. */
+export type Launch = { work: Work; task: Task; step?: Tool };
 
 /** `write` is the task, if it is an attempt at a write. */
 type Flight = { write?: ToolTask; done: Promise<void>; finished?: Finished };
@@ -19,8 +21,8 @@ export class TaskPool {
   readonly #wake: () => void;
   readonly #tickets = new Map<string, Ticket>();
   readonly #flights = new Map<string, Flight>();
-  /** One for all the tasks that may be aborted, since a signal is costly to make. */
-  #abortable: AbortController | undefined;
+  /** One for all of a run's tasks that may be aborted, since a signal is costly to make. */
+  readonly #abortable = new Map<string, AbortController>();
 
   constructor(context: DriverContext, session: string, wake: () => void) {
     this.#context = context;
@@ -57,12 +59,12 @@ export class TaskPool {
     }
   }
 
-  launch(work: Work, task: Task, scope: string | undefined): void {
+  launch({ work, task, step }: Launch, scope: string | undefined): void {
     const ticket = this.#tickets.get(task.id);
     this.#tickets.delete(task.id);
     const isWrite = task.kind === "tool" && work.kind === "execute" && work.call.prepared?.effect === "write";
     const write = isWrite ? task : undefined;
-    const done = this.#perform(task, { run: work.run, scope }, this.#signalFor(work), write).then((finished) => {
+    const done = this.#perform(task, { run: work.run, scope, step }, this.#signalFor(work), write).then((finished) => {
       ticket?.release();
       flight.finished = finished;
       this.#wake();
@@ -82,17 +84,19 @@ export class TaskPool {
     for (const { task } of results) this.#flights.delete(task.id);
   }
 
-  /** Aborts model calls and reads. Whatever may be changing something is left to finish or time out. */
-  abort(): void {
-    if (this.isEmpty) return;
-    this.#abortable?.abort();
-    this.#abortable = undefined;
+  /** Aborts the model calls and reads of these runs. Whatever may be changing something is left to finish or time out. */
+  abort(isOver: (run: string) => boolean): void {
+    for (const [run, aborter] of this.#abortable) {
+      if (!isOver(run)) continue;
+      if (!this.isEmpty) aborter.abort();
+      this.#abortable.delete(run);
+    }
   }
 
   /** For a driver that can append no more: its writes are waited for, and their results recorded as late. */
   async abandon(): Promise<void> {
     this.keepQueued(new Set());
-    this.abort();
+    this.abort(() => true);
     const { stragglers } = this.#context;
     for (const flight of this.#flights.values()) {
       const { write } = flight;
@@ -106,19 +110,16 @@ export class TaskPool {
 
   #signalFor(work: Work): AbortSignal {
     if (changesThings(work)) return new AbortController().signal;
-    if (!this.#abortable) {
-      this.#abortable = new AbortController();
-      setMaxListeners(0, this.#abortable.signal);
+    let aborter = this.#abortable.get(work.run.id);
+    if (!aborter) {
+      aborter = new AbortController();
+      setMaxListeners(0, aborter.signal);
+      this.#abortable.set(work.run.id, aborter);
     }
-    return this.#abortable.signal;
+    return aborter.signal;
   }
 
-  async #perform(
-    task: Task,
-    about: { run: Run; scope?: string },
-    signal: AbortSignal,
-    write: ToolTask | undefined,
-  ): Promise<Finished> {
+  async #perform(task: Task, about: Setting, signal: AbortSignal, write: ToolTask | undefined): Promise<Finished> {
     const { secrets, onDelta, stragglers } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = Date.now();

@@ -1,9 +1,10 @@
-import type { ModelRequest, ModelTask, RetryPolicy, TaskUnit, ToolTask } from "@agent/contracts";
+import type { AgentTask, ModelRequest, ModelTask, RetryPolicy, TaskUnit, ToolTask } from "@agent/contracts";
 import { artifactReader } from "../journal/artifacts.ts";
 import type { ModelPlan } from "../journal/manifest.ts";
 import { preparedOf } from "../machine/apply-calls.ts";
 import { doubtOf } from "../machine/apply-doubts.ts";
-import type { CallWork, Work } from "../machine/command.ts";
+import { delegationOf } from "../machine/children.ts";
+import type { CallWork, ChildWork, Work } from "../machine/command.ts";
 import type { SessionState } from "../machine/state.ts";
 
 const modelTimeoutMs = 600_000;
@@ -43,7 +44,8 @@ export function modelTaskFor(
 export function toolTaskFor(work: CallWork, state: SessionState, session: string, retry: RetryPolicy): ToolTask {
   const { kind: action, run, call } = work;
   // An artifact may be the rest of an untrusted result.
-  const isUntrusted = call.prepared?.untrusted || (call.tool === artifactReader && state.untrusted !== undefined);
+  const isUntrusted =
+    call.prepared?.untrusted || (call.tool === artifactReader && !run.flow && state.untrusted !== undefined);
   const input = {
     callId: call.id,
     tool: call.tool,
@@ -56,7 +58,27 @@ export function toolTaskFor(work: CallWork, state: SessionState, session: string
     data: run.data === undefined ? undefined : structuredClone(run.data),
   };
   const timeoutMs = action === "prepare" ? prepareTimeoutMs : preparedOf(call).timeoutMs;
-  return { kind: "tool", action, timeoutMs, input, ...baseOf(work, state, session, retry) };
+  return {
+    kind: "tool",
+    action,
+    timeoutMs,
+    input,
+    ...(run.flow && { purpose: "flow" }),
+    ...baseOf(work, state, session, retry),
+  };
+}
+
+export function agentTaskFor(work: ChildWork, state: SessionState, session: string, retry: RetryPolicy): AgentTask {
+  const { agent: targetAgent, task, asData } = delegationOf(work.call);
+  const input = asData && Array.isArray(task) ? JSON.stringify(task) : task;
+  return {
+    kind: "agent",
+    callId: work.call.id,
+    targetAgent,
+    input,
+    timeoutMs: prepareTimeoutMs,
+    ...baseOf(work, state, session, retry),
+  };
 }
 
 function argumentsFor({ kind, call }: CallWork, state: SessionState): string {
@@ -72,13 +94,13 @@ export function baseOf(
   session: string,
   retry: RetryPolicy,
 ): Omit<TaskUnit, "kind" | "input" | "timeoutMs"> {
-  const { id: runId, traceId, agent } = work.run;
+  const { id: runId, traceId, agent, parent } = work.run;
   return {
     id: taskIdOf(work),
     traceId,
     attempt: attemptOf(work),
     retry,
     agent,
-    contextRef: { session, runId, seq: state.seq },
+    contextRef: { session, runId, ...(parent && { rootRunId: parent.root }), seq: state.seq },
   };
 }

@@ -4,6 +4,7 @@ import type { EventOf } from "../journal/events.ts";
 import type { InterruptRecord } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { findCall, findInterrupt, findRun } from "../machine/state.ts";
+import { rootIdOf } from "../machine/tree.ts";
 import { prepareToday } from "./prepare-today.ts";
 import { interruptRecord } from "./queries.ts";
 
@@ -18,7 +19,7 @@ const kinds: Record<Interrupt["kind"], { types: Answer["type"][]; advice: string
 
 /**
  * Stores the first answer, and lets anyone repeat it. Any other is refused, and changes nothing.
- * Returns the id of the run that it is for.
+ * Returns the id of the top-level run that it is for.
  */
 export async function storeAnswer(
   context: DriverContext,
@@ -44,8 +45,9 @@ export async function storeAnswer(
     if (open.expiresAt !== undefined && open.expiresAt <= draft.now) throw refusal(interrupt, "expired");
     // While a repeated call is being reconciled, its interrupt still names the earlier run.
     const run = draft.state.doubts.find((doubt) => doubt.interrupt === id)?.run ?? open.interrupt.runId;
+    const root = rootIdOf(draft.state, run);
     draft.add({ type: "interrupt.answered", run, interrupt: id, answer, edited });
-    return run;
+    return root;
   });
   if (run === undefined) assertRepeat(await interruptRecord(context.store, id), context.secrets.scrub(answer));
   return run ?? interrupt.rootRunId;
@@ -62,7 +64,8 @@ async function edit(
   const call = open && findCall(run, open.call);
   if (!run) return undefined;
   const refuse = (why: string): BelayError => new BelayError("invalid_input", `${why} Interrupt ${id} is still open.`);
-  if (!call || call.held) throw refuse("What a guard holds cannot be edited. Approve it as it is, or deny it.");
+  if (!call || call.held || run.flow)
+    throw refuse("This is no tool's call, so it cannot be edited. Approve it as it is, or deny it.");
   const text = JSON.stringify(input);
   if (context.secrets.foundIn(text))
     throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
@@ -92,11 +95,11 @@ function assertRepeat({ interrupt, answer: first, reason = "stopped" }: Interrup
     rest.type === "approve" ? { approved: rest.input ?? interrupt.input } : rest;
   if (isSameJson(substance(first), substance(given))) return;
   const how = `"${first.type}"${first.by ? ` by ${first.by}` : ""}${first.type === given.type ? ", with other details" : ""}`;
-  const message = `Interrupt ${interrupt.id} was already answered ${how}. Nothing was changed. See: belay show ${interrupt.runId}`;
+  const message = `Interrupt ${interrupt.id} was already answered ${how}. Nothing was changed. See: belay show ${interrupt.rootRunId}`;
   throw new BelayError("already_answered", message);
 }
 
-function refusal({ id, runId, kind, expiresAt }: Interrupt, reason: CloseReason): BelayError {
+function refusal({ id, rootRunId, kind, expiresAt }: Interrupt, reason: CloseReason): BelayError {
   const [code, what] = (
     {
       expired: ["expired", `expired at ${expiresAt}${kind === "approval" ? ", which counts as a denial" : ""}`],
@@ -106,5 +109,5 @@ function refusal({ id, runId, kind, expiresAt }: Interrupt, reason: CloseReason)
       "late-result": ["already_answered", "was already settled by the tool's own late result"],
     } as const
   )[reason];
-  return new BelayError(code, `Interrupt ${id} ${what}. Nothing was changed. See: belay show ${runId}`);
+  return new BelayError(code, `Interrupt ${id} ${what}. Nothing was changed. See: belay show ${rootRunId}`);
 }

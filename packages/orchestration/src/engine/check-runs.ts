@@ -4,6 +4,7 @@ import { manifestToday } from "../driver/manifest-today.ts";
 import type { Journal } from "../journal/journal.ts";
 import { lacksApproval } from "../machine/interrupts.ts";
 import { type Call, findRun, isUnfinished, type Run } from "../machine/state.ts";
+import { ancestorsOf, descendantsOf, seenBy } from "../machine/tree.ts";
 import { assertPriced } from "./commands.ts";
 import { prepareToday } from "./prepare-today.ts";
 import { recordOf } from "./queries.ts";
@@ -53,12 +54,24 @@ async function checkRun(
 }
 
 async function effectsOn(context: DriverContext, journal: Journal, runId: string): Promise<Effect[]> {
-  const run = findRun(journal.state, runId);
-  if (!run || run.ending) return [];
+  const root = findRun(journal.state, runId);
+  const effects: Effect[] = [];
+  for (const run of root ? [root, ...descendantsOf(journal.state, root)] : [])
+    effects.push(...(await effectsOnOne(context, journal, run)));
+  return effects;
+}
+
+/** A flow's function is not called, so neither a change in it nor an agent that only it names is seen. */
+async function effectsOnOne(context: DriverContext, journal: Journal, run: Run): Promise<Effect[]> {
+  if (run.ending) return [];
   const agent = context.agents.get(run.agent);
-  if (!agent) return [cannot(`The config has no agent "${run.agent}".`)];
-  assertPriced(agent, run.ownLimits);
-  const manifest = manifestToday(context, agent, { state: journal.state, session: journal.session, run });
+  if (!agent) {
+    const mayBeUnlisted = ancestorsOf(journal.state, run).some(({ flow }) => flow);
+    return mayBeUnlisted ? [] : [cannot(`The config has no agent "${run.agent}".`)];
+  }
+  assertPriced(context.agents, agent, run.ownLimits);
+  if (run.flow) return agent.flow ? [] : [cannot(`"${run.agent}" is no longer a flow.`)];
+  const manifest = manifestToday(context, agent, { state: seenBy(journal.state, run), session: journal.session, run });
   // Where a deploy is gated, there may be no keys.
   if ("code" in manifest && manifest.code !== "missing_key") return [cannot(manifest.message)];
 
@@ -73,7 +86,7 @@ async function effectsOn(context: DriverContext, journal: Journal, runId: string
 async function effectOn(context: DriverContext, journal: Journal, run: Run, call: Call): Promise<Effect | undefined> {
   const stored = call.prepared;
   // A reply needs no tool, and a call that was never prepared may never have been valid.
-  if (!stored || stored.question || call.held) return undefined;
+  if (!stored || stored.question || call.held || call.child) return undefined;
   const today = await prepareToday(context, journal, run, call);
   const subject = `${call.tool} ${call.arguments.length > 200 ? `call ${call.id}` : call.arguments}`;
   if ("refusal" in today) return cannot(`${subject} can no longer run, and the model would be told: ${today.refusal}`);

@@ -8,6 +8,7 @@ import { noPrice } from "../machine/budget.ts";
 import { deadlines } from "../machine/interrupts.ts";
 import { hasEnded } from "../machine/phases.ts";
 import { findRun } from "../machine/state.ts";
+import { childrenOf, descendantsOf, rootIdOf } from "../machine/tree.ts";
 
 type Queued = Extract<NewEvent, { type: "run.queued" }>;
 
@@ -55,7 +56,7 @@ export async function queueOnce(journal: Journal, store: Store, event: Queued): 
 export function resume(
   draft: Draft,
   id: string,
-  agent: AgentPlan,
+  agents: ReadonlyMap<string, AgentPlan>,
   hasFailed: boolean,
   limits: Limits | undefined,
 ): void {
@@ -68,16 +69,20 @@ export function resume(
   }
   if (!run || run.phase === "done" || run.phase === "cancelled") return;
 
-  // What `reconcile` could not tell before, it may now.
-  const canReconcile = (name: string): boolean => agent.toolsFor().some((tool) => tool.name === name && tool.reconcile);
-  const reconcile = draft.state.doubts
-    .filter((doubt) => !doubt.next && ownerOf(draft.state, doubt) === run && canReconcile(doubt.tool))
-    .map((doubt) => doubt.call);
-  if (run.phase === "failed" || limits || (run.phase === "awaiting_answer" && reconcile.length > 0)) {
-    draft.add({ type: "run.resumed", run: id, limits, reconcile });
+  for (const one of [run, ...descendantsOf(draft.state, run)]) {
+    // What `reconcile` could not tell before, it may now. A flow's steps and agents are known only once it runs.
+    const tools = one.flow ? undefined : agents.get(one.agent)?.toolsFor();
+    const reconcile = draft.state.doubts
+      .filter(({ next, tool }) => !next && (tools?.some(({ name, reconcile }) => name === tool && reconcile) ?? true))
+      .filter((doubt) => ownerOf(draft.state, doubt)?.id === one.id)
+      .map((doubt) => doubt.call);
+    const isAsked = one === run && (run.phase === "failed" || limits !== undefined);
+    if (isAsked || (one.phase === "awaiting_answer" && reconcile.length > 0))
+      draft.add({ type: "run.resumed", run: one.id, limits: one === run ? limits : undefined, reconcile });
   }
   for (const { event, at } of deadlines(draft.state)) {
-    if (event.type === "interrupt.closed" && event.run === id && at <= draft.now) draft.add(event);
+    const isOwn = event.type !== "interrupt.reminded" && rootIdOf(draft.state, event.run) === id;
+    if (isOwn && at <= draft.now) draft.add(event);
   }
 }
 
@@ -88,19 +93,30 @@ export function cancel(draft: Draft, id: string): void {
   const ending = { status: "cancelled" } as const;
   draft.add({ type: "run.stopping", run: id, ending });
   // Unless something is running for it, or a person must still be asked, it need not wait for a driver.
-  const needsDriver = draft.state.active === id || draft.state.doubts.some((doubt) => doubt.run === id && doubt.next);
+  const needsDriver =
+    draft.state.active === id ||
+    childrenOf(draft.state, run).some(({ phase }) => !hasEnded(phase)) ||
+    draft.state.doubts.some((doubt) => doubt.run === id && doubt.next);
   if (!needsDriver) draft.add({ type: "run.finished", run: id, ending, usage: run.usage });
 }
 
 /** A model that a function chooses is checked when the run has it. */
-export function assertPriced({ name, lineup, summarizer }: AgentPlan, limits: Limits | undefined): void {
+export function assertPriced(
+  agents: ReadonlyMap<string, AgentPlan>,
+  agent: AgentPlan,
+  limits: Limits | undefined,
+): void {
   if (limits?.costUsd === undefined) return;
-  const unpriced = [...(typeof lineup === "function" ? [] : lineup.models), summarizer].find(
-    (model) => model && !model.price,
-  );
-  if (!unpriced) return;
-  const { code, message } = noPrice(name, named(unpriced).name);
-  throw new BelayError(code, message);
+  const team = new Set([agent]);
+  for (const { lineup, summarizer, members } of team) {
+    const models = [...(typeof lineup === "function" ? [] : lineup.models), summarizer];
+    const unpriced = models.find((model) => model && !model.price);
+    if (unpriced) {
+      const { code, message } = noPrice(agent.name, named(unpriced).name);
+      throw new BelayError(code, message);
+    }
+    for (const name of members) team.add(agents.get(name) ?? agent);
+  }
 }
 
 export function assertChosen(agent: AgentPlan, chosen: readonly string[] | undefined): void {

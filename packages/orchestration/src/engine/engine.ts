@@ -34,6 +34,7 @@ import { isAtRest } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type AgentPlan, manifestSource } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
+import { rootIdOf } from "../machine/tree.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { storeAnswer } from "./answers.ts";
 import { Bus } from "./bus.ts";
@@ -49,7 +50,8 @@ import { startSweeping } from "./sweeper.ts";
 export type Concurrency = { sessions: number; tools: number; models: number; providers: Record<string, number> };
 
 export type EngineOptions = {
-  agents: readonly AgentPlan[];
+  /** By name. A flow adds those that it runs, as it comes to them. */
+  agents: ReadonlyMap<string, AgentPlan>;
   store: Store;
   executor: Executor;
   secrets: Secrets;
@@ -77,7 +79,7 @@ export class Engine {
 
   constructor(options: EngineOptions) {
     const { agents, store, secrets, concurrency, dispatcher, sweepMs, onInterrupt, logger } = options;
-    for (const agent of agents) commands.assertPriced(agent, agent.limits);
+    for (const agent of agents.values()) commands.assertPriced(agents, agent, agent.limits);
     const providers = new Map<string, Semaphore>();
     const provider = (name: string): Semaphore => {
       const slots = providers.get(name) ?? new Semaphore(concurrency.providers[name] ?? concurrency.models);
@@ -89,13 +91,13 @@ export class Engine {
       secrets,
       outputFilter: options.outputFilter,
       executor: checkedExecutor(options.executor, logger),
-      agents: new Map(agents.map((agent) => [agent.name, agent])),
+      agents,
       manifestOf: manifestSource(options.version, secrets),
       slots: { tools: new Semaphore(concurrency.tools), provider },
       onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
       stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
       windows: new Map(),
-      announces: onInterrupt !== undefined || agents.length === 0,
+      announces: onInterrupt !== undefined || agents.size === 0,
     };
     const report = reporter(logger);
     const mostAtOnce = concurrency.sessions;
@@ -113,7 +115,7 @@ export class Engine {
 
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
     this.#assertOpen();
-    commands.assertPriced(this.#agent(agent), options.limits);
+    commands.assertPriced(this.#context.agents, this.#agent(agent), options.limits);
     commands.assertChosen(this.#agent(agent), options.tools);
     const { runId: run = newId.run(), session = newId.session(), scope, data, limits, tools } = options;
     const inputHash = hash("sha256", canonicalJson({ agent, input, scope, data, tools }), "base64url").slice(0, 22);
@@ -179,9 +181,9 @@ export class Engine {
     const { agent, status } = recordOf(row).info;
     if (status === "done" || status === "cancelled") return this.#handle(row, true);
     const plan = this.#agent(agent, id);
-    commands.assertPriced(plan, limits);
+    commands.assertPriced(this.#context.agents, plan, limits);
     return this.#command(row.session, async (journal) => {
-      await journal.commit((draft) => commands.resume(draft, id, plan, status === "failed", limits));
+      await journal.commit((draft) => commands.resume(draft, id, this.#context.agents, status === "failed", limits));
       return id;
     });
   }
@@ -300,17 +302,17 @@ export class Engine {
   }
 
   async #appendLate(
-    { traceId, contextRef: { session, runId } }: ToolTask,
+    { traceId, contextRef: { session, runId, rootRunId = runId } }: ToolTask,
     plan: (draft: Draft) => void,
   ): Promise<void> {
     try {
       await this.#sessions.use(session, async (journal) => {
         // The session may have been deleted, and its name and even the run's taken by someone else.
-        const row = await this.#store.run(runId);
+        const row = await this.#store.run(rootRunId);
         if (!row || recordOf(row).info.traceId !== traceId) return;
         const woken = await journal.commit((draft) => {
           plan(draft);
-          return draft.entries[0]?.run;
+          return draft.entries[0] && rootIdOf(draft.state, draft.entries[0].run);
         });
         if (woken !== undefined && hasWork(journal.state)) this.#sessions.advance(session, woken);
       });

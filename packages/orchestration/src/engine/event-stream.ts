@@ -7,9 +7,10 @@ type Reader = { resolve(result: IteratorResult<RunEvent>): void; reject(error: u
 
 const done = { done: true, value: undefined } as const;
 
-/** A run's public events after the one with id `after`. A plain queue, since a generator costs several promises a delta. */
+/** The public events of a run and its descendants, after the one with id `after`. A plain queue, since a generator costs several promises a delta. */
 export function eventStream(watched: Watched, after: number, follow: boolean): AsyncIterableIterator<RunEvent> {
-  const { session, runId } = watched;
+  const { session } = watched;
+  const parents = new Map<string, string>();
   const project = publicEvents();
   const readers: Reader[] = [];
   let queue: RunEvent[] = [];
@@ -17,6 +18,7 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
   let ending: { failure?: { error: unknown } } | undefined;
 
   const push = (value: RunEvent): void => {
+    if (parents.has(value.runId)) value.parentRunId = parents.get(value.runId);
     const reader = readers.shift();
     if (reader) reader.resolve({ done: false, value });
     else queue.push(value);
@@ -29,13 +31,14 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
     }
   };
   const stop = watchRun(watched, {
-    onEntry({ text, seq }) {
+    onEntry({ text, seq, run, parent }) {
+      if (parent !== undefined) parents.set(run, parent);
       // Read from the text, so that a reader who changes an event cannot change the run.
       const stored = decode(text, { session, seq });
       const event = stored && project(stored, seq);
       if (event && seq > after) push(event);
     },
-    onDelta: ({ type, text }) =>
+    onDelta: ({ type, text, run: runId }) =>
       push({ type: type === "text" ? "text.delta" : "reasoning.delta", at: iso(Date.now()), runId, data: { text } }),
     storedOnly: !follow,
     onEnd: finish,

@@ -6,8 +6,11 @@ type Body = { [Type in RunEvent["type"]]: Pick<Extract<RunEvent, { type: Type }>
 /** Returns a function that turns one run's stored events, given in order, into its public ones. */
 export function publicEvents(): (event: JournalEvent, seq: number) => RunEvent | undefined {
   const inputs = new Map<string, Json>();
+  const handed = new Set<string>();
   return (event, seq) => {
-    if (event.type === "tool.prepared") inputs.set(event.call, event.prepared.input);
+    if (event.type === "run.handed") handed.add(event.run);
+    if (event.type === "run.continued" && handed.delete(event.run)) return undefined;
+    if (event.type === "tool.prepared" || event.type === "step.reached") inputs.set(event.call, event.prepared.input);
     if (event.type === "tool.finished") inputs.delete(event.call);
     const body = bodyOf(event, inputs);
     return (
@@ -20,6 +23,10 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
   switch (event.type) {
     case "run.queued":
       return { type: "run.queued", data: { agent: event.agent, input: event.input } };
+    case "child.queued":
+      return { type: "run.queued", data: { agent: event.agent, input: event.input, callId: event.call } };
+    case "run.handed":
+      return { type: "run.handed", data: { agent: event.agent } };
     case "run.started":
       return { type: "run.started", data: { model: event.terms.models[0]?.name ?? "" } };
     case "run.continued":
@@ -75,6 +82,7 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
           isError: result.isError,
           durationMs,
           ...(result.artifact && { artifact: result.artifact }),
+          ...(event.type === "tool.finished" && event.mark === "reused" && { reused: true }),
         },
       };
     }
@@ -95,6 +103,8 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     case "interrupt.announced":
     case "interrupt.reminded":
     case "memory.saved":
+    case "step.reached":
+    case "board.written":
     case "input.checked":
     case "request.changed":
     case "guard.charged":

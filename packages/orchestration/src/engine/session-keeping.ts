@@ -53,7 +53,7 @@ export async function wholeConversation(store: Store, session: string, latest: S
   for (const text of await store.read(session, 0)) {
     const { state: next, event } = applyStored(state, text, session);
     if (event.type === "session.cleared") [earlier, taken] = [[], 0];
-    if (event.type === "context.compacted") {
+    if (event.type === "context.compacted" && !findRun(state, event.run)?.parent) {
       earlier.push(messagesOf(readyToSend(state, expected(findRun(state, event.run), "a run")).history).slice(taken));
       taken = next.history.length;
     }

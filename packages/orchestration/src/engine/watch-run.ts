@@ -1,6 +1,6 @@
 import type { Delta, Store } from "@agent/contracts";
 import { decode } from "../journal/codec.ts";
-import type { Entry } from "../journal/draft.ts";
+import { type Entry, entryOf } from "../journal/draft.ts";
 import { isAtRest } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
 import type { Bus, News } from "./bus.ts";
@@ -18,9 +18,9 @@ export type Watched = {
 };
 
 export type Watcher = {
-  /** Given every stored event of the run from its first. Without it, only the end is watched for. */
+  /** Given every stored event of the run and its descendants, from its first. Without it, only the end is watched for. */
   onEntry?(entry: Entry): void;
-  onDelta?(delta: Delta): void;
+  onDelta?(delta: Delta & { run: string }): void;
   /** Ends after what is stored now. */
   storedOnly?: boolean;
   /** Called once, when the run has ended or paused, or with the reason that it cannot be watched. */
@@ -38,6 +38,7 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
   /** News that came while the store was being read. */
   let held: News[] | undefined = [];
   let stopped = false;
+  const family = new Set([runId]);
 
   const stop = (): void => {
     stopped = true;
@@ -51,9 +52,11 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
   };
   const take = (entry: Entry): void => {
     cursor = entry.seq;
-    if (entry.run !== runId || stopped) return;
+    if (entry.parent !== undefined && family.has(entry.parent)) family.add(entry.run);
+    if (!family.has(entry.run) || stopped) return;
     watcher.onEntry?.(entry);
-    if (entry.seq > since && (entry.type === "run.finished" || entry.type === "run.paused")) end();
+    if (entry.run === runId && entry.seq > since && (entry.type === "run.finished" || entry.type === "run.paused"))
+      end();
   };
 
   const hear = (news: News): void => {
@@ -63,7 +66,7 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
     else if (news.kind === "moved") read(catchUp, []);
     else if ((news.kind === "entry" ? news.entry.seq - 1 : news.delta.seq) > cursor) read(closeGap, [news]);
     else if (news.kind === "entry" && news.entry.seq > cursor) take(news.entry);
-    else if (news.kind === "delta" && news.delta.run === runId) watcher.onDelta?.(news.delta);
+    else if (news.kind === "delta" && family.has(news.delta.run)) watcher.onDelta?.(news.delta);
   };
   const read = (work: () => Promise<void>, waiting: News[]): void => {
     held = waiting;
@@ -83,12 +86,12 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
       // Deltas that were heard meanwhile go before the first event that followed them.
       const isEarlier = (news: News): boolean => news.kind === "delta" && news.delta.seq < seq;
       for (const news of held ?? []) {
-        if (news.kind === "delta" && isEarlier(news) && news.delta.run === runId && !stopped)
+        if (news.kind === "delta" && isEarlier(news) && family.has(news.delta.run) && !stopped)
           watcher.onDelta?.(news.delta);
       }
       held = held?.filter((news) => !isEarlier(news));
       const event = decode(text, { session, seq });
-      take({ seq, text, type: event?.type ?? "unknown", run: event?.run ?? "" });
+      take(event ? entryOf(event, seq, text) : { seq, text, type: "unknown", run: "" });
     }
   };
   const closeGap = async (): Promise<void> => {

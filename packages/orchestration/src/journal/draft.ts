@@ -2,14 +2,25 @@ import { type Batch, type InterruptRow, type Secrets, textOf } from "@agent/cont
 import { apply } from "../machine/apply.ts";
 import { dueAt } from "../machine/decide.ts";
 import { needlessInterrupt } from "../machine/interrupts.ts";
-import { findCall, findRun, type SessionState } from "../machine/state.ts";
+import { expected, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { orphaned, rootIdOf, seenBy } from "../machine/tree.ts";
 import { artifactBlob, longestResult, preview, shownOfArtifact } from "./artifacts.ts";
 import { encode } from "./codec.ts";
 import type { CallResult, JournalEvent, NewEvent } from "./events.ts";
 import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
 
-/** An event as stored, with enough beside it that a listener need not parse it. */
-export type Entry = { seq: number; type: string; run: string; text: string };
+/** An event as stored, with enough beside it that a listener need not parse it. `parent` is set on a child's first. */
+export type Entry = { seq: number; type: string; run: string; parent?: string; text: string };
+
+export function entryOf(event: JournalEvent, seq: number, text: string): Entry {
+  return {
+    seq,
+    type: event.type,
+    run: event.run,
+    parent: event.type === "child.queued" ? event.parent : undefined,
+    text,
+  };
+}
 
 /** Events on their way into a journal, and the state that they lead to. Dropping a draft leaves no trace. */
 export class Draft {
@@ -30,12 +41,19 @@ export class Draft {
     this.#secrets = secrets;
   }
 
-  /** An interrupt that the event makes needless is closed with it, so that none can be answered in between. */
+  /** An interrupt or a child that the event makes needless is stopped with it, so that nothing can come in between. */
   add(event: NewEvent): void {
     this.#append(this.#withShortResult(event));
     for (let closing = needlessInterrupt(this.state, event); closing; closing = needlessInterrupt(this.state, event)) {
       this.#append(closing);
     }
+    if (event.type !== "run.stopping" && event.type !== "tool.withdrawn") return;
+    for (let [next] = orphaned(this.state); next; [next] = orphaned(this.state)) this.add(next);
+  }
+
+  /** The state with the run's own conversation in it. */
+  seenBy({ id }: Run): SessionState {
+    return seenBy(this.state, expected(findRun(this.state, id), "a run"));
   }
 
   /** Credentials are removed before the event is applied, so the state in memory is the one that a reload gives. */
@@ -48,9 +66,10 @@ export class Draft {
     }
     const change = { session: this.#session, before: this.state, event, after: apply(this.state, event) };
     this.state = change.after;
-    this.entries.push({ seq: this.state.seq, type: event.type, run: event.run, text });
+    this.entries.push(entryOf(event, this.state.seq, text));
 
-    if (changesRunRow(change)) this.#runs.set(event.run, change);
+    const root = rootIdOf(this.state, event.run);
+    if (changesRunRow(change, root)) this.#runs.set(root, change);
     const interrupt = changedInterruptRow(change);
     if (interrupt) this.#interrupts.push(interrupt);
     this.#sync ||= mustSurvivePowerCut(event, this.state);
@@ -69,7 +88,8 @@ export class Draft {
 
   #withShortResult(event: NewEvent): NewEvent {
     const shortened = (result: CallResult): CallResult => {
-      if (textOf(result.content).length <= longestResult) return result;
+      // A flow's code needs the whole value.
+      if (textOf(result.content).length <= longestResult || findRun(this.state, event.run)?.flow) return result;
       // First, or the cut could leave half of a credential.
       const content = this.#secrets.scrub(result.content);
       const artifact = this.artifact(textOf(content));
@@ -89,7 +109,7 @@ export class Draft {
       dueAt: dueAt(this.state) ?? null,
       sync: this.#sync,
       blobs: this.#blobs,
-      runs: [...this.#runs.values()].map(runRowAfter),
+      runs: [...this.#runs].map(([id, change]) => runRowAfter(change, id)),
       interrupts: this.#interrupts,
     };
   }

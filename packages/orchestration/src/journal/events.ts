@@ -33,13 +33,20 @@ export type Terms = {
   recalls?: boolean;
   /** Whether middleware must see the input before the conversation does. */
   checksInput?: boolean;
+  isFlow?: true;
   approvalTimeoutMs?: number;
   limits: Limits;
   retry: RetryPolicy;
 };
 
-/** With an `artifact`, `content` holds only the start of the text. */
-export type CallResult = { content: ContentPart[]; isError: boolean; artifact?: string; untrusted?: true };
+/** With an `artifact`, `content` holds only the start of the text. A flow's step has its value as JSON text, or an error's `code`. */
+export type CallResult = {
+  content: ContentPart[];
+  isError: boolean;
+  artifact?: string;
+  untrusted?: true;
+  code?: string;
+};
 
 /** What middleware sent in place of a request. A pair stands for that range of the request's own messages. */
 export type RequestChange = Partial<Omit<ModelRequest, "messages">> & { messages: (Message | [number, number])[] };
@@ -50,6 +57,8 @@ export type Held = { message: string; input: Json } & (
   /** `digest` is of the request, which is sent only if it is still the same. */
   | { hook: "beforeModel"; digest: string }
   | { hook: "afterModel"; reply: Omit<Payloads["model.replied"], "usage"> }
+  /** A flow's output, which is `input`. */
+  | { hook: "onOutput" }
 );
 
 /** Where a history is to be compacted, and how much room there is for what stands in for the rest. Sizes are in tokens. */
@@ -102,7 +111,8 @@ type Payloads = {
   "session.cleared": object;
   /** `reconcile` lists the calls in doubt that are to be checked again. */
   "run.resumed": { limits?: Limits; reconcile?: string[] };
-  "run.stopping": { ending: Ending };
+  /** `suspended`: a child stops only because its parent failed, and goes on when that does. `retry` names a flow's failed steps that resuming tries again. */
+  "run.stopping": { ending: Ending; suspended?: true; retry?: string[] };
   /** `edited` is the answer's `input`, converted. */
   "interrupt.answered": {
     interrupt: string;
@@ -119,6 +129,12 @@ type Payloads = {
 
   // Only the driver appends the rest, but for the `run.finished` of a run that is cancelled while not active.
   "run.started": { terms: Terms };
+  /** Its `run` is the child. */
+  "child.queued": { parent: string; call: string; agent: string; input: Message[] };
+  "run.handed": { agent: string };
+  /** A flow has come to a step, which is a call from here on. */
+  "step.reached": OfCall & { prepared: PreparedCall };
+  "board.written": { key: string; value: Json };
   /** Goes on under today's code, after a pause, a failure or a crash. */
   "run.continued": { terms: Terms };
   /** Goes on with one more of Belay's own tools. */
@@ -189,8 +205,8 @@ type Payloads = {
   "tool.finished": OfCall & {
     result: CallResult;
     durationMs: number;
-    /** `invalid`: the call never ran, and counts as a correction. `uncertain`: it failed, and may have happened. */
-    mark?: "invalid" | "uncertain";
+    /** `invalid`: the call never ran, and counts as a correction. `uncertain`: it failed, and may have happened. `reused`: an earlier round made it. */
+    mark?: "invalid" | "uncertain" | "reused";
   };
   /** `call` is empty if it is about what a guard holds. Opening an open one again replaces it. `remindAt` is when to call the hook again, unless it has been told. */
   "interrupt.opened": { call: string; interrupt: Interrupt; remindAt?: number };

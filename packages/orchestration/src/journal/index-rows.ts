@@ -1,5 +1,7 @@
 import type { Answer, CloseReason, Interrupt, InterruptRow, RunInfo, RunRow, RunStatus } from "@agent/contracts";
 import { expected, findInterrupt, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { wakings } from "../machine/steps.ts";
+import { descendantsOf } from "../machine/tree.ts";
 import type { JournalEvent } from "./events.ts";
 
 /** A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status. */
@@ -10,24 +12,26 @@ export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: 
 
 export type Change = { session: string; before: SessionState; event: JournalEvent; after: SessionState };
 
-/** Whether the event changed its run's status or title, or gave it an interrupt. */
-export function changesRunRow({ before, event, after }: Change): boolean {
-  const run = findRun(after, event.run);
-  const earlier = findRun(before, event.run);
+/** Whether the event changed the status, title or agent of the top-level run `id`, or gave it an interrupt. Children have no rows. */
+export function changesRunRow({ before, event, after }: Change, id: string): boolean {
+  const run = findRun(after, id);
+  const earlier = findRun(before, id);
   if (!run || !earlier) return run !== undefined;
-  const isRestated = event.type === "interrupt.opened" || event.type === "input.checked";
+  const isRestated = event.type === "interrupt.opened" || run.goal !== earlier.goal || run.agent !== earlier.agent;
   return statusOf(before, earlier) !== statusOf(after, run) || isRestated;
 }
 
-export function runRowAfter({ session, event, after }: Change): RunRow {
-  const run = expected(findRun(after, event.run), "a run");
+export function runRowAfter({ session, event, after }: Change, id: string): RunRow {
+  const run = expected(findRun(after, id), "a run");
   const status = statusOf(after, run);
+  const sleeps = status === "paused" ? wakings([run, ...descendantsOf(after, run)]).map(({ at }) => at) : [];
   const info = {
     runId: run.id,
     session,
     ...(run.ending?.status === status ? run.ending : { status }),
+    ...(sleeps.length > 0 && { wakesAt: new Date(sleeps.reduce((a, b) => Math.min(a, b))).toISOString() }),
     usage: run.usage,
-    interrupts: after.interrupts.map(({ interrupt }) => interrupt).filter(({ runId }) => runId === run.id),
+    interrupts: after.interrupts.map(({ interrupt }) => interrupt).filter(({ rootRunId }) => rootRunId === run.id),
     agent: run.agent,
     scope: after.scope,
     traceId: run.traceId,

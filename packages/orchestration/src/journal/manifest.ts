@@ -19,6 +19,7 @@ import {
   type ToolSpec,
   textPart,
 } from "@agent/contracts";
+import type { FlowFunction } from "../flows/port.ts";
 import { withdrawTool } from "../machine/withdraw.ts";
 import { outputInstructions } from "../machine/wording.ts";
 import type { Terms } from "./events.ts";
@@ -58,6 +59,10 @@ export type AgentPlan = {
   /** The agent's own, then the runtime's, which so has the last word. */
   middleware: readonly Middleware[];
   approvalTimeoutMs?: number;
+  /** Makes it a flow, which has no model and no tools. */
+  flow?: FlowFunction;
+  /** The agents that it is known to run or hand over to. */
+  members: readonly string[];
   settings: ModelSettings;
   limits: Limits;
   retry: RetryPolicy;
@@ -149,6 +154,7 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
     recalls: (agent.memory?.recall ?? 0) > 0 || undefined,
     checksInput: agent.middleware.some(({ onInput }) => onInput) || undefined,
     approvalTimeoutMs: agent.approvalTimeoutMs,
+    isFlow: agent.flow && (true as const),
     route,
     promptTokens: estimateText(stored.instructions) + (specs.length > 0 ? estimateText(JSON.stringify(specs)) : 0),
     limits,

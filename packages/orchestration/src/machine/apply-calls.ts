@@ -1,17 +1,21 @@
-import { type PreparedCall, textOf } from "@agent/contracts";
+import { endOfTime, type PreparedCall, textOf } from "@agent/contracts";
 import type { CallResult, EventOf } from "../journal/events.ts";
+import { withDeed } from "./rounds.ts";
 import {
   type Call,
   type Doubt,
   expected,
   findCall,
   findDoubt,
+  findRun,
   isSameCall,
   isUnfinished,
   type Run,
   type SessionState,
   withRun,
 } from "./state.ts";
+import { withStep } from "./steps.ts";
+import { descendantsOf } from "./tree.ts";
 import { withdrawnResult } from "./wording.ts";
 import { withWrite } from "./writes.ts";
 
@@ -37,6 +41,13 @@ export function started(state: SessionState, run: Run, event: EventOf<"tool.star
   const call = callOf(run, event.call);
   const attempts = { started: event.attempt, failed: call.attempts.failed };
   const counted = withRun(state, run, { usage: { ...run.usage, toolCalls: run.usage.toolCalls + 1 } });
+  const { action } = call.prepared ?? {};
+  if (action?.type === "sleep")
+    return withCall(counted, run, call.id, {
+      status: "sleeping",
+      attempts,
+      wakesAt: Math.min(event.at + action.ms, endOfTime),
+    });
   const next = withCall(counted, run, call.id, { status: "running", attempts });
   // However it ends without a result, the model's asking for it again must find its key.
   const keepsKey = call.prepared?.effect === "idempotent" && !findDoubt(state, call.idempotencyKey);
@@ -55,7 +66,9 @@ export function finished(state: SessionState, run: Run, event: EventOf<"tool.fin
   const { result, mark } = event;
   const call = callOf(run, event.call);
   const shown = (result.isError && call.lateResult) || result;
-  const counted = withRun(state, run, { recoveries: 0 });
+  const { action } = call.prepared ?? {};
+  const handsTo = action?.type === "handoff" && !result.isError ? action.agent : run.handsTo;
+  const counted = withRun(withoutChild(state, run, call), run, { recoveries: 0, handsTo });
   const next = withCall(counted, run, call.id, { status: "finished", result: shown, invalid: mark === "invalid" });
   if (mark === "uncertain") return withDoubt(next, doubtAbout(run, call, event.at));
 
@@ -63,6 +76,14 @@ export function finished(state: SessionState, run: Run, event: EventOf<"tool.fin
   const doubt = call.status === "running" ? findDoubt(state, call.idempotencyKey) : undefined;
   const isSettled = !result.isError || (doubt?.call === call.id && call.attempts.started === 1);
   return doubt && isSettled ? withoutDoubt(next, doubt) : next;
+}
+
+/** A flow's child that failed is kept, since resuming the flow resumes it. */
+function withoutChild(state: SessionState, run: Run, call: Call): SessionState {
+  const child = call.child === undefined ? undefined : findRun(state, call.child);
+  if (!child || (run.flow && child.phase === "failed")) return state;
+  const gone = new Set([child, ...descendantsOf(state, child)]);
+  return { ...state, children: state.children.filter((one) => !gone.has(one)) };
 }
 
 /** The model asked for it, so it is owed no notice. */
@@ -81,7 +102,8 @@ export function preparedOf(call: Call): PreparedCall {
 /** Changes one call, and moves the run on if that was what it was waiting for. */
 export function withCall(before: SessionState, run: Run, id: string, change: Partial<Call>): SessionState {
   const target = callOf(run, id);
-  const state = change.result ? noted(before, target, change.result, change.withdrawn) : before;
+  const state = change.result ? noted(before, run, target, change.result, change.withdrawn) : before;
+  if (run.flow) return withStep(state, run, { ...target, ...change });
   const calls = run.calls.map((call) => (call === target ? { ...call, ...change } : call));
   if (run.phase !== "awaiting_tools" && run.phase !== "awaiting_answer") return withRun(state, run, { calls });
   if (calls.some(isUnfinished)) return withRun(state, run, { calls, phase: "awaiting_tools" });
@@ -92,8 +114,9 @@ export function withCall(before: SessionState, run: Run, id: string, change: Par
 }
 
 /** Every result of a call passes here. */
-function noted(before: SessionState, call: Call, result: CallResult, isWithdrawn = false): SessionState {
-  const state = withMarksOf(before, call.tool, result);
+function noted(before: SessionState, run: Run, call: Call, result: CallResult, isWithdrawn = false): SessionState {
+  const marked = withMarksOf(before, call.tool, result);
+  const state = result.isError ? marked : withDeed(marked, run, call, result);
   const { id, tool, prepared, status, approval } = call;
   if (!prepared || isWithdrawn || call.held || result === call.lateResult) return state;
   const about = { call: id, tool, input: prepared.input };
@@ -104,13 +127,23 @@ function noted(before: SessionState, call: Call, result: CallResult, isWithdrawn
 /** What a result changes about the whole conversation. */
 export function withMarksOf(state: SessionState, tool: string, { artifact, untrusted }: CallResult): SessionState {
   const next = artifact ? { ...state, hasArtifacts: true } : state;
-  return untrusted ? { ...next, untrusted: state.untrusted ?? tool } : next;
+  return untrusted ? { ...next, untrusted: state.untrusted ?? tool, holdsUntrusted: true } : next;
 }
 
 export function doubtAbout(run: Run, call: Call, since: number): Doubt {
   const { input, identity } = preparedOf(call);
   const { id, tool, idempotencyKey, attempts } = call;
-  return { call: id, run: run.id, tool, input, identity, idempotencyKey, attempt: attempts.started, since };
+  return {
+    call: id,
+    run: run.id,
+    root: run.parent?.root,
+    tool,
+    input,
+    identity,
+    idempotencyKey,
+    attempt: attempts.started,
+    since,
+  };
 }
 
 /** Adds the doubt, or replaces the one with its key. */

@@ -1,4 +1,4 @@
-import { type Answer, type Json, outputText, textPart } from "@agent/contracts";
+import type { Answer, Json } from "@agent/contracts";
 import type { CallResult, EventOf } from "../journal/events.ts";
 import { callOf, doubtAbout, preparedOf, withCall, withDoubt, withMarksOf, withoutDoubt } from "./apply-calls.ts";
 import { hasEnded } from "./phases.ts";
@@ -14,7 +14,7 @@ import {
   type Run,
   type SessionState,
 } from "./state.ts";
-import { happenedText, notHappenedResult, noticeOf } from "./wording.ts";
+import { answerResult, notHappenedResult, noticeOf } from "./wording.ts";
 import { withWrite } from "./writes.ts";
 
 // The life of a write whose outcome is unknown: `reconcile` first, then a person, unless its own result comes late.
@@ -37,7 +37,14 @@ export function doubted(state: SessionState, run: Run, event: EventOf<"tool.doub
     "an earlier call",
   );
   const change = { idempotencyKey: earlier.idempotencyKey, attempts: { started: earlier.attempt, failed: 0 } };
-  const doubt = { ...earlier, call: call.id, run: run.id, reason: earlier.reason ?? reason, next };
+  const doubt = {
+    ...earlier,
+    call: call.id,
+    run: run.id,
+    root: run.parent?.root,
+    reason: earlier.reason ?? reason,
+    next,
+  };
   return withDoubt(withCall(state, run, call.id, { status: "unknown", ...change }), doubt);
 }
 
@@ -64,8 +71,7 @@ export function resolved(
 ): SessionState {
   const doubt = { ...asked, interrupt: undefined, obstacle: undefined };
   if (answer.type === "happened") {
-    const text = answer.output === undefined ? happenedText : outputText(answer.output);
-    return happened(state, doubt, { content: [textPart(text)], isError: false });
+    return happened(state, doubt, answerResult(ownerOf(state, doubt), answer.output));
   }
   if (!isRunning(doubt, at)) return cleared(state, doubt);
   const run = ownerOf(state, doubt);

@@ -1,4 +1,4 @@
-import { isSameJson, outputText, textPart } from "@agent/contracts";
+import { isSameJson } from "@agent/contracts";
 import type { EventOf } from "../journal/events.ts";
 import { callOf, preparedOf, withCall, withDoubt } from "./apply-calls.ts";
 import { resolved } from "./apply-doubts.ts";
@@ -13,7 +13,7 @@ import {
   type Run,
   type SessionState,
 } from "./state.ts";
-import { deniedResult, expiredResult, withheldResult } from "./wording.ts";
+import { answerResult, deniedResult, expiredResult, withheldResult } from "./wording.ts";
 
 export function opened(state: SessionState, event: EventOf<"interrupt.opened">): SessionState {
   const { call, interrupt, remindAt } = event;
@@ -56,7 +56,7 @@ export function answered(state: SessionState, event: EventOf<"interrupt.answered
         result: held ? withheldResult : deniedResult(answer.reason),
       }));
     case "reply": {
-      const result = { content: [textPart(outputText(answer.value))], isError: false };
+      const result = answerResult(runOf(next, open), answer.value);
       return changeCall(next, open, () => ({ status: "finished", result }));
     }
     case "happened":

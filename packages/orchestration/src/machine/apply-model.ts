@@ -28,6 +28,7 @@ export function replied(state: SessionState, run: Run, event: EventOf<"model.rep
     steps: run.steps + 1,
     recoveries: 0,
     held: undefined,
+    handsTo: undefined,
     model: { started: 0, failed: 0, running: false },
     ...settled(run, usage, reply),
     ...whatFollows(state, run, event),

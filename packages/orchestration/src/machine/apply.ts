@@ -5,12 +5,18 @@ import * as doubts from "./apply-doubts.ts";
 import * as interrupts from "./apply-interrupts.ts";
 import * as model from "./apply-model.ts";
 import * as runs from "./apply-runs.ts";
+import { boardWritten } from "./board.ts";
+import { childQueued } from "./children.ts";
 import * as guards from "./guards.ts";
 import { expected, findRun, type SessionState, withRun } from "./state.ts";
+import { stepReached } from "./steps.ts";
+import { clockedTo, folded, seenBy } from "./tree.ts";
 
 /** The next state. Pure: it reads no clock and leaves `state` as it was. Throws if the event cannot follow. */
 export function apply(state: SessionState, event: JournalEvent): SessionState {
-  return { ...change(clocked(state, event), event), seq: state.seq + 1 };
+  const child = state.children.find(({ id }) => id === event.run);
+  const next = change(clocked(child ? seenBy(state, child) : state, event), event);
+  return { ...(child ? folded(next, child) : next), seq: state.seq + 1 };
 }
 
 function change(state: SessionState, event: JournalEvent): SessionState {
@@ -18,6 +24,8 @@ function change(state: SessionState, event: JournalEvent): SessionState {
   switch (event.type) {
     case "run.queued":
       return runs.queued(state, event);
+    case "child.queued":
+      return childQueued(state, event);
     case "session.cleared":
       return context.cleared(state);
     case "tool.late":
@@ -40,6 +48,12 @@ function change(state: SessionState, event: JournalEvent): SessionState {
     case "run.started":
     case "run.continued":
       return runs.activated(state, run, event);
+    case "run.handed":
+      return runs.handed(state, run, event);
+    case "step.reached":
+      return stepReached(state, run, event);
+    case "board.written":
+      return boardWritten(state, run, event);
     case "run.revised":
       return withRun(state, run, { terms: event.terms });
     case "run.resumed":
@@ -111,5 +125,5 @@ const clockedTypes = new Set<EventType>([
 
 function clocked(state: SessionState, { type, run: id, at }: JournalEvent): SessionState {
   const run = clockedTypes.has(type) ? findRun(state, id) : undefined;
-  return run ? withRun(state, run, { activeMs: run.activeMs + Math.max(0, at - run.clockedAt), clockedAt: at }) : state;
+  return run ? withRun(state, run, clockedTo(run, at)) : state;
 }

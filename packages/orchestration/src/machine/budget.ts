@@ -9,27 +9,29 @@ import {
 } from "@agent/contracts";
 import { requestTokens } from "./size.ts";
 import type { Run, SessionState, Spend } from "./state.ts";
+import { ancestorsOf } from "./tree.ts";
 
 // A call's input is reserved before it is made, and settled at the vendor's count afterwards.
 // So a limit is passed by no more than the output of the calls in flight, and the error in their estimates.
 
 export function limitsOf(run: Run): Limits {
-  return { steps: 10, corrections: 3, ...run.terms?.limits, ...run.ownLimits };
+  return { steps: run.terms?.isFlow ? 1_000 : 10, corrections: 3, depth: 5, ...run.terms?.limits, ...run.ownLimits };
 }
 
 export function modelInUse(run: Run): { name: string; price?: Rates } | undefined {
   return run.terms?.models[run.choice];
 }
 
-/** Why the run may not call its model again. */
-export function spentBudget(state: SessionState, run: Run, limits: Limits): RunError | undefined {
+/** Why the run may not call its model again, by the `limits` of `payer`: itself or an ancestor. */
+export function spentBudget(state: SessionState, run: Run, payer: Run, limits: Limits): RunError | undefined {
   const { count, last } = run.corrections;
-  if (count > (limits.corrections ?? 0)) {
+  if (payer === run && count > (limits.corrections ?? 0)) {
     const message = `The model's reply could not be used ${count} time(s) in a row. Use a stronger model, or make the tools clearer. It was last told: ${last}`;
     return { code: "too_many_corrections", message };
   }
-  // A consolidation's passes end with its transcript, so they need no limit of steps.
-  const spent = { steps: run.consolidation ? 0 : run.steps, modelCalls: run.usage.modelCalls, ...run.spent };
+  // Steps are a run's own. A consolidation's passes end with its transcript, so they need no limit.
+  const steps = payer !== run || run.consolidation ? 0 : run.steps;
+  const spent = { steps, modelCalls: payer.usage.modelCalls, ...payer.spent };
   for (const name of ["steps", "modelCalls", "tokens", "costUsd"] as const) {
     const limit = limits[name];
     if (limit !== undefined && spent[name] >= limit) return exceeded(name, limit);
@@ -38,7 +40,7 @@ export function spentBudget(state: SessionState, run: Run, limits: Limits): RunE
 
   const { models = [], summarizer } = run.terms ?? {};
   const unpriced = [...models, ...(summarizer ? [summarizer] : [])].find(({ price }) => !price);
-  if (unpriced && limits.costUsd !== undefined) return noPrice(run.agent, unpriced.name);
+  if (unpriced && limits.costUsd !== undefined) return noPrice(payer.agent, unpriced.name);
   const next = reservation(requestTokens(state, run), modelInUse(run)?.price);
   for (const name of ["tokens", "costUsd"] as const) {
     const limit = limits[name];
@@ -65,15 +67,17 @@ export function summarizerOf(run: Run): { name: string; price?: Rates } | undefi
 }
 
 /** Whether a summary of this size would leave room for the request that it is for. */
-export function affordsSummary(run: Run, summaryTokens: number, nextTokens: number): boolean {
-  const { modelCalls = Infinity, tokens = Infinity, costUsd = Infinity } = limitsOf(run);
+export function affordsSummary(state: SessionState, run: Run, summaryTokens: number, nextTokens: number): boolean {
   const summary = reservation(summaryTokens, summarizerOf(run)?.price);
   const next = reservation(nextTokens, modelInUse(run)?.price);
-  return (
-    run.usage.modelCalls + 2 <= modelCalls &&
-    run.spent.tokens + summary.tokens + next.tokens <= tokens &&
-    run.spent.costUsd + summary.costUsd + next.costUsd <= costUsd
-  );
+  return [run, ...ancestorsOf(state, run)].every((payer) => {
+    const { modelCalls = Infinity, tokens = Infinity, costUsd = Infinity } = limitsOf(payer);
+    return (
+      payer.usage.modelCalls + 2 <= modelCalls &&
+      payer.spent.tokens + summary.tokens + next.tokens <= tokens &&
+      payer.spent.costUsd + summary.costUsd + next.costUsd <= costUsd
+    );
+  });
 }
 
 /** A call is counted, and its input reserved, before it is made. */

@@ -5,6 +5,9 @@ import type { Call, Run } from "./state.ts";
 
 export type CallWork = { kind: "prepare" | "execute" | "reconcile"; run: Run; call: Call };
 
+/** The call's child is to be admitted. */
+export type ChildWork = { kind: "delegate"; run: Run; call: Call };
+
 /** `recall` looks memories up, and `save` stores those that a consolidation has found. */
 export type MemoryWork = { kind: "recall" | "save"; run: Run };
 
@@ -12,7 +15,8 @@ export type MemoryWork = { kind: "recall" | "save"; run: Run };
 export type CheckWork = { kind: "check"; run: Run };
 
 /** A `summary` is never decided on: the driver puts it before a `model` whose history must be compacted. */
-export type Work = { kind: "model"; run: Run } | { kind: "summary"; run: Run } | CallWork | MemoryWork | CheckWork;
+export type Work =
+  { kind: "model"; run: Run } | { kind: "summary"; run: Run } | CallWork | ChildWork | MemoryWork | CheckWork;
 
 /** Something that is due, at once or from `notBefore`. */
 export type Command = { notBefore?: number } & (
@@ -20,6 +24,8 @@ export type Command = { notBefore?: number } & (
   | { kind: "record"; events: NewEvent[] }
   /** Give the run its turn, under today's code. */
   | { kind: "activate"; run: Run }
+  /** See what the flow's function has come to. `isIdle`: its steps all wait, so if it has come to nothing new, it pauses. */
+  | { kind: "flow"; run: Run; isIdle: boolean }
   | { kind: "ask"; ask: Ask }
 );
 

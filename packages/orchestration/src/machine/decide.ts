@@ -5,8 +5,10 @@ import { type Command, fail, record } from "./command.ts";
 import { forCalls } from "./decide-calls.ts";
 import { forHeld } from "./guards.ts";
 import { askAbout, deadlines } from "./interrupts.ts";
-import { hasEnded } from "./phases.ts";
+import { hasEnded, wantsTurn } from "./phases.ts";
 import { type Doubt, expected, findRun, type Run, type SessionState } from "./state.ts";
+import { isNapping } from "./steps.ts";
+import { ancestorsOf, childrenOf, descendantsOf, seenBy } from "./tree.ts";
 
 /** A run that brings down each process that takes it over would otherwise be swept up for ever. */
 const mostRecoveries = 10;
@@ -16,7 +18,9 @@ export function decide(state: SessionState): Command[] {
   const unasked = state.doubts.find((doubt) => needsPerson(state, doubt));
   if (unasked) return [{ kind: "ask", ask: askAbout(unasked) }];
 
-  const stopped = state.runs.find((run) => run.phase === "finalizing" && !isBusy(run));
+  const hasStopped = (run: Run): boolean =>
+    run.phase === "finalizing" && !isBusy(run) && childrenOf(state, run).every(({ phase }) => hasEnded(phase));
+  const stopped = state.children.find(hasStopped) ?? state.runs.find(hasStopped);
   if (stopped) {
     const ending = expected(stopped.ending, "an ending");
     return [record({ type: "run.finished", run: stopped.id, ending, usage: stopped.usage })];
@@ -45,10 +49,6 @@ export function currentRun(state: SessionState): Run | undefined {
   return waiting.find((run) => run.id === state.speaker) ?? waiting.find((run) => !run.input || run.held) ?? waiting[0];
 }
 
-export function wantsTurn(run: Run): boolean {
-  return !hasEnded(run.phase) && run.phase !== "awaiting_answer";
-}
-
 function isBusy(run: Run): boolean {
   return run.model.running || run.calls.some((call) => call.status === "running");
 }
@@ -68,18 +68,35 @@ function forRun(state: SessionState, run: Run | undefined): Command[] {
   }
   if (!run.terms) return [{ kind: "activate", run }];
 
+  if (Boolean(run.terms.isFlow) !== Boolean(run.flow) && !run.input) {
+    const message = `"${run.agent}" was ${run.flow ? "a flow" : "an agent"} when this run began, and is not now. Put that back and resume, or start a new run.`;
+    return [fail(run, { code: "flow_changed", message })];
+  }
+
   const limits = limitsOf(run);
-  const commands =
-    run.phase === "awaiting_tools" ? forCalls(state, run) : (forHeld(run) ?? forModel(state, run, limits));
-  if (commands.length === 0 && !isBusy(run)) commands.push(record({ type: "run.paused", run: run.id }));
+  const commands = forOwnWork(state, run, limits);
+  for (const child of childrenOf(state, run)) if (wantsTurn(child)) commands.push(...forRun(state, child));
   if (limits.durationMs === undefined) return commands;
   const notBefore = run.clockedAt + limits.durationMs - run.activeMs;
   return [{ ...fail(run, exceeded("durationMs", limits.durationMs)), notBefore }, ...commands];
 }
 
+function forOwnWork(state: SessionState, run: Run, limits: Limits): Command[] {
+  const seen = seenBy(state, run);
+  const held = forHeld(run);
+  if (!held && run.phase !== "awaiting_tools") return forModel(seen, run, limits);
+  const commands = held ?? forCalls(seen, run);
+  const isIdle =
+    commands.length === 0 && !isBusy(run) && !run.calls.some(isNapping) && !childrenOf(state, run).some(wantsTurn);
+  if (run.flow && !held) return [{ kind: "flow", run, isIdle }, ...commands];
+  return isIdle ? [record({ type: "run.paused", run: run.id })] : commands;
+}
+
 function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
   if (run.model.running) return [];
   if (run.input) return [{ kind: "check", run }];
+  if (run.handsTo !== undefined && run.handsTo !== run.agent)
+    return [record({ type: "run.handed", run: run.id, agent: run.handsTo })];
   const { consolidation } = run;
   if (consolidation) {
     if (state.consolidated >= state.history.length) {
@@ -89,8 +106,13 @@ function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
     if (consolidation.facts !== undefined) return [{ kind: "save", run }];
   } else if (run.terms?.recalls && !run.hasRecalled && run.usage.modelCalls === 0) return [{ kind: "recall", run }];
 
-  const spent = spentBudget(state, run, limits);
-  return [spent ? fail(run, spent) : { kind: "model", run, notBefore: run.model.retryAt }];
+  for (const payer of [run, ...ancestorsOf(state, run)].reverse()) {
+    const spent = spentBudget(state, run, payer, payer === run ? limits : limitsOf(payer));
+    if (!spent) continue;
+    // Calls in flight are paid for, and may give back some of what they reserved, so they are let finish.
+    return descendantsOf(state, payer).some(({ model }) => model.running) ? [] : [fail(payer, spent)];
+  }
+  return [{ kind: "model", run, notBefore: run.model.retryAt }];
 }
 
 function earliest(times: number[]): number | undefined {

@@ -41,7 +41,7 @@ export function guardCharged(state: SessionState, run: Run, { usage }: EventOf<"
 
 export function withHeldStatus(state: SessionState, run: Run, status: "asked" | "approved" | "denied"): SessionState {
   const wakes = status !== "asked" && run.phase === "awaiting_answer";
-  const phase = wakes ? (run.input ? "initializing" : "thinking") : run.phase;
+  const phase = wakes ? (run.input ? "initializing" : run.flow ? "awaiting_tools" : "thinking") : run.phase;
   return withRun(state, run, { phase, held: { ...expected(run.held, "something held"), status } });
 }
 
@@ -60,6 +60,8 @@ export function forHeld(run: Run): Command[] | undefined {
   if (status === "asked") return [];
   if (status === "denied") return [fail(run, { code: "blocked", message: `${message} It was not approved.` })];
   if (held.hook === "beforeModel") return undefined;
+  if (held.hook === "onOutput")
+    return [record({ type: "run.stopping", run: id, ending: { status: "done", output: input } })];
   // A reply was paid for when it was held.
   const usage = { durationMs: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
   const release: NewEvent =

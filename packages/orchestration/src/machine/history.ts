@@ -4,13 +4,13 @@ import type { Message } from "@agent/contracts";
  * A list that never changes, yet grows in constant time: successive versions share one array, and each sees only its
  * first `length` items. Copying the history at every step would make a long session quadratic.
  */
-export type History = { readonly shared: Message[]; readonly length: number };
+export type History<Item = Message> = { readonly shared: Item[]; readonly length: number };
 
-export function historyOf(messages: Message[]): History {
+export function historyOf<Item = Message>(messages: Item[]): History<Item> {
   return { shared: messages, length: messages.length };
 }
 
-export function appended(history: History, messages: readonly Message[]): History {
+export function appended<Item>(history: History<Item>, messages: readonly Item[]): History<Item> {
   if (messages.length === 0) return history;
   // If another version has already grown the array, this one must branch off. The empty history is shared by all.
   const isTip = history.length > 0 && history.shared.length === history.length;
@@ -19,7 +19,7 @@ export function appended(history: History, messages: readonly Message[]): Histor
   return historyOf(shared);
 }
 
-export function messagesOf(history: History): Message[] {
+export function messagesOf<Item>(history: History<Item>): Item[] {
   return history.shared.slice(0, history.length);
 }
 

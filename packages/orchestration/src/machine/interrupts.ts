@@ -1,6 +1,7 @@
 import { type CloseReason, type Interrupt, isSameJson, type PreparedCall } from "@agent/contracts";
 import type { NewEvent } from "../journal/events.ts";
 import { type Call, type Doubt, findCall, findRun, type OpenInterrupt, type SessionState } from "./state.ts";
+import { wakings } from "./steps.ts";
 
 // When a person is asked, what they read, and when they are asked no longer.
 
@@ -34,11 +35,11 @@ function mayBeSteered({ afterUntrusted }: Pick<Call, "afterUntrusted">, prepared
   return afterUntrusted !== undefined && prepared.effect !== "read" && !prepared.allowAfterUntrusted;
 }
 
-/** What to ask before the call can run, if anything. */
-export function askBefore(run: string, call: Call, prepared: PreparedCall): Ask | undefined {
+/** What to ask before the call can run, if anything. `because` is one more reason to. */
+export function askBefore(run: string, call: Call, prepared: PreparedCall, because?: string): Ask | undefined {
   const { input, transformed, question, approval, approvalTimeoutMs: timeoutMs } = prepared;
   if (question) return { kind: "question", run, call: call.id, tool: call.tool, input, ...question };
-  if (!lacksApproval(call, prepared)) return undefined;
+  if (!lacksApproval(call, because ? { ...prepared, approval: {} } : prepared)) return undefined;
   const message = [
     `The call to ${call.tool} needs approval.`,
     mayBeSteered(call, prepared) &&
@@ -47,6 +48,7 @@ export function askBefore(run: string, call: Call, prepared: PreparedCall): Ask 
     call.toolChanged && "The tool has changed since the call was made, so check what its arguments mean now.",
     call.approval?.granted && "The earlier approval does not cover it.",
     approval?.note,
+    because,
   ];
   return { kind: "approval", run, call: call.id, tool: call.tool, input, message: sentences(message), timeoutMs };
 }
@@ -92,7 +94,7 @@ export function deadlines(state: SessionState): { event: NewEvent; at: number }[
       found.push({ event: { type: "interrupt.closed", ...about, reason: "expired" }, at: expiresAt });
     if (reminder) found.push({ event: { type: "interrupt.reminded", ...about }, at: reminder.at });
   }
-  return found;
+  return [...found, ...wakings(state.runs), ...wakings(state.children)];
 }
 
 export const firstReminderMs = 60_000;

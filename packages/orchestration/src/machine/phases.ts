@@ -11,10 +11,11 @@ export type Phase =
 
 /** Every change of phase that a run can make. */
 export const transitions: Record<Phase, readonly Phase[]> = {
-  initializing: ["thinking", "awaiting_answer", "finalizing"],
+  // A flow has no model: it awaits its steps from its start, or from the handoff to it.
+  initializing: ["thinking", "awaiting_tools", "awaiting_answer", "finalizing"],
   thinking: ["awaiting_tools", "awaiting_answer", "finalizing"],
   awaiting_tools: ["tools_done", "awaiting_answer", "finalizing"],
-  tools_done: ["thinking", "finalizing"],
+  tools_done: ["thinking", "awaiting_tools", "finalizing"],
   awaiting_answer: ["initializing", "thinking", "awaiting_tools", "tools_done", "finalizing"],
   finalizing: ["done", "failed", "cancelled"],
   // A resumed run goes back to where it was.
@@ -29,4 +30,8 @@ export function assertTransition(from: Phase, to: Phase): void {
 
 export function hasEnded(phase: Phase): boolean {
   return phase === "done" || phase === "failed" || phase === "cancelled";
+}
+
+export function wantsTurn({ phase }: { phase: Phase }): boolean {
+  return !hasEnded(phase) && phase !== "awaiting_answer";
 }

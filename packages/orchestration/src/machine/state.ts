@@ -6,6 +6,7 @@ import type {
   Limits,
   Message,
   PreparedCall,
+  Round,
   RunError,
   Usage,
 } from "@agent/contracts";
@@ -13,40 +14,50 @@ import type { CallResult, Cut, DoubtReason, Held, ShelvedWrites, Terms } from ".
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
 
-/** All that a journal means so far, as plain JSON. A change of shape needs a new version in snapshot.ts. */
-export type SessionState = Readonly<{
-  seq: number;
-  scope?: string;
+/** One conversation: the session's, or a child run's own. */
+export type Conversation = Readonly<{
   /** What the model sees. What has been compacted is only in the journal. */
   history: History;
   /** The size of the history's first `length` messages: as a vendor counted it, where one has, and as estimated. */
   measured: { length: number; tokens: number; estimate: number };
   /** `head` is how many messages open the history: those that were pinned, and last the note. */
   compacted: { count: number; head: number; summary: string; shelved?: ShelvedWrites };
-  /** The start of the session's first request. */
+  /** The start of its first request. */
   opening?: string;
-  /** Calls that changed something or were denied. Pending and unknown ones are in `runs` and `doubts`. */
+  /** Calls that changed something or were denied, its children's too. Pending and unknown ones are in `runs` and `doubts`. */
   writes: readonly Write[];
-  /** The windows that overflows have shown, by model. */
-  windows: Readonly<Record<string, number>>;
-  hasArtifacts?: boolean;
-  /** The tool that gave the first untrusted result. It outlasts compaction, since a summary can carry an instruction. */
-  untrusted?: string;
-  /** How much of the history has been distilled into memories. */
-  consolidated: number;
-  /** In the order queued. One that has ended stays until another takes its turn. */
-  runs: readonly Run[];
-  /** The run that is being driven. */
-  active?: string;
-  /** The run whose turn the history ends in. */
-  speaker?: string;
-  doubts: readonly Doubt[];
-  interrupts: readonly OpenInterrupt[];
   /** The history holds a pending result. It stays set, so that the tools offered change only once. */
   hasShownPending?: boolean;
   /** News for the model, held until the history has no open call. */
   notices: readonly Notice[];
+  holdsUntrusted?: boolean;
 }>;
+
+/** All that a journal means so far, as plain JSON. A change of shape needs a new version in snapshot.ts. */
+export type SessionState = Conversation &
+  Readonly<{
+    seq: number;
+    scope?: string;
+    /** The windows that overflows have shown, by model. */
+    windows: Readonly<Record<string, number>>;
+    hasArtifacts?: boolean;
+    /** The tool that gave any run the first untrusted result. It outlasts compaction, since a summary can carry an instruction. */
+    untrusted?: string;
+    /** How much of the history has been distilled into memories. */
+    consolidated: number;
+    /** The top-level runs, in the order queued. One that has ended stays until another takes its turn. */
+    runs: readonly Run[];
+    /** Their descendants, parents first. One stays until its parent has its result, or for as long as it could be resumed. */
+    children: readonly Run[];
+    /** The top-level run that is being driven. */
+    active?: string;
+    /** The run whose turn the history ends in. */
+    speaker?: string;
+    doubts: readonly Doubt[];
+    interrupts: readonly OpenInterrupt[];
+    /** Set while the conversation is a child's, and then holds the session's own. See tree.ts. */
+    outer?: Conversation & { speaker?: string };
+  }>;
 
 /** `input` and `result` are shortened. */
 export type Write = Readonly<{ call: string; tool: string; status: "done" | "denied"; input: string; result: string }>;
@@ -126,7 +137,45 @@ export type Run = Readonly<{
   calls: readonly Call[];
   /** Another run has spoken since those calls, so their results can only reach the model as notices. */
   sealed: boolean;
+  /** Set for a child, as is `conversation`. */
+  parent?: Readonly<{ run: string; call: string; root: string; round?: Round }>;
+  conversation?: Conversation;
+  /** A child's input, if that was not text. */
+  value?: Json;
+  /** It failed only because its parent did, or is to be tried again, so it goes on when its parent does. */
+  suspended?: boolean;
+  /** The agent that takes over once the reply's calls have their results. It stays set until that one has begun. */
+  handsTo?: string;
+  flow?: Flow;
+  /** What its rounds have changed so far. */
+  ledger?: readonly Deed[];
+  /** A root's, for its whole tree. */
+  board?: readonly BoardEntry[];
 }>;
+
+/** A flow's open steps are its run's `calls`. */
+export type Flow = Readonly<{
+  input: readonly Message[];
+  /** The conversation as it was before the input. */
+  earlier: Conversation;
+  /** In the order that they ended, which is the order in which the flow's function is told. */
+  settled: History<Settled>;
+  retry?: readonly string[];
+}>;
+
+/** `activeMs` is its run's when it ended. One that failed keeps its call, to be tried again. */
+export type Settled = Readonly<{
+  name: string;
+  fingerprint: string;
+  result: CallResult;
+  activeMs: number;
+  call?: Call;
+}>;
+
+/** `round` is the id of the child under which it was done, and `input` is shortened. */
+export type Deed = Readonly<{ round: string; tool: string; identity: string[]; input: string; result: CallResult }>;
+
+export type BoardEntry = Readonly<{ key: string; version: number; by: string; value: Json }>;
 
 /** A run that distils the conversation reads its transcript in passes, each as long as fits in a request. */
 export type Consolidation = Readonly<{
@@ -145,8 +194,10 @@ export type Call = Readonly<{
   /** As the model wrote them, until they are prepared or edited. */
   arguments: string;
   idempotencyKey: string;
-  /** `waiting` is for an approval or a reply. */
-  status: "new" | "ready" | "waiting" | "running" | "unknown" | "finished";
+  /** `waiting` is for an approval or a reply, `delegated` for its `child`, and `sleeping` for `wakesAt`. */
+  status: "new" | "ready" | "waiting" | "running" | "delegated" | "sleeping" | "unknown" | "finished";
+  child?: string;
+  wakesAt?: number;
   attempts: Attempts;
   prepared?: PreparedCall;
   /** Its tool has changed since it was first prepared. */
@@ -179,6 +230,8 @@ export type Call = Readonly<{
 export type Doubt = Readonly<{
   call: string;
   run: string;
+  /** Set if `run` is a child. */
+  root?: string;
   tool: string;
   input: Json;
   identity: string[];
@@ -207,13 +260,14 @@ export const emptySession: SessionState = {
   windows: {},
   consolidated: 0,
   runs: [],
+  children: [],
   doubts: [],
   interrupts: [],
   notices: [],
 };
 
 export function findRun(state: SessionState, id: string | undefined): Run | undefined {
-  return state.runs.find((run) => run.id === id);
+  return state.runs.find((run) => run.id === id) ?? state.children.find((run) => run.id === id);
 }
 
 export function findCall(run: Run | undefined, id: string): Call | undefined {
@@ -245,5 +299,6 @@ export function expected<T>(value: T | undefined, what: string): T {
 /** The only way in which a run changes, so every change of phase is checked against the table. */
 export function withRun(state: SessionState, run: Run, change: Partial<Run>): SessionState {
   if (change.phase) assertTransition(run.phase, change.phase);
-  return { ...state, runs: state.runs.map((other) => (other.id === run.id ? { ...other, ...change } : other)) };
+  const changed = (other: Run): Run => (other.id === run.id ? { ...other, ...change } : other);
+  return run.parent ? { ...state, children: state.children.map(changed) } : { ...state, runs: state.runs.map(changed) };
 }

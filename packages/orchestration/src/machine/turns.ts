@@ -20,6 +20,7 @@ import {
 export function closeStep(state: SessionState, run: Run): SessionState {
   if (run.calls.length === 0) return state;
   const next = withRun(state, run, { calls: [], sealed: false });
+  if (run.flow) return next;
   if (!run.sealed) return { ...next, history: appended(state.history, [resultsMessage(run.calls, finalResult)]) };
   return { ...next, notices: [...state.notices, ...run.calls.filter(isOwed).map(noticeAbout)] };
 }
@@ -28,19 +29,21 @@ export function closeStep(state: SessionState, run: Run): SessionState {
 export function takeTurn(state: SessionState, id: string): SessionState {
   let next = state.speaker === id ? state : yieldTurn(state);
   for (const run of next.runs) if (hasEnded(run.phase)) next = closeStep(next, run);
-  return { ...next, runs: next.runs.filter((run) => !hasEnded(run.phase)), active: id, speaker: id };
+  const runs = next.runs.filter((run) => !hasEnded(run.phase));
+  const children = next.children.filter(({ parent }) => runs.some((run) => run.id === parent?.root));
+  return { ...next, runs, children, active: id, speaker: id };
 }
 
 /** Whether the model will have been told of a pending call once it is `id`'s turn. */
 export function showsPending(state: SessionState, id: string): boolean {
   if (state.hasShownPending) return true;
   const speaker = state.speaker === id ? undefined : findRun(state, state.speaker);
-  return speaker !== undefined && !hasEnded(speaker.phase) && speaker.calls.some(isUnfinished);
+  return speaker !== undefined && !speaker.flow && !hasEnded(speaker.phase) && speaker.calls.some(isUnfinished);
 }
 
 /** Call only when the history has no open call. */
 export function deliverNotices(before: SessionState): SessionState {
-  const state = before.runs.reduce(withEarlyNotices, before);
+  const state = before.outer ? before : before.runs.reduce(withEarlyNotices, before);
   if (state.notices.length === 0) return state;
   return {
     ...state,
@@ -82,7 +85,7 @@ function noticeAbout(call: Call): Notice {
 
 function yieldTurn(state: SessionState): SessionState {
   const speaker = findRun(state, state.speaker);
-  if (!speaker || speaker.calls.length === 0 || speaker.sealed) return state;
+  if (!speaker || speaker.flow || speaker.calls.length === 0 || speaker.sealed) return state;
   if (hasEnded(speaker.phase)) return closeStep(state, speaker);
   const calls = speaker.calls.map((call) => (call.result ? call : { ...call, shownPending: true }));
   const results = resultsMessage(calls, (call) => (call.result ? finalResult(call) : pendingResult(call)));

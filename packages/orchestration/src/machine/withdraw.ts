@@ -21,12 +21,12 @@ export const withdrawTool: ToolSpec = {
 export function withdrawal(state: SessionState, run: Run, call: Call): NewEvent[] {
   const finish = { type: "tool.finished", run: run.id, call: call.id, tool: call.tool, durationMs: 0 } as const;
   const id = callIdIn(call.arguments);
-  const owner = state.runs.find((other) => other !== run && isGoingOn(other) && findCall(other, id)?.shownPending);
+  // A child is never shown a pending call.
+  const runs = run.parent ? [] : state.runs;
+  const owner = runs.find((other) => other !== run && isGoingOn(other) && findCall(other, id)?.shownPending);
   const target = findCall(owner, id);
   if (!owner || !target) {
-    const ids = state.runs.flatMap(({ calls }) =>
-      calls.filter(canWithdraw).map((other) => `${other.id} (${other.tool})`),
-    );
+    const ids = runs.flatMap(({ calls }) => calls.filter(canWithdraw).map((other) => `${other.id} (${other.tool})`));
     const next = ids.length > 0 ? `The pending calls are: ${ids.join(", ")}.` : "No call can be withdrawn.";
     return [{ ...finish, result: failure(`That callId names no pending call, so nothing was withdrawn. ${next}`) }];
   }
@@ -41,10 +41,10 @@ export function withdrawal(state: SessionState, run: Run, call: Call): NewEvent[
   if (owner.calls.every((other) => other === target || other.withdrawn || !other.shownPending)) {
     events.push({ type: "run.stopping", run: owner.id, ending: { status: "cancelled" } });
   }
-  return [
-    ...events,
-    { ...finish, result: { content: [textPart(`Withdrawn: the ${target.tool} call will not run.`)], isError: false } },
-  ];
+  const text = target.child
+    ? `Withdrawn: ${target.tool} is stopped. Whatever it has already done stays done.`
+    : `Withdrawn: the ${target.tool} call will not run.`;
+  return [...events, { ...finish, result: { content: [textPart(text)], isError: false } }];
 }
 
 function canWithdraw(call: Call): boolean {

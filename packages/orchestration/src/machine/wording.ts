@@ -1,6 +1,15 @@
-import { type Interrupt, type JsonSchema, type Message, type TextPart, textOf, textPart } from "@agent/contracts";
+import {
+  type Interrupt,
+  type JsonSchema,
+  type Message,
+  outputText,
+  type RunError,
+  type TextPart,
+  textOf,
+  textPart,
+} from "@agent/contracts";
 import type { CallResult } from "../journal/events.ts";
-import type { Call, Run } from "./state.ts";
+import type { Call, Run, Write } from "./state.ts";
 
 // `apply` puts these into histories, so editing one changes the requests that old journals rebuild.
 
@@ -10,7 +19,11 @@ export function failure(text: string): CallResult {
 
 export function pendingResult({ id, status }: Call): CallResult {
   const why =
-    status === "waiting" ? "is waiting for a person" : "is held until the calls before it are answered or withdrawn";
+    status === "delegated"
+      ? "is with an agent that is waiting"
+      : status === "waiting"
+        ? "is waiting for a person"
+        : "is held until the calls before it are answered or withdrawn";
   const text =
     status === "unknown"
       ? "Pending: a person is checking whether this call took effect. Do not repeat it. You will be told its result."
@@ -33,15 +46,52 @@ export const withheldResult: CallResult = {
   content: [textPart("This call ran, and a guardrail has withheld its result. Do not repeat it.")],
   isError: false,
 };
-export const happenedText = "A person confirmed that this call took effect.";
+
+/** A person's reply, or what they say that a write gave. */
+export function answerResult(run: Run | undefined, value: unknown): CallResult {
+  const words = value === undefined ? "A person confirmed that this call took effect." : outputText(value);
+  return { content: [textPart(run?.flow ? (JSON.stringify(value) ?? "") : words)], isError: false };
+}
+
+/** Whoever gets this may try again, and so must know what not to repeat. */
+export function childFailure(
+  { agent, conversation, calls }: Run,
+  { code, message }: RunError,
+  inherited: readonly Write[],
+): CallResult {
+  const others = new Set(inherited.map(({ call }) => call));
+  const done = conversation?.writes.filter(({ status, call }) => status === "done" && !others.has(call)) ?? [];
+  const lines = [
+    ...done.slice(-20).map(({ tool, input }) => `- done: ${tool} ${input}`),
+    ...(done.length > 20 ? [`- and ${done.length - 20} before those`] : []),
+    ...calls.flatMap(({ status, tool }) => (status === "unknown" ? `- unknown, and may have happened: ${tool}` : [])),
+  ];
+  const deeds =
+    lines.length === 0 ? "" : `\nBefore that, it had changed things. Do not repeat them:\n${lines.join("\n")}`;
+  // Nobody can resume a child by itself.
+  const cause = message.replace(" Resume it with a higher one.", "");
+  return failure(`Agent "${agent}" failed (${code}): ${cause}${deeds}`);
+}
+
+/** `first` is the agent that an earlier call of the reply chose. */
+export function handoffResult(agent: string, first: string | undefined): CallResult {
+  if (first !== undefined) return failure(`The conversation has already been handed to ${first}.`);
+  return { content: [textPart(`Handed over. You are now ${agent}: go on with the user's request.`)], isError: false };
+}
 
 export function deniedResult(reason: string | undefined): CallResult {
-  return failure(`A person denied this call, so it did not run.${reason ? ` The reason: ${reason}` : ""}`);
+  return {
+    ...failure(`A person denied this call, so it did not run.${reason ? ` The reason: ${reason}` : ""}`),
+    code: "denied",
+  };
 }
 
 export function expiredResult(kind: Interrupt["kind"]): CallResult {
-  if (kind === "question") return failure("Nobody replied before the question expired.");
-  return failure("The approval expired with no answer, so this call is denied and did not run.");
+  const text =
+    kind === "question"
+      ? "Nobody replied before the question expired."
+      : "The approval expired with no answer, so this call is denied and did not run.";
+  return { ...failure(text), code: "expired" };
 }
 
 export function editNote(input: string): TextPart {

@@ -1,0 +1,26 @@
+import type { Json } from "./json.ts";
+import type { Host } from "./tool.ts";
+
+/** What was asked, and what came of it. */
+export type Attempt<Output = Json> = { input: Json; output: Output };
+
+/** A higher `score` is better. The built-in evaluators give one from 0 to 1. */
+export type Evaluation = { score: number; pass: boolean; problems: string[] };
+
+type Evaluate<Output> = (
+  attempt: Attempt<Output>,
+  context: { signal: AbortSignal },
+) => Evaluation | Promise<Evaluation>;
+
+/** Judges one result. It can be called again for the same one, so it must change nothing that matters. */
+export type Evaluator<Output = Json> =
+  | Evaluate<Output>
+  | { name?: string; evaluate: Evaluate<Output>; timeoutMs?: number; load?(host: Host): Promise<void> };
+
+export type Advice = { problem: string; instruction: string };
+
+/** Turns a round's problems into instructions for the next. */
+export type Improver<Output = Json> = (
+  findings: Attempt<Output> & { problems: string[] },
+  context: { signal: AbortSignal },
+) => Advice[] | Promise<Advice[]>;

@@ -1,0 +1,29 @@
+import { BelayError, isBelayError, isRecord } from "@agent/contracts";
+import { pipeline } from "../patterns/pipeline.ts";
+import { planner } from "../patterns/planner.ts";
+import { reflect } from "../patterns/reflect.ts";
+import { roundTable } from "../patterns/round-table.ts";
+import { supervisor } from "../patterns/supervisor.ts";
+
+const patterns: Record<string, (options: never) => unknown> = {
+  supervisor,
+  pipeline,
+  planner,
+  roundTable,
+  reflect: ({ agent, ...options }: { agent: string; evaluators: [] }) => reflect(agent, options),
+};
+
+/** An entry of `agents` that names a `pattern` is that function's options. Any other is left as it is. */
+export function withPattern(entry: unknown, configPath: string): unknown {
+  if (!isRecord(entry) || entry.pattern === undefined) return entry;
+  const { pattern, ...options } = entry;
+  try {
+    if (Object.hasOwn(patterns, String(pattern))) return patterns[String(pattern)]?.(options as never);
+    throw new BelayError(
+      "invalid_config",
+      `there is no pattern "${pattern}". The patterns are: ${Object.keys(patterns).join(", ")}.`,
+    );
+  } catch (cause) {
+    throw isBelayError(cause) ? new BelayError(cause.code, `${configPath}: ${cause.message}`, { cause }) : cause;
+  }
+}

@@ -1,0 +1,41 @@
+import { type Attempt, type Evaluation, type Evaluator, outputText } from "@agent/contracts";
+import * as z from "zod";
+import type { FlowContext } from "../flows/flow-context.ts";
+import type { AgentOptions } from "../options/agent-options.ts";
+import { check } from "../options/check.ts";
+
+/** An evaluator that is an agent, so that its calls are journalled and count against the run's limits. */
+export type Judge = { judge: AgentOptions<{ problems: string[]; score: number }>; passAt: number };
+
+export function isJudge(value: unknown): value is Judge {
+  return typeof Object(value).judge === "object";
+}
+
+export function isEvaluator(value: unknown): value is Evaluator | Judge {
+  return typeof value === "function" || typeof Object(value).evaluate === "function" || isJudge(value);
+}
+
+export const evaluatorSchema = z.custom<Evaluator | Judge>(
+  isEvaluator,
+  "give a function of { input, output }, or call one of evaluators, as in evaluators.rules({ ... }).",
+);
+
+const evaluation = z.object({ score: z.number(), pass: z.boolean(), problems: z.array(z.string()).default([]) });
+
+/** One evaluator's finding, as a step of a flow. */
+export async function evaluate(
+  ctx: FlowContext,
+  step: string,
+  evaluator: Evaluator | Judge,
+  attempt: Attempt,
+): Promise<Evaluation> {
+  if (isJudge(evaluator)) {
+    const shown = `The request:\n${outputText(attempt.input)}\n\nThe answer to judge:\n${outputText(attempt.output)}\n\nNow give your verdict.`;
+    const { problems, score } = await ctx.run(step, evaluator.judge, shown);
+    return { score: score / 10, pass: score / 10 >= evaluator.passAt, problems };
+  }
+  const own = typeof evaluator === "function" ? { evaluate: evaluator } : evaluator;
+  const work = async ({ signal }: { signal: AbortSignal }): Promise<Evaluation> =>
+    check(evaluation, await own.evaluate(structuredClone(attempt), { signal }), "What the evaluator returned");
+  return ctx.step(step, work, { effect: "read", timeoutMs: own.timeoutMs });
+}

@@ -1,0 +1,266 @@
+import { inputSchemaOf, type Schema } from "@agent/capability-tools";
+import {
+  type Action,
+  BelayError,
+  type Effect,
+  type Json,
+  type Limits,
+  messageOf,
+  type Reconciliation,
+  type Round,
+  type Tool,
+  type ToolContext,
+} from "@agent/contracts";
+import type { FlowPort, Step } from "@agent/orchestration";
+import * as z from "zod";
+import { type FlowDefinition, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
+import { given } from "../options/check.ts";
+import { amount, callback, identifier, limitsSchema, positive } from "../options/fields.ts";
+import { asJson } from "../options/run-input.ts";
+
+/** As a tool's options of these names. */
+export type StepOptions = {
+  /** Default: `write`, which is never attempted twice without a decision. */
+  effect?: Effect;
+  /** What the step depends on. A reviewer is shown it, and a run that resumes with another fails with `flow_changed`. */
+  input?: unknown;
+  timeoutMs?: number;
+  needsApproval?: boolean;
+  reconcile?(context: ToolContext): Reconciliation | Promise<Reconciliation>;
+  settleMs?: number;
+};
+
+/**
+ * Each method is a step, and its `name` must be unique in the run. One that fails rejects with a `BelayError`.
+ * One that is waiting when the run pauses never settles, so no `catch` or `finally` sees a pause.
+ */
+export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "data"> & {
+  /** Runs `work` once. Its value is stored, and comes back as JSON gives it. `work` may not use the context. */
+  step<Value>(
+    name: string,
+    work: (context: ToolContext) => Value | Promise<Value>,
+    options?: StepOptions,
+  ): Promise<Value>;
+  /** Runs a child on this input alone, and gives its output. An agent reads a value as JSON, and a flow gets it as it is. */
+  run<Output = string>(
+    name: string,
+    agent: Member<Output>,
+    input: unknown,
+    options?: { limits?: Limits },
+  ): Promise<Output>;
+  /** Runs a child on the flow's own input, attachments included, in view of the conversation so far. `note` is added to the input. */
+  forward<Output = string>(
+    name: string,
+    agent: Member<Output>,
+    options?: { note?: string; limits?: Limits },
+  ): Promise<Output>;
+  /** Pauses for a person's reply. */
+  ask<Reply = string>(
+    name: string,
+    question: string,
+    options?: { schema?: Schema<Reply>; timeoutMs?: number },
+  ): Promise<Reply>;
+  sleep(name: string, ms: number): Promise<void>;
+  board: {
+    read(name: string, key: string): Promise<{ value: Json; version: number; by: string } | undefined>;
+    /** Gives the new version. Rejects with `conflict` unless `version` is the entry's, or the key is new and it is left out. */
+    write(name: string, key: string, value: unknown, options?: { version?: number }): Promise<number>;
+  };
+};
+
+export type PatternContext = FlowContext &
+  Pick<FlowPort, "input" | "elapsedMs"> & {
+    /** As `run`, for a value that a model wrote, which must not be taken for messages whatever its shape. */
+    pass(name: string, agent: Member, value: unknown): Promise<Json>;
+    /** As `forward`, for one of several tries at the same work. */
+    round(name: string, agent: Member, options: Round & { note?: string; limits?: Limits }): Promise<Json>;
+    /** A line about each, for a model to read. */
+    roster(agents: readonly Member[]): Promise<string>;
+  };
+
+type Members = { describe(name: string): { description?: string }; adopt(member: Member): Promise<void> };
+
+const stepOptions = z.strictObject({
+  effect: z.enum(["read", "idempotent", "write"]).default("write"),
+  input: z.unknown().optional(),
+  timeoutMs: positive.default(60_000),
+  needsApproval: z.boolean().optional(),
+  reconcile: callback<NonNullable<StepOptions["reconcile"]>>().optional(),
+  settleMs: amount.optional(),
+});
+const runOptions = z.strictObject({ limits: limitsSchema.optional() });
+const forwardOptions = runOptions.extend({ note: z.string().optional() });
+const askOptions = z.strictObject({
+  schema: z.custom<Schema<unknown>>((value) => Object(value) === value).optional(),
+  timeoutMs: positive.optional(),
+});
+const writeOptions = z.strictObject({ version: z.int().min(0).optional() });
+
+export function flowContext(
+  port: FlowPort,
+  { name: flow, approvalTimeoutMs }: FlowDefinition,
+  members: Members,
+): PatternContext {
+  let isInStep = false;
+  const valid = <T>(name: string, schema: z.ZodType<T>, value: unknown): T =>
+    given(schema, value, `Step "${name}" of flow "${flow}"`);
+
+  function reach<Value>(
+    step: Omit<Step, "effect" | "timeoutMs"> & Partial<Step>,
+    read = (value: unknown) => value,
+  ): Promise<Value> {
+    given(identifier, step.name, `A step's name in flow "${flow}"`);
+    if (isInStep)
+      throw new BelayError(
+        "invalid_input",
+        `Step "${step.name}" is inside another step, where a resumed run would never come to it. Move it out.`,
+      );
+    const value = port.step({ effect: "read", timeoutMs: 60_000, ...step }).then(read);
+    // It may fail while the function awaits another, and is then no unhandled rejection.
+    value.catch(() => {});
+    return value as Promise<Value>;
+  }
+
+  function child<Output>(
+    name: string,
+    agent: Member,
+    task: Json,
+    how: Omit<Extract<Action, { type: "delegate" }>, "type" | "agent">,
+  ): Promise<Output> {
+    const target = nameOf(valid(name, memberSchema, agent));
+    const action = { type: "delegate", agent: target, ...how } as const;
+    return reach({
+      name,
+      input: { task },
+      action,
+      signature: [how.forward ? "forward" : "run", target, task],
+      load: () => members.adopt(agent),
+    });
+  }
+
+  function toolOf(name: string, work: (context: ToolContext) => unknown, options: z.infer<typeof stepOptions>): Tool {
+    const { effect, timeoutMs, settleMs, reconcile } = options;
+    const stored = (value: unknown): string =>
+      value === undefined ? "" : JSON.stringify(asJson(value, `The value of step "${name}"`));
+    return {
+      ...{ name, description: "", inputSchema: {}, effect, timeoutMs, settleMs },
+      validate: (value) => ({ ok: true, value }),
+      async execute(_, context) {
+        let value: unknown;
+        try {
+          isInStep = true;
+          value = work(context);
+        } finally {
+          isInStep = false;
+        }
+        return stored(await value);
+      },
+      reconcile:
+        reconcile &&
+        (async (_, context) => {
+          const found = await reconcile(context);
+          return found?.happened === true ? { happened: true, output: stored(found.output) } : found;
+        }),
+    };
+  }
+
+  const context: PatternContext = {
+    ...{
+      runId: port.runId,
+      session: port.session,
+      scope: port.scope,
+      data: port.data,
+      input: port.input,
+      elapsedMs: port.elapsedMs,
+    },
+    step(name, work, unchecked = {}) {
+      const options = valid(name, stepOptions, unchecked);
+      const input = asJson(options.input ?? {}, `The input of step "${name}"`);
+      const { effect, timeoutMs, needsApproval } = options;
+      const tool = toolOf(name, valid(name, callback<typeof work>(), work), options);
+      const approval = needsApproval ? { approval: {} } : {};
+      return reach({
+        name,
+        signature: ["step", input],
+        input,
+        effect,
+        timeoutMs,
+        tool,
+        approvalTimeoutMs,
+        ...approval,
+      });
+    },
+    run(name, agent, input, options = {}) {
+      const task = asJson(
+        valid(
+          name,
+          z.custom((value) => value !== undefined, "give the child an input."),
+          input,
+        ),
+        `The input of step "${name}"`,
+      );
+      return child(name, agent, task ?? "null", valid(name, runOptions, options));
+    },
+    forward(name, agent, options = {}) {
+      const { note, limits } = valid(name, forwardOptions, options);
+      return child(name, agent, note?.trim() || null, { forward: true, limits });
+    },
+    pass: (name, agent, value) => child(name, agent, (value as Json) ?? "null", { asData: true }),
+    round: (name, agent, { note, limits, repeatable }) =>
+      child(name, agent, note ?? null, { forward: true, limits, round: { repeatable } }),
+    ask(name, text, options = {}) {
+      const message = valid(name, z.string().trim().min(1), text);
+      const { schema, timeoutMs } = valid(name, askOptions, options);
+      const own = schema && schemaOf(name, schema);
+      // The reply fits the JSON Schema. A zod schema may still transform it, or refuse it.
+      const read = async (reply: unknown): Promise<unknown> => {
+        const checked = await own?.validate(reply as Json);
+        if (checked?.ok === false)
+          throw new BelayError("invalid_input", `The reply to "${name}" does not fit: ${checked.problems.join("; ")}.`);
+        return checked ? checked.value : reply;
+      };
+      const question = { message, schema: own?.inputSchema, timeoutMs };
+      return reach(
+        { name, signature: ["ask", message], input: {}, question, load: own?.load },
+        schema && "~standard" in schema ? read : undefined,
+      );
+    },
+    sleep(name, length) {
+      const ms = Math.max(0, valid(name, z.number(), length));
+      return reach({ name, signature: "sleep", input: { ms }, action: { type: "sleep", ms } });
+    },
+    board: {
+      read(name, key) {
+        const input = { key: valid(name, identifier, key) };
+        return reach(
+          { name, signature: ["read", key], input, action: { type: "board", verb: "read" } },
+          (entry) => entry ?? undefined,
+        );
+      },
+      write(name, key, value, options = {}) {
+        const { version = 0 } = valid(name, writeOptions, options);
+        const input = {
+          key: valid(name, identifier, key),
+          value: asJson(value ?? null, `The value for "${key}"`),
+          version,
+        };
+        return reach({ name, signature: ["write", input], input, action: { type: "board", verb: "write" } });
+      },
+    },
+    roster(agents) {
+      const line = (name: string): string =>
+        [`- ${name}`, members.describe(name).description].filter(Boolean).join(": ");
+      // A step, so that editing a description does not change a run that has begun.
+      return context.step("roster", () => agents.map(nameOf).map(line).join("\n"), { effect: "read" });
+    },
+  };
+  return context;
+}
+
+function schemaOf(step: string, schema: Schema<unknown>): ReturnType<typeof inputSchemaOf> {
+  try {
+    return inputSchemaOf(schema);
+  } catch (error) {
+    throw new BelayError("invalid_input", `The schema of step "${step}" is not valid: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from "node:util";
+import { BelayError, type Tool } from "@agent/contracts";
+import { type Definition, definitionSchema, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
+import { check } from "./check.ts";
+
+/** What `asTool` gives: a tool that brings its agent with it. */
+export type AgentTool = Tool & { member?: Member };
+
+/** The agents that a definition runs or hands over to. */
+export function membersOf(definition: Definition): Member[] {
+  if (isFlow(definition)) return [...(definition.agents ?? [])];
+  const { workers = [], handoffs = [], tools = [] } = definition;
+  return [...workers, ...handoffs, ...membersIn("list" in tools ? tools.list() : tools)];
+}
+
+export function membersIn(tools: readonly ToolEntry[]): Member[] {
+  return tools.flat().flatMap((tool) => (tool as AgentTool).member ?? []);
+}
+
+/**
+ * The listed agents, then all of their members, each once and referred to by its name alone. So whatever changes an
+ * agent in this list, as a profile does, changes it everywhere.
+ */
+export function gathered(listed: readonly Definition[]): Definition[] {
+  const found = new Map<string, Definition>();
+  for (const one of listed) {
+    if (found.has(one.name)) throw sameName(one.name);
+    found.set(one.name, byName(one));
+  }
+  const visited = new Set<Definition>();
+  const visit = (definition: Definition, path: readonly string[]): void => {
+    for (const member of membersOf(definition)) {
+      if (path.includes(nameOf(member))) throw cycle([...path, nameOf(member)]);
+      if (typeof member === "string" || visited.has(member)) continue;
+      visited.add(member);
+      const checked = check(definitionSchema, member, `Agent "${member.name}"`);
+      visit(checked, [...path, member.name]);
+      const known = found.get(member.name);
+      // A registry cannot be rewritten, so its agent may have been changed in the list since.
+      const isFixed = !isFlow(definition) && definition.tools && "list" in definition.tools;
+      if (!known) found.set(member.name, byName(checked));
+      else if (!isFixed && !isDeepStrictEqual(known, byName(checked))) throw sameName(member.name);
+    }
+  };
+  for (const one of listed) visit(one, [one.name]);
+  return [...found.values()];
+}
+
+function byName(definition: Definition): Definition {
+  if (isFlow(definition)) return { ...definition, agents: definition.agents?.map(nameOf) };
+  const { workers, handoffs, tools } = definition;
+  const named = (tool: AgentTool): AgentTool => (tool.member ? { ...tool, member: nameOf(tool.member) } : tool);
+  return {
+    ...definition,
+    ...(workers && { workers: workers.map(nameOf) }),
+    ...(handoffs && { handoffs: handoffs.map(nameOf) }),
+    ...(tools && !("list" in tools) && { tools: tools.flat().map((tool) => named(tool as AgentTool)) }),
+  };
+}
+
+/** Throws for a member that does not exist, and for a cycle. */
+export function assertTeams(from: readonly string[], members: ReadonlyMap<string, readonly string[]>): void {
+  const sound = new Set<string>();
+  const visit = (name: string, path: readonly string[]): void => {
+    if (path.includes(name)) throw cycle([...path, name]);
+    if (sound.has(name)) return;
+    const own = members.get(name);
+    if (!own) {
+      const message = `Agent "${path.at(-1)}" needs an agent "${name}", and there is none. The agents are: ${[...members.keys()].join(", ")}.`;
+      throw new BelayError("invalid_config", message);
+    }
+    for (const member of own) visit(member, [...path, name]);
+    sound.add(name);
+  };
+  for (const name of from) visit(name, []);
+}
+
+function cycle(path: readonly string[]): BelayError {
+  const names = path.slice(path.indexOf(path.at(-1) ?? "")).join(" → ");
+  return new BelayError(
+    "invalid_config",
+    `These agents form a cycle: ${names}. Remove one of those links, or rename an agent.`,
+  );
+}
+
+export function sameName(name: string): BelayError {
+  return new BelayError(
+    "invalid_config",
+    `Two agents are named "${name}". Rename one of them, or define it once and use that everywhere.`,
+  );
+}

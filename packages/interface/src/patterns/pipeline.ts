@@ -1,0 +1,21 @@
+import * as z from "zod";
+import { type Flow, type FlowBasics, flowBasics, patternFlow, subjectOf } from "../flows/flow.ts";
+import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
+import { check } from "../options/check.ts";
+
+const schema = z.strictObject({ ...flowBasics, agents: z.array(memberSchema).min(1) });
+
+/** Each agent's output is the next one's input, and the last one's is the pipeline's. Only the first sees the conversation. */
+export function pipeline<Output = string>(
+  options: FlowBasics & { agents: readonly [...Member[], Member<Output>] | readonly Member[] },
+): Flow<Output> {
+  const checked = check(schema, options, subjectOf("pipeline", options));
+  return patternFlow(checked, async (ctx) => {
+    let output: unknown;
+    for (const [at, agent] of checked.agents.entries()) {
+      const name = `${at + 1} ${nameOf(agent)}`.slice(0, 200);
+      output = await (at === 0 ? ctx.forward(name, agent) : ctx.pass(name, agent, output));
+    }
+    return output;
+  });
+}

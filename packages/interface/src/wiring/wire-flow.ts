@@ -1,0 +1,32 @@
+import type { Json } from "@agent/contracts";
+import { type AgentPlan, policies } from "@agent/orchestration";
+import { flowContext } from "../flows/flow-context.ts";
+import { type FlowDefinition, nameOf } from "../options/agent-options.ts";
+import { asJson } from "../options/run-input.ts";
+import { defaultRetry, type Shared } from "./wire-agent.ts";
+import { wireGuards } from "./wire-guards.ts";
+
+/** To the driver, a flow is an agent with a function in place of its models and tools. */
+export async function wireFlow(definition: FlowDefinition, shared: Shared): Promise<AgentPlan> {
+  const { name, body, agents = [], limits = {}, retry, approvalTimeoutMs } = definition;
+  await definition.load?.(shared.sources.host);
+  const own = await wireGuards(definition, shared.factory);
+  return {
+    name,
+    async flow(port): Promise<Json> {
+      const output = await body(port.input as never, flowContext(port, definition, shared) as never);
+      return asJson(output ?? null, `The output of flow "${name}"`);
+    },
+    members: agents.map(nameOf),
+    middleware: [...own.middleware, ...shared.guards.middleware],
+    limits,
+    retry: { ...defaultRetry, ...retry },
+    approvalTimeoutMs,
+    instructions: "",
+    lineup: { models: [] },
+    context: { policy: policies.tiered({}), options: null },
+    artifactReader: shared.artifactReader,
+    toolsFor: () => [],
+    settings: {},
+  };
+}

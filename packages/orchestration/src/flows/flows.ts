@@ -1,0 +1,69 @@
+import { type Json, mapStrings } from "@agent/contracts";
+import type { DriverContext } from "../driver/context.ts";
+import { guardingFor } from "../driver/perform.ts";
+import { pass } from "../guards/hooks.ts";
+import type { Manifest } from "../journal/manifest.ts";
+import { expected, type Run, type SessionState } from "../machine/state.ts";
+import { type FlowEnd, LiveFlow } from "./live-flow.ts";
+
+/** The flows whose functions one driver has going. */
+export class Flows {
+  readonly #context: DriverContext;
+  readonly #session: string;
+  readonly #wake: () => void;
+  readonly #live = new Map<string, { flow: LiveFlow; aborter: AbortController }>();
+
+  constructor(context: DriverContext, session: string, wake: () => void) {
+    this.#context = context;
+    this.#session = session;
+    this.#wake = wake;
+  }
+
+  of(run: string): LiveFlow | undefined {
+    return this.#live.get(run)?.flow;
+  }
+
+  /** Starts, informs and drops functions to match what is stored. */
+  follow(state: SessionState, manifests: ReadonlyMap<string, Manifest>): void {
+    const isDriven = (run: Run): boolean =>
+      Boolean(run.flow && run.terms?.isFlow && !run.ending && manifests.has(run.id));
+    const runs = [...state.runs.filter(isDriven), ...state.children.filter(isDriven)];
+    this.keep(runs.map(({ id }) => id));
+    for (const run of runs) {
+      const flow = this.of(run.id);
+      if (flow) flow.follow(run);
+      else this.#start(run, state.scope, expected(manifests.get(run.id), "a manifest"));
+    }
+  }
+
+  keep(runs: readonly string[]): void {
+    for (const [id, { flow, aborter }] of this.#live) {
+      if (runs.includes(id)) continue;
+      flow.discard();
+      aborter.abort();
+      this.#live.delete(id);
+    }
+  }
+
+  #start(run: Run, scope: string | undefined, { agent }: Manifest): void {
+    const session = this.#session;
+    const [flow, aborter] = [new LiveFlow(run, this.#wake), new AbortController()];
+    this.#live.set(run.id, { flow, aborter });
+    const finish = async (given: Json): Promise<FlowEnd> => {
+      const { guarding, charges } = guardingFor(agent, { run, session, scope }, aborter.signal);
+      const lens = { view: (output: Json) => output, replace: (_: Json, value: unknown) => value as Json };
+      // An output that is already held has been seen.
+      const { state, asks, block } = await pass(
+        { ...guarding, middleware: run.held ? [] : guarding.middleware },
+        "onOutput",
+        given,
+        lens,
+      );
+      return block
+        ? { error: block, charges }
+        : { output: mapStrings(state, this.#context.outputFilter.clean), asks, charges };
+    };
+    const about = structuredClone({ input: run.value === undefined ? run.goal : run.value, data: run.data });
+    flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...about, runId: run.id, session, scope }), finish);
+  }
+}

@@ -1,0 +1,210 @@
+import { hash } from "node:crypto";
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import {
+  BelayError,
+  canonicalJson,
+  isBelayError,
+  type Json,
+  messageOf,
+  parseJson,
+  type RunError,
+  textOf,
+} from "@agent/contracts";
+import type { Guarded } from "../guards/guarded.ts";
+import { messagesOf } from "../machine/history.ts";
+import { expected, type Run, type Settled } from "../machine/state.ts";
+import type { FlowPort, Step } from "./port.ts";
+
+export type Asked = Step & { fingerprint: string };
+
+/** `asks` is a guard's reason to show the output to a person first. */
+export type FlowEnd = Pick<Guarded, "charges"> &
+  ({ output: Json; asks?: string } | { error: RunError; retry?: string[] });
+
+/** What the function has come to. `fresh` are the steps that the journal does not have. `until` is when to look again. */
+export type Standing =
+  { type: "busy"; until?: number } | { type: "blocked"; fresh: Asked[] } | ({ type: "ended" } & FlowEnd);
+
+type Waiter = { step: Asked; resolve(value: Json | undefined): void; reject(error: unknown): void };
+
+/** How long the function may wait for something that is no step: with none open, and beside open ones while it is replayed. */
+const [aloneMs, besideMs] = [60_000, 2_000];
+
+/**
+ * One call of a flow's function. It is told of ended steps in the journal's order, one to each turn of the event loop,
+ * whether they ended now or before a restart. So it takes the same path every time, races included.
+ */
+export class LiveFlow {
+  readonly #wake: () => void;
+  /** The fingerprints of the journal's steps that the function has yet to come to. */
+  readonly #expected = new Map<string, string>();
+  readonly #ended = new Set<string>();
+  readonly #names = new Set<string>();
+  readonly #waiters = new Map<string, Waiter>();
+  readonly #fresh = new Map<string, Asked>();
+  /** Failures after which it has asked for nothing, and so has not dealt with. */
+  #unhandled: string[] = [];
+  #run: Run;
+  #told = 0;
+  #elapsedMs = 0;
+  #chores = 0;
+  #isTelling = false;
+  #stillSince = Date.now();
+  #end: FlowEnd | undefined;
+
+  constructor(run: Run, wake: () => void) {
+    this.#run = run;
+    this.#wake = wake;
+    for (const { name, fingerprint } of messagesOf(this.#settled)) {
+      this.#expected.set(name, fingerprint);
+      this.#ended.add(name);
+    }
+    for (const { tool, prepared } of run.calls) this.#expected.set(tool, prepared?.fingerprint ?? "");
+  }
+
+  /** `finish` is given what the function returned. */
+  start(
+    call: (port: Pick<FlowPort, "step" | "elapsedMs">) => Promise<Json>,
+    finish: (output: Json) => Promise<FlowEnd>,
+  ): void {
+    const returned = (output: Json): void => {
+      if (this.#expected.size > 0) this.#stop(this.#skipped());
+      else if (!this.#end) this.#chore(finish(output).then((end) => this.#stop(end)));
+    };
+    const threw = (error: unknown): void => {
+      const untold = messagesOf(this.#settled)
+        .slice(this.#told)
+        .filter(({ result }) => result.isError);
+      // Part-way through a replay, there is no telling which failures later steps were built on.
+      const retry = this.#expected.size > 0 ? [] : [...this.#unhandled, ...untold.map(({ name }) => name)];
+      const own = `Flow "${this.#run.agent}" threw: ${messageOf(error).replace(/(?<![.?!])$/, ".")} Fix that, then resume.`;
+      this.#stop({
+        retry,
+        error: isBelayError(error)
+          ? { code: error.code, message: error.message }
+          : { code: "flow_threw", message: own },
+      });
+    };
+    // Not from inside the driver's turn.
+    this.#chore(
+      nextTurnOfLoop().then(() => {
+        if (!this.#end)
+          call({ step: (step) => this.#ask(step), elapsedMs: () => this.#elapsedMs }).then(returned, threw);
+      }),
+    );
+  }
+
+  /** Call with the run as it is stored. */
+  follow(run: Run): void {
+    if (run === this.#run) return;
+    this.#run = run;
+    for (const { tool } of run.calls) this.#fresh.delete(tool);
+    if (this.#told < this.#settled.length) void this.#tell();
+  }
+
+  /** It is told nothing more, so it never goes on. */
+  discard(): void {
+    this.#stop({ error: { code: "cancelled", message: "Cancelled." } });
+  }
+
+  /** Whether it has come to every step that the journal has, so that they can run. */
+  get isReplayed(): boolean {
+    return this.#expected.size === 0 && this.#chores === 0;
+  }
+
+  step(name: string): Asked | undefined {
+    return this.#waiters.get(name)?.step;
+  }
+
+  /** `run` may be ahead of what is stored. */
+  standing(run: Run, now: number): Standing {
+    if (this.#end) return { type: "ended", ...this.#end };
+    const isBehind = this.#told < expected(run.flow, "a flow").settled.length && this.#expected.size === 0;
+    if (this.#chores > 0 || this.#isTelling || isBehind) return { type: "busy" };
+    const hasOpen = this.#waiters.size > 0;
+    if (hasOpen && this.#expected.size === 0) {
+      const open = new Set(run.calls.map(({ tool }) => tool));
+      return { type: "blocked", fresh: [...this.#fresh.values()].filter(({ name }) => !open.has(name)) };
+    }
+    const until = this.#stillSince + (hasOpen ? besideMs : aloneMs);
+    if (now < until) return { type: "busy", until };
+    const message = `Flow "${run.agent}" has waited a minute for something that is no step. Put slow work in ctx.step, and waits in ctx.sleep.`;
+    return { type: "ended", ...(hasOpen ? this.#skipped() : { error: { code: "flow_stuck", message } }) };
+  }
+
+  get #settled(): NonNullable<Run["flow"]>["settled"] {
+    return expected(this.#run.flow, "a flow").settled;
+  }
+
+  #ask(given: Step): Promise<Json | undefined> {
+    const { name } = given;
+    const fingerprint = hash("sha256", canonicalJson([name, given.signature]), "base64url").slice(0, 22);
+    const stored = this.#expected.get(name);
+    if (this.#names.has(name)) {
+      const message = `Flow "${this.#run.agent}" has two steps named "${name}". Give each its own name, in a loop with the index in it, then resume.`;
+      this.#stop({ error: { code: "duplicate_step", message } });
+    } else if (stored !== undefined && stored !== fingerprint)
+      this.#stop(this.#changed(`its step "${name}" is now of another kind, or has another input`));
+    if (this.#end) return new Promise(() => {});
+
+    const step = { ...given, fingerprint };
+    this.#names.add(name);
+    this.#expected.delete(name);
+    this.#unhandled = [];
+    if (stored === undefined) this.#fresh.set(name, step);
+    if (given.load && !this.#ended.has(name)) this.#chore(given.load());
+    void this.#tell();
+    return new Promise((resolve, reject) => this.#waiters.set(name, { step, resolve, reject }));
+  }
+
+  async #tell(): Promise<void> {
+    if (this.#isTelling) return;
+    this.#isTelling = true;
+    for (await nextTurnOfLoop(); !this.#end && this.#told < this.#settled.length; await nextTurnOfLoop()) {
+      const { name, result, activeMs } = this.#settled.shared[this.#told] as Settled;
+      const waiter = this.#waiters.get(name);
+      if (!waiter) break;
+      this.#told++;
+      this.#elapsedMs = activeMs;
+      this.#waiters.delete(name);
+      this.#fresh.delete(name);
+      const text = textOf(result.content);
+      if (!result.isError) waiter.resolve(parseJson(text));
+      else {
+        this.#unhandled.push(name);
+        waiter.reject(new BelayError(result.code ?? "step_failed", `Step "${name}" failed: ${text}`));
+      }
+    }
+    this.#isTelling = false;
+    this.#stillSince = Date.now();
+    this.#wake();
+  }
+
+  /** Work of our own, during which the function is neither blocked nor stuck. The function cannot catch its failure. */
+  #chore(work: Promise<void>): void {
+    this.#chores++;
+    void work
+      .catch((error) =>
+        this.#stop({ error: { code: isBelayError(error) ? error.code : "flow_threw", message: messageOf(error) } }),
+      )
+      .then(() => {
+        this.#chores--;
+        return this.#tell();
+      });
+  }
+
+  #stop(end: FlowEnd): void {
+    this.#end ??= end;
+    this.#wake();
+  }
+
+  #skipped(): FlowEnd {
+    const [name] = this.#expected.keys();
+    return this.#changed(`it no longer comes to its step "${name}" at that point`);
+  }
+
+  #changed(how: string): FlowEnd {
+    const message = `Flow "${this.#run.agent}" has changed since this run began: ${how}. Put the code back and resume, or start a new run. Outside its steps, a flow must not depend on the clock, chance or the world.`;
+    return { error: { code: "flow_changed", message } };
+  }
+}
