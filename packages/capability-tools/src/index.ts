@@ -9,6 +9,7 @@ export { type AsToolOptions, boardTools, delegateTool, handoffTool } from "./bui
 export { parseAllowance } from "./builtins/web/address-rule.ts";
 export { type FetchUrlOptions, fetchUrlTool } from "./builtins/web/fetch-url.ts";
 export { type WebSearchOptions, webSearchTool } from "./builtins/web/web-search.ts";
+export { mcpSource } from "./mcp/mcp-source.ts";
 export { toolRegistry } from "./registry.ts";
 export { prepareCommands } from "./sandbox/prepare-commands.ts";
 export { type RunCodeOptions, runCode } from "./sandbox/run-code.ts";

@@ -49,6 +49,7 @@ export { evaluators } from "./evaluators/evaluators.ts";
 export { type Flow, flow } from "./flows/flow.ts";
 export type { FlowContext } from "./flows/flow-context.ts";
 export { guards } from "./guards/guards.ts";
+export { mcp } from "./mcp/mcp.ts";
 export type { AgentOptions } from "./options/agent-options.ts";
 export type { Input } from "./options/run-input.ts";
 export type { RuntimeOptions } from "./options/runtime-options.ts";

@@ -13,6 +13,7 @@ import type {
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { toolNames } from "../guards/permissions.ts";
+import { type McpServers, mcpServersSchema } from "../mcp/mcp.ts";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
@@ -30,6 +31,8 @@ export interface AgentOptions<Output = unknown> extends GuardOptions {
   /** Text, a file to read at start (a path or a URL), or a function of the run's `data` and `scope`. */
   instructions?: Instructions | { file: string | { href: string } };
   tools?: readonly ToolEntry[] | ToolRegistry;
+  /** MCP servers by name, as other clients write them, or the path of a JSON file that holds them. */
+  mcpServers?: McpServers | string;
   /** Agents that it can give tasks to. Each is a tool named after it, which takes `{ task }`. */
   workers?: readonly Member[];
   /** Agents that it can hand the conversation to, each by a tool `transfer_to_<name>`. */
@@ -156,6 +159,7 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     description: z.string().optional(),
     ...agentTuning,
     ...guardOptions,
+    mcpServers: z.union([z.string().min(1), mcpServersSchema]).optional(),
     workers: z.array(memberSchema).optional(),
     handoffs: z.array(memberSchema).optional(),
     allowAfterUntrusted: toolNames.optional(),

@@ -22,6 +22,8 @@ import {
 } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { type AgentPlan, policies, withdrawTool } from "@agent/orchestration";
+import { mcpServers } from "../mcp/mcp.ts";
+import { readServersFile } from "../mcp/servers-file.ts";
 import { type AgentOptions, type Member, nameOf } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
 import { membersOf } from "../options/members.ts";
@@ -67,8 +69,9 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     unlisted: [artifactReader],
     reserved: [withdrawTool.name],
   });
-  const { workers = [], handoffs = [] } = options;
+  const { mcpServers: servers = {}, workers = [], handoffs = [] } = options;
   await registry.add([
+    ...mcpServers(typeof servers === "string" ? await readServersFile(resolve(baseDir, servers)) : servers),
     ...workers.map((one) => delegateTool(shared.describe(nameOf(one)))),
     ...handoffs.map((one) => handoffTool(shared.describe(nameOf(one)))),
   ]);

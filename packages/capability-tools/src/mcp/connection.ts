@@ -1,0 +1,164 @@
+import { BelayError, type Host, longestTimerMs, messageOf, type Secrets } from "@agent/contracts";
+import { withDeadline } from "@agent/infra";
+import type { Client } from "@modelcontextprotocol/client";
+import * as z from "zod";
+import { httpLink } from "./http-link.ts";
+import { type Link, Undelivered } from "./link.ts";
+import type { McpSettings } from "./settings.ts";
+import { stdioLink } from "./stdio-link.ts";
+
+export type ConnectionOptions = {
+  settings: McpSettings;
+  host: Host;
+  secrets: Secrets;
+  /** Given the whole list, first before `open` resolves and then after each change, one at a time. */
+  onTools(definitions: unknown[]): Promise<void>;
+};
+
+// Looser than the SDK's schemas, with which one odd tool fails a list and one odd part fails a call that has run.
+const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+const resultSchema = z.record(z.string(), z.unknown());
+
+const mostPages = 1000;
+const catchUpMs = 1000;
+
+/** One process or session. It sends each request once, and is never reopened. */
+export class Connection {
+  readonly #client: Client;
+  readonly #link: Link;
+  readonly #options: ConnectionOptions;
+  #listing: Promise<void> | undefined;
+  #listIsStale = false;
+  #calls = 0;
+  #retired = false;
+  #onIdle: (() => void) | undefined;
+
+  private constructor(client: Client, link: Link, options: ConnectionOptions) {
+    this.#client = client;
+    this.#link = link;
+    this.#options = options;
+  }
+
+  /** Rejects with a `BelayError`, and then leaves nothing running. */
+  static async open(options: ConnectionOptions, signal: AbortSignal): Promise<Connection> {
+    const { settings, host, secrets } = options;
+    const { name, server, startTimeoutMs } = settings;
+    const debug = (text: string, message: string): void => host.logger?.debug({ server: name, text }, message);
+    const onStderr = (text: string): void => debug(text, "MCP server wrote to standard error");
+    const { Client } = await import("@modelcontextprotocol/client");
+    const link = await ("url" in server
+      ? httpLink(server, secrets)
+      : stdioLink(server, { baseDir: host.baseDir, secrets, onStderr }));
+    const client = new Client({ name: "belay", version: settings.clientVersion });
+    const connection = new Connection(client, link, options);
+    client.onerror = (error) => debug(messageOf(error), "MCP connection reported an error");
+    client.setNotificationHandler("notifications/tools/list_changed", () => connection.#toolsChanged());
+
+    const started = await withDeadline(startTimeoutMs, signal, async () => {
+      await client.connect(link.transport, { timeout: longestTimerMs });
+      await connection.#refresh();
+    });
+    if (started.status === "returned") return connection;
+    await connection.close();
+    const late = `it was not ready within ${startTimeoutMs} ms; if it is just slow, raise its startTimeoutMs`;
+    const error = started.status === "threw" ? started.error : started.status === "timeout" ? late : "it was closed";
+    throw startFailure(options, link, error);
+  }
+
+  get isUsable(): boolean {
+    return !this.#retired && this.#link.isUsable();
+  }
+
+  /** Rejects with `Undelivered` only if the server cannot have acted. While it waits, the SDK's timer keeps the process alive. */
+  async call(name: string, input: unknown, signal: AbortSignal): Promise<Record<string, unknown>> {
+    if (signal.aborted) throw new Undelivered("the call was stopped");
+    if (!this.isUsable) throw new Undelivered("the connection has ended");
+    this.#calls++;
+    try {
+      const request = { method: "tools/call", params: { name, arguments: input } };
+      const result = await this.#client.request(request, resultSchema, { signal, timeout: longestTimerMs });
+      // A call that changed the tools should show them to the model's next step.
+      if (this.#listing) await withDeadline(catchUpMs, signal, () => this.#listing);
+      return result;
+    } catch (error) {
+      const { exit } = this.#link.lastWords();
+      throw exit && !(error instanceof Undelivered) ? new Error(exit) : error;
+    } finally {
+      if (--this.#calls === 0) this.#onIdle?.();
+    }
+  }
+
+  /** Closes once its calls have ended. Cutting them off would make their outcomes unknown. */
+  async retire(): Promise<void> {
+    this.#retired = true;
+    if (this.#calls > 0) {
+      await new Promise<void>((resolve) => {
+        this.#onIdle = resolve;
+      });
+    }
+    await this.close();
+  }
+
+  close(): Promise<void> {
+    this.#retired = true;
+    return this.#link.end();
+  }
+
+  #toolsChanged(): void {
+    const { host, settings } = this.#options;
+    // Before the handshake has ended, the first listing is still to come.
+    if (!this.#client.getServerCapabilities()) return;
+    this.#refresh().catch((error) => {
+      if (!this.isUsable) return;
+      host.logger?.warn({ server: settings.name, problem: messageOf(error) }, "MCP server's tools were not refreshed");
+    });
+  }
+
+  #refresh(): Promise<void> {
+    this.#listIsStale = true;
+    this.#listing ??= this.#listUntilFresh();
+    return this.#listing;
+  }
+
+  async #listUntilFresh(): Promise<void> {
+    try {
+      // Bounded, because some servers announce a change whenever they are asked for the list.
+      for (let round = 0; round < 5 && this.#listIsStale; round++) {
+        this.#listIsStale = false;
+        const definitions = await this.#list();
+        if (!this.#retired) await this.#options.onTools(definitions);
+      }
+    } finally {
+      this.#listing = undefined;
+    }
+  }
+
+  async #list(): Promise<unknown[]> {
+    const definitions: unknown[] = [];
+    if (!this.#client.getServerCapabilities()?.tools) return definitions;
+    const timeout = Math.min(this.#options.settings.startTimeoutMs, longestTimerMs);
+    let params: { cursor?: string } = {};
+    for (let pages = 0; pages < mostPages; pages++) {
+      const page = await this.#client.request({ method: "tools/list", params }, pageSchema, { timeout });
+      definitions.push(...page.tools);
+      if (!page.nextCursor) return definitions;
+      params = { cursor: page.nextCursor };
+    }
+    throw new Error(`its list of tools has more than ${mostPages} pages`);
+  }
+}
+
+/** It has no `cause`, which could hold a credential. */
+function startFailure({ settings, secrets }: ConnectionOptions, link: Link, error: unknown): BelayError {
+  const { exit, stderr } = link.lastWords();
+  const status = error instanceof Undelivered ? error.refusal.status : undefined;
+  const isDenied = status === 401 || status === 403;
+  const next = isDenied
+    ? "Check the credentials in its headers; OAuth sign-in is not supported."
+    : "url" in settings.server
+      ? "Check its url, and that it is running and speaks streamable HTTP."
+      : "Check its command, args and env.";
+  const said = stderr ? ` Its standard error ended with:\n${stderr}` : "";
+  const message = `MCP server "${settings.name}" is not available: ${exit ?? messageOf(error)}. ${next}${said}`;
+  return new BelayError(isDenied ? "mcp_unauthorized" : "mcp_unavailable", secrets.scrub(message));
+}

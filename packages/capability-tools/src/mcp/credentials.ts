@@ -1,0 +1,64 @@
+import type { HttpServer, StdioServer } from "./settings.ts";
+
+const credentialName =
+  /(key|token|secret|password|passwd|passphrase|cookie|authorization|credentials?)(?![a-z])|(?<![a-z])(auth|bearer|jwt|pat|pass|pwd|sig|signature)$/i;
+const aboutCredential = /^pwd$|[-_](path|file|dir|url|uri|endpoint|name|type|mode|header|prefix)$/i;
+const filePath = /^(~|\.{0,2}|[a-z]:)[\\/].*\.\w+$/i;
+
+/** Whatever in a server's settings may be a credential, in each form that the server could echo it. */
+export function credentialsOf(server: StdioServer | HttpServer): string[] {
+  if ("url" in server) {
+    return [...inFields(Object.entries(server.headers)), ...inAddress(server.url), ...inPath(server.url)];
+  }
+  const { env, args } = server;
+  return [
+    ...inFields([...Object.entries(env), ...flagsIn(args)]),
+    ...[...Object.values(env), ...args].flatMap(inAddress),
+  ];
+}
+
+/** The token of the Basic scheme for an address that holds a login. */
+export function basicLogin({ username, password }: URL): string | undefined {
+  return username || password ? Buffer.from(decoded(`${username}:${password}`)).toString("base64") : undefined;
+}
+
+function inFields(fields: [name: string, value: string][]): string[] {
+  return fields
+    .filter(([name, value]) => credentialName.test(name) && !aboutCredential.test(name) && !filePath.test(value))
+    .flatMap(([name, value]) =>
+      /cookie/i.test(name)
+        ? [value, ...value.split(";").map((cookie) => cookie.slice(cookie.indexOf("=") + 1))]
+        : [value.replace(/^\s*(Bearer|Basic|Token|ApiKey) /i, "")],
+    )
+    .map((value) => value.trim());
+}
+
+function flagsIn(args: readonly string[]): [string, string][] {
+  return args.flatMap((arg, at): [string, string][] => {
+    const [, name, joined] = /^--([\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    const value = joined ?? args[at + 1];
+    return name && value && !value.startsWith("--") ? [[name, value]] : [];
+  });
+}
+
+function inAddress(text: string): string[] {
+  if (!URL.canParse(text)) return [];
+  const url = new URL(text);
+  const login = url.password || (url.protocol.startsWith("http") ? url.username : "");
+  // As in postgres://postgres:postgres@localhost, where hiding the word would damage ordinary text.
+  const isStock = login === "" || url.password === url.username;
+  return [...(isStock ? [] : [login, decoded(login), basicLogin(url) ?? ""]), ...inFields([...url.searchParams])];
+}
+
+/** Some hosted servers put the key in the path, where only its look gives it away. */
+function inPath(url: string): string[] {
+  return new URL(url).pathname.split("/").filter((step) => step.length >= 24 && /\d/.test(step));
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,83 @@
+import { isDeepStrictEqual } from "node:util";
+import { type ContentPart, isRecord, textPart } from "@agent/contracts";
+
+// What every vendor takes, by how its bytes begin. A part that is refused would fail each later request of the session.
+const signatures: [mediaType: string, start: RegExp][] = [
+  ["image/png", /^\x89PNG/],
+  ["image/jpeg", /^\xff\xd8\xff/],
+  ["image/webp", /^RIFF.{4}WEBP/s],
+  ["application/pdf", /^%PDF-/],
+];
+const longestBase64 = 5 * 1024 * 1024;
+const textual = /^text\/|^application\/(.+\+)?(json|xml|yaml)\b/i;
+
+/** A call's result as the model reads it. Never empty, and never throws: the tool has done its work. */
+export function partsOf({ content, structuredContent }: Record<string, unknown>): ContentPart[] {
+  const parts = (Array.isArray(content) ? content : []).filter(isRecord).map(partOf);
+  if (structuredContent !== undefined && structuredContent !== null && !isRepeated(structuredContent, content)) {
+    parts.push(textPart(JSON.stringify(structuredContent)));
+  }
+  const joined: ContentPart[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (part.type === "text" && last?.type === "text") last.text += `\n${part.text}`;
+    else joined.push(part);
+  }
+  return joined.length > 0 ? joined : [textPart("(no output)")];
+}
+
+function partOf(block: Record<string, unknown>): ContentPart {
+  switch (block.type) {
+    case "text":
+      return textPart(field(block.text));
+    case "image":
+    case "audio":
+      return bytesPart(field(block.data), field(block.mimeType), block.type);
+    case "resource": {
+      const { uri, text, blob, mimeType } = isRecord(block.resource) ? block.resource : ({} as Record<string, unknown>);
+      const label = `resource ${field(uri)}`;
+      return typeof text === "string"
+        ? textPart(`[${label}]\n${text}`)
+        : bytesPart(field(blob), field(mimeType), label);
+    }
+    case "resource_link": {
+      const about = [block.name, block.mimeType, block.description].map(field).filter(Boolean).join(", ");
+      return textPart(`[link to ${field(block.uri)}${about && `: ${about}`}]`);
+    }
+    default:
+      return textPart(`[content of the type "${field(block.type)}" cannot be shown]`);
+  }
+}
+
+function bytesPart(base64: string, declared: string, label: string): ContentPart {
+  const bytes = Buffer.from(base64, "base64");
+  if (textual.test(declared)) return textPart(`[${label}]\n${bytes.toString()}`);
+  const start = bytes.toString("latin1", 0, 12);
+  const [mediaType] = signatures.find(([, signature]) => signature.test(start)) ?? [];
+  if (!mediaType || base64.length > longestBase64) {
+    return textPart(`[${label} (${declared || "unknown type"}, ${bytes.length} bytes) cannot be shown]`);
+  }
+  return { type: mediaType.startsWith("image/") ? "image" : "file", mediaType, data: bytes.toString("base64") };
+}
+
+/** Also where it only wraps the content, as `{ result: ... }` or `{ content: ... }`, which servers commonly do. */
+function isRepeated(structured: unknown, content: unknown): boolean {
+  if (!Array.isArray(content)) return false;
+  const values = isRecord(structured) ? Object.values(structured) : [];
+  const forms = values.length === 1 ? [structured, values[0]] : [structured];
+  const texts = content.filter(isRecord).flatMap(({ text }) => (typeof text === "string" ? [text] : []));
+  const shown = [content, texts, texts.map(parsed), ...texts, ...texts.map(parsed)];
+  return forms.some((form) => shown.some((other) => isDeepStrictEqual(form, other)));
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function field(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}

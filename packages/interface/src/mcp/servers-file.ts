@@ -1,0 +1,35 @@
+import { dirname } from "node:path";
+import { BelayError, isRecord, mapStrings } from "@agent/contracts";
+import { readTextFile } from "@agent/infra";
+import type { ParseError } from "jsonc-parser";
+import { interpolate } from "../config/variables.ts";
+import { check } from "../options/check.ts";
+import { type McpServers, mcpServersSchema } from "./mcp.ts";
+
+/** Reads the servers from another client's JSON file, which may have comments and trailing commas. */
+export async function readServersFile(path: string): Promise<McpServers> {
+  const { parse } = await import("jsonc-parser");
+  const refuse = (why: string): BelayError => new BelayError("invalid_config", `${path}${why}`);
+  const text = readTextFile(path, "file of MCP servers");
+  const errors: ParseError[] = [];
+  const document: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split("\n").length;
+    throw refuse(`, line ${line}: this is not valid JSON. Check its quotes, commas and backslashes.`);
+  }
+  const servers = isRecord(document) && (document.mcpServers ?? document.servers);
+  if (!isRecord(servers)) throw refuse(' has no servers. It needs { "mcpServers": { "name": { ... } } }.');
+
+  // The variables of one that is switched off need not be set.
+  const wanted = Object.entries(servers).filter(([, server]) => Object(server).disabled !== true);
+  const plain = mapStrings(Object.fromEntries(wanted), (value) => {
+    if (value.includes("${input:")) throw refuse(" asks an editor for an input. Use an environment variable there.");
+    return value.replaceAll("${env:", "${").replace(/\$\{workspaceFolder\}/g, () => workspaceOf(path));
+  });
+  return check(mcpServersSchema, interpolate(plain, path), path);
+}
+
+/** Editors keep the file in a folder such as .vscode, at the top of the workspace. */
+function workspaceOf(path: string): string {
+  return dirname(path).replace(/[\\/]\.(vscode|cursor)$/, "");
+}

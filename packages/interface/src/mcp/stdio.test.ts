@@ -1,0 +1,203 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, vi } from "vitest";
+import { fakeClock, pass } from "../harness.fixture.ts";
+import { definition, isRunning, shop, shopServer, shopTools } from "./mcp.fixture.ts";
+import { opened, running } from "./opened.fixture.ts";
+
+const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
+const offer = ({ folder }, tools) => writeFileSync(join(folder, "tools.json"), JSON.stringify(tools));
+
+describe("the list of tools", () => {
+  it("is read to its last page, with effects from annotations, and untrusted by default", async () => {
+    const { tools } = await opened({ ...shop().options, trusted: undefined, timeoutMs: "500" });
+    expect(tools.list()).toMatchObject([
+      { name: "look", effect: "read", untrusted: true, timeoutMs: 500 },
+      { name: "put", effect: "idempotent", untrusted: true },
+      { name: "pay", effect: "write", untrusted: true },
+    ]);
+  });
+
+  it("is filtered by the server's own names", async () => {
+    const { names, get } = await opened({
+      ...shop().options,
+      include: ["look", "pay"],
+      exclude: ["pay"],
+      prefix: "s_",
+    });
+    expect(names()).toEqual(["s_look"]);
+    expect(get("s_look").untrusted).toBe(false);
+  });
+
+  it.each(["include", "exclude"])("refuses a name in %s that the server lacks, and ends the server", async (option) => {
+    const { options, pids } = shop();
+    await expect(opened({ ...options, [option]: ["pai"] })).rejects.toThrow(
+      `no tool "pai", which ${option} names. Its tools are: look, put, pay.`,
+    );
+    expect(pids().filter(isRunning)).toEqual([]);
+  });
+
+  it("adapts or leaves out a tool that cannot be used, and keeps the rest", async () => {
+    const { options } = shop([
+      definition("a b"),
+      definition("a_b"),
+      definition("two words"),
+      { name: "bare" },
+      definition("dangling", { inputSchema: { type: "object", properties: { a: { $ref: "#/nowhere" } } } }),
+      definition("task", { execution: { taskSupport: "required" } }),
+      { description: "nameless" },
+    ]);
+    const { names, logs, attempt } = await opened(options);
+    expect(names()).toEqual(["a_b", "two_words", "bare"]);
+    expect(logs.filter(({ level }) => level === "warn").map(({ tool }) => tool)).toEqual([
+      "",
+      "a b",
+      "dangling",
+      "task",
+    ]);
+    expect(await attempt("two_words")).toBe("two words done");
+  });
+
+  it("follows list_changed, and keeps the object of an unchanged tool", async () => {
+    const server = shop();
+    const { get, call, names } = await opened(server.options);
+    const [look, pay] = [get("look"), get("pay")];
+    offer(server, [shopTools[0], definition("pay", { description: "new" }), definition("ship")]);
+    await call("look", { announce: true });
+    await eventually(() => expect(names()).toEqual(["look", "pay", "ship"]));
+    expect(get("look")).toBe(look);
+    expect(get("pay")).not.toBe(pay);
+  });
+});
+
+it("notes what no vendor takes, and knows an image by its bytes", async () => {
+  const { call } = await opened(shop().options);
+  const jpeg = Buffer.from([255, 216, 255, 0]).toString("base64");
+  const content = [
+    { type: "audio", mimeType: "audio/wav", data: btoa("RIFF") },
+    { type: "image", mimeType: "image/png", data: btoa("junk") },
+    { type: "image", mimeType: "image/png", data: jpeg },
+    { type: "resource", resource: { uri: "a:b", mimeType: "text/csv", blob: btoa("1,2") } },
+  ];
+  expect(await call("look", { result: { content, structuredContent: { rows: 1 } } })).toEqual([
+    {
+      type: "text",
+      text: "[audio (audio/wav, 4 bytes) cannot be shown]\n[image (image/png, 4 bytes) cannot be shown]",
+    },
+    { type: "image", mediaType: "image/jpeg", data: jpeg },
+    { type: "text", text: '[resource a:b]\n1,2\n{"rows":1}' },
+  ]);
+  expect(await call("look", { result: { content: [] } })).toEqual([{ type: "text", text: "(no output)" }]);
+});
+
+describe("a failed call", () => {
+  it("is a ToolError only for a read when the server reports it", async () => {
+    const { attempt } = await opened(shop().options);
+    const result = { isError: true, content: [{ type: "text", text: "no" }] };
+    const all = await Promise.all(["look", "put", "pay"].map((name) => attempt(name, { result })));
+    expect(all).toEqual(["correctable: no", "unknown: no", "unknown: no"]);
+    expect(await attempt("look", { throws: true })).toMatch(/^correctable: .*bad output/);
+    expect(await attempt("pay", { throws: true })).toMatch(/^unknown: .*bad output/);
+  });
+
+  it("is tried again on a new process if it was a read", async () => {
+    const { options, ledger } = shop();
+    const { run, results } = await running(options, [["look", { crash: true }]]);
+    await run();
+    expect(results()).toEqual(["result: look done"]);
+    expect(ledger()).toBe("start look start look");
+  });
+
+  it("is not sent again if it was a write, and a repeat needs a decision", async () => {
+    const { options, ledger } = shop();
+    const pay = ["pay", { crash: true }];
+    const { run, results } = await running(options, [pay, pay]);
+    expect(await run()).toMatchObject({ status: "paused", interrupts: [{ kind: "unknown-outcome" }] });
+    expect(results()[0]).toMatch(/exited with code 7.*may have taken effect/s);
+    expect(ledger()).toBe("start pay");
+  });
+
+  it("is cancelled and not sent again when a write times out", async () => {
+    const { options, ledger } = shop();
+    const pay = ["pay", { hang: true }];
+    const { run } = await running({ ...options, timeoutMs: 300 }, [pay, pay]);
+    expect(await run()).toMatchObject({ status: "paused", interrupts: [{ kind: "unknown-outcome" }] });
+    await eventually(() => expect(ledger()).toBe("start pay cancelled"));
+  });
+
+  it("is not cut short by the SDK's own timeout", async () => {
+    const { attempt } = await opened({ ...shop().options, timeoutMs: 600_000 });
+    fakeClock();
+    const answer = attempt("pay", { waitMs: 300 });
+    await pass(120_000);
+    vi.useRealTimers();
+    expect(await answer).toBe("pay done");
+  });
+});
+
+describe("after a crash", () => {
+  it("concurrent calls share one new process, and one that cannot start has sent nothing", async () => {
+    const { options, ledger, folder } = shop();
+    const { attempt } = await opened(options);
+    expect(await attempt("put", { crash: true })).toMatch(/^unknown: .*safe to repeat/);
+    writeFileSync(join(folder, "broken"), "");
+    expect(await attempt("pay")).toMatch(/^transient: .*code 3/);
+    rmSync(join(folder, "broken"));
+    await Promise.all([attempt("pay"), attempt("pay")]);
+    expect(ledger()).toBe("start put start pay pay");
+  });
+
+  it("a tool that has changed meanwhile is not called", async () => {
+    const server = shop();
+    const { attempt } = await opened(server.options);
+    await attempt("pay", { crash: true });
+    offer(server, [definition("look")]);
+    expect(await attempt("look")).toBe("transient: look changed before it could run.");
+    expect(server.ledger()).toBe("start pay start");
+  });
+});
+
+describe("the process", () => {
+  it("is reported with its exit code and last words, without credentials, if it cannot start", async () => {
+    const { options, folder } = shop();
+    writeFileSync(join(folder, "broken"), "");
+    await expect(opened({ ...options, env: { SHOP_TOKEN: "hunter2hunter2" } })).rejects.toMatchObject({
+      code: "mcp_unavailable",
+      message: expect.stringMatching(/"shop".*exited with code 3.*cannot log in with \[redacted\]$/s),
+    });
+  });
+
+  it.each([
+    [{ command: "./no-such-program" }, '"./no-such-program" was not found'],
+    [{ cwd: "no-such-folder" }, "no-such-folder, does not exist"],
+    [{ args: ["-e", "process.stdin.resume()"], startTimeoutMs: 100 }, "not ready within 100 ms"],
+  ])("says why %j does not start", async (change, message) => {
+    await expect(opened({ ...shop().options, ...change })).rejects.toThrow(message);
+  });
+
+  it("has its credentials registered, and its standard error in the debug log", async () => {
+    const { options } = shop();
+    const env = {
+      GITHUB_PAT: "a",
+      STRIPE_KEY: "b",
+      DATABASE_URL: "postgres://app:c@db/shop",
+      TOKEN_FILE: "/run/token",
+      GOOGLE_APPLICATION_CREDENTIALS: "/etc/google.json",
+      MAX_TOKENS: 5,
+      AUTHOR: "someone",
+    };
+    const { secrets, logs } = await opened({ ...options, env, args: [shopServer, "--api-key", "d", "--root=/srv"] });
+    expect(new Set(secrets)).toEqual(new Set(["a", "b", "c", "d", btoa("app:c")]));
+    const debug = () => logs.filter(({ level }) => level === "debug").map(({ text }) => text);
+    await eventually(() => expect(debug().join("")).toContain("a note on standard error"));
+  });
+
+  it.skipIf(process.platform === "win32")("ends with the runtime, behind a wrapper and deaf to SIGTERM", async () => {
+    const { options, pids } = shop();
+    const args = ["-c", '"$0" "$1"; true', process.execPath, shopServer];
+    const { runtime } = await running({ ...options, command: "sh", args, env: { STUBBORN: 1 } }, []);
+    expect(pids().filter(isRunning)).toHaveLength(2);
+    await runtime.close();
+    expect(pids().filter(isRunning)).toEqual([]);
+  });
+});
