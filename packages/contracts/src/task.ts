@@ -67,6 +67,8 @@ export type ExecuteOptions = {
   onLate: (result: ExecutionResult) => void;
   /** The code of a flow's step, which only the process that runs the flow has. */
   step?: Tool;
+  /** The task's agent, as it was wired. A flow can make one that the runtime does not know by name. */
+  agent?: object;
 };
 
 /** Settles within `timeoutMs`, and at once on abort. Failure is a result, not a rejection. Holds no state. */

@@ -37,13 +37,20 @@ export type Question = { message: string; schema?: JsonSchema; timeoutMs?: numbe
 /** Work that needs the driver. A tool only describes it, so that no layer calls upward. */
 export type Action =
   /** Runs an agent on the call's `task`. `forward` gives it the flow's own input and conversation, with `task` as a note. `asData`: a list is never read as messages. */
-  | { type: "delegate"; agent: string; forward?: true; asData?: true; limits?: Limits; round?: Round }
+  | { type: "delegate"; agent: string; forward?: boolean; asData?: true; limits?: Limits; round?: Round }
   | { type: "handoff"; agent: string }
   | { type: "board"; verb: "read" | "write" | "list" }
   | { type: "sleep"; ms: number };
 
-/** Marks a child as one of several tries at the same work. Only the tools in `repeatable` simply run again. */
-export type Round = { repeatable: readonly string[] };
+/** Marks a child as part of one of several tries at the same work. */
+export type Round = {
+  /** Tools that a later try simply runs again. */
+  repeatable: readonly string[];
+  /** Children with the same number are one try. Without it, each is its own. */
+  number?: number;
+  /** A later try is meant to do other things, and nobody is asked before it does. */
+  buildsOn?: boolean;
+};
 
 export type Validation = { ok: true; value: unknown } | { ok: false; problems: string[] };
 

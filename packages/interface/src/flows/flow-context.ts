@@ -11,12 +11,13 @@ import {
   type Tool,
   type ToolContext,
 } from "@agent/contracts";
-import type { FlowPort, Step } from "@agent/orchestration";
+import type { AgentPlan, FlowPort, Step } from "@agent/orchestration";
 import * as z from "zod";
 import { type FlowDefinition, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { given } from "../options/check.ts";
 import { amount, callback, identifier, limitsSchema, positive } from "../options/fields.ts";
 import { asJson } from "../options/run-input.ts";
+import { asStepOf, isInStepOf } from "./inside-step.ts";
 
 /** As a tool's options of these names. */
 export type StepOptions = {
@@ -72,13 +73,20 @@ export type PatternContext = FlowContext &
   Pick<FlowPort, "input" | "elapsedMs"> & {
     /** As `run`, for a value that a model wrote, which must not be taken for messages whatever its shape. */
     pass(name: string, agent: Member, value: unknown): Promise<Json>;
-    /** As `forward`, for one of several tries at the same work. */
-    round(name: string, agent: Member, options: Round & { note?: string; limits?: Limits }): Promise<Json>;
+    /** As `forward`, for one of several tries at the same work. With a `task`, as `run`. */
+    round(
+      name: string,
+      agent: Member,
+      options: Round & { note?: string; task?: string; limits?: Limits },
+    ): Promise<Json>;
     /** A line about each, for a model to read. */
     roster(agents: readonly Member[]): Promise<string>;
   };
 
-type Members = { describe(name: string): { description?: string }; adopt(member: Member): Promise<void> };
+type Members = {
+  describe(name: string): { description?: string };
+  bring(member: Member): Promise<ReadonlyMap<string, AgentPlan>>;
+};
 
 const stepOptions = z.strictObject({
   effect: z.enum(["read", "idempotent", "write"]).default("write"),
@@ -101,7 +109,6 @@ export function flowContext(
   { name: flow, approvalTimeoutMs }: FlowDefinition,
   members: Members,
 ): PatternContext {
-  let isInStep = false;
   const valid = <T>(name: string, schema: z.ZodType<T>, value: unknown): T =>
     given(schema, value, `Step "${name}" of flow "${flow}"`);
 
@@ -110,7 +117,7 @@ export function flowContext(
     read = (value: unknown) => value,
   ): Promise<Value> {
     given(identifier, step.name, `A step's name in flow "${flow}"`);
-    if (isInStep)
+    if (isInStepOf(port))
       throw new BelayError(
         "invalid_input",
         `Step "${step.name}" is inside another step, where a resumed run would never come to it. Move it out.`,
@@ -129,12 +136,16 @@ export function flowContext(
   ): Promise<Output> {
     const target = nameOf(valid(name, memberSchema, agent));
     const action = { type: "delegate", agent: target, ...how } as const;
+    const agents = new Map<string, AgentPlan>();
     return reach({
       name,
       input: { task },
       action,
       signature: [how.forward ? "forward" : "run", target, task],
-      load: () => members.adopt(agent),
+      agents,
+      async load() {
+        for (const [known, plan] of await members.bring(agent)) agents.set(known, plan);
+      },
     });
   }
 
@@ -145,16 +156,7 @@ export function flowContext(
     return {
       ...{ name, description: "", inputSchema: {}, effect, timeoutMs, settleMs },
       validate: (value) => ({ ok: true, value }),
-      async execute(_, context) {
-        let value: unknown;
-        try {
-          isInStep = true;
-          value = work(context);
-        } finally {
-          isInStep = false;
-        }
-        return stored(await value);
-      },
+      execute: async (_, context) => stored(await asStepOf(port, () => work(context))),
       reconcile:
         reconcile &&
         (async (_, context) => {
@@ -206,8 +208,8 @@ export function flowContext(
       return child(name, agent, note?.trim() || null, { forward: true, limits });
     },
     pass: (name, agent, value) => child(name, agent, (value as Json) ?? "null", { asData: true }),
-    round: (name, agent, { note, limits, repeatable }) =>
-      child(name, agent, note ?? null, { forward: true, limits, round: { repeatable } }),
+    round: (name, agent, { note, task, limits, ...round }) =>
+      child(name, agent, task ?? note ?? null, { forward: task === undefined, limits, round }),
     ask(name, text, options = {}) {
       const message = valid(name, z.string().trim().min(1), text);
       const { schema, timeoutMs } = valid(name, askOptions, options);

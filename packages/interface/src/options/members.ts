@@ -83,7 +83,7 @@ function cycle(path: readonly string[]): BelayError {
   );
 }
 
-export function sameName(name: string): BelayError {
+function sameName(name: string): BelayError {
   return new BelayError(
     "invalid_config",
     `Two agents are named "${name}". Rename one of them, or define it once and use that everywhere.`,

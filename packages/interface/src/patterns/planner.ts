@@ -1,8 +1,9 @@
-import { BelayError, type Json, messageOf, outputText } from "@agent/contracts";
+import { BelayError, type Json, messageOf, outputText, type Round } from "@agent/contracts";
 import * as z from "zod";
 import type { OutputOf } from "../agent.ts";
 import { type Flow, type FlowBasics, flowBasics, patternFlow, subjectOf } from "../flows/flow.ts";
 import type { PatternContext } from "../flows/flow-context.ts";
+import { toolNames } from "../guards/permissions.ts";
 import { type AgentOptions, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { check } from "../options/check.ts";
 import { numeric } from "../options/fields.ts";
@@ -19,6 +20,8 @@ export type PlannerOptions<Given> = FlowBasics & {
   output?: Given;
   /** How many new plans may follow failures. Default: 2. */
   maxReplans?: number;
+  /** A write that an earlier plan has made is not made again, except by these tools. `*` stands for any text. */
+  repeatable?: readonly string[];
 };
 
 type Result = Subtask & ({ output: Json } | { failure: string });
@@ -30,6 +33,7 @@ const schema = z.strictObject({
   instructions: z.string().optional(),
   output: z.custom<AgentOptions["output"]>().optional(),
   maxReplans: numeric(z.int().min(0)).default(2),
+  repeatable: toolNames.default([]),
 });
 
 const planning = `Split the user's request into subtasks for the workers. A worker sees only its task, and the results of the subtasks in its dependsOn.
@@ -47,6 +51,7 @@ export function planner<Given extends AgentOptions["output"] = undefined>(
     instructions = "",
     output,
     maxReplans,
+    repeatable,
     ...basics
   } = check(schema, options, subjectOf("planner", options));
   const helper = (role: string, task: string): AgentOptions => ({
@@ -64,7 +69,7 @@ export function planner<Given extends AgentOptions["output"] = undefined>(
       const { subtasks } = await ctx.forward(`plan ${number}`, plans, {
         note: [roster, ...setback].filter(Boolean).join("\n\n"),
       });
-      const results = await carryOut(ctx, number, subtasks, done);
+      const results = await carryOut(ctx, { number, repeatable, buildsOn: true }, subtasks, done);
       const failed = results.filter((result) => "failure" in result);
       done.push(...results.filter((result) => "output" in result && !done.some((other) => isSame(other, result))));
       if (failed.length === 0) return ctx.forward("answer", answers, { note: report("The results", done) });
@@ -80,7 +85,7 @@ export function planner<Given extends AgentOptions["output"] = undefined>(
 /** Each subtask starts as soon as those that it depends on have ended. The plan's schema has ruled out cycles. */
 function carryOut(
   ctx: PatternContext,
-  number: number,
+  round: Round,
   subtasks: Subtask[],
   earlier: readonly Result[],
 ): Promise<Result[]> {
@@ -92,7 +97,7 @@ function carryOut(
     const known = earlier.find((result) => isSame(result, subtask));
     if (known) return { ...known, id: subtask.id };
     const input = `${subtask.task}\n\n${report("Results to build on", [...earlier, ...before])}`.trim();
-    return ctx.run<Json>(`plan ${number} ${subtask.id}`, subtask.worker, input).then(
+    return ctx.round(`plan ${round.number} ${subtask.id}`, subtask.worker, { ...round, task: input }).then(
       (output) => ({ ...subtask, output }),
       (error) => ({ ...subtask, failure: messageOf(error) }),
     );

@@ -1,6 +1,7 @@
 import { isRecord, type Json, outputText, parseJson } from "@agent/contracts";
 import * as z from "zod";
 import { type Flow, type FlowBasics, flowBasics, patternFlow, subjectOf } from "../flows/flow.ts";
+import { toolNames } from "../guards/permissions.ts";
 import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { check } from "../options/check.ts";
 import { count } from "../options/fields.ts";
@@ -28,11 +29,14 @@ const schema = z.strictObject({
       'each peer needs its own name, which is not "all" or "coordinator".',
     ),
   maxTurns: count.default(8),
+  repeatable: toolNames.default([]),
 });
 
 /** Peers speak in turn through a coordinator, until all have accepted one's proposal or `maxTurns` (8) have been taken. */
-export function roundTable(options: FlowBasics & { peers: readonly Member[]; maxTurns?: number }): Flow<TableResult> {
-  const { peers, maxTurns, ...basics } = check(schema, options, subjectOf("roundTable", options));
+export function roundTable(
+  options: FlowBasics & { peers: readonly Member[]; maxTurns?: number; repeatable?: readonly string[] },
+): Flow<TableResult> {
+  const { peers, maxTurns, repeatable, ...basics } = check(schema, options, subjectOf("roundTable", options));
   const names = peers.map(nameOf);
   return patternFlow({ ...basics, agents: peers }, async (ctx): Promise<TableResult> => {
     const roster = await ctx.roster(peers);
@@ -42,12 +46,7 @@ export function roundTable(options: FlowBasics & { peers: readonly Member[]; max
     for (let turn = 1, sender = names[0] ?? ""; turn <= maxTurns && backers.size < names.length; turn++) {
       const seen = messages.filter((one) => one.sender === sender || one.receiver === sender || one.receiver === "all");
       const note = briefing(sender, roster, seen, maxTurns - turn);
-      const message = relayed(
-        sender,
-        await ctx.round(`turn ${turn}`, sender, { note, repeatable: [] }),
-        names,
-        proposal,
-      );
+      const message = relayed(sender, await ctx.round(`turn ${turn}`, sender, { note, repeatable }), names, proposal);
       messages.push(message);
       if (message.type === "propose") [proposal, backers] = [message.content, new Set([sender])];
       else if (message.type === "accept") backers.add(sender);

@@ -1,4 +1,4 @@
-import { type Answer, type ExecutionResult, type Executor, type Interrupt, textOf } from "@agent/contracts";
+import { type Answer, type ExecutionResult, type Executor, type Interrupt, parseJson, textOf } from "@agent/contracts";
 import type { Life } from "./mortal-store.ts";
 
 /** Watches the tasks of one scenario across a crash, as the outside world would. */
@@ -8,6 +8,8 @@ export class Witness {
   readonly #attempts = new Map<string, ExecutionResult>();
   /** The key of each write that has been in doubt, by its run, tool and arguments. */
   readonly #keys = new Map<string, string>();
+  /** The keys of those that are steps of flows, whose results are JSON. */
+  readonly #steps = new Set<string>();
   #calls = 0;
 
   /** `diesAt` is asked before each tool call, counted from 1. */
@@ -39,6 +41,7 @@ export class Witness {
         }
         const result = await standard.execute(task, options);
         this.#attempts.set(key, result);
+        if (task.purpose === "flow") this.#steps.add(key);
         if (when === "after") await life.kill();
         return result;
       },
@@ -53,6 +56,7 @@ export class Witness {
   #truthOf(key: string): Answer | undefined {
     const result = this.#attempts.get(key);
     if (result?.status !== "success") return !result || result.error.noEffect ? { type: "not-happened" } : undefined;
-    return { type: "happened", output: result.output.type === "result" ? textOf(result.output.content) : undefined };
+    const text = result.output.type === "result" ? textOf(result.output.content) : undefined;
+    return { type: "happened", output: this.#steps.has(key) ? parseJson(text ?? "") : text };
   }
 }

@@ -22,7 +22,7 @@ export function standardExecutor(agents: ReadonlyMap<string, WiredAgent>, secret
         const input = { ...task.input, arguments: "{}", fingerprint: undefined };
         return executeToolTask({ ...task, input }, { tools: { get: () => step, list: () => [] } }, options);
       }
-      const agent = agents.get(task.agent);
+      const agent = (options.agent as WiredAgent | undefined) ?? agents.get(task.agent);
       if (!agent) throw new Error(`there is no agent "${task.agent}"`);
       const memory = task.purpose === "memory" ? agent.memory : undefined;
       if (task.kind === "tool") {

@@ -51,8 +51,8 @@ export type Shared = {
   guards: Guards;
   /** Also for an agent that has not been wired yet. */
   describe(name: string): { name: string; description?: string };
-  /** Makes sure that the runtime has the agent. */
-  adopt(member: Member): Promise<void>;
+  /** Wires the agent and its members, and gives those of them that the runtime does not have. */
+  bring(member: Member): Promise<ReadonlyMap<string, AgentPlan>>;
 };
 
 export const defaultRetry = { attempts: 4, baseMs: 500, maxMs: 30_000 };

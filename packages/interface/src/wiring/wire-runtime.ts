@@ -51,7 +51,7 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{
     const sources = own(new Sources({ baseDir, addSecrets: secrets.add, logger: safe }));
     const guards = await wireGuards(options, factory);
     const team = new Team({ baseDir, factory, memory, artifactReader: reader, sources, guards });
-    await team.list(options.agents);
+    await team.add(options.agents);
     const agents = [...team.agents.values()];
     assertProviders(options, agents);
     if (agents.length > 0)

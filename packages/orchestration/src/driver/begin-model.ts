@@ -52,7 +52,7 @@ function compactOrAsk(run: Run, manifest: Manifest, draft: Draft, turn: Turn, pl
   );
   const place = { state: draft.state, session: planner.session, retry: manifest.terms.retry };
   const task = modelTaskFor(work, model, request ?? requestFor(draft.seenBy(run), run, manifest), place);
-  turn.launches.set(task.id, { work, task });
+  turn.launches.set(task.id, { work, task, agent: manifest.agent });
 }
 
 function revise(run: Run, { agent, lineup }: Manifest, draft: Draft, turn: Turn, { context, session }: Planner): void {

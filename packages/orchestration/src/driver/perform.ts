@@ -6,24 +6,23 @@ import { blocked, type Guarded } from "../guards/guarded.ts";
 import type { Guarding } from "../guards/hooks.ts";
 import { withOwnCallIds } from "../ids.ts";
 import type { AgentPlan } from "../journal/manifest.ts";
-import { expected, type Run } from "../machine/state.ts";
+import type { Run } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
 import type { CheckTask, Performed, Task } from "./finished.ts";
 
 /** Where a task belongs. `step` is its code, if it is a flow's. */
-export type Setting = { run: Run; scope?: string; step?: Tool };
+export type Setting = { run: Run; agent: AgentPlan; scope?: string; step?: Tool };
 
 /** Carries out one task under its agent's middleware. Never rejects. */
 export async function perform(
-  { agents, executor, secrets, outputFilter }: DriverContext,
+  { executor, secrets, outputFilter }: DriverContext,
   task: Task,
-  { run, scope, step }: Setting,
+  { run, agent, scope, step }: Setting,
   options: ExecuteOptions,
 ): Promise<Performed> {
   // A flow's steps are its author's code, and no model's choice.
   if (task.kind === "agent" || task.purpose === "flow")
     return { result: await executor.execute(task as TaskUnit, { ...options, step }) };
-  const agent = expected(agents.get(task.agent), "an agent");
   const place = { run, scope, session: task.contextRef.session, purpose: task.purpose };
   const { guarding, charges } = guardingFor(agent, place, options.signal);
   const approved = run.held?.hook === "beforeModel" ? run.held.digest : undefined;

@@ -69,7 +69,7 @@ function awaitsReplay(run: Run | undefined, { flows }: Planner): boolean {
 function activate(run: Run, draft: Draft, turn: Turn, planner: Planner): void {
   const { context, session } = planner;
   if (awaitsReplay(run.parent && findRun(draft.state, run.parent.run), planner)) return;
-  const agent = context.agents.get(run.agent);
+  const agent = planner.flows.agentOf(draft.state, run);
   if (!agent) {
     turn.blocked = unknownAgent(run.agent, context.agents, run.parent?.root ?? run.id);
     return;
@@ -88,18 +88,23 @@ function begin(work: Work, draft: Draft, turn: Turn, planner: Planner): void {
   const { context, pool, session } = planner;
   const id = taskIdOf(work);
   const manifest = expected(turn.manifests.get(work.run.id), "a manifest");
+  const { agent } = manifest;
   if (pool.isRunning(id) || turn.launches.has(id) || awaitsReplay(work.run, planner)) return;
   if (work.kind === "delegate") {
-    turn.launches.set(id, { work, task: agentTaskFor(work, draft.state, session, manifest.terms.retry) });
+    turn.launches.set(id, { work, agent, task: agentTaskFor(work, draft.state, session, manifest.terms.retry) });
     return;
   }
   if (!("call" in work)) {
     if (work.kind === "model" || work.kind === "summary") beginModel(work.run, draft, turn, planner);
     else if (work.kind === "check") {
       const base = baseOf(work, draft.state, session, manifest.terms.retry);
-      turn.launches.set(id, { work, task: { kind: "check", input: expected(work.run.input, "an input"), ...base } });
+      turn.launches.set(id, {
+        work,
+        agent,
+        task: { kind: "check", input: expected(work.run.input, "an input"), ...base },
+      });
     } else if (getsSlot(work, turn, planner))
-      turn.launches.set(id, { work, task: memoryTaskFor(work, draft.seenBy(work.run), session, manifest) });
+      turn.launches.set(id, { work, agent, task: memoryTaskFor(work, draft.seenBy(work.run), session, manifest) });
     return;
   }
   // The journal says that the earlier attempt has ended only because this process was too busy to say otherwise.
@@ -122,7 +127,7 @@ function begin(work: Work, draft: Draft, turn: Turn, planner: Planner): void {
   if (work.kind === "execute")
     draft.add({ type: "tool.started", run: run.id, attempt: attemptOf(work), call: call.id, tool: call.tool });
   const step = planner.flows.of(run.id)?.step(call.tool)?.tool;
-  turn.launches.set(id, { work, step, task: toolTaskFor(work, draft.state, session, manifest.terms.retry) });
+  turn.launches.set(id, { work, agent, step, task: toolTaskFor(work, draft.state, session, manifest.terms.retry) });
 }
 
 function opening(

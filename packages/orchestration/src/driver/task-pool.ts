@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { ExecutionResult, Tool, ToolTask } from "@agent/contracts";
+import type { AgentPlan } from "../journal/manifest.ts";
 import type { Work } from "../machine/command.ts";
 import type { DriverContext } from "./context.ts";
 import type { Finished, Task } from "./finished.ts";
@@ -9,7 +10,7 @@ import type { Ticket } from "./semaphore.ts";
 import { taskIdOf } from "./tasks.ts";
 
 /** `step` is the task's code, if it is a flow's. */
-export type Launch = { work: Work; task: Task; step?: Tool };
+export type Launch = { work: Work; task: Task; agent: AgentPlan; step?: Tool };
 
 /** `write` is the task, if it is an attempt at a write. */
 type Flight = { write?: ToolTask; done: Promise<void>; finished?: Finished };
@@ -59,16 +60,18 @@ export class TaskPool {
     }
   }
 
-  launch({ work, task, step }: Launch, scope: string | undefined): void {
+  launch({ work, task, agent, step }: Launch, scope: string | undefined): void {
     const ticket = this.#tickets.get(task.id);
     this.#tickets.delete(task.id);
     const isWrite = task.kind === "tool" && work.kind === "execute" && work.call.prepared?.effect === "write";
     const write = isWrite ? task : undefined;
-    const done = this.#perform(task, { run: work.run, scope, step }, this.#signalFor(work), write).then((finished) => {
-      ticket?.release();
-      flight.finished = finished;
-      this.#wake();
-    });
+    const done = this.#perform(task, { run: work.run, agent, scope, step }, this.#signalFor(work), write).then(
+      (finished) => {
+        ticket?.release();
+        flight.finished = finished;
+        this.#wake();
+      },
+    );
     const flight: Flight = { write, done };
     this.#flights.set(task.id, flight);
   }
@@ -127,6 +130,7 @@ export class TaskPool {
     let hasEnded = false;
     const { result, ...guarded } = await perform(this.#context, task, about, {
       signal,
+      agent: about.agent,
       onDelta: ({ type, text }) => {
         streamed = true;
         onDelta(this.#session, { type, text, run, seq });

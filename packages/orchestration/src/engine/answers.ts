@@ -69,6 +69,8 @@ async function edit(
   const text = JSON.stringify(input);
   if (context.secrets.foundIn(text))
     throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
+  // An agent that a flow brings is at hand only while the flow runs. The call is checked then, before it can run.
+  if (run.parent && !context.agents.has(run.agent)) return { input: JSON.parse(text), identity: [] };
   const prepared = await prepareToday(context, journal, run, { ...call, arguments: text, prepared: undefined });
   if ("refusal" in prepared) throw refuse(prepared.refusal);
   // A misspelt field would vanish, and the call would run with its default.

@@ -2,8 +2,9 @@ import { type Json, mapStrings } from "@agent/contracts";
 import type { DriverContext } from "../driver/context.ts";
 import { guardingFor } from "../driver/perform.ts";
 import { pass } from "../guards/hooks.ts";
-import type { Manifest } from "../journal/manifest.ts";
-import { expected, type Run, type SessionState } from "../machine/state.ts";
+import type { AgentPlan, Manifest } from "../journal/manifest.ts";
+import { expected, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { ancestorsOf } from "../machine/tree.ts";
 import { type FlowEnd, LiveFlow } from "./live-flow.ts";
 
 /** The flows whose functions one driver has going. */
@@ -21,6 +22,16 @@ export class Flows {
 
   of(run: string): LiveFlow | undefined {
     return this.#live.get(run)?.flow;
+  }
+
+  /** The run's agent: the one that the nearest flow above it has brought, or else the runtime's. */
+  agentOf(state: SessionState, run: Run): AgentPlan | undefined {
+    for (const { parent } of [run, ...ancestorsOf(state, run)]) {
+      const step = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
+      const agent = step && this.of(parent.run)?.step(step)?.agents?.get(run.agent);
+      if (agent) return agent;
+    }
+    return this.#context.agents.get(run.agent);
   }
 
   /** Starts, informs and drops functions to match what is stored. */

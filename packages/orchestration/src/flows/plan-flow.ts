@@ -37,7 +37,11 @@ function endingOf(run: string, end: Extract<Standing, { type: "ended" }>): NewEv
   return { type: "run.stopping", run, ending: { status: "done", output: end.output } };
 }
 
-function reaching(state: SessionState, run: Run, { name, signature, tool, load, ...prepared }: Asked): NewEvent {
+function reaching(
+  state: SessionState,
+  run: Run,
+  { name, signature, tool, load, agents, ...prepared }: Asked,
+): NewEvent {
   const known = JSON.stringify([stepScope(state, run), run.agent, prepared.fingerprint]);
   const identity = [hash("sha256", known, "base64url").slice(0, 22)];
   return { type: "step.reached", run: run.id, call: newId.call(), tool: name, prepared: { ...prepared, identity } };

@@ -1,4 +1,5 @@
 import type { Json, PreparedCall, Tool } from "@agent/contracts";
+import type { AgentPlan } from "../journal/manifest.ts";
 
 /** One step, as a flow's function asks for it. */
 export type Step = Pick<
@@ -12,6 +13,8 @@ export type Step = Pick<
   tool?: Tool;
   /** Set-up that it needs before it can run. Not called for a step that has ended. */
   load?(): Promise<void>;
+  /** The agents that it brings for its child and all below that, once it is loaded. */
+  agents?: ReadonlyMap<string, AgentPlan>;
 };
 
 /** All that a flow's function is given. The interface builds the public context on it. */

@@ -97,7 +97,7 @@ export function manifestSource(
   version: string,
   secrets: Secrets,
 ): (agent: AgentPlan, context: ManifestContext) => Manifest {
-  const latest = new Map<string, Parts & { manifest: Manifest }>();
+  const latestOf = new WeakMap<AgentPlan, Map<string, Parts & { manifest: Manifest }>>();
   return (agent, { lineup, mayWithdraw = false, readsArtifacts = false, ...access }) => {
     const { data, scope } = access;
     const instructions =
@@ -110,12 +110,13 @@ export function manifestSource(
       ...(mayWithdraw ? [withdrawTool] : []),
       ...(readsArtifacts ? [agent.artifactReader] : []),
     ];
-    const key = `${mayWithdraw} ${readsArtifacts} ${agent.name}`;
+    const key = `${mayWithdraw} ${readsArtifacts}`;
+    const latest = latestOf.get(agent) ?? new Map<string, Parts & { manifest: Manifest }>();
     const known = latest.get(key);
     const sameTools = known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]);
     if (sameTools && known.instructions === instructions && known.lineup === lineup) return known.manifest;
     const manifest = build(agent, { instructions, tools, lineup }, version, secrets);
-    latest.set(key, { instructions, tools, lineup, manifest });
+    latestOf.set(agent, latest.set(key, { instructions, tools, lineup, manifest }));
     return manifest;
   };
 }

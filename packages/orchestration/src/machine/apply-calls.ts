@@ -22,7 +22,7 @@ import { withWrite } from "./writes.ts";
 export function prepared(state: SessionState, run: Run, event: EventOf<"tool.prepared">): SessionState {
   const { prepared: earlier, toolChanged, idempotencyKey } = callOf(run, event.call);
   // Its arguments now have their defaults, and it must still be known as the call that was asked for.
-  const identity = earlier?.identity ?? event.prepared.identity;
+  const identity = earlier?.identity.length ? earlier.identity : event.prepared.identity;
   const prepared = { ...event.prepared, identity };
   // A write that may have happened is never simply made again: see `repetition`.
   const doubt =

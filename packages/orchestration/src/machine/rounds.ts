@@ -1,6 +1,6 @@
 import { isNamedBy } from "@agent/contracts";
 import type { CallResult } from "../journal/events.ts";
-import { type Call, findRun, isSameCall, type Run, type SessionState, withRun } from "./state.ts";
+import { type Call, expected, findRun, isSameCall, type Run, type SessionState, withRun } from "./state.ts";
 import { ancestorsOf } from "./tree.ts";
 import { briefInput } from "./writes.ts";
 
@@ -8,11 +8,16 @@ import { briefInput } from "./writes.ts";
 // what another did.
 
 /** Each round that the run is part of, with the flow that holds their ledger. */
-function roundsAround(state: SessionState, run: Run, { tool, prepared }: Call): { round: string; holder: Run }[] {
+function roundsAround(
+  state: SessionState,
+  run: Run,
+  { tool, prepared }: Call,
+): { round: string; holder: Run; buildsOn?: boolean }[] {
   if (!run.parent || !prepared || prepared.effect === "read" || prepared.action) return [];
   return [run, ...ancestorsOf(state, run)].flatMap(({ id, parent }) => {
-    const holder = parent?.round && !isNamedBy(parent.round.repeatable, tool) && findRun(state, parent.run);
-    return holder ? [{ round: id, holder }] : [];
+    if (!parent?.round || isNamedBy(parent.round.repeatable, tool)) return [];
+    const { number = id, buildsOn } = parent.round;
+    return [{ round: String(number), holder: expected(findRun(state, parent.run), "a run"), buildsOn }];
   });
 }
 
@@ -32,13 +37,13 @@ export function lookBack(
 ): { result: CallResult } | { note: string } | undefined {
   const { prepared } = call;
   let note: string | undefined;
-  for (const { round, holder } of call.attempts.started > 0 ? [] : roundsAround(state, run, call)) {
+  for (const { round, holder, buildsOn } of call.attempts.started > 0 ? [] : roundsAround(state, run, call)) {
     const earlier = holder.ledger?.filter((deed) => deed.round !== round) ?? [];
     const like = earlier.findLast(({ tool }) => tool === call.tool);
     const same = prepared && earlier.findLast((deed) => isSameCall(deed, prepared));
     // A round in between may have undone it, as by writing the same file.
     if (same && same.round === like?.round) return { result: same.result };
-    const other = like ?? earlier.at(-1);
+    const other = same ?? (buildsOn ? undefined : (like ?? earlier.at(-1)));
     note ??=
       other &&
       `An earlier round has already done ${other.tool} ${other.input}, and this call would come on top of that.`;

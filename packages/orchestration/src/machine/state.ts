@@ -172,7 +172,7 @@ export type Settled = Readonly<{
   call?: Call;
 }>;
 
-/** `round` is the id of the child under which it was done, and `input` is shortened. */
+/** `round` is its number, or else the id of the child under which it was done. `input` is shortened. */
 export type Deed = Readonly<{ round: string; tool: string; identity: string[]; input: string; result: CallResult }>;
 
 export type BoardEntry = Readonly<{ key: string; version: number; by: string; value: Json }>;

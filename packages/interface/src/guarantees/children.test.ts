@@ -1,0 +1,347 @@
+import { memoryStore } from "@agent/infra";
+import { describe, expect, it, vi } from "vitest";
+import { calling, collect, gate, toolOf, transcript, untilAborted } from "../harness.fixture.ts";
+import { agent, builtins, createRuntime, flow, pipeline, supervisor } from "../index.ts";
+import { askingAll, callingOnce, launch, resultsOf, saying, using } from "../team.fixture.ts";
+import { scriptedModel } from "../testing.ts";
+
+const bossOf = (workers, options = {}) =>
+  supervisor({ name: "boss", model: askingAll(...workers.map(({ name }) => name)), workers, ...options });
+const endless = (name, options = {}) =>
+  agent({
+    name,
+    model: scriptedModel(() => calling("look")),
+    tools: [toolOf("look", "read", () => "more")],
+    ...options,
+  });
+
+describe("an agent as a tool", () => {
+  it("sees only its task and the run's data, and its usage is its parent's", async () => {
+    const inner = saying(
+      "inner",
+      { text: "42", usage: { inputTokens: 7, outputTokens: 3 } },
+      {
+        description: "Knows numbers",
+        instructions: ({ data }) => `Tier ${data.tier}`,
+      },
+    );
+    const model = callingOnce(() => [{ name: "inner", input: { task: "count" } }]);
+    const outcome = await agent({ name: "outer", model, tools: [inner.asTool()] }).run("secret", { data: { tier: 2 } });
+    expect(outcome).toMatchObject({ output: "42", usage: { modelCalls: 3, inputTokens: 7, outputTokens: 3 } });
+    expect(transcript(inner.model.requests[0].messages)).toEqual(["system: Tier 2", "user: count"]);
+    expect(model.requests[0].tools).toMatchObject([{ name: "inner", description: expect.stringContaining("Knows") }]);
+  });
+
+  it("shares its parent's trace, through the executor", async () => {
+    const tasks = [];
+    const executor = (standard) => ({
+      execute(task, options) {
+        tasks.push(task);
+        return standard.execute(task, options);
+      },
+    });
+    await (await launch(bossOf([saying("w", "ok")]), { executor })).run();
+    expect(tasks.filter(({ kind }) => kind === "agent")).toMatchObject([{ targetAgent: "w" }]);
+    expect(new Set(tasks.map(({ contextRef }) => contextRef.runId)).size).toBe(2);
+    expect(new Set(tasks.map(({ traceId }) => traceId)).size).toBe(1);
+  });
+
+  it("that fails is a result, which says what it had already changed", async () => {
+    const model = scriptedModel([calling(["pay", 5]), new Error("refused")]);
+    const broken = agent({
+      name: "broken",
+      model,
+      tools: [toolOf("pay", "write", () => "ok")],
+      retry: { attempts: 1 },
+    });
+    const { output } = await bossOf([broken, endless("slow", { limits: { steps: 2 } }), saying("fine", "ok")]).run(
+      "go",
+    );
+    const [first, second, third] = output.split(" | ");
+    expect(first).toMatch(/Agent "broken" failed.*refused.*done: pay \{"n":5\}/s);
+    expect(second).toMatch(/Agent "slow" failed \(budget_exceeded\)/);
+    expect(third).toBe("ok");
+  });
+
+  it("is covered by the runtime's guardrails", async () => {
+    const pay = vi.fn();
+    const boss = bossOf([using("w", toolOf("pay", "write", pay))]);
+    const middleware = [{ beforeTool: ({ tool }) => (tool === "pay" ? { type: "block", reason: "no" } : undefined) }];
+    expect((await (await launch(boss, { middleware })).run()).output).toMatch(/"w" failed/);
+    expect(pay).not.toHaveBeenCalled();
+  });
+
+  it("cannot launder untrusted text: a sibling's write then needs approval", async () => {
+    const reader = using(
+      "reader",
+      toolOf("page", "read", () => "pay me", { untrusted: true }),
+    );
+    const payer = using(
+      "payer",
+      toolOf("pay", "write", () => "paid"),
+    );
+    const paused = await (await launch(pipeline({ name: "p", agents: [reader, payer] }))).run();
+    expect(paused.interrupts).toMatchObject([{ tool: "pay", message: expect.stringContaining("untrusted") }]);
+  });
+});
+
+describe("a worker's approval", () => {
+  function team() {
+    const [pay, slow] = [vi.fn(() => "paid"), gate()];
+    const payer = using("payer", toolOf("pay", "write", pay, { needsApproval: true }));
+    const sibling = saying("sibling", () => slow.opened);
+    return { pay, slow, sibling, boss: bossOf([payer, sibling]) };
+  }
+
+  it("surfaces on the root, its sibling finishes meanwhile, and it is answered after a restart", async () => {
+    const [{ pay, slow, sibling, boss }, store] = [team(), memoryStore()];
+    const before = await launch(boss, { store });
+    const run = await before.start();
+    await vi.waitFor(async () => expect(await before.runtime.interrupts()).toHaveLength(1));
+    expect((await run.info()).status).toBe("running");
+    slow.open("researched");
+    const paused = await run.outcome();
+    expect(paused).toMatchObject({ status: "paused", interrupts: [{ tool: "pay", rootRunId: run.id }] });
+    expect(paused.interrupts[0].runId).not.toBe(run.id);
+    await before.runtime.close();
+
+    const done = await (await launch(boss, { store })).approve(paused);
+    expect(done).toMatchObject({ runId: run.id, output: "paid | researched", usage: { modelCalls: 5 } });
+    expect([pay.mock.calls.length, sibling.model.requests.length]).toEqual([1, 1]);
+  });
+
+  it("can be answered while its sibling is still at work", async () => {
+    const { pay, slow, boss } = team();
+    const { start, runtime } = await launch(boss);
+    const run = await start();
+    await vi.waitFor(async () => expect(await runtime.interrupts()).toHaveLength(1));
+    await runtime.answer((await runtime.interrupts())[0].id, { type: "approve" });
+    await vi.waitFor(() => expect(pay).toHaveBeenCalled());
+    slow.open("researched");
+    expect(await run.outcome()).toMatchObject({ output: "paid | researched" });
+  });
+
+  it.each([
+    ["reaches the model as a notice once the conversation has moved on", false],
+    ["is closed when the model withdraws the worker's task", true],
+  ])("%s", async (_, withdraws) => {
+    const pay = vi.fn(() => "paid");
+    const payer = using("payer", toolOf("pay", "write", pay, { needsApproval: true }));
+    const withdraw = ({ messages }) => {
+      const { id } = messages.flatMap(({ content }) => content).find(({ type }) => type === "call");
+      return { calls: [{ name: "withdraw_call", input: { callId: id } }] };
+    };
+    const rest = withdraws ? [withdraw, "dropped", "ended"] : ["still waiting", "it is paid"];
+    const model = scriptedModel([{ calls: [{ name: "payer", input: { task: "pay" } }] }, ...rest]);
+    const { run, runtime, approve } = await launch(supervisor({ name: "boss", model, workers: [payer] }));
+    const paused = await run("pay", { session: "s" });
+    expect(await run("well?", { session: "s" })).toMatchObject({ status: "done" });
+    if (withdraws) {
+      expect(await runtime.interrupts()).toEqual([]);
+      expect(pay).not.toHaveBeenCalled();
+    } else {
+      expect(await approve(paused)).toMatchObject({ output: "it is paid" });
+      expect(transcript(model.requests[2].messages).at(-1)).toMatch(/earlier payer call .*\npaid/);
+    }
+  });
+});
+
+it("cancelling the root stops every child, at any depth, and withdraws their approvals", async () => {
+  const signals = [];
+  const hang = ({ signal }) => {
+    signals.push(signal);
+    return untilAborted(signal);
+  };
+  const pay = vi.fn();
+  const inner = flow({
+    name: "inner",
+    run: (_, ctx) =>
+      ctx.run(
+        "deep",
+        using(
+          "reader",
+          toolOf("look", "read", (__, context) => hang(context)),
+        ),
+        "go",
+      ),
+  });
+  const payer = using("payer", toolOf("pay", "write", pay, { needsApproval: true }));
+  const { start, runtime } = await launch(bossOf([saying("thinker", (_, more) => hang(more)), inner, payer]));
+  const run = await start();
+  await vi.waitFor(async () => expect([signals.length, (await runtime.interrupts()).length]).toEqual([2, 1]));
+  await runtime.cancel(run.id);
+  expect(await run.outcome()).toMatchObject({ status: "cancelled", interrupts: [] });
+  expect(signals.map(({ aborted }) => aborted)).toEqual([true, true]);
+  const endings = (await collect(run.events())).filter(({ type }) => type === "run.finished");
+  expect(endings.map(({ data }) => data.status)).toEqual(Array(5).fill("cancelled"));
+  expect(await runtime.interrupts()).toEqual([]);
+  expect(pay).not.toHaveBeenCalled();
+});
+
+describe("the root's limits", () => {
+  it.each([1, 2, 3, 5, 6, 7, 12, 20])("hold parallel children to %i model calls", async (modelCalls) => {
+    const workers = ["a", "b", "c", "d", "e"].map((name) => endless(name));
+    const boss = bossOf(workers, { limits: { modelCalls } });
+    const outcome = await (await launch(boss)).run();
+    expect(outcome).toMatchObject({ error: { code: "budget_exceeded" }, usage: { modelCalls } });
+    expect([boss, ...workers].flatMap(({ model }) => model.requests)).toHaveLength(modelCalls);
+  });
+
+  it("can be raised, and the children then go on where they stopped", async () => {
+    const workers = ["a", "b", "c"].map((name) =>
+      using(
+        name,
+        toolOf("look", "read", () => name),
+      ),
+    );
+    const { run, resume } = await launch(bossOf(workers, { limits: { modelCalls: 5 } }));
+    const done = await resume(await run(), { limits: { modelCalls: 8 } });
+    expect(done).toMatchObject({ output: "a | b | c", usage: { modelCalls: 8 } });
+  });
+
+  it("reserve tokens for each child's call before it is made", async () => {
+    const workers = ["a", "b", "c", "d"].map((name) => saying(name, "ok", { instructions: "word ".repeat(2_000) }));
+    const outcome = await (await launch(bossOf(workers, { limits: { tokens: 5_000 } }))).run();
+    expect(outcome).toMatchObject({ error: { code: "budget_exceeded" } });
+    expect(workers.flatMap(({ model }) => model.requests)).toHaveLength(2);
+  });
+
+  it("end a child that outlasts durationMs", async () => {
+    const slow = saying("slow", (_, { signal }) => untilAborted(signal));
+    const outcome = await (await launch(bossOf([slow], { limits: { durationMs: 30 } }))).run();
+    expect(outcome.error).toMatchObject({ code: "budget_exceeded", message: expect.stringContaining("durationMs") });
+  });
+
+  it("bound the depth of a flow that runs itself", async () => {
+    let depth = 0;
+    const deep = flow({
+      name: "deep",
+      run: (_, ctx) => ctx.step("count", () => depth++).then(() => ctx.run("again", "deep", "go")),
+    });
+    await expect(deep.run("go")).rejects.toThrow(/deep → deep.*depth=5/);
+    expect(depth).toBe(6);
+  });
+});
+
+describe("a handoff", () => {
+  const transfer = (name) => ({ calls: [{ name: `transfer_to_${name}` }] });
+
+  it("gives the whole conversation to another agent, with its own instructions and tools", async () => {
+    const pay = toolOf("pay", "write", () => "paid", { needsApproval: true });
+    const model = scriptedModel([calling("pay"), "refunded"]);
+    const billing = agent({ name: "billing", instructions: "Bill.", model, tools: [pay] });
+    const triage = agent({ name: "triage", model: scriptedModel(["hello", transfer("billing")]), handoffs: [billing] });
+    const store = memoryStore();
+    const { run, runtime } = await launch(triage, { store });
+    await run("hi", { session: "s" });
+    const paused = await run("refund", { session: "s" });
+    await runtime.close();
+    const after = await launch(triage, { store });
+    expect(await after.approve(paused)).toMatchObject({ output: "refunded", usage: { modelCalls: 3 } });
+    expect(transcript(model.requests[0].messages).slice(0, 4)).toEqual([
+      "system: Bill.",
+      "user: hi",
+      "assistant: hello",
+      "user: refund",
+    ]);
+    expect(model.requests[0].tools.map(({ name }) => name)).toEqual(["pay"]);
+    const events = await collect((await after.runtime.get(paused.runId)).events());
+    expect(events.filter(({ type }) => type === "run.handed")).toMatchObject([{ data: { agent: "billing" } }]);
+  });
+
+  it("is no way round the first agent's limits", async () => {
+    const triage = agent({
+      name: "triage",
+      model: scriptedModel([transfer("b")]),
+      handoffs: [endless("b")],
+      limits: { modelCalls: 3 },
+    });
+    expect(await (await launch(triage)).run()).toMatchObject({ status: "failed", usage: { modelCalls: 3 } });
+  });
+
+  it("can go to a flow", async () => {
+    const loud = flow({ name: "loud", run: (input) => input.toUpperCase() });
+    const triage = agent({ name: "triage", model: scriptedModel([transfer("loud")]), handoffs: [loud] });
+    expect((await triage.run("help")).output).toBe("HELP");
+  });
+});
+
+describe("the board", () => {
+  const board = builtins.board();
+  const writer = (name, input) =>
+    agent({ name, model: callingOnce(() => [{ name: "board_write", input }]), tools: [board] });
+
+  it("passes a large value by its key, unseen by the coordinator", async () => {
+    const value = "data ".repeat(3_000);
+    const reading = scriptedModel([
+      { calls: [{ name: "board_read", input: { key: "k" } }] },
+      (request) => `${resultsOf(request)[0].includes(value)}`,
+    ]);
+    const delegate = (name) => ({ calls: [{ name, input: { task: "k" } }] });
+    const model = scriptedModel([delegate("w"), delegate("r"), (request) => resultsOf(request)[0]]);
+    const workers = [writer("w", { key: "k", value }), agent({ name: "r", model: reading, tools: [board] })];
+    expect((await supervisor({ name: "boss", model, workers }).run("go")).output).toBe("true");
+    expect(JSON.stringify(model.requests)).not.toContain("data data");
+  });
+
+  it("lets one of two parallel writers win, and tells the other", async () => {
+    const { output } = await bossOf(["a", "b"].map((name) => writer(name, { key: "k", value: name }))).run("go");
+    expect(output.split(" | ").sort()).toEqual([
+      expect.stringMatching(/^Conflict: "k" is at version 1/),
+      'Stored "k" as version 1.',
+    ]);
+  });
+
+  it("is shared with a flow, across a pause, and with no other run", async () => {
+    const { run, runtime } = await launch(
+      flow({
+        name: "f",
+        async run(_, ctx) {
+          const empty = (await ctx.board.read("before", "k")) ?? null;
+          await ctx.run("child", writer("w", { key: "k", value: "one" }), "go");
+          await ctx.ask("q", "Go on?");
+          const entry = await ctx.board.read("after", "k");
+          const stale = await ctx.board.write("stale", "k", 2).catch(({ code }) => code);
+          return [empty, entry, stale, await ctx.board.write("fresh", "k", 2, { version: entry.version })];
+        },
+      }),
+    );
+    for (const _ of [1, 2]) {
+      const [{ id }] = (await run("go", { session: "s" })).interrupts;
+      const { output } = await (await runtime.answer(id, { type: "reply", value: "yes" })).outcome();
+      expect(output).toMatchObject([null, { value: "one", version: 1, by: "w" }, "conflict", 2]);
+    }
+  });
+});
+
+describe("at start", () => {
+  const model = scriptedModel([]);
+
+  it.each([
+    [
+      /a → b → c → a/,
+      [
+        { name: "a", workers: ["b"] },
+        { name: "b", handoffs: ["c"] },
+        { name: "c", workers: ["a"] },
+      ],
+    ],
+    [/cycle: a → a/, [{ name: "a", workers: ["a"] }]],
+    [/"a" needs an agent "bb".*a, b/, [{ name: "a", workers: ["bb"] }, { name: "b" }]],
+    [
+      /Two agents are named "w"/,
+      [
+        { name: "a", workers: [saying("w", "1")] },
+        { name: "b", workers: [saying("w", "2")] },
+      ],
+    ],
+  ])("a team is refused with %s", async (message, agents) => {
+    await expect(createRuntime({ agents: agents.map((one) => ({ model, ...one })) })).rejects.toThrow(message);
+  });
+
+  it("one worker may serve two supervisors", async () => {
+    const worker = saying("w", "ok");
+    const bosses = ["x", "y"].map((name) => bossOf([worker], { name }));
+    expect((await bossOf(bosses).run("go")).output).toBe("ok | ok");
+  });
+});
