@@ -29,7 +29,7 @@ export class Flows {
     for (const { parent } of [run, ...ancestorsOf(state, run)]) {
       const step = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
       const agent = step && this.of(parent.run)?.step(step)?.agents?.get(run.agent);
-      if (agent) return agent;
+      if (agent) return agent as AgentPlan;
     }
     return this.#context.agents.get(run.agent);
   }

@@ -1,5 +1,4 @@
 import type { Json, PreparedCall, Tool } from "@agent/contracts";
-import type { AgentPlan } from "../journal/manifest.ts";
 
 /** One step, as a flow's function asks for it. */
 export type Step = Pick<
@@ -13,8 +12,8 @@ export type Step = Pick<
   tool?: Tool;
   /** Set-up that it needs before it can run. Not called for a step that has ended. */
   load?(): Promise<void>;
-  /** The agents that it brings for its child and all below that, once it is loaded. */
-  agents?: ReadonlyMap<string, AgentPlan>;
+  /** The `AgentPlan`s that it brings for its child and all below that, once it is loaded. That type depends on this one. */
+  agents?: ReadonlyMap<string, object>;
 };
 
 /** All that a flow's function is given. The interface builds the public context on it. */
