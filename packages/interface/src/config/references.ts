@@ -4,6 +4,7 @@ import { builtins } from "../builtins/builtins.ts";
 import { isEvaluator } from "../evaluators/evaluate.ts";
 import { evaluators } from "../evaluators/evaluators.ts";
 import { guards } from "../guards/guards.ts";
+import { mcp } from "../mcp/mcp.ts";
 import { isTool, isToolSource } from "../options/agent-options.ts";
 import { isMiddleware } from "../options/guard-options.ts";
 import { importModule } from "./import-module.ts";
@@ -23,7 +24,7 @@ const kinds: Record<"tools" | "middleware" | "evaluators" | "improver", Kind> = 
     noun: "tool",
     example: "./tools.ts or ./tools.ts#refund",
     advice: "Export one made with tool()",
-    builtIn: builtins,
+    builtIn: { ...builtins, mcp },
     fits: (value) => isTool(value) || isToolSource(value),
   },
   middleware: {
@@ -55,6 +56,11 @@ export function isBuiltIn(name: string): boolean {
 
 /** Puts what its `tools`, `middleware` and the like name in the place of the names. */
 export async function withReferences(options: Record<string, unknown>, configPath: string): Promise<void> {
+  const misplaced = "agents" in options && ["mcpServers", "tools"].find((key) => key in options);
+  if (misplaced) {
+    const message = `${configPath}: ${misplaced} is an option of an agent. Move it under each agent that is to have them.`;
+    throw new BelayError("invalid_config", message);
+  }
   for (const [key, kind] of Object.entries(kinds)) {
     if (options[key] === undefined) continue;
     const found = new Set<unknown>();
@@ -86,6 +92,8 @@ async function imported(reference: unknown, kind: Kind, configPath: string): Pro
     const [first = "", ...others] = isRecord(reference) ? Object.keys(reference) : [String(reference)];
     if (Object.hasOwn(builtIn, first))
       throw refuse(`indent "${others[0]}" further, so that it is an option of ${first}.`);
+    const [home] = Object.entries(kinds).find(([, other]) => Object.hasOwn(other.builtIn, first)) ?? [];
+    if (home) throw refuse(`"${first}" is no ${noun}. Move it under ${home}.`);
     const known = Object.keys(builtIn).join(", ");
     throw refuse(
       `"${first}" is not known: name each ${noun} by its module, as in ${example}, or a built-in one: ${known}.`,
