@@ -78,7 +78,8 @@ export async function stdioLink(server: StdioServer, { baseDir, secrets, onStder
         void lose();
       });
       await once(child, "spawn").catch(({ code }: NodeJS.ErrnoException) => {
-        const problem = code === "ENOENT" ? "was not found; put its arguments in args" : `cannot be run (${code})`;
+        const remedy = /\s/.test(server.command) ? "put its arguments in args" : "install it, or give its full path";
+        const problem = code === "ENOENT" ? `was not found; ${remedy}` : `cannot be run (${code})`;
         throw new Error(`the command "${server.command}" ${problem}`);
       });
       child.stdin.on("error", lose);

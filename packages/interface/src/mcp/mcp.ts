@@ -56,7 +56,14 @@ type Foreign = (typeof foreign)[number];
 
 const text = z.preprocess(
   (value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value),
-  z.string().refine((value) => !value.includes("\0"), "this must not hold a null character."),
+  z
+    .string()
+    .refine((value) => !value.includes("\0"), "this must not hold a null character.")
+    // A server would otherwise be given the placeholder as its key.
+    .refine(
+      (value) => !/\$\{(env|input):/.test(value),
+      `this holds an editor's variable. Write \${NAME} in belay.yaml, or process.env.NAME in code.`,
+    ),
 );
 const headerValue = text.refine(
   (value) => /^[\t\x20-\x7e]*$/.test(value.trim()),
@@ -66,7 +73,7 @@ const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.
 
 const fields = z
   .strictObject({
-    command: z.string().min(1),
+    command: z.string().trim().min(1),
     args: z.array(text),
     env: z.record(z.string(), text.optional()),
     cwd: z.string().min(1),
@@ -114,7 +121,8 @@ function withoutForeign(entry: unknown): unknown {
   if (!isRecord(entry)) return entry;
   // One that is switched off may be of a kind that is not supported.
   if (flag.safeParse(entry.disabled).data) return { disabled: true };
-  const { transportType, ...rest } = entry;
+  // Programs that write these files give null for what is not set.
+  const { transportType, ...rest } = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
   for (const key of foreign) delete rest[key];
   return transportType === undefined ? rest : { type: transportType, ...rest };
 }
@@ -129,6 +137,23 @@ const serversSchema = z.record(
 
 /** What it gives is valid input again. */
 export const mcpServersSchema = serversSchema as z.ZodType<McpServers>;
+
+const byName = "give servers by name, as in { files: { command, args } }, or the path of a JSON file.";
+
+/** An agent's `mcpServers`. */
+export const mcpServersOption: z.ZodType<McpServers | string> = z
+  .unknown()
+  .superRefine((value, context) => {
+    if (!isRecord(value)) return;
+    const isServer = (one: Record<string, unknown>): boolean => typeof (one.command ?? one.url) === "string";
+    const [wrapper] = ["mcpServers", "servers"].filter((key) => {
+      const inner = value[key];
+      return isRecord(inner) && !isServer(inner) && Object.values(inner).filter(isRecord).some(isServer);
+    });
+    if (isServer(value)) context.addIssue(byName);
+    else if (wrapper) context.addIssue(`this is a whole file of servers. Give only what is under its "${wrapper}".`);
+  })
+  .pipe(z.union([z.string().min(1), mcpServersSchema], { error: byName }));
 
 /** An MCP server's tools, for an agent's `tools`. It checks the options and starts nothing. */
 export function mcp(options: McpOptions): ToolSource {

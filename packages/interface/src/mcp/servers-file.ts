@@ -13,9 +13,12 @@ export async function readServersFile(path: string): Promise<McpServers> {
   const text = readTextFile(path, "file of MCP servers");
   const errors: ParseError[] = [];
   const document: unknown = parse(text, errors, { allowTrailingComma: true });
-  if (errors[0]) {
+  if (errors[0] && text.trim() !== "") {
     const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw refuse(`, line ${line}: this is not valid JSON. Check its quotes, commas and backslashes.`);
+    const hint = text.trim().startsWith("```")
+      ? "Remove the ``` lines around it."
+      : "Check its quotes, commas and backslashes.";
+    throw refuse(`, line ${line}: this is not valid JSON. ${hint}`);
   }
   const servers = isRecord(document) && (document.mcpServers ?? document.servers);
   if (!isRecord(servers)) throw refuse(' has no servers. It needs { "mcpServers": { "name": { ... } } }.');

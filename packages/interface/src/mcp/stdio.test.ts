@@ -168,7 +168,8 @@ describe("the process", () => {
   });
 
   it.each([
-    [{ command: "./no-such-program" }, '"./no-such-program" was not found'],
+    [{ command: "./no-such-program" }, '"./no-such-program" was not found; install it'],
+    [{ command: "./no-such-program --stdio" }, "was not found; put its arguments in args"],
     [{ cwd: "no-such-folder" }, "no-such-folder, does not exist"],
     [{ args: ["-e", "process.stdin.resume()"], startTimeoutMs: 100 }, "not ready within 100 ms"],
   ])("says why %j does not start", async (change, message) => {

@@ -13,7 +13,7 @@ import type {
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { toolNames } from "../guards/permissions.ts";
-import { type McpServers, mcpServersSchema } from "../mcp/mcp.ts";
+import { type McpServers, mcpServersOption } from "../mcp/mcp.ts";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
@@ -159,7 +159,7 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     description: z.string().optional(),
     ...agentTuning,
     ...guardOptions,
-    mcpServers: z.union([z.string().min(1), mcpServersSchema]).optional(),
+    mcpServers: mcpServersOption.optional(),
     workers: z.array(memberSchema).optional(),
     handoffs: z.array(memberSchema).optional(),
     allowAfterUntrusted: toolNames.optional(),
