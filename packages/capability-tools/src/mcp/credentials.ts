@@ -1,3 +1,4 @@
+import { isRecord, parseJson } from "@agent/contracts";
 import type { HttpServer, StdioServer } from "./settings.ts";
 
 const credentialName =
@@ -11,9 +12,12 @@ export function credentialsOf(server: StdioServer | HttpServer): string[] {
     return [...inFields(Object.entries(server.headers)), ...inAddress(server.url), ...inPath(server.url)];
   }
   const { env, args } = server;
+  const fields = [...Object.entries(env), ...flagsIn(args)];
+  const values = [...fields.map(([, value]) => value), ...args];
+  const inner = values.flatMap(fieldsIn);
   return [
-    ...inFields([...Object.entries(env), ...flagsIn(args)]),
-    ...[...Object.values(env), ...args].flatMap(inAddress),
+    ...inFields([...fields, ...inner]),
+    ...[...values, ...inner.map(([, value]) => value)].flatMap((value) => [...inAddress(value), ...inBearer(value)]),
   ];
 }
 
@@ -39,6 +43,21 @@ function flagsIn(args: readonly string[]): [string, string][] {
     const value = joined ?? args[at + 1];
     return name && value && !value.startsWith("--") ? [[name, value]] : [];
   });
+}
+
+/** What one argument or variable holds: `NAME=value` for docker, `Name: value` for a bridge to HTTP, or JSON. */
+function fieldsIn(text: string): [string, string][] {
+  const [, name, value] = /^(\w[\w-]*)(?:=|:(?!\/\/) *)(.+)$/s.exec(text) ?? [];
+  if (name && value) return [[name, value]];
+  const json = parseJson(text);
+  return Object.entries(isRecord(json) ? json : {}).filter((field): field is [string, string] => {
+    return typeof field[1] === "string";
+  });
+}
+
+/** Whatever its variable is called. */
+function inBearer(text: string): string[] {
+  return /^\s*Bearer +(\S+)\s*$/i.exec(text)?.slice(1) ?? [];
 }
 
 function inAddress(text: string): string[] {
