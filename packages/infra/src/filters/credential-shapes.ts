@@ -4,14 +4,19 @@ import { patternFilter, startsOf } from "./pattern-filter.ts";
 
 // Stricter than the shapes for logs, because this changes what users read. Only a vendor's own prefix counts.
 
-/** A name such as sk-learn-style-estimators has no long run of letters and digits. */
-const random = String.raw`(?=[\w-]{0,200}?[A-Za-z0-9]{16})[\w-]{20,400}`;
+/** Sixteen characters in a row that are neither a word, as in sk-internationalization, nor an order's number or code. */
+const mixed = String.raw`(?![A-Za-z][a-z]{15}|[A-Z\d]{16}|[A-Za-z]\d{15}|\d{15}[A-Za-z])[A-Za-z\d]{16}`;
+const random = String.raw`(?=[\w-]{0,200}?${mixed})[\w-]{20,400}`;
 
 const tails: [prefixes: string[], tail: string][] = [
-  [["sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "gsk_", "xai-", "tvly-", "glpat-", "github_pat_"], random],
+  [["sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "gsk_", "xai-", "tvly-", "github_pat_"], random],
+  // Too short to be sure of such a run.
+  [["glpat-"], String.raw`[\w-]{20,400}`],
   [["xoxb-", "xoxp-", "xoxa-", "xapp-"], random],
   [["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "hf_", "npm_"], "[A-Za-z0-9]{30,400}"],
-  [["AKIA", "ASIA"], String.raw`[0-9A-Z]{16}(?![\w-])`],
+  [["AKIA"], String.raw`[0-9A-Z]{16}(?![A-Za-z\d-])`],
+  // Unlike ASIAPACIFICLOGISTICS or ASIA2024000000000017, these are in base 32.
+  [["ASIA"], String.raw`(?![A-Z]{16})[2-7A-Z]{16}(?![A-Za-z\d-])`],
   [["AIza"], String.raw`[\w-]{35,400}`],
   [["eyJ"], String.raw`[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,2000}`],
 ];
@@ -19,17 +24,22 @@ const prefixes = tails.flatMap(([some]) => some);
 const tokens = tails.map(([some, tail]) => `(?:${some.join("|")})${tail}`).join("|");
 
 const keyStart = "-----BEGIN ";
-const keyKind = "[A-Z ]{0,30}PRIVATE KEY-----";
-const privateKey = String.raw`${keyStart}${keyKind}(?:[\s\\]{1,40}[A-Za-z0-9+/=]{20,8000}){1,200}(?:[\s\\A-Za-z0-9+/=]{0,60}-----END ${keyKind})?`;
+const keyKind = "[A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
+/** Also in JSON text, in a Markdown quotation and between quoted strings. */
+const lineBreak = String.raw`(?:\\[rn]|\\(?![rn])|[\s>"]){1,40}`;
+const keyHeader = String.raw`${lineBreak}(?:Proc-Type|DEK-Info|Version|Comment): [ -\[\]-~]{1,200}(?=[\r\n\\])`;
+const privateKey = String.raw`${keyStart}${keyKind}(?:${keyHeader}){0,4}(?:${lineBreak}[A-Za-z0-9+/=]{20,8000}){1,200}(?:[\s\\>"A-Za-z0-9+/=]{0,60}-----END ${keyKind})?`;
 
-/** In JSON text, a line begins after the letter of its escape. */
-const boundary = String.raw`(?:(?<![\w-])|(?<=\\[nt]))`;
+const keySoFar = String.raw`(?:${keyHeader}){0,4}[-\s\\>"A-Za-z0-9+/=]{0,20000}(?::[ -~]{0,201})?`;
+
+/** In JSON text, a line begins after the letter of its escape. In Markdown, an underscore can open emphasis. */
+const boundary = String.raw`(?:(?<![\w-])|(?<=\\[nt]|(?<![\w-])__?))`;
 
 /** Replaces what can only be a credential, configured or not: a known vendor's key, a signed token, a private key. */
 export const credentialShapes: TextFilter = patternFilter({
   pattern: new RegExp(`${boundary}(?:${tokens})|${privateKey}`),
   unfinished: new RegExp(
-    String.raw`(?:${boundary}(?:(?:${prefixes.join("|")})[\w.-]{0,12100}|${startsOf(prefixes)})|${startsOf([keyStart])}|${keyStart}[-\s\\A-Za-z0-9+/=]{0,20000})$`,
+    String.raw`(?:${boundary}(?:(?:${prefixes.join("|")})[\w.-]{0,12100}|${startsOf(prefixes)})|${startsOf([keyStart])}|${keyStart}(?:[A-Z ]{0,48}-{0,4}|${keyKind}${keySoFar}))$`,
   ),
   replace: () => redacted,
 });

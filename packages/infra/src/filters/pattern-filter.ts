@@ -1,14 +1,14 @@
 import type { TextFilter } from "@agent/contracts";
 
 export type Rule = {
-  /** It may look back by up to two characters. */
+  /** It may look back by up to three characters. */
   pattern: RegExp;
   /** Matches, up to the end of the text, whatever more text could still make a match of, or unmake. */
   unfinished: RegExp;
   replace(match: string): string;
 };
 
-const lookBack = 2;
+const lookBack = 3;
 
 /** Its stream holds back only what `unfinished` matches, so ordinary text is not delayed. */
 export function patternFilter(rule: Rule): TextFilter {

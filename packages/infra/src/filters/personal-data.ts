@@ -3,9 +3,12 @@ import { chained, patternFilter, type Rule } from "./pattern-filter.ts";
 
 const local = String.raw`[\p{Script=Latin}\d_.%+-]`;
 const label = String.raw`[\p{Script=Latin}\d-]{1,63}`;
-/** Not within a longer number, or an id such as ORD-2024. */
-const [before, after] = [String.raw`(?<![\w+]|\w[-.])`, String.raw`(?!\w|[-.]\d)`];
-const numberSoFar = /[+(\d][\d ().-]{0,40}$/;
+/** For character classes. Models keep a number on one line with spaces and hyphens that do not break. */
+const [space, dash] = [String.raw` \u00a0\u2009\u202f`, String.raw`\-\u2010-\u2013`];
+/** Not within a longer number, or an id such as ORD-2024. An underscore by itself is Markdown's emphasis. */
+const before = String.raw`(?<![A-Za-z\d+]|[A-Za-z\d]_|\w[${dash}.])`;
+const after = String.raw`(?!_?[A-Za-z\d]|[${dash}.]\d)`;
+const numberSoFar = new RegExp(String.raw`[+(\d][\d${space}${dash}()._]{0,40}$`);
 
 const rules = {
   email: {
@@ -14,29 +17,34 @@ const rules = {
     replace: () => "[email]",
   },
   iban: {
-    pattern: /(?<!\w)[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?!\w)/,
-    unfinished: /(?<!\w)[A-Z](?:[A-Z](?:\d[A-Z\d ]{0,45})?)?$/,
+    pattern: new RegExp(
+      String.raw`(?<![A-Za-z\d])[A-Z]{2}\d{2}(?:[${space}]?[A-Z\d]{4}){2,7}(?:[${space}]?[A-Z\d]{1,3})?(?![A-Za-z\d])`,
+    ),
+    unfinished: new RegExp(String.raw`(?<![A-Za-z\d])[A-Z](?:[A-Z](?:\d[A-Z\d${space}]{0,45})?)?$`),
     replace(match) {
+      const plain = match.replace(/\s/g, " ");
       // A word after it, such as EUR, looks like one more group.
-      for (let end = match.length; end >= 15; end = match.lastIndexOf(" ", end - 1)) {
-        if (isIban(match.slice(0, end).replaceAll(" ", ""))) return `[iban]${match.slice(end)}`;
+      for (let end = match.length; end >= 15; end = plain.lastIndexOf(" ", end - 1)) {
+        if (isIban(plain.slice(0, end).replaceAll(" ", ""))) return `[iban]${match.slice(end)}`;
       }
       return match;
     },
   },
   card: {
-    pattern: new RegExp(String.raw`${before}(?:[2-6]\d{3}(?:[ -]?\d{4}){3}|3\d{3}[ -]?\d{6}[ -]?\d{4,5})${after}`),
+    pattern: new RegExp(
+      String.raw`${before}(?:[2-6]\d{3}(?:[${space}${dash}]?\d{4}){3}|3\d{3}[${space}${dash}]?\d{6}[${space}${dash}]?\d{4,5})${after}`,
+    ),
     unfinished: numberSoFar,
     replace: (match) => (passesLuhn(match.replace(/\D/g, "")) ? "[card]" : match),
   },
   ssn: {
-    pattern: new RegExp(String.raw`${before}(?!000|666|9)\d{3}-\d{2}-\d{4}${after}`),
+    pattern: new RegExp(String.raw`${before}(?!000|666|9)\d{3}[${dash}]\d{2}[${dash}]\d{4}${after}`),
     unfinished: numberSoFar,
     replace: () => "[ssn]",
   },
   phone: {
     pattern: new RegExp(
-      String.raw`${before}(?:\+[1-9](?:[ .()-]{0,2}\d){7,14}|(?:1[ .-])?(?:\([2-9]\d{2}\) ?|[2-9]\d{2}[ .-])\d{3}[ .-]\d{4})${after}`,
+      String.raw`${before}(?:\+[1-9](?:[${space}${dash}.()]{0,2}\d){7,14}|(?:1[${space}${dash}.])?(?:\([2-9]\d{2}\)[${space}]?|[2-9]\d{2}[${space}${dash}.])\d{3}[${space}${dash}.]\d{4})${after}`,
     ),
     unfinished: numberSoFar,
     replace: () => "[phone]",

@@ -3,7 +3,10 @@ import { escapeRegExp, patternFilter } from "./pattern-filter.ts";
 
 /** A letter or digit of a script that puts spaces between its words. */
 const letter = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])[\p{L}\p{N}]`;
-const gap = String.raw`\s{1,4}`;
+/** Any number of these can stand between words, and soft hyphens within them. */
+const blank = String.raw`\s\u00ad`;
+/** People, their keyboards and models each write these in their own way. */
+const alike = [/['‘’ʼ]/, /["“”]/, /[-\u2010-\u2013]/];
 
 export type WordList = {
   find(text: string): string | undefined;
@@ -13,14 +16,10 @@ export type WordList = {
 
 /** Whole words and phrases, in any letter case. */
 export function wordList(words: readonly string[]): WordList {
-  const sources = words.map((word) => {
-    const source = word.trim().split(/\s+/).map(escapeRegExp).join(gap);
-    const start = new RegExp(`^${letter}`, "u").test(word.trim()) ? `(?<!${letter})` : "";
-    return `${start}${source}${new RegExp(`${letter}$`, "u").test(word.trim()) ? `(?!${letter})` : ""}`;
-  });
-  const pattern = new RegExp(sources.join("|"), "iu");
-  const longest = Math.max(...words.map((word) => word.trim().replace(/\s+/g, "    ").length));
-  const unfinished = new RegExp(`[^]{1,${longest + 1}}$`, "u");
+  const forms = [...new Set(words.flatMap((word) => ["NFC", "NFD"].map((form) => word.trim().normalize(form))))];
+  const pattern = new RegExp(forms.map(sourceOf).join("|"), "iu");
+  const longest = Math.max(...forms.map((word) => word.replace(/\s/g, "").length));
+  const unfinished = new RegExp(`(?:[^${blank}][${blank}]*){1,${longest + 1}}$`, "u");
   return {
     find: (text) => pattern.exec(text)?.[0],
     stream(emit) {
@@ -32,4 +31,16 @@ export function wordList(words: readonly string[]): WordList {
       return patternFilter({ pattern, unfinished, replace }).stream((text) => isFound || emit(text));
     },
   };
+}
+
+function sourceOf(phrase: string): string {
+  const anyForm = (character: string): string =>
+    alike.find((kind) => kind.test(character))?.source ?? escapeRegExp(character);
+  const source = phrase
+    .split(/\s+/)
+    .map((word) => [...word].map(anyForm).join(String.raw`\u00ad?`))
+    .join(String.raw`\s+`);
+  const start = new RegExp(`^${letter}`, "u").test(phrase) ? String.raw`(?<!${letter}\u00ad?)` : "";
+  const end = new RegExp(String.raw`${letter}\p{M}*$`, "u").test(phrase) ? String.raw`(?!\u00ad?${letter})` : "";
+  return `${start}${source}${end}`;
 }
