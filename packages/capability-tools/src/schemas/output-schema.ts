@@ -32,10 +32,10 @@ export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSche
       const isBoxed = isWrapped && isRecord(answer) && Object.keys(answer).join() === "value";
       checked = await validate(readValue(isBoxed ? (answer.value as Json) : answer, own, respelled));
     } catch (error) {
-      return {
-        ok: false,
-        problems: [`${error instanceof SyntaxError ? "it is not valid JSON: " : ""}${messageOf(error)}`],
-      };
+      if (!(error instanceof SyntaxError)) return { ok: false, problems: [messageOf(error)] };
+      // The parser quotes the text, which would bring back what a guard removes from the reply.
+      const why = error.message.replace(/(^|, )(\.\.\.)?".*"(\.\.\.)? is not valid JSON$/s, "");
+      return { ok: false, problems: [`it is not valid JSON${why && `: ${why}`}`] };
     }
     if (!checked.ok) return { ok: false, problems: checked.problems.slice(0, mostProblems) };
     if (checked.value !== undefined && isJson(checked.value)) return checked;

@@ -97,6 +97,25 @@ it("replaces personal data across deltas, in reasoning and in a typed answer, bu
   expect(send.mock.calls[0][0]).toEqual({ to: "ana@example.org" });
 });
 
+it("keeps what it removed from an unusable reply out of the correction too", async () => {
+  const key = `ghp_${"a1B2".repeat(9)}`;
+  const options = { middleware: [guards.personalData()], output: z.strictObject({ n: z.int() }) };
+  const { run, store } = await setUp(["It is ana@example.org", `{"n":1,"${key}":1}`, '{"n":1}'], options);
+  const { output, session } = await run();
+  const stored = (await store.read(session, 0)).join();
+  expect(output).toEqual({ n: 1 });
+  expect(stored).toContain("it is not valid JSON: Unexpected token 'I'");
+  expect(stored).not.toMatch(/ana@|ghp_/);
+});
+
+it("says what is wrong with a check that returns an object", async () => {
+  const { run } = await setUp([], { middleware: [guards.injection({ check: () => ({ flagged: false }) })] });
+  expect((await run()).error).toMatchObject({
+    code: "guard_failed",
+    message: expect.stringContaining("its check must return a reason as text"),
+  });
+});
+
 describe("moderation", () => {
   it("by words streams clean text, and never shows a listed word", async () => {
     const middleware = [guards.moderation({ words: ["heck"] })];

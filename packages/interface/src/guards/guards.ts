@@ -128,6 +128,9 @@ function screened(how: Screening, criterion: string, make: (verdictOn: VerdictOn
     make(async (text, context) => {
       for (const one of text.trim() === "" ? [] : checks) {
         const objection = await one?.(text, context);
+        // An object such as { flagged: false } would block every text, and give no reason.
+        if (objection && typeof objection === "object")
+          throw new Error("its check must return a reason as text, true, false or nothing");
         if (objection) return { type: action, reason: typeof objection === "string" ? objection : "" };
       }
       return undefined;

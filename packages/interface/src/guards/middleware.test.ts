@@ -250,6 +250,17 @@ it("reads a replaced answer against the output schema", async () => {
   expect((await (await setUp(['{"n":1}'], options("two"))).run()).error.code).toBe("guard_failed");
 });
 
+it("lets onOutput change the kind of a typed answer only if the schema allows that", async () => {
+  const answer = z.object({ n: z.int() });
+  const outcome = async (output, value) =>
+    (await setUp(['{"n":1}'], { output, middleware: [{ onOutput: () => replace(value) }] })).run();
+  expect((await outcome(answer, "Sorry.")).error).toMatchObject({
+    code: "guard_failed",
+    message: expect.stringContaining("does not fit the schema"),
+  });
+  expect(await outcome(answer.nullable(), null)).toMatchObject({ status: "done", output: null });
+});
+
 it("streams when told that it may, and retracts what a replacement outdates", async () => {
   const { start } = await setUp(["one two"], { middleware: [{ stream: true, onOutput: () => replace("three") }] });
   const events = await collect((await start()).events());

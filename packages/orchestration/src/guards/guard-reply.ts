@@ -35,9 +35,13 @@ export async function guardReply(guarding: Guarding, reply: Reply, schema?: Outp
 
   const answer = await pass(guarding, "onOutput", seen.state, {
     view: ({ value, content }) => (schema ? value : textOf(content).trim()),
-    replace(current, value) {
+    async replace(current, value) {
       if (!schema && (typeof value !== "string" || value.trim() === ""))
         throw new Error("its replacement must be text, since the agent has no output schema");
+      // The schema reads what a model writes, not what it makes of that, and a redacted field may break a format.
+      // So it is asked only about a value of another kind, such as an apology in the place of an object.
+      const read = kindOf(value) === kindOf(current.value) ? undefined : await schema?.read(JSON.stringify(value));
+      if (read?.ok === false) throw new Error(`its replacement does not fit the schema: ${read.problems.join("; ")}`);
       return { ...withView(current, { text: outputText(value) }), value: schema && (value as Json) };
     },
   });
@@ -45,9 +49,14 @@ export async function guardReply(guarding: Guarding, reply: Reply, schema?: Outp
   return { ...answer, changed: seen.changed || answer.changed, asks };
 }
 
+function kindOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
 export function filtered(reply: Reply, { clean }: TextFilter): Reply {
   const { text, reasoning } = viewOf(reply);
   const next = withView(reply, { text: clean(text), reasoning: clean(reasoning) });
+  if (reply.problem) return { ...next, problem: { ...reply.problem, message: clean(reply.problem.message) } };
   return reply.value === undefined ? next : { ...next, value: mapStrings(reply.value, clean) };
 }
 
