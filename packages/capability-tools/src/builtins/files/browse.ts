@@ -56,9 +56,12 @@ export async function searchFiles(start: Place, query: string, signal: AbortSign
   const matches: string[] = [];
   const pending = (await entriesOf(start)).reverse();
   let [files, bytes, unread] = [0, 0, 0];
+  const nothing = /[*|]/.test(query)
+    ? "No match. The query is plain text, so * and | stand for themselves."
+    : "No match.";
   const report = (stop?: string): string =>
     [
-      matches.slice(0, mostMatches).join("\n") || "No match.",
+      matches.slice(0, mostMatches).join("\n") || nothing,
       ...(unread > 0 ? [`[Not searched: ${unread} binary, unreadable or over 10 MB.]`] : []),
       ...(stop ? [`[Stopped ${stop}. Narrow the path or the query.]`] : []),
     ].join("\n");

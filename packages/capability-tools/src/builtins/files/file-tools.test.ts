@@ -199,3 +199,14 @@ describe("writing", () => {
     expect([await wrote("x"), fs.readdirSync(at("."))]).toEqual([{ happened: true }, ["a"]]);
   });
 });
+
+it("makes no file of a path that names a folder", async () => {
+  const { at, write } = await setUp();
+  await expect(write({ path: "notes/", content: "" })).rejects.toMatchObject(refusal("names a folder"));
+  expect(fs.readdirSync(at("."))).toEqual([]);
+});
+
+it("does not let a pattern that finds nothing pass for an empty folder", async () => {
+  const { search } = await setUp({ "a.txt": "" });
+  expect(await search({ query: "*.txt" })).toContain("No match. The query is plain text");
+});

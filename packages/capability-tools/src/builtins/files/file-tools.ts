@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Host, Reconciliation, Tool, ToolContext } from "@agent/contracts";
+import { type Host, type Reconciliation, type Tool, type ToolContext, ToolError } from "@agent/contracts";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { listFolder, searchFiles } from "./browse.ts";
@@ -111,6 +111,9 @@ function writingTools(root: Root): Tool[] {
         "Create a UTF-8 text file, or replace all of one. Missing folders are made. To change part of a file, use edit_file instead.",
       input: z.object({ path: filePath, content: z.string().describe("The whole file.") }),
       async execute({ path, content }, context) {
+        // Resolving the path would drop the slash, and put a file where the model wants a folder.
+        if (path.endsWith("/"))
+          throw new ToolError(`"${path}" names a folder. Name a file in it, and the folder is made.`);
         const bytes = Buffer.from(content);
         return `Wrote ${bytes.length} bytes to ${await change(path, context, () => bytes)}.`;
       },
