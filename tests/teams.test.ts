@@ -81,6 +81,7 @@ it.each([
     "cycle: a → b → a",
   ],
   ["{ a: { pattern: pipelin } }", 'no pattern "pipelin". The patterns are: supervisor, pipeline'],
+  ["{ a: { peers: [b, c] } }", 'an agent with "peers" needs a "pattern"'],
   ["{ a: { pattern: pipeline, agents: [b] } }", '"a" needs an agent "b"'],
 ])("refuses the team %s", async (agents, message) => {
   const { belay } = await team(`agents: ${agents}`);

@@ -15,14 +15,15 @@ const patterns: Record<string, (options: never) => unknown> = {
 
 /** An entry of `agents` that names a `pattern` is that function's options. Any other is left as it is. */
 export function withPattern(entry: unknown, configPath: string): unknown {
-  if (!isRecord(entry) || entry.pattern === undefined) return entry;
+  if (!isRecord(entry)) return entry;
   const { pattern, ...options } = entry;
+  const teamOption = ["agents", "peers", "evaluators"].find((key) => key in entry);
+  if (pattern === undefined && teamOption === undefined) return entry;
   try {
     if (Object.hasOwn(patterns, String(pattern))) return patterns[String(pattern)]?.(options as never);
-    throw new BelayError(
-      "invalid_config",
-      `there is no pattern "${pattern}". The patterns are: ${Object.keys(patterns).join(", ")}.`,
-    );
+    const fault =
+      pattern === undefined ? `an agent with "${teamOption}" needs a "pattern"` : `there is no pattern "${pattern}"`;
+    throw new BelayError("invalid_config", `${fault}. The patterns are: ${Object.keys(patterns).join(", ")}.`);
   } catch (cause) {
     throw isBelayError(cause) ? new BelayError(cause.code, `${configPath}: ${cause.message}`, { cause }) : cause;
   }

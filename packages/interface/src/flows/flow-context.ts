@@ -139,7 +139,7 @@ export function flowContext(
     const agents = new Map<string, AgentPlan>();
     return reach({
       name,
-      input: { task },
+      input: task === null ? {} : { task },
       action,
       signature: [how.forward ? "forward" : "run", target, task],
       agents,

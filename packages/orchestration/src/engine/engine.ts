@@ -50,7 +50,7 @@ import { startSweeping } from "./sweeper.ts";
 export type Concurrency = { sessions: number; tools: number; models: number; providers: Record<string, number> };
 
 export type EngineOptions = {
-  /** By name. A flow adds those that it runs, as it comes to them. */
+  /** By name. */
   agents: ReadonlyMap<string, AgentPlan>;
   store: Store;
   executor: Executor;
