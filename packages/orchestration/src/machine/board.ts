@@ -29,7 +29,7 @@ export function boardEvents(state: SessionState, run: Run, call: Call, verb: "re
   const answer = (words: string, json: Json): NewEvent => {
     const result: CallResult = { content: [textPart(run.flow ? JSON.stringify(json) : words)], isError: false };
     // Any run of the tree may have put an outsider's text there.
-    const isMarked = verb !== "write" && !run.flow && state.untrusted !== undefined;
+    const isMarked = verb !== "write" && state.untrusted !== undefined;
     return finishing(run, call, isMarked ? { ...result, untrusted: true } : result);
   };
   const refuse = (code: string, message: string): NewEvent[] => [finishing(run, call, { ...failure(message), code })];

@@ -61,7 +61,8 @@ export function forDelegated(state: SessionState, run: Run, call: Call): Command
   if (!hasEnded(child.phase)) return undefined;
   if (child.suspended) return record({ type: "run.resumed", run: child.id });
   const result = resultOf(child, run);
-  const isMarked = !run.flow && child.conversation?.holdsUntrusted;
+  // A flow is given the bare text, and carries the mark on to its own result.
+  const isMarked = child.conversation?.holdsUntrusted;
   return record(finishing(run, call, isMarked ? { ...result, untrusted: true } : result, child.activeMs));
 }
 
