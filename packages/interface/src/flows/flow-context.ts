@@ -55,7 +55,7 @@ export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "data">
     agent: Member<Output>,
     options?: { note?: string; limits?: Limits },
   ): Promise<Output>;
-  /** Pauses for a person's reply. */
+  /** Pauses for a person's reply, and asks again if a zod refinement refuses it. */
   ask<Reply = string>(
     name: string,
     question: string,
@@ -214,18 +214,23 @@ export function flowContext(
       const message = valid(name, z.string().trim().min(1), text);
       const { schema, timeoutMs } = valid(name, askOptions, options);
       const own = schema && schemaOf(name, schema);
-      // The reply fits the JSON Schema. A zod schema may still transform it, or refuse it.
-      const read = async (reply: unknown): Promise<unknown> => {
-        const checked = await own?.validate(reply as Json);
-        if (checked?.ok === false)
-          throw new BelayError("invalid_input", `The reply to "${name}" does not fit: ${checked.problems.join("; ")}.`);
-        return checked ? checked.value : reply;
+      const put = (tries: number, wording: string): Promise<never> => {
+        // The reply fits the JSON Schema. A zod schema may still transform it, or refuse it once it is stored for good.
+        const read = async (reply: unknown): Promise<unknown> => {
+          const checked = await own?.validate(reply as Json);
+          if (checked?.ok !== false) return checked ? checked.value : reply;
+          return put(tries + 1, `${message}\nThe last reply did not fit: ${checked.problems.join("; ")}`);
+        };
+        const step = {
+          name: tries === 1 ? name : `${name.slice(0, 180)} (try ${tries})`,
+          question: { message: wording, schema: own?.inputSchema, timeoutMs },
+        };
+        return reach(
+          { ...step, signature: ["ask", message], input: {}, load: own?.load },
+          schema && "~standard" in schema ? read : undefined,
+        );
       };
-      const question = { message, schema: own?.inputSchema, timeoutMs };
-      return reach(
-        { name, signature: ["ask", message], input: {}, question, load: own?.load },
-        schema && "~standard" in schema ? read : undefined,
-      );
+      return put(1, message);
     },
     sleep(name, length) {
       const ms = Math.max(0, valid(name, z.number(), length));

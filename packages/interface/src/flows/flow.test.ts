@@ -165,6 +165,14 @@ describe("a pause", () => {
     expect(seen).toEqual(["finally"]);
   });
 
+  it("asks again after a reply that only the schema's own code refuses", async () => {
+    const schema = z.number().refine((n) => n % 2 === 0, "it must be even");
+    const { run, runtime } = await launch(flowOf((_, ctx) => ctx.ask("n", "How many?", { schema })));
+    const again = await reply(runtime, await reply(runtime, await run(), 3), 5);
+    expect(again.interrupts).toMatchObject([{ message: "How many?\nThe last reply did not fit: it must be even" }]);
+    expect(await reply(runtime, again, 4)).toMatchObject({ status: "done", output: 4 });
+  });
+
   it("replays a race as it went", async () => {
     const slow = gate();
     const { run, runtime } = await launch(
