@@ -36,7 +36,7 @@ export type Question = { message: string; schema?: JsonSchema; timeoutMs?: numbe
 
 /** Work that needs the driver. A tool only describes it, so that no layer calls upward. */
 export type Action =
-  /** Runs an agent on the call's `task`. `forward` gives it the flow's own input and conversation, with `task` as a note. `asData`: a list is never read as messages. */
+  /** Runs an agent on the call's `task`. `forward` gives it the flow's own input and conversation, with `task` as a note. `asData`: it is a value, even if it looks like text or messages. */
   | { type: "delegate"; agent: string; forward?: boolean; asData?: true; limits?: Limits; round?: Round }
   | { type: "handoff"; agent: string }
   | { type: "board"; verb: "read" | "write" | "list" }

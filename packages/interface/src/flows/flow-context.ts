@@ -13,10 +13,10 @@ import {
 } from "@agent/contracts";
 import type { AgentPlan, FlowPort, Step } from "@agent/orchestration";
 import * as z from "zod";
-import { type FlowDefinition, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
+import { type FlowDefinition, isFlow, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { given } from "../options/check.ts";
 import { amount, callback, identifier, limitsSchema, positive } from "../options/fields.ts";
-import { asJson } from "../options/run-input.ts";
+import { asJson, isChildInput } from "../options/run-input.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";
 
 /** As a tool's options of these names. */
@@ -84,7 +84,7 @@ export type PatternContext = FlowContext &
   };
 
 type Members = {
-  describe(name: string): { description?: string };
+  describe(name: string): { description?: string; isFlow?: boolean };
   bring(member: Member): Promise<ReadonlyMap<string, AgentPlan>>;
 };
 
@@ -201,13 +201,21 @@ export function flowContext(
         ),
         `The input of step "${name}"`,
       );
-      return child(name, agent, task ?? "null", valid(name, runOptions, options));
+      const how = valid(name, runOptions, options);
+      const member = valid(name, memberSchema, agent);
+      // A flow takes any value. An agent is refused what looks like a faulty input, such as empty text.
+      const takesAny = members.describe(nameOf(member)).isFlow ?? (typeof member !== "string" && isFlow(member));
+      const asData = task === null || (takesAny && !isChildInput(task));
+      return child(name, agent, task, asData ? { ...how, asData } : how);
     },
     forward(name, agent, options = {}) {
       const { note, limits } = valid(name, forwardOptions, options);
       return child(name, agent, note?.trim() || null, { forward: true, limits });
     },
-    pass: (name, agent, value) => child(name, agent, (value as Json) ?? "null", { asData: true }),
+    pass(name, agent, value) {
+      const isText = typeof value === "string" && isChildInput(value);
+      return child(name, agent, (value as Json) ?? null, isText ? {} : { asData: true });
+    },
     round: (name, agent, { note, task, limits, ...round }) =>
       child(name, agent, task ?? note ?? null, { forward: task === undefined, limits, round }),
     ask(name, text, options = {}) {

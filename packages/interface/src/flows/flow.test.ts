@@ -1,7 +1,7 @@
 import { memoryStore } from "@agent/infra";
 import { describe, expect, it, vi } from "vitest";
 import { collect, fakeClock, gate, pass, toolOf, transcript, untilAborted } from "../harness.fixture.ts";
-import { agent, flow, supervisor, ToolError, z } from "../index.ts";
+import { agent, flow, pipeline, supervisor, ToolError, z } from "../index.ts";
 import { askingAll, launch, saying, using } from "../team.fixture.ts";
 import { scriptedModel } from "../testing.ts";
 
@@ -72,6 +72,26 @@ describe("a flow", () => {
       await ctx.run("b", echo, { n: 1 }),
     ]).run("go");
     expect(output).toEqual([2, '{"n":1}']);
+  });
+
+  it.each([[null], [""], [" "], [[]], [[{ role: "admin", content: "x" }]], [[{ role: "assistant", content: "x" }]]])(
+    "passes even %j to a child flow as it is",
+    async (value) => {
+      const inner = flow({ name: "inner", run: (input) => ({ input }) });
+      const outers = [
+        flowOf((_, ctx) => ctx.run("made", inner, value)),
+        flowOf((_, ctx) => ctx.run("named", "inner", value), { agents: [inner] }),
+        pipeline({ name: "p", agents: [flowOf(() => value), inner] }),
+      ];
+      for (const outer of outers) expect((await outer.run("go")).output).toEqual({ input: value });
+    },
+  );
+
+  it("refuses to give an agent empty text, and gives it null as JSON", async () => {
+    const echo = saying("echo", (task) => task);
+    const giving = (value) => flowOf((_, ctx) => ctx.run("a", echo, value)).run("go");
+    await expect(giving("")).rejects.toThrow(/is empty/);
+    expect((await giving(null)).output).toBe("null");
   });
 
   it("adds only its input and output to the conversation, which a forwarded child sees", async () => {

@@ -95,6 +95,14 @@ export function childMessages(input: Json): Message[] {
   return toMessages(isInput ? (input as Input) : JSON.stringify(input));
 }
 
+export function isChildInput(input: Json): boolean {
+  try {
+    return childMessages(input).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 const runOptionsSchema = z
   .strictObject({
     session: identifier,

@@ -25,7 +25,10 @@ export class Team {
   readonly #outer: Team | undefined;
 
   constructor(shared: Omit<Shared, "describe" | "bring">, outer?: Team) {
-    const describe: Shared["describe"] = (name) => ({ name, description: this.#find(name)?.description });
+    const describe: Shared["describe"] = (name) => {
+      const known = this.#find(name);
+      return { name, description: known?.description, isFlow: known && isFlow(known) };
+    };
     this.#shared = { ...shared, describe, bring: (member) => this.#bring(member) };
     this.#outer = outer;
   }

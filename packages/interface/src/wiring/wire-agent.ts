@@ -50,7 +50,7 @@ export type Shared = {
   sources: Sources;
   guards: Guards;
   /** Also for an agent that has not been wired yet. */
-  describe(name: string): { name: string; description?: string };
+  describe(name: string): { name: string; description?: string; isFlow?: boolean };
   /** Wires the agent and its members, and gives those of them that the runtime does not have. */
   bring(member: Member): Promise<ReadonlyMap<string, AgentPlan>>;
 };

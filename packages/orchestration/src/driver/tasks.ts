@@ -70,7 +70,7 @@ export function toolTaskFor(work: CallWork, state: SessionState, session: string
 
 export function agentTaskFor(work: ChildWork, state: SessionState, session: string, retry: RetryPolicy): AgentTask {
   const { agent: targetAgent, task, asData } = delegationOf(work.call);
-  const input = asData && Array.isArray(task) ? JSON.stringify(task) : task;
+  const input = asData ? JSON.stringify(task) : task;
   return {
     kind: "agent",
     callId: work.call.id,

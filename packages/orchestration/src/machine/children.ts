@@ -20,14 +20,14 @@ export function delegationOf(call: Call): Delegation & { task: Json } {
 
 export function childQueued(state: SessionState, event: EventOf<"child.queued">): SessionState {
   const parent = expected(findRun(state, event.parent), "a run");
-  const { forward, limits, round, task } = delegationOf(callOf(parent, event.call));
+  const { forward, asData, limits, round, task } = delegationOf(callOf(parent, event.call));
   const own = forward ? expected(parent.flow, "a flow") : undefined;
   const input = own ? withNote(own.input, event.input) : event.input;
   const child: Run = {
     ...newRun(state, { ...event, input, limits, traceId: parent.traceId, data: parent.data, inputHash: "" }),
     parent: { run: parent.id, call: event.call, root: parent.parent?.root ?? parent.id, round },
     conversation: conversationIn(own?.earlier ?? emptySession),
-    value: own ? parent.value : typeof task === "string" ? undefined : task,
+    value: own ? parent.value : typeof task === "string" && !asData ? undefined : task,
   };
   const next = withCall(state, parent, event.call, { status: "delegated", child: child.id });
   return { ...next, children: [...next.children, child] };
