@@ -18,6 +18,7 @@ import { given } from "../options/check.ts";
 import { amount, callback, identifier, limitsSchema, positive } from "../options/fields.ts";
 import { asJson, isChildInput } from "../options/run-input.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";
+import type { Stored } from "./stored.ts";
 
 /** As a tool's options of these names. */
 export type StepOptions = {
@@ -41,7 +42,7 @@ export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "data">
     name: string,
     work: (context: ToolContext) => Value | Promise<Value>,
     options?: StepOptions,
-  ): Promise<Value>;
+  ): Promise<Stored<Value>>;
   /** Runs a child on this input alone, and gives its output. An agent reads a value as JSON, and a flow gets it as it is. */
   run<Output = string>(
     name: string,

@@ -54,6 +54,18 @@ describe("a flow", () => {
     ]);
   });
 
+  it.each([
+    ["it has no JSON form (Response)", () => new Response("x")],
+    ['"late" has no JSON form (Promise)', () => ({ late: Promise.resolve(1) })],
+    ['"0" has no JSON form (Error)', () => [new Error("x")]],
+    ["it has no JSON form (symbol)", () => Symbol("x")],
+    ["it has no JSON form (Map)", () => new Map()],
+    ["it has no JSON form (NaN)", () => Number.NaN],
+  ])("refuses a value that JSON would lose: %s", async (message, make) => {
+    await expect(flowOf((_, ctx) => ctx.step("s", make, read)).run("go")).rejects.toThrow(message);
+    await expect(flowOf(make).run("go")).rejects.toThrow(message);
+  });
+
   it("keeps a large value whole", async () => {
     const big = "x".repeat(200_000);
     const echo = saying("echo", big);

@@ -6,6 +6,7 @@ import { check } from "../options/check.ts";
 import { callback, identifier } from "../options/fields.ts";
 import { guardOptions } from "../options/guard-options.ts";
 import type { FlowContext, PatternContext } from "./flow-context.ts";
+import type { Stored } from "./stored.ts";
 
 /** It can stand wherever an agent can. */
 export type Flow<Output = string> = Readonly<FlowDefinition<Output>> & Runnable<Output>;
@@ -33,7 +34,7 @@ export type FlowOptions<Input, Output> = FlowBasics & {
 };
 
 /** Defines a flow: plain async code whose steps are journalled. */
-export function flow<Input = string, Output = string>(options: FlowOptions<Input, Output>): Flow<Output> {
+export function flow<Input = string, Output = string>(options: FlowOptions<Input, Output>): Flow<Stored<Output>> {
   const schema = z.strictObject({
     ...flowBasics,
     run: callback<FlowDefinition["body"]>(),
