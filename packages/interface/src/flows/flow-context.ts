@@ -110,14 +110,15 @@ export function flowContext(
   { name: flow, approvalTimeoutMs }: FlowDefinition,
   members: Members,
 ): PatternContext {
+  const named = (name: string): string => given(identifier, name, `A step's name, its first argument, in flow "${flow}"`);
   const valid = <T>(name: string, schema: z.ZodType<T>, value: unknown): T =>
-    given(schema, value, `Step "${name}" of flow "${flow}"`);
+    given(schema, value, `Step "${named(name)}" of flow "${flow}"`);
 
   function reach<Value>(
     step: Omit<Step, "effect" | "timeoutMs"> & Partial<Step>,
     read = (value: unknown) => value,
   ): Promise<Value> {
-    given(identifier, step.name, `A step's name in flow "${flow}"`);
+    named(step.name);
     if (isInStepOf(port))
       throw new BelayError(
         "invalid_input",

@@ -340,6 +340,14 @@ describe("a failure", () => {
     await expect(flowOf(body).run("go")).rejects.toMatchObject({ code });
   });
 
+  it.each([
+    ["step", (ctx) => ctx.step(() => 1)],
+    ["run", (ctx) => ctx.run(saying("a", "x"), "go")],
+    ["sleep", (ctx) => ctx.sleep(5)],
+  ])("says that the name comes first, when %s is given none", async (_, use) => {
+    await expect(flowOf((_, ctx) => use(ctx)).run("go")).rejects.toThrow(/name, its first argument, in flow "f"/);
+  });
+
   it("names a step that is inside another", async () => {
     const nested = flowOf((_, ctx) => ctx.step("outer", () => ctx.step("inner", () => 1), read));
     await expect(nested.run("go")).rejects.toThrow(/"inner" is inside another step/);

@@ -57,7 +57,7 @@ const causes = {
   crash: "was cut off when its process stopped",
   timeout: "timed out",
   failure: "failed in a way that does not show whether it ran",
-  repeated: "failed earlier, and the model wants to try it again",
+  repeated: "failed earlier, and is about to be tried again",
 };
 
 export function askAbout({ run, call, tool, input, reason = "failure", obstacle, interrupt: id }: Doubt): Ask {
