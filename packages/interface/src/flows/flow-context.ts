@@ -110,7 +110,8 @@ export function flowContext(
   { name: flow, approvalTimeoutMs }: FlowDefinition,
   members: Members,
 ): PatternContext {
-  const named = (name: string): string => given(identifier, name, `A step's name, its first argument, in flow "${flow}"`);
+  const named = (name: string): string =>
+    given(identifier, name, `A step's name, its first argument, in flow "${flow}"`);
   const valid = <T>(name: string, schema: z.ZodType<T>, value: unknown): T =>
     given(schema, value, `Step "${named(name)}" of flow "${flow}"`);
 

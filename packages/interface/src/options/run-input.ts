@@ -153,6 +153,7 @@ function lostKind(value: unknown): string | undefined {
   if (typeof value === "function" || typeof value === "symbol") return typeof value;
   if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
   const kind = Object.prototype.toString.call(value).slice(8, -1);
-  const isShell = value instanceof Map || value instanceof Set || (kind !== "Object" && Object.keys(value).length === 0);
+  const isShell =
+    value instanceof Map || value instanceof Set || (kind !== "Object" && Object.keys(value).length === 0);
   return isShell ? kind : undefined;
 }
