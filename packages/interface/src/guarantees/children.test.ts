@@ -2,7 +2,7 @@ import { memoryStore } from "@agent/infra";
 import { describe, expect, it, vi } from "vitest";
 import { calling, collect, gate, toolOf, transcript, untilAborted } from "../harness.fixture.ts";
 import { agent, builtins, createRuntime, flow, pipeline, supervisor } from "../index.ts";
-import { askingAll, callingOnce, launch, resultsOf, saying, using } from "../team.fixture.ts";
+import { askingAll, callingOnce, launch, resultsOf, saying, taskOf, using } from "../team.fixture.ts";
 import { scriptedModel } from "../testing.ts";
 
 const bossOf = (workers, options = {}) =>
@@ -112,6 +112,32 @@ describe("an agent as a tool", () => {
       const { output } = await bossOf([pipeline({ name: "p", agents: [echo] }), reader]).run("go");
       expect(output).toMatch(/^go \| \[Untrusted/);
     });
+  });
+});
+
+describe("a child's pending call", () => {
+  const teams = {
+    pipeline: (payer) => pipeline({ name: "p", agents: [payer] }),
+    supervisor(payer) {
+      const asking = (request) => ({ calls: [{ name: "payer", input: { task: taskOf(request) } }] });
+      const isNotice = (request) => taskOf(request).startsWith("[Tool data");
+      const model = scriptedModel(
+        (request) => resultsOf(request)[0] ?? (isNotice(request) ? "Paid." : asking(request)),
+      );
+      return bossOf([payer], { model });
+    },
+  };
+
+  it.each(Object.keys(teams))("is not made again for the next input to a %s", async (kind) => {
+    const pay = vi.fn(({ n }) => `paid ${n}`);
+    const tool = toolOf("pay", "write", pay, { needsApproval: true });
+    const { run, approve } = await launch(teams[kind](using("payer", tool, (task) => ({ n: task === "two" ? 2 : 1 }))));
+    const first = await run("one", { session: "s" });
+    expect((await run("hello?", { session: "s" })).output).toMatch(/^Already pending/);
+    expect((await run("two", { session: "s" })).interrupts).toMatchObject([{ input: { n: 2 } }]);
+    expect((await approve(first)).status).toBe("done");
+    expect(pay).toHaveBeenCalledTimes(1);
+    expect((await run("again", { session: "s" })).interrupts).toMatchObject([{ input: { n: 1 } }]);
   });
 });
 

@@ -6,7 +6,7 @@ import { boardEvents } from "./board.ts";
 import { finishing, forDelegated, forDelegation } from "./children.ts";
 import { type Command, record } from "./command.ts";
 import { askBefore } from "./interrupts.ts";
-import { wantsTurn } from "./phases.ts";
+import { hasEnded, wantsTurn } from "./phases.ts";
 import { lookBack } from "./rounds.ts";
 import { type Call, isSameCall, isUnfinished, type Run, type SessionState } from "./state.ts";
 import { childrenOf } from "./tree.ts";
@@ -110,11 +110,21 @@ function repetition(
     !call.approval &&
     (earlier.some(isSame) ||
       [...state.notices, ...(state.outer?.notices ?? [])].some((notice) => isSameCall(notice, prepared)) ||
-      state.runs.some((other) => other !== run && other.calls.some((one) => one.shownPending && isSame(one))));
+      state.runs.some((other) => other !== run && other.calls.some((one) => one.shownPending && isSame(one))) ||
+      (!prepared.action && isOpenUnderAnotherRoot(state, run, isSame)));
   if (isPending || (doubt && ownerOf(state, doubt))) {
     return { type: "tool.finished", ...about, result: alreadyPendingResult, durationMs: 0 };
   }
   if (!doubt || (prepared.effect !== "write" && !doubt.reason)) return undefined;
   const message = "The same call was made earlier, and may have happened.";
   return { type: "tool.doubted", ...about, reason: "repeated", error: { class: "fatal", code: "repeated", message } };
+}
+
+/** The conversation goes on while a child of an earlier run waits, and no model is shown that child's calls. */
+function isOpenUnderAnotherRoot(state: SessionState, run: Run, isSame: (call: Call) => boolean): boolean {
+  const root = run.parent?.root ?? run.id;
+  return state.children.some(
+    ({ parent, phase, calls }) =>
+      parent?.root !== root && !hasEnded(phase) && calls.some((call) => isUnfinished(call) && isSame(call)),
+  );
 }
