@@ -322,6 +322,18 @@ describe("a failure", () => {
     expect(model.requests[2].messages).toEqual(model.requests[1].messages);
   });
 
+  it("of a child on its step's limits is resumed with those that the step now gives", async () => {
+    const look = vi.fn(() => "seen");
+    const child = using("child", toolOf("look", "read", look));
+    let steps = 1;
+    const { run, resume } = await launch(flowOf((_, ctx) => ctx.run("c", child, "go", { limits: { steps } })));
+    const failed = await run();
+    expect(failed.error.message).toContain("(steps=1). Raise it where it is set, then resume.");
+    steps = 2;
+    expect(await resume(failed)).toMatchObject({ output: "seen", usage: { modelCalls: 2 } });
+    expect(look).toHaveBeenCalledTimes(1);
+  });
+
   it("that the flow caught stays a failure when a later one is resumed", async () => {
     const optional = vi.fn().mockRejectedValueOnce(new ToolError("no")).mockReturnValue("late");
     const needed = vi.fn().mockRejectedValueOnce(new ToolError("no")).mockReturnValue("yes");

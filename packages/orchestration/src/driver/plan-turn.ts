@@ -79,6 +79,8 @@ function activate(run: Run, draft: Draft, turn: Turn, planner: Planner): void {
     draft.add({ type: "run.stopping", run: run.id, ending: { status: "failed", error: manifest } });
     return;
   }
+  const limits = planner.flows.changedLimits(draft.state, run);
+  if (limits) draft.add({ type: "run.resumed", run: run.id, limits });
   withManifest(turn, draft, run, manifest);
   draft.attach(manifest.blob);
   draft.add({ type: run.input && !run.held ? "run.started" : "run.continued", run: run.id, terms: manifest.terms });

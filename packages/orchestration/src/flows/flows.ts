@@ -1,4 +1,4 @@
-import { type Json, mapStrings } from "@agent/contracts";
+import { isSameJson, type Json, type Limits, mapStrings } from "@agent/contracts";
 import type { DriverContext } from "../driver/context.ts";
 import { guardingFor } from "../driver/perform.ts";
 import { pass } from "../guards/hooks.ts";
@@ -32,6 +32,14 @@ export class Flows {
       if (agent) return agent as AgentPlan;
     }
     return this.#context.agents.get(run.agent);
+  }
+
+  /** The limits that a flow's step now gives its child, if the child has others. */
+  changedLimits(state: SessionState, { parent, ownLimits }: Run): Limits | undefined {
+    const name = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
+    const action = name ? this.of(parent.run)?.step(name)?.action : undefined;
+    const limits = action?.type === "delegate" ? action.limits : undefined;
+    return limits && !isSameJson({ ...ownLimits, ...limits }, { ...ownLimits }) ? limits : undefined;
   }
 
   /** Starts, informs and drops functions to match what is stored. */

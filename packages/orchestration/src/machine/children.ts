@@ -73,7 +73,7 @@ function resultOf(child: Run, parent: Run): CallResult {
     return { content: [textPart(text)], isError: false };
   }
   const error = ending.status === "failed" ? ending.error : { code: "cancelled", message: "It was cancelled." };
-  return { ...childFailure(child, error, parent.flow?.earlier.writes ?? []), code: error.code };
+  return { ...childFailure(child, error, parent), code: error.code };
 }
 
 export function finishing(run: Run, call: Call, result: CallResult, durationMs = 0): NewEvent {

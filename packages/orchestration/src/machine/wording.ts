@@ -9,7 +9,7 @@ import {
   textPart,
 } from "@agent/contracts";
 import type { CallResult } from "../journal/events.ts";
-import type { Call, Run, Write } from "./state.ts";
+import type { Call, Run } from "./state.ts";
 
 // `apply` puts these into histories, so editing one changes the requests that old journals rebuild.
 
@@ -57,9 +57,9 @@ export function answerResult(run: Run | undefined, value: unknown): CallResult {
 export function childFailure(
   { agent, conversation, calls }: Run,
   { code, message }: RunError,
-  inherited: readonly Write[],
+  { flow }: Run,
 ): CallResult {
-  const others = new Set(inherited.map(({ call }) => call));
+  const others = new Set(flow?.earlier.writes.map(({ call }) => call));
   const done = conversation?.writes.filter(({ status, call }) => status === "done" && !others.has(call)) ?? [];
   const lines = [
     ...done.slice(-20).map(({ tool, input }) => `- done: ${tool} ${input}`),
@@ -68,8 +68,8 @@ export function childFailure(
   ];
   const deeds =
     lines.length === 0 ? "" : `\nBefore that, it had changed things. Do not repeat them:\n${lines.join("\n")}`;
-  // Nobody can resume a child by itself.
-  const cause = message.replace(" Resume it with a higher one.", "");
+  // Nobody can resume a child by itself, and the limits given to `resume` are the root's.
+  const cause = message.replace(" Resume it with a higher one.", flow ? " Raise it where it is set, then resume." : "");
   return failure(`Agent "${agent}" failed (${code}): ${cause}${deeds}`);
 }
 
