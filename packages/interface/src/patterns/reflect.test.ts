@@ -31,6 +31,16 @@ describe("reflection", () => {
     expect(await run.outcome()).toMatchObject({ output: "0.3", usage: { modelCalls: 2 } });
   });
 
+  it("keeps a later round to its agent's own time limit, under a larger budget", async () => {
+    fakeClock();
+    const writer = { ...drafting("0.3"), limits: { durationMs: 5_000 } };
+    const { start } = await launch(reflect(writer, { evaluators: [byValue], timeBudgetMs: 60_000 }));
+    const run = await start();
+    await pass(0);
+    await pass(5_000);
+    expect(await run.outcome()).toMatchObject({ output: "0.3", usage: { modelCalls: 2 } });
+  });
+
   it("fails if its first round does", async () => {
     await expect(reflect(drafting(new Error("down")), { evaluators: [byValue] }).run("go")).rejects.toThrow(/down/);
   });

@@ -15,7 +15,11 @@ import { ancestorsOf } from "./tree.ts";
 // So a limit is passed by no more than the output of the calls in flight, and the error in their estimates.
 
 export function limitsOf(run: Run): Limits {
-  return { steps: run.terms?.isFlow ? 1_000 : 10, corrections: 3, depth: 5, ...run.terms?.limits, ...run.ownLimits };
+  const { terms, ownLimits, parent } = run;
+  const limits = { steps: terms?.isFlow ? 1_000 : 10, corrections: 3, depth: 5, ...terms?.limits, ...ownLimits };
+  // A round is given what is left of a time budget, which must not lift its agent's own limit.
+  const most = parent?.round && terms?.limits.durationMs;
+  return most ? { ...limits, durationMs: Math.min(most, limits.durationMs ?? most) } : limits;
 }
 
 export function modelInUse(run: Run): { name: string; price?: Rates } | undefined {
