@@ -66,6 +66,13 @@ describe("a flow", () => {
     await expect(flowOf(make).run("go")).rejects.toThrow(message);
   });
 
+  it("gives a secret back redacted, in a number too, and keeps the rest", async () => {
+    const value = { text: 'say "4711081542"', number: 4711081542, within: -14711081542.5, other: [true, 7] };
+    const stepping = flowOf((_, ctx) => ctx.step("s", () => value, read));
+    const { output } = await (await launch(stepping, { secrets: ["4711081542"] })).run();
+    expect(output).toEqual({ text: 'say "[redacted]"', number: "[redacted]", within: "[redacted]", other: [true, 7] });
+  });
+
   it("keeps a large value whole", async () => {
     const big = "x".repeat(200_000);
     const echo = saying("echo", big);

@@ -1,19 +1,11 @@
 import { hash } from "node:crypto";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
-import {
-  BelayError,
-  canonicalJson,
-  isBelayError,
-  type Json,
-  messageOf,
-  parseJson,
-  type RunError,
-  textOf,
-} from "@agent/contracts";
+import { BelayError, canonicalJson, isBelayError, type Json, messageOf, type RunError, textOf } from "@agent/contracts";
 import type { Guarded } from "../guards/guarded.ts";
 import { messagesOf } from "../machine/history.ts";
 import { expected, type Run, type Settled } from "../machine/state.ts";
 import type { FlowPort, Step } from "./port.ts";
+import { stepValue } from "./step-value.ts";
 
 export type Asked = Step & { fingerprint: string };
 
@@ -169,7 +161,7 @@ export class LiveFlow {
       this.#waiters.delete(name);
       this.#fresh.delete(name);
       const text = textOf(result.content);
-      if (!result.isError) waiter.resolve(parseJson(text));
+      if (!result.isError) waiter.resolve(stepValue(text));
       else {
         this.#unhandled.push(name);
         waiter.reject(new BelayError(result.code ?? "step_failed", `Step "${name}" failed: ${text}`));
