@@ -99,3 +99,8 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     execute: options.execute as Tool["execute"],
   };
 }
+
+/** For a name from elsewhere, such as an agent's or a server's, which may hold what a tool's may not. */
+export function toToolName(name: string): string {
+  return [...name.replace(/[^\p{L}\p{N}_.:/-]/gu, "_")].slice(0, 128).join("");
+}

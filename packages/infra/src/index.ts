@@ -3,6 +3,7 @@ export { credentialShapes } from "./filters/credential-shapes.ts";
 export { type PersonalDataKind, personalDataFilter, personalDataKinds } from "./filters/personal-data.ts";
 export { wordList } from "./filters/word-list.ts";
 export { type LogOptions, logLevels, pinoLogger, safeLogger } from "./logging/logger.ts";
+export { retryAfterMs } from "./retry-after.ts";
 export { knownSecrets, secretsInEnv } from "./secrets/known-secrets.ts";
 export { parseEnvFile } from "./settings/env-file.ts";
 export { decodeText, readTextFile } from "./settings/text-file.ts";

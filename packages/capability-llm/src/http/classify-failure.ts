@@ -1,4 +1,5 @@
 import { BelayError, type ErrorClass, isRecord, parseJson } from "@agent/contracts";
+import { retryAfterMs } from "@agent/infra";
 import type { HttpFailure } from "./post.ts";
 
 export type Origin = { label: string; keyVariable?: string };
@@ -147,11 +148,8 @@ function collect(value: unknown, report: Report, depth: number): void {
 }
 
 function headerWait({ headers }: HttpFailure): number | undefined {
-  const { "retry-after": after, "retry-after-ms": exact, date } = headers;
-  if (exact) return milliseconds(Number(exact));
-  if (!after) return undefined;
-  // A date is on the server's clock, which may not be ours.
-  return milliseconds(Number(after) * 1000) ?? milliseconds(Date.parse(after) - (Date.parse(date ?? "") || Date.now()));
+  const exact = headers["retry-after-ms"];
+  return exact ? milliseconds(Number(exact)) : retryAfterMs(headers);
 }
 
 function milliseconds(value: number): number | undefined {

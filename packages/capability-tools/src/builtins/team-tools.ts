@@ -1,6 +1,6 @@
 import { type Action, type Tool, ToolError } from "@agent/contracts";
 import * as z from "zod";
-import { type ToolOptions, tool } from "../tool.ts";
+import { type ToolOptions, tool, toToolName } from "../tool.ts";
 
 // Tools that only describe their work, which the driver does. They count as reads: what a child changes has its own
 // effect and its own approval, and the board is part of the journal.
@@ -16,8 +16,6 @@ function descriptor<Input>(action: Action, options: Omit<ToolOptions<Input>, "ex
   return { ...tool<Input>({ ...options, effect: "read", execute }), action };
 }
 
-/** An agent's name may hold what a tool's may not. */
-const toolName = (name: string): string => name.replace(/[^\p{L}\p{N}_.:/-]/gu, "_").slice(0, 128);
 const about = ({ description }: Member): string =>
   description ? ` ${description.trim().replace(/(?<![.?!。])$/, ".")}` : "";
 
@@ -26,7 +24,7 @@ export function delegateTool(agent: Member, options: AsToolOptions = {}): Tool {
     { type: "delegate", agent: agent.name },
     {
       ...options,
-      name: options.name ?? toolName(agent.name),
+      name: options.name ?? toToolName(agent.name),
       description:
         options.description ?? `Give a task to the agent "${agent.name}", and get its answer.${about(agent)}`,
       input: z.object({
@@ -42,7 +40,7 @@ export function handoffTool(agent: Member): Tool {
   return descriptor(
     { type: "handoff", agent: agent.name },
     {
-      name: toolName(`transfer_to_${agent.name}`),
+      name: toToolName(`transfer_to_${agent.name}`),
       description: `Hand the conversation to the agent "${agent.name}", which then answers in your place.${about(agent)} Do not use it for what you can do yourself.`,
     },
   );

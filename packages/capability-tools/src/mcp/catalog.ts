@@ -7,7 +7,7 @@ import {
   messageOf,
   type Tool,
 } from "@agent/contracts";
-import { tool } from "../tool.ts";
+import { tool, toToolName } from "../tool.ts";
 import type { McpSettings } from "./settings.ts";
 
 type Definition = Record<string, unknown> & { name: string };
@@ -49,7 +49,7 @@ export class Catalog {
     const entries = new Map<string, Entry>();
     for (const definition of chosen) {
       const wanted = prefix + definition.name;
-      const name = [...wanted.replace(/[^\p{L}\p{N}_.:/-]/gu, "_")].slice(0, 128).join("");
+      const name = toToolName(wanted);
       try {
         if (entries.has(name) || (name !== wanted && exact.has(name))) throw new Error(`another is named "${name}"`);
         entries.set(name, await this.#entryFor(name, definition));

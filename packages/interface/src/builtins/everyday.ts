@@ -11,9 +11,7 @@ import {
 import type { Tool } from "@agent/contracts";
 import * as z from "zod";
 import { check } from "../options/check.ts";
-import { flag, numeric } from "../options/fields.ts";
-
-const upTo = (most: number): z.ZodType<number> => numeric(z.int().min(1).max(most, `this must be at most ${most}.`));
+import { between, flag } from "../options/fields.ts";
 
 const calculatorSchema = z.strictObject(
   {},
@@ -32,8 +30,8 @@ const allowance = z
 
 const fetchUrlSchema = z.strictObject({
   allow: z.array(allowance).optional(),
-  maxBytes: upTo(100_000_000).optional(),
-  timeoutMs: upTo(3_600_000).optional(),
+  maxBytes: between(1, 100_000_000).optional(),
+  timeoutMs: between(1, 3_600_000).optional(),
 });
 
 const webSearchSchema = z
@@ -41,7 +39,7 @@ const webSearchSchema = z
     backend: z.enum(["searxng", "brave", "tavily"]),
     url: z.url({ protocol: /^https?$/, error: "this must be a URL that starts with http:// or https://." }).optional(),
     apiKey: z.string().optional(),
-    maxResults: upTo(20).optional(),
+    maxResults: between(1, 20).optional(),
   })
   .refine(({ backend, url }) => backend !== "searxng" || url !== undefined, {
     path: ["url"],

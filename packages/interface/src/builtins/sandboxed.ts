@@ -7,10 +7,7 @@ import {
 import type { Tool } from "@agent/contracts";
 import * as z from "zod";
 import { check } from "../options/check.ts";
-import { flag, numeric } from "../options/fields.ts";
-
-const between = (least: number, most: number): z.ZodType<number> =>
-  numeric(z.int().min(least).max(most, `this must be at most ${most}.`));
+import { between, flag, textual } from "../options/fields.ts";
 
 const timeoutMs = between(1, 86_400_000).optional();
 const maxOutputChars = between(1, 10_000_000).optional();
@@ -26,11 +23,7 @@ export const shellSchema = z.strictObject({
   readOnly: flag.optional(),
   mounts: z.array(text.min(1)).optional(),
   env: z
-    .record(
-      z.string(),
-      // YAML reads `CI: true` and `PORT: 80` as a switch and a number.
-      z.preprocess((value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value), text),
-    )
+    .record(z.string(), textual(text))
     .refine((env) => Object.keys(env).every((name) => /^[A-Z_]\w*$/i.test(name)), "use letters, digits and _ in names.")
     .optional(),
   sandbox: flag.optional(),

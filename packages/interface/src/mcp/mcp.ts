@@ -2,7 +2,7 @@ import { mcpSource } from "@agent/capability-tools";
 import { isRecord, type ToolSource } from "@agent/contracts";
 import * as z from "zod";
 import { check } from "../options/check.ts";
-import { flag, identifier, positive } from "../options/fields.ts";
+import { flag, identifier, positive, textual } from "../options/fields.ts";
 import { version } from "../version.ts";
 
 type Value = string | number | boolean;
@@ -54,8 +54,7 @@ export type McpServers = Record<
 const foreign = ["autoApprove", "alwaysAllow", "timeout", "description", "gallery", "version", "dev"] as const;
 type Foreign = (typeof foreign)[number];
 
-const text = z.preprocess(
-  (value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value),
+const text = textual(
   z
     .string()
     .refine((value) => !value.includes("\0"), "this must not hold a null character.")

@@ -13,10 +13,16 @@ export const flag: z.ZodType<boolean> = z.preprocess(
   z.boolean(),
 );
 
+/** YAML reads `CI: true` and `PORT: 80` as a switch and a number. */
+export const textual = (schema: z.ZodType<string>): z.ZodType<string> =>
+  z.preprocess((value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value), schema);
+
+export const between = (least: number, most: number): z.ZodType<number> =>
+  numeric(z.int().min(least).max(most, `this must be at most ${most}.`));
 export const count = numeric(z.int().min(1));
 export const amount = numeric(z.number().min(0));
 export const positive = numeric(z.number().positive());
-export const pageLimit = numeric(z.int().min(1).max(10_000, "this must be at most 10000."));
+export const pageLimit = between(1, 10_000);
 
 /** An object of the user's that has these methods. It is passed on as it is, not copied. */
 export function port<T>(name: string, ...methods: (keyof T & string)[]): z.ZodType<T> {
@@ -42,7 +48,7 @@ export const limitsSchema = z
     costUsd: positive,
     durationMs: positive,
     corrections: numeric(z.int().min(0)),
-    depth: numeric(z.int().min(0).max(100, "this must be at most 100.")),
+    depth: between(0, 100),
   })
   .partial()
   // An explicit undefined would hide the limit that it overrides.

@@ -1,11 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import { type Tool, ToolError } from "@agent/contracts";
+import { retryAfterMs } from "@agent/infra";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { type AddressRule, loadAddressRule, parseAllowance } from "./address-rule.ts";
 import { assertMayBeText, decodePage } from "./decode-page.ts";
 import { conversionMs, htmlText } from "./html-text.ts";
-import { isBusy, readBody, retryAfterMs, send, withinTime } from "./request.ts";
+import { isBusy, readBody, send, withinTime } from "./request.ts";
 
 export type FetchUrlOptions = {
   /** What may be reached besides public addresses: host names, IP addresses, either with a port, or CIDR ranges. */

@@ -1,5 +1,5 @@
 import { lookup } from "node:dns";
-import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import type { IncomingMessage } from "node:http";
 import { isIP, type LookupFunction } from "node:net";
 import type { Readable, Transform } from "node:stream";
 import { clip, isToolError, messageOf, ToolError } from "@agent/contracts";
@@ -111,11 +111,3 @@ export async function withinTime<T>(
 }
 
 export const isBusy = (status: number): boolean => status === 429 || status >= 500;
-
-/** The wait that a `Retry-After` header asks for. A date is on the server's clock, which may not be ours. */
-export function retryAfterMs({ "retry-after": after, date }: IncomingHttpHeaders): number | undefined {
-  if (!after) return undefined;
-  const isSeconds = Number.isFinite(Number(after));
-  const wait = isSeconds ? Number(after) * 1000 : Date.parse(after) - (Date.parse(date ?? "") || Date.now());
-  return Number.isFinite(wait) ? Math.max(0, Math.ceil(wait)) : undefined;
-}

@@ -1,8 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { BelayError, clip, type Host, type Tool, ToolError } from "@agent/contracts";
+import { retryAfterMs } from "@agent/infra";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
-import { isBusy, readBody, retryAfterMs, send, withinTime } from "./request.ts";
+import { isBusy, readBody, send, withinTime } from "./request.ts";
 import { type Findings, type SearchBackend, type SearchBackendName, searchBackends } from "./search-backends.ts";
 
 export type WebSearchOptions = {
