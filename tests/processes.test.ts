@@ -27,7 +27,7 @@ it("after SIGKILL in a write, pauses as unknown, and resolve ends the run with o
   expect([resolved.code, resolved.stdout]).toEqual([0, "Result: receipt 9\n"]);
   expect([read("ledger.txt"), requests.length]).toEqual(["look refund ", 3]);
   expect((await belay(["show", "r"])).stdout).toMatch(
-    /→ refund[\s\S]*paused[\s\S]*answered "happened" by ops[\s\S]*done/,
+    /→ refund[\s\S]*answered "happened" by ops[\s\S]*taken over[\s\S]*paused[\s\S]*done/,
   );
   expect(await json("resolve", id, "--not-happened")).toMatchObject({
     code: 1,

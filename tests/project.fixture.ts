@@ -52,10 +52,10 @@ export function project(files = {}) {
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 
-/** A server on loopback, closed after the test. Resolves to its address. */
-export async function listen(handler) {
+/** A server on loopback, closed after the test or by `signal`. Resolves to its address. */
+export async function listen(handler, signal) {
   const server = createServer(handler);
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  await new Promise((resolve) => server.listen({ port: 0, host: "127.0.0.1", signal }, resolve));
   onTestFinished(() => {
     server.closeAllConnections();
     server.close();
@@ -66,6 +66,7 @@ export async function listen(handler) {
 /** Speaks Chat Completions. `reply` gives text, a list of `[tool, input]`, or nothing to leave the stream open. */
 export async function modelServer(reply) {
   const requests = [];
+  const stopping = new AbortController();
   const origin = await listen(async (request, response) => {
     let body = "";
     for await (const chunk of request.setEncoding("utf8")) body += chunk;
@@ -87,8 +88,12 @@ export async function modelServer(reply) {
         "stop",
       );
     return response.end();
-  });
-  return { requests, env: { BELAY_MODEL: "openai-compatible/m", BELAY_BASE_URL: `${origin}/v1` } };
+  }, stopping.signal);
+  return {
+    requests,
+    stop: () => stopping.abort(),
+    env: { BELAY_MODEL: "openai-compatible/m", BELAY_BASE_URL: `${origin}/v1` },
+  };
 }
 
 /** A project whose tools append to ledger.txt. A tool hangs while a file named hang-<tool> exists. `agent` is the text of more options. */

@@ -48,7 +48,7 @@ function limit(text: string, earlier: Record<string, string> = {}): Record<strin
   return { ...earlier, [name]: value };
 }
 
-function names(text: string): string[] {
+export function names(text: string): string[] {
   return text.split(/[\s,]+/).filter(Boolean);
 }
 

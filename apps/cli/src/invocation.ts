@@ -1,28 +1,35 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { BelayError, isBelayError, type Model } from "@agent/contracts";
-import { createRuntime, loadConfig, type Runtime, type RuntimeOptions } from "@agent/interface";
-import { loadStoreConfig, sqlitePath } from "@agent/interface/host";
+import { BelayError, isBelayError } from "@agent/contracts";
+import { loadConfig, type Runtime, type RuntimeOptions } from "@agent/interface";
+import {
+  configPathOf,
+  type Hosted,
+  hostRuntime,
+  loadOfflineConfig,
+  loadStoreConfig,
+  Reloader,
+  sqlitePath,
+  standIn,
+} from "@agent/interface/host";
 import type { Terminal } from "./terminal.ts";
 
 export type CommonFlags = { config?: string; store?: string; profile?: string; json?: boolean };
 
 const defaultStore = "sqlite:.belay/belay.db";
 
-const standIn: Model = {
-  provider: "none",
-  id: "none",
-  price: { inputPerMTok: 0, outputPerMTok: 0 },
-  generate: () => Promise.reject(new Error("A check calls no model.")),
-};
+/** In place of the config's. `instructions` are for the agent named by `of`. */
+export type Overrides = { model?: string; instructions?: { of: string; text: string } };
 
 /** One use of the command: its common flags, its terminal and the runtime that it opens. */
 export class Invocation {
   readonly terminal: Terminal;
   /** The config's folder, once `openMemory` has read it. */
   baseDir = ".";
+  /** Whatever else must be stopped when the command is. */
+  onClose: (() => Promise<void>) | undefined;
   readonly #flags: CommonFlags;
-  #runtime: Runtime | undefined;
+  #hosted: Hosted | undefined;
   #model: string | undefined;
 
   constructor(flags: CommonFlags, terminal: Terminal) {
@@ -31,22 +38,51 @@ export class Invocation {
   }
 
   /** For commands that advance a run. `agent` is the one chosen, or else the config's first. */
-  async openWithAgents(flags: { agent?: string; model?: string }): Promise<{ runtime: Runtime; agent: string }> {
+  async openWithAgents(
+    flags: { agent?: string } & Overrides,
+  ): Promise<{ runtime: Runtime; agent: string; reloader(): Reloader }> {
     this.#model = flags.model;
-    const config = await loadConfig(this.#source());
-    const agent = flags.agent ?? config.agents[0]?.name;
-    if (agent === undefined)
-      throw new BelayError("invalid_config", "The config has no agents. Add one to its agents list.");
-    // A model file named on the command line is found from here, not from the config's folder.
-    const model = flags.model?.replace(/^local\/([^~].*\.gguf)$/i, (_, file: string) => `local/${resolve(file)}`);
-    const agents = config.agents.map((one) => (model && "model" in one ? { ...one, model } : one));
-    return { runtime: await this.#open({ ...config, agents, store: this.#store(config) }), agent };
+    const load = async (): Promise<RuntimeOptions> => {
+      const config = await this.config(flags);
+      return { ...config, store: this.#store(config) };
+    };
+    const options = await load();
+    const agent = flags.agent ?? firstAgent(options);
+    const runtime = await this.#open(options);
+    const reloader = (): Reloader =>
+      new Reloader({ configPath: this.configPath(), options, load, reload: this.hosted.reload, needs: [agent] });
+    return { runtime, agent, reloader };
   }
 
-  /** For commands that only read or cancel. They need no key, and create no database. */
-  async openStore(): Promise<Runtime> {
+  /** This command's config, or the one at `path`. */
+  async config(overrides: Overrides, path = this.#source().path): Promise<RuntimeOptions> {
+    return overridden(await loadConfig({ ...this.#source(), path }), overrides);
+  }
+
+  async offlineConfig(overrides: Overrides): Promise<RuntimeOptions> {
+    return overridden(await loadOfflineConfig(this.#source()), overrides);
+  }
+
+  configPath(): string {
+    return configPathOf(this.#source());
+  }
+
+  get profile(): string | undefined {
+    return this.#flags.profile ?? process.env.BELAY_PROFILE;
+  }
+
+  /** The runtime that was opened last. */
+  get hosted(): Hosted {
+    if (!this.#hosted) throw new Error("No runtime has been opened.");
+    return this.#hosted;
+  }
+
+  /** For commands that run no agent. They need no key, and create no database unless they `write`. */
+  async openStore({ writes = false } = {}): Promise<Runtime> {
     const config = this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {};
-    return this.#open({ agents: [], store: this.#existing(this.#store(config)), onInterrupt: config.onInterrupt });
+    const { onInterrupt, secrets, telemetry } = config;
+    const store = writes ? this.#store(config) : this.#existing(this.#store(config));
+    return this.#open({ agents: [], store, onInterrupt, secrets, telemetry });
   }
 
   /** With the config's embedding model, if it `embeds`. Only a command that `writes` creates a database. */
@@ -98,7 +134,11 @@ export class Invocation {
 
   /** A command line that the user can paste, with the flags that lead to the same store and model. */
   suggest(...words: string[]): string {
-    const { config, store, profile } = this.#flags;
+    return this.suggestFor(this.#flags.store, ...words);
+  }
+
+  suggestFor(store: string | undefined, ...words: string[]): string {
+    const { config, profile } = this.#flags;
     const model = /^(resume|approve|deny|reply|resolve|chat)$/.test(words[0] ?? "") ? this.#model : undefined;
     const flags = Object.entries({ config, store, profile, model }).flatMap(([name, value]) =>
       value === undefined ? [] : [`--${name}`, value],
@@ -107,13 +147,15 @@ export class Invocation {
   }
 
   async close(): Promise<void> {
-    await this.#runtime?.close();
+    await this.onClose?.();
+    await this.#hosted?.runtime.close();
   }
 
   /** A command acts only on what it was asked about, so it does not sweep. */
   async #open(options: RuntimeOptions): Promise<Runtime> {
-    this.#runtime = await createRuntime({ ...options, sweepMs: false });
-    return this.#runtime;
+    await this.#hosted?.runtime.close();
+    this.#hosted = await hostRuntime({ ...options, sweepMs: false });
+    return this.#hosted.runtime;
   }
 
   /** The store, or an empty one in place of a file that does not exist. */
@@ -134,6 +176,25 @@ export class Invocation {
     const path = typeof store === "string" ? sqlitePath(store, from) : undefined;
     return path === undefined ? store : `sqlite:${path}`;
   }
+}
+
+export function firstAgent({ agents: [first] }: RuntimeOptions): string {
+  if (!first) throw new BelayError("invalid_config", "The config has no agents. Add one to its agents list.");
+  return first.name;
+}
+
+function overridden(config: RuntimeOptions, { model: named, instructions }: Overrides): RuntimeOptions {
+  // A model file named on the command line is found from here, not from the config's folder.
+  const model = named?.replace(/^local\/([^~].*\.gguf)$/i, (_, file: string) => `local/${resolve(file)}`);
+  const agents = config.agents.map((one) => {
+    if (!("model" in one)) return one;
+    return {
+      ...one,
+      ...(model && { model }),
+      ...(instructions?.of === one.name && { instructions: instructions.text }),
+    };
+  });
+  return { ...config, agents };
 }
 
 function shellWord(word: string): string {

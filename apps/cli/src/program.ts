@@ -6,10 +6,11 @@ import { chat } from "./commands/chat.ts";
 import { check } from "./commands/check.ts";
 import { cancel, resume } from "./commands/continue.ts";
 import { init } from "./commands/init.ts";
-import { pending, runs, show } from "./commands/inspect.ts";
+import { pending, runs } from "./commands/inspect.ts";
 import { run } from "./commands/run.ts";
 import { json, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
 import type { CommonFlags, Invocation } from "./invocation.ts";
+import { addRecordCommands } from "./record-commands.ts";
 import { addMemoryCommands, addSessionCommands } from "./subcommands.ts";
 
 /** A parsed command line, ready to carry out. `perform` gives the exit code. */
@@ -44,10 +45,6 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
   withListFlags(program.command("runs").description("list runs, newest first"))
     .option("--status <status>", "only queued, running, paused, done, failed or cancelled ones")
     .action((flags) => choose((invocation) => runs(invocation, flags)));
-  program
-    .command("show <run>")
-    .description("print a run's steps")
-    .action((id) => choose((invocation) => show(invocation, id)));
   withLimit(withModel(program.command("resume <run>").description("continue a crashed or failed run"))).action(
     (id, flags) => choose((invocation) => resume(invocation, id, flags)),
   );
@@ -74,6 +71,7 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .option("--not-happened", "it did not, and is run again")
     .option("--output <text>", "with --happened, the result to give the model")
     .action((id, flags) => choose((invocation) => resolve(invocation, id, flags)));
+  addRecordCommands(program, choose);
   addSessionCommands(program, choose);
   addMemoryCommands(program, choose);
   program

@@ -4,7 +4,7 @@ import { listSessions, pruneSessions, removeSession, showSession } from "./comma
 import { age, count, share, withModel, withPaging } from "./flags.ts";
 import type { Invocation } from "./invocation.ts";
 
-type Choose = (perform: (invocation: Invocation) => Promise<number>) => void;
+export type Choose = (perform: (invocation: Invocation) => Promise<number>) => void;
 
 export function addSessionCommands(program: Command, choose: Choose): void {
   const sessions = program.command("sessions").description("list, read, clear, delete and prune conversations");

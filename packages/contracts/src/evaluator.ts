@@ -1,8 +1,14 @@
+import type { CallNode } from "./explanation.ts";
 import type { Json } from "./json.ts";
 import type { Host } from "./tool.ts";
 
-/** What was asked, and what came of it. */
-export type Attempt<Output = Json> = { input: Json; output: Output };
+/** What was asked, and what came of it. `calls` and `steps` are those of every model in the run's tree, in order. */
+export type Attempt<Output = Json> = {
+  input: Json;
+  output: Output;
+  calls: Pick<CallNode, "tool" | "input" | "status" | "output">[];
+  steps: number;
+};
 
 /** A higher `score` is better. The built-in evaluators give one from 0 to 1. */
 export type Evaluation = { score: number; pass: boolean; problems: string[] };
@@ -21,6 +27,6 @@ export type Advice = { problem: string; instruction: string };
 
 /** Turns a round's problems into instructions for the next. */
 export type Improver<Output = Json> = (
-  findings: Attempt<Output> & { problems: string[] },
+  findings: Pick<Attempt<Output>, "input" | "output"> & { problems: string[] },
   context: { signal: AbortSignal },
 ) => Advice[] | Promise<Advice[]>;

@@ -17,6 +17,8 @@ export type HookContext = {
   data?: Json;
   /** Set for a model call that is not a step's: a summary, or a consolidation of memories. */
   purpose?: "summary" | "memory";
+  /** Set when a recording is checked against today's code. A hook should then change nothing, and call no service. */
+  replaying?: true;
   /** Aborts when the run is cancelled, or the hook has taken a minute. */
   signal: AbortSignal;
   /** Adds the tokens and cost of a model that the hook has called to the run's. */

@@ -79,6 +79,8 @@ export type RunInfo = (Outcome<Json> | (RunFacts & { status: "queued" | "running
   updatedAt: string;
   /** Queued or running, but no process is driving its session. `resume` continues it. */
   stalled?: true;
+  /** It came from a recording, and can be read and forked but never goes on. */
+  imported?: true;
 };
 
 export type RunOptions = {

@@ -1,7 +1,17 @@
 // What this repository's apps need beyond the public API. Users cannot import it.
 export { parseExact } from "@agent/capability-tools";
 export { decodeText, knownSecrets, readTextFile, secretsInEnv } from "@agent/infra";
-export { loadStoreConfig } from "./config/load-config.ts";
+export { stateChanges } from "@agent/orchestration";
+export { configPathOf, loadOfflineConfig, loadStoreConfig } from "./config/load-config.ts";
+export { Reloader } from "./config/reloader.ts";
+export { assertShared, compared, readBaseline } from "./eval/compare.ts";
+export { readDataset } from "./eval/dataset/read-dataset.ts";
+export { passRate, percent, type Report, type Summary, summaryOf, type TaskResult } from "./eval/report.ts";
+export { runEval } from "./eval/run-eval.ts";
 export { longestInput } from "./options/run-input.ts";
+export { checkRecording } from "./recordings/check-recording.ts";
+export { readRecordingFile, recordingText } from "./recordings/read-recording.ts";
+export { type Hosted, hostRuntime } from "./runtime.ts";
 export { version } from "./version.ts";
+export { standIn } from "./wiring/offline-factory.ts";
 export { sqlitePath } from "./wiring/open-store.ts";

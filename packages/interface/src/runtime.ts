@@ -5,24 +5,28 @@ import type {
   Limits,
   Memory,
   Message,
+  Recording,
   RunCheck,
   RunInfo,
   RunOptions,
   RunStatus,
+  Secrets,
   SessionInfo,
+  Stats,
 } from "@agent/contracts";
-import type { RunHandle } from "@agent/orchestration";
+import { redactor } from "@agent/infra";
+import { importRecording, type RunHandle, redacted, statsOf } from "@agent/orchestration";
 import * as z from "zod";
 import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
 import { fitted, toAnswer } from "./options/answer.ts";
 import { check, given } from "./options/check.ts";
-import { amount, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
-import { gathered } from "./options/members.ts";
-import { applyProfile } from "./options/profiles.ts";
+import { amount, count, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
+import { prepared } from "./options/prepared.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
-import { type RuntimeOptions, runtimeSchema } from "./options/runtime-options.ts";
-import { wireRuntime } from "./wiring/wire-runtime.ts";
+import type { RuntimeOptions } from "./options/runtime-options.ts";
+import { toRecording } from "./recordings/read-recording.ts";
+import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
 
 /** `limit` is 100 unless given, and at most 10,000. For the next page, give the last item's id as `after`. */
 export type ListOptions = { session?: string; scope?: string; limit?: number; after?: string };
@@ -41,6 +45,20 @@ export type Runtime = {
   answer<Output = string>(interruptId: string, answer: Answer): Promise<RunHandle<Output>>;
   /** Stops the model and reads at once, withdraws approvals, and lets a started write finish. */
   cancel<Output = string>(runId: string): Promise<RunHandle<Output>>;
+  /**
+   * Starts a run in a new session that keeps the steps before `at`, and asks the model again from there. It asks a person
+   * before any call that is not a read. `input` replaces the run's own at step 1, and later follows the kept steps.
+   */
+  fork<Output = string>(
+    runId: string,
+    options: { at: number; input?: Input; child?: string },
+  ): Promise<RunHandle<Output>>;
+  /** The run and the conversation before it, as JSON, without credentials or personal data. */
+  export(runId: string, options?: { keepPersonalData?: boolean }): Promise<Recording>;
+  /** Stores what `export` gave, to be read or forked. It never goes on, and nobody is asked its questions. */
+  import<Output = string>(recording: unknown): Promise<RunHandle<Output>>;
+  /** Totals over the stored runs, or those of the last `withinMs`. It reads their journals. */
+  stats(options?: { agent?: string; scope?: string; session?: string; withinMs?: number }): Promise<Stats>;
   /** Gives an agent more tools, in this process, from its next run on. All or nothing. */
   register(agent: string | { name: string }, ...tools: ToolEntry[]): Promise<void>;
   /** A handle that watches the run and does not drive it. */
@@ -89,14 +107,42 @@ const pruneOptions = z.strictObject({
   dryRun: z.boolean().optional(),
 });
 const consolidateOptions = z.strictObject({ agent: identifier.optional() });
+const forkOptions = z.strictObject({ at: count, input: z.custom<Input>().optional(), child: identifier.optional() });
+const exportOptions = z.strictObject({ keepPersonalData: z.boolean().optional() });
+const statsOptions = z
+  .strictObject({ agent: identifier, scope: identifier, session: identifier, withinMs: amount })
+  .partial();
 const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
 
 /** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const checked = check(runtimeSchema, options, "createRuntime");
-  const { engine, team, memory, secrets, close } = await wireRuntime(
-    applyProfile({ ...checked, agents: gathered(checked.agents) }),
-  );
+  return runtimeOn(await wireRuntime(prepared(options)));
+}
+
+/** A runtime, and what this repository's apps may do with it besides. */
+export type Hosted = {
+  runtime: Runtime;
+  /** New runs get the agents and guards of these options. */
+  reload(options: RuntimeOptions): Promise<void>;
+  /** With nothing taken out. */
+  recording(runId: string): Promise<Recording>;
+  /** Those of every listed agent. */
+  toolNames(): string[];
+  secrets: Secrets;
+};
+
+export async function hostRuntime(options: RuntimeOptions): Promise<Hosted> {
+  const wired = await wireRuntime(prepared(options));
+  return {
+    runtime: runtimeOn(wired),
+    secrets: wired.secrets,
+    toolNames: () => [...wired.team().agents.values()].flatMap(({ tools }) => tools.list().map(({ name }) => name)),
+    reload: (next) => wired.reload(prepared(next)),
+    recording: (id) => wired.engine.recording(given(identifier, id, "The run id")),
+  };
+}
+
+function runtimeOn({ engine, team, store, memory, secrets, close }: Wired): Runtime {
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
   // The journal holds JSON. That it is an `Output` is what the agent's schema checked.
@@ -107,7 +153,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     async register(agent, ...tools) {
       const name = typeof agent === "string" ? agent : agent?.name;
       engine.assertHas(name);
-      await team.register(name, check(z.array(toolEntrySchema), tools, "register"));
+      await team().register(name, check(z.array(toolEntrySchema), tools, "register"));
     },
     resume: async (id, options = {}) =>
       typed(engine.resume(run(id), given(resumeOptions, options, "Resume options").limits)),
@@ -117,6 +163,26 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
       return typed(engine.answer(interrupt, await fitted(answer, interrupt)));
     },
     cancel: async (id) => typed(engine.cancel(run(id))),
+    async fork(id, options) {
+      const { at: step, input, child } = given(forkOptions, options, "Fork options");
+      return typed(engine.fork(run(id), { step, child }, input === undefined ? undefined : toMessages(input)));
+    },
+    async export(id, options = {}) {
+      const { keepPersonalData } = given(exportOptions, options, "Export options");
+      const level = keepPersonalData ? "credentials" : "credentials and personal data";
+      return redacted(await engine.recording(run(id)), redactor(level, secrets), level);
+    },
+    async import(unchecked) {
+      engine.assertOpen();
+      const recording = toRecording(secrets.scrub(unchecked));
+      await importRecording(store, recording);
+      return typed(engine.get(recording.runId));
+    },
+    async stats(options = {}) {
+      engine.assertOpen();
+      const { withinMs = Infinity, ...query } = given(statsOptions, options, "Stats options");
+      return statsOf(store, { ...query, since: Date.now() - withinMs });
+    },
     get: async (id) => typed(engine.get(run(id))),
     runs: async (query = {}) => engine.runs(given(runsQuery, query, "List options")),
     interrupts: async (query = {}) => engine.interrupts(given(interruptsQuery, query, "List options")),

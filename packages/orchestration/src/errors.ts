@@ -24,3 +24,8 @@ export function closed(): BelayError {
 export function fenced(session: string): BelayError {
   return new BelayError("fenced", `Another process has taken over session "${session}".`);
 }
+
+export function readOnly(session: string): BelayError {
+  const message = `Session "${session}" came from a recording, so it can only be read. To go on from it, use belay fork.`;
+  return new BelayError("read_only", message);
+}

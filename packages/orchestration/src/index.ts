@@ -1,7 +1,13 @@
 export { type PolicyOptions, policies } from "./context/policies.ts";
-export { type Concurrency, Engine } from "./engine/engine.ts";
+export { type Concurrency, Engine, type EngineOptions } from "./engine/engine.ts";
 export type { RunHandle } from "./engine/run-handle.ts";
+export { segmentTo } from "./explain/segment.ts";
+export { statsOf } from "./explain/stats.ts";
 export type { FlowFunction, FlowPort, Step } from "./flows/port.ts";
 export { artifactReader, readArtifact } from "./journal/artifacts.ts";
 export type { AgentPlan, Instructions, Lineup, ModelPlan, RouteContext } from "./journal/manifest.ts";
 export { withdrawTool } from "./machine/withdraw.ts";
+export { checkReplay } from "./replay/check/check-replay.ts";
+export { redacted } from "./replay/export.ts";
+export { importRecording } from "./replay/import.ts";
+export { stateChanges } from "./replay/state-changes.ts";

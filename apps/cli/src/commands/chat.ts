@@ -14,7 +14,8 @@ const lookEveryMs = 500;
 
 export async function chat(invocation: Invocation, flags: RunFlags): Promise<number> {
   const { terminal } = invocation;
-  const { runtime, agent } = await invocation.openWithAgents(flags);
+  const { runtime, agent, reloader } = await invocation.openWithAgents(flags);
+  const files = reloader();
   const { scope, data, tools, limit: limits } = flags;
   let { session } = flags;
   const outcomes: Outcome<unknown>[] = [];
@@ -56,6 +57,8 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   for (let line = await nextLine(); line !== undefined; line = await nextLine()) {
     const input = line.trim();
     if (input === "/exit" || input === "/quit") break;
+    const news = await files.refresh();
+    if (news) terminal.progress(news);
     if (input === "/new") {
       session = undefined;
       terminal.progress("A new conversation.");

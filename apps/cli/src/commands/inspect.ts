@@ -1,15 +1,11 @@
-import { type RunEvent, type RunInfo, type RunStatus, textOf } from "@agent/contracts";
+import type { RunInfo, RunStatus } from "@agent/contracts";
 import { exitCodes } from "../exit-codes.ts";
-import { storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
-import { eventLine } from "../render/event-line.ts";
-import { Family } from "../render/family.ts";
-import { exactJson, interruptBlock } from "../render/interrupt.ts";
-import { nextSteps } from "../render/next-steps.ts";
-import { answerText, brief, costText, duration, noteMore, table, usageLine } from "../render/text.ts";
+import { interruptBlock } from "../render/interrupt.ts";
+import { brief, noteMore, table } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 
-// The commands that only read.
+// The commands that list runs and interrupts.
 
 export type ListFlags = { session?: string; scope?: string; max: number; after?: string };
 
@@ -52,61 +48,6 @@ export async function pending(
   return exitCodes.done;
 }
 
-export async function show(invocation: Invocation, id: string): Promise<number> {
-  const run = await (await invocation.openStore()).get(id);
-  const info = await run.info();
-  const events = await storedEvents(run);
-
-  const began = Date.parse(info.createdAt);
-  const family = new Family();
-  const timeline = events.flatMap((event) => {
-    family.hear(event);
-    return storyOf(event).map(
-      (line) => `${duration(Date.parse(event.at) - began).padStart(9)}  ${family.line(event, line)}`,
-    );
-  });
-  const text = [
-    `run ${info.runId}: ${statusText(info)}`,
-    `agent ${info.agent}, session ${info.session}, started ${info.createdAt}`,
-    // A run's usage is totalled when it pauses or ends.
-    ...(info.status === "running" ? [] : [usageLine(info.usage)]),
-    "",
-    ...timeline,
-    ...(info.status === "done" ? ["", answerText(info.output)] : ["", ...nextSteps(info, invocation)]),
-  ];
-  invocation.terminal.result({ ...info, events }, printable(text.join("\n")).trimEnd());
-  return exitCodes.done;
-}
-
-function statusText({ status, stalled }: RunInfo): string {
-  return stalled ? `${status} (stalled)` : status;
-}
-
-function storyOf(event: RunEvent): string[] {
-  const common = eventLine(event);
-  const rest = common === undefined ? [] : [common];
-  switch (event.type) {
-    case "run.queued":
-      return event.data.input.slice(-1).map(({ content }) => `input: ${brief(textOf(content))}`);
-    case "run.started":
-      return [event.data.model === "" ? "started" : `started on ${event.data.model}`];
-    case "model.finished": {
-      const { step, text, usage, modelVersion = "the model" } = event.data;
-      const tokens = `${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`;
-      const facts = `${brief(modelVersion)}, ${duration(usage.durationMs)}, ${tokens}${costText(usage.costUsd)}`;
-      return [`step ${step} (${facts})${text.trim() === "" ? "" : `: ${brief(text)}`}`, ...rest];
-    }
-    case "interrupt.opened": {
-      const { id, kind, message, tool, input } = event.data.interrupt;
-      return [
-        `asked a person (${kind} ${id}): ${brief(kind === "question" || !tool ? message : `${tool} ${exactJson(input)}`)}`,
-      ];
-    }
-    case "run.paused":
-      return ["paused"];
-    case "run.finished":
-      return [event.data.status];
-    default:
-      return rest;
-  }
+export function statusText({ status, stalled, imported }: RunInfo): string {
+  return `${status}${stalled ? " (stalled)" : imported ? " (imported)" : ""}`;
 }

@@ -2,7 +2,7 @@ import { type Answer, outputText, type RunEvent } from "@agent/contracts";
 import { exactJson } from "./interrupt.ts";
 import { brief, counted, duration } from "./text.ts";
 
-/** A line for the events that both a live run and `show` report. */
+/** A line for the events that a live run reports. */
 export function eventLine(event: RunEvent): string | undefined {
   switch (event.type) {
     case "run.resumed":
@@ -46,16 +46,18 @@ export function eventLine(event: RunEvent): string | undefined {
       const wait = retryAt && duration(Math.max(0, Date.parse(retryAt) - Date.parse(event.at)));
       return `reconcile finds no trace of ${tool}${wait ? `. Looking again in ${wait}, before any retry.` : ""}`;
     }
-    case "interrupt.answered": {
-      const { answer } = event.data;
-      const detail = detailOf(answer);
-      return `answered "${answer.type}"${answer.by ? ` by ${brief(answer.by)}` : ""}${detail ? ` (${brief(detail)})` : ""}`;
-    }
+    case "interrupt.answered":
+      return answerLine(event.data.answer);
     case "interrupt.closed":
       return `${event.data.interruptId} needs no answer: ${event.data.reason}`;
     default:
       return undefined;
   }
+}
+
+export function answerLine(answer: Answer): string {
+  const detail = detailOf(answer);
+  return `answered "${answer.type}"${answer.by ? ` by ${brief(answer.by)}` : ""}${detail ? ` (${brief(detail)})` : ""}`;
 }
 
 function detailOf(answer: Answer): string | undefined {

@@ -1,7 +1,8 @@
 import { isRecord } from "@agent/contracts";
 import { redacted } from "./known-secrets.ts";
 
-const secretField = /(password|passwd|secret|token|api[-_]?key|authorization|cookie|credentials?|private[-_]?key)$/i;
+export const secretField =
+  /(password|passwd|secret|token|api[-_]?key|authorization|cookie|credentials?|private[-_]?key)$/i;
 
 const secretShapes = [
   /\b(?:sk|pk|rk)[-_][\w-]{16,}/g,
@@ -14,10 +15,14 @@ const secretShapes = [
 
 /** For logs: a copy without fields named like credentials or text shaped like them, configured or not. */
 export function redact(value: unknown): unknown {
-  if (typeof value === "string") return secretShapes.reduce((text, shape) => text.replace(shape, redacted), value);
+  if (typeof value === "string") return withoutShapes(value);
   if (Array.isArray(value)) return value.map(redact);
   if (!isRecord(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, secretField.test(key) ? redacted : redact(item)]),
   );
+}
+
+export function withoutShapes(text: string): string {
+  return secretShapes.reduce((rest, shape) => rest.replace(shape, redacted), text);
 }

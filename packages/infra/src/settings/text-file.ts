@@ -1,25 +1,27 @@
 import { readFileSync, statSync } from "node:fs";
 import { BelayError, messageOf } from "@agent/contracts";
 
-const largestFileBytes = 10_000_000;
-
 /** Reads a file as people save it. `what` names it in errors, as in "config file". */
-export function readTextFile(path: string, what: string): string {
-  const refuse = (why: string, cause?: unknown): BelayError =>
-    new BelayError("invalid_config", `The ${what} ${path} ${why}`, { cause });
-  let bytes: Buffer | undefined;
+export function readTextFile(path: string, what: string, largestBytes?: number): string {
+  const text = decodeText(readBytes(path, what, largestBytes));
+  if (text === undefined) throw refusal(path, what, "is not UTF-8 or UTF-16 text. Save it as UTF-8.");
+  return text;
+}
+
+export function readBytes(path: string, what: string, largestBytes = 10_000_000): Buffer {
   try {
-    if (statSync(path).size <= largestFileBytes) bytes = readFileSync(path);
+    if (statSync(path).size <= largestBytes) return readFileSync(path);
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException;
-    if (code === "ENOENT") throw refuse("does not exist. Check the path.", cause);
-    if (code === "EISDIR") throw refuse("is a folder. Name a file.", cause);
-    throw refuse(`cannot be read (${messageOf(cause)}). Check its permissions.`, cause);
+    if (code === "ENOENT") throw refusal(path, what, "does not exist. Check the path.", cause);
+    if (code === "EISDIR") throw refusal(path, what, "is a folder. Name a file.", cause);
+    throw refusal(path, what, `cannot be read (${messageOf(cause)}). Check its permissions.`, cause);
   }
-  if (!bytes) throw refuse("is larger than 10 MB. Check that it is the right file.");
-  const text = decodeText(bytes);
-  if (text === undefined) throw refuse("is not UTF-8 or UTF-16 text. Save it as UTF-8.");
-  return text;
+  throw refusal(path, what, `is larger than ${largestBytes / 1e6} MB. Check that it is the right file.`);
+}
+
+function refusal(path: string, what: string, why: string, cause?: unknown): BelayError {
+  return new BelayError("invalid_config", `The ${what} ${path} ${why}`, { cause });
 }
 
 /**

@@ -98,7 +98,11 @@ it("finds the store without the agents' variables or tools", async () => {
   const baseDir = folderWith({
     "belay.yaml": `store: sqlite:x.db\nagents: [{ name: a, model: "\${TEST_UNSET}", tools: [./absent.ts] }]`,
   });
-  expect(await loadStoreConfig({ path: join(baseDir, "belay.yaml") })).toEqual({ store: "sqlite:x.db", baseDir });
+  expect(await loadStoreConfig({ path: join(baseDir, "belay.yaml") })).toEqual({
+    store: "sqlite:x.db",
+    secrets: [],
+    baseDir,
+  });
 });
 
 const withAgent = (line) => `agents:\n  - name: a\n    model: local\n    ${line}\n`;

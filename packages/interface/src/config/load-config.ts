@@ -8,7 +8,7 @@ import { type RuntimeOptions, runtimeSchema } from "../options/runtime-options.t
 import { credentialsOfModels } from "./credentials.ts";
 import { importModule } from "./import-module.ts";
 import { readEnvFiles } from "./variables.ts";
-import { readYamlConfig } from "./yaml-config.ts";
+import { type Reading, readYamlConfig } from "./yaml-config.ts";
 
 export type ConfigSource = {
   /** Default: the one config file in the working folder. */
@@ -34,24 +34,37 @@ export function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
 export async function loadStoreConfig(
   source: ConfigSource,
   { withMemory = false } = {},
-): Promise<Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt" | "memory" | "providers" | "secrets">> {
+): Promise<
+  Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt" | "memory" | "providers" | "secrets" | "telemetry">
+> {
   if (source.path === undefined && findConfig() === undefined) return {};
-  const config = await readConfig(source, withMemory ? ["memory", "providers"] : []);
-  const { store, baseDir, onInterrupt, memory, providers, secrets = [] } = config;
-  if (!withMemory) return { store, baseDir, onInterrupt };
+  const config = await readConfig(source, { only: withMemory ? ["memory", "providers"] : [] });
+  const { store, baseDir, onInterrupt, memory, providers, secrets = [], telemetry } = config;
+  if (!withMemory) return { store, baseDir, onInterrupt, secrets, telemetry };
   return { store, baseDir, onInterrupt, memory, providers, secrets: [...secrets, ...credentialsOfModels(config)] };
 }
 
-/** With `only`, a YAML file's agents and models are left out but for those options, and their variables need not be set. */
-async function readConfig(source: ConfigSource, only?: readonly string[]): Promise<RuntimeOptions> {
+/** For checking a recording, which calls no model and no tool. */
+export function loadOfflineConfig(source: ConfigSource): Promise<RuntimeOptions> {
+  return readConfig(source, { offline: true });
+}
+
+export function configPathOf(source: ConfigSource): string {
   const path = source.path === undefined ? findConfig() : resolve(source.path);
-  if (path === undefined) {
-    const message = `There is no belay.config.ts or belay.yaml in ${process.cwd()}. Write one with belay init, or name one with --config.`;
-    throw new BelayError("invalid_config", message);
-  }
+  if (path !== undefined) return path;
+  const message = `There is no belay.config.ts or belay.yaml in ${process.cwd()}. Write one with belay init, or name one with --config.`;
+  throw new BelayError("invalid_config", message);
+}
+
+export function isYaml(path: string): boolean {
+  return /\.(ya?ml|json)$/i.test(path);
+}
+
+async function readConfig(source: ConfigSource, reading: Reading = {}): Promise<RuntimeOptions> {
+  const path = configPathOf(source);
   const folder = dirname(path);
   const profile = loadEnvironment([folder, process.cwd()], source.profile);
-  const given = /\.(ya?ml|json)$/i.test(path) ? await readYamlConfig(path, profile, only) : await readModule(path);
+  const given = isYaml(path) ? await readYamlConfig(path, profile, reading) : await readModule(path);
   const options = check(runtimeSchema, given, path);
   return applyProfile({
     ...options,

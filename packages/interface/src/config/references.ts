@@ -7,6 +7,7 @@ import { guards } from "../guards/guards.ts";
 import { mcp } from "../mcp/mcp.ts";
 import { isTool, isToolSource } from "../options/agent-options.ts";
 import { isMiddleware } from "../options/guard-options.ts";
+import { isObserver } from "../options/runtime-options.ts";
 import { importModule } from "./import-module.ts";
 
 // YAML cannot hold code, so it names it: what is built in by its function, and the rest by its module.
@@ -19,7 +20,7 @@ type Kind = {
   fits(value: unknown): boolean;
 };
 
-const kinds: Record<"tools" | "middleware" | "evaluators" | "improver", Kind> = {
+const kinds: Record<"tools" | "middleware" | "evaluators" | "improver" | "observers", Kind> = {
   tools: {
     noun: "tool",
     example: "./tools.ts or ./tools.ts#refund",
@@ -40,6 +41,13 @@ const kinds: Record<"tools" | "middleware" | "evaluators" | "improver", Kind> = 
     advice: "Export a function of { input, output }",
     builtIn: evaluators,
     fits: isEvaluator,
+  },
+  observers: {
+    noun: "observer",
+    example: "./observers.ts#audit",
+    advice: "Export an object with a hook, such as onToolCall",
+    builtIn: {},
+    fits: isObserver,
   },
   improver: {
     noun: "improver",
@@ -70,6 +78,11 @@ export async function withReferences(options: Record<string, unknown>, configPat
     }
     options[key] = key === "improver" && found.size === 1 ? [...found][0] : [...found];
   }
+}
+
+/** The evaluators that a module's name stands for. Relative paths start at the folder of `from`. */
+export function importedEvaluators(reference: unknown, from: string): Promise<unknown[]> {
+  return imported(reference, { ...kinds.evaluators, builtIn: {} }, from);
 }
 
 /** `askPerson`, or `askPerson:` with its options below it. */

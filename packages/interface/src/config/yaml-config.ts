@@ -5,8 +5,11 @@ import { isBuiltIn, withReferences } from "./references.ts";
 import { interpolate } from "./variables.ts";
 import { withPattern } from "./yaml-patterns.ts";
 
+/** With `only`, agents and models are left out but for those options. `offline`: keys and addresses need not be set. */
+export type Reading = { only?: readonly string[]; offline?: boolean };
+
 /** Reads belay.yaml into the shape of `createRuntime`'s options. Whether that shape is right is checked afterwards. */
-export async function readYamlConfig(path: string, profile: string, only?: readonly string[]): Promise<unknown> {
+export async function readYamlConfig(path: string, profile: string, { only, offline }: Reading = {}): Promise<unknown> {
   const document = withoutBlanks(await parse(path));
   if (!isRecord(document)) {
     throw new BelayError(
@@ -16,13 +19,16 @@ export async function readYamlConfig(path: string, profile: string, only?: reado
   }
   const { agents, profiles, ...rest } = document;
   const isNeeded = (key: string): boolean =>
-    !only || only.includes(key) || !/^(agents|model|memory|providers|middleware|permissions)$/.test(key);
+    !only || only.includes(key) || !/^(agents|model|memory|providers|middleware|permissions|observers)$/.test(key);
   const needed = (options: object): object =>
     Object.fromEntries(Object.entries(options).filter(([key]) => isNeeded(key)));
-  const config = interpolate({ ...needed(rest), agents: only ? [] : asList(agents) }, path) as Record<string, unknown>;
+  const config = interpolate({ ...needed(rest), agents: only ? [] : asList(agents) }, path, { offline }) as Record<
+    string,
+    unknown
+  >;
   // What is left out still has credentials to keep out of memories.
   if (only?.includes("memory")) {
-    config.secrets = [config.secrets ?? [], credentialsOfModels(interpolate(document, path, ""))].flat();
+    config.secrets = [config.secrets ?? [], credentialsOfModels(interpolate(document, path, { unset: "" }))].flat();
   }
   for (const options of [config, config.agents].flat().filter(isRecord)) await withReferences(options, path);
   if (Array.isArray(config.agents)) config.agents = config.agents.map((entry) => withPattern(entry, path));
@@ -35,6 +41,7 @@ export async function readYamlConfig(path: string, profile: string, only?: reado
         interpolate(
           only && isRecord(options) ? needed({ store: options.store, memory: options.memory }) : options,
           path,
+          { offline },
         ),
       ];
     } catch (error) {

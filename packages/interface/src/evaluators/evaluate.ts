@@ -1,4 +1,4 @@
-import { type Attempt, type Evaluation, type Evaluator, outputText } from "@agent/contracts";
+import { type Attempt, type Evaluation, type Evaluator, nodesIn, outputText, type TreeNode } from "@agent/contracts";
 import * as z from "zod";
 import type { FlowContext } from "../flows/flow-context.ts";
 import type { AgentOptions } from "../options/agent-options.ts";
@@ -22,12 +22,29 @@ export const evaluatorSchema = z.custom<Evaluator | Judge>(
 
 const evaluation = z.object({ score: z.number(), pass: z.boolean(), problems: z.array(z.string()).default([]) });
 
-/** One evaluator's finding, as a step of a flow. */
+export type Work = Pick<Attempt, "calls" | "steps">;
+
+/** A flow's own steps are its author's code, and do not count. */
+export function workIn(node: TreeNode | undefined): Work {
+  const nodes = node ? [...nodesIn(node)].sort((a, b) => a.first - b.first) : [];
+  return {
+    calls: nodes.flatMap((one) =>
+      one.type === "call" && one.step === undefined
+        ? { tool: one.tool, input: one.input, status: one.status, output: one.output }
+        : [],
+    ),
+    steps: nodes.filter((one) => one.type === "step" && one.nodes.some((inner) => "finish" in inner && inner.finish))
+      .length,
+  };
+}
+
+/** One evaluator's finding, as a step of a flow. `work` is called only inside that step. */
 export async function evaluate(
   ctx: FlowContext,
   step: string,
   evaluator: Evaluator | Judge,
-  attempt: Attempt,
+  attempt: Omit<Attempt, keyof Work>,
+  work: () => Promise<Work>,
 ): Promise<Evaluation> {
   if (isJudge(evaluator)) {
     const shown = `The request:\n${outputText(attempt.input)}\n\nThe answer to judge:\n${outputText(attempt.output)}\n\nNow give your verdict.`;
@@ -35,7 +52,9 @@ export async function evaluate(
     return { score: score / 10, pass: score / 10 >= evaluator.passAt, problems };
   }
   const own = typeof evaluator === "function" ? { evaluate: evaluator } : evaluator;
-  const work = async ({ signal }: { signal: AbortSignal }): Promise<Evaluation> =>
-    check(evaluation, await own.evaluate(structuredClone(attempt), { signal }), "What the evaluator returned");
-  return ctx.step(step, work, { effect: "read", timeoutMs: own.timeoutMs });
+  const judge = async ({ signal }: { signal: AbortSignal }): Promise<Evaluation> => {
+    const whole = structuredClone({ ...attempt, ...(await work()) });
+    return check(evaluation, await own.evaluate(whole, { signal }), "What the evaluator returned");
+  };
+  return ctx.step(step, judge, { effect: "read", timeoutMs: own.timeoutMs });
 }

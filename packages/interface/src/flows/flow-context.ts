@@ -71,7 +71,7 @@ export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "data">
 };
 
 export type PatternContext = FlowContext &
-  Pick<FlowPort, "input" | "elapsedMs"> & {
+  Pick<FlowPort, "input" | "elapsedMs" | "explain"> & {
     /** As `run`, for a value that a model wrote, which must not be taken for messages whatever its shape. */
     pass(name: string, agent: Member, value: unknown): Promise<Json>;
     /** As `forward`, for one of several tries at the same work. With a `task`, as `run`. */
@@ -177,6 +177,7 @@ export function flowContext(
       data: port.data,
       input: port.input,
       elapsedMs: port.elapsedMs,
+      explain: port.explain,
     },
     step(name, work, unchecked = {}) {
       const options = valid(name, stepOptions, unchecked);

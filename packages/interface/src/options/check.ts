@@ -74,7 +74,7 @@ function nounFor(value: unknown): string {
 }
 
 /** Equal but for case, separators and one slip of up to two letters. */
-function isTypoOf(written: string, name: string): boolean {
+export function isTypoOf(written: string, name: string): boolean {
   const [a = "", b = ""] = [written, name].map((text) => text.toLowerCase().replace(/[-_ ]/g, ""));
   let same = 0;
   while (same < a.length && a[same] === b[same]) same++;

@@ -1,4 +1,4 @@
-import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Price, Store } from "@agent/contracts";
+import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Observer, Price, Store } from "@agent/contracts";
 import { type LogOptions, logLevels } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
@@ -38,6 +38,10 @@ export type RuntimeOptions = Deployment &
     prices?: Record<string, Price>;
     /** Called when an interrupt opens, and again later if it throws or its process dies. The run does not wait for it. */
     onInterrupt?: (interrupt: Interrupt) => unknown;
+    /** Told of what runs do. They cannot change or hold up one. */
+    observers?: readonly Observer[];
+    /** OpenTelemetry is used if a provider is registered or the OTLP variables are set. `content` puts messages in spans. */
+    telemetry?: false | { content?: boolean };
     /** Default: timers in this process. */
     dispatcher?: Dispatcher;
     /** Takes the place of `log`. Records are redacted first. */
@@ -52,6 +56,13 @@ export type RuntimeOptions = Deployment &
     /** Where relative paths start. Default: the config file's folder, or the working one. */
     baseDir?: string;
   };
+
+const observerHooks = ["onStepStart", "onModelCall", "onToolCall", "onToolResult", "onStepEnd", "onEvent"] as const;
+
+export function isObserver(value: unknown): value is Observer {
+  const hooks = observerHooks.map((name) => Object(value)[name]).filter((hook) => hook !== undefined);
+  return hooks.length > 0 && hooks.every((hook) => typeof hook === "function");
+}
 
 const deployment = {
   store: z
@@ -94,6 +105,14 @@ export const runtimeSchema: z.ZodType<RuntimeOptions> = z.strictObject({
     })
     .optional(),
   onInterrupt: callback<(interrupt: Interrupt) => unknown>().optional(),
+  observers: z
+    .array(z.custom<Observer>(isObserver, `give an object with one of ${observerHooks.join(", ")}.`))
+    .optional(),
+  telemetry: z
+    .union([flag.pipe(z.literal(false)), z.strictObject({ content: flag.optional() })], {
+      error: "give false, or { content: true }.",
+    })
+    .optional(),
   dispatcher: port<Dispatcher>("a Dispatcher", "listen", "wake").optional(),
   logger: port<Logger>("a Logger", "debug", "info", "warn", "error").optional(),
   executor: z

@@ -1,14 +1,6 @@
-import {
-  type Advice,
-  type Attempt,
-  type Evaluation,
-  type Evaluator,
-  type Improver,
-  type Json,
-  outputText,
-} from "@agent/contracts";
+import { type Advice, type Evaluation, type Evaluator, type Improver, type Json, outputText } from "@agent/contracts";
 import * as z from "zod";
-import { evaluate, evaluatorSchema, isJudge, type Judge } from "../evaluators/evaluate.ts";
+import { evaluate, evaluatorSchema, isJudge, type Judge, type Work, workIn } from "../evaluators/evaluate.ts";
 import { type Flow, type FlowBasics, flowBasics, patternFlow, subjectOf } from "../flows/flow.ts";
 import { toolNames } from "../guards/permissions.ts";
 import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
@@ -86,10 +78,12 @@ export function reflect<Output = string>(
         .catch((error) => (best ? undefined : Promise.reject(error)));
       if (output === undefined) return best?.output;
 
-      const attempt: Attempt = { input: ctx.input, output };
+      const attempt = { input: ctx.input, output };
+      const work = async (): Promise<Work> =>
+        workIn((await ctx.explain())?.nodes.find((node) => node.type === "call" && node.tool === `round ${round}`));
       const findings: Evaluation[] = [];
       for (const [at, one] of evaluators.entries())
-        findings.push(await evaluate(ctx, `round ${round} check ${at + 1}`, one, attempt));
+        findings.push(await evaluate(ctx, `round ${round} check ${at + 1}`, one, attempt, work));
       if (findings.every(({ pass }) => pass)) return output;
       const score = findings.reduce((sum, one) => sum + one.score, 0) / findings.length;
       if (best && score <= best.score) fruitless++;

@@ -12,7 +12,7 @@ import { childMessages } from "../options/run-input.ts";
 import type { WiredAgent } from "./wire-agent.ts";
 
 /** Hands each task to the capability that can do it. */
-export function standardExecutor(agents: ReadonlyMap<string, WiredAgent>, secrets: Secrets): Executor {
+export function standardExecutor(agents: Pick<ReadonlyMap<string, WiredAgent>, "get">, secrets: Secrets): Executor {
   return {
     async execute(task, options) {
       if (task.kind === "agent") return admit(task);

@@ -66,6 +66,10 @@ export class Team {
     return this.#definitions.get(name) ?? (this.#outer ? this.#outer.#find(name) : undefined);
   }
 
+  #listed(): ReadonlyMap<string, AgentPlan> {
+    return this.#outer ? this.#outer.#listed() : this.plans;
+  }
+
   #links(): [string, readonly string[]][] {
     return [...(this.#outer ? this.#outer.#links() : []), ...this.#members];
   }
@@ -94,8 +98,9 @@ export class Team {
 
   async #wire(definition: Definition): Promise<void> {
     const { name } = definition;
-    if (isFlow(definition)) return void this.plans.set(name, await wireFlow(definition, this.#shared));
-    const agent = await wireAgent(definition, this.#shared);
+    const team = this.#listed();
+    if (isFlow(definition)) return void this.plans.set(name, { ...(await wireFlow(definition, this.#shared)), team });
+    const agent = { ...(await wireAgent(definition, this.#shared)), team };
     this.agents.set(name, agent);
     this.plans.set(name, agent);
   }

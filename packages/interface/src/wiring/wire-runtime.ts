@@ -1,34 +1,38 @@
 import { resolve } from "node:path";
-import { providerNames } from "@agent/capability-llm";
 import { readArtifactTool } from "@agent/capability-tools";
-import { BelayError, type LongTermMemory, type Secrets } from "@agent/contracts";
+import type { LongTermMemory, Secrets, Store } from "@agent/contracts";
 import { credentialShapes, knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
 import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { openStore } from "./open-store.ts";
-import { standardExecutor } from "./standard-executor.ts";
-import { Team } from "./team.ts";
-import type { WiredAgent } from "./wire-agent.ts";
-import { assertDenials, wireGuards } from "./wire-guards.ts";
+import type { Team } from "./team.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
+import { wireExecutor, wireTeam } from "./wire-team.ts";
+import { wireTelemetry } from "./wire-telemetry.ts";
 import { Sources } from "./wire-tools.ts";
 
-/** The one place where the layers meet. `close` stops the engine, then closes what was opened for it. */
-export async function wireRuntime(options: RuntimeOptions): Promise<{
+export type Wired = {
   engine: Engine;
-  team: Team;
+  team(): Team;
+  store: Store;
   memory: LongTermMemory;
   secrets: Secrets;
+  /** Takes the agents, guards, providers and prices of these options, all or nothing. One call at a time. */
+  reload(options: RuntimeOptions): Promise<void>;
+  /** Stops the engine, then closes what was opened for it. */
   close(): Promise<void>;
-}> {
+};
+
+/** The one place where the layers meet. */
+export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactory): Promise<Wired> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
   const secrets = knownSecrets([
     ...secretsInEnv(process.env),
     ...(options.secrets ?? []).filter((secret) => secret !== undefined),
   ]);
-  const factory = new ModelFactory(options, baseDir, secrets.add);
+  const factory = new Factory(options, baseDir, secrets.add);
   // The store is opened last, so that a bad config leaves no file behind. Tools need it only once they run.
   let parts: MemoryParts;
   const memory = wireMemory(options.memory, () => parts);
@@ -49,23 +53,13 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{
       (log && level !== "silent" ? own(await pinoLogger({ level, destination: place })).logger : undefined);
     const safe = logger && safeLogger(logger, secrets);
     const sources = own(new Sources({ baseDir, addSecrets: secrets.add, logger: safe }));
-    const guards = await wireGuards(options, factory);
-    const team = new Team({ baseDir, factory, memory, artifactReader: reader, sources, guards });
-    await team.add(options.agents);
-    const agents = [...team.agents.values()];
-    assertProviders(options, agents);
-    if (agents.length > 0)
-      assertDenials(
-        "the runtime",
-        guards.permissions,
-        agents.flatMap(({ tools }) => tools.list()),
-      );
-    const standard = standardExecutor(team.agents, secrets);
-    const executor =
-      typeof options.executor === "function" ? options.executor(standard) : (options.executor ?? standard);
+    const shared = { baseDir, factory, memory, artifactReader: reader, sources };
+    let team = await wireTeam(options, shared);
+    const executor = wireExecutor(options, () => team, secrets);
     const store = typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption;
     parts = { store, factory, secrets, logger: safe };
-    if (agents.some((agent) => agent.memory)) await memory.open();
+    if ([...team.agents.values()].some((agent) => agent.memory)) await memory.open();
+    const telemetry = own(wireTelemetry(options.telemetry, parts));
     const engine = new Engine({
       agents: team.plans,
       store,
@@ -76,6 +70,8 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{
       dispatcher: options.dispatcher ?? timerDispatcher(),
       sweepMs: sweepMs === false ? undefined : sweepMs,
       onInterrupt: options.onInterrupt,
+      observers: options.observers,
+      onRest: telemetry.onRest,
       logger: parts.logger,
       version,
     });
@@ -86,25 +82,17 @@ export async function wireRuntime(options: RuntimeOptions): Promise<{
       if (stragglers) stragglers.then(closeOpened).catch(() => {});
       else await closeOpened();
     };
-    return { engine, team, memory, secrets, close };
+    const reload = (next: RuntimeOptions): Promise<void> =>
+      sources.replacing(async () => {
+        secrets.add((next.secrets ?? []).filter((secret) => secret !== undefined));
+        const wired = await wireTeam(next, { ...shared, factory: new Factory(next, baseDir, secrets.add) });
+        const unused = engine.replaceAgents(wired.plans);
+        team = wired;
+        return { unused };
+      });
+    return { engine, team: () => team, store, memory, secrets, reload, close };
   } catch (error) {
     await closeOpened();
     throw error;
   }
-}
-
-/** A misspelt name would leave the real provider at the default limit. What a function will choose cannot be known. */
-function assertProviders(options: RuntimeOptions, agents: readonly WiredAgent[]): void {
-  const known = new Set([...providerNames, ...Object.keys(options.providers ?? {})]);
-  for (const { lineup, summarizer } of agents) {
-    if (summarizer) known.add(summarizer.provider);
-    if (typeof lineup === "function") return;
-    for (const { provider } of lineup.models) known.add(provider);
-  }
-  const stray = Object.keys(options.concurrency?.providers ?? {}).find((name) => !known.has(name));
-  if (stray === undefined) return;
-  throw new BelayError(
-    "invalid_config",
-    `concurrency.providers names "${stray}". Use one of: ${[...known].join(", ")}.`,
-  );
 }

@@ -1,6 +1,7 @@
 import { BelayError, isBelayError } from "@agent/contracts";
 import { compact } from "../context/compact.ts";
 import { consolidationPass } from "../context/side-requests.ts";
+import { changeOf } from "../guards/guard-request.ts";
 import type { Draft } from "../journal/draft.ts";
 import { type Manifest, named } from "../journal/manifest.ts";
 import type { Work } from "../machine/command.ts";
@@ -9,7 +10,7 @@ import { readyToSend } from "../machine/turns.ts";
 import { stop } from "./finished.ts";
 import { manifestToday } from "./manifest-today.ts";
 import { planCompaction, roomFor } from "./plan-compaction.ts";
-import { requestFor } from "./request.ts";
+import { requestFor, standardRequest } from "./request.ts";
 import { attemptOf, modelTaskFor } from "./tasks.ts";
 import { getsSlot, type Planner, type Turn, withManifest } from "./turn.ts";
 
@@ -50,6 +51,10 @@ function compactOrAsk(run: Run, manifest: Manifest, draft: Draft, turn: Turn, pl
       ? { type: "summary.started", ...about, tokens: planned.tokens, cut: planned.cut }
       : { type: "model.started", ...about, attempt: attemptOf(work), step: run.steps + 1, readsTo },
   );
+  if (request && !planned) {
+    const change = changeOf(standardRequest(draft.seenBy(run), run, manifest), request);
+    draft.add({ type: "request.changed", run: run.id, change });
+  }
   const place = { state: draft.state, session: planner.session, retry: manifest.terms.retry };
   const task = modelTaskFor(work, model, request ?? requestFor(draft.seenBy(run), run, manifest), place);
   turn.launches.set(task.id, { work, task, agent: manifest.agent });

@@ -1,5 +1,6 @@
 import type { Delta, Executor, Secrets, Store, TextFilter } from "@agent/contracts";
 import type { AgentPlan, Manifest, ManifestContext } from "../journal/manifest.ts";
+import type { Run } from "../machine/state.ts";
 import type { Semaphore } from "./semaphore.ts";
 import type { Stragglers } from "./stragglers.ts";
 
@@ -16,6 +17,8 @@ export type DriverContext = {
   slots: { tools: Semaphore; provider(name: string): Semaphore };
   /** `seq` is the journal's length when the attempt began. */
   onDelta(session: string, delta: Delta & { run: string; seq: number }): void;
+  /** Set if there are observers. */
+  observeDelta?(session: string, scope: string | undefined, run: Run, delta: Delta): void;
   stragglers: Stragglers;
   /** The windows that vendors have stated, so that not every session must find them out. */
   windows: Map<string, number>;

@@ -6,7 +6,7 @@ import type { DriverContext } from "./context.ts";
 
 /** The manifest that today's code gives a run, or why the agent's own functions give none. `chosen` is kept if given. */
 export function manifestToday(
-  context: DriverContext,
+  context: Pick<DriverContext, "manifestOf">,
   agent: AgentPlan,
   { state, session, run }: { state: SessionState; session: string; run: Run },
   chosen?: Lineup,

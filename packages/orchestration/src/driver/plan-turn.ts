@@ -69,7 +69,8 @@ function awaitsReplay(run: Run | undefined, { flows }: Planner): boolean {
 function activate(run: Run, draft: Draft, turn: Turn, planner: Planner): void {
   const { context, session } = planner;
   if (awaitsReplay(run.parent && findRun(draft.state, run.parent.run), planner)) return;
-  const agent = planner.flows.agentOf(draft.state, run);
+  const before = turn.manifests.get(run.parent?.run ?? (run.handsTo === undefined ? "" : run.id));
+  const agent = planner.flows.agentOf(draft.state, run, before?.agent.team);
   if (!agent) {
     turn.blocked = unknownAgent(run.agent, context.agents, run.parent?.root ?? run.id);
     return;

@@ -3,23 +3,29 @@ import type { Manifest } from "../journal/manifest.ts";
 import { messagesOf } from "../machine/history.ts";
 import type { Run, SessionState } from "../machine/state.ts";
 
-/**
- * The one function that builds a step's request. It is derived from the state and the manifest, and never stored.
- * Throws `prompt_failed` if the agent's own builder fails, or gives a history that a vendor would refuse.
- */
-export function requestFor(
+/** What a request takes from a manifest. */
+export type Prompt = Pick<Manifest, "system" | "tools" | "settings" | "output">;
+
+/** A step's request, derived from the state and the manifest. Only a change to it is ever stored. */
+export function standardRequest(
   state: SessionState,
   run: Run,
-  { system, tools, settings, output, agent }: Manifest,
+  { system, tools, settings, output }: Prompt,
 ): ModelRequest {
   const { toolChoice = "auto" } = settings;
   const isSpent = run.hasCalled && toolChoice !== "auto" && toolChoice !== "none";
-  const request: ModelRequest = {
+  return {
     messages: system.concat(messagesOf(state.history)),
     tools,
     settings: isSpent ? { ...settings, toolChoice: "auto" } : settings,
     ...(output && { output }),
   };
+}
+
+/** After the agent's own builder. Throws `prompt_failed` if that fails, or gives a history that a vendor would refuse. */
+export function requestFor(state: SessionState, run: Run, manifest: Manifest): ModelRequest {
+  const { agent } = manifest;
+  const request = standardRequest(state, run, manifest);
   if (!agent.prompt) return request;
   try {
     const built = agent.prompt({

@@ -26,9 +26,10 @@ export function eventsFor(
 ): NewEvent[] {
   const run = findRun(draft.state, finished.task.contextRef.runId);
   if (!run) return [];
-  const { charges = [], change } = finished;
+  const { charges = [], change, altered } = finished;
   const notes: NewEvent[] = charges.map((usage) => ({ type: "guard.charged", run: run.id, usage }));
   if (change) notes.push({ type: "request.changed", run: run.id, change });
+  if (altered) notes.push({ type: "guard.altered", run: run.id });
   return notes.concat(afterTask(draft, run, finished, context, manifest));
 }
 

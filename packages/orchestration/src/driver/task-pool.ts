@@ -123,7 +123,7 @@ export class TaskPool {
   }
 
   async #perform(task: Task, about: Setting, signal: AbortSignal, write: ToolTask | undefined): Promise<Finished> {
-    const { secrets, onDelta, stragglers } = this.#context;
+    const { secrets, onDelta, observeDelta, stragglers } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = Date.now();
     let streamed = false;
@@ -134,6 +134,7 @@ export class TaskPool {
       onDelta: ({ type, text }) => {
         streamed = true;
         onDelta(this.#session, { type, text, run, seq });
+        observeDelta?.(this.#session, about.scope, about.run, { type, text });
       },
       onLate: (late) => {
         hasEnded = true;

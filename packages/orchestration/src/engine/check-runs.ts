@@ -21,7 +21,8 @@ export async function checkRuns(context: DriverContext, sessions: Sessions): Pro
   for (const status of ["queued", "running", "paused"]) {
     for (let after: string | undefined, isLast = false; !isLast; ) {
       const rows = await context.store.runs({ status, after, limit: page });
-      for (const row of rows) checks.set(row.id, await checkRun(context, sessions, recordOf(row).info));
+      for (const { info } of rows.map(recordOf))
+        if (!info.imported) checks.set(info.runId, await checkRun(context, sessions, info));
       after = rows.at(-1)?.id;
       isLast = rows.length < page;
     }

@@ -11,6 +11,8 @@ import {
   type Message,
   messageOf,
   noSuchPage,
+  type Observer,
+  type Recording,
   type RowQuery,
   type RunCheck,
   type RunInfo,
@@ -26,20 +28,24 @@ import { checkedExecutor } from "../driver/checked-executor.ts";
 import type { DriverContext } from "../driver/context.ts";
 import { Semaphore } from "../driver/semaphore.ts";
 import { Stragglers } from "../driver/stragglers.ts";
-import { closed, unknownAgent } from "../errors.ts";
+import { closed, readOnly, unknownAgent } from "../errors.ts";
+import type { Rest } from "../explain/segment.ts";
 import { newId, withOwnCallIds } from "../ids.ts";
-import { readArtifact } from "../journal/artifacts.ts";
+import { blobHash, readArtifact } from "../journal/artifacts.ts";
 import type { Draft } from "../journal/draft.ts";
 import { isAtRest } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type AgentPlan, manifestSource } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
 import { rootIdOf } from "../machine/tree.ts";
+import { planFork } from "../replay/fork.ts";
+import { readRecording, type StepAddress } from "../replay/recording.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { storeAnswer } from "./answers.ts";
 import { Bus } from "./bus.ts";
 import { checkRuns } from "./check-runs.ts";
 import * as commands from "./commands.ts";
+import { Observers } from "./observers.ts";
 import { infoOf, interruptRecord, interruptRecordOf, recordOf, runRow } from "./queries.ts";
 import { type Report, reporter } from "./report.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
@@ -61,6 +67,9 @@ export type EngineOptions = {
   /** Undefined for no sweep. */
   sweepMs?: number;
   onInterrupt?: InterruptHook;
+  observers?: readonly Observer[];
+  /** Called when this process has stored a top-level run's pause or end. It must not throw. */
+  onRest?(rest: Rest): void;
   logger?: Logger;
   /** Belay's, for manifests. */
   version: string;
@@ -74,6 +83,7 @@ export class Engine {
   readonly #bus = new Bus();
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;
+  readonly #observers: Observers | undefined;
   readonly #stopTimers: (() => unknown)[];
   #closing: Promise<void> | undefined;
 
@@ -86,6 +96,8 @@ export class Engine {
       providers.set(name, slots);
       return slots;
     };
+    const report = reporter(logger);
+    const observers = options.observers?.length ? new Observers(options.observers, report) : undefined;
     const context: DriverContext = {
       store,
       secrets,
@@ -95,11 +107,11 @@ export class Engine {
       manifestOf: manifestSource(options.version, secrets),
       slots: { tools: new Semaphore(concurrency.tools), provider },
       onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
+      observeDelta: observers?.hearDelta.bind(observers),
       stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
       windows: new Map(),
       announces: onInterrupt !== undefined || agents.size === 0,
     };
-    const report = reporter(logger);
     const mostAtOnce = concurrency.sessions;
     const sessions = new Sessions({ context, bus: this.#bus, dispatcher, mostAtOnce, report });
     this.#context = context;
@@ -107,14 +119,23 @@ export class Engine {
     this.#report = report;
     this.#sessions = sessions;
     this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
-    sessions.onAppend = (journal, appended) => this.#announcer?.hear(journal, appended);
+    this.#observers = observers;
+    sessions.onAppend = (journal, { entries, changes }) => {
+      this.#announcer?.hear(journal, entries);
+      observers?.hear(changes);
+      for (const { event, after } of changes) {
+        const isRest = event.type === "run.paused" || event.type === "run.finished";
+        if (isRest && rootIdOf(after, event.run) === event.run)
+          options.onRest?.({ session: journal.session, runId: event.run, seq: after.seq });
+      }
+    };
     this.#stopTimers = [dispatcher.listen(async (session) => void (await sessions.wake(session)))];
     if (sweepMs !== undefined)
       this.#stopTimers.push(startSweeping({ store, sessions, everyMs: sweepMs, mostAtOnce, report }));
   }
 
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
-    this.#assertOpen();
+    this.assertOpen();
     commands.assertPriced(this.#context.agents, this.#agent(agent), options.limits);
     commands.assertChosen(this.#agent(agent), options.tools);
     const { runId: run = newId.run(), session = newId.session(), scope, data, limits, tools } = options;
@@ -151,7 +172,7 @@ export class Engine {
 
   /** Queues a run that distils the session into memories, under the agent of its latest run unless one is named. */
   async consolidate(session: string, named: string | undefined): Promise<RunHandle> {
-    this.#assertOpen();
+    this.assertOpen();
     const [latest] = await this.#store.runs({ session, limit: 1 });
     if (!latest)
       throw new BelayError("unknown_session", `There is no session "${session}". belay sessions lists them.`);
@@ -176,9 +197,32 @@ export class Engine {
     });
   }
 
+  /** Starts a run in a new session, from just before a step of another. */
+  async fork(id: string, address: StepAddress, input: Message[] | undefined): Promise<RunHandle> {
+    const recording = await this.recording(id);
+    const { conversation, queued } = planFork(recording, address, input && withOwnCallIds(input));
+    commands.assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
+    const run = newId.run();
+    return this.#command(newId.session(), async (journal) => {
+      await journal.commit((draft) => {
+        for (const [artifact, text] of Object.entries(recording.artifacts))
+          draft.attach({ hash: blobHash(journal.session, artifact), text: JSON.stringify(text) });
+        draft.add({ type: "session.forked", run: "", conversation });
+        draft.add({ type: "run.queued", run, inputHash: "", traceId: newId.trace(), ...queued });
+      });
+      return run;
+    });
+  }
+
+  /** With nothing taken out. */
+  async recording(id: string): Promise<Recording> {
+    return readRecording(this.#store, await this.#row(id));
+  }
+
   async resume(id: string, limits: Limits | undefined): Promise<RunHandle> {
     const row = await this.#row(id);
-    const { agent, status } = recordOf(row).info;
+    const { agent, status, imported } = recordOf(row).info;
+    if (imported) throw readOnly(row.session);
     if (status === "done" || status === "cancelled") return this.#handle(row, true);
     const plan = this.#agent(agent, id);
     commands.assertPriced(this.#context.agents, plan, limits);
@@ -196,13 +240,20 @@ export class Engine {
   }
 
   async answer(interrupt: Interrupt, answer: Answer): Promise<RunHandle> {
-    this.#assertOpen();
+    this.assertOpen();
     return this.#command(interrupt.session, (journal) => storeAnswer(this.#context, journal, interrupt, answer));
+  }
+
+  /** For runs that start or continue from now on. Throws if they cannot be used. Resolves once no run is going on under the others. */
+  replaceAgents(agents: ReadonlyMap<string, AgentPlan>): Promise<unknown> {
+    for (const agent of agents.values()) commands.assertPriced(agents, agent, agent.limits);
+    this.#context.agents = agents;
+    return this.#sessions.drivers();
   }
 
   /** Throws unless the runtime is open and has this agent. */
   assertHas(agent: string): void {
-    this.#assertOpen();
+    this.assertOpen();
     this.#agent(agent);
   }
 
@@ -212,7 +263,7 @@ export class Engine {
   }
 
   async runs(query: RowQuery & { status?: string }): Promise<RunInfo[]> {
-    this.#assertOpen();
+    this.assertOpen();
     if (query.after !== undefined && !(await this.#store.run(query.after))) throw noSuchPage("run", query.after);
     return Promise.all(
       (await this.#store.runs(query)).map((row) => infoOf(this.#store, row, this.#sessions.isAdvancing(row.session))),
@@ -220,7 +271,7 @@ export class Engine {
   }
 
   async interrupts(query: RowQuery): Promise<Interrupt[]> {
-    this.#assertOpen();
+    this.assertOpen();
     const { after } = query;
     if (after !== undefined && !(await this.#store.interrupt(after))) throw noSuchPage("interrupt", after);
     return (await this.#store.interrupts(query)).map((row) => interruptRecordOf(row).interrupt);
@@ -228,39 +279,39 @@ export class Engine {
 
   /** Open or not. */
   async interrupt(id: string): Promise<Interrupt> {
-    this.#assertOpen();
+    this.assertOpen();
     return (await interruptRecord(this.#store, id)).interrupt;
   }
 
   async check(): Promise<RunCheck[]> {
-    this.#assertOpen();
+    this.assertOpen();
     return checkRuns(this.#context, this.#sessions);
   }
 
   async sessions(query: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
-    this.#assertOpen();
+    this.assertOpen();
     return keeping.listSessions(this.#store, query);
   }
 
   async history(session: string): Promise<Message[]> {
-    this.#assertOpen();
+    this.assertOpen();
     return structuredClone(
       await this.#sessions.use(session, ({ state }) => keeping.wholeConversation(this.#store, session, state)),
     );
   }
 
   async artifact(session: string, id: string): Promise<string | undefined> {
-    this.#assertOpen();
+    this.assertOpen();
     return readArtifact(this.#store, session, id);
   }
 
   async clearSession(session: string): Promise<boolean> {
-    this.#assertOpen();
+    this.assertOpen();
     return this.#sessions.use(session, (journal) => journal.commit((draft) => keeping.clear(draft, session)));
   }
 
   async deleteSession(session: string): Promise<boolean> {
-    this.#assertOpen();
+    this.assertOpen();
     await this.#sessions.settle(session);
     const result = this.#sessions.isAdvancing(session) ? "leased" : await this.#store.deleteSession(session);
     if (result === "leased") throw keeping.sessionBusy(session, "delete");
@@ -268,7 +319,7 @@ export class Engine {
   }
 
   async pruneSessions(options: keeping.PruneOptions): Promise<string[]> {
-    this.#assertOpen();
+    this.assertOpen();
     await this.#sessions.settleAll();
     return keeping.prune(this.#store, options);
   }
@@ -289,7 +340,7 @@ export class Engine {
     // Whoever is reading the outcome of a run that has just ended gets it first.
     await new Promise((resolve) => setImmediate(resolve));
     for (const session of this.#bus.sessions()) this.#bus.publish(session, { kind: "error", error: closed() });
-    await this.#announcer?.close();
+    await Promise.all([this.#announcer?.close(), this.#observers?.close()]);
   }
 
   /** Appends, then drives whatever has become due. `append` gives the id of the run that it was for. */
@@ -328,16 +379,16 @@ export class Engine {
   }
 
   #row(id: string): Promise<RunRow> {
-    this.#assertOpen();
+    this.assertOpen();
     return runRow(this.#store, id);
   }
 
   #handle({ id: runId, session }: { id: string; session: string }, drives: boolean): RunHandle {
     const watched = { store: this.#store, bus: this.#bus, sessions: this.#sessions, session, runId, drives };
-    return runHandle(watched, () => this.#assertOpen());
+    return runHandle(watched, () => this.assertOpen());
   }
 
-  #assertOpen(): void {
+  assertOpen(): void {
     if (this.#closing) throw closed();
   }
 }

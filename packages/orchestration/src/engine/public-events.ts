@@ -12,14 +12,14 @@ export function publicEvents(): (event: JournalEvent, seq: number) => RunEvent |
     if (event.type === "run.continued" && handed.delete(event.run)) return undefined;
     if (event.type === "tool.prepared" || event.type === "step.reached") inputs.set(event.call, event.prepared.input);
     if (event.type === "tool.finished") inputs.delete(event.call);
-    const body = bodyOf(event, inputs);
+    const body = publicBody(event, (call) => inputs.get(call));
     return (
       body && ({ type: body.type, id: String(seq), at: iso(event.at), runId: event.run, data: body.data } as RunEvent)
     );
   };
 }
 
-function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | undefined {
+export function publicBody(event: JournalEvent, inputOf: (call: string) => Json | undefined): Body | undefined {
   switch (event.type) {
     case "run.queued":
       return { type: "run.queued", data: { agent: event.agent, input: event.input } };
@@ -61,7 +61,7 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     case "memory.recalled":
       return { type: "memory.recalled", data: { text: event.text, error: event.error } };
     case "tool.started": {
-      const input = inputs.get(event.call) ?? null;
+      const input = inputOf(event.call) ?? null;
       return { type: "tool.started", data: { callId: event.call, tool: event.tool, input, attempt: event.attempt } };
     }
     case "tool.failed":
@@ -108,6 +108,7 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     case "input.checked":
     case "request.changed":
     case "guard.charged":
+    case "guard.altered":
     case "guard.held":
     case "tool.held":
     case "tool.lingering":
@@ -116,6 +117,8 @@ function bodyOf(event: JournalEvent, inputs: ReadonlyMap<string, Json>): Body | 
     case "run.recovered":
     case "run.revised":
     case "session.cleared":
+    case "session.forked":
+    case "session.imported":
     case "summary.started":
     case "run.stopping":
     case "tool.prepared":

@@ -24,12 +24,13 @@ export async function infoOf(store: Store, row: RunRow, isAdvancingHere: boolean
     const latest = await store.run(row.id);
     if (latest && latest.json !== row.json) return infoOf(store, latest, isAdvancingHere);
   }
-  const stalled = !isAtRest(info.status) && !isAdvancingHere && !(await store.head(row.session))?.leased;
+  const stalled =
+    !isAtRest(info.status) && !info.imported && !isAdvancingHere && !(await store.head(row.session))?.leased;
   return { ...info, interrupts, ...(stalled && { stalled }) };
 }
 
 export function outcomeOf(info: RunInfo): Outcome | undefined {
-  const { agent, scope, traceId, title, createdAt, updatedAt, stalled, ...outcome } = info;
+  const { agent, scope, traceId, title, createdAt, updatedAt, stalled, imported, ...outcome } = info;
   return isAtRest(info.status) ? (outcome as Outcome) : undefined;
 }
 

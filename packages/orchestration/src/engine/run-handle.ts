@@ -1,4 +1,15 @@
-import { BelayError, type Outcome, type RunEvent, type RunInfo } from "@agent/contracts";
+import {
+  BelayError,
+  type ModelRequest,
+  type Outcome,
+  type RunEvent,
+  type RunInfo,
+  type RunNode,
+} from "@agent/contracts";
+import { readOnly } from "../errors.ts";
+import { explain } from "../explain/explain.ts";
+import { readRecording } from "../replay/recording.ts";
+import { requestAt } from "../replay/requests.ts";
 import { eventStream } from "./event-stream.ts";
 import { infoOf, outcomeOf, runRow } from "./queries.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
@@ -13,6 +24,10 @@ export type RunHandle<T = string> = {
   outcome(): Promise<Outcome<T>>;
   /** Where the run stands now, without waiting. */
   info(): Promise<RunInfo>;
+  /** All that has happened so far, as a tree. */
+  explain(): Promise<RunNode>;
+  /** Exactly what the model was given in the last attempt at a step, of this run or of the descendant `child`. */
+  request(step: number, options?: { child?: string }): Promise<ModelRequest>;
 };
 
 export function runHandle(watched: Watched, assertOpen: () => void): RunHandle {
@@ -22,6 +37,9 @@ export function runHandle(watched: Watched, assertOpen: () => void): RunHandle {
     id: runId,
     session,
     info,
+    explain: async () => explain(store, await runRow(store, runId)),
+    request: async (step, { child } = {}) =>
+      requestAt(await readRecording(store, await runRow(store, runId)), { step, child }),
     events({ after = "0", follow = true } = {}) {
       assertOpen();
       if (!/^\d+$/.test(after)) {
@@ -39,8 +57,10 @@ export function runHandle(watched: Watched, assertOpen: () => void): RunHandle {
         await new Promise<void>((resolve, reject) => {
           watchRun(watched, { onEnd: (failure) => (failure ? reject(failure.error) : resolve()) });
         });
-        const outcome = outcomeOf(await info());
+        const latest = await info();
+        const outcome = outcomeOf(latest);
         if (outcome) return outcome;
+        if (latest.imported) throw readOnly(session);
       }
     },
   };

@@ -98,7 +98,8 @@ export async function prune(store: Store, { olderThanMs, scope, dryRun }: PruneO
 
 async function waitsForNothing(store: Store, { session }: SessionRow): Promise<boolean> {
   for (const status of ["queued", "running", "paused"]) {
-    if ((await store.runs({ session, status, limit: 1 })).length > 0) return false;
+    const [row] = await store.runs({ session, status, limit: 1 });
+    if (row && !recordOf(row).info.imported) return false;
   }
   return (await store.interrupts({ session, limit: 1 })).length === 0;
 }

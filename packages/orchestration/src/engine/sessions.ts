@@ -5,8 +5,7 @@ import type { DriverContext } from "../driver/context.ts";
 import { drive } from "../driver/drive.ts";
 import { acquireLease } from "../driver/lease.ts";
 import { Semaphore } from "../driver/semaphore.ts";
-import type { Entry } from "../journal/draft.ts";
-import { Journal, sessionDeleted } from "../journal/journal.ts";
+import { type Appended, Journal, sessionDeleted } from "../journal/journal.ts";
 import { currentRun, dueAt, hasWork } from "../machine/decide.ts";
 import { hasEnded, wantsTurn } from "../machine/phases.ts";
 import { findRun, type SessionState } from "../machine/state.ts";
@@ -43,7 +42,7 @@ export type SessionsOptions = {
 /** The sessions that this process is using. One that is idle or paused holds no memory here. */
 export class Sessions {
   /** Called with what this process has appended. */
-  onAppend: (journal: Journal, appended: readonly Entry[]) => void = () => {};
+  onAppend: (journal: Journal, appended: Appended) => void = () => {};
   readonly #open = new Map<string, Open>();
   readonly #context: DriverContext;
   readonly #bus: Bus;
@@ -109,6 +108,11 @@ export class Sessions {
 
   async settleAll(): Promise<void> {
     await Promise.all([...this.#open.keys()].map((session) => this.settle(session)));
+  }
+
+  /** Resolves once the drivers that are at work now have stopped. */
+  drivers(): Promise<unknown> {
+    return Promise.all([...this.#open.values()].map(({ advancing }) => advancing));
   }
 
   /** Stops every driver. Model calls and reads are aborted, and started writes are waited for. */
@@ -200,10 +204,10 @@ export class Sessions {
     const open: Open = { journal, alarm: new Alarm(), claims: new Set(), users: 0 };
     journal.onChange = (appended, byDriver) => {
       if (!byDriver) open.alarm.ring();
-      if (appended.length === 0) return this.#bus.publish(session, { kind: "moved" });
+      if (appended.entries.length === 0) return this.#bus.publish(session, { kind: "moved" });
       open.hasAppended = true;
-      for (const { type, run } of appended) if (type === "run.finished") open.claims.delete(run);
-      for (const entry of appended) this.#bus.publish(session, { kind: "entry", entry });
+      for (const { type, run } of appended.entries) if (type === "run.finished") open.claims.delete(run);
+      for (const entry of appended.entries) this.#bus.publish(session, { kind: "entry", entry });
       this.onAppend(journal, appended);
     };
     this.#open.set(session, open);

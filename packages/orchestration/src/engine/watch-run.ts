@@ -107,7 +107,7 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
     cursor = watcher.onEntry ? firstSeq - 1 : Math.max(seq, passed);
     if (!atRest) since = seq;
     if (!atRest || watcher.onEntry) await catchUp();
-    if (atRest || watcher.storedOnly) end();
+    if (atRest || watcher.storedOnly || info.imported) end();
     else if (drives && !stopped) sessions.advance(session, runId);
   };
   const poll = async (): Promise<void> => {

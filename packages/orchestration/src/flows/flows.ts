@@ -1,6 +1,7 @@
-import { isSameJson, type Json, type Limits, mapStrings } from "@agent/contracts";
+import { isSameJson, type Json, type Limits, mapStrings, type RunNode } from "@agent/contracts";
 import type { DriverContext } from "../driver/context.ts";
 import { guardingFor } from "../driver/perform.ts";
+import { treesOf } from "../explain/explain.ts";
 import { pass } from "../guards/hooks.ts";
 import type { AgentPlan, Manifest } from "../journal/manifest.ts";
 import { expected, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
@@ -24,14 +25,14 @@ export class Flows {
     return this.#live.get(run)?.flow;
   }
 
-  /** The run's agent: the one that the nearest flow above it has brought, or else the runtime's. */
-  agentOf(state: SessionState, run: Run): AgentPlan | undefined {
+  /** The run's agent: the one that the nearest flow above it has brought, or else the team's. */
+  agentOf(state: SessionState, run: Run, team = this.#context.agents): AgentPlan | undefined {
     for (const { parent } of [run, ...ancestorsOf(state, run)]) {
       const step = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
       const agent = step && this.of(parent.run)?.step(step)?.agents?.get(run.agent);
       if (agent) return agent as AgentPlan;
     }
-    return this.#context.agents.get(run.agent);
+    return team.get(run.agent);
   }
 
   /** The limits that a flow's step now gives its child, if the child has others. */
@@ -83,6 +84,9 @@ export class Flows {
         : { output: mapStrings(state, this.#context.outputFilter.clean), asks, charges };
     };
     const about = structuredClone({ input: run.value === undefined ? run.goal : run.value, data: run.data });
-    flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...about, runId: run.id, session, scope }), finish);
+    const explain = async (): Promise<RunNode | undefined> =>
+      (await treesOf(this.#context.store, session, run.queued.seq, { versions: false })).get(run.id);
+    const own = { ...about, runId: run.id, session, scope, explain };
+    flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...own }), finish);
   }
 }

@@ -160,12 +160,8 @@ export class LiveFlow {
       this.#elapsedMs = activeMs;
       this.#waiters.delete(name);
       this.#fresh.delete(name);
-      const text = textOf(result.content);
-      if (!result.isError) waiter.resolve(stepValue(text));
-      else {
-        this.#unhandled.push(name);
-        waiter.reject(new BelayError(result.code ?? "step_failed", `Step "${name}" failed: ${text}`));
-      }
+      if (result.isError) this.#unhandled.push(name);
+      settle(waiter, name, result);
     }
     this.#isTelling = false;
     this.#stillSince = Date.now();
@@ -199,4 +195,15 @@ export class LiveFlow {
     const message = `Flow "${this.#run.agent}" has changed since this run began: ${how}. Put the code back and resume, or start a new run. Outside its steps, a flow must not depend on the clock, chance or the world.`;
     return { error: { code: "flow_changed", message } };
   }
+}
+
+/** Gives the function a step's value, or its failure. */
+export function settle(
+  waiter: Omit<Waiter, "step">,
+  name: string,
+  { content, isError, code }: Settled["result"],
+): void {
+  const text = textOf(content);
+  if (isError) waiter.reject(new BelayError(code ?? "step_failed", `Step "${name}" failed: ${text}`));
+  else waiter.resolve(stepValue(text));
 }

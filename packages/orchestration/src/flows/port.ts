@@ -1,4 +1,4 @@
-import type { Json, PreparedCall, Tool } from "@agent/contracts";
+import type { Json, PreparedCall, RunNode, Tool } from "@agent/contracts";
 
 /** One step, as a flow's function asks for it. */
 export type Step = Pick<
@@ -26,6 +26,8 @@ export type FlowPort = {
   data?: Json;
   /** The time that the run had been going, pauses excluded, when the last step that it was told of ended. */
   elapsedMs(): number;
+  /** The run so far. It reads the store, so only a step's code may call it. */
+  explain(): Promise<RunNode | undefined>;
   /** Rejects with a `BelayError` if the step failed. Never settles if the run pauses or stops first. */
   step(step: Step): Promise<Json | undefined>;
 };

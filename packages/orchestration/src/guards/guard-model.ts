@@ -63,7 +63,7 @@ async function call(
   }
   const refusal = block ?? live.failure;
   if (refusal) return { result: blocked(result, refusal, options.signal) };
-  const passed = { result: { ...result, output: reply } };
+  const passed = { result: { ...result, output: reply }, altered: state !== result.output };
   const { text, calls } = viewOf(reply);
   if (!asks) return { ...passed, retracts: changed && live.shown.trim() !== text.trim() };
   const input: Json = calls.length > 0 ? { text, calls } : (reply.value ?? text);

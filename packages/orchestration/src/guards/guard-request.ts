@@ -28,13 +28,16 @@ export function changeOf(request: ModelRequest, { messages, ...rest }: ModelRequ
     else pieces.push(at === undefined ? message : [at, at + 1]);
   }
   const others = Object.entries(rest).filter(([key, value]) => !isSameJson(value, Reflect.get(request, key)));
-  return { messages: pieces, ...Object.fromEntries(others) };
+  const without = (["output", "stop"] as const).filter((key) => request[key] && !rest[key]);
+  return { messages: pieces, ...Object.fromEntries(others), ...(without.length > 0 && { without }) };
 }
 
 /** The request that is sent. What did not change is the same object, which keeps adapters' caches valid. */
-export function withChange(request: ModelRequest, change: RequestChange): ModelRequest {
+export function withChange(request: ModelRequest, { without = [], ...change }: RequestChange): ModelRequest {
   const messages = change.messages.flatMap((piece) =>
     Array.isArray(piece) ? request.messages.slice(...piece) : piece,
   );
-  return { ...request, ...change, messages };
+  const changed = { ...request, ...change, messages };
+  for (const key of without) Reflect.deleteProperty(changed, key);
+  return changed;
 }

@@ -66,7 +66,7 @@ async function guardCall(
   return { ...first, output: { ...output, type: "prepared" } };
 }
 
-async function guardResult(task: ToolTask, given: ExecutionResult, guarding: Guarding): Promise<Guarded> {
+export async function guardResult(task: ToolTask, given: ExecutionResult, guarding: Guarding): Promise<Guarded> {
   // Only what the tool itself said: not a timeout, and not a `reconcile` that found nothing.
   const said: ContentPart[] | undefined =
     given.status === "success"
@@ -84,16 +84,17 @@ async function guardResult(task: ToolTask, given: ExecutionResult, guarding: Gua
     view: (content: ContentPart[]) => ({ tool, input, text: textOf(content), content, isError }),
     replace: (_: ContentPart[], value: unknown) => partsIn(value),
   };
-  const { state, asks, block } = await pass(guarding, "afterTool", said, lens, `the result of ${tool}`);
+  const { state, changed, asks, block } = await pass(guarding, "afterTool", said, lens, `the result of ${tool}`);
   const saying = (content: ContentPart[]): ExecutionResult =>
     given.status === "success"
       ? { ...given, output: { type: "result", content } }
       : { ...given, error: { ...given.error, message: textOf(content) } };
   if (block && guarding.context.signal.aborted) return { result: blocked(given, block, guarding.context.signal) };
   const verdict = block ? { block } : asks && { asks };
-  if (!verdict) return { result: saying(state) };
+  const altered = block !== undefined || (changed && !isSameJson(state, said));
+  if (!verdict) return { result: saying(state), altered };
   const standIn = isError ? [textPart("This call failed, and a guardrail has withheld why.")] : withheldResult.content;
-  return { result: saying(standIn), withheld: { result: callResult(task, state, isError), ...verdict } };
+  return { result: saying(standIn), altered, withheld: { result: callResult(task, state, isError), ...verdict } };
 }
 
 function partsIn(value: unknown): ContentPart[] {

@@ -6,6 +6,8 @@ export type Guarded = {
   result: ExecutionResult;
   charges?: EventOf<"guard.charged">["usage"][];
   change?: RequestChange;
+  /** A hook has changed the reply or the result. */
+  altered?: boolean;
   /** The live text was not that of the reply as it now stands. */
   retracts?: boolean;
   /** The model was never called. */

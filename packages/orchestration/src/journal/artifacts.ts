@@ -22,7 +22,7 @@ export async function readArtifact(store: Store, session: string, id: string): P
 }
 
 /** The session is part of it, so no id leads to another session's text. */
-function blobHash(session: string, id: string): string {
+export function blobHash(session: string, id: string): string {
   return hash("sha256", JSON.stringify(["artifact", session, id]), "base64url");
 }
 

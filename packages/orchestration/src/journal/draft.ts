@@ -1,4 +1,5 @@
 import { type Batch, type InterruptRow, type Secrets, textOf } from "@agent/contracts";
+import { readOnly } from "../errors.ts";
 import { apply } from "../machine/apply.ts";
 import { dueAt } from "../machine/decide.ts";
 import { needlessInterrupt } from "../machine/interrupts.ts";
@@ -27,6 +28,8 @@ export class Draft {
   state: SessionState;
   readonly now = Date.now();
   readonly entries: Entry[] = [];
+  /** One for each entry. */
+  readonly changes: Change[] = [];
   readonly #session: string;
   readonly #secrets: Secrets;
   readonly #blobs: { hash: string; text: string }[] = [];
@@ -43,6 +46,7 @@ export class Draft {
 
   /** An interrupt or a child that the event makes needless is stopped with it, so that nothing can come in between. */
   add(event: NewEvent): void {
+    if (this.state.origin === "imported") throw readOnly(this.#session);
     this.#append(this.#withShortResult(event));
     for (let closing = needlessInterrupt(this.state, event); closing; closing = needlessInterrupt(this.state, event)) {
       this.#append(closing);
@@ -66,6 +70,7 @@ export class Draft {
     }
     const change = { session: this.#session, before: this.state, event, after: apply(this.state, event) };
     this.state = change.after;
+    this.changes.push(change);
     this.entries.push(entryOf(event, this.state.seq, text));
 
     const root = rootIdOf(this.state, event.run);

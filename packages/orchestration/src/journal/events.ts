@@ -48,8 +48,40 @@ export type CallResult = {
   code?: string;
 };
 
-/** What middleware sent in place of a request. A pair stands for that range of the request's own messages. */
-export type RequestChange = Partial<Omit<ModelRequest, "messages">> & { messages: (Message | [number, number])[] };
+/** What was sent in place of a request. A pair stands for that range of the request's own messages. */
+export type RequestChange = Partial<Omit<ModelRequest, "messages">> & {
+  messages: (Message | [number, number])[];
+  /** The fields that were left out. */
+  without?: string[];
+};
+
+export type KeptStep = { name: string; fingerprint: string; result: CallResult; activeMs: number };
+
+/** What a fork's session starts with: the conversation as it stood, and what was known about it. */
+export type KeptConversation = {
+  history: Message[];
+  compacted: { count: number; head: number; summary: string; shelved?: ShelvedWrites };
+  writes: { call: string; tool: string; status: "done" | "denied"; input: string; result: string }[];
+  opening?: string;
+  hasShownPending?: boolean;
+  holdsUntrusted?: boolean;
+  untrusted?: string;
+  hasArtifacts?: boolean;
+};
+
+/** Where a run was forked from, and what it keeps of that run besides the conversation. */
+export type Fork = {
+  runId: string;
+  step: number;
+  /** Stands for the input, if the conversation already holds it. */
+  goal?: Message;
+  hasCalled?: boolean;
+  /** A flow's input, if that was not text. */
+  value?: Json;
+  /** A flow's steps that have ended, in that order. */
+  settled?: KeptStep[];
+  board?: { key: string; version: number; by: string; value: Json }[];
+};
 
 /** What a person must approve before a run goes on. `input` is what they are shown. */
 export type Held = { message: string; input: Json } & (
@@ -106,7 +138,12 @@ type Payloads = {
     tools?: readonly string[];
     /** The run distils the conversation into memories, and adds nothing to it. */
     consolidates?: boolean;
+    fork?: Fork;
   };
+  /** The first event of a fork's session. Its `run` is empty. */
+  "session.forked": { conversation: KeptConversation };
+  /** The last event of a session that came from a recording. Its `run` is empty. */
+  "session.imported": object;
   /** The conversation starts afresh. Its `run` is empty. */
   "session.cleared": object;
   /** `reconcile` lists the calls in doubt that are to be checked again. */
@@ -167,10 +204,12 @@ type Payloads = {
   };
   /** The input enters the conversation, as `input` if middleware replaced it. */
   "input.checked": { input?: Message[] };
-  /** It is about the model call that is running. */
+  /** It is about the model call that is running: first a prompt builder's change, then middleware's to that. */
   "request.changed": { change: RequestChange };
   /** What a hook's own model call used. */
   "guard.charged": { usage: Pick<ResourceUsage, "inputTokens" | "outputTokens" | "costUsd"> };
+  /** Middleware has changed the reply or the result that comes next. What it was before is not stored. */
+  "guard.altered": object;
   /** With `usage`, it ends the model call that is running. */
   "guard.held": { held: Held; usage?: ResourceUsage };
   /** The call has run, and a person must say whether the model may see its result. */

@@ -2,16 +2,18 @@ import { BelayError, type Secrets, type Store } from "@agent/contracts";
 import { apply } from "../machine/apply.ts";
 import { emptySession, type SessionState } from "../machine/state.ts";
 import { damaged, decode, tooNew } from "./codec.ts";
-import { Draft, type Entry } from "./draft.ts";
+import { Draft } from "./draft.ts";
 import type { JournalEvent } from "./events.ts";
 import { fromSnapshot, needsSnapshot, toSnapshot } from "./snapshot.ts";
+
+export type Appended = Pick<Draft, "entries" | "changes">;
 
 /** One session's journal and its folded state. The driver and the commands of one process share it, taking turns. */
 export class Journal {
   readonly session: string;
   state: SessionState = emptySession;
   /** Called after the state has moved, with what this process appended. */
-  onChange: (appended: readonly Entry[], byDriver: boolean) => void = () => {};
+  onChange: (appended: Appended, byDriver: boolean) => void = () => {};
   readonly #store: Store;
   readonly #secrets: Secrets;
   #snapshotSeq = 0;
@@ -43,7 +45,7 @@ export class Journal {
         const result = await this.#store.append(this.session, draft.toBatch(epoch));
         if (result === "stored") {
           this.state = draft.state;
-          this.onChange(draft.entries, epoch !== undefined);
+          this.onChange(draft, epoch !== undefined);
           const isGoodTime = !this.#hasAppended || draft.entries.some(({ type }) => type === "context.compacted");
           if (needsSnapshot(this.state, this.#snapshotSeq, isGoodTime)) await this.#saveSnapshot();
           this.#hasAppended = true;
@@ -75,7 +77,7 @@ export class Journal {
       state = applyStored(state, text, this.session).state;
     if (state === this.state) return;
     this.state = state;
-    this.onChange([], false);
+    this.onChange({ entries: [], changes: [] }, false);
   }
 
   async #saveSnapshot(): Promise<void> {

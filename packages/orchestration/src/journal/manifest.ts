@@ -63,6 +63,8 @@ export type AgentPlan = {
   flow?: FlowFunction;
   /** The agents that it is known to run or hand over to. */
   members: readonly string[];
+  /** The agents that were wired with it. A run that is going on keeps to these when the runtime's are replaced. */
+  team?: ReadonlyMap<string, AgentPlan>;
   settings: ModelSettings;
   limits: Limits;
   retry: RetryPolicy;
@@ -83,6 +85,20 @@ export type Manifest = {
   system: Message[];
   tools: ToolSpec[];
   settings: ModelSettings;
+};
+
+/** A manifest's blob. A change here is a change of the stored format. */
+export type StoredManifest = {
+  belay: string;
+  agent: string;
+  instructions: string;
+  models: Pick<ModelPlan, "provider" | "id" | "contextWindow" | "price">[];
+  settings: ModelSettings;
+  middleware?: (string | null)[];
+  context: Json;
+  summarizer?: Terms["summarizer"];
+  output?: JsonSchema;
+  tools: Listed[];
 };
 
 /** `mayWithdraw`: the model has been told of a pending call, and so is offered the tool that withdraws one. */
@@ -126,7 +142,7 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
   const { summarizer } = agent;
   const output = agent.output?.schema;
   const settings = settingsFor(agent.settings, tools);
-  const stored = secrets.scrub({
+  const stored = secrets.scrub<StoredManifest>({
     belay: version,
     agent: agent.name,
     instructions: output ? `${instructions}\n\n${outputInstructions(output)}`.trim() : instructions,
@@ -144,9 +160,9 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
       version,
     })),
   });
-  const text = JSON.stringify(stored);
-  const blob = { hash: hash("sha256", text, "base64url"), text };
-  const specs = stored.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const blob = manifestBlob(stored);
+  const prompt = promptOf(stored);
+  const specs = prompt.tools;
   const { limits, retry } = agent;
   const terms = {
     manifest: blob.hash,
@@ -161,16 +177,25 @@ function build(agent: AgentPlan, { instructions, tools, lineup }: Parts, version
     limits,
     retry,
   };
+  return { blob, terms, agent, lineup, readsArtifacts: tools.includes(agent.artifactReader), ...prompt };
+}
+
+export function manifestBlob(stored: StoredManifest): Manifest["blob"] {
+  const text = JSON.stringify(stored);
+  return { hash: hash("sha256", text, "base64url"), text };
+}
+
+export function promptOf({
+  instructions,
+  tools,
+  settings,
+  output,
+}: StoredManifest): Pick<Manifest, "system" | "tools" | "settings" | "output"> {
   return {
-    blob,
-    terms,
-    agent,
-    lineup,
-    readsArtifacts: tools.includes(agent.artifactReader),
-    output: stored.output,
-    system: stored.instructions.trim() === "" ? [] : [{ role: "system", content: [textPart(stored.instructions)] }],
-    tools: specs,
+    system: instructions.trim() === "" ? [] : [{ role: "system", content: [textPart(instructions)] }],
+    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     settings,
+    output,
   };
 }
 

@@ -87,6 +87,6 @@ export function saved(state: SessionState, run: Run, { memories }: EventOf<"memo
 }
 
 /** A call that may have happened is still not simply made again, and the model's window is still what it was. */
-export function cleared({ seq, scope, doubts, interrupts, windows }: SessionState): SessionState {
-  return { ...emptySession, seq, scope, doubts, interrupts, windows };
+export function cleared({ seq, scope, origin, doubts, interrupts, windows }: SessionState): SessionState {
+  return { ...emptySession, seq, scope, origin, doubts, interrupts, windows };
 }

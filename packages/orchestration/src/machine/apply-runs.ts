@@ -2,6 +2,7 @@ import { clip, type Ending, type Message, outputText, textOf, textPart } from "@
 import type { EventOf } from "../journal/events.ts";
 import { callOf, doubtAbout } from "./apply-calls.ts";
 import { checkedAgain, doubtOf } from "./apply-doubts.ts";
+import { inheritance } from "./forks.ts";
 import { appended, historyOf, messagesOf } from "./history.ts";
 import type { Phase } from "./phases.ts";
 import {
@@ -25,13 +26,14 @@ export function queued(state: SessionState, event: EventOf<"run.queued">): Sessi
 }
 
 export function newRun(state: SessionState, event: Omit<EventOf<"run.queued">, "type">): Run {
-  const { run: id, agent, traceId, inputHash, data, tools, input, at } = event;
+  const { run: id, agent, traceId, inputHash, data, tools, input, at, fork } = event;
   return {
     id,
     agent,
     traceId,
     inputHash,
-    ...goalOf(input),
+    ...goalOf(fork?.goal ? [fork.goal] : input),
+    ...(fork && { fork, value: fork.value }),
     queued: { seq: state.seq + 1, at },
     data,
     tools,
@@ -80,7 +82,7 @@ export function activated(
     ),
   });
   if (run.input)
-    return run.held || (event.terms.checksInput && !run.consolidation)
+    return run.held || (event.terms.checksInput && run.input.length > 0)
       ? next
       : admitted(next, { ...run, terms: event.terms });
   if (run.flow) return next;
@@ -97,11 +99,12 @@ export function activated(
 /** The run's input enters the conversation. */
 export function admitted(state: SessionState, run: Run, replacement?: readonly Message[]): SessionState {
   const input = replacement ?? expected(run.input, "an input");
-  const stated = goalOf(input);
+  const stated = goalOf(run.fork?.goal ? [run.fork.goal] : input);
   const informed = deliverNotices(state);
   const start: Partial<Run> = run.terms?.isFlow ? flowOn(informed, input) : { phase: "thinking" };
   const value = replacement ? undefined : run.value;
-  const next = withRun(informed, run, { input: undefined, held: undefined, value, ...stated, ...start });
+  const change = { input: undefined, held: undefined, value, ...stated, ...start, ...inheritance(run, start.flow) };
+  const next = withRun(informed, run, change);
   const opening = state.opening ?? (clip(stated.goal, 1_000) || undefined);
   return { ...next, opening, history: appended(next.history, input) };
 }

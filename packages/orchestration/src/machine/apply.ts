@@ -7,6 +7,7 @@ import * as model from "./apply-model.ts";
 import * as runs from "./apply-runs.ts";
 import { boardWritten } from "./board.ts";
 import { childQueued } from "./children.ts";
+import { forked } from "./forks.ts";
 import * as guards from "./guards.ts";
 import { expected, findRun, type SessionState, withRun } from "./state.ts";
 import { stepReached } from "./steps.ts";
@@ -28,6 +29,10 @@ function change(state: SessionState, event: JournalEvent): SessionState {
       return childQueued(state, event);
     case "session.cleared":
       return context.cleared(state);
+    case "session.forked":
+      return forked(state, event);
+    case "session.imported":
+      return { ...state, origin: "imported" };
     case "tool.late":
       return doubts.late(state, event);
     case "tool.lingering":
@@ -89,6 +94,7 @@ function change(state: SessionState, event: JournalEvent): SessionState {
     case "tool.held":
       return guards.resultHeld(state, run, event);
     case "request.changed":
+    case "guard.altered":
     case "text.retracted":
       return state;
     case "tool.prepared":

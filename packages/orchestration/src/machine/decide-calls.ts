@@ -5,6 +5,7 @@ import { doubtOf, ownerOf } from "./apply-doubts.ts";
 import { boardEvents } from "./board.ts";
 import { finishing, forDelegated, forDelegation } from "./children.ts";
 import { type Command, record } from "./command.ts";
+import { forkNote } from "./forks.ts";
 import { askBefore } from "./interrupts.ts";
 import { hasEnded, wantsTurn } from "./phases.ts";
 import { lookBack } from "./rounds.ts";
@@ -61,7 +62,7 @@ function forCall(state: SessionState, run: Run, call: Call): Command | undefined
   const before = lookBack(state, run, call);
   if (before && "result" in before && !call.approval)
     return record({ type: "tool.finished", ...about, result: before.result, durationMs: 0, mark: "reused" });
-  const ask = askBefore(run.id, call, prepared, before && "note" in before ? before.note : undefined);
+  const ask = askBefore(run.id, call, prepared, before && "note" in before ? before.note : forkNote(state, prepared));
   const { action } = prepared;
   if (!ask && !action && prepared.effect === "read") return { kind: "execute", run, call, notBefore };
   // An earlier call of the reply may turn out to be the same one. Giving a worker the same task twice can be meant.

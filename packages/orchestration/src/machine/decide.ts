@@ -32,11 +32,12 @@ export function decide(state: SessionState): Command[] {
 
 /** Whether a run needs a driver. */
 export function hasWork(state: SessionState): boolean {
-  return state.runs.some(wantsTurn);
+  return state.origin !== "imported" && state.runs.some(wantsTurn);
 }
 
 /** When the session next needs a driver. While it has work, that is a time in the past which seldom changes. */
 export function dueAt(state: SessionState): number | undefined {
+  if (state.origin === "imported") return undefined;
   const waiting = state.runs.find(wantsTurn);
   if (waiting) return waiting.queued.at;
   return earliest(deadlines(state).map(({ at }) => at));

@@ -10,7 +10,7 @@ import type {
   RunError,
   Usage,
 } from "@agent/contracts";
-import type { CallResult, Cut, DoubtReason, Held, ShelvedWrites, Terms } from "../journal/events.ts";
+import type { CallResult, Cut, DoubtReason, Fork, Held, ShelvedWrites, Terms } from "../journal/events.ts";
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
 
@@ -38,6 +38,8 @@ export type SessionState = Conversation &
   Readonly<{
     seq: number;
     scope?: string;
+    /** In a fork, every call that is not a read asks first. An imported session is only ever read. */
+    origin?: "fork" | "imported";
     /** The windows that overflows have shown, by model. */
     windows: Readonly<Record<string, number>>;
     hasArtifacts?: boolean;
@@ -147,6 +149,8 @@ export type Run = Readonly<{
   /** The agent that takes over once the reply's calls have their results. It stays set until that one has begun. */
   handsTo?: string;
   flow?: Flow;
+  /** Kept here until a forked run has started. */
+  fork?: Fork;
   /** What its rounds have changed so far. */
   ledger?: readonly Deed[];
   /** A root's, for its whole tree. */

@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import { BelayError } from "@agent/contracts";
+import { assertShared, compared, type Report, readBaseline, readDataset, runEval } from "@agent/interface/host";
+import { exitCodes } from "../exit-codes.ts";
+import { firstAgent, type Invocation } from "../invocation.ts";
+import { htmlReport } from "../render/eval-html.ts";
+import { junitReport } from "../render/eval-junit.ts";
+import { reportText } from "../render/eval-text.ts";
+import { progressBar } from "../render/progress-bar.ts";
+import { writeFile } from "../write-file.ts";
+
+export type EvalFlags = {
+  agent?: string;
+  model?: string;
+  judge?: string;
+  repeats: number;
+  concurrency: number;
+  writes: "mock" | "refuse";
+  allowWrites?: string[];
+  baseline?: string;
+  tolerance: number;
+  minRate?: number;
+  encoding?: string;
+  fresh?: boolean;
+  out?: string;
+  junit?: string;
+  html?: string;
+};
+
+export async function evaluate(invocation: Invocation, file: string, flags: EvalFlags): Promise<number> {
+  const { terminal } = invocation;
+  const { model, judge, repeats, concurrency, baseline: against, fresh = false } = flags;
+  const datasetPath = resolve(file);
+  const inputs = [datasetPath, invocation.configPath()];
+  const clash = [flags.out, flags.junit, flags.html].find((path) => path && inputs.includes(resolve(path)));
+  if (clash) throw new BelayError("usage", `The report would replace ${clash}. Name another file.`);
+  // The config comes first, since its .env may be needed by the modules of checks.
+  const config = await invocation.config({ model });
+  const dataset = await readDataset(datasetPath, flags.encoding);
+  const saved = against === undefined ? undefined : readBaseline(against);
+  if (against && saved) assertShared(dataset.tasks, saved, against);
+  const other = against && !saved ? await invocation.config({}, against) : undefined;
+
+  let store = "";
+  const run = (options: typeof config, subject: unknown, label: string): Promise<Report> =>
+    runEval({
+      ...{ dataset, datasetPath, config: options, subject, judge, repeats, concurrency, fresh },
+      agent: flags.agent ?? firstAgent(options),
+      writes: { others: flags.writes, allowed: flags.allowWrites ?? [] },
+      onOpen(opened) {
+        store = opened.store;
+        invocation.onClose = opened.close;
+        if (opened.isResumed)
+          terminal.progress("Going on from where the last evaluation was cut off. --fresh starts over.");
+      },
+      onProgress: progressBar(terminal, label),
+    });
+  const baseline = other ? await run(other, ["baseline", resolve(against ?? "")], "baseline") : saved;
+  const own = await run(config, [invocation.configPath(), model, invocation.profile], "runs");
+  const report = baseline ? compared(own, baseline, against ?? "", flags.tolerance) : own;
+
+  terminal.result(report, reportText(report));
+  const failed = report.tasks.flatMap(({ trials }) => trials).find(({ pass }) => !pass);
+  if (failed) terminal.progress(`To see a run: ${invocation.suggestFor(`sqlite:${store}`, "show", failed.runId)}`);
+  if (flags.out) writeFile(flags.out, `${JSON.stringify(report, null, 2)}\n`);
+  if (flags.junit) writeFile(flags.junit, junitReport(report));
+  if (flags.html) writeFile(flags.html, htmlReport(report));
+  const isTooLow = report.summary.successRate < (flags.minRate ?? (baseline ? 0 : 1));
+  return isTooLow || report.comparison?.isRegression ? exitCodes.failed : exitCodes.done;
+}

@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { BelayError, nodesIn, type Recording } from "@agent/contracts";
+import { checkRecording, readRecordingFile, readTextFile, recordingText, stateChanges } from "@agent/interface/host";
+import { exitCodes } from "../exit-codes.ts";
+import { reportRun } from "../follow-run.ts";
+import type { Invocation } from "../invocation.ts";
+import { Lines } from "../lines.ts";
+import { brief, counted, duration, table } from "../render/text.ts";
+import { printable } from "../terminal.ts";
+import { textFrom } from "../user-input.ts";
+import { writeFile } from "../write-file.ts";
+
+// The commands that work from a run's record.
+
+export async function replay(
+  invocation: Invocation,
+  source: string,
+  flags: { check?: boolean; model?: string },
+): Promise<number> {
+  const { terminal } = invocation;
+  if (flags.model && !flags.check)
+    throw new BelayError("usage", "--model is for --check. To run on another model, use belay fork.");
+  const recording = await recordingOf(invocation, source);
+  if (!flags.check) {
+    const changes = stateChanges(recording);
+    const began = Date.parse(changes[0]?.at ?? "");
+    const rows = changes.map(({ seq, at, agent, event, detail = "", from, phase }) => [
+      ...[String(seq), duration(Date.parse(at) - began), brief(agent, 40), event, brief(detail, 40)],
+      from ? `${from} → ${phase}` : "",
+    ]);
+    terminal.result(changes, table([["EVENT", "TIME", "AGENT", "KIND", "ABOUT", "PHASE"], ...rows]));
+    return exitCodes.done;
+  }
+
+  const result = await checkRecording(recording, await invocation.offlineConfig(flags));
+  const { requests, decisions, unchecked, diff, difference } = result;
+  const same = `Identical: ${counted(requests, "request")} and ${counted(decisions, "decision")}.`;
+  terminal.result(result, printable(diff ?? same));
+  for (const line of unchecked) terminal.progress(`Not checked: ${line}.`);
+  if (difference?.subject.startsWith("the model of"))
+    terminal.progress("If the run was made with --model, give that here too.");
+  return diff ? exitCodes.failed : exitCodes.done;
+}
+
+async function recordingOf(invocation: Invocation, source: string): Promise<Recording> {
+  if (/\.json$/i.test(source) && (existsSync(source) || /[\\/]/.test(source))) return readRecordingFile(source);
+  await invocation.openStore();
+  return invocation.hosted.recording(source);
+}
+
+export type ForkFlags = {
+  at: number;
+  child?: string;
+  model?: string;
+  input?: string;
+  prompt?: string;
+  promptFile?: string;
+};
+
+export async function fork(invocation: Invocation, id: string, flags: ForkFlags): Promise<number> {
+  const { at, child, model, promptFile } = flags;
+  const text = promptFile === undefined ? flags.prompt : readTextFile(promptFile, "instructions file").trim();
+  const instructions = text === undefined ? undefined : { of: await agentAt(invocation, id, flags), text };
+  const { runtime } = await invocation.openWithAgents({ model, instructions });
+  const input = flags.input === undefined ? undefined : await textFrom([flags.input]);
+  const run = await runtime.fork(id, { at, child, input });
+  const lines = invocation.terminal.canAsk ? new Lines() : undefined;
+  try {
+    const code = await reportRun(run, runtime, invocation, { lines });
+    if (instructions && code === exitCodes.paused)
+      invocation.terminal.progress(
+        "An answer from another command goes on under the config's instructions, not these.",
+      );
+    return code;
+  } finally {
+    lines?.close();
+  }
+}
+
+/** The agent whose step it is, which after a handoff is not the one that began. */
+async function agentAt(invocation: Invocation, id: string, { at, child = id }: ForkFlags): Promise<string> {
+  const tree = await (await (await invocation.openStore()).get(id)).explain();
+  const run = [...nodesIn(tree)].filter((node) => node.type === "run").find(({ runId }) => runId === child);
+  if (run?.isFlow)
+    throw new BelayError(
+      "usage",
+      `"${run.agent}" is a flow, which has no prompt. Fork one of its children with --child, or edit the config.`,
+    );
+  const step = run?.nodes.filter((node) => node.type === "step").find((node) => node.step === at);
+  return step?.nodes.find((node) => node.type === "model")?.agent ?? tree.agent;
+}
+
+export async function exportRun(
+  invocation: Invocation,
+  id: string,
+  flags: { out?: string; keepPersonalData?: boolean },
+): Promise<number> {
+  const { out, keepPersonalData } = flags;
+  const recording = await (await invocation.openStore()).export(id, { keepPersonalData });
+  if (out === undefined) invocation.terminal.result(recording, recordingText(recording).trimEnd());
+  else {
+    writeFile(out, recordingText(recording));
+    invocation.terminal.result({ runId: id, file: out, redacted: recording.redacted }, `Wrote ${out}.`);
+  }
+  invocation.terminal.progress(
+    `It was redacted for ${recording.redacted}. Names and postal addresses are not found, so read it before you share it.`,
+  );
+  return exitCodes.done;
+}
+
+export async function importRun(invocation: Invocation, file: string): Promise<number> {
+  const recording = readRecordingFile(file);
+  const run = await (await invocation.openStore({ writes: true })).import(recording);
+  invocation.terminal.result(await run.info(), `Imported. Read it with: ${invocation.suggest("show", run.id)}`);
+  return exitCodes.done;
+}

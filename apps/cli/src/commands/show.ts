@@ -1,0 +1,49 @@
+import { BelayError } from "@agent/contracts";
+import { exitCodes } from "../exit-codes.ts";
+import { storedEvents } from "../follow-run.ts";
+import type { Invocation } from "../invocation.ts";
+import { nextSteps } from "../render/next-steps.ts";
+import { answerText, duration, usageLine } from "../render/text.ts";
+import { treeLines } from "../render/tree.ts";
+import { printable } from "../terminal.ts";
+import { statusText } from "./inspect.ts";
+
+export async function show(
+  invocation: Invocation,
+  id: string,
+  flags: { request?: number; child?: string; full?: boolean },
+): Promise<number> {
+  const { terminal } = invocation;
+  const run = await (await invocation.openStore()).get(id);
+  if (flags.request !== undefined) {
+    const request = await run.request(flags.request, { child: flags.child });
+    terminal.result(request, JSON.stringify(request, null, 2));
+    return exitCodes.done;
+  }
+  if (flags.child !== undefined)
+    throw new BelayError("usage", "--child says whose request to print. Add --request <step>.");
+
+  const [info, tree] = [await run.info(), await run.explain()];
+  const { forkedFrom: fork } = tree;
+  const ending =
+    info.status === "done"
+      ? [answerText(info.output)]
+      : info.imported
+        ? [tree.error?.message ?? ""]
+        : nextSteps(info, invocation);
+  const text = [
+    `run ${info.runId}: ${statusText(info)}`,
+    `agent ${tree.agent}, session ${info.session}, started ${info.createdAt}`,
+    ...(fork ? [`forked from ${fork.runId} at step ${fork.step}`] : []),
+    `${duration(tree.activeMs)} of work, ${usageLine(tree.usage)}`,
+    "",
+    ...treeLines(tree, flags.full ? Infinity : 200),
+    "",
+    ...ending,
+  ];
+  terminal.result(
+    { ...info, tree, events: terminal.json ? await storedEvents(run) : [] },
+    printable(text.join("\n")).trimEnd(),
+  );
+  return exitCodes.done;
+}

@@ -1,0 +1,82 @@
+import type { Percentiles, RunStats, Spending } from "@agent/contracts";
+import { percent } from "@agent/interface/host";
+import { exitCodes } from "../exit-codes.ts";
+import type { Invocation } from "../invocation.ts";
+import { brief, duration, table } from "../render/text.ts";
+
+export async function stats(
+  invocation: Invocation,
+  flags: { agent?: string; scope?: string; session?: string; since?: number },
+): Promise<number> {
+  const { agent, scope, session, since: withinMs } = flags;
+  const all = await (await invocation.openStore()).stats({ agent, scope, session, withinMs });
+  const times = ["P50", "P90", "P99"];
+  const spent = ["TOKENS IN", "TOKENS OUT", "COST"];
+  const tables = [
+    [
+      ["AGENT", "RUNS", "DONE", "FAILED", "CANCELLED", "COMPLETION", "MEAN STEPS", ...times, ...spent],
+      ...all.agents.map((one) => runCells(brief(one.agent, 40), one)),
+      runCells("(top-level runs)", all),
+    ],
+    [
+      ["MODEL", "CALLS", "FAILED", ...times, ...spent, "VERSIONS"],
+      ...all.models.map((one) => [
+        brief(one.model, 60),
+        one.modelCalls,
+        one.failed,
+        ...timeCells(one.latencyMs),
+        ...spentCells(one),
+        brief(one.versions.join(", ")),
+      ]),
+    ],
+    [
+      ["TOOL", "CALLS", "OK", "FAILED", "INVALID", "DENIED", "SUCCESS", ...times],
+      ...all.tools.map((one) => [
+        brief(one.tool, 40),
+        one.calls,
+        one.ok,
+        one.failed,
+        one.invalid,
+        one.denied,
+        rate(one.successRate),
+        ...timeCells(one.durationMs),
+      ]),
+    ],
+  ];
+  const text = tables.filter((rows) => rows.length > 1).map((rows) => table(rows.map((row) => row.map(String))));
+  if (all.unpriced > 0)
+    text.push(`The cost leaves out ${all.unpriced} model call(s) whose price or usage is not known.`);
+  invocation.terminal.result(all, all.runs === 0 ? "No runs." : text.join("\n\n"));
+  return exitCodes.done;
+}
+
+function runCells(name: string, one: RunStats): (string | number)[] {
+  const { runs, done, failed, cancelled, completionRate, meanSteps, latencyMs } = one;
+  return [
+    name,
+    runs,
+    done,
+    failed,
+    cancelled,
+    rate(completionRate),
+    meanSteps?.toFixed(1) ?? "-",
+    ...timeCells(latencyMs),
+    ...spentCells(one),
+  ];
+}
+
+function timeCells(times: Percentiles): string[] {
+  return times ? [times.p50, times.p90, times.p99].map(duration) : ["-", "-", "-"];
+}
+
+function spentCells({ inputTokens, outputTokens, costUsd, unpriced, modelCalls }: Spending): (string | number)[] {
+  return [
+    inputTokens,
+    outputTokens,
+    unpriced === modelCalls ? "-" : `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.0001 ? 6 : 4)}`,
+  ];
+}
+
+function rate(share: number | null): string {
+  return share === null ? "-" : percent(share);
+}

@@ -1,0 +1,91 @@
+import { randomBytes } from "node:crypto";
+import { type Meter, metrics, ROOT_CONTEXT, TraceFlags, trace } from "@opentelemetry/api";
+import type { Resource } from "@opentelemetry/resources";
+import type { Protocol } from "./settings.ts";
+import type { Tracing } from "./spans.ts";
+
+export { recordMetrics } from "./metrics.ts";
+export { recordSpans } from "./spans.ts";
+
+type Closable = { close?(): Promise<void> };
+export type Traces = Omit<Tracing, "redactor"> & Closable;
+export type Metrics = { meter: Meter } & Closable;
+
+const scope = "belay-agent";
+
+/** Every process can work this out, so that later segments can name the first as their parent. */
+const rootSpanId = (traceId: string): string => traceId.slice(16);
+
+/** The API can set a trace's id only through a parent, so the top spans name one that was never sent. */
+export function applicationTraces(version: string): Traces {
+  return {
+    tracer: trace.getTracer(scope, version),
+    parentOf: (traceId) =>
+      trace.setSpanContext(ROOT_CONTEXT, {
+        traceId,
+        spanId: rootSpanId(traceId),
+        traceFlags: TraceFlags.SAMPLED,
+        isRemote: true,
+      }),
+  };
+}
+
+export function applicationMetrics(version: string): Metrics {
+  return { meter: metrics.getMeter(scope, version) };
+}
+
+/** Providers of our own, which are not registered globally. The SDK and the exporters read the other variables themselves. */
+export async function otlpTraces(protocol: Protocol, version: string): Promise<Traces> {
+  const { BasicTracerProvider, BatchSpanProcessor } = await import("@opentelemetry/sdk-trace-base");
+  const { OTLPTraceExporter } = await (protocol === "http/json"
+    ? import("@opentelemetry/exporter-trace-otlp-http")
+    : import("@opentelemetry/exporter-trace-otlp-proto"));
+  let nextRoot: string | undefined;
+  const idGenerator = {
+    generateTraceId: () => lastRoot,
+    generateSpanId(): string {
+      const id = nextRoot ? rootSpanId(nextRoot) : randomBytes(8).toString("hex");
+      nextRoot = undefined;
+      return id;
+    },
+  };
+  let lastRoot = "";
+  // A segment's spans all end at once, and the usual queue of 2,048 would drop those of a large team.
+  const maxQueueSize = Number(process.env.OTEL_BSP_MAX_QUEUE_SIZE) || 50_000;
+  const spanProcessors = [new BatchSpanProcessor(new OTLPTraceExporter(), { maxQueueSize })];
+  const provider = new BasicTracerProvider({ resource: await resource(), idGenerator, spanProcessors });
+  const tracer = provider.getTracer(scope, version);
+  return {
+    tracer,
+    parentOf(traceId, isFirst) {
+      [nextRoot, lastRoot] = [traceId, traceId];
+      // The first segment's span is started again and never ended, which gives its id and the sampler's verdict on it.
+      return isFirst ? ROOT_CONTEXT : trace.setSpan(ROOT_CONTEXT, tracer.startSpan("", {}, ROOT_CONTEXT));
+    },
+    close: () => provider.shutdown(),
+  };
+}
+
+export async function otlpMetrics(protocol: Protocol, version: string): Promise<Metrics> {
+  const { MeterProvider, PeriodicExportingMetricReader } = await import("@opentelemetry/sdk-metrics");
+  const { OTLPMetricExporter } = await (protocol === "http/json"
+    ? import("@opentelemetry/exporter-metrics-otlp-http")
+    : import("@opentelemetry/exporter-metrics-otlp-proto"));
+  const exportIntervalMillis = Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000;
+  const exportTimeoutMillis = Math.min(exportIntervalMillis, Number(process.env.OTEL_METRIC_EXPORT_TIMEOUT) || 30_000);
+  const reader = new PeriodicExportingMetricReader({
+    exporter: new OTLPMetricExporter(),
+    exportIntervalMillis,
+    exportTimeoutMillis,
+  });
+  const provider = new MeterProvider({ resource: await resource(), readers: [reader] });
+  return { meter: provider.getMeter(scope, version), close: () => provider.shutdown() };
+}
+
+async function resource(): Promise<Resource> {
+  const { defaultResource, detectResources, envDetector, resourceFromAttributes, serviceInstanceIdDetector } =
+    await import("@opentelemetry/resources");
+  return defaultResource()
+    .merge(resourceFromAttributes({ "service.name": "belay" }))
+    .merge(detectResources({ detectors: [serviceInstanceIdDetector, envDetector] }));
+}

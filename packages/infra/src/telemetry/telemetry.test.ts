@@ -1,0 +1,63 @@
+import { metrics, trace } from "@opentelemetry/api";
+import { MeterProvider, MetricReader } from "@opentelemetry/sdk-metrics";
+import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { Telemetry } from "./telemetry.ts";
+
+const place = { first: 1, last: 2, at: "2030-01-01T00:00:00.000Z", until: "2030-01-01T00:00:02.000Z" };
+const usage = { durationMs: 2000, inputTokens: 90, cachedInputTokens: 40, outputTokens: 7 };
+const model = {
+  type: "model",
+  ...place,
+  agent: "a",
+  model: "google/g",
+  modelVersion: "g-001",
+  attempt: 1,
+  usage,
+  finish: "stop",
+};
+const error = { code: "blocked", message: "It quotes the user." };
+const tree = {
+  type: "run",
+  ...place,
+  runId: "r",
+  agent: "a",
+  status: "failed",
+  error,
+  activeMs: 2000,
+  usage: { modelCalls: 1, toolCalls: 0 },
+  nodes: [model],
+};
+const segment = { tree, traceId: "ab".repeat(16), session: "s", since: 0, startedAt: place.at };
+
+it("reads nothing when nobody listens", async () => {
+  const read = vi.fn();
+  new Telemetry({ version: "1", onError() {} }).record(read);
+  expect(read).not.toHaveBeenCalled();
+});
+
+it("uses the providers that the application has registered, even after it was made", async () => {
+  const onError = vi.fn();
+  const telemetry = new Telemetry({ version: "1", onError });
+  const exporter = new InMemorySpanExporter();
+  const reader = new (class extends MetricReader {})();
+  trace.setGlobalTracerProvider(new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }));
+  metrics.setGlobalMeterProvider(new MeterProvider({ readers: [reader] }));
+  onTestFinished(() => void [trace.disable(), metrics.disable()]);
+  telemetry.record(async () => segment);
+  await telemetry.close();
+
+  const [chat, run] = exporter.getFinishedSpans();
+  expect([chat.spanContext().traceId, chat.duration, onError.mock.calls]).toEqual([segment.traceId, [2, 0], []]);
+  expect(chat.attributes).toMatchObject({
+    "gen_ai.provider.name": "gcp.gemini",
+    "gen_ai.response.model": "g-001",
+    "gen_ai.usage.input_tokens": 90,
+    "gen_ai.usage.cache_read.input_tokens": 40,
+  });
+  expect([run.status, run.attributes["error.type"]]).toEqual([{ code: 2 }, "blocked"]);
+  const [{ metrics: all }] = (await reader.collect()).resourceMetrics.scopeMetrics;
+  expect(
+    all.find(({ descriptor }) => descriptor.name === "gen_ai.client.inference.usage.output_tokens").dataPoints[0].value,
+  ).toBe(7);
+});

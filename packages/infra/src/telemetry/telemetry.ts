@@ -1,0 +1,63 @@
+import type { Redactor } from "@agent/contracts";
+import { withDeadline } from "../deadline.ts";
+import type { Metrics, Traces } from "./providers.ts";
+import type { Segment } from "./segment.ts";
+import { hasProvider, otlpProtocol, type Protocol, type Signal } from "./settings.ts";
+
+export type { Segment };
+
+/** With a `redactor`, spans hold content. */
+export type TelemetryOptions = { version: string; redactor?: Redactor; onError(error: unknown): void };
+
+/** How long closing waits for a receiver. */
+const closingMs = 5_000;
+
+/** Sends spans and metrics to the application's providers, or else over OTLP. With neither, it loads and reads nothing. */
+export class Telemetry {
+  readonly #options: TelemetryOptions;
+  readonly #protocols: Partial<Record<Signal, Protocol>> = {};
+  #traces: Promise<Traces> | undefined;
+  #metrics: Promise<Metrics> | undefined;
+  readonly #work = new Set<Promise<void>>();
+
+  constructor(options: TelemetryOptions) {
+    this.#options = options;
+    try {
+      for (const signal of ["TRACES", "METRICS"] as const)
+        if (!hasProvider(signal)) this.#protocols[signal] = otlpProtocol(signal, process.env);
+    } catch (error) {
+      options.onError(error);
+    }
+  }
+
+  /** Never throws, and nobody waits for it. */
+  record(read: () => Promise<Segment | undefined>): void {
+    if (!this.#protocols.TRACES && !this.#protocols.METRICS && !hasProvider("TRACES") && !hasProvider("METRICS"))
+      return;
+    const work = this.#record(read)
+      .catch(this.#options.onError)
+      .finally(() => this.#work.delete(work));
+    this.#work.add(work);
+  }
+
+  async close(): Promise<void> {
+    if (this.#work.size === 0 && !this.#traces && !this.#metrics) return;
+    const closing = await withDeadline(closingMs, new AbortController().signal, async () => {
+      await Promise.all(this.#work);
+      const closed = await Promise.allSettled([this.#traces, this.#metrics].map(async (one) => (await one)?.close?.()));
+      for (const one of closed) if (one.status === "rejected") this.#options.onError(one.reason);
+    });
+    if ("late" in closing) this.#options.onError(new Error("the receiver did not answer in time"));
+  }
+
+  async #record(read: () => Promise<Segment | undefined>): Promise<void> {
+    const { version, redactor } = this.#options;
+    const [segment, otel] = await Promise.all([read(), import("./providers.ts")]);
+    if (!segment) return;
+    const { TRACES, METRICS } = this.#protocols;
+    if (TRACES && !hasProvider("TRACES")) this.#traces ??= otel.otlpTraces(TRACES, version);
+    if (METRICS && !hasProvider("METRICS")) this.#metrics ??= otel.otlpMetrics(METRICS, version);
+    otel.recordSpans(segment, { ...((await this.#traces) ?? otel.applicationTraces(version)), redactor });
+    otel.recordMetrics(segment, ((await this.#metrics) ?? otel.applicationMetrics(version)).meter);
+  }
+}

@@ -1,0 +1,86 @@
+import { BelayError, isRecord, parseJson } from "@agent/contracts";
+import { readTextFile } from "@agent/infra";
+import * as z from "zod";
+import { check } from "../options/check.ts";
+import { passRate, type Report, summaryOf } from "./report.ts";
+
+type Baseline = Pick<Report, "tasks" | "modelVersions">;
+
+const usage = z.looseObject({ inputTokens: z.number(), outputTokens: z.number(), costUsd: z.number().nullable() });
+const trial = z.looseObject({ pass: z.boolean(), steps: z.number(), usage });
+const schema = z.looseObject({
+  modelVersions: z.record(z.string(), z.array(z.string())),
+  tasks: z.array(z.looseObject({ id: z.string(), trials: z.array(trial).min(1) })),
+});
+
+/** A saved report, or undefined if the file is a config. */
+export function readBaseline(path: string): Baseline | undefined {
+  if (!/\.json$/i.test(path)) return undefined;
+  const value = parseJson(readTextFile(path, "baseline", 500_000_000));
+  if (isRecord(value) && "agents" in value) return undefined;
+  if (!isRecord(value) || value.format !== "belay-eval")
+    throw new BelayError("invalid_input", `${path} is neither a config nor a report. Save one with belay eval --out.`);
+  if (Number(value.version) > 1)
+    throw new BelayError("newer_format", `${path} was written by a newer Belay. Upgrade belay-agent.`);
+  return check(schema, value, path, "invalid_input") as unknown as Baseline;
+}
+
+export function assertShared(tasks: readonly { id: string }[], baseline: Baseline, label: string): void {
+  const ids = new Set(baseline.tasks.map(({ id }) => id));
+  if (!tasks.some(({ id }) => ids.has(id)))
+    throw new BelayError(
+      "invalid_input",
+      `${label} has none of this data set's tasks. Check that it is the right baseline.`,
+    );
+}
+
+/** It is a regression if the shared tasks' success rate has fallen by more than `tolerance`. */
+export function compared(report: Report, baseline: Baseline, label: string, tolerance: number): Report {
+  const earlier = new Map(baseline.tasks.map((task) => [task.id, task]));
+  const pairs = report.tasks.flatMap((now) => {
+    const before = earlier.get(now.id);
+    return before ? { now, before, gain: passRate(now) - passRate(before) } : [];
+  });
+  const ids = (sign: number): string[] => pairs.filter(({ gain }) => Math.sign(gain) === sign).map(({ now }) => now.id);
+  const [regressed, improved] = [ids(-1), ids(1)];
+  const [was, is] = [summaryOf(pairs.map(({ before }) => before)), summaryOf(pairs.map(({ now }) => now))];
+  const [added, gone] = [report.tasks.length - pairs.length, earlier.size - pairs.length];
+  const unshared =
+    added + gone > 0 ? [`${added} new task(s), and ${gone} that only the baseline has, are not compared.`] : [];
+  return {
+    ...report,
+    warnings: [
+      ...new Set([
+        ...report.warnings,
+        ...versionChanges(baseline.modelVersions, report.modelVersions, "the baseline"),
+        ...unshared,
+      ]),
+    ],
+    comparison: {
+      label,
+      shared: pairs.length,
+      baseline: was,
+      current: is,
+      regressed,
+      improved,
+      p: signTest(regressed.length, improved.length),
+      isRegression: was.successRate - is.successRate > tolerance + 1e-9,
+    },
+  };
+}
+
+export function versionChanges(before: Report["modelVersions"], now: Report["modelVersions"], when: string): string[] {
+  return Object.entries(now).flatMap(([model, versions]) => {
+    const earlier = Object.hasOwn(before, model) ? before[model] : undefined;
+    if (!earlier || versions.every((version) => earlier.includes(version))) return [];
+    return `The model version has changed since ${when}: ${model} was ${earlier.join(", ")}, and is now ${versions.join(", ")}.`;
+  });
+}
+
+/** Two-sided and exact. In logarithms, since 2 to the power of a thousand tasks is too small a number. */
+function signTest(a: number, b: number): number {
+  let tail = 0;
+  for (let k = 0, log = -(a + b) * Math.LN2; k <= Math.min(a, b); log += Math.log((a + b - k) / (k + 1)), k++)
+    tail += Math.exp(log);
+  return Math.min(1, 2 * tail);
+}

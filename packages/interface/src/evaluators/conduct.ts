@@ -1,0 +1,62 @@
+import { clip, type Evaluator, isNamedBy, isRecord, type Json } from "@agent/contracts";
+import * as z from "zod";
+import { check } from "../options/check.ts";
+import { count } from "../options/fields.ts";
+import { scored } from "./scored.ts";
+
+// The evaluators that look at how an output was reached.
+
+type Calls = {
+  /** Tools by name, in which `*` stands for any text. A call that was denied, or never ran, counts. */
+  called?: string | readonly string[];
+  notCalled?: string | readonly string[];
+  /** By tool, what the arguments of one of its calls must include. */
+  arguments?: Record<string, Record<string, Json>>;
+};
+
+const names = z.preprocess((value) => [value].flat(), z.array(z.string().trim().min(1)).min(1));
+
+/** Checks which tools the models asked for, and with what. */
+export function calls(options: Calls): Evaluator<unknown> {
+  const shape = z
+    .strictObject({ called: names, notCalled: names, arguments: z.record(z.string(), z.record(z.string(), z.json())) })
+    .partial()
+    .refine(
+      (given) => Object.values(given).some((rule) => Object.keys(rule ?? {}).length > 0),
+      "give at least one rule.",
+    );
+  const { called = [], notCalled = [], arguments: wanted = {} } = check(shape, options ?? {}, "evaluators.calls");
+  return ({ calls: made }) => {
+    const of = (name: string): typeof made => made.filter(({ tool }) => isNamedBy([name], tool));
+    const shown = (name: string): string =>
+      clip(
+        of(name)
+          .map(({ tool, input }) => `${tool} ${JSON.stringify(input)}`)
+          .join(", "),
+        300,
+      );
+    return scored([
+      ...called.map((name) => of(name).length === 0 && `It must call ${name}.`),
+      ...notCalled.map((name) => of(name).length > 0 && `It must not make the call ${shown(name)}.`),
+      ...Object.entries(wanted).map(
+        ([name, part]) =>
+          !of(name).some(({ input }) => includes(input, part)) &&
+          `It must call ${name} with ${JSON.stringify(part)}${of(name).length > 0 ? `, and called ${shown(name)}` : ""}.`,
+      ),
+    ]);
+  };
+}
+
+/** Checks how many replies the models took. */
+export function steps(options: { max: number }): Evaluator<unknown> {
+  const { max } = check(z.strictObject({ max: count }), options ?? {}, "evaluators.steps");
+  return ({ steps: taken }) => scored([taken > max && `It took ${taken} steps, and may take at most ${max}.`]);
+}
+
+/** An object may have more fields than are wanted, at any depth. */
+function includes(value: unknown, part: unknown): boolean {
+  if (Array.isArray(part))
+    return Array.isArray(value) && value.length === part.length && part.every((item, at) => includes(value[at], item));
+  if (!isRecord(part)) return value === part;
+  return isRecord(value) && Object.entries(part).every(([key, item]) => includes(value[key], item));
+}

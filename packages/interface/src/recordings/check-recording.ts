@@ -1,0 +1,59 @@
+import { type Difference, isRecord, type Json, type Recording, type ReplayCheck } from "@agent/contracts";
+import { credentialShapes, redactor } from "@agent/infra";
+import { checkReplay } from "@agent/orchestration";
+import { prepared } from "../options/prepared.ts";
+import type { RuntimeOptions } from "../options/runtime-options.ts";
+import { version } from "../version.ts";
+import { OfflineFactory, standIn } from "../wiring/offline-factory.ts";
+import { wireRuntime } from "../wiring/wire-runtime.ts";
+import { wireExecutor } from "../wiring/wire-team.ts";
+
+/** `diff` is the difference in words, for a person. */
+export type RecordingCheck = ReplayCheck & { diff?: string };
+
+/** Wires today's agents with no store, no key and nobody to notify, and holds them against the recording. */
+export async function checkRecording(recording: Recording, given: RuntimeOptions): Promise<RecordingCheck> {
+  const { agents, middleware, permissions, providers, prices, executor, secrets: own, baseDir } = prepared(given);
+  const options = { agents, middleware, permissions, providers, prices, executor, secrets: own, baseDir };
+  const { team, secrets, close } = await wireRuntime({ ...options, sweepMs: false, telemetry: false }, OfflineFactory);
+  try {
+    const today = {
+      agents: team().plans,
+      executor: wireExecutor(options, team, secrets),
+      secrets,
+      outputFilter: credentialShapes,
+      version,
+      standIn: standIn.provider,
+    };
+    const result = await checkReplay(recording, today, redactor(recording.redacted, secrets));
+    return result.difference ? { ...result, diff: await described(result.difference) } : result;
+  } finally {
+    await close();
+  }
+}
+
+async function described({ subject, agent, runId, seq, recorded, today }: Difference): Promise<string> {
+  const [{ structuredPatch }, { stringify }] = await Promise.all([import("diff"), import("yaml")]);
+  const text = (value: Json): string =>
+    typeof value === "string"
+      ? `${value}\n`
+      : stringify(isRecord(value) || Array.isArray(value) ? value : (value ?? "none"), {
+          lineWidth: 0,
+          aliasDuplicateObjects: false,
+        });
+  const [before, after] = [text(recorded), text(today)];
+  // Finding the shortest diff of two long texts that share little takes too long.
+  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: 1_000 });
+  const lines = patch
+    ? patch.hunks.flatMap((hunk, at) => [
+        ...(at > 0 ? ["..."] : []),
+        ...hunk.lines.map((line) => `${line[0]} ${line.slice(1)}`),
+      ])
+    : [`- ${before.slice(0, 500)}...`, `+ ${after.slice(0, 500)}...`];
+  return [
+    `Today differs in ${subject} (agent ${agent}, run ${runId}, event ${seq}).`,
+    "- recorded, + today:",
+    "",
+    ...lines,
+  ].join("\n");
+}

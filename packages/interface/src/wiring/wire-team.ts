@@ -1,0 +1,47 @@
+import { providerNames } from "@agent/capability-llm";
+import { BelayError, type Executor, type Secrets } from "@agent/contracts";
+import type { RuntimeOptions } from "../options/runtime-options.ts";
+import { standardExecutor } from "./standard-executor.ts";
+import { Team } from "./team.ts";
+import type { Shared, WiredAgent } from "./wire-agent.ts";
+import { assertDenials, wireGuards } from "./wire-guards.ts";
+
+/** All of a config's agents, under its guards. */
+export async function wireTeam(
+  options: RuntimeOptions,
+  shared: Omit<Shared, "describe" | "bring" | "guards">,
+): Promise<Team> {
+  const guards = await wireGuards(options, shared.factory);
+  const team = new Team({ ...shared, guards });
+  await team.add(options.agents);
+  const agents = [...team.agents.values()];
+  assertProviders(options, agents);
+  if (agents.length > 0)
+    assertDenials(
+      "the runtime",
+      guards.permissions,
+      agents.flatMap(({ tools }) => tools.list()),
+    );
+  return team;
+}
+
+export function wireExecutor({ executor }: RuntimeOptions, team: () => Team, secrets: Secrets): Executor {
+  const standard = standardExecutor({ get: (name) => team().agents.get(name) }, secrets);
+  return typeof executor === "function" ? executor(standard) : (executor ?? standard);
+}
+
+/** A misspelt name would leave the real provider at the default limit. What a function will choose cannot be known. */
+function assertProviders(options: RuntimeOptions, agents: readonly WiredAgent[]): void {
+  const known = new Set([...providerNames, ...Object.keys(options.providers ?? {})]);
+  for (const { lineup, summarizer } of agents) {
+    if (summarizer) known.add(summarizer.provider);
+    if (typeof lineup === "function") return;
+    for (const { provider } of lineup.models) known.add(provider);
+  }
+  const stray = Object.keys(options.concurrency?.providers ?? {}).find((name) => !known.has(name));
+  if (stray === undefined) return;
+  throw new BelayError(
+    "invalid_config",
+    `concurrency.providers names "${stray}". Use one of: ${[...known].join(", ")}.`,
+  );
+}

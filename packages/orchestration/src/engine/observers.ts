@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Delta, messageOf, type Observed, type Observer, type RunEvent } from "@agent/contracts";
+import type { Change } from "../journal/index-rows.ts";
+import { findCall, findRun, isUnfinished, type Run } from "../machine/state.ts";
+import { iso, publicBody } from "./public-events.ts";
+import type { Report } from "./report.ts";
+
+type Hook = keyof Observer;
+type News = { hooks: Hook[]; event: RunEvent; about: Observed };
+
+/** How long closing waits for observers that are still at work. */
+const closingMs = 2_000;
+
+const hookFor: Partial<Record<RunEvent["type"], Hook>> = {
+  "model.finished": "onModelCall",
+  "model.failed": "onModelCall",
+  "tool.started": "onToolCall",
+  "tool.finished": "onToolResult",
+};
+
+/** Calls observers outside the driver's turn, and never waits for one, so nothing queues up behind a slow one. */
+export class Observers {
+  readonly #observers: readonly Observer[];
+  readonly #report: Report;
+  readonly #calls = new Set<Promise<unknown>>();
+  #news: News[] = [];
+
+  constructor(observers: readonly Observer[], report: Report) {
+    this.#observers = observers;
+    this.#report = report;
+  }
+
+  /** Given what this process has just appended. */
+  hear(changes: readonly Change[]): void {
+    for (const { session, before, event, after } of changes) {
+      const [was, run] = [findRun(before, event.run), findRun(after, event.run)];
+      if (event.type === "run.continued" && was?.handsTo === was?.agent) continue;
+      const body = publicBody(event, (call) => findCall(run, call)?.prepared?.input);
+      if (!body) continue;
+      const hooks = [
+        event.type === "model.started" && event.attempt === 1 ? "onStepStart" : hookFor[body.type],
+        run && was && endsStep(was, run, event.type === "model.replied") ? "onStepEnd" : undefined,
+      ] as const;
+      // A late result can come after its run has left the state.
+      const about = observed(session, after.scope, run ?? was);
+      const place = { id: String(after.seq), at: iso(event.at), runId: event.run, ...parentOf(run) };
+      this.#queue({ hooks: hooks.filter((hook) => hook !== undefined), event: { ...body, ...place }, about });
+    }
+  }
+
+  hearDelta(session: string, scope: string | undefined, run: Run, { type, text }: Delta): void {
+    const event = {
+      type: `${type}.delta`,
+      at: iso(Date.now()),
+      runId: run.id,
+      ...parentOf(run),
+      data: { text },
+    } as const;
+    this.#queue({ hooks: [], event, about: { ...observed(session, scope, run), step: run.steps + 1 } });
+  }
+
+  async close(): Promise<void> {
+    this.#tell();
+    const limit = new AbortController();
+    await Promise.race([Promise.all(this.#calls), sleep(closingMs, undefined, limit).catch(() => {})]);
+    limit.abort();
+  }
+
+  #queue(news: News): void {
+    if (this.#news.push(news) === 1) setImmediate(() => this.#tell());
+  }
+
+  #tell(): void {
+    const all = this.#news;
+    this.#news = [];
+    for (const news of all)
+      for (const observer of this.#observers)
+        for (const hook of ["onEvent", ...news.hooks] as const) if (observer[hook]) this.#call(observer, hook, news);
+  }
+
+  #call(observer: Observer, hook: Hook, { event, about }: News): void {
+    const watch = observer[hook] as Observer["onEvent"];
+    const call = (async () => watch?.call(observer, structuredClone(event), { ...about }))()
+      .catch((error) => this.#report("an observer failed", { hook, ...about, error: messageOf(error) }))
+      .finally(() => this.#calls.delete(call));
+    this.#calls.add(call);
+  }
+}
+
+function observed(session: string, scope: string | undefined, run: Run | undefined): Observed {
+  const { traceId = "", agent = "", steps = 0, model } = run ?? {};
+  return { session, scope, traceId, agent, step: steps + (model?.started ? 1 : 0) };
+}
+
+function parentOf(run: Run | undefined): { parentRunId?: string } {
+  return run?.parent ? { parentRunId: run.parent.run } : {};
+}
+
+function endsStep(was: Run, run: Run, hasReplied: boolean): boolean {
+  if (run.flow || run.calls.some(isUnfinished)) return false;
+  return hasReplied || was.calls.some(isUnfinished);
+}

@@ -1,0 +1,121 @@
+import { type ExecutionResult, type Executor, isRecord, isSameJson, type PreparedCall, textOf } from "@agent/contracts";
+import { toolTaskFor } from "../../driver/tasks.ts";
+import { guardResult, guardTool } from "../../guards/guard-tool.ts";
+import { hasHook } from "../../guards/hooks.ts";
+import type { CallResult } from "../../journal/events.ts";
+import { type Call, findCall } from "../../machine/state.ts";
+import { withdrawTool } from "../../machine/withdraw.ts";
+import { type Comparison, guardingAt, isBlock, type Moment, type Verdict } from "./comparison.ts";
+
+/** Today's schemas, approval rules and hooks, on a model's call and on its recorded result. */
+export async function checkCall(comparison: Comparison, moment: Moment, executor: Executor): Promise<void> {
+  const { event, run } = moment;
+  const call = "call" in event && !run.flow ? findCall(run, event.call) : undefined;
+  if (!call || call.tool === withdrawTool.name) return;
+  const prepares = (recorded: object): Promise<void> => checkPreparing(comparison, moment, executor, call, recorded);
+  if (event.type === "tool.prepared") return prepares(decisionOf(event.prepared));
+  if (event.type === "tool.finished" && event.mark === "invalid")
+    return prepares({ refused: textOf(event.result.content) });
+  if (event.type === "tool.failed" && isBlock(event.error)) {
+    if (call.status === "new") return prepares({ blocked: true });
+    return comparison.skipGuards(`the result of ${call.tool}`, moment, "afterTool");
+  }
+  if (call.status !== "running" || call.prepared?.action) return;
+  if (event.type === "tool.finished") return checkResult(comparison, moment, call, event.result, "passes");
+  if (event.type === "tool.held") return checkResult(comparison, moment, call, event.result, "asks a person");
+}
+
+async function checkPreparing(
+  comparison: Comparison,
+  moment: Moment,
+  executor: Executor,
+  call: Call,
+  recorded: object,
+): Promise<void> {
+  const { run, before, session, today, hooks } = moment;
+  const subject = `the call to ${call.tool} in step ${run.steps}`;
+  if (hooks.judged) return comparison.skipGuards(subject, moment, "beforeTool");
+  const prepare = async (): Promise<object> => {
+    const task = toolTaskFor({ kind: "prepare", run, call }, before, session, today.terms.retry);
+    const options = { signal: new AbortController().signal, onDelta() {}, onLate() {}, agent: today.agent };
+    const { result } = await guardTool(executor, task, guardingAt(moment), options);
+    if (result.status === "success") return decisionOf(result.output as PreparedCall);
+    return isBlock(result.error) ? { blocked: true } : { refused: result.error.message };
+  };
+  const first = await prepare();
+  if (comparison.isSame(recorded, first)) return comparison.decide(subject, recorded, first);
+  const isAboutValidity = [recorded, first].some((one) => !("arguments" in one));
+  if (isAboutValidity && comparison.redactor.hasMarks(call.arguments))
+    return comparison.skip(subject, "its arguments were redacted");
+  // A default such as a new id or the time is never the recorded one.
+  await new Promise((resolve) => setTimeout(resolve, 2));
+  const moving = movingArguments(first, await prepare());
+  comparison.decide(subject, withoutArguments(recorded, moving), withoutArguments(first, moving));
+}
+
+function decisionOf({
+  input,
+  effect,
+  approval,
+  question,
+  action,
+  untrusted,
+  allowAfterUntrusted,
+}: PreparedCall): object {
+  return {
+    arguments: input,
+    effect,
+    needsApproval: approval !== undefined,
+    question,
+    action,
+    untrusted,
+    allowAfterUntrusted,
+  };
+}
+
+function argumentsIn(decision: object): Record<string, unknown> {
+  return "arguments" in decision && isRecord(decision.arguments) ? decision.arguments : {};
+}
+
+function movingArguments(first: object, second: object): string[] {
+  return Object.entries(argumentsIn(first)).flatMap(([name, value]) =>
+    isSameJson(value, argumentsIn(second)[name]) ? [] : name,
+  );
+}
+
+function withoutArguments(decision: object, names: readonly string[]): object {
+  if (names.length === 0) return decision;
+  return {
+    ...decision,
+    arguments: Object.fromEntries(Object.entries(argumentsIn(decision)).filter(([name]) => !names.includes(name))),
+  };
+}
+
+async function checkResult(
+  comparison: Comparison,
+  moment: Moment,
+  call: Call,
+  stored: CallResult,
+  recorded: Verdict,
+): Promise<void> {
+  const { run, before, session, today, hooks } = moment;
+  const subject = `the result of ${call.tool} in step ${run.steps}`;
+  const guarding = guardingAt(moment);
+  if (hooks.altered || hooks.judged) return comparison.skipGuards(subject, moment, "afterTool");
+  if (!hasHook(guarding, "afterTool") && recorded === "passes") return;
+  // The journal has a timeout or a failure in its own words, and only the start of a long result.
+  if (stored.isError || stored.artifact)
+    return comparison.skip(subject, "its guards saw more, or less, than is stored");
+  const task = toolTaskFor({ kind: "execute", run, call }, before, session, today.terms.retry);
+  const given: ExecutionResult = {
+    taskId: task.id,
+    usage: { durationMs: 0 },
+    status: "success",
+    output: { type: "result", content: stored.content },
+  };
+  const { result, withheld } = await guardResult(task, given, guarding);
+  const verdict: Verdict = !withheld ? "passes" : withheld.block ? "is blocked" : "asks a person";
+  comparison.decide(`the guards' verdict on ${subject}`, recorded, verdict);
+  if (!withheld && result.status === "success" && result.output.type === "result")
+    comparison.expect(`${subject}, after its guards`, stored.content, result.output.content);
+}

@@ -1,0 +1,87 @@
+import { isRecord, isSameJson, type Limits, messageOf } from "@agent/contracts";
+import { retryDelay } from "../../driver/backoff.ts";
+import { planCompaction } from "../../driver/plan-compaction.ts";
+import type { Manifest } from "../../journal/manifest.ts";
+import { limitsOf, spentBudget } from "../../machine/budget.ts";
+import { findCall, type Run } from "../../machine/state.ts";
+import { ancestorsOf } from "../../machine/tree.ts";
+import type { Comparison, Moment } from "./comparison.ts";
+
+type ManifestOf = (run: string) => Manifest | undefined;
+
+/** Today's limits, retries and context policy. */
+export function checkPolicies(comparison: Comparison, moment: Moment, manifestOf: ManifestOf): void {
+  const limitsToday = (run: Run): Limits =>
+    limitsOf({ ...run, terms: run.terms && { ...run.terms, limits: manifestOf(run.id)?.terms.limits ?? {} } });
+  checkLimits(comparison, moment, limitsToday);
+  checkRetry(comparison, moment);
+  checkCompaction(comparison, moment);
+}
+
+function checkLimits(comparison: Comparison, { event, before, run }: Moment, limitsToday: (run: Run) => Limits): void {
+  const subject = `whether the run goes on after step ${run.steps}`;
+  if (event.type === "run.stopping" && event.ending.status === "failed" && !event.suspended) {
+    const { code, message } = event.ending.error;
+    const spent = code === "too_many_corrections" ? "corrections" : /^The .*? limit \((\w+)=/.exec(message)?.[1];
+    const [then, now] = [limitsOf(run), limitsToday(run)].map((limits) => limits[spent as keyof Limits] ?? Infinity);
+    if (spent && Number(now) > Number(then))
+      comparison.expect(subject, message, `It goes on: its limit on ${spent} is ${now}.`);
+  }
+  if (event.type !== "model.started" && event.type !== "step.reached") return;
+  const line = [run, ...ancestorsOf(before, run)];
+  const stops = line.flatMap((payer, levels) => {
+    const limits = limitsToday(payer);
+    if (isSameJson(limits, limitsOf(payer))) return [];
+    const isOver = {
+      depth: levels > (limits.depth ?? Infinity),
+      durationMs: payer.activeMs > (limits.durationMs ?? Infinity),
+      steps: levels === 0 && run.steps >= (limits.steps ?? Infinity),
+    };
+    const name = (["depth", "durationMs", "steps"] as const).find((one) => isOver[one]);
+    if (name) return `It stops at the limit of "${payer.agent}" (${name}=${limits[name]}).`;
+    return (event.type === "model.started" && spentBudget(before, run, payer, limits)?.message) || [];
+  });
+  comparison.decide(subject, "It goes on.", stops[0] ?? "It goes on.");
+}
+
+function checkRetry(comparison: Comparison, { event, run, today }: Moment): void {
+  if (event.type !== "model.failed" && event.type !== "tool.failed") return;
+  if (event.error.class !== "transient" || run.ending || run.terms?.retry.attempts === today.terms.retry.attempts)
+    return;
+  const isModel = event.type === "model.failed";
+  const { failed = 0 } = (isModel ? run.model : findCall(run, event.call)?.attempts) ?? {};
+  const say = (retries: boolean): string => (retries ? "It is tried again." : "It is given up.");
+  comparison.decide(
+    `what follows failure ${failed + 1} of ${isModel ? `the model in step ${run.steps + 1}` : event.tool}`,
+    say(event.retryAt !== undefined && !(isModel && event.fallback)),
+    say(retryDelay(event.error, failed + 1, today.terms.retry, 0) !== undefined),
+  );
+}
+
+/** Under the same options and window it is Belay's own code, and redaction alone could tip its estimate. */
+function checkCompaction(comparison: Comparison, { event, before, run, today, recorded }: Moment): void {
+  const isChoice = /^(model\.started|summary\.started|context\.compacted)$/.test(event.type);
+  if (!isChoice || run.consolidation || run.model.running) return;
+  const { options } = today.agent.context;
+  const windows = ({ models }: { models: readonly { contextWindow?: number }[] }): unknown =>
+    models.map((one) => one.contextWindow);
+  const isSame = isSameJson([options, windows(today.lineup)], [recorded.context, windows(recorded)]);
+  if (isSame && !(isRecord(options) && options.policy === "custom")) return;
+
+  const say = (from: number | undefined, byModel = false): string =>
+    from === undefined
+      ? "Nothing is compacted."
+      : `The first ${from} messages are compacted${byModel ? " by a model" : ""}.`;
+  let planned: string;
+  try {
+    const { cut, method } = planCompaction(before, run, today, new Map()) ?? {};
+    planned = say(cut?.from, method === "model");
+  } catch (error) {
+    planned = messageOf(error);
+  }
+  const then =
+    event.type === "summary.started"
+      ? say(event.cut.from, true)
+      : say(event.type === "context.compacted" ? event.from : undefined);
+  comparison.decide(`the history before step ${run.steps + 1}`, then, planned);
+}

@@ -1,0 +1,134 @@
+import { type Message, type ModelRequest, messageOf, textOf } from "@agent/contracts";
+import { requestFor } from "../../driver/request.ts";
+import { filtered, guardReply, type Reply, viewOf } from "../../guards/guard-reply.ts";
+import { guardRequest } from "../../guards/guard-request.ts";
+import { hasHook } from "../../guards/hooks.ts";
+import type { EventOf } from "../../journal/events.ts";
+import { expected, findRun } from "../../machine/state.ts";
+import type { SentRequests } from "../requests.ts";
+import {
+  type Comparison,
+  guardingAt,
+  isBlock,
+  type Moment,
+  type Today,
+  type Verdict,
+  verdictOf,
+} from "./comparison.ts";
+
+/** One run's attempts at its model. Each is compared when it ends, since middleware's change to it is stored only then. */
+export class StepCheck {
+  readonly #comparison: Comparison;
+  readonly #sent: SentRequests;
+  readonly #today: Today;
+  #began: Moment | undefined;
+
+  constructor(comparison: Comparison, sent: SentRequests, today: Today) {
+    this.#comparison = comparison;
+    this.#sent = sent;
+    this.#today = today;
+  }
+
+  async hear(moment: Moment): Promise<void> {
+    const { event, run } = moment;
+    if (event.type === "model.started" && !run.consolidation) {
+      this.#began = moment;
+      this.#comparison.expect(
+        `the model of step ${event.step}`,
+        event.model,
+        moment.today.terms.models[run.choice]?.name,
+      );
+    }
+    if (event.type === "run.recovered") this.#began = undefined;
+    const began = this.#began;
+    const hasEnded = event.type === "model.replied" || event.type === "model.failed" || event.type === "guard.held";
+    if (!began || !hasEnded) return;
+    this.#began = undefined;
+
+    const step = `step ${run.steps + 1}`;
+    const held = event.type === "guard.held" ? event.held : undefined;
+    const isUnsent = event.type === "model.failed" && event.unsent;
+    // Cut short by cancelling, before its hooks had ended.
+    if (isUnsent && !isBlock(event.error)) return;
+    await this.#request(
+      step,
+      began,
+      moment,
+      held?.hook === "beforeModel" ? "asks a person" : isUnsent ? "is blocked" : "passes",
+    );
+    if (event.type === "model.replied") await this.#reply(step, moment, event, "passes");
+    else if (held?.hook === "afterModel") await this.#reply(step, moment, held.reply, "asks a person");
+    else if (event.type === "model.failed" && !isUnsent && isBlock(event.error))
+      this.#comparison.skipGuards(`the reply of ${step}`, moment, "afterModel", "onOutput");
+  }
+
+  async #request(step: string, began: Moment, moment: Moment, recorded: Verdict): Promise<void> {
+    const comparison = this.#comparison;
+    const subject = `the request of ${step}`;
+    const guarding = guardingAt(moment);
+    let request: ModelRequest;
+    try {
+      request = requestFor(began.after, expected(findRun(began.after, began.run.id), "a run"), moment.today);
+    } catch (error) {
+      return void comparison.expect(subject, "it is built", messageOf(error));
+    }
+    if (moment.hooks.judged && hasHook(guarding, "beforeModel"))
+      return comparison.skipGuards(subject, moment, "beforeModel");
+    const passed = await guardRequest(guarding, request);
+    const isApproved = began.run.held?.hook === "beforeModel" && recorded === "passes";
+    const verdict = verdictOf(isApproved ? { block: passed.block } : passed);
+    if (!comparison.expect(`the guards' verdict on ${subject}`, recorded, verdict) || verdict !== "passes") return;
+    compareRequests(comparison, step, expected(this.#sent.of(began.run.id), "a request")(), passed.state);
+  }
+
+  async #reply(
+    step: string,
+    moment: Moment,
+    stored: Omit<EventOf<"model.replied">, "type" | "run" | "at" | "usage">,
+    recorded: Verdict,
+  ): Promise<void> {
+    const comparison = this.#comparison;
+    const { hooks, today } = moment;
+    const subject = `the reply of ${step}`;
+    if (hooks.altered || hooks.judged)
+      return comparison.skipGuards(subject, moment, "afterModel", "onOutput", "beforeModel");
+    const reply: Reply = { ...stored, type: "reply" };
+    const isRedacted = comparison.redactor.hasMarks(stored.content);
+    const { output } = today.agent;
+    if (output && stored.value !== undefined && !isRedacted) {
+      const read = await output.read(textOf(stored.content));
+      comparison.decide(
+        `the answer of ${step}`,
+        stored.value,
+        read.ok ? read.value : `refused: ${read.problems.join("; ")}`,
+      );
+    }
+    if (today.agent.middleware.length === 0 && recorded === "passes") return;
+    const passed = await guardReply(guardingAt(moment), reply, output);
+    if (isRedacted && recorded !== "passes") return comparison.skipGuards(subject, moment, "afterModel", "onOutput");
+    comparison.decide(`the guards' verdict on ${subject}`, recorded, verdictOf(passed));
+    comparison.expect(
+      `${subject}, after its guards`,
+      viewOf(reply),
+      viewOf(filtered(passed.state, this.#today.outputFilter)),
+    );
+  }
+}
+
+/** Names the first part that differs. */
+function compareRequests(comparison: Comparison, step: string, recorded: ModelRequest, today: ModelRequest): void {
+  const parts = ({ messages, tools, settings, output, stop }: ModelRequest): [string, unknown][] => [
+    ["the instructions", messages[0]?.role === "system" ? textOf(messages[0].content) : ""],
+    ["the tools", tools],
+    ["the settings", { ...settings, stop }],
+    ["the output schema", output],
+  ];
+  const [before, now] = [parts(recorded), parts(today)];
+  if (!before.every(([name, value], at) => comparison.expect(`${name} of ${step}`, value, now[at]?.[1]))) return;
+  const said = ({ messages }: ModelRequest): readonly Message[] =>
+    messages.slice(messages[0]?.role === "system" ? 1 : 0);
+  const [earlier, later] = [said(recorded), said(today)];
+  for (let at = 0; at < Math.max(earlier.length, later.length); at++)
+    if (earlier[at] !== later[at] && !comparison.expect(`message ${at + 1} of ${step}`, earlier[at], later[at])) return;
+  comparison.result.requests++;
+}

@@ -1,0 +1,98 @@
+import {
+  type Difference,
+  type Executor,
+  isSameJson,
+  type Json,
+  type Redactor,
+  type ReplayCheck,
+  type Secrets,
+  type TextFilter,
+} from "@agent/contracts";
+import { guardingFor } from "../../driver/perform.ts";
+import type { Guarding, HookName, Passed } from "../../guards/hooks.ts";
+import type { JournalEvent } from "../../journal/events.ts";
+import type { AgentPlan, Manifest, StoredManifest } from "../../journal/manifest.ts";
+import type { Run, SessionState } from "../../machine/state.ts";
+
+/** Today's code. Its executor is only ever asked to prepare a call. `standIn` is the provider of a model that has no name offline. */
+export type Today = {
+  agents: ReadonlyMap<string, AgentPlan>;
+  executor: Executor;
+  secrets: Secrets;
+  outputFilter: TextFilter;
+  version: string;
+  standIn: string;
+};
+
+/** One event of a run under check. The states are as that run sees them, and `run` is as it was before. */
+export type Moment = {
+  event: JournalEvent;
+  before: SessionState;
+  after: SessionState;
+  session: string;
+  run: Run;
+  today: Manifest;
+  recorded: StoredManifest;
+  /** What the journal says of the hooks for this event: that one changed its subject, or asked a model. */
+  hooks: { altered?: boolean; judged?: boolean };
+};
+
+/** Compares after the recording's own redaction, and keeps the first difference. */
+export class Comparison {
+  readonly redactor: Redactor;
+  readonly result: Omit<ReplayCheck, "runId"> = { requests: 0, decisions: 0, unchecked: [] };
+  /** Where the next difference would be. */
+  place: Pick<Difference, "seq" | "runId" | "agent"> = { seq: 0, runId: "", agent: "" };
+
+  constructor(redactor: Redactor) {
+    this.redactor = redactor;
+  }
+
+  isSame(recorded: unknown, today: unknown): boolean {
+    if (recorded === today || isSameJson(recorded, today)) return true;
+    return isSameJson(this.redactor.redact(recorded), this.redactor.redact(today));
+  }
+
+  /** Returns whether they are the same. */
+  expect(subject: string, recorded: unknown, today: unknown): boolean {
+    if (this.isSame(recorded, today)) return true;
+    const shown = (value: unknown): Json => JSON.parse(JSON.stringify(this.redactor.redact(value) ?? null));
+    this.result.difference ??= { ...this.place, subject, recorded: shown(recorded), today: shown(today) };
+    return false;
+  }
+
+  /** As `expect`, and counts it. */
+  decide(subject: string, recorded: unknown, today: unknown): void {
+    if (this.expect(subject, recorded, today)) this.result.decisions++;
+  }
+
+  skip(subject: string, reason: string): void {
+    this.result.unchecked.push(`${subject} of ${this.place.agent}: ${reason}`);
+  }
+
+  /** For a subject that a guard changed, stopped or judged by a model. That cannot be tried again, but the guard must still be there. */
+  skipGuards(subject: string, { recorded, today }: Moment, ...hooks: HookName[]): void {
+    const { middleware } = today.agent;
+    const names = middleware.map(({ name }) => name ?? null);
+    const isGone =
+      recorded.middleware?.some((name) => !names.includes(name)) ||
+      !middleware.some((one) => hooks.some((hook) => one[hook]));
+    if (isGone) this.expect(`the guards on ${subject}`, { acted: recorded.middleware }, { present: names });
+    else this.skip(subject, "a guard changed it, stopped it or had a model judge it");
+  }
+}
+
+export function guardingAt({ today, run, session, before }: Moment): Guarding {
+  const { guarding } = guardingFor(today.agent, { run, session, scope: before.scope }, new AbortController().signal);
+  return { ...guarding, context: { ...guarding.context, replaying: true } };
+}
+
+export type Verdict = "passes" | "asks a person" | "is blocked";
+
+export function verdictOf({ block, asks }: Pick<Passed<unknown>, "block" | "asks">): Verdict {
+  return block ? "is blocked" : asks ? "asks a person" : "passes";
+}
+
+export function isBlock({ code }: { code: string }): boolean {
+  return code === "blocked" || code === "guard_failed";
+}

@@ -1,0 +1,64 @@
+import { hash, randomUUID } from "node:crypto";
+import { isRecord, type Json, type Recording, type Redactor } from "@agent/contracts";
+import { manifestBlob, type StoredManifest } from "../journal/manifest.ts";
+
+type Stored = Record<string, Json>;
+
+/** Ids and names, by which events refer to each other and to the config. */
+const structure = new Set(["v", "at", "type", "run", "call", "parent", "agent", "traceId", "model", "fallback"]);
+
+export function redacted(recording: Recording, { redact }: Redactor, level: Recording["redacted"]): Recording {
+  const disguise = disguiser();
+  const events = (recording.events as Stored[]).map((event) => {
+    const fields = Object.entries(event).map(([key, value]) => {
+      const isKept = structure.has(key) || (key === "key" && String(event.type).startsWith("tool."));
+      return [key, isKept ? value : redact(value)];
+    });
+    return disguise(Object.fromEntries(fields));
+  });
+  const each = <Value>(values: Record<string, Value>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(values).map(([id, value]) => [id, redact(value)]));
+  // A hash must be that of the event's manifest whatever redaction made of it.
+  for (const [at, { terms }] of (recording.events as Stored[]).entries())
+    if (isRecord(terms)) Object.assign(events[at]?.terms ?? {}, { manifest: terms.manifest });
+  const { manifests, artifacts } = recording;
+  return withOwnHashes({
+    ...recording,
+    redacted: level,
+    manifests: each(manifests),
+    artifacts: each(artifacts),
+    events,
+  });
+}
+
+/** Manifests are shared by every session of a store, so one that has been edited must not pass for the original. */
+export function withOwnHashes(recording: Recording): Recording {
+  const names = new Map<Json | undefined, string>();
+  const manifests: Recording["manifests"] = {};
+  for (const [given, manifest] of Object.entries(recording.manifests)) {
+    const own = manifestBlob(manifest as StoredManifest).hash;
+    names.set(given, own);
+    manifests[own] = manifest;
+  }
+  const events = (recording.events as Stored[]).map((event) => {
+    const { terms } = event;
+    return isRecord(terms) ? { ...event, terms: { ...terms, manifest: names.get(terms.manifest) ?? "" } } : event;
+  });
+  return { ...recording, manifests, events };
+}
+
+/** A short value can be guessed from its hash. Each becomes another, so that equal ones stay equal. */
+function disguiser(): (event: Stored) => Stored {
+  const salt = randomUUID();
+  const hide = (value: Json): Json =>
+    Array.isArray(value) ? value.map(hide) : hash("sha256", salt + String(value), "hex").slice(0, 22);
+  return (event) => {
+    const { prepared, edited, held, fork } = event;
+    const steps = isRecord(fork) && Array.isArray(fork.settled) ? fork.settled : [];
+    for (const holder of [event, prepared, edited, held, ...steps].filter(isRecord) as Stored[]) {
+      for (const key of ["inputHash", "identity", "fingerprint", "digest"])
+        if (holder[key] !== undefined) holder[key] = hide(holder[key]);
+    }
+    return event;
+  };
+}

@@ -1,0 +1,39 @@
+import { BelayError, type Recording, type RunRow, type Store } from "@agent/contracts";
+import { recordOf } from "../engine/queries.ts";
+import { blobHash } from "../journal/artifacts.ts";
+import { encode } from "../journal/codec.ts";
+import { type Change, changesRunRow, runRowAfter } from "../journal/index-rows.ts";
+import { manifestBlob, type StoredManifest } from "../journal/manifest.ts";
+import { rootIdOf } from "../machine/tree.ts";
+import { withOwnHashes } from "./export.ts";
+import { changesIn } from "./recording.ts";
+
+/** Stores the recording as a session that is never driven, and whose interrupts nobody is asked. Repeating it is harmless. */
+export async function importRecording(store: Store, given: Recording): Promise<void> {
+  const recording = withOwnHashes(given);
+  const { session, runId, manifests, artifacts } = recording;
+  const events: string[] = [];
+  const latest = new Map<string, Change>();
+  for (const change of changesIn(recording)) {
+    const root = rootIdOf(change.after, change.event.run);
+    if (changesRunRow(change, root)) latest.set(root, change);
+    events.push(encode(change.event));
+  }
+  events.push(encode({ type: "session.imported", run: "", at: Date.now() }));
+  const blobs = [
+    ...Object.values(manifests).map((manifest) => manifestBlob(manifest as StoredManifest)),
+    ...Object.entries(artifacts).map(([id, text]) => ({ hash: blobHash(session, id), text: JSON.stringify(text) })),
+  ];
+  const runs = [...latest].map(([id, change]) => marked(runRowAfter(change, id)));
+  if ((await store.append(session, { expectedSeq: 0, events, dueAt: null, blobs, runs })) === "stored") return;
+
+  const row = await store.run(runId);
+  if (row && row.json === runs.find(({ id }) => id === runId)?.json) return;
+  const message = `This store already has session "${session}" or one of its runs. Import into another store, or delete that session first.`;
+  throw new BelayError("conflict", message);
+}
+
+function marked(row: RunRow): RunRow {
+  const record = recordOf(row);
+  return { ...row, json: JSON.stringify({ ...record, info: { ...record.info, imported: true } }) };
+}

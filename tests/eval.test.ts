@@ -1,0 +1,190 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { eventually, listen, project, shopProject } from "./project.fixture.ts";
+
+/** Calls the tool that the input names, then answers with its result. As a judge, it likes only "look done". */
+function obeying(messages) {
+  const last = messages.at(-1);
+  if (last.content.includes("The answer to judge"))
+    return JSON.stringify(
+      last.content.includes("look done") ? { problems: [], score: 10 } : { problems: ["Dull."], score: 1 },
+    );
+  const [name, n] = last.content.split(" ");
+  return last.role === "tool" || !/^(look|refund)$/.test(name) ? last.content : [[name, n ? { n: Number(n) } : {}]];
+}
+
+async function shop(rows, reply = obeying, agent = "") {
+  const made = await shopProject(reply, agent);
+  const write = (name, text) => writeFileSync(join(made.folder, name), text);
+  write("tasks.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
+  return { ...made, write, evaluate: (...flags) => made.json("eval", "tasks.jsonl", ...flags) };
+}
+
+const problemsIn = ({ tasks }) => Object.fromEntries(tasks.map(({ id, trials }) => [id, trials[0].problems.join(" ")]));
+
+it("makes every kind of check, and exits 1 unless enough pass", async () => {
+  const kinds = {
+    called: ["look", "refund"],
+    notCalled: ["refund", "look"],
+    arguments: [{ look: { n: 1 } }, { look: { n: 2 } }],
+    maxSteps: [2, 1],
+    contains: ["LOOK", "other"],
+    schema: [{ type: "string" }, { type: "object" }],
+    check: ["./checks.mjs#one", "./checks.mjs#two"],
+    status: ["done", "paused"],
+  };
+  const rows = Object.entries(kinds).flatMap(([kind, values]) =>
+    values.map((value, at) => ({ id: `${kind}${at}`, input: "look 1", [kind]: value })),
+  );
+  const { evaluate, write } = await shop([
+    ...rows,
+    { id: "judge0", input: "look", rubric: "Be bold." },
+    { id: "judge1", input: "hi", rubric: "Be bold." },
+  ]);
+  write(
+    "checks.mjs",
+    `const made = (count) => ({ calls }) => ({ score: 1, pass: calls.length === count, problems: ["Count."] });
+    export const [one, two] = [made(1), made(2)];`,
+  );
+  const { code, value } = await evaluate();
+  expect([code, value.summary.passed, value.summary.trials]).toEqual([1, 9, 18]);
+  expect(Object.entries(problemsIn(value)).filter(([, problem]) => problem)).toEqual([
+    ["called1", "It must call refund."],
+    ["notCalled1", 'It must not make the call look {"n":1}.'],
+    ["arguments1", 'It must call look with {"n":2}, and called look {"n":1}.'],
+    ["maxSteps1", "It took 2 steps, and may take at most 1."],
+    ["contains1", 'It must contain "other".'],
+    ["schema1", expect.stringContaining("does not fit the schema")],
+    ["check1", "Count."],
+    ["status1", "The run is done, and should be paused."],
+    ["judge1", "Dull."],
+  ]);
+  expect((await evaluate("--min-rate", "0.5")).code).toBe(0);
+});
+
+it("mocks or refuses writes unless they are allowed, and keeps out of the real store", async () => {
+  const { evaluate, read, json } = await shop([
+    { input: "refund 1" },
+    { input: "refund 2", mocks: { refund: "mocked" } },
+    { input: "look" },
+  ]);
+  const outputs = async (...flags) => (await evaluate(...flags)).value.tasks.map(({ trials }) => trials[0].output);
+  expect(await outputs()).toEqual(["Done.", "mocked", "look done"]);
+  expect((await outputs("--writes", "refuse"))[0]).toContain("refund was refused");
+  expect(read("ledger.txt")).toBe("look look ");
+  expect(await outputs("--allow-writes", "refund", "--concurrency", "1")).toEqual([
+    "refund done",
+    "mocked",
+    "look done",
+  ]);
+  expect([read("ledger.txt"), (await json("runs")).value]).toEqual(["look look refund1 look ", []]);
+});
+
+it("answers approvals as each task says, and notifies nobody", async () => {
+  const rows = [
+    { id: "yes", approve: true, equals: "Done." },
+    { id: "no", approve: "no", contains: "denied" },
+    { id: "waits", status: "paused" },
+    { id: "unsaid" },
+  ];
+  const { evaluate, read } = await shop(
+    rows.map((row) => ({ input: "refund", ...row })),
+    obeying,
+    "approvals: { refund: true }",
+  );
+  expect(problemsIn((await evaluate()).value)).toEqual({
+    yes: "",
+    no: "",
+    waits: "",
+    unsaid: expect.stringContaining("give the task approve"),
+  });
+  expect(read("notified.txt")).toBe("");
+});
+
+it("runs repeats at the same time, up to its limit", async () => {
+  const waiting = [];
+  const inThrees = () =>
+    new Promise((resolve) => {
+      if (waiting.push(resolve) % 3 === 0) for (const one of waiting) one("ok");
+    });
+  const { belay } = await shop([{ input: "a" }, { input: "b" }], inThrees);
+  const { code, stdout, stderr } = await belay(["eval", "tasks.jsonl", "--repeats", "3", "--concurrency", "3"]);
+  expect([code, stdout, stderr]).toEqual([
+    0,
+    expect.stringContaining("6 of 6 passed: 100% (95% interval 34.2% to 100%)"),
+    expect.stringContaining("6/6 runs"),
+  ]);
+});
+
+it("goes on after SIGKILL, repeating no finished model call", async () => {
+  const { belay, write, folder, read, requests } = await shop(
+    ["one", "two", "look", "four"].map((input) => ({ input })),
+  );
+  const args = ["eval", "tasks.jsonl", "--concurrency", "1"];
+  write("hang-look", "");
+  const first = belay(args);
+  await eventually(() => expect(read("ledger.txt")).toBe("look "));
+  expect((await belay(args)).stderr).toContain(`Process ${first.child.pid} is running this evaluation`);
+  first.child.kill("SIGKILL");
+  await first;
+  rmSync(join(folder, "hang-look"));
+  expect(await belay(args)).toMatchObject({ code: 0, stderr: expect.stringContaining("Going on from") });
+  expect(requests.map((messages) => messages.at(-1).content)).toEqual(["one", "two", "look", "look done", "four"]);
+});
+
+it("exits 1 on a regression from a saved baseline or from another config", async () => {
+  const rows = [
+    { input: "look", equals: "look done" },
+    { input: "hi", equals: "never" },
+  ];
+  const { evaluate, write, read, belay } = await shop(rows);
+  await evaluate("--out", "base.json");
+  expect((await evaluate("--baseline", "base.json")).code).toBe(0);
+  write("worse.mjs", read("belay.config.mjs").replace('name + " done"', '"nothing"'));
+  for (const baseline of ["base.json", "belay.config.mjs"]) {
+    const { code, stdout } = await belay(["eval", "tasks.jsonl", "--config", "worse.mjs", "--baseline", baseline]);
+    expect([code, stdout]).toEqual([1, expect.stringContaining("Regression: from 50% to 0% on 2 shared tasks")]);
+  }
+});
+
+it("flags a change in the version that the vendor reports", async () => {
+  let model = "m-0601";
+  const origin = await listen((_, response) =>
+    response.end(
+      `data: ${JSON.stringify({ model, choices: [{ delta: { content: "ok" }, finish_reason: "stop" }] })}\n\n`,
+    ),
+  );
+  const { belay } = project({
+    "belay.yaml": `agents: [{ name: a, model: { provider: openai-compatible, id: m, baseUrl: "${origin}/v1" } }]`,
+    "t.csv": "input,equals\nhi,ok",
+  });
+  await Promise.all([belay(["eval", "t.csv"]), belay(["run", "hi"])]);
+  model = "m-1201";
+  expect((await belay(["eval", "t.csv"])).stdout).toContain("openai-compatible/m was m-0601, and is now m-1201");
+  await belay(["run", "hi", "--run-id", "r"]);
+  expect((await belay(["show", "r"])).stdout).toContain("! the model version has changed: it was m-0601");
+});
+
+it("writes reports in which text stays text", async () => {
+  const input = '<script>alert(1)</script> & "]]>" \u001b[2J';
+  const { belay, read } = await shop([{ id: "a<b", input, contains: "<i>", tags: "<u>" }, { input: "fine" }]);
+  const { stdout } = await belay(["eval", "tasks.jsonl", "--junit", "out/r.xml", "--html", "out/r.html"]);
+  expect(read("out/r.xml")).toMatch(
+    /<testsuite name="tasks.jsonl"[^>]* tests="2" failures="1".*<failure message="It must contain &#34;&#60;i&#62;&#34;\.">/s,
+  );
+  expect(read("out/r.html").match(/<svg/g)).toHaveLength(4);
+  for (const name of ["out/r.xml", "out/r.html"])
+    expect(read(name)).not.toMatch(/<script|<i>|<u>|a<b|]]>|https?:|src=/);
+  expect(stdout + read("out/r.xml")).not.toContain("\u001b");
+});
+
+it("runs nothing if a row is bad, and never writes over the data set", async () => {
+  const { belay, requests } = await shop([{ input: "a" }, { input: "b", maxSteps: "few" }]);
+  expect(await belay(["eval", "tasks.jsonl"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("tasks.jsonl, line 2: maxSteps"),
+  });
+  expect((await belay(["eval", "tasks.jsonl", "--out", "tasks.jsonl"])).stderr).toContain("would replace");
+  expect(requests).toEqual([]);
+});

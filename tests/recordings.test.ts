@@ -1,0 +1,100 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { eventually, launch, modelServer, project, refunding, shopProject } from "./project.fixture.ts";
+
+async function recorded() {
+  const shop = await shopProject(refunding, 'instructions: "Be kind."');
+  await shop.belay(["run", "I am buyer@example.com", "--run-id", "r"]);
+  const edit = () =>
+    writeFileSync(join(shop.folder, "belay.config.mjs"), shop.read("belay.config.mjs").replace("Be kind.", "Be curt."));
+  return { ...shop, edit };
+}
+
+it("shows a run, its exact request, and totals", async () => {
+  const { belay, json, requests } = await recorded();
+  expect((await belay(["show", "r"])).stdout).toMatch(
+    /on openai-compatible\/m, prompt #\w{8}.*tools: look #\w{8}.*step 1.*→ look \{\}.*← look done.*step 3.*└ done/s,
+  );
+  const { messages } = (await json("show", "r", "--request", "3")).value;
+  expect(messages.map(({ role }) => role)).toEqual(requests[2].map(({ role }) => role));
+  expect((await belay(["stats"])).stdout).toMatch(
+    /^shop +1 +1 +0 +0 +100% +3\.0 .*^openai-compatible\/m +3 +0 .*^refund +1 +1 /ms,
+  );
+});
+
+it("replays without calling anything, and exits 1 with a diff after an edit", async () => {
+  const { belay, read, requests, edit } = await recorded();
+  expect((await belay(["replay", "r"])).stdout).toMatch(/tool\.finished +refund +awaiting_tools → tools_done/);
+  expect(await belay(["replay", "r", "--check"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Identical: 3 requests/),
+  });
+  edit();
+  expect(await belay(["replay", "r", "--check"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/instructions of step 1.*- Be kind\.\n\+ Be curt\./s),
+  });
+  expect([requests.length, read("ledger.txt")]).toEqual([3, "look refund "]);
+});
+
+it("forks with another prompt, input and model, and asks before the write", async () => {
+  const { json, belay, read, requests } = await recorded();
+  const { code, value } = await json(
+    "fork",
+    "r",
+    "--at",
+    "2",
+    "--prompt",
+    "Be curt.",
+    "--input",
+    "Go on.",
+    "--model",
+    "openai-compatible/other",
+  );
+  expect([code, value.interrupts[0].tool, read("ledger.txt")]).toEqual([3, "refund", "look refund "]);
+  expect(requests[3].map(({ content }) => content)).toEqual([
+    "Be curt.",
+    "I am buyer@example.com",
+    expect.toBeOneOf([null, ""]),
+    "look done",
+    "Go on.",
+  ]);
+  expect((await belay(["show", value.runId])).stdout).toMatch(/forked from r at step 2.*on openai-compatible\/other/s);
+});
+
+it("exports a run that is a test in one line, with no key or server, and can be read elsewhere", async () => {
+  const { belay, read, folder, edit } = await recorded();
+  await belay(["export", "r", "-o", "runs/r.json"]);
+  expect(read("runs/r.json")).not.toContain("buyer@");
+  writeFileSync(join(folder, ".env"), "");
+  const line = 'import { assertReplay } from "belay-agent/testing"; await assertReplay("runs/r.json");';
+  const test = () => launch(process.execPath, ["--input-type=module", "-e", line], { cwd: folder });
+  expect(await test()).toMatchObject({ code: 0 });
+  edit();
+  expect((await test()).stderr).toContain("+ Be curt.");
+
+  const elsewhere = project({ "r.json": read("runs/r.json"), "cut.json": read("runs/r.json").slice(0, -50) });
+  expect((await elsewhere.belay(["import", "cut.json"])).stderr).toContain("cut short");
+  expect((await elsewhere.belay(["import", "r.json"])).code).toBe(0);
+  expect((await elsewhere.belay(["show", "r"])).stdout).toMatch(/done \(imported\).*input: I am \[email\]/s);
+});
+
+it("takes in edits between the lines of a chat", async () => {
+  const { env } = await modelServer(([{ content }]) => `Told: ${content}`);
+  const { belay, folder } = project({
+    "belay.yaml": "agents: [{ name: a, model: auto, instructions: { file: a.md } }]",
+    "a.md": "First.",
+  });
+  const chat = belay(["chat"], { env, input: null });
+  for (const [at, [name, text, told]] of [
+    ["a.md", "First.", "First."],
+    ["a.md", "Second.", "Second."],
+    ["belay.yaml", "agents: [", "Second."],
+  ].entries()) {
+    writeFileSync(join(folder, name), text);
+    chat.child.stdin.write("hi\n");
+    await eventually(() => expect(chat.output.stdout.match(/Told: \w+\./g)?.[at]).toBe(`Told: ${told}`));
+  }
+  expect(chat.output.stderr).toMatch(/Reloaded .*a\.md.*The edit was not taken in/s);
+});
