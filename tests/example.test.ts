@@ -4,7 +4,7 @@ import { crashTest, scriptedModel } from "belay-agent/testing";
 import { expect, it } from "vitest";
 import { openShop } from "../examples/support/shop.ts";
 import { supportAgent } from "../examples/support/support.ts";
-import { project, root } from "./project.fixture.ts";
+import { modelServer, project, root } from "./project.fixture.ts";
 
 it.each([
   [1000, []],
@@ -23,11 +23,38 @@ it.each([
   });
 });
 
-it("does what the README says: killed during an approved refund, resumed, one refund", async () => {
+function copy() {
   const source = join(root, "examples/support");
-  const files = readdirSync(source).filter((name) => name.endsWith(".ts"));
-  const { belay, folder } = project(Object.fromEntries(files.map((name) => [name, readFileSync(join(source, name))])));
-  symlinkSync(join(root, "node_modules/libsql"), join(folder, "node_modules/libsql"), "junction");
+  const files = readdirSync(source).filter((name) => /\.(ts|yaml)$/.test(name));
+  const made = project(Object.fromEntries(files.map((name) => [name, readFileSync(join(source, name))])));
+  symlinkSync(join(root, "node_modules/libsql"), join(made.folder, "node_modules/libsql"), "junction");
+  return made;
+}
+
+it("replays identically with the model's server stopped", async () => {
+  const { belay } = copy();
+  const { env, stop } = await modelServer(({ length }) =>
+    length === 2 ? [["refund", { orderId: 3, cents: 100 }]] : "Done.",
+  );
+  await belay(["run", "Refund a dollar", "--run-id", "r"], { env });
+  stop();
+  expect((await belay(["replay", "r", "--check"], { env })).stdout).toMatch(/^Identical: 2 requests/);
+});
+
+it("has a data set that the script partly passes, and whose refunds reach no shop", async () => {
+  const { belay, folder } = copy();
+  const { tasks, warnings } = JSON.parse((await belay(["eval", "tasks.yaml", "--profile", "script", "--json"])).stdout);
+  const passes = (id) => tasks.find((task) => task.id === id).trials[0].pass;
+  expect([tasks.length, warnings, ["where-7", "refund-approved", "injected-link"].map(passes)]).toEqual([
+    34,
+    [],
+    [true, true, false],
+  ]);
+  expect(openShop(join(folder, ".belay/shop.db")).order(12).refundedCents).toBe(0);
+});
+
+it("does what the README says: killed during an approved refund, resumed, one refund", async () => {
+  const { belay } = copy();
   const env = { BELAY_PROFILE: "script" };
   const paused = await belay(["run", "Refund 6000 cents of order 12", "--run-id", "demo", "--json"], { env });
   const { id } = JSON.parse(paused.stdout).interrupts[0];

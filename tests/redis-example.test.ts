@@ -31,12 +31,12 @@ async function example(calls) {
   const source = (name) => [name, readFileSync(join(root, "examples/redis", name))];
   const { belay, folder } = project(Object.fromEntries(["belay.yaml", "tools.ts"].map(source)));
   symlinkSync(join(root, "node_modules/redis"), join(folder, "node_modules/redis"), "junction");
-  const { env } = await modelServer((messages) => {
+  const { env, stop } = await modelServer((messages) => {
     const results = messages.filter(({ role }) => role === "tool").map(({ content }) => content);
     return results.length < calls.length ? [calls[results.length]] : results.join("\n");
   });
   const at = (path) => ({ cwd: folder, env: { ...env, REDIS_URL: `unix://${path}` } });
-  return { belay: (path, ...args) => belay(args, at(path)), at };
+  return { belay: (path, ...args) => belay(args, at(path)), at, stop };
 }
 
 const reserve = (quantity, sku = "lamp") => ["reserve_stock", { sku, quantity }];
@@ -60,6 +60,13 @@ describe.skipIf(!server && process.env.BELAY_REQUIRE_SERVICES !== "1")("with Red
     const { code, stdout } = await belay(path, "run", "go");
     expect(stdout).toMatch(/leaving 3\.\n.*leaving 1\.\n.*Only 1 of lamp left.*\n.*no product "x".*\n1 of lamp left/);
     expect([code, await stock()]).toEqual([0, "1"]);
+  });
+
+  it("replays identically with the model's server stopped, and no Redis", async () => {
+    const { belay, stop } = await example([reserve(2)]);
+    await belay((await startRedis()).path, "run", "go", "--run-id", "r");
+    stop();
+    expect((await belay(socketPath(), "replay", "r", "--check")).stdout).toMatch(/^Identical: 2 requests/);
   });
 
   it("reserves once when the process dies before it hears Redis's reply", async () => {
