@@ -23,6 +23,10 @@ export type RunStats = Spending & {
 
 /** The top level counts top-level runs. `agents` counts children too, each with its own spending alone. */
 export type Stats = RunStats & {
+  /** The top-level runs by when they were queued, oldest first, with no gaps. Empty unless asked for. */
+  periods: (RunStats & { from: string })[];
+  /** There were more runs than the limit, and only the newest are counted. */
+  isPartial: boolean;
   agents: (RunStats & { agent: string })[];
   models: (Spending & { model: string; versions: string[]; failed: number; latencyMs: Percentiles })[];
   /** `successRate` is of the calls that ran and have ended. */

@@ -21,7 +21,7 @@ import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
 import { fitted, toAnswer } from "./options/answer.ts";
 import { check, given } from "./options/check.ts";
-import { amount, count, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
+import { amount, between, count, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
 import { prepared } from "./options/prepared.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
@@ -57,8 +57,15 @@ export type Runtime = {
   export(runId: string, options?: { keepPersonalData?: boolean }): Promise<Recording>;
   /** Stores what `export` gave, to be read or forked. It never goes on, and nobody is asked its questions. */
   import<Output = string>(recording: unknown): Promise<RunHandle<Output>>;
-  /** Totals over the stored runs, or those of the last `withinMs`. It reads their journals. */
-  stats(options?: { agent?: string; scope?: string; session?: string; withinMs?: number }): Promise<Stats>;
+  /** Totals over the stored runs, or those of the last `withinMs`. It reads their journals, or the newest `limit`. */
+  stats(options?: {
+    agent?: string;
+    scope?: string;
+    session?: string;
+    withinMs?: number;
+    periods?: number;
+    limit?: number;
+  }): Promise<Stats>;
   /** Gives an agent more tools, in this process, from its next run on. All or nothing. */
   register(agent: string | { name: string }, ...tools: ToolEntry[]): Promise<void>;
   /** A handle that watches the run and does not drive it. */
@@ -110,8 +117,16 @@ const consolidateOptions = z.strictObject({ agent: identifier.optional() });
 const forkOptions = z.strictObject({ at: count, input: z.custom<Input>().optional(), child: identifier.optional() });
 const exportOptions = z.strictObject({ keepPersonalData: z.boolean().optional() });
 const statsOptions = z
-  .strictObject({ agent: identifier, scope: identifier, session: identifier, withinMs: amount })
-  .partial();
+  .strictObject({
+    agent: identifier,
+    scope: identifier,
+    session: identifier,
+    withinMs: amount,
+    periods: between(1, 200),
+    limit: count,
+  })
+  .partial()
+  .refine(({ periods, withinMs }) => !periods || withinMs, "give withinMs too, which periods divides.");
 const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
 
 /** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
@@ -181,7 +196,7 @@ function runtimeOn({ engine, team, store, memory, secrets, close }: Wired): Runt
     async stats(options = {}) {
       engine.assertOpen();
       const { withinMs = Infinity, ...query } = given(statsOptions, options, "Stats options");
-      return statsOf(store, { ...query, since: Date.now() - withinMs });
+      return statsOf(store, { ...query, since: Math.max(0, Date.now() - withinMs) });
     },
     get: async (id) => typed(engine.get(run(id))),
     runs: async (query = {}) => engine.runs(given(runsQuery, query, "List options")),

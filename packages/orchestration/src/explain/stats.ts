@@ -1,3 +1,4 @@
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import {
   type CallNode,
   type ModelNode,
@@ -9,31 +10,48 @@ import {
   type Stats,
   type Store,
 } from "@agent/contracts";
+import { iso } from "../engine/public-events.ts";
 import { recordOf } from "../engine/queries.ts";
 import { treesOf } from "./explain.ts";
 
-/** `since` is in Unix milliseconds, and is compared with when a run was queued. */
-export type StatsQuery = { agent?: string; scope?: string; session?: string; since?: number };
+/** `since` is in Unix milliseconds, and is compared with when a run was queued. `periods` divides the time since then. */
+export type StatsQuery = {
+  agent?: string;
+  scope?: string;
+  session?: string;
+  since?: number;
+  periods?: number;
+  limit?: number;
+};
 
 // Only these are kept of each run, so that memory does not grow with what was said.
-type RunFacts = Pick<RunNode, "agent" | "status" | "steps" | "activeMs"> & { isRoot: boolean };
-type ModelFacts = Pick<ModelNode, "agent" | "model" | "modelVersion" | "usage"> & { hasFailed: boolean };
+type RunFacts = Pick<RunNode, "agent" | "status" | "steps" | "activeMs"> & { isRoot: boolean; period: number };
+type ModelFacts = Pick<ModelNode, "agent" | "model" | "modelVersion" | "usage"> & {
+  hasFailed: boolean;
+  period: number;
+};
 type CallFacts = Pick<CallNode, "tool" | "status" | "durationMs" | "attempts">;
 
 const page = 500;
 
 /** Reads each session once. Imported runs are left out, and so are flows' steps, which are no tools. */
-export async function statsOf(store: Store, query: StatsQuery): Promise<Stats> {
+export async function statsOf(store: Store, { periods = 0, ...query }: StatsQuery): Promise<Stats> {
+  const { since = 0 } = query;
+  const periodMs = (Date.now() - since) / periods;
+  const { sessions, isPartial } = await chosenRuns(store, query);
   const [runs, models, calls]: [RunFacts[], ModelFacts[], CallFacts[]] = [[], [], []];
-  for (const [session, { from, ids }] of await chosenRuns(store, query)) {
+  for (const [session, { from, ids }] of sessions) {
+    // A store may answer without ever yielding, and leases must be renewed meanwhile.
+    await nextTurnOfLoop();
     for (const [id, root] of await treesOf(store, session, from, { versions: false })) {
+      const period = Math.min(periods - 1, Math.floor((Date.parse(root.at) - since) / periodMs));
       for (const node of ids.has(id) ? nodesIn(root) : []) {
         if (node.type === "run") {
           const { agent, status, steps, activeMs } = node;
-          runs.push({ agent, status, steps, activeMs, isRoot: node === root });
+          runs.push({ agent, status, steps, activeMs, isRoot: node === root, period });
         } else if (node.type === "model" && !node.unsent) {
           const { agent, model, modelVersion, usage, error } = node;
-          models.push({ agent, model, modelVersion, usage, hasFailed: error !== undefined });
+          models.push({ agent, model, modelVersion, usage, hasFailed: error !== undefined, period });
         } else if (node.type === "call" && node.step === undefined) {
           const { tool, status, durationMs, attempts } = node;
           calls.push({ tool, status, durationMs, attempts });
@@ -42,11 +60,14 @@ export async function statsOf(store: Store, query: StatsQuery): Promise<Stats> {
     }
   }
   const [runsOf, modelsOf] = [grouped(runs, "agent"), grouped(models, "agent")];
+  const roots = runs.filter(({ isRoot }) => isRoot);
   return {
-    ...runStats(
-      runs.filter(({ isRoot }) => isRoot),
-      models,
-    ),
+    ...runStats(roots, models),
+    isPartial,
+    periods: Array.from({ length: periods }, (_, at) => {
+      const isThen = ({ period }: { period: number }): boolean => period === at;
+      return { from: iso(since + at * periodMs), ...runStats(roots.filter(isThen), models.filter(isThen)) };
+    }),
     agents: [...new Set([...runsOf.keys(), ...modelsOf.keys()])]
       .sort()
       .map((agent) => ({ agent, ...runStats(runsOf.get(agent) ?? [], modelsOf.get(agent) ?? []) })),
@@ -63,9 +84,10 @@ export async function statsOf(store: Store, query: StatsQuery): Promise<Stats> {
 
 async function chosenRuns(
   store: Store,
-  { agent, since = 0, ...place }: StatsQuery,
-): Promise<Map<string, { from: number; ids: Set<string> }>> {
+  { agent, since = 0, limit = Infinity, ...place }: StatsQuery,
+): Promise<{ sessions: Map<string, { from: number; ids: Set<string> }>; isPartial: boolean }> {
   const sessions = new Map<string, { from: number; ids: Set<string> }>();
+  let count = 0;
   for (let after: string | undefined, isLast = false; !isLast; ) {
     const rows = await store.runs({ ...place, after, limit: page });
     after = rows.at(-1)?.id;
@@ -74,11 +96,14 @@ async function chosenRuns(
       const { info, firstSeq: from, consolidates } = recordOf(row);
       if (info.imported) continue;
       if (Date.parse(info.createdAt) < since) isLast = true;
-      else if (!consolidates && info.agent === (agent ?? info.agent))
+      else if (!consolidates && info.agent === (agent ?? info.agent)) {
+        if (++count > limit) return { sessions, isPartial: true };
         sessions.set(row.session, { from, ids: (sessions.get(row.session)?.ids ?? new Set<string>()).add(row.id) });
+      }
     }
+    await nextTurnOfLoop();
   }
-  return sessions;
+  return { sessions, isPartial: false };
 }
 
 function runStats(runs: readonly RunFacts[], models: readonly ModelFacts[]): RunStats {
