@@ -8,10 +8,12 @@ packages:
 publicHoistPattern:
   - "@biomejs/biome"
   - "@types/*"
+  - axe-core
   - dependency-cruiser
   - fast-check
   - node-llama-cpp
   - onnxruntime-web
+  - playwright-core
   - redis
   - tsdown
   - turbo

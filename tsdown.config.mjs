@@ -18,6 +18,23 @@ export default [
   },
   {
     ...common,
+    name: "studio",
+    platform: "browser",
+    target: "es2023",
+    entry: { studio: "apps/studio/src/main.tsx" },
+    outDir: "dist/studio/assets",
+    copy: [{ from: "apps/studio/public/*", to: "dist/studio" }],
+    clean: ["dist/studio"],
+    dts: false,
+    minify: true,
+    deps: { onlyBundle: ["preact"] },
+    inputOptions: {
+      resolve: { conditionNames: ["belay-source", "browser", "import", "default"] },
+      transform: { jsx: { runtime: "automatic", importSource: "preact" } },
+    },
+  },
+  {
+    ...common,
     name: "types",
     entry: { "index.d": "packages/interface/dist/index.d.ts", "testing.d": "packages/interface/dist/testing.d.ts" },
     dts: { dtsInput: true, emitDtsOnly: true, tsconfig: false },

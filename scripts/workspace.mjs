@@ -93,12 +93,12 @@ export function checkLayers() {
 /** The JavaScript in dist/, straight from the sources. */
 export function bundle() {
   const sources = packages
-    .map((folder) => join(folder, "src"))
+    .flatMap((folder) => [join(folder, "src"), join(folder, "public")])
     .filter((folder) => existsSync(join(root, folder)))
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)))
-    .filter((file) => /(?<!\.test|\.fixture)\.ts$/.test(file));
+    .filter((file) => /(?<!\.test|\.fixture)\.(tsx?|html|css|svg)$/.test(file));
   unlessCurrent("dist/chunks/.belay-built", [...sources.sort(), "pnpm-lock.yaml", "tsdown.config.mjs"], () =>
-    tool("tsdown", ["--filter", "code"]),
+    tool("tsdown", ["--filter", "code", "--filter", "studio"]),
   );
 }
 
