@@ -55,7 +55,8 @@ type RunEventData = {
   "tool.finished": Call & { output: string; artifact?: string; isError: boolean; durationMs: number; reused?: true };
   /** `happened` is null if `reconcile` could not tell. With `retryAt`, it is too soon to be sure, and it is asked again then. */
   "tool.reconciled": Call & { happened: boolean | null; output?: string; retryAt?: string };
-  "interrupt.opened": { interrupt: Interrupt };
+  /** `callId` is missing if a guard asks about an input or a reply. */
+  "interrupt.opened": { interrupt: Interrupt; callId?: string };
   "interrupt.answered": { interruptId: string; answer: Answer };
   "interrupt.closed": { interruptId: string; reason: CloseReason };
 };

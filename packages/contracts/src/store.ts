@@ -40,8 +40,8 @@ export type RowQuery = { session?: string; scope?: string; after?: string; limit
 export interface Store {
   /** All or nothing. `fenced` wins over `moved`. */
   append(session: string, batch: Batch): Promise<AppendResult>;
-  /** The events numbered above `after`, in order. */
-  read(session: string, after: number): Promise<string[]>;
+  /** The events numbered above `after`, in order: all of them, or the first `limit`. */
+  read(session: string, after: number, limit?: number): Promise<string[]>;
   head(session: string): Promise<SessionHead | undefined>;
   /** Sessions with no lease that are due by `until`, earliest first. `after` is the last one of the page before. */
   due(query: { until: number; after?: DueSession; limit: number }): Promise<DueSession[]>;
@@ -64,6 +64,8 @@ export interface Store {
   interrupt(id: string): Promise<InterruptRow | undefined>;
   /** The open ones, oldest first. */
   interrupts(query: RowQuery): Promise<InterruptRow[]>;
+  /** How many runs have that status, or how many interrupts are open. */
+  count(what: "queued" | "running" | "interrupts"): Promise<number>;
 
   /** Newest first, by when they began. `after` is the last session of the page before. */
   sessions(query: Omit<RowQuery, "session"> & { updatedBefore?: number }): Promise<SessionRow[]>;

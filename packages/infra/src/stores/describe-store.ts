@@ -31,6 +31,7 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     await store.append("other", batch(0, ["x"]));
     assert.deepEqual(await store.read("s", 0), ["1", "2", "3"]);
     assert.deepEqual(await store.read("s", 2), ["3"]);
+    assert.deepEqual(await store.read("s", 1, 1), ["2"]);
     assert.deepEqual(await store.head("s"), { seq: 3, dueAt: 1_800_000_000_000, leased: false });
   },
 
@@ -175,6 +176,14 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     assert.deepEqual(ids(await store.interrupts({ limit: 1, after: "i2" })), ["i1"]);
     assert.deepEqual(ids(await store.interrupts({ limit: 9, scope: "x" })), ["i0"]);
     assert.deepEqual(await store.interrupt("i2"), interrupt("i2", "a", { open: false }));
+  },
+
+  async "counts unfinished runs and open interrupts"(store) {
+    const runs = ["queued", "running", "running", "done"].map((status, at) => run(`r${at}`, "a", { status }));
+    const interrupts = [true, true, true, false].map((open, at) => interrupt(`i${at}`, "a", { open }));
+    await store.append("a", batch(0, ["1"], { runs, interrupts }));
+    const counts = [store.count("queued"), store.count("running"), store.count("interrupts")];
+    assert.deepEqual(await Promise.all(counts), [1, 2, 3]);
   },
 
   async "deletes all of a session, but no blob that another still uses"(store) {

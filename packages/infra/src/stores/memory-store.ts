@@ -50,7 +50,7 @@ export function memoryStore(): Store {
       }
       return "stored";
     },
-    read: async (name, after) => sessions.get(name)?.events.slice(after) ?? [],
+    read: async (name, after, limit = Infinity) => sessions.get(name)?.events.slice(after, after + limit) ?? [],
     async head(name) {
       const session = sessions.get(name);
       return session && { seq: session.events.length, dueAt: session.dueAt, leased: isLeased(session) };
@@ -102,6 +102,10 @@ export function memoryStore(): Store {
       page([...runs.values()].reverse(), query, (row) => query.status === undefined || row.status === query.status),
     interrupt: async (id) => interrupts.get(id),
     interrupts: async (query) => page([...interrupts.values()], query, (row) => row.open),
+    count: async (what) =>
+      what === "interrupts"
+        ? [...interrupts.values()].filter((row) => row.open).length
+        : [...runs.values()].filter((row) => row.status === what).length,
 
     async sessions({ updatedBefore = Infinity, ...query }) {
       const all = [...sessions].map(([id, { scope, events, updatedAt }]) => ({

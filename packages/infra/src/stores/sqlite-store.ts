@@ -41,12 +41,13 @@ export async function sqliteStore(file: string): Promise<Store> {
         db.exec("PRAGMA synchronous = NORMAL");
       }
     },
-    read: async (name, after) =>
+    read: async (name, after, limit = -1) =>
       db
         .all<{ body: string }>(
-          `SELECT body FROM events WHERE session = ${sessionId} AND seq > ? ORDER BY seq`,
+          `SELECT body FROM events WHERE session = ${sessionId} AND seq > ? ORDER BY seq LIMIT ?`,
           name,
           after,
+          limit,
         )
         .map((row) => row.body),
     async head(name) {
@@ -113,6 +114,13 @@ export async function sqliteStore(file: string): Promise<Store> {
       return row && toInterruptRow(row);
     },
     interrupts: async (query) => list<InterruptRecord>(db, "interrupts", query).map(toInterruptRow),
+    async count(what) {
+      const found =
+        what === "interrupts"
+          ? db.get<{ n: number }>("SELECT count(*) AS n FROM interrupts WHERE open = 1")
+          : db.get<{ n: number }>("SELECT count(*) AS n FROM runs WHERE status = ?", what);
+      return found?.n ?? 0;
+    },
 
     async sessions({ scope, after, updatedBefore, limit }) {
       const [where, values] = conditions({

@@ -4,6 +4,9 @@ import type { Run } from "../machine/state.ts";
 import type { Semaphore } from "./semaphore.ts";
 import type { Stragglers } from "./stragglers.ts";
 
+/** `seq` is the journal's length when the attempt began, and `before` its earlier deltas of this type, joined. */
+export type LiveDelta = Delta & { run: string; seq: number; before: string };
+
 /** What all the drivers of one runtime share. */
 export type DriverContext = {
   store: Store;
@@ -15,8 +18,7 @@ export type DriverContext = {
   agents: ReadonlyMap<string, AgentPlan>;
   manifestOf(agent: AgentPlan, context: ManifestContext): Manifest;
   slots: { tools: Semaphore; provider(name: string): Semaphore };
-  /** `seq` is the journal's length when the attempt began. */
-  onDelta(session: string, delta: Delta & { run: string; seq: number }): void;
+  onDelta(session: string, delta: LiveDelta): void;
   /** Set if there are observers. */
   observeDelta?(session: string, scope: string | undefined, run: Run, delta: Delta): void;
   stragglers: Stragglers;

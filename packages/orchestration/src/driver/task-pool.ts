@@ -126,6 +126,7 @@ export class TaskPool {
     const { secrets, onDelta, observeDelta, stragglers } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = Date.now();
+    const said = { text: "", reasoning: "" };
     let streamed = false;
     let hasEnded = false;
     const { result, ...guarded } = await perform(this.#context, task, about, {
@@ -133,7 +134,8 @@ export class TaskPool {
       agent: about.agent,
       onDelta: ({ type, text }) => {
         streamed = true;
-        onDelta(this.#session, { type, text, run, seq });
+        onDelta(this.#session, { type, text, run, seq, before: said[type] });
+        said[type] += text;
         observeDelta?.(this.#session, about.scope, about.run, { type, text });
       },
       onLate: (late) => {

@@ -1,10 +1,10 @@
-import type { Delta } from "@agent/contracts";
+import type { LiveDelta } from "../driver/context.ts";
 import type { Entry } from "../journal/draft.ts";
 
 /** What happens to a session in this process. The store stays the source of truth: this only spares polling it. */
 export type News =
   | { kind: "entry"; entry: Entry }
-  | { kind: "delta"; delta: Delta & { run: string; seq: number } }
+  | { kind: "delta"; delta: LiveDelta }
   /** Another process's events were seen. */
   | { kind: "moved" }
   /** This process can advance the session no further. */

@@ -257,6 +257,12 @@ export class Engine {
     this.#agent(agent);
   }
 
+  /** Takes up no more work of its own accord, and resolves once no run is going on here. */
+  async drain(): Promise<void> {
+    await Promise.all(this.#stopTimers.splice(0).map((stop) => stop()));
+    while ((await this.#sessions.drivers()).length > 0);
+  }
+
   /** A handle that only watches. */
   async get(id: string): Promise<RunHandle> {
     return this.#handle(await this.#row(id), false);

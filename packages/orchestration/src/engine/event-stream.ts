@@ -1,13 +1,20 @@
 import type { RunEvent } from "@agent/contracts";
 import { decode } from "../journal/codec.ts";
-import { iso, publicEvents } from "./public-events.ts";
+import { LiveText } from "./live-text.ts";
+import { publicEvents } from "./public-events.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
 
 type Reader = { resolve(result: IteratorResult<RunEvent>): void; reject(error: unknown): void };
 
 const done = { done: true, value: undefined } as const;
 
-/** The public events of a run and its descendants, after the one with id `after`. A plain queue, since a generator costs several promises a delta. */
+/** About how many characters may wait for a reader. Each event counts for `overhead` more than its text. */
+const [mostWaiting, overhead] = [256_000, 100];
+
+/**
+ * The public events of a run and its descendants, after the one with id `after`. A plain queue, since a generator costs
+ * several promises a delta. It stops watching while its reader is far behind, and then reads on from the store.
+ */
 export function eventStream(watched: Watched, after: number, follow: boolean): AsyncIterableIterator<RunEvent> {
   const { session } = watched;
   const parents = new Map<string, string>();
@@ -15,6 +22,9 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
   const readers: Reader[] = [];
   let queue: RunEvent[] = [];
   let head = 0;
+  let waiting = 0;
+  let lastSeq: number | undefined;
+  let stop: (() => void) | undefined;
   let ending: { failure?: { error: unknown } } | undefined;
 
   const push = (value: RunEvent): void => {
@@ -30,19 +40,38 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
       else reader.resolve(done);
     }
   };
-  const stop = watchRun(watched, {
-    onEntry({ text, seq, run, parent }) {
-      if (parent !== undefined) parents.set(run, parent);
-      // Read from the text, so that a reader who changes an event cannot change the run.
-      const stored = decode(text, { session, seq });
-      const event = stored && project(stored, seq);
-      if (event && seq > after) push(event);
-    },
-    onDelta: ({ type, text, run: runId }) =>
-      push({ type: type === "text" ? "text.delta" : "reasoning.delta", at: iso(Date.now()), runId, data: { text } }),
-    storedOnly: !follow,
-    onEnd: finish,
-  });
+  const live = new LiveText(push);
+  const weigh = ({ length }: string): void => {
+    waiting = head < queue.length ? waiting + length + overhead : 0;
+    if (waiting <= mostWaiting) return;
+    stop?.();
+    stop = undefined;
+  };
+  const watch = (): void => {
+    waiting = 0;
+    stop = watchRun(watched, {
+      from: lastSeq === undefined ? undefined : { seq: lastSeq, descendants: parents.keys() },
+      onEntry({ text, seq, run, parent }) {
+        lastSeq = seq;
+        if (parent !== undefined) parents.set(run, parent);
+        // Read from the text, so that a reader who changes an event cannot change the run.
+        const stored = decode(text, { session, seq });
+        const event = stored && project(stored, seq);
+        if (!event) return;
+        live.hear(event, seq <= after);
+        if (seq <= after) return;
+        push(event);
+        weigh(text);
+      },
+      onDelta(delta) {
+        live.hearDelta(delta);
+        weigh(delta.text);
+      },
+      storedOnly: !follow,
+      onEnd: finish,
+    });
+  };
+  watch();
 
   return {
     [Symbol.asyncIterator]() {
@@ -54,11 +83,12 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
         if (++head === queue.length) [queue, head] = [[], 0];
         return Promise.resolve({ done: false, value });
       }
+      if (!ending && !stop) watch();
       if (!ending) return new Promise((resolve, reject) => readers.push({ resolve, reject }));
       return ending.failure ? Promise.reject(ending.failure.error) : Promise.resolve(done);
     },
     async return() {
-      stop();
+      stop?.();
       queue = [];
       finish();
       return done;

@@ -87,7 +87,10 @@ export function publicBody(event: JournalEvent, inputOf: (call: string) => Json 
       };
     }
     case "interrupt.opened":
-      return { type: "interrupt.opened", data: { interrupt: event.interrupt } };
+      return {
+        type: "interrupt.opened",
+        data: { interrupt: event.interrupt, ...(event.call && { callId: event.call }) },
+      };
     case "interrupt.answered":
       return { type: "interrupt.answered", data: { interruptId: event.interrupt, answer: event.answer } };
     case "interrupt.closed":

@@ -111,8 +111,8 @@ export class Sessions {
   }
 
   /** Resolves once the drivers that are at work now have stopped. */
-  drivers(): Promise<unknown> {
-    return Promise.all([...this.#open.values()].map(({ advancing }) => advancing));
+  drivers(): Promise<unknown[]> {
+    return Promise.all([...this.#open.values()].flatMap(({ advancing }) => advancing ?? []));
   }
 
   /** Stops every driver. Model calls and reads are aborted, and started writes are waited for. */

@@ -1,4 +1,5 @@
-import type { Delta, Store } from "@agent/contracts";
+import type { Store } from "@agent/contracts";
+import type { LiveDelta } from "../driver/context.ts";
 import { decode } from "../journal/codec.ts";
 import { type Entry, entryOf } from "../journal/draft.ts";
 import { isAtRest } from "../journal/index-rows.ts";
@@ -20,12 +21,16 @@ export type Watched = {
 export type Watcher = {
   /** Given every stored event of the run and its descendants, from its first. Without it, only the end is watched for. */
   onEntry?(entry: Entry): void;
-  onDelta?(delta: Delta & { run: string }): void;
+  onDelta?(delta: LiveDelta): void;
+  /** Where an earlier watch stopped: the last entry that it was given, and the descendants that it knew. */
+  from?: { seq: number; descendants: Iterable<string> };
   /** Ends after what is stored now. */
   storedOnly?: boolean;
   /** Called once, when the run has ended or paused, or with the reason that it cannot be watched. */
   onEnd(failure?: { error: unknown }): void;
 };
+
+const page = 128;
 
 /**
  * Follows a run to its outcome, in order and with nothing missed or doubled. It folds nothing, so it can skip kinds of
@@ -38,7 +43,7 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
   /** News that came while the store was being read. */
   let held: News[] | undefined = [];
   let stopped = false;
-  const family = new Set([runId]);
+  const family = new Set([runId, ...(watcher.from?.descendants ?? [])]);
 
   const stop = (): void => {
     stopped = true;
@@ -81,7 +86,12 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
   };
 
   const catchUp = async (): Promise<void> => {
-    for (const text of await store.read(session, cursor)) {
+    while (!stopped && takePage(await store.read(session, cursor, page)));
+  };
+  /** Returns whether there may be more. */
+  const takePage = (texts: string[]): boolean => {
+    for (const text of texts) {
+      if (stopped) break;
       const seq = cursor + 1;
       // Deltas that were heard meanwhile go before the first event that followed them.
       const isEarlier = (news: News): boolean => news.kind === "delta" && news.delta.seq < seq;
@@ -93,18 +103,19 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
       const event = decode(text, { session, seq });
       take(event ? entryOf(event, seq, text) : { seq, text, type: "unknown", run: "" });
     }
+    return texts.length >= page;
   };
   const closeGap = async (): Promise<void> => {
     const from = cursor;
     await catchUp();
-    if (cursor === from) throw sessionDeleted(session);
+    if (cursor === from && !stopped) throw sessionDeleted(session);
   };
   const begin = async (): Promise<void> => {
     // Read before the row: if that says the run is going, it had not ended by then, and its steps need no reading.
     const passed = watcher.onEntry ? 0 : ((await store.head(session))?.seq ?? 0);
     const { info, firstSeq, seq } = recordOf(await runRow(store, runId));
     const atRest = isAtRest(info.status);
-    cursor = watcher.onEntry ? firstSeq - 1 : Math.max(seq, passed);
+    cursor = watcher.onEntry ? (watcher.from?.seq ?? firstSeq - 1) : Math.max(seq, passed);
     if (!atRest) since = seq;
     if (!atRest || watcher.onEntry) await catchUp();
     if (atRest || watcher.storedOnly || info.imported) end();
