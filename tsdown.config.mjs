@@ -8,6 +8,7 @@ export default [
     entry: {
       index: "packages/interface/src/index.ts",
       testing: "packages/interface/src/testing.ts",
+      server: "apps/server/src/index.ts",
       belay: "apps/cli/src/belay.ts",
     },
     dts: false,
@@ -36,7 +37,11 @@ export default [
   {
     ...common,
     name: "types",
-    entry: { "index.d": "packages/interface/dist/index.d.ts", "testing.d": "packages/interface/dist/testing.d.ts" },
+    entry: {
+      "index.d": "packages/interface/dist/index.d.ts",
+      "testing.d": "packages/interface/dist/testing.d.ts",
+      "server.d": "apps/server/dist/index.d.ts",
+    },
     dts: { dtsInput: true, emitDtsOnly: true, tsconfig: false },
     clean: ["dist/*.d.ts"],
   },

@@ -7,7 +7,7 @@ import { launch, project, root } from "./project.fixture.ts";
 const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 
 it("exports these names, which once released can never be taken back", async () => {
-  const entries = ["index", "testing"];
+  const entries = ["index", "testing", "server"];
   const files = entries.map((entry) => join(root, `dist/${entry}.d.ts`));
   const program = ts.createProgram(files, { module: ts.ModuleKind.NodeNext, types: [] });
   const checker = program.getTypeChecker();
@@ -36,7 +36,7 @@ it("depends on exactly what its packages do, and knows its version", async () =>
 it("loads no heavy dependency for a run in memory, and lets the process end by itself", async () => {
   const { folder } = project({
     "hooks.mjs": `export function resolve(name, context, next) {
-      if (/^(pino|libsql|ajv|yaml|jiti|commander|node-llama-cpp|@huggingface|@pydantic|sqlite-vec|onnxruntime|https-proxy-agent|mathjs|html-to-text|quickjs|@jitl|@modelcontextprotocol|ipaddr|jsonc-parser|cross-spawn)/.test(name)) throw new Error("loaded " + name);
+      if (/^(pino|libsql|ajv|yaml|jiti|commander|node-llama-cpp|@huggingface|@pydantic|sqlite-vec|onnxruntime|https-proxy-agent|mathjs|html-to-text|quickjs|@jitl|@modelcontextprotocol|ipaddr|jsonc-parser|cross-spawn|hono|@hono|ws$|prom-client|@opentelemetry|csv-parse|iconv|diff$)/.test(name)) throw new Error("loaded " + name);
       return next(name, context);
     }`,
     "main.mjs": `import { register } from "node:module";

@@ -78,3 +78,9 @@ export function share(text: string): number {
   if (/^(0?\.\d+|0|1(\.0*)?)$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Give a number from 0 to 1, as in 0.2.");
 }
+
+export function port(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("Give a number from 0 to 65535.");
+  return Number(text);
+}

@@ -42,16 +42,25 @@ export class Invocation {
     flags: { agent?: string } & Overrides,
   ): Promise<{ runtime: Runtime; agent: string; reloader(): Reloader }> {
     this.#model = flags.model;
+    const { options, reloader } = await this.reloadable(flags);
+    const agent = flags.agent ?? firstAgent(options);
+    const runtime = await this.#open(options);
+    return { runtime, agent, reloader: () => reloader(this.hosted.reload, [agent]) };
+  }
+
+  /** The config with its store, and what keeps a runtime that was made from it in step with its files. */
+  async reloadable(
+    overrides: Overrides,
+  ): Promise<{ options: RuntimeOptions; reloader(reload: Hosted["reload"], needs?: string[]): Reloader }> {
     const load = async (): Promise<RuntimeOptions> => {
-      const config = await this.config(flags);
+      const config = await this.config(overrides);
       return { ...config, store: this.#store(config) };
     };
     const options = await load();
-    const agent = flags.agent ?? firstAgent(options);
-    const runtime = await this.#open(options);
-    const reloader = (): Reloader =>
-      new Reloader({ configPath: this.configPath(), options, load, reload: this.hosted.reload, needs: [agent] });
-    return { runtime, agent, reloader };
+    return {
+      options,
+      reloader: (reload, needs) => new Reloader({ configPath: this.configPath(), options, load, reload, needs }),
+    };
   }
 
   /** This command's config, or the one at `path`. */

@@ -1,6 +1,6 @@
 import { BelayError } from "@agent/contracts";
 import { version } from "@agent/interface/host";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { approve, deny, reply, resolve } from "./commands/answer.ts";
 import { chat } from "./commands/chat.ts";
 import { check } from "./commands/check.ts";
@@ -8,7 +8,8 @@ import { cancel, resume } from "./commands/continue.ts";
 import { init } from "./commands/init.ts";
 import { pending, runs } from "./commands/inspect.ts";
 import { run } from "./commands/run.ts";
-import { json, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
+import { mcp, serve, worker } from "./commands/serve.ts";
+import { json, port, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
 import type { CommonFlags, Invocation } from "./invocation.ts";
 import { addRecordCommands } from "./record-commands.ts";
 import { addMemoryCommands, addSessionCommands } from "./subcommands.ts";
@@ -71,6 +72,16 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .option("--not-happened", "it did not, and is run again")
     .option("--output <text>", "with --happened, the result to give the model")
     .action((id, flags) => choose((invocation) => resolve(invocation, id, flags)));
+  withModel(program.command("serve").description("put the agents behind HTTP, with the Studio"))
+    .option("--host <address>", "any but loopback needs keys", "127.0.0.1")
+    .addOption(new Option("--port <number>", "0 picks a free one").env("PORT").argParser(port).default(7420))
+    .action((flags) => choose((invocation) => serve(invocation, flags)));
+  withModel(program.command("worker").description("take up the store's stalled runs and deadlines")).action((flags) =>
+    choose((invocation) => worker(invocation, flags)),
+  );
+  withModel(program.command("mcp").description("offer the agents as MCP tools, on standard input and output"))
+    .option("--scope <id>", "the tenant or user that its runs belong to")
+    .action((flags) => choose((invocation) => mcp(invocation, flags)));
   addRecordCommands(program, choose);
   addSessionCommands(program, choose);
   addMemoryCommands(program, choose);

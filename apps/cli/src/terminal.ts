@@ -1,3 +1,5 @@
+import { Writable } from "node:stream";
+
 /** Where the command line writes. Results go to standard output, and everything else to standard error. */
 export class Terminal {
   readonly json: boolean;
@@ -20,6 +22,17 @@ export class Terminal {
     this.endLine();
     if (this.json) this.#write(`${JSON.stringify(value, null, 2)}\n`);
     else if (text !== "") this.#write(`${process.stdout.isTTY ? printable(text) : text}\n`);
+  }
+
+  /** As `result`, on one line, for a command that goes on after it. */
+  line(value: unknown, text: string): void {
+    this.#write(`${this.json ? JSON.stringify(value) : printable(text)}\n`);
+  }
+
+  /** Standard output, for a protocol. Whatever else is written to it goes to standard error. */
+  takeOutput(): Writable {
+    process.stdout.write = process.stderr.write.bind(process.stderr);
+    return new Writable({ write: (chunk, _, done) => void this.#write(chunk, done) });
   }
 
   /** A piece of the model's text, as it arrives. */

@@ -1,1 +1,2 @@
-export {};
+// The public API of belay-agent/server.
+export { type App, type AppOptions, createApp } from "./create-app.ts";

@@ -10,7 +10,6 @@ import type {
   RunInfo,
   RunOptions,
   RunStatus,
-  Secrets,
   SessionInfo,
   Stats,
 } from "@agent/contracts";
@@ -134,30 +133,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   return runtimeOn(await wireRuntime(prepared(options)));
 }
 
-/** A runtime, and what this repository's apps may do with it besides. */
-export type Hosted = {
-  runtime: Runtime;
-  /** New runs get the agents and guards of these options. */
-  reload(options: RuntimeOptions): Promise<void>;
-  /** With nothing taken out. */
-  recording(runId: string): Promise<Recording>;
-  /** Those of every listed agent. */
-  toolNames(): string[];
-  secrets: Secrets;
-};
-
-export async function hostRuntime(options: RuntimeOptions): Promise<Hosted> {
-  const wired = await wireRuntime(prepared(options));
-  return {
-    runtime: runtimeOn(wired),
-    secrets: wired.secrets,
-    toolNames: () => [...wired.team().agents.values()].flatMap(({ tools }) => tools.list().map(({ name }) => name)),
-    reload: (next) => wired.reload(prepared(next)),
-    recording: (id) => wired.engine.recording(given(identifier, id, "The run id")),
-  };
-}
-
-function runtimeOn({ engine, team, store, memory, secrets, close }: Wired): Runtime {
+export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired): Runtime {
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
   // The journal holds JSON. That it is an `Output` is what the agent's schema checked.

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { BelayError, isRecord } from "@agent/contracts";
 import { check } from "../options/check.ts";
-import { gathered } from "../options/members.ts";
+import { withMembers } from "../options/prepared.ts";
 import { applyProfile, profileName } from "../options/profiles.ts";
 import { type RuntimeOptions, runtimeSchema } from "../options/runtime-options.ts";
 import { credentialsOfModels } from "./credentials.ts";
@@ -67,8 +67,7 @@ async function readConfig(source: ConfigSource, reading: Reading = {}): Promise<
   const given = isYaml(path) ? await readYamlConfig(path, profile, reading) : await readModule(path);
   const options = check(runtimeSchema, given, path);
   return applyProfile({
-    ...options,
-    agents: gathered(options.agents),
+    ...withMembers(options),
     baseDir: resolve(folder, options.baseDir ?? "."),
     profile: source.profile ?? options.profile,
   });

@@ -2,8 +2,8 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { folderWith, gate, modelServer, sse } from "../harness.fixture.ts";
+import { hostRuntime } from "../hosted.ts";
 import { loadConfig } from "../index.ts";
-import { hostRuntime } from "../runtime.ts";
 import { Reloader } from "./reloader.ts";
 
 /** Each run's output is the instructions that its model was given. The input "wait" is held until `held` opens. */

@@ -19,7 +19,9 @@ export async function readYamlConfig(path: string, profile: string, { only, offl
   }
   const { agents, profiles, ...rest } = document;
   const isNeeded = (key: string): boolean =>
-    !only || only.includes(key) || !/^(agents|model|memory|providers|middleware|permissions|observers)$/.test(key);
+    !only ||
+    only.includes(key) ||
+    !/^(agents|model|memory|providers|middleware|permissions|observers|server)$/.test(key);
   const needed = (options: object): object =>
     Object.fromEntries(Object.entries(options).filter(([key]) => isNeeded(key)));
   const config = interpolate({ ...needed(rest), agents: only ? [] : asList(agents) }, path, { offline }) as Record<

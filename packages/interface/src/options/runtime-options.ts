@@ -7,6 +7,7 @@ import { type MemoryOptions, memorySchema } from "./context-options.ts";
 import { callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
 import { modelSchema, type Provider, priceSchema, providerSchema } from "./model-options.ts";
+import { type ServerOptions, serverSchema } from "./server-options.ts";
 
 type Deployment = {
   /** `memory` (the default), `sqlite:<path>`, or your own `Store`, which you then close yourself. */
@@ -19,6 +20,8 @@ type Deployment = {
   concurrency?: Partial<Concurrency>;
   /** How often the store is searched for crashed runs and passed deadlines. Default: 5 seconds. `false` is never. */
   sweepMs?: number | false;
+  /** For `belay serve` and `createApp`. A runtime alone ignores it. */
+  server?: ServerOptions;
 };
 
 export type Profile = Deployment & {
@@ -82,6 +85,7 @@ const deployment = {
     .transform(withoutUndefined)
     .optional(),
   sweepMs: z.union([flag.pipe(z.literal(false)), positive], { error: "give milliseconds, or false." }).optional(),
+  server: serverSchema.optional(),
 };
 
 const profileSchema = z.strictObject({

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { readArtifactTool } from "@agent/capability-tools";
-import type { LongTermMemory, Secrets, Store } from "@agent/contracts";
+import type { Logger, LongTermMemory, Secrets, Store } from "@agent/contracts";
 import { credentialShapes, knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
 import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
@@ -19,6 +19,7 @@ export type Wired = {
   store: Store;
   memory: LongTermMemory;
   secrets: Secrets;
+  logger?: Logger;
   /** Takes the agents, guards, providers and prices of these options, all or nothing. One call at a time. */
   reload(options: RuntimeOptions): Promise<void>;
   /** Stops the engine, then closes what was opened for it. */
@@ -28,10 +29,7 @@ export type Wired = {
 /** The one place where the layers meet. */
 export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactory): Promise<Wired> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
-  const secrets = knownSecrets([
-    ...secretsInEnv(process.env),
-    ...(options.secrets ?? []).filter((secret) => secret !== undefined),
-  ]);
+  const secrets = knownSecrets([...secretsInEnv(process.env), ...secretsIn(options)]);
   const factory = new Factory(options, baseDir, secrets.add);
   // The store is opened last, so that a bad config leaves no file behind. Tools need it only once they run.
   let parts: MemoryParts;
@@ -84,15 +82,19 @@ export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactor
     };
     const reload = (next: RuntimeOptions): Promise<void> =>
       sources.replacing(async () => {
-        secrets.add((next.secrets ?? []).filter((secret) => secret !== undefined));
+        secrets.add(secretsIn(next));
         const wired = await wireTeam(next, { ...shared, factory: new Factory(next, baseDir, secrets.add) });
         const unused = engine.replaceAgents(wired.plans);
         team = wired;
         return { unused };
       });
-    return { engine, team: () => team, store, memory, secrets, reload, close };
+    return { engine, team: () => team, store, memory, secrets, logger: safe, reload, close };
   } catch (error) {
     await closeOpened();
     throw error;
   }
+}
+
+function secretsIn({ secrets = [], server }: RuntimeOptions): string[] {
+  return [...secrets, ...(server?.keys ?? []).map(({ key }) => key)].filter((secret) => secret !== undefined);
 }

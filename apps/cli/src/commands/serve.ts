@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import type { RuntimeOptions } from "@agent/interface";
+import { hostRuntime, type Reloader } from "@agent/interface/host";
+import { exitCodes } from "../exit-codes.ts";
+import type { Invocation } from "../invocation.ts";
+
+// The commands that stay up. They alone load the server's package.
+
+const lookEveryMs = 1_000;
+
+type Started = {
+  reload(options: RuntimeOptions): Promise<void>;
+  close(): Promise<void>;
+  ready(): void;
+  ended?: Promise<unknown>;
+};
+
+export function serve(
+  invocation: Invocation,
+  { host, port, model }: { host: string; port: number; model?: string },
+): Promise<number> {
+  const { terminal } = invocation;
+  return stayUp(invocation, model, async (config, refresh) => {
+    const { listen } = await import("@agent/server/host");
+    const { url, service, close } = await listen(config, { host, port, refresh });
+    const agents = service.agents().map(({ name }) => name);
+    return {
+      reload: (next) => service.reload(next),
+      close,
+      ready: () => terminal.line({ url }, `Serving ${agents.join(", ") || "no agents"}, and the Studio, at ${url}`),
+    };
+  });
+}
+
+export function worker(invocation: Invocation, { model }: { model?: string }): Promise<number> {
+  return stayUp(invocation, model, async (config) => {
+    const { drained } = await import("@agent/server/host");
+    const hosted = await hostRuntime({ ...config, sweepMs: config.sweepMs || lookEveryMs });
+    const ready = (): void =>
+      invocation.terminal.line({ status: "ready" }, "Taking up the store's stalled runs and deadlines.");
+    return { reload: hosted.reload, close: () => drained(hosted), ready };
+  });
+}
+
+export function mcp(invocation: Invocation, { model, scope }: { model?: string; scope?: string }): Promise<number> {
+  const output = invocation.terminal.takeOutput();
+  return stayUp(invocation, model, async (config, refresh) => {
+    const { drained, serveMcp } = await import("@agent/server/host");
+    const ended = once(process.stdin, "end");
+    const service = await serveMcp(config, { output, scope, refresh });
+    return { reload: service.hosted.reload, close: () => drained(service.hosted), ready() {}, ended };
+  });
+}
+
+/** Until a signal, taking in edits meanwhile. The first signal drains, and a second does not wait. */
+async function stayUp(
+  invocation: Invocation,
+  model: string | undefined,
+  start: (config: RuntimeOptions, refresh: () => Promise<void>) => Promise<Started>,
+): Promise<number> {
+  const { terminal } = invocation;
+  let files: Reloader | undefined;
+  const refresh = async (): Promise<void> => {
+    const news = await files?.refresh();
+    if (news) terminal.progress(news);
+  };
+  const { options, reloader } = await invocation.reloadable({ model });
+  const { reload, close, ready, ended } = await start(options, refresh);
+  files = reloader(reload);
+  const timer = setInterval(refresh, lookEveryMs);
+
+  const signals = ["SIGTERM", "SIGINT"];
+  process.removeAllListeners("SIGTERM");
+  const stopped = Promise.race([...signals.map((signal) => once(process, signal)), ...(ended ? [ended] : [])]);
+  ready();
+  await stopped;
+  clearInterval(timer);
+  for (const signal of signals) process.on(signal, () => process.exit(exitCodes.cancelled));
+  terminal.progress("Stopping once the runs that are going on have ended. A second signal does not wait.");
+  await close();
+  return exitCodes.done;
+}

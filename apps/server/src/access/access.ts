@@ -1,0 +1,202 @@
+import {
+  type AgentInfo,
+  type Answer,
+  BelayError,
+  type Caller,
+  type Interrupt,
+  isBelayError,
+  type Json,
+  type Limits,
+  type Message,
+  type Page,
+  type Permission,
+  type RunInfo,
+  type RunOptions,
+  type RunStatus,
+  type SessionInfo,
+  type Stats,
+} from "@agent/contracts";
+import type { Input, RunHandle, Runtime } from "@agent/interface";
+import type { Hosted } from "@agent/interface/host";
+
+export type Run = RunHandle<Json>;
+
+type Backing = { hosted: Hosted; agents(): AgentInfo[]; admit<T>(start: () => Promise<T>): Promise<T> };
+type Paging = { scope?: string; limit: number; cursor?: string };
+
+/** How many runs one request reads, in search of an agent's or for totals. */
+const [mostSearched, mostCounted] = [1_000, 10_000];
+
+/** The runtime as one caller may use it. Every door goes through here, and another scope's things do not exist. */
+export class Access {
+  readonly caller: Caller;
+  readonly #service: Backing;
+  readonly #runtime: Runtime;
+
+  constructor(service: Backing, caller: Caller) {
+    this.caller = caller;
+    this.#service = service;
+    this.#runtime = service.hosted.runtime;
+  }
+
+  can(permission: Permission): boolean {
+    return this.caller.can.includes(permission) || this.caller.can.includes("admin");
+  }
+
+  /** Any one of them will do. */
+  need(...permissions: Permission[]): void {
+    if (permissions.some((one) => this.can(one))) return;
+    throw new BelayError(
+      "forbidden",
+      `The key "${this.caller.name}" may not do this. It needs the permission ${permissions.join(" or ")}.`,
+    );
+  }
+
+  agents(): AgentInfo[] {
+    return this.#service.agents();
+  }
+
+  agent(name: string): AgentInfo {
+    const found = this.agents().find((one) => one.name === name);
+    if (found) return found;
+    throw new BelayError(
+      "unknown_agent",
+      `There is no agent "${name}". The agents are: ${this.agents()
+        .map((one) => one.name)
+        .join(", ")}.`,
+    );
+  }
+
+  async start(
+    agent: string,
+    input: Input,
+    options: Pick<RunOptions, "session" | "runId" | "data" | "scope">,
+  ): Promise<Run> {
+    this.need("run");
+    const scope = this.#scope(options.scope);
+    return this.#service.admit(() => this.#runtime.start<Json>(this.agent(agent).name, input, { ...options, scope }));
+  }
+
+  /** Undefined if there is none in the caller's scope. */
+  async find(
+    id: string,
+    ...permissions: [Permission, ...Permission[]]
+  ): Promise<{ run: Run; info: RunInfo } | undefined> {
+    this.need(...permissions);
+    const run = await this.#runtime.get<Json>(id).catch(unless("unknown_run"));
+    const info = await run?.info();
+    return run && info && (this.caller.scope ?? info.scope) === info.scope ? { run, info } : undefined;
+  }
+
+  async run(id: string, permission: Permission = "read"): Promise<Run> {
+    const found = await this.find(id, permission);
+    if (found) return found.run;
+    throw new BelayError("unknown_run", `There is no run "${id}". GET /v1/runs lists them.`);
+  }
+
+  async cancel(id: string): Promise<Run> {
+    await this.run(id, "run");
+    return this.#runtime.cancel(id);
+  }
+
+  /** Limits are the config's to set, so only an admin may change them. */
+  async resume(id: string, limits?: Limits): Promise<Run> {
+    await this.run(id, limits && Object.keys(limits).length > 0 ? "admin" : "run");
+    return this.#service.admit(() => this.#runtime.resume<Json>(id, { limits }));
+  }
+
+  /** A child's agent may be one that is not served. */
+  async fork(id: string, options: { at: number; input?: Input; child?: string }): Promise<Run> {
+    this.need(options.child === undefined ? "run" : "admin");
+    await this.run(id);
+    return this.#service.admit(() => this.#runtime.fork<Json>(id, options));
+  }
+
+  /** Open or not. */
+  async interrupt(id: string, permission: Permission): Promise<Interrupt> {
+    this.need(permission);
+    const interrupt = await this.#service.hosted.interrupt(id).catch(unless("unknown_interrupt"));
+    if (interrupt && (await this.find(interrupt.rootRunId, permission))) return interrupt;
+    throw new BelayError("unknown_interrupt", `There is no interrupt "${id}". GET /v1/interrupts lists the open ones.`);
+  }
+
+  async answer(id: string, answer: Answer): Promise<Run> {
+    await this.interrupt(id, "answer");
+    return this.#runtime.answer(id, { ...answer, by: this.caller.name });
+  }
+
+  /** No index knows a run's agent, so a page of one agent's can be short and still have a next. */
+  async runs({
+    agent,
+    cursor,
+    limit,
+    ...filter
+  }: Paging & { status?: RunStatus; agent?: string; session?: string }): Promise<Page<RunInfo>> {
+    this.need("read");
+    const most = agent === undefined ? limit + 1 : Math.max(limit + 1, mostSearched);
+    const read = await this.#runtime.runs({ ...filter, scope: this.#scope(filter.scope), after: cursor, limit: most });
+    const page = pageOf(
+      read.filter((run) => run.agent === (agent ?? run.agent)),
+      limit,
+      ({ runId }) => runId,
+    );
+    return { ...page, nextCursor: page.nextCursor ?? read[most - 1]?.runId ?? null };
+  }
+
+  async interrupts({ cursor, limit, scope, session }: Paging & { session?: string }): Promise<Page<Interrupt>> {
+    this.need("read", "answer");
+    const query = { session, scope: this.#scope(scope), after: cursor, limit: limit + 1 };
+    return pageOf(await this.#runtime.interrupts(query), limit, ({ id }) => id);
+  }
+
+  async sessions({ cursor, limit, scope }: Paging): Promise<Page<SessionInfo>> {
+    this.need("read");
+    const query = { scope: this.#scope(scope), after: cursor, limit: limit + 1 };
+    return pageOf(await this.#runtime.sessions(query), limit, ({ session }) => session);
+  }
+
+  /** The session's newest run, if it is in the caller's scope. */
+  async latest(session: string, permission: Permission): Promise<RunInfo | undefined> {
+    this.need(permission);
+    return (await this.#runtime.runs({ session, scope: this.caller.scope, limit: 1 }))[0];
+  }
+
+  async history(session: string): Promise<Message[]> {
+    await this.#assertSession(session, "read");
+    return this.#runtime.history(session);
+  }
+
+  async deleteSession(session: string): Promise<void> {
+    await this.#assertSession(session, "admin");
+    await this.#runtime.deleteSession(session);
+  }
+
+  async stats(query: { agent?: string; scope?: string; withinMs?: number; periods?: number }): Promise<Stats> {
+    this.need("read");
+    return this.#runtime.stats({ ...query, scope: this.#scope(query.scope), limit: mostCounted });
+  }
+
+  async #assertSession(session: string, permission: Permission): Promise<void> {
+    if (!(await this.latest(session, permission)))
+      throw new BelayError("unknown_session", `There is no session "${session}". GET /v1/sessions lists them.`);
+  }
+
+  #scope(asked: string | undefined): string | undefined {
+    const { scope = asked, name } = this.caller;
+    if (scope === (asked ?? scope)) return scope;
+    throw new BelayError("forbidden", `The key "${name}" reaches only its own scope. Leave the scope out.`);
+  }
+}
+
+/** `read` has one more than the page if there is a next. */
+function pageOf<Item>(read: Item[], limit: number, idOf: (item: Item) => string): Page<Item> {
+  const last = read.length > limit ? read[limit - 1] : undefined;
+  return { items: read.slice(0, limit), nextCursor: last === undefined ? null : idOf(last) };
+}
+
+function unless(code: string): (error: unknown) => undefined {
+  return (error) => {
+    if (!isBelayError(error) || error.code !== code) throw error;
+    return undefined;
+  };
+}

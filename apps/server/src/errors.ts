@@ -1,0 +1,47 @@
+import { BelayError, isBelayError, type Logger, messageOf, type Secrets } from "@agent/contracts";
+
+const codesByStatus = {
+  400: ["invalid_input", "invalid_json", "too_deep", "wrong_answer"],
+  401: ["unauthorized"],
+  403: ["forbidden", "bad_host", "bad_origin"],
+  404: ["not_found", "unknown_run", "unknown_agent", "unknown_interrupt", "unknown_session", "unknown_step"],
+  409: [
+    "conflict",
+    "already_answered",
+    "expired",
+    "withdrawn",
+    "superseded",
+    "scope_mismatch",
+    "session_busy",
+    "read_only",
+    "newer_format",
+  ],
+  413: ["too_large"],
+  429: ["rate_limited", "session_full"],
+  503: ["queue_full", "too_many_streams", "closed", "store_busy", "store_full"],
+};
+
+const statuses = new Map(
+  Object.entries(codesByStatus).flatMap(([status, codes]) => codes.map((code) => [code, Number(status)] as const)),
+);
+
+/** What a client is told. `retryAfter` is in seconds. */
+export type Refusal = { status: number; error: { code: string; message: string }; retryAfter?: number };
+
+/** An error that is not the client's doing can name files and hosts, so only the log gets its message. */
+export function refusalOf(thrown: unknown, { secrets, logger }: { secrets: Secrets; logger?: Logger }): Refusal {
+  const known = isBelayError(thrown) ? thrown : undefined;
+  const status = statuses.get(known?.code ?? "") ?? 500;
+  const retryAfter = status === 429 || status === 503 ? Math.ceil((known?.retryAfterMs ?? 1000) / 1000) : undefined;
+  const cause = secrets.scrub(messageOf(thrown));
+  if (known && status !== 500 && !known.code.startsWith("store_"))
+    return { status, error: { code: known.code, message: cause }, retryAfter };
+  if (logger) logger.error({ layer: "interface", component: "server", error: cause }, "a request failed");
+  else console.error(`Belay could not answer a request: ${cause}`);
+  const message = "The server could not do this. Its log says why.";
+  return { status, error: { code: known?.code ?? "internal", message }, retryAfter };
+}
+
+export function invalid(message: string): BelayError {
+  return new BelayError("invalid_input", message);
+}

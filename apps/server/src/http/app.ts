@@ -1,0 +1,90 @@
+import { BelayError } from "@agent/contracts";
+import { check } from "@agent/interface/host";
+import { type Context, Hono } from "hono";
+import { cors } from "hono/cors";
+import { routePath } from "hono/route";
+import { agUiRoutes } from "../protocols/ag-ui.ts";
+import { aiSdkRoutes } from "../protocols/ai-sdk.ts";
+import { mcpRoutes } from "../protocols/mcp.ts";
+import { openAiRoutes } from "../protocols/openai.ts";
+import { overviewRoutes } from "../routes/overview.ts";
+import { runRoutes } from "../routes/runs.ts";
+import type { Service } from "../service.ts";
+import { jsonBody } from "./json-body.ts";
+import { openApi } from "./openapi.ts";
+import type { Route } from "./route.ts";
+import { studioFile } from "./studio-files.ts";
+
+export const routes: readonly Route[] = [
+  ...runRoutes,
+  ...overviewRoutes,
+  ...openAiRoutes,
+  ...agUiRoutes,
+  ...aiSdkRoutes,
+  ...mcpRoutes,
+];
+
+/** Every route but the WebSocket's. Only health, the API's description and the Studio's files need no key. */
+export function httpApp(service: Service, basePath = "/"): Hono {
+  const app = new Hono().basePath(basePath);
+  const sharing = cors({
+    origin: (origin) => (service.settings.cors?.includes(origin) ? origin : null),
+    exposeHeaders: ["retry-after", "x-belay-run", "x-belay-session", "x-should-retry"],
+    maxAge: 600,
+  });
+  app.use(async (c, next) => {
+    const began = performance.now();
+    await next();
+    c.res.headers.set("x-content-type-options", "nosniff");
+    if (!c.res.headers.has("cache-control")) c.res.headers.set("cache-control", "no-store");
+    service.metrics.countRequest(c.req.method, routePath(c, -1), c.res.status, (performance.now() - began) / 1000);
+  });
+  app.use((c, next) => {
+    service.assertPlace(c.req.raw);
+    return service.settings.cors?.length ? sharing(c, next) : next();
+  });
+
+  app.get("/healthz", async (c) => {
+    await service.hosted.count("running");
+    return service.isDraining ? c.json({ status: "draining" }, 503) : c.json({ status: "ok" });
+  });
+  let description: object | undefined;
+  app.get("/openapi.json", (c) => {
+    description ??= openApi(routes);
+    return c.json(description);
+  });
+  app.get("/", () => studioFile("index.html"));
+  app.get("/assets/:name", (c) => studioFile(`assets/${c.req.param("name")}`));
+  for (const one of routes) app.on(one.method, one.path, (c) => handled(service, one, c));
+
+  const refuse = (thrown: unknown): Response => {
+    const { status, error, retryAfter } = service.refusal(thrown);
+    const headers = {
+      ...(retryAfter && { "retry-after": String(retryAfter) }),
+      ...(status === 401 && { "www-authenticate": "Bearer" }),
+    };
+    return Response.json({ error }, { status, headers });
+  };
+  app.notFound((c) =>
+    refuse(new BelayError("not_found", `There is no ${c.req.method} route at this path. /openapi.json lists them.`)),
+  );
+  return app.onError(refuse);
+}
+
+async function handled(
+  service: Service,
+  { query: querySchema, body: bodySchema, handle }: Route,
+  c: Context,
+): Promise<Response> {
+  const request = c.req.raw;
+  const access = await service.enter(request);
+  // A form sends its empty fields too.
+  const given = Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ""));
+  const query = querySchema && check(querySchema, given, "The query", "invalid_input");
+  const body = bodySchema && check(bodySchema, await jsonBody(request), "The body", "invalid_input");
+  const result = await handle({ service, access, request, query, body, param: (name) => c.req.param(name) ?? "" });
+  if (!(result instanceof Response)) return Response.json(result);
+  // Nobody will read the stream of a client that has gone, or that asked only for the headers.
+  if (request.signal.aborted || request.method === "HEAD") await result.body?.cancel();
+  return result;
+}

@@ -1,0 +1,31 @@
+import type * as z from "zod";
+import type { Access } from "../access/access.ts";
+import type { Service } from "../service.ts";
+
+type Call<Query, Body> = {
+  service: Service;
+  access: Access;
+  request: Request;
+  /** A part of the path, by its name. */
+  param(name: string): string;
+  query: Query;
+  body: Body;
+};
+
+/** One route: how a request is validated, how it is described in OpenAPI, and what it does. */
+export type Route<Query = unknown, Body = unknown> = {
+  method: "GET" | "POST" | "DELETE";
+  /** As in `/v1/runs/:id`. */
+  path: string;
+  summary: string;
+  query?: z.ZodObject & z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** By status: the schema of its JSON, its media type if it is not JSON, or null if it has no body. */
+  responses: Record<number, z.ZodType | string | null>;
+  /** A value that is no Response is sent as JSON, with 200. */
+  handle(call: Call<Query, Body>): unknown;
+};
+
+export function route<Query, Body>(one: Route<Query, Body>): Route {
+  return one;
+}

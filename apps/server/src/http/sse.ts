@@ -1,0 +1,77 @@
+import type { RunEvent } from "@agent/contracts";
+import type { Run } from "../access/access.ts";
+import type { Service } from "../service.ts";
+
+/** How often an idle stream says that it is alive, and how long a client may read nothing before it is dropped. */
+export const [heartbeatMs, patienceMs] = [15_000, 60_000];
+
+/** JSON has no line break, so no text can end the frame. */
+export function frame(data: unknown, id?: string): string {
+  return `${id === undefined ? "" : `id: ${id}\n`}data: ${JSON.stringify(data)}\n\n`;
+}
+
+/** The run's events, until its outcome or the signal. Leaving does nothing to the run. */
+export async function* eventsOf(run: Run, after: string | undefined, signal: AbortSignal): AsyncGenerator<RunEvent> {
+  if (signal.aborted) return;
+  const events = run.events({ after });
+  const leave = (): void => void events.return?.();
+  signal.addEventListener("abort", leave);
+  try {
+    yield* events;
+  } finally {
+    signal.removeEventListener("abort", leave);
+  }
+}
+
+/** A response that makes each frame only when the client has taken the one before. `failed` gives the last, after an error. */
+export function sse(
+  service: Service,
+  frames: (signal: AbortSignal) => AsyncIterator<string>,
+  {
+    headers,
+    failed,
+  }: { headers?: Record<string, string>; failed?(error: { code: string; message: string }): string } = {},
+): Response {
+  const over = new AbortController();
+  const source = frames(over.signal);
+  let idleSince: number | undefined = Date.now();
+  service.holdStream(over.signal);
+  const body = new ReadableStream<Uint8Array>(
+    {
+      start(controller) {
+        // Proxies and clients pass on nothing, not even the headers, before the first bytes.
+        controller.enqueue(Buffer.from(":\n\n"));
+        const timer = setInterval(() => {
+          if (idleSince === undefined) {
+            if ((controller.desiredSize ?? -1) >= 0) controller.enqueue(Buffer.from(":\n\n"));
+          } else if (Date.now() - idleSince >= patienceMs) {
+            over.abort();
+            controller.error(new Error("The client has stopped reading."));
+          }
+        }, heartbeatMs).unref();
+        over.signal.addEventListener("abort", () => clearInterval(timer));
+      },
+      async pull(controller) {
+        idleSince = undefined;
+        const next = await source.next().catch((thrown) => {
+          const { error } = service.refusal(thrown);
+          return { done: true, value: failed?.(error) };
+        });
+        if (over.signal.aborted) return;
+        idleSince = Date.now();
+        if (next.value) controller.enqueue(Buffer.from(next.value));
+        if (!next.done) return;
+        over.abort();
+        controller.close();
+      },
+      cancel: () => over.abort(),
+    },
+    { highWaterMark: 0 },
+  );
+  const usual = {
+    "content-type": "text/event-stream",
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+  };
+  return new Response(body, { headers: { ...usual, ...headers } });
+}

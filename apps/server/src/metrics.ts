@@ -1,0 +1,105 @@
+import type { Observed, Observer, RunEvent } from "@agent/contracts";
+import type { Hosted } from "@agent/interface/host";
+import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
+import type { Refusal } from "./errors.ts";
+
+/** Prometheus metrics of this process's requests and runs. No label's value comes from a client or a model. */
+export class Metrics {
+  readonly observer: Observer = { onEvent: (event, about) => this.#hear(event, about) };
+  readonly #registry = new Registry();
+  readonly #requests = this.#counter("http_requests", "Requests.", "method", "route", "status");
+  readonly #latency = this.#seconds("http_request_duration", "Time until a response began.", "method", "route");
+  readonly #errors = this.#counter(
+    "errors",
+    "Refused requests, failed attempts and failed runs.",
+    "source",
+    "class",
+    "code",
+  );
+  readonly #runs = this.#counter("runs", "Top-level runs that ended or paused.", "agent", "status");
+  readonly #steps = this.#counter("steps", "Replies of a model.", "agent");
+  readonly #modelTime = this.#seconds("model_duration", "Attempts at a model.", "model", "status");
+  readonly #tokens = this.#counter("model_tokens", "Tokens of steps.", "model", "type");
+  readonly #cost = this.#counter("model_cost_usd", "The cost of steps whose price is known.", "model");
+  readonly #calls = this.#counter("tool_calls", "Calls that ended.", "tool", "status");
+  readonly #callTime = this.#seconds("tool_duration", "Calls that ended.", "tool");
+  readonly #queue = this.#gauge("queue_depth", "The store's unfinished runs.", "status");
+  readonly #interrupts = this.#gauge("open_interrupts", "The store's open interrupts.");
+  readonly #streams = this.#gauge("open_streams", "Event streams and sockets.");
+  /** The model of each attempt that is under way, by run. */
+  readonly #models = new Map<string, string>();
+  #watched: { hosted: Hosted; streams(): number; tools: Set<string> } | undefined;
+
+  /** Call it again when the agents change. */
+  watch(hosted: Hosted, streams: () => number): void {
+    this.#watched = { hosted, streams, tools: new Set(hosted.toolNames()) };
+    // A rate of failures needs a series from before the first.
+    for (const { name: agent } of hosted.agents())
+      for (const status of ["done", "failed", "cancelled", "paused"]) this.#runs.inc({ agent, status }, 0);
+  }
+
+  countRequest(given: string, route: string, status: number, seconds: number): void {
+    const method = /^(GET|POST|DELETE|OPTIONS|HEAD)$/.test(given) ? given : "other";
+    this.#requests.inc({ method, route, status });
+    this.#latency.observe({ method, route }, seconds);
+  }
+
+  countRefusal({ status, error: { code }, retryAfter }: Refusal): void {
+    this.#errors.inc({
+      source: "http",
+      class: retryAfter ? "transient" : status < 500 ? "correctable" : "fatal",
+      code,
+    });
+  }
+
+  async response(): Promise<Response> {
+    if (this.#watched) {
+      const { hosted, streams } = this.#watched;
+      for (const status of ["queued", "running"] as const) this.#queue.set({ status }, await hosted.count(status));
+      this.#interrupts.set(await hosted.count("interrupts"));
+      this.#streams.set(streams());
+    }
+    return new Response(await this.#registry.metrics(), { headers: { "content-type": this.#registry.contentType } });
+  }
+
+  #hear({ type, data, runId, parentRunId }: RunEvent, { agent }: Observed): void {
+    if (type === "model.started") this.#models.set(runId, data.model);
+    else if (type === "model.finished" || type === "model.failed") {
+      const model = this.#models.get(runId) ?? "unknown";
+      const { durationMs, inputTokens = 0, outputTokens = 0, costUsd } = data.usage;
+      this.#models.delete(runId);
+      this.#modelTime.observe({ model, status: type === "model.failed" ? "error" : "ok" }, durationMs / 1000);
+      this.#tokens.inc({ model, type: "input" }, inputTokens);
+      this.#tokens.inc({ model, type: "output" }, outputTokens);
+      this.#cost.inc({ model }, costUsd ?? 0);
+      if (type === "model.finished") this.#steps.inc({ agent });
+      else this.#errors.inc({ source: "model", class: data.error.class, code: data.error.code });
+    } else if (type === "tool.failed")
+      this.#errors.inc({ source: "tool", class: data.error.class, code: data.error.code });
+    else if (type === "tool.finished") {
+      // A model can ask for any name, and a flow's steps can have any.
+      const tool = this.#watched?.tools.has(data.tool) ? data.tool : "other";
+      this.#calls.inc({ tool, status: data.isError ? "error" : "ok" });
+      this.#callTime.observe({ tool }, data.durationMs / 1000);
+    } else if (type === "run.finished" || type === "run.paused") {
+      this.#models.delete(runId);
+      if (parentRunId !== undefined) return;
+      this.#runs.inc({ agent, status: type === "run.paused" ? "paused" : data.status });
+      if (type === "run.finished" && data.status === "failed")
+        this.#errors.inc({ source: "run", class: "fatal", code: data.error.code });
+    }
+  }
+
+  #counter(name: string, help: string, ...labelNames: string[]): Counter {
+    return new Counter({ name: `belay_${name}_total`, help, labelNames, registers: [this.#registry] });
+  }
+
+  #gauge(name: string, help: string, ...labelNames: string[]): Gauge {
+    return new Gauge({ name: `belay_${name}`, help, labelNames, registers: [this.#registry] });
+  }
+
+  #seconds(name: string, help: string, ...labelNames: string[]): Histogram {
+    const buckets = exponentialBuckets(0.005, 2, 16);
+    return new Histogram({ name: `belay_${name}_seconds`, help, labelNames, buckets, registers: [this.#registry] });
+  }
+}

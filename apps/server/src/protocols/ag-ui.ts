@@ -1,0 +1,141 @@
+import { type Answer, type ContentPart, type Interrupt, isRecord, textPart } from "@agent/contracts";
+import { identifier } from "@agent/interface/host";
+import * as z from "zod";
+import type { Access, Run } from "../access/access.ts";
+import { invalid } from "../errors.ts";
+import { type Route, route } from "../http/route.ts";
+import { frame, sse } from "../http/sse.ts";
+import { AgUiEvents } from "./ag-ui-events.ts";
+import { type Ending, replyOf } from "./reply.ts";
+import { attachment, isNewTurn, type Said, takeTurn } from "./turn.ts";
+
+const source = z.looseObject({ type: z.string(), value: z.string(), mimeType: z.string().optional() });
+const part = z.looseObject({ type: z.string(), text: z.string().optional(), source: source.optional() });
+const message = z.looseObject({
+  id: z.string(),
+  role: z.string(),
+  content: z.union([z.string(), z.array(part), z.looseObject({})]).nullish(),
+});
+const resumption = z.object({
+  interruptId: z.string(),
+  status: z.enum(["resolved", "cancelled"]),
+  payload: z.unknown().optional(),
+});
+const requestSchema = z.object({
+  threadId: identifier.describe("The session."),
+  runId: z.string(),
+  messages: z.array(message),
+  state: z.unknown().optional(),
+  forwardedProps: z.unknown().optional().describe("The run's data."),
+  resume: z.array(resumption).nullish(),
+});
+
+type Body = z.infer<typeof requestSchema>;
+
+export const agUiRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/agents/:agent/ag-ui",
+    summary: "Run an agent, or answer its interrupts, through AG-UI.",
+    body: requestSchema,
+    responses: { 200: "text/event-stream" },
+    async handle({ service, access, param, body }) {
+      service.assertCanStream();
+      access.need("run");
+      const { threadId, runId, messages, forwardedProps: props, state } = body;
+      const data = isRecord(props) && Object.keys(props).length > 0 ? props : undefined;
+      const turn = {
+        agent: access.agent(param("agent")).name,
+        session: threadId,
+        data,
+        messages: messages.flatMap(saidIn),
+      };
+      const begin = async (): Promise<[run: Run, answered: string[]][]> => {
+        const resumed = await resume(access, body, await isNewTurn(access, turn));
+        const answered = (body.resume ?? []).map(({ interruptId }) => interruptId);
+        if (resumed && !(await isNewTurn(access, turn))) return [[resumed, answered]];
+        const next: [Run, string[]] = [await takeTurn(access, turn), []];
+        return resumed ? [[resumed, answered], next] : [next];
+      };
+      // It is stored before the response begins, and the protocol wants a refusal as an event.
+      const begun = begin();
+      await begun.catch(() => {});
+
+      async function* frames(signal: AbortSignal): AsyncGenerator<string> {
+        yield frame({ type: "RUN_STARTED", threadId, runId });
+        const events = new AgUiEvents({ threadId, runId, messages, state });
+        let ending: Ending | undefined;
+        for (const [run, answered] of await begun) {
+          for await (const piece of replyOf(run, signal, answered)) {
+            if (piece.type === "end") ending = piece;
+            else for (const event of events.of(piece)) yield frame(event);
+          }
+        }
+        for (const event of ending ? events.last(ending) : []) yield frame(event);
+      }
+      return sse(service, frames, { failed: (error) => frame({ type: "RUN_ERROR", ...error }) });
+    },
+  }),
+];
+
+/** Gives the run that the entries are for, if there are any. They must cover every interrupt that it has open. */
+async function resume(
+  access: Access,
+  { threadId, resume: given }: Body,
+  hasNewInput: boolean,
+): Promise<Run | undefined> {
+  const entries = given ?? [];
+  const interrupts: Interrupt[] = [];
+  for (const { interruptId } of entries) interrupts.push(await access.interrupt(interruptId, "run"));
+  const stray = interrupts.find(({ session }) => session !== threadId);
+  if (stray) throw invalid(`Interrupt ${stray.id} belongs to another thread.`);
+  const runId = interrupts[0]?.rootRunId ?? (await access.latest(threadId, "run"))?.runId;
+  const { run, info } = (runId === undefined ? undefined : await access.find(runId, "run")) ?? {};
+  const open = info?.status === "paused" ? info.interrupts.map(({ id }) => id) : [];
+  const missing = open.filter((id) => !entries.some(({ interruptId }) => interruptId === id));
+  if (missing.length > 0 && (entries.length > 0 || hasNewInput))
+    throw invalid(`This thread waits for an answer. Give resume an entry for: ${missing.join(", ")}.`);
+
+  const steps = entries.flatMap(({ status, payload }, at) => {
+    const interrupt = interrupts[at] as Interrupt;
+    // A client must cancel one that has expired, or that someone else has answered, to go on.
+    if (status === "cancelled" && !open.includes(interrupt.id)) return [];
+    return { interrupt, answer: status === "resolved" ? answerTo(interrupt, payload) : undefined };
+  });
+  for (const {
+    interrupt: { id, kind, rootRunId },
+    answer,
+  } of steps) {
+    if (answer || kind === "approval") await access.answer(id, answer ?? { type: "deny" });
+    else await access.cancel(rootRunId);
+  }
+  return entries.length > 0 ? run : undefined;
+}
+
+function answerTo({ id, kind }: Interrupt, payload: unknown): Answer {
+  if (kind === "question") return { type: "reply", value: payload };
+  const { approved, editedArgs, reason, happened, output } = isRecord(payload)
+    ? payload
+    : ({} as Record<string, unknown>);
+  if (kind === "approval" && typeof approved === "boolean")
+    return approved
+      ? { type: "approve", input: editedArgs }
+      : { type: "deny", reason: typeof reason === "string" ? reason : undefined };
+  if (kind === "unknown-outcome" && typeof happened === "boolean")
+    return happened ? { type: "happened", output } : { type: "not-happened" };
+  throw invalid(
+    `The payload for ${id} must have "${kind === "approval" ? "approved" : "happened"}", as true or false.`,
+  );
+}
+
+function saidIn({ id, role, content }: z.infer<typeof message>): Said[] {
+  if (!/^(user|assistant|system|developer)$/.test(role)) return [];
+  const parts = typeof content === "string" ? [textPart(content)] : Array.isArray(content) ? content.map(partOf) : [];
+  return [{ id, role: role === "assistant" ? role : "user", content: parts }];
+}
+
+function partOf({ type, text, source: given }: z.infer<typeof part>): ContentPart {
+  if (!given) return textPart(text ?? "");
+  const mediaType = given.mimeType ?? (type === "image" ? "image/*" : undefined);
+  return attachment(given.type === "data" ? `data:;base64,${given.value}` : given.value, mediaType);
+}

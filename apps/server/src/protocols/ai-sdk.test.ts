@@ -1,0 +1,111 @@
+import { AbstractChat, DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses } from "ai";
+import { expect, it } from "vitest";
+import { bearer, keys, served } from "../server.fixture.ts";
+
+/** What useChat is made of, without React. */
+function chatOn({ url }, { agent = "support", key = "acme", id = "chat-1", messages = [] } = {}) {
+  const state = {
+    status: "ready",
+    messages,
+    pushMessage: (message) => state.messages.push(structuredClone(message)),
+    popMessage: () => state.messages.pop(),
+    replaceMessage: (at, message) => state.messages.splice(at, 1, structuredClone(message)),
+    snapshot: structuredClone,
+  };
+  const transport = new DefaultChatTransport({ api: `${url}/v1/agents/${agent}/chat`, headers: bearer(key) });
+  return new (class extends AbstractChat {})({
+    id,
+    state,
+    transport,
+    sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses,
+  });
+}
+
+const shown = (chat) =>
+  chat.lastMessage.parts.flatMap(({ type, text, state }) =>
+    type === "step-start" ? [] : (text ?? `${type} ${state}`),
+  );
+const asked = (chat) => chat.lastMessage.parts.find(({ state }) => state === "approval-requested");
+
+it("streams text and calls, takes back a failed attempt, and keeps the conversation", async () => {
+  const server = await served({ keys });
+  const chat = chatOn(server);
+  await chat.sendMessage({ text: "look" });
+  expect(shown(chat)).toEqual(["One moment.", "tool-look output-available", 'Result: {"order":7}']);
+  expect(chat.lastMessage.parts[2].output).toEqual({ order: 7 });
+  await chat.sendMessage({ text: "flaky" });
+  expect([shown(chat), server.requests.at(-1).messages.length]).toEqual([["You said: flaky"], 5]);
+  await chat.regenerate();
+  expect([shown(chat), server.requests.length]).toEqual([["You said: flaky"], 3]);
+  await chat.sendMessage({ text: "fail" });
+  expect(chat.error.message).toContain("The vendor refused the key.");
+});
+
+it.each([
+  ["support", true, ["One moment.", "tool-refund output-available", "Result: paid"]],
+  ["support", false, ["One moment.", "tool-refund output-denied", expect.stringContaining("denied")]],
+  ["boss", true, ["tool-clerk output-available", "tool-refund output-available", "Clerk: Result: paid"]],
+])("has %s ask for an approval, and goes on in the same message after %s", async (agent, approved, parts) => {
+  const server = await served({ keys });
+  const chat = chatOn(server, { agent });
+  await chat.sendMessage({ text: "refund 5" });
+  expect([asked(chat).input, server.refunds]).toEqual([{ cents: 5 }, []]);
+  await chat.addToolApprovalResponse({ id: asked(chat).approval.id, approved });
+  await expect.poll(() => [shown(chat), chat.status]).toEqual([parts, "ready"]);
+  expect([chat.messages.length, server.refunds]).toEqual([2, approved ? [5] : []]);
+});
+
+it("runs nothing on an approval that is made up, altered, misplaced or not the key's to give", async () => {
+  const server = await served({ keys });
+  const chat = chatOn(server);
+  await chat.sendMessage({ text: "refund 5" });
+  const { id } = asked(chat).approval;
+  const send = async (key, session, approvalId) => {
+    const part = {
+      type: "tool-refund",
+      state: "approval-responded",
+      input: { cents: 999 },
+      approval: { id: approvalId, approved: true },
+    };
+    return (
+      await server.as(key)("/v1/agents/support/chat", { id: session, messages: [{ role: "assistant", parts: [part] }] })
+    ).status;
+  };
+  expect([
+    await send("runner", "chat-1", id),
+    await send("rival", "chat-1", id),
+    await send("acme", "chat-2", id),
+    await send("acme", "chat-1", "i_madeup"),
+  ]).toEqual([403, 404, 400, 404]);
+  expect(server.refunds).toEqual([]);
+  expect([await send("acme", "chat-1", id), server.refunds]).toEqual([200, [5]]);
+});
+
+it("keeps only the text of a history that it has never seen", async () => {
+  const server = await served({ keys });
+  const parts = [
+    { type: "text", text: "Hello." },
+    { type: "tool-refund", toolCallId: "c", state: "output-available", input: {}, output: "paid" },
+  ];
+  await chatOn(server, { messages: [{ id: "0", role: "assistant", parts }] }).sendMessage({ text: "hi" });
+  expect(server.requests[0].messages.map(({ content }) => content)).toEqual([
+    [{ type: "text", text: "Hello." }],
+    [{ type: "text", text: "hi" }],
+  ]);
+});
+
+it("lets a reloaded page rejoin a run that its client left", async () => {
+  const server = await served({ keys });
+  const first = chatOn(server);
+  const sending = first.sendMessage({ text: "slow" });
+  await expect.poll(() => shown(first)[0]).toMatch(/^\./);
+  await Promise.all([first.stop(), sending]);
+  const second = chatOn(server, { messages: first.messages.slice(0, 1) });
+  const resuming = second.resumeStream();
+  await expect.poll(() => shown(second)[0]).toMatch(/^\./);
+  server.held.open();
+  await resuming;
+  expect(shown(second)).toEqual([(await server.api("/v1/runs")).body.items[0].output]);
+  await second.resumeStream();
+  expect([second.messages.length, second.error]).toEqual([2, undefined]);
+});

@@ -1,0 +1,167 @@
+import { type Answer, type ContentPart, parseJson, textPart } from "@agent/contracts";
+import { identifier } from "@agent/interface/host";
+import * as z from "zod";
+import type { Access, Run } from "../access/access.ts";
+import { invalid } from "../errors.ts";
+import { type Route, route } from "../http/route.ts";
+import { frame, sse } from "../http/sse.ts";
+import type { Service } from "../service.ts";
+import { type Ending, replyOf } from "./reply.ts";
+import { attachment, type Said, takeTurn } from "./turn.ts";
+
+const part = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  url: z.string().optional(),
+  mediaType: z.string().optional(),
+  filename: z.string().optional(),
+  state: z.string().optional(),
+  approval: z.object({ id: z.string(), approved: z.boolean().optional(), reason: z.string().optional() }).optional(),
+});
+const message = z.object({ id: z.string().optional(), role: z.string(), parts: z.array(part) });
+const requestSchema = z.object({
+  id: identifier.describe("The session."),
+  messages: z.array(message).min(1),
+  messageId: z.string().nullish(),
+  data: z.unknown().optional(),
+});
+
+/** The AI SDK's UI message stream, for `useChat`. */
+export const aiSdkRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/agents/:agent/chat",
+    summary: "Run an agent, or answer its approvals, through the AI SDK's UI message stream.",
+    body: requestSchema,
+    responses: { 200: "text/event-stream" },
+    async handle({ service, access, param, body: { id: session, messages, messageId, data } }) {
+      service.assertCanStream();
+      const subject = messages.find(({ id }) => id === messageId) ?? messages.at(-1);
+      if (subject?.role !== "assistant")
+        return streamed(
+          service,
+          await takeTurn(access, { agent: param("agent"), session, data, messages: messages.map(saidIn) }),
+        );
+      const answers = subject.parts.flatMap(({ state, approval }) => {
+        if (state !== "approval-responded" || approval?.approved === undefined) return [];
+        const answer: Answer = approval.approved ? { type: "approve" } : { type: "deny", reason: approval.reason };
+        return { id: approval.id, answer };
+      });
+      return streamed(
+        service,
+        await answered(access, session, answers),
+        answers.map(({ id }) => id),
+      );
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/agents/:agent/chat/:id/stream",
+    summary: "Stream a chat's unfinished run again from its start. 204 if it has none.",
+    responses: { 200: "text/event-stream", 204: null },
+    async handle({ service, access, param }) {
+      const latest = await access.latest(param("id"), "read");
+      if (latest?.status !== "queued" && latest?.status !== "running") return new Response(null, { status: 204 });
+      service.assertCanStream();
+      return streamed(service, await access.run(latest.runId));
+    },
+  }),
+];
+
+/** The client only names an interrupt. What runs is what the journal holds for it, and only a key that may answer can. */
+async function answered(access: Access, session: string, answers: { id: string; answer: Answer }[]): Promise<Run> {
+  for (const { id } of answers)
+    if ((await access.interrupt(id, "answer")).session !== session)
+      throw invalid(`Interrupt ${id} belongs to another chat.`);
+  let run: Run | undefined;
+  for (const { id, answer } of answers) run = await access.answer(id, answer);
+  if (!run)
+    throw invalid(
+      "The messages must end with one from the user, or with an approval's response. The client's tools are not used.",
+    );
+  return run;
+}
+
+function streamed(service: Service, run: Run, answered: string[] = []): Response {
+  return sse(
+    service,
+    async function* (signal) {
+      for await (const chunk of chunks(run, answered, signal)) yield frame(chunk);
+      yield "data: [DONE]\n\n";
+    },
+    {
+      headers: { "x-vercel-ai-ui-message-stream": "v1" },
+      failed: ({ message: errorText }) => frame({ type: "error", errorText }),
+    },
+  );
+}
+
+async function* chunks(run: Run, answered: string[], signal: AbortSignal): AsyncGenerator<object> {
+  yield { type: "start", messageId: run.id, messageMetadata: { runId: run.id } };
+  let open: { type: string; id: string } | undefined;
+  let [count, isInStep] = [0, false];
+  for await (const piece of replyOf(run, signal, answered)) {
+    if (open && open.type !== piece.type) {
+      yield { type: `${open.type}-end`, id: open.id };
+      open = undefined;
+    }
+    if (piece.type === "text" || piece.type === "reasoning") {
+      if (!open) {
+        open = { type: piece.type, id: String(++count) };
+        yield { type: `${open.type}-start`, id: open.id };
+      }
+      yield { type: `${open.type}-delta`, id: open.id, delta: piece.text };
+    } else if (piece.type === "step") {
+      if (isInStep) yield { type: "finish-step" };
+      isInStep = true;
+      yield { type: "start-step" };
+    } else if (piece.type === "retract") yield { type: "reset-step" };
+    else if (piece.type === "call") yield inputChunk(piece);
+    else if (piece.type === "result") {
+      const { callId: toolCallId, status, output } = piece;
+      if (status === "denied") yield { type: "tool-output-denied", toolCallId };
+      else if (status === "error") yield { type: "tool-output-error", toolCallId, errorText: output };
+      else
+        yield {
+          type: "tool-output-available",
+          toolCallId,
+          output: (/^[[{]/.test(output) && parseJson(output)) || output,
+        };
+    } else if (piece.type === "end") yield* lastChunks(piece, isInStep);
+  }
+}
+
+function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boolean): Generator<object> {
+  // A client sends its responses only once every call of the last step has one, which a call to a sub-agent never will.
+  const isApart = hasWaitingCalls && asks.length > 0;
+  if (isApart) yield* [...(isInStep ? [{ type: "finish-step" }] : []), { type: "start-step" }];
+  for (const { interrupt, call, isShown } of asks) {
+    if (!isShown || !isApart) yield inputChunk(call);
+    if (interrupt.kind !== "approval") yield { type: "data-interrupt", id: interrupt.id, data: interrupt };
+    else
+      yield {
+        type: "tool-approval-request",
+        approvalId: interrupt.id,
+        toolCallId: call.callId,
+        reason: interrupt.message,
+      };
+  }
+  if (isInStep || isApart) yield { type: "finish-step" };
+  const messageMetadata = { status: outcome.status, usage: outcome.usage };
+  if (outcome.status === "failed") yield { type: "error", errorText: outcome.error.message };
+  else if (outcome.status === "cancelled") yield { type: "abort" };
+  else yield { type: "finish", finishReason: outcome.status === "done" ? "stop" : "tool-calls", messageMetadata };
+}
+
+/** `providerExecuted` keeps the client from running a tool of that name itself. */
+function inputChunk({ callId, tool, input }: Ending["asks"][number]["call"]): object {
+  return { type: "tool-input-available", toolCallId: callId, toolName: tool, input, providerExecuted: true };
+}
+
+function saidIn({ id, role, parts }: z.infer<typeof message>): Said {
+  const content = parts.flatMap(({ type, text, url, mediaType, filename }): ContentPart[] => {
+    if (type === "text") return [textPart(text ?? "")];
+    return type === "file" && url && role === "user" ? [attachment(url, mediaType, filename)] : [];
+  });
+  return { id, role: role === "assistant" ? role : "user", content };
+}

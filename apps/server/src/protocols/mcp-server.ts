@@ -1,0 +1,90 @@
+import { type Json, type Outcome, outputText } from "@agent/contracts";
+import { identifier, version } from "@agent/interface/host";
+import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import type { Access, Run } from "../access/access.ts";
+import { eventsOf } from "../http/sse.ts";
+import type { Service } from "../service.ts";
+import { pauseNotice } from "./reply.ts";
+
+const getRun = "belay_get_run";
+
+/** Each agent as a tool. None answers an interrupt, since whoever calls these tools is a model. */
+export function mcpServer(service: Service, access: Access): McpServer {
+  const server = new McpServer({ name: "belay", version }, { capabilities: { tools: { listChanged: false } } });
+  const guarded = (work: () => Promise<CallToolResult>): Promise<CallToolResult> =>
+    work().catch((thrown) => ({
+      isError: true,
+      content: [{ type: "text", text: service.refusal(thrown).error.message }],
+    }));
+  const inputSchema = z.object({
+    input: z.string().describe("What to ask of the agent."),
+    session: identifier.optional().describe("An earlier result's, to go on with that conversation."),
+  });
+
+  const taken = new Set([getRun]);
+  for (const { name, description = `Give a task to the agent "${name}".` } of access.can("run")
+    ? access.agents()
+    : []) {
+    let toolName = name.replace(/[^\w-]/g, "_").slice(0, 60);
+    while (taken.has(toolName)) toolName += "_";
+    taken.add(toolName);
+    server.registerTool(toolName, { title: name, description, inputSchema }, ({ input, session }, context) =>
+      guarded(async () => {
+        const run = await access.start(name, input, { session });
+        const result = await followed(run, context);
+        // In MCP, a request that the client gives up is cancelled. A model would otherwise ask again beside it.
+        if (!result && !service.isDraining) await access.cancel(run.id);
+        return result ?? { content: [] };
+      }),
+    );
+  }
+  if (access.can("read")) {
+    const description = "Get the result of a run that was waiting for a person.";
+    server.registerTool(
+      getRun,
+      { description, inputSchema: z.object({ runId: identifier }), annotations: { readOnlyHint: true } },
+      ({ runId }, context) =>
+        guarded(async () => (await followed(await access.run(runId), context)) ?? { content: [] }),
+    );
+  }
+  return server;
+}
+
+/** Reports progress, by which a client can tell a long run from a lost one. Undefined if the client gives up. */
+async function followed(
+  run: Run,
+  { mcpReq: { signal, notify, _meta } }: ServerContext,
+): Promise<CallToolResult | undefined> {
+  const progressToken = _meta?.progressToken;
+  let progress = 0;
+  for await (const { type, data } of eventsOf(run, undefined, signal)) {
+    const message = type === "model.started" ? `step ${data.step}` : type === "tool.started" ? data.tool : undefined;
+    if (message !== undefined && progressToken !== undefined)
+      await notify({
+        method: "notifications/progress",
+        params: { progressToken, progress: ++progress, message },
+      }).catch(() => {});
+  }
+  return signal.aborted ? undefined : resultOf(await run.outcome());
+}
+
+function resultOf(outcome: Outcome<Json>): CallToolResult {
+  const { status, session } = outcome;
+  const text =
+    outcome.status === "done"
+      ? outputText(outcome.output)
+      : outcome.status === "failed"
+        ? outcome.error.message
+        : status === "paused"
+          ? pauseNotice(outcome)
+          : "The run was cancelled.";
+  return {
+    content: [
+      { type: "text", text },
+      { type: "text", text: `(session: ${session})` },
+    ],
+    structuredContent: outcome,
+    isError: status === "failed" || status === "cancelled",
+  };
+}

@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { type Route, route } from "../http/route.ts";
+
+/** MCP's streamable HTTP, with no state between requests. The SDK is loaded at the first. */
+export const mcpRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/mcp",
+    summary: "Use the agents as MCP tools.",
+    body: z.unknown(),
+    responses: { 200: "text/event-stream", 202: null },
+    async handle({ service, access, request, body }) {
+      const [{ createMcpHandler }, { mcpServer }] = await Promise.all([
+        import("@modelcontextprotocol/server"),
+        import("./mcp-server.ts"),
+      ]);
+      const handler = createMcpHandler(() => mcpServer(service, access), { maxSubscriptions: 0 });
+      return handler.fetch(
+        new Request(request.url, { method: "POST", headers: request.headers, signal: request.signal }),
+        { parsedBody: body },
+      );
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/mcp",
+    summary: "Tells MCP clients that there is no stream of notifications.",
+    responses: { 405: null },
+    handle: () => new Response(null, { status: 405, headers: { allow: "POST" } }),
+  }),
+];

@@ -1,0 +1,188 @@
+import { type Interrupt, type Json, type Outcome, outputText, parseJson, type RunEvent } from "@agent/contracts";
+import type { Run } from "../access/access.ts";
+import { eventsOf } from "../http/sse.ts";
+
+export type Call = { callId: string; tool: string; input: unknown };
+
+/** A run as a chat shows it. A `step` ends any text before it, and `retract` takes back what came since the last `step`. */
+export type Piece =
+  | { type: "step" | "retract" }
+  | { type: "text" | "reasoning"; text: string }
+  | ({ type: "call" } & Call)
+  | { type: "result"; callId: string; status: "ok" | "error" | "denied"; output: string };
+
+/** The last piece. Each open interrupt comes with its call, which `isShown` if the client already has it. */
+export type Ending = {
+  type: "end";
+  outcome: Outcome<Json>;
+  asks: { interrupt: Interrupt; call: Call; isShown: boolean }[];
+  /** Calls that the client has, and that wait for something other than an interrupt of their own. */
+  hasWaitingCalls: boolean;
+};
+
+/**
+ * The run's own text and calls, and those of its children's calls that a person is asked about. With `answered`, it
+ * begins where the run was last paused before any of those interrupts was settled: the client has the rest.
+ */
+export async function* replyOf(
+  run: Run,
+  signal: AbortSignal,
+  answered: readonly string[] = [],
+): AsyncGenerator<Piece | Ending> {
+  const from = answered.length > 0 ? await pauseBefore(run, answered) : 0;
+  const reply = new Reply(run.id);
+  for await (const event of eventsOf(run, undefined, signal)) {
+    const pieces = reply.hear(event);
+    if (event.id === undefined || Number(event.id) > from) yield* pieces;
+    if (Number(event.id) === from) reply.markAsked();
+  }
+  if (signal.aborted) return;
+  yield reply.ending(await run.outcome());
+}
+
+async function pauseBefore(run: Run, answered: readonly string[]): Promise<number> {
+  let pause = 0;
+  for await (const { type, id, runId, data } of run.events({ follow: false })) {
+    if (type === "run.paused" && runId === run.id) pause = Number(id);
+    if ((type === "interrupt.answered" || type === "interrupt.closed") && answered.includes(data.interruptId)) break;
+  }
+  return pause;
+}
+
+class Reply {
+  readonly #runId: string;
+  /** The root's calls that have not been shown, as the model wrote them. */
+  readonly #written = new Map<string, Call>();
+  /** The calls that the client has, and has no result for. */
+  readonly #shown = new Set<string>();
+  readonly #asked = new Map<string, Call>();
+  #said = { text: "", reasoning: "" };
+  #hasAnswered = false;
+
+  constructor(runId: string) {
+    this.#runId = runId;
+  }
+
+  hear(event: RunEvent): Piece[] {
+    return [...this.#forCalls(event), ...(event.runId === this.#runId ? this.#forText(event) : [])];
+  }
+
+  /** The client was given each open interrupt's call at this pause. */
+  markAsked(): void {
+    for (const { callId } of this.#asked.values()) this.#shown.add(callId);
+  }
+
+  ending(outcome: Outcome<Json>): Ending {
+    const asks = outcome.interrupts.map((interrupt) => {
+      const call = callOf(interrupt, this.#asked.get(interrupt.id)?.callId);
+      return { interrupt, call, isShown: this.#shown.has(call.callId) };
+    });
+    return {
+      type: "end",
+      outcome,
+      asks,
+      hasWaitingCalls: this.#shown.size > asks.filter(({ isShown }) => isShown).length,
+    };
+  }
+
+  #forText({ type, data }: RunEvent): Piece[] {
+    switch (type) {
+      case "model.started":
+        return [...this.#retract(), { type: "step" }];
+      case "text.delta":
+      case "reasoning.delta": {
+        const kind = type === "text.delta" ? "text" : "reasoning";
+        this.#said[kind] += data.text;
+        return [{ type: kind, text: data.text }];
+      }
+      case "text.retracted":
+        return this.#retract();
+      case "model.finished": {
+        // Deltas can differ from the stored text in the white space around it.
+        const pieces = data.text.trim().startsWith(this.#said.text.trim()) ? [] : this.#retract();
+        for (const kind of ["reasoning", "text"] as const) {
+          const rest = data[kind].startsWith(this.#said[kind]) ? data[kind].slice(this.#said[kind].length) : "";
+          if (rest !== "") pieces.push({ type: kind, text: rest });
+        }
+        for (const { callId, tool, arguments: text } of data.calls)
+          this.#written.set(callId, { callId, tool, input: parseJson(text) ?? text });
+        this.#hasAnswered = data.calls.length === 0 && data.problem === undefined;
+        if (data.problem !== undefined && data.calls.length === 0 && data.text !== "") pieces.push({ type: "retract" });
+        this.#said = { text: "", reasoning: "" };
+        return pieces;
+      }
+      case "run.finished":
+        // A flow's output, or an answer that a guard held, was never a reply.
+        return data.status === "done" && !this.#hasAnswered
+          ? [...this.#retract(), { type: "step" }, { type: "text", text: outputText(data.output) }]
+          : [];
+      default:
+        return [];
+    }
+  }
+
+  #retract(): Piece[] {
+    const { text, reasoning } = this.#said;
+    this.#said = { text: "", reasoning: "" };
+    return text + reasoning === "" ? [] : [{ type: "retract" }];
+  }
+
+  #forCalls({ type, data }: RunEvent): Piece[] {
+    switch (type) {
+      case "tool.started":
+        return this.#show(data.callId, data.input);
+      case "tool.finished":
+        return this.#settle(data.callId, data.isError ? "error" : "ok", data.output);
+      case "tool.reconciled":
+        return data.happened ? this.#settle(data.callId, "ok", data.output ?? "") : [];
+      case "interrupt.opened":
+        this.#asked.set(data.interrupt.id, callOf(data.interrupt, data.callId));
+        return [];
+      case "interrupt.answered":
+      case "interrupt.closed": {
+        const callId = this.#asked.get(data.interruptId)?.callId ?? "";
+        this.#asked.delete(data.interruptId);
+        if ("reason" in data)
+          return /^(reconciled|late-result)$/.test(data.reason)
+            ? []
+            : this.#settle(callId, "denied", `It was not answered: ${data.reason}.`);
+        const { answer } = data;
+        if (answer.type === "deny") return this.#settle(callId, "denied", answer.reason ?? "It was denied.");
+        if (answer.type === "reply") return this.#settle(callId, "ok", outputText(answer.value));
+        if (answer.type === "happened") return this.#settle(callId, "ok", outputText(answer.output ?? "It happened."));
+        return callId === data.interruptId ? this.#settle(callId, "ok", "It was approved.") : [];
+      }
+      default:
+        return [];
+    }
+  }
+
+  #show(callId: string, input?: Json): Piece[] {
+    const call = this.#written.get(callId);
+    this.#written.delete(callId);
+    if (!call || this.#shown.has(callId)) return [];
+    this.#shown.add(callId);
+    return [{ type: "call", ...call, input: input ?? call.input }];
+  }
+
+  #settle(callId: string, status: "ok" | "error" | "denied", output: string): Piece[] {
+    const shown = this.#show(callId);
+    return this.#shown.delete(callId) ? [...shown, { type: "result", callId, status, output }] : [];
+  }
+}
+
+/** A guard's question about an input or a reply is shown as a call of its own. */
+function callOf({ id, tool = "approval", input = {} }: Interrupt, callId = id): Call {
+  return { callId, tool, input };
+}
+
+/** For protocols that have no way to ask a person. */
+export function pauseNotice({ runId, interrupts, ...rest }: Outcome<Json>): string {
+  const wakes = "wakesAt" in rest ? ` until ${rest.wakesAt}` : "";
+  if (interrupts.length === 0) return `Run ${runId} is paused${wakes}, and will go on by itself.`;
+  const lines = interrupts.map(({ id, message }) => `- ${message} (${id})`);
+  return [
+    `Run ${runId} is waiting for a person, and will go on once they answer. Do not ask for it again.`,
+    ...lines,
+  ].join("\n");
+}

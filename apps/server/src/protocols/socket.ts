@@ -1,0 +1,181 @@
+import { type IncomingMessage, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
+import { BelayError, isRecord } from "@agent/contracts";
+import { check, identifier } from "@agent/interface/host";
+import { type WebSocket, WebSocketServer } from "ws";
+import * as z from "zod";
+import type { Access, Run } from "../access/access.ts";
+import { jsonIn, largestBodyBytes } from "../http/json-body.ts";
+import { eventsOf, patienceMs } from "../http/sse.ts";
+import { eventId } from "../routes/runs.ts";
+import { answerSchema, limitsSchema, startSchema } from "../routes/shapes.ts";
+import type { Service } from "../service.ts";
+
+const ref = { ref: z.union([z.string().max(200), z.number()]).optional() };
+const ofRun = { ...ref, runId: identifier };
+const commandSchema = z.discriminatedUnion(
+  "type",
+  [
+    startSchema.extend({ type: z.literal("start"), ...ref }),
+    z.strictObject({ type: z.literal("subscribe"), ...ofRun, after: eventId.optional() }),
+    z.strictObject({ type: z.literal("unsubscribe"), ...ofRun }),
+    z.strictObject({ type: z.literal("cancel"), ...ofRun }),
+    z.strictObject({ type: z.literal("resume"), ...ofRun, limits: limitsSchema.optional() }),
+    z.strictObject({ type: z.literal("answer"), ...ref, interruptId: identifier, answer: answerSchema }),
+  ],
+  { error: "this must be one of: start, subscribe, unsubscribe, cancel, resume, answer." },
+);
+
+/** How many paused runs a socket remembers its place in. */
+const mostPlaces = 1_000;
+
+export type Sockets = { upgrade(message: IncomingMessage, socket: Duplex, head: Buffer): void; close(): void };
+
+/** Commands one way and events the other. A browser cannot set a header, so it offers its key as the protocol `key.<base64url>`. */
+export function sockets(service: Service, path: string): Sockets {
+  const server = new WebSocketServer({
+    noServer: true,
+    maxPayload: largestBodyBytes,
+    handleProtocols: (offered) => offered.has("belay") && "belay",
+  });
+
+  async function accept(message: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    const headers = new Headers(
+      Object.entries(message.headers).map(([name, value]): [string, string] => [name, String(value)]),
+    );
+    const [, key] = /(?:^|,)\s*key\.([\w-]+)/.exec(headers.get("sec-websocket-protocol") ?? "") ?? [];
+    if (key)
+      headers.set(
+        "authorization",
+        `Bearer ${Buffer.from(key, "base64url")
+          .toString("latin1")
+          .replace(/[^!-~]/g, " ")}`,
+      );
+    const request = new Request(`http://localhost${path}`, { headers });
+    service.assertPlace(request);
+    if (message.url?.split("?")[0] !== path) throw new BelayError("not_found", `The WebSocket is at ${path}.`);
+    await service.enter(request);
+    service.assertCanStream();
+    server.handleUpgrade(message, socket, head, (opened) => converse(service, opened, request));
+  }
+
+  return {
+    upgrade(message, socket, head) {
+      socket.on("error", () => {});
+      accept(message, socket, head).catch((thrown) => {
+        const { status, error } = service.refusal(thrown);
+        const lines = [
+          `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+          "connection: close",
+          "content-type: application/json",
+        ];
+        socket.end([...lines, "", JSON.stringify({ error })].join("\r\n"), () => socket.destroy());
+      });
+    },
+    close() {
+      for (const client of server.clients) client.close(1001, "The server is shutting down.");
+    },
+  };
+}
+
+function converse(service: Service, socket: WebSocket, request: Request): void {
+  const watches = new Map<string, AbortController>();
+  /** The last event sent of each run that is being watched or has paused. */
+  const places = new Map<string, string>();
+  const over = new AbortController();
+  service.holdStream(over.signal);
+  // Each sender waits for its message to leave, so nothing piles up behind a slow client.
+  const send = (value: object): Promise<unknown> =>
+    new Promise((resolve) => socket.send(JSON.stringify(value), resolve));
+
+  function watch(run: Run, after: string | undefined): void {
+    const own = new AbortController();
+    watches.get(run.id)?.abort();
+    watches.set(run.id, own);
+    service.holdStream(own.signal);
+    if (over.signal.aborted) own.abort();
+    if (after !== undefined) places.set(run.id, after);
+    const follow = async (): Promise<void> => {
+      for await (const event of eventsOf(run, after, own.signal)) {
+        if (own.signal.aborted) return;
+        if (event.id !== undefined) places.set(run.id, event.id);
+        await send({ type: "event", runId: run.id, event });
+      }
+      const info = await run.info();
+      if (own.signal.aborted) return;
+      // It was answered or resumed in the meantime.
+      if (/^(queued|running)$/.test(info.status) && !info.imported) return watch(run, places.get(run.id));
+      if (info.status === "done" || info.status === "cancelled") places.delete(run.id);
+      if (places.size > mostPlaces + watches.size) places.delete(places.keys().next().value ?? "");
+      await send({ type: "outcome", run: info });
+    };
+    void follow()
+      .catch((thrown) => send({ type: "error", runId: run.id, error: service.refusal(thrown).error }))
+      .finally(() => {
+        own.abort();
+        if (watches.get(run.id) === own) watches.delete(run.id);
+      });
+  }
+
+  async function obey(bytes: Buffer): Promise<void> {
+    let given: unknown;
+    try {
+      given = jsonIn(bytes);
+      // Each time, so that the rate is counted and a key that has been removed stops working.
+      const access = await service.enter(request);
+      const command = check(commandSchema, given, "The message", "invalid_input");
+      if (command.type === "start" || command.type === "subscribe") service.assertCanStream();
+      const run = await perform(access, command);
+      const isWatched = watches.has(run.id);
+      const accepted = send({ type: "accepted", ref: command.ref, run: await run.info() });
+      if (command.type === "unsubscribe") watches.get(run.id)?.abort();
+      else if (command.type === "subscribe") watch(run, command.after);
+      else if (command.type === "start" && !isWatched) watch(run, undefined);
+      else if (places.has(run.id)) watch(run, places.get(run.id));
+      if (command.type === "unsubscribe") places.delete(run.id);
+      await accepted;
+    } catch (thrown) {
+      await send({ type: "error", ref: isRecord(given) ? given.ref : undefined, error: service.refusal(thrown).error });
+    }
+  }
+
+  let [turn, waiting, isAlive] = [Promise.resolve(), 0, true];
+  socket.on("message", (bytes: Buffer) => {
+    // One command at a time, and no more is read meanwhile.
+    if (waiting++ === 0) socket.pause();
+    isAlive = true;
+    turn = turn.then(() => obey(bytes)).then(() => (--waiting === 0 ? socket.resume() : undefined));
+  });
+  const timer = setInterval(() => {
+    if (!isAlive) socket.terminate();
+    isAlive = false;
+    socket.ping();
+  }, patienceMs / 2).unref();
+  socket.on("pong", () => {
+    isAlive = true;
+  });
+  socket.on("error", () => {});
+  socket.on("close", () => {
+    clearInterval(timer);
+    for (const one of [over, ...watches.values()]) one.abort();
+  });
+}
+
+function perform(access: Access, command: z.infer<typeof commandSchema>): Promise<Run> {
+  switch (command.type) {
+    case "start": {
+      const { type: _, ref: __, agent, input, ...options } = command;
+      return access.start(agent, input, options as Parameters<Access["start"]>[2]);
+    }
+    case "subscribe":
+      return access.run(command.runId);
+    case "unsubscribe":
+      return access.run(command.runId, access.can("read") ? "read" : "run");
+    case "cancel":
+      return access.cancel(command.runId);
+    case "resume":
+      return access.resume(command.runId, command.limits);
+    case "answer":
+      return access.answer(command.interruptId, command.answer);
+  }
+}

@@ -1,0 +1,82 @@
+import { BelayError } from "@agent/contracts";
+import { identifier } from "@agent/interface/host";
+import * as z from "zod";
+import { type Route, route } from "../http/route.ts";
+import { pageSchema, paging, statusSchema, whole } from "./shapes.ts";
+
+const named = { name: z.string(), description: z.string().optional() };
+const tool = z.object({ ...named, effect: z.enum(["read", "idempotent", "write"]) });
+const session = z.object({
+  session: z.string(),
+  scope: z.string().optional(),
+  agent: z.string(),
+  title: z.string(),
+  status: statusSchema,
+  updatedAt: z.string(),
+});
+
+/** Agents, sessions and totals. */
+export const overviewRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: "/v1/me",
+    summary: "Get the key's name, scope and permissions.",
+    responses: { 200: z.object({ name: z.string(), scope: z.string().optional(), can: z.array(z.string()) }) },
+    handle: ({
+      access: {
+        caller: { name, scope, can },
+      },
+    }) => ({ name, scope, can }),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/agents",
+    summary: "List the agents that can be started.",
+    responses: { 200: pageSchema(z.object({ ...named, kind: z.enum(["agent", "flow"]), tools: z.array(tool) })) },
+    handle: ({ access }) => ({ items: access.agents(), nextCursor: null }),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/sessions",
+    summary: "List sessions, newest first.",
+    query: z.strictObject(paging),
+    responses: { 200: pageSchema(session) },
+    handle: ({ access, query }) => access.sessions(query),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/sessions/:id",
+    summary: "Get a session's messages.",
+    responses: { 200: z.object({ session: z.string(), messages: z.array(z.looseObject({ role: z.string() })) }) },
+    handle: async ({ access, param }) => ({ session: param("id"), messages: await access.history(param("id")) }),
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/sessions/:id",
+    summary: "Delete a session and its runs.",
+    responses: { 204: null },
+    async handle({ access, param }) {
+      await access.deleteSession(param("id"));
+      return new Response(null, { status: 204 });
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/stats",
+    summary: "Get totals by agent, model, tool and period, of up to 10,000 runs.",
+    query: z.strictObject({ agent: identifier, scope: identifier, withinMs: whole, periods: whole }).partial(),
+    responses: { 200: z.looseObject({ runs: z.number(), isPartial: z.boolean() }) },
+    handle: ({ access, query }) => access.stats(query),
+  }),
+  route({
+    method: "GET",
+    path: "/metrics",
+    summary: "Get metrics for Prometheus.",
+    responses: { 200: "text/plain" },
+    handle({ service, access }) {
+      access.need("read");
+      if (access.caller.scope === undefined) return service.metrics.response();
+      throw new BelayError("forbidden", "Metrics cover every scope. Use a key that has none.");
+    },
+  }),
+];

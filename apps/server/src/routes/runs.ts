@@ -1,0 +1,144 @@
+import { check, identifier } from "@agent/interface/host";
+import * as z from "zod";
+import type { Run } from "../access/access.ts";
+import { type Route, route } from "../http/route.ts";
+import { eventsOf, frame, sse } from "../http/sse.ts";
+import {
+  answerSchema,
+  inputSchema,
+  interruptSchema,
+  limitsSchema,
+  pageSchema,
+  paging,
+  runSchema,
+  startSchema,
+  statusSchema,
+  whole,
+} from "./shapes.ts";
+
+export const eventId = z.string().regex(/^\d+$/, "give the id of an event.");
+
+/** What every route that advances a run has. */
+const advancing = {
+  method: "POST",
+  query: z.strictObject({ wait: z.stringbool().optional().describe("Answer only once the run has ended or paused.") }),
+  responses: { 200: runSchema, 202: runSchema },
+} as const;
+
+async function reported(run: Run, { wait }: { wait?: boolean }): Promise<Response> {
+  const outcome = wait ? await run.outcome() : undefined;
+  // A paused run may have been answered since.
+  const { status, ...rest } = await run.info();
+  return Response.json({ status, ...rest, ...outcome }, { status: wait ? 200 : 202 });
+}
+
+export const runRoutes: Route[] = [
+  route({
+    ...advancing,
+    path: "/v1/runs",
+    summary: "Start a run. Once it is accepted, it is stored, and will be finished.",
+    body: startSchema,
+    handle: async ({ access, query, body: { agent, input, ...options } }) =>
+      reported(await access.start(agent, input, options as Parameters<typeof access.start>[2]), query),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs",
+    summary: "List runs, newest first.",
+    query: z.strictObject({
+      ...paging,
+      status: statusSchema.optional(),
+      agent: identifier.optional(),
+      session: identifier.optional(),
+    }),
+    responses: { 200: pageSchema(runSchema) },
+    handle: ({ access, query }) => access.runs(query),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs/:id",
+    summary: "Get a run.",
+    responses: { 200: runSchema },
+    handle: async ({ access, param }) => (await access.run(param("id"))).info(),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs/:id/events",
+    summary: "Stream a run's events, after any Last-Event-ID, until it ends or pauses. 204 if there are no more.",
+    query: z.strictObject({ after: eventId.optional() }),
+    responses: { 200: "text/event-stream", 204: null },
+    async handle({ service, access, param, query, request }) {
+      const after = check(
+        eventId.optional(),
+        request.headers.get("last-event-id") || query.after,
+        "Last-Event-ID",
+        "invalid_input",
+      );
+      const run = await access.run(param("id"));
+      // An EventSource reconnects for ever, unless it is given 204.
+      if (after !== undefined && (await isSpent(run, after))) return new Response(null, { status: 204 });
+      service.assertCanStream();
+      return sse(service, async function* (signal) {
+        for await (const event of eventsOf(run, after, signal)) yield frame(event, event.id);
+      });
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs/:id/tree",
+    summary: "Get all that has happened in a run, as a tree.",
+    responses: { 200: z.looseObject({ runId: z.string(), nodes: z.array(z.looseObject({ type: z.string() })) }) },
+    handle: async ({ access, param }) => (await access.run(param("id"))).explain(),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs/:id/steps/:step/request",
+    summary: "Get exactly what the model was given in a step.",
+    query: z.strictObject({ child: identifier.optional() }),
+    responses: { 200: z.looseObject({ messages: z.array(z.looseObject({ role: z.string() })) }) },
+    handle: async ({ access, param, query }) =>
+      (await access.run(param("id"))).request(check(whole, param("step"), "The step", "invalid_input"), query),
+  }),
+  route({
+    ...advancing,
+    path: "/v1/runs/:id/cancel",
+    summary: "Cancel a run. A write that has started is let finish.",
+    handle: async ({ access, param, query }) => reported(await access.cancel(param("id")), query),
+  }),
+  route({
+    ...advancing,
+    path: "/v1/runs/:id/resume",
+    summary: "Continue a failed run.",
+    body: z.strictObject({ limits: limitsSchema.optional() }),
+    handle: async ({ access, param, query, body }) => reported(await access.resume(param("id"), body.limits), query),
+  }),
+  route({
+    ...advancing,
+    path: "/v1/runs/:id/fork",
+    summary: "Go on from one of a run's steps, as a new run.",
+    body: z.strictObject({ at: z.int().min(1), input: inputSchema.optional(), child: identifier.optional() }),
+    handle: async ({ access, param, query, body }) => reported(await access.fork(param("id"), body), query),
+  }),
+  route({
+    method: "GET",
+    path: "/v1/interrupts",
+    summary: "List open interrupts, oldest first.",
+    query: z.strictObject({ ...paging, session: identifier.optional() }),
+    responses: { 200: pageSchema(interruptSchema) },
+    handle: ({ access, query }) => access.interrupts(query),
+  }),
+  route({
+    ...advancing,
+    path: "/v1/interrupts/:id/answer",
+    summary: "Answer an interrupt, and continue its run. The first answer wins, and repeating it is harmless.",
+    body: answerSchema,
+    handle: async ({ access, param, query, body }) => reported(await access.answer(param("id"), body), query),
+  }),
+];
+
+async function isSpent(run: Run, after: string): Promise<boolean> {
+  const { status, imported } = await run.info();
+  if ((status === "queued" || status === "running") && !imported) return false;
+  for await (const _ of run.events({ after, follow: false })) return false;
+  return true;
+}

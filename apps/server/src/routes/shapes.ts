@@ -1,0 +1,107 @@
+import type { Answer } from "@agent/contracts";
+import type { Input } from "@agent/interface";
+import { identifier } from "@agent/interface/host";
+import * as z from "zod";
+
+// The JSON that the routes take and give. The runtime checks the details of what it is passed.
+
+const source = { mediaType: z.string(), data: z.string().optional().describe("Base64."), url: z.string().optional() };
+const part = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("text"), text: z.string() }),
+  z.strictObject({ type: z.literal("image"), ...source }),
+  z.strictObject({ type: z.literal("file"), ...source, name: z.string().optional() }),
+]);
+const message = z.strictObject({ role: z.enum(["user", "assistant"]), content: z.union([z.string(), z.array(part)]) });
+
+/** A client cannot speak as the system or as a tool, or say that a call was made. */
+export const inputSchema = z.union([z.string(), z.array(part), z.array(message)], {
+  error: "give text, a list of text, image and file parts, or a list of user and assistant messages made of those.",
+}) as z.ZodType<Input>;
+
+export const startSchema = z.strictObject({
+  agent: identifier,
+  input: inputSchema,
+  session: identifier.optional(),
+  runId: identifier.optional().describe("Repeating a request with the same one gives the same run."),
+  data: z.unknown().optional(),
+  scope: identifier.optional().describe("Only for a key that has none."),
+});
+
+const limit = z.number().optional();
+export const limitsSchema = z.strictObject({
+  steps: limit,
+  modelCalls: limit,
+  tokens: limit,
+  costUsd: limit,
+  durationMs: limit,
+  corrections: limit,
+  depth: limit,
+});
+
+const by = z.string().optional().describe("Ignored: it is the key's name.");
+export const answerSchema: z.ZodType<Answer> = z.discriminatedUnion(
+  "type",
+  [
+    z.strictObject({ type: z.literal("approve"), input: z.record(z.string(), z.unknown()).optional(), by }),
+    z.strictObject({ type: z.literal("deny"), reason: z.string().optional(), by }),
+    z.strictObject({ type: z.literal("happened"), output: z.unknown().optional(), by }),
+    z.strictObject({ type: z.literal("not-happened"), by }),
+    z.strictObject({ type: z.literal("reply"), value: z.unknown(), by }),
+  ],
+  { error: "this must be one of: approve, deny, happened, not-happened, reply." },
+);
+
+export const whole = z.coerce.number<string>().int().min(1);
+
+export const paging = {
+  scope: identifier.optional(),
+  limit: whole.max(1_000, "this must be at most 1000.").default(100),
+  cursor: identifier.optional().describe("The nextCursor of the page before."),
+};
+
+export const statusSchema = z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]);
+
+const problem = z.object({ code: z.string(), message: z.string() });
+export const errorSchema = z.object({ error: problem });
+
+export const interruptSchema = z.object({
+  id: z.string(),
+  kind: z.enum(["approval", "unknown-outcome", "question"]),
+  message: z.string(),
+  session: z.string(),
+  runId: z.string(),
+  rootRunId: z.string(),
+  tool: z.string().optional(),
+  input: z.unknown().optional().describe("For an approval, exactly what would run."),
+  schema: z.looseObject({}).optional(),
+  expiresAt: z.string().optional(),
+});
+
+export const runSchema = z.object({
+  runId: z.string(),
+  session: z.string(),
+  status: statusSchema,
+  output: z.unknown().optional(),
+  error: problem.optional(),
+  wakesAt: z.string().optional(),
+  usage: z.object({
+    modelCalls: z.number(),
+    toolCalls: z.number(),
+    inputTokens: z.number(),
+    outputTokens: z.number(),
+    costUsd: z.number().nullable(),
+  }),
+  interrupts: z.array(interruptSchema),
+  agent: z.string(),
+  scope: z.string().optional(),
+  traceId: z.string(),
+  title: z.string(),
+  createdAt: z.string(),
+  updatedAt: z.string(),
+  stalled: z.literal(true).optional(),
+  imported: z.literal(true).optional(),
+});
+
+export function pageSchema(item: z.ZodType): z.ZodType {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+}

@@ -1,0 +1,117 @@
+import { textOf } from "@agent/contracts";
+import { agent, BelayError, builtins, flow, tool, z } from "@agent/interface";
+import { scriptedModel } from "@agent/interface/testing";
+import { onTestFinished } from "vitest";
+import { listen } from "./listen.ts";
+
+export function gate() {
+  let open = () => {};
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}
+
+export const keys = [
+  { name: "root", key: "root-key-0001", can: ["admin"] },
+  { name: "acme", key: "acme-key-0001", scope: "acme", can: ["run", "read", "answer"] },
+  { name: "rival", key: "rival-key-001", scope: "rival", can: ["admin"] },
+  { name: "runner", key: "runner-key-01", scope: "acme", can: ["run"] },
+  { name: "reader", key: "reader-key-01", scope: "acme", can: ["read"] },
+];
+export const bearer = (name) => ({ authorization: `Bearer ${keys.find((key) => key.name === name).key}` });
+
+/** A shop whose model obeys the last message: "look", "refund 5", "ask", "fail", "flaky", "slow" or anything to echo. */
+export function shop() {
+  const [refunds, held] = [[], gate()];
+  let hasFlaked = false;
+  const script = scriptedModel(({ messages }) => {
+    const last = messages.at(-1);
+    if (last.role === "tool") return `Result: ${textOf(last.content[0].content)}`;
+    const [word, cents] = textOf(last.content).split(" ");
+    if (word === "fail") return new BelayError("bad_key", "The vendor refused the key.");
+    const calls = {
+      look: { name: "look" },
+      refund: { name: "refund", input: { cents } },
+      ask: { name: "ask_person", input: { question: "Which?" } },
+    };
+    return {
+      text: calls[word] ? "One moment." : `You said: ${textOf(last.content)}`,
+      calls: calls[word] && [calls[word]],
+      usage: { inputTokens: 10, outputTokens: 2 },
+    };
+  });
+  const model = {
+    ...script,
+    async generate(request, options) {
+      const [said, say] = [textOf(request.messages.at(-1).content), (text) => options.onDelta({ type: "text", text })];
+      if (said === "flaky" && !hasFlaked) {
+        hasFlaked = true;
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        say("Wrong start");
+        throw new BelayError("cut", "The stream was cut.", { class: "transient" });
+      }
+      if (said !== "slow") return script.generate(request, options);
+      const timer = setInterval(() => say("."), 5);
+      let dots = 0;
+      const count = setInterval(() => dots++, 5);
+      await Promise.race([held.opened, new Promise((resolve) => options.signal.addEventListener("abort", resolve))]);
+      for (const one of [timer, count]) clearInterval(one);
+      return { content: [{ type: "text", text: `${".".repeat(dots + 3)} done` }] };
+    },
+  };
+  const tools = [
+    tool({ name: "look", description: "Look.", effect: "read", execute: () => ({ order: 7 }) }),
+    tool({
+      name: "refund",
+      description: "Refund.",
+      input: z.object({ cents: z.int() }),
+      needsApproval: true,
+      execute: ({ cents }) => refunds.push(cents) && "paid",
+    }),
+    builtins.askPerson(),
+  ];
+  const support = agent({ name: "support", description: "Helps.", model, tools, retry: { baseMs: 1 } });
+  const clerk = agent({ name: "clerk", model, tools });
+  const delegating = scriptedModel(({ messages }) => {
+    const { role, content } = messages.at(-1);
+    return role === "tool"
+      ? `Clerk: ${textOf(content[0].content)}`
+      : { calls: [{ name: "clerk", input: { task: textOf(content) } }] };
+  });
+  const agents = [
+    support,
+    agent({ name: "boss", model: delegating, tools: [clerk.asTool()] }),
+    flow({ name: "sum", run: (input) => ({ length: input.length }) }),
+  ];
+  return { agents, refunds, held, requests: script.requests };
+}
+
+/** The shop on a loopback port. `api` gives the status and the JSON. */
+export async function served(server = {}, more = {}) {
+  const made = shop();
+  const listening = await listen(
+    { agents: made.agents, server: { drainMs: 0, ...server }, ...more },
+    { host: "127.0.0.1", port: 0 },
+  );
+  onTestFinished(listening.close);
+  const { url } = listening;
+  const as =
+    (name) =>
+    async (path, body, { headers, method = body === undefined ? "GET" : "POST" } = {}) => {
+      const response = await fetch(url + path, {
+        method,
+        body: typeof body === "string" ? body : JSON.stringify(body),
+        headers: { ...(name && bearer(name)), ...headers },
+      });
+      const text = await response.text();
+      return { status: response.status, headers: response.headers, body: /^[[{]/.test(text) ? JSON.parse(text) : text };
+    };
+  const api = as(server.keys && "root");
+  const run = async (input, options = {}, call = api) =>
+    (await call("/v1/runs?wait=true", { agent: "support", input, ...options })).body;
+  return { ...made, ...listening, api, as, run };
+}
+
+/** The JSON of each frame in an event stream's text. */
+export const framesIn = (text) => [...text.matchAll(/^data: (\{.*)$/gm)].map(([, json]) => JSON.parse(json));

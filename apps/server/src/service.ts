@@ -1,0 +1,134 @@
+import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
+import type { RuntimeOptions } from "@agent/interface";
+import { type Hosted, hostRuntime, prepared, type ServerOptions } from "@agent/interface/host";
+import { Access } from "./access/access.ts";
+import { callerFor, everything, type Keys, keysOf } from "./access/keys.ts";
+import { assertHost, assertOrigin } from "./access/origins.ts";
+import { QueueLimit } from "./access/queue-limit.ts";
+import { RateLimit } from "./access/rate-limit.ts";
+import { type Refusal, refusalOf } from "./errors.ts";
+import { Metrics } from "./metrics.ts";
+
+export type Authenticate = (request: Request) => Caller | undefined | Promise<Caller | undefined>;
+
+export type ServiceOptions = {
+  /** Only this machine can reach it, so it needs no key. */
+  isLocal?: boolean;
+  authenticate?: Authenticate;
+  /** Awaited before a run starts, so that it gets any edit to the config. */
+  refresh?(): Promise<unknown>;
+};
+
+const defaultLimits = { requestsPerMinute: 6_000, queue: 10_000, streams: 4_000 };
+
+/** What all of the server's doors share: the runtime, who may come in, and the limits. */
+export class Service {
+  readonly hosted: Hosted;
+  readonly metrics: Metrics;
+  /** It is shutting down, and starts nothing new. */
+  isDraining = false;
+  readonly #options: ServiceOptions;
+  readonly #rates = new RateLimit();
+  readonly #queue: QueueLimit;
+  #keys: Keys;
+  /** Once it has had a key, no edit opens it to everyone. */
+  #needsKey: boolean;
+  #streams = 0;
+
+  /** `sweepMs` is for a config that sets none. A server always sweeps, since it has promised to finish what it accepted. */
+  static async open(given: RuntimeOptions, options: ServiceOptions, sweepMs: number | false = 1_000): Promise<Service> {
+    const config = prepared(given);
+    const keys = keysIn(config);
+    if (keys.size === 0 && !options.isLocal && !options.authenticate) {
+      const message =
+        "Others could reach this server, and it has no keys. Set BELAY_API_KEY or server.keys, or give createApp an authenticate function.";
+      throw new BelayError("invalid_config", message);
+    }
+    const metrics = new Metrics();
+    const observers = [...(config.observers ?? []), metrics.observer];
+    const hosted = await hostRuntime({ ...config, observers, sweepMs: sweepMs && (config.sweepMs || sweepMs) });
+    return new Service(hosted, metrics, keys, options);
+  }
+
+  private constructor(hosted: Hosted, metrics: Metrics, keys: Keys, options: ServiceOptions) {
+    this.hosted = hosted;
+    this.metrics = metrics;
+    this.#keys = keys;
+    this.#options = options;
+    this.#needsKey = keys.size > 0 || !options.isLocal;
+    this.#queue = new QueueLimit(async () => (await hosted.count("queued")) + (await hosted.count("running")));
+    metrics.watch(hosted, () => this.#streams);
+  }
+
+  get settings(): ServerOptions {
+    return this.hosted.options().server ?? {};
+  }
+
+  get limits(): typeof defaultLimits {
+    return { ...defaultLimits, ...this.settings.limits };
+  }
+
+  /** All or nothing. */
+  async reload(given: RuntimeOptions): Promise<void> {
+    const keys = keysIn(prepared(given));
+    await this.hosted.reload(given);
+    this.#keys = keys;
+    this.#needsKey ||= keys.size > 0;
+    this.metrics.watch(this.hosted, () => this.#streams);
+  }
+
+  agents(): AgentInfo[] {
+    const { agents: served } = this.settings;
+    return this.hosted.agents().filter(({ name }) => served?.includes(name) ?? true);
+  }
+
+  assertPlace(request: Pick<Request, "headers" | "url">): void {
+    if (this.#options.isLocal) assertHost(request.headers, this.settings.hosts);
+    assertOrigin(request, this.settings.cors);
+  }
+
+  /** Finds who is asking, and counts the request against their rate. */
+  async enter(request: Request): Promise<Access> {
+    const caller = this.#needsKey
+      ? (callerFor(this.#keys, request.headers) ?? (await this.#options.authenticate?.(request)))
+      : { name: "local", can: everything };
+    if (!caller)
+      throw new BelayError("unauthorized", "This needs a valid key. Send it as: Authorization: Bearer <key>");
+    this.#rates.take(caller, this.limits.requestsPerMinute);
+    return new Access(this, caller);
+  }
+
+  /** For whatever adds a run to the queue. */
+  async admit<T>(start: () => Promise<T>): Promise<T> {
+    if (this.isDraining) throw new BelayError("closed", "The server is shutting down. Try again.");
+    await this.#options.refresh?.();
+    return this.#queue.admit(this.limits.queue, start);
+  }
+
+  /** For a request that will stream, before it changes anything. */
+  assertCanStream(): void {
+    if (this.#streams < this.limits.streams) return;
+    const message = `${this.limits.streams} streams are open. Try again soon, or raise server.limits.streams.`;
+    throw new BelayError("too_many_streams", message);
+  }
+
+  /** Counts a stream until the signal aborts. */
+  holdStream(signal: AbortSignal): void {
+    this.#streams++;
+    signal.addEventListener("abort", () => this.#streams--, { once: true });
+  }
+
+  /** Counts the error too. */
+  refusal(thrown: unknown): Refusal {
+    const refusal = refusalOf(thrown, this.hosted);
+    this.metrics.countRefusal(refusal);
+    return refusal;
+  }
+}
+
+/** Throws for `server` options that cannot work. */
+function keysIn({ server = {}, agents }: RuntimeOptions): Keys {
+  const stray = server.agents?.find((name) => !agents.some((one) => one.name === name));
+  if (stray === undefined) return keysOf(server);
+  throw new BelayError("invalid_config", `server.agents names "${stray}", and there is no such agent. Check its name.`);
+}

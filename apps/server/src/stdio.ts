@@ -1,0 +1,24 @@
+import type { Writable } from "node:stream";
+import type { RuntimeOptions } from "@agent/interface";
+import { Access } from "./access/access.ts";
+import { Service, type ServiceOptions } from "./service.ts";
+
+/** MCP on standard input and `output`. Whoever started the process is trusted to run and read, and needs no key. */
+export async function serveMcp(
+  config: RuntimeOptions,
+  { output, scope, refresh }: { output: Writable; scope?: string } & Pick<ServiceOptions, "refresh">,
+): Promise<Service> {
+  const [{ serveStdio, StdioServerTransport }, { mcpServer }] = await Promise.all([
+    import("@modelcontextprotocol/server/stdio"),
+    import("./protocols/mcp-server.ts"),
+  ]);
+  const service = await Service.open(withoutKeys(config), { isLocal: true, refresh }, false);
+  const access = new Access(service, { name: "mcp", scope, can: ["run", "read"] });
+  serveStdio(() => mcpServer(service, access), { transport: new StdioServerTransport(process.stdin, output) });
+  return service;
+}
+
+/** Their variables need not be set. */
+function withoutKeys({ server, ...config }: RuntimeOptions): RuntimeOptions {
+  return { ...config, server: { ...server, keys: server?.keys?.filter(({ key }) => key) } };
+}

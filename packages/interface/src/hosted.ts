@@ -1,0 +1,59 @@
+import type { AgentInfo, Interrupt, Logger, Recording, Secrets, Store } from "@agent/contracts";
+import { isFlow } from "./options/agent-options.ts";
+import { given } from "./options/check.ts";
+import { identifier } from "./options/fields.ts";
+import { prepared } from "./options/prepared.ts";
+import type { RuntimeOptions } from "./options/runtime-options.ts";
+import { type Runtime, runtimeOn } from "./runtime.ts";
+import { wireRuntime } from "./wiring/wire-runtime.ts";
+
+/** A runtime, and what this repository's apps may do with it besides. */
+export type Hosted = {
+  runtime: Runtime;
+  /** Those that it now runs on, validated. */
+  options(): RuntimeOptions;
+  /** New runs get the agents and guards of these options. */
+  reload(options: RuntimeOptions): Promise<void>;
+  /** With nothing taken out. */
+  recording(runId: string): Promise<Recording>;
+  /** Open or not. */
+  interrupt(id: string): Promise<Interrupt>;
+  /** Members too. */
+  agents(): AgentInfo[];
+  toolNames(): string[];
+  count: Store["count"];
+  /** Takes up no more work of its own accord, and resolves once no run is going on here. */
+  drain(): Promise<void>;
+  secrets: Secrets;
+  logger?: Logger;
+};
+
+export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
+  let options = prepared(first);
+  const wired = await wireRuntime(options);
+  const { engine, store, secrets, logger } = wired;
+  const toolsOf = (name: string): Readonly<AgentInfo["tools"]> => wired.team().agents.get(name)?.tools.list() ?? [];
+  return {
+    runtime: runtimeOn(wired),
+    options: () => options,
+    async reload(unchecked) {
+      const next = prepared(unchecked);
+      await wired.reload(next);
+      options = next;
+    },
+    recording: (id) => engine.recording(given(identifier, id, "The run id")),
+    interrupt: (id) => engine.interrupt(given(identifier, id, "The interrupt id")),
+    agents: () =>
+      options.agents.map((one) => ({
+        name: one.name,
+        description: one.description,
+        kind: isFlow(one) ? "flow" : "agent",
+        tools: toolsOf(one.name).map(({ name, description, effect }) => ({ name, description, effect })),
+      })),
+    toolNames: () => options.agents.flatMap((one) => toolsOf(one.name).map(({ name }) => name)),
+    count: (what) => store.count(what),
+    drain: () => engine.drain(),
+    secrets,
+    logger,
+  };
+}
