@@ -98,3 +98,16 @@ it("takes in edits between the lines of a chat", async () => {
   }
   expect(chat.output.stderr).toMatch(/Reloaded .*a\.md.*The edit was not taken in/s);
 });
+
+it("compares a stored run without its configured credentials, and prints none", async () => {
+  const config = (word) => `import { agent, flow } from "belay-agent";
+const model = { provider: "openai-compatible", id: "m", baseUrl: "http://127.0.0.1:9/v1", apiKey: "model-key-88" };
+const run = (_, ctx) => ctx.step("s", () => 1, { input: ["own-secret-77", model.apiKey, "${word}"] });
+export default { secrets: ["own-secret-77"], agents: [flow({ name: "f", run }), agent({ name: "a", model })] };`;
+  const { belay } = project({ "belay.config.mjs": config("old"), "new.mjs": config("new") });
+  await belay(["run", "go", "--run-id", "r"]);
+  expect((await belay(["replay", "r", "--check"])).stdout).toMatch(/^Identical/);
+  const { stdout } = await belay(["replay", "r", "--check", "--config", "new.mjs"]);
+  expect(stdout).toContain("- new");
+  expect(stdout).not.toMatch(/own-secret|model-key/);
+});

@@ -17,7 +17,8 @@ function withoutSecretFields(text: string): string {
 
 /** For recordings and traces, which must keep their shape: JSON held in a string stays JSON, and a schema stays a schema. */
 export function redactor(level: Recording["redacted"], secrets: Secrets): Redactor {
-  if (level === "nothing") return { redact: (value) => value, hasMarks: () => false };
+  // Even the journal has no configured credential, so what is held against it must have none either.
+  if (level === "nothing") return { redact: secrets.scrub, hasMarks: () => false };
   const personal = level === "credentials" ? undefined : personalDataFilter(personalDataKinds);
 
   function inText(text: string): string {

@@ -1,6 +1,7 @@
 import { type Difference, isRecord, type Json, type Recording, type ReplayCheck } from "@agent/contracts";
 import { credentialShapes, redactor } from "@agent/infra";
 import { checkReplay } from "@agent/orchestration";
+import { credentialsOfModels } from "../config/credentials.ts";
 import { prepared } from "../options/prepared.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
@@ -13,7 +14,9 @@ export type RecordingCheck = ReplayCheck & { diff?: string };
 
 /** Wires today's agents with no store, no key and nobody to notify, and holds them against the recording. */
 export async function checkRecording(recording: Recording, given: RuntimeOptions): Promise<RecordingCheck> {
-  const { agents, middleware, permissions, providers, prices, executor, secrets: own, baseDir } = prepared(given);
+  const config = prepared(given);
+  const { agents, middleware, permissions, providers, prices, executor, baseDir } = config;
+  const own = [...(config.secrets ?? []), ...credentialsOfModels(config)];
   const options = { agents, middleware, permissions, providers, prices, executor, secrets: own, baseDir };
   const { team, secrets, close } = await wireRuntime({ ...options, sweepMs: false, telemetry: false }, OfflineFactory);
   try {
