@@ -6,12 +6,32 @@ import { secretField, withoutShapes } from "./redact.ts";
 
 const marks = new RegExp(String.raw`\[(?:redacted|${personalDataKinds.join("|")})\]`);
 
+/** Those of logs, and more: a recording holds whatever a tool returned. */
+const secretName = `(?:${secretField.source.replace(/\$$/, "")}|(?:secret|access)[-_]?key|(?:api[-_]?key|cookie|password|secret)s|passphrase)`;
+const secretKey = new RegExp(`${secretName}$`, "i");
+
+/** Their keys name a schema's parts, whatever those look like. */
+const schemaMap = /^(properties|patternProperties|\$defs|definitions|dependentSchemas|dependentRequired)$/;
+
+/** As in a .env file or a query, as a line of YAML, and as an HTTP header. A colon followed by more words is prose. */
+const settings = [
+  new RegExp(String.raw`(${secretName}=)(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s&"'=][^\s&"']{0,4000})`, "gi"),
+  new RegExp(
+    String.raw`(${secretName}:[ \t]{1,9})(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|\S{1,4000})(?=[ \t]{0,9}$)`,
+    "gim",
+  ),
+  /(authorization:[ \t]{0,9}(?:basic|token) |cookie:[ \t]{1,9}(?=[\w.-]{1,80}=))[^\r\n"']{1,4000}/gi,
+];
+
 /** A JSON field in text that does not parse: the start of a long result, or JSON with words around it. */
 const quotedField = /("([\w-]{1,80})"\s{0,9}:\s{0,9})("(?:[^"\\\n]|\\.){0,4000}"?|\d+)/g;
 
 function withoutSecretFields(text: string): string {
-  return text.replace(quotedField, (whole, start: string, key: string) =>
-    secretField.test(key) ? `${start}"${redacted}"` : whole,
+  return settings.reduce(
+    (rest, setting) => rest.replace(setting, `$1${redacted}`),
+    text.replace(quotedField, (whole, start: string, key: string) =>
+      secretKey.test(key) ? `${start}"${redacted}"` : whole,
+    ),
   );
 }
 
@@ -31,17 +51,22 @@ export function redactor(level: Recording["redacted"], secrets: Secrets): Redact
     return personal ? personal.clean(clean) : clean;
   }
 
-  function walk(value: unknown): unknown {
+  /** `holder` is the key that the value is under. */
+  function walk(value: unknown, holder = "", isSecret = false): unknown {
+    if (isSecret && isScalar(value)) return redacted;
     if (typeof value === "string") return inText(value);
-    if (Array.isArray(value)) return value.map(walk);
+    // A card's number need not be written as text.
+    if (Number.isInteger(value) && Number(value) >= 1e13 && personal?.clean(String(value)) === "[card]")
+      return "[card]";
+    if (Array.isArray(value)) return value.map((item) => walk(item, "", isSecret));
     if (!isRecord(value)) return value;
     const isAttachment = (value.type === "image" || value.type === "file") && "mediaType" in value;
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => {
         // Nothing can be found in a picture, so it is either kept or taken out whole.
         if (isAttachment && key === "data" && item !== undefined) return [key, personal ? redacted : item];
-        const isSecret = (typeof item === "string" || typeof item === "number") && secretField.test(key);
-        return [inText(key), isSecret ? redacted : walk(item)];
+        const isNamed = secretKey.test(key) && (isScalar(item) || !schemaMap.test(holder));
+        return [inText(key), walk(item, key, isSecret || isNamed)];
       }),
     );
   }
@@ -50,4 +75,8 @@ export function redactor(level: Recording["redacted"], secrets: Secrets): Redact
     redact: <T>(value: T) => walk(value) as T,
     hasMarks: (value) => marks.test(JSON.stringify(value) ?? ""),
   };
+}
+
+function isScalar(value: unknown): boolean {
+  return typeof value === "string" || typeof value === "number";
 }
