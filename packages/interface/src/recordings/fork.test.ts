@@ -90,3 +90,34 @@ it("forks a child by itself", async () => {
   expect(await (await runtime.fork(source.runId, { at: 1, child })).outcome()).toMatchObject({ output: "did dig" });
   expect(worker.model.requests[1]).toEqual(worker.model.requests[0]);
 });
+
+/** Another runtime, which has the run only from its export. */
+async function importedRun(root, input) {
+  const [source, { runtime }] = [await launch(root), await launch(root)];
+  const { runId } = await source.run(input);
+  await runtime.import(JSON.parse(JSON.stringify(await source.runtime.export(runId))));
+  return (at) => runtime.fork(runId, { at });
+}
+
+it("goes on from an imported flow's steps, unless one of them was redacted", async () => {
+  const work = vi.fn(() => 1);
+  const steps = async (input, ctx) => [
+    await ctx.step("a", work, { effect: "read", input: "plain" }),
+    await ctx.step("b", work, { effect: "read", input }),
+    await ctx.step("c", work, { effect: "read" }),
+  ];
+  const fork = await importedRun(flow({ name: "f", run: steps }), "buyer@example.com");
+  expect(await (await fork(2)).outcome()).toMatchObject({ status: "done", output: [1, 1, 1] });
+  expect(work).toHaveBeenCalledTimes(5);
+  await expect(fork(3)).rejects.toThrow(/Step "b" .* was redacted/);
+});
+
+it.each([1, 2])("sends words for an image that an export took out, at step %i", async (at) => {
+  const model = scriptedModel(({ messages }) => (messages.at(-1).role === "tool" ? "bye" : calling("look")));
+  const one = agent({ name: "a", model, tools: [toolOf("look", "read", () => "seen")] });
+  const fork = await importedRun(one, [{ type: "image", mediaType: "image/png", data: "AAAA" }]);
+  await (await fork(at)).outcome();
+  expect(model.requests.at(-1).messages.find(({ role }) => role === "user").content).toEqual([
+    { type: "text", text: "[image/png, left out of the recording]" },
+  ]);
+});

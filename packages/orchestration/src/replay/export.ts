@@ -1,5 +1,5 @@
 import { hash, randomUUID } from "node:crypto";
-import { isRecord, type Json, type Recording, type Redactor } from "@agent/contracts";
+import { isRecord, isSameJson, type Json, type Recording, type Redactor } from "@agent/contracts";
 import { manifestBlob, type StoredManifest } from "../journal/manifest.ts";
 
 type Stored = Record<string, Json>;
@@ -7,8 +7,18 @@ type Stored = Record<string, Json>;
 /** Ids and names, by which events refer to each other and to the config. */
 const structure = new Set(["v", "at", "type", "run", "call", "parent", "agent", "traceId", "model", "fallback"]);
 
-export function redacted(recording: Recording, { redact }: Redactor, level: Recording["redacted"]): Recording {
-  const disguise = disguiser();
+/** How a hash begins that is no longer that of its value. */
+export const disguised = "hidden-";
+
+export function redacted(recording: Recording, redactor: Redactor, level: Recording["redacted"]): Recording {
+  const { redact, hasMarks } = redactor;
+  // A fork of a flow knows its steps by these, and they give nothing away where the step itself is shown whole.
+  const harmless = (recording.events as Stored[]).flatMap(({ type, tool, prepared }) => {
+    if (type !== "step.reached" || !isRecord(prepared)) return [];
+    const step = [tool, prepared];
+    return !hasMarks(step) && isSameJson(step, redact(step)) ? [prepared.fingerprint] : [];
+  });
+  const disguise = disguiser(new Set(harmless));
   const events = (recording.events as Stored[]).map((event) => {
     const fields = Object.entries(event).map(([key, value]) => {
       const isKept = structure.has(key) || (key === "key" && String(event.type).startsWith("tool."));
@@ -48,16 +58,16 @@ export function withOwnHashes(recording: Recording): Recording {
 }
 
 /** A short value can be guessed from its hash. Each becomes another, so that equal ones stay equal. */
-function disguiser(): (event: Stored) => Stored {
+function disguiser(harmless: ReadonlySet<unknown>): (event: Stored) => Stored {
   const salt = randomUUID();
   const hide = (value: Json): Json =>
-    Array.isArray(value) ? value.map(hide) : hash("sha256", salt + String(value), "hex").slice(0, 22);
+    Array.isArray(value) ? value.map(hide) : disguised + hash("sha256", salt + String(value), "hex").slice(0, 22);
   return (event) => {
     const { prepared, edited, held, fork } = event;
     const steps = isRecord(fork) && Array.isArray(fork.settled) ? fork.settled : [];
     for (const holder of [event, prepared, edited, held, ...steps].filter(isRecord) as Stored[]) {
       for (const key of ["inputHash", "identity", "fingerprint", "digest"])
-        if (holder[key] !== undefined) holder[key] = hide(holder[key]);
+        if (holder[key] !== undefined && !harmless.has(holder[key])) holder[key] = hide(holder[key]);
     }
     return event;
   };

@@ -1,8 +1,9 @@
-import { BelayError, type Message, type Recording, textPart } from "@agent/contracts";
+import { BelayError, isRecord, type Message, type Recording, textPart } from "@agent/contracts";
 import type { EventOf, Fork, KeptConversation } from "../journal/events.ts";
 import { messagesOf } from "../machine/history.ts";
 import { type Conversation, expected, findRun, type Run, type SessionState } from "../machine/state.ts";
 import { seenBy } from "../machine/tree.ts";
+import { disguised } from "./export.ts";
 import { changesIn, noSuchStep, type StepAddress } from "./recording.ts";
 
 /** What a fork's first two events hold. */
@@ -26,11 +27,11 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
     );
   const board = findRun(state, run.parent?.root ?? runId)?.board;
   const plan = (conversation: Conversation, given: readonly Message[], fork: Partial<Fork>): ForkPlan => ({
-    conversation: kept(conversation, state),
-    queued: {
+    conversation: sendable(kept(conversation, state)),
+    queued: sendable({
       ...{ agent, input: [...given], scope: state.scope, data, limits, tools },
       fork: { runId, step, board: board && [...board], ...fork },
-    },
+    }),
   });
   if (step === 1) return plan(start.conversation, input ?? start.input, { value: input ? undefined : run.value });
   if (!run.flow) {
@@ -39,6 +40,11 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
   }
   if (input) {
     const message = `The steps of flow "${agent}" were made for its own input. To give it another, fork at step 1.`;
+    throw new BelayError("invalid_input", message);
+  }
+  const hidden = ended?.find(({ fingerprint }) => fingerprint.startsWith(disguised));
+  if (hidden) {
+    const message = `Step "${hidden.name}" of run ${runId} was redacted when it was exported, so flow "${agent}" cannot go on from it. Fork at or before that step, or export the run with --keep-personal-data.`;
     throw new BelayError("invalid_input", message);
   }
   return plan(run.flow.earlier, run.flow.input, { value: run.value, settled: ended });
@@ -85,6 +91,15 @@ function momentsOf(
     .filter(({ name }) => earlier.has(name))
     .map(({ call: _, ...step }) => step);
   return { start: expected(start, "an input"), at, ended };
+}
+
+/** No provider takes an image or a file whose bytes an export took out, so words stand in for it. */
+function sendable<Value>(value: Value): Value {
+  const isEmptied = (part: unknown): part is { mediaType: string } =>
+    isRecord(part) && (part.type === "image" || part.type === "file") && part.data === "[redacted]";
+  return JSON.parse(JSON.stringify(value), (_, part) =>
+    isEmptied(part) ? textPart(`[${part.mediaType}, left out of the recording]`) : part,
+  );
 }
 
 function keptStep(id: string, { runId, step }: Fork): BelayError {
