@@ -12,6 +12,9 @@ import { wireExecutor } from "../wiring/wire-team.ts";
 /** `diff` is the difference in words, for a person. */
 export type RecordingCheck = ReplayCheck & { diff?: string };
 
+const redactionHint =
+  "\n\nToday's code was given redacted values. If it depends on the real ones, export with --keep-personal-data.";
+
 /** Wires today's agents with no store, no key and nobody to notify, and holds them against the recording. */
 export async function checkRecording(recording: Recording, given: RuntimeOptions): Promise<RecordingCheck> {
   const config = prepared(given);
@@ -28,8 +31,13 @@ export async function checkRecording(recording: Recording, given: RuntimeOptions
       version,
       standIn: standIn.provider,
     };
-    const result = await checkReplay(recording, today, redactor(recording.redacted, secrets));
-    return result.difference ? { ...result, diff: await described(result.difference) } : result;
+    const redaction = redactor(recording.redacted, secrets);
+    const result = await checkReplay(recording, today, redaction);
+    if (!result.difference) return result;
+    const data = recording.events.map((event) => isRecord(event) && event.run === recording.runId && event.data);
+    const mayBeRedaction =
+      recording.redacted === "credentials and personal data" && redaction.hasMarks([result.difference.recorded, data]);
+    return { ...result, diff: (await described(result.difference)) + (mayBeRedaction ? redactionHint : "") };
   } finally {
     await close();
   }

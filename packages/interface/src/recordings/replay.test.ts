@@ -163,3 +163,27 @@ it("passes over a default that is new at every call", async () => {
   const { runtime, run } = await launch(one);
   expect(await checked(runtime, await run(), one)).not.toHaveProperty("diff");
 });
+
+it("finds that an answer which its schema refused is now accepted", async () => {
+  const counter = (least) =>
+    agent({
+      name: "a",
+      model: scriptedModel(['{"n":1}', '{"n":2}']),
+      output: z.object({ n: z.number() }).refine(({ n }) => n >= least),
+    });
+  const { runtime, run } = await launch(counter(2));
+  const outcome = await run();
+  expect(await checked(runtime, outcome, counter(2))).not.toHaveProperty("diff");
+  expect((await checked(runtime, outcome, counter(1))).difference).toMatchObject({
+    subject: "the answer of step 1",
+    today: "It is accepted.",
+  });
+});
+
+it("says so when redaction may be the cause of a difference", async () => {
+  const one = saying("a", "hi", { instructions: ({ data }) => `Serve ${data.user.split("@")[1]}.` });
+  const { runtime, run } = await launch(one);
+  const outcome = await run("go", { data: { user: "buyer@example.com" } });
+  expect((await checked(runtime, outcome, one)).diff).toContain("export with --keep-personal-data");
+  await assertReplay(await runtime.export(outcome.runId, { keepPersonalData: true }), { agents: [one] });
+});

@@ -103,6 +103,10 @@ export class StepCheck {
         read.ok ? read.value : `refused: ${read.problems.join("; ")}`,
       );
     }
+    if (output && stored.problem?.code === "invalid_output" && stored.finish === "stop" && !isRedacted) {
+      const read = await output.read(textOf(stored.content));
+      comparison.decide(`the answer of ${step}`, "It is refused.", read.ok ? "It is accepted." : "It is refused.");
+    }
     if (today.agent.middleware.length === 0 && recorded === "passes") return;
     const passed = await guardReply(guardingAt(moment), reply, output);
     if (isRedacted && recorded !== "passes") return comparison.skipGuards(subject, moment, "afterModel", "onOutput");
