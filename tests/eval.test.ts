@@ -188,3 +188,33 @@ it("runs nothing if a row is bad, and never writes over the data set", async () 
   expect((await belay(["eval", "tasks.jsonl", "--out", "tasks.jsonl"])).stderr).toContain("would replace");
   expect(requests).toEqual([]);
 });
+
+/** Evaluates until the look tool hangs, then presses Ctrl-C. */
+async function cutOff({ belay, write, read, folder }, ...flags) {
+  write("hang-look", "");
+  write("ledger.txt", "");
+  const first = belay(["eval", "tasks.jsonl", "--concurrency", "1", ...flags]);
+  await eventually(() => expect(read("ledger.txt")).toBe("look "));
+  first.child.kill("SIGINT");
+  await first;
+  rmSync(join(folder, "hang-look"));
+}
+
+it.each(["words.mjs", "wanted.mjs"])("starts over after an edit to %s, which its code imports", async (edited) => {
+  const made = await shop(
+    [{ input: "hi", check: "./checks.mjs" }, { input: "look" }],
+    obeying,
+    'middleware: [{ onOutput: () => ({ type: "replace", value: word }) }]',
+  );
+  const { write, read, evaluate } = made;
+  write("belay.config.mjs", `import { word } from "./words.mjs";\n${read("belay.config.mjs")}`);
+  write(
+    "checks.mjs",
+    'import { word } from "./wanted.mjs"; export const same = ({ output }) => ({ score: 1, pass: output === word });',
+  );
+  for (const name of ["words.mjs", "wanted.mjs"])
+    write(name, `export const word = "${name === edited ? "bad" : "good"}";`);
+  await cutOff(made);
+  write(edited, 'export const word = "good";');
+  expect((await evaluate()).value.summary.passed).toBe(2);
+});

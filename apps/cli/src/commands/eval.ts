@@ -42,9 +42,9 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   const other = against && !saved ? await invocation.config({}, against) : undefined;
 
   let store = "";
-  const run = (options: typeof config, subject: unknown, label: string): Promise<Report> =>
+  const run = (options: typeof config, configPath: string, subject: unknown, label: string): Promise<Report> =>
     runEval({
-      ...{ dataset, datasetPath, config: options, subject, judge, repeats, concurrency, fresh },
+      ...{ dataset, datasetPath, config: options, configPath, subject, judge, repeats, concurrency, fresh },
       agent: flags.agent ?? firstAgent(options),
       writes: { others: flags.writes, allowed: flags.allowWrites ?? [] },
       onOpen(opened) {
@@ -55,8 +55,10 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
       },
       onProgress: progressBar(terminal, label),
     });
-  const baseline = other ? await run(other, ["baseline", resolve(against ?? "")], "baseline") : saved;
-  const own = await run(config, [invocation.configPath(), model, invocation.profile], "runs");
+  const baseline = other
+    ? await run(other, resolve(against ?? ""), ["baseline", resolve(against ?? "")], "baseline")
+    : saved;
+  const own = await run(config, invocation.configPath(), [invocation.configPath(), model, invocation.profile], "runs");
   const report = baseline ? compared(own, baseline, against ?? "", flags.tolerance) : own;
 
   terminal.result(report, reportText(report));

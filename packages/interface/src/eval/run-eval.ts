@@ -14,6 +14,7 @@ import { versionChanges } from "./compare.ts";
 import type { Dataset } from "./dataset/read-dataset.ts";
 import { Ledger } from "./ledger.ts";
 import { mockedExecutor, type Writes } from "./mocked-executor.ts";
+import { modulesOf } from "./modules.ts";
 import { type Report, summaryOf, type TaskResult } from "./report.ts";
 import { type Bench, checksFlow, runTrial } from "./run-trial.ts";
 
@@ -21,6 +22,8 @@ export type EvalOptions = {
   dataset: Dataset;
   datasetPath: string;
   config: RuntimeOptions;
+  /** The file that it came from. After an edit to it, or to a module that it names, a cut-off evaluation starts over. */
+  configPath?: string;
   /** What tells this evaluation from others of the same data set, such as its config's path and its flags. */
   subject: unknown;
   agent: string;
@@ -40,14 +43,16 @@ export type EvalOptions = {
 export async function runEval(options: EvalOptions): Promise<Report> {
   const { dataset, datasetPath, config, subject, agent, judge, repeats, concurrency, writes } = options;
   const { agents, middleware, permissions, baseDir = ".", providers, prices, secrets } = config;
+  const configs = options.configPath === undefined ? [] : [options.configPath];
   const fingerprint = [
     agents,
     middleware,
     permissions,
-    [...hashed(filesOf(config))],
+    [...hashed([...filesOf(config), ...configs, ...modulesOf([...configs, datasetPath])])],
     judge,
     writes,
     process.env.BELAY_MODEL,
+    process.env.BELAY_BASE_URL,
   ];
   const ledger = new Ledger(baseDir, datasetPath, [subject, agent], fingerprint, options.fresh);
   const jobs = dataset.tasks.flatMap((task) =>
