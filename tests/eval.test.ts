@@ -218,3 +218,50 @@ it.each(["words.mjs", "wanted.mjs"])("starts over after an edit to %s, which its
   write(edited, 'export const word = "good";');
   expect((await evaluate()).value.summary.passed).toBe(2);
 });
+
+/** A shop whose provider is down for the texts that `down.matches`. */
+async function shakyShop(rows) {
+  const down = { matches: /./ };
+  const origin = await listen(async (request, response) => {
+    let body = "";
+    for await (const chunk of request) body += chunk;
+    const { messages } = JSON.parse(body);
+    if (down.matches?.test(messages.at(-1).content)) return response.writeHead(401).end("{}");
+    const given = obeying(messages);
+    const delta =
+      typeof given === "string"
+        ? { content: given }
+        : { tool_calls: [{ index: 0, function: { name: given[0][0], arguments: "{}" } }] };
+    return response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }] })}\n\n`);
+  });
+  const made = await shop(rows);
+  made.write(".env", `BELAY_MODEL=openai-compatible/m\nBELAY_BASE_URL=${origin}/v1\n`);
+  return { ...made, down };
+}
+
+it("never takes an outage for a pass, or for no regression", async () => {
+  const { evaluate, belay } = await shakyShop([{ input: "hi" }, { input: "ho", status: "failed" }]);
+  const { code, value } = await evaluate("--out", "base.json");
+  expect([code, value.summary.passed]).toEqual([1, 0]);
+  expect(value.warnings).toContainEqual(expect.stringContaining("2 run(s) count as failed because a model"));
+  for (const baseline of ["base.json", "belay.config.mjs"])
+    expect(await belay(["eval", "tasks.jsonl", "--baseline", baseline])).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/has no score.*refused the key/),
+    });
+});
+
+it("tries again, when it goes on, the runs and verdicts that an outage failed", async () => {
+  const made = await shakyShop([
+    { input: "hi", equals: "hi" },
+    { input: "say look done", rubric: "Be bold." },
+    { input: "look" },
+  ]);
+  made.down.matches = /^hi$|The answer to judge/;
+  await cutOff(made);
+  made.down.matches = undefined;
+  expect(await made.belay(["eval", "tasks.jsonl"])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Going on from"),
+  });
+});

@@ -58,6 +58,7 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   const baseline = other
     ? await run(other, resolve(against ?? ""), ["baseline", resolve(against ?? "")], "baseline")
     : saved;
+  if (other && baseline) assertShared(dataset.tasks, baseline, against ?? "");
   const own = await run(config, invocation.configPath(), [invocation.configPath(), model, invocation.profile], "runs");
   const report = baseline ? compared(own, baseline, against ?? "", flags.tolerance) : own;
 

@@ -43,3 +43,11 @@ it("finds a regression beyond the tolerance, on the tasks that both have", () =>
   ]);
   expect(compared(before, before, "old", 0).comparison).toMatchObject({ isRegression: false, p: 1 });
 });
+
+it("does not let a baseline's outage hide a regression", () => {
+  const before = report([..."yn"]);
+  before.tasks[1].trials[0].outage = true;
+  const { comparison, warnings } = compared(report([..."ny"]), before, "old", 0);
+  expect(comparison).toMatchObject({ shared: 1, improved: [], isRegression: true });
+  expect(warnings).toEqual([expect.stringContaining("1 task(s) are not compared")]);
+});

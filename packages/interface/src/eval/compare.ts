@@ -7,7 +7,7 @@ import { passRate, type Report, summaryOf } from "./report.ts";
 type Baseline = Pick<Report, "tasks" | "modelVersions">;
 
 const usage = z.looseObject({ inputTokens: z.number(), outputTokens: z.number(), costUsd: z.number().nullable() });
-const trial = z.looseObject({ pass: z.boolean(), steps: z.number(), usage });
+const trial = z.looseObject({ pass: z.boolean(), outage: z.literal(true).optional(), steps: z.number(), usage });
 const schema = z.looseObject({
   modelVersions: z.record(z.string(), z.array(z.string())),
   tasks: z.array(z.looseObject({ id: z.string(), trials: z.array(trial).min(1) })),
@@ -26,17 +26,30 @@ export function readBaseline(path: string): Baseline | undefined {
 }
 
 export function assertShared(tasks: readonly { id: string }[], baseline: Baseline, label: string): void {
-  const ids = new Set(baseline.tasks.map(({ id }) => id));
-  if (!tasks.some(({ id }) => ids.has(id)))
+  const ids = new Set(tasks.map(({ id }) => id));
+  const shared = baseline.tasks.filter(({ id }) => ids.has(id));
+  if (shared.length === 0)
     throw new BelayError(
       "invalid_input",
       `${label} has none of this data set's tasks. Check that it is the right baseline.`,
     );
+  if (scored(shared).length > 0) return;
+  const reason = shared[0]?.trials[0]?.problems?.[0] ?? "";
+  throw new BelayError("model_error", `The baseline ${label} has no score, since a model could not be used. ${reason}`);
+}
+
+/** A baseline's outage would hide a regression, so its runs are left out. */
+function scored(tasks: Baseline["tasks"]): Baseline["tasks"] {
+  return tasks
+    .map((task) => ({ ...task, trials: task.trials.filter(({ outage }) => !outage) }))
+    .filter(({ trials }) => trials.length > 0);
 }
 
 /** It is a regression if the shared tasks' success rate has fallen by more than `tolerance`. */
 export function compared(report: Report, baseline: Baseline, label: string, tolerance: number): Report {
-  const earlier = new Map(baseline.tasks.map((task) => [task.id, task]));
+  const earlier = new Map(scored(baseline.tasks).map((task) => [task.id, task]));
+  const known = new Set(baseline.tasks.map(({ id }) => id));
+  const common = report.tasks.filter(({ id }) => known.has(id)).length;
   const pairs = report.tasks.flatMap((now) => {
     const before = earlier.get(now.id);
     return before ? { now, before, gain: passRate(now) - passRate(before) } : [];
@@ -44,7 +57,7 @@ export function compared(report: Report, baseline: Baseline, label: string, tole
   const ids = (sign: number): string[] => pairs.filter(({ gain }) => Math.sign(gain) === sign).map(({ now }) => now.id);
   const [regressed, improved] = [ids(-1), ids(1)];
   const [was, is] = [summaryOf(pairs.map(({ before }) => before)), summaryOf(pairs.map(({ now }) => now))];
-  const [added, gone] = [report.tasks.length - pairs.length, earlier.size - pairs.length];
+  const [added, gone] = [report.tasks.length - common, known.size - common];
   const unshared =
     added + gone > 0 ? [`${added} new task(s), and ${gone} that only the baseline has, are not compared.`] : [];
   return {
@@ -54,6 +67,11 @@ export function compared(report: Report, baseline: Baseline, label: string, tole
         ...report.warnings,
         ...versionChanges(baseline.modelVersions, report.modelVersions, "the baseline"),
         ...unshared,
+        ...(common > pairs.length
+          ? [
+              `${common - pairs.length} task(s) are not compared, since the baseline's model could not be used for them.`,
+            ]
+          : []),
       ]),
     ],
     comparison: {

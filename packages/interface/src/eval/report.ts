@@ -5,6 +5,8 @@ export type Trial = {
   runId: string;
   pass: boolean;
   problems: string[];
+  /** It failed because a model or its judge could not be used, which says nothing of the agent. */
+  outage?: true;
   status: Outcome["status"];
   output?: Json;
   calls: Attempt["calls"];

@@ -109,7 +109,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     opened.push(checker);
     options.onOpen({ store: ledger.store, isResumed: ledger.isResumed, close });
 
-    const bench: Bench = { runtime: hosted.runtime, checker, agent };
+    const bench: Bench = { runtime: hosted.runtime, checker, agent, isResumed: ledger.isResumed };
     const results = new Map(
       dataset.tasks.map((task): [object, TaskResult] => {
         const { id, line, tags, input } = task;
@@ -134,8 +134,12 @@ export async function runEval(options: EvalOptions): Promise<Report> {
 
     const modelVersions = Object.fromEntries([...versions].map(([model, all]) => [model, [...all].sort()]));
     const tasks = redactor("credentials", hosted.secrets).redact([...results.values()]);
+    const outages = tasks.flatMap(({ trials }) => trials).filter(({ outage }) => outage).length;
     const warnings = [
       ...dataset.warnings,
+      ...(outages > 0
+        ? [`${outages} run(s) count as failed because a model could not be used. Evaluate again once it can.`]
+        : []),
       ...strayTools(dataset, hosted, tasks),
       ...[...versions].flatMap(([model, all]) =>
         all.size > 1

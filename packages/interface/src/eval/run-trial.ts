@@ -6,7 +6,9 @@ import {
   type Json,
   nodesIn,
   type Outcome,
+  type RunNode,
 } from "@agent/contracts";
+import type { RunHandle } from "@agent/orchestration";
 import { evaluate, type Judge, type Work, workIn } from "../evaluators/evaluate.ts";
 import { type Flow, patternFlow } from "../flows/flow.ts";
 import type { Runtime } from "../runtime.ts";
@@ -14,12 +16,30 @@ import type { Task } from "./dataset/task.ts";
 import type { Trial } from "./report.ts";
 
 /** `checker` has the one flow of `checksFlow`, and none of the config's guards, which an adversarial input would trip. */
-export type Bench = { runtime: Runtime; checker: Runtime; agent: string };
+export type Bench = { runtime: Runtime; checker: Runtime; agent: string; isResumed: boolean };
 
 type Checking = { task: string; input: Json; output: Json; work: Work };
 
 const checksName = "eval.checks";
 const mostAnswers = 50;
+
+/** The failures that are a provider's or an account's. */
+const outages =
+  /^(model_error|connection_failed|idle_timeout|reply_cut|rate_limited|quota_exceeded|auth_failed|model_not_found)$/;
+
+function hadOutage(tree: RunNode): boolean {
+  return [...nodesIn(tree)].some((node) => node.type === "run" && outages.test(node.error?.code ?? ""));
+}
+
+/** An outage may be why the evaluation was cut off, so going on tries those runs again. */
+async function outcomeOf<Output>(
+  runtime: Runtime,
+  run: RunHandle<Output>,
+  isResumed: boolean,
+): Promise<Outcome<Output>> {
+  const isRetried = isResumed && (await run.info()).status === "failed" && hadOutage(await run.explain());
+  return (isRetried ? await runtime.resume<Output>(run.id) : run).outcome();
+}
 
 /** Checks are a flow, as they are in reflection, so a judge's verdict is journalled and never paid for twice. */
 export function checksFlow(tasks: readonly Task[], judgeFor: (rubric: string) => Judge): Flow<Evaluation[]> {
@@ -42,22 +62,27 @@ export async function runTrial(
 ): Promise<{ trial: Trial; versions: [string, string][] }> {
   const { input, data, scope } = task;
   const run = await bench.runtime.start<Json>(bench.agent, input, { runId, data, scope });
-  const { outcome, refusal } = await answered(bench.runtime, task, await run.outcome());
+  const { outcome, refusal } = await answered(
+    bench.runtime,
+    task,
+    await outcomeOf(bench.runtime, run, bench.isResumed),
+  );
   const tree = await run.explain();
   const work = workIn(tree);
   const output = outcome.status === "done" ? outcome.output : undefined;
+  // Such a run has nothing to check, and is not the failure that a task may ask for.
+  const isCutShort = outcome.status === "failed" && hadOutage(tree);
+  const checking = { task: task.digest, input: input as Json, output: output ?? "", work };
+  const findings = isCutShort ? { problems: [] } : await checked(bench, task, runId, checking);
   const problems = [
-    ...(outcome.status === task.status ? [] : [refusal ?? surprise(outcome, task)]),
-    ...(await checked(bench.checker, task, runId, {
-      task: task.digest,
-      input: input as Json,
-      output: output ?? "",
-      work,
-    })),
+    ...(outcome.status === task.status && !isCutShort ? [] : [refusal ?? surprise(outcome, task)]),
+    ...findings.problems,
   ];
+  const pass = problems.length === 0;
+  const outage = (!pass && (findings.outage || hadOutage(tree))) || undefined;
   const { status, usage } = outcome;
   return {
-    trial: { runId, pass: problems.length === 0, problems, status, output, ...work, durationMs: tree.activeMs, usage },
+    trial: { runId, pass, problems, outage, status, output, ...work, durationMs: tree.activeMs, usage },
     versions: [...nodesIn(tree)].flatMap((node) =>
       node.type === "model" && node.modelVersion ? [[node.model, node.modelVersion]] : [],
     ),
@@ -99,13 +124,22 @@ function surprise(outcome: Outcome<Json>, { status }: Task): string {
   return `The run paused: ${open.message}${advice}`;
 }
 
-async function checked(checker: Runtime, task: Task, runId: string, data: Checking): Promise<string[]> {
-  if (task.evaluators.length === 0 && !task.rubric) return [];
+async function checked(
+  { checker, isResumed }: Bench,
+  task: Task,
+  runId: string,
+  data: Checking,
+): Promise<{ problems: string[]; outage?: boolean }> {
+  if (task.evaluators.length === 0 && !task.rubric) return { problems: [] };
   const run = await checker.start<Evaluation[]>(checksName, `Check ${runId}`, { runId: `${runId}-checks`, data });
-  const outcome = await run.outcome();
-  if (outcome.status !== "done")
-    return [`A check could not be made: ${outcome.status === "failed" ? outcome.error.message : outcome.status}`];
-  return outcome.output.flatMap(({ pass, problems, score }) =>
-    pass ? [] : problems.length > 0 ? problems : `A check failed, with a score of ${score}.`,
-  );
+  const outcome = await outcomeOf(checker, run, isResumed);
+  if (outcome.status !== "done") {
+    const reason = outcome.status === "failed" ? outcome.error.message : outcome.status;
+    return { problems: [`A check could not be made: ${reason}`], outage: hadOutage(await run.explain()) };
+  }
+  return {
+    problems: outcome.output.flatMap(({ pass, problems, score }) =>
+      pass ? [] : problems.length > 0 ? problems : `A check failed, with a score of ${score}.`,
+    ),
+  };
 }
