@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { eventually, listen, project, shopProject } from "./project.fixture.ts";
+import { eventually, listen, modelServer, project, shopProject } from "./project.fixture.ts";
 
 /** Calls the tool that the input names, then answers with its result. As a judge, it likes only "look done". */
 function obeying(messages) {
@@ -264,4 +264,43 @@ it("tries again, when it goes on, the runs and verdicts that an outage failed", 
     code: 0,
     stderr: expect.stringContaining("Going on from"),
   });
+});
+
+it("pays for no run again after a report could not be written, or a cut-off that came after its baseline", async () => {
+  const made = await shop([{ input: "hi", equals: "hi" }]);
+  const flags = ["--baseline", "belay.config.mjs", "--out"];
+  expect((await made.belay(["eval", "tasks.jsonl", ...flags, "tasks.jsonl/r.json"])).stderr).toContain(
+    "cannot be written",
+  );
+  expect([(await made.evaluate(...flags, "r.json")).code, made.requests.length]).toEqual([0, 2]);
+  await made.evaluate(...flags, "r.json");
+  expect(made.requests).toHaveLength(4);
+});
+
+it("has one judge for both sides of a comparison", async () => {
+  const [own, other] = [await modelServer(obeying), await modelServer(obeying)];
+  const config = ({ env }) =>
+    `agents: [{ name: a, model: { provider: openai-compatible, id: m, baseUrl: "${env.BELAY_BASE_URL}" } }]`;
+  const { belay } = project({ "belay.yaml": config(own), "old.yaml": config(other), "t.csv": "input,rubric\nhi,Bold" });
+  await belay(["eval", "t.csv", "--baseline", "old.yaml"]);
+  expect([own.requests.length, other.requests.length]).toEqual([3, 1]);
+});
+
+it("only peeks at a memory of the user's own", async () => {
+  const { evaluate, write, read } = await shop([{ input: "hi" }], obeying, "memory: { recall: true }");
+  const memory = `memory: { search: async (_, __, { peek }) => (appendFileSync("ledger.txt", "peek " + peek), []), store() {}, list() {}, remove() {}, forget() {} },`;
+  write("belay.config.mjs", read("belay.config.mjs").replace("onInterrupt:", `${memory} onInterrupt:`));
+  expect([(await evaluate()).code, read("ledger.txt")]).toEqual([0, "peek true"]);
+});
+
+it("warns of a mock that stands in for nothing", async () => {
+  const { evaluate } = await shop(
+    [{ input: "look", status: "done", mocks: { lok: "x", refund: "x", helper: "x" } }],
+    (messages) => (messages.at(-1).content === "look" ? [["helper", { task: "hi" }]] : "ok"),
+    'tools: [recorded("refund", "write"), agent({ name: "helper", description: "Helps.", model: "auto" }).asTool()]',
+  );
+  expect((await evaluate()).value.warnings.map((warning) => /mock of "(\w+)"/.exec(warning)?.[1])).toEqual([
+    "lok",
+    "helper",
+  ]);
 });

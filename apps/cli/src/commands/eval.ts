@@ -42,10 +42,12 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   const other = against && !saved ? await invocation.config({}, against) : undefined;
 
   let store = "";
+  const finishes: (() => void)[] = [];
   const run = (options: typeof config, configPath: string, subject: unknown, label: string): Promise<Report> =>
     runEval({
       ...{ dataset, datasetPath, config: options, configPath, subject, judge, repeats, concurrency, fresh },
       agent: flags.agent ?? firstAgent(options),
+      judgeAs: options === config ? undefined : { config, agent: flags.agent ?? firstAgent(config) },
       writes: { others: flags.writes, allowed: flags.allowWrites ?? [] },
       onOpen(opened) {
         store = opened.store;
@@ -53,6 +55,7 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
         if (opened.isResumed)
           terminal.progress("Going on from where the last evaluation was cut off. --fresh starts over.");
       },
+      onEnd: (finish) => finishes.push(finish),
       onProgress: progressBar(terminal, label),
     });
   const baseline = other
@@ -68,6 +71,7 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   if (flags.out) writeFile(flags.out, `${JSON.stringify(report, null, 2)}\n`);
   if (flags.junit) writeFile(flags.junit, junitReport(report));
   if (flags.html) writeFile(flags.html, htmlReport(report));
+  for (const finish of finishes) finish();
   const isTooLow = report.summary.successRate < (flags.minRate ?? (baseline ? 0 : 1));
   return isTooLow || report.comparison?.isRegression ? exitCodes.failed : exitCodes.done;
 }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { BelayError, type Executor, isNamedBy, type Json, textOf } from "@agent/contracts";
+import { BelayError, type Executor, isNamedBy, type Json, type LongTermMemory, textOf } from "@agent/contracts";
 import { redactor } from "@agent/infra";
 import { filesOf, hashed } from "../config/reloader.ts";
 import type { Judge } from "../evaluators/evaluate.ts";
@@ -29,6 +29,8 @@ export type EvalOptions = {
   agent: string;
   /** For tasks with a rubric. Default: the model of the agent, or else of the config's first that has one. */
   judge?: string;
+  /** Whose agent gives that default, if not this one's. A comparison needs one judge for both of its sides. */
+  judgeAs?: { config: RuntimeOptions; agent: string };
   repeats: number;
   concurrency: number;
   writes: Writes;
@@ -36,20 +38,27 @@ export type EvalOptions = {
   fresh: boolean;
   /** Given what stops it, which waits for started writes. */
   onOpen(opened: { store: string; isResumed: boolean; close(): Promise<void> }): void;
+  /** Given what marks it as finished, to call when its report is safe. Until then, repeating it pays for nothing twice. */
+  onEnd?(finish: () => void): void;
   onProgress(progress: { done: number; failed: number; total: number }): void;
 };
 
 /** Runs every task. Its runs have fixed ids in a store of their own, so after a crash, repeating it goes on from there. */
 export async function runEval(options: EvalOptions): Promise<Report> {
   const { dataset, datasetPath, config, subject, agent, judge, repeats, concurrency, writes } = options;
-  const { agents, middleware, permissions, baseDir = ".", providers, prices, secrets } = config;
+  const { agents, middleware, permissions, baseDir = ".", memory } = config;
+  const judging = options.judgeAs ?? { config, agent };
+  const { providers, prices, secrets, agents: candidates } = judging.config;
+  const chosen = [candidates.find(({ name }) => name === judging.agent), ...candidates].find(
+    (one): one is AgentOptions => !!one && !isFlow(one),
+  );
   const configs = options.configPath === undefined ? [] : [options.configPath];
   const fingerprint = [
     agents,
     middleware,
     permissions,
     [...hashed([...filesOf(config), ...configs, ...modulesOf([...configs, datasetPath])])],
-    judge,
+    judge ?? (options.judgeAs && chosen?.model),
     writes,
     process.env.BELAY_MODEL,
     process.env.BELAY_BASE_URL,
@@ -79,12 +88,10 @@ export async function runEval(options: EvalOptions): Promise<Report> {
       ...config,
       ...apart,
       executor,
+      memory: memory && "search" in memory ? peeking(memory) : memory,
       concurrency: { sessions: concurrency, ...config.concurrency },
     });
     opened.push(hosted.runtime);
-    const chosen = [agents.find(({ name }) => name === agent), ...agents].find(
-      (one): one is AgentOptions => !!one && !isFlow(one),
-    );
     const judgeFor = (rubric: string): Judge => {
       const model = judge ?? chosen?.model;
       if (!model)
@@ -103,7 +110,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
       providers,
       prices,
       secrets,
-      baseDir,
+      baseDir: judging.config.baseDir ?? ".",
       telemetry: false,
     });
     opened.push(checker);
@@ -117,12 +124,16 @@ export async function runEval(options: EvalOptions): Promise<Report> {
       }),
     );
     const versions = new Map<string, Set<string>>();
+    const toolNames = new Set(hosted.toolNames());
+    const unmocked = new Map<string, number>();
     const progress = { done: 0, failed: 0, total: jobs.length };
     const queue = jobs.values();
     const work = async (): Promise<void> => {
       for (const { task, at, runId } of queue) {
-        const { trial, versions: seen } = await runTrial(bench, task, runId);
+        const { trial, versions: seen, called } = await runTrial(bench, task, runId);
         (results.get(task) as TaskResult).trials[at] = trial;
+        for (const name of Object.keys(task.mocks))
+          if (!unmocked.has(name) && !(called.get(name) ?? toolNames.has(name))) unmocked.set(name, task.line);
         for (const [model, version] of seen)
           versions.set(model, (versions.get(model) ?? new Set<string>()).add(version));
         Object.assign(progress, { done: progress.done + 1, failed: progress.failed + Number(!trial.pass) });
@@ -141,6 +152,10 @@ export async function runEval(options: EvalOptions): Promise<Report> {
         ? [`${outages} run(s) count as failed because a model could not be used. Evaluate again once it can.`]
         : []),
       ...strayTools(dataset, hosted, tasks),
+      ...[...unmocked].map(
+        ([name, line]) =>
+          `The mock of "${name}" on line ${line} was not used. Check its spelling: only a tool or a flow's step can have one, and not an agent.`,
+      ),
       ...[...versions].flatMap(([model, all]) =>
         all.size > 1
           ? `The model version changed during the evaluation: ${model} was ${[...all].join(", then ")}.`
@@ -148,7 +163,9 @@ export async function runEval(options: EvalOptions): Promise<Report> {
       ),
       ...versionChanges(ledger.modelVersions, modelVersions, "the last evaluation"),
     ];
-    ledger.finish(modelVersions);
+    const finish = (): void => ledger.finish(modelVersions);
+    if (options.onEnd) options.onEnd(finish);
+    else finish();
     const at = new Date().toISOString();
     return {
       format: "belay-eval",
@@ -164,6 +181,17 @@ export async function runEval(options: EvalOptions): Promise<Report> {
   } finally {
     await close();
   }
+}
+
+/** Being found raises a memory's importance, which a test must not do to real ones. */
+function peeking(memory: LongTermMemory): LongTermMemory {
+  return {
+    search: (scope, query, options) => memory.search(scope, query, { ...options, peek: true }),
+    store: (...given) => memory.store(...given),
+    list: (...given) => memory.list(...given),
+    remove: (...given) => memory.remove(...given),
+    forget: (...given) => memory.forget(...given),
+  };
 }
 
 /** A tool that must not be called never is, if its name is misspelt. */

@@ -54,12 +54,15 @@ export function checksFlow(tasks: readonly Task[], judgeFor: (rubric: string) =>
   });
 }
 
-/** Safe to repeat: starting a run that exists continues it, or gives how it ended. */
+/**
+ * Safe to repeat: starting a run that exists continues it, or gives how it ended.
+ * `called` says of each tool and step whether a mock can stand in for it.
+ */
 export async function runTrial(
   bench: Bench,
   task: Task,
   runId: string,
-): Promise<{ trial: Trial; versions: [string, string][] }> {
+): Promise<{ trial: Trial; versions: [string, string][]; called: Map<string, boolean> }> {
   const { input, data, scope } = task;
   const run = await bench.runtime.start<Json>(bench.agent, input, { runId, data, scope });
   const { outcome, refusal } = await answered(
@@ -83,6 +86,11 @@ export async function runTrial(
   const { status, usage } = outcome;
   return {
     trial: { runId, pass, problems, outage, status, output, ...work, durationMs: tree.activeMs, usage },
+    called: new Map(
+      [...nodesIn(tree)].flatMap((node) =>
+        node.type === "call" ? [[node.tool, !node.nodes.some(({ type }) => type === "run")] as const] : [],
+      ),
+    ),
     versions: [...nodesIn(tree)].flatMap((node) =>
       node.type === "model" && node.modelVersion ? [[node.model, node.modelVersion]] : [],
     ),
@@ -118,6 +126,8 @@ function answerTo({ kind }: Interrupt, { approve, reply }: Task): Answer | undef
 function surprise(outcome: Outcome<Json>, { status }: Task): string {
   if (outcome.status === "failed") return `The run failed (${outcome.error.code}): ${outcome.error.message}`;
   const [open] = outcome.interrupts;
+  if (outcome.status === "paused" && !open)
+    return "The run paused to sleep, and an evaluation does not wait for that. If it should, give the task the status paused.";
   if (outcome.status !== "paused" || !open) return `The run is ${outcome.status}, and should be ${status}.`;
   const field = open.kind === "approval" ? "approve" : "reply";
   const advice = open.kind === "unknown-outcome" ? "" : ` If it should, give the task ${field}, or the status paused.`;
