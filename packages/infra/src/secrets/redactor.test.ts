@@ -18,6 +18,7 @@ it.each([
   ["url=https://x.test/?access_token=a1&n=2", "url=https://x.test/?access_token=[redacted]&n=2"],
   ["db:\r\n  password: a1\r\n  port: 80", "db:\r\n  password: [redacted]\r\n  port: 80"],
   ["Authorization: Basic YTpi\nCookie: a=1; b=2", "Authorization: Basic [redacted]\nCookie: [redacted]"],
+  ['Got {"cookie":["a=1"],"credentials":{"pass":"x"}}', 'Got {"cookie":"[redacted]","credentials":"[redacted]"}'],
   ["it is own-secret-77", "it is [redacted]"],
   [
     { type: "image", mediaType: "image/png", data: "AAAA" },

@@ -24,14 +24,15 @@ const settings = [
 ];
 
 /** A JSON field in text that does not parse: the start of a long result, or JSON with words around it. */
-const quotedField = /("([\w-]{1,80})"\s{0,9}:\s{0,9})("(?:[^"\\\n]|\\.){0,4000}"?|\d+)/g;
+const quotedField = new RegExp(
+  String.raw`(${secretName}"\s{0,9}:\s{0,9})(?:"(?:[^"\\\n]|\\.){0,4000}"?|\d+|\[[^\]]{0,4000}\]?|\{[^}]{0,4000}\}?)`,
+  "gi",
+);
 
 function withoutSecretFields(text: string): string {
   return settings.reduce(
     (rest, setting) => rest.replace(setting, `$1${redacted}`),
-    text.replace(quotedField, (whole, start: string, key: string) =>
-      secretKey.test(key) ? `${start}"${redacted}"` : whole,
-    ),
+    text.replace(quotedField, `$1"${redacted}"`),
   );
 }
 
