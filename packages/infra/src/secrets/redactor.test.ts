@@ -19,6 +19,7 @@ it.each([
   ["db:\r\n  password: a1\r\n  port: 80", "db:\r\n  password: [redacted]\r\n  port: 80"],
   ["Authorization: Basic YTpi\nCookie: a=1; b=2", "Authorization: Basic [redacted]\nCookie: [redacted]"],
   ['Got {"cookie":["a=1"],"credentials":{"pass":"x"}}', 'Got {"cookie":"[redacted]","credentials":"[redacted]"}'],
+  ['connect(api_key="a1", port=80)', "connect(api_key=[redacted], port=80)"],
   ["it is own-secret-77", "it is [redacted]"],
   [
     { type: "image", mediaType: "image/png", data: "AAAA" },

@@ -15,9 +15,12 @@ const schemaMap = /^(properties|patternProperties|\$defs|definitions|dependentSc
 
 /** As in a .env file or a query, as a line of YAML, and as an HTTP header. A colon followed by more words is prose. */
 const settings = [
-  new RegExp(String.raw`(${secretName}=)(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s&"'=][^\s&"']{0,4000})`, "gi"),
   new RegExp(
-    String.raw`(${secretName}:[ \t]{1,9})(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|\S{1,4000})(?=[ \t]{0,9}$)`,
+    String.raw`(${secretName}=)(?!\[redacted\])(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s&"'=][^\s&"']{0,4000})`,
+    "gi",
+  ),
+  new RegExp(
+    String.raw`(${secretName}:[ \t]{1,9})(?!\[redacted\])(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|\S{1,4000})(?=[ \t]{0,9}$)`,
     "gim",
   ),
   /(authorization:[ \t]{0,9}(?:basic|token) |cookie:[ \t]{1,9}(?=[\w.-]{1,80}=))[^\r\n"']{1,4000}/gi,
