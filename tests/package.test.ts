@@ -36,7 +36,7 @@ it("depends on exactly what its packages do, and knows its version", async () =>
 it("loads no heavy dependency for a run in memory, and lets the process end by itself", async () => {
   const { folder } = project({
     "hooks.mjs": `export function resolve(name, context, next) {
-      if (/^(pino|libsql|ajv|yaml|jiti|commander|node-llama-cpp|@huggingface|@pydantic|sqlite-vec|onnxruntime|https-proxy-agent|mathjs|html-to-text|quickjs|@jitl|@modelcontextprotocol|ipaddr|jsonc-parser|cross-spawn|hono|@hono|ws$|prom-client|@opentelemetry|csv-parse|iconv|diff$)/.test(name)) throw new Error("loaded " + name);
+      if (/^(pg$|bullmq|pino|libsql|ajv|yaml|jiti|commander|node-llama-cpp|@huggingface|@pydantic|sqlite-vec|onnxruntime|https-proxy-agent|mathjs|html-to-text|quickjs|@jitl|@modelcontextprotocol|ipaddr|jsonc-parser|cross-spawn|hono|@hono|ws$|prom-client|@opentelemetry|csv-parse|iconv|diff$)/.test(name)) throw new Error("loaded " + name);
       return next(name, context);
     }`,
     "main.mjs": `import { register } from "node:module";

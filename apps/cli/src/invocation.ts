@@ -11,12 +11,13 @@ import {
   Reloader,
   sqlitePath,
   standIn,
+  withoutPassword,
 } from "@agent/interface/host";
 import type { Terminal } from "./terminal.ts";
 
 export type CommonFlags = { config?: string; store?: string; profile?: string; json?: boolean };
 
-const defaultStore = "sqlite:.belay/belay.db";
+export const defaultStore = "sqlite:.belay/belay.db";
 
 /** In place of the config's. `instructions` are for the agent named by `of`. */
 export type Overrides = { model?: string; instructions?: { of: string; text: string } };
@@ -94,6 +95,11 @@ export class Invocation {
     return this.#open({ agents: [], store, onInterrupt, secrets, telemetry });
   }
 
+  /** With any path made absolute. */
+  async store(): Promise<RuntimeOptions["store"]> {
+    return this.#store(this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {});
+  }
+
   /** With the config's embedding model, if it `embeds`. Only a command that `writes` creates a database. */
   async openMemory({ embeds = false, writes = false }): Promise<Runtime> {
     const config = await loadStoreConfig(this.#source(), { withMemory: true });
@@ -149,8 +155,8 @@ export class Invocation {
   suggestFor(store: string | undefined, ...words: string[]): string {
     const { config, profile } = this.#flags;
     const model = /^(resume|approve|deny|reply|resolve|chat)$/.test(words[0] ?? "") ? this.#model : undefined;
-    const flags = Object.entries({ config, store, profile, model }).flatMap(([name, value]) =>
-      value === undefined ? [] : [`--${name}`, value],
+    const flags = Object.entries({ config, store: store && withoutPassword(store), profile, model }).flatMap(
+      ([name, value]) => (value === undefined ? [] : [`--${name}`, value]),
     );
     return [process.env.BELAY_COMMAND ?? "belay", ...[...words, ...flags].map(shellWord)].join(" ");
   }
@@ -160,10 +166,10 @@ export class Invocation {
     await this.#hosted?.runtime.close();
   }
 
-  /** A command acts only on what it was asked about, so it does not sweep. */
+  /** A command acts only on what it was asked about, and does it itself. */
   async #open(options: RuntimeOptions): Promise<Runtime> {
     await this.#hosted?.runtime.close();
-    this.#hosted = await hostRuntime({ ...options, sweepMs: false });
+    this.#hosted = await hostRuntime({ ...options, sweepMs: false, worker: true });
     return this.#hosted.runtime;
   }
 

@@ -7,6 +7,7 @@ import { check } from "./commands/check.ts";
 import { cancel, resume } from "./commands/continue.ts";
 import { init } from "./commands/init.ts";
 import { pending, runs } from "./commands/inspect.ts";
+import { migrate } from "./commands/migrate.ts";
 import { run } from "./commands/run.ts";
 import { mcp, serve, worker } from "./commands/serve.ts";
 import { json, port, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
@@ -29,7 +30,10 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     )
     .version(version)
     .option("--config <file>", "belay.config.ts or belay.yaml (default: the one in this folder)")
-    .option("--store <address>", "memory or sqlite:<path> (default: the config's, else sqlite:.belay/belay.db)")
+    .option(
+      "--store <address>",
+      "memory, sqlite:<path> or postgres://... (default: the config's, else sqlite:.belay/belay.db)",
+    )
     .option("--profile <name>", "development, test, production or one of the config's")
     .option("--json", "print one JSON value")
     .configureHelp({ showGlobalOptions: true })
@@ -75,13 +79,21 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
   withModel(program.command("serve").description("put the agents behind HTTP, with the Studio"))
     .option("--host <address>", "any but loopback needs keys", "127.0.0.1")
     .addOption(new Option("--port <number>", "0 picks a free one").env("PORT").argParser(port).default(7420))
+    .option("--no-worker", "leave the runs to belay worker")
     .action((flags) => choose((invocation) => serve(invocation, flags)));
-  withModel(program.command("worker").description("take up the store's stalled runs and deadlines")).action((flags) =>
-    choose((invocation) => worker(invocation, flags)),
-  );
+  withModel(program.command("worker").description("carry out the store's runs and deadlines"))
+    .option("--host <address>", "with --port; any but loopback needs keys", "127.0.0.1")
+    .option("--port <number>", "serve /metrics and /healthz there", port)
+    .action((flags) => choose((invocation) => worker(invocation, flags)));
   withModel(program.command("mcp").description("offer the agents as MCP tools, on standard input and output"))
     .option("--scope <id>", "the tenant or user that its runs belong to")
     .action((flags) => choose((invocation) => mcp(invocation, flags)));
+  program
+    .command("migrate")
+    .description("copy a SQLite store into an empty PostgreSQL database, and verify the copy")
+    .option("--from <address>", "sqlite:<path> (default: the store, or else .belay/belay.db)")
+    .option("--to <url>", "postgres://... (default: the store)")
+    .action((flags) => choose((invocation) => migrate(invocation, flags)));
   addRecordCommands(program, choose);
   addSessionCommands(program, choose);
   addMemoryCommands(program, choose);

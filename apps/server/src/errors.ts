@@ -18,7 +18,7 @@ const codesByStatus = {
   ],
   413: ["too_large"],
   429: ["rate_limited", "session_full"],
-  503: ["queue_full", "too_many_streams", "closed", "store_busy", "store_full"],
+  503: ["queue_full", "too_many_streams", "closed", "store_busy", "store_full", "store_unreachable"],
 };
 
 const statuses = new Map(

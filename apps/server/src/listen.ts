@@ -16,13 +16,13 @@ const lingerMs = 1_000;
 
 export async function listen(
   config: RuntimeOptions,
-  { host, port, refresh }: { host: string; port: number } & Pick<ServiceOptions, "refresh">,
+  { host, port, ...options }: { host: string; port: number } & Pick<ServiceOptions, "refresh" | "onlyMetrics">,
 ): Promise<Listening> {
-  const service = await Service.open(config, { isLocal: isLoopback(host), refresh });
+  const service = await Service.open(config, { isLocal: isLoopback(host), ...options });
   const app: App = appOn(service);
   // Tools share this process, and must keep the standard Request and Response.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  server.on("upgrade", app.upgrade);
+  if (!options.onlyMetrics) server.on("upgrade", app.upgrade);
   // Longer than a load balancer's usual minute, or it would reuse a connection as it closes.
   server.keepAliveTimeout = 65_000;
   try {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, prepared, type ServerOptions } from "@agent/interface/host";
@@ -15,6 +16,8 @@ export type ServiceOptions = {
   /** Only this machine can reach it, so it needs no key. */
   isLocal?: boolean;
   authenticate?: Authenticate;
+  /** For a worker: it has no routes but /metrics and /healthz. */
+  onlyMetrics?: boolean;
   /** Awaited before a run starts, so that it gets any edit to the config. */
   refresh?(): Promise<unknown>;
 };
@@ -34,6 +37,7 @@ export class Service {
   /** Once it has had a key, no edit opens it to everyone. */
   #needsKey: boolean;
   #streams = 0;
+  #probe: Promise<boolean> | undefined;
 
   /** `sweepMs` is for a config that sets none. A server always sweeps, since it has promised to finish what it accepted. */
   static async open(given: RuntimeOptions, options: ServiceOptions, sweepMs: number | false = 1_000): Promise<Service> {
@@ -58,6 +62,25 @@ export class Service {
     this.#needsKey = keys.size > 0 || !options.isLocal;
     this.#queue = new QueueLimit(async () => (await hosted.count("queued")) + (await hosted.count("running")));
     metrics.watch(hosted, () => this.#streams);
+  }
+
+  get onlyMetrics(): boolean {
+    return this.#options.onlyMetrics ?? false;
+  }
+
+  /** A store waits long for a database that is away, and whoever asks this cannot. */
+  async health(): Promise<"ok" | "draining" | "store_unreachable"> {
+    if (this.isDraining) return "draining";
+    this.#probe ??= this.hosted
+      .count("running")
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => {
+        this.#probe = undefined;
+      });
+    return (await Promise.race([this.#probe, sleep(2_000, false, { ref: false })])) ? "ok" : "store_unreachable";
   }
 
   get settings(): ServerOptions {

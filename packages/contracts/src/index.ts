@@ -1,4 +1,5 @@
 export * from "./clip.ts";
+export type * from "./cluster.ts";
 export type * from "./context.ts";
 export type * from "./dispatcher.ts";
 export * from "./error.ts";

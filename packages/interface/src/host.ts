@@ -1,6 +1,14 @@
 // What this repository's apps need beyond the public API. Users cannot import it.
 export { parseExact } from "@agent/capability-tools";
-export { decodeText, knownSecrets, readTextFile, secretsInEnv } from "@agent/infra";
+export {
+  copySqlite,
+  decodeText,
+  isPostgresAddress,
+  knownSecrets,
+  readTextFile,
+  secretsInEnv,
+  withoutPassword,
+} from "@agent/infra";
 export { stateChanges } from "@agent/orchestration";
 export { configPathOf, loadOfflineConfig, loadStoreConfig } from "./config/load-config.ts";
 export { Reloader } from "./config/reloader.ts";

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { BelayError } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { hostRuntime, type Reloader } from "@agent/interface/host";
 import { exitCodes } from "../exit-codes.ts";
@@ -17,12 +18,12 @@ type Started = {
 
 export function serve(
   invocation: Invocation,
-  { host, port, model }: { host: string; port: number; model?: string },
+  { host, port, model, worker }: { host: string; port: number; model?: string; worker: boolean },
 ): Promise<number> {
   const { terminal } = invocation;
   return stayUp(invocation, model, async (config, refresh) => {
     const { listen } = await import("@agent/server/host");
-    const { url, service, close } = await listen(config, { host, port, refresh });
+    const { url, service, close } = await listen(worker ? config : { ...config, worker }, { host, port, refresh });
     const agents = service.agents().map(({ name }) => name);
     return {
       reload: (next) => service.reload(next),
@@ -32,12 +33,28 @@ export function serve(
   });
 }
 
-export function worker(invocation: Invocation, { model }: { model?: string }): Promise<number> {
-  return stayUp(invocation, model, async (config) => {
-    const { drained } = await import("@agent/server/host");
+export function worker(
+  invocation: Invocation,
+  { host, port, model }: { host: string; port?: number; model?: string },
+): Promise<number> {
+  return stayUp(invocation, model, async (given) => {
+    if (given.store === "memory")
+      throw new BelayError(
+        "invalid_config",
+        "A worker needs a store that other processes can reach. Use SQLite or PostgreSQL.",
+      );
+    const { drained, listen } = await import("@agent/server/host");
+    const config = { ...given, worker: true };
+    const ready = (url?: string): void =>
+      invocation.terminal.line(
+        { status: "ready", url },
+        `Carrying out the store's runs.${url ? ` Metrics are at ${url}/metrics` : ""}`,
+      );
+    if (port !== undefined) {
+      const { url, service, close } = await listen(config, { host, port, onlyMetrics: true });
+      return { reload: (next) => service.reload(next), close, ready: () => ready(url) };
+    }
     const hosted = await hostRuntime({ ...config, sweepMs: config.sweepMs || lookEveryMs });
-    const ready = (): void =>
-      invocation.terminal.line({ status: "ready" }, "Taking up the store's stalled runs and deadlines.");
     return { reload: hosted.reload, close: () => drained(hosted), ready };
   });
 }
@@ -65,7 +82,8 @@ async function stayUp(
     if (news) terminal.progress(news);
   };
   const { options, reloader } = await invocation.reloadable({ model });
-  const { reload, close, ready, ended } = await start(options, refresh);
+  // Nobody else would hear of a session that could not be driven.
+  const { reload, close, ready, ended } = await start({ ...options, log: options.log ?? { level: "warn" } }, refresh);
   files = reloader(reload);
   const timer = setInterval(refresh, lookEveryMs);
 

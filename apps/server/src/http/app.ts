@@ -45,17 +45,20 @@ export function httpApp(service: Service, basePath = "/"): Hono {
   });
 
   app.get("/healthz", async (c) => {
-    await service.hosted.count("running");
-    return service.isDraining ? c.json({ status: "draining" }, 503) : c.json({ status: "ok" });
+    const status = await service.health();
+    return c.json({ status }, status === "ok" ? 200 : 503);
   });
-  let description: object | undefined;
-  app.get("/openapi.json", (c) => {
-    description ??= openApi(routes);
-    return c.json(description);
-  });
-  app.get("/", () => studioFile("index.html"));
-  app.get("/assets/:name", (c) => studioFile(`assets/${c.req.param("name")}`));
-  for (const one of routes) app.on(one.method, one.path, (c) => handled(service, one, c));
+  for (const one of routes)
+    if (!service.onlyMetrics || one.path === "/metrics") app.on(one.method, one.path, (c) => handled(service, one, c));
+  if (!service.onlyMetrics) {
+    let description: object | undefined;
+    app.get("/openapi.json", (c) => {
+      description ??= openApi(routes);
+      return c.json(description);
+    });
+    app.get("/", () => studioFile("index.html"));
+    app.get("/assets/:name", (c) => studioFile(`assets/${c.req.param("name")}`));
+  }
 
   const refuse = (thrown: unknown): Response => {
     const { status, error, retryAfter } = service.refusal(thrown);
@@ -66,7 +69,12 @@ export function httpApp(service: Service, basePath = "/"): Hono {
     return Response.json({ error }, { status, headers });
   };
   app.notFound((c) =>
-    refuse(new BelayError("not_found", `There is no ${c.req.method} route at this path. /openapi.json lists them.`)),
+    refuse(
+      new BelayError(
+        "not_found",
+        `There is no ${c.req.method} route at this path. ${service.onlyMetrics ? "This is a worker." : "/openapi.json lists them."}`,
+      ),
+    ),
   );
   return app.onError(refuse);
 }

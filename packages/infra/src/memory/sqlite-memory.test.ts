@@ -3,6 +3,7 @@ import { scratch } from "../scratch.fixture.ts";
 import { memoryStore } from "../stores/memory-store.ts";
 import { sqliteStore } from "../stores/sqlite-store.ts";
 import { describeMemory } from "./describe-memory.ts";
+import { inOtherWords, pairsEmbedder } from "./memory.fixture.ts";
 
 async function inFile(settings) {
   const store = await sqliteStore(scratch("belay.db"));
@@ -10,21 +11,9 @@ async function inFile(settings) {
   return store.memory(settings);
 }
 
-/** Counts of pairs of characters: no meaning, but like texts get like vectors. */
-const embedder = {
-  id: "pairs",
-  embed: async (texts) =>
-    texts.map((text) => {
-      const vector = Array(997).fill(0);
-      const lower = text.toLowerCase();
-      for (let at = 1; at < lower.length; at++) vector[(lower.charCodeAt(at - 1) * 31 + lower.charCodeAt(at)) % 997]++;
-      return vector;
-    }),
-};
-
 describeMemory("in-process", (settings) => memoryStore().memory(settings), { describe, it });
 describeMemory("SQLite", inFile, { describe, it });
-describeMemory("hybrid", (settings) => inFile({ ...settings, embedder }), { describe, it });
+describeMemory("hybrid", (settings) => inFile({ ...settings, embedder: pairsEmbedder }), { describe, it });
 
 it("finds an old memory by its rare word among thousands that share the others, and the newest when all are common", async () => {
   const memory = await memoryStore().memory();
@@ -48,20 +37,7 @@ it("refuses vectors that are none, and stores nothing", async () => {
   expect(await memory.list("u", { limit: 1 })).toEqual([]);
 });
 
-it.each([
-  ["Αθήνα", "ΑΘΗΝΑ"],
-  ["Łódź", "lodz"],
-  ["Tromsø", "tromso"],
-  ["Hauptstraße", "HAUPTSTRASSE"],
-  ["ёлки", "елки"],
-  ["مُحَمَّد", "محمد"],
-  ["用户养了一只猫", "我的猫叫什么"],
-  ["Her brother is Will.", "where does Will live"],
-  ["Ann lives in the US.", "US address"],
-  ["No e-mail.", "email"],
-  ["Order ORD12345", "12345"],
-  ["An iPhone15", "iphone 15"],
-])("finds %s by %s", async (text, query) => {
+it.each(inOtherWords)("finds %s by %s", async (text, query) => {
   const memory = await memoryStore().memory();
   await memory.store("u", [{ text }, { text: "他是一个老师 and so on." }]);
   expect((await memory.search("u", query, { limit: 5 })).map((one) => one.text)).toEqual([text]);

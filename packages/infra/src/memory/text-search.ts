@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import type { Connection } from "../stores/sqlite-connection.ts";
+import type { Hit } from "./rows.ts";
 import { characterTerms, queryTerms } from "./words.ts";
 
 /** Ranking costs time for each match, so a search ranks about this many at most. */
 const mostRanked = 4_000;
-const mostTerms = 32;
 /** Each of these costs a pass over all of its matches. */
 const mostCommonTerms = 6;
 
@@ -15,12 +15,7 @@ export function scopeWord(scope: string): string {
 }
 
 /** Row numbers with their relevance, best first. */
-export function searchText(
-  db: Connection,
-  scope: string,
-  query: string,
-  limit: number,
-): { n: number; score: number }[] {
+export function searchText(db: Connection, scope: string, query: string, limit: number): Hit[] {
   const within = (terms: readonly string[], operator = "OR"): string => `words : (${terms.join(` ${operator} `)})`;
   const inScope = `scope : "${scopeWord(scope)}"`;
   const newest = (match: string): { count: number; oldest: number } =>
@@ -31,8 +26,8 @@ export function searchText(
     ) as { count: number; oldest: number };
 
   const found = (all: readonly string[]): { term: string; count: number }[] => {
-    // A long message says what it wants at its start or its end.
-    const terms = all.length <= mostTerms ? all : [...all.slice(0, mostTerms / 2), ...all.slice(-mostTerms / 2)];
+    // Quoted, so that nothing in a query is syntax.
+    const terms = all.map((term) => term.replace(/^[^*]+/, '"$&"'));
     return terms.map((term) => ({ term, ...newest(within([term])) })).filter(({ count }) => count > 0);
   };
   const byWords = found(queryTerms(query));
@@ -49,7 +44,7 @@ export function searchText(
     });
   const rare = ordered.filter(({ isRare }) => isRare).map(({ term }) => term);
   const every = ordered.slice(0, rare.length + mostCommonTerms).map(({ term }) => term);
-  const rank = (match: string, oldest = 0): { n: number; score: number }[] =>
+  const rank = (match: string, oldest = 0): Hit[] =>
     db.all(
       `SELECT rowid AS n, -bm25(memory_words, 0, 1) AS score FROM memory_words WHERE memory_words MATCH ? AND rowid >= ? ORDER BY score DESC, n DESC LIMIT ?`,
       `${inScope} AND ${match}`,

@@ -1,8 +1,7 @@
-import { BelayError, type Embedder, isBelayError, type MemorySettings, messageOf } from "@agent/contracts";
+import { BelayError, type Embedder, type MemorySettings, messageOf } from "@agent/contracts";
 import type { Connection } from "../stores/sqlite-connection.ts";
-
-/** How many memories one search embeds that were stored without this embedder. */
-const mostCaughtUp = 256;
+import { embed, mostCaughtUp, nearEnough } from "./embed.ts";
+import type { Hit } from "./rows.ts";
 
 /** Search by meaning. Vectors are in an ordinary table, so that a process without sqlite-vec can still remove them. */
 export class VectorSearch {
@@ -28,22 +27,7 @@ export class VectorSearch {
 
   /** Each as JSON. Undefined while the embedder is down. */
   async embed(texts: readonly string[]): Promise<string[] | undefined> {
-    let vectors: number[][];
-    try {
-      vectors = texts.length === 0 ? [] : await this.#embedder.embed(texts);
-    } catch (error) {
-      if (!isBelayError(error) || error.class !== "transient") throw error;
-      this.#settings.onDegraded?.(error);
-      return undefined;
-    }
-    const lists = Array.isArray(vectors) ? vectors.map((vector) => Array.from(vector ?? [])) : [];
-    if (lists.length === texts.length && lists.every((list) => list.length > 0 && list.every(Number.isFinite))) {
-      return lists.map((list) => JSON.stringify(list));
-    }
-    throw new BelayError(
-      "invalid_reply",
-      `The embedder "${this.#embedder.id}" must give one list of numbers for each text.`,
-    );
+    return (await embed(this.#embedder, texts, this.#settings))?.map((vector) => JSON.stringify(vector));
   }
 
   /** Does nothing if the memory has gone meanwhile. */
@@ -59,7 +43,7 @@ export class VectorSearch {
   }
 
   /** Row numbers with their cosine similarity, best first. It compares every vector of the scope. */
-  async search(scope: string, query: string, limit: number): Promise<{ n: number; score: number }[]> {
+  async search(scope: string, query: string, limit: number): Promise<Hit[]> {
     const lacking = this.#db.all<{ id: string; text: string }>(
       "SELECT id, text FROM memories LEFT JOIN memory_vectors USING (n) WHERE scope = ? AND embedder IS NOT ? ORDER BY n DESC LIMIT ?",
       scope,
@@ -82,7 +66,6 @@ export class VectorSearch {
       this.#embedder.id,
       limit,
     );
-    const { minSimilarity = 0.2 } = this.#settings;
-    return nearest.flatMap(({ n, score }) => (score !== null && score >= minSimilarity ? { n, score } : []));
+    return nearEnough(nearest, this.#settings);
   }
 }

@@ -1,4 +1,4 @@
-// What full-text search goes by. SQLite splits on spaces and stems, so scripts that have no spaces are split here.
+// What full-text search goes by. The database splits on spaces and stems, so scripts that have no spaces are split here.
 
 const unspaced = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const letter = String.raw`[\p{L}\p{N}\p{M}]`;
@@ -42,7 +42,7 @@ export function indexedWords(given: string): string {
   return [...words, ...joined].join(" ");
 }
 
-/** Quoted, so that nothing in a query is syntax. Common words count only if there are no others, or as names. */
+/** Common words count only if there are no others, or as names. A term that ends in `*` is the start of a pair. */
 export function queryTerms(query: string): string[] {
   const text = withoutAccents(query);
   const all = [...text.matchAll(runs)];
@@ -50,12 +50,12 @@ export function queryTerms(query: string): string[] {
     /^\p{Lu}./u.test(word) && (word === "US" || /\p{Ll} $/u.test(text.slice(Math.max(0, index - 2), index)));
   const telling = all.filter((found) => !stopWords.has(folded(found[0])) || isName(found));
   const terms = (telling.length > 0 ? telling : all).flatMap(([word, run]) => {
-    if (!run) return `"${folded(word)}"`;
+    if (!run) return folded(word);
     const pairs = pairsOf(run);
     // Every character begins a pair, or ends its run and stands alone.
-    return pairs.length === 1 ? `"${run}"*` : pairs.slice(0, -1).map((pair) => `"${pair}"`);
+    return pairs.length === 1 ? `${run}*` : pairs.slice(0, -1);
   });
-  return [...new Set(terms)];
+  return fewOf(terms);
 }
 
 /** For a sentence of which no pair was found: a Chinese word can be one character. */
@@ -64,5 +64,19 @@ export function characterTerms(query: string): string[] {
   const characters = sentences
     .join("")
     .match(/(?![我你您他她它们的了是在有不什么吗呢这那哪一个和也就都要会])\p{sc=Han}/gu);
-  return [...new Set(characters)].map((character) => `"${character}"*`);
+  return fewOf(characters ?? []).map((character) => `${character}*`);
+}
+
+/** A long message says what it wants at its start or its end. */
+function fewOf(terms: readonly string[]): string[] {
+  const all = [...new Set(terms)];
+  return all.length <= 32 ? all : [...all.slice(0, 16), ...all.slice(-16)];
+}
+
+/** For an index that cannot search by prefix: the words, and the start of each pair as the term that finds it. */
+export function wordsAndStarts(text: string): string[] {
+  const start = new RegExp(`^[${unspaced}]`, "u");
+  return indexedWords(text)
+    .split(" ")
+    .flatMap((word) => [word, ...(start.exec(word)?.map((first) => `${first}*`) ?? [])]);
 }

@@ -49,12 +49,17 @@ export function knownSecrets(values: Iterable<string>): Secrets & { add(values: 
   };
 }
 
-/** The values of variables whose name says that they are credentials, and which no ordinary word could equal. */
+/** The values of variables whose name says that they are credentials. */
 export function secretsInEnv(env: Record<string, string | undefined>): string[] {
   return Object.keys(env)
     .filter((name) => /(API_?KEY|(ACCESS|SECRET|PRIVATE)_KEY|TOKEN|SECRET|PASSWORD|PASSWD)$/i.test(name))
     .map((name) => env[name]?.trim() ?? "")
-    .filter((value) => value.length >= 16 || (/\d/.test(value) && /\D/.test(value)));
+    .filter(isDistinctive);
+}
+
+/** Whether no ordinary word could equal it. */
+export function isDistinctive(value: string): boolean {
+  return value.length >= 16 || (/\d/.test(value) && /\D/.test(value));
 }
 
 function urlEncoded(value: string): string {

@@ -1,8 +1,10 @@
 import { isRecord } from "@agent/contracts";
 import { redacted } from "./known-secrets.ts";
 
-export const secretField =
-  /(password|passwd|secret|token|api[-_]?key|authorization|cookie|credentials?|private[-_]?key)$/i;
+/** How the name of a field that holds a credential ends. */
+export const secretName =
+  "(?:passwords?|passwd|passphrase|secrets?|token|api[-_]?keys?|authorization|cookies?|credentials?|(?:private|secret|access)[-_]?key)";
+export const secretField = new RegExp(`${secretName}$`, "i");
 
 const secretShapes = [
   /\b(?:sk|pk|rk)[-_][\w-]{16,}/g,

@@ -2,13 +2,9 @@ import { isRecord, parseJson, type Recording, type Redactor, type Secrets } from
 import { credentialShapes } from "../filters/credential-shapes.ts";
 import { personalDataFilter, personalDataKinds } from "../filters/personal-data.ts";
 import { redacted } from "./known-secrets.ts";
-import { secretField, withoutShapes } from "./redact.ts";
+import { secretField, secretName, withoutShapes } from "./redact.ts";
 
 const marks = new RegExp(String.raw`\[(?:redacted|${personalDataKinds.join("|")})\]`);
-
-/** Those of logs, and more: a recording holds whatever a tool returned. */
-const secretName = `(?:${secretField.source.replace(/\$$/, "")}|(?:secret|access)[-_]?key|(?:api[-_]?key|cookie|password|secret)s|passphrase)`;
-const secretKey = new RegExp(`${secretName}$`, "i");
 
 /** Their keys name a schema's parts, whatever those look like. */
 const schemaMap = /^(properties|patternProperties|\$defs|definitions|dependentSchemas|dependentRequired)$/;
@@ -69,7 +65,7 @@ export function redactor(level: Recording["redacted"], secrets: Secrets): Redact
       Object.entries(value).map(([key, item]) => {
         // Nothing can be found in a picture, so it is either kept or taken out whole.
         if (isAttachment && key === "data" && item !== undefined) return [key, personal ? redacted : item];
-        const isNamed = secretKey.test(key) && (isScalar(item) || !schemaMap.test(holder));
+        const isNamed = secretField.test(key) && (isScalar(item) || !schemaMap.test(holder));
         return [inText(key), walk(item, key, isSecret || isNamed)];
       }),
     );

@@ -9,13 +9,18 @@ import type {
   Snapshot,
   Store,
 } from "@agent/contracts";
+import {
+  type InterruptRecord,
+  type RunRecord,
+  type SessionRecord,
+  toInterruptRow,
+  toRunRow,
+  toSessionRow,
+} from "./rows.ts";
 import { type Connection, conditions, connect, type SqlValue } from "./sqlite-connection.ts";
 import { migrate } from "./sqlite-schema.ts";
 
-type SessionRecord = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
-type RowRecord = { id: string; session: string; scope: string | null; json: string };
-type RunRecord = RowRecord & { status: string };
-type InterruptRecord = RowRecord & { open: number };
+type Head = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
 
 const sessionId = "(SELECT id FROM sessions WHERE name = ?)";
 
@@ -129,17 +134,8 @@ export async function sqliteStore(file: string): Promise<Store> {
         "updated_at < ?": updatedBefore,
       });
       return db
-        .all<{ name: string; scope: string | null; seq: number; updated_at: number }>(
-          `SELECT * FROM sessions WHERE ${where} ORDER BY id DESC LIMIT ?`,
-          ...values,
-          limit,
-        )
-        .map((row) => ({
-          session: row.name,
-          ...(row.scope !== null && { scope: row.scope }),
-          seq: row.seq,
-          updatedAt: row.updated_at,
-        }));
+        .all<SessionRecord>(`SELECT * FROM sessions WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
+        .map(toSessionRow);
     },
     deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
@@ -147,7 +143,7 @@ export async function sqliteStore(file: string): Promise<Store> {
   };
 }
 
-function find(db: Connection, name: string): SessionRecord | undefined {
+function find(db: Connection, name: string): Head | undefined {
   return db.get("SELECT id, seq, due_at, epoch, lease_until FROM sessions WHERE name = ?", name);
 }
 
@@ -160,7 +156,7 @@ function append(db: Connection, name: string, batch: Batch): AppendResult {
   }
 
   if (!found) db.run("INSERT INTO sessions (name, scope) VALUES (?, ?)", name, batch.runs?.[0]?.scope ?? null);
-  const { id, due_at } = found ?? (find(db, name) as SessionRecord);
+  const { id, due_at } = found ?? (find(db, name) as Head);
   let seq = batch.expectedSeq;
   for (const event of batch.events) db.run("INSERT INTO events VALUES (?, ?, ?)", id, ++seq, event);
   db.run("UPDATE sessions SET seq = ?, updated_at = ? WHERE id = ?", seq, Date.now(), id);
@@ -219,16 +215,4 @@ function deleteSession(db: Connection, name: string, expectedSeq?: number): "del
   for (const table of ["runs", "interrupts"]) db.run(`DELETE FROM ${table} WHERE session = ?`, name);
   db.run("DELETE FROM sessions WHERE id = ?", session.id);
   return "deleted";
-}
-
-function toRow({ id, session, scope, json }: RowRecord): Omit<RunRow, "status"> {
-  return { id, session, ...(scope === null ? {} : { scope }), json };
-}
-
-function toRunRow(record: RunRecord): RunRow {
-  return { ...toRow(record), status: record.status };
-}
-
-function toInterruptRow(record: InterruptRecord): InterruptRow {
-  return { ...toRow(record), open: record.open === 1 };
 }

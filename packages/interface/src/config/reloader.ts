@@ -19,7 +19,17 @@ export type Reloadable = {
   needs?: readonly string[];
 };
 
-const fixedAtStart = ["store", "memory", "log", "concurrency", "sweepMs", "telemetry", "observers", "baseDir"] as const;
+const fixedAtStart = [
+  "store",
+  "memory",
+  "log",
+  "concurrency",
+  "sweepMs",
+  "worker",
+  "telemetry",
+  "observers",
+  "baseDir",
+] as const;
 
 /** Keeps a runtime's agents in step with their files. It compares contents when asked, which no editor's way of saving can fool. */
 export class Reloader {

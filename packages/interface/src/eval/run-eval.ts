@@ -83,7 +83,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     const store = await openStore(`sqlite:${ledger.store}`, baseDir);
     opened.push(store);
     // Nobody is to be paged about a test, and no shared queue is to wake one.
-    const apart = { store, sweepMs: false, onInterrupt: undefined, dispatcher: undefined } as const;
+    const apart = { store, sweepMs: false, worker: true, onInterrupt: undefined, dispatcher: undefined } as const;
     const hosted = await hostRuntime({
       ...config,
       ...apart,

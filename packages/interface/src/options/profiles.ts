@@ -34,6 +34,7 @@ export function applyProfile({ profiles, profile: chosen, ...options }: RuntimeO
     store: profile.store ?? options.store,
     memory: profile.memory ?? options.memory,
     sweepMs: profile.sweepMs ?? options.sweepMs,
+    worker: profile.worker ?? options.worker,
     server: merged(options.server, profile.server),
     log: merged(options.log, profile.log),
     concurrency: merged(options.concurrency, profile.concurrency),

@@ -10,7 +10,7 @@ import { modelSchema, type Provider, priceSchema, providerSchema } from "./model
 import { type ServerOptions, serverSchema } from "./server-options.ts";
 
 type Deployment = {
-  /** `memory` (the default), `sqlite:<path>`, or your own `Store`, which you then close yourself. */
+  /** `memory` (the default), `sqlite:<path>`, `postgres://...`, or your own `Store`, which you then close yourself. */
   store?: string | Store;
   /** For long-term memory, which is kept in the store. Or your own. */
   memory?: MemoryOptions | LongTermMemory;
@@ -20,6 +20,8 @@ type Deployment = {
   concurrency?: Partial<Concurrency>;
   /** How often the store is searched for crashed runs and passed deadlines. Default: 5 seconds. `false` is never. */
   sweepMs?: number | false;
+  /** With `false` it accepts and streams runs, and leaves it to other processes on its store to carry them out. */
+  worker?: boolean;
   /** For `belay serve` and `createApp`. A runtime alone ignores it. */
   server?: ServerOptions;
 };
@@ -45,7 +47,7 @@ export type RuntimeOptions = Deployment &
     observers?: readonly Observer[];
     /** OpenTelemetry is used if a provider is registered or the OTLP variables are set. `content` puts messages in spans. */
     telemetry?: false | { content?: boolean };
-    /** Default: timers in this process. */
+    /** Default: timers in this process, or on PostgreSQL a queue. */
     dispatcher?: Dispatcher;
     /** Takes the place of `log`. Records are redacted first. */
     logger?: Logger;
@@ -70,7 +72,7 @@ export function isObserver(value: unknown): value is Observer {
 const deployment = {
   store: z
     .union([z.string(), port<Store>("a Store", "append", "read", "acquire", "due")], {
-      error: 'give "memory", "sqlite:<path>" or a Store.',
+      error: 'give "memory", "sqlite:<path>", "postgres://..." or a Store.',
     })
     .optional(),
   memory: memorySchema.optional(),
@@ -85,6 +87,7 @@ const deployment = {
     .transform(withoutUndefined)
     .optional(),
   sweepMs: z.union([flag.pipe(z.literal(false)), positive], { error: "give milliseconds, or false." }).optional(),
+  worker: flag.optional(),
   server: serverSchema.optional(),
 };
 

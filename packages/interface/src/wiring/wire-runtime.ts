@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import { readArtifactTool } from "@agent/capability-tools";
-import type { Logger, LongTermMemory, Secrets, Store } from "@agent/contracts";
-import { credentialShapes, knownSecrets, pinoLogger, safeLogger, secretsInEnv, timerDispatcher } from "@agent/infra";
+import { BelayError, type Logger, type LongTermMemory, type Secrets, type Store } from "@agent/contracts";
+import { credentialShapes, knownSecrets, pinoLogger, safeLogger, secretsInEnv } from "@agent/infra";
 import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
 import { ModelFactory } from "./model-factory.ts";
-import { openStore } from "./open-store.ts";
+import { openStore, secretsInAddress } from "./open-store.ts";
 import type { Team } from "./team.ts";
+import { wireCluster } from "./wire-cluster.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
 import { wireExecutor, wireTeam } from "./wire-team.ts";
 import { wireTelemetry } from "./wire-telemetry.ts";
@@ -29,6 +30,10 @@ export type Wired = {
 /** The one place where the layers meet. */
 export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactory): Promise<Wired> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
+  if (options.worker === false && storeOption === "memory") {
+    const message = "With no worker here, runs need a store that another process can reach. Use SQLite or PostgreSQL.";
+    throw new BelayError("invalid_config", message);
+  }
   const secrets = knownSecrets([...secretsInEnv(process.env), ...secretsIn(options)]);
   const factory = new Factory(options, baseDir, secrets.add);
   // The store is opened last, so that a bad config leaves no file behind. Tools need it only once they run.
@@ -58,14 +63,16 @@ export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactor
     parts = { store, factory, secrets, logger: safe };
     if ([...team.agents.values()].some((agent) => agent.memory)) await memory.open();
     const telemetry = own(wireTelemetry(options.telemetry, parts));
+    const concurrency = { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency };
+    const membership = await wireCluster(options, { store, sessions: concurrency.sessions, logger: safe }, own);
     const engine = new Engine({
       agents: team.plans,
       store,
       executor,
       secrets,
       outputFilter: credentialShapes,
-      concurrency: { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency },
-      dispatcher: options.dispatcher ?? timerDispatcher(),
+      concurrency,
+      ...membership,
       sweepMs: sweepMs === false ? undefined : sweepMs,
       onInterrupt: options.onInterrupt,
       observers: options.observers,
@@ -95,6 +102,8 @@ export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactor
   }
 }
 
-function secretsIn({ secrets = [], server }: RuntimeOptions): string[] {
-  return [...secrets, ...(server?.keys ?? []).map(({ key }) => key)].filter((secret) => secret !== undefined);
+function secretsIn({ secrets = [], server, store }: RuntimeOptions): string[] {
+  return [...secrets, ...secretsInAddress(store), ...(server?.keys ?? []).map(({ key }) => key)].filter(
+    (secret) => secret !== undefined,
+  );
 }

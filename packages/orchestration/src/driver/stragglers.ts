@@ -18,6 +18,7 @@ type Append = (task: ToolTask, plan: (draft: Draft) => void) => Promise<void>;
 export class Stragglers {
   readonly #append: Append;
   readonly #timers = new Map<string, NodeJS.Timeout>();
+  #beingRecorded = 0;
   #onEmpty: (() => void) | undefined;
 
   constructor(append: Append) {
@@ -43,15 +44,16 @@ export class Stragglers {
     clearTimeout(this.#timers.get(task.input.idempotencyKey));
     this.#timers.delete(task.input.idempotencyKey);
     const known = knownResult(task, result);
+    this.#beingRecorded++;
     await this.#append(task, (draft) =>
       known ? late(draft, task, known, result.usage.durationMs) : linger(draft, task, 0),
     );
-    if (this.#timers.size === 0) this.#onEmpty?.();
+    if (this.#timers.size + --this.#beingRecorded === 0) this.#onEmpty?.();
   }
 
   /** Resolves once the last has ended, which may be never. Undefined if there are none. */
   ended(): Promise<void> | undefined {
-    if (this.#timers.size === 0) return undefined;
+    if (this.#timers.size + this.#beingRecorded === 0) return undefined;
     return new Promise((resolve) => {
       this.#onEmpty = resolve;
     });

@@ -29,6 +29,11 @@ export class Bus {
     if (listeners) for (const listener of listeners) listener(news);
   }
 
+  /** An object that stays the same for as long as anyone listens to the session. */
+  audience(session: string): object | undefined {
+    return this.#listeners.get(session);
+  }
+
   sessions(): string[] {
     return [...this.#listeners.keys()];
   }

@@ -13,6 +13,7 @@ import {
   noSuchPage,
   type Observer,
   type Recording,
+  type Relay,
   type RowQuery,
   type RunCheck,
   type RunInfo,
@@ -47,6 +48,7 @@ import { checkRuns } from "./check-runs.ts";
 import * as commands from "./commands.ts";
 import { Observers } from "./observers.ts";
 import { infoOf, interruptRecord, interruptRecordOf, recordOf, runRow } from "./queries.ts";
+import { RelayedNews } from "./relayed-news.ts";
 import { type Report, reporter } from "./report.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
 import * as keeping from "./session-keeping.ts";
@@ -64,6 +66,9 @@ export type EngineOptions = {
   outputFilter: TextFilter;
   concurrency: Concurrency;
   dispatcher: Dispatcher;
+  /** `own` drives what it is asked for. The others give that to the dispatcher, and only a `worker` takes work from it. */
+  role?: "own" | "worker" | "front";
+  relay?: Relay;
   /** Undefined for no sweep. */
   sweepMs?: number;
   onInterrupt?: InterruptHook;
@@ -84,11 +89,24 @@ export class Engine {
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;
   readonly #observers: Observers | undefined;
-  readonly #stopTimers: (() => unknown)[];
+  readonly #news: RelayedNews | undefined;
+  readonly #handsOver: boolean;
+  readonly #stopTimers: (() => unknown)[] = [];
   #closing: Promise<void> | undefined;
 
   constructor(options: EngineOptions) {
-    const { agents, store, secrets, concurrency, dispatcher, sweepMs, onInterrupt, logger } = options;
+    const {
+      agents,
+      store,
+      secrets,
+      concurrency,
+      dispatcher,
+      role = "own",
+      relay,
+      sweepMs,
+      onInterrupt,
+      logger,
+    } = options;
     for (const agent of agents.values()) commands.assertPriced(agents, agent, agent.limits);
     const providers = new Map<string, Semaphore>();
     const provider = (name: string): Semaphore => {
@@ -106,14 +124,20 @@ export class Engine {
       agents,
       manifestOf: manifestSource(options.version, secrets),
       slots: { tools: new Semaphore(concurrency.tools), provider },
-      onDelta: (session, delta) => this.#bus.publish(session, { kind: "delta", delta }),
+      onDelta: (session, delta) => {
+        this.#bus.publish(session, { kind: "delta", delta });
+        this.#news?.tellDelta(session, delta);
+      },
       observeDelta: observers?.hearDelta.bind(observers),
       stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
       windows: new Map(),
       announces: onInterrupt !== undefined || agents.size === 0,
     };
     const mostAtOnce = concurrency.sessions;
-    const sessions = new Sessions({ context, bus: this.#bus, dispatcher, mostAtOnce, report });
+    const handsOver = role !== "own";
+    const sessions = new Sessions({ context, bus: this.#bus, dispatcher, mostAtOnce, handsOver, report });
+    this.#news = relay && new RelayedNews(relay, this.#bus, (session) => sessions.isAdvancing(session));
+    this.#handsOver = handsOver;
     this.#context = context;
     this.#store = store;
     this.#report = report;
@@ -121,6 +145,7 @@ export class Engine {
     this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
     this.#observers = observers;
     sessions.onAppend = (journal, { entries, changes }) => {
+      this.#news?.tellMoved(journal.session);
       this.#announcer?.hear(journal, entries);
       observers?.hear(changes);
       for (const { event, after } of changes) {
@@ -129,9 +154,12 @@ export class Engine {
           options.onRest?.({ session: journal.session, runId: event.run, seq: after.seq });
       }
     };
-    this.#stopTimers = [dispatcher.listen(async (session) => void (await sessions.wake(session)))];
+    if (role === "front") return;
+    this.#stopTimers.push(dispatcher.listen(async (session) => void (await sessions.wake(session))));
     if (sweepMs !== undefined)
-      this.#stopTimers.push(startSweeping({ store, sessions, everyMs: sweepMs, mostAtOnce, report }));
+      this.#stopTimers.push(
+        startSweeping({ store, sessions, everyMs: sweepMs, mostAtOnce, hasQueue: handsOver, report }),
+      );
   }
 
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
@@ -272,7 +300,7 @@ export class Engine {
     this.assertOpen();
     if (query.after !== undefined && !(await this.#store.run(query.after))) throw noSuchPage("run", query.after);
     return Promise.all(
-      (await this.#store.runs(query)).map((row) => infoOf(this.#store, row, this.#sessions.isAdvancing(row.session))),
+      (await this.#store.runs(query)).map((row) => infoOf(this.#store, row, this.#sessions.isSeenTo(row.session))),
     );
   }
 
@@ -347,6 +375,7 @@ export class Engine {
     await new Promise((resolve) => setImmediate(resolve));
     for (const session of this.#bus.sessions()) this.#bus.publish(session, { kind: "error", error: closed() });
     await Promise.all([this.#announcer?.close(), this.#observers?.close()]);
+    await this.#news?.flush();
   }
 
   /** Appends, then drives whatever has become due. `append` gives the id of the run that it was for. */
@@ -390,7 +419,15 @@ export class Engine {
   }
 
   #handle({ id: runId, session }: { id: string; session: string }, drives: boolean): RunHandle {
-    const watched = { store: this.#store, bus: this.#bus, sessions: this.#sessions, session, runId, drives };
+    const watched = {
+      store: this.#store,
+      bus: this.#bus,
+      sessions: this.#sessions,
+      session,
+      runId,
+      drives: drives && !this.#handsOver,
+      isRelayed: this.#news !== undefined,
+    };
     return runHandle(watched, () => this.assertOpen());
   }
 

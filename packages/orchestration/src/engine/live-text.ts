@@ -2,8 +2,8 @@ import type { RunEvent } from "@agent/contracts";
 import type { LiveDelta } from "../driver/context.ts";
 import { iso } from "./public-events.ts";
 
-/** What a reader has of a run's attempt. `isInDoubt`: it began before the reader rejoined, who may hold part of it. */
-type Shown = { text: string; reasoning: string; isInDoubt: boolean };
+/** What a reader has of a run's attempt. `isInDoubt`: it began before the reader rejoined, who may hold part of it. `since` is the id of its start. */
+type Shown = { text: string; reasoning: string; isInDoubt: boolean; since: number };
 
 /** Sees to it that the deltas which one reader gets of a reply, if any, are the whole of it from its start. */
 export class LiveText {
@@ -15,8 +15,9 @@ export class LiveText {
   }
 
   /** Given each stored event before the reader is. `isPast` if the reader had it before rejoining. */
-  hear({ type, runId, data }: RunEvent, isPast: boolean): void {
-    if (type === "model.started") this.#shown.set(runId, { text: "", reasoning: "", isInDoubt: isPast });
+  hear({ type, id, runId, data }: RunEvent, isPast: boolean): void {
+    if (type === "model.started")
+      this.#shown.set(runId, { text: "", reasoning: "", isInDoubt: isPast, since: Number(id) });
     const shown = this.#shown.get(runId);
     if (!shown) return;
     if (type === "model.finished") {
@@ -30,9 +31,10 @@ export class LiveText {
       this.#shown.delete(runId);
   }
 
-  hearDelta({ type, text, run, before }: LiveDelta): void {
+  hearDelta({ type, text, run, seq, before }: LiveDelta): void {
     const shown = this.#shown.get(run);
-    if (!shown) return;
+    // One from another process can arrive after the next attempt has begun.
+    if (!shown || seq < shown.since) return;
     const had = shown[type].length;
     if (shown.isInDoubt && before !== "")
       this.#push({ type: "text.retracted", at: iso(Date.now()), runId: run, data: {} });

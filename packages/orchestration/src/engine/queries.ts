@@ -15,17 +15,16 @@ export function recordOf(row: RunRow): RunRecord {
 }
 
 /** The row, corrected for what can change without a change of status. */
-export async function infoOf(store: Store, row: RunRow, isAdvancingHere: boolean): Promise<RunInfo> {
+export async function infoOf(store: Store, row: RunRow, isSeenTo: boolean): Promise<RunInfo> {
   const { info } = recordOf(row);
   const interrupts: Interrupt[] = [];
   for (const interrupt of info.interrupts) if ((await store.interrupt(interrupt.id))?.open) interrupts.push(interrupt);
   if (interrupts.length < info.interrupts.length) {
     // The answer may have come after the row was read, and have moved the run on.
     const latest = await store.run(row.id);
-    if (latest && latest.json !== row.json) return infoOf(store, latest, isAdvancingHere);
+    if (latest && latest.json !== row.json) return infoOf(store, latest, isSeenTo);
   }
-  const stalled =
-    !isAtRest(info.status) && !info.imported && !isAdvancingHere && !(await store.head(row.session))?.leased;
+  const stalled = !isAtRest(info.status) && !info.imported && !isSeenTo && !(await store.head(row.session))?.leased;
   return { ...info, interrupts, ...(stalled && { stalled }) };
 }
 

@@ -32,7 +32,7 @@ export type RunHandle<T = string> = {
 
 export function runHandle(watched: Watched, assertOpen: () => void): RunHandle {
   const { store, sessions, session, runId } = watched;
-  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId), sessions.isAdvancing(session));
+  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId), sessions.isSeenTo(session));
   return {
     id: runId,
     session,

@@ -28,7 +28,7 @@ type Open = {
   claims: Set<string>;
   users: number;
   advancing?: Promise<void>;
-  hasAppended?: boolean;
+  needsWake?: boolean;
 };
 
 export type SessionsOptions = {
@@ -36,6 +36,8 @@ export type SessionsOptions = {
   bus: Bus;
   dispatcher: Dispatcher;
   mostAtOnce: number;
+  /** What this process is asked for goes to the dispatcher, and it drives only the sessions that it is woken for. */
+  handsOver: boolean;
   report: Report;
 };
 
@@ -49,9 +51,11 @@ export class Sessions {
   readonly #drivers: Semaphore;
   readonly #dispatcher: Dispatcher;
   readonly #report: Report;
+  readonly #handsOver: boolean;
   #closing = false;
 
-  constructor({ context, bus, dispatcher, mostAtOnce, report }: SessionsOptions) {
+  constructor({ context, bus, dispatcher, mostAtOnce, handsOver, report }: SessionsOptions) {
+    this.#handsOver = handsOver;
     this.#context = context;
     this.#bus = bus;
     this.#drivers = new Semaphore(mostAtOnce);
@@ -70,8 +74,17 @@ export class Sessions {
     }
   }
 
-  /** Sees to it that the run gets done: here, or by following the process that holds its session until that one stops. */
+  /**
+   * Sees to it that the run gets done: here, by following the process that holds its session until that one stops,
+   * or by handing it over.
+   */
   advance(session: string, runId: string): void {
+    if (this.#handsOver) {
+      const inUse = this.#open.get(session);
+      if (inUse) inUse.needsWake = true;
+      else void this.#dispatch(session, Date.now());
+      return;
+    }
     const open = this.#begin(session);
     if (open && !open.claims.has(runId)) open.alarm.ring();
     open?.claims.add(runId);
@@ -98,6 +111,16 @@ export class Sessions {
 
   isAdvancing(session: string): boolean {
     return this.#open.get(session)?.advancing !== undefined;
+  }
+
+  /** Whether its work will be done though no process holds it now. */
+  isSeenTo(session: string): boolean {
+    return this.#handsOver || this.isAdvancing(session);
+  }
+
+  /** How many are in use. */
+  get size(): number {
+    return this.#open.size;
   }
 
   /** Waits for a driver that has finished its work to let go of its lease. */
@@ -140,16 +163,24 @@ export class Sessions {
       while (!this.#closing && isDue(journal.state)) {
         const current = currentRun(journal.state);
         if (current && !claims.has(current.id)) {
-          if (await this.#isUnattended(open, current.id)) claims.add(current.id);
+          const adopts = this.#handsOver
+            ? this.#context.agents.has(current.agent)
+            : await this.#isUnattended(open, current.id);
+          if (adopts) claims.add(current.id);
+          else if (this.#handsOver) break;
           else if (!journal.state.runs.some((run) => claims.has(run.id) && wantsTurn(run))) break;
-        } else if (!(await this.#tryToDrive(open))) await this.#follow(open);
+        } else if (!(await this.#tryToDrive(open))) {
+          // Whoever holds it sees any new work before letting go.
+          if (this.#handsOver) break;
+          await this.#follow(open);
+        }
       }
     } catch (error) {
       const traceId = findRun(journal.state, journal.state.active)?.traceId;
       this.#report("session stopped", { traceId, session: journal.session, error: messageOf(error) });
       // Waking it at once would fail in the same way.
-      open.hasAppended = false;
-      this.#bus.publish(journal.session, { kind: "error", error });
+      open.needsWake = false;
+      if (!this.#handsOver) this.#bus.publish(journal.session, { kind: "error", error });
     } finally {
       open.advancing = undefined;
       this.#release(open);
@@ -205,7 +236,7 @@ export class Sessions {
     journal.onChange = (appended, byDriver) => {
       if (!byDriver) open.alarm.ring();
       if (appended.entries.length === 0) return this.#bus.publish(session, { kind: "moved" });
-      open.hasAppended = true;
+      open.needsWake = true;
       for (const { type, run } of appended.entries) if (type === "run.finished") open.claims.delete(run);
       for (const entry of appended.entries) this.#bus.publish(session, { kind: "entry", entry });
       this.onAppend(journal, appended);
@@ -219,7 +250,7 @@ export class Sessions {
     if (--open.users > 0) return;
     const { session, state } = open.journal;
     this.#open.delete(session);
-    const at = open.hasAppended ? dueAt(state) : undefined;
+    const at = open.needsWake ? dueAt(state) : undefined;
     if (at !== undefined) void this.#dispatch(session, at);
   }
 

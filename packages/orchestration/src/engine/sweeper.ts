@@ -2,13 +2,23 @@ import { type DueSession, longestTimerMs, messageOf, type Store } from "@agent/c
 import type { Report } from "./report.ts";
 import type { Sessions } from "./sessions.ts";
 
-export type SweepOptions = { store: Store; sessions: Sessions; everyMs: number; mostAtOnce: number; report: Report };
+export type SweepOptions = {
+  store: Store;
+  sessions: Sessions;
+  everyMs: number;
+  mostAtOnce: number;
+  /** A queue brings this process its work, so the sweep leaves it what is new, and most of a backlog. */
+  hasQueue: boolean;
+  report: Report;
+};
+
+const [leftToQueueMs, besideQueue] = [1_000, 4];
 
 /**
  * Finds the sessions that are overdue and have no driver: after a crash, a lost wake-up or a distant deadline.
  * Its timer never keeps the process alive. Returns the function that stops it.
  */
-export function startSweeping({ store, sessions, everyMs, mostAtOnce, report }: SweepOptions): () => void {
+export function startSweeping({ store, sessions, everyMs, mostAtOnce, hasQueue, report }: SweepOptions): () => void {
   const waking = new Map<string, Promise<void>>();
   /** Sessions that are not for this process, by their length then, so that they are not folded at every sweep. */
   const foreign = new Map<string, number>();
@@ -24,13 +34,17 @@ export function startSweeping({ store, sessions, everyMs, mostAtOnce, report }: 
     waking.set(session, woken);
   };
 
+  const isFull = (): boolean =>
+    waking.size >= mostAtOnce || (hasQueue && waking.size >= besideQueue && sessions.size >= mostAtOnce);
+
   const sweep = async (): Promise<void> => {
-    const until = Date.now();
+    const until = Date.now() - (hasQueue ? leftToQueueMs : 0);
     const gone = new Set(foreign.keys());
     for (let after: DueSession | undefined, isLast = false; !isLast && !isStopped; ) {
       const due = await store.due({ until, after, limit: 100 });
       for (const one of due) {
-        while (waking.size >= mostAtOnce) await Promise.race(waking.values());
+        while (isFull()) await Promise.race(waking.values());
+        if (isStopped) return;
         gone.delete(one.session);
         wake(one);
       }

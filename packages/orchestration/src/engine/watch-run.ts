@@ -16,6 +16,8 @@ export type Watched = {
   runId: string;
   /** Whether this process should drive the run if no other does. */
   drives: boolean;
+  /** Whether the bus has other processes' news too, so that the store need seldom be polled. */
+  isRelayed: boolean;
 };
 
 export type Watcher = {
@@ -31,12 +33,16 @@ export type Watcher = {
 };
 
 const page = 128;
+const inCaseOfLossMs = 3_000;
 
 /**
  * Follows a run to its outcome, in order and with nothing missed or doubled. It folds nothing, so it can skip kinds of
  * event that it does not know. Listens from the moment that it is called, and returns the function that stops it.
  */
-export function watchRun({ store, bus, sessions, session, runId, drives }: Watched, watcher: Watcher): () => void {
+export function watchRun(
+  { store, bus, sessions, session, runId, drives, isRelayed }: Watched,
+  watcher: Watcher,
+): () => void {
   let cursor = 0;
   /** A pause or an ending at or before this seq is in the past: the run has gone on since. */
   let since = Infinity;
@@ -127,9 +133,12 @@ export function watchRun({ store, bus, sessions, session, runId, drives }: Watch
   };
 
   const unsubscribe = bus.subscribe(session, hear);
-  const timer = setInterval(() => {
-    if (!held && !sessions.isAdvancing(session)) read(poll, []);
-  }, followEveryMs);
+  const timer = setInterval(
+    () => {
+      if (!held && !sessions.isAdvancing(session)) read(poll, []);
+    },
+    isRelayed ? inCaseOfLossMs : followEveryMs,
+  );
   read(begin, []);
   return stop;
 }

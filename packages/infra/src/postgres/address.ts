@@ -1,0 +1,49 @@
+import { BelayError } from "@agent/contracts";
+
+/** `name` is fit to be shown, and `options` are the URL's own settings for the server, which pg would put in place of ours. */
+export type Address = { connectionString: string; options: string | undefined; name: string; passwords: string[] };
+
+export function isPostgresAddress(address: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(address);
+}
+
+export function readAddress(address: string): Address {
+  // libpq allows a user with no host, for a socket. A URL does not.
+  const hasNoHost = /^[^/]+\/\/[^/]*@\//.test(address);
+  const text = hasNoHost ? address.replace("@/", "@localhost/") : address;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  // Then part of the password has been read as something else, which a message would show.
+  if (
+    !url ||
+    text.includes("#") ||
+    /@/.test(url.pathname) ||
+    (!url.username && /@/.test(url.search.split("=")[0] ?? ""))
+  )
+    throw new BelayError(
+      "invalid_config",
+      "The store's URL cannot be read. Write postgres://user:password@host:5432/database, with any / ? # or % in the password percent-encoded.",
+    );
+  const options = url.searchParams.get("options") ?? undefined;
+  if (options !== undefined) url.searchParams.delete("options");
+  const { href, username, password, host, pathname, searchParams } = url;
+  return {
+    connectionString: href,
+    options,
+    name: `postgres://${username && `${username}@`}${searchParams.get("host") ?? host}${pathname}`,
+    passwords: [password, decoded(password), searchParams.get("password") ?? ""].filter((one) => one !== ""),
+  };
+}
+
+/** The address of any store, for a command line that is shown. */
+export function withoutPassword(address: string): string {
+  if (!isPostgresAddress(address)) return address;
+  return address.replace(/^([^/]+\/\/[^:/]*):[^/]*@/, "$1@").replace(/(?<=[?&])password=[^&]*&?/, "");
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

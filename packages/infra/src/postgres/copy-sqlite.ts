@@ -1,0 +1,159 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { BelayError } from "@agent/contracts";
+import { type Connection, connect, type SqlValue } from "../stores/sqlite-connection.ts";
+import { migrate as migrateSqlite } from "../stores/sqlite-schema.ts";
+import { readAddress } from "./address.ts";
+import { type Query, withClient } from "./database.ts";
+import { wordsOf } from "./postgres-memory.ts";
+import { migrate } from "./schema.ts";
+
+/** `wasThere`: the database already held exactly this, and was not changed. */
+export type Copied = { to: string; wasThere: boolean; rows: Record<string, number> };
+
+type Values = Record<string, unknown>;
+
+/** Its first `keys` columns order it. `select` and `read` bring SQLite's values to PostgreSQL's. */
+type Table = { name: string; columns: string; keys: number; select?: string; read?(row: Values): Values };
+
+/** Leases are left behind. */
+const tables: Table[] = [
+  {
+    name: "sessions",
+    columns: "id, name, scope, seq, due_at, updated_at",
+    keys: 1,
+    read: (row) => ({ ...row, due_at: whole(row.due_at) }),
+  },
+  { name: "events", columns: "session, seq, body", keys: 2 },
+  { name: "snapshots", columns: "session, seq, body", keys: 1 },
+  { name: "blobs", columns: "hash, body", keys: 1 },
+  { name: "blob_users", columns: "session, hash", keys: 2 },
+  { name: "runs", columns: "n, id, session, scope, status, json", keys: 1 },
+  {
+    name: "interrupts",
+    columns: "n, id, session, scope, open, json",
+    keys: 1,
+    read: (row) => ({ ...row, open: row.open === 1 }),
+  },
+  { name: "memories", columns: "n, scope, id, key, source, importance, created_at, used_at, uses, text", keys: 1 },
+  {
+    name: "memory_vectors",
+    columns: "n, embedder, vector",
+    keys: 1,
+    select: "n, embedder, hex(vector) AS vector",
+    read: (row) => ({
+      ...row,
+      vector: [...new Float32Array(Uint8Array.from(Buffer.from(String(row.vector), "hex")).buffer)],
+    }),
+  },
+];
+const numbered = { sessions: "id", runs: "n", interrupts: "n", memories: "n" };
+const [pageRows, mostBatchLength] = [200, 8_000_000];
+
+/** Copies a SQLite store into an empty PostgreSQL one, and reads it all back. All or nothing, and the file is left as it is. */
+export async function copySqlite(path: string, url: string): Promise<Copied> {
+  if (!existsSync(path))
+    throw new BelayError("invalid_store", `There is no store at ${path}. Name the SQLite file with --from.`);
+  const address = readAddress(url);
+  const source = await connect(path);
+  try {
+    await migrateSqlite(source, path);
+    await migrate(address);
+    // No other process can write to the file until the copy has ended.
+    source.exec("BEGIN IMMEDIATE");
+    try {
+      if (source.get("SELECT 1 FROM sessions WHERE lease_until > ?", Date.now())) {
+        const message = `A run is going on in ${path}, and could be made twice. Stop what uses that store, wait 3 seconds, and try again.`;
+        throw new BelayError("store_busy", message);
+      }
+      return await withClient(address, async (query) => ({
+        to: address.name,
+        ...(await copy(source, query, address.name)),
+      }));
+    } finally {
+      source.exec("ROLLBACK");
+    }
+  } finally {
+    source.close();
+  }
+}
+
+async function copy(source: Connection, query: Query, target: string): Promise<Omit<Copied, "to">> {
+  await query("BEGIN");
+  await query("SET LOCAL synchronous_commit = on");
+  await query(`LOCK ${tables.map(({ name }) => `belay.${name}`).join(", ")} IN EXCLUSIVE MODE`);
+  const wasThere =
+    (await query("(SELECT FROM belay.sessions LIMIT 1) UNION ALL (SELECT FROM belay.memories LIMIT 1)")).length > 0;
+  const rows: Copied["rows"] = {};
+  for (const table of tables) {
+    const { name, columns, select = columns, read = (row) => row } = table;
+    const ours = await digest(table, async (where, values) => {
+      const page = source
+        .all<Values>(`SELECT ${select} FROM ${name} ${where.replace(/\$\d/g, "?")}`, ...values)
+        .map(read);
+      if (!wasThere) await insert(query, table, page);
+      return page;
+    });
+    const theirs = await digest(table, (where, values) =>
+      query(`SELECT ${columns} FROM belay.${name} ${where}`, ...values),
+    );
+    if (ours.hash !== theirs.hash) {
+      throw wasThere
+        ? new BelayError(
+            "conflict",
+            `${target} already holds other sessions or memories, and was left as it is. Name an empty database.`,
+          )
+        : new BelayError(
+            "store_damaged",
+            `The copy of the table ${name} differs from its source, so nothing was kept. Go on with SQLite, and report this.`,
+          );
+    }
+    rows[name] = ours.count;
+  }
+  for (const [name, column] of wasThere ? [] : Object.entries(numbered))
+    await query(
+      `SELECT setval(pg_get_serial_sequence('belay.${name}', '${column}'), max(${column})) FROM belay.${name}`,
+    );
+  await query("COMMIT");
+  return { wasThere, rows };
+}
+
+/** Of every value in a table, read a page at a time. */
+async function digest(
+  { columns, keys }: Table,
+  readPage: (where: string, values: SqlValue[]) => Promise<Values[]>,
+): Promise<{ hash: string; count: number }> {
+  const names = columns.split(", ");
+  const order = names.slice(0, keys);
+  const hash = createHash("sha256");
+  for (let count = 0, last: Values | undefined; ; ) {
+    const where = last ? `WHERE (${order}) > (${order.map((_, at) => `$${at + 1}`)})` : "";
+    const page = await readPage(
+      `${where} ORDER BY ${order} LIMIT ${pageRows}`,
+      last ? order.map((name) => last?.[name] as SqlValue) : [],
+    );
+    // PostgreSQL writes a real with the fewest digits that give it back.
+    for (const row of page)
+      hash.update(
+        JSON.stringify(names.map((name) => (name === "vector" ? (row[name] as number[]).map(Math.fround) : row[name]))),
+      );
+    count += page.length;
+    last = page.at(-1);
+    if (page.length < pageRows) return { hash: hash.digest("hex"), count };
+  }
+}
+
+async function insert(query: Query, { name, columns }: Table, page: Values[]): Promise<void> {
+  const isMemories = name === "memories";
+  const texts = page.map((row) =>
+    JSON.stringify(isMemories ? { ...row, words: wordsOf(row as { text: string }) } : row),
+  );
+  const sql = `INSERT INTO belay.${name} (${columns}${isMemories ? ", words" : ""})
+    SELECT ${columns}${isMemories ? ", belay.stems(scope, words)" : ""} FROM json_populate_recordset(NULL::belay.${name}, $1)`;
+  const isSmall = texts.reduce((length, text) => length + text.length, 0) <= mostBatchLength;
+  for (const batch of isSmall ? [texts.join()] : texts) await query(sql, `[${batch}]`);
+}
+
+function whole(time: unknown): number | null {
+  return time === null ? null : Math.min(Math.ceil(Number(time)), Number.MAX_SAFE_INTEGER);
+}

@@ -1,0 +1,38 @@
+import { BelayError, isBelayError, messageOf } from "@agent/contracts";
+import type { Address } from "./address.ts";
+
+const codeOf = (error: unknown): string => String(Object(error).code ?? "");
+
+/** The server is away, restarting, full or being replaced by its standby. pg gives some of these no code. */
+export function isOutage(error: unknown): boolean {
+  if (isBelayError(error)) return false;
+  return (
+    /^(08|57P0|53300|25P03|25006|E(CONN|PIPE|TIMEDOUT|HOST|NET|NOTFOUND|AI_AGAIN|NOENT))/.test(codeOf(error)) ||
+    /^(Connection terminated|timeout exceeded|timeout expired|Query read timeout|Client has encountered)/.test(
+      messageOf(error),
+    )
+  );
+}
+
+/** The server undid a statement to let another through. */
+export function isConflict(error: unknown): boolean {
+  return /^40(001|P01)$/.test(codeOf(error));
+}
+
+/** It has no `cause`, since pg's errors can hold the client, and so the password. */
+export function explain(error: unknown, { name }: Address): BelayError {
+  if (isBelayError(error)) return error;
+  const code = codeOf(error);
+  const refusal = (ours: string, what: string, advice: string): BelayError =>
+    new BelayError(ours, `${what} ${name} (${messageOf(error) || code}). ${advice}`);
+  if (isOutage(error))
+    return refusal("store_unreachable", "Cannot reach", "Check that PostgreSQL is running there, then try again.");
+  if (code.startsWith("28") || /^SASL/.test(messageOf(error)))
+    return refusal("invalid_store", "Cannot log in to", "Check the user and the password.");
+  if (code === "3D000") return refusal("invalid_store", "Cannot open", "Create that database, or name another.");
+  if (code === "42501")
+    return refusal("invalid_store", "Cannot use", "Make this user the database's owner, or grant it CREATE there.");
+  if (code === "53100")
+    return refusal("store_full", "Cannot write to", "What was stored is safe. Free some space there, then try again.");
+  return refusal("invalid_store", "Cannot use", "Check the URL, and the server's log.");
+}

@@ -1,0 +1,172 @@
+import { type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/contracts";
+import { candidatesFor, type Hit, identified, Moment, type Row, relevanceOf, storable } from "../memory/rows.ts";
+import { characterTerms, queryTerms, wordsAndStarts } from "../memory/words.ts";
+import type { Address } from "./address.ts";
+import { conditions, type Database, type Query } from "./database.ts";
+import { lockClass } from "./schema.ts";
+import { VectorSearch } from "./vector-search.ts";
+
+const columns = "n, id, key, source, importance, created_at, used_at, uses, text";
+
+/** Ranking costs time for each match, so a search ranks about this many at most. */
+const mostRanked = 4_000;
+
+export async function postgresMemory(
+  db: Database,
+  address: Address,
+  settings: MemorySettings = {},
+): Promise<LongTermMemory> {
+  const { embedder, halfLifeDays } = settings;
+  const vectors = embedder && (await VectorSearch.open(db, address, embedder, settings));
+  /** The writers of a scope take turns, so that two facts under one key cannot both stay. */
+  const writing = <T>(scope: string, work: (query: Query) => Promise<T>): Promise<T> =>
+    db.transaction(async (query) => {
+      await query(`SELECT pg_advisory_xact_lock(${lockClass + 1}, hashtext($1))`, scope);
+      return work(query);
+    });
+
+  return {
+    async store(scope, given, { wholeSource } = {}) {
+      const all = given.map((one) => identified(scope, one));
+      const embedded = await vectors?.embedNew(scope, all);
+      return writing(scope, async (query) => {
+        const moment = new Moment(halfLifeDays);
+        const stored: Row[] = [];
+        for (const one of all) stored.push(await put(query, scope, one, moment));
+        await vectors?.save(query, scope, embedded ?? []);
+        if (wholeSource !== undefined) {
+          const sql =
+            "DELETE FROM belay.memories WHERE scope = $1 AND source = $2 AND id NOT IN (SELECT unnest($3::text[]))";
+          await query(
+            sql,
+            scope,
+            storable(wholeSource),
+            all.map(({ id }) => id),
+          );
+        }
+        return stored.map(moment.toMemory);
+      });
+    },
+
+    async search(scope, text, { limit, peek }) {
+      const candidates = candidatesFor(limit);
+      const byMeaning = text.trim() === "" ? [] : ((await vectors?.search(scope, text, candidates)) ?? []);
+      const byWords = await searchText(db.query, scope, queryTerms(text), candidates);
+      const byText = byWords.length > 0 ? byWords : await searchText(db.query, scope, characterTerms(text), candidates);
+      const relevance = relevanceOf(byText, byMeaning);
+      const rows = await db.query<Row>(
+        `SELECT ${columns} FROM belay.memories WHERE n = ANY ($1) AND scope = $2`,
+        [...relevance.keys()],
+        scope,
+      );
+      const moment = new Moment(halfLifeDays);
+      const best = moment.best(rows, relevance, limit);
+      if (peek || best.length === 0) return best.map(moment.toMemory);
+      const used = best.map(moment.used);
+      await db.query(
+        `UPDATE belay.memories AS memory SET importance = used.importance, used_at = $3, uses = uses + 1
+         FROM unnest($1::bigint[], $2::float8[]) AS used (n, importance) WHERE memory.n = used.n`,
+        used.map(({ n }) => n),
+        used.map(({ importance }) => importance),
+        moment.now,
+      );
+      return used.map(moment.toMemory);
+    },
+
+    async list(scope, { limit, after, source }) {
+      const [last] = after === undefined ? [] : await find(db.query, scope, storable(after));
+      if (after !== undefined && !last) throw noSuchPage("memory", after);
+      const [where, values] = conditions({
+        "scope = ?": scope,
+        "source = ?": source && storable(source),
+        "n < ?": last?.n,
+      });
+      const sql = `SELECT ${columns} FROM belay.memories WHERE ${where} ORDER BY n DESC LIMIT $${values.length + 1}`;
+      return (await db.query<Row>(sql, ...values, limit)).map(new Moment(halfLifeDays).toMemory);
+    },
+
+    remove: (scope, ids) => writing(scope, (query) => remove(query, scope, ids)),
+
+    forget: (scope, threshold) =>
+      writing(scope, async (query) => {
+        const rows = await query<Pick<Row, "id" | "importance" | "used_at">>(
+          "SELECT id, importance, used_at FROM belay.memories WHERE scope = $1",
+          scope,
+        );
+        const moment = new Moment(halfLifeDays);
+        return remove(
+          query,
+          scope,
+          rows.filter((row) => moment.importanceOf(row) < threshold).map(({ id }) => id),
+        );
+      }),
+  };
+}
+
+/** What `belay.stems` makes a memory's `words` from. */
+export function wordsOf({ key, text }: { key?: string | null; text: string }): string[] {
+  return wordsAndStarts(`${key ?? ""} ${text}`);
+}
+
+function find(query: Query, scope: string, id: string): Promise<Row[]> {
+  return query(`SELECT ${columns} FROM belay.memories WHERE scope = $1 AND id = $2`, scope, id);
+}
+
+async function remove(query: Query, scope: string, ids: readonly string[]): Promise<number> {
+  if (ids.length === 0) return 0;
+  const sql = "DELETE FROM belay.memories WHERE scope = $1 AND id IN (SELECT unnest($2::text[])) RETURNING n";
+  return (await query(sql, scope, ids.map(storable))).length;
+}
+
+async function put(query: Query, scope: string, one: ReturnType<typeof identified>, moment: Moment): Promise<Row> {
+  const { id, text, key, source, importance = 0.5, replaces = [] } = one;
+  await remove(
+    query,
+    scope,
+    replaces.filter((old) => old !== id),
+  );
+  if (key !== undefined) {
+    const sql =
+      "DELETE FROM belay.memories WHERE scope = $1 AND left(key, 200) = left($2, 200) AND key = $2 AND id <> $3";
+    await query(sql, scope, key, id);
+  }
+  const [known] = await find(query, scope, id);
+  const [row] = await query<Row>(
+    `INSERT INTO belay.memories VALUES (DEFAULT, $1, $2, $3, $4, $5, $6, $6, 0, $7, belay.stems($1, $8))
+     ON CONFLICT (scope, id) DO UPDATE SET importance = $5, used_at = $6 RETURNING ${columns}`,
+    scope,
+    id,
+    key,
+    source,
+    Math.max(importance, known ? moment.importanceOf(known) : 0),
+    moment.now,
+    text,
+    wordsOf(one),
+  );
+  return row as Row;
+}
+
+/**
+ * Best first. A memory scores for each term that it has, the more the rarer that is, and a little less for being long.
+ * The rarest terms choose what is ranked. If all are common, the newest matches are.
+ */
+async function searchText(query: Query, scope: string, terms: readonly string[], limit: number): Promise<Hit[]> {
+  if (terms.length === 0) return [];
+  return query(
+    `WITH counted AS MATERIALIZED (
+       SELECT term, (SELECT count(*) FROM (SELECT FROM belay.memories WHERE words @> ARRAY[term] LIMIT ${mostRanked}) AS few) AS matches
+       FROM unnest(belay.stems($1, $2)) AS term),
+     terms AS MATERIALIZED (
+       SELECT term, ln(1 + ${mostRanked}.0 / matches)::float8 AS weight, sum(matches) OVER (ORDER BY matches, term) < ${mostRanked} AS is_rare
+       FROM counted WHERE matches > 0),
+     matching AS MATERIALIZED (
+       SELECT n, words FROM belay.memories
+       WHERE words && (SELECT coalesce(array_agg(term) FILTER (WHERE is_rare), array_agg(term)) FROM terms) AND scope = $1),
+     ranked AS (SELECT * FROM matching ORDER BY n DESC LIMIT ${mostRanked})
+     SELECT n, (SELECT sum(weight) FROM terms WHERE term = ANY (words)) / ln(20 + cardinality(words)) AS score
+     FROM ranked ORDER BY score DESC, n DESC LIMIT $3`,
+    scope,
+    terms,
+    limit,
+  );
+}

@@ -1,0 +1,171 @@
+import type {
+  AppendResult,
+  Batch,
+  Cluster,
+  DueSession,
+  RowQuery,
+  SessionHead,
+  Snapshot,
+  Store,
+} from "@agent/contracts";
+import {
+  type InterruptRecord,
+  type RunRecord,
+  type SessionRecord,
+  toInterruptRow,
+  toRunRow,
+  toSessionRow,
+} from "../stores/rows.ts";
+import { readAddress } from "./address.ts";
+import { conditions, Database, type Query } from "./database.ts";
+import { openRelay } from "./relay.ts";
+import { migrate } from "./schema.ts";
+
+const sessionId = (name: string): string => `(SELECT id FROM belay.sessions WHERE name = ${name})`;
+
+/** A store that any number of machines can share. */
+export async function postgresStore(url: string): Promise<Store & { cluster: Cluster }> {
+  const address = readAddress(url);
+  await migrate(address);
+  const db = new Database(address, 6);
+  // Of their own, so that a lease does not run out while its renewal waits behind other work.
+  const renewals = new Database(address, 2);
+  const { query } = db;
+  const first = async <Row>(sql: string, ...values: unknown[]): Promise<Row | undefined> =>
+    (await query<Row>(sql, ...values))[0];
+  const result = async <T>(sql: string, ...values: unknown[]): Promise<T> =>
+    (await first<{ result: T }>(sql, ...values))?.result as T;
+
+  return {
+    append: (name, batch) =>
+      db.use(async (query, isRepeat) => {
+        const result = await append(query, name, batch);
+        if (result === "stored" || !isRepeat) return result;
+        // The connection may have broken after the commit, and what moved the journal be this very batch.
+        const found = await read(query, name, batch.expectedSeq, batch.events.length);
+        return batch.events.every((event, at) => event === found[at]) ? "stored" : result;
+      }),
+    read: (name, after, limit) => read(query, name, after, limit),
+    head: (name) =>
+      first<SessionHead>(
+        `SELECT seq, due_at AS "dueAt", lease_until > belay.now() AS leased FROM belay.sessions WHERE name = $1`,
+        name,
+      ),
+    due: ({ until, after, limit }) =>
+      query<DueSession>(
+        `SELECT name AS session, seq, due_at AS "dueAt" FROM belay.sessions
+         WHERE due_at <= $1 AND (due_at, name) > ($2, $3) AND lease_until <= belay.now() ORDER BY due_at, name LIMIT $4`,
+        Math.floor(until),
+        after?.dueAt ?? -1,
+        after?.session ?? "",
+        limit,
+      ),
+
+    // The epoch is taken from the clock, so that a deleted session's driver cannot hold one of its namesake.
+    acquire: (name, ttlMs) =>
+      result(
+        `UPDATE belay.sessions SET epoch = greatest(epoch + 1, belay.now() * 1000), lease_until = belay.now() + $2
+         WHERE name = $1 AND lease_until <= belay.now() RETURNING epoch AS result`,
+        name,
+        ttlMs,
+      ),
+    async renew(name, epoch, ttlMs) {
+      // It does not wait for the disk: a renewal that a crash loses has run out by the restart.
+      const [row] = await renewals.query<{ seq: number }>(
+        `UPDATE belay.sessions SET lease_until = belay.now() + $3 WHERE name = $1 AND epoch = $2
+         RETURNING seq, set_config('synchronous_commit', 'off', true)`,
+        name,
+        epoch,
+        ttlMs,
+      );
+      return row?.seq;
+    },
+    release: (name, epoch, expectedSeq) =>
+      result("SELECT belay.release($1, $2, $3) AS result", name, epoch, expectedSeq),
+
+    blob: (hash) => result("SELECT body AS result FROM belay.blobs WHERE hash = $1", hash),
+    snapshot: (name) =>
+      first<Snapshot>(`SELECT seq, body AS text FROM belay.snapshots WHERE session = ${sessionId("$1")}`, name),
+    async saveSnapshot(name, { seq, text }) {
+      await query(
+        `INSERT INTO belay.snapshots SELECT id, $2, $3 FROM belay.sessions WHERE name = $1 FOR KEY SHARE
+         ON CONFLICT (session) DO UPDATE SET seq = excluded.seq, body = excluded.body`,
+        name,
+        seq,
+        text,
+      );
+    },
+
+    run: async (id) => (await query<RunRecord>("SELECT * FROM belay.runs WHERE id = $1", id)).map(toRunRow)[0],
+    runs: async (filter) => (await list<RunRecord>(query, "runs", filter)).map(toRunRow),
+    interrupt: async (id) =>
+      (await query<InterruptRecord>("SELECT * FROM belay.interrupts WHERE id = $1", id)).map(toInterruptRow)[0],
+    interrupts: async (filter) => (await list<InterruptRecord>(query, "interrupts", filter)).map(toInterruptRow),
+    count: (what) =>
+      result(
+        {
+          queued: "SELECT count(*) AS result FROM belay.runs WHERE status = 'queued'",
+          running: "SELECT count(*) AS result FROM belay.runs WHERE status = 'running'",
+          interrupts: "SELECT count(*) AS result FROM belay.interrupts WHERE open",
+        }[what],
+      ),
+
+    async sessions({ scope, after, updatedBefore, limit }) {
+      const [where, values] = conditions({
+        "scope = ?": scope,
+        [`id < ${sessionId("?")}`]: after,
+        "updated_at < ?::float8": updatedBefore,
+      });
+      const sql = `SELECT * FROM belay.sessions WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
+      return (await query<SessionRecord>(sql, ...values, limit)).map(toSessionRow);
+    },
+    deleteSession: (name, expectedSeq) => result("SELECT belay.delete_session($1, $2) AS result", name, expectedSeq),
+    memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, address, settings),
+    close: async () => void (await Promise.all([db.close(), renewals.close()])),
+
+    cluster: {
+      relay: () => openRelay(address),
+      queue: async (options) => (await import("./queue.ts")).openQueue(address, options),
+    },
+  };
+}
+
+async function append(query: Query, name: string, batch: Batch): Promise<AppendResult> {
+  const { expectedSeq, epoch, dueAt, events, blobs = [], runs = [], interrupts = [] } = batch;
+  const columns = <Row>(rows: readonly Row[], ...names: (keyof Row)[]): unknown[][] =>
+    names.map((column) => rows.map((row) => row[column]));
+  try {
+    const [row] = await query<{ result: AppendResult }>(
+      "SELECT belay.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) AS result",
+      name,
+      expectedSeq,
+      epoch,
+      dueAt === null ? null : Math.min(Math.ceil(dueAt), Number.MAX_SAFE_INTEGER),
+      events,
+      ...columns(blobs, "hash", "text"),
+      ...columns(runs, "id", "scope", "status", "json"),
+      ...columns(interrupts, "id", "scope", "open", "json"),
+    );
+    return row?.result as AppendResult;
+  } catch (error) {
+    if (Object(error).code === "BL001") return "taken";
+    throw error;
+  }
+}
+
+async function read(query: Query, name: string, after: number, limit?: number): Promise<string[]> {
+  const sql = `SELECT body FROM belay.events WHERE session = ${sessionId("$1")} AND seq > $2 ORDER BY seq LIMIT $3`;
+  return (await query<{ body: string }>(sql, name, after, limit)).map((row) => row.body);
+}
+
+function list<Row>(query: Query, table: "runs" | "interrupts", filter: RowQuery & { status?: string }): Promise<Row[]> {
+  const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : ["open", ">", "ASC"];
+  const [where, values] = conditions({
+    "session = ?": filter.session,
+    "scope = ?": filter.scope,
+    "status = ?": filter.status,
+    [`n ${beyond} (SELECT n FROM belay.${table} WHERE id = ?)`]: filter.after,
+  });
+  const sql = `SELECT * FROM belay.${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT $${values.length + 1}`;
+  return query(sql, ...values, filter.limit);
+}

@@ -1,0 +1,101 @@
+import type { Cluster, WorkQueue } from "@agent/contracts";
+import {
+  assertSchemaCompatibility,
+  createPostgresBackend,
+  LATEST_SCHEMA_VERSION,
+  Queue,
+  runMigrations,
+  Worker,
+} from "bullmq";
+import { timerDispatcher } from "../timer-dispatcher.ts";
+import type { Address } from "./address.ts";
+import { clientConfig, withClient } from "./database.ts";
+import { explain } from "./errors.ts";
+
+const [schema, queueName] = ["belay_queue", "sessions"];
+
+/** With BullMQ's defaults a dead worker keeps its jobs for a minute, and a worker waits 15 seconds after an outage. */
+const prompt = { lockDuration: 5_000, stalledInterval: 1_000, maxStalledCount: 100, runRetryDelay: 500 };
+
+/**
+ * Wakes sessions through BullMQ. A job is only a session's name: its lease, not the job's lock, says who may drive it.
+ * A later wake-up waits in a timer or in the store, so a paused run holds no job.
+ */
+export async function openQueue(
+  address: Address,
+  { concurrency, onError }: Parameters<Cluster["queue"]>[0],
+): Promise<WorkQueue> {
+  await withClient(address, async (_, client) => {
+    const version = await assertSchemaCompatibility(client, schema).catch(() => 0);
+    if (version < LATEST_SCHEMA_VERSION) await runMigrations(client, schema);
+  });
+  const report = throttled((error) => onError(explain(error, address)));
+  const connection = { ...clientConfig(address), schema, max: 2 };
+  const streams = { events: { maxLen: 100 } };
+  const queue = new Queue(queueName, { connection, streams }, createPostgresBackend).on("error", report);
+
+  let onWake = async (_session: string): Promise<void> => {};
+  const worker =
+    concurrency === 0
+      ? undefined
+      : new Worker(
+          queueName,
+          ({ data }) => onWake(data.session),
+          { connection, concurrency, autorun: false, ...prompt },
+          createPostgresBackend,
+        );
+  worker?.on("error", report).on("stalled", (id) => {
+    // A recovered job would go to the back.
+    queue
+      .getJob(id)
+      .then((job) => job?.changePriority({ priority: 0, lifo: true }))
+      .catch(() => {});
+  });
+
+  const adding = new Set<Promise<unknown>>();
+  const add = async (session: string): Promise<void> => {
+    // A jobId would drop the wake-ups that come while the job is active.
+    const options = {
+      deduplication: { id: session, keepLastIfActive: true },
+      removeOnComplete: true,
+      removeOnFail: true,
+    };
+    const added = queue.add("wake", { session }, options).catch(report);
+    adding.add(added);
+    await added;
+    adding.delete(added);
+  };
+  const timers = timerDispatcher();
+  const stopTimers = timers.listen(add);
+  const close = async (): Promise<void> => {
+    await Promise.all([stopTimers(), worker?.close(), ...adding]);
+    await queue.close();
+  };
+
+  try {
+    // BullMQ never connects again if its first try fails.
+    await Promise.all([queue.waitUntilReady(), worker?.waitUntilReady()]);
+  } catch (error) {
+    await close();
+    throw explain(error, address);
+  }
+  return {
+    wake: (session, at) => (at <= Date.now() ? add(session) : timers.wake(session, at)),
+    listen(listener) {
+      onWake = listener;
+      worker?.run().catch(report);
+      return () => worker?.close();
+    },
+    close,
+  };
+}
+
+/** During an outage every poll fails. */
+function throttled(report: (error: unknown) => void): (error: unknown) => void {
+  let lastAt = 0;
+  return (error) => {
+    if (Date.now() - lastAt < 5_000) return;
+    lastAt = Date.now();
+    report(error);
+  };
+}

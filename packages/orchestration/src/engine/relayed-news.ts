@@ -1,0 +1,102 @@
+import { parseJson, type Relay } from "@agent/contracts";
+import type { LiveDelta } from "../driver/context.ts";
+import type { Bus } from "./bus.ts";
+
+/** `text` continues its attempt's text of this type from `offset`. */
+type Piece = Omit<LiveDelta, "before"> & { session: string; offset: number };
+
+/** `moved` are sessions that were appended to, and `again` the pieces whose earlier text the sender lacks. */
+type Letter = { pieces: Piece[]; moved: string[]; again: Pick<Piece, "session" | "run" | "type">[] };
+
+/** How long news is gathered before it is sent. */
+const gatherMs = 20;
+
+const keyOf = ({ run, type }: Pick<Piece, "run" | "type">): string => `${type} ${run}`;
+
+/** Joins this process's bus to those of the others, so that any of them can stream any run. */
+export class RelayedNews {
+  readonly #relay: Relay;
+  readonly #bus: Bus;
+  readonly #isAdvancing: (session: string) => boolean;
+  /** What has been heard of each attempt, for as long as anyone here watches its session. */
+  readonly #heard = new WeakMap<object, Map<string, { seq: number; text: string }>>();
+  /** By session, the attempts whose next piece must start from their beginning. */
+  readonly #wanted = new Map<string, Set<string>>();
+  readonly #pieces = new Map<string, Piece>();
+  readonly #moved = new Set<string>();
+  readonly #again: Letter["again"] = [];
+  #sending: Promise<void> | undefined;
+
+  constructor(relay: Relay, bus: Bus, isAdvancing: (session: string) => boolean) {
+    this.#relay = relay;
+    this.#bus = bus;
+    this.#isAdvancing = isAdvancing;
+    relay.listen({
+      onMessage: (message) => this.#hear(Object(parseJson(message))),
+      onGap: () => this.#hear({ moved: bus.sessions() }),
+    });
+  }
+
+  tellMoved(session: string): void {
+    this.#moved.add(session);
+    this.#wanted.delete(session);
+    this.#sending ??= this.#send();
+  }
+
+  tellDelta(session: string, { before, ...delta }: LiveDelta): void {
+    const key = `${delta.seq} ${keyOf(delta)} ${session}`;
+    const gathered = this.#pieces.get(key);
+    if (this.#wanted.get(session)?.delete(keyOf(delta)))
+      this.#pieces.set(key, { ...delta, session, offset: 0, text: before + delta.text });
+    else if (gathered) gathered.text += delta.text;
+    else this.#pieces.set(key, { ...delta, session, offset: before.length });
+    this.#sending ??= this.#send();
+  }
+
+  /** Resolves once what has been told is sent. */
+  async flush(): Promise<void> {
+    await this.#sending;
+  }
+
+  async #send(): Promise<void> {
+    do {
+      await new Promise((resolve) => setTimeout(resolve, gatherMs));
+      const letter: Letter = {
+        pieces: [...this.#pieces.values()],
+        moved: [...this.#moved],
+        again: this.#again.splice(0),
+      };
+      this.#pieces.clear();
+      this.#moved.clear();
+      await this.#relay.send(JSON.stringify(letter));
+    } while (this.#pieces.size + this.#moved.size + this.#again.length > 0);
+    this.#sending = undefined;
+  }
+
+  /** A letter from another version may lack a field. */
+  #hear({ pieces = [], moved = [], again = [] }: Partial<Letter>): void {
+    for (const piece of pieces) this.#hearPiece(piece);
+    for (const session of moved) this.#bus.publish(session, { kind: "moved" });
+    for (const { session, ...attempt } of again) {
+      if (this.#isAdvancing(session)) this.#wanted.set(session, new Set(this.#wanted.get(session)).add(keyOf(attempt)));
+    }
+  }
+
+  #hearPiece({ session, offset, text: piece, run, type, seq }: Piece): void {
+    const audience = this.#bus.audience(session);
+    if (!audience) return;
+    const attempts = this.#heard.get(audience) ?? new Map<string, { seq: number; text: string }>();
+    this.#heard.set(audience, attempts);
+    const known = attempts.get(keyOf({ run, type }));
+    if (known && known.seq > seq) return;
+    const before = known?.seq === seq ? known.text : "";
+    const text = piece.slice(before.length - offset);
+    if (offset > before.length) {
+      this.#again.push({ session, run, type });
+      this.#sending ??= this.#send();
+    } else if (text !== "") {
+      attempts.set(keyOf({ run, type }), { seq, text: before + text });
+      this.#bus.publish(session, { kind: "delta", delta: { run, type, seq, before, text } });
+    }
+  }
+}

@@ -1,0 +1,97 @@
+// A throw-away PostgreSQL on loopback, for tests and benchmarks.
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+
+const debian = "/usr/lib/postgresql";
+const places = [
+  process.env.BELAY_POSTGRES_BIN,
+  ...(process.env.PATH ?? "").split(delimiter),
+  ...(existsSync(debian) ? readdirSync(debian).map((version) => join(debian, version, "bin")) : []),
+];
+
+/** The folder of PostgreSQL's programs, if there is one. */
+export const postgresBin = places.find((place) => place && existsSync(join(place, "initdb")));
+
+export const password = "p@ss/word-4711";
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+export async function startPostgres() {
+  if (!postgresBin) throw new Error("Install PostgreSQL, or set BELAY_POSTGRES_BIN to the folder that holds initdb.");
+  // It refuses to run as root.
+  const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  const user = process.getuid() === 0 ? { uid: id("-u"), gid: id("-g") } : {};
+  const folder = mkdtempSync(join(tmpdir(), "belay-postgres-"));
+  if (user.uid) chownSync(folder, user.uid, user.gid);
+  const [data, port] = [join(folder, "data"), await freePort()];
+  const options = { ...user, cwd: folder, env: { PGPASSWORD: password } };
+  const run = (program, ...args) => promisify(execFile)(join(postgresBin, program), args, options);
+  writeFileSync(join(folder, "password"), password, { mode: 0o644 });
+  await run(
+    "initdb",
+    "-D",
+    data,
+    "-U",
+    "belay",
+    "-E",
+    "UTF8",
+    "--no-locale",
+    "--no-sync",
+    "-A",
+    "scram-sha-256",
+    "--pwfile=password",
+  );
+
+  let server;
+  let databases = 0;
+  const leave = () => server.kill("SIGQUIT");
+  const start = async () => {
+    const args = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", ""];
+    server = spawn(join(postgresBin, "postgres"), args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
+    await new Promise((resolve, reject) => {
+      let log = "";
+      server.stderr.on("data", (text) => {
+        log = (log + text).slice(-2_000);
+        if (log.includes("ready to accept connections")) resolve();
+      });
+      server.on("exit", () => reject(new Error(`PostgreSQL stopped: ${log}`)));
+    });
+  };
+  /** With no checkpoint, so that it starts again as after a crash. */
+  const crash = async () => {
+    if (leave()) await once(server, "exit");
+  };
+  const urlOf = (name) => `postgres://belay:${encodeURIComponent(password)}@127.0.0.1:${port}/${name}`;
+  const sql = async (url, statement) => (await run("psql", "-XAtq", "-d", url, "-c", statement)).stdout.trim();
+  process.on("exit", leave);
+  await start();
+
+  return {
+    port,
+    start,
+    crash,
+    sql,
+    /** The URL of a new, empty database. `more` ends its CREATE DATABASE. */
+    async database(more = "") {
+      const name = `db${++databases}`;
+      await sql(urlOf("postgres"), `CREATE DATABASE ${name} ${more}`);
+      return urlOf(name);
+    },
+    async remove() {
+      await crash();
+      process.off("exit", leave);
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}

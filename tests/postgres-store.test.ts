@@ -1,0 +1,169 @@
+import { connect, createServer } from "node:net";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { agent, createRuntime, openStore, tool } from "../dist/index.js";
+import { describeMemory, describeStore, scriptedModel } from "../dist/testing.js";
+import { inOtherWords, pairsEmbedder } from "../packages/infra/src/memory/memory.fixture.ts";
+import { freePort, password } from "../scripts/postgres.mjs";
+import { describeOnPostgres } from "./postgres.fixture.ts";
+
+const first = { expectedSeq: 0, events: ["1"], dueAt: null };
+
+async function opened(url) {
+  const store = await openStore(await url);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+/** Stands between a client and the server. `change` is given each piece of the server's, and gives it back or cuts the line. */
+async function throughProxy(url, port, change) {
+  const proxy = createServer((client) => {
+    const server = connect(port, "127.0.0.1");
+    const cut = () => [client, server].map((socket) => socket.destroy());
+    for (const socket of [client, server]) socket.on("error", cut).on("close", cut);
+    client.pipe(server);
+    server.on("data", (data) => {
+      const text = change(data.toString("latin1"));
+      if (text === undefined) cut();
+      else client.write(text, "latin1");
+    });
+  });
+  await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void proxy.close());
+  return url.replace(`:${port}/`, `:${proxy.address().port}/`);
+}
+
+describeOnPostgres("the PostgreSQL store", (postgres) => {
+  /** As a user who owns the database, and so may not add pgvector. */
+  async function unprivileged() {
+    const name = `user${Math.random().toString(36).slice(2)}`;
+    const url = await postgres.database();
+    await postgres.sql(
+      url,
+      `CREATE ROLE ${name} LOGIN PASSWORD 'secret'; ALTER DATABASE ${url.split("/").at(-1)} OWNER TO ${name}`,
+    );
+    return url.replace(/\/\/[^@]+/, `//${name}:secret`);
+  }
+  const memoryOn = (database, more) => async (settings) => (await opened(database())).memory({ ...settings, ...more });
+  const plain = memoryOn(() => postgres.database());
+  const byMeaning = {
+    "with any pgvector": memoryOn(() => postgres.database(), { embedder: pairsEmbedder }),
+    "without pgvector": memoryOn(unprivileged, { embedder: pairsEmbedder }),
+  };
+
+  describeStore("PostgreSQL", async () => openStore(await postgres.database()), { describe, it });
+  describeMemory("full-text", plain, { describe, it });
+  for (const [name, create] of Object.entries(byMeaning)) describeMemory(`hybrid, ${name},`, create, { describe, it });
+
+  it("finds a memory in other words", async () => {
+    const memory = await plain();
+    for (const [text, query] of inOtherWords) {
+      await memory.store(text, [{ text }, { text: "他是一个老师 and so on." }]);
+      expect((await memory.search(text, query, { limit: 5 })).map((one) => one.text)).toEqual([text]);
+    }
+  });
+
+  it("finds an old memory by its rare word among thousands, and the newest when all words are common", async () => {
+    const memory = await plain();
+    const common = Array.from({ length: 4_200 }, (_, n) => ({ text: `Order n${n} was shipped.` }));
+    await memory.store("u", [{ text: "A zeppelin flew by." }, { text: "Order of a zeppelin was shipped." }, ...common]);
+    const best = async (query) => (await memory.search("u", query, { limit: 1, peek: true }))[0].text;
+    expect([await best("zeppelin order shipped"), await best("order shipped")]).toEqual([
+      "Order of a zeppelin was shipped.",
+      "Order n4199 was shipped.",
+    ]);
+  });
+
+  it.each(Object.keys(byMeaning))("finds by meaning alone, %s", async (name) => {
+    const memory = await byMeaning[name]();
+    await memory.store("u", [{ text: "marathon" }, { text: "x" }, { text: "piano" }]);
+    expect((await memory.search("u", "arathonist", { limit: 5 })).map(({ text }) => text)).toEqual(["marathon"]);
+  });
+
+  it("uses pgvector where the server has it", async ({ skip }) => {
+    const url = await postgres.database();
+    const has = async (table, name) =>
+      (await postgres.sql(url, `SELECT count(*) FROM ${table} WHERE ${name} = 'vector'`)) === "1";
+    if (!(await has("pg_available_extensions", "name"))) skip("This server has no pgvector.");
+    await (await opened(url)).memory({ embedder: pairsEmbedder });
+    expect(await has("pg_extension", "extname")).toBe(true);
+  });
+
+  it("keeps one fact for a key when several writers race", async () => {
+    const memory = await plain();
+    await Promise.all([1, 2, 3, 4, 5].map((n) => memory.store("u", [{ text: `Lives at number ${n}.`, key: "home" }])));
+    expect(await memory.list("u", { limit: 9 })).toHaveLength(1);
+  });
+
+  it("sets up a database once when several nodes start together", async () => {
+    const store = await postgres.database();
+    const agents = [agent({ name: "a", model: scriptedModel(() => "hello") })];
+    const nodes = await Promise.all([1, 2, 3, 4].map(() => createRuntime({ agents, store })));
+    const outcomes = await Promise.all(nodes.map(async (node) => (await node.start("a", "hi")).outcome()));
+    await Promise.all(nodes.map((node) => node.close()));
+    expect(outcomes.map(({ output }) => output)).toEqual(Array(4).fill("hello"));
+  });
+
+  it("knows its own append when the connection broke after the commit", async () => {
+    let cuts = 0;
+    const url = await throughProxy(await postgres.database(), postgres.port, (text) =>
+      text.includes("stored") && cuts++ === 0 ? undefined : text,
+    );
+    const store = await opened(url);
+    expect([await store.append("s", first), await store.read("s", 0), cuts]).toEqual(["stored", ["1"], 1]);
+  });
+
+  it("waits for a server that has crashed, and has lost no append though its commits are set not to wait", async () => {
+    const store = await opened(`${await postgres.database()}?options=-c%20synchronous_commit%3Doff`);
+    await store.append("s", first);
+    await postgres.crash();
+    const reading = store.read("s", 0);
+    await postgres.start();
+    expect(await reading).toEqual(["1"]);
+  });
+
+  it("keeps its password out of the journal", async () => {
+    const store = await postgres.database();
+    const tools = [tool({ name: "env", description: "", effect: "read", execute: () => `${store} ${password}` })];
+    const runtime = await createRuntime({
+      agents: [agent({ name: "a", tools, model: scriptedModel([{ calls: [{ name: "env" }] }, "ok"]) })],
+      store,
+    });
+    await (await runtime.start("a", "go")).outcome();
+    await runtime.close();
+    const journal = await postgres.sql(store, "SELECT body FROM belay.events");
+    expect([journal.includes("belay:[redacted]@"), journal.includes("word-4711")]).toEqual([true, false]);
+  });
+
+  const after = (statement) => async () => {
+    const url = await postgres.database();
+    await (await openStore(url)).close();
+    await postgres.sql(url, statement);
+    return url;
+  };
+  const edited = (from, to) => async () => (await postgres.database()).replace(from, await to());
+  it.each([
+    [
+      "nothing listens",
+      edited(/:\d+\//, async () => `:${await freePort()}/`),
+      /Cannot reach postgres:\/\/belay@127.*ECONNREFUSED/,
+    ],
+    ["the password is wrong", edited("word-4711", () => "word-4711x"), /Check the user and the password/],
+    ["there is no password", edited(/:[^:]+@/, () => "@"), /Check the user and the password/],
+    ["the password has a bare slash", edited("%2F", () => "/"), /percent-encoded/],
+    ["the password has a bare hash", edited("p%40ss", () => "12#"), /percent-encoded/],
+    ["the database is missing", edited(/db\d+$/, () => "absent"), /Create that database/],
+    ["it is not in UTF-8", () => postgres.database("TEMPLATE template0 ENCODING 'LATIN1'"), /encoded as LATIN1/],
+    ["a newer version wrote it", after("UPDATE belay.version SET version = 99"), /newer Belay.*Upgrade/],
+    ["the schema is another program's", after("DROP TABLE belay.version"), /not Belay's, and was left/],
+    [
+      "it says that it is too old",
+      async () =>
+        throughProxy(await postgres.database(), postgres.port, (text) => text.replace(/\d\d(?=.{4}UTF8)/s, "12")),
+      /is PostgreSQL 12, and Belay needs 14 or later/,
+    ],
+  ])("says so, without the password, when %s", async (_, url, message) => {
+    const error = await openStore(await url()).catch((thrown) => thrown);
+    expect([error.message, error.cause]).toEqual([expect.stringMatching(message), undefined]);
+    expect(error.stack).not.toContain("word-4711");
+  });
+});
