@@ -11,8 +11,8 @@ const lint = () =>
 
 const checkExamples = () => tool("typescript", ["-p", "examples"], { bin: "tsc", loud: true });
 
-const benchmarks =
-  name === "bench" && args.length > 0 ? args : ["step-cost", "parse-cost", "long-session", "memory-search"];
+const named = args.filter((arg) => !arg.startsWith("-"));
+const benchmarks = named.length > 0 ? named : ["step-cost", "parse-cost", "long-session", "memory-search"];
 
 const tasks = {
   lint: [lint],

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { folderWith } from "../packages/interface/src/folder.fixture.ts";
 
 export { folderWith };
@@ -47,7 +47,17 @@ export function project(files = {}) {
     const { code, stdout } = await belay([...args, "--json"]);
     return { code, value: JSON.parse(stdout) };
   };
-  return { folder, belay, read, json };
+  /** A command that stays up, once it is ready. With a `url` it has `api`, which gives a response's JSON. */
+  const stay = async (args, options) => {
+    const started = belay([...args, "--json"], options);
+    await eventually(() => expect(started.output).toMatchObject({ stdout: expect.stringContaining("\n") }));
+    const { url, error } = JSON.parse(started.output.stdout);
+    if (error) throw new Error(error.message);
+    const api = async (path, body) =>
+      (await fetch(url + path, body && { method: "POST", body: JSON.stringify(body) })).json();
+    return { url, api, child: started.child, output: started.output, ended: started };
+  };
+  return { folder, belay, read, json, stay };
 }
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });

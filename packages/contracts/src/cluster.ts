@@ -18,5 +18,5 @@ export interface WorkQueue extends Dispatcher {
 export interface Cluster {
   relay(): Promise<Relay>;
   /** `concurrency` is how many wake-ups this process takes at once, and may be 0. */
-  queue(options: { concurrency: number; onError(error: Error): void }): Promise<WorkQueue>;
+  queue(options: { concurrency: number; onError(message: string): void }): Promise<WorkQueue>;
 }

@@ -1,4 +1,5 @@
-import type { Cluster, WorkQueue } from "@agent/contracts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Cluster, messageOf, type WorkQueue } from "@agent/contracts";
 import {
   assertSchemaCompatibility,
   createPostgresBackend,
@@ -29,7 +30,7 @@ export async function openQueue(
     const version = await assertSchemaCompatibility(client, schema).catch(() => 0);
     if (version < LATEST_SCHEMA_VERSION) await runMigrations(client, schema);
   });
-  const report = throttled((error) => onError(explain(error, address)));
+  const report = throttled((error) => onError(messageOf(error) || String(Object(error).code)));
   const connection = { ...clientConfig(address), schema, max: 2 };
   const streams = { events: { maxLen: 100 } };
   const queue = new Queue(queueName, { connection, streams }, createPostgresBackend).on("error", report);
@@ -42,7 +43,7 @@ export async function openQueue(
           queueName,
           ({ data }) => onWake(data.session),
           { connection, concurrency, autorun: false, ...prompt },
-          createPostgresBackend,
+          patientBackend,
         );
   worker?.on("error", report).on("stalled", (id) => {
     // A recovered job would go to the back.
@@ -89,6 +90,15 @@ export async function openQueue(
     close,
   };
 }
+
+/** BullMQ waits only after a refused connection. After any other failure to fetch a job, it would ask again without end. */
+const patientBackend: typeof createPostgresBackend = (...args) => {
+  const backend = createPostgresBackend(...args);
+  const fetchJob = backend.moveToActive.bind(backend);
+  backend.moveToActive = (...given) =>
+    fetchJob(...given).catch((error) => sleep(prompt.runRetryDelay).then(() => Promise.reject(error)));
+  return backend;
+};
 
 /** During an outage every poll fails. */
 function throttled(report: (error: unknown) => void): (error: unknown) => void {

@@ -16,7 +16,7 @@ export async function wireCluster(
   // One that does not sweep acts only on what it is asked about, as a command does.
   const role = !worker ? "front" : cluster && sweepMs !== false ? "worker" : "own";
   if (dispatcher || !cluster || role === "own") return { dispatcher: dispatcher ?? timerDispatcher(), role, relay };
-  const onError = ({ message }: Error): void =>
-    logger?.warn({ layer: "infrastructure", component: "queue", error: message }, "the queue failed");
+  const onError = (error: string): void =>
+    logger?.warn({ layer: "infrastructure", component: "queue", error }, "the queue failed");
   return { dispatcher: own(await cluster.queue({ concurrency: worker ? sessions : 0, onError })), role, relay };
 }

@@ -1,0 +1,68 @@
+// The agent of the load and chaos benchmarks. Given a number, it pays that invoice once and says so.
+import { appendFileSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { agent, tool, z } from "../../dist/index.js";
+
+const { attemptsFile, settleMs, deltaMs, approveEvery, together, atOnce } = JSON.parse(process.env.BENCH);
+
+const pay = tool({
+  name: "pay",
+  description: "Pay an invoice.",
+  input: z.object({ invoice: z.int() }),
+  needsApproval: ({ invoice }) => invoice % approveEvery === 0,
+  settleMs,
+  // Every attempt is logged, and the idempotency key is ignored. A crash can fall on either side of the entry.
+  async execute({ invoice }) {
+    await pause(deltaMs);
+    appendFileSync(attemptsFile, `${invoice}\n`);
+    await pause(deltaMs);
+    return `paid ${invoice}`;
+  },
+  reconcile: ({ invoice }) =>
+    `\n${readFileSync(attemptsFile, "utf8")}`.includes(`\n${invoice}\n`)
+      ? { happened: true, output: `paid ${invoice}` }
+      : { happened: false },
+});
+
+const pause = (ms) => ms > 0 && sleep(ms);
+
+/** Lets nobody on until `together` runs are waiting, which proves that so many go on at once. */
+const waiting = [];
+function meet() {
+  return new Promise((resolve) => {
+    if (waiting.push(resolve) === together) for (const release of waiting.splice(0)) release();
+  });
+}
+
+const model = {
+  provider: "scripted",
+  id: "payer",
+  async generate({ messages }, { onDelta }) {
+    const invoice = Number(messages.find(({ role }) => role === "user").content[0].text);
+    const isFirst = messages.at(-1).role === "user";
+    if (isFirst && together) await meet();
+    const words = (
+      isFirst
+        ? "I will now pay the invoice that you have named. "
+        : `All is well, and invoice ${invoice} has now been paid.`
+    ).match(/\S+ ?/g);
+    for (const text of words) {
+      await pause(deltaMs);
+      onDelta({ type: "text", text });
+    }
+    const call = { type: "call", name: "pay", arguments: JSON.stringify({ invoice }) };
+    return { content: [{ type: "text", text: words.join("") }, ...(isFirst ? [call] : [])] };
+  },
+};
+
+process.on("message", () => {
+  globalThis.gc();
+  process.send(process.memoryUsage());
+});
+process.on("disconnect", () => process.exit(1));
+
+export default {
+  agents: [agent({ name: "payer", model, tools: [pay] })],
+  concurrency: { sessions: atOnce, models: atOnce, tools: atOnce },
+  server: { limits: { requestsPerMinute: 1e9 } },
+};
