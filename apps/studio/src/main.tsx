@@ -1,3 +1,6 @@
 import { render } from "preact";
+import { App } from "./shell/app.tsx";
+import { applyTheme, savedTheme } from "./shell/theme.ts";
 
-render(<h1>Belay</h1>, document.body);
+applyTheme(savedTheme());
+render(<App />, document.body);

@@ -1,0 +1,35 @@
+import type { Page } from "@agent/contracts";
+import { useState } from "preact/hooks";
+import { address, get, type Query } from "./client.ts";
+import { type Resource, useResource } from "./use-resource.ts";
+
+/** `showMore` is there if the list may go on. */
+export type List<Item> = Resource<Item[]> & { showMore?: () => void };
+
+/** A filter can leave pages empty, so several are read for each that is shown. */
+const readsPerPage = 5;
+
+/** The start of a list. All that is shown is loaded anew each time, so that no row goes stale. */
+export function useList<Item>(name: string, query: Query, options: { size: number; pollMs?: number }): List<Item> {
+  const { size, pollMs } = options;
+  const key = address([name], query);
+  const [shown, setShown] = useState({ key, pages: 1 });
+  const pages = shown.key === key ? shown.pages : 1;
+  const load = async (signal: AbortSignal): Promise<Page<Item>> => {
+    const items: Item[] = [];
+    let cursor: string | undefined;
+    for (let reads = 0; reads < pages * readsPerPage && items.length < pages * size; reads++) {
+      const page = await get<Page<Item>>(address([name], { ...query, limit: size, cursor }), signal);
+      items.push(...page.items);
+      cursor = page.nextCursor ?? undefined;
+      if (cursor === undefined) break;
+    }
+    return { items, nextCursor: cursor ?? null };
+  };
+  const { value, error, reload } = useResource(key, load, () => pollMs);
+  const showMore = (): void => {
+    setShown({ key, pages: pages + 1 });
+    reload();
+  };
+  return { value: value?.items, error, reload, showMore: value?.nextCursor ? showMore : undefined };
+}

@@ -1,0 +1,54 @@
+import type { SessionInfo } from "@agent/contracts";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useList } from "../api/use-list.ts";
+import { link } from "../shell/route.ts";
+import { brief } from "../text/prose.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Loaded, More } from "../ui/states.tsx";
+import { Status } from "../ui/status.tsx";
+import { Time } from "../ui/time.tsx";
+
+/** On a narrow screen it is folded away behind a button. */
+export function SessionList({ current }: { current?: string }): JSX.Element {
+  const list = useList<SessionInfo>("sessions", {}, { size: 30, pollMs: 10_000 });
+  const [isOpen, setOpen] = useState(false);
+  useEffect(() => setOpen(false), [current]);
+  return (
+    <nav class={isOpen ? "sessions open" : "sessions"} aria-label="Conversations">
+      <div class="buttons">
+        <button type="button" class="unfold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <Icon name="chevron" />
+          Conversations
+        </button>
+        <a class="button" href={link("chat")}>
+          <Icon name="plus" />
+          New chat
+        </a>
+      </div>
+      <div class="session-links">
+        <Loaded resource={list}>
+          {(sessions) =>
+            sessions.length === 0 ? (
+              <p class="muted small">Conversations will be listed here.</p>
+            ) : (
+              sessions.map(({ session, title, agent, status, updatedAt }) => (
+                <a key={session} href={link("chat", session)} aria-current={session === current ? "page" : undefined}>
+                  <span class="one-line" dir="auto">
+                    {brief(title) || brief(session)}
+                  </span>
+                  <span class="about">
+                    <span>{agent}</span>
+                    <Time at={updatedAt} />
+                    {status !== "done" && <Status status={status} />}
+                  </span>
+                </a>
+              ))
+            )
+          }
+        </Loaded>
+        <More onClick={list.showMore} />
+      </div>
+    </nav>
+  );
+}

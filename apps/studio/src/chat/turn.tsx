@@ -1,0 +1,77 @@
+import type { Message, RunInfo } from "@agent/contracts";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { followRun } from "../api/follow-run.ts";
+import { isActive } from "../runs/activity.ts";
+import { ResumeButton } from "../runs/run-buttons.tsx";
+import { link } from "../shell/route.ts";
+import { cost, counted } from "../text/format.ts";
+import { Prose } from "../text/prose.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Problem } from "../ui/states.tsx";
+import { Status } from "../ui/status.tsx";
+import { ThreadView } from "./thread-view.tsx";
+import { Transcript } from "./transcript.ts";
+
+/** One run of a conversation. One that `isBehind` another opens no stream yet, since a browser allows only a few. */
+export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }): JSX.Element {
+  const { run, isBehind, isLast } = props;
+  const [{ transcript }, setShown] = useState<{ transcript?: Transcript }>({});
+  const [trouble, setTrouble] = useState<string>();
+  useEffect(() => {
+    if (isBehind) return undefined;
+    const stopping = new AbortController();
+    const transcript = new Transcript();
+    void followRun(
+      run,
+      {
+        onEvent(event) {
+          transcript.hear(event);
+          setShown({ transcript });
+        },
+        onJoin: () => transcript.forgetDeltas(),
+        onTrouble: (error) =>
+          setTrouble(error && (error.isPassing ? "The connection was lost. Rejoining…" : error.message)),
+      },
+      stopping.signal,
+    );
+    return () => stopping.abort();
+  }, [run.runId, isBehind]);
+
+  const thread = transcript?.root;
+  const ending = thread?.ending;
+  const usage = ending?.usage;
+  const status = ending?.status ?? (run.stalled ? "stalled" : run.status);
+  const said = thread ? inputText(thread.input) : run.title;
+  return (
+    <div class="turn" aria-busy={isActive(run)}>
+      {said && (
+        <div class="said">
+          <span class="unseen">User:</span>
+          <Prose text={said} foldAt={4000} />
+        </div>
+      )}
+      {!said && thread && <p class="muted small">This goes on from the kept steps of another run.</p>}
+      <div class="answer stack">
+        <p class="speaker">
+          <Icon name="run" />
+          {run.agent}
+        </p>
+        {thread && <ThreadView thread={thread} />}
+        <Problem message={ending?.status === "failed" ? ending.error.message : trouble} />
+        <div class="about">
+          {status !== "done" && <Status status={status} />}
+          {usage && <span>{counted(usage.inputTokens + usage.outputTokens, "token")}</span>}
+          {usage?.costUsd ? <span>{cost(usage.costUsd)}</span> : null}
+          <a href={link("runs", run.runId)}>Inspect run</a>
+          {(isLast || run.stalled) && <ResumeButton run={run} />}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function inputText(input: readonly Message[]): string {
+  const parts = input.findLast((message) => message.role === "user")?.content ?? [];
+  return parts.map((part) => (part.type === "text" ? part.text : `[${part.type}: ${part.mediaType}]`)).join("\n");
+}

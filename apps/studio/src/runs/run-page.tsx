@@ -1,0 +1,121 @@
+import { nodesIn, type RunInfo, type RunNode } from "@agent/contracts";
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { address, get } from "../api/client.ts";
+import { useResource } from "../api/use-resource.ts";
+import { InterruptCard } from "../inbox/interrupt-card.tsx";
+import { link } from "../shell/route.ts";
+import { useCan } from "../shell/studio.ts";
+import { amount, cost, duration } from "../text/format.ts";
+import { brief } from "../text/prose.tsx";
+import { Facts } from "../ui/facts.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { PageHead } from "../ui/page-head.tsx";
+import { Loaded, Problem } from "../ui/states.tsx";
+import { Status } from "../ui/status.tsx";
+import { Time } from "../ui/time.tsx";
+import { rowsOf, stepsOf } from "../waterfall/rows.ts";
+import { Waterfall } from "../waterfall/waterfall.tsx";
+import { isActive } from "./activity.ts";
+import { ForkDialog, type ForkPoint } from "./fork-dialog.tsx";
+import { NodeDetail } from "./node-detail.tsx";
+import { CancelButton, ResumeButton } from "./run-buttons.tsx";
+
+type Explained = { run: RunInfo; tree: RunNode };
+
+export function RunPage({ runId }: { runId: string }): JSX.Element {
+  const load = async (signal: AbortSignal): Promise<Explained> => {
+    // In this order, the tree is never older than the status that decides whether to ask again.
+    const run = await get<RunInfo>(address(["runs", runId]), signal);
+    return { run, tree: await get<RunNode>(address(["runs", runId, "tree"]), signal) };
+  };
+  const resource = useResource(runId, load, pollMs);
+  return (
+    <div class="page wide">
+      {!resource.value && <PageHead title="Run" about={<a href={link("runs")}>All runs</a>} />}
+      <Loaded resource={resource}>{(explained) => <RunView {...explained} />}</Loaded>
+    </div>
+  );
+}
+
+function pollMs({ run }: Explained): number | undefined {
+  if (run.imported) return undefined;
+  if (isActive(run)) return 1000;
+  return run.status === "paused" || run.status === "failed" || run.interrupts.length > 0 ? 3000 : undefined;
+}
+
+function RunView({ run, tree }: Explained): JSX.Element {
+  const { runId, session, scope, imported, stalled } = run;
+  const { usage, forkedFrom } = tree;
+  const canFork = useCan("run");
+  const [chosen, setChosen] = useState<string>();
+  const [fork, setFork] = useState<ForkPoint>();
+  const detail = useRef<HTMLElement>(null);
+  const rows = rowsOf(tree);
+  const row = rows.find(({ key }) => key === chosen) ?? rows[0];
+  const [firstStep] = stepsOf(tree);
+  const open = [...nodesIn(tree)].flatMap((node) =>
+    node.type === "interrupt" && !node.answer && !node.closed && !imported ? node.interrupt : [],
+  );
+  const about = (
+    <>
+      <Status status={stalled ? "stalled" : run.status} />
+      <span>{run.agent}</span>
+      <Time at={run.createdAt} />
+      <code>{brief(runId)}</code>
+      {scope && <span>scope {brief(scope)}</span>}
+      {imported && <span>imported</span>}
+      <a href={link("chat", session)}>Conversation</a>
+      {forkedFrom && (
+        <span>
+          forked at step {forkedFrom.step} of {brief(forkedFrom.runId)}
+        </span>
+      )}
+    </>
+  );
+  return (
+    <>
+      <PageHead title={brief(run.title || tree.input, 120) || "Run"} about={about}>
+        <ResumeButton run={run} />
+        <CancelButton run={run} />
+        {canFork && firstStep !== undefined && (
+          <button type="button" onClick={() => setFork({ run: tree, step: firstStep })}>
+            <Icon name="fork" />
+            Fork…
+          </button>
+        )}
+      </PageHead>
+      <Problem message={run.status === "failed" ? `${run.error.message} (${run.error.code})` : undefined} />
+      {stalled && <p class="notice wait">No process is driving this run. Resume it, or start a worker.</p>}
+      {run.status === "paused" && run.wakesAt && (
+        <p class="notice wait">It sleeps until {new Date(run.wakesAt).toLocaleString()}.</p>
+      )}
+      {open.map((interrupt) => (
+        <InterruptCard key={interrupt.id} interrupt={interrupt} />
+      ))}
+      <Facts
+        look="tiles"
+        facts={{
+          "Time at work": duration(tree.activeMs),
+          "Model calls": amount(usage.modelCalls),
+          "Tool calls": amount(usage.toolCalls),
+          "Tokens in": amount(usage.inputTokens),
+          "Tokens out": amount(usage.outputTokens),
+          Cost: cost(usage.costUsd),
+        }}
+      />
+      <div class="explanation">
+        <Waterfall
+          rows={rows}
+          chosen={row?.key}
+          onChoose={setChosen}
+          onOpen={() => detail.current?.scrollIntoView({ block: "nearest" })}
+        />
+        <section ref={detail} class="card detail stack" aria-label="Details">
+          {row && <NodeDetail key={row.key} row={row} rootId={runId} onFork={canFork ? setFork : undefined} />}
+        </section>
+      </div>
+      {fork && <ForkDialog rootId={runId} from={fork} onClose={() => setFork(undefined)} />}
+    </>
+  );
+}

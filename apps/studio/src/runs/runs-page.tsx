@@ -1,0 +1,77 @@
+import type { RunInfo, RunStatus } from "@agent/contracts";
+import type { JSX } from "preact";
+import { useList } from "../api/use-list.ts";
+import { link, type Route } from "../shell/route.ts";
+import { amount, cost } from "../text/format.ts";
+import { brief } from "../text/prose.tsx";
+import { AgentFilter, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
+import { PageHead } from "../ui/page-head.tsx";
+import { Empty, Loaded, More } from "../ui/states.tsx";
+import { Status } from "../ui/status.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+
+const statuses: RunStatus[] = ["queued", "running", "paused", "done", "failed", "cancelled"];
+
+const columns: Column<RunInfo>[] = [
+  {
+    name: "Input",
+    cell: (run) => (
+      <>
+        <a class="run-title" dir="auto" href={link("runs", run.runId)}>
+          {brief(run.title) || brief(run.runId)}
+        </a>
+        {run.status === "failed" && <p class="muted small">{brief(run.error.message, 110)}</p>}
+      </>
+    ),
+  },
+  { name: "Status", cell: ({ status, stalled }) => <Status status={stalled ? "stalled" : status} /> },
+  { name: "Agent", cell: ({ agent }) => agent },
+  { name: "Tool calls", isNumber: true, cell: ({ usage }) => amount(usage.toolCalls) },
+  { name: "Tokens", isNumber: true, cell: ({ usage }) => amount(usage.inputTokens + usage.outputTokens) },
+  { name: "Cost", isNumber: true, cell: ({ usage }) => cost(usage.costUsd) },
+  { name: "Started", isNumber: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
+];
+
+export function RunsPage({ route }: { route: Route }): JSX.Element {
+  const { status, agent, session, scope } = route.query;
+  const list = useList<RunInfo>("runs", { status, agent, session, scope }, { size: 50, pollMs: 5000 });
+  const nothing =
+    status || agent || session || scope ? (
+      <Empty icon="runs" title={`No ${list.showMore ? "recent " : ""}run matches these filters`}>
+        <a href={link("runs")}>Clear the filters</a>
+      </Empty>
+    ) : (
+      <Empty icon="runs" title="No runs yet">
+        <p>
+          <a href={link("chat")}>Send an agent a message</a>, or start a run with <code>belay run</code> or{" "}
+          <code>POST /v1/runs</code>.
+        </p>
+      </Empty>
+    );
+  return (
+    <div class="page">
+      <PageHead title="Runs" about="Newest first.">
+        <ChoiceFilter
+          route={route}
+          name="status"
+          label="Status"
+          options={[["", "All"], ...statuses.map((one) => [one, one] as const)]}
+        />
+        <AgentFilter route={route} />
+        <TextFilter route={route} name="session" label="Session" />
+        <ScopeFilter route={route} />
+      </PageHead>
+      <Loaded resource={list}>
+        {(runs) =>
+          runs.length === 0 ? (
+            nothing
+          ) : (
+            <Table label="Runs" columns={columns} rows={runs} keyOf={({ runId }) => runId} />
+          )
+        }
+      </Loaded>
+      <More onClick={list.showMore} />
+    </div>
+  );
+}

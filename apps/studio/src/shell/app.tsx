@@ -1,0 +1,69 @@
+import type { AgentInfo, Caller, Page } from "@agent/contracts";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type ApiError, address, asApiError, get, refusals } from "../api/client.ts";
+import { currentKey, keepKey } from "../api/key.ts";
+import { Problem } from "../ui/states.tsx";
+import { Frame } from "./frame.tsx";
+import { SignIn } from "./sign-in.tsx";
+import { allows, type Studio, StudioContext } from "./studio.ts";
+
+type Entry =
+  | { type: "loading" }
+  | { type: "locked"; wasRefused: boolean }
+  | { type: "failed"; error: ApiError }
+  | { type: "open"; studio: Studio };
+
+/** Finds out who is asking, and asks for a key whenever the server does. */
+export function App(): JSX.Element {
+  const [entry, setEntry] = useState<Entry>({ type: "loading" });
+  const enter = (): void => {
+    loadStudio().then(
+      (studio) => setEntry({ type: "open", studio }),
+      (thrown) => {
+        const error = asApiError(thrown);
+        if (error.status !== 401) setEntry({ type: "failed", error });
+      },
+    );
+  };
+  const lock = (wasRefused: boolean): void => {
+    keepKey(undefined);
+    setEntry({ type: "locked", wasRefused });
+  };
+  useEffect(() => {
+    enter();
+    return refusals.listen(() => lock(currentKey() !== undefined));
+  }, []);
+
+  if (entry.type === "open") {
+    return (
+      <StudioContext.Provider value={entry.studio}>
+        <Frame signOut={currentKey() === undefined ? undefined : () => lock(false)} />
+      </StudioContext.Provider>
+    );
+  }
+  return (
+    <main class="gate">
+      <div class="card stack">
+        <h1 class="brand">
+          <img src="assets/icon.svg" alt="" />
+          Belay Studio
+        </h1>
+        {entry.type === "loading" && <p class="loading">Loading…</p>}
+        {entry.type === "failed" && <Problem message={entry.error.message} retry={enter} />}
+        {entry.type === "locked" && <SignIn wasRefused={entry.wasRefused} onKey={enter} />}
+      </div>
+    </main>
+  );
+}
+
+async function loadStudio(): Promise<Studio> {
+  const caller = await get<Caller>(address(["me"]));
+  const agents: AgentInfo[] = [];
+  for (let cursor: string | null | undefined; cursor !== null && allows(caller, "read"); ) {
+    const page: Page<AgentInfo> = await get(address(["agents"], { cursor }));
+    agents.push(...page.items);
+    cursor = page.nextCursor;
+  }
+  return { caller, agents };
+}

@@ -1,0 +1,38 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Query, queryText } from "../api/client.ts";
+
+/** From an address such as `#/runs/r_1?status=done`. */
+export type Route = { area: string; id?: string; query: Record<string, string | undefined> };
+
+export function link(area: string, id?: string, query: Query = {}): string {
+  return `#/${area}${id === undefined ? "" : `/${encodeURIComponent(id)}`}${queryText(query)}`;
+}
+
+export function go(to: string): void {
+  location.hash = to;
+}
+
+/** Adds nothing to the browser's history. */
+export function setParameter({ area, id, query }: Route, name: string, value: string): void {
+  location.replace(link(area, id, { ...query, [name]: value }));
+}
+
+export function useRoute(): Route {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const update = (): void => setHash(location.hash);
+    addEventListener("hashchange", update);
+    update();
+    return () => removeEventListener("hashchange", update);
+  }, []);
+  const [, area = "", id, query] = /^#\/([^/?]*)(?:\/([^?]+)?)?(?:\?(.*))?$/.exec(hash) ?? [];
+  return { area, id: id && decoded(id), query: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

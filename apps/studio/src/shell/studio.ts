@@ -1,0 +1,20 @@
+import type { AgentInfo, Caller, Permission } from "@agent/contracts";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+
+/** What every page knows. */
+export type Studio = { caller: Caller; agents: AgentInfo[] };
+
+export const StudioContext = createContext<Studio>({ caller: { name: "", can: [] }, agents: [] });
+
+export function useStudio(): Studio {
+  return useContext(StudioContext);
+}
+
+export function allows({ can }: Caller, permission: Permission): boolean {
+  return can.includes(permission) || can.includes("admin");
+}
+
+export function useCan(permission: Permission): boolean {
+  return allows(useStudio().caller, permission);
+}

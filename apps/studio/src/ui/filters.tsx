@@ -1,0 +1,59 @@
+import type { JSX } from "preact";
+import { useEffect, useId, useState } from "preact/hooks";
+import { type Route, setParameter } from "../shell/route.ts";
+import { useStudio } from "../shell/studio.ts";
+
+// A filter's value is in the address, so that a view can be shared.
+
+type FilterProps = { route: Route; name: string; label: string };
+
+/** `options` are pairs of a value and its label. */
+export function ChoiceFilter(props: FilterProps & { options: (readonly [string, string])[] }): JSX.Element {
+  const { route, name, label, options } = props;
+  const id = useId();
+  const value = route.query[name] ?? "";
+  const all = options.some(([one]) => one === value) ? options : [...options, [value, value]];
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={(event) => setParameter(route, name, event.currentTarget.value)}>
+        {all.map(([one, text]) => (
+          <option key={one} value={one}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function TextFilter({ route, name, label }: FilterProps): JSX.Element {
+  const id = useId();
+  const applied = route.query[name] ?? "";
+  const [draft, setDraft] = useState(applied);
+  useEffect(() => setDraft(applied), [applied]);
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input
+        id={id}
+        placeholder="Any"
+        spellcheck={false}
+        autocapitalize="off"
+        value={draft}
+        onInput={(event) => setDraft(event.currentTarget.value)}
+        onChange={(event) => setParameter(route, name, event.currentTarget.value.trim())}
+      />
+    </div>
+  );
+}
+
+export function AgentFilter({ route }: { route: Route }): JSX.Element {
+  const names = useStudio().agents.map(({ name }) => [name, name] as const);
+  return <ChoiceFilter route={route} name="agent" label="Agent" options={[["", "All"], ...names]} />;
+}
+
+/** A key with a scope sees no other, and so has nothing to choose. */
+export function ScopeFilter({ route }: { route: Route }): JSX.Element | null {
+  return useStudio().caller.scope === undefined ? <TextFilter route={route} name="scope" label="Scope" /> : null;
+}

@@ -1,0 +1,23 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect } from "preact/hooks";
+
+/** Also names the tab. `children` are the page's controls. */
+export function PageHead(props: {
+  title: string;
+  about?: ComponentChildren;
+  children?: ComponentChildren;
+}): JSX.Element {
+  const { title, about, children } = props;
+  useEffect(() => {
+    document.title = `${title} · Belay Studio`;
+  }, [title]);
+  return (
+    <div class="page-head">
+      <div class="page-title">
+        <h1 dir="auto">{title}</h1>
+        {about && <div class="about">{about}</div>}
+      </div>
+      {children && <div class="controls">{children}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import type { JSX } from "preact";
+
+const tones: Record<string, string> = {
+  done: "good",
+  ok: "good",
+  running: "busy",
+  queued: "busy",
+  paused: "wait",
+  waiting: "wait",
+  stalled: "wait",
+  unknown: "wait",
+  failed: "bad",
+  error: "bad",
+  invalid: "bad",
+  denied: "bad",
+};
+
+/** Of a run or a call. */
+export function Status({ status }: { status: string }): JSX.Element {
+  return <span class={`status ${tones[status] ?? ""}`}>{status}</span>;
+}
