@@ -24,7 +24,10 @@ export default [
     target: "es2023",
     entry: { studio: "apps/studio/src/main.tsx" },
     outDir: "dist/studio/assets",
-    copy: [{ from: "apps/studio/public/*", to: "dist/studio" }],
+    copy: [
+      { from: "apps/studio/public/index.html", to: "dist/studio" },
+      { from: "apps/studio/public/assets/*", to: "dist/studio/assets" },
+    ],
     clean: ["dist/studio"],
     dts: false,
     minify: true,
