@@ -39,13 +39,16 @@ const scripted = scriptedModel(({ messages }) => {
   const [, name, input] = /^(\\w+) (\\{.*)$/s.exec(text) ?? [];
   if (role === "tool") return { text: "Result: " + text, usage };
   if (text === "fail" && !existsSync("go")) return new Error("The model is out of order.");
-  return name ? { calls: [{ name, input }], usage } : { text: text === "stream" ? "and the rest." : "You said: " + text, usage };
+  return name ? { calls: [{ name, input }], usage } : { text: "You said: " + text, usage };
 }, { price: { inputPerMTok: 10, outputPerMTok: 100 } });
 const model = { ...scripted, async generate(request, options) {
   if (textOf(request.messages.at(-1).content) !== "stream") return scripted.generate(request, options);
-  options.onDelta({ type: "text", text: "The start, " });
-  while (!existsSync("go")) await sleep(20, undefined, { signal: options.signal });
-  return { ...(await scripted.generate(request, options)), content: [{ type: "text", text: "The start, and the rest." }] };
+  let text = "";
+  const write = (more) => (text += more, options.onDelta({ type: "text", text: more }));
+  // A reader who joins late is given the start with the next delta, so deltas keep coming.
+  for (write("The start, "); !existsSync("go"); write(" ")) await sleep(100, undefined, { signal: options.signal });
+  write("and the rest.");
+  return { content: [{ type: "text", text }], usage };
 } };
 const look = tool({ name: "look", description: "Looks.", effect: "read", input: z.object({ at: z.string() }), execute: ({ at }) => at });
 const refund = tool({ name: "refund", description: "Refunds.", needsApproval: true, input: z.object({ cents: z.int(), to: z.string().optional() }),

@@ -42,7 +42,7 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     await page.reload();
     await sees(log, /^The start,\s*$/);
     writeFileSync(join(shop.folder, "go"), "");
-    await sees(log, /^The start, and the rest\.$/);
+    await sees(log, /^The start,\s+and the rest\.$/);
 
     const markup = `<img src=x.png onerror=alert(1)><b>bold</b> ![a](y.png) ${"w".repeat(200)}`;
     await say(page, markup);
@@ -274,7 +274,7 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     await sees(page, "The connection was lost");
     writeFileSync(join(shop.folder, "go"), "");
     await shop.restart();
-    await sees(page, /^The start, and the rest\.$/);
+    await sees(page, /^The start,\s+and the rest\.$/);
     expect(await page.getByText("The start,").count()).toBe(1);
   });
 });
