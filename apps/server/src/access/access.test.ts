@@ -122,6 +122,7 @@ it("mounts as a fetch handler, below a path and behind the application's own sig
     [401, 403],
   );
   expect(await app.runtime.runs()).toHaveLength(1);
+  expect((await app.fetch(new Request("https://shop.example/agents"))).headers.get("location")).toBe("./agents/");
 });
 
 it("checks Host and Origin on loopback, and shares with no origin that it was not given", async () => {

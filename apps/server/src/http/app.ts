@@ -25,8 +25,9 @@ export const routes: readonly Route[] = [
 ];
 
 /** Every route but the WebSocket's. Only health, the API's description and the Studio's files need no key. */
-export function httpApp(service: Service, basePath = "/"): Hono {
-  const app = new Hono().basePath(basePath);
+export function httpApp(service: Service, basePath = ""): Hono {
+  const top = new Hono();
+  const app = top.basePath(basePath);
   const sharing = cors({
     origin: (origin) => (service.settings.cors?.includes(origin) ? origin : null),
     exposeHeaders: ["retry-after", "x-belay-run", "x-belay-session", "x-should-retry"],
@@ -56,7 +57,9 @@ export function httpApp(service: Service, basePath = "/"): Hono {
       description ??= openApi(routes);
       return c.json(description);
     });
-    app.get("/", () => studioFile("index.html"));
+    // The Studio's addresses are relative, so its own must end in a slash.
+    top.get(`${basePath}/`, () => studioFile("index.html"));
+    if (basePath) top.get(basePath, (c) => c.redirect(`.${basePath.slice(basePath.lastIndexOf("/"))}/`));
     app.get("/assets/:name", (c) => studioFile(`assets/${c.req.param("name")}`));
   }
 
