@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { eventually, listen } from "./project.fixture.ts";
 import { chromiumPath, shopServer, sidewaysScrollers, startChromium, violations, visit } from "./studio.fixture.ts";
@@ -21,7 +22,7 @@ async function expectUsable(page) {
 }
 
 describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("the Studio, in Chromium", () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await startChromium();
   }, 60_000);
@@ -144,7 +145,7 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
 
     await open(page, "Stats");
     const readOut = (name) => page.getByRole("slider", { name }).getAttribute("aria-valuetext");
-    expect(await readOut("Cost")).toContain("spent $0.1000");
+    expect(await readOut("Cost")).toContain("spent $0.10");
     expect(await readOut("Tokens")).toContain("in 5,000, out 500");
     expect(await readOut("Failures")).toContain("failed 1, other runs 2");
     expect(await readOut("Latency")).toMatch(/median \d/);
@@ -216,13 +217,16 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
   });
 
   it("signs in, offers only what a key may do, and works below a path prefix", async () => {
-    const [admin, reader] = ["a", "r"].map((letter) => letter.repeat(32));
+    const [admin, reader, answerer, runner, developer] = [..."abcde"].map((letter) => letter.repeat(32));
     const keys = [
       { name: "ops", key: admin, can: ["admin"] },
       { name: "auditor", key: reader, can: ["read"] },
+      { name: "desk", key: answerer, can: ["answer"] },
+      { name: "bot", key: runner, can: ["run"] },
+      { name: "dev", key: developer, can: ["read", "run"] },
     ];
     const shop = await shopServer({ keys });
-    await shop.start('refund {"cents":5}');
+    const { runId, session } = await shop.start(`clerk ${JSON.stringify({ task: 'refund {"cents":5}' })}`);
     const proxy = await listen((incoming, outgoing) => {
       const { method, headers } = incoming;
       const onward = request(shop.url + incoming.url.slice("/agents".length), { method, headers }, (reply) =>
@@ -247,11 +251,32 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     await page.reload();
     await page.getByRole("link", { name: "Conversation" }).click();
     await sees(page, "To send a message, use a key");
-    await button(page, "Sign out").click();
-    await signIn(admin);
+    const become = async (key, hash) => {
+      await button(page, "Sign out").click();
+      await page.goto(`${proxy}/agents/${hash}`);
+      await signIn(key);
+    };
+    await become(runner, "#/");
+    await sees(page, "This key cannot read runs");
+
+    await become(developer, `#/runs/${runId}`);
+    const steps = page.getByRole("treeitem").filter({ hasText: "Step 1" });
+    await steps.first().click();
+    await button(page, "Fork here…").waitFor();
+    await steps.last().click();
+    await sees(page, "Be exact.");
+    expect(await button(page, "Fork here…").count()).toBe(0);
+
+    await become(answerer, "#/");
     await button(page, "Approve").click();
-    await sees(page.getByRole("log"), "Approved by ops");
-    expect([page.url(), ...addresses].filter((url) => url.includes(admin) || url.includes(reader))).toEqual([]);
+    await sees(page, "Nothing is waiting for you");
+    expect(await page.getByRole("navigation").getByRole("link").allTextContents()).toEqual([
+      expect.stringContaining("Inbox"),
+    ]);
+
+    await become(admin, `#/chat/${session}`);
+    await sees(page.getByRole("log"), "Approved by desk");
+    expect([page.url(), ...addresses].filter((url) => keys.some(({ key }) => url.includes(key)))).toEqual([]);
     expect(await page.evaluate("localStorage.length")).toBe(0);
 
     const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
@@ -271,10 +296,14 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     await say(page, "stream");
     await sees(page, /^The start,\s*$/);
     await shop.kill();
-    await sees(page, "The connection was lost");
+    await sees(page, "Rejoining…");
+    await sees(page.getByRole("alert"), "The server cannot be reached");
+    expect(await page.getByRole("alert").count()).toBe(1);
+    await expectUsable(page);
     writeFileSync(join(shop.folder, "go"), "");
     await shop.restart();
     await sees(page, /^The start,\s+and the rest\.$/);
     expect(await page.getByText("The start,").count()).toBe(1);
+    expect(await page.getByRole("alert").count()).toBe(0);
   });
 });

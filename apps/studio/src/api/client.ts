@@ -13,7 +13,7 @@ export class ApiError extends Error {
 
   /** Whether asking again, unchanged, could work. */
   get isPassing(): boolean {
-    return this.status === 0 || this.status === 429 || this.status >= 500;
+    return this.status < 400 || this.status === 429 || this.status >= 500;
   }
 }
 
@@ -21,6 +21,8 @@ export class ApiError extends Error {
 export const changes = channel();
 /** The server no longer takes the key. */
 export const refusals = channel();
+/** Whether the latest request got a reply of any kind. */
+export const contacts = channel<boolean>();
 
 export type Query = Record<string, string | number | undefined>;
 
@@ -42,8 +44,10 @@ export async function send(url: string, options: Options): Promise<Response> {
   const key = currentKey();
   const headers = { ...options.headers, ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(url, { ...options, headers, cache: "no-store" }).catch(() => {
-    throw new ApiError(0, "The server cannot be reached. Check that belay serve is running.");
+    if (!options.signal?.aborted) contacts.tell(false);
+    throw new ApiError(0, "The server did not reply. Try again.");
   });
+  contacts.tell(true);
   if (response.ok) return response;
   if (response.status === 401) refusals.tell();
   const body = parseJson(await response.text().catch(() => ""));
@@ -65,7 +69,8 @@ export async function post<Value>(url: string, body: object = {}): Promise<Value
   }
 }
 
+/** Any other error came from reading a reply that began well. */
 export function asApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
-  return new ApiError(0, `The server's reply could not be read: ${error instanceof Error ? error.message : error}`);
+  return new ApiError(200, `The server's reply could not be read: ${error instanceof Error ? error.message : error}`);
 }

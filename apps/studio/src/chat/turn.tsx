@@ -1,6 +1,7 @@
 import type { Message, RunInfo } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { ApiError } from "../api/client.ts";
 import { followRun } from "../api/follow-run.ts";
 import { isActive } from "../runs/activity.ts";
 import { ResumeButton } from "../runs/run-buttons.tsx";
@@ -17,7 +18,7 @@ import { Transcript } from "./transcript.ts";
 export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }): JSX.Element {
   const { run, isBehind, isLast } = props;
   const [{ transcript }, setShown] = useState<{ transcript?: Transcript }>({});
-  const [trouble, setTrouble] = useState<string>();
+  const [trouble, setTrouble] = useState<ApiError>();
   useEffect(() => {
     if (isBehind) return undefined;
     const stopping = new AbortController();
@@ -30,8 +31,7 @@ export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }
           setShown({ transcript });
         },
         onJoin: () => transcript.forgetDeltas(),
-        onTrouble: (error) =>
-          setTrouble(error && (error.isPassing ? "The connection was lost. Rejoining…" : error.message)),
+        onTrouble: setTrouble,
       },
       stopping.signal,
     );
@@ -58,9 +58,11 @@ export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }
           {run.agent}
         </p>
         {thread && <ThreadView thread={thread} />}
-        <Problem message={ending?.status === "failed" ? ending.error.message : trouble} />
+        {ending?.status === "failed" && <Problem message={ending.error.message} />}
+        {trouble && !trouble.isPassing && <Problem message={trouble.message} />}
         <div class="about">
           {status !== "done" && <Status status={status} />}
+          {trouble?.isPassing && <span>Rejoining…</span>}
           {usage && <span>{counted(usage.inputTokens + usage.outputTokens, "token")}</span>}
           {usage?.costUsd ? <span>{cost(usage.costUsd)}</span> : null}
           <a href={link("runs", run.runId)}>Inspect run</a>

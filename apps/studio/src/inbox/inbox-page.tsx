@@ -2,6 +2,7 @@ import type { Interrupt } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useList } from "../api/use-list.ts";
 import { link, type Route } from "../shell/route.ts";
+import { useCan } from "../shell/studio.ts";
 import { ScopeFilter, TextFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded, More } from "../ui/states.tsx";
@@ -10,6 +11,7 @@ import { Origin } from "./origin.tsx";
 
 export function InboxPage({ route }: { route: Route }): JSX.Element {
   const { session, scope } = route.query;
+  const canRead = useCan("read");
   const list = useList<Interrupt>("interrupts", { session, scope }, { size: 20, pollMs: 5000 });
   const nothing =
     session || scope ? (
@@ -33,7 +35,7 @@ export function InboxPage({ route }: { route: Route }): JSX.Element {
             ? nothing
             : interrupts.map((interrupt) => (
                 <InterruptCard key={interrupt.id} interrupt={interrupt}>
-                  <Origin interrupt={interrupt} />
+                  {canRead && <Origin interrupt={interrupt} />}
                 </InterruptCard>
               ))
         }

@@ -105,11 +105,17 @@ function RunBody({ run }: { run: RunNode }): JSX.Element {
                 Model: models.join(", else "),
                 Prompt: <code>#{prompt}</code>,
                 Belay: belay,
-                Tools: tools
-                  .map(({ name, version, hash }) => [name, version, `#${hash}`].filter(Boolean).join(" "))
-                  .join(", "),
               }}
             />
+            {tools.length > 0 && (
+              <ul class="chips" aria-label="Its tools">
+                {tools.map(({ name, version, hash }) => (
+                  <li key={name}>
+                    <code>{name}</code> {version !== name && version} #{hash}
+                  </li>
+                ))}
+              </ul>
+            )}
           </div>
         ))}
     </>

@@ -45,10 +45,10 @@ export function RequestView({ rootId, child, step }: { rootId: string; child?: s
   );
 }
 
-function PartView({ part }: { part: Part }): JSX.Element {
+function PartView({ part, isCode }: { part: Part; isCode?: boolean }): JSX.Element {
   switch (part.type) {
     case "text":
-      return <Prose text={part.text} foldAt={1000} />;
+      return <Prose text={part.text} isCode={isCode} foldAt={1000} />;
     case "reasoning":
       return (
         <Disclosure summary="Reasoning">
@@ -64,7 +64,7 @@ function PartView({ part }: { part: Part }): JSX.Element {
             {part.isError ? "Error from" : "From"} <code>{brief(part.name)}</code>
           </span>
           {part.content.map((inner, at) => (
-            <PartView key={at} part={inner} />
+            <PartView key={at} part={inner} isCode />
           ))}
         </>
       );

@@ -48,6 +48,8 @@ function RunView({ run, tree }: Explained): JSX.Element {
   const { runId, session, scope, imported, stalled } = run;
   const { usage, forkedFrom } = tree;
   const canFork = useCan("run");
+  // A child's agent may be one that is not served.
+  const canForkChild = useCan("admin");
   const [chosen, setChosen] = useState<string>();
   const [fork, setFork] = useState<ForkPoint>();
   const detail = useRef<HTMLElement>(null);
@@ -112,7 +114,14 @@ function RunView({ run, tree }: Explained): JSX.Element {
           onOpen={() => detail.current?.scrollIntoView({ block: "nearest" })}
         />
         <section ref={detail} class="card detail stack" aria-label="Details">
-          {row && <NodeDetail key={row.key} row={row} rootId={runId} onFork={canFork ? setFork : undefined} />}
+          {row && (
+            <NodeDetail
+              key={row.key}
+              row={row}
+              rootId={runId}
+              onFork={(row.run === tree ? canFork : canForkChild) ? setFork : undefined}
+            />
+          )}
         </section>
       </div>
       {fork && <ForkDialog rootId={runId} from={fork} onClose={() => setFork(undefined)} />}

@@ -10,8 +10,9 @@ import { Icon } from "../ui/icon.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Problem } from "../ui/states.tsx";
 import { Toast } from "../ui/toast.tsx";
+import { ConnectionBanner } from "./connection-banner.tsx";
 import { link, type Route, useRoute } from "./route.ts";
-import { useCan, useStudio } from "./studio.ts";
+import { allows, mayOpen, useStudio } from "./studio.ts";
 import { switchTheme } from "./theme.ts";
 
 const areas = [
@@ -24,8 +25,7 @@ const areas = [
 /** The navigation, and the page that the address names. */
 export function Frame({ signOut }: { signOut?: () => void }): JSX.Element {
   const { caller } = useStudio();
-  const canRead = useCan("read");
-  const home = useCan("run") ? "chat" : "inbox";
+  const home = allows(caller, "read") && allows(caller, "run") ? "chat" : "inbox";
   const asked = useRoute();
   const route = { ...asked, area: asked.area || home };
   const main = useRef<HTMLElement>(null);
@@ -49,13 +49,15 @@ export function Frame({ signOut }: { signOut?: () => void }): JSX.Element {
           Belay <span class="muted">Studio</span>
         </span>
         <nav aria-label="Main">
-          {areas.map(([area, label]) => (
-            <a key={area} href={link(area)} aria-current={area === route.area ? "page" : undefined}>
-              <Icon name={area} />
-              {label}
-              {area === "inbox" && canRead && <InboxCount />}
-            </a>
-          ))}
+          {areas
+            .filter(([area]) => mayOpen(caller, area))
+            .map(([area, label]) => (
+              <a key={area} href={link(area)} aria-current={area === route.area ? "page" : undefined}>
+                <Icon name={area} />
+                {label}
+                {area === "inbox" && <InboxCount />}
+              </a>
+            ))}
         </nav>
         <div class="account">
           {signOut && (
@@ -73,17 +75,20 @@ export function Frame({ signOut }: { signOut?: () => void }): JSX.Element {
           )}
         </div>
       </header>
-      <main ref={main} tabIndex={-1}>
-        <Page key={route.area === "chat" ? "chat" : place} route={route} />
-        <Toast />
-      </main>
+      <div class="content">
+        <ConnectionBanner />
+        <main ref={main} tabIndex={-1}>
+          <Page key={route.area === "chat" ? "chat" : place} route={route} />
+          <Toast />
+        </main>
+      </div>
     </div>
   );
 }
 
 function Page({ route }: { route: Route }): JSX.Element {
   const [fault, reset] = useErrorBoundary();
-  const canRead = useCan("read");
+  const { caller } = useStudio();
   if (fault) {
     return (
       <div class="page">
@@ -92,13 +97,13 @@ function Page({ route }: { route: Route }): JSX.Element {
       </div>
     );
   }
-  if (!canRead) {
+  if (!mayOpen(caller, route.area)) {
     return (
       <div class="page">
         <PageHead title="No access" />
         <Empty icon="key" title="This key cannot read runs">
           <p>
-            The Studio needs a key with the <code>read</code> permission. Sign out to use another.
+            This page needs a key with the <code>read</code> permission. Sign out to use another.
           </p>
         </Empty>
       </div>

@@ -15,6 +15,11 @@ export function allows({ can }: Caller, permission: Permission): boolean {
   return can.includes(permission) || can.includes("admin");
 }
 
+/** A key that may only answer is still given the open interrupts. */
+export function mayOpen(caller: Caller, area: string): boolean {
+  return allows(caller, "read") || (area === "inbox" && allows(caller, "answer"));
+}
+
 export function useCan(permission: Permission): boolean {
   return allows(useStudio().caller, permission);
 }

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { address, get } from "../api/client.ts";
 import { useResource } from "../api/use-resource.ts";
 import { link, type Route } from "../shell/route.ts";
-import { amount, cost, counted, duration, percent } from "../text/format.ts";
+import { amount, counted, duration, percent, roundCost } from "../text/format.ts";
 import { Facts } from "../ui/facts.tsx";
 import { AgentFilter, ChoiceFilter, ScopeFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
@@ -86,7 +86,7 @@ function Figures({ stats, failedRuns }: { stats: Stats; failedRuns: string }): J
         <Chart
           {...shared}
           title="Cost"
-          format={cost}
+          format={roundCost}
           series={[
             {
               name: "spent",

@@ -25,6 +25,11 @@ export function cost(usd: number | null | undefined): string {
   return `$${usd.toLocaleString(locale, { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
 }
 
+/** For a chart's scale, where $0.1000 would be noise. */
+export function roundCost(usd: number): string {
+  return cost(usd).replace(/(\.\d\d\d*?)0+$/, "$1");
+}
+
 export function percent(share: number | null): string {
   if (share === null) return "–";
   // One failure among thousands is not 100%.

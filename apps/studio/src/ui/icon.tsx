@@ -5,7 +5,7 @@ const paths = {
   inbox: "M3 13l3-8h12l3 8v6H3zM3 13h5l1.5 3h5l1.5-3h5",
   runs: "M4 6h9M8 12h9M12 18h8",
   stats: "M5 20v-8M12 20V4M19 20v-11",
-  theme: "M12 4a8 8 0 1 0 0 16a8 8 0 0 0 0-16v16M12 9h7M12 15h7",
+  theme: "M20 14.5A8.5 8.5 0 1 1 9.5 4A7 7 0 0 0 20 14.5z",
   leave: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
   plus: "M12 5v14M5 12h14",
   check: "M5 13l4 4L19 7",

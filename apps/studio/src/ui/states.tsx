@@ -28,17 +28,18 @@ export function Problem({ message, retry }: { message?: string; retry?: () => vo
   );
 }
 
-/** What was last loaded stays in view below an error. */
+/** What was last loaded stays in view below an error. That the server is away is said once, by the frame. */
 export function Loaded<Value>(props: {
   resource: Resource<Value>;
   children: (value: Value) => ComponentChildren;
 }): JSX.Element {
   const { value, error, reload } = props.resource;
+  const message = error?.status === 0 ? undefined : error?.message;
   return (
     <>
-      <Problem message={error?.message} retry={reload} />
+      <Problem message={message} retry={reload} />
       {value !== undefined && props.children(value)}
-      {value === undefined && !error && <p class="loading">Loading…</p>}
+      {value === undefined && !message && <p class="loading">Loading…</p>}
     </>
   );
 }
