@@ -15,7 +15,9 @@ const places = [
 ];
 
 /** The folder of PostgreSQL's programs, if there is one. */
-export const postgresBin = places.find((place) => place && existsSync(join(place, "initdb")));
+export const postgresBin = places.find(
+  (place) => place && ["initdb", "psql"].every((name) => existsSync(join(place, name))),
+);
 
 export const password = "p@ss/word-4711";
 

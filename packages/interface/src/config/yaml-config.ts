@@ -88,11 +88,14 @@ function hintFor(text: string): string {
   return 'Check the indentation, and quote text that holds ": ".';
 }
 
-/** A key with nothing after it, as when its items are commented out, is left unset. A vendor's parameters and a schema stay as they are. */
+/**
+ * A key with nothing after it, as when its items are commented out, is left unset. A vendor's parameters and a schema stay as they are,
+ * as does an API key's scope, without which it would reach all.
+ */
 function withoutBlanks(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutBlanks);
   if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([key, item]) => item !== null || isBuiltIn(key));
+  const entries = Object.entries(value).filter(([key, item]) => item !== null || isBuiltIn(key) || key === "scope");
   return Object.fromEntries(
     entries.map(([key, item]) => [key, /^(extraParams|schema|output|data)$/.test(key) ? item : withoutBlanks(item)]),
   );

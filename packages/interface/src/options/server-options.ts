@@ -1,4 +1,4 @@
-import type { Caller, Permission } from "@agent/contracts";
+import { type Caller, isRecord, type Permission } from "@agent/contracts";
 import * as z from "zod";
 import { amount, count, identifier, textual, withoutUndefined } from "./fields.ts";
 
@@ -22,7 +22,10 @@ export type ServerOptions = {
 const list = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z.preprocess((value) => (typeof value === "string" ? value.split(/\s*,\s*/) : value), z.array(item));
 
-const key = z.strictObject({
+/** A scope that is named and has no value, as when its variable is unset, must not leave the key reaching all of them. */
+const hasBlankScope = (key: unknown): boolean => isRecord(key) && "scope" in key && (key.scope ?? "") === "";
+
+const keyFields = z.strictObject({
   name: textual(identifier),
   key: textual(
     z
@@ -33,6 +36,13 @@ const key = z.strictObject({
   scope: textual(identifier).optional(),
   can: list(z.enum(["run", "read", "answer", "admin"])).optional(),
 });
+
+const key = z
+  .custom(
+    (given) => !hasBlankScope(given),
+    "its scope is empty. Give one, or leave it out for a key that reaches every scope.",
+  )
+  .pipe(keyFields);
 
 const origin = z
   .string()

@@ -1,0 +1,11 @@
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { folderWith } from "../folder.fixture.ts";
+import { createRuntime, loadConfig } from "../index.ts";
+
+it("refuses a key whose scope was left blank, which would reach every scope", async () => {
+  const folder = folderWith({ "belay.yaml": "agents: []\nserver:\n  keys:\n    - name: shop\n      scope:\n" });
+  await expect(loadConfig({ path: join(folder, "belay.yaml") })).rejects.toThrow("its scope is empty");
+  const server = { keys: [{ name: "shop", key: "k", scope: undefined }] };
+  await expect(createRuntime({ agents: [], server })).rejects.toThrow("its scope is empty");
+});
