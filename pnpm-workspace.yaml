@@ -7,6 +7,7 @@ packages:
 # They live in tooling/dev and are hoisted for every package to use.
 publicHoistPattern:
   - "@biomejs/biome"
+  - "@modelcontextprotocol/client"
   - "@types/*"
   - axe-core
   - dependency-cruiser
@@ -15,6 +16,7 @@ publicHoistPattern:
   - onnxruntime-web
   - playwright-core
   - redis
+  - rollup-plugin-license
   - tsdown
   - turbo
   - typescript

@@ -1,4 +1,8 @@
-// The installable package: the private @agent/* packages in one bundle. Third-party ones stay dependencies.
+// The installable package: the private @agent/* packages in one bundle, with each library that the root manifest does not
+// depend on. Those are the heavy ones, of which little is used. zod is both: its bundle loads faster, and its types are needed.
+import license from "rollup-plugin-license";
+
+const notices = (file) => license({ thirdParty: { output: file } });
 const common = { platform: "node", target: "node20.19", fixedExtension: false, tsconfig: false, logLevel: "warn" };
 
 export default [
@@ -13,7 +17,13 @@ export default [
     },
     dts: false,
     clean: ["dist/chunks"],
-    deps: { onlyBundle: [] },
+    // BullMQ asks for the last four only if it needs them.
+    deps: {
+      onlyBundle: false,
+      alwaysBundle: [/^zod($|\/)/],
+      neverBundle: ["ioredis", "redis", "@valkey/valkey-glide", "msgpackr-extract"],
+    },
+    plugins: [notices("dist/LICENSES.txt")],
     inputOptions: { resolve: { conditionNames: ["belay-source", "import", "node", "default"] } },
     outputOptions: { chunkFileNames: "chunks/[name]-[hash].js" },
   },
@@ -32,6 +42,7 @@ export default [
     dts: false,
     minify: true,
     deps: { onlyBundle: ["preact"] },
+    plugins: [notices("dist/studio/LICENSES.txt")],
     inputOptions: {
       resolve: { conditionNames: ["belay-source", "browser", "import", "default"] },
       transform: { jsx: { runtime: "automatic", importSource: "preact" } },

@@ -23,21 +23,69 @@ it("exports these names, which once released can never be taken back", async () 
   await expect(lines.join("")).toMatchFileSnapshot("public-exports.txt");
 });
 
-it("depends on exactly what its packages do, and knows its version", async () => {
+it("has these commands and flags, which once released can never be taken back", async () => {
+  const { belay } = project();
+  const section = (help, title) => help.split(`\n${title}:\n`)[1]?.split("\n\n")[0] ?? "";
+  async function linesOf(words) {
+    const { stdout: help } = await belay([...words, "--help"]);
+    const usage = /^Usage: (.*)/.exec(help)[1].replace(/ \[(options|command)\]/g, "");
+    const flags = section(help, "Options")
+      .match(/(?<=^ {2})-\S+(?: \S+)*/gm)
+      .filter((flag) => !flag.endsWith("--help"));
+    const lines = [usage, ...flags.map((flag) => `${["belay", ...words].join(" ")} ${flag}`)];
+    for (const name of section(help, "Commands").match(/(?<=^ {2})(?!help)\w+/gm) ?? [])
+      lines.push(...(await linesOf([...words, name])));
+    return lines;
+  }
+  await expect(`${(await linesOf([])).join("\n")}\n`).toMatchFileSnapshot("public-commands.txt");
+}, 180_000);
+
+it("has these routes, which once released can never be taken back", async () => {
+  const { api } = await project({ "belay.yaml": "agents: []" }).stay(["serve", "--port", "0"]);
+  const { paths, components } = await api("/openapi.json");
+  const fieldsOf = (schema = {}) => {
+    const {
+      properties = {},
+      anyOf = [],
+      oneOf = [],
+    } = schema.$ref ? components.schemas[schema.$ref.split("/").at(-1)] : schema;
+    return [...new Set([...Object.keys(properties), ...[...anyOf, ...oneOf].flatMap(fieldsOf)])];
+  };
+  const lines = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, { parameters = [], requestBody, responses }]) => {
+      const query = parameters.filter((one) => one.in === "query").map(({ name }) => `?${name}`);
+      const [takes, gives] = [requestBody, responses[200]].map((part) =>
+        fieldsOf(part?.content?.["application/json"]?.schema),
+      );
+      return `${[method.toUpperCase(), path, ...query, ...takes, "->", ...gives].join(" ")}\n`;
+    }),
+  );
+  await expect(lines.sort().join("")).toMatchFileSnapshot("public-routes.txt");
+});
+
+it("depends on, or bundles with its licence, exactly what its packages do, and knows its version", async () => {
   const folders = ["packages", "apps"].flatMap((group) =>
     readdirSync(join(root, group)).map((name) => join(group, name)),
   );
   const needed = folders.flatMap((folder) => Object.entries(manifestOf(folder).dependencies ?? {}));
   const { dependencies, version } = manifestOf(".");
-  expect(Object.fromEntries(needed.filter(([name]) => !name.startsWith("@agent/")))).toEqual(dependencies);
+  const licences = readFileSync(join(root, "dist/LICENSES.txt"), "utf8");
+  const isBundled = (name) => name.startsWith("@agent/") || (name !== "zod" && licences.includes(`Name: ${name}\n`));
+  expect(Object.fromEntries(needed.filter(([name]) => !isBundled(name)))).toEqual(dependencies);
   expect((await project().belay(["--version"])).stdout).toBe(`${version}\n`);
 });
 
 it("loads no heavy dependency for a run in memory, and lets the process end by itself", async () => {
   const { folder } = project({
     "hooks.mjs": `export function resolve(name, context, next) {
-      if (/^(pg$|bullmq|pino|libsql|ajv|yaml|jiti|commander|node-llama-cpp|@huggingface|@pydantic|sqlite-vec|onnxruntime|https-proxy-agent|mathjs|html-to-text|quickjs|@jitl|@modelcontextprotocol|ipaddr|jsonc-parser|cross-spawn|hono|@hono|ws$|prom-client|@opentelemetry|csv-parse|iconv|diff$)/.test(name)) throw new Error("loaded " + name);
+      if (!/^(\\.|node:|file:|belay-agent|eventsource-parser)/.test(name)) throw new Error("loaded " + name);
       return next(name, context);
+    }
+    export async function load(url, context, next) {
+      const loaded = await next(url, context);
+      const [, bundled] = /#region node_modules.\\.pnpm.(?!zod@)([^/]+)/.exec(loaded.source) ?? [];
+      if (bundled) throw new Error("loaded " + bundled);
+      return loaded;
     }`,
     "main.mjs": `import { register } from "node:module";
       register("./hooks.mjs", import.meta.url);
