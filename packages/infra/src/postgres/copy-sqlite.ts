@@ -13,8 +13,8 @@ export type Copied = { to: string; wasThere: boolean; rows: Record<string, numbe
 
 type Values = Record<string, unknown>;
 
-/** Its first `keys` columns order it. `select` and `read` bring SQLite's values to PostgreSQL's. */
-type Table = { name: string; columns: string; keys: number; select?: string; read?(row: Values): Values };
+/** Its first `keys` columns order it. `page` and `read` bring SQLite's rows to PostgreSQL's shape. `page` takes the last row's keys. */
+type Table = { name: string; columns: string; keys: number; page?: string; read?(row: Values): Values };
 
 /** Leases are left behind. */
 const tables: Table[] = [
@@ -22,9 +22,15 @@ const tables: Table[] = [
     name: "sessions",
     columns: "id, name, scope, seq, due_at, updated_at",
     keys: 1,
+    page: "SELECT id, name, scope, seq, due_at, updated_at FROM heads WHERE id > ? ORDER BY id",
     read: (row) => ({ ...row, due_at: whole(row.due_at) }),
   },
-  { name: "events", columns: "session, seq, body", keys: 2 },
+  {
+    name: "events",
+    columns: "session, seq, body",
+    keys: 2,
+    page: "SELECT id >> 32 AS session, id & 0xffffffff AS seq, body FROM events WHERE id > (? << 32) | ? ORDER BY id",
+  },
   { name: "snapshots", columns: "session, seq, body", keys: 1 },
   { name: "blobs", columns: "hash, body", keys: 1 },
   { name: "blob_users", columns: "session, hash", keys: 2 },
@@ -40,7 +46,7 @@ const tables: Table[] = [
     name: "memory_vectors",
     columns: "n, embedder, vector",
     keys: 1,
-    select: "n, embedder, hex(vector) AS vector",
+    page: "SELECT n, embedder, hex(vector) AS vector FROM memory_vectors WHERE n > ? ORDER BY n",
     read: (row) => ({
       ...row,
       vector: [...new Float32Array(Uint8Array.from(Buffer.from(String(row.vector), "hex")).buffer)],
@@ -86,16 +92,15 @@ async function copy(source: Connection, query: Query, target: string): Promise<O
     (await query("(SELECT FROM belay.sessions LIMIT 1) UNION ALL (SELECT FROM belay.memories LIMIT 1)")).length > 0;
   const rows: Copied["rows"] = {};
   for (const table of tables) {
-    const { name, columns, select = columns, read = (row) => row } = table;
-    const ours = await digest(table, async (where, values) => {
-      const page = source
-        .all<Values>(`SELECT ${select} FROM ${name} ${where.replace(/\$\d/g, "?")}`, ...values)
-        .map(read);
+    const { name, read = (row) => row } = table;
+    const ourPage = table.page ?? pageOf(table, name).replace(/\$\d/g, "?");
+    const ours = await digest(table, async (after) => {
+      const page = source.all<Values>(`${ourPage} LIMIT ${pageRows}`, ...after).map(read);
       if (!wasThere) await insert(query, table, page);
       return page;
     });
-    const theirs = await digest(table, (where, values) =>
-      query(`SELECT ${columns} FROM belay.${name} ${where}`, ...values),
+    const theirs = await digest(table, (after) =>
+      query(`${pageOf(table, `belay.${name}`)} LIMIT ${pageRows}`, ...after),
     );
     if (ours.hash !== theirs.hash) {
       throw wasThere
@@ -118,20 +123,21 @@ async function copy(source: Connection, query: Query, target: string): Promise<O
   return { wasThere, rows };
 }
 
+function pageOf({ columns, keys }: Table, from: string): string {
+  const order = columns.split(", ").slice(0, keys);
+  return `SELECT ${columns} FROM ${from} WHERE (${order}) > (${order.map((_, at) => `$${at + 1}`)}) ORDER BY ${order}`;
+}
+
 /** Of every value in a table, read a page at a time. */
 async function digest(
   { columns, keys }: Table,
-  readPage: (where: string, values: SqlValue[]) => Promise<Values[]>,
+  readPage: (after: SqlValue[]) => Promise<Values[]>,
 ): Promise<{ hash: string; count: number }> {
   const names = columns.split(", ");
   const order = names.slice(0, keys);
   const hash = createHash("sha256");
   for (let count = 0, last: Values | undefined; ; ) {
-    const where = last ? `WHERE (${order}) > (${order.map((_, at) => `$${at + 1}`)})` : "";
-    const page = await readPage(
-      `${where} ORDER BY ${order} LIMIT ${pageRows}`,
-      last ? order.map((name) => last?.[name] as SqlValue) : [],
-    );
+    const page = await readPage(order.map((name) => (last?.[name] ?? (name === "hash" ? "" : 0)) as SqlValue));
     // PostgreSQL writes a real with the fewest digits that give it back.
     for (const row of page)
       hash.update(

@@ -1,6 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { BelayError, isBelayError, messageOf } from "@agent/contracts";
+import type Libsql from "libsql";
 
 /** libsql aborts the process on a bound boolean or a lone Buffer, so only these are ever bound, and always in an array. */
 export type SqlValue = string | number | null;
@@ -17,6 +18,8 @@ export type Connection = {
   close(): void;
 };
 
+type Statement = Libsql.Statement;
+
 const busyTimeoutMs = 10_000;
 
 /** In place of a path: a database that lives in this process. */
@@ -25,10 +28,13 @@ export const inMemory = ":memory:";
 /** Opens the file, creating it readable by its owner only. Every failure, now or later, is a `BelayError`. */
 export async function connect(path: string): Promise<Connection> {
   const { default: Database } = await import("libsql");
+  const statements = new Map<string, Statement>();
   const guarded = <T>(work: () => T): T => {
     try {
       return work();
     } catch (error) {
+      // libsql leaves a statement that has failed unusable.
+      statements.clear();
       throw explain(error, path);
     }
   };
@@ -44,12 +50,11 @@ export async function connect(path: string): Promise<Connection> {
     return new Database(path, { timeout: busyTimeoutMs });
   });
 
-  const statements = new Map<string, ReturnType<typeof db.prepare>>();
   let closed = false;
   const assertOpen = (): void => {
     if (closed) throw new BelayError("closed", `The store ${path} is closed. Create a new runtime to use it again.`);
   };
-  const prepared = (sql: string): ReturnType<typeof db.prepare> => {
+  const prepared = (sql: string): Statement => {
     assertOpen();
     const statement = statements.get(sql) ?? db.prepare(sql);
     statements.set(sql, statement);
@@ -72,8 +77,7 @@ export async function connect(path: string): Promise<Connection> {
         exec("COMMIT");
         return result;
       } catch (error) {
-        // A failed statement is left unusable by libsql, and SQLite has already rolled back after some errors.
-        statements.clear();
+        // SQLite has already rolled back after some errors.
         if (db.inTransaction) exec("ROLLBACK");
         throw error;
       }

@@ -5,14 +5,21 @@ import { type Connection, notOurDatabase } from "./sqlite-connection.ts";
 /** "BLAY", in the file's header. */
 const applicationId = 0x424c4159;
 
-/** The schema's version is the number of these that have run. Add to the end; never edit one. */
+/**
+ * The schema's version is the number of these that have run. Add to the end; never edit one.
+ * An event's id is its session's in the high 32 bits and its seq in the low ones, and a session's last event is its head.
+ * So most appends change one page: there is no index of events, and no counter.
+ */
 const migrations = [
   `CREATE TABLE sessions (
-     id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, seq INTEGER NOT NULL DEFAULT 0, due_at INTEGER,
+     id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, scope TEXT, due_at INTEGER,
      epoch INTEGER NOT NULL DEFAULT 0, lease_until INTEGER NOT NULL DEFAULT 0);
    CREATE INDEX due_sessions ON sessions (due_at, name) WHERE due_at IS NOT NULL;
-   CREATE TABLE events (
-     session INTEGER NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (session, seq));
+   CREATE INDEX sessions_by_scope ON sessions (scope) WHERE scope IS NOT NULL;
+   CREATE TABLE events (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL);
+   CREATE VIEW heads AS
+     SELECT sessions.*, coalesce(events.id & 0xffffffff, 0) AS seq, coalesce(at, 0) AS updated_at FROM sessions LEFT JOIN events
+     ON events.id = (SELECT max(id) FROM events WHERE id BETWEEN sessions.id << 32 AND (sessions.id << 32) + 0xffffffff);
    CREATE TABLE snapshots (session INTEGER PRIMARY KEY, seq INTEGER NOT NULL, body TEXT NOT NULL);
    CREATE TABLE blobs (hash TEXT PRIMARY KEY, body TEXT NOT NULL);
    CREATE TABLE blob_users (session INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (session, hash)) WITHOUT ROWID;
@@ -28,12 +35,8 @@ const migrations = [
      json TEXT NOT NULL);
    CREATE INDEX interrupts_by_session ON interrupts (session);
    CREATE INDEX open_interrupts ON interrupts (n) WHERE open = 1;
-   CREATE INDEX open_interrupts_by_scope ON interrupts (scope) WHERE open = 1;`,
+   CREATE INDEX open_interrupts_by_scope ON interrupts (scope) WHERE open = 1;
 
-  `ALTER TABLE sessions ADD COLUMN scope TEXT;
-   ALTER TABLE sessions ADD COLUMN updated_at INTEGER NOT NULL DEFAULT 0;
-   UPDATE sessions SET updated_at = unixepoch() * 1000, scope = (SELECT scope FROM runs WHERE session = name LIMIT 1);
-   CREATE INDEX sessions_by_scope ON sessions (scope) WHERE scope IS NOT NULL;
    CREATE TABLE memories (
      n INTEGER PRIMARY KEY, scope TEXT NOT NULL, id TEXT NOT NULL, key TEXT, source TEXT, importance REAL NOT NULL,
      created_at INTEGER NOT NULL, used_at INTEGER NOT NULL, uses INTEGER NOT NULL, text TEXT NOT NULL,

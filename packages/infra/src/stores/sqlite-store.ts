@@ -1,14 +1,5 @@
 import { resolve } from "node:path";
-import type {
-  AppendResult,
-  Batch,
-  DueSession,
-  InterruptRow,
-  RowQuery,
-  RunRow,
-  Snapshot,
-  Store,
-} from "@agent/contracts";
+import type { DueSession, RowQuery, Snapshot, Store } from "@agent/contracts";
 import {
   type InterruptRecord,
   type RunRecord,
@@ -17,10 +8,9 @@ import {
   toRunRow,
   toSessionRow,
 } from "./rows.ts";
-import { type Connection, conditions, connect, type SqlValue } from "./sqlite-connection.ts";
+import { append, find } from "./sqlite-append.ts";
+import { type Connection, conditions, connect } from "./sqlite-connection.ts";
 import { migrate } from "./sqlite-schema.ts";
-
-type Head = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
 
 const sessionId = "(SELECT id FROM sessions WHERE name = ?)";
 
@@ -36,22 +26,14 @@ export async function sqliteStore(file: string): Promise<Store> {
   }
 
   return {
-    async append(name, batch) {
-      if (!batch.sync) return db.transaction(() => append(db, name, batch));
-      // Other commits survive a crash of the process; only these wait for the disk.
-      db.exec("PRAGMA synchronous = FULL");
-      try {
-        return db.transaction(() => append(db, name, batch));
-      } finally {
-        db.exec("PRAGMA synchronous = NORMAL");
-      }
-    },
+    append: async (name, batch) => append(db, name, batch),
     read: async (name, after, limit = -1) =>
       db
         .all<{ body: string }>(
-          `SELECT body FROM events WHERE session = ${sessionId} AND seq > ? ORDER BY seq LIMIT ?`,
+          `SELECT body FROM sessions JOIN events ON events.id > (sessions.id << 32) + CAST(? AS INTEGER) AND events.id < (sessions.id + 1) << 32
+           WHERE name = ? ORDER BY events.id LIMIT ?`,
+          Math.min(after, 0xffffffff),
           name,
-          after,
           limit,
         )
         .map((row) => row.body),
@@ -62,7 +44,7 @@ export async function sqliteStore(file: string): Promise<Store> {
     due: async ({ until, after, limit }) =>
       db
         .all<DueSession>(
-          `SELECT name AS session, seq, due_at AS dueAt FROM sessions
+          `SELECT name AS session, seq, due_at AS dueAt FROM heads
            WHERE due_at <= ? AND (due_at, name) > (?, ?) AND lease_until <= ? ORDER BY due_at, name LIMIT ?`,
           until,
           after?.dueAt ?? -1,
@@ -134,53 +116,13 @@ export async function sqliteStore(file: string): Promise<Store> {
         "updated_at < ?": updatedBefore,
       });
       return db
-        .all<SessionRecord>(`SELECT * FROM sessions WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
+        .all<SessionRecord>(`SELECT * FROM heads WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
         .map(toSessionRow);
     },
     deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
     close: async () => db.close(),
   };
-}
-
-function find(db: Connection, name: string): Head | undefined {
-  return db.get("SELECT id, seq, due_at, epoch, lease_until FROM sessions WHERE name = ?", name);
-}
-
-function append(db: Connection, name: string, batch: Batch): AppendResult {
-  const found = find(db, name);
-  if (batch.epoch !== undefined && batch.epoch !== found?.epoch) return "fenced";
-  if (batch.expectedSeq !== (found?.seq ?? 0)) return "moved";
-  for (const row of batch.runs ?? []) {
-    if (db.get("SELECT 1 FROM runs WHERE id = ? AND session <> ?", row.id, name)) return "taken";
-  }
-
-  if (!found) db.run("INSERT INTO sessions (name, scope) VALUES (?, ?)", name, batch.runs?.[0]?.scope ?? null);
-  const { id, due_at } = found ?? (find(db, name) as Head);
-  let seq = batch.expectedSeq;
-  for (const event of batch.events) db.run("INSERT INTO events VALUES (?, ?, ?)", id, ++seq, event);
-  db.run("UPDATE sessions SET seq = ?, updated_at = ? WHERE id = ?", seq, Date.now(), id);
-  // Setting it to the same value would still rewrite a page of its index.
-  if (due_at !== batch.dueAt) db.run("UPDATE sessions SET due_at = ? WHERE id = ?", batch.dueAt, id);
-  for (const { hash, text } of batch.blobs ?? []) {
-    db.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
-    db.run("INSERT OR IGNORE INTO blob_users VALUES (?, ?)", id, hash);
-  }
-  for (const row of batch.runs ?? []) upsert(db, "runs", row, "status", row.status);
-  for (const row of batch.interrupts ?? []) upsert(db, "interrupts", row, "open", row.open ? 1 : 0);
-  return "stored";
-}
-
-function upsert(
-  db: Connection,
-  table: "runs" | "interrupts",
-  row: RunRow | InterruptRow,
-  column: "status" | "open",
-  value: SqlValue,
-): void {
-  const sql = `INSERT INTO ${table} (id, session, scope, ${column}, json) VALUES (?, ?, ?, ?, ?)
-    ON CONFLICT (id) DO UPDATE SET ${column} = excluded.${column}, json = excluded.json`;
-  db.run(sql, row.id, row.session, row.scope ?? null, value, row.json);
 }
 
 function list<Row>(db: Connection, table: "runs" | "interrupts", query: RowQuery & { status?: string }): Row[] {
@@ -210,8 +152,8 @@ function deleteSession(db: Connection, name: string, expectedSeq?: number): "del
     session.id,
     session.id,
   );
-  for (const table of ["blob_users", "events", "snapshots"])
-    db.run(`DELETE FROM ${table} WHERE session = ?`, session.id);
+  for (const table of ["blob_users", "snapshots"]) db.run(`DELETE FROM ${table} WHERE session = ?`, session.id);
+  db.run("DELETE FROM events WHERE id > ?1 << 32 AND id < (?1 + 1) << 32", session.id);
   for (const table of ["runs", "interrupts"]) db.run(`DELETE FROM ${table} WHERE session = ?`, name);
   db.run("DELETE FROM sessions WHERE id = ?", session.id);
   return "deleted";
