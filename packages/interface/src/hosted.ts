@@ -41,8 +41,8 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
       await wired.reload(next);
       options = next;
     },
-    recording: (id) => engine.recording(given(identifier, id, "The run id")),
-    interrupt: (id) => engine.interrupt(given(identifier, id, "The interrupt id")),
+    recording: (id) => engine.records.recording(given(identifier, id, "The run id")),
+    interrupt: (id) => engine.records.interrupt(given(identifier, id, "The interrupt id")),
     agents: () =>
       options.agents.map((one) => ({
         name: one.name,

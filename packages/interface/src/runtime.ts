@@ -140,53 +140,56 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
   const typed = <Output>(handle: Promise<RunHandle<unknown>>) => handle as Promise<RunHandle<Output>>;
   return {
     start: async (agent, input, options = {}) =>
-      typed(engine.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options))),
+      typed(
+        engine.runs.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options)),
+      ),
     async register(agent, ...tools) {
       const name = typeof agent === "string" ? agent : agent?.name;
-      engine.assertHas(name);
+      engine.runs.assertHas(name);
       await team().register(name, check(z.array(toolEntrySchema), tools, "register"));
     },
     resume: async (id, options = {}) =>
-      typed(engine.resume(run(id), given(resumeOptions, options, "Resume options").limits)),
+      typed(engine.runs.resume(run(id), given(resumeOptions, options, "Resume options").limits)),
     async answer(id, unchecked) {
       const answer = toAnswer(unchecked);
-      const interrupt = await engine.interrupt(given(identifier, id, "The interrupt id"));
-      return typed(engine.answer(interrupt, await fitted(answer, interrupt)));
+      const interrupt = await engine.records.interrupt(given(identifier, id, "The interrupt id"));
+      return typed(engine.runs.answer(interrupt, await fitted(answer, interrupt)));
     },
-    cancel: async (id) => typed(engine.cancel(run(id))),
+    cancel: async (id) => typed(engine.runs.cancel(run(id))),
     async fork(id, options) {
       const { at: step, input, child } = given(forkOptions, options, "Fork options");
-      return typed(engine.fork(run(id), { step, child }, input === undefined ? undefined : toMessages(input)));
+      return typed(engine.runs.fork(run(id), { step, child }, input === undefined ? undefined : toMessages(input)));
     },
     async export(id, options = {}) {
       const { keepPersonalData } = given(exportOptions, options, "Export options");
       const level = keepPersonalData ? "credentials" : "credentials and personal data";
-      return redacted(await engine.recording(run(id)), redactor(level, secrets), level);
+      return redacted(await engine.records.recording(run(id)), redactor(level, secrets), level);
     },
     async import(unchecked) {
       engine.assertOpen();
       const recording = toRecording(secrets.scrub(unchecked));
       await importRecording(store, recording);
-      return typed(engine.get(recording.runId));
+      return typed(engine.runs.get(recording.runId));
     },
     async stats(options = {}) {
       engine.assertOpen();
       const { withinMs = Infinity, ...query } = given(statsOptions, options, "Stats options");
       return statsOf(store, { ...query, since: Math.max(0, Date.now() - withinMs) });
     },
-    get: async (id) => typed(engine.get(run(id))),
-    runs: async (query = {}) => engine.runs(given(runsQuery, query, "List options")),
-    interrupts: async (query = {}) => engine.interrupts(given(interruptsQuery, query, "List options")),
-    check: () => engine.check(),
-    history: async (id) => engine.history(session(id)),
-    deleteSession: async (id) => engine.deleteSession(session(id)),
-    sessions: async (query = {}) => engine.sessions(given(sessionsQuery, query, "List options")),
-    artifact: async (id, artifact) => engine.artifact(session(id), given(identifier, artifact, "The artifact id")),
-    clearSession: async (id) => engine.clearSession(session(id)),
-    pruneSessions: async (options) => engine.pruneSessions(given(pruneOptions, options, "Prune options")),
+    get: async (id) => typed(engine.runs.get(run(id))),
+    runs: async (query = {}) => engine.records.runs(given(runsQuery, query, "List options")),
+    interrupts: async (query = {}) => engine.records.interrupts(given(interruptsQuery, query, "List options")),
+    check: () => engine.records.check(),
+    history: async (id) => engine.records.history(session(id)),
+    deleteSession: async (id) => engine.records.deleteSession(session(id)),
+    sessions: async (query = {}) => engine.records.sessions(given(sessionsQuery, query, "List options")),
+    artifact: async (id, artifact) =>
+      engine.records.artifact(session(id), given(identifier, artifact, "The artifact id")),
+    clearSession: async (id) => engine.records.clearSession(session(id)),
+    pruneSessions: async (options) => engine.records.pruneSessions(given(pruneOptions, options, "Prune options")),
     memory: (scope) => scopedMemory(memory, given(identifier.optional(), scope, "The scope") ?? "", secrets),
     consolidate: async (id, options = {}) =>
-      typed(engine.consolidate(session(id), given(consolidateOptions, options, "Options").agent)),
+      typed(engine.runs.consolidate(session(id), given(consolidateOptions, options, "Options").agent)),
     close,
   };
 }

@@ -32,7 +32,7 @@ export function reportText(report: Report): string {
   return printable(blocks.filter(Boolean).join("\n\n"));
 }
 
-export function summaryLine({
+function summaryLine({
   passed,
   trials,
   successRate,
@@ -60,7 +60,7 @@ export function comparisonLines({ comparison }: Report): string[] {
   ];
 }
 
-export function problemsOf({ trials }: TaskResult): string[] {
+function problemsOf({ trials }: TaskResult): string[] {
   return [...new Set(trials.flatMap(({ problems }) => problems))];
 }
 

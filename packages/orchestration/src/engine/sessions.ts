@@ -45,17 +45,17 @@ export type SessionsOptions = {
 export class Sessions {
   /** Called with what this process has appended. */
   onAppend: (journal: Journal, appended: Appended) => void = () => {};
+  readonly handsOver: boolean;
   readonly #open = new Map<string, Open>();
   readonly #context: DriverContext;
   readonly #bus: Bus;
   readonly #drivers: Semaphore;
   readonly #dispatcher: Dispatcher;
   readonly #report: Report;
-  readonly #handsOver: boolean;
   #closing = false;
 
   constructor({ context, bus, dispatcher, mostAtOnce, handsOver, report }: SessionsOptions) {
-    this.#handsOver = handsOver;
+    this.handsOver = handsOver;
     this.#context = context;
     this.#bus = bus;
     this.#drivers = new Semaphore(mostAtOnce);
@@ -79,7 +79,7 @@ export class Sessions {
    * or by handing it over.
    */
   advance(session: string, runId: string): void {
-    if (this.#handsOver) {
+    if (this.handsOver) {
       const inUse = this.#open.get(session);
       if (inUse) inUse.needsWake = true;
       else void this.#dispatch(session, Date.now());
@@ -115,7 +115,7 @@ export class Sessions {
 
   /** Whether its work will be done though no process holds it now. */
   isSeenTo(session: string): boolean {
-    return this.#handsOver || this.isAdvancing(session);
+    return this.handsOver || this.isAdvancing(session);
   }
 
   /** How many are in use. */
@@ -163,15 +163,15 @@ export class Sessions {
       while (!this.#closing && isDue(journal.state)) {
         const current = currentRun(journal.state);
         if (current && !claims.has(current.id)) {
-          const adopts = this.#handsOver
+          const adopts = this.handsOver
             ? this.#context.agents.has(current.agent)
             : await this.#isUnattended(open, current.id);
           if (adopts) claims.add(current.id);
-          else if (this.#handsOver) break;
+          else if (this.handsOver) break;
           else if (!journal.state.runs.some((run) => claims.has(run.id) && wantsTurn(run))) break;
         } else if (!(await this.#tryToDrive(open))) {
           // Whoever holds it sees any new work before letting go.
-          if (this.#handsOver) break;
+          if (this.handsOver) break;
           await this.#follow(open);
         }
       }
@@ -180,7 +180,7 @@ export class Sessions {
       this.#report("session stopped", { traceId, session: journal.session, error: messageOf(error) });
       // Waking it at once would fail in the same way.
       open.needsWake = false;
-      if (!this.#handsOver) this.#bus.publish(journal.session, { kind: "error", error });
+      if (!this.handsOver) this.#bus.publish(journal.session, { kind: "error", error });
     } finally {
       open.advancing = undefined;
       this.#release(open);

@@ -28,7 +28,7 @@ export async function treesOf(
   return trees.roots;
 }
 
-export async function treeOf(store: Store, row: RunRow): Promise<RunNode> {
+async function treeOf(store: Store, row: RunRow): Promise<RunNode> {
   const tree = (await treesOf(store, row.session, recordOf(row).firstSeq)).get(row.id);
   if (!tree) throw unknownRun(row.id);
   return tree;

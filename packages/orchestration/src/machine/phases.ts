@@ -10,7 +10,7 @@ export type Phase =
   | "cancelled";
 
 /** Every change of phase that a run can make. */
-export const transitions: Record<Phase, readonly Phase[]> = {
+const transitions: Record<Phase, readonly Phase[]> = {
   // A flow has no model: it awaits its steps from its start, or from the handoff to it.
   initializing: ["thinking", "awaiting_tools", "awaiting_answer", "finalizing"],
   thinking: ["awaiting_tools", "awaiting_answer", "finalizing"],

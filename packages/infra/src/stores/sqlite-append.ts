@@ -1,0 +1,70 @@
+import type { AppendResult, Batch, InterruptRow, RunRow } from "@agent/contracts";
+import type { Connection, SqlValue } from "./sqlite-connection.ts";
+
+type Head = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
+
+export function find(db: Connection, name: string): Head | undefined {
+  return db.get("SELECT id, seq, due_at, epoch, lease_until FROM heads WHERE name = ?", name);
+}
+
+export function append(db: Connection, name: string, batch: Batch): AppendResult {
+  if (!batch.sync) return appendAtOnce(db, name, batch) ?? db.transaction(() => appendInSteps(db, name, batch));
+  // Other commits survive a crash of the process; only these wait for the disk.
+  db.exec("PRAGMA synchronous = FULL");
+  try {
+    return db.transaction(() => appendInSteps(db, name, batch));
+  } finally {
+    db.exec("PRAGMA synchronous = NORMAL");
+  }
+}
+
+/** By the number of events. */
+const insertions = [1, 2, 3, 4].map((count) => {
+  const rows = Array.from({ length: count }, (_, at) => `(${at + 1}, ?)`).join(", ");
+  return `INSERT INTO events SELECT (id << 32) + seq + column1, ?, column2 FROM heads, (VALUES ${rows})
+    WHERE name = ? AND epoch = ? AND seq = ? AND due_at IS ?`;
+});
+
+/** Most batches are a driver's few events and nothing else, which one statement can check and store. Undefined if it has not. */
+function appendAtOnce(db: Connection, name: string, batch: Batch): "stored" | undefined {
+  const { events, epoch, expectedSeq, dueAt, blobs, runs, interrupts } = batch;
+  const sql = insertions[events.length - 1];
+  if (!sql || epoch === undefined || blobs?.length || runs?.length || interrupts?.length) return undefined;
+  return db.run(sql, Date.now(), ...events, name, epoch, expectedSeq, dueAt) > 0 ? "stored" : undefined;
+}
+
+function appendInSteps(db: Connection, name: string, batch: Batch): AppendResult {
+  const found = find(db, name);
+  if (batch.epoch !== undefined && batch.epoch !== found?.epoch) return "fenced";
+  if (batch.expectedSeq !== (found?.seq ?? 0)) return "moved";
+  for (const row of batch.runs ?? []) {
+    if (db.get("SELECT 1 FROM runs WHERE id = ? AND session <> ?", row.id, name)) return "taken";
+  }
+
+  if (!found) db.run("INSERT INTO sessions (name, scope) VALUES (?, ?)", name, batch.runs?.[0]?.scope ?? null);
+  const { id, due_at } = found ?? (find(db, name) as Head);
+  let seq = batch.expectedSeq;
+  const now = Date.now();
+  for (const event of batch.events) db.run("INSERT INTO events VALUES ((? << 32) | ?, ?, ?)", id, ++seq, now, event);
+  // Setting it to the same value would still rewrite a page of its index.
+  if (due_at !== batch.dueAt) db.run("UPDATE sessions SET due_at = ? WHERE id = ?", batch.dueAt, id);
+  for (const { hash, text } of batch.blobs ?? []) {
+    db.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
+    db.run("INSERT OR IGNORE INTO blob_users VALUES (?, ?)", id, hash);
+  }
+  for (const row of batch.runs ?? []) upsert(db, "runs", row, "status", row.status);
+  for (const row of batch.interrupts ?? []) upsert(db, "interrupts", row, "open", row.open ? 1 : 0);
+  return "stored";
+}
+
+function upsert(
+  db: Connection,
+  table: "runs" | "interrupts",
+  row: RunRow | InterruptRow,
+  column: "status" | "open",
+  value: SqlValue,
+): void {
+  const sql = `INSERT INTO ${table} (id, session, scope, ${column}, json) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET ${column} = excluded.${column}, json = excluded.json`;
+  db.run(sql, row.id, row.session, row.scope ?? null, value, row.json);
+}
