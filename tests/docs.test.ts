@@ -3,7 +3,13 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { launch, modelServer, project, root } from "./project.fixture.ts";
 
-const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].map((path) => ({
+const pages = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...readdirSync(join(root, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+].map((path) => ({
   path,
   text: readFileSync(join(root, path), "utf8"),
 }));
@@ -32,4 +38,24 @@ it("links only to files that exist", () => {
   );
   expect(links.length).toBeGreaterThan(20);
   expect(links.filter((link) => !existsSync(join(root, link)))).toEqual([]);
+});
+
+it("links only to headings that exist", () => {
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const headings = new Set(
+    pages.flatMap(({ path, text }) =>
+      [...text.matchAll(/^#+ (.*)/gm)].map(([, heading]) => `${path}#${slug(heading)}`),
+    ),
+  );
+  const links = pages.flatMap(({ path, text }) =>
+    [...text.matchAll(/\]\(((?:[\w./-]+\.md)?)(#[^)]+)\)/g)].map(
+      ([, file, anchor]) => (file ? join(dirname(path), file) : path) + anchor,
+    ),
+  );
+  expect(links.length).toBeGreaterThan(20);
+  expect(links.filter((link) => !headings.has(link))).toEqual([]);
 });
