@@ -84,6 +84,16 @@ export async function startPostgres() {
     start,
     crash,
     sql,
+    /** Belay's schema and rows, as plain SQL that an older server reads too. */
+    dump: async (url) =>
+      (await run("pg_dump", "--schema=belay", "--no-owner", "--inserts", url)).stdout.replace(
+        /^(--|\\(un)?restrict|SET transaction_timeout).*\n+/gm,
+        "",
+      ),
+    async restore(url, text) {
+      writeFileSync(join(folder, "dump.sql"), text, { mode: 0o644 });
+      await run("psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-d", url, "-f", "dump.sql");
+    },
     /** The URL of a new, empty database. `more` ends its CREATE DATABASE. */
     async database(more = "") {
       const name = `db${++databases}`;
