@@ -11,8 +11,10 @@ const lint = () =>
 
 const checkExamples = () => tool("typescript", ["-p", "examples"], { bin: "tsc", loud: true });
 
-const named = args.filter((arg) => !arg.startsWith("-"));
-const benchmarks = named.length > 0 ? named : ["step-cost", "parse-cost", "long-session", "memory-search"];
+// Names come first, since a flag can take a value.
+const firstFlag = args.findIndex((arg) => arg.startsWith("-"));
+const named = firstFlag === -1 ? args : args.slice(0, firstFlag);
+const benchmarks = named.length > 0 ? named : ["compare"];
 
 const tasks = {
   lint: [lint],
