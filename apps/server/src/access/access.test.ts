@@ -41,6 +41,11 @@ describe("keys", () => {
       expect([path, (await rival(path, body, options)).status]).toEqual([path, 404]);
     for (const path of ["/v1/runs", "/v1/runs?session=s", "/v1/interrupts", "/v1/sessions"])
       expect((await rival(path)).body.items).toEqual([]);
+    for (const [list, id] of Object.entries({ runs: "r", sessions: "s", interrupts: interrupts[0].id })) {
+      const after = async (call, cursor) => JSON.stringify(await call(`/v1/${list}?cursor=${cursor}`));
+      expect((await after(rival, id)).replace(`\\"${id}`, '\\"absent')).toBe(await after(rival, "absent"));
+      expect((await as("acme")(`/v1/${list}?cursor=${id}`)).status).toBe(200);
+    }
     for (const path of ["/v1/runs?scope=acme", "/v1/stats?scope=acme", "/metrics"])
       expect((await rival(path)).status).toBe(403);
     for (const [options, code] of [
@@ -54,6 +59,15 @@ describe("keys", () => {
       "paused",
       [],
     ]);
+  });
+
+  it("tell an admin why a run cannot have the limits that they give", async () => {
+    const { api, run } = await served({ keys });
+    await run("fail", { runId: "r" });
+    expect(await api("/v1/runs/r/resume", { limits: { costUsd: 1 } })).toMatchObject({
+      status: 400,
+      body: { error: { message: expect.stringContaining("the price of") } },
+    });
   });
 
   it("allow only what they can, and sign their answers", async () => {

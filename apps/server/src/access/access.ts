@@ -8,6 +8,7 @@ import {
   type Json,
   type Limits,
   type Message,
+  noSuchPage,
   type Page,
   type Permission,
   type RunInfo,
@@ -18,6 +19,7 @@ import {
 } from "@agent/contracts";
 import type { Input, RunHandle, Runtime } from "@agent/interface";
 import type { Hosted } from "@agent/interface/host";
+import { invalid } from "../errors.ts";
 
 export type Run = RunHandle<Json>;
 
@@ -102,7 +104,12 @@ export class Access {
   /** Limits are the config's to set, so only an admin may change them. */
   async resume(id: string, limits?: Limits): Promise<Run> {
     await this.run(id, limits && Object.keys(limits).length > 0 ? "admin" : "run");
-    return this.#service.admit(() => this.#runtime.resume<Json>(id, { limits }));
+    return this.#service.admit(() =>
+      this.#runtime.resume<Json>(id, { limits }).catch((error) => {
+        // Such as a cost limit for a model with no price, which here is the request's fault.
+        throw limits && isBelayError(error) && error.code === "invalid_config" ? invalid(error.message) : error;
+      }),
+    );
   }
 
   /** A child's agent may be one that is not served. */
@@ -114,9 +121,8 @@ export class Access {
 
   /** Open or not. */
   async interrupt(id: string, permission: Permission): Promise<Interrupt> {
-    this.need(permission);
-    const interrupt = await this.#service.hosted.interrupt(id).catch(unless("unknown_interrupt"));
-    if (interrupt && (await this.find(interrupt.rootRunId, permission))) return interrupt;
+    const interrupt = await this.#findInterrupt(id, permission);
+    if (interrupt) return interrupt;
     throw new BelayError("unknown_interrupt", `There is no interrupt "${id}". GET /v1/interrupts lists the open ones.`);
   }
 
@@ -133,6 +139,7 @@ export class Access {
     ...filter
   }: Paging & { status?: RunStatus; agent?: string; session?: string }): Promise<Page<RunInfo>> {
     this.need("read");
+    await this.#assertCursor("run", cursor, (id) => this.find(id, "read"));
     const most = agent === undefined ? limit + 1 : Math.max(limit + 1, mostSearched);
     const read = await this.#runtime.runs({ ...filter, scope: this.#scope(filter.scope), after: cursor, limit: most });
     const page = pageOf(
@@ -145,12 +152,14 @@ export class Access {
 
   async interrupts({ cursor, limit, scope, session }: Paging & { session?: string }): Promise<Page<Interrupt>> {
     this.need("read", "answer");
+    await this.#assertCursor("interrupt", cursor, (id) => this.#findInterrupt(id, "read", "answer"));
     const query = { session, scope: this.#scope(scope), after: cursor, limit: limit + 1 };
     return pageOf(await this.#runtime.interrupts(query), limit, ({ id }) => id);
   }
 
   async sessions({ cursor, limit, scope }: Paging): Promise<Page<SessionInfo>> {
     this.need("read");
+    await this.#assertCursor("session", cursor, (id) => this.latest(id, "read"));
     const query = { scope: this.#scope(scope), after: cursor, limit: limit + 1 };
     return pageOf(await this.#runtime.sessions(query), limit, ({ session }) => session);
   }
@@ -174,6 +183,17 @@ export class Access {
   async stats(query: { agent?: string; scope?: string; withinMs?: number; periods?: number }): Promise<Stats> {
     this.need("read");
     return this.#runtime.stats({ ...query, scope: this.#scope(query.scope), limit: mostCounted });
+  }
+
+  async #findInterrupt(id: string, ...permissions: [Permission, ...Permission[]]): Promise<Interrupt | undefined> {
+    this.need(...permissions);
+    const interrupt = await this.#service.hosted.interrupt(id).catch(unless("unknown_interrupt"));
+    return interrupt && (await this.find(interrupt.rootRunId, ...permissions)) && interrupt;
+  }
+
+  /** The runtime takes any scope's id as a cursor, which would tell that it exists, and when it was made. */
+  async #assertCursor(kind: string, cursor: string | undefined, find: (id: string) => Promise<unknown>): Promise<void> {
+    if (cursor !== undefined && this.caller.scope !== undefined && !(await find(cursor))) throw noSuchPage(kind, cursor);
   }
 
   async #assertSession(session: string, permission: Permission): Promise<void> {
