@@ -58,6 +58,7 @@ function reword(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 const nouns: Record<string, string> = {
+  nonoptional: "a value",
   string: "text",
   number: "a number",
   int: "a whole number",
