@@ -169,6 +169,7 @@ describeOnPostgres("a cluster", (postgres) => {
     await postgres.crash();
     release();
     expect(await server.api("/healthz")).toEqual({ status: "store_unreachable" });
+    expect(await (await fetch(`${server.url}/metrics`)).text()).toMatch(/interrupts Nan\n.*belay_open_streams 1/s);
     await postgres.start();
     const text = await stream.text();
     expect([

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Observed, Observer, RunEvent } from "@agent/contracts";
 import type { Hosted } from "@agent/interface/host";
 import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
@@ -28,6 +29,7 @@ export class Metrics {
   readonly #streams = this.#gauge("open_streams", "Event streams and sockets.");
   /** The model of each attempt that is under way, by run. */
   readonly #models = new Map<string, string>();
+  #counting: Promise<number[]> | undefined;
   #watched: { hosted: Hosted; streams(): number; tools: Set<string> } | undefined;
 
   /** Call it again when the agents change. */
@@ -55,8 +57,19 @@ export class Metrics {
   async response(): Promise<Response> {
     if (this.#watched) {
       const { hosted, streams } = this.#watched;
-      for (const status of ["queued", "running"] as const) this.#queue.set({ status }, await hosted.count(status));
-      this.#interrupts.set(await hosted.count("interrupts"));
+      this.#counting ??= Promise.all([hosted.count("queued"), hosted.count("running"), hosted.count("interrupts")])
+        .catch(() => [])
+        .finally(() => {
+          this.#counting = undefined;
+        });
+      // The rest is most wanted while the store is away.
+      const [queued = NaN, running = NaN, interrupts = NaN] = await Promise.race([
+        this.#counting,
+        sleep(2_000, [], { ref: false }),
+      ]);
+      this.#queue.set({ status: "queued" }, queued);
+      this.#queue.set({ status: "running" }, running);
+      this.#interrupts.set(interrupts);
       this.#streams.set(streams());
     }
     return new Response(await this.#registry.metrics(), { headers: { "content-type": this.#registry.contentType } });

@@ -193,7 +193,8 @@ export class Access {
 
   /** The runtime takes any scope's id as a cursor, which would tell that it exists, and when it was made. */
   async #assertCursor(kind: string, cursor: string | undefined, find: (id: string) => Promise<unknown>): Promise<void> {
-    if (cursor !== undefined && this.caller.scope !== undefined && !(await find(cursor))) throw noSuchPage(kind, cursor);
+    if (cursor !== undefined && this.caller.scope !== undefined && !(await find(cursor)))
+      throw noSuchPage(kind, cursor);
   }
 
   async #assertSession(session: string, permission: Permission): Promise<void> {
