@@ -88,6 +88,22 @@ describeOnPostgres("the PostgreSQL store", (postgres) => {
     expect(await has("pg_extension", "extname")).toBe(true);
   });
 
+  it("finds a source's memories without going through its scope's", async () => {
+    const url = await postgres.database();
+    const store = await opened(url);
+    const memory = await store.memory();
+    await postgres.sql(
+      url,
+      `INSERT INTO belay.memories SELECT n + 9, 'u', n, NULL, n, 1, 0, 0, 0, '', '{}' FROM generate_series(1, 5000) AS n; ANALYZE`,
+    );
+    await memory.store("u", [{ text: "New.", source: "7" }], { wholeSource: "7" });
+    expect(await memory.list("u", { limit: 9, source: "7" })).toMatchObject([{ text: "New." }]);
+    // A connection reports what it has read when it ends.
+    await store.close();
+    const scans = "SELECT idx_scan FROM pg_stat_user_indexes WHERE pg_get_indexdef(indexrelid) LIKE '%source%'";
+    await expect.poll(() => postgres.sql(url, scans), { timeout: 30_000 }).toBe("2");
+  });
+
   it("keeps one fact for a key when several writers race", async () => {
     const memory = await plain();
     await Promise.all([1, 2, 3, 4, 5].map((n) => memory.store("u", [{ text: `Lives at number ${n}.`, key: "home" }])));
@@ -151,6 +167,10 @@ describeOnPostgres("the PostgreSQL store", (postgres) => {
     ["there is no password", edited(/:[^:]+@/, () => "@"), /Check the user and the password/],
     ["the password has a bare slash", edited("%2F", () => "/"), /percent-encoded/],
     ["the password has a bare hash", edited("p%40ss", () => "12#"), /percent-encoded/],
+    ["the password has a bare question mark", edited("p%40ss", () => "12?a=b"), /percent-encoded/],
+    ["it has no TLS", edited(/$/, () => "?sslmode=require"), /Turn on TLS there/],
+    ["it has no TLS for the system's authorities", edited(/$/, () => "?sslrootcert=system"), /Turn on TLS there/],
+    ["a certificate is missing", edited(/$/, () => "?sslrootcert=absent.pem"), /absent.pem.*Check the files/],
     ["the database is missing", edited(/db\d+$/, () => "absent"), /Create that database/],
     ["it is not in UTF-8", () => postgres.database("TEMPLATE template0 ENCODING 'LATIN1'"), /encoded as LATIN1/],
     ["a newer version wrote it", after("UPDATE belay.version SET version = 99"), /newer Belay.*Upgrade/],

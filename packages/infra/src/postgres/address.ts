@@ -17,7 +17,7 @@ export function readAddress(address: string): Address {
     !url ||
     text.includes("#") ||
     /@/.test(url.pathname) ||
-    (!url.username && /@/.test(url.search.split("=")[0] ?? ""))
+    /@/.test(url.search.replace(/[?&](user|password|application_name|options|ssl\w+)=[^&]*/g, ""))
   )
     throw new BelayError(
       "invalid_config",
@@ -25,6 +25,7 @@ export function readAddress(address: string): Address {
     );
   const options = url.searchParams.get("options") ?? undefined;
   if (options !== undefined) url.searchParams.delete("options");
+  settleTls(url.searchParams);
   const { href, username, password, host, pathname, searchParams } = url;
   return {
     connectionString: href,
@@ -32,6 +33,14 @@ export function readAddress(address: string): Address {
     name: `postgres://${username && `${username}@`}${searchParams.get("host") ?? host}${pathname}`,
     passwords: [password, decoded(password), searchParams.get("password") ?? ""].filter((one) => one !== ""),
   };
+}
+
+/** pg reads libpq's weaker modes as verify-full, with a warning that its next version will not. `system` is no file to it. */
+function settleTls(settings: URLSearchParams): void {
+  const isSystem = settings.get("sslrootcert") === "system";
+  if (isSystem) settings.delete("sslrootcert");
+  const isWeaker = /^(prefer|require|verify-ca)$/.test(settings.get("sslmode") ?? "");
+  if (isSystem || (isWeaker && !settings.has("uselibpqcompat"))) settings.set("sslmode", "verify-full");
 }
 
 /** The address of any store, for a command line that is shown. */

@@ -33,14 +33,17 @@ export async function withClient<T>(
   work: (query: Query, client: pg.Client) => Promise<T>,
 ): Promise<T> {
   const unlimited = { query_timeout: 0, idle_in_transaction_session_timeout: 60_000 };
-  const client = new pg.Client({ ...clientConfig(address), ...unlimited, types }).on("error", () => {});
   try {
-    await client.connect();
-    return await work(async (sql, ...values) => (await client.query(sql, values)).rows, client);
+    // This reads the certificates that the URL names.
+    const client = new pg.Client({ ...clientConfig(address), ...unlimited, types }).on("error", () => {});
+    try {
+      await client.connect();
+      return await work(async (sql, ...values) => (await client.query(sql, values)).rows, client);
+    } finally {
+      await client.end();
+    }
   } catch (error) {
     throw explain(error, address);
-  } finally {
-    await client.end();
   }
 }
 

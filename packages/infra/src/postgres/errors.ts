@@ -25,6 +25,15 @@ export function explain(error: unknown, { name }: Address): BelayError {
   const code = codeOf(error);
   const refusal = (ours: string, what: string, advice: string): BelayError =>
     new BelayError(ours, `${what} ${name} (${messageOf(error) || code}). ${advice}`);
+  if (Object(error).syscall === "open")
+    return refusal("invalid_store", "Cannot use", "Check the files that sslrootcert, sslcert and sslkey name.");
+  if (/does not support SSL/.test(messageOf(error)))
+    return refusal("invalid_store", "Cannot use", "Turn on TLS there, or write sslmode=disable.");
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    const advice =
+      "Name the host as its certificate does, and its authority with sslrootcert=<file>. sslmode=no-verify encrypts without this check.";
+    return refusal("invalid_store", "Cannot trust", advice);
+  }
   if (isOutage(error))
     return refusal("store_unreachable", "Cannot reach", "Check that PostgreSQL is running there, then try again.");
   if (code.startsWith("28") || /^SASL/.test(messageOf(error)))

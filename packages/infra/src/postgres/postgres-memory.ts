@@ -35,8 +35,8 @@ export async function postgresMemory(
         for (const one of all) stored.push(await put(query, scope, one, moment));
         await vectors?.save(query, scope, embedded ?? []);
         if (wholeSource !== undefined) {
-          const sql =
-            "DELETE FROM belay.memories WHERE scope = $1 AND source = $2 AND id NOT IN (SELECT unnest($3::text[]))";
+          const sql = `DELETE FROM belay.memories WHERE scope = $1 AND left(source, 200) = left($2, 200) AND source = $2
+                       AND id NOT IN (SELECT unnest($3::text[]))`;
           await query(
             sql,
             scope,
@@ -78,6 +78,7 @@ export async function postgresMemory(
       if (after !== undefined && !last) throw noSuchPage("memory", after);
       const [where, values] = conditions({
         "scope = ?": scope,
+        "left(source, 200) = left(?, 200)": source && storable(source),
         "source = ?": source && storable(source),
         "n < ?": last?.n,
       });

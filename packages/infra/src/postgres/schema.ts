@@ -49,6 +49,7 @@ const migrations = [
      uses bigint NOT NULL, text text NOT NULL, words text[] NOT NULL, UNIQUE (scope, id));
    CREATE INDEX ON belay.memories (scope, n);
    CREATE INDEX ON belay.memories (scope, left(key, 200)) WHERE key IS NOT NULL;
+   CREATE INDEX ON belay.memories (scope, left(source, 200), n) WHERE source IS NOT NULL;
    CREATE INDEX ON belay.memories USING gin (words) WITH (fastupdate = off);
    CREATE TABLE belay.memory_vectors (
      n bigint PRIMARY KEY REFERENCES belay.memories ON DELETE CASCADE, embedder text NOT NULL, vector real[] NOT NULL);
