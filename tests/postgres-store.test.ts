@@ -137,6 +137,23 @@ describeOnPostgres("the PostgreSQL store", (postgres) => {
     expect(await reading).toEqual(["1"]);
   });
 
+  it("closes though the server has gone silent", async () => {
+    const sockets = [];
+    const proxy = createServer((client) => {
+      const server = connect(postgres.port, "127.0.0.1");
+      for (const socket of [client, server]) sockets.push(socket.on("error", () => {}));
+      client.pipe(server).pipe(client);
+    });
+    await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
+    onTestFinished(() => void sockets.map((socket) => socket.destroy()));
+    const store = (await postgres.database()).replace(`:${postgres.port}/`, `:${proxy.address().port}/`);
+    const runtime = await createRuntime({ agents: [], store, sweepMs: 3_600_000 });
+    await runtime.runs();
+    proxy.close();
+    for (const socket of sockets) Object.assign(socket.unpipe().pause(), { allowHalfOpen: true });
+    await runtime.close();
+  });
+
   it("keeps its password out of the journal", async () => {
     const store = await postgres.database();
     const tools = [tool({ name: "env", description: "", effect: "read", execute: () => `${store} ${password}` })];

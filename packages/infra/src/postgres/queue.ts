@@ -12,6 +12,7 @@ import { timerDispatcher } from "../timer-dispatcher.ts";
 import type { Address } from "./address.ts";
 import { clientConfig, withClient } from "./database.ts";
 import { explain } from "./errors.ts";
+import { goodbyeMs, Lines } from "./lines.ts";
 
 const [schema, queueName] = ["belay_queue", "sessions"];
 
@@ -31,7 +32,8 @@ export async function openQueue(
     if (version < LATEST_SCHEMA_VERSION) await runMigrations(client, schema);
   });
   const report = throttled((error) => onError(messageOf(error) || String(Object(error).code)));
-  const connection = { ...clientConfig(address), schema, max: 2 };
+  const lines = new Lines();
+  const connection = { ...clientConfig(address), schema, max: 2, stream: lines.stream };
   const streams = { events: { maxLen: 100 } };
   const queue = new Queue(queueName, { connection, streams }, createPostgresBackend).on("error", report);
 
@@ -68,10 +70,8 @@ export async function openQueue(
   };
   const timers = timerDispatcher();
   const stopTimers = timers.listen(add);
-  const close = async (): Promise<void> => {
-    await Promise.all([stopTimers(), worker?.close(), ...adding]);
-    await queue.close();
-  };
+  const close = (): Promise<void> =>
+    lines.hangUp(Promise.all([stopTimers(), worker?.close(), ...adding]).then(() => queue.close()));
 
   try {
     // BullMQ never connects again if its first try fails.
@@ -85,7 +85,8 @@ export async function openQueue(
     listen(listener) {
       onWake = listener;
       worker?.run().catch(report);
-      return () => worker?.close();
+      // It takes no more jobs from now. The listener waits for its own work, and `close` for BullMQ's.
+      return () => Promise.race([worker?.close(), sleep(goodbyeMs, undefined, { ref: false })]);
     },
     close,
   };
