@@ -163,6 +163,21 @@ describeOnPostgres("a cluster", (postgres) => {
     expect((await server.api("/v1/runs")).items.map(({ status }) => status)).toEqual(["queued", "done"]);
   });
 
+  it("has a server on SIGTERM finish its replies, though another node has their runs", async () => {
+    const { server, release } = await midWrite();
+    const stream = await fetch(`${server.url}/v1/runs/r/events`);
+    const waiting = server.api("/v1/runs?wait=true", { ...refund, runId: "next" });
+    await eventually(async () => expect(await server.api("/v1/runs/next")).toMatchObject({ status: "running" }));
+    server.child.kill("SIGTERM");
+    await eventually(async () => expect(await server.api("/healthz")).toEqual({ status: "draining" }));
+    release();
+    expect([await stream.text(), await waiting, await server.ended]).toMatchObject([
+      expect.stringContaining("run.finished"),
+      { status: "done" },
+      { code: 0 },
+    ]);
+  });
+
   it("keeps the result of a write that ends while the database is down, and its stream goes on", async () => {
     const { shop, server, release } = await midWrite();
     const stream = await fetch(`${server.url}/v1/runs/r/events`);

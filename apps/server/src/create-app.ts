@@ -49,16 +49,22 @@ export function appOn(service: Service, basePath = ""): App {
     runtime: service.hosted.runtime,
     close() {
       service.isDraining = true;
-      closing ??= drained(service.hosted).finally(closeSockets);
+      closing ??= drained(service.hosted, () => service.replied()).finally(closeSockets);
       return closing;
     },
   };
 }
 
 /** What has not ended by then is left in the store for the next process, once its started writes have. */
-export async function drained({ drain, options, runtime }: Service["hosted"]): Promise<void> {
+export async function drained(
+  { drain, options, runtime }: Service["hosted"],
+  replied?: () => Promise<void>,
+): Promise<void> {
   const limit = new AbortController();
-  await Promise.race([drain(), sleep(options().server?.drainMs ?? 25_000, undefined, limit).catch(() => {})]);
+  await Promise.race([
+    drain().then(replied),
+    sleep(options().server?.drainMs ?? 25_000, undefined, limit).catch(() => {}),
+  ]);
   limit.abort();
   await runtime.close();
 }

@@ -33,6 +33,7 @@ export class Service {
   readonly #options: ServiceOptions;
   readonly #rates = new RateLimit();
   readonly #queue: QueueLimit;
+  readonly #replies = new Set<Promise<unknown>>();
   #keys: Keys;
   /** Once it has had a key, no edit opens it to everyone. */
   #needsKey: boolean;
@@ -139,6 +140,18 @@ export class Service {
   holdStream(signal: AbortSignal): void {
     this.#streams++;
     signal.addEventListener("abort", () => this.#streams--, { once: true });
+  }
+
+  /** Has a drain wait for this, since the run that it follows may be another node's. */
+  replying<T>(reply: Promise<T>): Promise<T> {
+    const ended: Promise<unknown> = reply.catch(() => {}).then(() => this.#replies.delete(ended));
+    this.#replies.add(ended);
+    return reply;
+  }
+
+  /** Resolves once no client is owed anything. */
+  async replied(): Promise<void> {
+    while (this.#replies.size > 0) await Promise.all(this.#replies);
   }
 
   /** Counts the error too. */

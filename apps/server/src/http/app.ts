@@ -50,7 +50,8 @@ export function httpApp(service: Service, basePath = ""): Hono {
     return c.json({ status }, status === "ok" ? 200 : 503);
   });
   for (const one of routes)
-    if (!service.onlyMetrics || one.path === "/metrics") app.on(one.method, one.path, (c) => handled(service, one, c));
+    if (!service.onlyMetrics || one.path === "/metrics")
+      app.on(one.method, one.path, (c) => service.replying(handled(service, one, c)));
   if (!service.onlyMetrics) {
     let description: object | undefined;
     app.get("/openapi.json", (c) => {

@@ -6,6 +6,7 @@ it("makes no frame that its client has not asked for, and drops a client that ha
   onTestFinished(() => void vi.useRealTimers());
   let [made, held] = [0, undefined];
   const service = {
+    replying() {},
     holdStream(signal) {
       held = signal;
     },

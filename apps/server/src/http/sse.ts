@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { RunEvent } from "@agent/contracts";
 import type { Run } from "../access/access.ts";
 import type { Service } from "../service.ts";
@@ -36,6 +37,7 @@ export function sse(
   const source = frames(over.signal);
   let idleSince: number | undefined = Date.now();
   service.holdStream(over.signal);
+  void service.replying(once(over.signal, "abort"));
   const body = new ReadableStream<Uint8Array>(
     {
       start(controller) {

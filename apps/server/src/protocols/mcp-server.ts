@@ -13,7 +13,7 @@ const getRun = "belay_get_run";
 export function mcpServer(service: Service, access: Access): McpServer {
   const server = new McpServer({ name: "belay", version }, { capabilities: { tools: { listChanged: false } } });
   const guarded = (work: () => Promise<CallToolResult>): Promise<CallToolResult> =>
-    work().catch((thrown) => ({
+    service.replying(work()).catch((thrown) => ({
       isError: true,
       content: [{ type: "text", text: service.refusal(thrown).error.message }],
     }));

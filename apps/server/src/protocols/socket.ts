@@ -109,7 +109,8 @@ function converse(service: Service, socket: WebSocket, request: Request): void {
       if (places.size > mostPlaces + watches.size) places.delete(places.keys().next().value ?? "");
       await send({ type: "outcome", run: info });
     };
-    void follow()
+    void service
+      .replying(follow())
       .catch((thrown) => send({ type: "error", runId: run.id, error: service.refusal(thrown).error }))
       .finally(() => {
         own.abort();

@@ -119,6 +119,14 @@ it("describes itself in valid OpenAPI, which its responses fit", async () => {
   }
 });
 
+it("gives 202 and the run to whoever is still waiting when it stops, since a 503 would have them start another", async () => {
+  const { api, close } = await served();
+  const waiting = api("/v1/runs?wait=true", { agent: "support", input: "slow", runId: "r" });
+  await expect.poll(async () => (await api("/v1/runs/r")).body.status).toBe("running");
+  await close();
+  expect(await waiting).toMatchObject({ status: 202, body: { runId: "r" } });
+});
+
 it("counts requests, runs, models, tools, the queue and interrupts for Prometheus", async () => {
   const { api, run } = await served();
   for (const input of ["look", "fail", "refund 5"]) await run(input);

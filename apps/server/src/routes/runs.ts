@@ -1,3 +1,4 @@
+import { isBelayError, type Json, type Outcome, type RunInfo } from "@agent/contracts";
 import { check, identifier } from "@agent/interface/host";
 import * as z from "zod";
 import type { Run } from "../access/access.ts";
@@ -26,10 +27,19 @@ const advancing = {
 } as const;
 
 async function reported(run: Run, { wait }: { wait?: boolean }): Promise<Response> {
-  const outcome = wait ? await run.outcome() : undefined;
-  // A paused run may have been answered since.
-  const { status, ...rest } = await run.info();
-  return Response.json({ status, ...rest, ...outcome }, { status: wait ? 200 : 202 });
+  const report = ({ status, ...rest }: RunInfo, outcome?: Outcome<Json>): Response =>
+    Response.json({ status, ...rest, ...outcome }, { status: outcome ? 200 : 202 });
+  const accepted = await run.info();
+  if (!wait) return report(accepted);
+  try {
+    const outcome = await run.outcome();
+    // A paused run may have been answered since.
+    return report(await run.info(), outcome);
+  } catch (error) {
+    // The run will still be finished, and a 503 would have the client start another.
+    if (isBelayError(error) && /^(closed|store_unreachable)$/.test(error.code)) return report(accepted);
+    throw error;
+  }
 }
 
 export const runRoutes: Route[] = [
