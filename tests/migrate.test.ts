@@ -94,6 +94,7 @@ describeOnPostgres("belay migrate", (postgres) => {
     ]);
     await refused(["--to", to], "already holds other sessions");
     await refused(["--to", to, "--from", "absent.db"], "There is no store at");
+    await refused(["--to", to, "--from", `"${to}"`], "--from takes a SQLite file");
     await refused([], "--to postgres://");
     writeFileSync(join(folder, "hang-refund"), "");
     void belay(["approve", interrupt]);

@@ -17,7 +17,8 @@ export async function migrate(invocation: Invocation, flags: { from?: string; to
     named === undefined
       ? (sqlitePath(own, ".") ?? sqlitePath(defaultStore, dirname(invocation.configPath())))
       : sqlitePath(named, ".");
-  if (from === undefined || isPostgresAddress(flags.from ?? ""))
+  // Even in quotes, a URL must not be shown as a missing file, with its password.
+  if (from === undefined || /postgres(ql)?:\/\//i.test(flags.from ?? ""))
     throw new BelayError("usage", "--from takes a SQLite file, as in sqlite:.belay/belay.db.");
 
   const copied = await copySqlite(from, to);
