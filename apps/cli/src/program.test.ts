@@ -8,6 +8,7 @@ it("takes the common flags before or after the command", () => {
 
 it.each([
   [["rnu", "hi"], /unknown command 'rnu' \(Did you mean run\?\)/],
+  [["runs", "--stor=postgres://me:p@ss@host/db"], /--stor=postgres:\/\/me@host/],
   [["run"], /missing required argument 'input'/],
   [["run", "hi", "--sesion", "s"], /Did you mean --session/],
   [["run", "hi", "--limit", "20"], /as in --limit steps=20/],

@@ -114,7 +114,8 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     if (exitCode === 0) return undefined;
     const problem =
       code === "commander.help" ? "name a command" : message.replace(/^error: |\.$/g, "").replace("\n", " ");
-    throw new BelayError("usage", `${problem}. See: belay --help`);
+    // It repeats what was typed, which can be a store's URL with its password.
+    throw new BelayError("usage", `${problem.replace(/(:\/\/[^:/]*):\S*@/g, "$1@")}. See: belay --help`);
   }
   return perform && { flags: program.opts(), perform };
 }
