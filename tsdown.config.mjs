@@ -24,7 +24,13 @@ export default [
       neverBundle: ["ioredis", "redis", "@valkey/valkey-glide", "msgpackr-extract"],
     },
     plugins: [notices("dist/LICENSES.txt")],
-    inputOptions: { resolve: { conditionNames: ["belay-source", "import", "node", "default"] } },
+    // A library's ES build is preferred: the CommonJS of tslib and OpenTelemetry does not survive being split into chunks.
+    inputOptions: {
+      resolve: {
+        conditionNames: ["belay-source", "module", "import", "node", "default"],
+        mainFields: ["module", "main"],
+      },
+    },
     outputOptions: { chunkFileNames: "chunks/[name]-[hash].js" },
   },
   {

@@ -29,7 +29,8 @@ export async function freePort() {
   return port;
 }
 
-export async function startPostgres() {
+/** Without `fsync` it still survives its own crash, and does not sync every database's files before it recovers. */
+export async function startPostgres({ fsync = true } = {}) {
   if (!postgresBin) throw new Error("Install PostgreSQL, or set BELAY_POSTGRES_BIN to the folder that holds initdb.");
   // It refuses to run as root.
   const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
@@ -59,7 +60,7 @@ export async function startPostgres() {
   let databases = 0;
   const leave = () => server.kill("SIGQUIT");
   const start = async () => {
-    const args = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", ""];
+    const args = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-c", `fsync=${fsync}`];
     server = spawn(join(postgresBin, "postgres"), args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
     await new Promise((resolve, reject) => {
       let log = "";

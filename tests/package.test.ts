@@ -75,6 +75,18 @@ it("depends on, or bundles with its licence, exactly what its packages do, and k
   expect((await project().belay(["--version"])).stdout).toBe(`${version}\n`);
 });
 
+it("can load each of its lazy parts", async () => {
+  const chunks = readdirSync(join(root, "dist/chunks")).filter((name) => name.endsWith(".js"));
+  expect(chunks.length).toBeGreaterThan(10);
+  const failures = [];
+  // Each in a process of its own, since a cycle among them can fail in one order only.
+  for (const chunk of chunks) {
+    const { code, stderr } = await launch(process.execPath, [join(root, "dist/chunks", chunk)], { cwd: root });
+    if (code !== 0) failures.push(stderr);
+  }
+  expect(failures).toEqual([]);
+});
+
 it("loads no heavy dependency for a run in memory, and lets the process end by itself", async () => {
   const { folder } = project({
     "hooks.mjs": `export function resolve(name, context, next) {

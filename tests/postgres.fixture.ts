@@ -7,7 +7,7 @@ export const hasPostgres = Boolean(postgresBin || process.env.BELAY_REQUIRE_SERV
 export function describeOnPostgres(title, declare) {
   describe.skipIf(!hasPostgres)(`${title} (needs PostgreSQL)`, () => {
     const postgres = {};
-    beforeAll(async () => void Object.assign(postgres, await startPostgres()), 120_000);
+    beforeAll(async () => void Object.assign(postgres, await startPostgres({ fsync: false })), 120_000);
     afterAll(() => postgres.remove?.(), 120_000);
     declare(postgres);
   });
