@@ -7,6 +7,8 @@ export default defineConfig({
   test: {
     include: ["**/*.test.ts"],
     testTimeout: 60_000,
+    hookTimeout: 60_000,
+    maxWorkers: "100%",
     // Tests under tests/ use the built package, as Node itself would load it.
     server: { deps: { external: [/\/dist\//] } },
   },

@@ -10,9 +10,13 @@ const [runs, rounds] = [Number(values.runs), Number(values.rounds)];
 const bench = service({ settleMs: 2_000, deltaMs: 20, atOnce: runs });
 const mib = (bytes) => Math.round(bytes / 2 ** 20);
 
+let following = 0;
+
 /** Whether the stream had the last reply in deltas, no event twice, and the outcome. */
 async function streamed(server, invoice) {
-  const text = await (await fetch(`${server.url}/v1/runs/run-${invoice}/events`)).text();
+  const response = await fetch(`${server.url}/v1/runs/run-${invoice}/events`);
+  if (++following % runs === 0) server.send("following");
+  const text = await response.text();
   const events = [...text.matchAll(/^data: (.*)$/gm)].map(([, json]) => JSON.parse(json));
   const ids = events.flatMap(({ id }) => id ?? []);
   const said = events.flatMap(({ type, data }) => (type === "text.delta" ? data.text : [])).join("");

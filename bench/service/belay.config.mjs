@@ -26,11 +26,11 @@ const pay = tool({
 
 const pause = (ms) => ms > 0 && sleep(ms);
 
-/** Lets nobody on until `together` runs are waiting, which proves that so many go on at once. */
+/** Lets nobody on until `together` runs wait and the client says that it follows them all, which proves that so many stream at once. */
 const waiting = [];
 function meet() {
   return new Promise((resolve) => {
-    if (waiting.push(resolve) === together) for (const release of waiting.splice(0)) release();
+    if (waiting.push(resolve) === together + 1) for (const release of waiting.splice(0)) release();
   });
 }
 
@@ -55,7 +55,8 @@ const model = {
   },
 };
 
-process.on("message", () => {
+process.on("message", (message) => {
+  if (message === "following") return meet();
   globalThis.gc();
   process.send(process.memoryUsage());
 });

@@ -128,7 +128,10 @@ it.each([
   ["agents: [{ name: a, model: gpt }]", /"gpt" does not name a model/],
   ["agents: [{ name: a, model: opnai/x }]", /names no known provider. Use one of: .*openai/],
   ["agents: [{ name: a, model: local }, { name: a, model: local }]", /Two agents are named "a"/],
-  [`${withAgent("")}store: mysql://u:hunter2@db`, /^The store must be "memory", "sqlite:<path>" or "postgres:(?!.*hunter2)/],
+  [
+    `${withAgent("")}store: mysql://u:hunter2@db`,
+    /^The store must be "memory", "sqlite:<path>" or "postgres:(?!.*hunter2)/,
+  ],
 ])("refuses a bad config at start, with its cause (%#)", async (yaml, message) => {
   const files = { "belay.yaml": yaml, "ok.ts": `export * from ${toolSource};`, "broken.ts": "export const = ;" };
   await expect(load(files).then(createRuntime)).rejects.toMatchObject({
