@@ -8,21 +8,12 @@ importers:
 
   .:
     dependencies:
-      '@hono/node-server':
-        specifier: ^2.1.13
-        version: 2.1.13(hono@4.13.28)
       '@jitl/quickjs-wasmfile-release-sync':
         specifier: ^0.32.0
         version: 0.32.0
       '@opentelemetry/api':
         specifier: ~1.9.0
         version: 1.9.1
-      ajv:
-        specifier: ^8.20.0
-        version: 8.20.0
-      ajv-formats:
-        specifier: ^3.0.1
-        version: 3.0.1(ajv@8.20.0)
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -32,9 +23,6 @@ importers:
       eventsource-parser:
         specifier: ^3.1.1
         version: 3.1.1
-      hono:
-        specifier: ^4.10.0
-        version: 4.13.28
       html-to-text:
         specifier: ^10.0.1
         version: 10.0.1
