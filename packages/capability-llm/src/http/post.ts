@@ -1,7 +1,7 @@
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { BelayError, isBelayError, messageOf } from "@agent/contracts";
 import { replyTooLong } from "../check-reply.ts";
-import { connectorFor } from "./connect.ts";
+import { type Connector, connectorFor } from "./connect.ts";
 
 export type Endpoint = {
   /** Names the model in errors. */
@@ -20,6 +20,9 @@ export const defaultIdleTimeoutMs = 120_000;
 const longestBody = 100_000_000;
 const longestErrorBody = 100_000;
 
+/** A server that closes a kept connection does so at once. One that drops it later may have been at work, and charging. */
+const staleWithinMs = 2000;
+
 /**
  * Posts JSON and passes a 2xx body to `read` as it arrives, until it ends or `read` returns true.
  * Resolves with the response if its status is another. Rejects with what `read` throws, or a `BelayError`.
@@ -31,13 +34,21 @@ export async function post(
   read: (text: string) => boolean,
 ): Promise<HttpFailure | undefined> {
   const send = await connectorFor(endpoint.url, endpoint.proxy);
-  signal.throwIfAborted();
+  return exchange(endpoint, { send, body, signal, read, mayResend: true });
+}
+
+type Exchange = { send: Connector; body: string; signal: AbortSignal; read(text: string): boolean; mayResend: boolean };
+
+function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | undefined> {
   const { label, url, idleTimeoutMs } = endpoint;
+  const { send, body, signal, read } = sent;
 
   return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
     const bytes = Buffer.from(body);
     const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": bytes.length };
     const request = send(url, { method: "POST", headers });
+    let resendUntil = sent.mayResend ? Date.now() + staleWithinMs : 0;
     let settled = false;
     const settle = (): void => {
       settled = true;
@@ -55,12 +66,18 @@ export async function post(
     const broken = (error: unknown): void => fail(connectionError(error, endpoint));
 
     signal.addEventListener("abort", abort);
-    request.on("error", broken);
+    request.on("error", (error: NodeJS.ErrnoException) => {
+      const wasClosed = request.reusedSocket && (error.code === "ECONNRESET" || error.code === "EPIPE");
+      if (settled || !wasClosed || Date.now() > resendUntil) return broken(error);
+      settle();
+      resolve(exchange(endpoint, { ...sent, mayResend: false }));
+    });
     // Otherwise the proxy's refusal would be read as the vendor's.
     request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
       if (statusCode !== 200) fail(proxyRefusal(statusCode, endpoint));
     });
     request.on("response", (response) => {
+      resendUntil = 0;
       const status = response.statusCode ?? 0;
       if (status === 407) return fail(proxyRefusal(status, endpoint));
       const failure = status >= 300 ? { status, headers: response.headers, body: "" } : undefined;
