@@ -1,6 +1,6 @@
 import type { Json } from "@agent/contracts";
 import { type AgentPlan, policies } from "@agent/orchestration";
-import { flowContext } from "../flows/flow-context.ts";
+import { makeContext } from "../flows/make-context.ts";
 import { type FlowDefinition, nameOf } from "../options/agent-options.ts";
 import { asJson } from "../options/run-input.ts";
 import { defaultRetry, type Shared } from "./wire-agent.ts";
@@ -14,7 +14,7 @@ export async function wireFlow(definition: FlowDefinition, shared: Shared): Prom
   return {
     name,
     async flow(port): Promise<Json> {
-      const output = await body(port.input as never, flowContext(port, definition, shared) as never);
+      const output = await body(port.input as never, makeContext(port, definition, shared) as never);
       return asJson(output ?? null, `The output of flow "${name}"`);
     },
     members: agents.map(nameOf),
