@@ -2,7 +2,7 @@ import type { Host } from "@agent/contracts";
 import * as z from "zod";
 import { type Runnable, runnable } from "../agent.ts";
 import { agentTuning, type FlowDefinition, type Member, memberSchema } from "../options/agent-options.ts";
-import { check } from "../options/check.ts";
+import { check, subjectOf } from "../options/check.ts";
 import { callback, identifier } from "../options/fields.ts";
 import { guardOptions } from "../options/guard-options.ts";
 import type { FlowContext, PatternContext } from "./flow-context.ts";
@@ -51,8 +51,4 @@ export function patternFlow<Output>(
 ): Flow<Output> {
   const definition = { ...options, body: (_: never, context: PatternContext) => body(context) };
   return { ...definition, ...runnable(definition) };
-}
-
-export function subjectOf(kind: string, options: { name?: unknown } | undefined): string {
-  return typeof options?.name === "string" ? `${kind} "${options.name}"` : kind;
 }

@@ -3,9 +3,10 @@ import { type Action, BelayError, type Json, messageOf, type Tool, type ToolCont
 import type { AgentPlan, FlowPort, Step } from "@agent/orchestration";
 import * as z from "zod";
 import { type FlowDefinition, isFlow, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
+import { asJson } from "../options/as-json.ts";
 import { given } from "../options/check.ts";
 import { amount, callback, identifier, limitsSchema, positive } from "../options/fields.ts";
-import { asJson, isChildInput } from "../options/run-input.ts";
+import { isChildInput } from "../options/run-input.ts";
 import type { PatternContext, StepOptions } from "./flow-context.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";
 

@@ -21,6 +21,11 @@ export function given<T>(schema: z.ZodType<T>, value: unknown, subject: string):
   return check(schema, value, subject, "invalid_input");
 }
 
+/** How an error names what is being defined, from options that are not checked yet. */
+export function subjectOf(kind: string, options: { name?: unknown } | undefined): string {
+  return typeof options?.name === "string" ? `${kind} "${options.name}"` : kind;
+}
+
 /** Of a union, the issues of the one alternative that the value's type fits. */
 function closest(issue: Issue, prefix: PropertyKey[]): Issue[] {
   const path = [...prefix, ...issue.path];

@@ -4,7 +4,6 @@ import {
   isRecord,
   type Json,
   type Message,
-  messageOf,
   pairingFault,
   type RunOptions,
   textPart,
@@ -12,15 +11,13 @@ import {
 } from "@agent/contracts";
 import * as z from "zod";
 import { toolNames } from "../guards/permissions.ts";
+import { asJson } from "./as-json.ts";
 import { check } from "./check.ts";
 import { identifier, limitsSchema } from "./fields.ts";
 
 /** Text, the parts of one message, or several messages. A message's content may be plain text. */
 export type Input =
   string | readonly ContentPart[] | readonly (Message | { role: "system" | "user" | "assistant"; content: string })[];
-
-export const longestInput = 20_000_000;
-const deepestNesting = 64;
 
 const vendor = z.strictObject({ provider: z.string(), model: z.string(), data: z.json() }).optional();
 const text = z.strictObject({ type: z.literal("text"), text: z.string(), vendor });
@@ -117,43 +114,4 @@ const runOptionsSchema = z
 export function toRunOptions(given: RunOptions): RunOptions {
   const { data, ...options } = check(runOptionsSchema, given, "Run options", "invalid_input");
   return data === undefined ? options : { ...options, data: asJson(data, "The run's data") };
-}
-
-/** A copy that is what the journal will give back. Refuses what JSON would silently lose. */
-export function asJson(value: unknown, subject: string): Json {
-  const depths = new Map<unknown, number>();
-  function exact(this: unknown, key: string, inner: unknown): unknown {
-    const lost = lostKind(inner);
-    if (lost) throw new TypeError(`${key === "" ? "it" : `"${key}"`} has no JSON form (${lost})`);
-    const depth = (depths.get(this) ?? 0) + 1;
-    if (depth > deepestNesting) throw new TypeError(`it is nested more than ${deepestNesting} deep`);
-    if (typeof inner === "object") depths.set(inner, depth);
-    return inner;
-  }
-  let text: string;
-  try {
-    text = typeof value === "string" ? value : JSON.stringify(value, exact);
-  } catch (cause) {
-    throw new BelayError("invalid_input", `${subject} must be plain JSON: ${messageOf(cause).split("\n")[0]}.`, {
-      cause,
-    });
-  }
-  if (text.length > longestInput) {
-    throw new BelayError(
-      "invalid_input",
-      `${subject} is over 20 million characters. Give a tool that reads it in pieces.`,
-    );
-  }
-  return typeof value === "string" ? value : (JSON.parse(text) as Json);
-}
-
-/** What the value is, if JSON would drop it or keep only an empty shell, as of a Map, a Promise or a Response. */
-function lostKind(value: unknown): string | undefined {
-  if (typeof value === "number") return Number.isFinite(value) ? undefined : String(value);
-  if (typeof value === "function" || typeof value === "symbol") return typeof value;
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
-  const kind = Object.prototype.toString.call(value).slice(8, -1);
-  const isShell =
-    value instanceof Map || value instanceof Set || (kind !== "Object" && Object.keys(value).length === 0);
-  return isShell ? kind : undefined;
 }

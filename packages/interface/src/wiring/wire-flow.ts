@@ -2,7 +2,7 @@ import type { Json } from "@agent/contracts";
 import { type AgentPlan, policies } from "@agent/orchestration";
 import { makeContext } from "../flows/make-context.ts";
 import { type FlowDefinition, nameOf } from "../options/agent-options.ts";
-import { asJson } from "../options/run-input.ts";
+import { asJson } from "../options/as-json.ts";
 import { defaultRetry, type Shared } from "./wire-agent.ts";
 import { wireGuards } from "./wire-guards.ts";
 
