@@ -1,7 +1,9 @@
 import { expect, it } from "vitest";
 import { setUp } from "../harness.fixture.ts";
+import { agent } from "../index.ts";
+import { mcpServersSchema } from "../options/mcp-options.ts";
 import { httpShop, shop } from "./mcp.fixture.ts";
-import { mcp, mcpServers, mcpServersSchema } from "./mcp.ts";
+import { mcp, mcpServers } from "./mcp.ts";
 
 const url = "http://127.0.0.1/mcp";
 
@@ -23,7 +25,7 @@ it.each([
   [{ type: "stdio", url }, "s.type: this does not fit a server with a url."],
   [{ command: "x", disabledTools: ["pay"] }, 's: there is no option "disabledTools"'],
 ])("refuses the entry %j", (s, message) => {
-  expect(() => mcpServers({ s })).toThrow(`mcpServers: ${message}`);
+  expect(() => agent({ name: "a", model: "local", mcpServers: { s } })).toThrow(`Agent "a": mcpServers.${message}`);
 });
 
 it("takes servers as other clients write them, also once checked, without obeying their approvals", async () => {
@@ -39,7 +41,7 @@ it("takes servers as other clients write them, also once checked, without obeyin
     },
     old: { type: "sse", url, disabled: true },
   };
-  const tools = mcpServers(mcpServersSchema.parse(config));
+  const tools = mcpServers(mcpServersSchema.parse(mcpServersSchema.parse(config)));
   const { run, model } = await setUp([{ calls: [{ name: "pay" }] }], { tools, approvals: { pay: true } });
   expect(await run()).toMatchObject({ status: "paused", interrupts: [{ kind: "approval" }] });
   expect(model.requests[0].tools.map(({ name }) => name)).toEqual(["look", "put", "pay", "r_pay"]);

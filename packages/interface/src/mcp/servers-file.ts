@@ -4,10 +4,10 @@ import { readTextFile } from "@agent/infra";
 import type { ParseError } from "jsonc-parser";
 import { interpolate } from "../config/variables.ts";
 import { check } from "../options/check.ts";
-import { type McpServers, mcpServersSchema } from "./mcp.ts";
+import { type CheckedServers, mcpServersSchema } from "../options/mcp-options.ts";
 
 /** Reads the servers from another client's JSON file, which may have comments and trailing commas. */
-export async function readServersFile(path: string): Promise<McpServers> {
+export async function readServersFile(path: string): Promise<CheckedServers> {
   const { parse } = await import("jsonc-parser");
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${path}${why}`);
   const text = readTextFile(path, "file of MCP servers");

@@ -13,10 +13,10 @@ import type {
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { toolNames } from "../guards/permissions.ts";
-import { type McpServers, mcpServersOption } from "../mcp/mcp.ts";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
+import { type McpServers, mcpServersOption } from "./mcp-options.ts";
 import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";
 
 /** What `tool`, a built-in or `mcp` returns. */

@@ -26,6 +26,7 @@ import { mcpServers } from "../mcp/mcp.ts";
 import { readServersFile } from "../mcp/servers-file.ts";
 import { type AgentOptions, type Member, nameOf } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
+import type { CheckedServers } from "../options/mcp-options.ts";
 import { membersOf } from "../options/members.ts";
 import type { ModelFactory } from "./model-factory.ts";
 import { assertDenials, type Guards, toolsWithin, wireGuards } from "./wire-guards.ts";
@@ -69,7 +70,9 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     unlisted: [artifactReader],
     reserved: [withdrawTool.name],
   });
-  const { mcpServers: servers = {}, workers = [], handoffs = [] } = options;
+  const { workers = [], handoffs = [] } = options;
+  // Those that are given in place were checked with the agent.
+  const servers = (options.mcpServers ?? {}) as CheckedServers | string;
   await registry.add([
     ...mcpServers(typeof servers === "string" ? await readServersFile(resolve(baseDir, servers)) : servers),
     ...workers.map((one) => delegateTool(shared.describe(nameOf(one)))),
