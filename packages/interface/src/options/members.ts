@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { BelayError, type Tool } from "@agent/contracts";
 import { type Definition, definitionSchema, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
 import { check } from "./check.ts";
+import { linkFault } from "./link-fault.ts";
 
 /** What `asTool` gives: a tool that brings its agent with it. */
 export type AgentTool = Tool & { member?: Member };
@@ -60,19 +61,11 @@ function byName(definition: Definition): Definition {
 
 /** Throws for a member that does not exist, and for a cycle. */
 export function assertTeams(from: readonly string[], members: ReadonlyMap<string, readonly string[]>): void {
-  const sound = new Set<string>();
-  const visit = (name: string, path: readonly string[]): void => {
-    if (path.includes(name)) throw cycle([...path, name]);
-    if (sound.has(name)) return;
-    const own = members.get(name);
-    if (!own) {
-      const message = `Agent "${path.at(-1)}" needs an agent "${name}", and there is none. The agents are: ${[...members.keys()].join(", ")}.`;
-      throw new BelayError("invalid_config", message);
-    }
-    for (const member of own) visit(member, [...path, name]);
-    sound.add(name);
-  };
-  for (const name of from) visit(name, []);
+  const fault = linkFault(from, members);
+  if (!fault) return;
+  if (fault.type === "cycle") throw cycle(fault.cycle);
+  const message = `Agent "${fault.neededBy}" needs an agent "${fault.name}", and there is none. The agents are: ${[...members.keys()].join(", ")}.`;
+  throw new BelayError("invalid_config", message);
 }
 
 function cycle(path: readonly string[]): BelayError {

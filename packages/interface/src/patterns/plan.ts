@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { linkFault } from "../options/link-fault.ts";
 
 export type Subtask = { id: string; worker: string; task: string; dependsOn: string[] };
 
@@ -23,19 +24,9 @@ function faultIn(subtasks: readonly Subtask[]): string | undefined {
   const twin = subtasks.find((one) => byId.get(one.id) !== one);
   if (twin) return `two subtasks have the id "${twin.id}"`;
   if (subtasks.some(({ id }) => !/^\P{C}+$/u.test(id))) return "each id must be a short, plain name";
-  const sound = new Set<string>();
-  const visit = (id: string, path: readonly string[]): string | undefined => {
-    if (path.includes(id))
-      return `these subtasks depend on each other in a cycle: ${[...path.slice(path.indexOf(id)), id].join(" → ")}`;
-    if (sound.has(id)) return undefined;
-    const { dependsOn } = byId.get(id) ?? {};
-    if (!dependsOn) return `"${path.at(-1)}" depends on "${id}", which is not in this plan`;
-    for (const other of dependsOn) {
-      const fault = visit(other, [...path, id]);
-      if (fault) return fault;
-    }
-    sound.add(id);
-    return undefined;
-  };
-  return subtasks.map(({ id }) => visit(id, [])).find(Boolean);
+  const fault = linkFault([...byId.keys()], new Map(subtasks.map(({ id, dependsOn }) => [id, dependsOn])));
+  if (!fault) return undefined;
+  return fault.type === "cycle"
+    ? `these subtasks depend on each other in a cycle: ${fault.cycle.join(" → ")}`
+    : `"${fault.neededBy}" depends on "${fault.name}", which is not in this plan`;
 }
