@@ -28,10 +28,11 @@ import { type AgentOptions, type Member, nameOf } from "../options/agent-options
 import type { ContextOptions } from "../options/context-options.ts";
 import type { CheckedServers } from "../options/mcp-options.ts";
 import { membersOf } from "../options/members.ts";
+import { AgentTools } from "./agent-tools.ts";
 import type { ModelFactory } from "./model-factory.ts";
+import type { Sources } from "./sources.ts";
 import { assertDenials, type Guards, toolsWithin, wireGuards } from "./wire-guards.ts";
 import { type WiredModels, wireModels } from "./wire-models.ts";
-import { AgentTools, type Sources } from "./wire-tools.ts";
 
 export type WiredAgent = AgentPlan &
   WiredModels &

@@ -2,8 +2,8 @@ import { type Access, BelayError, type Middleware, type Tool } from "@agent/cont
 import { type ModelGuard, needsModel } from "../guards/judge.ts";
 import { type Permission, permitted } from "../guards/permissions.ts";
 import type { GuardOptions } from "../options/guard-options.ts";
+import type { AgentTools } from "./agent-tools.ts";
 import type { ModelFactory } from "./model-factory.ts";
-import type { AgentTools } from "./wire-tools.ts";
 
 export type Guards = { middleware: readonly Middleware[]; permissions: readonly Permission[] };
 

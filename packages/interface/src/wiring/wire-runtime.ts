@@ -7,12 +7,12 @@ import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { openStore, secretsInAddress } from "./open-store.ts";
+import { Sources } from "./sources.ts";
 import type { Team } from "./team.ts";
 import { wireCluster } from "./wire-cluster.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
 import { wireExecutor, wireTeam } from "./wire-team.ts";
 import { wireTelemetry } from "./wire-telemetry.ts";
-import { Sources } from "./wire-tools.ts";
 
 export type Wired = {
   engine: Engine;
