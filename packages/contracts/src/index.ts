@@ -18,6 +18,7 @@ export type * from "./recording.ts";
 export type * from "./run.ts";
 export type * from "./run-event.ts";
 export type * from "./secrets.ts";
+export type * from "./segment.ts";
 export type * from "./serving.ts";
 export type * from "./stats.ts";
 export type * from "./store.ts";

@@ -12,5 +12,5 @@ export { parseEnvFile } from "./settings/env-file.ts";
 export { decodeText, readBytes, readTextFile } from "./settings/text-file.ts";
 export { memoryStore } from "./stores/memory-store.ts";
 export { sqliteStore } from "./stores/sqlite-store.ts";
-export { type Segment, Telemetry } from "./telemetry/telemetry.ts";
+export { Telemetry } from "./telemetry/telemetry.ts";
 export { timerDispatcher } from "./timer-dispatcher.ts";

@@ -1,7 +1,6 @@
-import { nodesIn } from "@agent/contracts";
+import { nodesIn, type Segment } from "@agent/contracts";
 import type { Attributes, Meter } from "@opentelemetry/api";
 import { aboutCall, aboutModel, aboutRun, tokensOf } from "./attributes.ts";
-import type { Segment } from "./segment.ts";
 
 const buckets = {
   s: Array.from({ length: 16 }, (_, at) => 0.01 * 2 ** at),

@@ -1,4 +1,4 @@
-import type { CallNode, ModelNode, Redactor, RunNode, TreeNode } from "@agent/contracts";
+import type { CallNode, ModelNode, Redactor, RunNode, Segment, TreeNode } from "@agent/contracts";
 import {
   type Attributes,
   type Context,
@@ -9,7 +9,6 @@ import {
   trace,
 } from "@opentelemetry/api";
 import { aboutCall, aboutModel, aboutRun, finishOf, modelContent, runContent, tokensOf } from "./attributes.ts";
-import type { Segment } from "./segment.ts";
 
 /** `parentOf` is called just before the segment's top span starts. With a `redactor`, spans hold content. */
 export type Tracing = { tracer: Tracer; parentOf(traceId: string, isFirst: boolean): Context; redactor?: Redactor };

@@ -1,10 +1,7 @@
-import type { Redactor } from "@agent/contracts";
+import type { Redactor, Segment } from "@agent/contracts";
 import { withDeadline } from "../deadline.ts";
 import type { Metrics, Traces } from "./providers.ts";
-import type { Segment } from "./segment.ts";
 import { hasProvider, otlpProtocol, type Protocol, type Signal } from "./settings.ts";
-
-export type { Segment };
 
 /** With a `redactor`, spans hold content. */
 export type TelemetryOptions = { version: string; redactor?: Redactor; onError(error: unknown): void };

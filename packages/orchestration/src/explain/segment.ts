@@ -1,4 +1,4 @@
-import type { ModelRequest, RunNode, Store } from "@agent/contracts";
+import type { ModelRequest, Segment, Store } from "@agent/contracts";
 import { iso } from "../engine/public-events.ts";
 import { recordOf } from "../engine/queries.ts";
 import { decode } from "../journal/codec.ts";
@@ -14,17 +14,7 @@ export async function segmentTo(
   store: Store,
   { session, runId, seq: until }: Rest,
   { withRequests = false },
-): Promise<
-  | {
-      tree: RunNode;
-      traceId: string;
-      session: string;
-      since: number;
-      startedAt: string;
-      requests?: Map<number, () => ModelRequest>;
-    }
-  | undefined
-> {
+): Promise<Segment | undefined> {
   const row = await store.run(runId);
   if (!row) return undefined;
   const { firstSeq, info } = recordOf(row);

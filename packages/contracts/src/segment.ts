@@ -1,4 +1,5 @@
-import type { ModelRequest, RunNode } from "@agent/contracts";
+import type { RunNode } from "./explanation.ts";
+import type { ModelRequest } from "./model.ts";
 
 /** A run's work from where it was last at rest to where it now is. */
 export type Segment = {
