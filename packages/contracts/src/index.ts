@@ -14,6 +14,7 @@ export type * from "./middleware.ts";
 export type * from "./model.ts";
 export type * from "./observer.ts";
 export type * from "./parser.ts";
+export * from "./percent-decoded.ts";
 export type * from "./recording.ts";
 export type * from "./run.ts";
 export type * from "./run-event.ts";

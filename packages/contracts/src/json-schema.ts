@@ -1,4 +1,5 @@
 import { isRecord, type JsonSchema } from "./json.ts";
+import { percentDecoded } from "./percent-decoded.ts";
 
 /** What a `$ref` within `root` points to. Undefined for one that leads nowhere, or to another document. */
 export function referredTo(reference: string, root: JsonSchema): unknown {
@@ -9,12 +10,7 @@ export function referredTo(reference: string, root: JsonSchema): unknown {
 }
 
 function unescaped(step: string): string {
-  const name = step.replaceAll("~1", "/").replaceAll("~0", "~");
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
+  return percentDecoded(step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
 const holdsSchemasByName = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;

@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from "@agent/contracts";
+import { isRecord, parseJson, percentDecoded } from "@agent/contracts";
 import type { HttpServer, StdioServer } from "./settings.ts";
 
 const credentialName =
@@ -23,7 +23,7 @@ export function credentialsOf(server: StdioServer | HttpServer): string[] {
 
 /** The token of the Basic scheme for an address that holds a login. */
 export function basicLogin({ username, password }: URL): string | undefined {
-  return username || password ? Buffer.from(decoded(`${username}:${password}`)).toString("base64") : undefined;
+  return username || password ? Buffer.from(percentDecoded(`${username}:${password}`)).toString("base64") : undefined;
 }
 
 function inFields(fields: [name: string, value: string][]): string[] {
@@ -66,18 +66,13 @@ function inAddress(text: string): string[] {
   const login = url.password || (url.protocol.startsWith("http") ? url.username : "");
   // As in postgres://postgres:postgres@localhost, where hiding the word would damage ordinary text.
   const isStock = login === "" || url.password === url.username;
-  return [...(isStock ? [] : [login, decoded(login), basicLogin(url) ?? ""]), ...inFields([...url.searchParams])];
+  return [
+    ...(isStock ? [] : [login, percentDecoded(login), basicLogin(url) ?? ""]),
+    ...inFields([...url.searchParams]),
+  ];
 }
 
 /** Some hosted servers put the key in the path, where only its look gives it away. */
 function inPath(url: string): string[] {
   return new URL(url).pathname.split("/").filter((step) => step.length >= 24 && /\d/.test(step));
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

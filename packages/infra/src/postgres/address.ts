@@ -1,4 +1,4 @@
-import { BelayError } from "@agent/contracts";
+import { BelayError, percentDecoded } from "@agent/contracts";
 
 /** `name` is fit to be shown, and `options` are the URL's own settings for the server, which pg would put in place of ours. */
 export type Address = { connectionString: string; options: string | undefined; name: string; passwords: string[] };
@@ -31,7 +31,7 @@ export function readAddress(address: string): Address {
     connectionString: href,
     options,
     name: `postgres://${username && `${username}@`}${searchParams.get("host") ?? host}${pathname}`,
-    passwords: [password, decoded(password), searchParams.get("password") ?? ""].filter((one) => one !== ""),
+    passwords: [password, percentDecoded(password), searchParams.get("password") ?? ""].filter((one) => one !== ""),
   };
 }
 
@@ -47,12 +47,4 @@ function settleTls(settings: URLSearchParams): void {
 export function withoutPassword(address: string): string {
   if (!isPostgresAddress(address)) return address;
   return address.replace(/^([^/]+\/\/[^:/]*):[^/]*@/, "$1@").replace(/(?<=[?&])password=[^&]*&?/, "");
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
