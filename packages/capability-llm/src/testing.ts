@@ -1,1 +1,1 @@
-export { type ScriptedModel, type ScriptedReply, type ScriptStep, scriptedModel } from "./testing/scripted-model.ts";
+export { type ScriptedModel, type ScriptStep, scriptedModel } from "./testing/scripted-model.ts";

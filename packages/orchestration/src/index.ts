@@ -3,7 +3,7 @@ export { type Concurrency, Engine, type EngineOptions } from "./engine/engine.ts
 export type { RunHandle } from "./engine/run-handle.ts";
 export { segmentTo } from "./explain/segment.ts";
 export { statsOf } from "./explain/stats.ts";
-export type { FlowFunction, FlowPort, Step } from "./flows/port.ts";
+export type { FlowPort, Step } from "./flows/port.ts";
 export { artifactReader, readArtifact } from "./journal/artifacts.ts";
 export type { AgentPlan, Instructions, Lineup, ModelPlan, RouteContext } from "./journal/manifest.ts";
 export { withdrawTool } from "./machine/withdraw.ts";
