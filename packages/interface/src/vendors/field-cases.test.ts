@@ -1,9 +1,9 @@
 // Replies and errors modelled on public bug reports (`source`), each with a model-labelled right result.
 import { expect, it } from "vitest";
+import { collect, modelServer, setUp, sse } from "../harness.fixture.ts";
+import { tool, z } from "../index.ts";
 import errors from "./fixtures/errors.json" with { type: "json" };
 import replies from "./fixtures/replies.json" with { type: "json" };
-import { collect, modelServer, setUp, sse } from "./harness.fixture.ts";
-import { tool, z } from "./index.ts";
 
 const inputs = {
   get_weather: z.object({ city: z.string(), days: z.int().optional(), units: z.enum(["c", "f"]).optional() }),

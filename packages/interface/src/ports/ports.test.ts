@@ -1,7 +1,7 @@
 import { textOf } from "@agent/contracts";
 import { expect, it, vi } from "vitest";
-import { calling, setUp, toolOf, transcript } from "./harness.fixture.ts";
-import { BelayError } from "./index.ts";
+import { calling, setUp, toolOf, transcript } from "../harness.fixture.ts";
+import { BelayError } from "../index.ts";
 
 it("passes every model and tool call through the executor as plain data", async () => {
   const crossed = [];

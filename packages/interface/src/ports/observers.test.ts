@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
-import { calling, collect, gate, setUp, toolOf } from "./harness.fixture.ts";
-import { agent } from "./index.ts";
-import { askingAll, launch, saying } from "./team.fixture.ts";
+import { calling, collect, gate, setUp, toolOf } from "../harness.fixture.ts";
+import { agent } from "../index.ts";
+import { askingAll, launch, saying } from "../team.fixture.ts";
 
 const hooks = ["onStepStart", "onModelCall", "onToolCall", "onToolResult", "onStepEnd"];
 const observing = (react, names = hooks) =>
