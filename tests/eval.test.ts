@@ -189,6 +189,24 @@ it("runs nothing if a row is bad, and never writes over the data set", async () 
   expect(requests).toEqual([]);
 });
 
+it("writes a report over an earlier one of its kind, and runs nothing if it would replace another file", async () => {
+  const { evaluate, read, write, requests } = await shop([{ input: "a" }]);
+  const flags = ["--out", "r.json", "--junit", "r.xml", "--html", "r.html"];
+  expect([(await evaluate(...flags)).code, (await evaluate(...flags)).code]).toEqual([0, 0]);
+  const own = {
+    out: '{"name":"shop"}',
+    junit: '<?xml version="1.0"?>\n<testsuites name="vitest tests"/>',
+    html: "<!doctype html>\n<title>Shop</title>",
+  };
+  for (const [flag, text] of Object.entries(own)) {
+    write("own", text);
+    expect([(await evaluate(`--${flag}`, "own")).value.error.code, read("own")]).toEqual(["exists", text]);
+  }
+  expect((await evaluate("--html", "r.json")).value.error.code).toBe("exists");
+  expect((await evaluate("--out", "both", "--html", "./both")).value.error.message).toContain("a file of its own");
+  expect(requests).toHaveLength(2);
+});
+
 /** Evaluates until the look tool hangs, then presses Ctrl-C. */
 async function cutOff({ belay, write, read, folder }, ...flags) {
   write("hang-look", "");

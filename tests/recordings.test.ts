@@ -111,3 +111,20 @@ export default { secrets: ["own-secret-77"], agents: [flow({ name: "f", run }), 
   expect(stdout).toContain("- new");
   expect(stdout).not.toMatch(/own-secret|model-key/);
 });
+
+it("exports over an earlier recording, and over nothing else", async () => {
+  const { belay, json, read, folder } = await recorded();
+  const { stdout: text } = await belay(["export", "r"]);
+  const earlier = {
+    "empty.json": "",
+    "cut.json": text.slice(0, 90),
+    "wide.json": Buffer.from(`\ufeff${text}`, "utf16le"),
+  };
+  const own = { "notes.txt": "Mine.", "data.json": '{"about":{"format":"belay-recording"}}' };
+  for (const [name, held] of Object.entries({ ...earlier, ...own })) writeFileSync(join(folder, name), held);
+  for (const name of Object.keys(earlier))
+    expect([(await belay(["export", "r", "-o", name])).code, read(name)]).toEqual([0, text]);
+  for (const name of [...Object.keys(own), ".belay/belay.db", ".belay"])
+    expect(await json("export", "r", "-o", name)).toMatchObject({ code: 1, value: { error: { code: "exists" } } });
+  expect(Object.keys(own).map(read)).toEqual(Object.values(own));
+});

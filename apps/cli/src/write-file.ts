@@ -1,15 +1,65 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { BelayError, messageOf } from "@agent/contracts";
 
-/** Makes its folder too. */
-export function writeFile(path: string, text: string): void {
+/** Each is known by how it starts, so that one which was cut short can be written again. */
+const outputs = {
+  recording: { name: "a recording", start: /^\s*\{\s*"format":\s*"belay-recording"/ },
+  report: { name: "a JSON report of belay eval", start: /^\s*\{\s*"format":\s*"belay-eval"/ },
+  junit: { name: "a JUnit report of belay eval", start: /^<\?xml [^>]*>\s*<testsuites name="belay eval"/ },
+  html: {
+    name: "an HTML report of belay eval",
+    start: /^<!doctype html>.*<meta name="generator" content="belay eval"/s,
+  },
+};
+
+export type OutputKind = keyof typeof outputs;
+
+/** Makes its folder too. Replaces only what `assertReplaceable` allows. */
+export function writeFile(path: string, kind: OutputKind, text: string): void {
+  assertReplaceable(path, kind);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
   } catch (cause) {
-    throw new BelayError("write_failed", `${path} cannot be written (${messageOf(cause)}). Name another file.`, {
-      cause,
-    });
+    throw unwritable(path, cause);
   }
+}
+
+/** Throws `exists` for a folder, and for a file that holds anything but an earlier output of this kind. */
+export function assertReplaceable(path: string, kind: OutputKind): void {
+  const { name, start } = outputs[kind];
+  const found = startOf(path);
+  if (found === undefined)
+    throw new BelayError("exists", `${path} is a folder, so nothing was written. Name a file in it.`);
+  if (found !== "" && !start.test(found))
+    throw new BelayError(
+      "exists",
+      `${path} exists and is not ${name}, so nothing was written. Move it, or name another file.`,
+    );
+}
+
+/** Empty where there is nothing to lose, as with a pipe or a device. Undefined for a folder. */
+function startOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return stats.isDirectory() ? undefined : "";
+    const [file, bytes] = [openSync(path, "r"), Buffer.alloc(512)];
+    try {
+      const start = bytes.subarray(0, readSync(file, bytes));
+      // PowerShell's > writes UTF-16.
+      return new TextDecoder(start[0] === 0xff && start[1] === 0xfe ? "utf-16le" : "utf-8").decode(start);
+    } finally {
+      closeSync(file);
+    }
+  } catch (cause) {
+    if (/^(ENOENT|ENOTDIR)$/.test((cause as NodeJS.ErrnoException).code ?? "")) return "";
+    throw unwritable(path, cause);
+  }
+}
+
+function unwritable(path: string, cause: unknown): BelayError {
+  return new BelayError("write_failed", `${path} cannot be written (${messageOf(cause)}). Name another file.`, {
+    cause,
+  });
 }

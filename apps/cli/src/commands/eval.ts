@@ -7,7 +7,7 @@ import { htmlReport } from "../render/eval-html.ts";
 import { junitReport } from "../render/eval-junit.ts";
 import { reportText } from "../render/eval-text.ts";
 import { progressBar } from "../render/progress-bar.ts";
-import { writeFile } from "../write-file.ts";
+import { assertReplaceable, type OutputKind, writeFile } from "../write-file.ts";
 
 export type EvalFlags = {
   agent?: string;
@@ -31,9 +31,7 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   const { terminal } = invocation;
   const { model, judge, repeats, concurrency, baseline: against, fresh = false } = flags;
   const datasetPath = resolve(file);
-  const inputs = [datasetPath, invocation.configPath()];
-  const clash = [flags.out, flags.junit, flags.html].find((path) => path && inputs.includes(resolve(path)));
-  if (clash) throw new BelayError("usage", `The report would replace ${clash}. Name another file.`);
+  const outputs = outputsOf(flags, [datasetPath, invocation.configPath()]);
   // The config comes first, since its .env may be needed by the modules of checks.
   const config = await invocation.config({ model });
   const dataset = await readDataset(datasetPath, flags.encoding);
@@ -68,10 +66,28 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   terminal.result(report, reportText(report));
   const failed = report.tasks.flatMap(({ trials }) => trials).find(({ pass }) => !pass);
   if (failed) terminal.progress(`To see a run: ${invocation.suggestFor(`sqlite:${store}`, "show", failed.runId)}`);
-  if (flags.out) writeFile(flags.out, `${JSON.stringify(report, null, 2)}\n`);
-  if (flags.junit) writeFile(flags.junit, junitReport(report));
-  if (flags.html) writeFile(flags.html, htmlReport(report));
+  for (const { path, kind, render } of outputs) writeFile(path, kind, render(report));
   for (const finish of finishes) finish();
   const isTooLow = report.summary.successRate < (flags.minRate ?? (baseline ? 0 : 1));
   return isTooLow || report.comparison?.isRegression ? exitCodes.failed : exitCodes.done;
+}
+
+type Output = { path: string; kind: OutputKind; render(report: Report): string };
+
+/** The reports to write. One that would replace something else is refused now, before any run is paid for. */
+function outputsOf({ out = "", junit = "", html = "" }: EvalFlags, inputs: readonly string[]): Output[] {
+  const all: Output[] = [
+    { path: out, kind: "report", render: (report) => `${JSON.stringify(report, null, 2)}\n` },
+    { path: junit, kind: "junit", render: junitReport },
+    { path: html, kind: "html", render: htmlReport },
+  ];
+  const outputs = all.filter(({ path }) => path !== "");
+  const taken = new Set(inputs);
+  for (const { path, kind } of outputs) {
+    if (taken.has(resolve(path)))
+      throw new BelayError("usage", `The report would replace ${path}. Give each report a file of its own.`);
+    assertReplaceable(path, kind);
+    taken.add(resolve(path));
+  }
+  return outputs;
 }

@@ -99,7 +99,7 @@ export async function exportRun(
   const recording = await (await invocation.openStore()).export(id, { keepPersonalData });
   if (out === undefined) invocation.terminal.result(recording, recordingText(recording).trimEnd());
   else {
-    writeFile(out, recordingText(recording));
+    writeFile(out, "recording", recordingText(recording));
     invocation.terminal.result({ runId: id, file: out, redacted: recording.redacted }, `Wrote ${out}.`);
   }
   invocation.terminal.progress(

@@ -37,7 +37,7 @@ export function htmlReport(report: Report): string {
     markup`<div class="figure">${label}<b>${value}</b><small>${note}</small></div>`;
   const models = Object.entries(modelVersions).map(([model, versions]) => `, ${model} (${versions.join(", ")})`);
   return markup`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="belay eval"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${agent} on ${dataset}</title><style>${style}</style></head><body>
 <h1>${agent} on ${dataset}</h1>
