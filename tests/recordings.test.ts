@@ -128,3 +128,16 @@ it("exports over an earlier recording, and over nothing else", async () => {
     expect(await json("export", "r", "-o", name)).toMatchObject({ code: 1, value: { error: { code: "exists" } } });
   expect(Object.keys(own).map(read)).toEqual(Object.values(own));
 });
+
+it("replays a file or a run of any name, and says which of the two is missing", async () => {
+  const { belay } = await recorded();
+  await belay(["export", "r", "-o", "saved"]);
+  await belay(["run", "hi", "--run-id", "ticket.json"]);
+  for (const source of ["saved", "ticket.json"]) expect((await belay(["replay", source])).code).toBe(0);
+  for (const source of ["missing.json", "runs/missing.json", "missing.rec", "./missing"])
+    expect(await belay(["replay", source])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`The recording ${source} does not exist`),
+    });
+  expect((await belay(["replay", "missing"])).stderr).toContain('no run "missing"');
+});

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { BelayError, nodesIn, type Recording } from "@agent/contracts";
+import { BelayError, isBelayError, nodesIn, type Recording } from "@agent/contracts";
 import { checkRecording, readRecordingFile, readTextFile, recordingText, stateChanges } from "@agent/interface/host";
 import { exitCodes } from "../exit-codes.ts";
 import { reportRun } from "../follow-run.ts";
@@ -42,10 +42,18 @@ export async function replay(
   return diff ? exitCodes.failed : exitCodes.done;
 }
 
+/** A run's id can look like a path, and a recording can have any name, so the store is asked unless it is plainly a file. */
 async function recordingOf(invocation: Invocation, source: string): Promise<Recording> {
-  if (/\.json$/i.test(source) && (existsSync(source) || /[\\/]/.test(source))) return readRecordingFile(source);
+  const [exists, hasFolder] = [existsSync(source), /[\\/]/.test(source)];
+  if (/\.json$/i.test(source) && (exists || hasFolder)) return readRecordingFile(source);
   await invocation.openStore();
-  return invocation.hosted.recording(source);
+  try {
+    return await invocation.hosted.recording(source);
+  } catch (error) {
+    const mayBeFile = exists || hasFolder || /\.[a-z]\w*$/i.test(source);
+    if (mayBeFile && isBelayError(error) && error.code === "unknown_run") return readRecordingFile(source);
+    throw error;
+  }
 }
 
 export type ForkFlags = {
