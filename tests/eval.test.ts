@@ -322,3 +322,16 @@ it("warns of a mock that stands in for nothing", async () => {
     "helper",
   ]);
 });
+
+it("warns of an allowed write that names nothing, and not of an unlisted agent's tool", async () => {
+  const { evaluate } = await shop(
+    [{ input: "go" }],
+    (messages) => ({ go: [["helper", { task: "send" }]], send: [["ship", {}]] })[messages.at(-1).content] ?? "ok",
+    'tools: [recorded("refund", "write"), agent({ name: "helper", description: "Helps.", model: "auto", tools: [recorded("ship", "write")] }).asTool()]',
+  );
+  const { warnings } = (await evaluate("--allow-writes", "refnd,refund,ref*,ship,pay*,*")).value;
+  expect(warnings.flatMap((warning) => /--allow-writes names "(.+?)"/.exec(warning)?.[1] ?? [])).toEqual([
+    "refnd",
+    "pay*",
+  ]);
+});

@@ -125,6 +125,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     );
     const versions = new Map<string, Set<string>>();
     const toolNames = new Set(hosted.toolNames());
+    const runnable = new Set(toolNames);
     const unmocked = new Map<string, number>();
     const progress = { done: 0, failed: 0, total: jobs.length };
     const queue = jobs.values();
@@ -134,6 +135,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
         (results.get(task) as TaskResult).trials[at] = trial;
         for (const name of Object.keys(task.mocks))
           if (!unmocked.has(name) && !(called.get(name) ?? toolNames.has(name))) unmocked.set(name, task.line);
+        for (const [name, isTool] of called) if (isTool) runnable.add(name);
         for (const [model, version] of seen)
           versions.set(model, (versions.get(model) ?? new Set<string>()).add(version));
         Object.assign(progress, { done: progress.done + 1, failed: progress.failed + Number(!trial.pass) });
@@ -152,6 +154,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
         ? [`${outages} run(s) count as failed because a model could not be used. Evaluate again once it can.`]
         : []),
       ...strayTools(dataset, hosted, tasks),
+      ...strayWrites(writes, [...runnable]),
       ...[...unmocked].map(
         ([name, line]) =>
           `The mock of "${name}" on line ${line} was not used. Check its spelling: only a tool or a flow's step can have one, and not an agent.`,
@@ -208,4 +211,14 @@ function strayTools({ tasks }: Dataset, hosted: Hosted, results: readonly TaskRe
   return [...lines]
     .filter(([name]) => name !== "*" && !known.some((tool) => isNamedBy([name], tool)))
     .map(([name, line]) => `Line ${line} names the tool "${name}", which no listed agent has. Check its spelling.`);
+}
+
+/** A warning and not an error, since a flow's steps and an unlisted agent's tools are known only once they are called. */
+function strayWrites({ allowed }: Writes, known: readonly string[]): string[] {
+  return allowed
+    .filter((name) => name !== "*" && !known.some((tool) => isNamedBy([name], tool)))
+    .map(
+      (name) =>
+        `--allow-writes names "${name}", which no listed agent has and no run called, so it allowed nothing. Check its spelling.`,
+    );
 }
