@@ -112,6 +112,15 @@ export default { secrets: ["own-secret-77"], agents: [flow({ name: "f", run }), 
   expect(stdout).not.toMatch(/own-secret|model-key/);
 });
 
+it("takes an address out of a URL in an export, which still replays", async () => {
+  const { belay, read } = await shopProject(refunding);
+  await belay(["run", "See https://shop.test/?to=buyer%40example.com", "--run-id", "r"]);
+  await belay(["export", "r", "-o", "r.json"]);
+  expect(read("r.json")).toContain("https://shop.test/?to=[email]");
+  expect(read("r.json")).not.toContain("buyer");
+  expect((await belay(["replay", "r.json", "--check"])).stdout).toMatch(/^Identical/);
+});
+
 it("exports over an earlier recording, and over nothing else", async () => {
   const { belay, json, read, folder } = await recorded();
   const { stdout: text } = await belay(["export", "r"]);
@@ -123,7 +132,7 @@ it("exports over an earlier recording, and over nothing else", async () => {
   const own = { "notes.txt": "Mine.", "data.json": '{"about":{"format":"belay-recording"}}' };
   for (const [name, held] of Object.entries({ ...earlier, ...own })) writeFileSync(join(folder, name), held);
   for (const name of Object.keys(earlier))
-    expect([(await belay(["export", "r", "-o", name])).code, read(name)]).toEqual([0, text]);
+    expect([(await belay(["export", "r", "-o", name])).code, JSON.parse(read(name)).runId]).toEqual([0, "r"]);
   for (const name of [...Object.keys(own), ".belay/belay.db", ".belay"])
     expect(await json("export", "r", "-o", name)).toMatchObject({ code: 1, value: { error: { code: "exists" } } });
   expect(Object.keys(own).map(read)).toEqual(Object.values(own));

@@ -36,6 +36,8 @@ const credentials = [
 ];
 const personal = {
   "ana.núñez+shop@mail.example.org": "[email]",
+  "ana%2Bshop%40example.com": "[email]",
+  [`${"a".repeat(64)}%40example.com`]: "[email]",
   "4111 1111 1111 1111": "[card]",
   "4111-1111-1111-1111": "[card]",
   "378282246310005": "[card]",
@@ -64,6 +66,7 @@ const ordinary = [
   "https://example.org/sk-internationalization-guide or sk-Internationalization-Guide",
   "ASIAPACIFICLOGISTICS shipped ASIA2024000000000017",
   "A key starts with -----BEGIN PRIVATE KEY-----, then: lines of base64.",
+  "https://example.org/%40scope/pkg%401.2.3?off=50%25",
   "ASIA PACIFIC, 北京市朝阳区建国路88号 😀",
 ];
 

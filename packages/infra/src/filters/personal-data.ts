@@ -3,6 +3,8 @@ import { chained, patternFilter, type Rule } from "./pattern-filter.ts";
 
 const local = String.raw`[\p{Script=Latin}\d_.%+-]`;
 const label = String.raw`[\p{Script=Latin}\d-]{1,63}`;
+/** Also as a URL has it. */
+const atSign = "(?:@|%40)";
 /** For character classes. Models keep a number on one line with spaces and hyphens that do not break. */
 const [space, dash] = [String.raw` \u00a0\u2009\u202f`, String.raw`\-\u2010-\u2013`];
 /** Not within a longer number, or an id such as ORD-2024. An underscore by itself is Markdown's emphasis. */
@@ -12,8 +14,8 @@ const numberSoFar = new RegExp(String.raw`[+(\d][\d${space}${dash}()._]{0,40}$`)
 
 const rules = {
   email: {
-    pattern: new RegExp(String.raw`(?<!${local})${local}{1,64}@(?:${label}\.){1,8}\p{Script=Latin}{2,24}`, "u"),
-    unfinished: new RegExp(`(?<!${local})${local}{1,64}(?:@${local}{0,540})?$`, "u"),
+    pattern: new RegExp(String.raw`(?<!${local})${local}{1,64}${atSign}(?:${label}\.){1,8}\p{Script=Latin}{2,24}`, "u"),
+    unfinished: new RegExp(`(?<!${local})${local}{1,64}(?:${atSign}${local}{0,540}|%4?)?$`, "u"),
     replace: () => "[email]",
   },
   iban: {

@@ -2,6 +2,7 @@ import { isRecord, parseJson, type Recording, type Redactor, type Secrets } from
 import { credentialShapes } from "../filters/credential-shapes.ts";
 import { personalDataFilter, personalDataKinds } from "../filters/personal-data.ts";
 import { redacted } from "./known-secrets.ts";
+import { cleanEncoded } from "./percent-encoded.ts";
 import { secretField, secretName, withoutShapes } from "./redact.ts";
 
 const marks = new RegExp(String.raw`\[(?:redacted|${personalDataKinds.join("|")})\]`);
@@ -47,6 +48,10 @@ export function redactor(level: Recording["redacted"], secrets: Secrets): Redact
       const clean = JSON.stringify(walk(json));
       return clean === JSON.stringify(json) ? secrets.scrub(text) : clean;
     }
+    return inPlainText(cleanEncoded(secrets.scrub(text), inPlainText));
+  }
+
+  function inPlainText(text: string): string {
     const clean = withoutSecretFields(withoutShapes(credentialShapes.clean(secrets.scrub(text))));
     return personal ? personal.clean(clean) : clean;
   }
