@@ -1,7 +1,11 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import { expect, it } from "vitest";
+import { WebSocket } from "ws";
+import { httpApp } from "../apps/server/src/http/app.ts";
+import { Service } from "../apps/server/src/service.ts";
 import { launch, project, root } from "./project.fixture.ts";
 
 const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
@@ -40,8 +44,18 @@ it("has these commands and flags, which once released can never be taken back", 
   await expect(`${(await linesOf([])).join("\n")}\n`).toMatchFileSnapshot("public-commands.txt");
 }, 180_000);
 
+/** What the router itself holds, described in OpenAPI or not. */
+async function routerRoutes() {
+  const service = await Service.open({ agents: [], store: "memory" }, { isLocal: true });
+  const { routes } = httpApp(service);
+  await service.hosted.runtime.close();
+  return routes
+    .map(({ method, path }) => `${method} ${path.replace(/:(\w+)/g, "{$1}")}`)
+    .filter((route) => route !== "ALL /*");
+}
+
 it("has these routes, which once released can never be taken back", async () => {
-  const { api } = await project({ "belay.yaml": "agents: []" }).stay(["serve", "--port", "0"]);
+  const { api, url } = await project({ "belay.yaml": "agents: []" }).stay(["serve", "--port", "0"]);
   const { paths, components } = await api("/openapi.json");
   const fieldsOf = (schema = {}) => {
     const {
@@ -60,6 +74,16 @@ it("has these routes, which once released can never be taken back", async () => 
       return `${[method.toUpperCase(), path, ...query, ...takes, "->", ...gives].join(" ")}\n`;
     }),
   );
+  const described = lines.map((line) => line.split(" ", 2).join(" "));
+  const routed = await routerRoutes();
+  expect(routed).toEqual(expect.arrayContaining(described));
+  lines.push(...routed.filter((route) => !described.includes(route)).map((route) => `${route} ->\n`));
+
+  // An upgrade never reaches the router.
+  const socket = new WebSocket(`${url.replace("http", "ws")}/v1/ws`);
+  await once(socket, "open");
+  socket.terminate();
+  lines.push(`UPGRADE ${new URL(socket.url).pathname} ->\n`);
   await expect(lines.sort().join("")).toMatchFileSnapshot("public-routes.txt");
 });
 
