@@ -25,7 +25,8 @@ export function startChromium() {
 
 /**
  * Agents that do as they are told: an input of `name {json}` has them make that call, and then repeat its result.
- * `stream` stops in mid-reply until a file named go exists, and `fail` fails until then. Writes go to ledger.txt.
+ * `stream` stops in mid-reply until a file named go exists, and `fail` fails and `send` times out until then.
+ * Writes go to ledger.txt.
  */
 const config = (server) => `import { appendFileSync, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -54,8 +55,10 @@ const look = tool({ name: "look", description: "Looks.", effect: "read", input: 
 const refund = tool({ name: "refund", description: "Refunds.", needsApproval: true, input: z.object({ cents: z.int(), to: z.string().optional() }),
   execute: ({ cents }) => (appendFileSync("ledger.txt", cents + " "), "Refunded " + cents) });
 const ship = tool({ name: "ship", description: "Never answers.", timeoutMs: 20, input: z.object({}), execute: () => new Promise(() => {}) });
+const send = tool({ name: "send", description: "Sends.", timeoutMs: 1000, input: z.object({}),
+  execute: (_, { signal }) => existsSync("go") ? (appendFileSync("ledger.txt", "sent "), "Sent") : sleep(60_000, "", { signal }) });
 const clerk = agent({ name: "clerk", description: "Does the work.", instructions: "Be exact.", model, tools: [look, refund] });
-const shop = agent({ name: "shop", instructions: "Be kind.", model, tools: [look, refund, ship, builtins.askPerson()], workers: [clerk] });
+const shop = agent({ name: "shop", instructions: "Be kind.", model, tools: [look, refund, ship, send, builtins.askPerson()], workers: [clerk] });
 export default { agents: [shop, clerk], server: ${JSON.stringify(server)} };
 `;
 

@@ -133,6 +133,29 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     expect(shop.read("ledger.txt")).toBe("50 ");
   });
 
+  it("runs a write again, once, only after a person confirms that it did not happen", async () => {
+    const shop = await shopServer();
+    const { runId } = await shop.start("send {}");
+    const runNow = async () => (await fetch(`${shop.url}/v1/runs/${runId}`)).json();
+    writeFileSync(join(shop.folder, "go"), "");
+    const page = await visit(browser, shop.url, { hash: "#/inbox" });
+    const card = page.getByRole("article").filter({ hasText: "Did this happen?" });
+
+    await button(card, "It did not happen…").click();
+    await sees(card, "it may then happen twice");
+    await expectUsable(page);
+    // The form opens on Back, so a second Enter confirms nothing.
+    await page.keyboard.press("Enter");
+    await button(card, "It did not happen…").waitFor();
+    expect([(await runNow()).status, shop.read("ledger.txt")]).toEqual(["paused", ""]);
+
+    await button(card, "It did not happen…").click();
+    await button(card, "Confirm that it did not").dblclick();
+    await sees(page, "Nothing is waiting for you");
+    await eventually(async () => expect(await runNow()).toMatchObject({ status: "done", output: "Result: Sent" }));
+    expect(shop.read("ledger.txt")).toBe("sent ");
+  });
+
   it("lists, explains, forks, resumes and cancels runs, and charts them", async () => {
     const shop = await shopServer();
     const page = await visit(browser, shop.url, { hash: "#/stats" });
