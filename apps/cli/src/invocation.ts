@@ -13,6 +13,7 @@ import {
   standIn,
   withoutPassword,
 } from "@agent/interface/host";
+import { commandName } from "./command-name.ts";
 import type { Terminal } from "./terminal.ts";
 
 export type CommonFlags = { config?: string; store?: string; profile?: string; json?: boolean };
@@ -158,7 +159,7 @@ export class Invocation {
     const flags = Object.entries({ config, store: store && withoutPassword(store), profile, model }).flatMap(
       ([name, value]) => (value === undefined ? [] : [`--${name}`, value]),
     );
-    return [process.env.BELAY_COMMAND ?? "belay", ...[...words, ...flags].map(shellWord)].join(" ");
+    return [commandName(), ...[...words, ...flags].map(shellWord)].join(" ");
   }
 
   async close(): Promise<void> {

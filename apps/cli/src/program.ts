@@ -1,6 +1,7 @@
 import { BelayError } from "@agent/contracts";
 import { version } from "@agent/interface/host";
-import { Command, Option } from "commander";
+import { Command, type CommanderError, Option } from "commander";
+import { commandName } from "./command-name.ts";
 import { approve, deny, reply, resolve } from "./commands/answer.ts";
 import { chat } from "./commands/chat.ts";
 import { check } from "./commands/check.ts";
@@ -37,8 +38,7 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .option("--profile <name>", "development, test, production or one of the config's")
     .option("--json", "print one JSON value")
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError() {} })
-    .exitOverride();
+    .configureOutput({ outputError() {} });
 
   withRunFlags(program.command("run").description("give an agent one input"))
     .argument("<input...>", "the input, or - to read it from standard input")
@@ -106,16 +106,33 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .description("write a small project")
     .action((folder = ".") => choose((invocation) => init(invocation, folder)));
 
+  throwInPlaceOfExit(program);
   try {
     program.parse(argv, { from: "user" });
   } catch (error) {
-    const { exitCode, code, message } = error as { exitCode?: number; code: string; message: string };
-    if (exitCode === undefined) throw error;
-    if (exitCode === 0) return undefined;
-    const problem =
-      code === "commander.help" ? "name a command" : message.replace(/^error: |\.$/g, "").replace("\n", " ");
-    // It repeats what was typed, which can be a store's URL with its password.
-    throw new BelayError("usage", `${problem.replace(/(:\/\/[^:/]*):\S*@/g, "$1@")}. See: belay --help`);
+    if ((error as Partial<CommanderError>).exitCode === 0) return undefined;
+    throw error;
   }
   return perform && { flags: program.opts(), perform };
+}
+
+/** `words` lead to the command, so that a mistake points to the help that covers it. */
+function throwInPlaceOfExit(command: Command, words: readonly string[] = []): void {
+  command.exitOverride((error) => {
+    throw error.exitCode === 0 ? error : usageError(error, command, words);
+  });
+  for (const one of command.commands) throwInPlaceOfExit(one, [...words, one.name()]);
+}
+
+function usageError({ code, message }: CommanderError, command: Command, words: readonly string[]): BelayError {
+  const refusal = (problem: string, help: readonly string[]): BelayError => {
+    // It repeats what was typed, which can be a store's URL with its password.
+    const shown = problem.replace(/(:\/\/[^:/]*):\S*@/g, "$1@");
+    return new BelayError("usage", `${shown}. See: ${[commandName(), ...help, "--help"].join(" ")}`);
+  };
+  if (code === "commander.help") return refusal("name a command", words);
+  // A group hands a word that it does not know to its default command.
+  if (code === "commander.excessArguments" && command.parent?.args[0] !== command.name())
+    return refusal(`unknown command '${command.args[0]}'`, words.slice(0, -1));
+  return refusal(message.replace(/^error: |\.$/g, "").replace("\n", " "), words);
 }
