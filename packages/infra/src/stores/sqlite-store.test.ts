@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import Database from "libsql";
 import { describe, expect, it } from "vitest";
 import { scratch } from "../scratch.fixture.ts";
@@ -62,4 +62,42 @@ it("explains a full disk, stores none of the transaction, and works again once t
   db.exec("PRAGMA max_page_count = 1000");
   insert("later");
   expect(db.all("SELECT body FROM t").map((row) => row.body)).toEqual(["kept", "later"]);
+});
+
+it("is whole in its one file once closed", async () => {
+  const [file, copy] = [scratch("belay.db"), scratch("copy.db")];
+  const store = await sqliteStore(file);
+  await store.append("s", { expectedSeq: 0, events: ["1"], dueAt: null });
+  await store.close();
+  copyFileSync(file, copy);
+  expect(await (await sqliteStore(copy)).read("s", 0)).toEqual(["1"]);
+  expect(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0).toBe(0);
+});
+
+it("closes, and loses nothing, while another connection is writing", async () => {
+  const file = scratch("belay.db");
+  const store = await sqliteStore(file);
+  await store.append("s", { expectedSeq: 0, events: ["1"], dueAt: null });
+  const other = await connect(file);
+  other.exec("BEGIN IMMEDIATE");
+  await store.close();
+  other.exec("COMMIT");
+  expect(await (await sqliteStore(file)).read("s", 0)).toEqual(["1"]);
+});
+
+it("gives each of the renewals that come together its own answer", async () => {
+  const store = await sqliteStore(scratch("belay.db"));
+  const epochs = {};
+  for (const [name, events] of Object.entries({ a: ["1"], b: ["1", "2"], c: ["1"] })) {
+    await store.append(name, { expectedSeq: 0, events, dueAt: null });
+    epochs[name] = await store.acquire(name, 0);
+  }
+  const renewals = [
+    store.renew("a", epochs.a, 60_000),
+    store.renew("c", 1, 60_000),
+    store.renew("b", epochs.b, 60_000),
+  ];
+  expect(await Promise.all(renewals)).toEqual([1, undefined, 2]);
+  const heads = await Promise.all(["a", "b", "c"].map((name) => store.head(name)));
+  expect(heads.map(({ leased }) => leased)).toEqual([true, true, false]);
 });

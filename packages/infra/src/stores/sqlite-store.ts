@@ -10,6 +10,7 @@ import {
 } from "./rows.ts";
 import { append, find } from "./sqlite-append.ts";
 import { type Connection, conditions, connect } from "./sqlite-connection.ts";
+import { renewing } from "./sqlite-renew.ts";
 import { migrate } from "./sqlite-schema.ts";
 
 const sessionId = "(SELECT id FROM sessions WHERE name = ?)";
@@ -64,13 +65,7 @@ export async function sqliteStore(file: string): Promise<Store> {
         db.run("UPDATE sessions SET epoch = ?, lease_until = ? WHERE id = ?", epoch, now + ttlMs, session.id);
         return epoch;
       }),
-    renew: async (name, epoch, ttlMs) =>
-      db.transaction(() => {
-        const session = find(db, name);
-        if (session?.epoch !== epoch) return undefined;
-        db.run("UPDATE sessions SET lease_until = ? WHERE id = ?", Date.now() + ttlMs, session.id);
-        return session.seq;
-      }),
+    renew: renewing(db),
     release: async (name, epoch, expectedSeq) =>
       db.transaction(() => {
         const session = find(db, name);
@@ -121,8 +116,20 @@ export async function sqliteStore(file: string): Promise<Store> {
     },
     deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
-    close: async () => db.close(),
+    async close() {
+      emptyTheLog(db);
+      db.close();
+    },
   };
+}
+
+/** libsql leaves the write-ahead log as it is, so a copy of the one file would lack the latest runs, or all of them. */
+function emptyTheLog(db: Connection): void {
+  try {
+    db.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch {
+    // Whatever stands in the way, the log is still whole, and is read when the store is next opened.
+  }
 }
 
 function list<Row>(db: Connection, table: "runs" | "interrupts", query: RowQuery & { status?: string }): Row[] {

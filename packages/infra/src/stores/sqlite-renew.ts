@@ -1,0 +1,33 @@
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import type { Store } from "@agent/contracts";
+import { find } from "./sqlite-append.ts";
+import type { Connection } from "./sqlite-connection.ts";
+
+type Renewal = { name: string; epoch: number; ttlMs: number };
+
+/** Renewals that come together share a transaction. With many runs at once, they would be half of all commits. */
+export function renewing(db: Connection): Store["renew"] {
+  let group: { renewals: Renewal[]; seqs: Promise<(number | undefined)[]> } | undefined;
+
+  async function commit(renewals: Renewal[]): Promise<(number | undefined)[]> {
+    await nextTurnOfLoop();
+    group = undefined;
+    return db.transaction(() => renewals.map((renewal) => renew(db, renewal)));
+  }
+
+  return async (name, epoch, ttlMs) => {
+    if (!group) {
+      const renewals: Renewal[] = [];
+      group = { renewals, seqs: commit(renewals) };
+    }
+    const at = group.renewals.push({ name, epoch, ttlMs }) - 1;
+    return (await group.seqs)[at];
+  };
+}
+
+function renew(db: Connection, { name, epoch, ttlMs }: Renewal): number | undefined {
+  const session = find(db, name);
+  if (session?.epoch !== epoch) return undefined;
+  db.run("UPDATE sessions SET lease_until = ? WHERE id = ?", Date.now() + ttlMs, session.id);
+  return session.seq;
+}
