@@ -31,7 +31,7 @@ type Judge = { parser: ActionParser; output?: OutputSchema; label: string };
 export async function judgeReply(reply: ModelReply, request: ModelRequest, judge: Judge): Promise<TaskOutput> {
   const { finish = "stop", modelVersion } = reply;
   const parsed = await parse(reply, request, judge);
-  const names = parsed.content.flatMap((part) => (part.type === "call" ? [part.name] : []));
+  const names = parsed.content.filter((part) => part.type === "call").map(({ name }) => name);
   const text = textOf(parsed.content);
   const result = (problem: ReplyProblem | undefined, value?: Json): TaskOutput => {
     const content = problem ? parsed.content.filter((part) => part.type !== "call") : parsed.content;

@@ -27,6 +27,26 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
+/** What `JSON.parse(JSON.stringify(value))` gives, at a fraction of the cost for a small object. */
+export function copyJson<T>(value: T): T {
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
+  if (typeof value === "number") return (Number.isFinite(value) ? value + 0 : null) as T;
+  if (Array.isArray(value)) return Array.from(value, (item) => copyJson(item) ?? null) as T;
+  if (!isPlain(value)) return parseJson(JSON.stringify(value)) as T;
+  const copy: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const item = value[key] === undefined ? undefined : copyJson(value[key]);
+    if (item !== undefined) copy[key] = item;
+  }
+  return copy as T;
+}
+
+/** Assigning to `__proto__` would set a prototype, and not a field. */
+function isPlain(value: unknown): value is Record<string, unknown> {
+  if (!isRecord(value) || Object.getPrototypeOf(value) !== Object.prototype) return false;
+  return !Object.hasOwn(value, "__proto__") && value.toJSON === undefined;
+}
+
 /** A copy with `change` applied to every string and key, at any depth. */
 export function mapStrings<T>(value: T, change: (text: string) => string): T {
   if (typeof value === "string") return change(value) as T;

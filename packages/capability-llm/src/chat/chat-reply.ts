@@ -63,10 +63,11 @@ export class ChatReply extends ReplyBuilder {
       content.push({ type: "reasoning", text: this.#reasoning, vendor });
     }
     if (this.#text !== "") content.push(textPart(this.#text));
-    for (const { id, extra, ...call } of this.#calls.calls()) {
+    for (const { id, extra, name, arguments: text } of this.#calls.calls()) {
       // `extra_content` is Gemini's thought signature, without which it refuses the next request.
       const data = { ...(extra !== undefined && { extra_content: extra }), ...(details && id && { id }) };
-      content.push({ type: "call", ...call, ...(Object.keys(data).length > 0 && { vendor: this.own(data) }) });
+      const vendor = Object.keys(data).length > 0 && { vendor: this.own(data) };
+      content.push({ type: "call", name, arguments: text, ...vendor });
     }
     return { content, finish, usage: this.usage, modelVersion: this.modelVersion };
   }
@@ -83,7 +84,7 @@ export class ChatReply extends ReplyBuilder {
     // `function_call` is the protocol's older form.
     const calls =
       message.function_call && records(message.tool_calls).length === 0 ? message.function_call : message.tool_calls;
-    if (calls) for (const call of [calls].flat()) this.take(this.#calls.add(call, whole));
+    if (calls) for (const call of Array.isArray(calls) ? calls : [calls]) this.take(this.#calls.add(call, whole));
   }
 
   #addContent(type: Delta["type"], content: unknown): void {

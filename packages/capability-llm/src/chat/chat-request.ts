@@ -45,11 +45,11 @@ export function chatWriter(target: Target): (request: FittedRequest) => Written 
       stream,
       stream_options: stream && quirks.asksForUsage !== false ? { include_usage: true } : undefined,
       temperature: settings.temperature,
-      [quirks.outputCapField ?? "max_tokens"]: settings.maxOutputTokens,
       tool_choice: choiceOf(settings.toolChoice),
       response_format: output ? formatOf(output) : anyJson ? { type: "json_object" } : undefined,
       stop,
       prompt_cache_key: cacheKeyOf(given, target),
+      [quirks.outputCapField ?? "max_tokens"]: settings.maxOutputTokens,
       ...quirks.params,
     };
     const lists = { tools: toolTexts(tools), messages: history.filter((text) => text !== "") };

@@ -1,4 +1,6 @@
-import type { ClientRequest, RequestOptions } from "node:http";
+import type { AgentOptions, ClientRequest, RequestOptions } from "node:http";
+import { urlToHttpOptions } from "node:url";
+import { cached } from "../wire/json-text.ts";
 
 export type Connector = (url: URL, options: RequestOptions) => ClientRequest;
 
@@ -17,9 +19,24 @@ async function load(isSecure: boolean, proxy: URL | undefined): Promise<Connecto
   return isSecure ? tunnelled(proxy) : forwarded(proxy);
 }
 
-async function requester(isSecure: boolean): Promise<Connector> {
-  return (await (isSecure ? import("node:https") : import("node:http"))).request;
+/** Node's own agent keeps 256 idle connections, so more runs than that would connect again at every step. */
+const maxFreeSockets = 4096;
+
+function requester(isSecure: boolean): Connector {
+  // Importing `node:http` would read all of its getters, one of which loads the whole of `fetch`.
+  const { request, Agent, globalAgent } = isSecure
+    ? process.getBuiltinModule("node:https")
+    : process.getBuiltinModule("node:http");
+  const agent = new Agent({ ...(globalAgent as { options?: AgentOptions }).options, keepAlive: true, maxFreeSockets });
+  // Node copies these several times for each request, so it is given no more than it needs.
+  return (url, { method, headers, path }) => {
+    const place = placeOf(url);
+    const { hostname, port, auth } = place;
+    return request({ agent, hostname, port, auth, method, headers, path: path ?? place.path });
+  };
 }
+
+const placeOf = cached(urlToHttpOptions);
 
 async function tunnelled(proxy: URL): Promise<Connector> {
   const [{ request }, { checkServerIdentity }, { HttpsProxyAgent }] = await Promise.all([
@@ -38,8 +55,8 @@ async function tunnelled(proxy: URL): Promise<Connector> {
 }
 
 /** Plain HTTP goes to the proxy itself, with the whole address as its path. */
-async function forwarded(proxy: URL): Promise<Connector> {
-  const request = await requester(proxy.protocol === "https:");
+function forwarded(proxy: URL): Connector {
+  const request = requester(proxy.protocol === "https:");
   const origin = new URL(proxy.origin);
   const login = basicLogin(proxy);
   return (url, options) => {

@@ -45,8 +45,8 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
 
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const bytes = Buffer.from(body);
-    const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": bytes.length };
+    const length = Buffer.byteLength(body);
+    const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": length };
     const request = send(url, { method: "POST", headers });
     let resendUntil = sent.mayResend ? Date.now() + staleWithinMs : 0;
     let settled = false;
@@ -87,7 +87,7 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
         drain(request, response);
         resolve(failure);
       };
-      let length = 0;
+      let received = 0;
       idle.refresh();
       response.setEncoding("utf8");
       response.on("error", failure ? finish : broken);
@@ -95,17 +95,17 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
       response.on("data", (text: string) => {
         if (settled) return;
         idle.refresh();
-        length += text.length;
+        received += text.length;
         try {
-          if (length > longestBody) throw replyTooLong(label);
+          if (received > longestBody) throw replyTooLong(label);
           if (failure) failure.body += text;
-          if (failure ? length > longestErrorBody : read(text)) finish();
+          if (failure ? received > longestErrorBody : read(text)) finish();
         } catch (error) {
           fail(error);
         }
       });
     });
-    request.end(bytes);
+    request.end(body);
   });
 }
 

@@ -2,7 +2,7 @@ import { BelayError, isBelayError } from "@agent/contracts";
 
 const howToNameAModel =
   'To use another model, set the agent\'s "model" (or pass --model) to local/<path to a .gguf file>, ' +
-  "local/<owner>/<repository> on Hugging Face, or a hosted <provider>/<id>.";
+  'local/<owner>/<repository> on Hugging Face, or a hosted <provider>/<id>. With "auto", a vendor\'s key is enough.';
 
 /** No model can be had. `reason` is whole sentences, or a line that ends in a command; the next step is added here. */
 export function unavailable(reason: string, cause?: unknown): BelayError {

@@ -60,7 +60,8 @@ export function alternating(messages: readonly Message[], { bridges = false } = 
 
 /** For a vendor whose results hold text only: their images and files follow them, as the user's. */
 export function withMediaApart(messages: readonly Message[]): readonly Message[] {
-  const hasMedia = (message: Message): boolean => message.role === "tool" && mediaAfter(message).length > 0;
+  const hasMedia = (message: Message): boolean =>
+    message.role === "tool" && message.content.some(({ content }) => content.some(({ type }) => type !== "text"));
   return messages.some(hasMedia)
     ? messages.flatMap((message) => (message.role === "tool" ? [message, ...mediaAfter(message)] : message))
     : messages;

@@ -10,7 +10,7 @@ const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|[[\]{}]/g;
 export function parseExact(text: string, respelled = new Set<number>()): Json {
   const value = JSON.parse(text) as Json;
   let depth = 0;
-  for (const [token] of text.matchAll(tokens)) {
+  for (const token of text.match(tokens) ?? []) {
     if (token === "[" || token === "{") depth++;
     else if (token === "]" || token === "}") depth--;
     else if (!token.startsWith('"')) {

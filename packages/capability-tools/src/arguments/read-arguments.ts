@@ -64,7 +64,9 @@ function contradictsTag(shape: Shape, value: Record<string, Json>): boolean {
 }
 
 function within(shapes: Shape[], pick: (shape: Shape) => unknown, context: Context): Shape[] {
-  return [...new Set(shapes.map(pick))].flatMap((schema) => shapesOf(schema, context.root));
+  const schemas = shapes.map(pick);
+  if (schemas.length === 1) return shapesOf(schemas[0], context.root);
+  return [...new Set(schemas)].flatMap((schema) => shapesOf(schema, context.root));
 }
 
 function otherReadings(value: Json, context: Context): Json[] {

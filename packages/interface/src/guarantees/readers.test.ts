@@ -68,3 +68,25 @@ it("reads a long run from the store only as fast as its reader goes", async () =
   expect(all.filter(({ type }) => type === "tool.finished")).toHaveLength(300);
   expect((await collect(early)).filter(({ id }) => id)).toEqual(all);
 });
+
+it("is not affected by a reader who changes its events", async () => {
+  const vandalise = (value) => {
+    for (const [key, inner] of Object.entries(value)) {
+      if (typeof inner === "object" && inner !== null) vandalise(inner);
+      else value[key] = "changed";
+    }
+  };
+  const changed = gate();
+  const look = toolOf("look", "read", () => changed.opened);
+  const { start, model } = await setUp([calling(["look", 1]), "Done."], { tools: [look] });
+  const run = await start();
+  const alongside = collect(run.events());
+  for await (const { type, data } of run.events()) {
+    vandalise(data);
+    if (type === "tool.started") changed.open("seen");
+  }
+  const stored = (events) => events.filter(({ id }) => id !== undefined);
+  expect(stored(await alongside)).toEqual(await collect(run.events()));
+  expect(JSON.stringify(model.requests)).not.toContain("changed");
+  expect(await run.outcome()).toMatchObject({ status: "done", output: "Done.", usage: { modelCalls: 2 } });
+});

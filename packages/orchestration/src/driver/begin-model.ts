@@ -49,7 +49,7 @@ function compactOrAsk(run: Run, manifest: Manifest, draft: Draft, turn: Turn, pl
   draft.add(
     planned
       ? { type: "summary.started", ...about, tokens: planned.tokens, cut: planned.cut }
-      : { type: "model.started", ...about, attempt: attemptOf(work), step: run.steps + 1, readsTo },
+      : { type: "model.started", attempt: attemptOf(work), step: run.steps + 1, readsTo, ...about },
   );
   if (request && !planned) {
     const change = changeOf(standardRequest(draft.seenBy(run), run, manifest), request);

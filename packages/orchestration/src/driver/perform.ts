@@ -23,6 +23,7 @@ export async function perform(
   // A flow's steps are its author's code, and no model's choice.
   if (task.kind === "agent" || task.purpose === "flow")
     return { result: await executor.execute(task as TaskUnit, { ...options, step }) };
+  if (task.kind === "tool" && agent.middleware.length === 0) return { result: await executor.execute(task, options) };
   const place = { run, scope, session: task.contextRef.session, purpose: task.purpose };
   const { guarding, charges } = guardingFor(agent, place, options.signal);
   const approved = run.held?.hook === "beforeModel" ? run.held.digest : undefined;
@@ -37,7 +38,7 @@ export async function perform(
 /** `charges` grows as the hooks report what they have used. */
 export function guardingFor(
   { name: agent, middleware }: AgentPlan,
-  { run, ...place }: { run: Run } & Pick<HookContext, "session" | "scope" | "purpose">,
+  { run, session, scope, purpose }: { run: Run } & Pick<HookContext, "session" | "scope" | "purpose">,
   signal: AbortSignal,
 ): { guarding: Guarding; charges: Guarded["charges"] } {
   const charges: Guarded["charges"] = [];
@@ -45,7 +46,10 @@ export function guardingFor(
     charges.push({ inputTokens: amount(inputTokens), outputTokens: amount(outputTokens), costUsd: amount(costUsd) });
   };
   return {
-    guarding: { middleware, context: { agent, runId: run.id, data: run.data, ...place, signal, charge } },
+    guarding: {
+      middleware,
+      context: { agent, runId: run.id, data: run.data, session, scope, purpose, signal, charge },
+    },
     charges,
   };
 }

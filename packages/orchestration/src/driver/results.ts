@@ -96,7 +96,7 @@ function afterTool(
   { now, stragglers }: { now: number; stragglers: Stragglers },
 ): NewEvent[] {
   const about = { run: run.id, call: call.id, tool: call.tool };
-  const finish = { type: "tool.finished", ...about, durationMs: result.usage.durationMs } as const;
+  const finish = { type: "tool.finished", durationMs: result.usage.durationMs, ...about } as const;
   if (result.status === "success") {
     const { output } = result;
     if (output.type === "result") return [{ ...finish, result: callResult(task, output.content) }];

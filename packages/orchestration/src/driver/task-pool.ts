@@ -129,7 +129,7 @@ export class TaskPool {
     const said = { text: "", reasoning: "" };
     let streamed = false;
     let hasEnded = false;
-    const { result, ...guarded } = await perform(this.#context, task, about, {
+    const performed = await perform(this.#context, task, about, {
       signal,
       agent: about.agent,
       onDelta: ({ type, text }) => {
@@ -143,8 +143,8 @@ export class TaskPool {
         if (write) void stragglers.end(write, late);
       },
     });
-    if (write && !hasEnded && isStillRunning(result)) stragglers.add(write);
-    return { ...guarded, task, result: withoutSecretCalls(result, secrets), streamed, startedAt };
+    if (write && !hasEnded && isStillRunning(performed.result)) stragglers.add(write);
+    return { ...performed, task, result: withoutSecretCalls(performed.result, secrets), streamed, startedAt };
   }
 }
 

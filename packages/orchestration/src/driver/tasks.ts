@@ -50,12 +50,12 @@ export function toolTaskFor(work: CallWork, state: SessionState, session: string
     callId: call.id,
     tool: call.tool,
     arguments: argumentsFor(work, state),
-    ...(isUntrusted && action !== "prepare" && { untrusted: true as const }),
     idempotencyKey: call.idempotencyKey,
     fingerprint: action === "execute" ? preparedOf(call).fingerprint : undefined,
     scope: state.scope,
     tools: run.tools,
     data: run.data === undefined ? undefined : structuredClone(run.data),
+    ...(isUntrusted && action !== "prepare" && { untrusted: true as const }),
   };
   const timeoutMs = action === "prepare" ? prepareTimeoutMs : preparedOf(call).timeoutMs;
   return {
@@ -101,6 +101,6 @@ export function baseOf(
     attempt: attemptOf(work),
     retry,
     agent,
-    contextRef: { session, runId, ...(parent && { rootRunId: parent.root }), seq: state.seq },
+    contextRef: { session, runId, seq: state.seq, ...(parent && { rootRunId: parent.root }) },
   };
 }

@@ -1,5 +1,4 @@
-import type { RunEvent } from "@agent/contracts";
-import { decode } from "../journal/codec.ts";
+import { copyJson, type RunEvent } from "@agent/contracts";
 import { LiveText } from "./live-text.ts";
 import { publicEvents } from "./public-events.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
@@ -16,7 +15,6 @@ const [mostWaiting, overhead] = [256_000, 100];
  * several promises a delta. It stops watching while its reader is far behind, and then reads on from the store.
  */
 export function eventStream(watched: Watched, after: number, follow: boolean): AsyncIterableIterator<RunEvent> {
-  const { session } = watched;
   const parents = new Map<string, string>();
   const project = publicEvents();
   const readers: Reader[] = [];
@@ -51,15 +49,15 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
     waiting = 0;
     stop = watchRun(watched, {
       from: lastSeq === undefined ? undefined : { seq: lastSeq, descendants: parents.keys() },
-      onEntry({ text, seq, run, parent }) {
+      onEntry({ text, seq, run, parent, event: stored }) {
         lastSeq = seq;
         if (parent !== undefined) parents.set(run, parent);
-        // Read from the text, so that a reader who changes an event cannot change the run.
-        const stored = decode(text, { session, seq });
         const event = stored && project(stored, seq);
         if (!event) return;
         live.hear(event, seq <= after);
         if (seq <= after) return;
+        // So that a reader who changes an event cannot change the run.
+        event.data = copyJson(event.data);
         push(event);
         weigh(text);
       },

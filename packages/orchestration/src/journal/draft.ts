@@ -10,17 +10,13 @@ import { encode } from "./codec.ts";
 import type { CallResult, JournalEvent, NewEvent } from "./events.ts";
 import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
 
-/** An event as stored, with enough beside it that a listener need not parse it. `parent` is set on a child's first. */
-export type Entry = { seq: number; type: string; run: string; parent?: string; text: string };
+/** An event as stored, and as it was applied, so that a listener need not parse it. One of an unknown kind has only its text. */
+export type Entry = { seq: number; type: string; run: string; parent?: string; text: string; event?: JournalEvent };
 
+/** `parent` is set on a child's first. */
 export function entryOf(event: JournalEvent, seq: number, text: string): Entry {
-  return {
-    seq,
-    type: event.type,
-    run: event.run,
-    parent: event.type === "child.queued" ? event.parent : undefined,
-    text,
-  };
+  const parent = event.type === "child.queued" ? event.parent : undefined;
+  return { seq, type: event.type, run: event.run, parent, text, event };
 }
 
 /** Events on their way into a journal, and the state that they lead to. Dropping a draft leaves no trace. */

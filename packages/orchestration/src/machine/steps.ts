@@ -65,12 +65,14 @@ export function isNapping({ status, prepared }: Call): boolean {
 
 /** The ends of the sleeps of these runs. */
 export function wakings(runs: readonly Run[]): { event: NewEvent; at: number }[] {
-  return runs.flatMap(({ id: run, flow, ending, calls }) =>
-    (flow && !ending ? calls : []).flatMap(({ id: call, tool, status, wakesAt: at = 0 }) => {
+  const found: { event: NewEvent; at: number }[] = [];
+  for (const { id: run, flow, ending, calls } of runs) {
+    if (!flow || ending) continue;
+    for (const { id: call, tool, status, wakesAt: at = 0 } of calls) {
+      if (status !== "sleeping") continue;
       const result = { content: [], isError: false };
-      return status === "sleeping"
-        ? [{ event: { type: "tool.finished", run, call, tool, result, durationMs: 0 } as const, at }]
-        : [];
-    }),
-  );
+      found.push({ event: { type: "tool.finished", run, call, tool, result, durationMs: 0 }, at });
+    }
+  }
+  return found;
 }
