@@ -4,12 +4,17 @@ import { bestPeer, compared, figure, of, report, under } from "../report.mjs";
 import { coldRounds } from "../rounds.mjs";
 
 const [runs, steps] = [1000, 5];
+const lessRoom = "--max-semi-space-size=16";
 
 export const takes = isNotDurablePeer;
 
-export async function measure(contenders, { rounds = 3 }) {
-  const results = await coldRounds(contenders, { rounds, budgetMs: 10_000 }, async (stage) => {
-    const work = await stage.open(stage.start(), { steps, together: runs }, { concurrency: runs });
+/** Shows how much of the peak is V8's room for new objects. The targets are judged without it. */
+const withLessRoom = (belay) => ({ ...belay, name: `${belay.name}, ${lessRoom}`, flags: [lessRoom] });
+
+export async function measure(contenders, { rounds = 5 }) {
+  const entrants = contenders.flatMap((one) => (one.name === "belay-sqlite" ? [one, withLessRoom(one)] : one));
+  const results = await coldRounds(entrants, { rounds, budgetMs: 30_000 }, async (stage, { flags }) => {
+    const work = await stage.open(stage.start({ flags }), { steps, together: runs }, { concurrency: runs });
     const { cpuMs, peakMiB } = await work.measure(runs);
     return { seconds: cpuMs / 1000, peakMiB };
   });

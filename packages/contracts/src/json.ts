@@ -31,7 +31,7 @@ export function parseJson(text: string): Json | undefined {
 export function copyJson<T>(value: T): T {
   if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
   if (typeof value === "number") return (Number.isFinite(value) ? value + 0 : null) as T;
-  if (Array.isArray(value)) return Array.from(value, (item) => copyJson(item) ?? null) as T;
+  if (Array.isArray(value)) return [...value].map((item) => copyJson(item) ?? null) as T;
   if (!isPlain(value)) return parseJson(JSON.stringify(value)) as T;
   const copy: Record<string, unknown> = {};
   for (const key of Object.keys(value)) {

@@ -4,7 +4,8 @@ import type { Run } from "../access/access.ts";
 import type { Service } from "../service.ts";
 
 /** How often an idle stream says that it is alive, and how long a client may read nothing before it is dropped. */
-export const [heartbeatMs, patienceMs] = [15_000, 60_000];
+const heartbeatMs = 15_000;
+export const patienceMs = 60_000;
 
 /** JSON has no line break, so no text can end the frame. */
 export function frame(data: unknown, id?: string): string {
