@@ -45,8 +45,8 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
 
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const length = Buffer.byteLength(body);
-    const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": length };
+    const bytes = Buffer.from(body);
+    const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": bytes.length };
     const request = send(url, { method: "POST", headers });
     let resendUntil = sent.mayResend ? Date.now() + staleWithinMs : 0;
     let settled = false;
@@ -105,7 +105,7 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
         }
       });
     });
-    request.end(body);
+    request.end(bytes);
   });
 }
 

@@ -19,7 +19,8 @@ export function bodyText(
     const extra = all[name];
     const items = Array.isArray(extra) ? [...ours, ...extra.map(wellFormedJson)] : ours;
     all[name] = undefined;
-    if (items.length > 0) tail += `,"${name}":[${items.join(",")}]`;
+    // Adding strings only links them, where `join` would copy the whole history once more.
+    if (items.length > 0) tail += `,"${name}":[${items.reduce((list, item) => `${list},${item}`)}]`;
   }
   const head = wellFormedJson(all).slice(0, -1);
   return `${head}${head === "{" ? tail.slice(1) : tail}}`;
