@@ -22,11 +22,10 @@ export function fromSnapshot({ seq, text }: Snapshot): SessionState | undefined 
 }
 
 /**
- * A snapshot is a second copy of the history. So within a run, one is taken only once the events since the last far
- * outnumber the messages, as they do in a flow or a team.
+ * A snapshot costs as much as the history is long, so within a run the gap grows with it and the total stays linear.
  * A session that has just been loaded is likely to be loaded for its next turn too, and gets one much sooner.
  * So does one that has just been compacted, when a snapshot is at its smallest.
  */
 export function needsSnapshot(state: SessionState, lastSeq: number, isGoodTime: boolean): boolean {
-  return state.seq - lastSeq >= (isGoodTime ? 64 : Math.max(2000, state.history.length * 4));
+  return state.seq - lastSeq >= (isGoodTime ? 64 : Math.max(2000, state.history.length / 2));
 }
