@@ -28,11 +28,10 @@ function requester(isSecure: boolean): Connector {
     ? process.getBuiltinModule("node:https")
     : process.getBuiltinModule("node:http");
   const agent = new Agent({ ...(globalAgent as { options?: AgentOptions }).options, keepAlive: true, maxFreeSockets });
-  // Node copies these several times for each request, so it is given no more than it needs.
-  return (url, { method, headers, path }) => {
-    const place = placeOf(url);
-    const { hostname, port, auth } = place;
-    return request({ agent, hostname, port, auth, method, headers, path: path ?? place.path });
+  // Node copies its options several times for each request, and a URL would bring a dozen.
+  return (url, options) => {
+    const { hostname, port, auth, path } = placeOf(url);
+    return request({ agent, hostname, port, auth, path, ...options });
   };
 }
 
