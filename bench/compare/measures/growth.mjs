@@ -3,7 +3,7 @@ import { atMost, figure, report } from "../report.mjs";
 import { coldRounds } from "../rounds.mjs";
 
 // The first is the schema and little else, and is taken off the others so that it cannot hide a curve.
-const lengths = [1, 200, 2000];
+const lengths = [1, 200, 1000, 2000];
 
 export const takes = ({ name }) => name === "belay-sqlite";
 
@@ -16,7 +16,7 @@ export async function measure([belay]) {
     await child.stop();
     return { bytes: stage.bytesOf() };
   });
-  const [empty, short, long] = results;
+  const [empty, short, , long] = results;
   const perStep = ({ bytes, steps }) => (bytes - empty.bytes) / (steps - empty.steps);
   const columns = {
     Steps: ({ steps }) => steps,
