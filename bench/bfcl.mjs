@@ -3,6 +3,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { readQuestions, readRows, sample } from "./bfcl/questions.mjs";
 import { report } from "./bfcl/report.mjs";
 import { toRequest } from "./bfcl/request.mjs";
+import { moveToNode24 } from "./compare/node-24.mjs";
 import { installPeers } from "./peers/install.mjs";
 
 const { BFCL_URL: baseUrl, BFCL_DATA: folder, BFCL_RESULTS: resultsFile, BFCL_MODEL: model = "default" } = process.env;
@@ -11,6 +12,7 @@ if (!baseUrl || !folder) {
   process.exit(2);
 }
 
+moveToNode24(new URL(import.meta.url));
 installPeers();
 const contenders = Object.entries({
   Belay: await import("./bfcl/belay.mjs"),
