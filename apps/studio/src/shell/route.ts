@@ -1,3 +1,4 @@
+import { percentDecoded } from "@agent/contracts";
 import { useEffect, useState } from "preact/hooks";
 import { type Query, queryText } from "../api/client.ts";
 
@@ -26,13 +27,5 @@ export function useRoute(): Route {
     return () => removeEventListener("hashchange", update);
   }, []);
   const [, area = "", id, query] = /^#\/([^/?]*)(?:\/([^?]+)?)?(?:\?(.*))?$/.exec(hash) ?? [];
-  return { area, id: id && decoded(id), query: Object.fromEntries(new URLSearchParams(query)) };
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return { area, id: id && percentDecoded(id), query: Object.fromEntries(new URLSearchParams(query)) };
 }
