@@ -23,7 +23,6 @@ export async function perform(
   // A flow's steps are its author's code, and no model's choice.
   if (task.kind === "agent" || task.purpose === "flow")
     return { result: await executor.execute(task as TaskUnit, { ...options, step }) };
-  if (task.kind === "tool" && agent.middleware.length === 0) return { result: await executor.execute(task, options) };
   const place = { run, scope, session: task.contextRef.session, purpose: task.purpose };
   const { guarding, charges } = guardingFor(agent, place, options.signal);
   const approved = run.held?.hook === "beforeModel" ? run.held.digest : undefined;
