@@ -1,3 +1,4 @@
+export * from "./basic-login.ts";
 export * from "./clip.ts";
 export type * from "./cluster.ts";
 export type * from "./context.ts";

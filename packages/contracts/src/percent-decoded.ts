@@ -1,8 +1,10 @@
-/** `decodeURIComponent`, but text that is not validly encoded is left as it is. */
+/** `decodeURIComponent`, but a part that is not validly encoded is left as it is. */
 export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
+    try {
+      return decodeURIComponent(escapes);
+    } catch {
+      return escapes;
+    }
+  });
 }

@@ -1,9 +1,10 @@
 import { isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec, textPart } from "@agent/contracts";
+import { cached } from "../cached.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { alternating, cacheKeyOf, splitSystem, withMediaApart } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { bodyText, cached, wellFormedJson } from "../wire/json-text.ts";
+import { bodyText, wellFormedJson } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";

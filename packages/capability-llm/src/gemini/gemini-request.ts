@@ -1,4 +1,5 @@
 import { type AssistantPart, type ContentPart, isRecord, type ToolChoice, type ToolSpec } from "@agent/contracts";
+import { cached } from "../cached.ts";
 import { geminiSchema } from "../schemas/gemini-schema.ts";
 import {
   alternating,
@@ -11,7 +12,7 @@ import {
   withMediaApart,
 } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { argumentsObject, bodyText, cached, record, wellFormedJson } from "../wire/json-text.ts";
+import { argumentsObject, bodyText, record, wellFormedJson } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";

@@ -1,6 +1,6 @@
 import type { AgentOptions, ClientRequest, RequestOptions } from "node:http";
-import { urlToHttpOptions } from "node:url";
-import { cached } from "../wire/json-text.ts";
+import { basicLogin } from "@agent/contracts";
+import { cached } from "../cached.ts";
 
 export type Connector = (url: URL, options: RequestOptions) => ClientRequest;
 
@@ -15,8 +15,17 @@ export function connectorFor({ protocol }: URL, proxy: URL | undefined): Promise
 }
 
 async function load(isSecure: boolean, proxy: URL | undefined): Promise<Connector> {
-  if (!proxy) return requester(isSecure);
-  return isSecure ? tunnelled(proxy) : forwarded(proxy);
+  if (!proxy) return loggedIn(requester(isSecure));
+  return loggedIn(isSecure ? await tunnelled(proxy) : forwarded(proxy));
+}
+
+/** Node would send an address's login itself, but throws if it holds a bare `%`. */
+function loggedIn(connector: Connector): Connector {
+  return (url, options) => {
+    const login = basicLogin(url);
+    if (!login) return connector(url, options);
+    return connector(url, { ...options, headers: { authorization: `Basic ${login}`, ...options.headers } });
+  };
 }
 
 /** Node's own agent keeps 256 idle connections, so more runs than that would connect again at every step. */
@@ -30,12 +39,16 @@ function requester(isSecure: boolean): Connector {
   const agent = new Agent({ ...(globalAgent as { options?: AgentOptions }).options, keepAlive: true, maxFreeSockets });
   // Node copies its options several times for each request, and a URL would bring a dozen.
   return (url, options) => {
-    const { hostname, port, auth, path } = placeOf(url);
-    return request({ agent, hostname, port, auth, path, ...options });
+    const { hostname, port, path } = placeOf(url);
+    return request({ agent, hostname, port, path, ...options });
   };
 }
 
-const placeOf = cached(urlToHttpOptions);
+const placeOf = cached(({ hostname, port, pathname, search }: URL) => ({
+  hostname: hostname.replace(/^\[|\]$/g, ""),
+  port,
+  path: pathname + search,
+}));
 
 async function tunnelled(proxy: URL): Promise<Connector> {
   const [{ request }, { checkServerIdentity }, { HttpsProxyAgent }] = await Promise.all([
@@ -45,12 +58,15 @@ async function tunnelled(proxy: URL): Promise<Connector> {
   ]);
   const agent = new HttpsProxyAgent(proxy, { keepAlive: true });
   // The agent would check the certificate of an IP address against "localhost".
-  return (url, options) =>
-    request(url, {
+  return (url, options) => {
+    const place = placeOf(url);
+    return request({
+      ...place,
       ...options,
       agent,
-      checkServerIdentity: (_, certificate) => checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ""), certificate),
+      checkServerIdentity: (_, certificate) => checkServerIdentity(place.hostname, certificate),
     });
+  };
 }
 
 /** Plain HTTP goes to the proxy itself, with the whole address as its path. */
@@ -59,18 +75,7 @@ function forwarded(proxy: URL): Connector {
   const origin = new URL(proxy.origin);
   const login = basicLogin(proxy);
   return (url, options) => {
-    const own = basicLogin(url);
-    const headers = {
-      ...(own && { authorization: own }),
-      ...options.headers,
-      host: url.host,
-      ...(login && { "proxy-authorization": login }),
-    };
+    const headers = { ...options.headers, host: url.host, ...(login && { "proxy-authorization": `Basic ${login}` }) };
     return request(origin, { ...options, headers, path: url.origin + url.pathname + url.search });
   };
-}
-
-function basicLogin({ username, password }: URL): string | undefined {
-  if (username === "" && password === "") return undefined;
-  return `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64")}`;
 }

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@agent/contracts";
-import { cached } from "../wire/json-text.ts";
+import { cached } from "../cached.ts";
 import { wireName } from "../wire/tool-names.ts";
 import { argumentKeys, nameKeys } from "./json-calls.ts";
 import { tagFormats } from "./tag-formats.ts";

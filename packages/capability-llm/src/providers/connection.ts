@@ -1,5 +1,4 @@
-import { unescape as decoded } from "node:querystring";
-import { BelayError, type ModelConfig, type ProtocolName } from "@agent/contracts";
+import { BelayError, basicLogin, type ModelConfig, type ProtocolName, percentDecoded } from "@agent/contracts";
 import { anthropicProtocol } from "../anthropic/anthropic-protocol.ts";
 import { chatProtocol } from "../chat/chat-protocol.ts";
 import { geminiProtocol } from "../gemini/gemini-protocol.ts";
@@ -61,9 +60,7 @@ export function credentialsIn({ apiKey, headers = {}, baseUrl = "" }: Partial<Mo
   const fields = [...Object.entries(headers), ...(url?.searchParams ?? [])]
     .filter(([field]) => /auth|key|token|secret|cookie|password|^(code|sig|signature)$/i.test(field))
     .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ""));
-  const login = url?.password
-    ? [url.password, decoded(url.password), Buffer.from(decoded(`${url.username}:${url.password}`)).toString("base64")]
-    : [];
+  const login = url?.password ? [url.password, percentDecoded(url.password), basicLogin(url) ?? ""] : [];
   return [apiKey ?? "", ...login, ...fields];
 }
 

@@ -7,6 +7,7 @@ import {
   type ToolSpec,
   textOf,
 } from "@agent/contracts";
+import { cached } from "../cached.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import {
@@ -22,7 +23,7 @@ import {
   userParts,
 } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { argumentsJson, bodyText, cached, record, records, wellFormedJson, word } from "../wire/json-text.ts";
+import { argumentsJson, bodyText, record, records, wellFormedJson, word } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";

@@ -9,7 +9,7 @@ import {
   textOf,
   textPart,
 } from "@agent/contracts";
-import { cached } from "./json-text.ts";
+import { cached } from "../cached.ts";
 import type { Target } from "./target.ts";
 
 // What every adapter does to a history before it writes it.

@@ -36,14 +36,6 @@ export function merged(ours: Record<string, unknown>, theirs: Record<string, unk
   return { ...ours, ...Object.fromEntries(entries) };
 }
 
-export function cached<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const values = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, make(key));
-    return values.get(key) as Value;
-  };
-}
-
 const stringsAndNumbers = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const keptNumber = /"\\u0000number:([\d.eE+-]+)"/g;
 

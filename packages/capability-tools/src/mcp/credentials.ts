@@ -1,4 +1,4 @@
-import { isRecord, parseJson, percentDecoded } from "@agent/contracts";
+import { basicLogin, isRecord, parseJson, percentDecoded } from "@agent/contracts";
 import type { HttpServer, StdioServer } from "./settings.ts";
 
 const credentialName =
@@ -19,11 +19,6 @@ export function credentialsOf(server: StdioServer | HttpServer): string[] {
     ...inFields([...fields, ...inner]),
     ...[...values, ...inner.map(([, value]) => value)].flatMap((value) => [...inAddress(value), ...inBearer(value)]),
   ];
-}
-
-/** The token of the Basic scheme for an address that holds a login. */
-export function basicLogin({ username, password }: URL): string | undefined {
-  return username || password ? Buffer.from(percentDecoded(`${username}:${password}`)).toString("base64") : undefined;
 }
 
 function inFields(fields: [name: string, value: string][]): string[] {

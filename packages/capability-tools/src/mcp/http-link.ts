@@ -1,7 +1,6 @@
-import type { Secrets } from "@agent/contracts";
+import { basicLogin, type Secrets } from "@agent/contracts";
 import { withDeadline } from "@agent/infra";
 import { backgroundFetch } from "./background-fetch.ts";
-import { basicLogin } from "./credentials.ts";
 import { type Link, Undelivered } from "./link.ts";
 import type { HttpServer } from "./settings.ts";
 
