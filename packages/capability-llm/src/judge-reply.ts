@@ -19,7 +19,7 @@ import {
 import { unreadableCall } from "./parsing/block.ts";
 import { describedCall } from "./parsing/described-call.ts";
 import { wholeJson } from "./parsing/json-calls.ts";
-import { withText } from "./parsing/reply-text.ts";
+import { withoutThinking, withText } from "./parsing/reply-text.ts";
 import { splitThinking } from "./parsing/think-block.ts";
 import { record } from "./wire/json-text.ts";
 
@@ -89,7 +89,10 @@ async function parse(
   }
   // Whether prose means a call is a guess, so a model that says the same again is believed.
   const wasAsked = textOf(messages.at(-1)?.content ?? []).endsWith(describedCall.message);
-  return parsed.problem?.code === describedCall.code && wasAsked ? { content: reply.content } : parsed;
+  if (parsed.problem?.code !== describedCall.code || !wasAsked) return parsed;
+  // The parser leaves out a call that follows the prose, and that is now part of the answer.
+  const isWhole = textOf(reply.content).trimEnd().endsWith(textOf(parsed.content).trimEnd());
+  return { content: isWhole ? parsed.content : withoutThinking(reply.content) };
 }
 
 function brokenChoice(choice: ToolChoice | undefined, names: readonly string[]): string | undefined {
