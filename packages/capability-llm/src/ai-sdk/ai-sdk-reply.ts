@@ -36,7 +36,7 @@ export class AiSdkReply extends ReplyBuilder {
     const finish = this.finishOf(this.#reason);
     const content = this.#slots.map(({ type, text, name = "", metadata }): ReplyPart => {
       const isReplayed = metadata !== undefined || type === "reasoning";
-      const vendor = isReplayed ? { vendor: this.own(JSON.parse(JSON.stringify({ metadata }))) } : {};
+      const vendor = isReplayed ? { vendor: this.own({ metadata }) } : {};
       return type === "call" ? { type, name, arguments: text, ...vendor } : { type, text, ...vendor };
     });
     // A provider drops a tool choice that its model would refuse, and only warns.

@@ -52,6 +52,11 @@ export function argumentsText(given: unknown): string {
   return given === undefined || given === null ? "" : JSON.stringify(given).replace(keptNumber, "$1");
 }
 
+/** A copy of part of a chunk, in which the numbers that `parseChunk` kept are numbers again. */
+export function plainJson(value: object): Json {
+  return JSON.parse(argumentsText(value)) as Json;
+}
+
 /** Servers parse the arguments in a history, and would refuse every later request over one bad call. */
 export function argumentsObject(text: string): Record<string, unknown> {
   const value = parseJson(text);

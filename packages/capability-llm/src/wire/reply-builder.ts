@@ -9,6 +9,7 @@ import {
 import { longestReply, replyTooLong } from "../check-reply.ts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import type { FittedRequest } from "./fit-request.ts";
+import { plainJson } from "./json-text.ts";
 import type { Target } from "./target.ts";
 
 export type Chunk = Record<string, unknown>;
@@ -102,6 +103,6 @@ export abstract class ReplyBuilder {
 
   /** Marks data as this model's, to be sent back to it alone. */
   protected own(data: object): VendorData {
-    return { provider: this.target.provider, model: this.target.id, data: data as VendorData["data"] };
+    return { provider: this.target.provider, model: this.target.id, data: plainJson(data) };
   }
 }
