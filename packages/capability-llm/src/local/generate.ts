@@ -8,7 +8,7 @@ import {
   textPart,
 } from "@agent/contracts";
 import type { LlamaContextSequence, LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
-import { callTag } from "../parsing/block.ts";
+import { callTag } from "../parsing/text-calls/block.ts";
 import { untilAborted } from "../until-aborted.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { callStart, constraintFor } from "./prompt/call-grammar.ts";

@@ -1,9 +1,9 @@
 import { type ActionParser, textOf } from "@agent/contracts";
 import { bareName } from "../wire/tool-names.ts";
-import { callFilter } from "./call-filter.ts";
 import { withoutThinking, withText } from "./reply-text.ts";
-import { splitTextCalls } from "./text-calls.ts";
-import { thinkFilter } from "./think-filter.ts";
+import { callFilter } from "./text-calls/call-filter.ts";
+import { splitTextCalls } from "./text-calls/text-calls.ts";
+import { thinkFilter } from "./thinking/think-filter.ts";
 
 /** Native calls, and calls written as text. Reasoning is set aside first, so a call in it never runs. */
 export const defaultParser: ActionParser = {

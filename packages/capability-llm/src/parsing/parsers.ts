@@ -2,7 +2,7 @@ import type { ActionParser } from "@agent/contracts";
 import { defaultParser } from "./default-parser.ts";
 import { reactParser } from "./react/react-parser.ts";
 import { withoutThinking } from "./reply-text.ts";
-import { thinkFilter } from "./think-filter.ts";
+import { thinkFilter } from "./thinking/think-filter.ts";
 
 /** Takes only the calls that the server has parsed. */
 const nativeParser: ActionParser = {

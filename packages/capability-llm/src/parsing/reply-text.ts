@@ -1,5 +1,5 @@
 import { type ReplyPart, textOf, textPart } from "@agent/contracts";
-import { splitThinking } from "./think-block.ts";
+import { splitThinking } from "./thinking/think-block.ts";
 
 /** The parts with a `<think>` block as reasoning. The same array if there is none, so that vendor data stays in place. */
 export function withoutThinking(parts: ReplyPart[]): ReplyPart[] {

@@ -1,5 +1,5 @@
 import { BelayError, type JsonSchema, type ModelRequest, type ToolSpec } from "@agent/contracts";
-import { callTag, closingTag } from "../../parsing/block.ts";
+import { callTag, closingTag } from "../../parsing/text-calls/block.ts";
 import { jsonRules, literal, type Rules, schemaGrammar } from "./schema-grammar.ts";
 
 /**

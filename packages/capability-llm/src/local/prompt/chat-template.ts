@@ -1,6 +1,6 @@
 import type { JsonSchema, ToolSpec } from "@agent/contracts";
 import { Template } from "@huggingface/jinja";
-import { callTag, closingTag } from "../../parsing/block.ts";
+import { callTag, closingTag } from "../../parsing/text-calls/block.ts";
 
 /** A message as chat templates expect it. */
 export type Turn = {

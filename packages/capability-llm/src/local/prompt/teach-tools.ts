@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema, type ToolSpec } from "@agent/contracts";
-import { callTag, closingTag } from "../../parsing/block.ts";
+import { callTag, closingTag } from "../../parsing/text-calls/block.ts";
 import type { Turn } from "./chat-template.ts";
 import { toolExamples } from "./tool-examples.ts";
 

@@ -1,5 +1,5 @@
 import type { Delta, DeltaFilter, ToolSpec } from "@agent/contracts";
-import { callFilter } from "../call-filter.ts";
+import { callFilter } from "../text-calls/call-filter.ts";
 import { type Label, labelPattern, labels, readSteps } from "./react-steps.ts";
 
 const label = new RegExp(`^${labelPattern}(?=[^*\\s]|\\n)`, "i");

@@ -1,10 +1,10 @@
 import { type ActionParser, type ParsedReply, type ReplyPart, textOf } from "@agent/contracts";
 import { bareName } from "../../wire/tool-names.ts";
-import { unreadableCall } from "../block.ts";
 import { defaultParser } from "../default-parser.ts";
-import { wholeJson } from "../json-calls.ts";
 import { withoutThinking, withText } from "../reply-text.ts";
-import { thinkFilter } from "../think-filter.ts";
+import { unreadableCall } from "../text-calls/block.ts";
+import { wholeJson } from "../text-calls/json-calls.ts";
+import { thinkFilter } from "../thinking/think-filter.ts";
 import { reactFilter } from "./react-filter.ts";
 import { reactRequest, thoughtMark } from "./react-prompt.ts";
 import { readSteps } from "./react-steps.ts";

@@ -1,7 +1,7 @@
 import { parseJson } from "@agent/contracts";
-import { matchAt, type TextCall } from "../block.ts";
-import { readJson, readJsonCalls } from "../json-calls.ts";
 import { quoteTracker } from "../quote-tracker.ts";
+import { matchAt, type TextCall } from "../text-calls/block.ts";
+import { readJson, readJsonCalls } from "../text-calls/json-calls.ts";
 
 export const labels = ["thought", "action input", "action", "observation", "final answer"] as const;
 export type Label = (typeof labels)[number];

@@ -1,5 +1,5 @@
-import { afterSpace } from "./json-spans.ts";
-import { quoteTracker } from "./quote-tracker.ts";
+import { afterSpace } from "../json-spans.ts";
+import { quoteTracker } from "../quote-tracker.ts";
 
 /** Each opening tag, with its closing one. */
 export const thinkTags = [

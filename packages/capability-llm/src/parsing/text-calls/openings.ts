@@ -1,6 +1,6 @@
 import type { ToolSpec } from "@agent/contracts";
-import { cached } from "../cached.ts";
-import { wireName } from "../wire/tool-names.ts";
+import { cached } from "../../cached.ts";
+import { wireName } from "../../wire/tool-names.ts";
 import { argumentKeys, nameKeys } from "./json-calls.ts";
 import { tagFormats } from "./tag-formats.ts";
 

@@ -1,14 +1,14 @@
 import type { ReplyProblem, ToolSpec } from "@agent/contracts";
-import { bareName, toolNamed } from "../wire/tool-names.ts";
+import { bareName, toolNamed } from "../../wire/tool-names.ts";
+import { afterSpace } from "../json-spans.ts";
+import { quoteTracker } from "../quote-tracker.ts";
+import { endsInThought } from "../thinking/think-block.ts";
 import { type Block, type TextCall, unreadableCall } from "./block.ts";
 import { announcesCall, describedCall, describesCall } from "./described-call.ts";
 import { readJsonCalls, wholeJson } from "./json-calls.ts";
-import { afterSpace } from "./json-spans.ts";
 import { openingAt, openingMarks } from "./openings.ts";
 import { readPythonCalls } from "./python-calls.ts";
-import { quoteTracker } from "./quote-tracker.ts";
 import { afterClosers, tagFormats } from "./tag-formats.ts";
-import { endsInThought } from "./think-block.ts";
 
 /** `text` is what came before the calls. With a `problem`, there are no calls. */
 export type TextCalls = { text: string; calls: TextCall[]; problem?: ReplyProblem };

@@ -1,5 +1,5 @@
 import type { ReplyProblem } from "@agent/contracts";
-import { afterSpace } from "./json-spans.ts";
+import { afterSpace } from "../json-spans.ts";
 
 export const callTag = "<tool_call>";
 export const closingTag = "</tool_call>";

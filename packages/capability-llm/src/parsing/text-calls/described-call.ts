@@ -1,6 +1,6 @@
 import type { ReplyProblem, ToolSpec } from "@agent/contracts";
-import { toolNamed } from "../wire/tool-names.ts";
-import { quoteTracker } from "./quote-tracker.ts";
+import { toolNamed } from "../../wire/tool-names.ts";
+import { quoteTracker } from "../quote-tracker.ts";
 
 // These only decide whether to ask the model again. Nothing that they find is ever run.
 

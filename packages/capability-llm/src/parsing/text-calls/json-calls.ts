@@ -1,6 +1,6 @@
 import { isRecord, parseJson } from "@agent/contracts";
+import { afterSpace, itemTexts, jsonEnd, memberTexts } from "../json-spans.ts";
 import { type Block, matchAt, type TextCall } from "./block.ts";
-import { afterSpace, itemTexts, jsonEnd, memberTexts } from "./json-spans.ts";
 
 export const nameKeys = ["name", "tool", "tool_name", "function", "action"];
 export const argumentKeys = ["arguments", "parameters", "args", "input", "tool_input", "action_input"];

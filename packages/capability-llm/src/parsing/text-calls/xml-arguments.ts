@@ -1,6 +1,6 @@
 import type { ToolSpec } from "@agent/contracts";
-import { record } from "../wire/json-text.ts";
-import { toolNamed } from "../wire/tool-names.ts";
+import { record } from "../../wire/json-text.ts";
+import { toolNamed } from "../../wire/tool-names.ts";
 import { type Block, matchAt } from "./block.ts";
 
 /** `field` is sticky, and captures a name. `valueEnd` finds the end of a value, and `end` that of the call. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { parsers } from "../parsers.ts";
 import { react, read, tagged, untagged } from "./formats.fixture.ts";
-import { parsers } from "./parsers.ts";
 
 const { auto } = parsers;
 const awkward = [

@@ -1,8 +1,8 @@
 import { parseJson, type ToolSpec } from "@agent/contracts";
-import { toolNamed } from "../wire/tool-names.ts";
+import { toolNamed } from "../../wire/tool-names.ts";
+import { afterSpace } from "../json-spans.ts";
 import { type Block, brokenUntil, callTag, closingTag, matchAt } from "./block.ts";
 import { readJson, readJsonCalls } from "./json-calls.ts";
-import { afterSpace } from "./json-spans.ts";
 import { readPythonCalls } from "./python-calls.ts";
 import { glmStyle, invokeStyle, qwenStyle, readXmlCall } from "./xml-arguments.ts";
 
