@@ -1,17 +1,10 @@
 import { type AssistantPart, type ContentPart, isRecord, type ModelRequest, type ResultPart } from "@agent/contracts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
-import {
-  alternating,
-  ownData,
-  resultText,
-  splitSystem,
-  type Turn,
-  userParts,
-  withMediaApart,
-} from "../wire/conversation.ts";
+import { resultText, userParts } from "../wire/content-parts.ts";
+import { alternating, splitSystem, type Turn, withMediaApart } from "../wire/conversation.ts";
 import { argumentsObject, wellFormedJson } from "../wire/json-text.ts";
-import type { Target } from "../wire/target.ts";
+import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 /** `version` is that of the SDK's model specification. */

@@ -2,7 +2,8 @@ import { isRecord, type JsonSchema, type ToolChoice, type ToolSpec } from "@agen
 import { cached } from "../cached.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { anthropicRules, strictSchema } from "../schemas/strict-schema.ts";
-import { alternating, shortHash, splitSystem, type Turn } from "../wire/conversation.ts";
+import { shortHash } from "../wire/cache-key.ts";
+import { alternating, splitSystem, type Turn } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { bodyText, record, wellFormedJson } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";

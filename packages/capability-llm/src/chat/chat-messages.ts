@@ -1,7 +1,7 @@
 import { type AssistantPart, type ContentPart, type Message, textOf } from "@agent/contracts";
-import { fileName, isSpoken, ownData, resultText, urlOf, userParts } from "../wire/conversation.ts";
+import { fileName, isSpoken, resultText, urlOf, userParts } from "../wire/content-parts.ts";
 import { argumentsJson, records } from "../wire/json-text.ts";
-import type { Target } from "../wire/target.ts";
+import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 type Wire = Record<string, unknown>;

@@ -2,7 +2,8 @@ import { isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec
 import { cached } from "../cached.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
-import { alternating, cacheKeyOf, splitSystem, withMediaApart } from "../wire/conversation.ts";
+import { cacheKeyOf } from "../wire/cache-key.ts";
+import { alternating, splitSystem, withMediaApart } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { bodyText, wellFormedJson } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";

@@ -1,20 +1,12 @@
 import { type AssistantPart, type ContentPart, isRecord, type ToolChoice, type ToolSpec } from "@agent/contracts";
 import { cached } from "../cached.ts";
 import { geminiSchema } from "../schemas/gemini-schema.ts";
-import {
-  alternating,
-  mediaIn,
-  ownData,
-  resultText,
-  splitSystem,
-  type Turn,
-  userParts,
-  withMediaApart,
-} from "../wire/conversation.ts";
+import { mediaIn, resultText, userParts } from "../wire/content-parts.ts";
+import { alternating, splitSystem, type Turn, withMediaApart } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { argumentsObject, bodyText, record, wellFormedJson } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
-import type { Target } from "../wire/target.ts";
+import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 /** What the vendor asks for in place of a signature, on a call that another model made. */

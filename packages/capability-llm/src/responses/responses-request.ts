@@ -10,22 +10,13 @@ import {
 import { cached } from "../cached.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
-import {
-  cacheKeyOf,
-  fileName,
-  isSpoken,
-  mediaIn,
-  ownData,
-  resultText,
-  saidParts,
-  splitSystem,
-  urlOf,
-  userParts,
-} from "../wire/conversation.ts";
+import { cacheKeyOf } from "../wire/cache-key.ts";
+import { fileName, isSpoken, mediaIn, resultText, saidParts, urlOf, userParts } from "../wire/content-parts.ts";
+import { splitSystem } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { argumentsJson, bodyText, record, records, wellFormedJson, word } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
-import type { Target } from "../wire/target.ts";
+import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 const leastOutputTokens = 16;

@@ -1,3 +1,4 @@
+import { type AssistantPart, isRecord } from "@agent/contracts";
 import type { Quirks } from "../providers/quirks.ts";
 
 /** The model that an adapter speaks to. `label` names it in errors. */
@@ -10,3 +11,9 @@ export type Target = {
   cache: boolean;
   quirks: Quirks;
 };
+
+/** The part's vendor data, if this very model issued it. */
+export function ownData({ vendor }: AssistantPart, target: Target): Record<string, unknown> | undefined {
+  const isOwn = vendor?.provider === target.provider && vendor.model === target.id;
+  return isOwn && isRecord(vendor.data) ? vendor.data : undefined;
+}

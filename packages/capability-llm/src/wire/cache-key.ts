@@ -1,0 +1,16 @@
+import { hash } from "node:crypto";
+import { type Message, textOf } from "@agent/contracts";
+import { cached } from "../cached.ts";
+import type { Target } from "./target.ts";
+
+/** Sends a conversation's requests to the machine that holds its cache. Its opening is all that an adapter knows it by. */
+export function cacheKeyOf(messages: readonly Message[], { cache, quirks }: Target): string | undefined {
+  const first = cache && quirks.cache === "key" ? messages.find(({ role }) => role !== "system") : undefined;
+  return first && keyFor(first);
+}
+
+const keyFor = cached(({ content }: Message) => shortHash(textOf(content)));
+
+export function shortHash(text: string): string {
+  return hash("sha256", text, "base64url").slice(0, 22);
+}
