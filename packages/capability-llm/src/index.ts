@@ -3,7 +3,7 @@ export { executeModelTask, type ModelKit } from "./model-executor.ts";
 export { type ParserName, parsers } from "./parsing/parsers.ts";
 export { loadPriceList, type PriceList } from "./pricing/price-list.ts";
 export { tariffAt } from "./pricing/tariff.ts";
-export { credentialsIn } from "./providers/connection.ts";
+export { credentialsIn } from "./providers/credentials.ts";
 export {
   configOf,
   providerNames,

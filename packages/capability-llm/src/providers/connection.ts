@@ -1,4 +1,4 @@
-import { BelayError, basicLogin, type ModelConfig, type ProtocolName, percentDecoded } from "@agent/contracts";
+import { BelayError, type ModelConfig, type ProtocolName } from "@agent/contracts";
 import { anthropicProtocol } from "../anthropic/anthropic-protocol.ts";
 import { chatProtocol } from "../chat/chat-protocol.ts";
 import { geminiProtocol } from "../gemini/gemini-protocol.ts";
@@ -7,6 +7,7 @@ import { responsesProtocol } from "../responses/responses-protocol.ts";
 import type { Connection } from "../wire/http-model.ts";
 import type { Protocol } from "../wire/protocol.ts";
 import type { Target } from "../wire/target.ts";
+import { credentialsIn } from "./credentials.ts";
 import type { Env, Preset } from "./presets.ts";
 import { openModels, quirksFor } from "./quirks.ts";
 
@@ -52,16 +53,6 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
     ...(proxy ? credentialsIn({ baseUrl: proxy.href }) : []),
   ];
   return { target, protocol, connection: { baseUrl, proxy, headers: { ...ours, ...headers } }, secrets };
-}
-
-/** Whatever in a config may be a credential, in each form that a server could echo it. */
-export function credentialsIn({ apiKey, headers = {}, baseUrl = "" }: Partial<ModelConfig>): string[] {
-  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
-  const fields = [...Object.entries(headers), ...(url?.searchParams ?? [])]
-    .filter(([field]) => /auth|key|token|secret|cookie|password|^(code|sig|signature)$/i.test(field))
-    .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ""));
-  const login = url?.password ? [url.password, percentDecoded(url.password), basicLogin(url) ?? ""] : [];
-  return [apiKey ?? "", ...login, ...fields];
 }
 
 function baseUrlOf(config: ModelConfig, { baseUrl: usual, baseUrlAdvice }: Preset, env: Env): string {

@@ -1,0 +1,11 @@
+import { basicLogin, type ModelConfig, percentDecoded } from "@agent/contracts";
+
+/** Whatever in a config may be a credential, in each form that a server could echo it. */
+export function credentialsIn({ apiKey, headers = {}, baseUrl = "" }: Partial<ModelConfig>): string[] {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  const fields = [...Object.entries(headers), ...(url?.searchParams ?? [])]
+    .filter(([field]) => /auth|key|token|secret|cookie|password|^(code|sig|signature)$/i.test(field))
+    .map(([, value]) => value.replace(/^(Bearer|Basic) /i, ""));
+  const login = url?.password ? [url.password, percentDecoded(url.password), basicLogin(url) ?? ""] : [];
+  return [apiKey ?? "", ...login, ...fields];
+}
