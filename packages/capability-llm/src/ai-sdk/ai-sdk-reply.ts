@@ -2,7 +2,7 @@ import { isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
 import { replyCut } from "../wire/attempt.ts";
 import { argumentsText, merged, record, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
-import { count, usageOf } from "../wire/usage.ts";
+import { count } from "../wire/usage.ts";
 
 /** `metadata` is the provider's, and holds its signatures. */
 type Slot = { type: "text" | "reasoning" | "call"; text: string; name?: string; metadata?: Chunk };
@@ -52,15 +52,13 @@ export class AiSdkReply extends ReplyBuilder {
     const usage = record(given);
     const [input, output] = [record(usage.inputTokens), record(usage.outputTokens)];
     if (typeof input.total === "number") {
-      this.noteUsage(
-        usageOf({
-          inputTokens: input.total,
-          outputTokens: output.total,
-          cachedInputTokens: input.cacheRead,
-          cacheWriteTokens: input.cacheWrite,
-          reasoningTokens: output.reasoning,
-        }),
-      );
+      this.noteUsage({
+        inputTokens: input.total,
+        outputTokens: output.total,
+        cachedInputTokens: input.cacheRead,
+        cacheWriteTokens: input.cacheWrite,
+        reasoningTokens: output.reasoning,
+      });
     } else if (typeof usage.inputTokens === "number") {
       // The oldest version passes on each vendor's own way of counting.
       const { anthropic, bedrock } = record(providerMetadata);
@@ -72,7 +70,7 @@ export class AiSdkReply extends ReplyBuilder {
           : 0;
       const inputTokens = usage.inputTokens + apart;
       const outputTokens = Math.max(count(usage.outputTokens), count(usage.totalTokens) - inputTokens);
-      this.noteUsage(usageOf({ ...usage, inputTokens, outputTokens, cacheWriteTokens }));
+      this.noteUsage({ ...usage, inputTokens, outputTokens, cacheWriteTokens });
     }
   }
 }

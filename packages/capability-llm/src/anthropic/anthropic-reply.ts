@@ -1,10 +1,10 @@
-import { type Delta, type Message, type ModelReply, type ReplyPart, type TokenUsage, textPart } from "@agent/contracts";
+import { type Delta, type Message, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
 import { replyCut } from "../wire/attempt.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { argumentsObject, argumentsText, record, records, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import type { Target } from "../wire/target.ts";
-import { count, usageOf } from "../wire/usage.ts";
+import { count } from "../wire/usage.ts";
 import { bindingOf } from "./anthropic-blocks.ts";
 
 /** `text` is its text, its thinking or its input, whichever it has. */
@@ -17,8 +17,6 @@ export class AnthropicReply extends ReplyBuilder {
   #stop: Chunk = {};
   /** The latest of each count: they are running totals. */
   #counts: Chunk = {};
-  /** From the requests before the vendor's last pause. */
-  #usedBefore: TokenUsage | undefined;
 
   constructor(target: Target, onDelta: (delta: Delta) => void, prefix: string) {
     super(target, onDelta);
@@ -57,12 +55,10 @@ export class AnthropicReply extends ReplyBuilder {
   override rest(request: FittedRequest): FittedRequest | undefined {
     if (this.#stop.stop_reason !== "pause_turn" || this.#slots.some(({ block }) => block.type === "tool_use"))
       return undefined;
-    this.#usedBefore = this.usage;
+    this.reopen();
     this.#counts = {};
     this.#stop = {};
     this.#byIndex.clear();
-    this.isWhole = false;
-    this.isOver = false;
     const soFar: Message = { role: "assistant", content: this.#content().filter((part) => part.type !== "call") };
     return { ...request, messages: [...request.messages, soFar] };
   }
@@ -95,16 +91,14 @@ export class AnthropicReply extends ReplyBuilder {
     if (!usage) return;
     for (const [name, value] of Object.entries(record(usage))) this.#counts[name] = value ?? this.#counts[name];
     const { cache_read_input_tokens: read, cache_creation_input_tokens: written, ...counts } = this.#counts;
-    this.noteUsage(
-      usageOf(this.#usedBefore, {
-        // This vendor alone leaves cached tokens out of its input count.
-        inputTokens: count(counts.input_tokens) + count(read) + count(written),
-        outputTokens: counts.output_tokens,
-        cachedInputTokens: read,
-        cacheWriteTokens: written,
-        reasoningTokens: record(counts.output_tokens_details).thinking_tokens,
-      }),
-    );
+    this.noteUsage({
+      // This vendor alone leaves cached tokens out of its input count.
+      inputTokens: count(counts.input_tokens) + count(read) + count(written),
+      outputTokens: counts.output_tokens,
+      cachedInputTokens: read,
+      cacheWriteTokens: written,
+      reasoningTokens: record(counts.output_tokens_details).thinking_tokens,
+    });
   }
 
   #content(): ReplyPart[] {

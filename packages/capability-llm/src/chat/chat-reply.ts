@@ -1,16 +1,8 @@
-import {
-  type Delta,
-  isRecord,
-  type ModelReply,
-  type ReplyPart,
-  type TokenUsage,
-  type ToolSpec,
-  textPart,
-} from "@agent/contracts";
+import { type Delta, isRecord, type ModelReply, type ReplyPart, type ToolSpec, textPart } from "@agent/contracts";
 import { record, records, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import type { Target } from "../wire/target.ts";
-import { count, usageOf } from "../wire/usage.ts";
+import { type Counts, count } from "../wire/usage.ts";
 import { CallAssembler } from "./call-assembler.ts";
 
 const reasoningFields = ["reasoning_content", "reasoning"] as const;
@@ -116,15 +108,15 @@ export class ChatReply extends ReplyBuilder {
   }
 }
 
-function readUsage(usage: Chunk): TokenUsage {
+function readUsage(usage: Chunk): Counts {
   const input = record(usage.prompt_tokens_details);
   const inputTokens = count(usage.prompt_tokens);
-  return usageOf({
+  return {
     inputTokens,
     // xAI and Gemini leave reasoning out of the completion count, but not out of the total.
     outputTokens: Math.max(count(usage.completion_tokens), count(usage.total_tokens) - inputTokens),
     cachedInputTokens: input.cached_tokens || usage.prompt_cache_hit_tokens || usage.cached_tokens,
     cacheWriteTokens: input.cache_write_tokens ?? input.cache_creation_input_tokens,
     reasoningTokens: record(usage.completion_tokens_details).reasoning_tokens,
-  });
+  };
 }

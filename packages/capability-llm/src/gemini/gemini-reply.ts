@@ -1,9 +1,9 @@
-import { BelayError, isRecord, type ModelReply, type ReplyPart, type TokenUsage } from "@agent/contracts";
+import { BelayError, isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
 import { replyCut } from "../wire/attempt.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { argumentsText, record, records, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
-import { count, usageOf } from "../wire/usage.ts";
+import { count } from "../wire/usage.ts";
 import { addPartialArgument } from "./partial-arguments.ts";
 
 type Slot = { signature?: string } & (
@@ -18,8 +18,6 @@ export class GeminiReply extends ReplyBuilder {
   #openCall: Extract<Slot, { type: "call" }> | undefined;
   #ending: Chunk = {};
   #continuationToken: string | undefined;
-  /** From the requests before the vendor's last pause. */
-  #usedBefore: TokenUsage | undefined;
 
   add(chunk: Chunk): void {
     this.#count(record(chunk.usageMetadata));
@@ -43,10 +41,8 @@ export class GeminiReply extends ReplyBuilder {
   override rest(request: FittedRequest): FittedRequest | undefined {
     const continuationToken = this.#continuationToken;
     if (this.#ending.finishReason !== "CONTINUATION" || !continuationToken) return undefined;
-    this.#usedBefore = this.usage;
+    this.reopen();
     this.#continuationToken = undefined;
-    this.isWhole = false;
-    this.isOver = false;
     const { settings } = request;
     return { ...request, settings: { ...settings, extraParams: { ...settings.extraParams, continuationToken } } };
   }
@@ -105,15 +101,13 @@ export class GeminiReply extends ReplyBuilder {
 
   #count(usage: Chunk): void {
     if (usage.promptTokenCount === undefined && usage.candidatesTokenCount === undefined) return;
-    this.noteUsage(
-      usageOf(this.#usedBefore, {
-        inputTokens: count(usage.promptTokenCount) + count(usage.toolUsePromptTokenCount),
-        // This vendor alone leaves reasoning out of its output count.
-        outputTokens: count(usage.candidatesTokenCount) + count(usage.thoughtsTokenCount),
-        cachedInputTokens: usage.cachedContentTokenCount,
-        reasoningTokens: usage.thoughtsTokenCount,
-      }),
-    );
+    this.noteUsage({
+      inputTokens: count(usage.promptTokenCount) + count(usage.toolUsePromptTokenCount),
+      // This vendor alone leaves reasoning out of its output count.
+      outputTokens: count(usage.candidatesTokenCount) + count(usage.thoughtsTokenCount),
+      cachedInputTokens: usage.cachedContentTokenCount,
+      reasoningTokens: usage.thoughtsTokenCount,
+    });
   }
 
   #partOf(slot: Slot): ReplyPart {

@@ -2,7 +2,6 @@ import { type Delta, isRecord, type ModelReply, type ReplyPart } from "@agent/co
 import { replyCut } from "../wire/attempt.ts";
 import { argumentsText, record, records, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
-import { usageOf } from "../wire/usage.ts";
 
 /** `streamed` is what its deltas have held. The finished item says the same, and is believed where it has come. */
 type Slot = { item: Chunk; streamed: string; isDone: boolean };
@@ -76,15 +75,13 @@ export class ResponsesReply extends ReplyBuilder {
     const { usage } = response;
     if (isRecord(usage)) {
       const input = record(usage.input_tokens_details);
-      this.noteUsage(
-        usageOf({
-          inputTokens: usage.input_tokens,
-          outputTokens: usage.output_tokens,
-          cachedInputTokens: input.cached_tokens,
-          cacheWriteTokens: input.cache_write_tokens,
-          reasoningTokens: record(usage.output_tokens_details).reasoning_tokens,
-        }),
-      );
+      this.noteUsage({
+        inputTokens: usage.input_tokens,
+        outputTokens: usage.output_tokens,
+        cachedInputTokens: input.cached_tokens,
+        cacheWriteTokens: input.cache_write_tokens,
+        reasoningTokens: record(usage.output_tokens_details).reasoning_tokens,
+      });
     }
     if (response.error) throw this.failure({ error: response.error });
     const status = word(response.status) ?? event;

@@ -1,5 +1,7 @@
 import {
   BelayError,
+  estimateMessages,
+  estimateText,
   type GenerateOptions,
   isBelayError,
   type ModelReply,
@@ -8,7 +10,6 @@ import {
 } from "@agent/contracts";
 import type { ReplyBuilder } from "./reply-builder.ts";
 import { withOwnNames } from "./tool-names.ts";
-import { usageSoFar } from "./usage.ts";
 
 /** Waits for `fill` to make the reply whole. However the attempt ends, what it used is reported. */
 export async function attempt(
@@ -41,6 +42,15 @@ export async function attempt(
   } finally {
     signal.removeEventListener("abort", giveUp);
   }
+}
+
+/** Most vendors count only at the end, yet charge for a reply that is cut short. Undefined if it never began. */
+function usageSoFar(reply: ReplyBuilder, { messages, tools }: ModelRequest): TokenUsage | undefined {
+  const { usage, hasBegun, isWhole, estimatedOutput } = reply;
+  // Anthropic's first event counts one or two tokens of output, whatever follows.
+  if (!hasBegun || (usage && (isWhole || usage.outputTokens * 4 >= estimatedOutput))) return usage;
+  const inputTokens = usage?.inputTokens || estimateMessages(messages) + estimateText(JSON.stringify(tools));
+  return { ...usage, inputTokens, outputTokens: estimatedOutput, estimated: true };
 }
 
 export function replyCut(label: string): BelayError {

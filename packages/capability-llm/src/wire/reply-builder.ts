@@ -11,6 +11,7 @@ import { classifyFailure } from "../http/classify-failure.ts";
 import type { FittedRequest } from "./fit-request.ts";
 import { plainJson } from "./json-text.ts";
 import type { Target } from "./target.ts";
+import { type Counts, usageOf } from "./usage.ts";
 
 export type Chunk = Record<string, unknown>;
 
@@ -29,6 +30,8 @@ export abstract class ReplyBuilder {
   protected readonly target: Target;
   readonly #onDelta: (delta: Delta) => void;
   #length = 0;
+  /** From the requests before the vendor's last pause. */
+  #usedBefore: TokenUsage | undefined;
 
   constructor(target: Target, onDelta: (delta: Delta) => void) {
     this.target = target;
@@ -92,8 +95,16 @@ export abstract class ReplyBuilder {
     return piece;
   }
 
-  /** Servers that count nothing send zeros. */
-  protected noteUsage(usage: TokenUsage): void {
+  /** After a pause: the reply goes on in another request, whose usage adds to what it has. */
+  protected reopen(): void {
+    this.#usedBefore = this.usage;
+    this.isWhole = false;
+    this.isOver = false;
+  }
+
+  /** Takes the current request's totals. Servers that count nothing send zeros. */
+  protected noteUsage(counts: Counts): void {
+    const usage = usageOf(this.#usedBefore, counts);
     if (usage.inputTokens + usage.outputTokens > 0) this.usage = usage;
   }
 
