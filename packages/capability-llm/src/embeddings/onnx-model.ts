@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { BelayError, messageOf } from "@agent/contracts";
 import { Tokenizer } from "@huggingface/tokenizers";
-import { writeAtomically } from "../local/atomic-file.ts";
 import { cacheFolder } from "../local/hub/cache.ts";
-import { fileBytes, hubFrom, listFiles } from "../local/hub/hub.ts";
+import { hubFrom, listFiles, saveFile } from "../local/hub/hub.ts";
 import { formatSize } from "../local/hub/progress.ts";
 import { reasonOf } from "../local/unavailable.ts";
 import type { Env } from "../providers/presets.ts";
@@ -81,11 +80,7 @@ async function downloaded(repo: string, env: Env): Promise<string> {
   process.stderr.write(
     `Downloading the embedding model ${repo} (${formatSize(wanted.at(-1)?.size ?? 0)}) to ${folder}\n`,
   );
-  for (const file of wanted)
-    await writeAtomically(
-      join(folder, file.path),
-      fileBytes(hub, repo, file, signal, () => {}),
-    );
+  for (const file of wanted) await saveFile(hub, repo, file, folder, signal);
   return folder;
 }
 

@@ -1,13 +1,13 @@
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { isBelayError, messageOf } from "@agent/contracts";
-import { temporaryName, writeAtomically } from "../atomic-file.ts";
+import { temporaryName } from "../atomic-file.ts";
 import { convertLlama, describeLlama } from "../convert/convert-llama.ts";
 import type { RepoSource } from "../model-source.ts";
 import { unavailable } from "../unavailable.ts";
 import { sweepAbandoned } from "./cache.ts";
 import { chooseGguf, wholeModels } from "./choose-gguf.ts";
-import { fileBytes, type Hub, type HubFile, listFiles } from "./hub.ts";
+import { type Hub, type HubFile, listFiles, saveFile } from "./hub.ts";
 import { formatSize, type Output, progress } from "./progress.ts";
 
 export type DownloadOptions = { hub: Hub; cache: string; output: Output; signal: AbortSignal };
@@ -44,12 +44,7 @@ async function convert(repo: string, small: HubFile[], weights: HubFile, options
   const target = join(cache, repo, `${basename(repo)}-F16.gguf`);
   const scratch = temporaryName(target);
   try {
-    for (const file of small) {
-      await writeAtomically(
-        join(scratch, file.path),
-        fileBytes(hub, repo, file, signal, () => {}),
-      );
-    }
+    for (const file of small) await saveFile(hub, repo, file, scratch, signal);
     const description = await describeLlama(scratch);
     const saved = await saveWeights(repo, weights, scratch, options);
     output.write("Converting it to GGUF.\n");
@@ -68,11 +63,9 @@ async function saveWeights(repo: string, file: HubFile, folder: string, options:
   const { hub, cache, output, signal } = options;
   output.write(`Downloading the local model ${repo} (${formatSize(file.size)}) to ${cache}\n`);
   const bar = progress(file.size, output);
-  const path = join(folder, file.path);
   try {
-    await writeAtomically(path, fileBytes(hub, repo, file, signal, bar.add));
+    return await saveFile(hub, repo, file, folder, signal, bar.add);
   } finally {
     bar.end();
   }
-  return path;
 }

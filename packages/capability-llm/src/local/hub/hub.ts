@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
+import { join } from "node:path";
 import { isBelayError, isRecord, longestTimerMs, messageOf } from "@agent/contracts";
 import { connectorFor } from "../../http/connect.ts";
 import { proxyFor } from "../../http/proxy.ts";
+import { writeAtomically } from "../atomic-file.ts";
 import { refused, unavailable } from "../unavailable.ts";
 
 export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number; env: Record<string, string | undefined> };
@@ -40,8 +42,22 @@ export async function listFiles(hub: Hub, repo: string, signal: AbortSignal, fol
   }
 }
 
+/** Saves a listed file under `folder`, whole or not at all, and returns its path. */
+export async function saveFile(
+  hub: Hub,
+  repo: string,
+  file: HubFile,
+  folder: string,
+  signal: AbortSignal,
+  onBytes: (count: number) => void = () => {},
+): Promise<string> {
+  const path = join(folder, file.path);
+  await writeAtomically(path, fileBytes(hub, repo, file, signal, onBytes));
+  return path;
+}
+
 /** A file's bytes. Throws instead of ending when they are not exactly what the hub listed. */
-export async function* fileBytes(
+async function* fileBytes(
   hub: Hub,
   repo: string,
   file: HubFile,
