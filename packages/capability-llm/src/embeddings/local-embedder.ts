@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { BelayError, type Embedder } from "@agent/contracts";
+import type { Env } from "../env.ts";
 import { expandHome } from "../local/model-source.ts";
-import type { Env } from "../providers/presets.ts";
 import type { EmbedOne, Source } from "./onnx-model.ts";
 
 const defaultRepo = "Xenova/all-MiniLM-L6-v2";

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { BelayError, messageOf } from "@agent/contracts";
 import { Tokenizer } from "@huggingface/tokenizers";
+import type { Env } from "../env.ts";
 import { cacheFolder } from "../local/hub/cache.ts";
 import { hubFrom, listFiles, saveFile } from "../local/hub/hub.ts";
 import { formatSize } from "../local/hub/progress.ts";
 import { reasonOf } from "../local/unavailable.ts";
-import type { Env } from "../providers/presets.ts";
 
 export type Source = { repo: string } | { folder: string };
 export type EmbedOne = (text: string) => Promise<number[]>;

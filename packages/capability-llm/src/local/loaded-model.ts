@@ -1,7 +1,7 @@
 import { BelayError, messageOf } from "@agent/contracts";
 import type { LlamaContextSequence, LlamaModel } from "node-llama-cpp";
 import { type Engine, startEngine } from "./engine.ts";
-import { type FindOptions, findModelFile } from "./model-file.ts";
+import { type FindOptions, findModelFile, type ModelFile } from "./model-file.ts";
 import type { ModelSource } from "./model-source.ts";
 import { type ChatTemplate, chatTemplate } from "./prompt/chat-template.ts";
 import { sharedWork } from "./shared-work.ts";
@@ -18,7 +18,7 @@ const controlToken = 3;
 
 // Kept for the life of the process. None of them holds the event loop open.
 const engines = sharedWork<Engine>();
-const files = sharedWork<{ path: string; name: string }>();
+const files = sharedWork<ModelFile>();
 const weights = sharedWork<Weights>();
 const slots = sharedWork<Slot>();
 

@@ -1,4 +1,5 @@
 import type { Model, ModelConfig } from "@agent/contracts";
+import type { Env } from "../env.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { modelSource } from "./model-source.ts";
 
@@ -9,7 +10,7 @@ const defaultContextWindow = 8_192;
  * A model that runs in this process, on llama.cpp. Nothing is read, fetched or imported before its first use.
  * Replies hold calls as `<tool_call>` blocks in their text, for the parser to extract.
  */
-export function localModel(config: ModelConfig, env: Record<string, string | undefined>): Model {
+export function localModel(config: ModelConfig, env: Env): Model {
   const source = modelSource(config.id);
   const contextWindow = config.contextWindow ?? defaultContextWindow;
   let loaded: LoadedModel | undefined;

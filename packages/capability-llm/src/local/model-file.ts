@@ -1,6 +1,7 @@
 import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import { BelayError, messageOf } from "@agent/contracts";
+import type { Env } from "../env.ts";
 import { cacheFolder, findCached } from "./hub/cache.ts";
 import { download } from "./hub/download.ts";
 import { hubFrom } from "./hub/hub.ts";
@@ -12,7 +13,7 @@ import { refusalStatus, unavailable } from "./unavailable.ts";
 export type ModelFile = { path: string; name: string };
 
 export type FindOptions = {
-  env: Record<string, string | undefined>;
+  env: Env;
   output: Output;
   signal: AbortSignal;
   idleTimeoutMs?: number;

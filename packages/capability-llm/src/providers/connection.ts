@@ -1,6 +1,7 @@
 import { BelayError, type ModelConfig, type ProtocolName } from "@agent/contracts";
 import { anthropicProtocol } from "../anthropic/anthropic-protocol.ts";
 import { chatProtocol } from "../chat/chat-protocol.ts";
+import type { Env } from "../env.ts";
 import { geminiProtocol } from "../gemini/gemini-protocol.ts";
 import { proxyFor } from "../http/proxy.ts";
 import { responsesProtocol } from "../responses/responses-protocol.ts";
@@ -8,7 +9,7 @@ import type { Connection } from "../wire/http-model.ts";
 import type { Protocol } from "../wire/protocol.ts";
 import type { Target } from "../wire/target.ts";
 import { credentialsIn } from "./credentials.ts";
-import type { Env, Preset } from "./presets.ts";
+import type { Preset } from "./presets.ts";
 import { openModels, quirksFor } from "./quirks.ts";
 
 const protocols: Record<ProtocolName, Protocol> = {

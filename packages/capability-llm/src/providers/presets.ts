@@ -1,6 +1,5 @@
+import type { Env } from "../env.ts";
 import { claudeModels, geminiModels, type ModelQuirks, openAiModels, type Quirks, responsesOnly } from "./quirks.ts";
-
-export type Env = Record<string, string | undefined>;
 
 /** A vendor or a server. It speaks Chat Completions unless its quirks name another protocol. */
 export type Preset = {

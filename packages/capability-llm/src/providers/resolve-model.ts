@@ -2,10 +2,11 @@ import { resolve } from "node:path";
 import { BelayError, type Embedder, type Model, type ModelConfig } from "@agent/contracts";
 import { httpEmbedder } from "../embeddings/http-embedder.ts";
 import { localEmbedder } from "../embeddings/local-embedder.ts";
+import type { Env } from "../env.ts";
 import { localModel } from "../local/local-model.ts";
 import { httpModel } from "../wire/http-model.ts";
 import { type Access, accessTo, refusal } from "./connection.ts";
-import { aliases, type Env, type Preset, presets } from "./presets.ts";
+import { aliases, type Preset, presets } from "./presets.ts";
 
 /** A provider of the user's: a server that speaks one of the protocols. */
 export type ServerOptions = Pick<ModelConfig, "protocol" | "structuredOutput" | "headers" | "apiKey"> & {

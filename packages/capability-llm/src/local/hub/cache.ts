@@ -1,13 +1,14 @@
 import { readdir, rm, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import type { Env } from "../../env.ts";
 import { temporarySuffix } from "../atomic-file.ts";
 import { expandHome, type RepoSource } from "../model-source.ts";
 import { chooseGguf } from "./choose-gguf.ts";
 
 const abandonedAfterMs = 60 * 60_000;
 
-export function cacheFolder(env: Record<string, string | undefined>, platform: string = process.platform): string {
+export function cacheFolder(env: Env, platform: string = process.platform): string {
   if (env.BELAY_CACHE_DIR) return resolve(expandHome(env.BELAY_CACHE_DIR));
   if (platform === "darwin") return join(homedir(), "Library", "Caches", "belay", "models");
   if (platform === "win32") return join(env.LOCALAPPDATA || join(homedir(), "AppData", "Local"), "belay", "models");

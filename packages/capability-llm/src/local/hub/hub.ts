@@ -3,19 +3,20 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { isBelayError, isRecord, longestTimerMs, messageOf } from "@agent/contracts";
+import type { Env } from "../../env.ts";
 import { connectorFor } from "../../http/connect.ts";
 import { proxyFor } from "../../http/proxy.ts";
 import { writeAtomically } from "../atomic-file.ts";
 import { refused, unavailable } from "../unavailable.ts";
 
-export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number; env: Record<string, string | undefined> };
+export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number; env: Env };
 export type HubFile = { path: string; size: number; sha256?: string };
 
 type TreeEntry = { type: "file"; path: string; size: number; lfs?: { oid?: string } };
 
 const mostRedirects = 10;
 
-export function hubFrom(env: Record<string, string | undefined>, idleTimeoutMs = 120_000): Hub {
+export function hubFrom(env: Env, idleTimeoutMs = 120_000): Hub {
   const endpoint = (env.HF_ENDPOINT?.trim() || "https://huggingface.co").replace(/\/+$/, "");
   const token = env.HF_TOKEN?.trim() || undefined;
   // Checked here because later errors quote the address, and would quote a secret in it.
