@@ -16,12 +16,12 @@ import {
   type ToolChoice,
   textOf,
 } from "@agent/contracts";
+import { record } from "./loose-json.ts";
 import { withoutThinking, withText } from "./parsing/reply-text.ts";
 import { unreadableCall } from "./parsing/text-calls/block.ts";
 import { describedCall } from "./parsing/text-calls/described-call.ts";
 import { wholeJson } from "./parsing/text-calls/json-calls.ts";
 import { splitThinking } from "./parsing/thinking/think-block.ts";
-import { record } from "./wire/json-text.ts";
 
 const mostCalls = 256;
 

@@ -1,9 +1,9 @@
 import { BelayError, isBelayError, longestTimerMs, type Model, type ModelConfig, messageOf } from "@agent/contracts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { defaultIdleTimeoutMs, fellSilent } from "../http/post.ts";
+import { record, word } from "../loose-json.ts";
 import { untilAborted } from "../until-aborted.ts";
 import { attempt, replyCut } from "../wire/attempt.ts";
-import { record, word } from "../wire/json-text.ts";
 import type { Target } from "../wire/target.ts";
 import { AiSdkReply } from "./ai-sdk-reply.ts";
 import { callOptions } from "./ai-sdk-request.ts";

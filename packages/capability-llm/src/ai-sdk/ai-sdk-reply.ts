@@ -1,7 +1,9 @@
 import { isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
+import { record, word } from "../loose-json.ts";
 import { replyCut } from "../wire/attempt.ts";
-import { argumentsText, merged, record, word } from "../wire/json-text.ts";
+import { argumentsText } from "../wire/call-arguments.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
+import { merged } from "../wire/request-body.ts";
 import { count } from "../wire/usage.ts";
 
 /** `metadata` is the provider's, and holds its signatures. */

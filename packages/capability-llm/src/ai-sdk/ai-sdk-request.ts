@@ -1,9 +1,10 @@
 import { type AssistantPart, type ContentPart, isRecord, type ModelRequest, type ResultPart } from "@agent/contracts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
+import { argumentsObject } from "../wire/call-arguments.ts";
 import { resultText, userParts } from "../wire/content-parts.ts";
 import { alternating, splitSystem, type Turn, withMediaApart } from "../wire/conversation.ts";
-import { argumentsObject, wellFormedJson } from "../wire/json-text.ts";
+import { wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 

@@ -1,8 +1,9 @@
 import type { AssistantPart, ContentPart } from "@agent/contracts";
+import { record } from "../loose-json.ts";
 import { shortHash } from "../wire/cache-key.ts";
+import { argumentsObject } from "../wire/call-arguments.ts";
 import { saidParts, userParts } from "../wire/content-parts.ts";
 import type { Turn } from "../wire/conversation.ts";
-import { argumentsObject, record } from "../wire/json-text.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 

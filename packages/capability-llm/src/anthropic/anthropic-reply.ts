@@ -1,7 +1,8 @@
 import { type Delta, type Message, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
+import { record, records, word } from "../loose-json.ts";
 import { replyCut } from "../wire/attempt.ts";
+import { argumentsObject, argumentsText } from "../wire/call-arguments.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { argumentsObject, argumentsText, record, records, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import type { Target } from "../wire/target.ts";
 import { count } from "../wire/usage.ts";

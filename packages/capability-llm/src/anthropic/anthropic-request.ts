@@ -1,12 +1,13 @@
 import { isRecord, type JsonSchema, type ToolChoice, type ToolSpec } from "@agent/contracts";
 import { cached } from "../cached.ts";
+import { record } from "../loose-json.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { anthropicRules, strictSchema } from "../schemas/strict-schema.ts";
 import { shortHash } from "../wire/cache-key.ts";
 import { alternating, splitSystem, type Turn } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { bodyText, record, wellFormedJson } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
+import { bodyText, wellFormedJson } from "../wire/request-body.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 import { count } from "../wire/usage.ts";

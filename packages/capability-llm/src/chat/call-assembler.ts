@@ -1,6 +1,7 @@
 import { isRecord, type Json, parseJson, type ToolSpec } from "@agent/contracts";
+import { word } from "../loose-json.ts";
 import { JsonScanner } from "../parsing/json-spans.ts";
-import { argumentsText, word } from "../wire/json-text.ts";
+import { argumentsText } from "../wire/call-arguments.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 export type AssembledCall = { id?: string; name: string; arguments: string; extra?: Json };

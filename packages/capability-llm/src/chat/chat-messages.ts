@@ -1,6 +1,7 @@
 import { type AssistantPart, type ContentPart, type Message, textOf } from "@agent/contracts";
+import { records } from "../loose-json.ts";
+import { argumentsJson } from "../wire/call-arguments.ts";
 import { fileName, isSpoken, resultText, urlOf, userParts } from "../wire/content-parts.ts";
-import { argumentsJson, records } from "../wire/json-text.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 

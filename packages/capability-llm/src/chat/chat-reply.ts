@@ -1,5 +1,5 @@
 import { type Delta, isRecord, type ModelReply, type ReplyPart, type ToolSpec, textPart } from "@agent/contracts";
-import { record, records, word } from "../wire/json-text.ts";
+import { record, records, word } from "../loose-json.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import type { Target } from "../wire/target.ts";
 import { type Counts, count } from "../wire/usage.ts";

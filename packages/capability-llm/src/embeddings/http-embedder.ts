@@ -1,8 +1,9 @@
 import { BelayError, type Embedder, longestTimerMs, parseJson } from "@agent/contracts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { post } from "../http/post.ts";
+import { record, records } from "../loose-json.ts";
 import { type Connection, endpointUrl } from "../wire/http-model.ts";
-import { record, records, wellFormedJson } from "../wire/json-text.ts";
+import { wellFormedJson } from "../wire/request-body.ts";
 import type { Target } from "../wire/target.ts";
 
 /** DashScope takes no more in one request. */

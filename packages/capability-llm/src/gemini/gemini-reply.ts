@@ -1,7 +1,8 @@
 import { BelayError, isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
+import { record, records, word } from "../loose-json.ts";
 import { replyCut } from "../wire/attempt.ts";
+import { argumentsText } from "../wire/call-arguments.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { argumentsText, record, records, word } from "../wire/json-text.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import { count } from "../wire/usage.ts";
 import { addPartialArgument } from "./partial-arguments.ts";

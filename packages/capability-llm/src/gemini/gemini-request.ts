@@ -1,11 +1,13 @@
 import { type AssistantPart, type ContentPart, isRecord, type ToolChoice, type ToolSpec } from "@agent/contracts";
 import { cached } from "../cached.ts";
+import { record } from "../loose-json.ts";
 import { geminiSchema } from "../schemas/gemini-schema.ts";
+import { argumentsObject } from "../wire/call-arguments.ts";
 import { mediaIn, resultText, userParts } from "../wire/content-parts.ts";
 import { alternating, splitSystem, type Turn, withMediaApart } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { argumentsObject, bodyText, record, wellFormedJson } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
+import { bodyText, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 

@@ -1,6 +1,7 @@
 import { type Delta, isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
+import { record, records, word } from "../loose-json.ts";
 import { replyCut } from "../wire/attempt.ts";
-import { argumentsText, record, records, word } from "../wire/json-text.ts";
+import { argumentsText } from "../wire/call-arguments.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 
 /** `streamed` is what its deltas have held. The finished item says the same, and is believed where it has come. */

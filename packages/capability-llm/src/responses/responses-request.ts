@@ -8,14 +8,16 @@ import {
   textOf,
 } from "@agent/contracts";
 import { cached } from "../cached.ts";
+import { record, records, word } from "../loose-json.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { cacheKeyOf } from "../wire/cache-key.ts";
+import { argumentsJson } from "../wire/call-arguments.ts";
 import { fileName, isSpoken, mediaIn, resultText, saidParts, urlOf, userParts } from "../wire/content-parts.ts";
 import { splitSystem } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import { argumentsJson, bodyText, record, records, wellFormedJson, word } from "../wire/json-text.ts";
 import type { Written } from "../wire/protocol.ts";
+import { bodyText, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 

@@ -1,5 +1,5 @@
 import { type JsonSchema, mapSubschemas } from "@agent/contracts";
-import { records } from "../wire/json-text.ts";
+import { records } from "../loose-json.ts";
 import { intersection, portableSchema } from "./portable-schema.ts";
 
 const honoured =

@@ -1,5 +1,5 @@
 import { canonicalJson, isRecord, type JsonSchema, mapSubschemas, referredTo } from "@agent/contracts";
-import { record, records } from "../wire/json-text.ts";
+import { record, records } from "../loose-json.ts";
 
 // A schema as any vendor takes it. It may allow more than the original, which is what arguments are validated against.
 

@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema, mapSubschemas } from "@agent/contracts";
-import { record, records } from "../wire/json-text.ts";
+import { record, records } from "../loose-json.ts";
 import { intersection, portableSchema, requiredBy } from "./portable-schema.ts";
 
 /** What a vendor's constrained decoding takes. The keywords that it does not are dropped, and checked afterwards. */

@@ -1,7 +1,7 @@
 import { BelayError, isRecord } from "@agent/contracts";
 import { createParser, type EventSourceParser } from "eventsource-parser";
 import { replyCut } from "./attempt.ts";
-import { parseChunk } from "./json-text.ts";
+import { parseChunk } from "./call-arguments.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
 
 /** Reads a response body as events or as one JSON value, by what it is: servers ignore `stream` and mislabel bodies. */

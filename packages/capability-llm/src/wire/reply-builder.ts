@@ -8,8 +8,8 @@ import {
 } from "@agent/contracts";
 import { longestReply, replyTooLong } from "../check-reply.ts";
 import { classifyFailure } from "../http/classify-failure.ts";
+import { plainJson } from "./call-arguments.ts";
 import type { FittedRequest } from "./fit-request.ts";
-import { plainJson } from "./json-text.ts";
 import type { Target } from "./target.ts";
 import { type Counts, usageOf } from "./usage.ts";
 

@@ -1,8 +1,8 @@
 import { type AssistantPart, type Message, type ModelRequest, type ToolSpec, textOf, textPart } from "@agent/contracts";
 import { cached } from "../../cached.ts";
+import { argumentsJson } from "../../wire/call-arguments.ts";
 import { mediaIn, resultText } from "../../wire/content-parts.ts";
 import { alternating, splitSystem } from "../../wire/conversation.ts";
-import { argumentsJson } from "../../wire/json-text.ts";
 
 /** Tells a Thought from a model's own reasoning, which is not written back as text. */
 export const thoughtMark = { provider: "react", model: "", data: null };

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@agent/contracts";
-import { record } from "../../wire/json-text.ts";
+import { record } from "../../loose-json.ts";
 import { toolNamed } from "../../wire/tool-names.ts";
 import { type Block, matchAt } from "./block.ts";
 

@@ -1,0 +1,33 @@
+import { isRecord, type Json, parseJson } from "@agent/contracts";
+
+const stringsAndNumbers = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const keptNumber = /"\\u0000number:([\d.eE+-]+)"/g;
+
+/** `JSON.parse` would round or respell a number in arguments that come as an object. This keeps it for `argumentsText`. */
+export function parseChunk(text: string): unknown {
+  if (!/"(?:(?:args|input|arguments)":\s*\{\s*"|numberValue")/.test(text)) return JSON.parse(text);
+  const isKept = (token: string): boolean => !token.startsWith('"') && String(Number(token)) !== token;
+  return JSON.parse(text.replace(stringsAndNumbers, (token) => (isKept(token) ? `"\\u0000number:${token}"` : token)));
+}
+
+/** A call's arguments as text, whichever way the server sent them. */
+export function argumentsText(given: unknown): string {
+  if (typeof given === "string") return given;
+  return given === undefined || given === null ? "" : JSON.stringify(given).replace(keptNumber, "$1");
+}
+
+/** A copy of part of a chunk, in which the numbers that `parseChunk` kept are numbers again. */
+export function plainJson(value: object): Json {
+  return JSON.parse(argumentsText(value)) as Json;
+}
+
+/** Servers parse the arguments in a history, and would refuse every later request over one bad call. */
+export function argumentsObject(text: string): Record<string, unknown> {
+  const value = parseJson(text);
+  return isRecord(value) ? value : {};
+}
+
+/** The same, as the text that the model wrote if that is an object. */
+export function argumentsJson(text: string): string {
+  return isRecord(parseJson(text)) ? text : "{}";
+}

@@ -1,0 +1,37 @@
+import { isRecord, type Json } from "@agent/contracts";
+
+/** Vendors refuse half of an emoji, which JSON would carry as an escape. */
+export function wellFormedJson(value: unknown): string {
+  const text = JSON.stringify(value);
+  if (!text.includes("\\ud")) return text;
+  return JSON.stringify(value, (_key, inner: unknown) => (typeof inner === "string" ? inner.toWellFormed() : inner));
+}
+
+/** A request's body. `lists` holds items that are already JSON, so that a long history is not serialised again. */
+export function bodyText(
+  fields: Record<string, unknown>,
+  extraParams: Record<string, Json> | undefined,
+  lists: Record<string, readonly string[]>,
+): string {
+  const all = extraParams ? merged(fields, extraParams) : fields;
+  let tail = "";
+  for (const [name, ours] of Object.entries(lists)) {
+    const extra = all[name];
+    const items = Array.isArray(extra) ? [...ours, ...extra.map(wellFormedJson)] : ours;
+    all[name] = undefined;
+    // Adding strings only links them, where `join` would copy the whole history once more.
+    if (items.length > 0) tail += `,"${name}":[${items.reduce((list, item) => `${list},${item}`)}]`;
+  }
+  const head = wellFormedJson(all).slice(0, -1);
+  return `${head}${head === "{" ? tail.slice(1) : tail}}`;
+}
+
+export function merged(ours: Record<string, unknown>, theirs: Record<string, unknown>): Record<string, unknown> {
+  const entries = Object.entries(theirs).map(([name, value]) => {
+    const base = ours[name];
+    // Objects that name different types are alternatives, not halves of one thing.
+    const isPart = isRecord(base) && isRecord(value) && (value.type === undefined || base.type === undefined);
+    return [name, isPart ? merged(base, value) : value];
+  });
+  return { ...ours, ...Object.fromEntries(entries) };
+}
