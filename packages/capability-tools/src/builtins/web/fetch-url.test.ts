@@ -35,6 +35,12 @@ it("gives a page's text, with links from where it was redirected to", async () =
   ]);
 });
 
+it("keeps a bar that the page itself has at the end of a line", async () => {
+  const code = "run: |\n  cat log |\n  sort";
+  const html = `<pre>${code}</pre><table><tr>\n<td>or</td>\n<td>a |</td>\n</tr></table>`;
+  expect(await fetchFrom(reply(html, "text/html"))).toBe(`${code}\n\nor | a |`);
+});
+
 it.each([
   ["JSON", '{"a": "<b>é"}', "application/ld+json", '{"a": "<b>é"}'],
   ["plain text", " <b>\n x", "text/plain", " <b>\n x"],

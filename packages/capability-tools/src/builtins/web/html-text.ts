@@ -22,7 +22,9 @@ import("node:worker_threads").then(async ({ parentPort, workerData: { library, h
     },
     cell(element, walk, builder) {
       walk(element.children, builder);
-      builder.addInline(" | ");
+      let next = element.next;
+      while (next && next.name !== "td" && next.name !== "th") next = next.next;
+      if (next) builder.addInline(" | ");
     },
     picture(element, walk, builder) {
       if (element.attribs.alt) builder.addInline(" " + element.attribs.alt + " ");
@@ -62,5 +64,5 @@ export async function htmlText(html: string, base: URL, signal: AbortSignal): Pr
   signal.removeEventListener("abort", stop);
   await worker.terminate();
   signal.throwIfAborted();
-  return text?.replace(/ \|$/gm, "").trim() ?? stripTags(html);
+  return text?.trim() ?? stripTags(html);
 }
