@@ -11,10 +11,10 @@ export { type FetchUrlOptions, fetchUrlTool } from "./builtins/web/fetch-url.ts"
 export { type WebSearchOptions, webSearchTool } from "./builtins/web/web-search.ts";
 export { mcpSource } from "./mcp/mcp-source.ts";
 export { toolRegistry } from "./registry.ts";
-export { prepareCommands } from "./sandbox/prepare-commands.ts";
-export { type RunCodeOptions, runCode } from "./sandbox/run-code.ts";
-export { type CommandOptions, runCommand } from "./sandbox/run-command.ts";
-export { type ShellOptions, shell } from "./sandbox/shell.ts";
+export { type RunCodeOptions, runCode } from "./sandbox/code/run-code.ts";
+export { prepareCommands } from "./sandbox/shell/prepare-commands.ts";
+export { type CommandOptions, runCommand } from "./sandbox/shell/run-command.ts";
+export { type ShellOptions, shell } from "./sandbox/shell/shell.ts";
 export { inputSchemaOf, type Schema } from "./schemas/input-schema.ts";
 export { outputSchemaOf } from "./schemas/output-schema.ts";
 export { type ToolOptions, tool } from "./tool.ts";

@@ -1,6 +1,6 @@
 import { clip, type Tool, ToolError } from "@agent/contracts";
 import * as z from "zod";
-import { tool } from "../tool.ts";
+import { tool } from "../../tool.ts";
 import type { CodeLimit } from "./code-worker.ts";
 import { type CodeLimits, type Evaluation, evaluateCode, longestWaitMs } from "./evaluate-code.ts";
 

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { call, folders, skipsBubblewrap } from "./sandbox.fixture.ts";
+import { call, folders, skipsBubblewrap } from "../sandbox.fixture.ts";
 import { shell } from "./shell.ts";
 
 const hostAt = (baseDir) => ({ baseDir, addSecrets() {} });

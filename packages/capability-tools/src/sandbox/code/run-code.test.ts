@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { call } from "../sandbox.fixture.ts";
 import { longestWaitMs, mostWorkers } from "./evaluate-code.ts";
 import { runCode } from "./run-code.ts";
-import { call } from "./sandbox.fixture.ts";
 
 const run = (code, options = {}, signal = undefined) =>
   call(runCode({ timeoutMs: 30_000, ...options }), { code }, signal);

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { BelayError, canonicalJson, type Host, type Tool, ToolError } from "@agent/contracts";
 import { secretsInEnv } from "@agent/infra";
 import * as z from "zod";
-import { tool } from "../tool.ts";
+import { tool } from "../../tool.ts";
 import { prepareCommands } from "./prepare-commands.ts";
 import { type CommandOptions, type CommandResult, runCommand } from "./run-command.ts";
 

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { folders, skipsBubblewrap, sleeper } from "../sandbox.fixture.ts";
 import { runCommand } from "./run-command.ts";
-import { folders, skipsBubblewrap, sleeper } from "./sandbox.fixture.ts";
 
 const limits = { timeoutMs: 30_000, maxOutputChars: 4_000 };
 const eventually = (check) => vi.waitFor(check, { timeout: 20_000 });
