@@ -2,8 +2,8 @@ import { type LongTermMemory, type MemorySettings, type NewMemory, noSuchPage } 
 import { type Connection, conditions, connect, inMemory } from "../stores/sqlite-connection.ts";
 import { migrate } from "../stores/sqlite-schema.ts";
 import { candidatesFor, identified, Moment, type Row, relevanceOf, storable } from "./rows.ts";
-import { scopeWord, searchText } from "./text-search.ts";
-import { VectorSearch } from "./vector-search.ts";
+import { scopeWord, searchText } from "./sqlite-text-search.ts";
+import { VectorSearch } from "./sqlite-vector-search.ts";
 import { indexedWords } from "./words.ts";
 
 export async function temporaryDatabase(): Promise<Connection> {
