@@ -5,8 +5,8 @@ import { type Connection, connect, type SqlValue } from "../stores/sqlite-connec
 import { migrate as migrateSqlite } from "../stores/sqlite-schema.ts";
 import { readAddress } from "./address.ts";
 import { type Query, withClient } from "./database.ts";
-import { wordsOf } from "./postgres-memory.ts";
 import { migrate } from "./schema.ts";
+import { wordsOf } from "./text-search.ts";
 
 /** `wasThere`: the database already held exactly this, and was not changed. */
 export type Copied = { to: string; wasThere: boolean; rows: Record<string, number> };

@@ -1,15 +1,12 @@
 import { type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/contracts";
-import { candidatesFor, type Hit, identified, Moment, type Row, relevanceOf, storable } from "../memory/rows.ts";
-import { characterTerms, queryTerms, wordsAndStarts } from "../memory/words.ts";
+import { candidatesFor, identified, Moment, type Row, relevanceOf, storable } from "../memory/rows.ts";
 import type { Address } from "./address.ts";
 import { conditions, type Database, type Query } from "./database.ts";
 import { lockClass } from "./schema.ts";
+import { searchText, wordsOf } from "./text-search.ts";
 import { VectorSearch } from "./vector-search.ts";
 
 const columns = "n, id, key, source, importance, created_at, used_at, uses, text";
-
-/** Ranking costs time for each match, so a search ranks about this many at most. */
-const mostRanked = 4_000;
 
 export async function postgresMemory(
   db: Database,
@@ -51,9 +48,7 @@ export async function postgresMemory(
     async search(scope, text, { limit, peek }) {
       const candidates = candidatesFor(limit);
       const byMeaning = text.trim() === "" ? [] : ((await vectors?.search(scope, text, candidates)) ?? []);
-      const byWords = await searchText(db.query, scope, queryTerms(text), candidates);
-      const byText = byWords.length > 0 ? byWords : await searchText(db.query, scope, characterTerms(text), candidates);
-      const relevance = relevanceOf(byText, byMeaning);
+      const relevance = relevanceOf(await searchText(db.query, scope, text, candidates), byMeaning);
       const rows = await db.query<Row>(
         `SELECT ${columns} FROM belay.memories WHERE n = ANY ($1) AND scope = $2`,
         [...relevance.keys()],
@@ -104,11 +99,6 @@ export async function postgresMemory(
   };
 }
 
-/** What `belay.stems` makes a memory's `words` from. */
-export function wordsOf({ key, text }: { key?: string | null; text: string }): string[] {
-  return wordsAndStarts(`${key ?? ""} ${text}`);
-}
-
 function find(query: Query, scope: string, id: string): Promise<Row[]> {
   return query(`SELECT ${columns} FROM belay.memories WHERE scope = $1 AND id = $2`, scope, id);
 }
@@ -145,29 +135,4 @@ async function put(query: Query, scope: string, one: ReturnType<typeof identifie
     wordsOf(one),
   );
   return row as Row;
-}
-
-/**
- * Best first. A memory scores for each term that it has, the more the rarer that is, and a little less for being long.
- * The rarest terms choose what is ranked. If all are common, the newest matches are.
- */
-async function searchText(query: Query, scope: string, terms: readonly string[], limit: number): Promise<Hit[]> {
-  if (terms.length === 0) return [];
-  return query(
-    `WITH counted AS MATERIALIZED (
-       SELECT term, (SELECT count(*) FROM (SELECT FROM belay.memories WHERE words @> ARRAY[term] LIMIT ${mostRanked}) AS few) AS matches
-       FROM unnest(belay.stems($1, $2)) AS term),
-     terms AS MATERIALIZED (
-       SELECT term, ln(1 + ${mostRanked}.0 / matches)::float8 AS weight, sum(matches) OVER (ORDER BY matches, term) < ${mostRanked} AS is_rare
-       FROM counted WHERE matches > 0),
-     matching AS MATERIALIZED (
-       SELECT n, words FROM belay.memories
-       WHERE words && (SELECT coalesce(array_agg(term) FILTER (WHERE is_rare), array_agg(term)) FROM terms) AND scope = $1),
-     ranked AS (SELECT * FROM matching ORDER BY n DESC LIMIT ${mostRanked})
-     SELECT n, (SELECT sum(weight) FROM terms WHERE term = ANY (words)) / ln(20 + cardinality(words)) AS score
-     FROM ranked ORDER BY score DESC, n DESC LIMIT $3`,
-    scope,
-    terms,
-    limit,
-  );
 }
