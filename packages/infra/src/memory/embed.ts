@@ -1,5 +1,5 @@
 import { BelayError, type Embedder, isBelayError, type MemorySettings } from "@agent/contracts";
-import type { Hit } from "./rows.ts";
+import type { Hit } from "./hits.ts";
 
 /** How many memories one search embeds that were stored without this embedder. */
 export const mostCaughtUp = 256;

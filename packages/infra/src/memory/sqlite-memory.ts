@@ -1,7 +1,9 @@
 import { type LongTermMemory, type MemorySettings, type NewMemory, noSuchPage } from "@agent/contracts";
 import { type Connection, conditions, connect, inMemory } from "../stores/sqlite-connection.ts";
 import { migrate } from "../stores/sqlite-schema.ts";
-import { candidatesFor, identified, Moment, type Row, relevanceOf, storable } from "./rows.ts";
+import { candidatesFor, relevanceOf } from "./hits.ts";
+import { Moment } from "./moment.ts";
+import { identified, type Row, storable } from "./rows.ts";
 import { scopeWord, searchText } from "./sqlite-text-search.ts";
 import { VectorSearch } from "./sqlite-vector-search.ts";
 import { indexedWords } from "./words.ts";

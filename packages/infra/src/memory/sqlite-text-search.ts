@@ -1,10 +1,8 @@
 import { hash } from "node:crypto";
 import type { Connection } from "../stores/sqlite-connection.ts";
-import type { Hit } from "./rows.ts";
+import { type Hit, mostRanked } from "./hits.ts";
 import { characterTerms, queryTerms } from "./words.ts";
 
-/** Ranking costs time for each match, so a search ranks about this many at most. */
-const mostRanked = 4_000;
 /** Each of these costs a pass over all of its matches. */
 const mostCommonTerms = 6;
 

@@ -1,7 +1,7 @@
 import { BelayError, type Embedder, type MemorySettings, messageOf } from "@agent/contracts";
 import type { Connection } from "../stores/sqlite-connection.ts";
 import { embed, mostCaughtUp, nearEnough } from "./embed.ts";
-import type { Hit } from "./rows.ts";
+import type { Hit } from "./hits.ts";
 
 /** Search by meaning. Vectors are in an ordinary table, so that a process without sqlite-vec can still remove them. */
 export class VectorSearch {

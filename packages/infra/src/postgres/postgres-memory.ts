@@ -1,5 +1,7 @@
 import { type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/contracts";
-import { candidatesFor, identified, Moment, type Row, relevanceOf, storable } from "../memory/rows.ts";
+import { candidatesFor, relevanceOf } from "../memory/hits.ts";
+import { Moment } from "../memory/moment.ts";
+import { identified, type Row, storable } from "../memory/rows.ts";
 import type { Address } from "./address.ts";
 import { conditions, type Database, type Query } from "./database.ts";
 import { lockClass } from "./schema.ts";

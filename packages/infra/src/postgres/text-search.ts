@@ -1,9 +1,6 @@
-import type { Hit } from "../memory/rows.ts";
+import { type Hit, mostRanked } from "../memory/hits.ts";
 import { characterTerms, queryTerms, wordsAndStarts } from "../memory/words.ts";
 import type { Query } from "./database.ts";
-
-/** Ranking costs time for each match, so a search ranks about this many at most. */
-const mostRanked = 4_000;
 
 /** What `belay.stems` makes a memory's `words` from. */
 export function wordsOf({ key, text }: { key?: string | null; text: string }): string[] {

@@ -1,6 +1,6 @@
 import type { Embedder, MemorySettings } from "@agent/contracts";
 import { embed, mostCaughtUp, nearEnough } from "../memory/embed.ts";
-import type { Hit } from "../memory/rows.ts";
+import type { Hit } from "../memory/hits.ts";
 import type { Address } from "./address.ts";
 import { type Database, type Query, withClient } from "./database.ts";
 import { lockClass } from "./schema.ts";

@@ -1,0 +1,51 @@
+import type { Memory } from "@agent/contracts";
+import type { Row } from "./rows.ts";
+
+const dayMs = 86_400_000;
+
+/** Rows as they stand at one instant, so that a tick of the clock cannot reorder equal matches. */
+export class Moment {
+  readonly now = Date.now();
+  readonly #halfLifeDays: number;
+
+  constructor(halfLifeDays = 90) {
+    this.#halfLifeDays = halfLifeDays;
+  }
+
+  importanceOf({ importance, used_at }: Pick<Row, "importance" | "used_at">): number {
+    return decayed(importance, used_at, this.now, this.#halfLifeDays);
+  }
+
+  best(rows: readonly Row[], relevance: ReadonlyMap<number, number>, limit: number): Row[] {
+    const scoreOf = (row: Row): number => (relevance.get(row.n) ?? 0) * (1 + 0.25 * this.importanceOf(row));
+    return rows.toSorted((a, b) => scoreOf(b) - scoreOf(a) || b.n - a.n).slice(0, limit);
+  }
+
+  readonly used = (row: Row): Row => ({
+    ...row,
+    importance: strengthened(this.importanceOf(row)),
+    used_at: this.now,
+    uses: row.uses + 1,
+  });
+
+  readonly toMemory = (row: Row): Memory => ({
+    id: row.id,
+    text: row.text,
+    importance: this.importanceOf(row),
+    ...(row.key !== null && { key: row.key }),
+    ...(row.source !== null && { source: row.source }),
+    createdAt: new Date(row.created_at).toISOString(),
+    usedAt: new Date(row.used_at).toISOString(),
+    uses: row.uses,
+  });
+}
+
+/** `importance` is as it stood at `usedAt`. */
+function decayed(importance: number, usedAt: number, now: number, halfLifeDays: number): number {
+  return importance * 2 ** (-Math.max(0, now - usedAt) / (halfLifeDays * dayMs));
+}
+
+/** Each use closes a fifth of the gap to 1. */
+function strengthened(importance: number): number {
+  return importance + (1 - importance) * 0.2;
+}
