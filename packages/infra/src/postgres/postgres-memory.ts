@@ -4,7 +4,7 @@ import { Moment } from "../memory/moment.ts";
 import { identified, type Row, storable } from "../memory/rows.ts";
 import type { Address } from "./address.ts";
 import { conditions, type Database, type Query } from "./database.ts";
-import { lockClass } from "./schema.ts";
+import { scopeLockClass } from "./locks.ts";
 import { searchText, wordsOf } from "./text-search.ts";
 import { VectorSearch } from "./vector-search.ts";
 
@@ -20,7 +20,7 @@ export async function postgresMemory(
   /** The writers of a scope take turns, so that two facts under one key cannot both stay. */
   const writing = <T>(scope: string, work: (query: Query) => Promise<T>): Promise<T> =>
     db.transaction(async (query) => {
-      await query(`SELECT pg_advisory_xact_lock(${lockClass + 1}, hashtext($1))`, scope);
+      await query(`SELECT pg_advisory_xact_lock(${scopeLockClass}, hashtext($1))`, scope);
       return work(query);
     });
 

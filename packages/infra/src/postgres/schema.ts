@@ -1,12 +1,9 @@
 import { BelayError } from "@agent/contracts";
 import type { Address } from "./address.ts";
 import { type Query, withClient } from "./database.ts";
+import { blobsLock, lockClass, schemaLock } from "./locks.ts";
 
 const oldestServer = 14;
-
-/** Advisory locks are keyed by "BLAY" and a second number. */
-export const lockClass = 0x424c4159;
-const [schemaLock, blobsLock] = [0, 1];
 
 /**
  * The schema's version is the number of these that have run. Add to the end; never edit one.

@@ -3,7 +3,7 @@ import { embed, mostCaughtUp, nearEnough } from "../memory/embed.ts";
 import type { Hit } from "../memory/hits.ts";
 import type { Address } from "./address.ts";
 import { type Database, type Query, withClient } from "./database.ts";
-import { lockClass } from "./schema.ts";
+import { lockClass, schemaLock } from "./locks.ts";
 
 type Text = { id: string; text: string };
 type Embedded = { id: string; vector: number[] };
@@ -30,7 +30,7 @@ export class VectorSearch {
     settings: MemorySettings,
   ): Promise<VectorSearch> {
     const [found] = await withClient(address, async (query) => {
-      await query(`SELECT pg_advisory_lock(${lockClass}, 0)`);
+      await query(`SELECT pg_advisory_lock(${lockClass}, ${schemaLock})`);
       // It may not be installed, or this user may not be allowed to add it.
       await query("CREATE EXTENSION IF NOT EXISTS vector").catch(() => {});
       return query<{ home: string }>(
