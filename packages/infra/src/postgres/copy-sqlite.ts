@@ -4,7 +4,7 @@ import { BelayError } from "@agent/contracts";
 import { type Connection, connect, type SqlValue } from "../stores/sqlite-connection.ts";
 import { migrate as migrateSqlite } from "../stores/sqlite-schema.ts";
 import { readAddress } from "./address.ts";
-import { type Query, withClient } from "./database.ts";
+import { bigintTime, type Query, withClient } from "./database.ts";
 import { migrate } from "./schema.ts";
 import { wordsOf } from "./text-search.ts";
 
@@ -23,7 +23,7 @@ const tables: Table[] = [
     columns: "id, name, scope, seq, due_at, updated_at",
     keys: 1,
     page: "SELECT id, name, scope, seq, due_at, updated_at FROM heads WHERE id > ? ORDER BY id",
-    read: (row) => ({ ...row, due_at: whole(row.due_at) }),
+    read: (row) => ({ ...row, due_at: bigintTime(row.due_at as number | null) }),
   },
   {
     name: "events",
@@ -158,8 +158,4 @@ async function insert(query: Query, { name, columns }: Table, page: Values[]): P
     SELECT ${columns}${isMemories ? ", belay.stems(scope, words)" : ""} FROM json_populate_recordset(NULL::belay.${name}, $1)`;
   const isSmall = texts.reduce((length, text) => length + text.length, 0) <= mostBatchLength;
   for (const batch of isSmall ? [texts.join()] : texts) await query(sql, `[${batch}]`);
-}
-
-function whole(time: unknown): number | null {
-  return time === null ? null : Math.min(Math.ceil(Number(time)), Number.MAX_SAFE_INTEGER);
 }

@@ -13,6 +13,11 @@ const patienceMs = 30_000;
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
+/** A time for a bigint column. It is rounded up, so that nothing falls due early. */
+export function bigintTime(time: number | null): number | null {
+  return time === null ? null : Math.min(Math.ceil(time), Number.MAX_SAFE_INTEGER);
+}
+
 /** For every connection, the queue's too. */
 export function clientConfig({ connectionString, options }: Address): Omit<pg.ClientConfig, "password" | "ssl"> {
   return {

@@ -17,7 +17,7 @@ import {
   toSessionRow,
 } from "../stores/rows.ts";
 import { readAddress } from "./address.ts";
-import { conditions, Database, type Query } from "./database.ts";
+import { bigintTime, conditions, Database, type Query } from "./database.ts";
 import { openRelay } from "./relay.ts";
 import { migrate } from "./schema.ts";
 
@@ -140,7 +140,7 @@ async function append(query: Query, name: string, batch: Batch): Promise<AppendR
       name,
       expectedSeq,
       epoch,
-      dueAt === null ? null : Math.min(Math.ceil(dueAt), Number.MAX_SAFE_INTEGER),
+      bigintTime(dueAt),
       events,
       ...columns(blobs, "hash", "text"),
       ...columns(runs, "id", "scope", "status", "json"),
