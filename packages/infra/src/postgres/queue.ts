@@ -12,7 +12,7 @@ import { timerDispatcher } from "../timer-dispatcher.ts";
 import type { Address } from "./address.ts";
 import { clientConfig, withClient } from "./database.ts";
 import { explain } from "./errors.ts";
-import { goodbyeMs, Lines } from "./lines.ts";
+import { goodbyeMs, Sockets } from "./sockets.ts";
 
 const [schema, queueName] = ["belay_queue", "sessions"];
 
@@ -32,8 +32,8 @@ export async function openQueue(
     if (version < LATEST_SCHEMA_VERSION) await runMigrations(client, schema);
   });
   const report = throttled((error) => onError(messageOf(error) || String(Object(error).code)));
-  const lines = new Lines();
-  const connection = { ...clientConfig(address), schema, max: 2, stream: lines.stream };
+  const sockets = new Sockets();
+  const connection = { ...clientConfig(address), schema, max: 2, stream: sockets.stream };
   const streams = { events: { maxLen: 100 } };
   const queue = new Queue(queueName, { connection, streams }, createPostgresBackend).on("error", report);
 
@@ -71,7 +71,7 @@ export async function openQueue(
   const timers = timerDispatcher();
   const stopTimers = timers.listen(add);
   const close = (): Promise<void> =>
-    lines.hangUp(Promise.all([stopTimers(), worker?.close(), ...adding]).then(() => queue.close()));
+    sockets.hangUp(Promise.all([stopTimers(), worker?.close(), ...adding]).then(() => queue.close()));
 
   try {
     // BullMQ never connects again if its first try fails.

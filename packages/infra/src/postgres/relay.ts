@@ -4,7 +4,7 @@ import pg from "pg";
 import type { Address } from "./address.ts";
 import { clientConfig } from "./database.ts";
 import { explain } from "./errors.ts";
-import { Lines } from "./lines.ts";
+import { Sockets } from "./sockets.ts";
 
 /** NOTIFY carries 7,999 bytes, so a message goes as numbered parts in one transaction. */
 const partLength = 7_900;
@@ -13,7 +13,7 @@ const [reconnectMs, pingMs] = [500, 10_000];
 /** A relay on LISTEN and NOTIFY, over one connection that is made again whenever it breaks. */
 export async function openRelay(address: Address): Promise<Relay> {
   const self = randomUUID();
-  const lines = new Lines();
+  const sockets = new Sockets();
   let listener: Parameters<Relay["listen"]>[0] | undefined;
   let client: pg.Client | undefined;
   let parts: string[] = [];
@@ -35,7 +35,7 @@ export async function openRelay(address: Address): Promise<Relay> {
     reconnect();
   };
   const connect = async (): Promise<void> => {
-    const next = new pg.Client({ ...clientConfig(address), stream: lines.stream });
+    const next = new pg.Client({ ...clientConfig(address), stream: sockets.stream });
     next.on("notification", hear).on("error", () => drop(next));
     try {
       await next.connect();
@@ -75,7 +75,7 @@ export async function openRelay(address: Address): Promise<Relay> {
     async close() {
       isClosed = true;
       clearInterval(ping);
-      await lines.hangUp(lastSent.then(() => client?.end()));
+      await sockets.hangUp(lastSent.then(() => client?.end()));
     },
   };
 }
