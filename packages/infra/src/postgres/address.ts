@@ -8,17 +8,8 @@ export function isPostgresAddress(address: string): boolean {
 }
 
 export function readAddress(address: string): Address {
-  // libpq allows a user with no host, for a socket. A URL does not.
-  const hasNoHost = /^[^/]+\/\/[^/]*@\//.test(address);
-  const text = hasNoHost ? address.replace("@/", "@localhost/") : address;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  // Then part of the password has been read as something else, which a message would show.
-  if (
-    !url ||
-    text.includes("#") ||
-    /@/.test(url.pathname) ||
-    /@/.test(url.search.replace(/[?&](user|password|application_name|options|ssl\w+)=[^&]*/g, ""))
-  )
+  const url = urlOf(address);
+  if (!url)
     throw new BelayError(
       "invalid_config",
       "The store's URL cannot be read. Write postgres://user:password@host:5432/database, with any / ? # or % in the password percent-encoded.",
@@ -35,6 +26,17 @@ export function readAddress(address: string): Address {
   };
 }
 
+/** Undefined too if part of the password would be read as something else, which a message would show. */
+function urlOf(address: string): URL | undefined {
+  // libpq allows a user with no host, for a socket. A URL does not.
+  const hasNoHost = /^[^/]+\/\/[^/]*@\//.test(address);
+  const text = hasNoHost ? address.replace("@/", "@localhost/") : address;
+  if (!URL.canParse(text) || text.includes("#")) return undefined;
+  const url = new URL(text);
+  const otherSettings = url.search.replace(/[?&](user|password|application_name|options|ssl\w+)=[^&]*/g, "");
+  return url.pathname.includes("@") || otherSettings.includes("@") ? undefined : url;
+}
+
 /** pg reads libpq's weaker modes as verify-full, with a warning that its next version will not. `system` is no file to it. */
 function settleTls(settings: URLSearchParams): void {
   const isSystem = settings.get("sslrootcert") === "system";
@@ -46,5 +48,7 @@ function settleTls(settings: URLSearchParams): void {
 /** The address of any store, for a command line that is shown. */
 export function withoutPassword(address: string): string {
   if (!isPostgresAddress(address)) return address;
-  return address.replace(/^([^/]+\/\/[^:/]*):[^/]*@/, "$1@").replace(/(?<=[?&])password=[^&]*&?/, "");
+  // A setting may hold an @. In an address that cannot be read, any @ may be the password's end.
+  const login = urlOf(address) ? /^([^/]+\/\/[^:/?]*):[^/?]*@/ : /^([^/]+\/\/[^:/]*):.*@/;
+  return address.replace(login, "$1@").replace(/(?<=[?&])password=[^&]*&?/, "");
 }
