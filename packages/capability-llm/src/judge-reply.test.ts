@@ -13,6 +13,7 @@ it.each([
   ["auto", `<think>They want it kept.</think>${inWords}`, inWords],
   ["auto", `<think>They want it kept.</think>${inJson}`, inJson],
   ["react", `Thought: They want it kept.\nFinal Answer: ${inWords}`, inWords],
+  ["react", `Thought: They want it kept.\nFinal Answer: ${inJson}`, inJson],
 ])("believes a call described twice, and keeps reasoning out of the answer: %s %j", async (name, written, answer) => {
   const replyTo = (question) =>
     judgeReply(

@@ -14,16 +14,20 @@ import {
   type ReplyProblem,
   type TaskOutput,
   type ToolChoice,
+  type ToolSpec,
   textOf,
 } from "@agent/contracts";
 import { record } from "./loose-json.ts";
-import { withoutThinking, withText } from "./parsing/reply-text.ts";
+import { withText } from "./parsing/reply-text.ts";
 import { unreadableCall } from "./parsing/text-calls/block.ts";
 import { describedCall } from "./parsing/text-calls/described-call.ts";
 import { wholeJson } from "./parsing/text-calls/json-calls.ts";
 import { splitThinking } from "./parsing/thinking/think-block.ts";
 
 const mostCalls = 256;
+
+/** With only this tool, a parser still takes out its labels and reasoning, but leaves what looks like a call as text. */
+const uncallable: ToolSpec = { name: "no such tool", description: "", inputSchema: {} };
 
 type Judge = { parser: ActionParser; output?: OutputSchema; label: string };
 
@@ -89,10 +93,7 @@ async function parse(
   }
   // Whether prose means a call is a guess, so a model that says the same again is believed.
   const wasAsked = textOf(messages.at(-1)?.content ?? []).endsWith(describedCall.message);
-  if (parsed.problem?.code !== describedCall.code || !wasAsked) return parsed;
-  // The parser leaves out a call that follows the prose, and that is now part of the answer.
-  const isWhole = textOf(reply.content).trimEnd().endsWith(textOf(parsed.content).trimEnd());
-  return { content: isWhole ? parsed.content : withoutThinking(reply.content) };
+  return parsed.problem?.code === describedCall.code && wasAsked ? parser.parse(reply, [uncallable]) : parsed;
 }
 
 function brokenChoice(choice: ToolChoice | undefined, names: readonly string[]): string | undefined {
