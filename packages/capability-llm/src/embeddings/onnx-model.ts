@@ -8,7 +8,7 @@ import type { Env } from "../env.ts";
 import { cacheFolder } from "../local/hub/cache.ts";
 import { hubFrom, listFiles, saveFile } from "../local/hub/hub.ts";
 import { formatSize } from "../local/hub/progress.ts";
-import { reasonOf } from "../local/unavailable.ts";
+import { reasonOf, refusalStatus } from "../local/unavailable.ts";
 
 export type Source = { repo: string } | { folder: string };
 export type EmbedOne = (text: string) => Promise<number[]>;
@@ -72,7 +72,12 @@ async function downloaded(repo: string, env: Env): Promise<string> {
   if (weightsIn(folder)) return folder;
   const hub = hubFrom(env);
   const { signal } = new AbortController();
-  const files = [...(await listFiles(hub, repo, signal)), ...(await listFiles(hub, repo, signal, "onnx"))];
+  const top = await listFiles(hub, repo, signal);
+  const inOnnx = await listFiles(hub, repo, signal, "onnx").catch((error) => {
+    if (refusalStatus(error) === 404) return [];
+    throw error;
+  });
+  const files = [...top, ...inOnnx];
   const weights = weightsFiles.find((path) => files.some((file) => file.path === path));
   const wanted = [...tokenizerFiles, weights].flatMap((path) => files.filter((file) => file.path === path));
   if (wanted.length <= tokenizerFiles.length)
