@@ -1,7 +1,6 @@
 import { BlockList, isIP } from "node:net";
 import { BelayError } from "@agent/contracts";
-
-type Env = Record<string, string | undefined>;
+import type { Env } from "../env.ts";
 
 /** The proxy that the usual variables name for this address, if any. Throws for one that cannot be used. */
 export function proxyFor(url: URL, env: Env): URL | undefined {
