@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { BelayError, isBelayError } from "@agent/contracts";
 import { loadConfig, type Runtime, type RuntimeOptions } from "@agent/interface";
 import {
@@ -8,6 +7,7 @@ import {
   hostRuntime,
   loadOfflineConfig,
   loadStoreConfig,
+  localIdFrom,
   Reloader,
   sqlitePath,
   standIn,
@@ -201,7 +201,7 @@ export function firstAgent({ agents: [first] }: RuntimeOptions): string {
 
 function overridden(config: RuntimeOptions, { model: named, instructions }: Overrides): RuntimeOptions {
   // A model file named on the command line is found from here, not from the config's folder.
-  const model = named?.replace(/^local\/([^~].*\.gguf)$/i, (_, file: string) => `local/${resolve(file)}`);
+  const model = named?.replace(/(?<=^local\/).+/, (id) => localIdFrom(process.cwd(), id));
   const agents = config.agents.map((one) => {
     if (!("model" in one)) return one;
     return {

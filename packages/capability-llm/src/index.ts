@@ -1,4 +1,5 @@
 export { type AiSdkModel, fromAiSdk, isAiSdkModel } from "./ai-sdk/ai-sdk-model.ts";
+export { localIdFrom } from "./local/model-source.ts";
 export { executeModelTask, type ModelKit } from "./model-executor.ts";
 export { type ParserName, parsers } from "./parsing/parsers.ts";
 export { loadPriceList, type PriceList } from "./pricing/price-list.ts";

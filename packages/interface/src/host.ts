@@ -1,4 +1,5 @@
 // What this repository's apps need beyond the public API. Users cannot import it.
+export { localIdFrom } from "@agent/capability-llm";
 export { parseExact } from "@agent/capability-tools";
 export {
   copySqlite,

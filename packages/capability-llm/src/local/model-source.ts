@@ -17,9 +17,7 @@ export const defaultRepos: readonly RepoSource[] = [
 /** Decides by the id's form alone, so that a mistyped path is never sent to the hub. */
 export function modelSource(id: string): ModelSource {
   if (id === "default") return { type: "hub", repos: defaultRepos };
-  if (/\.gguf$/i.test(id) || /^(~|\.\.?)[/\\]/.test(id) || isAbsolute(id)) {
-    return { type: "file", path: resolve(expandHome(id)) };
-  }
+  if (isPath(id)) return { type: "file", path: resolve(expandHome(id)) };
   const [, repo, quant] = /^(\w[\w.-]*\/\w[\w.-]*)(?::([\w-]+))?$/.exec(id) ?? [];
   if (repo !== undefined) return { type: "hub", repos: [{ repo, quant }] };
   throw new BelayError(
@@ -27,6 +25,15 @@ export function modelSource(id: string): ModelSource {
     `"${id}" does not name a local model. Use local/default, local/<owner>/<repository> ` +
       "(optionally with a quantisation, as in :Q4_K_M), or local/<path to a .gguf file>.",
   );
+}
+
+/** A local model's id, with a relative path made to start from `folder`. */
+export function localIdFrom(folder: string, id: string): string {
+  return isPath(id) && expandHome(id) === id ? resolve(folder, id) : id;
+}
+
+function isPath(id: string): boolean {
+  return /\.gguf$/i.test(id) || /^(~|\.\.?)[/\\]/.test(id) || isAbsolute(id);
 }
 
 export function expandHome(path: string): string {

@@ -6,6 +6,10 @@ it.each([
   [{ OPENAI_API_KEY: " ", DEEPSEEK_API_KEY: "k" }, "deepseek/deepseek-flash"],
   [{ BELAY_MODEL: "groq/meta/llama", GROQ_API_KEY: "k", OPENAI_API_KEY: "k" }, "groq/meta/llama"],
   [{ BELAY_MODEL: "local/models/my model.gguf" }, "local//project/models/my model.gguf"],
+  [{ BELAY_MODEL: "local/../blobs/sha256-1f" }, "local//blobs/sha256-1f"],
+  [{ BELAY_MODEL: "local/~draft.gguf" }, "local//project/~draft.gguf"],
+  [{ BELAY_MODEL: "local/~/m.gguf" }, "local/~/m.gguf"],
+  [{ BELAY_MODEL: "local/acme/chat" }, "local/acme/chat"],
 ])("chooses for auto from %j", (env, name) => {
   const { model } = resolveModel("auto", { env, baseDir: "/project" });
   expect(`${model.provider}/${model.id}`).toBe(name);

@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { BelayError, type Embedder, type Model, type ModelConfig } from "@agent/contracts";
 import { httpEmbedder } from "../embeddings/http-embedder.ts";
 import { localEmbedder } from "../embeddings/local-embedder.ts";
 import type { Env } from "../env.ts";
 import { localModel } from "../local/local-model.ts";
+import { localIdFrom } from "../local/model-source.ts";
 import { httpModel } from "../wire/http-model.ts";
 import { type Access, accessTo, refusal } from "./connection.ts";
 import { aliases, type Preset, presets } from "./presets.ts";
@@ -31,11 +31,7 @@ export function resolveModel(choice: string | ModelConfig, resolver: Resolver): 
     const { target, protocol, connection, secrets, priceListId } = hosted;
     return { model: httpModel(config, target, protocol, connection), secrets, priceListId };
   }
-  const isRelativeFile = /\.gguf$/i.test(config.id) && !config.id.startsWith("~");
-  return {
-    model: localModel(isRelativeFile ? { ...config, id: resolve(baseDir, config.id) } : config, env),
-    secrets: [],
-  };
+  return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
 }
 
 /** The same for an embedding model: a local one, or any behind OpenAI's `/embeddings`. */
