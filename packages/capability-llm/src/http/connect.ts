@@ -57,13 +57,15 @@ async function tunnelled(proxy: URL): Promise<Connector> {
     import("https-proxy-agent"),
   ]);
   const agent = new HttpsProxyAgent(proxy, { keepAlive: true });
-  // The agent would check the certificate of an IP address against "localhost".
   return (url, options) => {
     const place = placeOf(url);
     return request({
       ...place,
       ...options,
       agent,
+      // Without this, the agent reads the stack trace to decide whether to use TLS.
+      protocol: "https:",
+      // It would check the certificate of an IP address against "localhost".
       checkServerIdentity: (_, certificate) => checkServerIdentity(place.hostname, certificate),
     });
   };
