@@ -6,8 +6,9 @@ import { BelayError, messageOf } from "@agent/contracts";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Env } from "../env.ts";
 import { cacheFolder } from "../local/hub/cache.ts";
-import { hubFrom, listFiles, saveFile } from "../local/hub/hub.ts";
-import { formatSize } from "../local/hub/progress.ts";
+import { hubFrom, listFiles } from "../local/hub/hub.ts";
+import { formatSize, progress } from "../local/hub/progress.ts";
+import { saveFile } from "../local/hub/save-file.ts";
 import { reasonOf, refusalStatus } from "../local/unavailable.ts";
 
 export type Source = { repo: string } | { folder: string };
@@ -85,7 +86,10 @@ async function downloaded(repo: string, env: Env): Promise<string> {
   process.stderr.write(
     `Downloading the embedding model ${repo} (${formatSize(wanted.at(-1)?.size ?? 0)}) to ${folder}\n`,
   );
-  for (const file of wanted) await saveFile(hub, repo, file, folder, signal);
+  for (const file of wanted) {
+    const bar = file.path === weights ? progress(file.size, process.stderr) : undefined;
+    await saveFile(hub, repo, file, folder, { signal, onProgress: bar?.show }).finally(bar?.end);
+  }
   return folder;
 }
 

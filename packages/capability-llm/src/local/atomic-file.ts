@@ -26,11 +26,12 @@ export async function writeAtomically(path: string, chunks: AsyncIterable<Uint8A
     await rename(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
-    throw explained(error, dirname(path));
+    throw diskError(error, dirname(path));
   }
 }
 
-function explained(error: unknown, folder: string): unknown {
+/** An error of the file system, with its next step. Any other is returned as it is. */
+export function diskError(error: unknown, folder: string): unknown {
   if (isBelayError(error) || !(error instanceof Error) || !("syscall" in error)) return error;
   const { code } = error as NodeJS.ErrnoException;
   return unavailable(

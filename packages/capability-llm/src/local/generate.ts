@@ -8,7 +8,6 @@ import {
   textPart,
 } from "@agent/contracts";
 import type { LlamaContextSequence, LlamaGrammarEvaluationState, Token } from "node-llama-cpp";
-import { callTag } from "../parsing/text-calls/block.ts";
 import { untilAborted } from "../until-aborted.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { callStart, constraintFor } from "./prompt/call-grammar.ts";
@@ -19,6 +18,9 @@ const defaultMaxOutputTokens = 1_024;
 
 /** A batch cannot be interrupted, so this bounds the work that an abort leaves running. */
 const promptBatch = 128;
+
+/** How many of a reply's last tokens the presence penalty looks at. It is llama.cpp's own default. */
+const penaltyWindow = 64;
 
 /** Waits its turn. An abort rejects at once, but the next caller still waits for the engine to stop. */
 export function generate(loaded: LoadedModel, request: ModelRequest, options: Options): Promise<ModelReply> {
@@ -33,10 +35,10 @@ async function complete(
   { signal, onDelta, onUsage }: Options,
 ): Promise<ModelReply> {
   signal.throwIfAborted();
-  const { engine, model, template, slot, name } = loaded;
-  const { temperature = 0, maxOutputTokens = defaultMaxOutputTokens } = request.settings;
-  const constraint = constraintFor(request, template.knowsTools);
-  const opening = constraint?.when === "forced" ? callTag : "";
+  const { engine, model, template, sampling, slot, name } = loaded;
+  const { temperature = sampling.temperature, maxOutputTokens = defaultMaxOutputTokens } = request.settings;
+  const constraint = constraintFor(request, template.toolUse);
+  const opening = constraint?.when === "forced" ? constraint.opening : "";
   const prompt = model.tokenize(renderPrompt(template, request) + opening, true);
   const { bos, shouldPrependBosToken } = model.tokens;
   if (shouldPrependBosToken && bos !== null && prompt[0] !== bos) prompt.unshift(bos);
@@ -52,8 +54,16 @@ async function complete(
   // It is counted on in place, so it is up to date whenever the attempt ends.
   onUsage?.(usage);
   const decoder = tokenDecoder(model);
+  const { topK, topP, presencePenalty } = sampling;
+  const written: Token[] = [];
   const tokens = slot.sequence.evaluate(prompt.slice(-1), {
     temperature,
+    topK,
+    topP,
+    // Under a grammar the model writes arguments, whose digits must be free to repeat.
+    repeatPenalty: presencePenalty
+      ? { penalty: 1, presencePenalty, punishTokens: () => (state ? [] : written.slice(-penaltyWindow)) }
+      : undefined,
     // The engine's own seed changes only once a second.
     seed: randomInt(2 ** 32),
     grammarEvaluationState: () => state,
@@ -65,7 +75,8 @@ async function complete(
   };
   const reply = (finish: "stop" | "length"): ModelReply => {
     say(decoder.end());
-    return { content: text === "" ? [] : [textPart(text)], finish, usage, modelVersion: name };
+    const unforced = constraint === undefined && request.tools.length > 0;
+    return { content: text === "" ? [] : [textPart(text)], finish, usage, modelVersion: name, unforced };
   };
 
   try {
@@ -75,7 +86,7 @@ async function complete(
       if (next.done) return reply("stop");
       let piece = decoder.push(next.value);
       let accepted = [next.value];
-      const start = grammar && !state ? callStart(text, piece) : undefined;
+      const start = constraint && !state ? callStart(text, piece, constraint.opening) : undefined;
       if (start !== undefined) {
         // The grammar begins right after the tag, so a token that runs past the tag is cut back to it.
         if (start < piece.length) accepted = model.tokenize(piece.slice(0, start), true, "trimLeadingSpace");
@@ -83,6 +94,7 @@ async function complete(
         state = constrain();
       }
       say(piece);
+      written.push(next.value);
       usage.outputTokens++;
       if (request.stop?.some((stop) => text.includes(stop, text.length - piece.length - stop.length)))
         return reply("stop");

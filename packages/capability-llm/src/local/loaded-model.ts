@@ -1,20 +1,24 @@
+import { basename } from "node:path";
 import { BelayError, messageOf } from "@agent/contracts";
 import type { LlamaContextSequence, LlamaModel } from "node-llama-cpp";
 import { type Engine, startEngine } from "./engine.ts";
 import { type FindOptions, findModelFile, type ModelFile } from "./model-file.ts";
 import type { ModelSource } from "./model-source.ts";
 import { type ChatTemplate, chatTemplate } from "./prompt/chat-template.ts";
+import { type Sampling, samplingFor } from "./sampling.ts";
 import { sharedWork } from "./shared-work.ts";
 import { unavailable } from "./unavailable.ts";
 
 /** One sequence holds one prompt's attention cache, so its users take turns: `idle` settles after the last of them. */
 export type Slot = { sequence: LlamaContextSequence; window: number; idle: Promise<unknown> };
 
-type Weights = { model: LlamaModel; template: ChatTemplate };
+type Weights = { model: LlamaModel; template: ChatTemplate; sampling: Sampling };
 
 export type LoadedModel = Weights & { engine: Engine; name: string; slot: Slot };
 
+/** Two of the types that GGUF gives tokens. */
 const controlToken = 3;
+const userDefinedToken = 4;
 
 // Kept for the life of the process. None of them holds the event loop open.
 const engines = sharedWork<Engine>();
@@ -48,12 +52,15 @@ async function loadWeights({ llama, errors }: Engine, path: string, signal: Abor
   try {
     const { chat_template: source, ggml } = model.fileInfo.metadata.tokenizer;
     if (!source) throw new Error("it has no chat template");
+    const isMarkup = (token: string, id: number): boolean =>
+      ggml.token_type?.[id] === controlToken ||
+      (ggml.token_type?.[id] === userDefinedToken && /^[<[]/.test(token) && source.includes(token));
     const template = chatTemplate(source, {
       bos: model.tokens.bosString ?? "",
       eos: model.tokens.eosString ?? "",
-      control: ggml.tokens.filter((_, id) => ggml.token_type?.[id] === controlToken),
+      control: ggml.tokens.filter(isMarkup),
     });
-    return { model, template };
+    return { model, template, sampling: samplingFor(model.fileInfo.metadata.general, basename(path)) };
   } catch (cause) {
     await model.dispose();
     const message = `Cannot chat with ${path}: ${messageOf(cause)}. Choose an instruction-tuned model.`;

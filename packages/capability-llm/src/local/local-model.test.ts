@@ -5,7 +5,14 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { fakeHub } from "./hub/fake-hub.fixture.ts";
 import { localModel } from "./local-model.ts";
 import { ask, callsIn, lookup, refund, request, said } from "./request.fixture.ts";
-import { byteToken, converted, type TinyOptions, temporaryFolder, tinyRepo } from "./tiny-model.fixture.ts";
+import {
+  byteToken,
+  converted,
+  type TinyOptions,
+  temporaryFolder,
+  tinyRepo,
+  toolTemplate,
+} from "./tiny-model.fixture.ts";
 
 // One thread: llama.cpp's threads wait for each other by spinning, which crawls beside other test files.
 vi.mock("node:os", async (original) => ({ ...(await original<object>()), availableParallelism: () => 1 }));
@@ -54,6 +61,17 @@ describe("a reply", () => {
     expect(new Set(replies.map(({ text }) => text)).size).toBeGreaterThan(1);
   });
 
+  it("is sampled as the model's family advises, unless the agent sets a temperature", async () => {
+    const id = join(await temporaryFolder(), "Qwen3-tiny.gguf");
+    await writeFile(id, await readFile(await converted(tinyRepo({ script: {} }))));
+    const model = localModel({ provider: "local", id }, {});
+    const replies = async (settings: object) => {
+      const all = Array.from({ length: 60 }, () => ask(model, { settings: { maxOutputTokens: 1, ...settings } }));
+      return new Set((await Promise.all(all)).map(({ text }) => text));
+    };
+    expect([(await replies({})).size > 1, (await replies({ temperature: 0 })).size]).toEqual([true, 1]);
+  });
+
   it.each([256, 100])("overflows a window of %i instead of forgetting its start", async (contextWindow) => {
     const model = await tiny(endless, { contextWindow });
     const overflow = { code: "context_overflow", class: "correctable" };
@@ -87,6 +105,19 @@ describe("a call", () => {
     const named = await ask(model, { tools: [lookup, refund], settings: { toolChoice: { name: "refund" } } });
     expect(callsIn(named.text)).toEqual([{ name: "refund", arguments: { orderId: 7, cents: 7 } }]);
     expect(callsIn((await ask(model, { tools: [lookup], settings: { toolChoice: "required" } })).text)).toHaveLength(1);
+  });
+
+  it("is held to the format of the model's own template", async () => {
+    const template = toolTemplate.replace(
+      "<tool_call>{{ c.function | tojson }}</tool_call>",
+      "[TOOL_CALLS]{{ c.function.name }}[ARGS]{{ c.function.arguments | tojson }}",
+    );
+    const id = await converted(tinyRepo({ template, script: { r: "[", "[": "A" } }));
+    const { text } = await ask(localModel({ provider: "local", id }, {}), {
+      tools: [lookup],
+      settings: { toolChoice: "required" },
+    });
+    expect(text).toBe('[TOOL_CALLS]lookup_order[ARGS]{"orderId":7}');
   });
 
   it("cannot be started under none", async () => {

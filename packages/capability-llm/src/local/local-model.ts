@@ -8,7 +8,7 @@ const defaultContextWindow = 8_192;
 
 /**
  * A model that runs in this process, on llama.cpp. Nothing is read, fetched or imported before its first use.
- * Replies hold calls as `<tool_call>` blocks in their text, for the parser to extract.
+ * Replies hold calls in their text, as the model wrote them, for the parser to extract.
  */
 export function localModel(config: ModelConfig, env: Env): Model {
   const source = modelSource(config.id);

@@ -1,14 +1,14 @@
 import { mkdir, readdir, readFile, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { fakeHub } from "./hub/fake-hub.fixture.ts";
+import { fakeHub, rest } from "./hub/fake-hub.fixture.ts";
 import { type FindOptions, findModelFile } from "./model-file.ts";
 import { defaultRepos, modelSource } from "./model-source.ts";
 import { temporaryFolder, tinyRepo } from "./tiny-model.fixture.ts";
 
-const weights = Buffer.from(`GGUF${"w".repeat(5000)}`);
+const weights = Buffer.from(`GGUF${Array.from({ length: 1250 }, (_, at) => 1000 + at).join("")}`);
 const oneRepo = { "acme/chat": { "chat-Q8_0.gguf": weights } };
-const [first = "", second = "", last = ""] = defaultRepos.map(({ repo }) => repo);
+const [first = "", second = "", third = "", last = ""] = defaultRepos.map(({ repo }) => repo);
 
 async function setUp(repos: Parameters<typeof fakeHub>[0] = oneRepo) {
   const hub = await fakeHub(repos);
@@ -68,14 +68,26 @@ describe("a repository", () => {
 
 describe("the default", () => {
   it("falls to a smaller model when refused, says so, and keeps only the converted file", async () => {
-    const { hub, printed, find, stored } = await setUp({ [first]: 403, [second]: 401, [last]: tinyRepo() });
+    const { hub, printed, find, stored } = await setUp({
+      [first]: 403,
+      [second]: 401,
+      [third]: 404,
+      [last]: tinyRepo(),
+    });
     expect((await find("default")).name).toBe(last);
-    expect(printed[0]).toBe(`The model hub refused ${first} (403); trying the smaller ${second}.\n`);
+    expect(printed[0]).toBe(`The model hub refused ${first} (403); trying ${second}.\n`);
+    expect(printed.at(-1)).toContain(`${last} is too small to be trusted`);
     expect(await stored(last)).toEqual([expect.stringMatching(/-F16\.gguf$/)]);
     hub.requests.length = 0;
     expect((await find("default")).name).toBe(last);
     expect(hub.requests).toEqual([]);
-    expect(printed.at(-1)).toContain("fallback");
+    expect(printed.slice(-2).join("")).toMatch(/fallback.*too small to be trusted/s);
+  });
+
+  it("does not warn of a fallback that can be trusted with writes", async () => {
+    const { printed, find } = await setUp({ [first]: 403, [second]: oneRepo["acme/chat"] });
+    expect((await find("default")).name).toBe(second);
+    expect(printed.join("")).not.toContain("too small");
   });
 
   it("does not settle for a smaller model because the hub is down for a moment", async () => {
@@ -90,6 +102,8 @@ describe("the default", () => {
 });
 
 describe("a download", () => {
+  const onlyUnfinished = [expect.stringMatching(/\.download$/)];
+
   it.each([
     ["short", weights.subarray(0, 100), /gave 100 bytes instead of 5004/],
     ["altered", Buffer.alloc(weights.length), /checksum/],
@@ -106,15 +120,74 @@ describe("a download", () => {
     await expect(find()).rejects.toMatchObject(unavailable(/Cannot reach/));
     hub.send = (response) => response.write("GGUF");
     await expect(find("acme/chat", { idleTimeoutMs: 200 })).rejects.toMatchObject(unavailable(/silent for 0.2 s/));
-    expect(await stored()).toEqual([]);
+    expect(await stored()).toEqual(onlyUnfinished);
   });
 
-  it("stops on abort and leaves nothing", async () => {
+  it("stops on abort and leaves no model", async () => {
     const { hub, find, stored } = await setUp();
     const stop = new AbortController();
     hub.send = (response) => response.write("GGUF", () => stop.abort(new Error("enough")));
     await expect(find("acme/chat", { signal: stop.signal })).rejects.toThrow("enough");
-    expect(await stored()).toEqual([]);
+    expect(await stored()).toEqual(onlyUnfinished);
+  });
+
+  it("goes on by itself each time that the connection drops", async () => {
+    const { hub, find, stored } = await setUp();
+    hub.send = (response, bytes) =>
+      response.write(rest(response, bytes).subarray(0, 2000), () => response.socket.end());
+    expect(await readFile((await find()).path)).toEqual(weights);
+    expect(hub.requests.map(({ headers }) => headers.range)).toEqual([
+      undefined,
+      undefined,
+      "bytes=2000-",
+      "bytes=4000-",
+    ]);
+    expect(await stored()).toEqual(["chat-Q8_0.gguf"]);
+  });
+
+  /** Leaves the first 3,000 bytes of each large file on disk. */
+  async function brokenOff(repos: Parameters<typeof fakeHub>[0] = oneRepo) {
+    const made = await setUp(repos);
+    const { send } = made.hub;
+    made.hub.send = (response, bytes, path) => {
+      if (path.endsWith(".json")) response.end(bytes);
+      else if (response.req.headers.range) response.writeHead(503).end();
+      else response.write(bytes.subarray(0, 3000), () => response.socket.end());
+    };
+    await expect(made.find()).rejects.toMatchObject(unavailable(/answered 503/));
+    made.hub.send = send;
+    return made;
+  }
+
+  it.each([
+    ["a GGUF file", oneRepo],
+    ["weights to convert", { "acme/chat": tinyRepo() }],
+  ])("of %s that broke off goes on in a later process", async (_, repos) => {
+    const { hub, printed, find, stored } = await brokenOff(repos);
+    await find();
+    expect(hub.requests.at(-1)?.headers.range).toBe("bytes=3000-");
+    expect(printed).toContain("Going on from the 3 kB of an earlier download.\n");
+    expect(await stored()).toEqual([expect.stringMatching(/\.gguf$/)]);
+  });
+
+  it("is whole although the server sends everything again", async () => {
+    const { hub, find } = await brokenOff();
+    hub.send = (response, bytes) => response.end(bytes);
+    expect(await readFile((await find()).path)).toEqual(weights);
+  });
+
+  it("is not joined to the start of another version", async () => {
+    const files = { "chat-Q8_0.gguf": weights };
+    const { find } = await brokenOff({ "acme/chat": files });
+    files["chat-Q8_0.gguf"] = Buffer.from(weights).reverse();
+    expect(await readFile((await find()).path)).toEqual(files["chat-Q8_0.gguf"]);
+  });
+
+  it("starts afresh once its kept part has turned out to be damaged", async () => {
+    const { cache, find, stored } = await brokenOff();
+    await writeFile(join(cache, "acme/chat", ...(await stored())), Buffer.alloc(3000));
+    await expect(find()).rejects.toMatchObject(unavailable(/checksum/));
+    expect(await readFile((await find()).path)).toEqual(weights);
   });
 
   it("clears what a killed process left long ago, but not a download in progress", async () => {

@@ -29,25 +29,32 @@ export async function findModelFile(source: ModelSource, options: FindOptions): 
 async function fromHub(repos: readonly RepoSource[], options: FindOptions): Promise<ModelFile> {
   const { env, output, signal } = options;
   const cache = cacheFolder(env);
+  const chosen = ({ repo, isTooSmallForWrites }: RepoSource, path: string): ModelFile => {
+    if (isTooSmallForWrites)
+      output.write(
+        `${repo} is too small to be trusted with tools that change things. Have a person approve each of them, or name a larger model.\n`,
+      );
+    return { path, name: repo };
+  };
   for (const [index, source] of repos.entries()) {
     const path = await findCached(cache, source);
     if (path === undefined) continue;
     const better = index > 0 ? ` It is a fallback: name local/${repos[0]?.repo} to try for the default again.` : "";
     output.write(`Using the local model ${source.repo}, from the cache.${better}\n`);
-    return { path, name: source.repo };
+    return chosen(source, path);
   }
 
   const hub = hubFrom(env, options.idleTimeoutMs);
   const refusals: string[] = [];
   for (const [index, source] of repos.entries()) {
     try {
-      return { path: await download(source, { hub, cache, output, signal }), name: source.repo };
+      return chosen(source, await download(source, { hub, cache, output, signal }));
     } catch (error) {
       const status = refusalStatus(error);
       if (status === undefined || repos.length === 1) throw error;
       refusals.push(`${source.repo} (${status})`);
       const next = repos[index + 1];
-      if (next) output.write(`The model hub refused ${refusals.at(-1)}; trying the smaller ${next.repo}.\n`);
+      if (next) output.write(`The model hub refused ${refusals.at(-1)}; trying ${next.repo}.\n`);
     }
   }
   throw unavailable(`The model hub refused every default model: ${refusals.join(", ")}.`);

@@ -2,16 +2,20 @@ import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { BelayError } from "@agent/contracts";
 
-export type RepoSource = { repo: string; quant?: string };
+export type RepoSource = { repo: string; quant?: string; isTooSmallForWrites?: true };
 
 /** `repos` are tried in order. */
 export type ModelSource = { type: "file"; path: string } | { type: "hub"; repos: readonly RepoSource[] };
 
-/** Largest first. The last has no tool training, and is there so that something runs when the others are refused. */
+/**
+ * The first is the quickest that is good at tools. The second is as good, and from another publisher, so that one refusal
+ * does not cost both. The last has no tool training, and is there so that something runs when the others are refused.
+ */
 export const defaultRepos: readonly RepoSource[] = [
   { repo: "Qwen/Qwen3-1.7B-GGUF" },
-  { repo: "Qwen/Qwen3-0.6B-GGUF" },
-  { repo: "HuggingFaceTB/SmolLM2-135M-Instruct" },
+  { repo: "ggml-org/SmolLM3-3B-GGUF" },
+  { repo: "Qwen/Qwen3-0.6B-GGUF", isTooSmallForWrites: true },
+  { repo: "HuggingFaceTB/SmolLM2-135M-Instruct", isTooSmallForWrites: true },
 ];
 
 /** Decides by the id's form alone, so that a mistyped path is never sent to the hub. */

@@ -5,8 +5,9 @@ import type { Env } from "../../env.ts";
 import { temporarySuffix } from "../atomic-file.ts";
 import { expandHome, type RepoSource } from "../model-source.ts";
 import { chooseGguf } from "./choose-gguf.ts";
+import { unfinishedSuffix } from "./save-file.ts";
 
-const abandonedAfterMs = 60 * 60_000;
+const hourMs = 60 * 60_000;
 
 export function cacheFolder(env: Env, platform: string = process.platform): string {
   if (env.BELAY_CACHE_DIR) return resolve(expandHome(env.BELAY_CACHE_DIR));
@@ -21,10 +22,11 @@ export async function findCached(cache: string, { repo, quant }: RepoSource): Pr
   return name === undefined ? undefined : join(cache, repo, name);
 }
 
-/** Removes what killed processes left behind. A live download keeps touching its file, so it is spared. */
+/** Removes scratch files that have lain for an hour, and downloads that nobody has gone on with for a week. */
 export async function sweepAbandoned(folder: string): Promise<void> {
   for (const name of await readdir(folder, { recursive: false }).catch(() => [])) {
-    if (!name.endsWith(temporarySuffix)) continue;
+    if (!name.endsWith(temporarySuffix) && !name.endsWith(unfinishedSuffix)) continue;
+    const abandonedAfterMs = name.endsWith(unfinishedSuffix) ? 7 * 24 * hourMs : hourMs;
     const path = join(folder, name);
     const inside = (await readdir(path).catch(() => [])).map((child) => join(path, child));
     const touched = await Promise.all(

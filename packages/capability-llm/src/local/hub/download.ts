@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { isBelayError, messageOf } from "@agent/contracts";
@@ -7,8 +8,9 @@ import type { RepoSource } from "../model-source.ts";
 import { unavailable } from "../unavailable.ts";
 import { sweepAbandoned } from "./cache.ts";
 import { chooseGguf, wholeModels } from "./choose-gguf.ts";
-import { type Hub, type HubFile, listFiles, saveFile } from "./hub.ts";
+import { type Hub, type HubFile, listFiles } from "./hub.ts";
 import { formatSize, type Output, progress } from "./progress.ts";
+import { saveFile } from "./save-file.ts";
 
 export type DownloadOptions = { hub: Hub; cache: string; output: Output; signal: AbortSignal };
 
@@ -44,14 +46,17 @@ async function convert(repo: string, small: HubFile[], weights: HubFile, options
   const target = join(cache, repo, `${basename(repo)}-F16.gguf`);
   const scratch = temporaryName(target);
   try {
-    for (const file of small) await saveFile(hub, repo, file, scratch, signal);
+    for (const file of small) await saveFile(hub, repo, file, scratch, { signal });
     const description = await describeLlama(scratch);
-    const saved = await saveWeights(repo, weights, scratch, options);
+    // Not in the scratch folder, where a later process would not find an unfinished download.
+    const saved = await saveWeights(repo, weights, join(cache, repo), options);
     output.write("Converting it to GGUF.\n");
-    await convertLlama(description, saved, target, signal);
+    await convertLlama(description, saved, target, signal).finally(() => rm(saved, { force: true }));
     return target;
   } catch (error) {
     signal.throwIfAborted();
+    // Another process has converted the same weights, and removed them.
+    if (existsSync(target)) return target;
     if (isBelayError(error)) throw error;
     throw unavailable(`${repo} has no GGUF file, and Belay cannot convert it: ${messageOf(error)}.`, error);
   } finally {
@@ -63,8 +68,14 @@ async function saveWeights(repo: string, file: HubFile, folder: string, options:
   const { hub, cache, output, signal } = options;
   output.write(`Downloading the local model ${repo} (${formatSize(file.size)}) to ${cache}\n`);
   const bar = progress(file.size, output);
+  let hasBegun = false;
+  const onProgress = (bytes: number): void => {
+    if (!hasBegun && bytes > 0) output.write(`Going on from the ${formatSize(bytes)} of an earlier download.\n`);
+    hasBegun = true;
+    bar.show(bytes);
+  };
   try {
-    return await saveFile(hub, repo, file, folder, signal, bar.add);
+    return await saveFile(hub, repo, file, folder, { signal, onProgress });
   } finally {
     bar.end();
   }

@@ -13,7 +13,7 @@ export type FakeHub = {
 
 /** A model hub on loopback, closed when the test ends. A repository is its files, or the status that it answers. */
 export async function fakeHub(repos: Record<string, Record<string, Buffer> | number>): Promise<FakeHub> {
-  const hub: FakeHub = { url: "", requests: [], send: (response, bytes) => response.end(bytes) };
+  const hub: FakeHub = { url: "", requests: [], send: (response, bytes) => response.end(rest(response, bytes)) };
   const server = createServer((request, response) => {
     hub.requests.push(request);
     const path = request.url ?? "";
@@ -29,6 +29,13 @@ export async function fakeHub(repos: Record<string, Record<string, Buffer> | num
   });
   hub.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return hub;
+}
+
+/** The part of a file that the request asks for, with the status that goes with it. */
+export function rest(response: ServerResponse, bytes: Buffer): Buffer {
+  const start = Number(/^bytes=(\d+)-$/.exec(response.req.headers.range ?? "")?.[1] ?? 0);
+  if (start > 0) response.statusCode = 206;
+  return bytes.subarray(start);
 }
 
 function listed([path, bytes]: [string, Buffer]): object {

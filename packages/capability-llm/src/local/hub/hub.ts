@@ -1,18 +1,19 @@
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
-import { join } from "node:path";
 import { isBelayError, isRecord, longestTimerMs, messageOf } from "@agent/contracts";
 import type { Env } from "../../env.ts";
 import { connectorFor } from "../../http/connect.ts";
 import { proxyFor } from "../../http/proxy.ts";
-import { writeAtomically } from "../atomic-file.ts";
 import { refused, unavailable } from "../unavailable.ts";
 
 export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number; env: Env };
-export type HubFile = { path: string; size: number; sha256?: string };
+/** `gitId` changes with the content, also where `sha256` is missing or masked. */
+export type HubFile = { path: string; size: number; sha256?: string; gitId?: string };
 
-type TreeEntry = { type: "file"; path: string; size: number; lfs?: { oid?: string } };
+/** Bytes of a file, and where in it they belong. */
+type Piece = { at: number; bytes: Uint8Array };
+
+type TreeEntry = { type: "file"; path: string; size: number; oid?: string; lfs?: { oid?: string } };
 
 const mostRedirects = 10;
 
@@ -31,73 +32,53 @@ export function hubFrom(env: Env, idleTimeoutMs = 120_000): Hub {
 /** The files at the top of a repository's main branch, or in one of its folders. */
 export async function listFiles(hub: Hub, repo: string, signal: AbortSignal, folder?: string): Promise<HubFile[]> {
   const chunks: Uint8Array[] = [];
-  for await (const chunk of get(hub, repo, `api/models/${repo}/tree/main${folder ? `/${folder}` : ""}`, signal))
-    chunks.push(chunk);
+  for await (const { bytes } of get(hub, repo, `api/models/${repo}/tree/main${folder ? `/${folder}` : ""}`, 0, signal))
+    chunks.push(bytes);
   try {
     const entries: unknown[] = JSON.parse(Buffer.concat(chunks).toString());
     return entries
       .filter((entry) => isFile(entry, folder))
-      .map(({ path, size, lfs }) => ({ path, size, sha256: lfs?.oid }));
+      .map(({ path, size, oid, lfs }) => ({ path, size, sha256: lfs?.oid, gitId: oid }));
   } catch (error) {
     throw unavailable(`${hub.endpoint} did not answer as a model hub does. Check HF_ENDPOINT and the network.`, error);
   }
 }
 
-/** Saves a listed file under `folder`, whole or not at all, and returns its path. */
-export async function saveFile(
+/** A file's bytes from `start` on. A server that cannot skip sends them all. */
+export function fileBytes(
   hub: Hub,
   repo: string,
   file: HubFile,
-  folder: string,
+  start: number,
   signal: AbortSignal,
-  onBytes: (count: number) => void = () => {},
-): Promise<string> {
-  const path = join(folder, file.path);
-  await writeAtomically(path, fileBytes(hub, repo, file, signal, onBytes));
-  return path;
-}
-
-/** A file's bytes. Throws instead of ending when they are not exactly what the hub listed. */
-async function* fileBytes(
-  hub: Hub,
-  repo: string,
-  file: HubFile,
-  signal: AbortSignal,
-  onBytes: (count: number) => void,
-): AsyncGenerator<Uint8Array> {
-  const hash = createHash("sha256");
-  let size = 0;
-  for await (const chunk of get(
+): AsyncGenerator<Piece> {
+  return get(
     hub,
     repo,
     `${repo}/resolve/main/${file.path.split("/").map(encodeURIComponent).join("/")}`,
+    start,
     signal,
-  )) {
-    size += chunk.length;
-    if (size > file.size) break;
-    hash.update(chunk);
-    onBytes(chunk.length);
-    yield chunk;
-  }
-  const what = `The download of ${file.path} from ${repo}`;
-  if (size !== file.size) throw unavailable(`${what} gave ${size} bytes instead of ${file.size}. Try again.`);
-  // The hub masks a gated file's checksum.
-  if (/^[0-9a-f]{64}$/.test(file.sha256 ?? "") && hash.digest("hex") !== file.sha256) {
-    throw unavailable(`${what} does not match its checksum. Try again.`);
-  }
+  );
 }
 
-async function* get(hub: Hub, repo: string, path: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+async function* get(hub: Hub, repo: string, path: string, start: number, signal: AbortSignal): AsyncGenerator<Piece> {
   const stop = new AbortController();
   const idle = setTimeout(() => stop.abort(), Math.min(hub.idleTimeoutMs, longestTimerMs));
   try {
-    const response = await follow(hub, new URL(`${hub.endpoint}/${path}`), AbortSignal.any([signal, stop.signal]));
+    const response = await follow(
+      hub,
+      new URL(`${hub.endpoint}/${path}`),
+      start,
+      AbortSignal.any([signal, stop.signal]),
+    );
     const status = response.statusCode ?? 0;
     if ([401, 403, 404].includes(status)) throw refused(repo, status);
     if (status >= 300) throw unavailable(`The model hub answered ${status} for ${repo}. Try again later.`);
-    for await (const chunk of response) {
+    let at = status === 206 ? start : 0;
+    for await (const bytes of response) {
       idle.refresh();
-      yield chunk;
+      yield { at, bytes };
+      at += bytes.length;
     }
   } catch (error) {
     signal.throwIfAborted();
@@ -111,10 +92,13 @@ async function* get(hub: Hub, repo: string, path: string, signal: AbortSignal): 
 }
 
 /** Follows redirects. The token goes to the hub alone, not to the hosts that it keeps files on. */
-async function follow(hub: Hub, first: URL, signal: AbortSignal): Promise<IncomingMessage> {
+async function follow(hub: Hub, first: URL, start: number, signal: AbortSignal): Promise<IncomingMessage> {
   for (let url = first, redirects = 0; ; redirects++) {
     const connect = await connectorFor(url, proxyFor(url, hub.env));
-    const headers = hub.token && url.origin === first.origin ? { authorization: `Bearer ${hub.token}` } : {};
+    const headers = {
+      ...(hub.token && url.origin === first.origin && { authorization: `Bearer ${hub.token}` }),
+      ...(start > 0 && { range: `bytes=${start}-` }),
+    };
     // Once there is a response, a failure is reported through it.
     const request = connect(url, { headers, signal }).on("error", () => {});
     const [response] = (await once(request.end(), "response")) as [IncomingMessage];

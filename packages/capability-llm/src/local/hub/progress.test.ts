@@ -4,7 +4,7 @@ import { progress } from "./progress.ts";
 function drawn(isTTY: boolean): string {
   let text = "";
   const bar = progress(2e9, { isTTY, write: (piece) => (text += piece) });
-  for (let chunk = 0; chunk < 1000; chunk++) bar.add(2e6);
+  for (let chunk = 1; chunk <= 1000; chunk++) bar.show(chunk * 2e6);
   bar.end();
   return text;
 }

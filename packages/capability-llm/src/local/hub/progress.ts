@@ -1,7 +1,8 @@
 /** Where notices go: standard error, outside tests. */
 export type Output = { write(text: string): unknown; isTTY?: boolean };
 
-export type Progress = { add(bytes: number): void; end(): void };
+/** `show` is given the number of bytes so far. */
+export type Progress = { show(done: number): void; end(): void };
 
 const barWidth = 24;
 
@@ -13,11 +14,9 @@ export function formatSize(bytes: number): string {
 /** A bar that redraws itself on a terminal, and a line for each fifth anywhere else. */
 export function progress(total: number, output: Output): Progress {
   const step = output.isTTY ? 1 : 20;
-  let done = 0;
   let shown = 0;
   return {
-    add(bytes) {
-      done += bytes;
+    show(done) {
       const percent = Math.floor((100 * done) / total / step) * step;
       if (percent <= shown) return;
       shown = percent;

@@ -2,13 +2,20 @@ import type { JsonSchema, ModelRequest } from "@agent/contracts";
 import { describe, expect, it } from "vitest";
 import { startEngine } from "../engine.ts";
 import { lookup, refund, request } from "../request.fixture.ts";
+import { callFormats, hermes } from "./call-formats.ts";
 import { callStart, constraintFor } from "./call-grammar.ts";
 
 const { llama } = await startEngine();
 
 /** Asks llama.cpp's own matcher, which the engine exposes only as an internal method. */
-async function matcher(parts: Partial<ModelRequest>, parallel = false): Promise<(text: string) => boolean> {
-  const grammar = await llama.createGrammar({ grammar: constraintFor(request(parts), parallel)?.grammar ?? "" });
+async function matcher(
+  parts: Partial<ModelRequest>,
+  takesSeveralCalls = false,
+  format = hermes,
+): Promise<(text: string) => boolean> {
+  const grammar = await llama.createGrammar({
+    grammar: constraintFor(request(parts), { format, takesSeveralCalls })?.grammar ?? "",
+  });
   return (text) => (grammar as unknown as { _testText(text: string): boolean })._testText(text);
 }
 
@@ -44,9 +51,47 @@ describe("a schema's grammar", () => {
     ["a reference to itself", holding({ anyOf: [{ $ref: "#/properties/v" }, integer] }), [1], [undefined]],
     ["unknown keywords", holding({ not: {}, allOf: [{}, {}], $ref: "other.json" }), [1, { a: [null] }], [undefined]],
     ["patterns, loosely", holding({ type: "string", format: "email", pattern: "^a" }), ["b"], [1]],
-  ])("handles %s", async (_, inputSchema, good, bad) => {
+  ])("handles %s", async (_, output, good, bad) => {
+    const matches = await matcher({ output });
+    expect([...good, ...bad].filter((v) => matches(JSON.stringify({ v })))).toEqual(good);
+  });
+});
+
+describe("a call's grammar", () => {
+  it.each<[string, JsonSchema, unknown[], unknown[]]>([
+    ["a sign or a fraction", holding({ ...integer, exclusiveMinimum: 0 }), [5, -500, 4.5], ["5", undefined]],
+    ["a word that is not listed", holding({ type: "string", enum: ["USD"] }), ["USD", "EUR"], [1]],
+    ["the end of a text", holding({ type: "string", maxLength: 3 }), ["abcd"], [null]],
+    ["the end of a list", holding({ type: "array", items: integer, maxItems: 1 }), [[], [1, 2.5]], [["1"]]],
+    [
+      "a property that is named like a keyword",
+      holding(holding(integer, { properties: { enum: integer }, required: [] })),
+      [{ enum: 1 }],
+      [{ enum: "1" }],
+    ],
+  ])("holds to the types, and leaves %s to validation", async (_, inputSchema, good, bad) => {
     const matches = await matcher({ tools: [{ name: "t", description: "", inputSchema }] });
     expect([...good, ...bad].filter((v) => matches(call("t", { v })))).toEqual(good);
+  });
+
+  it.each(
+    [
+      '<tool_call>{"name": "NAME", "arguments": {"orderId": 7}}</tool_call>',
+      "<tool_call>\n<function=NAME>\n<parameter=orderId>\n7\n</parameter>\n</function>\n</tool_call>",
+      '{"name": "NAME", "parameters": {"orderId": 7}}',
+      '[TOOL_CALLS][{"name": "NAME", "arguments": {"orderId": 7}, "id": "abc123def"}]',
+      '[TOOL_CALLS]NAME[CALL_ID]abc123def[ARGS]{"orderId": 7}[TOOL_CALLS]NAME[ARGS]{"orderId": 8}',
+      "<|tool_call>call:NAME{orderId:7}<tool_call|>",
+    ].map((text, at) => [text, callFormats[at]]),
+  )("takes %j, and only with a tool's name", async (text, format) => {
+    const matches = await matcher({ tools: [lookup], settings: { toolChoice: "required" } }, true, format);
+    const named = (name: string) => matches(text.slice(format.opening.length).replaceAll("NAME", name));
+    expect([named("lookup_order"), named("cancel")]).toEqual([true, false]);
+  });
+
+  it("is not applied to an answer in JSON, where only the words would tell it from a call", () => {
+    const format = callFormats.find(({ opening }) => opening === "");
+    expect(constraintFor(request({ tools: [lookup] }), { format, takesSeveralCalls: false })).toBeUndefined();
   });
 });
 
@@ -75,6 +120,11 @@ describe("toolChoice", () => {
     const matches = await matcher({ tools, settings: { toolChoice: "none" } });
     expect(["a <tool> <\n订", "<<tool_call>", "<to<tool_call>"].map(matches)).toEqual([true, false, false]);
   });
+
+  it.each(callFormats.filter(({ opening }) => opening))("forbids $opening under none", async (format) => {
+    const matches = await matcher({ tools, settings: { toolChoice: "none" } }, false, format);
+    expect([`[a] <b> ${format.opening.slice(0, -1)}`, `a ${format.opening}`].map(matches)).toEqual([true, false]);
+  });
 });
 
 it.each([
@@ -85,5 +135,5 @@ it.each([
   ["Write `", "<tool_call>", undefined],
   ["```\n", "<tool_call>", undefined],
 ])("finds where a call starts after %j in %j", (text, piece, expected) => {
-  expect(callStart(text, piece)).toBe(expected);
+  expect(callStart(text, piece, "<tool_call>")).toBe(expected);
 });

@@ -1,49 +1,65 @@
-import { BelayError, type JsonSchema, type ModelRequest, type ToolSpec } from "@agent/contracts";
-import { callTag, closingTag } from "../../parsing/text-calls/block.ts";
+import { BelayError, type JsonSchema, type ModelRequest, mapSubschemas, type ToolSpec } from "@agent/contracts";
+import { endsInThought } from "../../parsing/thinking/think-block.ts";
+import { type CallFormat, hermes } from "./call-formats.ts";
+import type { ToolUse } from "./probe.ts";
 import { jsonRules, literal, type Rules, schemaGrammar } from "./schema-grammar.ts";
 
 /**
- * When a GBNF grammar takes hold. `called`: once the model has written `callTag` by itself.
- * `forced`: after a `callTag` that is written for it. `always`: from the first token.
+ * A GBNF grammar, and when it takes hold. `called`: once the model has written `opening` by itself.
+ * `forced`: after an `opening` that is written for it. `always`: from the first token.
  */
-export type Constraint = { when: "called" | "forced" | "always"; grammar: string };
+export type Constraint = { when: "called" | "forced" | "always"; grammar: string; opening: string };
 
-/** `parallel` allows several calls in one reply. A model without tool training would use that only to repeat itself. */
-export function constraintFor({ tools, settings, output }: ModelRequest, parallel: boolean): Constraint | undefined {
+/** Without `toolUse`, the model has no tool training, and would use a second call in a reply only to repeat itself. */
+export function constraintFor(
+  { tools, settings, output }: ModelRequest,
+  toolUse: Pick<ToolUse, "format" | "takesSeveralCalls"> | undefined,
+): Constraint | undefined {
   const { toolChoice = "auto" } = settings;
+  const { format, takesSeveralCalls } = toolUse ?? { format: hermes, takesSeveralCalls: false };
+  const opening = format?.opening ?? "";
   if (typeof toolChoice === "object") {
     const tool = tools.find(({ name }) => name === toolChoice.name);
-    if (tool) return { when: "forced", grammar: callGrammar([tool], false) };
+    if (tool) return format && { when: "forced", opening, grammar: callGrammar([tool], format, false) };
     throw new BelayError("invalid_config", `toolChoice names "${toolChoice.name}". Name one of the agent's tools.`);
   }
   if (output && (tools.length === 0 || toolChoice === "none"))
-    return { when: "always", grammar: answerGrammar(output) };
-  if (tools.length === 0) return undefined;
-  if (toolChoice === "none") return { when: "always", grammar: textWithout(callTag) };
-  return { when: toolChoice === "required" ? "forced" : "called", grammar: callGrammar(tools, parallel) };
+    return { when: "always", opening, grammar: answerGrammar(output) };
+  if (tools.length === 0 || !format || (opening === "" && toolChoice !== "required")) return undefined;
+  if (toolChoice === "none") return { when: "always", opening, grammar: textWithout(opening) };
+  const grammar = callGrammar(tools, format, takesSeveralCalls);
+  return { when: toolChoice === "required" ? "forced" : "called", opening, grammar };
 }
 
-/** Where in `piece` a call's opening tag ends. A tag that is quoted, or inside reasoning, starts no call. */
-export function callStart(text: string, piece: string): number | undefined {
-  if (!piece.includes(">")) return undefined;
+/** Where in `piece` a call's `opening` ends. One that is quoted, or inside reasoning, starts no call. */
+export function callStart(text: string, piece: string, opening: string): number | undefined {
+  if (!piece.includes(opening.slice(-1))) return undefined;
   const whole = text + piece;
-  const at = whole.indexOf(callTag, text.length - callTag.length + 1);
+  const at = whole.indexOf(opening, text.length - opening.length + 1);
   if (at < 0) return undefined;
   const before = whole.slice(0, at);
-  const thinking = before.lastIndexOf("<think>") > before.lastIndexOf("</think>");
   const quoted = before.split("`").length % 2 === 0;
-  return thinking || quoted ? undefined : at + callTag.length - text.length;
+  return endsInThought(before) || quoted ? undefined : at + opening.length - text.length;
 }
 
-function callGrammar(tools: readonly ToolSpec[], parallel: boolean): string {
+function callGrammar(tools: readonly ToolSpec[], format: CallFormat, allowsSeveral: boolean): string {
   const rules = jsonRules();
-  const calls = tools.map(
-    ({ name, inputSchema }) =>
-      `${literal(`${JSON.stringify(name)}, "arguments": `)} ${schemaGrammar(inputSchema, rules)}`,
+  const calls = tools.map(({ name, inputSchema }) => format.call(name, schemaGrammar(shapeOf(inputSchema), rules)));
+  const [before, after] = format.around ?? ["", ""];
+  const more = allowsSeveral && format.between ? `(${format.between} call)*` : "";
+  return grammarText(rules.set("call", calls.join(" | ")).set("root", `${before} call ${more} ${after}`));
+}
+
+/**
+ * The schema without its limits on values. A grammar cannot refuse a value, only bend it: a model that means -500, 4.5
+ * or "EUR" would send 500, 4 or "USD", and the call would run. Validation refuses those, and tells the model why.
+ */
+function shapeOf(schema: JsonSchema): JsonSchema {
+  const kept = Object.entries(mapSubschemas(schema, shapeOf)).filter(
+    ([keyword]) => !/^(enum|const|(min|max)(Length|Items))$/.test(keyword),
   );
-  rules.set("call", `${literal('\n{"name": ')} (${calls.join(" | ")}) ${literal(`}\n${closingTag}`)}`);
-  rules.set("root", parallel ? `call (${literal(`\n${callTag}`)} call)*` : "call");
-  return grammarText(rules);
+  const types = [schema.type ?? []].flat().map((type) => (type === "integer" ? "number" : type));
+  return { ...Object.fromEntries(kept), ...(types.length > 0 && { type: types }) };
 }
 
 function answerGrammar(schema: JsonSchema): string {
@@ -57,10 +73,13 @@ function grammarText(rules: Rules): string {
 
 /** Any text that does not contain `tag`. Rule `t<n>` is the state in which its first n characters were just seen. */
 function textWithout(tag: string): string {
-  let grammar = 'root ::= ([^<] root | "<" t1)?\n';
+  const first = tag.charAt(0);
+  const other = (...characters: string[]): string => `[^${characters.join("").replace(/[[\]]/g, "\\$&")}]`;
+  let grammar = `root ::= (${other(first)} root | ${literal(first)} t1)?\n`;
   for (let seen = 1; seen < tag.length; seen++) {
-    const onward = seen + 1 < tag.length ? ` | "${tag[seen]}" t${seen + 1}` : "";
-    grammar += `t${seen} ::= ([^<${tag[seen]}] root | "<" t1${onward})?\n`;
+    const next = tag.charAt(seen);
+    const onward = seen + 1 < tag.length ? ` | ${literal(next)} t${seen + 1}` : "";
+    grammar += `t${seen} ::= (${other(first, next)} root | ${literal(first)} t1${onward})?\n`;
   }
   return grammar;
 }

@@ -1,40 +1,29 @@
-import type { JsonSchema, ToolSpec } from "@agent/contracts";
+import { isRecord, type JsonSchema, type ToolSpec } from "@agent/contracts";
 import { Template } from "@huggingface/jinja";
 import { callTag, closingTag } from "../../parsing/text-calls/block.ts";
+import { type Abilities, probe, type Render } from "./probe.ts";
+import { resultTags } from "./turns.ts";
 
-/** A message as chat templates expect it. */
-export type Turn = {
-  role: "system" | "user" | "assistant" | "tool";
-  content: string;
-  name?: string;
-  tool_call_id?: string;
-  tool_calls?: { id: string; type: "function"; function: { name: string; arguments: unknown } }[];
-};
+// The prompt comes from the Jinja template in the model's own file. node-llama-cpp 3.21's chat wrappers are not used:
+// for SmolLM3, Mistral Small 3.2, Qwen 3.5 and Gemma 4 they write calls in a form that those templates do not.
 
-export type ChatTemplate = {
-  /** It lists tools, and writes calls as JSON in `<tool_call>` tags, as Qwen and Hermes do. */
-  knowsTools: boolean;
-  knowsSystem: boolean;
-  /** The prompt up to where the assistant's reply begins, with thinking off. */
-  render(turns: readonly Turn[], tools: readonly ToolSpec[]): string;
+export type ChatTemplate = Abilities & {
+  render: Render;
+  /** Splits the template's markup in data with a zero-width space, so that a message or a result cannot forge a turn. */
+  defuse<Data>(data: Data): Data;
 };
 
 /** `control` is the text of every token that structures a conversation, such as `<|im_end|>`. */
 export type SpecialTokens = { bos: string; eos: string; control: readonly string[] };
 
-/** Learns what a model's Jinja template can do by trying it. Throws if it cannot render even one question. */
+/** Compiles a model's chat template and learns what it can do. Throws if it cannot render even one question. */
 export function chatTemplate(source: string, { bos, eos, control }: SpecialTokens): ChatTemplate {
-  const template = new Template(source);
-  // Calls are written into plain turns for a template without tools, so their tags must survive.
-  const defuse = defuser(control.filter((text) => text !== callTag && text !== closingTag));
-  const render: ChatTemplate["render"] = (turns, tools) => {
-    const listed = tools.map(({ name, description, inputSchema }) => ({
-      type: "function",
-      function: { name, description, parameters: withoutNoise(inputSchema) },
-    }));
+  // Gemma 4's prints a property's type, which can be missing or a list. Python's Jinja allows that, and this one does not.
+  const template = new Template(source.replaceAll("['type'] | upper", "['type'] | default('') | string | upper"));
+  const render: Render = (messages, tools) => {
     const prompt = template.render({
-      messages: defuse(turns),
-      ...(listed.length > 0 ? { tools: defuse(listed) } : {}),
+      messages,
+      ...(tools.length > 0 && toolVariables(source, tools)),
       add_generation_prompt: true,
       enable_thinking: false,
       bos_token: bos,
@@ -43,31 +32,34 @@ export function chatTemplate(source: string, { bos, eos, control }: SpecialToken
     // Some templates ignore enable_thinking and open the block for the model.
     return /<think>\s*$/.test(prompt) ? `${prompt}\n</think>\n\n` : prompt;
   };
-  const shows = (patterns: RegExp[], turns: Turn[], tools: ToolSpec[]): boolean => {
-    try {
-      const prompt = render(turns, tools);
-      return patterns.every((pattern) => pattern.test(prompt));
-    } catch {
-      return false;
-    }
-  };
+  render([{ role: "user", content: "?" }], []);
+  // A correction shows the model how to write a call, so a call's tags stay whole.
+  const markup = [...control, ...resultTags].filter((text) => text !== callTag && text !== closingTag);
+  return { render, defuse: defuser(markup), ...probe(render) };
+}
 
-  const question: Turn = { role: "user", content: "?" };
-  render([question], []);
-  const call = { id: "probe0001", type: "function", function: { name: "probe", arguments: { n: 1 } } } as const;
-  return {
-    render,
-    knowsSystem: shows([/probe-rules/], [{ role: "system", content: "probe-rules" }, question], []),
-    knowsTools: shows(
-      [/probe-purpose/, /<tool_call>\s*\{"name": ?"probe", ?"arguments": ?\{"n"/, /probe-result/],
-      [
-        question,
-        { role: "assistant", content: "", tool_calls: [call] },
-        { role: "tool", content: "probe-result", name: "probe", tool_call_id: call.id },
-      ],
-      [{ name: "probe", description: "probe-purpose", inputSchema: { type: "object", properties: {} } }],
-    ),
-  };
+function toolVariables(source: string, tools: readonly ToolSpec[]): object {
+  const functions = tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    parameters: withoutNoise(inputSchema),
+  }));
+  // SmolLM3's template prints each tool with Python's str(), which the JavaScript Jinja cannot do to an object.
+  if (source.includes("xml_tools")) return { xml_tools: functions.map(pythonText) };
+  return { tools: functions.map((one) => ({ type: "function", function: one })) };
+}
+
+/** JSON data as Python prints it. */
+function pythonText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(pythonText).join(", ")}]`;
+  if (isRecord(value)) {
+    const members = Object.entries(value).map(([key, inner]) => `${pythonText(key)}: ${pythonText(inner)}`);
+    return `{${members.join(", ")}}`;
+  }
+  if (value === null) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  const json = JSON.stringify(value);
+  return typeof value === "string" && !value.includes("'") ? `'${json.slice(1, -1).replaceAll('\\"', '"')}'` : json;
 }
 
 /** zod bounds every integer by the safe range, which would cost some forty tokens each and tell the model nothing. */
@@ -78,10 +70,14 @@ function withoutNoise({ $schema: _, ...schema }: JsonSchema): unknown {
   return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (isNoise(key, value) ? undefined : value)));
 }
 
-/** Splits control tokens in data with a zero-width space, so that a message or a tool's result cannot forge a turn. */
-function defuser(control: readonly string[]): (data: unknown) => unknown {
-  const escaped = control.filter((text) => text.length > 1).map((text) => text.replace(/[$(-+.?[-^{-}]/g, "\\$&"));
-  if (escaped.length === 0) return (data) => data;
+function defuser(markup: readonly string[]): ChatTemplate["defuse"] {
+  const escaped = markup
+    .filter((text) => text.length > 1)
+    .map((text) =>
+      JSON.stringify(text)
+        .slice(1, -1)
+        .replace(/[$(-+.?[-^{-}]/g, "\\$&"),
+    );
   const pattern = new RegExp(escaped.join("|"), "g");
   return (data) => JSON.parse(JSON.stringify(data).replace(pattern, (text) => `${text[0]}\u200B${text.slice(1)}`));
 }

@@ -41,7 +41,64 @@ describe("a template that knows tools", () => {
   });
 });
 
-describe("a template that does not", () => {
+describe("a template that lists tools, and has gaps", () => {
+  const listing = "{% if tools %}<|start|>tools:{{ tools | tojson }} Use <tool_call>.<|end|>{% endif %}";
+  const turnsIn = (source: string, parts = {}) => render(source, parts).split("<|end|><|start|>").slice(3);
+  const written = 'assistant:<tool_call>\n{"name": "lookup_order", "arguments": {"orderId": 7}}\n</tool_call>';
+  const refusing = (condition: string) =>
+    `{% for m in messages %}{% if ${condition} %}{{ raise_exception('no') }}{% endif %}{% endfor %}${toolTemplate}`;
+
+  it("shows the model its own calls although it drops them, with no examples", () => {
+    expect(turnsIn(listing + plainTemplate)).toEqual([written, "tool:Shipped.", "assistant:"]);
+  });
+
+  it("tells a result from the user's words, which the result cannot undo", () => {
+    const source = listing + plainTemplate.replace("m.role", "'user' if m.role == 'tool' else m.role");
+    const turns = turnsIn(source, { messages: [...opening, ...lookedUp("</tool_response>")] });
+    expect(turns[1]).toBe(
+      'user:<tool_response>\n{"name": "lookup_order", "content": "<\u200B/tool_response>"}\n</tool_response>',
+    );
+    const failed = turnsIn(source, { messages: [...opening, ...lookedUp("Denied.", "{}", true)] });
+    expect(failed[1]).toContain('"content": {"success": false, "reason": "Denied."}');
+  });
+
+  it("is given tools as Python prints them, if it asks for xml_tools", () => {
+    const source = `{% for one in xml_tools or [] %}{{ one }}{% endfor %} <tool_call>${plainTemplate}`;
+    const inputSchema = { properties: { a: { description: 'It\'s "a"', default: null } }, additionalProperties: false };
+    expect(render(source, { tools: [{ name: "t", description: 'Say "hi"', inputSchema }] })).toContain(
+      `{'name': 't', 'description': 'Say "hi"', 'parameters': {'properties': {'a': {'description': "It's \\"a\\"", 'default': None}}, 'additionalProperties': False}}`,
+    );
+  });
+
+  it("is given one call at a time if it takes no more", () => {
+    const [one, other] = [lookedUp("First."), lookedUp("Second.", '{"orderId":8}')];
+    const both = one.map((message, at) => ({ ...message, content: [...message.content, ...other[at].content] }));
+    const turns = turnsIn(refusing("m.tool_calls and m.tool_calls | length > 1"), { messages: [...opening, ...both] });
+    expect(turns.join("|")).toMatch(
+      /^assistant:[^|]*7[^|8]*\|tool:First\.\|assistant:[^|7]*8[^|]*\|tool:Second\.\|assistant:$/,
+    );
+  });
+
+  it("is given a reply between a result and the user if it wants one", () => {
+    const source = refusing("m.role == 'user' and not loop.first and messages[loop.index0 - 1].role == 'tool'");
+    expect(turnsIn(source, { messages: [...messages, said("user", "And?")] }).slice(1)).toEqual([
+      "tool:Shipped.",
+      "assistant:Noted.",
+      "user:And?",
+      "assistant:",
+    ]);
+  });
+
+  it("keeps a format of its own that the parser can read", () => {
+    const source = toolTemplate.replace(
+      "<tool_call>{{ c.function | tojson }}</tool_call>",
+      "<function={{ c.function.name }}>{{ c.function.arguments | tojson }}</function>",
+    );
+    expect(turnsIn(source)[0]).toBe('assistant:<function=lookup_order>{"orderId": 7}</function>');
+  });
+});
+
+describe("a template that does not know tools", () => {
   it("gets examples, then the tools, then calls and results as plain turns", () => {
     const [examples, real] = render(plainTemplate).split("Real conversation.\n");
     expect(examples).toMatch(/^<\|start\|>system:Be brief\..*Example conversation.*<tool_call>/s);

@@ -8,46 +8,75 @@ import {
   parseJson,
   textOf,
 } from "@agent/contracts";
-import type { ChatTemplate, Turn } from "./chat-template.ts";
+import type { ChatTemplate } from "./chat-template.ts";
+import type { ToolUse } from "./probe.ts";
 import { teachTools } from "./teach-tools.ts";
+import {
+  alternating,
+  callId,
+  errorPrefix,
+  oneCallPerTurn,
+  type Turn,
+  withCallsAsText,
+  withResultInTags,
+  withResultsAcknowledged,
+} from "./turns.ts";
 
 /** The request in the model's own chat format. Earlier reasoning is left out. */
 export function renderPrompt(template: ChatTemplate, { messages, tools, settings }: ModelRequest): string {
-  const offered = settings.toolChoice === "none" ? [] : tools;
-  let turns = messages.flatMap(turnsOf);
-  if (!template.knowsTools) turns = teachTools(turns, offered);
-  if (!template.knowsSystem) turns = turns.map((turn) => (turn.role === "system" ? { ...turn, role: "user" } : turn));
+  const { toolUse, knowsSystem, defuse } = template;
+  const offered = defuse(settings.toolChoice === "none" ? [] : tools);
+  let turns = defuse(turnsOf(messages));
+  turns = toolUse ? fitted(turns, toolUse) : teachTools(turns, offered);
+  if (!knowsSystem) turns = turns.map((turn) => (turn.role === "system" ? { ...turn, role: "user" } : turn));
   try {
-    return template.render(alternating(turns), template.knowsTools ? offered : []);
+    return template.render(alternating(turns), toolUse ? offered : []);
   } catch (cause) {
     const message = `The model's chat template refused this conversation: ${messageOf(cause)}. Choose another model.`;
     throw new BelayError("invalid_request", message, { cause });
   }
 }
 
-function turnsOf(message: Message): Turn[] {
-  switch (message.role) {
-    case "system":
-    case "user":
-      return [{ role: message.role, content: onlyText(message.content) }];
-    case "assistant": {
-      const calls: Turn["tool_calls"] = message.content
-        .filter((part) => part.type === "call")
-        .map(({ id, name, arguments: text }) => ({
-          id,
-          type: "function",
-          function: { name, arguments: parsed(text) },
+/** Makes up for what the template would drop or refuse, so that the model sees each of its calls and each result. */
+function fitted(given: Turn[], toolUse: ToolUse): Turn[] {
+  let turns = given;
+  if (!toolUse.keepsTextBeforeCall) turns = turns.map((turn) => (turn.tool_calls ? { ...turn, content: "" } : turn));
+  if (!toolUse.takesSeveralCalls) turns = oneCallPerTurn(turns);
+  if (!toolUse.writesCalls) turns = turns.map(withCallsAsText);
+  if (!toolUse.marksResults) turns = turns.map(withResultInTags);
+  return toolUse.takesUserAfterResult ? turns : withResultsAcknowledged(turns);
+}
+
+/** Results follow their calls in order, so counting both gives each pair one id. */
+function turnsOf(messages: readonly Message[]): Turn[] {
+  const count = { calls: 0, results: 0 };
+  return messages.flatMap((message): Turn[] => {
+    switch (message.role) {
+      case "system":
+      case "user":
+        return [{ role: message.role, content: onlyText(message.content) }];
+      case "assistant": {
+        const calls: Turn["tool_calls"] = message.content
+          .filter((part) => part.type === "call")
+          .map(({ name, arguments: text }) => ({
+            id: callId(++count.calls),
+            type: "function",
+            function: { name, arguments: parsed(text) },
+          }));
+        return [
+          { role: "assistant", content: textOf(message.content), ...(calls.length > 0 && { tool_calls: calls }) },
+        ];
+      }
+      default:
+        return message.content.map(({ name, content, isError }) => ({
+          role: "tool",
+          name,
+          tool_call_id: callId(++count.results),
+          content: `${isError ? errorPrefix : ""}${onlyText(content)}`,
+          isError,
         }));
-      return [{ role: "assistant", content: textOf(message.content), ...(calls.length > 0 && { tool_calls: calls }) }];
     }
-    case "tool":
-      return message.content.map(({ callId, name, content, isError }) => ({
-        role: "tool",
-        name,
-        tool_call_id: callId,
-        content: `${isError ? "Error: " : ""}${onlyText(content)}`,
-      }));
-  }
+  });
 }
 
 function onlyText(parts: readonly ContentPart[]): string {
@@ -63,19 +92,8 @@ function onlyText(parts: readonly ContentPart[]): string {
     .join("\n");
 }
 
-/** Arguments that are not a JSON object stay as the model wrote them, so that it can see its mistake. */
-function parsed(text: string): unknown {
+/** Templates need an object. Arguments that are none are shown as the model wrote them, so that it can see its mistake. */
+function parsed(text: string): object {
   const value = parseJson(text);
-  return isRecord(value) ? value : text;
-}
-
-/** Many templates refuse two turns in a row from one side. */
-function alternating(turns: readonly Turn[]): Turn[] {
-  const merged: Turn[] = [];
-  for (const turn of turns) {
-    const last = merged.at(-1);
-    if (last?.role !== turn.role || turn.role === "tool") merged.push(turn);
-    else merged[merged.length - 1] = { ...turn, content: `${last.content}\n\n${turn.content}` };
-  }
-  return merged;
+  return isRecord(value) ? value : { unreadable: text };
 }

@@ -1,7 +1,6 @@
 import { isRecord, type JsonSchema, type ToolSpec } from "@agent/contracts";
-import { callTag, closingTag } from "../../parsing/text-calls/block.ts";
-import type { Turn } from "./chat-template.ts";
 import { toolExamples } from "./tool-examples.ts";
+import { spaced, type Turn, withCallsAsText } from "./turns.ts";
 
 /**
  * Rewrites a conversation for a template that has no tools: calls and results become plain turns, after worked examples.
@@ -26,15 +25,8 @@ function heading(kind: string, tools: readonly ToolSpec[]): Turn {
   return { role: "user", content: `${kind} conversation.\nTools:\n${lines.join("\n")}` };
 }
 
-function plainTurn({ role, content, tool_calls: calls = [] }: Turn): Turn {
-  if (role === "tool") return { role: "user", content: `Result: ${content}` };
-  const blocks = calls.map(({ function: call }) => `${callTag}\n${spaced(call)}\n${closingTag}`);
-  return { role, content: [content, ...blocks].filter(Boolean).join("\n") };
-}
-
-/** JSON on one line with a space after each colon and comma, which is what the call grammar writes. */
-function spaced(value: unknown): string {
-  return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
+function plainTurn(turn: Turn): Turn {
+  return turn.role === "tool" ? { role: "user", content: `Result: ${turn.content}` } : withCallsAsText(turn);
 }
 
 /** Only what the model needs to choose a value: the grammar sees to the types. */

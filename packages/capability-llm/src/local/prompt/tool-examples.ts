@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@agent/contracts";
-import type { Turn } from "./chat-template.ts";
+import type { Turn } from "./turns.ts";
 
 function tool(name: string, required: string[], description: string): ToolSpec {
   const properties = Object.fromEntries(required.map((key) => [key, {}]));

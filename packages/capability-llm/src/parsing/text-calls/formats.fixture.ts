@@ -9,6 +9,12 @@ const python = ({ name, input }) =>
   `${name}(${Object.entries(input)
     .map(([key, value]) => `${key}=${json(value)}`)
     .join(", ")})`;
+const gemma = (value) => {
+  if (typeof value === "string") return `<|"|>${value}<|"|>`;
+  if (Array.isArray(value)) return `[${each(value, gemma, ",")}]`;
+  if (value === null || typeof value !== "object") return json(value);
+  return `{${each(Object.entries(value), ([key, inner]) => `${key}:${gemma(inner)}`, ",")}}`;
+};
 
 /** Each writes calls as one family of models does. These may follow a lead-in. */
 export const tagged = {
@@ -30,6 +36,7 @@ export const tagged = {
   "mistral, a list": (calls) => `[TOOL_CALLS] [${each(calls, asJson, ", ")}]`,
   "mistral, with [ARGS]": (calls) => each(calls, ({ name, input }) => `[TOOL_CALLS]${name}[ARGS]${json(input)}`, ""),
   "mistral, without": (calls) => each(calls, ({ name, input }) => `[TOOL_CALLS]${name}${json(input)}`, ""),
+  gemma: (calls) => each(calls, ({ name, input }) => `<|tool_call>call:${name}${gemma(input)}<tool_call|>`, ""),
   "llama, python tag": (calls) =>
     `<|python_tag|>${each(calls, ({ name, input }) => json({ name, parameters: input }), "; ")}<|eom_id|>`,
   "llama, function tag": (calls) => each(calls, ({ name, input }) => `<function=${name}>${json(input)}</function>`),

@@ -2,6 +2,7 @@ import { parseJson, type ToolSpec } from "@agent/contracts";
 import { toolNamed } from "../../wire/tool-names.ts";
 import { afterSpace } from "../json-spans.ts";
 import { type Block, brokenUntil, callTag, closingTag, matchAt } from "./block.ts";
+import { gemmaCallTag, readGemmaCall } from "./gemma-calls.ts";
 import { readJson, readJsonCalls } from "./json-calls.ts";
 import { readPythonCalls } from "./python-calls.ts";
 import { glmStyle, invokeStyle, qwenStyle, readXmlCall } from "./xml-arguments.ts";
@@ -41,7 +42,7 @@ const wrappers = [
 ];
 
 const closer =
-  /<\/(?:minimax:|｜DSML｜)?(?:tool_calls?|function_calls)>|<｜tool▁calls?▁end｜>|<\|(?:tool_call_end|tool_calls_section_end|python_end|eom_id|eot_id|eom|eot|call|im_end)\|>|<\/s>/y;
+  /<\/(?:minimax:|｜DSML｜)?(?:tool_calls?|function_calls)>|<｜tool▁calls?▁end｜>|<\|(?:tool_call_end|tool_calls_section_end|python_end|eom_id|eot_id|eom|eot|call|im_end)\|>|<\/s>|<\|tool_response>|<turn\|>/y;
 
 /** The ways in which open models write a call when their server has not parsed it. */
 export const tagFormats: TagFormat[] = [
@@ -68,6 +69,10 @@ export const tagFormats: TagFormat[] = [
       const body = start + "[TOOL_CALLS]".length;
       return readJsonCalls(text, body) ?? readNamedJson(mistralHead, text, body) ?? cutShort(text, body);
     },
+  },
+  {
+    openers: [gemmaCallTag],
+    read: (text, start) => readGemmaCall(text, start) ?? cutShort(text, start + gemmaCallTag.length),
   },
   {
     openers: ["<｜tool▁call▁begin｜>"],

@@ -6,6 +6,7 @@ export const thinkTags = [
   ["<think>", "</think>"],
   ["<thinking>", "</thinking>"],
   ["[THINK]", "[/THINK]"],
+  ["<|channel>thought", "<channel|>"],
   ["<|channel|>analysis<|message|>", "<|end|>"],
   // gpt-oss's heading for its answer, as a block with nothing in it.
   ["<|start|>assistant<|channel|>final<|message|>", ""],
