@@ -17,6 +17,7 @@ it("keeps standard output to one JSON value, and raises a limit on resume", asyn
       output: "Result: refund done",
       usage: { modelCalls: 3, toolCalls: 2, inputTokens: 0, outputTokens: 0, costUsd: null },
       interrupts: [],
+      actions: [{ callId: expect.any(String), tool: "refund", input: {}, status: "done" }],
     },
   });
   expect(await json("runs")).toMatchObject({ code: 0, value: [{ runId: "r", status: "done", agent: "shop" }] });

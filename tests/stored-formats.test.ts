@@ -24,6 +24,14 @@ async function expectWhole(store) {
     ...{ done: "done", long: "done", failed: "failed", write: "running", read: "running", queued: "queued" },
     ...{ approval: "paused", question: "paused", child: "paused", flow: "paused" },
   });
+  const actionsOf = (id) =>
+    runs.find(({ runId }) => runId === id).actions.map(({ tool, status }) => `${tool} ${status}`);
+  expect(["done", "long", "approval", "child"].map(actionsOf)).toEqual([
+    ["refund done"],
+    [],
+    ["refund pending"],
+    ["refund pending"],
+  ]);
   for (const { runId } of runs) expect(await (await runtime.get(runId)).explain()).toMatchObject({ runId });
   expect(JSON.stringify(await (await runtime.get("done")).request(2))).toContain("refunded 5");
   const events = [];

@@ -60,8 +60,14 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     await log.locator("summary", { hasText: "look" }).click();
     await expectUsable(page);
     expect(shop.read("ledger.txt")).toBe("");
+    const receipt = log.getByRole("region", { name: "Actions" });
+    await sees(receipt, "pending");
     await button(card, "Approve").dblclick();
     await sees(log, "Result: Result: Refunded 900");
+    await sees(receipt, "done");
+    expect(await receipt.locator("code").textContent()).toBe(
+      String.raw`refund { "cents": 900, "to": "ann\u202e\u200b\u0007<b>" }`,
+    );
     expect(shop.read("ledger.txt")).toBe("900 ");
     expect(await log.getByText("The start, and the rest.").count()).toBe(1);
   });

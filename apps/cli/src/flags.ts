@@ -15,7 +15,7 @@ export function withAnswerFlags(command: Command): Command {
 export function withLimit(command: Command): Command {
   return command.option(
     "--limit <name=N>",
-    "steps, modelCalls, tokens, costUsd, durationMs, corrections or depth; can be repeated",
+    "steps, modelCalls, tokens, costUsd, durationMs, corrections, repeats or depth; can be repeated",
     limit,
   );
 }

@@ -7,6 +7,7 @@ import type { Lines } from "./lines.ts";
 import { eventLine } from "./render/event-line.ts";
 import { Family } from "./render/family.ts";
 import { remarksOn, runsAhead, sessionNextSteps } from "./render/next-steps.ts";
+import { receiptLines } from "./render/receipt.ts";
 import { answerText, brief, usageLine } from "./render/text.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -128,9 +129,11 @@ export async function reportRun(
   const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams, ...following });
   terminal.result(outcome, outcome.status === "done" && !answerShown ? answerText(outcome.output) : "");
   terminal.progress(
-    [`${outcome.status}: ${usageLine(outcome.usage)}`, ...(await sessionNextSteps(run, runtime, invocation))].join(
-      "\n",
-    ),
+    [
+      ...receiptLines(outcome.actions),
+      `${outcome.status}: ${usageLine(outcome.usage)}`,
+      ...(await sessionNextSteps(run, runtime, invocation)),
+    ].join("\n"),
   );
   return exitCodes[outcome.status];
 }

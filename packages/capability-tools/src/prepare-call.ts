@@ -100,6 +100,6 @@ export async function validated(tool: Tool, input: Json): Promise<unknown> {
 function invalid(tool: Tool, problems: string[]): ToolError {
   const more = problems.length > mostProblems ? `; and ${problems.length - mostProblems} more` : "";
   const list = problems.slice(0, mostProblems).join("; ");
-  const message = `The arguments for ${tool.name} are wrong: ${list}${more}. Nothing ran. Try again with them corrected.`;
+  const message = `The arguments for ${tool.name} are wrong: ${list}${more}. Nothing ran. If the mistake is yours, try again with them corrected. If the user gave such a value, do not change it: tell them what is wrong.`;
   return new ToolError(message, { code: "invalid_arguments" });
 }

@@ -1,5 +1,6 @@
 import type { CallNode } from "./explanation.ts";
 import type { Json } from "./json.ts";
+import type { RunAction } from "./run.ts";
 import type { Host } from "./tool.ts";
 
 /** What was asked, and what came of it. `calls` and `steps` are those of every model in the run's tree, in order. */
@@ -8,6 +9,8 @@ export type Attempt<Output = Json> = {
   output: Output;
   calls: Pick<CallNode, "tool" | "input" | "status" | "output">[];
   steps: number;
+  /** What was really done: the calls and the steps of flows that are not reads. */
+  actions: RunAction[];
 };
 
 /** A higher `score` is better. The built-in evaluators give one from 0 to 1. */

@@ -1,6 +1,6 @@
 import type { TaskError } from "./error.ts";
 import type { Json } from "./json.ts";
-import type { Answer, CloseReason, Interrupt, RunError, RunStatus, Usage } from "./run.ts";
+import type { Answer, CloseReason, Interrupt, RunAction, RunError, RunStatus, Usage } from "./run.ts";
 import type { ResourceUsage } from "./task.ts";
 
 /** `first` and `last` are the ids of the first and the latest event about it, and `at` and `until` their times. */
@@ -25,6 +25,8 @@ export type RunNode = Placed & {
   activeMs: number;
   /** Includes its children's. */
   usage: Usage;
+  /** Its calls that are not reads, and its children's. */
+  actions: RunAction[];
   nodes: (VersionsNode | StepNode | CallNode | ModelNode | CompactionNode | InterruptNode | NoteNode)[];
 };
 

@@ -1,13 +1,20 @@
 import type { Json } from "./json.ts";
 import type { ContentPart, Message } from "./message.ts";
 import type { ModelRequest } from "./model.ts";
+import type { RunAction } from "./run.ts";
 import type { ResourceUsage } from "./task.ts";
 import type { TextStream } from "./text-filter.ts";
 import type { Effect } from "./tool.ts";
 
-/** `block` fails the run, and `ask` pauses it for an approval. Both show `reason` to people, never to the model. */
+/**
+ * `block` fails the run, and `ask` pauses it for an approval. Both show `reason` to people, never to the model.
+ * `correct` is for `afterModel` and `onOutput`: the model is told `reason`, and tries again.
+ */
 export type Verdict<Value> =
-  { type: "continue" } | { type: "replace"; value: Value } | { type: "block" | "ask"; reason: string };
+  { type: "continue" } | { type: "replace"; value: Value } | { type: "block" | "ask" | "correct"; reason: string };
+
+/** What a tool gave. For a call that is not a read, long texts are cut. */
+export type KnownResult = { tool: string; input: Json; text: string; isRead: boolean };
 
 export type HookContext = {
   agent: string;
@@ -15,6 +22,16 @@ export type HookContext = {
   session: string;
   scope?: string;
   data?: Json;
+  /** What the run and its children have done so far. */
+  readonly actions: RunAction[];
+  /** The calls that have succeeded in this conversation, in earlier runs and in children too. Other agents' answers are not among them. */
+  readonly results: KnownResult[];
+  /** What the model was sent, instructions first. Set for `afterModel`, and for an agent's `onOutput`. */
+  readonly messages?: Message[];
+  /** Whether this middleware has already answered `correct` in this run. */
+  hasCorrected: boolean;
+  /** Set for a flow. It has no model to tell, so `correct` blocks its output. */
+  isFlow?: true;
   /** Set for a model call that is not a step's: a summary, or a consolidation of memories. */
   purpose?: "summary" | "memory";
   /** Set when a recording is checked against today's code. A hook should then change nothing, and call no service. */

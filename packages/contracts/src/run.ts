@@ -12,6 +12,8 @@ export type Limits = {
   durationMs?: number;
   /** How many times in a row the model is told that its reply cannot be used. Default: 3. */
   corrections?: number;
+  /** How many times in a row the same call may give the same result. Asking again then fails with `stuck_in_loop`. No default. */
+  repeats?: number;
   /** Levels of child runs below this one. Default: 5. */
   depth?: number;
 };
@@ -61,7 +63,25 @@ export type RunError = { code: string; message: string };
 export type Ending<T = Json> =
   { status: "done"; output: T } | { status: "failed"; error: RunError } | { status: "cancelled" };
 
-type RunFacts = { runId: string; session: string; usage: Usage; interrupts: Interrupt[] };
+/**
+ * A call that is not a read, and what became of it. `input` is its final arguments.
+ * `failed` and `denied` changed nothing, `pending` has no result yet, and `unknown` may have taken effect.
+ */
+export type RunAction = {
+  callId: string;
+  tool: string;
+  input: Json;
+  status: "done" | "failed" | "denied" | "pending" | "unknown" | "undone";
+};
+
+type RunFacts = {
+  runId: string;
+  session: string;
+  usage: Usage;
+  interrupts: Interrupt[];
+  /** What the run and its children really did, in order. It comes from the journal, and not from the model's words. */
+  actions: RunAction[];
+};
 
 /** `wakesAt` is when a flow's sleep ends. */
 export type Outcome<T = string> = RunFacts & (Ending<T> | { status: "paused"; wakesAt?: string });

@@ -1,7 +1,7 @@
 export { type Bounded, type Settled, withDeadline } from "./deadline.ts";
 export { credentialShapes } from "./filters/credential-shapes.ts";
 export { type PersonalDataKind, personalDataFilter, personalDataKinds } from "./filters/personal-data.ts";
-export { wordList } from "./filters/word-list.ts";
+export { type WordList, wordList } from "./filters/word-list.ts";
 export { type LogOptions, logLevels, pinoLogger, safeLogger } from "./logging/logger.ts";
 export { isPostgresAddress, readAddress, withoutPassword } from "./postgres/address.ts";
 export { copySqlite, postgresStore } from "./postgres/lazy.ts";

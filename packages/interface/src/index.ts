@@ -28,6 +28,7 @@ export type {
   Outcome,
   Part,
   PromptBuilder,
+  RunAction,
   RunCheck,
   RunEvent,
   RunInfo,

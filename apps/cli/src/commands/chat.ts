@@ -6,6 +6,7 @@ import { followRun, storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { Lines } from "../lines.ts";
 import { sessionNextSteps } from "../render/next-steps.ts";
+import { receiptLines } from "../render/receipt.ts";
 import { answerText } from "../render/text.ts";
 import type { RunFlags } from "./run.ts";
 
@@ -31,6 +32,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
     if (outcome.status === "paused") paused.set(run.id, lastId);
     else paused.delete(run.id);
     if (outcome.status === "done" && !answerShown) terminal.stream(`${answerText(outcome.output)}\n`);
+    for (const line of receiptLines(outcome.actions)) terminal.progress(line);
     for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
   };
   /** Meanwhile shows the paused runs that a reviewer, a deadline or a late result sets going. */

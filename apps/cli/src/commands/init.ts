@@ -13,6 +13,11 @@ const files = {
     instructions: { file: instructions.md }
     tools:
       - ./tools.ts
+    middleware:
+      # An answer may say these things only if a refund was really made.
+      - claims:
+          words:
+            refund: [refunded, refund * processed, refund * issued, processed * refund, issued * refund]
 
 profiles:
   test:
@@ -34,6 +39,18 @@ export const lookupOrder = tool({
     const status = orders.get(orderId);
     if (!status) throw new ToolError(\`There is no order \${orderId}.\`);
     return \`Order \${orderId} \${status}.\`;
+  },
+});
+
+export const refund = tool({
+  name: "refund",
+  description: "Refund money for an order.",
+  input: z.object({ orderId: z.int(), cents: z.int().positive() }),
+  needsApproval: true, // The run pauses until a person answers.
+  execute: ({ orderId, cents }) => {
+    if (!orders.has(orderId)) throw new ToolError(\`There is no order \${orderId}.\`);
+    // Call your payment service here.
+    return \`\${cents} cents have been refunded for order \${orderId}.\`;
   },
 });
 `,

@@ -3,6 +3,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { nextSteps } from "../render/next-steps.ts";
+import { receiptLines } from "../render/receipt.ts";
 import { answerText, duration, usageLine } from "../render/text.ts";
 import { treeLines } from "../render/tree.ts";
 import { printable } from "../terminal.ts";
@@ -40,6 +41,7 @@ export async function show(
     ...treeLines(tree, flags.full ? Infinity : 200),
     "",
     ...ending,
+    ...receiptLines(info.actions),
   ];
   terminal.result(
     { ...info, tree, events: terminal.json ? await storedEvents(run) : [] },

@@ -35,6 +35,7 @@ export const limitsSchema = z.strictObject({
   costUsd: limit,
   durationMs: limit,
   corrections: limit,
+  repeats: limit,
   depth: limit,
 });
 
@@ -77,6 +78,13 @@ export const interruptSchema = z.object({
   expiresAt: z.string().optional(),
 });
 
+const actionSchema = z.object({
+  callId: z.string(),
+  tool: z.string(),
+  input: z.unknown(),
+  status: z.enum(["done", "failed", "denied", "pending", "unknown", "undone"]),
+});
+
 export const runSchema = z.object({
   runId: z.string(),
   session: z.string(),
@@ -92,6 +100,7 @@ export const runSchema = z.object({
     costUsd: z.number().nullable(),
   }),
   interrupts: z.array(interruptSchema),
+  actions: z.array(actionSchema).describe("The calls of the run and its children that are not reads, in order."),
   agent: z.string(),
   scope: z.string().optional(),
   traceId: z.string(),

@@ -11,6 +11,7 @@ import { Prose } from "../text/prose.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Problem } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
+import { Receipt } from "./receipt.tsx";
 import { ThreadView } from "./thread-view.tsx";
 import { Transcript } from "./transcript.ts";
 
@@ -58,6 +59,7 @@ export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }
           {run.agent}
         </p>
         {thread && <ThreadView thread={thread} />}
+        {!isActive(run) && <Receipt actions={run.actions} />}
         {ending?.status === "failed" && <Problem message={ending.error.message} />}
         {trouble && !trouble.isPassing && <Problem message={trouble.message} />}
         <div class="about">

@@ -7,6 +7,7 @@ const tones: Record<string, string> = {
   queued: "busy",
   paused: "wait",
   waiting: "wait",
+  pending: "wait",
   stalled: "wait",
   unknown: "wait",
   failed: "bad",

@@ -10,6 +10,7 @@ const alike = [/['‘’ʼ]/, /["“”]/, /[-\u2010-\u2013]/];
 
 export type WordList = {
   find(text: string): string | undefined;
+  findAll(text: string): { start: number; end: number }[];
   /** Falls silent before the first of them. */
   stream(emit: (text: string) => void): TextStream;
 };
@@ -18,10 +19,13 @@ export type WordList = {
 export function wordList(words: readonly string[]): WordList {
   const forms = [...new Set(words.flatMap((word) => ["NFC", "NFD"].map((form) => word.trim().normalize(form))))];
   const pattern = new RegExp(forms.map(sourceOf).join("|"), "iu");
+  const everywhere = new RegExp(pattern, "giu");
   const longest = Math.max(...forms.map((word) => word.replace(/\s/g, "").length));
   const unfinished = new RegExp(`(?:[^${blank}][${blank}]*){1,${longest + 1}}$`, "u");
   return {
     find: (text) => pattern.exec(text)?.[0],
+    findAll: (text) =>
+      Array.from(text.matchAll(everywhere), ({ 0: word, index }) => ({ start: index, end: index + word.length })),
     stream(emit) {
       let isFound = false;
       const replace = (): string => {

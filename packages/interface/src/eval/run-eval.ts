@@ -103,7 +103,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     };
     // Listed only so that a judge that cannot work is found before anything runs.
     const judges = dataset.tasks.some(({ rubric }) => rubric) ? [{ ...judgeFor("-").judge, name: "eval.judge" }] : [];
-    const checks = checksFlow(dataset.tasks, judgeFor);
+    const checks = checksFlow(dataset.tasks, hosted.runtime, judgeFor);
     const checker = await createRuntime({
       agents: [checks, ...judges],
       ...apart,

@@ -18,9 +18,10 @@ import type { Trial } from "./report.ts";
 /** `checker` has the one flow of `checksFlow`, and none of the config's guards, which an adversarial input would trip. */
 export type Bench = { runtime: Runtime; checker: Runtime; agent: string; isResumed: boolean };
 
-type Checking = { task: string; input: Json; output: Json; work: Work };
+type Checking = { task: string; input: Json; output: Json; work: Omit<Work, "actions"> };
 
 const checksName = "eval.checks";
+const checksSuffix = "-checks";
 const mostAnswers = 50;
 
 /** The failures that are a provider's or an account's. */
@@ -41,15 +42,26 @@ async function outcomeOf<Output>(
   return (isRetried ? await runtime.resume<Output>(run.id) : run).outcome();
 }
 
-/** Checks are a flow, as they are in reflection, so a judge's verdict is journalled and never paid for twice. */
-export function checksFlow(tasks: readonly Task[], judgeFor: (rubric: string) => Judge): Flow<Evaluation[]> {
+/**
+ * Checks are a flow, as they are in reflection, so a judge's verdict is journalled and never paid for twice.
+ * `runtime` has the runs that they are about.
+ */
+export function checksFlow(
+  tasks: readonly Task[],
+  runtime: Runtime,
+  judgeFor: (rubric: string) => Judge,
+): Flow<Evaluation[]> {
   const byId = new Map(tasks.map((task) => [task.digest, task]));
   return patternFlow({ name: checksName, agents: [] }, async (ctx) => {
     const { task, work, ...attempt } = ctx.data as Checking;
     const { evaluators = [], rubric } = byId.get(task) ?? {};
+    const withActions = async (): Promise<Work> => {
+      const run = await runtime.get(ctx.runId.slice(0, -checksSuffix.length));
+      return { ...work, actions: (await run.info()).actions };
+    };
     const findings: Evaluation[] = [];
     for (const [at, one] of [...evaluators, ...(rubric ? [judgeFor(rubric)] : [])].entries())
-      findings.push(await evaluate(ctx, `check ${at + 1}`, one, attempt, async () => work));
+      findings.push(await evaluate(ctx, `check ${at + 1}`, one, attempt, withActions));
     return findings;
   });
 }
@@ -71,7 +83,7 @@ export async function runTrial(
     await outcomeOf(bench.runtime, run, bench.isResumed),
   );
   const tree = await run.explain();
-  const work = workIn(tree);
+  const { actions: _, ...work } = workIn(tree);
   const output = outcome.status === "done" ? outcome.output : undefined;
   // Such a run has nothing to check, and is not the failure that a task may ask for.
   const isCutShort = outcome.status === "failed" && hadOutage(tree);
@@ -141,7 +153,7 @@ async function checked(
   data: Checking,
 ): Promise<{ problems: string[]; outage?: boolean }> {
   if (task.evaluators.length === 0 && !task.rubric) return { problems: [] };
-  const run = await checker.start<Evaluation[]>(checksName, `Check ${runId}`, { runId: `${runId}-checks`, data });
+  const run = await checker.start<Evaluation[]>(checksName, `Check ${runId}`, { runId: runId + checksSuffix, data });
   const outcome = await outcomeOf(checker, run, isResumed);
   if (outcome.status !== "done") {
     const reason = outcome.status === "failed" ? outcome.error.message : outcome.status;

@@ -22,7 +22,7 @@ export const evaluatorSchema = z.custom<Evaluator | Judge>(
 
 const evaluation = z.object({ score: z.number(), pass: z.boolean(), problems: z.array(z.string()).default([]) });
 
-export type Work = Pick<Attempt, "calls" | "steps">;
+export type Work = Pick<Attempt, "calls" | "steps" | "actions">;
 
 /** A flow's own steps are its author's code, and do not count. */
 export function workIn(node: TreeNode | undefined): Work {
@@ -35,6 +35,7 @@ export function workIn(node: TreeNode | undefined): Work {
     ),
     steps: nodes.filter((one) => one.type === "step" && one.nodes.some((inner) => "finish" in inner && inner.finish))
       .length,
+    actions: nodes.find((one) => one.type === "run")?.actions ?? [],
   };
 }
 

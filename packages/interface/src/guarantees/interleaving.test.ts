@@ -89,6 +89,21 @@ function expectNothingLost({ accepted, attempts, journal }, runs, history) {
   }
 }
 
+/** Against the bank's own log, where no person has given a wrong answer about the call. */
+async function expectTrueReceipts({ attempts, processes: [{ runtime }] }) {
+  const runs = await runtime.runs();
+  for (const { runId, actions } of runs) expect((await (await runtime.get(runId)).explain()).actions).toEqual(actions);
+  for (const { callId, status } of runs.flatMap(({ actions }) => actions)) {
+    const keys = attempts.filter((attempt) => attempt.callId === callId).map(({ key }) => key);
+    // A call answers for the earlier attempts whose key it took over, and not for a later call that takes over its own.
+    const last = attempts.findLastIndex((attempt) => attempt.callId === callId);
+    const own = attempts.filter(({ key }, at) => keys.includes(key) && at <= last);
+    expect(status, "a run that has ended has an action pending").not.toBe("pending");
+    if (own.length > 0 && status !== "unknown" && !own.some(({ misjudged }) => misjudged))
+      expect(status === "done", `the receipt says ${status}`).toBe(own.some(({ applied }) => applied));
+  }
+}
+
 function expectValidRequests({ model, context }) {
   model.assertDone();
   if (context) return;
@@ -120,6 +135,7 @@ it("keeps its guarantees under crashes, timeouts, late results, answers, message
         expectNoWriteRepeated(world);
         expectApprovalsHeld(world);
         expectNothingLost(world, runs, history);
+        await expectTrueReceipts(world);
         expectValidRequests(world);
         for (const feature of world.journal.map(featuresOf)) seen[feature] = (seen[feature] ?? 0) + 1;
       } finally {

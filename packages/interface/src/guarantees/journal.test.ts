@@ -9,7 +9,9 @@ const stored = async (store, session = "s") => (await store.read(session, 0)).ma
 async function longSession(steps) {
   let step = 0;
   const generate = async () => ({
-    content: [++step < steps ? { type: "call", name: "look", arguments: "{}" } : { type: "text", text: "ok" }],
+    content: [
+      ++step < steps ? { type: "call", name: "look", arguments: `{"n":${step % 2}}` } : { type: "text", text: "ok" },
+    ],
   });
   const context = await setUp([], { model: { provider: "own", id: "m", generate }, tools, limits: { steps } });
   await context.run("go", { session: "s" });

@@ -13,10 +13,12 @@ import * as z from "zod";
 import { check } from "../options/check.ts";
 import { callback, count, numeric } from "../options/fields.ts";
 import { type OneModel, oneModelSchema } from "../options/model-options.ts";
+import { claims } from "./claims/claims.ts";
+import { grounded } from "./grounded/grounded.ts";
 import { type Check, type ModelGuard, modelCheck, needsModel } from "./judge.ts";
 
 /** The guards that ship with Belay. What each function returns goes into `middleware`. */
-export const guards = { inputLimit, injection, personalData, moderation };
+export const guards = { claims, grounded, inputLimit, injection, personalData, moderation };
 
 /** Each of `words`, `check` and `model` that is given is asked, in that order. */
 type Screening = {

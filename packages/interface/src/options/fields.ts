@@ -48,6 +48,7 @@ export const limitsSchema = z
     costUsd: positive,
     durationMs: positive,
     corrections: numeric(z.int().min(0)),
+    repeats: count,
     depth: between(0, 100),
   })
   .partial()

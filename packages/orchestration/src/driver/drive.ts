@@ -64,7 +64,7 @@ export async function drive(
       pool.forget(results);
       // A process that was frozen after storing a write's intent must not start it once another has taken over.
       if (turn.launches.size > 0) await lease.confirm();
-      for (const launch of turn.launches.values()) pool.launch(launch, journal.state.scope);
+      for (const launch of turn.launches.values()) pool.launch(launch, journal.state);
       pool.keepQueued(turn.queued);
       const { state } = journal;
       pool.abort((run) => draining || isOver(state, run));

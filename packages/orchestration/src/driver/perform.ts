@@ -1,4 +1,6 @@
 import type { ExecuteOptions, HookContext, TaskUnit, Tool } from "@agent/contracts";
+import { knownResults } from "../features/corrections/known-results.ts";
+import { actionsIn } from "../features/receipt/receipt.ts";
 import { guardInput, shown } from "../guards/guard-input.ts";
 import { guardModel } from "../guards/guard-model.ts";
 import { guardTool } from "../guards/guard-tool.ts";
@@ -6,24 +8,25 @@ import { blocked, type Guarded } from "../guards/guarded.ts";
 import type { Guarding } from "../guards/hooks.ts";
 import { withOwnCallIds } from "../ids.ts";
 import type { AgentPlan } from "../journal/manifest.ts";
-import type { Run } from "../machine/state.ts";
+import { findRun, type Run, type SessionState } from "../machine/state.ts";
+import { seenBy } from "../machine/tree.ts";
 import type { DriverContext } from "./context.ts";
 import type { CheckTask, Performed, Task } from "./finished.ts";
 
-/** Where a task belongs. `step` is its code, if it is a flow's. */
-export type Setting = { run: Run; agent: AgentPlan; scope?: string; step?: Tool };
+/** Where a task belongs. `state` is the session's as the task starts, and `step` is the task's code, if it is a flow's. */
+export type Setting = { run: Run; agent: AgentPlan; state: SessionState; step?: Tool };
 
 /** Carries out one task under its agent's middleware. Never rejects. */
 export async function perform(
   { executor, secrets, outputFilter }: DriverContext,
   task: Task,
-  { run, agent, scope, step }: Setting,
+  { run, agent, state, step }: Setting,
   options: ExecuteOptions,
 ): Promise<Performed> {
   // A flow's steps are its author's code, and no model's choice.
   if (task.kind === "agent" || task.purpose === "flow")
     return { result: await executor.execute(task as TaskUnit, { ...options, step }) };
-  const place = { run, scope, session: task.contextRef.session, purpose: task.purpose };
+  const place = { run, state, session: task.contextRef.session, purpose: task.purpose };
   const { guarding, charges } = guardingFor(agent, place, options.signal);
   const approved = run.held?.hook === "beforeModel" ? run.held.digest : undefined;
   const performed = await (task.kind === "check"
@@ -36,18 +39,33 @@ export async function perform(
 
 /** `charges` grows as the hooks report what they have used. */
 export function guardingFor(
-  { name: agent, middleware }: AgentPlan,
-  { run, session, scope, purpose }: { run: Run } & Pick<HookContext, "session" | "scope" | "purpose">,
+  plan: AgentPlan,
+  { run, state, session, purpose }: { run: Run; state: SessionState } & Pick<HookContext, "session" | "purpose">,
   signal: AbortSignal,
 ): { guarding: Guarding; charges: Guarded["charges"] } {
   const charges: Guarded["charges"] = [];
   const charge: HookContext["charge"] = ({ inputTokens, outputTokens, costUsd }) => {
     charges.push({ inputTokens: amount(inputTokens), outputTokens: amount(outputTokens), costUsd: amount(costUsd) });
   };
+  const { id: runId, data, correctedBy } = run;
+  const current = (): Run => findRun(state, runId) ?? run;
   return {
     guarding: {
-      middleware,
-      context: { agent, runId: run.id, data: run.data, session, scope, purpose, signal, charge },
+      middleware: plan.middleware,
+      context: {
+        agent: plan.name,
+        runId,
+        data,
+        session,
+        scope: state.scope,
+        purpose,
+        isFlow: plan.flow && true,
+        signal,
+        charge,
+      },
+      actions: () => actionsIn(current().receipt),
+      results: () => knownResults(seenBy(state, current()), plan.toolsFor()),
+      correctedBy,
     },
     charges,
   };

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { ExecutionResult, Tool, ToolTask } from "@agent/contracts";
 import type { AgentPlan } from "../journal/manifest.ts";
 import type { Work } from "../machine/command.ts";
+import type { SessionState } from "../machine/state.ts";
 import type { DriverContext } from "./context.ts";
 import type { Finished, Task } from "./finished.ts";
 import { withoutSecretCalls } from "./model-results.ts";
@@ -60,12 +61,12 @@ export class TaskPool {
     }
   }
 
-  launch({ work, task, agent, step }: Launch, scope: string | undefined): void {
+  launch({ work, task, agent, step }: Launch, state: SessionState): void {
     const ticket = this.#tickets.get(task.id);
     this.#tickets.delete(task.id);
     const isWrite = task.kind === "tool" && work.kind === "execute" && work.call.prepared?.effect === "write";
     const write = isWrite ? task : undefined;
-    const done = this.#perform(task, { run: work.run, agent, scope, step }, this.#signalFor(work), write).then(
+    const done = this.#perform(task, { run: work.run, agent, state, step }, this.#signalFor(work), write).then(
       (finished) => {
         ticket?.release();
         flight.finished = finished;
@@ -136,7 +137,7 @@ export class TaskPool {
         streamed = true;
         onDelta(this.#session, { type, text, run, seq, before: said[type] });
         said[type] += text;
-        observeDelta?.(this.#session, about.scope, about.run, { type, text });
+        observeDelta?.(this.#session, about.state.scope, about.run, { type, text });
       },
       onLate: (late) => {
         hasEnded = true;

@@ -18,7 +18,7 @@ export async function prepareToday(
   if (!agent) throw unknownAgent(run.agent, agents, run.id);
   const task = toolTaskFor({ kind: "prepare", run, call }, state, session, agent.retry);
   const options = { signal: new AbortController().signal, onDelta() {}, onLate() {} };
-  const { result } = await perform(context, task, { run, agent, scope: state.scope }, options);
+  const { result } = await perform(context, task, { run, agent, state }, options);
   if (result.status !== "success") return { refusal: result.error.message };
   if (result.output.type !== "prepared") throw new Error(`A tool task gave the output "${result.output.type}".`);
   return result.output;

@@ -1,4 +1,5 @@
 import { type Json, type RunEvent, textOf } from "@agent/contracts";
+import { isCorrection } from "../features/corrections/corrections.ts";
 import type { JournalEvent } from "../journal/events.ts";
 
 type Body = { [Type in RunEvent["type"]]: Pick<Extract<RunEvent, { type: Type }>, "type" | "data"> }[RunEvent["type"]];
@@ -45,10 +46,9 @@ export function publicBody(event: JournalEvent, inputOf: (call: string) => Json 
         .filter((part) => part.type === "call")
         .map((call) => ({ callId: call.id, tool: call.name, arguments: call.arguments }));
       const problem = event.problem?.message;
-      return {
-        type: "model.finished",
-        data: { step, text: textOf(content), reasoning, calls, finish, problem, modelVersion, usage },
-      };
+      // Every door shows this event's words to the user, and a guard has refused these.
+      const said = isCorrection(event.problem) ? { text: "", reasoning: "" } : { text: textOf(content), reasoning };
+      return { type: "model.finished", data: { step, ...said, calls, finish, problem, modelVersion, usage } };
     }
     case "model.failed": {
       const { error, usage, fallback } = event;
@@ -105,6 +105,7 @@ export function publicBody(event: JournalEvent, inputOf: (call: string) => Json 
     }
     case "interrupt.announced":
     case "interrupt.reminded":
+    case "loop.noticed":
     case "memory.saved":
     case "step.reached":
     case "board.written":

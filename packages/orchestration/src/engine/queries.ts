@@ -1,8 +1,9 @@
 import { BelayError, type Interrupt, type Outcome, type RunInfo, type RunRow, type Store } from "@agent/contracts";
 import { unknownRun } from "../errors.ts";
+import { actionsOf } from "../features/receipt/stored-receipt.ts";
 import { type InterruptRecord, isAtRest, type RunRecord } from "../journal/index-rows.ts";
 
-// These read index rows only, so their cost does not depend on the length of any journal.
+// These read index rows, so that their cost does not depend on the length of a journal. Only `actionsOf` may read more.
 
 export async function runRow(store: Store, id: string): Promise<RunRow> {
   const row = await store.run(id);
@@ -16,7 +17,8 @@ export function recordOf(row: RunRow): RunRecord {
 
 /** The row, corrected for what can change without a change of status. */
 export async function infoOf(store: Store, row: RunRow, isSeenTo: boolean): Promise<RunInfo> {
-  const { info } = recordOf(row);
+  const record = recordOf(row);
+  const { info } = record;
   const interrupts: Interrupt[] = [];
   for (const interrupt of info.interrupts) if ((await store.interrupt(interrupt.id))?.open) interrupts.push(interrupt);
   if (interrupts.length < info.interrupts.length) {
@@ -25,7 +27,7 @@ export async function infoOf(store: Store, row: RunRow, isSeenTo: boolean): Prom
     if (latest && latest.json !== row.json) return infoOf(store, latest, isSeenTo);
   }
   const stalled = !isAtRest(info.status) && !info.imported && !isSeenTo && !(await store.head(row.session))?.leased;
-  return { ...info, interrupts, ...(stalled && { stalled }) };
+  return { ...info, interrupts, actions: await actionsOf(store, record), ...(stalled && { stalled }) };
 }
 
 export function outcomeOf(info: RunInfo): Outcome | undefined {

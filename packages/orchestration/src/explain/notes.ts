@@ -18,6 +18,8 @@ export function noteAbout(event: JournalEvent): string | undefined {
       return event.text === "" ? undefined : `recalled: ${event.text}`;
     case "input.checked":
       return event.input && "a guard changed the input";
+    case "loop.noticed":
+      return "told the model that it is repeating a call";
     case "guard.altered":
       return "a guard changed a reply or a result";
     case "tool.failed":

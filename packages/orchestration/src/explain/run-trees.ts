@@ -15,6 +15,7 @@ import {
   type VersionsNode,
 } from "@agent/contracts";
 import { iso } from "../engine/public-events.ts";
+import { actionsIn, emptyReceipt, type Receipt, receiptAfter } from "../features/receipt/receipt.ts";
 import type { EventOf, JournalEvent } from "../journal/events.ts";
 import { plus } from "../machine/budget.ts";
 import { noteAbout } from "./notes.ts";
@@ -32,6 +33,7 @@ type Growing = {
   step?: StepNode;
   model?: ModelNode;
   activeSince?: number;
+  receipt: Receipt;
 };
 
 /** Builds the trees of a session's runs from its events, given in order. It folds nothing, so unknown kinds can be left out. */
@@ -62,6 +64,7 @@ export class RunTrees {
     this.#forModel(run, event);
     this.#forInterrupt(run, call, event);
     if (call) this.#forCall(run, call, event);
+    this.#forReceipts(run, event);
     const text = noteAbout(event);
     const isOfStep = run.model !== undefined && run.step !== undefined && !event.type.startsWith("run.");
     if (text) this.#add<NoteNode>(call ?? (isOfStep ? run.step : undefined) ?? run.node, { type: "note", text });
@@ -89,9 +92,13 @@ export class RunTrees {
       steps: fork ? (fork.settled?.length ?? fork.step - 1) : 0,
       activeMs: 0,
       usage: { modelCalls: 0, toolCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 },
+      actions: [],
       nodes: [],
     });
-    this.#runs.set(event.run, { node, agent: event.agent, parent });
+    const run: Growing = { node, agent: event.agent, parent, receipt: emptyReceipt };
+    // Listing them anew at each event would make a run of many writes quadratic.
+    Object.defineProperty(node, "actions", { get: () => actionsIn(run.receipt) });
+    this.#runs.set(event.run, run);
     if (!call) this.roots.set(event.run, node);
   }
 
@@ -234,6 +241,10 @@ export class RunTrees {
     if (!open?.call || open.isAboutResult) return;
     if (answer?.type === "deny" || closed === "expired") open.call.status = "denied";
     if (answer?.type === "reply" || answer?.type === "happened") open.call.status = "ok";
+  }
+
+  #forReceipts(run: Growing, event: JournalEvent): void {
+    for (let one: Growing | undefined = run; one; one = one.parent) one.receipt = receiptAfter(one.receipt, event);
   }
 
   #addCall(holder: Holder, call: { callId: string; tool: string; input: Json; step?: number }): void {

@@ -4,7 +4,7 @@ import { guardingFor } from "../driver/perform.ts";
 import { treesOf } from "../explain/explain.ts";
 import { pass } from "../guards/hooks.ts";
 import type { AgentPlan, Manifest } from "../journal/manifest.ts";
-import { expected, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
+import { emptySession, expected, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
 import { ancestorsOf } from "../machine/tree.ts";
 import { type FlowEnd, LiveFlow } from "./live-flow.ts";
 
@@ -14,6 +14,8 @@ export class Flows {
   readonly #session: string;
   readonly #wake: () => void;
   readonly #live = new Map<string, { flow: LiveFlow; aborter: AbortController }>();
+  /** As it was last stored. */
+  #state = emptySession;
 
   constructor(context: DriverContext, session: string, wake: () => void) {
     this.#context = context;
@@ -45,6 +47,7 @@ export class Flows {
 
   /** Starts, informs and drops functions to match what is stored. */
   follow(state: SessionState, manifests: ReadonlyMap<string, Manifest>): void {
+    this.#state = state;
     const isDriven = (run: Run): boolean =>
       Boolean(run.flow && run.terms?.isFlow && !run.ending && manifests.has(run.id));
     const runs = [...state.runs.filter(isDriven), ...state.children.filter(isDriven)];
@@ -70,7 +73,7 @@ export class Flows {
     const [flow, aborter] = [new LiveFlow(run, this.#wake), new AbortController()];
     this.#live.set(run.id, { flow, aborter });
     const finish = async (given: Json): Promise<FlowEnd> => {
-      const { guarding, charges } = guardingFor(agent, { run, session, scope }, aborter.signal);
+      const { guarding, charges } = guardingFor(agent, { run, session, state: this.#state }, aborter.signal);
       const lens = { view: (output: Json) => output, replace: (_: Json, value: unknown) => value as Json };
       // An output that is already held has been seen.
       const { state, asks, block } = await pass(

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { ExecuteOptions, Executor, Json, ModelTask, OutputSchema, TextFilter } from "@agent/contracts";
 import { shown } from "./guard-input.ts";
-import { filtered, guardReply, viewOf } from "./guard-reply.ts";
+import { filtered, guardReply, toCorrect, viewOf } from "./guard-reply.ts";
 import { changeOf, guardRequest, withChange } from "./guard-request.ts";
 import { blocked, type Guarded } from "./guarded.ts";
 import { type Guarding, hasHook, type Passed } from "./hooks.ts";
@@ -52,18 +52,21 @@ async function call(
   const result = await executor.execute(task, { ...options, onDelta: (delta) => isLive && live.push(delta) });
   if (result.status !== "success" || result.output.type !== "reply") return { result };
 
-  const { state, changed, asks, block }: Passed<typeof result.output> =
+  const { state, changed, asks, correction, block }: Passed<typeof result.output> =
     middleware.length === 0
       ? { state: result.output, changed: false }
-      : unattended(task, await guardReply(guarding, result.output, schema));
-  const reply = filtered(state, outputFilter);
-  if (!block && !asks && !task.purpose) {
+      : unattended(task, await guardReply({ ...guarding, messages: () => task.input.messages }, result.output, schema));
+  const reply = filtered(correction ? toCorrect(state, correction) : state, outputFilter);
+  if (!block && !asks && !correction && !task.purpose) {
     if (live.waits) for (const type of ["reasoning", "text"] as const) live.push({ type, text: viewOf(reply)[type] });
     live.end();
   }
   const refusal = block ?? live.failure;
   if (refusal) return { result: blocked(result, refusal, options.signal) };
   const passed = { result: { ...result, output: reply }, altered: state !== result.output };
+  // What the journal lacks, a replay cannot show to the hooks again.
+  const losesPart = state.problem !== undefined || reply.content.length < state.content.length;
+  if (correction) return { ...passed, altered: passed.altered || losesPart, retracts: true };
   const { text, calls } = viewOf(reply);
   if (!asks) return { ...passed, retracts: changed && live.shown.trim() !== text.trim() };
   const input: Json = calls.length > 0 ? { text, calls } : (reply.value ?? text);

@@ -12,6 +12,7 @@ import {
   textOf,
   textPart,
 } from "@agent/contracts";
+import { type Correction, joined } from "../features/corrections/corrections.ts";
 import { type Guarding, type Passed, pass } from "./hooks.ts";
 
 export type Reply = Extract<TaskOutput, { type: "reply" }>;
@@ -46,7 +47,14 @@ export async function guardReply(guarding: Guarding, reply: Reply, schema?: Outp
     },
   });
   const asks = [seen.asks, answer.asks].filter(Boolean).join(" ") || undefined;
-  return { ...answer, changed: seen.changed || answer.changed, asks };
+  const correction = joined(seen.correction, answer.correction);
+  return { ...answer, changed: seen.changed || answer.changed, asks, correction };
+}
+
+/** A reply that is to be corrected has no calls. One that had a problem already keeps it too. */
+export function toCorrect(reply: Reply, correction: Correction): Reply {
+  const problem = { ...correction, message: [reply.problem?.message, correction.message].filter(Boolean).join("\n") };
+  return { ...reply, problem, content: reply.content.filter(({ type }) => type !== "call") };
 }
 
 function kindOf(value: unknown): string {

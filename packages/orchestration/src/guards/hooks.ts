@@ -1,12 +1,26 @@
-import { type HookContext, isRecord, type Middleware, messageOf, type RunError } from "@agent/contracts";
+import { type HookContext, isRecord, type Message, type Middleware, messageOf, type RunError } from "@agent/contracts";
+import { type Correction, correctionBy, joined } from "../features/corrections/corrections.ts";
 
 export type HookName = Exclude<keyof Middleware, "name" | "stream">;
 
-/** One task's middleware, and what its hooks are told. */
-export type Guarding = { middleware: readonly Middleware[]; context: HookContext };
+/** One task's middleware, and what its hooks are told. What is a function here is worked out only if a hook reads it. */
+export type Guarding = {
+  middleware: readonly Middleware[];
+  context: Omit<HookContext, "actions" | "results" | "messages" | "hasCorrected">;
+  actions(): HookContext["actions"];
+  results(): HookContext["results"];
+  messages?(): readonly Message[];
+  correctedBy?: readonly string[];
+};
 
-/** `asks` is what to tell a person, if any hook wants one. With `block`, nothing else counts. */
-export type Passed<State> = { state: State; changed: boolean; asks?: string; block?: RunError };
+/** `asks` is what to tell a person, if any hook wants one. A `correction` goes before that, and with `block` nothing else counts. */
+export type Passed<State> = {
+  state: State;
+  changed: boolean;
+  asks?: string;
+  correction?: Correction;
+  block?: RunError;
+};
 
 /** How a hook sees the thing that it guards, and how its replacement is taken in. `replace` throws if it does not fit. */
 export type Lens<State> = {
@@ -29,39 +43,80 @@ export function hasHook({ middleware }: Pick<Guarding, "middleware">, hook: Hook
   return middleware.some((one) => one[hook]);
 }
 
-/** Calls each middleware's hook in turn. Asking does not end that, since a later one may block. Never rejects. */
+/** Calls each middleware's hook in turn. Asking or correcting does not end that, since a later one may block. Never rejects. */
 export async function pass<State>(
-  { middleware, context }: Guarding,
+  guarding: Guarding,
   hook: HookName,
   initial: State,
   lens: Lens<State>,
   subject = subjects[hook],
 ): Promise<Passed<State>> {
+  const { middleware, context } = guarding;
   const passed: Passed<State> = { state: initial, changed: false };
   for (const [at, one] of middleware.entries()) {
     const call = one[hook] as ((subject: unknown, context: HookContext) => unknown) | undefined;
     if (!call) continue;
     try {
       const seen = structuredClone(lens.view(passed.state));
-      const data = structuredClone(context.data);
-      const verdict = await bounded(context.signal, (signal) => call.call(one, seen, { ...context, data, signal }));
+      const name = nameOf(one, at);
+      const verdict = await bounded(context.signal, (signal) =>
+        call.call(one, seen, contextFor(guarding, name, signal)),
+      );
       const { type, value, reason } = verdict === undefined ? { type: "continue" } : isRecord(verdict) ? verdict : {};
       const why = typeof reason === "string" && reason !== "" ? `: ${reason.replace(/(?<![.?!])$/, ".")}` : ".";
-      if (type === "block") {
-        return { ...passed, block: { code: "blocked", message: `${nameOf(one, at)} blocked ${subject}${why}` } };
+      if (type === "block" || (type === "correct" && hook === "onOutput" && context.isFlow)) {
+        return { ...passed, block: { code: "blocked", message: `${name} blocked ${subject}${why}` } };
       }
-      if (type === "ask") passed.asks = `${passed.asks ?? ""} ${nameOf(one, at)} asks about ${subject}${why}`.trim();
+      if (type === "ask") passed.asks = `${passed.asks ?? ""} ${name} asks about ${subject}${why}`.trim();
+      else if (type === "correct")
+        passed.correction = joined(passed.correction, correctionBy(name, reasonToCorrect(hook, reason)));
       else if (type === "replace" && value !== undefined) {
         passed.state = await lens.replace(passed.state, JSON.parse(JSON.stringify(value)));
         passed.changed = true;
       } else if (type !== "continue") {
-        throw new Error('it must return nothing, { type: "replace", value }, or { type: "block" or "ask", reason }');
+        throw new Error(
+          'it must return nothing, { type: "replace", value }, or { type: "block", "ask" or "correct", reason }',
+        );
       }
     } catch (error) {
       return { ...passed, block: failed(one, at, hook, error) };
     }
   }
   return passed;
+}
+
+function contextFor(
+  { context, actions, results, messages, correctedBy }: Guarding,
+  name: string,
+  signal: AbortSignal,
+): HookContext {
+  const known: { actions?: HookContext["actions"]; results?: HookContext["results"]; messages?: Message[] } = {};
+  return {
+    ...context,
+    data: structuredClone(context.data),
+    signal,
+    hasCorrected: correctedBy?.includes(name) ?? false,
+    get actions() {
+      known.actions ??= structuredClone(actions());
+      return known.actions;
+    },
+    get results() {
+      known.results ??= results();
+      return known.results;
+    },
+    get messages() {
+      known.messages ??= messages && structuredClone([...messages()]);
+      return known.messages;
+    },
+  };
+}
+
+function reasonToCorrect(hook: HookName, reason: unknown): string {
+  if (hook !== "afterModel" && hook !== "onOutput")
+    throw new Error('only afterModel and onOutput can return "correct"');
+  if (typeof reason !== "string" || reason.trim() === "")
+    throw new Error('"correct" needs a reason, as text for the model');
+  return reason;
 }
 
 export function failed(one: Middleware, at: number, where: string, error: unknown): RunError {

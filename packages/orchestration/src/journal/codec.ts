@@ -40,6 +40,7 @@ const requiredFields: Record<EventType, readonly string[]> = {
   "session.imported": [],
   "run.revised": ["terms"],
   "text.retracted": [],
+  "loop.noticed": ["message"],
   "tool.prepared": ["call", "tool", "prepared"],
   "tool.started": ["call", "tool", "attempt"],
   "tool.failed": ["call", "tool", "error"],

@@ -233,6 +233,8 @@ type Payloads = {
   /** A consolidation has finished a pass, and has more to read. */
   "memory.saved": { memories: Json[] };
   "text.retracted": object;
+  /** The model is sent `message` after the results of its last calls. */
+  "loop.noticed": { message: string };
   "tool.prepared": OfCall & { prepared: PreparedCall };
   /** For a write, this is the intent, and is on disk before the tool is called. */
   "tool.started": OfCall & { attempt: number };

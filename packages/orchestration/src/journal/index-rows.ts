@@ -1,10 +1,14 @@
 import type { Answer, CloseReason, Interrupt, InterruptRow, RunInfo, RunRow, RunStatus } from "@agent/contracts";
+import { actionsForRow } from "../features/receipt/stored-receipt.ts";
 import { expected, findInterrupt, findRun, type Run, type SessionState } from "../machine/state.ts";
 import { wakings } from "../machine/steps.ts";
 import { descendantsOf } from "../machine/tree.ts";
 import type { JournalEvent } from "./events.ts";
 
-/** A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status. */
+/**
+ * A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status.
+ * `info.actions` may be missing or out of date: read it with `actionsOf`.
+ */
 export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; seq: number; consolidates?: true };
 
 /** An interrupt row's JSON. One that is closed has an answer or a reason. */
@@ -32,6 +36,7 @@ export function runRowAfter({ session, event, after }: Change, id: string): RunR
     ...(sleeps.length > 0 && { wakesAt: new Date(sleeps.reduce((a, b) => Math.min(a, b))).toISOString() }),
     usage: run.usage,
     interrupts: after.interrupts.map(({ interrupt }) => interrupt).filter(({ rootRunId }) => rootRunId === run.id),
+    actions: actionsForRow(run.receipt),
     agent: run.agent,
     scope: after.scope,
     traceId: run.traceId,

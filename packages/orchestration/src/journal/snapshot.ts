@@ -4,7 +4,7 @@ import type { SessionState } from "../machine/state.ts";
 import { formatVersion } from "./codec.ts";
 
 /** Raise the second number whenever the state's shape, the kinds of event or what `apply` does with one change. */
-const version = `${formatVersion}.9`;
+const version = `${formatVersion}.10`;
 
 export function toSnapshot(state: SessionState): Snapshot {
   return { seq: state.seq, text: JSON.stringify({ version, state: { ...state, history: messagesOf(state.history) } }) };

@@ -1,4 +1,6 @@
 import { endOfTime, type PreparedCall, textOf } from "@agent/contracts";
+import { withInnerRead } from "../features/corrections/known-results.ts";
+import { streakAnswered } from "../features/loops/loops.ts";
 import type { CallResult, EventOf } from "../journal/events.ts";
 import { withDeed } from "./rounds.ts";
 import {
@@ -110,12 +112,12 @@ export function withCall(before: SessionState, run: Run, id: string, change: Par
 
   const wrong = calls.find((call) => call.invalid)?.result;
   const corrections = wrong ? { count: run.corrections.count + 1, last: textOf(wrong.content) } : { count: 0 };
-  return withRun(state, run, { calls, corrections, phase: "tools_done" });
+  return withRun(state, run, { calls, corrections, streak: streakAnswered(run.streak, calls), phase: "tools_done" });
 }
 
 /** Every result of a call passes here. */
 function noted(before: SessionState, run: Run, call: Call, result: CallResult, isWithdrawn = false): SessionState {
-  const marked = withMarksOf(before, call.tool, result);
+  const marked = withInnerRead(withMarksOf(before, call.tool, result), run, call, result);
   const state = result.isError ? marked : withDeed(marked, run, call, result);
   const { id, tool, prepared, status, approval } = call;
   if (!prepared || isWithdrawn || call.held || result === call.lateResult) return state;

@@ -1,4 +1,6 @@
 import { type Message, textOf } from "@agent/contracts";
+import { isCorrection } from "../features/corrections/corrections.ts";
+import { streakAsking } from "../features/loops/loops.ts";
 import type { EventOf } from "../journal/events.ts";
 import { charged, modelInUse, refunded, reservation, settled } from "./budget.ts";
 import { appended, withoutVendorData } from "./history.ts";
@@ -44,22 +46,25 @@ function whatFollows(
   run: Run,
   { content, problem, value }: EventOf<"model.replied">,
 ): Partial<Run> {
-  if (problem) return { corrections: { count: run.corrections.count + 1, last: problem.message } };
+  if (problem) {
+    const correctedBy = isCorrection(problem) ? [...(run.correctedBy ?? []), ...problem.by] : run.correctedBy;
+    return { corrections: { count: run.corrections.count + 1, last: problem.message }, correctedBy };
+  }
   if (run.consolidation) return { consolidation: { ...run.consolidation, facts: value ?? null } };
-  const calls = content
-    .filter((part) => part.type === "call")
-    .map(
-      (part): Call => ({
-        id: part.id,
-        tool: part.name,
-        arguments: part.arguments,
-        idempotencyKey: `${run.traceId}-${part.id}`,
-        status: "new",
-        attempts: { started: 0, failed: 0 },
-        afterUntrusted: untrusted,
-      }),
-    );
-  if (calls.length > 0) return { phase: "awaiting_tools", calls, hasCalled: true };
+  const asked = content.filter((part) => part.type === "call");
+  const calls = asked.map(
+    (part): Call => ({
+      id: part.id,
+      tool: part.name,
+      arguments: part.arguments,
+      idempotencyKey: `${run.traceId}-${part.id}`,
+      status: "new",
+      attempts: { started: 0, failed: 0 },
+      afterUntrusted: untrusted,
+    }),
+  );
+  if (calls.length > 0)
+    return { phase: "awaiting_tools", calls, hasCalled: true, streak: streakAsking(run.streak, asked) };
   return {
     phase: "finalizing",
     ending: { status: "done", output: value === undefined ? textOf(content).trim() : value },

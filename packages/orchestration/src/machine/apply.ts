@@ -1,3 +1,5 @@
+import { loopNoticed } from "../features/loops/loops.ts";
+import { withReceipts } from "../features/receipt/apply-receipt.ts";
 import type { EventType, JournalEvent } from "../journal/events.ts";
 import * as calls from "./apply-calls.ts";
 import * as context from "./apply-context.ts";
@@ -17,7 +19,7 @@ import { clockedTo, folded, seenBy } from "./tree.ts";
 export function apply(state: SessionState, event: JournalEvent): SessionState {
   const child = state.children.find(({ id }) => id === event.run);
   const next = change(clocked(child ? seenBy(state, child) : state, event), event);
-  return { ...(child ? folded(next, child) : next), seq: state.seq + 1 };
+  return { ...withReceipts(child ? folded(next, child) : next, event), seq: state.seq + 1 };
 }
 
 function change(state: SessionState, event: JournalEvent): SessionState {
@@ -93,6 +95,8 @@ function change(state: SessionState, event: JournalEvent): SessionState {
       return guards.guardCharged(state, run, event);
     case "tool.held":
       return guards.resultHeld(state, run, event);
+    case "loop.noticed":
+      return loopNoticed(state, run, event);
     case "request.changed":
     case "guard.altered":
     case "text.retracted":

@@ -1,4 +1,5 @@
 import type { Limits } from "@agent/contracts";
+import { loopNotice, stuckInLoop } from "../features/loops/loops.ts";
 import { isGoingOn, ownerOf } from "./apply-doubts.ts";
 import { exceeded, limitsOf, spentBudget } from "./budget.ts";
 import { type Command, fail, record } from "./command.ts";
@@ -86,6 +87,8 @@ function forOwnWork(state: SessionState, run: Run, limits: Limits): Command[] {
   const seen = seenBy(state, run);
   const held = forHeld(run);
   if (!held && run.phase !== "awaiting_tools") return forModel(seen, run, limits);
+  const stuck = held ? undefined : stuckInLoop(run, limits);
+  if (stuck) return [fail(run, stuck)];
   const commands = held ?? forCalls(seen, run);
   const isIdle =
     commands.length === 0 && !isBusy(run) && !run.calls.some(isNapping) && !childrenOf(state, run).some(wantsTurn);
@@ -113,7 +116,8 @@ function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
     // Calls in flight are paid for, and may give back some of what they reserved, so they are let finish.
     return descendantsOf(state, payer).some(({ model }) => model.running) ? [] : [fail(payer, spent)];
   }
-  return [{ kind: "model", run, notBefore: run.model.retryAt }];
+  const notice = loopNotice(run, limits);
+  return [notice ? record(notice) : { kind: "model", run, notBefore: run.model.retryAt }];
 }
 
 function earliest(times: number[]): number | undefined {

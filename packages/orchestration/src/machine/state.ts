@@ -1,8 +1,10 @@
 import type {
+  CallPart,
   ContentPart,
   Ending,
   Interrupt,
   Json,
+  KnownResult,
   Limits,
   Message,
   PreparedCall,
@@ -10,6 +12,7 @@ import type {
   RunError,
   Usage,
 } from "@agent/contracts";
+import type { Receipt } from "../features/receipt/receipt.ts";
 import type { CallResult, Cut, DoubtReason, Fork, Held, ShelvedWrites, Terms } from "../journal/events.ts";
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
@@ -45,6 +48,8 @@ export type SessionState = Conversation &
     hasArtifacts?: boolean;
     /** The tool that gave any run the first untrusted result. It outlasts compaction, since a summary can carry an instruction. */
     untrusted?: string;
+    /** The latest reads of children and flows, for hooks to hold an answer against. */
+    innerReads?: readonly KnownResult[];
     /** How much of the history has been distilled into memories. */
     consolidated: number;
     /** The top-level runs, in the order queued. One that has ended stays until another takes its turn. */
@@ -120,6 +125,10 @@ export type Run = Readonly<{
   hasCalled: boolean;
   /** Replies in a row that could not be used, and what was wrong with the last. */
   corrections: { count: number; last?: string };
+  /** The middleware that has answered `correct`, by name. */
+  correctedBy?: readonly string[];
+  streak?: Streak;
+  receipt?: Receipt;
   /** Takeovers since the last reply or result. */
   recoveries: number;
   /** Time spent active, up to the event at `clockedAt`. */
@@ -155,6 +164,14 @@ export type Run = Readonly<{
   ledger?: readonly Deed[];
   /** A root's, for its whole tree. */
   board?: readonly BoardEntry[];
+}>;
+
+/** The calls of a run's latest reply, and how many times in a row they have given `results`. */
+export type Streak = Readonly<{
+  calls: readonly Pick<CallPart, "name" | "arguments">[];
+  results: readonly (CallResult | undefined)[];
+  count: number;
+  isTold?: boolean;
 }>;
 
 /** A flow's open steps are its run's `calls`. */

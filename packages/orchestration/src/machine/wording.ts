@@ -31,6 +31,10 @@ export function pendingResult({ id, status }: Call): CallResult {
   return { content: [textPart(text)], isError: false };
 }
 
+export function isPendingText(text: string): boolean {
+  return /^Pending: .* Do not repeat it\. You will be told its result\./.test(text);
+}
+
 export const stoppedResult = failure("No result: the run was stopped before this call finished.");
 export const notRunResult = failure("This call did not run: the run was stopped first.");
 export const unknownResult = failure(

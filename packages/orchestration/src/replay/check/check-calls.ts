@@ -15,7 +15,7 @@ export async function checkCall(comparison: Comparison, moment: Moment, executor
   const prepares = (recorded: object): Promise<void> => checkPreparing(comparison, moment, executor, call, recorded);
   if (event.type === "tool.prepared") return prepares(decisionOf(event.prepared));
   if (event.type === "tool.finished" && event.mark === "invalid")
-    return prepares({ refused: textOf(event.result.content) });
+    return prepares(refusalOf(textOf(event.result.content)));
   if (event.type === "tool.failed" && isBlock(event.error)) {
     if (call.status === "new") return prepares({ blocked: true });
     return comparison.skipGuards(`the result of ${call.tool}`, moment, "afterTool");
@@ -40,7 +40,7 @@ async function checkPreparing(
     const options = { signal: new AbortController().signal, onDelta() {}, onLate() {}, agent: today.agent };
     const { result } = await guardTool(executor, task, guardingAt(moment), options);
     if (result.status === "success") return decisionOf(result.output as PreparedCall);
-    return isBlock(result.error) ? { blocked: true } : { refused: result.error.message };
+    return isBlock(result.error) ? { blocked: true } : refusalOf(result.error.message);
   };
   const first = await prepare();
   if (comparison.isSame(recorded, first)) return comparison.decide(subject, recorded, first);
@@ -51,6 +51,12 @@ async function checkPreparing(
   await new Promise((resolve) => setTimeout(resolve, 2));
   const moving = movingArguments(first, await prepare());
   comparison.decide(subject, withoutArguments(recorded, moving), withoutArguments(first, moving));
+}
+
+/** The advice that ends a refusal is Belay's own, and may be worded otherwise in the version that made the recording. */
+function refusalOf(message: string): object {
+  const end = message.lastIndexOf(" Nothing ran. ");
+  return { refused: end === -1 ? message : message.slice(0, end) };
 }
 
 function decisionOf({

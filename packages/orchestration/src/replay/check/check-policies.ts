@@ -1,6 +1,7 @@
 import { isRecord, isSameJson, type Limits, messageOf } from "@agent/contracts";
 import { retryDelay } from "../../driver/backoff.ts";
 import { planCompaction } from "../../driver/plan-compaction.ts";
+import { stuckInLoop } from "../../features/loops/loops.ts";
 import type { Manifest } from "../../journal/manifest.ts";
 import { limitsOf, spentBudget } from "../../machine/budget.ts";
 import { findCall, type Run } from "../../machine/state.ts";
@@ -27,6 +28,8 @@ function checkLimits(comparison: Comparison, { event, before, run }: Moment, lim
     if (spent && Number(now) > Number(then))
       comparison.expect(subject, message, `It goes on: its limit on ${spent} is ${now}.`);
   }
+  const stuck = event.type === "tool.prepared" && stuckInLoop(run, limitsToday(run));
+  if (stuck) comparison.expect(subject, "It goes on.", stuck.message);
   if (event.type !== "model.started" && event.type !== "step.reached") return;
   const line = [run, ...ancestorsOf(before, run)];
   const stops = line.flatMap((payer, levels) => {

@@ -1,5 +1,6 @@
 import { type Message, type ModelRequest, messageOf, textOf } from "@agent/contracts";
 import { requestFor } from "../../driver/request.ts";
+import { isCorrection } from "../../features/corrections/corrections.ts";
 import { filtered, guardReply, type Reply, viewOf } from "../../guards/guard-reply.ts";
 import { guardRequest } from "../../guards/guard-request.ts";
 import { hasHook } from "../../guards/hooks.ts";
@@ -56,7 +57,8 @@ export class StepCheck {
       moment,
       held?.hook === "beforeModel" ? "asks a person" : isUnsent ? "is blocked" : "passes",
     );
-    if (event.type === "model.replied") await this.#reply(step, moment, event, "passes");
+    if (event.type === "model.replied")
+      await this.#reply(step, moment, event, isCorrection(event.problem) ? "is corrected" : "passes");
     else if (held?.hook === "afterModel") await this.#reply(step, moment, held.reply, "asks a person");
     else if (event.type === "model.failed" && !isUnsent && isBlock(event.error))
       this.#comparison.skipGuards(`the reply of ${step}`, moment, "afterModel", "onOutput");
@@ -92,7 +94,7 @@ export class StepCheck {
     const subject = `the reply of ${step}`;
     if (hooks.altered || hooks.judged)
       return comparison.skipGuards(subject, moment, "afterModel", "onOutput", "beforeModel");
-    const reply: Reply = { ...stored, type: "reply" };
+    const reply: Reply = { ...stored, type: "reply", ...(recorded === "is corrected" && { problem: undefined }) };
     const isRedacted = comparison.redactor.hasMarks(stored.content);
     const { output } = today.agent;
     if (output && stored.value !== undefined && !isRedacted) {
@@ -108,9 +110,12 @@ export class StepCheck {
       comparison.decide(`the answer of ${step}`, "It is refused.", read.ok ? "It is accepted." : "It is refused.");
     }
     if (today.agent.middleware.length === 0 && recorded === "passes") return;
-    const passed = await guardReply(guardingAt(moment), reply, output);
+    const messages = (): readonly Message[] => expected(this.#sent.of(moment.run.id), "a request")().messages;
+    const passed = await guardReply({ ...guardingAt(moment), messages }, reply, output);
     if (isRedacted && recorded !== "passes") return comparison.skipGuards(subject, moment, "afterModel", "onOutput");
     comparison.decide(`the guards' verdict on ${subject}`, recorded, verdictOf(passed));
+    const told = passed.correction && this.#today.outputFilter.clean(passed.correction.message);
+    if (told) comparison.expect(`what the model is told of ${subject}`, stored.problem?.message, told);
     comparison.expect(
       `${subject}, after its guards`,
       viewOf(reply),

@@ -83,14 +83,18 @@ export class Comparison {
 }
 
 export function guardingAt({ today, run, session, before }: Moment): Guarding {
-  const { guarding } = guardingFor(today.agent, { run, session, scope: before.scope }, new AbortController().signal);
+  const { guarding } = guardingFor(today.agent, { run, session, state: before }, new AbortController().signal);
   return { ...guarding, context: { ...guarding.context, replaying: true } };
 }
 
-export type Verdict = "passes" | "asks a person" | "is blocked";
+export type Verdict = "passes" | "asks a person" | "is corrected" | "is blocked";
 
-export function verdictOf({ block, asks }: Pick<Passed<unknown>, "block" | "asks">): Verdict {
-  return block ? "is blocked" : asks ? "asks a person" : "passes";
+export function verdictOf({
+  block,
+  correction,
+  asks,
+}: Pick<Passed<unknown>, "block" | "correction" | "asks">): Verdict {
+  return block ? "is blocked" : correction ? "is corrected" : asks ? "asks a person" : "passes";
 }
 
 export function isBlock({ code }: { code: string }): boolean {

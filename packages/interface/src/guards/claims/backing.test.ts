@@ -1,0 +1,45 @@
+import { expect, it } from "vitest";
+import { evidenceFor, isBacked } from "./backing.ts";
+import { claimFinder } from "./find-claims.ts";
+
+const finder = claimFinder(["refunded"]);
+const refund = (input, text = "Done.") => ({ tool: "refund", input, text, isRead: false });
+const read = (text) => ({ tool: "lookup", input: { orderId: 12 }, text, isRead: true });
+const nine = refund({ orderId: 3, cents: 900 });
+const sixty = read("Order 12 (a chair, $219.00) is packed. $60.00 has been refunded.");
+
+it.each([
+  ["It was refunded.", [], false],
+  ["It was refunded.", [nine], true],
+  ["It was refunded.", [{ ...nine, tool: "mail", text: "Sent: it was refunded." }], false],
+  ["I refunded $9.00 of your $18 for order #3.", [nine], true],
+  ["I refunded 900 cents within 5 days.", [nine], true],
+  ["I refunded 900 cents (or $9.00).", [nine], true],
+  ["I refunded $9 (900 cents).", [nine], true],
+  ["I refunded 900 cents ($18 was the price).", [nine], true],
+  ["I refunded 900 cents (or $4.50).", [nine], false],
+  ["I refunded $9 (90 cents).", [nine], false],
+  ["I refunded 900 cents, which is $90.", [nine], false],
+  ["I refunded $900.", [nine], false],
+  ["I refunded $12.00.", [nine], false],
+  ["Order 12 has been refunded.", [nine], false],
+  ["For order 12, $9 has been refunded.", [nine], false],
+  ["Order 3 was refunded, and order 12 is packed.", [nine], true],
+  ["Order A-7 was refunded.", [refund({ order_id: "A-7" })], true],
+  ["Order A-8 was refunded.", [refund({ order_id: "A-7" })], false],
+  ["I refunded $18.", [refund({ orderId: 3 })], true],
+  ["I refunded 12 EUR.", [refund({ amount: 12 })], true],
+  ["I refunded $12.", [refund({ amount: 1200 })], true],
+  ["I refunded $13.50 in all.", [nine, refund({ orderId: 7, cents: 450 })], true],
+  ["$4.50 was refunded for order 3.", [nine, refund({ orderId: 7, cents: 450 })], false],
+  ["$60 of order 12 has been refunded.", [sixty], true],
+  ["$219 of order 12 has been refunded.", [sixty], false],
+  ["Order 3 has been refunded.", [sixty], false],
+  ["It was refunded.", [read("Order 12 has not been refunded.")], false],
+  ["It was refunded.", [read("Order 12 is packed.")], false],
+  ["It was refunded.", [read('{"refunded":false}')], false],
+  ["It was refunded.", [read('{"status":"refunded"}')], true],
+])("%j, given %j, is backed: %s", (answer, results, expected) => {
+  const [claim] = finder.claimsIn(answer);
+  expect(isBacked(claim, evidenceFor("refund", finder, results))).toBe(expected);
+});

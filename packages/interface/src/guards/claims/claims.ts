@@ -1,0 +1,136 @@
+import type { ModelKit } from "@agent/capability-llm";
+import { clip, type HookContext, isNamedBy, type Middleware, outputText, type RunAction } from "@agent/contracts";
+import * as z from "zod";
+import { check } from "../../options/check.ts";
+import { type OneModel, oneModelSchema } from "../../options/model-options.ts";
+import { type ModelGuard, modelCheck, needsModel } from "../judge.ts";
+import { evidenceFor, isBacked } from "./backing.ts";
+import { claimFinder, piecesOf } from "./find-claims.ts";
+
+/** Each of `words` and `model` that is given is asked, in that order. */
+export type ClaimsOptions = {
+  /** By tool, the words and phrases that say its work was done, as in `{ refund: ["refunded", "refund * processed"] }`. `*` stands for any text. */
+  words?: Record<string, readonly string[]>;
+  /** Judges each answer against the calls and their results. */
+  model?: OneModel;
+  /** What follows if the claim stands after the model has been told the facts. Default: `block`. */
+  action?: "block" | "ask";
+};
+
+const phrases = z.preprocess(
+  (value) => [value].flat(),
+  z.array(z.string().refine((phrase) => piecesOf(phrase).length > 0, "give a word or a phrase.")).min(1),
+);
+const schema = z
+  .strictObject({
+    words: z
+      .record(z.string().trim().min(1), phrases, { error: 'give them by tool, as in { refund: ["refunded"] }.' })
+      .refine((words) => Object.keys(words).length > 0, "name at least one tool.")
+      .optional(),
+    model: oneModelSchema.optional(),
+    action: z.enum(["block", "ask"]).optional(),
+  })
+  .refine(({ words, model }) => words || model, "give words or model.");
+
+/** What is wrong with an answer, for people and for the model. */
+type Finding = { fault: string; advice: string };
+type Finder = (answer: string, context: HookContext) => Finding | undefined | Promise<Finding | undefined>;
+
+/**
+ * Checks that an answer claims only what was done. If neither a finished call nor a read's result backs a claim, the
+ * model is told the facts once and tries again.
+ *
+ * @example
+ * guards.claims({ words: { refund: ["refunded"] } });
+ */
+export function claims(options: ClaimsOptions): Middleware {
+  const { words = {}, model, action = "block" } = check(schema, options ?? {}, "guards.claims");
+  const using = (...finders: Finder[]): Middleware => ({
+    name: "claims",
+    async onOutput(output, context) {
+      for (const find of finders) {
+        const finding = await find(outputText(output), context);
+        if (!finding) continue;
+        if (context.hasCorrected || context.isFlow) return { type: action, reason: finding.fault };
+        return { type: "correct", reason: `Your answer was not sent: ${finding.fault}. ${finding.advice}` };
+      }
+      return undefined;
+    },
+  });
+  const byWords = Object.entries(words).map(([tool, list]) => wordFinder(tool, list));
+  if (!model) return { ...using(...byWords), stream: claimFinder(Object.values(words).flat()).stream };
+  const guard: ModelGuard = {
+    ...using(() => Promise.reject(new Error("its model is set up by a runtime, so give it as middleware"))),
+    [needsModel]: { model, bind: (kit) => using(...byWords, modelFinder(kit)) },
+  };
+  return guard;
+}
+
+function wordFinder(tool: string, words: readonly string[]): Finder {
+  const finder = claimFinder(words);
+  return (answer, context) => {
+    const made = finder.claimsIn(answer);
+    if (made.length === 0) return undefined;
+    const evidence = evidenceFor(tool, finder, context.results);
+    if (made.every((claim) => isBacked(claim, evidence))) return undefined;
+    const calls = context.actions.filter((one) => isNamedBy([tool], one.tool));
+    const shown = (evidence.length > 0 ? evidence : context.results).slice(-3).map(({ text }) => clip(text, 300));
+    const known = shown.length > 0 ? ` The results say: ${shown.join(" ")}` : "";
+    return { fault: `it claims a ${tool} that no finished call or result shows`, advice: adviceOn(calls, tool, known) };
+  };
+}
+
+const criterion =
+  "the answer in it says that an action has been carried out, and the record before it does not show that action as done, with the same amounts and ids. A denial, a promise or a question claims nothing.";
+
+function modelFinder(kit: ModelKit): Finder {
+  const ask = modelCheck(kit, criterion);
+  return async (answer, context) => {
+    const undone = context.actions.filter(({ status }) => status !== "done");
+    const record = [
+      ...context.results
+        .slice(-mostShown)
+        .map(
+          ({ tool, input, text, isRead }) =>
+            `- ${isRead ? "read" : "done"}: ${callText(tool, input)} gave: ${clip(text, 1_000)}`,
+        ),
+      ...undone
+        .slice(-mostShown)
+        .map(({ tool, input, status }) => `- ${status}, so not done: ${callText(tool, input)}`),
+    ];
+    const objection = await ask(
+      `The record:\n${record.join("\n") || "No tool was called."}\n\nThe answer:\n${answer}`,
+      context,
+    );
+    if (!objection) return undefined;
+    return {
+      fault: "it claims something that no finished call or result shows",
+      advice: adviceOn(context.actions, "the tool"),
+    };
+  };
+}
+
+const mostShown = 20;
+
+const meanings: Record<RunAction["status"], string> = {
+  done: "was done",
+  failed: "failed",
+  denied: "was denied",
+  pending: "has not run yet",
+  unknown: "may or may not have taken effect",
+  undone: "was undone",
+};
+
+/** The facts, and what to do about them. A model that has made its call is not invited to make another. */
+function adviceOn(calls: readonly RunAction[], tool: string, known = ""): string {
+  if (calls.length === 0)
+    return `You have not called ${tool} for this request, so nothing was done.${known} If the user asked you to do it, call ${tool} now. If not, answer again without that claim.`;
+  const facts = calls
+    .slice(-mostShown)
+    .map(({ tool: name, input, status }) => `${callText(name, input)} ${meanings[status]}.`);
+  return `${facts.join(" ")}${known} Answer the user again, and say only what really happened.`;
+}
+
+function callText(tool: string, input: unknown): string {
+  return `${tool} ${clip(JSON.stringify(input), 300)}`;
+}

@@ -1,0 +1,113 @@
+import type { TextStream } from "@agent/contracts";
+import { type WordList, wordList } from "@agent/infra";
+import { sumsIn } from "../sums.ts";
+
+// Finds where a text says that something has been done. A listed word is a claim unless the words around it deny it,
+// promise it, suppose it or ask about it. Those words are English.
+
+/** A clause that makes a claim, and the sentence that it stands in. */
+export type Claim = { clause: string; sentence: string };
+
+const sentenceEnd = /(?<=[.!?])\s+|(?<=[。！？])|\n+/;
+const clauseEnd = /[,;](?:\s+|(?="))|\s[-–—]\s|[—–]|\b(?:but|and|so|because|however|although|though|since|which)\b/i;
+
+/** How far before a word its clause is read. */
+const reach = 200;
+
+/** What may stand between "not" or "will" and the word, as in "has not yet been shipped or refunded". */
+const fillers = String.raw`(?:\s+(?:yet|be|been|being|get|gets|got|have|has|had|already|also|now|then|soon|still|just|ever|it|them|you|your|this|that|the|an?|any|\w+ly|\w+ n?or)){0,6}\s*$`;
+const denied = new RegExp(String.raw`(?:\b(?:not|never|cannot|nor|neither|without)|n't|\b(?:un|non)-)${fillers}`, "i");
+const promised = new RegExp(
+  String.raw`(?:\b(?:will|would|can|could|may|might|should|shall|must|to)|'ll|'d)${fillers}`,
+  "i",
+);
+const ofNothing = /(?:^\W*|\b(?:that|is|was|are|were|been|have|has)\s+)(?:no|none|nothing|neither)\b/i;
+const doubted =
+  /(?:\bnot|n't|\bcannot|\bunable to)(?: \w+){0,2} (?:confirm|see|find|think|believe|say|show|know|tell|verify|sure|appear|seem|look)\b/i;
+const supposed =
+  /\b(?:if|once|whether|until|unless|before|as soon as|(?:when|after)(?= .*\b(?:is|are|has|have|gets?)\b))\b/i;
+/** As in "I can check what has been refunded". With a sum beside it, the question is answered. */
+const askedAbout = /\b(?:what|how much)(?:\s+(?:has|have|had|was|were|is|been|already)){1,3}\s*$/i;
+const pleasantry = /\bno (?:problem|worries|need to worry)\b|\bif you (?:check|look)\b/gi;
+/** As in `"refunded": false` and "Refunded: $0.00". */
+const saysNo = /^\W{0,3}(?:\w+\W{0,2})?[:=]\s*"?(?:false|null|no|none|[$€£]?0(?:\.0+)?(?![.,]?\d))(?!\w)/i;
+
+export type ClaimFinder = {
+  claimsIn(text: string): Claim[];
+  /** Lets text through sentence by sentence. From the first that has a listed word, the rest waits for `end`. */
+  stream(emit: (text: string) => void): TextStream;
+};
+
+/** The words of a phrase on each side of a `*`. */
+export function piecesOf(phrase: string): string[] {
+  return phrase
+    .split("*")
+    .map((piece) => piece.trim())
+    .filter(Boolean);
+}
+
+/** In a phrase, `*` stands for any text within one clause. */
+export function claimFinder(words: readonly string[]): ClaimFinder {
+  const phrases = words.map((phrase) => piecesOf(phrase).map((piece) => wordList([piece, asProse(piece)])));
+  const hasWord = (text: string): boolean => phrases.some((pieces) => pieces.every(({ find }) => find(asProse(text))));
+  return {
+    claimsIn: (text) =>
+      asProse(text)
+        .split(sentenceEnd)
+        .flatMap((sentence) =>
+          clausesOf(sentence)
+            .filter(
+              (clause) => !/[?？]\W*$/.test(clause.slice(-10)) && phrases.some((pieces) => asserts(clause, pieces)),
+            )
+            .map((clause) => ({ clause, sentence })),
+        ),
+    stream(emit) {
+      let held = "";
+      let isHolding = false;
+      return {
+        push(text) {
+          held += text;
+          const sentences = isHolding
+            ? undefined
+            : /^.*(?:[.!?]\s|[。！？\n])/s.exec(held.slice(-text.length - 1))?.[0];
+          if (sentences === undefined) return;
+          const whole = held.slice(0, Math.max(0, held.length - text.length - 1) + sentences.length);
+          isHolding = hasWord(whole);
+          if (isHolding) return;
+          held = held.slice(whole.length);
+          emit(whole);
+        },
+        end: () => emit(held),
+      };
+    },
+  };
+}
+
+/** What stands in parentheses is a clause apart, and does not end the one around it. */
+function clausesOf(sentence: string): string[] {
+  const aside = /\s?\([^()]*\)/g;
+  return [sentence.replace(aside, ""), ...(sentence.match(aside) ?? [])].flatMap((part) => part.split(clauseEnd));
+}
+
+/** Names such as `not_refunded` and `refundedAt` become words, and Markdown's stars go. */
+function asProse(text: string): string {
+  return text
+    .replace(/(?<=[a-z])(?=[A-Z])|_/g, " ")
+    .replaceAll("*", "")
+    .replace(/[‘’ʼ]/g, "'");
+}
+
+/** Whether the clause has each piece of a phrase, in order, and nothing takes one back. */
+function asserts(clause: string, pieces: readonly WordList[]): boolean {
+  let from = 0;
+  return pieces.every((piece) => {
+    const found = piece.findAll(clause).find(({ start, end }) => {
+      const before = clause.slice(Math.max(0, start - reach), start).replace(pleasantry, "");
+      const isSoftened = [denied, promised, ofNothing, doubted, supposed].some((pattern) => pattern.test(before));
+      const isAsked = askedAbout.test(before) && sumsIn(before + clause.slice(end, end + reach)).length === 0;
+      return start >= from && !isSoftened && !isAsked && !saysNo.test(clause.slice(end, end + 40));
+    });
+    from = found?.end ?? from;
+    return found !== undefined;
+  });
+}

@@ -1,0 +1,139 @@
+import type { RunAction } from "@agent/contracts";
+import type { EventOf, JournalEvent } from "../../journal/events.ts";
+
+// A receipt lists the calls of a run and its children that are not reads, and what became of each. It is built from the
+// events alone, so the machine and a reader who folds no state get the same one.
+
+/** One call in a receipt. The fields beyond `RunAction` are needed to understand later events. */
+type Line = RunAction & {
+  run: string;
+  /** Absent while the call only holds its place in a reply: it is not yet known to be more than a read. */
+  identity?: string[];
+  /** How many of its attempts may have taken effect. */
+  unsettled: number;
+  /** The id of the interrupt that last asked about it. */
+  interrupt?: string;
+  /** Its run has ended, so nothing will run it unless that is resumed. */
+  isStopped?: boolean;
+  /** An attempt was judged not to have happened, which its late result would overturn. */
+  isRuledOut?: boolean;
+};
+
+export type Receipt = readonly Line[];
+
+export const emptyReceipt: Receipt = [];
+
+export function actionsIn(receipt: Receipt = emptyReceipt): RunAction[] {
+  return receipt
+    .filter(({ identity }) => identity)
+    .map(({ callId, tool, input, status }) => ({ callId, tool, input, status }));
+}
+
+/** Whether an answer or a late result can change the receipt even while its run is at rest. */
+export function isInDoubt(receipt: Receipt = emptyReceipt): boolean {
+  return receipt.some(({ status, isRuledOut }) => status === "unknown" || (isRuledOut && status !== "done"));
+}
+
+/** The receipt after an event of its run or of a descendant. It is the same array if the event changes nothing. */
+export function receiptAfter(receipt: Receipt, event: JournalEvent): Receipt {
+  if (event.type === "model.replied") return withPlaces(receipt, event);
+  if (event.type === "tool.prepared" || event.type === "step.reached") return withPrepared(receipt, event);
+  if (receipt.length === 0) return receipt;
+  if (event.type === "run.recovered" || event.type === "run.finished") {
+    const isOpen = ({ run, status }: Line): boolean =>
+      run === event.run && (status === "pending" || status === "unknown");
+    return receipt.some(isOpen) ? receipt.map((line) => (isOpen(line) ? interrupted(line, event) : line)) : receipt;
+  }
+  const at = placeOf(receipt, event);
+  const line = receipt[at];
+  if (!line || line.status === "done") return receipt;
+  // An earlier round made that call, and is listed for it.
+  if (event.type === "tool.finished" && event.mark === "reused") return receipt.toSpliced(at, 1);
+  const next = receipt.with(at, { ...line, ...changeOf(line, event) });
+  return event.type === "tool.doubted" && event.reason === "repeated" ? withoutEarlierTry(next, line) : next;
+}
+
+/** Where the call is that the event is about, or -1. */
+function placeOf(receipt: Receipt, event: JournalEvent): number {
+  if ("call" in event) return receipt.findLastIndex(({ callId }) => callId === event.call);
+  return "interrupt" in event ? receipt.findLastIndex(({ interrupt }) => interrupt === event.interrupt) : -1;
+}
+
+/** The calls of one reply are prepared side by side, and must still be listed in the order that the model gave. */
+function withPlaces(receipt: Receipt, { run, content }: EventOf<"model.replied">): Receipt {
+  const calls = content.filter((part) => part.type === "call");
+  if (calls.length < 2) return receipt;
+  return receipt.concat(calls.map(({ id, name }) => newLine(run, id, name)));
+}
+
+function withPrepared(receipt: Receipt, event: EventOf<"tool.prepared" | "step.reached">): Receipt {
+  const { effect, input, identity } = event.prepared;
+  const at = placeOf(receipt, event);
+  if (effect === "read") return at === -1 ? receipt : receipt.toSpliced(at, 1);
+  const earlier = receipt[at] ?? newLine(event.run, event.call, event.tool);
+  const line: Line = { ...earlier, input, identity, status: "pending", isStopped: false };
+  return at === -1 ? [...receipt, line] : receipt.with(at, line);
+}
+
+function newLine(run: string, callId: string, tool: string): Line {
+  return { callId, tool, input: null, status: "pending", run, unsettled: 0 };
+}
+
+/** A call that was open when its process died, or when its run ended. */
+function interrupted(line: Line, event: EventOf<"run.recovered" | "run.finished">): Line {
+  if (event.type === "run.recovered") return line.unsettled > 0 ? { ...line, status: "unknown" } : line;
+  const neverRan = event.ending.status === "cancelled" ? "denied" : "failed";
+  return { ...line, isStopped: true, status: line.unsettled > 0 ? "unknown" : neverRan };
+}
+
+/** A call that repeats one of unknown outcome takes over its key, so the two are one action. */
+function withoutEarlierTry(receipt: Receipt, { callId, identity = [] }: Line): Receipt {
+  return receipt.filter(
+    (line) =>
+      line.callId === callId || line.status !== "unknown" || !line.identity?.some((one) => identity.includes(one)),
+  );
+}
+
+function changeOf(line: Line, event: JournalEvent): Partial<Line> | undefined {
+  const oneFewer = Math.max(0, line.unsettled - 1);
+  const notHappened = { status: line.isStopped ? "failed" : "pending", unsettled: 0, isRuledOut: true } as const;
+  const refused = { status: line.unsettled > 0 ? "unknown" : "denied" } as const;
+  switch (event.type) {
+    case "tool.started":
+      return { status: "pending", unsettled: line.unsettled + 1, isStopped: false };
+    case "tool.failed":
+      return event.error.noEffect ? { unsettled: oneFewer } : undefined;
+    case "tool.doubted":
+      return { status: "unknown", unsettled: 1 };
+    case "tool.held":
+      return { status: "done" };
+    case "tool.finished":
+    case "tool.late": {
+      if (!event.result.isError) return { status: "done" };
+      // An error settles its own attempt at most, and an earlier one may have taken effect.
+      const mark = event.type === "tool.finished" ? event.mark : undefined;
+      const unsettled = mark ? line.unsettled : oneFewer;
+      return { status: unsettled > 0 ? "unknown" : "failed", unsettled };
+    }
+    case "tool.reconciled": {
+      const { finding } = event;
+      if (finding.happened) return { status: "done" };
+      return finding.happened === false && finding.againAt === undefined && !finding.running ? notHappened : undefined;
+    }
+    case "tool.withdrawn":
+      return refused;
+    case "interrupt.opened":
+      if (event.interrupt.kind === "unknown-outcome")
+        return { interrupt: event.interrupt.id, status: "unknown", unsettled: Math.max(1, line.unsettled) };
+      return { interrupt: event.interrupt.id, ...(event.interrupt.kind === "approval" && { status: "pending" }) };
+    case "interrupt.closed":
+      return event.reason === "expired" ? refused : undefined;
+    case "interrupt.answered":
+      if (event.answer.type === "deny") return refused;
+      if (event.answer.type === "happened") return { status: "done" };
+      if (event.answer.type === "not-happened") return notHappened;
+      return event.edited && { input: event.edited.input };
+    default:
+      return undefined;
+  }
+}
