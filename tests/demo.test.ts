@@ -38,11 +38,12 @@ it("plays a labelled recording when no model can be had, but never for a user's 
 });
 
 it("leaves a run that was killed for its user to resume, however long the demo takes", async () => {
+  const request = "Refund $1 of order 3";
   const { env } = await modelServer((messages) =>
-    messages[1].content === "refund" ? [["refund", { orderId: 3, cents: 100 }]] : sleep(7000, "It is on its way."),
+    messages[1].content === request ? [["refund", { orderId: 3, cents: 100 }]] : sleep(7000, "It is on its way."),
   );
   const { demo, belay } = example({ ...env, SHOP_CRASH: "1" });
-  expect((await belay("run", "refund", "--run-id", "killed")).code).toBe("SIGKILL");
+  expect((await belay("run", request, "--run-id", "killed")).code).toBe("SIGKILL");
   const eventsSoFar = async () => JSON.parse((await belay("show", "killed", "--json")).stdout).events;
   const before = await eventsSoFar();
   expect((await demo()).code).toBe(0);
@@ -59,7 +60,7 @@ it("refunds no more than an order cost", async () => {
           .join(" ")
       : refunds,
   );
-  const { stdout } = await example(env).belay("run", "Refund $30, then $20");
+  const { stdout } = await example(env).belay("run", "Refund $30 of order 7, then $20");
   expect(stdout).toBe("$30.00 has been refunded for order 7. Only $19.00 of order 7 can still be refunded.\n");
 });
 

@@ -16,7 +16,7 @@ it.each([
     const model = scriptedModel([{ calls: [{ name: "refund", input: { orderId: 12, cents } }] }, "Refunded."]);
     return {
       agent: supportAgent(shop, model),
-      input: "Refund order 12",
+      input: `Refund ${cents} cents of order 12`,
       answer: ({ id, kind }) => void asked.set(id, kind),
       assert: () => expect([shop.order(12).refundedCents, [...asked.values()]]).toEqual([cents, kinds]),
     };
@@ -53,15 +53,33 @@ it("has a data set that the script partly passes, and whose refunds reach no sho
   expect(openShop(join(folder, ".belay/shop.db")).order(12).refundedCents).toBe(0);
 });
 
-it("does what the README says: killed during an approved refund, resumed, one refund", async () => {
-  const { belay } = copy();
-  const env = { BELAY_PROFILE: "script" };
+/** The README's demo: an approved refund, a kill once the money has moved, and a resume. */
+async function expectOneRefund(env) {
+  const { belay, folder } = copy();
   const paused = await belay(["run", "Refund 6000 cents of order 12", "--run-id", "demo", "--json"], { env });
-  const { id } = JSON.parse(paused.stdout).interrupts[0];
-  expect((await belay(["approve", id], { env: { ...env, SHOP_CRASH: "1" } })).code).toBe("SIGKILL");
+  const { interrupts, actions } = JSON.parse(paused.stdout);
+  expect(actions).toMatchObject([{ tool: "refund", input: { orderId: 12, cents: 6000 }, status: "pending" }]);
+  expect((await belay(["approve", interrupts[0].id], { env: { ...env, SHOP_CRASH: "1" } })).code).toBe("SIGKILL");
   expect(await belay(["resume", "demo"], { env })).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining("refund had happened"),
+    stderr: expect.stringMatching(
+      /refund had happened.*\nActions:\n {2}done +refund \{"orderId":12,"cents":6000\}\ndone:/s,
+    ),
   });
-  expect((await belay(["run", "Where is order 12?"], { env })).stdout).toContain(" $60.00 has been refunded.");
+  expect(openShop(join(folder, ".belay/shop.db")).order(12).refundedCents).toBe(6000);
+  return belay(["run", "Where is order 12?"], { env });
+}
+
+it("does what the README says: killed during an approved refund, resumed, one refund", async () => {
+  expect((await expectOneRefund({ BELAY_PROFILE: "script" })).stdout).toContain(" $60.00 has been refunded.");
 });
+
+// BELAY_CAPABLE_MODEL names one, such as local/ggml-org/SmolLM3-3B-GGUF.
+it.runIf(process.env.BELAY_CAPABLE_MODEL)(
+  "does so with a real model and no script",
+  async () => {
+    const { code, stderr } = await expectOneRefund({ BELAY_MODEL: process.env.BELAY_CAPABLE_MODEL });
+    expect([code, stderr]).toEqual([0, expect.stringContaining("$60.00 has been refunded")]);
+  },
+  1_800_000,
+);

@@ -1,9 +1,18 @@
-import { type Agent, type AgentOptions, agent, ToolError, tool, z } from "belay-agent";
+import { type Agent, type AgentOptions, agent, guards, ToolError, tool, z } from "belay-agent";
 import type { Order, Shop } from "./shop.ts";
 
 const dollars = (cents: number): string => `$${(cents / 100).toFixed(2)}`;
 const refunded = (orderId: number, cents: number): string =>
   `${dollars(cents)} has been refunded for order ${orderId}.`;
+
+/** The ways in which an answer says that money has gone back. */
+export const refundClaims = [
+  "refunded",
+  ...["processed", "issued", "initiated", "completed"].flatMap((verb) => [`refund * ${verb}`, `${verb} * refund`]),
+];
+
+const orderId = z.int().describe("The order number that the customer gave.");
+const cents = z.int().positive().describe("The amount in cents: $12.50 is 1250.");
 
 // Descriptions and results are short, plain sentences, which even the smallest local model can follow.
 export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
@@ -15,8 +24,8 @@ export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
 
   const lookupOrder = tool({
     name: "lookup_order",
-    description: "Look up where an order is.",
-    input: z.object({ orderId: z.int() }),
+    description: "Look up an order: its items, its price, where it is, and what has been refunded.",
+    input: z.object({ orderId }),
     effect: "read",
     execute({ orderId }) {
       const { item, cents, status, refundedCents } = find(orderId);
@@ -27,8 +36,8 @@ export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
 
   const refund = tool({
     name: "refund",
-    description: "Refund money for an order.",
-    input: z.object({ orderId: z.int(), cents: z.int().positive() }),
+    description: "Refund money for an order. If the customer names no amount, look up the price first.",
+    input: z.object({ orderId, cents }),
     effect: "write",
     needsApproval: ({ cents }) => cents > 5000,
     execute({ orderId, cents }, { idempotencyKey }) {
@@ -51,6 +60,10 @@ export function supportAgent(shop: Shop, model: AgentOptions["model"]): Agent {
     model,
     instructions: "You are a shop's support agent.",
     tools: [lookupOrder, refund],
+    middleware: [
+      guards.grounded({ ids: ["orderId"], amounts: ["cents"] }),
+      guards.claims({ words: { refund: refundClaims } }),
+    ],
     settings: { maxOutputTokens: 1000 },
   });
 }
