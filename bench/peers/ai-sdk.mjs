@@ -1,4 +1,4 @@
 // Node resolves a package from the importing file, so a benchmark reaches this folder's packages through here.
 export { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-export { isStepCount, jsonSchema, streamText, tool } from "ai";
+export { generateText, isStepCount, jsonSchema, streamText, tool } from "ai";
 export { Ajv } from "ajv";
