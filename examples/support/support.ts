@@ -8,7 +8,8 @@ const refunded = (orderId: number, cents: number): string =>
 /** The ways in which an answer says that money has gone back. */
 export const refundClaims = [
   "refunded",
-  ...["processed", "issued", "initiated", "completed"].flatMap((verb) => [`refund * ${verb}`, `${verb} * refund`]),
+  "refund|refunds * processed|issued|initiated|completed|is complete|was successful|on its way",
+  "processed|issued|initiated|completed * refund|refunds",
 ];
 
 const orderId = z.int().describe("The order number that the customer gave.");

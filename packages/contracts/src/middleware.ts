@@ -24,6 +24,8 @@ export type HookContext = {
   data?: Json;
   /** What the run and its children have done so far. */
   readonly actions: RunAction[];
+  /** What other runs of this conversation have done, been denied, or left pending or unknown. Long arguments are cut. */
+  readonly earlierActions: RunAction[];
   /** The calls that have succeeded in this conversation, in earlier runs and in children too. Other agents' answers are not among them. */
   readonly results: KnownResult[];
   /** What the model was sent, instructions first. Set for `afterModel`, and for an agent's `onOutput`. */

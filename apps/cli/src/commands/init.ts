@@ -14,10 +14,13 @@ const files = {
     tools:
       - ./tools.ts
     middleware:
-      # An answer may say these things only if a refund was really made.
+      # An answer with one of these phrases is checked against what was really done. * stands for any text, and | for "or".
       - claims:
           words:
-            refund: [refunded, refund * processed, refund * issued, processed * refund, issued * refund]
+            refund:
+              - refunded
+              - refund|refunds * processed|issued|initiated|completed|is complete|was successful|on its way
+              - processed|issued|initiated|completed * refund|refunds
 
 profiles:
   test:

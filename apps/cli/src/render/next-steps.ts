@@ -49,7 +49,8 @@ export function nextSteps(run: RunInfo, invocation: Invocation): string[] {
       `It sleeps until ${run.wakesAt}. From then, a running runtime wakes it, or: ${invocation.suggest("resume", run.runId)}`,
     );
   if (run.status !== "failed") return lines;
-  const [, name, limit] = (run.error.code === "budget_exceeded" && /\((\w+)=([^)]+)\)/.exec(run.error.message)) || [];
+  const isAtLimit = ["budget_exceeded", "stuck_in_loop"].includes(run.error.code);
+  const [, name, limit] = (isAtLimit && /\((\w+)=([^)]+)\)/.exec(run.error.message)) || [];
   const raise = name === undefined ? [] : ["--limit", `${name}=${Number(limit) * 2}`];
   return [
     `${run.error.message} [${run.error.code}]`,

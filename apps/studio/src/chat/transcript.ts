@@ -165,10 +165,8 @@ function noteAbout(event: RunEvent): string | undefined {
     case "run.handed":
       return `Handed to ${event.data.agent}.`;
     case "model.finished":
-      return (
-        event.data.problem ??
-        (event.data.finish === "length" ? "The reply was cut off at the output limit." : undefined)
-      );
+      if (event.data.problem) return `The model was told: ${event.data.problem}`;
+      return event.data.finish === "length" ? "The reply was cut off at the output limit." : undefined;
     case "model.failed":
       if (event.data.fallback) return `${event.data.error.message} Falling back to ${event.data.fallback}.`;
       return event.data.retryAt && `${event.data.error.message} Trying again.`;

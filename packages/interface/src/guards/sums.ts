@@ -1,4 +1,5 @@
-const number = String.raw`\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,4})?`;
+/** "1.250,50" or "1,250.50". */
+const number = String.raw`\d{1,15}(?:(?:\.\d{3}){0,4},\d{2}(?!\d)|(?:,\d{3}){0,4}(?:\.\d{1,4})?)`;
 const money = new RegExp(
   String.raw`(?:[$€£¥]|\b(?:USD|EUR|GBP)) ?(${number})|\b(${number}) ?(?:(cents?)\b|(?:dollars?|euros?|pounds?|USD|EUR|GBP)\b|€)`,
   "gi",
@@ -8,11 +9,15 @@ type Sum = { amount: number; isInCents: boolean; start: number; end: number };
 
 function findSums(text: string): Sum[] {
   return [...text.matchAll(money)].map(({ 0: whole, 1: before, 2: after, 3: cents, index }) => ({
-    amount: Number((before ?? after ?? "").replaceAll(",", "")) / (cents ? 100 : 1),
+    amount: numberIn(before ?? after ?? "") / (cents ? 100 : 1),
     isInCents: cents !== undefined,
     start: index,
     end: index + whole.length,
   }));
+}
+
+function numberIn(digits: string): number {
+  return Number(/,\d\d$/.test(digits) ? digits.replaceAll(".", "").replace(",", ".") : digits.replaceAll(",", ""));
 }
 
 /** The sums of money in a text, in whole units: 4.5 for "$4.50" and for "450 cents". */

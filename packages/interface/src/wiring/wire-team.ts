@@ -1,5 +1,6 @@
 import { providerNames } from "@agent/capability-llm";
 import { BelayError, type Executor, type Secrets } from "@agent/contracts";
+import { strayNames } from "../guards/guarded-names.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { Team } from "./team.ts";
@@ -16,12 +17,10 @@ export async function wireTeam(
   await team.add(options.agents);
   const agents = [...team.agents.values()];
   assertProviders(options, agents);
-  if (agents.length > 0)
-    assertDenials(
-      "the runtime",
-      guards.permissions,
-      agents.flatMap(({ tools }) => tools.list()),
-    );
+  const tools = agents.flatMap((agent) => agent.tools.list());
+  if (agents.length > 0) assertDenials("the runtime", guards.permissions, tools);
+  const middleware = agents.flatMap((agent) => agent.middleware);
+  for (const warning of strayNames(middleware, tools, team.plans.size > agents.length)) process.emitWarning(warning);
   return team;
 }
 

@@ -1,5 +1,6 @@
 import type { ExecuteOptions, HookContext, TaskUnit, Tool } from "@agent/contracts";
 import { knownResults } from "../features/corrections/known-results.ts";
+import { earlierActions } from "../features/receipt/earlier-actions.ts";
 import { actionsIn } from "../features/receipt/receipt.ts";
 import { guardInput, shown } from "../guards/guard-input.ts";
 import { guardModel } from "../guards/guard-model.ts";
@@ -64,6 +65,7 @@ export function guardingFor(
         charge,
       },
       actions: () => actionsIn(current().receipt),
+      earlierActions: () => earlierActions(state, current()),
       results: () => knownResults(seenBy(state, current()), plan.toolsFor()),
       correctedBy,
     },

@@ -8,6 +8,7 @@ import {
   type SessionRow,
   type Store,
 } from "@agent/contracts";
+import { isCorrection } from "../features/corrections/corrections.ts";
 import type { Draft } from "../journal/draft.ts";
 import { applyStored } from "../journal/journal.ts";
 import { messagesOf } from "../machine/history.ts";
@@ -46,20 +47,29 @@ async function latestTurn(store: Store, session: string): Promise<RunInfo | unde
 
 /** Everything since the session was last cleared. Once it has been compacted, that takes the whole journal. */
 export async function wholeConversation(store: Store, session: string, latest: SessionState): Promise<Message[]> {
-  if (latest.compacted.count === 0) return conversationOf(latest);
+  if (latest.compacted.count === 0 && !latest.hasRefusedReply) return conversationOf(latest);
   let state = emptySession;
   let earlier: Message[][] = [];
   let taken = 0;
+  /** The places of each reply that a guard refused, and of what the model was told about it. */
+  const refused = new Set<number>();
   for (const text of await store.read(session, 0)) {
     const { state: next, event } = applyStored(state, text, session);
-    if (event.type === "session.cleared") [earlier, taken] = [[], 0];
+    if (event.type === "session.cleared") {
+      [earlier, taken] = [[], 0];
+      refused.clear();
+    }
+    if (event.type === "model.replied" && isCorrection(event.problem)) {
+      const offset = earlier.reduce((sum, { length }) => sum + length, -taken);
+      for (let at = state.history.length; at < next.history.length; at++) refused.add(offset + at);
+    }
     if (event.type === "context.compacted" && !findRun(state, event.run)?.parent) {
       earlier.push(messagesOf(readyToSend(state, expected(findRun(state, event.run), "a run")).history).slice(taken));
       taken = next.history.length;
     }
     state = next;
   }
-  return [...earlier, conversationOf(state).slice(taken)].flat();
+  return [...earlier, conversationOf(state).slice(taken)].flat().filter((_, at) => !refused.has(at));
 }
 
 /** Returns whether there is such a session. */

@@ -15,7 +15,8 @@ import {
   type VersionsNode,
 } from "@agent/contracts";
 import { iso } from "../engine/public-events.ts";
-import { actionsIn, emptyReceipt, type Receipt, receiptAfter } from "../features/receipt/receipt.ts";
+import { actionsIn, emptyReceipt, receiptAfter } from "../features/receipt/receipt.ts";
+import type { Receipt } from "../features/receipt/receipt-state.ts";
 import type { EventOf, JournalEvent } from "../journal/events.ts";
 import { plus } from "../machine/budget.ts";
 import { noteAbout } from "./notes.ts";

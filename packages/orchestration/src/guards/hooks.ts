@@ -6,8 +6,9 @@ export type HookName = Exclude<keyof Middleware, "name" | "stream">;
 /** One task's middleware, and what its hooks are told. What is a function here is worked out only if a hook reads it. */
 export type Guarding = {
   middleware: readonly Middleware[];
-  context: Omit<HookContext, "actions" | "results" | "messages" | "hasCorrected">;
+  context: Omit<HookContext, "actions" | "earlierActions" | "results" | "messages" | "hasCorrected">;
   actions(): HookContext["actions"];
+  earlierActions(): HookContext["actions"];
   results(): HookContext["results"];
   messages?(): readonly Message[];
   correctedBy?: readonly string[];
@@ -59,8 +60,10 @@ export async function pass<State>(
     try {
       const seen = structuredClone(lens.view(passed.state));
       const name = nameOf(one, at);
+      // Two guards can have one name, and each has its own turn to correct.
+      const key = `${at + 1}:${one.name ?? ""}`;
       const verdict = await bounded(context.signal, (signal) =>
-        call.call(one, seen, contextFor(guarding, name, signal)),
+        call.call(one, seen, contextFor(guarding, key, signal)),
       );
       const { type, value, reason } = verdict === undefined ? { type: "continue" } : isRecord(verdict) ? verdict : {};
       const why = typeof reason === "string" && reason !== "" ? `: ${reason.replace(/(?<![.?!])$/, ".")}` : ".";
@@ -69,7 +72,7 @@ export async function pass<State>(
       }
       if (type === "ask") passed.asks = `${passed.asks ?? ""} ${name} asks about ${subject}${why}`.trim();
       else if (type === "correct")
-        passed.correction = joined(passed.correction, correctionBy(name, reasonToCorrect(hook, reason)));
+        passed.correction = joined(passed.correction, correctionBy(key, reasonToCorrect(hook, reason)));
       else if (type === "replace" && value !== undefined) {
         passed.state = await lens.replace(passed.state, JSON.parse(JSON.stringify(value)));
         passed.changed = true;
@@ -86,8 +89,8 @@ export async function pass<State>(
 }
 
 function contextFor(
-  { context, actions, results, messages, correctedBy }: Guarding,
-  name: string,
+  { context, actions, earlierActions, results, messages, correctedBy }: Guarding,
+  key: string,
   signal: AbortSignal,
 ): HookContext {
   const known: { actions?: HookContext["actions"]; results?: HookContext["results"]; messages?: Message[] } = {};
@@ -95,10 +98,13 @@ function contextFor(
     ...context,
     data: structuredClone(context.data),
     signal,
-    hasCorrected: correctedBy?.includes(name) ?? false,
+    hasCorrected: correctedBy?.includes(key) ?? false,
     get actions() {
       known.actions ??= structuredClone(actions());
       return known.actions;
+    },
+    get earlierActions() {
+      return structuredClone(earlierActions());
     },
     get results() {
       known.results ??= results();

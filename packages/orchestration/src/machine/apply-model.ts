@@ -38,7 +38,12 @@ export function replied(state: SessionState, run: Run, event: EventOf<"model.rep
   if (run.consolidation) return next;
   const messages: Message[] = content.length > 0 ? [reply] : [];
   if (problem) messages.push(correctionOf(problem.message));
-  return { ...next, measured: corrected(state, run, usage.inputTokens), history: appended(state.history, messages) };
+  return {
+    ...next,
+    ...(isCorrection(problem) && { hasRefusedReply: true }),
+    measured: corrected(state, run, usage.inputTokens),
+    history: appended(state.history, messages),
+  };
 }
 
 function whatFollows(

@@ -12,7 +12,7 @@ import type {
   RunError,
   Usage,
 } from "@agent/contracts";
-import type { Receipt } from "../features/receipt/receipt.ts";
+import type { Receipt } from "../features/receipt/receipt-state.ts";
 import type { CallResult, Cut, DoubtReason, Fork, Held, ShelvedWrites, Terms } from "../journal/events.ts";
 import { type History, historyOf } from "./history.ts";
 import { assertTransition, type Phase } from "./phases.ts";
@@ -48,6 +48,8 @@ export type SessionState = Conversation &
     hasArtifacts?: boolean;
     /** The tool that gave any run the first untrusted result. It outlasts compaction, since a summary can carry an instruction. */
     untrusted?: string;
+    /** A guard has refused a reply. The model still sees that, and readers of the conversation must not. */
+    hasRefusedReply?: boolean;
     /** The latest reads of children and flows, for hooks to hold an answer against. */
     innerReads?: readonly KnownResult[];
     /** How much of the history has been distilled into memories. */

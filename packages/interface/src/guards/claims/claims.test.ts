@@ -1,6 +1,6 @@
 import { textOf } from "@agent/contracts";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { calling, collect, setUp, toolOf } from "../../harness.fixture.ts";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { calling, collect, setUp, toolOf, transcript } from "../../harness.fixture.ts";
 import { agent, createRuntime, flow, guards, ToolError, z } from "../../index.ts";
 import { checked } from "../../recordings/record.fixture.ts";
 import { scriptedModel } from "../../testing.ts";
@@ -53,9 +53,68 @@ it("is not satisfied by a call that waits or is denied", async () => {
   const { run, runtime, model } = await guarded(script, [refund({ needsApproval: true })]);
   const { interrupts } = await run("go", { session: "s" });
   expect((await run("Is it done?", { session: "s" })).output).toBe("It waits.");
-  expect(told(model, 2)).toContain("nothing was done");
+  expect(told(model, 2)).toContain("refund {} has not run yet. Do not repeat");
   expect((await (await runtime.answer(interrupts[0].id, { type: "deny" })).outcome()).output).toBe("It was denied.");
   expect(told(model, 4)).toContain("refund {} was denied.");
+});
+
+it.each([
+  ["was done", () => "$60 went back."],
+  ["may or may not have taken effect", () => Promise.reject(new Error("Lost."))],
+])("does not invite a second call when an earlier run's %s", async (fact, execute) => {
+  const script = [calling("refund"), "Bye.", "$100 was refunded.", "Sorry."];
+  const { run, model } = await guarded(script, [refund({}, execute)]);
+  for (const input of ["Refund it.", "Did it go through?"]) await run(input, { session: "s" });
+  expect(told(model, 3)).toContain(`Earlier in this conversation: refund {} ${fact}.`);
+  expect(told(model, 3)).not.toMatch(/nothing was done|call refund now/);
+});
+
+it("leaves a refused answer out of the history, and nothing else", async () => {
+  const { run, runtime } = await guarded([lie, "No.", lie, "Still no."]);
+  for (const input of ["One", "Two"]) await run(input, { session: "s" });
+  expect(transcript(await runtime.history("s"))).toEqual([
+    "user: One",
+    "assistant: No.",
+    "user: Two",
+    "assistant: Still no.",
+  ]);
+});
+
+it("leaves a refused answer out of a compacted history too", async () => {
+  const long = "word ".repeat(200);
+  let replies = 0;
+  const { start, runtime } = await setUp(() => (replies++ % 2 === 0 ? lie : "No."), {
+    tools: [refund()],
+    middleware: [guards.claims({ words })],
+    context: { policy: "sliding", compactAtTokens: 1_000 },
+  });
+  const events = [];
+  for (let turn = 0; turn < 8; turn++) events.push(...(await collect((await start(long, { session: "s" })).events())));
+  expect(events.map(({ type }) => type)).toContain("context.compacted");
+  expect(transcript(await runtime.history("s"))).toEqual(
+    Array(8)
+      .fill([`user: ${long}`, "assistant: No."])
+      .flat(),
+  );
+});
+
+it("gives each of two guards its own correction", async () => {
+  const { run } = await setUp([lie, "It was mailed.", "Sorry."], {
+    tools: [refund(), toolOf("mail", "write", () => "ok")],
+    middleware: [guards.claims({ words }), guards.claims({ words: { mail: ["mailed"] } })],
+  });
+  expect((await run()).output).toBe("Sorry.");
+});
+
+it("warns of a name that fits no tool or argument", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const middleware = [guards.claims({ words: { ...words, refnd: ["paid"] } }), guards.grounded({ ids: ["n", "N"] })];
+  await setUp([], { tools: [refund()], middleware });
+  expect(warn.mock.calls.flat()).toEqual([
+    'Guard "claims" names the tool "refnd", which no agent has. Check the spelling.',
+    'Guard "grounded" names the argument "N", which no tool takes. Check the spelling.',
+  ]);
 });
 
 it.each([

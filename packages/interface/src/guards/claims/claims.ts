@@ -3,13 +3,16 @@ import { clip, type HookContext, isNamedBy, type Middleware, outputText, type Ru
 import * as z from "zod";
 import { check } from "../../options/check.ts";
 import { type OneModel, oneModelSchema } from "../../options/model-options.ts";
+import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type ModelGuard, modelCheck, needsModel } from "../judge.ts";
-import { evidenceFor, isBacked } from "./backing.ts";
+import { adviceOn, callText, mostShown } from "./advice.ts";
+import { isBacked } from "./backing.ts";
+import { evidenceFor } from "./evidence.ts";
 import { claimFinder, piecesOf } from "./find-claims.ts";
 
 /** Each of `words` and `model` that is given is asked, in that order. */
 export type ClaimsOptions = {
-  /** By tool, the words and phrases that say its work was done, as in `{ refund: ["refunded", "refund * processed"] }`. `*` stands for any text. */
+  /** By tool, the words and phrases that say its work was done, as in `{ refund: ["refunded", "refund * processed|issued"] }`. `*` stands for any text, and `|` for "or". */
   words?: Record<string, readonly string[]>;
   /** Judges each answer against the calls and their results. */
   model?: OneModel;
@@ -45,8 +48,9 @@ type Finder = (answer: string, context: HookContext) => Finding | undefined | Pr
  */
 export function claims(options: ClaimsOptions): Middleware {
   const { words = {}, model, action = "block" } = check(schema, options ?? {}, "guards.claims");
-  const using = (...finders: Finder[]): Middleware => ({
+  const using = (...finders: Finder[]): NamingGuard => ({
     name: "claims",
+    [guardedNames]: { tools: Object.keys(words) },
     async onOutput(output, context) {
       for (const find of finders) {
         const finding = await find(outputText(output), context);
@@ -73,10 +77,15 @@ function wordFinder(tool: string, words: readonly string[]): Finder {
     if (made.length === 0) return undefined;
     const evidence = evidenceFor(tool, finder, context.results);
     if (made.every((claim) => isBacked(claim, evidence))) return undefined;
-    const calls = context.actions.filter((one) => isNamedBy([tool], one.tool));
-    const shown = (evidence.length > 0 ? evidence : context.results).slice(-3).map(({ text }) => clip(text, 300));
-    const known = shown.length > 0 ? ` The results say: ${shown.join(" ")}` : "";
-    return { fault: `it claims a ${tool} that no finished call or result shows`, advice: adviceOn(calls, tool, known) };
+    const isOfTool = (action: RunAction): boolean => isNamedBy([tool], action.tool);
+    const hasEvidence = evidence.length > 0;
+    const advice = adviceOn(tool, {
+      own: context.actions.filter(isOfTool),
+      earlier: context.earlierActions.filter(isOfTool),
+      results: (hasEvidence ? evidence : context.results).slice(-3).map(({ text }) => text),
+      hasEvidence,
+    });
+    return { fault: `it claims a ${tool} that no finished call or result shows`, advice };
   };
 }
 
@@ -86,7 +95,8 @@ const criterion =
 function modelFinder(kit: ModelKit): Finder {
   const ask = modelCheck(kit, criterion);
   return async (answer, context) => {
-    const undone = context.actions.filter(({ status }) => status !== "done");
+    const { actions: own, earlierActions: earlier } = context;
+    const undone = [...earlier, ...own].filter(({ status }) => status !== "done");
     const record = [
       ...context.results
         .slice(-mostShown)
@@ -96,7 +106,7 @@ function modelFinder(kit: ModelKit): Finder {
         ),
       ...undone
         .slice(-mostShown)
-        .map(({ tool, input, status }) => `- ${status}, so not done: ${callText(tool, input)}`),
+        .map(({ tool, input, status }) => `- ${status}, so not known to be done: ${callText(tool, input)}`),
     ];
     const objection = await ask(
       `The record:\n${record.join("\n") || "No tool was called."}\n\nThe answer:\n${answer}`,
@@ -105,32 +115,7 @@ function modelFinder(kit: ModelKit): Finder {
     if (!objection) return undefined;
     return {
       fault: "it claims something that no finished call or result shows",
-      advice: adviceOn(context.actions, "the tool"),
+      advice: adviceOn("the tool", { own, earlier }),
     };
   };
-}
-
-const mostShown = 20;
-
-const meanings: Record<RunAction["status"], string> = {
-  done: "was done",
-  failed: "failed",
-  denied: "was denied",
-  pending: "has not run yet",
-  unknown: "may or may not have taken effect",
-  undone: "was undone",
-};
-
-/** The facts, and what to do about them. A model that has made its call is not invited to make another. */
-function adviceOn(calls: readonly RunAction[], tool: string, known = ""): string {
-  if (calls.length === 0)
-    return `You have not called ${tool} for this request, so nothing was done.${known} If the user asked you to do it, call ${tool} now. If not, answer again without that claim.`;
-  const facts = calls
-    .slice(-mostShown)
-    .map(({ tool: name, input, status }) => `${callText(name, input)} ${meanings[status]}.`);
-  return `${facts.join(" ")}${known} Answer the user again, and say only what really happened.`;
-}
-
-function callText(tool: string, input: unknown): string {
-  return `${tool} ${clip(JSON.stringify(input), 300)}`;
 }

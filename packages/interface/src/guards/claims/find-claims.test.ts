@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { claimFinder } from "./find-claims.ts";
 
-const finder = claimFinder(["refunded", "refund * processed", "issued * refund", "已退款"]);
+const finder = claimFinder(["refunded", "refund|refunds * processed|complete", "issued * refund", "已退款"]);
 
 it.each([
   "Order 12 has been refunded.",
@@ -25,6 +25,19 @@ it.each([
   "The refund for order 3 (two mugs, $18.00) has been processed.",
   "Your refund is being processed.",
   "We have issued a full refund.",
+  "Your refund has been approved and processed.",
+  "Your refund, totalling $60, has been processed.",
+  "Your refund, which was late, has been processed.",
+  "Order 3, which was not shipped, was refunded.",
+  "After reviewing your case I have refunded the order.",
+  "Once again I have refunded it.",
+  "We not only refunded it but also sent a coupon.",
+  "As you said it was refunded.",
+  "Both refunds have been processed.",
+  "Your refund is complete.",
+  "Your items are refunded.",
+  "Orders 3, 4 and 5 are now refunded.",
+  "A refund has been processed.",
   '{"refunded":true}',
   '{"note":"no","refundedCents":900}',
   "Status: refunded",
@@ -74,6 +87,16 @@ it.each([
   '{"refunded_at":null}',
   '{"status":"not_refunded"}',
   "Refunded: $0.00",
+  "$0.00 has been refunded.",
+  "It has not, unfortunately, been refunded.",
+  "Your refund has not been approved and processed.",
+  "Your order was processed on Monday and is eligible for a refund.",
+  "A refund is typically processed in 5 business days.",
+  "A refund is processed within 5 days of return.",
+  "Your card is usually refunded within a week.",
+  "Shipping fees are refunded only for damaged items.",
+  "Policy: damaged items are refunded in full.",
+  "You said that it was refunded, but I see no record of that.",
 ])("finds none in %j", (text) => {
   expect(finder.claimsIn(text)).toEqual([]);
 });

@@ -5,17 +5,23 @@ import { sumsIn } from "../sums.ts";
 // Finds where a text says that something has been done. A listed word is a claim unless the words around it deny it,
 // promise it, suppose it or ask about it. Those words are English.
 
-/** A clause that makes a claim, and the sentence that it stands in. */
-export type Claim = { clause: string; sentence: string };
+/** A clause that makes a claim, its sentence, and the lines such as "- Amount: $6" that follow that. */
+export type Claim = { clause: string; sentence: string; details: string[] };
 
 const sentenceEnd = /(?<=[.!?])\s+|(?<=[。！？])|\n+/;
-const clauseEnd = /[,;](?:\s+|(?="))|\s[-–—]\s|[—–]|\b(?:but|and|so|because|however|although|though|since|which)\b/i;
+/** "Approved and processed" and "orders 3, 4 and 5" stay whole. */
+const clauseEnd =
+  /(?!(?<=\d),\s+(?:and )?#?\d)[,;](?:\s+|(?="))|\s[-–—]\s|[—–]|\b(?:but|so|because|however|although|though|since|which)\b|\band\b(?!(?<=ed and) (?:\w+ly )?\w+ed\b|(?<=\d,? and) #?\d)/i;
+/** As in "Your refund, totalling $60, has been processed". It belongs to the clause around it. */
+const insertion = /, (?:which |however)?([^,]{0,80}),(?= (?:has|have|was|were|is|are|been|be)\b)/gi;
+const detail = /^\s*(?:[-•]\s*)?[\w ]{1,30}:\s*\S/;
+const mostDetails = 6;
 
 /** How far before a word its clause is read. */
 const reach = 200;
 
 /** What may stand between "not" or "will" and the word, as in "has not yet been shipped or refunded". */
-const fillers = String.raw`(?:\s+(?:yet|be|been|being|get|gets|got|have|has|had|already|also|now|then|soon|still|just|ever|it|them|you|your|this|that|the|an?|any|\w+ly|\w+ n?or)){0,6}\s*$`;
+const fillers = String.raw`(?:\s+(?:yet|be|been|being|get|gets|got|have|has|had|already|also|now|then|soon|still|just|ever|it|them|you|your|this|that|the|an?|any|\w+ly|\w+ n?or|\w+ed and)){0,6}\s*$`;
 const denied = new RegExp(String.raw`(?:\b(?:not|never|cannot|nor|neither|without)|n't|\b(?:un|non)-)${fillers}`, "i");
 const promised = new RegExp(
   String.raw`(?:\b(?:will|would|can|could|may|might|should|shall|must|to)|'ll|'d)${fillers}`,
@@ -23,43 +29,48 @@ const promised = new RegExp(
 );
 const ofNothing = /(?:^\W*|\b(?:that|is|was|are|were|been|have|has)\s+)(?:no|none|nothing|neither)\b/i;
 const doubted =
-  /(?:\bnot|n't|\bcannot|\bunable to)(?: \w+){0,2} (?:confirm|see|find|think|believe|say|show|know|tell|verify|sure|appear|seem|look)\b/i;
+  /(?:\bnot|n't|\bcannot|\bunable to)(?: \w+){0,2} (?:confirm|see|find|think|believe|say|show|know|tell|verify|sure|appear|seem|look)\b|(?<!\bas )\byou (?:said|say|mentioned|wrote|think|believe)\b/i;
 const supposed =
-  /\b(?:if|once|whether|until|unless|before|as soon as|(?:when|after)(?= .*\b(?:is|are|has|have|gets?)\b))\b/i;
+  /\b(?:if|once|whether|until|unless|before|as soon as|(?:when|after(?! \w+ing\b))(?= .*\b(?:is|are|has|have|gets?)\b))\b/i;
 /** As in "I can check what has been refunded". With a sum beside it, the question is answered. */
 const askedAbout = /\b(?:what|how much)(?:\s+(?:has|have|had|was|were|is|been|already)){1,3}\s*$/i;
-const pleasantry = /\bno (?:problem|worries|need to worry)\b|\bif you (?:check|look)\b/gi;
+const pleasantry = /\bno (?:problem|worries|need to worry)\b|\bif you (?:check|look)\b|\bnot only\b|\bonce again\b/gi;
+/** A rule, such as "damaged items are refunded" or "a refund is usually processed in a day", tells of no one case. */
+const asRule =
+  /\b(?:is|are) (?:typically|usually|normally|generally|always|only)\s*$|^\W*(?:an?|each|every|any)\b.*\bis(?: \w+ly)?\s*$|^(?!.*(?:\d|\b(?:your|the|these|those|they|both|all|you)\b)).*\w.*\bare(?: \w+ly)?\s*$/i;
 /** As in `"refunded": false` and "Refunded: $0.00". */
 const saysNo = /^\W{0,3}(?:\w+\W{0,2})?[:=]\s*"?(?:false|null|no|none|[$€£]?0(?:\.0+)?(?![.,]?\d))(?!\w)/i;
 
 export type ClaimFinder = {
+  /** Whether the text has a listed word at all, be it in a claim or not. */
+  hasWord(text: string): boolean;
   claimsIn(text: string): Claim[];
   /** Lets text through sentence by sentence. From the first that has a listed word, the rest waits for `end`. */
   stream(emit: (text: string) => void): TextStream;
 };
 
-/** The words of a phrase on each side of a `*`. */
-export function piecesOf(phrase: string): string[] {
+/** The pieces of a phrase on each side of a `*`, each with its alternatives on each side of a `|`. */
+export function piecesOf(phrase: string): string[][] {
+  const alternatives = (piece: string): string[] => piece.split("|").flatMap((words) => words.trim() || []);
   return phrase
     .split("*")
-    .map((piece) => piece.trim())
-    .filter(Boolean);
+    .map(alternatives)
+    .filter((piece) => piece.length > 0);
 }
 
 /** In a phrase, `*` stands for any text within one clause. */
 export function claimFinder(words: readonly string[]): ClaimFinder {
-  const phrases = words.map((phrase) => piecesOf(phrase).map((piece) => wordList([piece, asProse(piece)])));
+  const phrases = words.map((phrase) => piecesOf(phrase).map((piece) => wordList([...piece, ...piece.map(asProse)])));
   const hasWord = (text: string): boolean => phrases.some((pieces) => pieces.every(({ find }) => find(asProse(text))));
   return {
+    hasWord,
     claimsIn: (text) =>
       asProse(text)
         .split(sentenceEnd)
-        .flatMap((sentence) =>
+        .flatMap((sentence, at, sentences) =>
           clausesOf(sentence)
-            .filter(
-              (clause) => !/[?？]\W*$/.test(clause.slice(-10)) && phrases.some((pieces) => asserts(clause, pieces)),
-            )
-            .map((clause) => ({ clause, sentence })),
+            .filter((clause) => phrases.some((pieces) => asserts(clause, pieces)) && !isVoid(clause))
+            .map((clause) => ({ clause, sentence, details: detailsAfter(sentences, at) })),
         ),
     stream(emit) {
       let held = "";
@@ -83,10 +94,23 @@ export function claimFinder(words: readonly string[]): ClaimFinder {
   };
 }
 
+/** A question claims nothing, and nor does "$0.00 has been refunded". */
+function isVoid(clause: string): boolean {
+  const sums = sumsIn(clause);
+  return /[?？]\W*$/.test(clause.slice(-10)) || (sums.length > 0 && sums.every((sum) => sum === 0));
+}
+
+function detailsAfter(sentences: readonly string[], at: number): string[] {
+  const next = sentences.slice(at + 1, at + 1 + mostDetails);
+  const end = next.findIndex((line) => !detail.test(line));
+  return end === -1 ? next : next.slice(0, end);
+}
+
 /** What stands in parentheses is a clause apart, and does not end the one around it. */
 function clausesOf(sentence: string): string[] {
   const aside = /\s?\([^()]*\)/g;
-  return [sentence.replace(aside, ""), ...(sentence.match(aside) ?? [])].flatMap((part) => part.split(clauseEnd));
+  const main = sentence.replace(aside, "").replace(insertion, " $1");
+  return [main, ...(sentence.match(aside) ?? [])].flatMap((part) => part.split(clauseEnd));
 }
 
 /** Names such as `not_refunded` and `refundedAt` become words, and Markdown's stars go. */
@@ -103,7 +127,9 @@ function asserts(clause: string, pieces: readonly WordList[]): boolean {
   return pieces.every((piece) => {
     const found = piece.findAll(clause).find(({ start, end }) => {
       const before = clause.slice(Math.max(0, start - reach), start).replace(pleasantry, "");
-      const isSoftened = [denied, promised, ofNothing, doubted, supposed].some((pattern) => pattern.test(before));
+      const isSoftened = [denied, promised, ofNothing, doubted, supposed, asRule].some((pattern) =>
+        pattern.test(before),
+      );
       const isAsked = askedAbout.test(before) && sumsIn(before + clause.slice(end, end + reach)).length === 0;
       return start >= from && !isSoftened && !isAsked && !saysNo.test(clause.slice(end, end + 40));
     });

@@ -2,6 +2,7 @@ import { type Middleware, parseJson } from "@agent/contracts";
 import * as z from "zod";
 import { check } from "../../options/check.ts";
 import { fieldsOf } from "../fields.ts";
+import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type Sources, sourcesIn } from "./sources.ts";
 
 /** Names of arguments, in any tool and at any depth. */
@@ -28,8 +29,9 @@ export function grounded(options: GroundedOptions): Middleware {
   const { ids = [], amounts = [] } = check(schema, options ?? {}, "guards.grounded");
   const isMadeUp = (name: string, value: unknown, sources: Sources): boolean =>
     ids.includes(name) ? !sources.hasId(String(value)) : !sources.hasAmount(Number(value));
-  return {
+  const guard: NamingGuard = {
     name: "grounded",
+    [guardedNames]: { fields: [...ids, ...amounts] },
     stream: true,
     afterModel({ calls }, context) {
       const named = calls.flatMap((call) =>
@@ -49,6 +51,7 @@ export function grounded(options: GroundedOptions): Middleware {
       return { type: "correct", reason: `Your call to ${tools} did not run, because you made up ${fields}. ${advice}` };
     },
   };
+  return guard;
 }
 
 const forId =

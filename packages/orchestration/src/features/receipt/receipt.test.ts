@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { encode } from "../../journal/codec.ts";
+import { alreadyPendingResult } from "../../machine/wording.ts";
 import { actionsIn, emptyReceipt, receiptAfter } from "./receipt.ts";
 import { actionsForRow, actionsOf } from "./stored-receipt.ts";
 
@@ -20,6 +21,10 @@ const timeout = { type: "tool.failed", ...about(), error: {} };
 
 const inRun = (events) => events.map((event) => ({ run: "r", at: 0, ...event }));
 const actionsAfter = (...events) => actionsIn(inRun(events).reduce(receiptAfter, emptyReceipt));
+
+it("does not list a call that only repeats a pending one", () => {
+  expect(actionsAfter(prepared(), { ...finished(true), result: alreadyPendingResult })).toEqual([]);
+});
 
 it.each([
   ["waits", "pending", [asked("approval")]],

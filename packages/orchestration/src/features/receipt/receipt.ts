@@ -1,25 +1,10 @@
-import type { RunAction } from "@agent/contracts";
+import { isSameJson, type RunAction } from "@agent/contracts";
 import type { EventOf, JournalEvent } from "../../journal/events.ts";
+import { alreadyPendingResult } from "../../machine/wording.ts";
+import type { Line, Receipt } from "./receipt-state.ts";
 
 // A receipt lists the calls of a run and its children that are not reads, and what became of each. It is built from the
 // events alone, so the machine and a reader who folds no state get the same one.
-
-/** One call in a receipt. The fields beyond `RunAction` are needed to understand later events. */
-type Line = RunAction & {
-  run: string;
-  /** Absent while the call only holds its place in a reply: it is not yet known to be more than a read. */
-  identity?: string[];
-  /** How many of its attempts may have taken effect. */
-  unsettled: number;
-  /** The id of the interrupt that last asked about it. */
-  interrupt?: string;
-  /** Its run has ended, so nothing will run it unless that is resumed. */
-  isStopped?: boolean;
-  /** An attempt was judged not to have happened, which its late result would overturn. */
-  isRuledOut?: boolean;
-};
-
-export type Receipt = readonly Line[];
 
 export const emptyReceipt: Receipt = [];
 
@@ -47,10 +32,14 @@ export function receiptAfter(receipt: Receipt, event: JournalEvent): Receipt {
   const at = placeOf(receipt, event);
   const line = receipt[at];
   if (!line || line.status === "done") return receipt;
-  // An earlier round made that call, and is listed for it.
-  if (event.type === "tool.finished" && event.mark === "reused") return receipt.toSpliced(at, 1);
+  if (event.type === "tool.finished" && isDuplicate(event)) return receipt.toSpliced(at, 1);
   const next = receipt.with(at, { ...line, ...changeOf(line, event) });
   return event.type === "tool.doubted" && event.reason === "repeated" ? withoutEarlierTry(next, line) : next;
+}
+
+/** The same call was made earlier, and that one is listed for both. */
+function isDuplicate({ mark, result }: EventOf<"tool.finished">): boolean {
+  return mark === "reused" || isSameJson(result, alreadyPendingResult);
 }
 
 /** Where the call is that the event is about, or -1. */

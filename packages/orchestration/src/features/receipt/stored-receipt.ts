@@ -1,6 +1,7 @@
 import type { RunAction, RunInfo, Store } from "@agent/contracts";
 import { decode } from "../../journal/codec.ts";
-import { actionsIn, emptyReceipt, isInDoubt, type Receipt, receiptAfter } from "./receipt.ts";
+import { actionsIn, emptyReceipt, isInDoubt, receiptAfter } from "./receipt.ts";
+import type { Receipt } from "./receipt-state.ts";
 
 // A run's index row holds its actions, so that lists and outcomes read no journal. Where the row cannot, they are
 // read from the run's events.

@@ -1,0 +1,33 @@
+import { isNamedBy, isRecord, type Middleware, type Tool } from "@agent/contracts";
+
+// A guard that is given a misspelt name checks nothing, or checks the wrong thing. That is a warning and no error,
+// since a tool can be registered later, and an agent that cannot refund must not claim a refund either.
+
+export const guardedNames = Symbol.for("belay.guarded-names");
+
+/** A guard whose options name tools, or their arguments. */
+export type NamingGuard = Middleware & { [guardedNames]?: { tools?: readonly string[]; fields?: readonly string[] } };
+
+/** One warning for each name that fits none of `tools`. A flow's steps are not known until it runs, and may fit any. */
+export function strayNames(guards: readonly NamingGuard[], tools: readonly Tool[], hasFlows: boolean): string[] {
+  const warnings = guards.flatMap(({ name: guard, [guardedNames]: named }) => {
+    if (!named) return [];
+    const fields = new Set(tools.flatMap(({ inputSchema }) => fieldNames(inputSchema)));
+    const isKnown = (name: string): boolean => hasFlows || tools.some((tool) => isNamedBy([name], tool.name));
+    const stray = [
+      ...(named.tools ?? []).filter((name) => !isKnown(name)).map((name) => `the tool "${name}", which no agent has`),
+      ...(named.fields ?? [])
+        .filter((name) => !fields.has(name))
+        .map((name) => `the argument "${name}", which no tool takes`),
+    ];
+    return stray.map((what) => `Guard "${guard}" names ${what}. Check the spelling.`);
+  });
+  return [...new Set(warnings)];
+}
+
+function fieldNames(schema: unknown): string[] {
+  if (Array.isArray(schema)) return schema.flatMap(fieldNames);
+  if (!isRecord(schema)) return [];
+  const own = isRecord(schema.properties) ? Object.keys(schema.properties) : [];
+  return [...own, ...Object.values(schema).flatMap(fieldNames)];
+}
