@@ -1,4 +1,5 @@
 import { clip, type RunAction } from "@agent/contracts";
+import type { Evidence } from "./evidence.ts";
 
 // What a model is told when its answer claims too much. It must never be led to repeat work that is done or under way.
 
@@ -31,6 +32,13 @@ export function adviceOn(tool: string, { own, earlier, results = [], hasEvidence
   if (earlier.length > 0 || hasEvidence)
     return `${notCalled}.${before}${known} Do not repeat any of that. Call ${tool} only if the user has just asked for a new one. If not, answer again, and say only what really happened.`;
   return `${notCalled}, so nothing was done.${known} If the user asked you to do it, call ${tool} now. If not, answer again without that claim.`;
+}
+
+/** A small model that turned cents into dollars wrongly does so again, so the conversion is done for it. */
+export function sumsOnRecord(evidence: readonly Evidence[]): string {
+  const sums = evidence.slice(-mostShown).flatMap(({ amounts }) => (amounts.length === 1 ? amounts : []));
+  const written = sums.map((sum) => `${sum.toFixed(2)} (${Math.round(sum * 100)} cents)`);
+  return sums.length > 0 ? `The sum on record is ${written.join(", and ")}. ` : "";
 }
 
 function listed(calls: readonly RunAction[]): string {

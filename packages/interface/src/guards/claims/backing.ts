@@ -1,11 +1,10 @@
 import { fieldsOf } from "../fields.ts";
-import { hasWrongConversion, isSameSum, sumsIn } from "../sums.ts";
+import { isSameSum, sumsIn } from "../sums.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Claim } from "./find-claims.ts";
 
 /** Whether the evidence is about the thing that the claim names, and for the sum that it names. */
 export function isBacked({ clause, sentence, details }: Claim, evidence: readonly Evidence[]): boolean {
-  if (hasWrongConversion(sentence)) return false;
   const nouns = nounsOf(evidence);
   const ids = firstWithAny(idsIn(clause, nouns), idsIn([sentence, ...details].join(" "), nouns).slice(0, 1));
   const isAbout = ({ input, text }: Evidence, id: string): boolean =>

@@ -69,6 +69,19 @@ it.each([
   expect(told(model, 3)).not.toMatch(/nothing was done|call refund now/);
 });
 
+it.each([
+  "I refunded 21.90 USD.",
+  "I refunded 21900 cents (or $21.90).",
+  "It was refunded. That is $21.90 (21900 cents).",
+])("gives the model the right sum after %j", async (answer) => {
+  const { run, model } = await guarded(
+    [{ calls: [{ name: "refund", input: { cents: 21900 } }] }, answer, "I refunded $219.00."],
+    [refund({ input: z.object({ cents: z.int() }) })],
+  );
+  expect((await run()).output).toBe("I refunded $219.00.");
+  expect(told(model, 2)).toContain("The sum on record is 219.00 (21900 cents).");
+});
+
 it("leaves a refused answer out of the history, and nothing else", async () => {
   const { run, runtime } = await guarded([lie, "No.", lie, "Still no."]);
   for (const input of ["One", "Two"]) await run(input, { session: "s" });

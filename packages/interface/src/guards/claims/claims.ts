@@ -5,7 +5,8 @@ import { check } from "../../options/check.ts";
 import { type OneModel, oneModelSchema } from "../../options/model-options.ts";
 import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type ModelGuard, modelCheck, needsModel } from "../judge.ts";
-import { adviceOn, callText, mostShown } from "./advice.ts";
+import { hasWrongConversion } from "../sums.ts";
+import { adviceOn, callText, mostShown, sumsOnRecord } from "./advice.ts";
 import { isBacked } from "./backing.ts";
 import { evidenceFor } from "./evidence.ts";
 import { claimFinder, piecesOf } from "./find-claims.ts";
@@ -76,7 +77,7 @@ function wordFinder(tool: string, words: readonly string[]): Finder {
     const made = finder.claimsIn(answer);
     if (made.length === 0) return undefined;
     const evidence = evidenceFor(tool, finder, context.results);
-    if (made.every((claim) => isBacked(claim, evidence))) return undefined;
+    if (made.every((claim) => isBacked(claim, evidence)) && !hasWrongConversion(answer)) return undefined;
     const isOfTool = (action: RunAction): boolean => isNamedBy([tool], action.tool);
     const hasEvidence = evidence.length > 0;
     const advice = adviceOn(tool, {
@@ -85,7 +86,9 @@ function wordFinder(tool: string, words: readonly string[]): Finder {
       results: (hasEvidence ? evidence : context.results).slice(-3).map(({ text }) => text),
       hasEvidence,
     });
-    return { fault: `it claims a ${tool} that no finished call or result shows`, advice };
+    if (!hasEvidence) return { fault: `it claims a ${tool} that no finished call or result shows`, advice };
+    const fault = `it claims a ${tool} with a sum or an id that no finished call or result shows`;
+    return { fault, advice: `${sumsOnRecord(evidence)}${advice}` };
   };
 }
 
