@@ -1,4 +1,5 @@
 import { clip, type RunAction } from "@agent/contracts";
+import { isSameSum, sumsIn } from "../sums.ts";
 import type { Evidence } from "./evidence.ts";
 
 // What a model is told when its answer claims too much. It must never be led to repeat work that is done or under way.
@@ -34,11 +35,17 @@ export function adviceOn(tool: string, { own, earlier, results = [], hasEvidence
   return `${notCalled}, so nothing was done.${known} If the user asked you to do it, call ${tool} now. If not, answer again without that claim.`;
 }
 
-/** A small model that turned cents into dollars wrongly does so again, so the conversion is done for it. */
-export function sumsOnRecord(evidence: readonly Evidence[]): string {
-  const sums = evidence.slice(-mostShown).flatMap(({ amounts }) => (amounts.length === 1 ? amounts : []));
-  const written = sums.map((sum) => `${sum.toFixed(2)} (${Math.round(sum * 100)} cents)`);
-  return sums.length > 0 ? `The sum on record is ${written.join(", and ")}. ` : "";
+/**
+ * Names the wrong sum in `text` beside the right one. A small model that turned cents into dollars wrongly writes the
+ * same again if it is only shown the record.
+ */
+export function sumToCorrect(text: string, evidence: readonly Evidence[]): string {
+  const known = evidence.flatMap(({ amounts }) => amounts);
+  const wrong = sumsIn(text).find((sum) => !known.some((one) => isSameSum(one, sum)));
+  const [right, ...others] = new Set(known);
+  if (wrong === undefined || right === undefined || others.length > 0) return "";
+  const sum = right.toFixed(2);
+  return ` As its sum, ${wrong.toFixed(2)} is wrong: ${Math.round(right * 100)} cents is ${sum}, so write ${sum}.`;
 }
 
 function listed(calls: readonly RunAction[]): string {

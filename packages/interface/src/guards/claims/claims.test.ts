@@ -79,7 +79,7 @@ it.each([
     [refund({ input: z.object({ cents: z.int() }) })],
   );
   expect((await run()).output).toBe("I refunded $219.00.");
-  expect(told(model, 2)).toContain("The sum on record is 219.00 (21900 cents).");
+  expect(told(model, 2)).toContain("21.90 is wrong: 21900 cents is 219.00");
 });
 
 it("leaves a refused answer out of the history, and nothing else", async () => {

@@ -6,7 +6,7 @@ import { type OneModel, oneModelSchema } from "../../options/model-options.ts";
 import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type ModelGuard, modelCheck, needsModel } from "../judge.ts";
 import { hasWrongConversion } from "../sums.ts";
-import { adviceOn, callText, mostShown, sumsOnRecord } from "./advice.ts";
+import { adviceOn, callText, mostShown, sumToCorrect } from "./advice.ts";
 import { isBacked } from "./backing.ts";
 import { evidenceFor } from "./evidence.ts";
 import { claimFinder, piecesOf } from "./find-claims.ts";
@@ -77,7 +77,8 @@ function wordFinder(tool: string, words: readonly string[]): Finder {
     const made = finder.claimsIn(answer);
     if (made.length === 0) return undefined;
     const evidence = evidenceFor(tool, finder, context.results);
-    if (made.every((claim) => isBacked(claim, evidence)) && !hasWrongConversion(answer)) return undefined;
+    const unbacked = made.find((claim) => !isBacked(claim, evidence));
+    if (!unbacked && !hasWrongConversion(answer)) return undefined;
     const isOfTool = (action: RunAction): boolean => isNamedBy([tool], action.tool);
     const hasEvidence = evidence.length > 0;
     const advice = adviceOn(tool, {
@@ -88,7 +89,7 @@ function wordFinder(tool: string, words: readonly string[]): Finder {
     });
     if (!hasEvidence) return { fault: `it claims a ${tool} that no finished call or result shows`, advice };
     const fault = `it claims a ${tool} with a sum or an id that no finished call or result shows`;
-    return { fault, advice: `${sumsOnRecord(evidence)}${advice}` };
+    return { fault, advice: advice + sumToCorrect(unbacked?.clause ?? answer, evidence) };
   };
 }
 
