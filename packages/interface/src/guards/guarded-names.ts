@@ -10,10 +10,11 @@ export type NamingGuard = Middleware & { [guardedNames]?: { tools?: readonly str
 
 /** One warning for each name that fits none of `tools`. A flow's steps are not known until it runs, and may fit any. */
 export function strayNames(guards: readonly NamingGuard[], tools: readonly Tool[], hasFlows: boolean): string[] {
-  const warnings = guards.flatMap(({ name: guard, [guardedNames]: named }) => {
-    if (!named) return [];
-    const fields = new Set(tools.flatMap(({ inputSchema }) => fieldNames(inputSchema)));
-    const isKnown = (name: string): boolean => hasFlows || tools.some((tool) => isNamedBy([name], tool.name));
+  const naming = guards.flatMap(({ name: guard, [guardedNames]: named }) => (named ? { guard, named } : []));
+  if (naming.length === 0) return [];
+  const fields = new Set(tools.flatMap(({ inputSchema }) => fieldNames(inputSchema)));
+  const isKnown = (name: string): boolean => hasFlows || tools.some((tool) => isNamedBy([name], tool.name));
+  const warnings = naming.flatMap(({ guard, named }) => {
     const stray = [
       ...(named.tools ?? []).filter((name) => !isKnown(name)).map((name) => `the tool "${name}", which no agent has`),
       ...(named.fields ?? [])

@@ -93,7 +93,7 @@ function contextFor(
   key: string,
   signal: AbortSignal,
 ): HookContext {
-  const known: { actions?: HookContext["actions"]; results?: HookContext["results"]; messages?: Message[] } = {};
+  const known: { -readonly [Field in keyof HookContext]?: HookContext[Field] } = {};
   return {
     ...context,
     data: structuredClone(context.data),
@@ -104,7 +104,8 @@ function contextFor(
       return known.actions;
     },
     get earlierActions() {
-      return structuredClone(earlierActions());
+      known.earlierActions ??= structuredClone(earlierActions());
+      return known.earlierActions;
     },
     get results() {
       known.results ??= results();
