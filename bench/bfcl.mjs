@@ -1,4 +1,4 @@
-// Belay and the Vercel AI SDK on a sample of the Berkeley Function Calling Leaderboard. See docs/benchmarks.md.
+// Belay and the Vercel AI SDK on a sample of the Berkeley Function Calling Leaderboard. See docs/reference/benchmarks.md.
 import { appendFileSync, existsSync } from "node:fs";
 import { readQuestions, readRows, sample } from "./bfcl/questions.mjs";
 import { report } from "./bfcl/report.mjs";

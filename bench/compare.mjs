@@ -1,4 +1,4 @@
-// Belay, a bare loop and other frameworks on the same work. See docs/performance.md.
+// Belay, a bare loop and other frameworks on the same work. See docs/reference/performance.md.
 import { cpus } from "node:os";
 import { moveToNode24 } from "./compare/node-24.mjs";
 import { readOptions } from "./compare/options.mjs";

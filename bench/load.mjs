@@ -1,4 +1,4 @@
-// One server on SQLite under many streamed runs at once, and then killed under them. See docs/benchmarks.md.
+// One server on SQLite under many streamed runs at once, and then killed under them. See docs/reference/benchmarks.md.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";

@@ -6,7 +6,7 @@ import { launch, modelServer, project, root } from "./project.fixture.ts";
 const pages = [
   "README.md",
   "CONTRIBUTING.md",
-  ...readdirSync(join(root, "docs"))
+  ...readdirSync(join(root, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ].map((path) => ({

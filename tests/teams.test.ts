@@ -70,7 +70,7 @@ it("declares every pattern in belay.yaml", async () => {
 });
 
 it("accepts the manual's own YAML", async () => {
-  const [, yaml] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, "docs/teams.md"), "utf8"));
+  const [, yaml] = /```yaml\n(.*?)```/s.exec(readFileSync(join(root, "docs/guides/teams.md"), "utf8"));
   const { belay } = await team(yaml, { "checks.ts": "export const isPolite = () => ({ score: 1, pass: true });" });
   expect(await belay(["check"])).toMatchObject({ code: 0 });
 });

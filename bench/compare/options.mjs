@@ -7,7 +7,9 @@ import { measures } from "./measures.mjs";
 const flags = ["only", "contenders", "rounds", "paused", "profile"];
 
 function refuse(message) {
-  console.error(`${message}\nThe flags are ${flags.map((flag) => `--${flag}`).join(", ")}: see docs/performance.md.`);
+  console.error(
+    `${message}\nThe flags are ${flags.map((flag) => `--${flag}`).join(", ")}: see docs/reference/performance.md.`,
+  );
   process.exit(2);
 }
 
