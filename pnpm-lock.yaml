@@ -219,7 +219,11 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
-  packages/contracts: {}
+  packages/contracts:
+    dependencies:
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/infra:
     dependencies:

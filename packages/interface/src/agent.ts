@@ -1,7 +1,7 @@
 import { type AsToolOptions, delegateTool } from "@agent/capability-tools";
 import { BelayError, type Json, type Outcome, type RunOptions, type Tool } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import { type AgentOptions, agentSchema, type Definition } from "./options/agent-options.ts";
-import { check } from "./options/check.ts";
 import type { AgentTool } from "./options/members.ts";
 import type { Input } from "./options/run-input.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";

@@ -1,6 +1,7 @@
 // What this repository's apps need beyond the public API. Users cannot import it.
 export { localIdFrom } from "@agent/capability-llm";
 export { parseExact } from "@agent/capability-tools";
+export { check, identifier } from "@agent/contracts/options";
 export {
   copySqlite,
   decodeText,
@@ -19,8 +20,6 @@ export { passRate, percent, type Report, type Summary, summaryOf, type TaskResul
 export { runEval } from "./eval/run-eval.ts";
 export { type Hosted, hostRuntime } from "./hosted.ts";
 export { longestInput } from "./options/as-json.ts";
-export { check } from "./options/check.ts";
-export { identifier } from "./options/fields.ts";
 export { prepared } from "./options/prepared.ts";
 export type { ServerOptions } from "./options/server-options.ts";
 export { checkRecording } from "./recordings/check-recording.ts";

@@ -1,7 +1,6 @@
 import type { AgentInfo, Interrupt, Logger, Recording, Secrets, Store } from "@agent/contracts";
+import { given, identifier } from "@agent/contracts/options";
 import { isFlow } from "./options/agent-options.ts";
-import { given } from "./options/check.ts";
-import { identifier } from "./options/fields.ts";
 import { prepared } from "./options/prepared.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
 import { type Runtime, runtimeOn } from "./runtime.ts";

@@ -13,14 +13,13 @@ import type {
   SessionInfo,
   Stats,
 } from "@agent/contracts";
+import { amount, between, check, count, given, identifier, limitsSchema, pageLimit } from "@agent/contracts/options";
 import { redactor } from "@agent/infra";
 import { importRecording, type RunHandle, redacted, statsOf } from "@agent/orchestration";
 import * as z from "zod";
 import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
 import { fitted, toAnswer } from "./options/answer.ts";
-import { check, given } from "./options/check.ts";
-import { amount, between, count, identifier, limitsSchema, pageLimit } from "./options/fields.ts";
 import { prepared } from "./options/prepared.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";

@@ -9,9 +9,8 @@ import {
   webSearchTool,
 } from "@agent/capability-tools";
 import type { Tool } from "@agent/contracts";
+import { between, check, flag } from "@agent/contracts/options";
 import * as z from "zod";
-import { check } from "../options/check.ts";
-import { between, flag } from "../options/fields.ts";
 
 const calculatorSchema = z.strictObject(
   {},

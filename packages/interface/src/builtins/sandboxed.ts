@@ -5,9 +5,8 @@ import {
   shell as shellTool,
 } from "@agent/capability-tools";
 import type { Tool } from "@agent/contracts";
+import { between, check, flag, textual } from "@agent/contracts/options";
 import * as z from "zod";
-import { check } from "../options/check.ts";
-import { between, flag, textual } from "../options/fields.ts";
 
 const timeoutMs = between(1, 86_400_000).optional();
 const maxOutputChars = between(1, 10_000_000).optional();

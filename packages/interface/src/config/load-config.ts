@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { BelayError, isRecord } from "@agent/contracts";
-import { check } from "../options/check.ts";
+import { check } from "@agent/contracts/options";
 import { withMembers } from "../options/prepared.ts";
 import { applyProfile, profileName } from "../options/profiles.ts";
 import { type RuntimeOptions, runtimeSchema } from "../options/runtime-options.ts";

@@ -1,7 +1,7 @@
 import { BelayError, isRecord, parseJson } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import { readTextFile } from "@agent/infra";
 import * as z from "zod";
-import { check } from "../options/check.ts";
 import { passRate, type Report, summaryOf } from "./report.ts";
 
 type Baseline = Pick<Report, "tasks" | "modelVersions">;

@@ -1,7 +1,6 @@
 import { clip, type Evaluator, isNamedBy, isRecord, type Json } from "@agent/contracts";
+import { check, count } from "@agent/contracts/options";
 import * as z from "zod";
-import { check } from "../options/check.ts";
-import { count } from "../options/fields.ts";
 import { scored } from "./scored.ts";
 
 // The evaluators that look at how an output was reached.

@@ -1,8 +1,8 @@
 import { type Attempt, type Evaluation, type Evaluator, nodesIn, outputText, type TreeNode } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import * as z from "zod";
 import type { FlowContext } from "../flows/flow-context.ts";
 import type { AgentOptions } from "../options/agent-options.ts";
-import { check } from "../options/check.ts";
 
 /** An evaluator that is an agent, so that its calls are journalled and count against the run's limits. */
 export type Judge = { judge: AgentOptions<{ problems: string[]; score: number }>; passAt: number };

@@ -7,12 +7,11 @@ import {
   type ShellOptions,
 } from "@agent/capability-tools";
 import { BelayError, type Evaluator, messageOf, type OutputSchema, outputText } from "@agent/contracts";
+import { check, count, numeric } from "@agent/contracts/options";
 import { secretsInEnv } from "@agent/infra";
 import * as z from "zod";
 import { shellSchema } from "../builtins/sandboxed.ts";
 import type { AgentOptions } from "../options/agent-options.ts";
-import { check } from "../options/check.ts";
-import { count, numeric } from "../options/fields.ts";
 import { modelSchema } from "../options/model-options.ts";
 import { calls, steps } from "./conduct.ts";
 import type { Judge } from "./evaluate.ts";

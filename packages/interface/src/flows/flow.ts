@@ -1,9 +1,8 @@
 import type { Host } from "@agent/contracts";
+import { callback, check, identifier, subjectOf } from "@agent/contracts/options";
 import * as z from "zod";
 import { type Runnable, runnable } from "../agent.ts";
 import { agentTuning, type FlowDefinition, type Member, memberSchema } from "../options/agent-options.ts";
-import { check, subjectOf } from "../options/check.ts";
-import { callback, identifier } from "../options/fields.ts";
 import { guardOptions } from "../options/guard-options.ts";
 import type { FlowContext, PatternContext } from "./flow-context.ts";
 import type { Stored } from "./stored.ts";

@@ -1,11 +1,10 @@
 import { inputSchemaOf, type Schema } from "@agent/capability-tools";
 import { type Action, BelayError, type Json, messageOf, type Tool, type ToolContext } from "@agent/contracts";
+import { amount, callback, given, identifier, limitsSchema, positive } from "@agent/contracts/options";
 import type { AgentPlan, FlowPort, Step } from "@agent/orchestration";
 import * as z from "zod";
 import { type FlowDefinition, isFlow, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { asJson } from "../options/as-json.ts";
-import { given } from "../options/check.ts";
-import { amount, callback, identifier, limitsSchema, positive } from "../options/fields.ts";
 import { isChildInput } from "../options/run-input.ts";
 import type { PatternContext, StepOptions } from "./flow-context.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";

@@ -8,10 +8,9 @@ import {
   type Part,
   type Verdict,
 } from "@agent/contracts";
+import { callback, check, count, numeric } from "@agent/contracts/options";
 import { type PersonalDataKind, personalDataFilter, personalDataKinds, wordList } from "@agent/infra";
 import * as z from "zod";
-import { check } from "../options/check.ts";
-import { callback, count, numeric } from "../options/fields.ts";
 import { type OneModel, oneModelSchema } from "../options/model-options.ts";
 import { claims } from "./claims/claims.ts";
 import { grounded } from "./grounded/grounded.ts";

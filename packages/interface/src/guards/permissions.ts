@@ -1,6 +1,6 @@
 import { type Access, BelayError, isNamedBy, isRecord, isSameJson, type Json, messageOf } from "@agent/contracts";
+import { callback } from "@agent/contracts/options";
 import * as z from "zod";
-import { callback } from "../options/fields.ts";
 
 /** Each field that is given must match, and a list matches any of its items. */
 export type Condition =

@@ -1,6 +1,6 @@
 import { mcpSource } from "@agent/capability-tools";
 import type { ToolSource } from "@agent/contracts";
-import { check } from "../options/check.ts";
+import { check } from "@agent/contracts/options";
 import { type CheckedServer, type CheckedServers, type McpOptions, mcpOptionsSchema } from "../options/mcp-options.ts";
 import { version } from "../version.ts";
 

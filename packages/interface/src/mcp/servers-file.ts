@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { BelayError, isRecord, mapStrings } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import { readTextFile } from "@agent/infra";
 import type { ParseError } from "jsonc-parser";
 import { interpolate } from "../config/variables.ts";
-import { check } from "../options/check.ts";
 import { type CheckedServers, mcpServersSchema } from "../options/mcp-options.ts";
 
 /** Reads the servers from another client's JSON file, which may have comments and trailing commas. */

@@ -1,7 +1,6 @@
 import type { LongTermMemory, Memory, NewMemory, Secrets } from "@agent/contracts";
+import { given, identifier, numeric, pageLimit } from "@agent/contracts/options";
 import * as z from "zod";
-import { given } from "../options/check.ts";
-import { identifier, numeric, pageLimit } from "../options/fields.ts";
 import { chunksOf } from "./chunks.ts";
 
 /** One scope's long-term memory. */

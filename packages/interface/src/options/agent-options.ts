@@ -10,11 +10,21 @@ import type {
   ToolRegistry,
   ToolSource,
 } from "@agent/contracts";
+import {
+  amount,
+  callback,
+  count,
+  flag,
+  identifier,
+  limitsSchema,
+  port,
+  positive,
+  withoutUndefined,
+} from "@agent/contracts/options";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { toolNames } from "../guards/permissions.ts";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
-import { amount, callback, count, flag, identifier, limitsSchema, port, positive, withoutUndefined } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
 import { type McpServers, mcpServersOption } from "./mcp-options.ts";
 import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";

@@ -1,8 +1,8 @@
 import { readReply } from "@agent/capability-tools";
 import { type Answer, BelayError, type Interrupt, type Json, type JsonSchema } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import * as z from "zod";
 import { asJson } from "./as-json.ts";
-import { check } from "./check.ts";
 
 const by = z.string().min(1).optional();
 const answerSchema = z.discriminatedUnion(

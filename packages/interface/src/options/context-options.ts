@@ -1,7 +1,7 @@
 import type { ContextPolicy, Embedder, LongTermMemory, ModelConfig } from "@agent/contracts";
+import { amount, count, flag, numeric, port, positive, withoutUndefined } from "@agent/contracts/options";
 import { type PolicyOptions, policies } from "@agent/orchestration";
 import * as z from "zod";
-import { amount, count, flag, numeric, port, positive, withoutUndefined } from "./fields.ts";
 import { modelConfig, type OneModel, oneModelSchema } from "./model-options.ts";
 
 export type ContextOptions = PolicyOptions & {

@@ -1,6 +1,6 @@
 import { isRecord } from "@agent/contracts";
+import { flag, identifier, positive, textual } from "@agent/contracts/options";
 import * as z from "zod";
-import { flag, identifier, positive, textual } from "./fields.ts";
 
 type Value = string | number | boolean;
 

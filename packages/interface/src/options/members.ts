@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { BelayError, type Tool } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import { type Definition, definitionSchema, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
-import { check } from "./check.ts";
 import { linkFault } from "./link-fault.ts";
 
 /** What `asTool` gives: a tool that brings its agent with it. */

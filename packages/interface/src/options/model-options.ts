@@ -1,8 +1,8 @@
 import { type AiSdkModel, isAiSdkModel, type ParserName, parsers, type ServerOptions } from "@agent/capability-llm";
 import type { ActionParser, Model, ModelConfig } from "@agent/contracts";
+import { amount, callback, count, flag, port, positive, withoutUndefined } from "@agent/contracts/options";
 import type { RouteContext } from "@agent/orchestration";
 import * as z from "zod";
-import { amount, callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
 
 export type Parser = ParserName | ActionParser;
 

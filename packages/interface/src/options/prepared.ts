@@ -1,4 +1,4 @@
-import { check } from "./check.ts";
+import { check } from "@agent/contracts/options";
 import { gathered } from "./members.ts";
 import { applyProfile } from "./profiles.ts";
 import { type RuntimeOptions, runtimeSchema } from "./runtime-options.ts";

@@ -9,11 +9,10 @@ import {
   textPart,
   visibleMessages,
 } from "@agent/contracts";
+import { check, identifier, limitsSchema } from "@agent/contracts/options";
 import * as z from "zod";
 import { toolNames } from "../guards/permissions.ts";
 import { asJson } from "./as-json.ts";
-import { check } from "./check.ts";
-import { identifier, limitsSchema } from "./fields.ts";
 
 /** Text, the parts of one message, or several messages. A message's content may be plain text. */
 export type Input =

@@ -1,10 +1,10 @@
 import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Observer, Price, Store } from "@agent/contracts";
+import { callback, count, flag, port, positive, withoutUndefined } from "@agent/contracts/options";
 import { type LogOptions, logLevels } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentOptions, agentTuning, type Definition, definitionSchema } from "./agent-options.ts";
 import { type MemoryOptions, memorySchema } from "./context-options.ts";
-import { callback, count, flag, port, positive, withoutUndefined } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
 import { modelSchema, type Provider, priceSchema, providerSchema } from "./model-options.ts";
 import { type ServerOptions, serverSchema } from "./server-options.ts";

@@ -1,6 +1,6 @@
 import { type Caller, isRecord, type Permission } from "@agent/contracts";
+import { amount, count, identifier, textual, withoutUndefined } from "@agent/contracts/options";
 import * as z from "zod";
-import { amount, count, identifier, textual, withoutUndefined } from "./fields.ts";
 
 /** `key` is the bearer token. One that is not set is an error only when serving. Default for `can`: run and read. */
 export type ApiKey = Omit<Caller, "can"> & { key: string | undefined; can?: readonly Permission[] };

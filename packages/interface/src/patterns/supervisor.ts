@@ -1,7 +1,7 @@
 import { BelayError } from "@agent/contracts";
+import { subjectOf } from "@agent/contracts/options";
 import { type Agent, agent, type OutputOf } from "../agent.ts";
 import type { AgentOptions, Member } from "../options/agent-options.ts";
-import { subjectOf } from "../options/check.ts";
 
 const coordination = `You coordinate workers, each of which is one of your tools. Split the request into tasks, and give each to the worker that suits it.
 Call several at once when their tasks do not depend on each other. A worker knows only what its task says, and nothing of the others.

@@ -1,9 +1,8 @@
 import { BelayError, isBelayError, isRecord, messageOf, parseJson, type Recording } from "@agent/contracts";
+import { check, identifier } from "@agent/contracts/options";
 import { readTextFile } from "@agent/infra";
 import { stateChanges } from "@agent/orchestration";
 import * as z from "zod";
-import { check } from "../options/check.ts";
-import { identifier } from "../options/fields.ts";
 
 const largestBytes = 200_000_000;
 

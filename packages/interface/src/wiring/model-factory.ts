@@ -16,8 +16,8 @@ import {
   tariffAt,
 } from "@agent/capability-llm";
 import { BelayError, type Embedder, type Model, type ModelConfig } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import type { ModelPlan } from "@agent/orchestration";
-import { check } from "../options/check.ts";
 import { modelObjectSchema, type OneModel, type Parser } from "../options/model-options.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 

@@ -1,4 +1,5 @@
 import { BelayError } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import type { AgentPlan } from "@agent/orchestration";
 import {
   type Definition,
@@ -8,7 +9,6 @@ import {
   nameOf,
   type ToolEntry,
 } from "../options/agent-options.ts";
-import { check } from "../options/check.ts";
 import { assertTeams, gathered, membersIn, membersOf } from "../options/members.ts";
 import { type Shared, type WiredAgent, wireAgent } from "./wire-agent.ts";
 import { wireFlow } from "./wire-flow.ts";

@@ -1,8 +1,8 @@
 import type { ModelKit } from "@agent/capability-llm";
 import { BelayError, canonicalJson, type Json } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import type { AgentPlan, Lineup, ModelPlan, RouteContext } from "@agent/orchestration";
 import type { AgentOptions } from "../options/agent-options.ts";
-import { check } from "../options/check.ts";
 import { type Models, modelsSchema, type OneModel } from "../options/model-options.ts";
 import { isModelObject, type ModelFactory, type WiredModel } from "./model-factory.ts";
 

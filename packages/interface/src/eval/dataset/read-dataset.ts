@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { dirname } from "node:path";
 import { BelayError, canonicalJson, isBelayError, isRecord, parseJson } from "@agent/contracts";
+import { isTypoOf } from "@agent/contracts/options";
 import { decodeText, readBytes } from "@agent/infra";
-import { isTypoOf } from "../../options/check.ts";
 import { csvRows } from "./csv-rows.ts";
 import { fieldNames, fieldOf } from "./fields.ts";
 import type { Problem, Row, Rows } from "./rows.ts";

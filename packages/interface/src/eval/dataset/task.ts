@@ -1,9 +1,8 @@
 import { BelayError, type Evaluator, type Host, type Json, parseJson } from "@agent/contracts";
+import { check, count, identifier } from "@agent/contracts/options";
 import * as z from "zod";
 import { importedEvaluators } from "../../config/references.ts";
 import { evaluators } from "../../evaluators/evaluators.ts";
-import { check } from "../../options/check.ts";
-import { count, identifier } from "../../options/fields.ts";
 import { type Input, toMessages } from "../../options/run-input.ts";
 import type { Field } from "./fields.ts";
 

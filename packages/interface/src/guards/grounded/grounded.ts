@@ -1,6 +1,6 @@
 import { type Middleware, parseJson } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import * as z from "zod";
-import { check } from "../../options/check.ts";
 import { fieldsOf } from "../fields.ts";
 import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type Sources, sourcesIn } from "./sources.ts";

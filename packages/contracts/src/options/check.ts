@@ -1,5 +1,6 @@
-import { BelayError, isRecord } from "@agent/contracts";
 import type * as z from "zod";
+import { BelayError } from "../error.ts";
+import { isRecord } from "../json.ts";
 
 type Issue = z.core.$ZodIssue;
 
