@@ -2,6 +2,28 @@
 const within = (...names) => `^packages/(${names.join("|")})/`;
 const capabilities = "capability-[^/]+";
 
+/**
+ * The rules that keep a package's folders in one order. `places` are paths under its `src/`, from top to bottom: folders,
+ * which end in a slash, and single files. Each may import only itself and the places after it.
+ *
+ * A folder that is not listed is an error. A file directly under `src/` that is not listed is an entry point, which may
+ * import every place and which no place may import. Tests and fixtures may import anything.
+ */
+function inOrder(name, places) {
+  const src = `^packages/${name}/src/`;
+  const paths = places.map((place) => src + place.replaceAll(".", "[.]"));
+  const tests = "[.](test|fixture)[.]";
+  const unlisted = { path: `${src}[^/]+/`, pathNot: [...paths, tests] };
+  return Object.fromEntries([
+    ...places.map((place, at) => [
+      `${name}-${place.replace(/\/$/, "")}-imports-down`,
+      { from: { path: paths[at], pathNot: tests }, to: { path: src, pathNot: paths.slice(at) } },
+    ]),
+    [`${name}-folder-is-listed`, { from: unlisted, to: {} }],
+    [`${name}-imported-folder-is-listed`, { from: { pathNot: tests }, to: unlisted }],
+  ]);
+}
+
 const forbidden = {
   "contracts-import-no-layer": {
     from: { path: within("contracts") },
@@ -25,6 +47,27 @@ const forbidden = {
     to: { path: "^(packages|apps)/", pathNot: within("orchestration", "contracts") },
   },
   "interface-imports-down": { from: { path: within("interface") }, to: { path: "^apps/" } },
+  ...inOrder("interface", [
+    "testing/",
+    "eval/",
+    "config/",
+    "patterns/",
+    "flow.ts",
+    "agent.ts",
+    "hosted.ts",
+    "runtime.ts",
+    "recordings/",
+    "wiring/",
+    "evaluators/",
+    "flows/",
+    "guards/",
+    "memory/",
+    "builtins/",
+    "mcp/",
+    "config/variables.ts",
+    "options/",
+    "version.ts",
+  ]),
   "apps-use-the-interface": {
     from: { path: "^apps/" },
     to: { path: "^packages/", pathNot: within("interface", "contracts") },

@@ -49,7 +49,7 @@ export { type Agent, agent } from "./agent.ts";
 export { builtins } from "./builtins/builtins.ts";
 export { loadConfig } from "./config/load-config.ts";
 export { evaluators } from "./evaluators/evaluators.ts";
-export { type Flow, flow } from "./flows/flow.ts";
+export { type Flow, flow } from "./flow.ts";
 export type { FlowContext } from "./flows/flow-context.ts";
 export { guards } from "./guards/guards.ts";
 export { mcp } from "./mcp/mcp.ts";

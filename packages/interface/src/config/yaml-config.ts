@@ -1,6 +1,6 @@
 import { BelayError, isRecord, messageOf } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
-import { credentialsOfModels } from "./credentials.ts";
+import { credentialsOfModels } from "../options/credentials.ts";
 import { isBuiltIn, withReferences } from "./references.ts";
 import { interpolate } from "./variables.ts";
 import { withPattern } from "./yaml-patterns.ts";

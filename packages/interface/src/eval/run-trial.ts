@@ -10,7 +10,7 @@ import {
 } from "@agent/contracts";
 import type { RunHandle } from "@agent/orchestration";
 import { evaluate, type Judge, type Work, workIn } from "../evaluators/evaluate.ts";
-import { type Flow, patternFlow } from "../flows/flow.ts";
+import { type Flow, patternFlow } from "../flow.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Task } from "./dataset/task.ts";
 import type { Trial } from "./report.ts";

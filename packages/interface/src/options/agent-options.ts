@@ -23,9 +23,8 @@ import {
 } from "@agent/contracts/options";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
-import { toolNames } from "../guards/permissions.ts";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
-import { type GuardOptions, guardOptions } from "./guard-options.ts";
+import { type GuardOptions, guardOptions, toolNames } from "./guard-options.ts";
 import { type McpServers, mcpServersOption } from "./mcp-options.ts";
 import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";
 

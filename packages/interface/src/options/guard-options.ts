@@ -1,6 +1,43 @@
-import type { Middleware } from "@agent/contracts";
+import { isRecord, type Json, type Middleware } from "@agent/contracts";
+import { callback } from "@agent/contracts/options";
 import * as z from "zod";
-import { type Permission, permissionsSchema } from "../guards/permissions.ts";
+
+/** Each field that is given must match, and a list matches any of its items. */
+export type Condition =
+  | { scope?: string | readonly string[]; data?: Record<string, Json> }
+  | ((run: { agent: string; scope?: string; data?: Json }) => boolean);
+
+/** Tools go by name, and `*` stands for any text. A rule applies if `when` holds and `unless` does not. */
+export type Permission = { allow?: readonly string[]; deny?: readonly string[]; when?: Condition; unless?: Condition };
+
+export const toolNames: z.ZodType<readonly string[]> = z.preprocess(
+  (value) => (typeof value === "string" ? [value] : value),
+  z.array(z.string().min(1).max(200, "this must be at most 200 characters.")),
+);
+
+const scope = z.union([z.string(), z.number().transform(String)]);
+const condition = z.union(
+  [
+    callback<Extract<Condition, CallableFunction>>(),
+    z
+      .strictObject({
+        scope: z.union([scope, z.array(scope)], { error: "give a scope or a list of them." }).optional(),
+        data: z.record(z.string(), z.json()).optional(),
+      })
+      .refine(({ scope, data }) => scope !== undefined || Object.keys(data ?? {}).length > 0, "give scope or data."),
+  ],
+  { error: "give { scope }, { data } or a function." },
+);
+
+const permissionsSchema: z.ZodType<Permission[]> = z.preprocess(
+  (value) => (isRecord(value) ? [value] : value),
+  z.array(
+    z
+      .strictObject({ allow: toolNames, deny: toolNames, when: condition, unless: condition })
+      .partial()
+      .refine(({ allow, deny }) => allow || deny, "give allow or deny."),
+  ),
+);
 
 /** On a runtime, these cover every agent, besides its own. */
 export type GuardOptions = {

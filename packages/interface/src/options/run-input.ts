@@ -11,8 +11,8 @@ import {
 } from "@agent/contracts";
 import { check, identifier, limitsSchema } from "@agent/contracts/options";
 import * as z from "zod";
-import { toolNames } from "../guards/permissions.ts";
 import { asJson } from "./as-json.ts";
+import { toolNames } from "./guard-options.ts";
 
 /** Text, the parts of one message, or several messages. A message's content may be plain text. */
 export type Input =

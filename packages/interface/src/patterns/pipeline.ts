@@ -1,6 +1,6 @@
 import { check, subjectOf } from "@agent/contracts/options";
 import * as z from "zod";
-import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flows/flow.ts";
+import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flow.ts";
 import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 
 const schema = z.strictObject({ ...flowBasics, agents: z.array(memberSchema).min(1) });

@@ -2,10 +2,10 @@ import { BelayError, type Json, messageOf, outputText, type Round } from "@agent
 import { check, numeric, subjectOf } from "@agent/contracts/options";
 import * as z from "zod";
 import type { OutputOf } from "../agent.ts";
-import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flows/flow.ts";
+import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flow.ts";
 import type { PatternContext } from "../flows/flow-context.ts";
-import { toolNames } from "../guards/permissions.ts";
 import { type AgentOptions, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
+import { toolNames } from "../options/guard-options.ts";
 import { modelSchema } from "../options/model-options.ts";
 import { planSchema, type Subtask } from "./plan.ts";
 

@@ -2,9 +2,9 @@ import { type Advice, type Evaluation, type Evaluator, type Improver, type Json,
 import { callback, check, count, positive, subjectOf } from "@agent/contracts/options";
 import * as z from "zod";
 import { evaluate, evaluatorSchema, isJudge, type Judge, type Work, workIn } from "../evaluators/evaluate.ts";
-import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flows/flow.ts";
-import { toolNames } from "../guards/permissions.ts";
+import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flow.ts";
 import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
+import { toolNames } from "../options/guard-options.ts";
 
 export type ReflectOptions<Output> = Partial<FlowBasics> & {
   /** They all judge each round, in order. Its score is the mean of theirs, and it passes only if each says so. */

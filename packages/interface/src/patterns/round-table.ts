@@ -1,9 +1,9 @@
 import { isRecord, type Json, outputText, parseJson } from "@agent/contracts";
 import { check, count, subjectOf } from "@agent/contracts/options";
 import * as z from "zod";
-import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flows/flow.ts";
-import { toolNames } from "../guards/permissions.ts";
+import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flow.ts";
 import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
+import { toolNames } from "../options/guard-options.ts";
 
 const types = ["propose", "accept", "reject", "ask", "inform"] as const;
 

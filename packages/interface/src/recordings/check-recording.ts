@@ -1,7 +1,7 @@
 import { type Difference, isRecord, type Json, type Recording, type ReplayCheck } from "@agent/contracts";
 import { credentialShapes, redactor } from "@agent/infra";
 import { checkReplay } from "@agent/orchestration";
-import { credentialsOfModels } from "../config/credentials.ts";
+import { credentialsOfModels } from "../options/credentials.ts";
 import { prepared } from "../options/prepared.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";

@@ -1,7 +1,7 @@
 import { type Access, BelayError, type Middleware, type Tool } from "@agent/contracts";
 import { type ModelGuard, needsModel } from "../guards/judge.ts";
-import { type Permission, permitted } from "../guards/permissions.ts";
-import type { GuardOptions } from "../options/guard-options.ts";
+import { permitted } from "../guards/permissions.ts";
+import type { GuardOptions, Permission } from "../options/guard-options.ts";
 import type { AgentTools } from "./agent-tools.ts";
 import type { ModelFactory } from "./model-factory.ts";
 

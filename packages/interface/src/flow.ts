@@ -1,11 +1,11 @@
 import type { Host } from "@agent/contracts";
 import { callback, check, identifier, subjectOf } from "@agent/contracts/options";
 import * as z from "zod";
-import { type Runnable, runnable } from "../agent.ts";
-import { agentTuning, type FlowDefinition, type Member, memberSchema } from "../options/agent-options.ts";
-import { guardOptions } from "../options/guard-options.ts";
-import type { FlowContext, PatternContext } from "./flow-context.ts";
-import type { Stored } from "./stored.ts";
+import { type Runnable, runnable } from "./agent.ts";
+import type { FlowContext, PatternContext } from "./flows/flow-context.ts";
+import type { Stored } from "./flows/stored.ts";
+import { agentTuning, type FlowDefinition, type Member, memberSchema } from "./options/agent-options.ts";
+import { guardOptions } from "./options/guard-options.ts";
 
 /** It can stand wherever an agent can. */
 export type Flow<Output = string> = Readonly<FlowDefinition<Output>> & Runnable<Output>;
