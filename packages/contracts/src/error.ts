@@ -31,7 +31,17 @@ export type BelayErrorOptions = {
 const belayMarker = Symbol.for("belay.error");
 const toolMarker = Symbol.for("belay.tool-error");
 
-/** An expected failure. `code` is stable; `message` names the cause and the next step. */
+/**
+ * An expected failure. Its `code` is stable, and its `message` names the cause and the next step.
+ * Throw one from your own model or store to say how the failure is to be handled.
+ *
+ * @example
+ * ```ts
+ * import { BelayError } from "belay-agent";
+ *
+ * throw new BelayError("rate_limited", "The gateway is busy.", { class: "transient", retryAfterMs: 2_000 });
+ * ```
+ */
 export class BelayError extends Error {
   override name = "BelayError";
   readonly code: string;
