@@ -157,6 +157,9 @@ importers:
       '@agent/infra':
         specifier: workspace:*
         version: link:../infra
+      '@huggingface/gguf':
+        specifier: ^0.4.6
+        version: 0.4.6
       '@huggingface/jinja':
         specifier: ^0.5.13
         version: 0.5.13
@@ -172,13 +175,40 @@ importers:
       https-proxy-agent:
         specifier: ^9.1.0
         version: 9.1.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
+      '@ai-sdk/anthropic':
+        specifier: 4.0.119
+        version: 4.0.119(zod@4.6.7)
+      '@ai-sdk/google':
+        specifier: 4.0.137
+        version: 4.0.137(zod@4.6.7)
+      '@anthropic-ai/sdk':
+        specifier: 1.25.0
+        version: 1.25.0(zod@4.6.7)
+      '@copilotkit/aimock':
+        specifier: 1.44.0
+        version: 1.44.0(vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1)))
+      '@google/genai':
+        specifier: 3.6.1
+        version: 3.6.1(@modelcontextprotocol/sdk@1.32.3(zod@4.6.7))
+      ai-sdk-anthropic-v2:
+        specifier: npm:@ai-sdk/anthropic@^2
+        version: '@ai-sdk/anthropic@2.0.117(zod@4.6.7)'
+      ai-sdk-anthropic-v3:
+        specifier: npm:@ai-sdk/anthropic@^3
+        version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
       node-llama-cpp:
         specifier: 3.21.1
         version: 3.21.1(typescript@6.0.3)
       onnxruntime-web:
         specifier: ^1.31.1
         version: 1.31.1
+      openai:
+        specifier: 7.79.0
+        version: 7.79.0(google-auth-library@10.9.1)(undici@6.29.2)(ws@8.23.4)(zod@4.6.7)
 
   packages/capability-tools:
     dependencies:
@@ -313,21 +343,6 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
-      '@ai-sdk/anthropic':
-        specifier: 4.0.119
-        version: 4.0.119(zod@4.6.7)
-      '@ai-sdk/google':
-        specifier: 4.0.137
-        version: 4.0.137(zod@4.6.7)
-      '@anthropic-ai/sdk':
-        specifier: 1.25.0
-        version: 1.25.0(zod@4.6.7)
-      '@copilotkit/aimock':
-        specifier: 1.44.0
-        version: 1.44.0(vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1)))
-      '@google/genai':
-        specifier: 3.6.1
-        version: 3.6.1(@modelcontextprotocol/sdk@1.32.3(zod@4.6.7))
       '@modelcontextprotocol/server':
         specifier: ^2.6.0
         version: 2.6.0
@@ -337,15 +352,6 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: 2026.8.31
         version: 2026.8.31(zod@4.6.7)
-      ai-sdk-anthropic-v2:
-        specifier: npm:@ai-sdk/anthropic@^2
-        version: '@ai-sdk/anthropic@2.0.117(zod@4.6.7)'
-      ai-sdk-anthropic-v3:
-        specifier: npm:@ai-sdk/anthropic@^3
-        version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
-      openai:
-        specifier: 7.79.0
-        version: 7.79.0(google-auth-library@10.9.1)(undici@6.29.2)(ws@8.23.4)(zod@4.6.7)
 
   packages/orchestration:
     dependencies:
@@ -649,9 +655,17 @@ packages:
     peerDependencies:
       hono: ^4 || ^5.0.0-0
 
+  '@huggingface/gguf@0.4.6':
+    resolution: {integrity: sha512-+S4ysHzzNN77rU0gBcuuGN+x1TYNP4M7EgOEZ2rKaTz8dZ8o2N92qapQaeTjnPPNiWSc23iCV9E8u2A9VvK+rg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   '@huggingface/jinja@0.5.13':
     resolution: {integrity: sha512-jM17MqFily1iyT/1LD3r5w8/CZiyapVB0+7vOw48PfVtzyKsXStmHE4jVTyDAD05Tqv3un1xrS9ILUU1ugQAYQ==}
     engines: {node: '>=18'}
+
+  '@huggingface/tasks@0.21.54':
+    resolution: {integrity: sha512-OVFpVlLV6SSjG67Vdo98+qLvs/5yki0Ni1EWzbLrlBfZ+N6t4kM6aAeJLkFhikYYOZQyVNcWUN8UtPTs3Km05g==}
 
   '@huggingface/tokenizers@0.2.0':
     resolution: {integrity: sha512-LidMHe1FpcSYH4vcSjXooda34pC0M8m1gmDOv7SQi6Iv+ib1zX7J3sHBCC9/3FPCkn2k1b55FneVqMRxrr99pg==}
@@ -3733,7 +3747,13 @@ snapshots:
     dependencies:
       hono: 4.13.28
 
+  '@huggingface/gguf@0.4.6':
+    dependencies:
+      '@huggingface/tasks': 0.21.54
+
   '@huggingface/jinja@0.5.13': {}
+
+  '@huggingface/tasks@0.21.54': {}
 
   '@huggingface/tokenizers@0.2.0': {}
 

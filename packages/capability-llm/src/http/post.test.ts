@@ -16,10 +16,11 @@ async function serve(...handlers) {
   onTestFinished(() => server.close().closeAllConnections());
   const url = new URL(`http://127.0.0.1:${server.address().port}`);
 
-  async function ask() {
+  async function ask(onPiece) {
     let text = "";
     await post({ label: "m", url, headers: {}, idleTimeoutMs: 60_000 }, "{}", new AbortController().signal, (piece) => {
       text += piece;
+      onPiece?.();
       return false;
     });
     // By then the connection is free again.
@@ -47,16 +48,20 @@ it("reports a new connection that is dropped", async () => {
   expect(requests()).toBe(1);
 });
 
-it.each([
-  ["has begun to answer", (response) => response.write("o", () => setTimeout(drop, 20, response))],
-  [
-    "has had time to work",
-    (response) => {
-      vi.setSystemTime(Date.now() + 5000);
-      drop(response);
-    },
-  ],
-])("reports a kept connection that is dropped once the server %s", async (_, dropLate) => {
+it("reports a kept connection that is dropped once the server has begun to answer", async () => {
+  const begun = [];
+  const begin = (response) => begun.push(response) && response.write("o");
+  const { ask, requests } = await serve(answer, begin, answer);
+  await ask();
+  await expect(ask(() => drop(begun[0]))).rejects.toMatchObject({ code: "connection_failed" });
+  expect(requests()).toBe(2);
+});
+
+it("reports a kept connection that is dropped once the server has had time to work", async () => {
+  const dropLate = (response) => {
+    vi.setSystemTime(Date.now() + 5000);
+    drop(response);
+  };
   const { ask, requests } = await serve(answer, dropLate, answer);
   await ask();
   await expect(ask()).rejects.toMatchObject({ code: "connection_failed" });

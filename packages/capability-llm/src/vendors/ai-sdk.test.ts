@@ -2,14 +2,17 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { createAnthropic as version2 } from "ai-sdk-anthropic-v2";
 import { createAnthropic as version3 } from "ai-sdk-anthropic-v3";
-import { describe, expect, it } from "vitest";
-import { collect, setUp } from "../harness.fixture.ts";
-import { agent, fromAiSdk, z } from "../index.ts";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import * as z from "zod";
+import { fromAiSdk } from "../ai-sdk/ai-sdk-model.ts";
+import { loadPriceList } from "../pricing/price-list.ts";
+import { conversation, outputOf, toolSpec, user } from "./conversation.fixture.ts";
 import { framed, used } from "./fakes/server.fixture.ts";
-import { awkwardHistory, echo, image, pdf, vendor } from "./vendors.fixture.ts";
+import { awkwardMessages, image, pdf, vendor } from "./vendors.fixture.ts";
 
 const oslo = ["maps.weather", { city: "Oslo" }];
-const tools = [echo("maps.weather")];
+const idleTimeoutMs = 30_000;
+const tools = [toolSpec("maps.weather")];
 
 describe.each([
   ["AI SDK 5", "anthropic/claude-haiku-4-5", version2],
@@ -19,17 +22,18 @@ describe.each([
 ])("a model of %s for %s", (_, name, create) => {
   async function serve(steps) {
     const fake = await vendor(name, steps, { lenient: true });
-    return { fake, model: create({ baseURL: fake.baseUrl, apiKey: "test-key" })(fake.model.id) };
+    const inner = create({ baseURL: fake.baseUrl, apiKey: "test-key" })(fake.model.id);
+    return { fake, model: fromAiSdk(inner, { idleTimeoutMs }) };
   }
 
   it("streams, calls tools, gets its signatures back and has a price", async () => {
     const { fake, model } = await serve([{ reasoning: "Hm.", calls: [oslo, oslo] }, "Mild in Oslo."]);
-    const run = await (await setUp([], { model, instructions: "Help.", tools })).start();
-    const deltas = (await collect(run.events())).filter(({ type }) => type === "text.delta");
-    const { output, usage } = await run.outcome();
-    expect([fake.refusals, output, deltas.length > 1]).toEqual([[], "Mild in Oslo.", true]);
-    expect(usage).toMatchObject({ toolCalls: 2, inputTokens: 2 * used.input, outputTokens: 2 * used.output });
-    expect(usage.costUsd).toBeGreaterThan(0);
+    const { tariff } = (await loadPriceList())(model.priceListId, model.id);
+    const [first, second] = await conversation(model, { instructions: "Help.", tools, tariff }).askUntilAnswered("go");
+    expect([fake.refusals, second.text, second.deltas.length > 1]).toEqual([[], "Mild in Oslo.", true]);
+    const usage = { inputTokens: used.input, outputTokens: used.output };
+    expect([first, second]).toMatchObject([{ calls: [oslo, oslo], usage }, { usage }]);
+    expect(second.usage.costUsd).toBeGreaterThan(0);
     expect(JSON.stringify(fake.sent())).toMatch(
       name.startsWith("google") ? /"thoughtSignature":"(?!skip)/ : /"signature".*cache_control/,
     );
@@ -37,8 +41,8 @@ describe.each([
 
   it("takes images, PDFs and another model's history", async () => {
     const { fake, model } = await serve();
-    const { status } = await (await setUp([], { model, tools })).run(awkwardHistory);
-    expect([fake.refusals, status]).toEqual([[], "done"]);
+    const { status } = await conversation(model, { tools, history: awkwardMessages() }).ask();
+    expect([fake.refusals, status]).toEqual([[], "success"]);
     for (const { data } of [image, pdf]) expect(JSON.stringify(fake.sent())).toContain(data);
   });
 
@@ -51,17 +55,17 @@ describe.each([
     const { model } = await serve([
       refuse(429, { type: "rate_limit_error", message: "Slow down." }),
       (response) => response.end(framed([opening])),
-      (response) => response.write(framed([opening])),
+      (response) => response.write(framed([opening]), () => vi.advanceTimersByTime(idleTimeoutMs)),
       (response) => response.write(framed([opening]), () => response.destroy()),
       refuse(401, { type: "authentication_error", message: "Bad key." }),
     ]);
-    const run = await (
-      await setUp([], { model: fromAiSdk(model, { idleTimeoutMs: 1500 }), tools, retry: { attempts: 9, baseMs: 1 } })
-    ).start();
-    const codes = (await collect(run.events()))
-      .filter(({ type }) => type === "model.failed")
-      .map(({ data }) => data.error.code);
-    expect(codes).toEqual([
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { ask } = conversation(model, { tools, history: [user("go")] });
+    const errors = [];
+    while (errors.length < 5) errors.push((await ask()).error);
+    expect(errors.map((error) => error.class)).toEqual([...Array(4).fill("transient"), "fatal"]);
+    expect(errors.map(({ code }) => code)).toEqual([
       "rate_limited",
       expect.stringMatching(/reply_cut|model_error/),
       "idle_timeout",
@@ -75,8 +79,8 @@ it("gives a wrapped model the output schema and its provider's options", async (
   const fake = await vendor("google/gemini-3.8-flash", ['{"high":3}']);
   const model = createGoogleGenerativeAI({ baseURL: fake.baseUrl, apiKey: "test-key" })(fake.model.id);
   const settings = { extraParams: { google: { thinkingConfig: { thinkingLevel: "low" } } } };
-  const { output } = await agent({ name: "a", model, settings, output: z.object({ high: z.number() }) }).run("go");
-  expect(output).toEqual({ high: 3 });
+  const output = outputOf(z.object({ high: z.number() }));
+  expect((await conversation(fromAiSdk(model), { settings, output }).ask("go")).value).toEqual({ high: 3 });
   expect(fake.sent().generationConfig).toMatchObject({
     responseMimeType: "application/json",
     thinkingConfig: { thinkingLevel: "low" },

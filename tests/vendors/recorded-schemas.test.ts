@@ -1,11 +1,11 @@
 // The tools and accepted answers of the Berkeley Function Calling Leaderboard v4 (Apache-2.0).
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isRecord } from "@agent/contracts";
 import { describe, expect, it } from "vitest";
-import { setUp } from "../harness.fixture.ts";
-import { tool } from "../index.ts";
-import { everyVendor, recordings, vendor } from "./vendors.fixture.ts";
+import { everyVendor, recordings, vendor } from "../../packages/capability-llm/src/vendors/vendors.fixture.ts";
+import { isRecord } from "../../packages/contracts/src/index.ts";
+import { setUp } from "../../packages/interface/src/harness.fixture.ts";
+import { tool } from "../../packages/interface/src/index.ts";
 
 const folder = recordings("bfcl");
 

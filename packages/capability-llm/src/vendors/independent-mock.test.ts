@@ -1,7 +1,6 @@
 import { LLMock } from "@copilotkit/aimock";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { collect, setUp } from "../harness.fixture.ts";
-import { echo } from "./vendors.fixture.ts";
+import { conversation, toolSpec } from "./conversation.fixture.ts";
 
 describe.each([
   ["openai", "gpt-6-sol", "/v1"],
@@ -14,35 +13,26 @@ describe.each([
     await mock.start();
     onTestFinished(() => mock.stop());
     const model = { provider, id, apiKey: "test-key", baseUrl: mock.url + version, ...config };
-    const { start } = await setUp([], { model, instructions: "Help.", tools: [echo("look")] });
-    const play = async () => {
-      const run = await start("How is the weather?");
-      const events = await collect(run.events());
-      return {
-        outcome: await run.outcome(),
-        of: (type) => events.filter((event) => event.type === type).map(({ data }) => data),
-      };
-    };
-    return { mock, play };
+    return { mock, ...conversation(model, { instructions: "Help.", tools: [toolSpec("look")] }) };
   }
 
   it.each([true, false])("reasons, makes parallel calls and answers (stream: %s)", async (stream) => {
-    const { mock, play } = await serve({ stream });
+    const { mock, askUntilAnswered } = await serve({ stream });
     const toolCalls = ["Oslo", "Lima"].map((city) => ({ name: "look", arguments: JSON.stringify({ city }) }));
     mock.on(
       { predicate: ({ messages }) => messages.at(-1).role === "tool" },
       { content: "Mild in both.", reasoning: "Both are in." },
     );
     mock.onMessage("weather", { toolCalls });
-    const { outcome, of } = await play();
-    expect(outcome.output).toBe("Mild in both.");
-    expect(of("tool.started").map(({ input }) => input)).toEqual([{ city: "Oslo" }, { city: "Lima" }]);
-    expect(of("model.finished")[1].reasoning).toBe("Both are in.");
+    const [first, second] = await askUntilAnswered("How is the weather?");
+    expect(second.text).toBe("Mild in both.");
+    expect(first.calls.map(([, input]) => input)).toEqual([{ city: "Oslo" }, { city: "Lima" }]);
+    expect(second.reasoning).toBe("Both are in.");
     expect(mock.getLastRequest().body.messages.filter(({ role }) => role === "tool")).toHaveLength(2);
   });
 
-  it("is tried again after a rate limit and a cut stream", async () => {
-    const { mock, play } = await serve();
+  it("may be tried again after a rate limit and a cut stream", async () => {
+    const { mock, ask } = await serve();
     mock.nextRequestError(429, { message: "Slow down.", type: "rate_limit_error" });
     mock.on(
       { userMessage: "weather", sequenceIndex: 0 },
@@ -50,10 +40,11 @@ describe.each([
       { truncateAfterChunks: 3, latency: 5 },
     );
     mock.onMessage("weather", { content: "Mild." });
-    const { outcome, of } = await play();
-    expect([outcome.output, of("model.failed").map(({ error }) => error.code)]).toEqual([
-      "Mild.",
-      ["rate_limited", "connection_failed"],
+    const attempts = [await ask("How is the weather?"), await ask(), await ask()];
+    expect(attempts).toMatchObject([
+      { error: { code: "rate_limited", class: "transient" } },
+      { error: { code: "connection_failed", class: "transient" } },
+      { text: "Mild." },
     ]);
   });
 });

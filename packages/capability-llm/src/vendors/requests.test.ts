@@ -1,16 +1,19 @@
-import { writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import ts from "typescript";
-import { expect, it, vi } from "vitest";
-import { folderWith, setUp } from "../harness.fixture.ts";
-import { z } from "../index.ts";
+import { expect, it } from "vitest";
+import * as z from "zod";
+import { temporaryFolder } from "../local/tiny-model.fixture.ts";
+import { action, awkwardOutputs, referred, tree } from "./awkward-schemas.fixture.ts";
+import { conversation, outputOf, toolSpec } from "./conversation.fixture.ts";
 import { anthropic } from "./fakes/anthropic.fixture.ts";
 import { chat } from "./fakes/chat.fixture.ts";
 import { gemini } from "./fakes/gemini.fixture.ts";
 import { responses } from "./fakes/responses.fixture.ts";
-import { awkwardHistory, echo, natives, vendor } from "./vendors.fixture.ts";
+import { awkwardMessages, natives, vendor } from "./vendors.fixture.ts";
 
 const oslo = ["look", { city: "Oslo" }];
+const tools = [toolSpec("look")];
 const linked = [
   { type: "image", mediaType: "image/png", url: "https://files.example/a.png" },
   { type: "file", mediaType: "application/pdf", url: "https://files.example/a.pdf" },
@@ -19,17 +22,16 @@ const linked = [
 /** The requests of a session that uses all that a protocol has. */
 async function fullSession(name) {
   const fake = await vendor(name, [{ reasoning: "Hm.", text: "Looking.", calls: [oslo] }, '{"high":3}', '{"high":4}']);
-  const settings = { toolChoice: { name: "look" }, maxOutputTokens: 100, temperature: 0 };
-  const agent = {
-    model: fake.model,
+  const settings = { maxOutputTokens: 100, temperature: 0 };
+  const { ask } = conversation(fake.model, {
     instructions: "Help.",
-    tools: [echo("look")],
-    settings,
-    output: z.object({ high: z.int() }),
-  };
-  const { run } = await setUp([], agent);
-  expect((await run(awkwardHistory, { session: "s" })).output).toEqual({ high: 3 });
-  await run(linked, { session: "s" });
+    tools,
+    output: outputOf(z.object({ high: z.int() })),
+    history: awkwardMessages(),
+  });
+  await ask(undefined, { settings: { ...settings, toolChoice: { name: "look" } } });
+  expect((await ask(undefined, { settings })).value).toEqual({ high: 3 });
+  await ask(linked, { settings });
   return fake.requests;
 }
 
@@ -57,8 +59,8 @@ it("writes requests that the vendors' own SDK types accept", async () => {
     const spoilt = texts[0].replace('"role":"user"', '"role":"user","unheardOf":1');
     lines.push("// @ts-expect-error", `(${spoilt}) satisfies ${type};`);
   }
-  const file = join(folderWith({}), "requests.mts");
-  writeFileSync(file, sdkTypes + lines.join("\n"));
+  const file = join(await temporaryFolder(), "requests.mts");
+  await writeFile(file, sdkTypes + lines.join("\n"));
   const modules = join(import.meta.dirname, "../../node_modules");
   const paths = {
     openai: [join(modules, "openai/index.d.mts")],
@@ -105,8 +107,8 @@ it.each([
 
 it.each(natives)("sends %s requests that each extend the one before", async (name) => {
   const fake = await vendor(name, [{ reasoning: "Hm.", calls: [oslo] }, { calls: [oslo, oslo] }]);
-  const { run } = await setUp([], { model: fake.model, instructions: "Help.", tools: [echo("look")] });
-  for (const input of ["go", "again"]) await run(input, { session: "s" });
+  const { askUntilAnswered } = conversation(fake.model, { instructions: "Help.", tools });
+  for (const input of ["go", "again"]) await askUntilAnswered(input);
   const split = fake.requests.map(({ body: { messages, input, contents, ...head } }) => [
     head,
     messages ?? input ?? contents,
@@ -123,14 +125,14 @@ it.each([
 ])("asks %s for prompt caching unless told not to", async (name, mark, count) => {
   for (const cache of [undefined, false]) {
     const fake = await vendor(name, [], { cache });
-    await (await setUp([], { model: fake.model, instructions: "Help." })).run();
+    await conversation(fake.model, { instructions: "Help." }).ask("go");
     expect(JSON.stringify(fake.sent()).match(mark) ?? []).toHaveLength(cache === false ? 0 : count);
   }
 });
 
 it("keeps Anthropic's previous cache entry in reach after many parallel calls", async () => {
   const fake = await vendor("anthropic/claude-opus-5-5", [{ reasoning: "Hm.", calls: Array(12).fill(oslo) }]);
-  await (await setUp([], { model: fake.model, tools: [echo("look")] })).run();
+  await conversation(fake.model, { tools }).askUntilAnswered("go");
   expect([fake.refusals, fake.sent().messages[0].content[0].cache_control]).toEqual([[], { type: "ephemeral" }]);
 });
 
@@ -149,81 +151,43 @@ it.each([
   ["zhipu/glm-5.3", { thinking: { type: "disabled" } }, { thinking: { type: "disabled" } }],
 ])("adds extraParams to a request for %s", async (name, extraParams, expected) => {
   const fake = await vendor(name);
-  await (
-    await setUp([], { model: fake.model, tools: [echo("look")], settings: { temperature: 0.5, extraParams } })
-  ).run();
+  await conversation(fake.model, { tools, settings: { temperature: 0.5, extraParams } }).ask("go");
   expect(fake.refusals).toEqual([]);
   expect(fake.sent()).toMatchObject(expected);
 });
 
 it("leaves JSON mode out for a Gemini model that cannot have it with tools", async () => {
-  const fake = await vendor("google/gemini-2.5-flash", ['```json\n{"high":3}\n```']);
-  const outcome = await (
-    await setUp([], { model: fake.model, tools: [echo("look")], output: z.object({ high: z.int() }) })
-  ).run();
-  expect([fake.refusals, outcome.output]).toEqual([[], { high: 3 }]);
+  const fake = await vendor("google/gemini-2.5-flash", ['{"high":3}']);
+  const output = outputOf(z.object({ high: z.int() }));
+  const { value } = await conversation(fake.model, { tools, output }).ask("go");
+  expect([fake.refusals, value]).toEqual([[], { high: 3 }]);
 });
 
-const tree = z.object({
-  name: z.string().regex(/^\w+$/),
-  get children() {
-    return z.array(tree);
-  },
-});
-const action = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("refund"), cents: z.int().positive() }),
-  z.object({ kind: z.literal("note"), text: z.string(), at: z.tuple([z.number(), z.number()]).optional() }),
-]);
-const referred = {
-  $ref: "#/definitions/Order%20Line",
-  definitions: {
-    "Order Line": { properties: { sku: { $ref: "#/definitions/Sku" }, tags: { type: "array" } }, required: ["sku"] },
-    Sku: { const: "a" },
-  },
-};
-
-it.each(natives)("converts awkward schemas for %s, and validates against the originals", async (name) => {
-  const good = [
+it.each(natives)("converts awkward schemas for %s", async (name) => {
+  const calls = [
     ["tree", { name: "a", children: [{ name: "b", children: [] }] }],
     ["action", { kind: "refund", cents: 5 }],
     ["referred", { sku: "a" }],
   ];
-  const bad = [
-    ["tree", { name: "a b", children: [] }],
-    ["action", { kind: "refund", text: "x" }],
-    ["referred", { sku: "b" }],
-  ];
-  const fake = await vendor(name, [{ calls: [...good, ...bad] }]);
-  const tools = [echo("tree", tree), echo("action", action), echo("referred", referred)];
-  const outcome = await (await setUp([], { model: fake.model, tools })).run();
-  expect([fake.refusals, outcome.status, outcome.usage.toolCalls]).toEqual([[], "done", 3]);
+  const fake = await vendor(name, [{ calls }]);
+  const offered = [toolSpec("tree", tree), toolSpec("action", action), toolSpec("referred", referred)];
+  const reply = await conversation(fake.model, { tools: offered }).ask("go");
+  expect([fake.refusals, reply.calls]).toEqual([[], calls]);
 });
 
 it.each(natives)("asks %s for any output schema in a form that it takes", async (name) => {
-  const cases = [
-    [tree, { name: "a", children: [] }],
-    [action, { kind: "note", text: "x" }],
-    [z.array(tree), [{ name: "a", children: [] }]],
-    [z.record(z.string(), z.int()), { a: 1 }],
-    [z.object({ any: z.unknown(), list: z.array(z.email()).max(2).nullable() }), { any: [1], list: null }],
-    [z.enum(["yes", "no"]), "yes"],
-  ];
-  const fake = await vendor(
-    name,
-    cases.map(([, value]) => JSON.stringify(value)),
-  );
-  for (const [output, value] of cases) {
-    const outcome = await (await setUp([], { model: fake.model, output })).run();
-    expect([fake.refusals, outcome.output]).toEqual([[], value]);
+  const fake = await vendor(name);
+  for (const [schema, value] of awkwardOutputs) {
+    fake.steps.push(JSON.stringify({ value }));
+    const reply = await conversation(fake.model, { output: outputOf(z.object({ value: schema })) }).ask("go");
+    expect([fake.refusals, reply.value]).toEqual([[], { value }]);
   }
 });
 
 it("reaches Azure by its variables, and by Responses for a model that needs it", async () => {
   const fake = await vendor("azure/x", [(response) => response.writeHead(404).end()]);
-  vi.stubEnv("AZURE_OPENAI_ENDPOINT", fake.baseUrl.replace("/v1", "/"));
-  vi.stubEnv("AZURE_OPENAI_API_KEY", "azure-key");
-  for (const model of ["azure/gpt-4.1", "azure/gpt-6-sol"]) await (await setUp([], { model })).run();
-  vi.unstubAllEnvs();
+  const env = { AZURE_OPENAI_ENDPOINT: fake.baseUrl.replace("/v1", "/"), AZURE_OPENAI_API_KEY: "azure-key" };
+  for (const model of ["azure/gpt-4.1", "azure/gpt-6-sol"]) await conversation(model, { env }).ask("go");
   expect(fake.requests.map(({ url, headers }) => [url, headers["api-key"], headers.authorization])).toEqual([
     ["/openai/v1/chat/completions", "azure-key", undefined],
     ["/openai/v1/responses", "azure-key", undefined],

@@ -1,13 +1,12 @@
 // Streams that vendors really sent: the provider fixtures of vercel/ai (Apache-2.0).
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { resolveModel } from "@agent/capability-llm";
 import { textOf } from "@agent/contracts";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { modelServer } from "../harness.fixture.ts";
+import { resolveModel } from "../providers/resolve-model.ts";
 import { framed } from "./fakes/server.fixture.ts";
-import { recordings } from "./vendors.fixture.ts";
+import { rawServer, recordings } from "./vendors.fixture.ts";
 
 const folder = recordings("streams");
 const providers = { chat: "openai-compatible", responses: "openai", anthropic: "anthropic", google: "google" };
@@ -104,11 +103,11 @@ describe.skipIf(!folder)("recorded streams", () => {
 
     // Each write is one chunk of the response, and reaches the client as one piece.
     let pieces = [];
-    const server = await modelServer((_, response) => {
+    const server = await rawServer((response) => {
       for (const piece of pieces) response.write(piece);
       response.end();
     });
-    const config = { ...server.model, provider: providers[file.split("/")[0]], apiKey: "k" };
+    const config = { ...server.model, provider: providers[file.split("/")[0]] };
     const { model } = resolveModel(config, { env: {}, baseDir: "." });
     const request = { messages: [{ role: "user", content: [{ type: "text", text: "hi" }] }], tools: [], settings: {} };
 

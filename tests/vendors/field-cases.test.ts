@@ -1,15 +1,14 @@
-// Replies and errors modelled on public bug reports (`source`), each with a model-labelled right result.
+// The field cases whose result depends on more than the model's layer: on validation, retries or compaction.
 import { expect, it } from "vitest";
-import { collect, modelServer, setUp, sse } from "../harness.fixture.ts";
-import { tool, z } from "../index.ts";
-import errors from "./fixtures/errors.json" with { type: "json" };
-import replies from "./fixtures/replies.json" with { type: "json" };
-
-const inputs = {
-  get_weather: z.object({ city: z.string(), days: z.int().optional(), units: z.enum(["c", "f"]).optional() }),
-  list_cities: z.object({}),
-  save_note: z.object({ title: z.string(), tags: z.array(z.string()), pinned: z.boolean().optional() }),
-};
+import {
+  errors,
+  inputs,
+  replies,
+  settledByValidation,
+} from "../../packages/capability-llm/src/vendors/field-cases.fixture.ts";
+import { vendor } from "../../packages/capability-llm/src/vendors/vendors.fixture.ts";
+import { collect, setUp } from "../../packages/interface/src/harness.fixture.ts";
+import { tool } from "../../packages/interface/src/index.ts";
 
 /** Enough that an overflow has something to compact. */
 const earlier = Array.from({ length: 12 }, (_, at) => ({
@@ -23,9 +22,7 @@ async function meet({ status = 200, headers = {}, body }) {
   const tools = Object.entries(inputs).map(([name, input]) =>
     tool({ name, description: name, input, execute: (args) => ran.push({ name, args }) }),
   );
-  const server = await modelServer((_, response, count) =>
-    count === 1 ? response.writeHead(status, headers).end(body) : response.end(sse({ content: "later" }, "stop")),
-  );
+  const server = await vendor("openai-compatible/m", [(response) => response.writeHead(status, headers).end(body)]);
   const run = await (await setUp([], { model: server.model, tools })).start([
     ...earlier,
     { role: "user", content: "go" },
@@ -41,12 +38,17 @@ async function meet({ status = 200, headers = {}, body }) {
   return { result: second.length === first.length ? { retry: true } : { correct: true }, streamed };
 }
 
-it.each(replies)("reads the reply $name", async ({ sse: body, expect: expected }) => {
-  const { result, streamed } = await meet({ body });
-  expect(result).toEqual(expected);
-  expect(/<tool_call>|"arguments"/.test(streamed)).toBe(/<tool_call>|"arguments"/.test(expected.text ?? ""));
-});
+it.each(replies.filter(({ name }) => settledByValidation.includes(name)))(
+  "settles the reply $name",
+  async ({ sse: body, expect: expected }) => {
+    const { result, streamed } = await meet({ body });
+    expect(result).toEqual(expected);
+    expect(/<tool_call>|"arguments"/.test(streamed)).toBe(/<tool_call>|"arguments"/.test(expected.text ?? ""));
+  },
+);
 
-it.each(errors)("classifies the error $name", async (error) => {
+const oneOfEachKind = new Map(errors.map((error) => [error.expect, error]));
+
+it.each([...oneOfEachKind.values()])("acts on the error $name", async (error) => {
   expect((await meet(error)).result).toEqual(error.expect === "retry" ? { retry: true } : error.expect);
 });

@@ -72,6 +72,7 @@ export const openAiStrict = {
 /**
  * Serves `vendor` on loopback. A step is `{ text, reasoning, calls: [[tool, input]] }`, an answer, or a function of the
  * response. A call names its tool by its description, since the name on the wire may be an alias.
+ * Once the steps are used up, every request gets `options.otherwise`.
  */
 export async function fakeServer(vendor, steps = [], options = {}) {
   const fake = { requests: [], refusals: [], steps, salt: "" };
@@ -92,7 +93,7 @@ export async function fakeServer(vendor, steps = [], options = {}) {
         .writeHead(status)
         .end(JSON.stringify({ error: { message, code, type: "invalid_request_error" } }));
     }
-    const step = fake.steps[served++] ?? "Done.";
+    const step = fake.steps[served++] ?? options.otherwise ?? "Done.";
     if (typeof step === "function") return step(response, seen);
     const { calls = [], ...said } = typeof step === "string" ? { text: step } : step;
     const nameOf = (tool) => vendor.tools(body).find(({ description }) => description === tool)?.name ?? tool;

@@ -1,67 +1,38 @@
 import { describe, expect, it } from "vitest";
-import { collect, setUp } from "../harness.fixture.ts";
-import { z } from "../index.ts";
-import { chat } from "./fakes/chat.fixture.ts";
+import { tariffAt } from "../pricing/tariff.ts";
+import { conversation, toolSpec } from "./conversation.fixture.ts";
+import { edited, look, reworded, unfinished } from "./edited-replies.fixture.ts";
 import { framed, used } from "./fakes/server.fixture.ts";
-import { echo, fakes, natives, vendor } from "./vendors.fixture.ts";
+import { natives, vendor } from "./vendors.fixture.ts";
 
-const price = { inputPerMTok: 1, outputPerMTok: 1 };
-const look = { text: "Looking at it now, one moment please.", calls: [{ name: "look", input: { city: "Oslo" } }] };
+const tariff = tariffAt({ inputPerMTok: 1, outputPerMTok: 1 });
 
-/** A step that sends the vendor's events for `reply` as `change` leaves them. */
-const edited = (name, reply, change) => (response, request) => {
-  const [provider] = name.split("/");
-  const { events } = (fakes[provider] ?? chat).answer(reply, request, { provider, salt: "" });
-  change(events, response);
-};
-const reworded = (name, reply, from, to) =>
-  edited(name, reply, (events, response) => response.end(framed(events).replaceAll(from, to)));
-const unfinished = (events) =>
-  events.slice(
-    0,
-    events.findIndex((event) => /finish_?reason":"|message_delta|response.completed/i.test(JSON.stringify(event))),
-  );
-
-async function meet(name, steps, agent = {}) {
-  const fake = await vendor(name, steps, { price });
-  const run = await (await setUp([], { model: fake.model, tools: [echo("look")], ...agent })).start();
-  const events = await collect(run.events());
+/** What one attempt makes of these steps. */
+async function meet(name, steps, options) {
+  const fake = await vendor(name, steps);
+  const attempt = await conversation(fake.model, { tools: [toolSpec("look")], tariff }).ask("go", options);
   expect(fake.refusals).toEqual([]);
-  return {
-    fake,
-    outcome: await run.outcome(),
-    of: (type) => events.filter((event) => event.type === type).map(({ data }) => data),
-  };
+  return { fake, ...attempt };
 }
 
 describe.each(natives)("%s", (name) => {
-  it("runs nothing of a stream that ends before its completion mark, and counts what that used", async () => {
-    const { outcome, of } = await meet(name, [
+  it("gives no call of a stream that ends before its completion mark, and counts what that used", async () => {
+    const { error, usage, calls } = await meet(name, [
       edited(name, look, (events, response) => response.end(framed(unfinished(events)))),
     ]);
-    const [{ error, usage }] = of("model.failed");
-    expect([error.code, usage.estimated, outcome.usage.toolCalls, of("text.retracted").length]).toEqual([
-      "reply_cut",
-      true,
-      0,
-      1,
-    ]);
+    expect([error.code, error.class, usage.estimated, calls]).toEqual(["reply_cut", "transient", true, []]);
     expect(usage.inputTokens).toBeGreaterThan(20);
     expect(usage.outputTokens).toBeGreaterThan(8);
-    expect(outcome.usage.inputTokens).toBe(used.input + usage.inputTokens);
-    expect(outcome.usage.costUsd * 1e6).toBeCloseTo(outcome.usage.inputTokens + outcome.usage.outputTokens);
+    expect(usage.costUsd * 1e6).toBeCloseTo(usage.inputTokens + usage.outputTokens);
   });
 
   it("counts what a cancelled call used", async () => {
-    const fake = await vendor(
+    const stop = new AbortController();
+    const { status, usage } = await meet(
       name,
       [edited(name, look, (events, response) => response.write(framed(unfinished(events))))],
-      { price },
+      { signal: stop.signal, onDelta: () => queueMicrotask(() => stop.abort()) },
     );
-    const { start, runtime } = await setUp([], { model: fake.model });
-    const run = await start();
-    for await (const { type } of run.events()) if (type === "text.delta") break;
-    const { status, usage } = await (await runtime.cancel(run.id)).outcome();
     expect([status, usage.inputTokens > 0, usage.outputTokens > 0, usage.costUsd > 0]).toEqual([
       "cancelled",
       true,
@@ -70,23 +41,19 @@ describe.each(natives)("%s", (name) => {
     ]);
   });
 
-  it("runs no call of a reply that reached the output limit", async () => {
+  it("gives no call of a reply that reached the output limit", async () => {
     const cut = (text) =>
       ({ tool_calls: "length", tool_use: "max_tokens", STOP: "MAX_TOKENS", completed: "incomplete" })[text];
-    const { outcome, of } = await meet(name, [
+    const { problem, calls, finish } = await meet(name, [
       reworded(name, look, /(?<=(reason|status)":")(tool_calls|tool_use|STOP|completed)/gi, cut),
     ]);
-    expect([outcome.output, outcome.usage.toolCalls, of("model.finished")[0].finish]).toEqual(["Done.", 0, "length"]);
+    expect([problem.code, calls, finish]).toEqual(["call_cut_off", [], "length"]);
   });
 
   it("does not round a long integer, however it comes", async () => {
     const reply = { calls: [{ name: "look", input: { id: 7 } }] };
-    const step = reworded(name, reply, /(?<=[:"])7(?=\})/g, "12345678901234567891");
-    const { of } = await meet(name, [step], { tools: [echo("look", z.object({ id: z.number() }))] });
-    expect([of("model.finished")[0].calls[0].arguments, of("tool.started")]).toEqual([
-      '{"id":12345678901234567891}',
-      [],
-    ]);
+    const { content } = await meet(name, [reworded(name, reply, /(?<=[:"])7(?=\})/g, "12345678901234567891")]);
+    expect(content.find(({ type }) => type === "call").arguments).toBe('{"id":12345678901234567891}');
   });
 
   it("is cut off if its reply has no end", async () => {
@@ -99,8 +66,7 @@ describe.each(natives)("%s", (name) => {
       response.on("close", () => (isClosed = true));
       response.write(framed(events.slice(0, at)), pour);
     });
-    const { outcome } = await meet(name, [endless]);
-    expect(outcome).toMatchObject({ error: { code: "reply_too_long" }, usage: { modelCalls: 1 } });
+    expect((await meet(name, [endless])).error).toMatchObject({ code: "reply_too_long", class: "fatal" });
     await expect.poll(() => isClosed).toBe(true);
   });
 });
@@ -128,16 +94,16 @@ it.each([
     "content_filtered",
   ],
   ["groq/m", /^.*$/gs, '{"error":{"code":"tool_use_failed","type":"invalid_request_error"}}', "corrected"],
-])("runs nothing when %s ends a reply badly (%#)", async (name, from, to, expected) => {
-  const { outcome, of } = await meet(name, [reworded(name, look, from, to)]);
-  const recovery = of("model.failed").length > 0 ? "retried" : of("model.finished")[0]?.problem && "corrected";
-  expect([outcome.error?.code ?? recovery, outcome.usage.toolCalls]).toEqual([expected, 0]);
+])("gives no call when %s ends a reply badly (%#)", async (name, from, to, expected) => {
+  const { error, problem, calls } = await meet(name, [reworded(name, look, from, to)]);
+  const result = error?.class === "transient" ? "retried" : (error?.code ?? (problem && "corrected"));
+  expect([result, calls]).toEqual([expected, []]);
 });
 
 it("asks Gemini for the rest of a long reply, and joins it", async () => {
   const first = reworded("google/m", { text: "One, ", calls: [] }, '"STOP"', '"CONTINUATION","continuationToken":"T"');
-  const { fake, outcome } = await meet("google/m", [first, "two."]);
-  expect(outcome).toMatchObject({ output: "One, two.", usage: { modelCalls: 1, outputTokens: 2 * used.output } });
+  const { fake, ...attempt } = await meet("google/m", [first, "two."]);
+  expect(attempt).toMatchObject({ text: "One, two.", usage: { outputTokens: 2 * used.output } });
   expect(fake.sent()).toEqual({ ...fake.sent(0), continuationToken: "T" });
 });
 
@@ -150,8 +116,8 @@ it("sends a turn that Anthropic has paused back to it, with the vendor's own blo
     { type: "message_delta", delta: { stop_reason: "pause_turn" } },
     { type: "message_stop" },
   ];
-  const { fake, outcome } = await meet("anthropic/m", [(response) => response.end(framed(events)), "Mild."]);
-  expect(outcome).toMatchObject({ output: "Mild.", usage: { toolCalls: 0, inputTokens: used.input + 5 } });
+  const { fake, ...attempt } = await meet("anthropic/m", [(response) => response.end(framed(events)), "Mild."]);
+  expect(attempt).toMatchObject({ text: "Mild.", calls: [], usage: { inputTokens: used.input + 5 } });
   expect(fake.sent().messages[1]).toEqual({ role: "assistant", content: [{ ...search, input: { query: "Oslo" } }] });
 });
 
@@ -164,16 +130,9 @@ it.each([
   ["list no output at the end", (event) => ({ ...event, response: { ...event.response, output: [] } })],
   ["come only at the end", (event) => (event.type === "response.completed" ? event : {})],
 ])("reads a call from Responses events that %s", async (_, change) => {
-  const { of } = await meet("openai/m", [
+  const attempt = await meet("openai/m", [
     edited("openai/m", look, (events, response) => response.end(framed(events.map(change)))),
   ]);
-  expect(of("model.finished")[0]).toMatchObject({
-    text: look.text,
-    calls: [{ tool: "look", arguments: '{"city":"Oslo"}' }],
-  });
-  expect(
-    of("text.delta")
-      .map(({ text }) => text)
-      .join(""),
-  ).toBe(`${look.text}Done.`);
+  expect(attempt).toMatchObject({ text: look.text, calls: [["look", { city: "Oslo" }]] });
+  expect(attempt.streamed).toBe(look.text);
 });

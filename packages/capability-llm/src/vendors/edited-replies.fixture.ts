@@ -1,0 +1,26 @@
+// Steps for a fake vendor that send one of its replies after changing it.
+import { chat } from "./fakes/chat.fixture.ts";
+import { framed } from "./fakes/server.fixture.ts";
+import { fakes } from "./vendors.fixture.ts";
+
+export const look = {
+  text: "Looking at it now, one moment please.",
+  calls: [{ name: "look", input: { city: "Oslo" } }],
+};
+
+/** A step that sends the vendor's events for `reply` as `change` leaves them. */
+export const edited = (name, reply, change) => (response, request) => {
+  const [provider] = name.split("/");
+  const { events } = (fakes[provider] ?? chat).answer(reply, request, { provider, salt: "" });
+  change(events, response);
+};
+
+export const reworded = (name, reply, from, to) =>
+  edited(name, reply, (events, response) => response.end(framed(events).replaceAll(from, to)));
+
+/** The events before the mark of a finished reply. */
+export const unfinished = (events) =>
+  events.slice(
+    0,
+    events.findIndex((event) => /finish_?reason":"|message_delta|response.completed/i.test(JSON.stringify(event))),
+  );
