@@ -1,11 +1,13 @@
 export * from "./basic-login.ts";
 export * from "./clip.ts";
+export type * from "./clock.ts";
 export type * from "./cluster.ts";
 export type * from "./context.ts";
 export type * from "./dispatcher.ts";
 export * from "./error.ts";
 export type * from "./evaluator.ts";
 export * from "./explanation.ts";
+export type * from "./ids.ts";
 export * from "./json.ts";
 export * from "./json-schema.ts";
 export type * from "./logger.ts";

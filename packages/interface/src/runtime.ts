@@ -167,7 +167,7 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     async import(unchecked) {
       engine.assertOpen();
       const recording = toRecording(secrets.scrub(unchecked));
-      await importRecording(store, recording);
+      await importRecording(store, recording, Date.now());
       return typed(engine.runs.get(recording.runId));
     },
     async stats(options = {}) {

@@ -1,5 +1,5 @@
 import { type Difference, isRecord, type Json, type Recording, type ReplayCheck } from "@agent/contracts";
-import { credentialShapes, redactor } from "@agent/infra";
+import { credentialShapes, redactor, systemClock } from "@agent/infra";
 import { checkReplay } from "@agent/orchestration";
 import { credentialsOfModels } from "../options/credentials.ts";
 import { prepared } from "../options/prepared.ts";
@@ -26,6 +26,7 @@ export async function checkRecording(recording: Recording, given: RuntimeOptions
     const today = {
       agents: team().plans,
       executor: wireExecutor(options, team, secrets),
+      clock: systemClock,
       secrets,
       outputFilter: credentialShapes,
       version,

@@ -1,7 +1,15 @@
 import { resolve } from "node:path";
 import { readArtifactTool } from "@agent/capability-tools";
 import { BelayError, type Logger, type LongTermMemory, type Secrets, type Store } from "@agent/contracts";
-import { credentialShapes, knownSecrets, pinoLogger, safeLogger, secretsInEnv } from "@agent/infra";
+import {
+  credentialShapes,
+  knownSecrets,
+  pinoLogger,
+  randomIds,
+  safeLogger,
+  secretsInEnv,
+  systemClock,
+} from "@agent/infra";
 import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
@@ -68,6 +76,9 @@ export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactor
     const engine = new Engine({
       agents: team.plans,
       store,
+      clock: systemClock,
+      random: () => Math.random(),
+      ids: randomIds,
       executor,
       secrets,
       outputFilter: credentialShapes,

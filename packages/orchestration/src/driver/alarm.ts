@@ -1,9 +1,14 @@
-import { longestTimerMs } from "@agent/contracts";
+import type { Clock } from "@agent/contracts";
 
 /** What a loop sleeps on. A ring that comes while the loop is busy is kept for its next wait. */
 export class Alarm {
+  readonly #clock: Clock;
   #rung = false;
   #wake: (() => void) | undefined;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
 
   readonly ring = (): void => {
     this.#rung = true;
@@ -19,14 +24,11 @@ export class Alarm {
   async wait(until?: number): Promise<void> {
     if (this.#rung) return;
     // Waking early is harmless.
-    const timer =
-      until === undefined
-        ? undefined
-        : setTimeout(this.ring, Math.min(Math.max(0, until - Date.now()), longestTimerMs));
+    const cancel = until === undefined ? undefined : this.#clock.after(until - this.#clock.now(), this.ring);
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
     });
     this.#wake = undefined;
-    clearTimeout(timer);
+    cancel?.();
   }
 }

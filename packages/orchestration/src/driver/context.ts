@@ -1,4 +1,4 @@
-import type { Delta, Executor, Secrets, Store, TextFilter } from "@agent/contracts";
+import type { Clock, Delta, Executor, Ids, Secrets, Store, TextFilter } from "@agent/contracts";
 import type { AgentPlan, Manifest, ManifestContext } from "../journal/manifest.ts";
 import type { Run } from "../machine/state.ts";
 import type { Semaphore } from "./semaphore.ts";
@@ -10,6 +10,9 @@ export type LiveDelta = Delta & { run: string; seq: number; before: string };
 /** What all the drivers of one runtime share. */
 export type DriverContext = {
   store: Store;
+  clock: Clock;
+  random(): number;
+  ids: Ids;
   /** Never rejects. */
   executor: Executor;
   secrets: Secrets;

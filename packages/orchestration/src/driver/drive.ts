@@ -32,10 +32,11 @@ export async function drive(
   { journal, lease, alarm, claims, isClosing }: Drive,
 ): Promise<void> {
   const { session } = journal;
+  const { clock } = context;
   const pool = new TaskPool(context, session, alarm.ring);
   const flows = new Flows(context, session, alarm.ring);
   let manifests: ReadonlyMap<string, Manifest> = new Map();
-  let heldSince = Date.now();
+  let heldSince = clock.now();
   try {
     await journal.refresh();
     await journal.commit(recover, lease.epoch);
@@ -76,7 +77,7 @@ export async function drive(
       else if ((await lease.release(state.seq)) !== "moved") return;
       else await journal.refresh();
 
-      if (Date.now() - heldSince > longestHoldMs) heldSince = await nextTurnOfLoop().then(Date.now);
+      if (clock.now() - heldSince > longestHoldMs) heldSince = await nextTurnOfLoop().then(() => clock.now());
     }
   } catch (error) {
     await pool.abandon();

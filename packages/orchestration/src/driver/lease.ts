@@ -1,4 +1,5 @@
-import type { Store } from "@agent/contracts";
+import type { Clock, Store } from "@agent/contracts";
+import { every } from "../core/time.ts";
 import { fenced } from "../errors.ts";
 import type { Journal } from "../journal/journal.ts";
 
@@ -17,14 +18,18 @@ export type Lease = {
 };
 
 /** Takes the session and keeps it. Each renewal also brings in what other processes appended, such as a cancellation. */
-export async function acquireLease(store: Store, journal: Journal, onFailure: () => void): Promise<Lease | undefined> {
+export async function acquireLease(
+  { store, clock }: { store: Store; clock: Clock },
+  journal: Journal,
+  onFailure: () => void,
+): Promise<Lease | undefined> {
   const { session } = journal;
-  let heldSince = Date.now();
+  let heldSince = clock.now();
   const epoch = await store.acquire(session, ttlMs);
   if (epoch === undefined) return undefined;
 
   const extend = async (): Promise<number> => {
-    const askedAt = Date.now();
+    const askedAt = clock.now();
     const seq = await store.renew(session, epoch, ttlMs);
     if (seq === undefined) throw fenced(session);
     heldSince = askedAt;
@@ -42,16 +47,16 @@ export async function acquireLease(store: Store, journal: Journal, onFailure: ()
       onFailure();
     }
   };
-  const timer = setInterval(() => void renew(), renewEveryMs);
+  const stopRenewing = every(clock, renewEveryMs, () => void renew());
   const lease = {
     epoch,
     failure: undefined as unknown,
     confirm: (): Promise<void> | undefined =>
-      Date.now() - heldSince < ttlMs / 2 ? undefined : extend().then(lease.confirm),
+      clock.now() - heldSince < ttlMs / 2 ? undefined : extend().then(lease.confirm),
     async release(seq?: number): ReturnType<Store["release"]> {
-      if (seq === undefined) clearInterval(timer);
+      if (seq === undefined) stopRenewing();
       const result = await store.release(session, epoch, seq);
-      if (result !== "moved") clearInterval(timer);
+      if (result !== "moved") stopRenewing();
       return result;
     },
   };

@@ -10,7 +10,6 @@ import {
 } from "@agent/contracts";
 import { compact, type Summary } from "../context/compact.ts";
 import { windowAfter, windowKey } from "../context/window.ts";
-import { newId } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { ModelPlan } from "../journal/manifest.ts";
@@ -37,7 +36,7 @@ export function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): E
 
 /** A reply, another attempt, the next model, or the end of the run. */
 export function afterModel(
-  { state, now }: Pick<Draft, "state" | "now">,
+  { state, now, ids, random }: Pick<Draft, "state" | "now" | "ids" | "random">,
   run: Run,
   { task, result, streamed, asks, unsent, retracts }: Finished & { task: ModelTask },
   { model, windows }: { model?: ModelPlan; windows: Map<string, number> },
@@ -47,7 +46,7 @@ export function afterModel(
   const retraction: NewEvent[] = streamed ? [{ type: "text.retracted", run: run.id }] : [];
   if (result.status === "success" && result.output.type === "reply" && !isStopping) {
     const { content: parts, finish, problem, modelVersion, value } = result.output;
-    const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: newId.call() } : part));
+    const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: ids.call() } : part));
     const reply = { step: run.steps + 1, content, finish, problem, modelVersion, value };
     if (asks?.hook === "afterModel")
       return [...retraction, { type: "guard.held", run: run.id, held: { ...asks, reply }, usage }];
@@ -74,7 +73,7 @@ export function afterModel(
   }
   // Recording this strips the signatures, so it can happen only once.
   const canStrip = error.code === "stale_reasoning" && hasVendorData(state.history);
-  const delay = canStrip ? 0 : retryDelay(error, run.model.failed + 1, task.retry, Math.random());
+  const delay = canStrip ? 0 : retryDelay(error, run.model.failed + 1, task.retry, random());
   if (delay !== undefined) return [...retraction, { ...failure, retryAt: now + delay }];
   const fallback = fallbackFor(run, error);
   if (fallback !== undefined) return [...retraction, { ...failure, retryAt: now, fallback }];

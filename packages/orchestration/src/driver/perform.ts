@@ -1,4 +1,4 @@
-import type { ExecuteOptions, HookContext, TaskUnit, Tool } from "@agent/contracts";
+import type { Clock, ExecuteOptions, HookContext, Ids, TaskUnit, Tool } from "@agent/contracts";
 import { knownResults } from "../features/corrections/known-results.ts";
 import { earlierActions } from "../features/receipt/earlier-actions.ts";
 import { actionsIn } from "../features/receipt/receipt.ts";
@@ -19,7 +19,7 @@ export type Setting = { run: Run; agent: AgentPlan; state: SessionState; step?: 
 
 /** Carries out one task under its agent's middleware. Never rejects. */
 export async function perform(
-  { executor, secrets, outputFilter }: DriverContext,
+  { executor, secrets, outputFilter, clock, ids }: DriverContext,
   task: Task,
   { run, agent, state, step }: Setting,
   options: ExecuteOptions,
@@ -28,10 +28,10 @@ export async function perform(
   if (task.kind === "agent" || task.purpose === "flow")
     return { result: await executor.execute(task as TaskUnit, { ...options, step }) };
   const place = { run, state, session: task.contextRef.session, purpose: task.purpose };
-  const { guarding, charges } = guardingFor(agent, place, options.signal);
+  const { guarding, charges } = guardingFor(agent, place, options.signal, clock);
   const approved = run.held?.hook === "beforeModel" ? run.held.digest : undefined;
   const performed = await (task.kind === "check"
-    ? check(task, guarding)
+    ? check(task, guarding, ids)
     : task.kind === "model"
       ? guardModel(executor, task, { ...guarding, schema: agent.output, secrets, outputFilter, approved }, options)
       : guardTool(executor, task, guarding, options));
@@ -43,6 +43,7 @@ export function guardingFor(
   plan: AgentPlan,
   { run, state, session, purpose }: { run: Run; state: SessionState } & Pick<HookContext, "session" | "purpose">,
   signal: AbortSignal,
+  clock: Clock,
 ): { guarding: Guarding; charges: Guarded["charges"] } {
   const charges: Guarded["charges"] = [];
   const charge: HookContext["charge"] = ({ inputTokens, outputTokens, costUsd }) => {
@@ -52,6 +53,7 @@ export function guardingFor(
   const current = (): Run => findRun(state, runId) ?? run;
   return {
     guarding: {
+      clock,
       middleware: plan.middleware,
       context: {
         agent: plan.name,
@@ -77,11 +79,11 @@ function amount(given: unknown): number | undefined {
   return Number.isFinite(given) ? Math.max(0, Number(given)) : undefined;
 }
 
-async function check({ id: taskId, input }: CheckTask, guarding: Guarding): Promise<Performed> {
+async function check({ id: taskId, input }: CheckTask, guarding: Guarding, ids: Ids): Promise<Performed> {
   const { state, changed, asks, block } = await guardInput(guarding, input);
   const base = { taskId, usage: { durationMs: 0 } };
   if (block) return { result: blocked(base, block, guarding.context.signal) };
-  const messages = changed ? withOwnCallIds(state) : undefined;
+  const messages = changed ? withOwnCallIds(state, ids) : undefined;
   return {
     result: { ...base, status: "success", output: { type: "result", content: [] } },
     replacement: messages,

@@ -1,7 +1,6 @@
 import { endOfTime } from "@agent/contracts";
 import { unknownAgent } from "../errors.ts";
 import { flowEvents } from "../flows/plan-flow.ts";
-import { newId } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { Command, Work } from "../machine/command.ts";
@@ -58,7 +57,7 @@ function lookAtFlow(
 ): void {
   const standing = flows.of(run.id)?.standing(run, draft.now) ?? { type: "busy" };
   if (standing.type === "busy" && standing.until) turn.wakeAt = Math.min(turn.wakeAt ?? Infinity, standing.until);
-  for (const event of flowEvents(draft.state, run, standing, isIdle)) draft.add(event);
+  for (const event of flowEvents(draft.state, run, standing, isIdle, draft.ids)) draft.add(event);
 }
 
 /** Nothing runs for a flow until its function has shown that it is the same, and has given its steps' code and agents. */
@@ -145,7 +144,7 @@ function opening(
     run,
     call,
     interrupt: {
-      id: id ?? newId.interrupt(),
+      id: id ?? context.ids.interrupt(),
       kind,
       message,
       session,

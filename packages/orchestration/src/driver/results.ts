@@ -1,5 +1,5 @@
 import { type AgentTask, type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
-import { newId, withOwnCallIds } from "../ids.ts";
+import { withOwnCallIds } from "../ids.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { CallResult, NewEvent } from "../journal/events.ts";
 import type { Manifest } from "../journal/manifest.ts";
@@ -43,11 +43,11 @@ function afterTask(
   const [state, now] = [draft.seenBy(run), draft.now];
   const { task, result, withheld } = finished;
   if (task.kind === "check") return afterCheck(run, finished);
-  if (task.kind === "agent") return afterAdmission(run, task, result, now);
+  if (task.kind === "agent") return afterAdmission(run, task, result, draft);
   if (task.purpose === "summary") return afterSummary(draft, run, finished);
   if (task.kind === "model")
     return afterModel(
-      { state, now },
+      { state, now, ids: draft.ids, random: draft.random },
       run,
       { ...finished, task },
       { model: manifest?.lineup.models[run.choice], windows },
@@ -58,7 +58,7 @@ function afterTask(
   if (!call || call.status === "finished" || (task.action !== "execute" && !isGoingOn(run))) return [];
   if (task.action === "prepare" && call.status !== "new") return [];
   if (task.action !== "reconcile") {
-    const usual = afterTool(run, call, task, result, { now, stragglers });
+    const usual = afterTool(run, call, task, result, { now, stragglers, random: draft.random });
     return withheld ? afterWithholding(draft, run, call, { result, withheld }, usual) : usual;
   }
 
@@ -71,20 +71,20 @@ function afterTask(
 }
 
 /** A child is never tried again whole, but its admission can be. */
-function afterAdmission(run: Run, task: AgentTask, result: ExecutionResult, now: number): NewEvent[] {
+function afterAdmission(run: Run, task: AgentTask, result: ExecutionResult, { now, ids, random }: Draft): NewEvent[] {
   const call = findCall(run, task.callId);
   if (!call || call.status === "finished" || !isGoingOn(run)) return [];
   const about = { run: run.id, call: call.id, tool: call.tool };
   if (result.status !== "success") {
     const { error } = result;
-    const delay = retryDelay(error, call.attempts.failed + 1, task.retry, Math.random());
+    const delay = retryDelay(error, call.attempts.failed + 1, task.retry, random());
     if (delay !== undefined) return [{ type: "tool.failed", ...about, error, retryAt: now + delay }];
     return [finishing(run, call, { ...failure(error.message), code: error.code })];
   }
-  const input = withOwnCallIds(result.output.type === "admitted" ? result.output.messages : []);
+  const input = withOwnCallIds(result.output.type === "admitted" ? result.output.messages : [], ids);
   return [
     { type: "tool.started", ...about, attempt: task.attempt },
-    { type: "child.queued", run: newId.run(), parent: run.id, call: call.id, agent: task.targetAgent, input },
+    { type: "child.queued", run: ids.run(), parent: run.id, call: call.id, agent: task.targetAgent, input },
   ];
 }
 
@@ -93,7 +93,7 @@ function afterTool(
   call: Call,
   task: ToolTask,
   result: ExecutionResult,
-  { now, stragglers }: { now: number; stragglers: Stragglers },
+  { now, stragglers, random }: { now: number; random(): number; stragglers: Stragglers },
 ): NewEvent[] {
   const about = { run: run.id, call: call.id, tool: call.tool };
   const finish = { type: "tool.finished", durationMs: result.usage.durationMs, ...about } as const;
@@ -122,7 +122,7 @@ function afterTool(
   }
   if (error.class === "fatal") return [{ type: "tool.failed", ...about, error }, ...stop(run, error)];
 
-  const delay = retryDelay(error, call.attempts.failed + 1, task.retry, Math.random());
+  const delay = retryDelay(error, call.attempts.failed + 1, task.retry, random());
   if (delay !== undefined) return [{ type: "tool.failed", ...about, error, retryAt: now + delay }];
   const mark = task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined;
   return [{ ...finish, result: told(error.message), mark }];

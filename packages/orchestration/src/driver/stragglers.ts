@@ -1,4 +1,4 @@
-import { type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
+import { type Clock, type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
 import type { Draft } from "../journal/draft.ts";
 import type { CallResult } from "../journal/events.ts";
 import { findDoubt, isUnfinished } from "../machine/state.ts";
@@ -16,12 +16,14 @@ type Append = (task: ToolTask, plan: (draft: Draft) => void) => Promise<void>;
  * Each keeps saying so in its journal, so that no process retries it meanwhile, and its end is always recorded.
  */
 export class Stragglers {
+  readonly #clock: Clock;
   readonly #append: Append;
-  readonly #timers = new Map<string, NodeJS.Timeout>();
+  readonly #timers = new Map<string, () => void>();
   #beingRecorded = 0;
   #onEmpty: (() => void) | undefined;
 
-  constructor(append: Append) {
+  constructor(clock: Clock, append: Append) {
+    this.#clock = clock;
     this.#append = append;
   }
 
@@ -31,17 +33,17 @@ export class Stragglers {
 
   add(task: ToolTask): void {
     const key = task.input.idempotencyKey;
-    const since = Date.now();
+    const since = this.#clock.now();
     const vouch = (): void => {
-      const ms = Math.min(Math.max(shortestVouchMs, Date.now() - since), longestVouchMs);
-      this.#timers.set(key, setTimeout(vouch, ms / 3).unref());
+      const ms = Math.min(Math.max(shortestVouchMs, this.#clock.now() - since), longestVouchMs);
+      this.#timers.set(key, this.#clock.after(ms / 3, vouch, { keepsAlive: false }));
       void this.#append(task, (draft) => this.has(key) && linger(draft, task, ms));
     };
-    if (!this.has(key)) this.#timers.set(key, setTimeout(vouch, shortestVouchMs / 3).unref());
+    if (!this.has(key)) this.#timers.set(key, this.#clock.after(shortestVouchMs / 3, vouch, { keepsAlive: false }));
   }
 
   async end(task: ToolTask, result: ExecutionResult): Promise<void> {
-    clearTimeout(this.#timers.get(task.input.idempotencyKey));
+    this.#timers.get(task.input.idempotencyKey)?.();
     this.#timers.delete(task.input.idempotencyKey);
     const known = knownResult(task, result);
     this.#beingRecorded++;

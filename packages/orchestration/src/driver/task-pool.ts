@@ -126,7 +126,7 @@ export class TaskPool {
   async #perform(task: Task, about: Setting, signal: AbortSignal, write: ToolTask | undefined): Promise<Finished> {
     const { secrets, onDelta, observeDelta, stragglers } = this.#context;
     const { runId: run, seq } = task.contextRef;
-    const startedAt = Date.now();
+    const startedAt = this.#context.clock.now();
     const said = { text: "", reasoning: "" };
     let streamed = false;
     let hasEnded = false;

@@ -1,4 +1,5 @@
-import { type Interrupt, messageOf } from "@agent/contracts";
+import { type Clock, type Interrupt, messageOf } from "@agent/contracts";
+import { waitAtMost } from "../core/time.ts";
 import type { Entry } from "../journal/draft.ts";
 import type { EventOf } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -37,13 +38,8 @@ export class Announcer {
     }
   }
 
-  async close(): Promise<void> {
-    let timer: NodeJS.Timeout | undefined;
-    const limit = new Promise((resolve) => {
-      timer = setTimeout(resolve, closingMs);
-    });
-    await Promise.race([Promise.all(this.#calls), limit]);
-    clearTimeout(timer);
+  async close(clock: Clock): Promise<void> {
+    await waitAtMost(clock, closingMs, Promise.all(this.#calls));
   }
 
   async #announce(interrupt: Interrupt): Promise<void> {

@@ -1,6 +1,8 @@
 import {
+  type Clock,
   type Dispatcher,
   type Executor,
+  type Ids,
   type Logger,
   messageOf,
   type Observer,
@@ -38,6 +40,10 @@ export type EngineOptions = {
   /** By name. */
   agents: ReadonlyMap<string, AgentPlan>;
   store: Store;
+  clock: Clock;
+  /** Gives a number from 0 up to 1, for the jitter of retries. */
+  random(): number;
+  ids: Ids;
   executor: Executor;
   secrets: Secrets;
   outputFilter: TextFilter;
@@ -76,6 +82,7 @@ export class Engine {
     const {
       agents,
       store,
+      clock,
       secrets,
       concurrency,
       dispatcher,
@@ -93,9 +100,12 @@ export class Engine {
       return slots;
     };
     const report = reporter(logger);
-    const observers = options.observers?.length ? new Observers(options.observers, report) : undefined;
+    const observers = options.observers?.length ? new Observers(options.observers, clock, report) : undefined;
     const context: DriverContext = {
       store,
+      clock,
+      random: options.random,
+      ids: options.ids,
       secrets,
       outputFilter: options.outputFilter,
       executor: checkedExecutor(options.executor, logger),
@@ -107,16 +117,20 @@ export class Engine {
         this.#news?.tellDelta(session, delta);
       },
       observeDelta: observers?.hearDelta.bind(observers),
-      stragglers: new Stragglers((task, plan) => this.#appendLate(task, plan)),
+      stragglers: new Stragglers(clock, (task, plan) => this.#appendLate(task, plan)),
       windows: new Map(),
       announces: onInterrupt !== undefined || agents.size === 0,
     };
     const mostAtOnce = concurrency.sessions;
     const handsOver = role !== "own";
     const sessions = new Sessions({ context, bus: this.#bus, dispatcher, mostAtOnce, handsOver, report });
-    this.#news = relay && new RelayedNews(relay, this.#bus, (session) => sessions.isAdvancing(session));
+    this.#news = relay && new RelayedNews(relay, clock, this.#bus, (session) => sessions.isAdvancing(session));
     const assertOpen = (): void => this.assertOpen();
-    this.runs = new Runs(context, { store, bus: this.#bus, sessions, isRelayed: relay !== undefined }, assertOpen);
+    this.runs = new Runs(
+      context,
+      { store, clock, bus: this.#bus, sessions, isRelayed: relay !== undefined },
+      assertOpen,
+    );
     this.records = new Records(context, sessions, assertOpen);
     this.#context = context;
     this.#store = store;
@@ -138,7 +152,7 @@ export class Engine {
     this.#stopTimers.push(dispatcher.listen(async (session) => void (await sessions.wake(session))));
     if (sweepMs !== undefined)
       this.#stopTimers.push(
-        startSweeping({ store, sessions, everyMs: sweepMs, mostAtOnce, hasQueue: handsOver, report }),
+        startSweeping({ store, clock, sessions, everyMs: sweepMs, mostAtOnce, hasQueue: handsOver, report }),
       );
   }
 
@@ -171,7 +185,7 @@ export class Engine {
     // Whoever is reading the outcome of a run that has just ended gets it first.
     await new Promise((resolve) => setImmediate(resolve));
     for (const session of this.#bus.sessions()) this.#bus.publish(session, { kind: "error", error: closed() });
-    await Promise.all([this.#announcer?.close(), this.#observers?.close()]);
+    await Promise.all([this.#announcer?.close(this.#context.clock), this.#observers?.close()]);
     await this.#news?.flush();
   }
 

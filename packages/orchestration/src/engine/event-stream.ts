@@ -38,7 +38,7 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
       else reader.resolve(done);
     }
   };
-  const live = new LiveText(push);
+  const live = new LiveText(watched.clock, push);
   const weigh = ({ length }: string): void => {
     waiting = head < queue.length ? waiting + length + overhead : 0;
     if (waiting <= mostWaiting) return;

@@ -1,4 +1,4 @@
-import type { RunEvent } from "@agent/contracts";
+import type { Clock, RunEvent } from "@agent/contracts";
 import type { LiveDelta } from "../driver/context.ts";
 import { iso } from "./public-events.ts";
 
@@ -8,9 +8,11 @@ type Shown = { text: string; reasoning: string; isInDoubt: boolean; since: numbe
 /** Sees to it that the deltas which one reader gets of a reply, if any, are the whole of it from its start. */
 export class LiveText {
   readonly #shown = new Map<string, Shown>();
+  readonly #clock: Clock;
   readonly #push: (event: RunEvent) => void;
 
-  constructor(push: (event: RunEvent) => void) {
+  constructor(clock: Clock, push: (event: RunEvent) => void) {
+    this.#clock = clock;
     this.#push = push;
   }
 
@@ -37,7 +39,7 @@ export class LiveText {
     if (!shown || seq < shown.since) return;
     const had = shown[type].length;
     if (shown.isInDoubt && before !== "")
-      this.#push({ type: "text.retracted", at: iso(Date.now()), runId: run, data: {} });
+      this.#push({ type: "text.retracted", at: iso(this.#clock.now()), runId: run, data: {} });
     shown.isInDoubt = false;
     shown[type] = before + text;
     this.#give(run, type, had === before.length ? text : shown[type].slice(had));
@@ -46,7 +48,7 @@ export class LiveText {
   #give(runId: string, kind: LiveDelta["type"], text: string): void {
     this.#push({
       type: kind === "text" ? "text.delta" : "reasoning.delta",
-      at: iso(Date.now()),
+      at: iso(this.#clock.now()),
       runId,
       data: { text },
     });

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Delta, messageOf, type Observed, type Observer, type RunEvent } from "@agent/contracts";
+import { type Clock, type Delta, messageOf, type Observed, type Observer, type RunEvent } from "@agent/contracts";
+import { waitAtMost } from "../core/time.ts";
 import type { Change } from "../journal/index-rows.ts";
 import { findCall, findRun, isUnfinished, type Run } from "../machine/state.ts";
 import { iso, publicBody } from "./public-events.ts";
@@ -21,11 +21,13 @@ const hookFor: Partial<Record<RunEvent["type"], Hook>> = {
 /** Calls observers outside the driver's turn, and never waits for one, so nothing queues up behind a slow one. */
 export class Observers {
   readonly #observers: readonly Observer[];
+  readonly #clock: Clock;
   readonly #report: Report;
   readonly #calls = new Set<Promise<unknown>>();
   #news: News[] = [];
 
-  constructor(observers: readonly Observer[], report: Report) {
+  constructor(observers: readonly Observer[], clock: Clock, report: Report) {
+    this.#clock = clock;
     this.#observers = observers;
     this.#report = report;
   }
@@ -51,7 +53,7 @@ export class Observers {
   hearDelta(session: string, scope: string | undefined, run: Run, { type, text }: Delta): void {
     const event = {
       type: `${type}.delta`,
-      at: iso(Date.now()),
+      at: iso(this.#clock.now()),
       runId: run.id,
       ...parentOf(run),
       data: { text },
@@ -61,9 +63,7 @@ export class Observers {
 
   async close(): Promise<void> {
     this.#tell();
-    const limit = new AbortController();
-    await Promise.race([Promise.all(this.#calls), sleep(closingMs, undefined, limit).catch(() => {})]);
-    limit.abort();
+    await waitAtMost(this.#clock, closingMs, Promise.all(this.#calls));
   }
 
   #queue(news: News): void {

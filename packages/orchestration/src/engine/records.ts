@@ -96,6 +96,6 @@ export class Records {
   async pruneSessions(options: keeping.PruneOptions): Promise<string[]> {
     this.#assertOpen();
     await this.#sessions.settleAll();
-    return keeping.prune(this.#store, options);
+    return keeping.prune(this.#store, options, this.#context.clock.now());
   }
 }

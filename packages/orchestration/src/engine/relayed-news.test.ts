@@ -3,6 +3,8 @@ import { Bus } from "./bus.ts";
 import { LiveText } from "./live-text.ts";
 import { RelayedNews } from "./relayed-news.ts";
 
+const clock = { now: () => 0, after: (_, callback) => setImmediate(callback) };
+
 /** A process that drives the session "s", and one that watches it. */
 function pair() {
   const line = { isDown: false, listeners: [] };
@@ -12,8 +14,8 @@ function pair() {
   });
   const bus = new Bus();
   const [driver, watcher] = [
-    new RelayedNews(relay(0), new Bus(), () => true),
-    new RelayedNews(relay(1), bus, () => false),
+    new RelayedNews(relay(0), clock, new Bus(), () => true),
+    new RelayedNews(relay(1), clock, bus, () => false),
   ];
   const heard = [];
   let before = "";
@@ -53,7 +55,7 @@ it("gives a process that joins late, or missed some, the rest with nothing doubl
 
 it("shows no delta of an attempt that has been replaced", () => {
   const shown = [];
-  const live = new LiveText(({ data }) => shown.push(data.text));
+  const live = new LiveText(clock, ({ data }) => shown.push(data.text));
   live.hear({ type: "model.started", id: "7", runId: "r", data: {} }, false);
   for (const [seq, text] of [
     [3, "stale"],

@@ -1,4 +1,5 @@
-import { parseJson, type Relay } from "@agent/contracts";
+import { type Clock, parseJson, type Relay } from "@agent/contracts";
+import { sleep } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 import type { Bus } from "./bus.ts";
 
@@ -16,6 +17,7 @@ const keyOf = ({ run, type }: Pick<Piece, "run" | "type">): string => `${type} $
 /** Joins this process's bus to those of the others, so that any of them can stream any run. */
 export class RelayedNews {
   readonly #relay: Relay;
+  readonly #clock: Clock;
   readonly #bus: Bus;
   readonly #isAdvancing: (session: string) => boolean;
   /** What has been heard of each attempt, for as long as anyone here watches its session. */
@@ -27,7 +29,8 @@ export class RelayedNews {
   readonly #again: Letter["again"] = [];
   #sending: Promise<void> | undefined;
 
-  constructor(relay: Relay, bus: Bus, isAdvancing: (session: string) => boolean) {
+  constructor(relay: Relay, clock: Clock, bus: Bus, isAdvancing: (session: string) => boolean) {
+    this.#clock = clock;
     this.#relay = relay;
     this.#bus = bus;
     this.#isAdvancing = isAdvancing;
@@ -60,7 +63,7 @@ export class RelayedNews {
 
   async #send(): Promise<void> {
     do {
-      await new Promise((resolve) => setTimeout(resolve, gatherMs));
+      await sleep(this.#clock, gatherMs);
       const letter: Letter = {
         pieces: [...this.#pieces.values()],
         moved: [...this.#moved],

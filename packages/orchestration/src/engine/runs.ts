@@ -3,6 +3,7 @@ import {
   type Answer,
   BelayError,
   canonicalJson,
+  type Ids,
   type Interrupt,
   type Limits,
   type Message,
@@ -12,7 +13,7 @@ import {
 } from "@agent/contracts";
 import type { DriverContext } from "../driver/context.ts";
 import { readOnly, unknownAgent } from "../errors.ts";
-import { newId, withOwnCallIds } from "../ids.ts";
+import { withOwnCallIds } from "../ids.ts";
 import { blobHash } from "../journal/artifacts.ts";
 import { isAtRest } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -33,6 +34,7 @@ type Watching = Omit<Watched, "session" | "runId" | "drives">;
 export class Runs {
   readonly #context: DriverContext;
   readonly #store: Store;
+  readonly #ids: Ids;
   readonly #sessions: Sessions;
   readonly #watching: Watching;
   readonly #assertOpen: () => void;
@@ -40,6 +42,7 @@ export class Runs {
   constructor(context: DriverContext, watching: Watching, assertOpen: () => void) {
     this.#context = context;
     this.#store = context.store;
+    this.#ids = context.ids;
     this.#sessions = watching.sessions;
     this.#watching = watching;
     this.#assertOpen = assertOpen;
@@ -49,15 +52,15 @@ export class Runs {
     this.#assertOpen();
     commands.assertPriced(this.#context.agents, this.#agent(agent), options.limits);
     commands.assertChosen(this.#agent(agent), options.tools);
-    const { runId: run = newId.run(), session = newId.session(), scope, data, limits, tools } = options;
+    const { runId: run = this.#ids.run(), session = this.#ids.session(), scope, data, limits, tools } = options;
     const inputHash = hash("sha256", canonicalJson({ agent, input, scope, data, tools }), "base64url").slice(0, 22);
     const event = {
       type: "run.queued",
       run,
       agent,
-      input: withOwnCallIds(input),
+      input: withOwnCallIds(input, this.#ids),
       inputHash,
-      traceId: newId.trace(),
+      traceId: this.#ids.trace(),
       scope,
       data,
       limits,
@@ -89,14 +92,14 @@ export class Runs {
       throw new BelayError("unknown_session", `There is no session "${session}". belay sessions lists them.`);
     const { name: agent, memory } = this.#agent(named ?? recordOf(latest).info.agent);
     if (!memory) throw new BelayError("invalid_config", `Agent "${agent}" has no memory. Give it memory: true.`);
-    const run = newId.run();
+    const run = this.#ids.run();
     const event = {
       type: "run.queued",
       run,
       agent,
       input: [] as Message[],
       inputHash: "",
-      traceId: newId.trace(),
+      traceId: this.#ids.trace(),
       consolidates: true,
     } as const;
     return this.#command(session, async (journal) => {
@@ -111,15 +114,15 @@ export class Runs {
   /** Starts a run in a new session, from just before a step of another. */
   async fork(id: string, address: StepAddress, input: Message[] | undefined): Promise<RunHandle> {
     const recording = await readRecording(this.#store, await this.#row(id));
-    const { conversation, queued } = planFork(recording, address, input && withOwnCallIds(input));
+    const { conversation, queued } = planFork(recording, address, input && withOwnCallIds(input, this.#ids));
     commands.assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
-    const run = newId.run();
-    return this.#command(newId.session(), async (journal) => {
+    const run = this.#ids.run();
+    return this.#command(this.#ids.session(), async (journal) => {
       await journal.commit((draft) => {
         for (const [artifact, text] of Object.entries(recording.artifacts))
           draft.attach({ hash: blobHash(journal.session, artifact), text: JSON.stringify(text) });
         draft.add({ type: "session.forked", run: "", conversation });
-        draft.add({ type: "run.queued", run, inputHash: "", traceId: newId.trace(), ...queued });
+        draft.add({ type: "run.queued", run, inputHash: "", traceId: this.#ids.trace(), ...queued });
       });
       return run;
     });

@@ -88,8 +88,12 @@ export function sessionBusy(session: string, verb: string): BelayError {
 }
 
 /** Deletes the sessions that have been still for that long and wait for nothing, and returns their ids. */
-export async function prune(store: Store, { olderThanMs, scope, dryRun }: PruneOptions): Promise<string[]> {
-  const updatedBefore = Date.now() - olderThanMs;
+export async function prune(
+  store: Store,
+  { olderThanMs, scope, dryRun }: PruneOptions,
+  now: number,
+): Promise<string[]> {
+  const updatedBefore = now - olderThanMs;
   const pruned: string[] = [];
   // A page is found by a session that is still there.
   for (let after: string | undefined, isLast = false; !isLast; ) {

@@ -82,7 +82,7 @@ export class Sessions {
     if (this.handsOver) {
       const inUse = this.#open.get(session);
       if (inUse) inUse.needsWake = true;
-      else void this.#dispatch(session, Date.now());
+      else void this.#dispatch(session, this.#context.clock.now());
       return;
     }
     const open = this.#begin(session);
@@ -160,7 +160,7 @@ export class Sessions {
       // The caller gets its handle first, so that it can read every delta.
       await nextTurnOfLoop();
       if (!hasWork(journal.state)) await journal.refresh();
-      while (!this.#closing && isDue(journal.state)) {
+      while (!this.#closing && isDue(journal.state, this.#context.clock.now())) {
         const current = currentRun(journal.state);
         if (current && !claims.has(current.id)) {
           const adopts = this.handsOver
@@ -190,9 +190,14 @@ export class Sessions {
   async #tryToDrive({ journal, alarm, claims }: Open): Promise<boolean> {
     const slot = this.#drivers.take(alarm.ring);
     try {
-      for (alarm.reset(); !slot.granted && !this.#closing && isDue(journal.state); alarm.reset()) await alarm.wait();
+      for (
+        alarm.reset();
+        !slot.granted && !this.#closing && isDue(journal.state, this.#context.clock.now());
+        alarm.reset()
+      )
+        await alarm.wait();
       if (!slot.granted || this.#closing) return true;
-      const lease = await acquireLease(this.#context.store, journal, alarm.ring);
+      const lease = await acquireLease(this.#context, journal, alarm.ring);
       if (lease) await drive(this.#context, { journal, lease, alarm, claims, isClosing: () => this.#closing });
       return lease !== undefined;
     } catch (error) {
@@ -205,7 +210,10 @@ export class Sessions {
 
   /** Whether it stays the run's turn, with no process taking the session. */
   async #isUnattended(open: Open, runId: string): Promise<boolean> {
-    for (const until = Date.now() + adoptAfterMs; Date.now() < until && !open.claims.has(runId); ) {
+    for (
+      const until = this.#context.clock.now() + adoptAfterMs;
+      this.#context.clock.now() < until && !open.claims.has(runId);
+    ) {
       const isLeased = await this.#follow(open);
       if (isLeased || this.#closing || currentRun(open.journal.state)?.id !== runId) return false;
     }
@@ -216,7 +224,7 @@ export class Sessions {
   async #follow({ journal, alarm }: Open): Promise<boolean> {
     alarm.reset();
     if (this.#closing) return false;
-    await alarm.wait(Date.now() + followEveryMs);
+    await alarm.wait(this.#context.clock.now() + followEveryMs);
     const { seq } = journal.state;
     const head = await this.#context.store.head(journal.session);
     if (!head || head.seq < seq) throw sessionDeleted(journal.session);
@@ -231,8 +239,8 @@ export class Sessions {
   }
 
   #create(session: string): Open {
-    const journal = new Journal(session, this.#context.store, this.#context.secrets);
-    const open: Open = { journal, alarm: new Alarm(), claims: new Set(), users: 0 };
+    const journal = new Journal(session, this.#context);
+    const open: Open = { journal, alarm: new Alarm(this.#context.clock), claims: new Set(), users: 0 };
     journal.onChange = (appended, byDriver) => {
       if (!byDriver) open.alarm.ring();
       if (appended.entries.length === 0) return this.#bus.publish(session, { kind: "moved" });
@@ -263,6 +271,6 @@ export class Sessions {
   }
 }
 
-function isDue(state: SessionState): boolean {
-  return hasWork(state) || (dueAt(state) ?? Infinity) <= Date.now();
+function isDue(state: SessionState, now: number): boolean {
+  return hasWork(state) || (dueAt(state) ?? Infinity) <= now;
 }

@@ -1,9 +1,10 @@
-import { type DueSession, longestTimerMs, messageOf, type Store } from "@agent/contracts";
+import { type Clock, type DueSession, messageOf, type Store } from "@agent/contracts";
 import type { Report } from "./report.ts";
 import type { Sessions } from "./sessions.ts";
 
 export type SweepOptions = {
   store: Store;
+  clock: Clock;
   sessions: Sessions;
   everyMs: number;
   mostAtOnce: number;
@@ -18,11 +19,19 @@ const [leftToQueueMs, besideQueue] = [1_000, 4];
  * Finds the sessions that are overdue and have no driver: after a crash, a lost wake-up or a distant deadline.
  * Its timer never keeps the process alive. Returns the function that stops it.
  */
-export function startSweeping({ store, sessions, everyMs, mostAtOnce, hasQueue, report }: SweepOptions): () => void {
+export function startSweeping({
+  store,
+  clock,
+  sessions,
+  everyMs,
+  mostAtOnce,
+  hasQueue,
+  report,
+}: SweepOptions): () => void {
   const waking = new Map<string, Promise<void>>();
   /** Sessions that are not for this process, by their length then, so that they are not folded at every sweep. */
   const foreign = new Map<string, number>();
-  let timer: NodeJS.Timeout | undefined;
+  let cancel: (() => void) | undefined;
   let isStopped = false;
 
   const wake = ({ session, seq }: DueSession): void => {
@@ -38,7 +47,7 @@ export function startSweeping({ store, sessions, everyMs, mostAtOnce, hasQueue, 
     waking.size >= mostAtOnce || (hasQueue && waking.size >= besideQueue && sessions.size >= mostAtOnce);
 
   const sweep = async (): Promise<void> => {
-    const until = Date.now() - (hasQueue ? leftToQueueMs : 0);
+    const until = clock.now() - (hasQueue ? leftToQueueMs : 0);
     const gone = new Set(foreign.keys());
     for (let after: DueSession | undefined, isLast = false; !isLast && !isStopped; ) {
       const due = await store.due({ until, after, limit: 100 });
@@ -60,11 +69,11 @@ export function startSweeping({ store, sessions, everyMs, mostAtOnce, hasQueue, 
       sweep()
         .catch((error) => report("the sweep failed", { error: messageOf(error) }))
         .then(schedule);
-    timer = setTimeout(run, Math.min(everyMs, longestTimerMs)).unref();
+    cancel = clock.after(everyMs, () => void run(), { keepsAlive: false });
   };
   schedule();
   return () => {
     isStopped = true;
-    clearTimeout(timer);
+    cancel?.();
   };
 }

@@ -1,4 +1,5 @@
-import type { Store } from "@agent/contracts";
+import type { Clock, Store } from "@agent/contracts";
+import { every } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 import { decode } from "../journal/codec.ts";
 import { type Entry, entryOf } from "../journal/draft.ts";
@@ -10,6 +11,7 @@ import { followEveryMs, type Sessions } from "./sessions.ts";
 
 export type Watched = {
   store: Store;
+  clock: Clock;
   bus: Bus;
   sessions: Sessions;
   session: string;
@@ -40,7 +42,7 @@ const inCaseOfLossMs = 3_000;
  * event that it does not know. Listens from the moment that it is called, and returns the function that stops it.
  */
 export function watchRun(
-  { store, bus, sessions, session, runId, drives, isRelayed }: Watched,
+  { store, clock, bus, sessions, session, runId, drives, isRelayed }: Watched,
   watcher: Watcher,
 ): () => void {
   let cursor = 0;
@@ -54,7 +56,7 @@ export function watchRun(
   const stop = (): void => {
     stopped = true;
     unsubscribe();
-    clearInterval(timer);
+    stopPolling();
   };
   const end = (failure?: { error: unknown }): void => {
     if (stopped) return;
@@ -133,12 +135,9 @@ export function watchRun(
   };
 
   const unsubscribe = bus.subscribe(session, hear);
-  const timer = setInterval(
-    () => {
-      if (!held && !sessions.isAdvancing(session)) read(poll, []);
-    },
-    isRelayed ? inCaseOfLossMs : followEveryMs,
-  );
+  const stopPolling = every(clock, isRelayed ? inCaseOfLossMs : followEveryMs, () => {
+    if (!held && !sessions.isAdvancing(session)) read(poll, []);
+  });
   read(begin, []);
   return stop;
 }

@@ -70,10 +70,15 @@ export class Flows {
 
   #start(run: Run, scope: string | undefined, { agent }: Manifest): void {
     const session = this.#session;
-    const [flow, aborter] = [new LiveFlow(run, this.#wake), new AbortController()];
+    const [flow, aborter] = [new LiveFlow(run, this.#context.clock, this.#wake), new AbortController()];
     this.#live.set(run.id, { flow, aborter });
     const finish = async (given: Json): Promise<FlowEnd> => {
-      const { guarding, charges } = guardingFor(agent, { run, session, state: this.#state }, aborter.signal);
+      const { guarding, charges } = guardingFor(
+        agent,
+        { run, session, state: this.#state },
+        aborter.signal,
+        this.#context.clock,
+      );
       const lens = { view: (output: Json) => output, replace: (_: Json, value: unknown) => value as Json };
       // An output that is already held has been seen.
       const { state, asks, block } = await pass(

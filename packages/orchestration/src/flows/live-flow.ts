@@ -1,6 +1,15 @@
 import { hash } from "node:crypto";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
-import { BelayError, canonicalJson, isBelayError, type Json, messageOf, type RunError, textOf } from "@agent/contracts";
+import {
+  BelayError,
+  type Clock,
+  canonicalJson,
+  isBelayError,
+  type Json,
+  messageOf,
+  type RunError,
+  textOf,
+} from "@agent/contracts";
 import type { Guarded } from "../guards/guarded.ts";
 import { messagesOf } from "../machine/history.ts";
 import { expected, type Run, type Settled } from "../machine/state.ts";
@@ -27,6 +36,7 @@ const [aloneMs, besideMs] = [60_000, 2_000];
  * whether they ended now or before a restart. So it takes the same path every time, races included.
  */
 export class LiveFlow {
+  readonly #clock: Clock;
   readonly #wake: () => void;
   /** The fingerprints of the journal's steps that the function has yet to come to. */
   readonly #expected = new Map<string, string>();
@@ -41,10 +51,12 @@ export class LiveFlow {
   #elapsedMs = 0;
   #chores = 0;
   #isTelling = false;
-  #stillSince = Date.now();
+  #stillSince: number;
   #end: FlowEnd | undefined;
 
-  constructor(run: Run, wake: () => void) {
+  constructor(run: Run, clock: Clock, wake: () => void) {
+    this.#clock = clock;
+    this.#stillSince = clock.now();
     this.#run = run;
     this.#wake = wake;
     for (const { name, fingerprint } of messagesOf(this.#settled)) {
@@ -164,7 +176,7 @@ export class LiveFlow {
       settle(waiter, name, result);
     }
     this.#isTelling = false;
-    this.#stillSince = Date.now();
+    this.#stillSince = this.#clock.now();
     this.#wake();
   }
 

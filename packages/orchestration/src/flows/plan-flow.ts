@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { newId } from "../ids.ts";
+import type { Ids } from "@agent/contracts";
 import type { NewEvent } from "../journal/events.ts";
 import { exceeded, limitsOf } from "../machine/budget.ts";
 import { wantsTurn } from "../machine/phases.ts";
@@ -12,7 +12,7 @@ import type { Asked, Standing } from "./live-flow.ts";
 const mostAtWork = 64;
 
 /** What to record, now that the flow's function stands so. */
-export function flowEvents(state: SessionState, run: Run, standing: Standing, isIdle: boolean): NewEvent[] {
+export function flowEvents(state: SessionState, run: Run, standing: Standing, isIdle: boolean, ids: Ids): NewEvent[] {
   if (standing.type === "busy") return [];
   if (standing.type === "ended") {
     const charges = (standing.charges ?? []).map((usage): NewEvent => ({ type: "guard.charged", run: run.id, usage }));
@@ -27,7 +27,7 @@ export function flowEvents(state: SessionState, run: Run, standing: Standing, is
   if (run.steps >= steps)
     return atWork > 0 ? [] : [endingOf(run.id, { type: "ended", error: exceeded("steps", steps) })];
   const room = Math.max(0, Math.min(mostAtWork - atWork, steps - run.steps));
-  return standing.fresh.slice(0, room).map((step) => reaching(state, run, step));
+  return standing.fresh.slice(0, room).map((step) => reaching(state, run, step, ids.call()));
 }
 
 function endingOf(run: string, end: Extract<Standing, { type: "ended" }>): NewEvent {
@@ -41,8 +41,9 @@ function reaching(
   state: SessionState,
   run: Run,
   { name, signature, tool, load, agents, ...prepared }: Asked,
+  call: string,
 ): NewEvent {
   const known = JSON.stringify([stepScope(state, run), run.agent, prepared.fingerprint]);
   const identity = [hash("sha256", known, "base64url").slice(0, 22)];
-  return { type: "step.reached", run: run.id, call: newId.call(), tool: name, prepared: { ...prepared, identity } };
+  return { type: "step.reached", run: run.id, call, tool: name, prepared: { ...prepared, identity } };
 }

@@ -1,10 +1,19 @@
-import { type HookContext, isRecord, type Message, type Middleware, messageOf, type RunError } from "@agent/contracts";
+import {
+  type Clock,
+  type HookContext,
+  isRecord,
+  type Message,
+  type Middleware,
+  messageOf,
+  type RunError,
+} from "@agent/contracts";
 import { type Correction, correctionBy, joined } from "../features/corrections/corrections.ts";
 
 export type HookName = Exclude<keyof Middleware, "name" | "stream">;
 
 /** One task's middleware, and what its hooks are told. What is a function here is worked out only if a hook reads it. */
 export type Guarding = {
+  clock: Clock;
   middleware: readonly Middleware[];
   context: Omit<HookContext, "actions" | "earlierActions" | "results" | "messages" | "hasCorrected">;
   actions(): HookContext["actions"];
@@ -62,7 +71,7 @@ export async function pass<State>(
       const name = nameOf(one, at);
       // Two guards can have one name, and each has its own turn to correct.
       const key = `${at + 1}:${one.name ?? ""}`;
-      const verdict = await bounded(context.signal, (signal) =>
+      const verdict = await bounded(guarding.clock, context.signal, (signal) =>
         call.call(one, seen, contextFor(guarding, key, signal)),
       );
       const { type, value, reason } = verdict === undefined ? { type: "continue" } : isRecord(verdict) ? verdict : {};
@@ -139,17 +148,17 @@ function nameOf({ name }: Middleware, at: number): string {
 }
 
 /** Settles on time and on abort, even if `work` ignores its signal. */
-async function bounded(outer: AbortSignal, work: (signal: AbortSignal) => unknown): Promise<unknown> {
+async function bounded(clock: Clock, outer: AbortSignal, work: (signal: AbortSignal) => unknown): Promise<unknown> {
   outer.throwIfAborted();
   const inner = new AbortController();
   const abort = (): void => inner.abort(outer.reason);
-  const timer = setTimeout(() => inner.abort(new Error("it gave no verdict in a minute")), hookTimeoutMs);
+  const cancel = clock.after(hookTimeoutMs, () => inner.abort(new Error("it gave no verdict in a minute")));
   const aborted = new Promise((_, reject) => inner.signal.addEventListener("abort", () => reject(inner.signal.reason)));
   outer.addEventListener("abort", abort);
   try {
     return await Promise.race([aborted, work(inner.signal)]);
   } finally {
-    clearTimeout(timer);
+    cancel();
     outer.removeEventListener("abort", abort);
   }
 }

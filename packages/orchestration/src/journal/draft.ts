@@ -1,4 +1,4 @@
-import { type Batch, type InterruptRow, type Secrets, textOf } from "@agent/contracts";
+import { type Batch, type Clock, type Ids, type InterruptRow, type Secrets, textOf } from "@agent/contracts";
 import { readOnly } from "../errors.ts";
 import { apply } from "../machine/apply.ts";
 import { dueAt } from "../machine/decide.ts";
@@ -19,10 +19,14 @@ export function entryOf(event: JournalEvent, seq: number, text: string): Entry {
   return { seq, type: event.type, run: event.run, parent, text, event };
 }
 
+export type DraftContext = { secrets: Secrets; clock: Clock; ids: Ids; random(): number };
+
 /** Events on their way into a journal, and the state that they lead to. Dropping a draft leaves no trace. */
 export class Draft {
   state: SessionState;
-  readonly now = Date.now();
+  readonly now: number;
+  readonly ids: Ids;
+  readonly random: () => number;
   readonly entries: Entry[] = [];
   /** One for each entry. */
   readonly changes: Change[] = [];
@@ -34,7 +38,10 @@ export class Draft {
   readonly #interrupts: InterruptRow[] = [];
   #sync = false;
 
-  constructor(session: string, state: SessionState, secrets: Secrets) {
+  constructor(session: string, state: SessionState, { secrets, clock, ids, random }: DraftContext) {
+    this.now = clock.now();
+    this.ids = ids;
+    this.random = random;
     this.#session = session;
     this.state = state;
     this.#secrets = secrets;

@@ -1,8 +1,8 @@
-import { BelayError, type Secrets, type Store } from "@agent/contracts";
+import { BelayError, type Store } from "@agent/contracts";
 import { apply } from "../machine/apply.ts";
 import { emptySession, type SessionState } from "../machine/state.ts";
 import { damaged, decode, tooNew } from "./codec.ts";
-import { Draft } from "./draft.ts";
+import { Draft, type DraftContext } from "./draft.ts";
 import type { JournalEvent } from "./events.ts";
 import { fromSnapshot, needsSnapshot, toSnapshot } from "./snapshot.ts";
 
@@ -15,15 +15,15 @@ export class Journal {
   /** Called after the state has moved, with what this process appended. */
   onChange: (appended: Appended, byDriver: boolean) => void = () => {};
   readonly #store: Store;
-  readonly #secrets: Secrets;
+  readonly #context: DraftContext;
   #snapshotSeq = 0;
   #hasAppended = false;
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(session: string, store: Store, secrets: Secrets) {
+  constructor(session: string, context: DraftContext & { store: Store }) {
     this.session = session;
-    this.#store = store;
-    this.#secrets = secrets;
+    this.#store = context.store;
+    this.#context = context;
   }
 
   /** Takes in what other processes have appended. Throws at an event that this version does not know. */
@@ -38,7 +38,7 @@ export class Journal {
   commit<T>(plan: (draft: Draft) => T, epoch?: number): Promise<T> {
     return this.#inTurn(async () => {
       for (;;) {
-        const draft = new Draft(this.session, this.state, this.#secrets);
+        const draft = new Draft(this.session, this.state, this.#context);
         const value = plan(draft);
         if (draft.entries.length === 0) return value;
 

@@ -9,7 +9,7 @@ import { withOwnHashes } from "./export.ts";
 import { changesIn } from "./recording.ts";
 
 /** Stores the recording as a session that is never driven, and whose interrupts nobody is asked. Repeating it is harmless. */
-export async function importRecording(store: Store, given: Recording): Promise<void> {
+export async function importRecording(store: Store, given: Recording, now: number): Promise<void> {
   const recording = withOwnHashes(given);
   const { session, runId, manifests, artifacts } = recording;
   const events: string[] = [];
@@ -19,7 +19,7 @@ export async function importRecording(store: Store, given: Recording): Promise<v
     if (changesRunRow(change, root)) latest.set(root, change);
     events.push(encode(change.event));
   }
-  events.push(encode({ type: "session.imported", run: "", at: Date.now() }));
+  events.push(encode({ type: "session.imported", run: "", at: now }));
   const blobs = [
     ...Object.values(manifests).map((manifest) => manifestBlob(manifest as StoredManifest)),
     ...Object.entries(artifacts).map(([id, text]) => ({ hash: blobHash(session, id), text: JSON.stringify(text) })),

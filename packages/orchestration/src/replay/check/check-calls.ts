@@ -1,4 +1,5 @@
 import { type ExecutionResult, type Executor, isRecord, isSameJson, type PreparedCall, textOf } from "@agent/contracts";
+import { sleep } from "../../core/time.ts";
 import { toolTaskFor } from "../../driver/tasks.ts";
 import { guardResult, guardTool } from "../../guards/guard-tool.ts";
 import { hasHook } from "../../guards/hooks.ts";
@@ -48,7 +49,7 @@ async function checkPreparing(
   if (isAboutValidity && comparison.redactor.hasMarks(call.arguments))
     return comparison.skip(subject, "its arguments were redacted");
   // A default such as a new id or the time is never the recorded one.
-  await new Promise((resolve) => setTimeout(resolve, 2));
+  await sleep(moment.clock, 2);
   const moving = movingArguments(first, await prepare());
   comparison.decide(subject, withoutArguments(recorded, moving), withoutArguments(first, moving));
 }

@@ -1,12 +1,20 @@
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
-import { type Json, mapStrings, messageOf, type TextFilter } from "@agent/contracts";
+import { type Clock, type Json, mapStrings, messageOf, type TextFilter } from "@agent/contracts";
 import { Alarm } from "../../driver/alarm.ts";
 import { settle } from "../../flows/live-flow.ts";
 import type { Step } from "../../flows/port.ts";
 import { pass } from "../../guards/hooks.ts";
 import type { AgentPlan } from "../../journal/manifest.ts";
 import { expected, type Run, type Settled } from "../../machine/state.ts";
-import { type Comparison, guardingAt, isBlock, type Moment, type Verdict, verdictOf } from "./comparison.ts";
+import {
+  type Comparison,
+  guardingAt,
+  isBlock,
+  type Moment,
+  type Today,
+  type Verdict,
+  verdictOf,
+} from "./comparison.ts";
 
 type Asked = { step: Step; resolve(value: Json | undefined): void; reject(error: unknown): void };
 
@@ -26,11 +34,14 @@ const patienceMs = 2_000;
 export class FlowCheck {
   readonly #comparison: Comparison;
   readonly #outputFilter: TextFilter;
-  readonly #alarm = new Alarm();
+  readonly #clock: Clock;
+  readonly #alarm: Alarm;
   readonly #reached = new Set<string>();
   #attempt: Attempt | undefined;
 
-  constructor(comparison: Comparison, outputFilter: TextFilter) {
+  constructor(comparison: Comparison, { outputFilter, clock }: Today) {
+    this.#clock = clock;
+    this.#alarm = new Alarm(clock);
     this.#comparison = comparison;
     this.#outputFilter = outputFilter;
   }
@@ -140,7 +151,7 @@ export class FlowCheck {
   }
 
   async #until(isSo: () => boolean): Promise<void> {
-    for (const limit = Date.now() + patienceMs; !isSo() && Date.now() < limit; ) {
+    for (const limit = this.#clock.now() + patienceMs; !isSo() && this.#clock.now() < limit; ) {
       this.#alarm.reset();
       await this.#alarm.wait(limit);
     }

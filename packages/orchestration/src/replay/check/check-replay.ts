@@ -80,14 +80,14 @@ export async function checkReplay(recording: Recording, today: Today, redactor: 
     else if (followed.manifests && !comparison.result.difference && !isAside(event.type)) {
       const now = findRun(after, run.id) ?? run;
       const seen = { before: seenBy(before, run), after: seenBy(after, now) };
-      const moment = { event, session, run, ...seen, ...followed.manifests, hooks: followed.hooks };
+      const moment = { event, session, clock: today.clock, run, ...seen, ...followed.manifests, hooks: followed.hooks };
       followed.hooks = {};
       await checkInput(comparison, moment);
       checkPolicies(comparison, moment, (id) => runs.get(id)?.manifests?.today);
       await followed.step.hear(moment);
       await checkCall(comparison, moment, today.executor);
       if (now.flow) {
-        followed.flow ??= new FlowCheck(comparison, today.outputFilter);
+        followed.flow ??= new FlowCheck(comparison, today);
         await followed.flow.hear(moment, now);
       }
     }

@@ -1,4 +1,5 @@
 import {
+  type Clock,
   type Difference,
   type Executor,
   isSameJson,
@@ -17,6 +18,7 @@ import type { Run, SessionState } from "../../machine/state.ts";
 /** Today's code. Its executor is only ever asked to prepare a call. `standIn` is the provider of a model that has no name offline. */
 export type Today = {
   agents: ReadonlyMap<string, AgentPlan>;
+  clock: Clock;
   executor: Executor;
   secrets: Secrets;
   outputFilter: TextFilter;
@@ -30,6 +32,7 @@ export type Moment = {
   before: SessionState;
   after: SessionState;
   session: string;
+  clock: Clock;
   run: Run;
   today: Manifest;
   recorded: StoredManifest;
@@ -82,8 +85,8 @@ export class Comparison {
   }
 }
 
-export function guardingAt({ today, run, session, before }: Moment): Guarding {
-  const { guarding } = guardingFor(today.agent, { run, session, state: before }, new AbortController().signal);
+export function guardingAt({ today, run, session, before, clock }: Moment): Guarding {
+  const { guarding } = guardingFor(today.agent, { run, session, state: before }, new AbortController().signal, clock);
   return { ...guarding, context: { ...guarding.context, replaying: true } };
 }
 

@@ -1,0 +1,10 @@
+/** Time, as orchestration is given it. Tests give a clock that moves only when they say so. */
+export interface Clock {
+  /** In Unix milliseconds. */
+  now(): number;
+  /**
+   * Calls `callback` once, in about `ms`, and returns a function that cancels that. A very long wait may end early.
+   * With `keepsAlive: false`, the process may exit while it waits.
+   */
+  after(ms: number, callback: () => void, options?: { keepsAlive?: boolean }): () => void;
+}
