@@ -47,7 +47,7 @@ export default [
     clean: ["dist/studio"],
     dts: false,
     minify: true,
-    deps: { onlyBundle: ["preact"] },
+    deps: { onlyBundle: ["preact", "eventsource-parser"], alwaysBundle: [/^eventsource-parser/] },
     plugins: [notices("dist/studio/LICENSES.txt")],
     inputOptions: {
       resolve: { conditionNames: ["belay-source", "browser", "import", "default"] },

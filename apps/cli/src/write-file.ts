@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { BelayError, messageOf } from "@agent/contracts";
+import { decodeText } from "@agent/interface/host";
 
 /** Each is known by how it starts, so that one which was cut short can be written again. */
 const outputs = {
@@ -47,8 +48,7 @@ function startOf(path: string): string | undefined {
     const [file, bytes] = [openSync(path, "r"), Buffer.alloc(512)];
     try {
       const start = bytes.subarray(0, readSync(file, bytes));
-      // PowerShell's > writes UTF-16.
-      return new TextDecoder(start[0] === 0xff && start[1] === 0xfe ? "utf-16le" : "utf-8").decode(start);
+      return decodeText(start, { isPrefix: stats.size > start.length }) ?? "(not text)";
     } finally {
       closeSync(file);
     }

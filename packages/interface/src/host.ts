@@ -9,6 +9,7 @@ export {
   knownSecrets,
   readTextFile,
   secretsInEnv,
+  sqlitePath,
   withoutPassword,
 } from "@agent/infra";
 export { stateChanges } from "@agent/orchestration";
@@ -26,4 +27,3 @@ export { checkRecording } from "./recordings/check-recording.ts";
 export { readRecordingFile, recordingText } from "./recordings/read-recording.ts";
 export { version } from "./version.ts";
 export { standIn } from "./wiring/offline-factory.ts";
-export { sqlitePath } from "./wiring/open-store.ts";

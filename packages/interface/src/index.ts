@@ -43,6 +43,7 @@ export type {
   Usage,
 } from "@agent/contracts";
 export { BelayError, ToolError } from "@agent/contracts";
+export { openStore } from "@agent/infra";
 export type { RunHandle } from "@agent/orchestration";
 export * as z from "zod";
 export { type Agent, agent } from "./agent.ts";
@@ -62,4 +63,3 @@ export { reflect } from "./patterns/reflect.ts";
 export { roundTable } from "./patterns/round-table.ts";
 export { supervisor } from "./patterns/supervisor.ts";
 export { createRuntime, type Runtime } from "./runtime.ts";
-export { openStore } from "./wiring/open-store.ts";

@@ -1,20 +1,10 @@
 import type { RunEvent } from "@agent/contracts";
+import { EventSourceParserStream } from "eventsource-parser/stream";
 
-/** The events of a server-sent stream, however its bytes are split. One that the end cuts off is dropped. */
-export async function* eventsIn(body: ReadableStream<Uint8Array>): AsyncGenerator<RunEvent> {
-  const reader = body.getReader();
-  const decoder = new TextDecoder();
-  let unfinished = "";
-  let data: string[] = [];
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = decoder.decode(chunk.value, { stream: true }).split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    for (const line of lines) {
-      if (line.startsWith("data:")) data.push(line.slice("data:".length));
-      if (line.trim() !== "" || data.length === 0) continue;
-      yield JSON.parse(data.join("\n")) as RunEvent;
-      data = [];
-    }
-  }
+/** The run events in a stream of server-sent events. An event that the end of the stream cuts off is dropped. */
+export async function* eventsIn(body: ReadableStream<Uint8Array<ArrayBuffer>>): AsyncGenerator<RunEvent> {
+  // A reader, because Safari cannot iterate over a stream.
+  const reader = body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read())
+    yield JSON.parse(next.value.data) as RunEvent;
 }

@@ -45,9 +45,8 @@ function settleTls(settings: URLSearchParams): void {
   if (isSystem || (isWeaker && !settings.has("uselibpqcompat"))) settings.set("sslmode", "verify-full");
 }
 
-/** The address of any store, for a command line that is shown. */
-export function withoutPassword(address: string): string {
-  if (!isPostgresAddress(address)) return address;
+/** The URL as it may be shown, even if it cannot be parsed. */
+export function withoutPostgresPassword(address: string): string {
   // A setting may hold an @. In an address that cannot be read, any @ may be the password's end.
   const login = urlOf(address) ? /^([^/]+\/\/[^:/?]*):[^/?]*@/ : /^([^/]+\/\/[^:/]*):.*@/;
   return address.replace(login, "$1@").replace(/(?<=[?&])password=[^&]*&?/, "");

@@ -1,12 +1,6 @@
-import type { Cluster, Store } from "@agent/contracts";
 import type { Copied } from "./copy-sqlite.ts";
 
-// pg loads only when one of these is called.
-
-export async function postgresStore(url: string): Promise<Store & { cluster: Cluster }> {
-  return (await import("./postgres-store.ts")).postgresStore(url);
-}
-
+/** Copies a SQLite store into an empty PostgreSQL database. The pg driver loads only when this is called. */
 export async function copySqlite(path: string, url: string): Promise<Copied> {
   return (await import("./copy-sqlite.ts")).copySqlite(path, url);
 }

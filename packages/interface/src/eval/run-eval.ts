@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { BelayError, type Executor, isNamedBy, type Json, type LongTermMemory, textOf } from "@agent/contracts";
-import { redactor } from "@agent/infra";
+import { openStore, redactor } from "@agent/infra";
 import { filesOf, hashed } from "../config/reloader.ts";
 import type { Judge } from "../evaluators/evaluate.ts";
 import { evaluators } from "../evaluators/evaluators.ts";
@@ -9,7 +9,6 @@ import { type AgentOptions, isFlow } from "../options/agent-options.ts";
 import { toMessages } from "../options/run-input.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { createRuntime } from "../runtime.ts";
-import { openStore } from "../wiring/open-store.ts";
 import { versionChanges } from "./compare.ts";
 import type { Dataset } from "./dataset/read-dataset.ts";
 import { Ledger } from "./ledger.ts";

@@ -3,13 +3,19 @@ import { sliceWhole } from "@agent/contracts";
 const longestChunk = 1_000;
 const longestPath = 300;
 
+/** `isUsed` is set once a chunk has been made under the heading. */
+type Heading = { level: number; title: string; isUsed?: boolean };
+
 /** Where a long paragraph is split, best first: between lines, sentences, then words. */
 const breaks = [/\n/g, /[.!?]\s|[。！？；]/g, /\s|[，、]/g];
 
-/** A text or Markdown document in pieces that can be found and read alone. Each begins with the headings above it. */
-export function chunksOf(document: string): string[] {
+/**
+ * Splits a text or Markdown document into chunks that can be found and read alone. Each starts with the headings above
+ * it.
+ */
+export async function chunksOf(document: string): Promise<string[]> {
   const chunks: string[] = [];
-  const headings: { level: number; title: string; isUsed?: boolean }[] = [];
+  const headings: Heading[] = [];
   let body = "";
   const flush = (): void => {
     const path = sliceWhole(pathOf(headings), 0, longestPath);
@@ -19,17 +25,17 @@ export function chunksOf(document: string): string[] {
   };
   const endSection = (level: number): void => {
     const last = headings.at(-1);
-    // A heading with nothing under it may be all that there is to say.
+    // A heading with no text under it gets a chunk of its own, since it may be a fact: "Closed on Sundays".
     if (body !== "" || (last && !last.isUsed && last.level >= level)) flush();
     while ((headings.at(-1)?.level ?? -1) >= level) headings.pop();
   };
 
-  for (const block of blocksOf(document)) {
+  for (const block of await blocksOf(document)) {
     if (typeof block !== "string") {
       endSection(block.level);
       headings.push(block);
     }
-    // A chunk's headings are cut short, so a long one is kept as text too.
+    // The headings at the start of a chunk are cut to `longestPath`, so a long one is also kept as text.
     const text = typeof block === "string" ? block : pathOf(headings).length > longestPath ? block.title : "";
     for (const piece of piecesOf(text)) {
       if (body !== "" && body.length + piece.length + 2 > longestChunk) flush();
@@ -40,32 +46,31 @@ export function chunksOf(document: string): string[] {
   return chunks;
 }
 
-function pathOf(headings: readonly { title: string }[]): string {
+function pathOf(headings: readonly Heading[]): string {
   return headings.map(({ title }) => sliceWhole(title, 0, longestPath + 2)).join(" > ");
 }
 
-/** Headings and paragraphs. A fence of code is one paragraph, whatever it holds. */
-function* blocksOf(document: string): Generator<string | { level: number; title: string }> {
-  let lines: string[] = [];
-  let fence: string | undefined;
-  let isFrontMatter = document.startsWith("---");
-  for (const line of [...document.split(/\r\n?|\n/).map((text) => text.trimEnd()), ""]) {
-    const mark = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-    const isCode = fence !== undefined || mark !== undefined;
-    if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
-    const [, hashes, title = ""] = (!isCode && /^ {0,3}(#{1,6})\s+(\S.*)/.exec(line)) || [];
-    const underline = !isCode && !isFrontMatter && lines.length === 1 ? /^(?:(=)={2,}|-{3,})$/.exec(line) : null;
-    isFrontMatter &&= line !== "";
-    if (underline) yield { level: underline[1] ? 1 : 2, title: (lines.pop() ?? "").trim() };
-    else if (!isCode && (hashes || line === "")) {
-      if (lines.length > 0) yield lines.join("\n");
-      lines = [];
-      if (hashes) yield { level: hashes.length, title: title.replace(/ #{1,10}$/, "").trim() };
-    } else lines.push(line);
+/** The document's headings and paragraphs. Fenced code counts as part of a paragraph, whatever it holds. */
+async function blocksOf(document: string): Promise<(string | Heading)[]> {
+  const { default: MarkdownIt } = await import("markdown-it");
+  const lines = document.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  // Some keyboards type a no-break or full-width space after the #.
+  const source = lines.join("\n").replace(/#[^\S\n]/g, "# ");
+  const tokens = new MarkdownIt("zero").enable(["heading", "lheading", "fence"]).parse(source, {});
+  const blocks: (string | Heading)[] = [];
+  for (const [at, { type, tag, map }] of tokens.entries()) {
+    if (!map || type === "inline") continue;
+    const [start, end] = map;
+    const title = type === "heading_open" ? tokens[at + 1]?.content : undefined;
+    const text = lines.slice(start, end).join("\n");
+    // Several lines above a row of dashes are front matter or a table, and not a heading.
+    if (title && end - start <= 2) blocks.push({ level: Number(tag.slice(1)), title });
+    else blocks.push(lines[start - 1] && typeof blocks.at(-1) === "string" ? `${blocks.pop()}\n${text}` : text);
   }
-  if (lines.length > 0) yield lines.join("\n").trimEnd();
+  return blocks;
 }
 
+/** Splits a paragraph into pieces that each fit in a chunk. */
 function* piecesOf(block: string): Generator<string> {
   for (let at = 0; at < block.length; ) {
     const ahead = sliceWhole(block, at, at + longestChunk);

@@ -60,7 +60,7 @@ export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Sec
     forget: async (threshold) => memory.forget(scope, given(share, threshold, "The threshold")),
     async ingest(text, options) {
       const about = given(ingestOptions, options, "Ingest options");
-      const chunks = new Set(chunksOf(secrets.scrub(given(document, text, "The document"))));
+      const chunks = new Set(await chunksOf(secrets.scrub(given(document, text, "The document"))));
       return memory.store(
         scope,
         [...chunks].map((chunk) => ({ text: chunk, ...about })),

@@ -1,6 +1,6 @@
 import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Observer, Price, Store } from "@agent/contracts";
 import { callback, count, flag, port, positive, withoutUndefined } from "@agent/contracts/options";
-import { type LogOptions, logLevels } from "@agent/infra";
+import { type LogOptions, logLevels, storeAddressForms } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentOptions, agentTuning, type Definition, definitionSchema } from "./agent-options.ts";
@@ -72,7 +72,7 @@ export function isObserver(value: unknown): value is Observer {
 const deployment = {
   store: z
     .union([z.string(), port<Store>("a Store", "append", "read", "acquire", "due")], {
-      error: 'give "memory", "sqlite:<path>", "postgres://..." or a Store.',
+      error: `give ${storeAddressForms.join(", ")} or a Store.`,
     })
     .optional(),
   memory: memorySchema.optional(),

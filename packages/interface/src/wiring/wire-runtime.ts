@@ -4,9 +4,11 @@ import { BelayError, type Logger, type LongTermMemory, type Secrets, type Store 
 import {
   credentialShapes,
   knownSecrets,
+  openStore,
   pinoLogger,
   randomIds,
   safeLogger,
+  secretsInAddress,
   secretsInEnv,
   systemClock,
 } from "@agent/infra";
@@ -14,7 +16,6 @@ import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { version } from "../version.ts";
 import { ModelFactory } from "./model-factory.ts";
-import { openStore, secretsInAddress } from "./open-store.ts";
 import { Sources } from "./sources.ts";
 import type { Team } from "./team.ts";
 import { wireCluster } from "./wire-cluster.ts";

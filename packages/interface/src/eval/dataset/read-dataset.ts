@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { dirname } from "node:path";
 import { BelayError, canonicalJson, isBelayError, isRecord, parseJson } from "@agent/contracts";
 import { isTypoOf } from "@agent/contracts/options";
-import { decodeText, readBytes } from "@agent/infra";
+import { decodeLegacyText, decodeText, readBytes } from "@agent/infra";
 import { csvRows } from "./csv-rows.ts";
 import { fieldNames, fieldOf } from "./fields.ts";
 import type { Problem, Row, Rows } from "./rows.ts";
@@ -32,7 +32,7 @@ export async function readDataset(path: string, encoding?: string): Promise<Data
       if (row === defaults) shared = fields;
       if (row === defaults) continue;
       const task = await taskOf(fields, path, host);
-      const id = task.id ?? madeUpId(task.input, unnamed);
+      const id = task.id ?? generatedId(task.input, unnamed);
       if (lines.has(id))
         throw new BelayError("invalid_input", `line ${lines.get(id)} has the id "${id}" too. Give each task its own.`);
       lines.set(id, row.line);
@@ -63,18 +63,17 @@ async function textOf(path: string, encoding: string | undefined, warnings: stri
     throw refuse("is a workbook or an archive. Save it as CSV.");
   const text = encoding === undefined ? decodeText(bytes) : undefined;
   if (text !== undefined) return text;
-  const { default: iconv } = await import("iconv-lite");
-  if (encoding === undefined) {
-    // Western text seldom has three accented letters in a row, and other scripts seldom have fewer.
-    if (bytes.includes(0) || /[\x80-\xff]{3}/.test(bytes.toString("latin1")))
-      throw refuse("is not UTF-8 or UTF-16. Save it as UTF-8, or name its encoding, as in --encoding gbk.");
-    warnings.push("The data set is not UTF-8, and was read as Windows-1252. If that is wrong, give --encoding.");
-  } else if (!iconv.encodingExists(encoding))
+  const legacy = await decodeLegacyText(bytes, encoding);
+  if (legacy === undefined && encoding === undefined)
+    throw refuse("is not UTF-8 or UTF-16. Save it as UTF-8, or name its encoding, as in --encoding gbk.");
+  if (legacy === undefined)
     throw refuse(`cannot be read as "${encoding}". Name an encoding such as gbk or windows-1251.`);
-  return iconv.decode(bytes, encoding ?? "windows-1252").replace(/\r\n?/g, "\n");
+  if (encoding === undefined)
+    warnings.push("The data set is not UTF-8, and was read as Windows-1252. If that is wrong, give --encoding.");
+  return legacy;
 }
 
-/** Of JSON, what the file holds counts for more than its name. */
+/** Chooses a reader by the file's extension. JSON and JSON Lines are often misnamed, so their content decides. */
 function rowsIn(path: string, text: string): Rows | Promise<Rows> {
   if (/\.(csv|tsv)$/i.test(path)) return csvRows(text);
   if (/\.ya?ml$/i.test(path)) return yamlRows(text);
@@ -83,7 +82,10 @@ function rowsIn(path: string, text: string): Rows | Promise<Rows> {
   return /\.(jsonl?|ndjson)$/i.test(path) || /^\s*\{/.test(text) ? jsonLinesRows(text) : csvRows(text);
 }
 
-/** A misspelt check would let every run pass, so a near miss is an error, and only other names are ignored. */
+/**
+ * A row's fields under their standard names. An unknown name is added to `ignored`, unless it looks like a typo of a
+ * known one: that is an error, because a misspelt check would let every run pass.
+ */
 function fieldsOf({ fields: written, areCells }: Row, ignored: Set<string>): Fields {
   const fields: Fields = {};
   for (const [name, value] of written) {
@@ -99,8 +101,11 @@ function fieldsOf({ fields: written, areCells }: Row, ignored: Set<string>): Fie
   return fields;
 }
 
-/** From the input and not the line, so that a baseline still knows a task once rows have been added above it. */
-function madeUpId(input: unknown, counts: Map<string, number>): string {
+/**
+ * An id for a task that has none. It comes from the input and not the line number, so that a baseline still matches the
+ * task once rows have been added above it.
+ */
+function generatedId(input: unknown, counts: Map<string, number>): string {
   const id = hash("sha256", canonicalJson(input)).slice(0, 8);
   const count = (counts.get(id) ?? 0) + 1;
   counts.set(id, count);
