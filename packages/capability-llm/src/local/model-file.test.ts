@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { fakeHub, rest } from "./hub/fake-hub.fixture.ts";
 import { type FindOptions, findModelFile } from "./model-file.ts";
 import { defaultRepos, modelSource } from "./model-source.ts";
@@ -118,7 +118,9 @@ describe("a download", () => {
     const { hub, find, stored } = await setUp();
     hub.send = (response) => response.write("GGUF", () => response.destroy());
     await expect(find()).rejects.toMatchObject(unavailable(/Cannot reach/));
-    hub.send = (response) => response.write("GGUF");
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    hub.send = (response) => response.write("GGUF", () => vi.advanceTimersByTime(200));
     await expect(find("acme/chat", { idleTimeoutMs: 200 })).rejects.toMatchObject(unavailable(/silent for 0.2 s/));
     expect(await stored()).toEqual(onlyUnfinished);
   });

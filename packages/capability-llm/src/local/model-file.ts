@@ -73,7 +73,7 @@ async function checkGguf(path: string): Promise<void> {
     const why = code === "EISDIR" ? "it is a folder" : messageOf(cause);
     throw new BelayError("model_file_invalid", `Cannot read ${path}: ${why}. Name a .gguf file.`, { cause });
   }
-  if (magic.toString("latin1") !== "GGUF") {
+  if (!magic.equals(Buffer.from("GGUF"))) {
     throw new BelayError("model_file_invalid", `${path} is not a GGUF file. Download the model's .gguf file again.`);
   }
 }

@@ -52,7 +52,7 @@ export async function convertLlama(
   }
 
   async function* chunks(tensors: StoredTensor[]): AsyncGenerator<Uint8Array> {
-    yield ggufHeader(metadata, tensors.map(placed));
+    yield await ggufHeader(metadata, tensors.map(placed));
     for (const tensor of tensors) {
       signal.throwIfAborted();
       const bytes = (tensor.shape.length === 1 ? asFloat32 : withoutBrainFloats)(await tensor.read(), tensor.dtype);

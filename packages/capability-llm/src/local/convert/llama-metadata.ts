@@ -39,13 +39,16 @@ export function llamaMetadata(config: LlamaConfig): GgufMetadata {
     "rope.dimension_count": headSize,
   };
   const metadata: GgufMetadata = {
-    "general.architecture": { type: "string", value: "llama" },
-    "llama.attention.layer_norm_rms_epsilon": { type: "f32", value: config.rms_norm_eps ?? 1e-6 },
-    "llama.rope.freq_base": { type: "f32", value: config.rope_parameters?.rope_theta ?? config.rope_theta ?? 10_000 },
+    "general.architecture": { type: "STRING", value: "llama" },
+    "llama.attention.layer_norm_rms_epsilon": { type: "FLOAT32", value: config.rms_norm_eps ?? 1e-6 },
+    "llama.rope.freq_base": {
+      type: "FLOAT32",
+      value: config.rope_parameters?.rope_theta ?? config.rope_theta ?? 10_000,
+    },
   };
   for (const [key, value] of Object.entries(counts)) {
     if (!Number.isInteger(value) || value <= 0) throw new Error(`its config.json gives no usable ${key}`);
-    metadata[`llama.${key}`] = { type: "u32", value };
+    metadata[`llama.${key}`] = { type: "UINT32", value };
   }
   return metadata;
 }

@@ -57,15 +57,15 @@ export function tokenizerMetadata(tokenizer: Tokenizer, config: TokenizerConfig,
 
   const merges = tokenizer.model.merges.map((merge) => (typeof merge === "string" ? merge : merge.join(" ")));
   return {
-    "tokenizer.ggml.model": { type: "string", value: "gpt2" },
-    "tokenizer.ggml.pre": { type: "string", value: splitter },
-    "tokenizer.ggml.tokens": { type: "strings", value: tokens },
-    "tokenizer.ggml.token_type": { type: "i32s", value: types },
-    "tokenizer.ggml.merges": { type: "strings", value: merges },
-    "tokenizer.ggml.bos_token_id": { type: "u32", value: bos < 0 ? eos : bos },
-    "tokenizer.ggml.eos_token_id": { type: "u32", value: eos },
-    "tokenizer.ggml.add_bos_token": { type: "bool", value: config.add_bos_token === true },
-    "tokenizer.chat_template": { type: "string", value: config.chat_template },
+    "tokenizer.ggml.model": { type: "STRING", value: "gpt2" },
+    "tokenizer.ggml.pre": { type: "STRING", value: splitter },
+    "tokenizer.ggml.tokens": { type: "STRING", value: tokens },
+    "tokenizer.ggml.token_type": { type: "INT32", value: types },
+    "tokenizer.ggml.merges": { type: "STRING", value: merges },
+    "tokenizer.ggml.bos_token_id": { type: "UINT32", value: bos < 0 ? eos : bos },
+    "tokenizer.ggml.eos_token_id": { type: "UINT32", value: eos },
+    "tokenizer.ggml.add_bos_token": { type: "BOOL", value: config.add_bos_token === true },
+    "tokenizer.chat_template": { type: "STRING", value: config.chat_template },
   };
 }
 
