@@ -87,31 +87,3 @@ export interface Model {
   /** Resolves only with a whole reply. Throws a `BelayError` to name the failure's class; anything else is fatal. */
   generate(request: ModelRequest, options: GenerateOptions): Promise<ModelReply>;
 }
-
-export type ProtocolName = "chat" | "responses" | "anthropic" | "gemini";
-
-/** What a server can enforce: nothing, any JSON, a schema, or a schema even when it is offered tools. */
-export type OutputSupport = "none" | "json" | "schema" | "schema-with-tools";
-
-/** A model of a built-in or registered provider. */
-export type ModelConfig = {
-  provider: string;
-  id: string;
-  /** Includes the version, as in `http://localhost:8000/v1`. */
-  baseUrl?: string;
-  apiKey?: string;
-  headers?: Record<string, string>;
-  /** Default: the provider's. */
-  protocol?: ProtocolName;
-  /** Default: the provider's. */
-  structuredOutput?: OutputSupport;
-  /** Default: true. */
-  stream?: boolean;
-  /** Whether to ask for prompt caching, where it must be asked for. Default: true. */
-  cache?: boolean;
-  contextWindow?: number;
-  /** The longest silence from the server. Default: 2 minutes. */
-  idleTimeoutMs?: number;
-  timeoutMs?: number;
-  price?: Price;
-};

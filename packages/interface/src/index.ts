@@ -1,4 +1,6 @@
 // The public API of belay-agent. A released name can never be taken back, so add one only when users need it.
+
+export type { ModelConfig } from "@agent/capability-llm";
 export { fromAiSdk } from "@agent/capability-llm";
 export { type ToolOptions, tool } from "@agent/capability-tools";
 export type {
@@ -21,7 +23,6 @@ export type {
   Message,
   Middleware,
   Model,
-  ModelConfig,
   ModelReply,
   ModelRequest,
   Observer,

@@ -1,7 +1,8 @@
-import { BelayError, isBelayError, longestTimerMs, type Model, type ModelConfig, messageOf } from "@agent/contracts";
+import { BelayError, isBelayError, longestTimerMs, type Model, messageOf } from "@agent/contracts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { defaultIdleTimeoutMs, fellSilent } from "../http/post.ts";
 import { record, word } from "../loose-json.ts";
+import type { ModelConfig } from "../providers/model-config.ts";
 import { untilAborted } from "../until-aborted.ts";
 import { attempt, replyCut } from "../wire/attempt.ts";
 import type { Target } from "../wire/target.ts";

@@ -5,6 +5,7 @@ import { chatWriter } from "./chat-request.ts";
 export const chatProtocol: Protocol = {
   path: () => "/chat/completions",
   headers: bearer,
+  hasEmbeddings: true,
   writer: chatWriter,
   reader: (target, onDelta, { tools }) => new ChatReply(target, onDelta, tools),
 };

@@ -1,7 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Model, ModelConfig } from "@agent/contracts";
+import type { Model } from "@agent/contracts";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import type { ModelConfig } from "../providers/model-config.ts";
 import { fakeHub } from "./hub/fake-hub.fixture.ts";
 import { localModel } from "./local-model.ts";
 import { ask, callsIn, lookup, refund, request, said } from "./request.fixture.ts";

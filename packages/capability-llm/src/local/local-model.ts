@@ -1,5 +1,6 @@
-import type { Model, ModelConfig } from "@agent/contracts";
+import type { Model } from "@agent/contracts";
 import type { Env } from "../env.ts";
+import type { ModelConfig } from "../providers/model-config.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { modelSource } from "./model-source.ts";
 

@@ -1,23 +1,14 @@
-import { BelayError, type ModelConfig, type ProtocolName } from "@agent/contracts";
-import { anthropicProtocol } from "../anthropic/anthropic-protocol.ts";
-import { chatProtocol } from "../chat/chat-protocol.ts";
+import { BelayError } from "@agent/contracts";
 import type { Env } from "../env.ts";
-import { geminiProtocol } from "../gemini/gemini-protocol.ts";
 import { proxyFor } from "../http/proxy.ts";
-import { responsesProtocol } from "../responses/responses-protocol.ts";
 import type { Connection } from "../wire/http-model.ts";
 import type { Protocol } from "../wire/protocol.ts";
 import type { Target } from "../wire/target.ts";
 import { credentialsIn } from "./credentials.ts";
+import type { ModelConfig } from "./model-config.ts";
 import type { Preset } from "./presets.ts";
+import { protocols } from "./protocols.ts";
 import { openModels, quirksFor } from "./quirks.ts";
-
-const protocols: Record<ProtocolName, Protocol> = {
-  chat: chatProtocol,
-  responses: responsesProtocol,
-  anthropic: anthropicProtocol,
-  gemini: geminiProtocol,
-};
 
 export type Access = { target: Target; protocol: Protocol; connection: Connection; secrets: string[] };
 

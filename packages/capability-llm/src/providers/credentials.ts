@@ -1,4 +1,5 @@
-import { basicLogin, type ModelConfig, percentDecoded } from "@agent/contracts";
+import { basicLogin, percentDecoded } from "@agent/contracts";
+import type { ModelConfig } from "./model-config.ts";
 
 /** Whatever in a config may be a credential, in each form that a server could echo it. */
 export function credentialsIn({ apiKey, headers = {}, baseUrl = "" }: Partial<ModelConfig>): string[] {

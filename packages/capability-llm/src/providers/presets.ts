@@ -1,5 +1,12 @@
 import type { Env } from "../env.ts";
-import { claudeModels, geminiModels, type ModelQuirks, openAiModels, type Quirks, responsesOnly } from "./quirks.ts";
+import {
+  claudeModels,
+  geminiModels,
+  type ModelQuirks,
+  openAiModels,
+  responsesOnly,
+  type VendorQuirks,
+} from "./quirks.ts";
 
 /** A vendor or a server. It speaks Chat Completions unless its quirks name another protocol. */
 export type Preset = {
@@ -16,11 +23,11 @@ export type Preset = {
   defaultId?: string;
   /** Its name in the price list. */
   priceListId?: string;
-  quirks?: Quirks;
+  quirks?: VendorQuirks;
   models?: ModelQuirks;
 };
 
-const openAi: Quirks = {
+const openAi: VendorQuirks = {
   structuredOutput: "schema-with-tools",
   strictOutput: true,
   outputCapField: "max_completion_tokens",
@@ -28,7 +35,7 @@ const openAi: Quirks = {
 };
 
 /** A grammar for the answer would keep such a server's model from calling a tool. */
-const selfHosted: Quirks = { structuredOutput: "schema", turns: "alternating" };
+const selfHosted: VendorQuirks = { structuredOutput: "schema", turns: "alternating" };
 
 /** `auto` goes through these in order. */
 export const presets: Record<string, Preset> = {

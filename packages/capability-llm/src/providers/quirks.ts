@@ -1,51 +1,11 @@
-import type { OutputSupport, ProtocolName } from "@agent/contracts";
+import type { Quirks } from "../wire/quirks.ts";
+import type { ProtocolName } from "./protocols.ts";
 
-export type Support = "yes" | "no" | "unless-thinking";
-
-/** How a vendor or a model departs from its protocol. Left out, each means that it does not. */
-export type Quirks = {
-  protocol?: ProtocolName;
-  temperature?: Support;
-  /** `toolChoice` `required` or `{ name }`. `may-ignore`: it takes them, but does not always keep to them. */
-  forcedChoice?: Support | "may-ignore";
-  /** False if `none` can be had only by offering no tools. */
-  noneChoice?: false;
-  stop?: false;
-  /** Default: `none`. */
-  structuredOutput?: OutputSupport;
-  /** `key`: `prompt_cache_key` helps its cache. `marks`: it caches only up to a `cache_control`. */
-  cache?: "key" | "marks";
-  /** It turns schemas into a llama.cpp grammar, and gives up on all of it if one length or count reaches 2,000. */
-  smallBounds?: true;
-
-  // Chat Completions
-  outputCapField?: "max_completion_tokens";
-  /** False for a server that refuses `stream_options`, and reports usage anyway. */
-  asksForUsage?: false;
-  requiredChoice?: "any";
-  /** It enforces an output schema only in OpenAI's strict form. */
-  strictOutput?: true;
-  /** `alternating`: the user and the assistant must take turns. `bridged`: nor may the user follow a tool. */
-  turns?: "alternating" | "bridged";
-  /** Every assistant message must have `reasoning_content`, if only an empty one. */
-  needsReasoning?: true;
-  documentUrls?: true;
-  /** Sent with every request. */
-  params?: Record<string, unknown>;
-
-  // Responses
-  /** False for a model that has no reasoning to hand over, and refuses to be asked for it. */
-  reasons?: false;
-
-  // Anthropic
-  mostOutputTokens?: number;
-
-  // Gemini
-  mediaInResults?: false;
-};
+/** A vendor's or a model's quirks, with the protocol that it speaks. Default: `chat`. */
+export type VendorQuirks = Quirks & { protocol?: ProtocolName };
 
 /** Quirks by a pattern of model ids. Of those that match, a later one overrides an earlier. */
-export type ModelQuirks = readonly (readonly [RegExp, Quirks])[];
+export type ModelQuirks = readonly (readonly [RegExp, VendorQuirks])[];
 
 // A version that no pattern knows is taken to be like the newest that they do.
 
@@ -78,6 +38,6 @@ export const openModels: ModelQuirks = [
   [/(mi[sx]|mini|magi|dev|code|pix)s?tral/i, { turns: "bridged" }],
 ];
 
-export function quirksFor(id: string, base: Quirks, models: ModelQuirks): Quirks {
+export function quirksFor(id: string, base: VendorQuirks, models: ModelQuirks): VendorQuirks {
   return Object.assign({}, base, ...models.filter(([pattern]) => pattern.test(id)).map(([, quirks]) => quirks));
 }

@@ -1,4 +1,4 @@
-import { BelayError, type Embedder, type Model, type ModelConfig } from "@agent/contracts";
+import { BelayError, type Embedder, type Model } from "@agent/contracts";
 import { httpEmbedder } from "../embeddings/http-embedder.ts";
 import { localEmbedder } from "../embeddings/local-embedder.ts";
 import type { Env } from "../env.ts";
@@ -6,14 +6,8 @@ import { localModel } from "../local/local-model.ts";
 import { localIdFrom } from "../local/model-source.ts";
 import { httpModel } from "../wire/http-model.ts";
 import { type Access, accessTo, refusal } from "./connection.ts";
+import type { ModelConfig, ServerOptions } from "./model-config.ts";
 import { aliases, type Preset, presets } from "./presets.ts";
-
-/** A provider of the user's: a server that speaks one of the protocols. */
-export type ServerOptions = Pick<ModelConfig, "protocol" | "structuredOutput" | "headers" | "apiKey"> & {
-  baseUrl: string;
-  /** The environment variable that holds its key. */
-  keyVariable?: string;
-};
 
 export type Resolver = { env: Env; baseDir: string; servers?: Record<string, ServerOptions> };
 
@@ -42,7 +36,7 @@ export function resolveEmbedder(
   const config = configOf(choice === "auto" ? "local" : choice, resolver.env);
   const hosted = hostOf(config, resolver);
   if (!hosted) return { embedder: localEmbedder(config.id, resolver), secrets: [] };
-  if (/anthropic|gemini/.test(config.protocol ?? hosted.target.quirks.protocol ?? "")) {
+  if (!hosted.protocol.hasEmbeddings) {
     throw refusal(
       config,
       "has no OpenAI-compatible embeddings. Use openai-compatible with the baseUrl of a server that has.",

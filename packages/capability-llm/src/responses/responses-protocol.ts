@@ -5,6 +5,7 @@ import { responsesWriter } from "./responses-request.ts";
 export const responsesProtocol: Protocol = {
   path: () => "/responses",
   headers: bearer,
+  hasEmbeddings: true,
   writer: responsesWriter,
   reader: (target, onDelta) => new ResponsesReply(target, onDelta),
 };

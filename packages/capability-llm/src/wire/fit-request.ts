@@ -7,7 +7,7 @@ import {
   type ToolSpec,
 } from "@agent/contracts";
 import { cached } from "../cached.ts";
-import type { Quirks, Support } from "../providers/quirks.ts";
+import type { Quirks, Support } from "./quirks.ts";
 
 /** A request that the model can take. With `anyJson`, the server is to enforce JSON but no schema. */
 export type FittedRequest = ModelRequest & { anyJson?: boolean };

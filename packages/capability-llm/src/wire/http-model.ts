@@ -1,7 +1,8 @@
-import { isBelayError, longestTimerMs, type Model, type ModelConfig } from "@agent/contracts";
+import { isBelayError, longestTimerMs, type Model } from "@agent/contracts";
 import { replyTooLong } from "../check-reply.ts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { defaultIdleTimeoutMs, type Endpoint, post } from "../http/post.ts";
+import type { ModelConfig } from "../providers/model-config.ts";
 import { attempt } from "./attempt.ts";
 import { BodyReader } from "./body-reader.ts";
 import { fitRequest } from "./fit-request.ts";

@@ -11,6 +11,8 @@ export type Protocol = {
   /** The endpoint's path and query, after the base URL. */
   path(target: Target): string;
   headers(apiKey: string | undefined): Record<string, string>;
+  /** Set if servers of this protocol also offer OpenAI's `/embeddings`. */
+  hasEmbeddings?: true;
   /** Called once for a model, so the function that it returns may cache. */
   writer(target: Target): (request: FittedRequest) => Written;
   reader(target: Target, onDelta: (delta: Delta) => void, sent: Written & Pick<FittedRequest, "tools">): ReplyBuilder;

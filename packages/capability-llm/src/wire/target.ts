@@ -1,5 +1,5 @@
 import { type AssistantPart, isRecord } from "@agent/contracts";
-import type { Quirks } from "../providers/quirks.ts";
+import type { Quirks } from "./quirks.ts";
 
 /** The model that an adapter speaks to. `label` names it in errors. */
 export type Target = {

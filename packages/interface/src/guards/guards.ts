@@ -1,3 +1,4 @@
+import { type OneModel, oneModelSchema } from "@agent/capability-llm";
 import {
   type HookContext,
   type Json,
@@ -11,7 +12,6 @@ import {
 import { callback, check, count, numeric } from "@agent/contracts/options";
 import { type PersonalDataKind, personalDataFilter, personalDataKinds, wordList } from "@agent/infra";
 import * as z from "zod";
-import { type OneModel, oneModelSchema } from "../options/model-options.ts";
 import { claims } from "./claims/claims.ts";
 import { grounded } from "./grounded/grounded.ts";
 import { type Check, type ModelGuard, modelCheck, needsModel } from "./judge.ts";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
+import type { OneModel } from "@agent/capability-llm";
 import { executeModelTask, type ModelKit, parsers } from "@agent/capability-llm";
 import { outputSchemaOf } from "@agent/capability-tools";
 import { type HookContext, type Middleware, type ModelTask, textPart } from "@agent/contracts";
 import * as z from "zod";
-import type { OneModel } from "../options/model-options.ts";
 
 /** Gives the reason to object to a text, or nothing if there is none. `true` objects without one. */
 export type Check = (text: string, context: HookContext) => Objection | Promise<Objection>;

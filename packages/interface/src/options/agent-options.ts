@@ -1,3 +1,4 @@
+import { type Parser, parserSchema } from "@agent/capability-llm";
 import type { Schema } from "@agent/capability-tools";
 import type {
   ApprovalRule,
@@ -26,7 +27,7 @@ import * as z from "zod";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { type GuardOptions, guardOptions, toolNames } from "./guard-options.ts";
 import { type McpServers, mcpServersOption } from "./mcp-options.ts";
-import { type ModelOption, modelSchema, type Parser, parserSchema } from "./model-options.ts";
+import { type ModelOption, modelSchema } from "./model-options.ts";
 
 /** What `tool`, a built-in or `mcp` returns. */
 export type ToolEntry = Tool | ToolSource | readonly (Tool | ToolSource)[];

@@ -1,8 +1,9 @@
-import type { ContextPolicy, Embedder, LongTermMemory, ModelConfig } from "@agent/contracts";
+import type { ModelConfig } from "@agent/capability-llm";
+import { modelConfig, type OneModel, oneModelSchema } from "@agent/capability-llm";
+import type { ContextPolicy, Embedder, LongTermMemory } from "@agent/contracts";
 import { amount, count, flag, numeric, port, positive, withoutUndefined } from "@agent/contracts/options";
 import { type PolicyOptions, policies } from "@agent/orchestration";
 import * as z from "zod";
-import { modelConfig, type OneModel, oneModelSchema } from "./model-options.ts";
 
 export type ContextOptions = PolicyOptions & {
   /** Default: `tiered`. */

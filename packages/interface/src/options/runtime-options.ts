@@ -1,3 +1,4 @@
+import { type Provider, priceSchema, providerSchema } from "@agent/capability-llm";
 import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Observer, Price, Store } from "@agent/contracts";
 import { callback, count, flag, port, positive, withoutUndefined } from "@agent/contracts/options";
 import { type LogOptions, logLevels, storeAddressForms } from "@agent/infra";
@@ -6,7 +7,7 @@ import * as z from "zod";
 import { type AgentOptions, agentTuning, type Definition, definitionSchema } from "./agent-options.ts";
 import { type MemoryOptions, memorySchema } from "./context-options.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
-import { modelSchema, type Provider, priceSchema, providerSchema } from "./model-options.ts";
+import { modelSchema } from "./model-options.ts";
 import { type ServerOptions, serverSchema } from "./server-options.ts";
 
 type Deployment = {

@@ -6,8 +6,13 @@ import {
   fromAiSdk,
   isAiSdkModel,
   loadPriceList,
+  type ModelConfig,
   type ModelKit,
+  modelObjectSchema,
+  type OneModel,
+  type Parser,
   type PriceList,
+  type Provider,
   parsers,
   type Resolved,
   resolveEmbedder,
@@ -15,10 +20,9 @@ import {
   type ServerOptions,
   tariffAt,
 } from "@agent/capability-llm";
-import { BelayError, type Embedder, type Model, type ModelConfig } from "@agent/contracts";
+import { BelayError, type Embedder, type Model } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { ModelPlan } from "@agent/orchestration";
-import { modelObjectSchema, type OneModel, type Parser } from "../options/model-options.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 
 /** A live model with all that is known about it. `priceListId` is there while the list has yet to be consulted. */
@@ -83,11 +87,7 @@ export class ModelFactory {
 
   embedder(choice: string | ModelConfig): Embedder {
     const { provider } = configOf(choice, {});
-    if (
-      Object.entries(this.#options.providers ?? {}).some(
-        ([name, own]) => name === provider && typeof own === "function",
-      )
-    ) {
+    if (typeof this.#ownProvider(provider) === "function") {
       throw new BelayError(
         "invalid_config",
         `Provider "${provider}" makes chat models. For embeddings, give a server's options or an Embedder.`,
@@ -107,9 +107,14 @@ export class ModelFactory {
     };
   }
 
-  #resolve(config: ModelConfig): Resolved {
+  /** What the runtime's `providers` option holds under this name, if anything. */
+  #ownProvider(name: string): Provider | undefined {
     const { providers = {} } = this.#options;
-    const own = Object.hasOwn(providers, config.provider) ? providers[config.provider] : undefined;
+    return Object.hasOwn(providers, name) ? providers[name] : undefined;
+  }
+
+  #resolve(config: ModelConfig): Resolved {
+    const own = this.#ownProvider(config.provider);
     if (typeof own === "function") {
       // First, since the function may throw them.
       this.#onSecrets(credentialsIn(config));

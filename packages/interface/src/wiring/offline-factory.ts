@@ -1,6 +1,6 @@
+import type { OneModel, Parser } from "@agent/capability-llm";
 import { configOf } from "@agent/capability-llm";
 import { isBelayError, type Model } from "@agent/contracts";
-import type { OneModel, Parser } from "../options/model-options.ts";
 import { isModelObject, ModelFactory, type WiredModel } from "./model-factory.ts";
 
 export const standIn: Model = {

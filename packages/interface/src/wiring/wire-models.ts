@@ -1,9 +1,9 @@
 import type { ModelKit } from "@agent/capability-llm";
+import { type Models, modelsSchema, type OneModel } from "@agent/capability-llm";
 import { BelayError, canonicalJson, type Json } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { AgentPlan, Lineup, ModelPlan, RouteContext } from "@agent/orchestration";
 import type { AgentOptions } from "../options/agent-options.ts";
-import { type Models, modelsSchema, type OneModel } from "../options/model-options.ts";
 import { isModelObject, type ModelFactory, type WiredModel } from "./model-factory.ts";
 
 export type WiredModels = Pick<AgentPlan, "lineup" | "summarizer"> & { modelFor(key: string): ModelKit | undefined };

@@ -1,8 +1,8 @@
 import type { ModelKit } from "@agent/capability-llm";
+import { type OneModel, oneModelSchema } from "@agent/capability-llm";
 import { clip, type HookContext, isNamedBy, type Middleware, outputText, type RunAction } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import * as z from "zod";
-import { type OneModel, oneModelSchema } from "../../options/model-options.ts";
 import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type ModelGuard, modelCheck, needsModel } from "../judge.ts";
 import { hasWrongConversion } from "../sums.ts";
