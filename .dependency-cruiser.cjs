@@ -62,11 +62,8 @@ const forbidden = {
     "flows/",
     "guards/",
     "memory/",
-    "builtins/",
-    "mcp/",
     "config/variables.ts",
     "options/",
-    "version.ts",
   ]),
   "apps-use-the-interface": {
     from: { path: "^apps/" },

@@ -242,6 +242,9 @@ importers:
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       mathjs:
         specifier: ^15.3.0
         version: 15.3.0
@@ -251,6 +254,16 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
+      '@modelcontextprotocol/server-everything':
+        specifier: 2026.8.31
+        version: 2026.8.31
+      '@modelcontextprotocol/server-filesystem':
+        specifier: 2026.8.31
+        version: 2026.8.31(zod@4.6.7)
 
   packages/contracts:
     dependencies:
@@ -336,9 +349,6 @@ importers:
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       markdown-it:
         specifier: ^15.2.2
         version: 15.2.2
@@ -349,15 +359,6 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
-      '@modelcontextprotocol/server':
-        specifier: ^2.6.0
-        version: 2.6.0
-      '@modelcontextprotocol/server-everything':
-        specifier: 2026.8.31
-        version: 2026.8.31
-      '@modelcontextprotocol/server-filesystem':
-        specifier: 2026.8.31
-        version: 2026.8.31(zod@4.6.7)
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3

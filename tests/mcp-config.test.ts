@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { isRunning, shop } from "../packages/interface/src/mcp/mcp.fixture.ts";
+import { isRunning, shop } from "../packages/capability-tools/src/mcp/mcp.fixture.ts";
 import { modelServer, project } from "./project.fixture.ts";
 
 const agent = '{ name: "a", model: "auto", mcpServers: "mcp.json", approvals: { pay: true } }';

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { everythingOverHttp, isRunning, shop } from "../packages/interface/src/mcp/mcp.fixture.ts";
+import { everythingOverHttp, isRunning, shop } from "../packages/capability-tools/src/mcp/mcp.fixture.ts";
 import { eventually, launch, project } from "./project.fixture.ts";
 
 /** Runs a script that makes one call and never closes its runtime. */

@@ -32,4 +32,5 @@ export * from "./timers.ts";
 export * from "./token-estimate.ts";
 export * from "./tool.ts";
 export * from "./tool-names.ts";
+export * from "./version.ts";
 export * from "./visible-text.ts";

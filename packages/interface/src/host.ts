@@ -1,6 +1,7 @@
 // What this repository's apps need beyond the public API. Users cannot import it.
 export { localIdFrom } from "@agent/capability-llm";
 export { parseExact } from "@agent/capability-tools";
+export { version } from "@agent/contracts";
 export { check, identifier } from "@agent/contracts/options";
 export {
   copySqlite,
@@ -25,5 +26,4 @@ export { prepared } from "./options/prepared.ts";
 export type { ServerOptions } from "./options/server-options.ts";
 export { checkRecording } from "./recordings/check-recording.ts";
 export { readRecordingFile, recordingText } from "./recordings/read-recording.ts";
-export { version } from "./version.ts";
 export { standIn } from "./wiring/offline-factory.ts";

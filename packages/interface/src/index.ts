@@ -2,7 +2,7 @@
 
 export type { ModelConfig } from "@agent/capability-llm";
 export { fromAiSdk } from "@agent/capability-llm";
-export { type ToolOptions, tool } from "@agent/capability-tools";
+export { builtins, mcp, type ToolOptions, tool } from "@agent/capability-tools";
 export type {
   ActionParser,
   Answer,
@@ -48,13 +48,11 @@ export { openStore } from "@agent/infra";
 export type { RunHandle } from "@agent/orchestration";
 export * as z from "zod";
 export { type Agent, agent } from "./agent.ts";
-export { builtins } from "./builtins/builtins.ts";
 export { loadConfig } from "./config/load-config.ts";
 export { evaluators } from "./evaluators/evaluators.ts";
 export { type Flow, flow } from "./flow.ts";
 export type { FlowContext } from "./flows/flow-context.ts";
 export { guards } from "./guards/guards.ts";
-export { mcp } from "./mcp/mcp.ts";
 export type { AgentOptions } from "./options/agent-options.ts";
 export type { Input } from "./options/run-input.ts";
 export type { RuntimeOptions } from "./options/runtime-options.ts";

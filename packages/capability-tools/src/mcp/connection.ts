@@ -1,4 +1,4 @@
-import { BelayError, type Host, longestTimerMs, messageOf, type Secrets } from "@agent/contracts";
+import { BelayError, type Host, longestTimerMs, messageOf, type Secrets, version } from "@agent/contracts";
 import { withDeadline } from "@agent/infra";
 import type { Client } from "@modelcontextprotocol/client";
 import * as z from "zod";
@@ -49,7 +49,7 @@ export class Connection {
     const link = await ("url" in server
       ? httpLink(server, secrets)
       : stdioLink(server, { baseDir: host.baseDir, secrets, onStderr }));
-    const client = new Client({ name: "belay", version: settings.clientVersion });
+    const client = new Client({ name: "belay", version });
     const connection = new Connection(client, link, options);
     client.onerror = (error) => debug(messageOf(error), "MCP connection reported an error");
     client.setNotificationHandler("notifications/tools/list_changed", () => connection.#toolsChanged());

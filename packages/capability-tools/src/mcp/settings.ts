@@ -12,6 +12,4 @@ export type McpSettings = {
   trusted: boolean;
   timeoutMs: number;
   startTimeoutMs: number;
-  /** Belay's, as the server is told it. */
-  clientVersion: string;
 };

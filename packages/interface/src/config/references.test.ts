@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { folderWith, transcript } from "../harness.fixture.ts";
 import { createRuntime, loadConfig } from "../index.ts";
-import { realServer } from "../mcp/mcp.fixture.ts";
 import { scriptedModel } from "../testing.ts";
 
 const asking = (name, input) => ({ calls: [{ name, input }] });
@@ -18,34 +17,6 @@ async function fromYaml(yaml, script = [], files = {}) {
   const offered = () => model.requests.at(-1).tools.map(({ name }) => name);
   return { run, offered, lastResult: () => transcript(model.requests.at(-1).messages).at(-1) };
 }
-
-it("takes every built-in tool and an MCP server by name, with options and paths from the config's folder", async () => {
-  const yaml = withAgent(`tools:
-  - askPerson
-  - calculator:
-  - runCode: { timeoutMs: 2000 }
-  - fetchUrl
-  - webSearch: { backend: searxng, url: "http://127.0.0.1" }
-  - shell: { root: data, sandbox: false }
-  - files:
-      root: data
-      readOnly: true
-  - mcp:
-      name: fs
-      command: ${JSON.stringify(process.execPath)}
-      args: [${JSON.stringify(realServer("filesystem"))}, data]
-      include: [list_directory]
-      prefix: fs_`);
-  const script = [asking("read_file", { path: "a.txt" }), "ok", asking("fs_list_directory", { path: "." }), "ok"];
-  const { run, offered, lastResult } = await fromYaml(yaml, script, { "data/a.txt": "hello" });
-  await run();
-  expect(offered().join(" ")).toBe(
-    "ask_person calculator run_code fetch_url web_search shell read_file list_files search_files fs_list_directory",
-  );
-  expect(lastResult()).toBe("result: hello");
-  await run();
-  expect(lastResult()).toContain("[FILE] a.txt");
-});
 
 it("takes guards by name and by module, for the runtime and for an agent", async () => {
   const yaml = `middleware:

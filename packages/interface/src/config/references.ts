@@ -1,10 +1,9 @@
 import { dirname, resolve } from "node:path";
+import { builtins, mcp } from "@agent/capability-tools";
 import { BelayError, isBelayError, isRecord } from "@agent/contracts";
-import { builtins } from "../builtins/builtins.ts";
 import { isEvaluator } from "../evaluators/evaluate.ts";
 import { evaluators } from "../evaluators/evaluators.ts";
 import { guards } from "../guards/guards.ts";
-import { mcp } from "../mcp/mcp.ts";
 import { isTool, isToolSource } from "../options/agent-options.ts";
 import { isMiddleware } from "../options/guard-options.ts";
 import { isObserver } from "../options/runtime-options.ts";

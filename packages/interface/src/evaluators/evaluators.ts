@@ -5,12 +5,12 @@ import {
   runCommand,
   type Schema,
   type ShellOptions,
+  shellSchema,
 } from "@agent/capability-tools";
 import { BelayError, type Evaluator, messageOf, type OutputSchema, outputText } from "@agent/contracts";
 import { check, count, numeric } from "@agent/contracts/options";
 import { secretsInEnv } from "@agent/infra";
 import * as z from "zod";
-import { shellSchema } from "../builtins/sandboxed.ts";
 import type { AgentOptions } from "../options/agent-options.ts";
 import { modelSchema } from "../options/model-options.ts";
 import { calls, steps } from "./conduct.ts";

@@ -1,5 +1,5 @@
 import { type Parser, parserSchema } from "@agent/capability-llm";
-import type { Schema } from "@agent/capability-tools";
+import { type McpServers, mcpServersOption, type Schema } from "@agent/capability-tools";
 import type {
   ApprovalRule,
   Host,
@@ -26,7 +26,6 @@ import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { type GuardOptions, guardOptions, toolNames } from "./guard-options.ts";
-import { type McpServers, mcpServersOption } from "./mcp-options.ts";
 import { type ModelOption, modelSchema } from "./model-options.ts";
 
 /** What `tool`, a built-in or `mcp` returns. */

@@ -1,10 +1,9 @@
-import { type Difference, isRecord, type Json, type Recording, type ReplayCheck } from "@agent/contracts";
+import { type Difference, isRecord, type Json, type Recording, type ReplayCheck, version } from "@agent/contracts";
 import { credentialShapes, redactor, systemClock } from "@agent/infra";
 import { checkReplay } from "@agent/orchestration";
 import { credentialsOfModels } from "../options/credentials.ts";
 import { prepared } from "../options/prepared.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
-import { version } from "../version.ts";
 import { OfflineFactory, standIn } from "../wiring/offline-factory.ts";
 import { wireRuntime } from "../wiring/wire-runtime.ts";
 import { wireExecutor } from "../wiring/wire-team.ts";

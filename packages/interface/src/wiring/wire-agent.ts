@@ -1,12 +1,15 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
+  type CheckedServers,
   delegateTool,
   factsSchema,
   handoffTool,
+  mcpServers,
   memoryTasks,
   memoryTools,
   outputSchemaOf,
+  readServersFile,
   toolRegistry,
 } from "@agent/capability-tools";
 import {
@@ -22,11 +25,9 @@ import {
 } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { type AgentPlan, policies, withdrawTool } from "@agent/orchestration";
-import { mcpServers } from "../mcp/mcp.ts";
-import { readServersFile } from "../mcp/servers-file.ts";
+import { interpolate } from "../config/variables.ts";
 import { type AgentOptions, type Member, nameOf } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
-import type { CheckedServers } from "../options/mcp-options.ts";
 import { membersOf } from "../options/members.ts";
 import { AgentTools } from "./agent-tools.ts";
 import type { ModelFactory } from "./model-factory.ts";
@@ -75,7 +76,9 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
   // Those that are given in place were checked with the agent.
   const servers = (options.mcpServers ?? {}) as CheckedServers | string;
   await registry.add([
-    ...mcpServers(typeof servers === "string" ? await readServersFile(resolve(baseDir, servers)) : servers),
+    ...mcpServers(
+      typeof servers === "string" ? await readServersFile(resolve(baseDir, servers), interpolate) : servers,
+    ),
     ...workers.map((one) => delegateTool(shared.describe(nameOf(one)))),
     ...handoffs.map((one) => handoffTool(shared.describe(nameOf(one)))),
   ]);

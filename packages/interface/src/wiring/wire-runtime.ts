@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { readArtifactTool } from "@agent/capability-tools";
-import { BelayError, type Logger, type LongTermMemory, type Secrets, type Store } from "@agent/contracts";
+import { BelayError, type Logger, type LongTermMemory, type Secrets, type Store, version } from "@agent/contracts";
 import {
   credentialShapes,
   knownSecrets,
@@ -14,7 +14,6 @@ import {
 } from "@agent/infra";
 import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
-import { version } from "../version.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { Sources } from "./sources.ts";
 import type { Team } from "./team.ts";

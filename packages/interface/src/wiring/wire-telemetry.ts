@@ -1,8 +1,7 @@
-import { type Logger, messageOf, type Secrets, type Store } from "@agent/contracts";
+import { type Logger, messageOf, type Secrets, type Store, version } from "@agent/contracts";
 import { redactor, Telemetry } from "@agent/infra";
 import { type EngineOptions, segmentTo } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
-import { version } from "../version.ts";
 
 export function wireTelemetry(
   options: RuntimeOptions["telemetry"],

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { call, refusal } from "../call.fixture.ts";
-import { calculatorTool } from "./calculator.ts";
+import { calculator } from "./calculator.ts";
 
-const calculate = (expression) => call(calculatorTool(), { expression });
+const calculate = (expression) => call(calculator(), { expression });
 
 it.each([
   ["0.1 + 0.2", "0.3"],

@@ -1,4 +1,5 @@
 import { messageOf, type Tool, ToolError } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { loadEvaluator } from "./evaluate.ts";
@@ -7,7 +8,14 @@ const longestExpression = 1_000;
 
 let evaluator: ReturnType<typeof loadEvaluator> | undefined;
 
-export function calculatorTool(): Tool {
+const optionsSchema = z.strictObject(
+  {},
+  { error: (issue) => (issue.code === "unrecognized_keys" ? "it takes no options." : undefined) },
+);
+
+/** The tool `calculator`: exact arithmetic, usual functions, percentages and units. */
+export function calculator(options: Record<string, never> = {}): Tool {
+  check(optionsSchema, options, "builtins.calculator");
   return tool({
     name: "calculator",
     description:

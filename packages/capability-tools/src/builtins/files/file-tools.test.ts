@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { call, contextOf, refusal } from "../call.fixture.ts";
-import { fileTools } from "./file-tools.ts";
+import { files as fileTools } from "./file-tools.ts";
 import { draftOf } from "./write-atomically.ts";
 
 /** The root is "work", beside "work-secret". */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Host, type Reconciliation, type Tool, type ToolContext, ToolError } from "@agent/contracts";
+import { check, flag } from "@agent/contracts/options";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { listFolder, searchFiles } from "./browse.ts";
@@ -17,18 +18,26 @@ export type FilesOptions = {
   untrusted?: boolean;
 };
 
+const optionsSchema = z.strictObject({
+  root: z.string().min(1),
+  readOnly: flag.optional(),
+  untrusted: flag.optional(),
+});
+
 // z.int() would put a maximum in the schema that is too large for the grammars of local models.
 const wholeNumber = (least: number): z.ZodNumber =>
   z.number().min(least).refine(Number.isInteger, "expected a whole number").meta({ type: "integer" });
 const filePath = z.string().min(1).describe("From the root folder, such as notes/plan.md.");
 const folderPath = z.string().optional().describe('From the root folder. Default: ".", the root.');
 
-export function fileTools(options: FilesOptions): Tool[] {
-  const root = new Root(options.root);
-  const tools = [...readingTools(root, options.untrusted ?? false), ...(options.readOnly ? [] : writingTools(root))];
+/** `read_file`, `list_files`, `search_files`, `write_file` and `edit_file`, confined to one folder. Writes need approval. */
+export function files(options: FilesOptions): Tool[] {
+  const { root: rootPath, readOnly, untrusted = false } = check(optionsSchema, options ?? {}, "builtins.files");
+  const root = new Root(rootPath);
+  const tools = [...readingTools(root, untrusted), ...(readOnly ? [] : writingTools(root))];
   return tools.map((one) => ({
     ...one,
-    version: `root ${options.root}`,
+    version: `root ${rootPath}`,
     async load(host: Host): Promise<void> {
       await one.load?.(host);
       await root.load(host.baseDir);

@@ -1,13 +1,13 @@
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, it, vi } from "vitest";
 import { call, refusal } from "../call.fixture.ts";
-import { fetchUrlTool } from "./fetch-url.ts";
+import { fetchUrl } from "./fetch-url.ts";
 import { serve } from "./server.fixture.ts";
 
 // Every name leads to the tests' own servers, and no resolver is asked.
 vi.mock("node:dns", () => ({ lookup: (_name, _options, done) => done(null, [{ address: "127.0.0.1", family: 4 }]) }));
 
-const get = (url, options = {}, signal?) => call(fetchUrlTool(options), { url }, signal);
+const get = (url, options = {}, signal?) => call(fetchUrl(options), { url }, signal);
 
 async function fetchFrom(respond, options = {}) {
   const { url, host } = await serve(respond);

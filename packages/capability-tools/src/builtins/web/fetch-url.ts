@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { type Tool, ToolError } from "@agent/contracts";
+import { between, check } from "@agent/contracts/options";
 import { retryAfterMs } from "@agent/infra";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
@@ -17,6 +18,20 @@ export type FetchUrlOptions = {
   timeoutMs?: number;
 };
 
+const allowance = z
+  .string()
+  .trim()
+  .refine(
+    (entry) => parseAllowance(entry) !== undefined,
+    "give a host name, an IP address, either with a port, or a CIDR range, without a scheme, a path or a wildcard.",
+  );
+
+const optionsSchema = z.strictObject({
+  allow: z.array(allowance).default([]),
+  maxBytes: between(1, 100_000_000).default(5_000_000),
+  timeoutMs: between(1, 3_600_000).default(30_000),
+});
+
 const mostRedirects = 5;
 const longestUrl = 8_000;
 /** Any site can ask for a wait, so a long one must not hold up the run. */
@@ -24,7 +39,9 @@ const longestWaitMs = 30_000;
 const redirects = new Set([301, 302, 303, 307, 308]);
 const headers = { accept: "text/html, application/json, text/*;q=0.9, */*;q=0.1" };
 
-export function fetchUrlTool({ allow = [], maxBytes = 5_000_000, timeoutMs = 30_000 }: FetchUrlOptions = {}): Tool {
+/** The tool `fetch_url`: a page as text, from public addresses and those in `allow`. */
+export function fetchUrl(options: FetchUrlOptions = {}): Tool {
+  const { allow, maxBytes, timeoutMs } = check(optionsSchema, options, "builtins.fetchUrl");
   const allowances = allow.flatMap((entry) => parseAllowance(entry) ?? []);
   return tool({
     name: "fetch_url",

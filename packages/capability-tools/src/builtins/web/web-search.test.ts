@@ -1,13 +1,13 @@
 import { afterEach, expect, it, vi } from "vitest";
 import { call, refusal } from "../call.fixture.ts";
 import { serve } from "./server.fixture.ts";
-import { webSearchTool } from "./web-search.ts";
+import { webSearch } from "./web-search.ts";
 
 afterEach(() => void vi.unstubAllEnvs());
 
 async function search(backend, respond) {
   const { url } = await serve(respond);
-  return call(webSearchTool({ backend, url, apiKey: "the-key", maxResults: 2 }), { query: "tea & café" });
+  return call(webSearch({ backend, url, apiKey: "the-key", maxResults: 2 }), { query: "tea & café" });
 }
 const answer =
   (body, status = 200, headers = {}) =>
@@ -55,7 +55,7 @@ it.each([
   ["/search", "/search"],
 ])("takes the base path %s", async (path, asked) => {
   const { url, requests } = await serve(answer({ results: [] }));
-  await call(webSearchTool({ backend: "searxng", url: url + path }), { query: "a" });
+  await call(webSearch({ backend: "searxng", url: url + path }), { query: "a" });
   expect(requests[0].url).toBe(`${asked}?q=a&format=json`);
 });
 
@@ -108,7 +108,7 @@ it("limits a reply and each excerpt", async () => {
 
 it("takes its key from the environment when it loads, and declares it secret", async () => {
   const { url } = await serve(answer({}));
-  const [tool, addSecrets] = [webSearchTool({ backend: "brave", url }), vi.fn()];
+  const [tool, addSecrets] = [webSearch({ backend: "brave", url }), vi.fn()];
   vi.stubEnv("BRAVE_API_KEY", "");
   await expect(tool.load({ addSecrets })).rejects.toMatchObject({ code: "missing_key" });
   vi.stubEnv("BRAVE_API_KEY", "two words");

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { BelayError, clip, type Host, type Tool, ToolError } from "@agent/contracts";
+import { between, check } from "@agent/contracts/options";
 import { retryAfterMs } from "@agent/infra";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
@@ -16,12 +17,31 @@ export type WebSearchOptions = {
   maxResults?: number;
 };
 
+const optionsSchema = z
+  .strictObject({
+    backend: z.enum(Object.keys(searchBackends) as SearchBackendName[]),
+    url: z.url({ protocol: /^https?$/, error: "this must be a URL that starts with http:// or https://." }).optional(),
+    apiKey: z.string().optional(),
+    maxResults: between(1, 20).default(5),
+  })
+  .refine(({ backend, url }) => backend !== "searxng" || url !== undefined, {
+    path: ["url"],
+    error: "this is missing. Give the address of your SearXNG instance.",
+  });
+
 const timeoutMs = 30_000;
 const maxBytes = 2_000_000;
 
-export function webSearchTool(options: WebSearchOptions): Tool {
-  const backend = searchBackends[options.backend];
-  const { maxResults = 5 } = options;
+/** The tool `web_search`, on SearXNG, Brave Search or Tavily. */
+export function webSearch(options: WebSearchOptions): Tool {
+  const {
+    backend: name,
+    url: givenUrl,
+    apiKey,
+    maxResults,
+  } = check(optionsSchema, options ?? {}, "builtins.webSearch");
+  const backend = searchBackends[name];
+  const baseUrl = givenUrl ?? backend.defaultUrl ?? "";
   let loadedKey: string | undefined;
 
   const descriptor = tool({
@@ -32,8 +52,8 @@ export function webSearchTool(options: WebSearchOptions): Tool {
     effect: "read",
     untrusted: true,
     async execute({ query }, context) {
-      const { params = {}, headers, body } = backend.request(query, maxResults, loadedKey ?? keyOf(options, backend));
-      const url = new URL(options.url ?? backend.defaultUrl ?? "");
+      const { params = {}, headers, body } = backend.request(query, maxResults, loadedKey ?? keyOf(apiKey, backend));
+      const url = new URL(baseUrl);
       url.pathname = url.pathname.replace(/\/+$/, "");
       if (!url.pathname.endsWith(backend.path)) url.pathname = url.pathname.replace(/\/?$/, backend.path);
       for (const [name, value] of Object.entries(params)) url.searchParams.set(name, value);
@@ -58,14 +78,14 @@ export function webSearchTool(options: WebSearchOptions): Tool {
     ...descriptor,
     async load(host: Host): Promise<void> {
       await descriptor.load?.(host);
-      loadedKey = keyOf(options, backend);
-      const { password } = new URL(options.url ?? backend.defaultUrl ?? "");
+      loadedKey = keyOf(apiKey, backend);
+      const { password } = new URL(baseUrl);
       host.addSecrets([loadedKey ?? "", password].filter(Boolean));
     },
   };
 }
 
-function keyOf({ apiKey }: WebSearchOptions, { label, keyVariable }: SearchBackend): string | undefined {
+function keyOf(apiKey: string | undefined, { label, keyVariable }: SearchBackend): string | undefined {
   const key = apiKey?.trim() || (keyVariable && process.env[keyVariable]?.trim()) || undefined;
   if (!key && keyVariable) {
     const message = `builtins.webSearch: ${label} needs a key. Set ${keyVariable} in the environment or in .env.`;

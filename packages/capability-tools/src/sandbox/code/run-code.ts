@@ -1,6 +1,8 @@
 import { clip, type Tool, ToolError } from "@agent/contracts";
+import { between, check } from "@agent/contracts/options";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
+import { outputCharsOption, timeoutOption } from "../limit-options.ts";
 import type { CodeLimit } from "./code-worker.ts";
 import { type CodeLimits, type Evaluation, evaluateCode, longestWaitMs } from "./evaluate-code.ts";
 
@@ -13,12 +15,20 @@ export type RunCodeOptions = {
   maxOutputChars?: number;
 };
 
+const optionsSchema = z.strictObject({
+  timeoutMs: timeoutOption.default(5_000),
+  // This build of QuickJS needs 16 MB, and cannot address more than 2 GB.
+  memoryMb: between(16, 2_048).default(64),
+  maxOutputChars: outputCharsOption.default(16_000),
+});
+
 const mostCodeChars = 200_000;
 const startUpMs = 60_000;
 
-/** A tool that runs the model's JavaScript in QuickJS. */
-export function runCode({ timeoutMs = 5_000, memoryMb = 64, maxOutputChars = 16_000 }: RunCodeOptions = {}): Tool {
-  const limits = { timeoutMs, memoryMb, maxOutputChars };
+/** The tool `run_code`: JavaScript without files, network or environment, within limits on time, memory and output. */
+export function runCode(options: RunCodeOptions = {}): Tool {
+  const limits = check(optionsSchema, options, "builtins.runCode");
+  const { timeoutMs, memoryMb, maxOutputChars } = limits;
   return tool({
     name: "run_code",
     description: `Run JavaScript, and get what it printed with console.log and, after "=>", the value of its last expression (put an object in parentheses). Use it to calculate, or to process text and data that you put in the code. Not for files or the web: there is no import, require, fetch, setTimeout or Intl. Top-level await works. Nothing is kept between calls. Limits: ${timeoutMs} ms, ${memoryMb} MB, ${maxOutputChars} characters of output.`,

@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
 import { isAbsolute } from "node:path";
 import { BelayError, canonicalJson, type Host, type Tool, ToolError } from "@agent/contracts";
+import { check, flag, textual } from "@agent/contracts/options";
 import { secretsInEnv } from "@agent/infra";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
+import { outputCharsOption, timeoutOption } from "../limit-options.ts";
 import { prepareCommands } from "./prepare-commands.ts";
 import { type CommandOptions, type CommandResult, runCommand } from "./run-command.ts";
 
@@ -24,11 +26,28 @@ export type ShellOptions = {
   sandbox?: boolean;
 };
 
+const textWithoutNul = z.string().refine((value) => !value.includes("\0"), "this must not hold a NUL character.");
+
+/** It fills in no defaults, because `evaluators.command` extends it and has defaults of its own. */
+export const shellSchema = z.strictObject({
+  root: textWithoutNul.min(1),
+  timeoutMs: timeoutOption.optional(),
+  maxOutputChars: outputCharsOption.optional(),
+  readOnly: flag.optional(),
+  mounts: z.array(textWithoutNul.min(1)).optional(),
+  env: z
+    .record(z.string(), textual(textWithoutNul))
+    .refine((env) => Object.keys(env).every((name) => /^[A-Z_]\w*$/i.test(name)), "use letters, digits and _ in names.")
+    .optional(),
+  sandbox: flag.optional(),
+});
+
 /** Time to stop a command and report it, so that a slow one is neither tried again nor of unknown outcome. */
 const stoppingMs = 30_000;
 
-/** A tool that runs the model's command lines under bubblewrap. */
-export function shell({ timeoutMs = 60_000, maxOutputChars = 16_000, ...rest }: ShellOptions): Tool {
+/** The tool `shell`: commands that can change only `root` and have no network. It needs Linux and bubblewrap. */
+export function shell(options: ShellOptions): Tool {
+  const { timeoutMs = 60_000, maxOutputChars = 16_000, ...rest } = check(shellSchema, options ?? {}, "builtins.shell");
   const given: CommandOptions = { ...rest, timeoutMs, maxOutputChars };
   const isSandboxed = given.sandbox !== false;
   let prepared: CommandOptions | undefined;

@@ -1,9 +1,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, vi } from "vitest";
-import { fakeClock, pass } from "../harness.fixture.ts";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { definition, isRunning, shop, shopServer, shopTools } from "./mcp.fixture.ts";
-import { opened, running } from "./opened.fixture.ts";
+import { opened } from "./opened.fixture.ts";
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 const offer = ({ folder }, tools) => writeFileSync(join(folder, "tools.json"), JSON.stringify(tools));
@@ -100,37 +99,31 @@ describe("a failed call", () => {
     expect(await attempt("pay", { throws: true })).toMatch(/^unknown: .*bad output/);
   });
 
-  it("is tried again on a new process if it was a read", async () => {
+  it("is transient for a read and of unknown outcome for a write when the server crashes", async () => {
     const { options, ledger } = shop();
-    const { run, results } = await running(options, [["look", { crash: true }]]);
-    await run();
-    expect(results()).toEqual(["result: look done"]);
-    expect(ledger()).toBe("start look start look");
+    const { attempt } = await opened(options);
+    expect(await attempt("look", { crash: true })).toMatch(/^transient: .*exited with code 7/);
+    expect(await attempt("pay", { crash: true })).toMatch(/^unknown: .*exited with code 7/);
+    expect(ledger()).toBe("start look start pay");
   });
 
-  it("is not sent again if it was a write, and a repeat needs a decision", async () => {
+  it("is cancelled at the server when it times out", async () => {
     const { options, ledger } = shop();
-    const pay = ["pay", { crash: true }];
-    const { run, results } = await running(options, [pay, pay]);
-    expect(await run()).toMatchObject({ status: "paused", interrupts: [{ kind: "unknown-outcome" }] });
-    expect(results()[0]).toMatch(/exited with code 7.*may have taken effect/s);
-    expect(ledger()).toBe("start pay");
-  });
-
-  it("is cancelled and not sent again when a write times out", async () => {
-    const { options, ledger } = shop();
-    const pay = ["pay", { hang: true }];
-    const { run } = await running({ ...options, timeoutMs: 300 }, [pay, pay]);
-    expect(await run()).toMatchObject({ status: "paused", interrupts: [{ kind: "unknown-outcome" }] });
+    const { perform } = await opened(options);
+    const result = await perform("pay", { hang: true }, 300);
+    expect(result).toMatchObject({ status: "timeout", error: { stillRunning: true } });
     await eventually(() => expect(ledger()).toBe("start pay cancelled"));
   });
 
   it("is not cut short by the SDK's own timeout", async () => {
     const { attempt } = await opened({ ...shop().options, timeoutMs: 600_000 });
-    fakeClock();
-    const answer = attempt("pay", { waitMs: 300 });
-    await pass(120_000);
-    vi.useRealTimers();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const answer = attempt("pay", { hold: true });
+    // The server answers in order, so the first call is under way once the second has returned.
+    await attempt("look");
+    await vi.advanceTimersByTimeAsync(120_000);
+    await attempt("look", { release: true });
     expect(await answer).toBe("pay done");
   });
 });
@@ -193,12 +186,12 @@ describe("the process", () => {
     await eventually(() => expect(debug().join("")).toContain("a note on standard error"));
   });
 
-  it.skipIf(process.platform === "win32")("ends with the runtime, behind a wrapper and deaf to SIGTERM", async () => {
+  it.skipIf(process.platform === "win32")("ends on close, behind a wrapper and deaf to SIGTERM", async () => {
     const { options, pids } = shop();
     const args = ["-c", '"$0" "$1"; true', process.execPath, shopServer];
-    const { runtime } = await running({ ...options, command: "sh", args, env: { STUBBORN: 1 } }, []);
+    const { tools } = await opened({ ...options, command: "sh", args, env: { STUBBORN: 1 } });
     expect(pids().filter(isRunning)).toHaveLength(2);
-    await runtime.close();
+    await tools.close();
     expect(pids().filter(isRunning)).toEqual([]);
   });
 });

@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { folderWith, setUp, transcript } from "../harness.fixture.ts";
-import { calculator, fetchUrl, files, webSearch } from "./everyday.ts";
+import { folderWith, setUp, transcript } from "../../packages/interface/src/harness.fixture.ts";
+import { builtins } from "../../packages/interface/src/index.ts";
+
+const { calculator, fetchUrl, files, webSearch } = builtins;
 
 const using = (name, input) => ({ calls: [{ name, input }] });
 const resultsSeenBy = (model) =>
@@ -72,39 +74,3 @@ it("does not start with a missing root", async () => {
   const tools = [files({ root: join(folderWith(), "missing") })];
   await expect(setUp([], { tools })).rejects.toMatchObject({ code: "invalid_config" });
 });
-
-it("marks what is untrusted, and offers no writes when read-only", () => {
-  const marks = (tools) =>
-    tools.map(({ name, effect, untrusted }) => `${name} ${effect}${untrusted ? " untrusted" : ""}`);
-  expect(marks(files({ root: ".", readOnly: "true" }))).toEqual([
-    "read_file read",
-    "list_files read",
-    "search_files read",
-  ]);
-  expect(marks([...files({ root: ".", untrusted: "true" }), fetchUrl(), webSearch({ backend: "brave" })])).toEqual([
-    "read_file read untrusted",
-    "list_files read untrusted",
-    "search_files read untrusted",
-    "write_file write",
-    "edit_file write",
-    "fetch_url read untrusted",
-    "web_search read untrusted",
-  ]);
-});
-
-it("has no schema bound too large for a llama.cpp grammar", () => {
-  const tools = [calculator(), ...files({ root: "." }), fetchUrl(), webSearch({ backend: "brave" })];
-  const bounds = JSON.stringify(tools.map(({ inputSchema }) => inputSchema)).matchAll(/"m(?:ax|in)\w+":-?(\d+)/g);
-  expect(Math.max(...[...bounds].map(([, bound]) => Number(bound)))).toBeLessThan(2_000);
-});
-
-it.each([
-  [() => calculator({ precision: 3 }), "builtins.calculator: it takes no options"],
-  [() => files(), "builtins.files: root: this is missing"],
-  [() => files({ root: ".", readonly: true }), 'Did you mean "readOnly"?'],
-  [() => fetchUrl({ allow: ["http://a.test"] }), "allow[0]: give a host name"],
-  [() => fetchUrl({ timeoutMs: 2 ** 31 }), "timeoutMs: this must be at most"],
-  [() => webSearch({ backend: "searxng" }), "url: this is missing"],
-  [() => webSearch({ backend: "searxng", url: "localhost:8080" }), "starts with http"],
-  [() => webSearch({ backend: "brave", maxResults: 21 }), "at most 20"],
-])("refuses bad options: %#", (make, message) => expect(make).toThrow(message));

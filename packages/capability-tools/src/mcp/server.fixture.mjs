@@ -19,6 +19,7 @@ if (process.env.STUBBORN) {
   appendFileSync("pids.txt", `${helper.pid} `);
 }
 
+let release;
 const server = new Server({ name: "shop", version: "1" }, { capabilities: { tools: { listChanged: true } } });
 server.setRequestHandler("tools/list", ({ params }) => {
   const tools = JSON.parse(readFileSync("tools.json", "utf8"));
@@ -33,6 +34,12 @@ server.setRequestHandler("tools/call", async ({ params: { name, arguments: input
     await new Promise((resolve) => mcpReq.signal.addEventListener("abort", resolve));
     appendFileSync("ledger.txt", "cancelled ");
   }
+  if (input.hold) {
+    await new Promise((resolve) => {
+      release = resolve;
+    });
+  }
+  if (input.release) release();
   if (input.waitMs) await new Promise((resolve) => setTimeout(resolve, input.waitMs));
   if (input.announce) await server.sendToolListChanged();
   if (input.throws) throw Object.assign(new Error("bad output"), { code: -32602 });

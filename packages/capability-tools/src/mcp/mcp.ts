@@ -1,8 +1,7 @@
-import { mcpSource } from "@agent/capability-tools";
 import type { ToolSource } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
-import { type CheckedServer, type CheckedServers, type McpOptions, mcpOptionsSchema } from "../options/mcp-options.ts";
-import { version } from "../version.ts";
+import { type CheckedServer, type CheckedServers, type McpOptions, mcpOptionsSchema } from "./mcp-options.ts";
+import { mcpSource } from "./mcp-source.ts";
 
 /** An MCP server's tools, for an agent's `tools`. It checks the options and starts nothing. */
 export function mcp(options: McpOptions): ToolSource {
@@ -29,7 +28,6 @@ function sourceOf(name: string, options: CheckedServer): ToolSource {
     trusted: options.trusted ?? false,
     timeoutMs: options.timeoutMs ?? 60_000,
     startTimeoutMs: options.startTimeoutMs ?? 60_000,
-    clientVersion: version,
   });
 }
 

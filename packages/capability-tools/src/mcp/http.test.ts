@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { expect, it, vi } from "vitest";
 import { httpShop } from "./mcp.fixture.ts";
-import { opened, running } from "./opened.fixture.ts";
+import { opened } from "./opened.fixture.ts";
 
 const onCall = (answer) => (request, response) => {
   if (request.rpc === "tools/call") answer(response);
@@ -42,13 +42,12 @@ it("follows a redirect within the origin only", async () => {
   expect(other.requests).toEqual([]);
 });
 
-it("runs a write once when its session had expired", async () => {
+it("knows that a write to an expired session was not sent, and opens another for the next", async () => {
   const { options, sessions, calls } = await httpShop();
-  const { run, results } = await running(options, [["pay"]]);
+  const { attempt } = await opened(options);
   sessions.clear();
-  await run();
-  expect(results()).toEqual(["result: pay done"]);
-  expect(calls).toEqual(["pay"]);
+  expect(await attempt("pay")).toMatch(/^transient: .*session has expired/);
+  expect([await attempt("pay"), calls]).toEqual(["pay done", ["pay"]]);
 });
 
 it("lets a call in flight finish when another finds the session expired", async () => {

@@ -3,11 +3,16 @@ import { BelayError, isRecord, mapStrings } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import { readTextFile } from "@agent/infra";
 import type { ParseError } from "jsonc-parser";
-import { interpolate } from "../config/variables.ts";
-import { type CheckedServers, mcpServersSchema } from "../options/mcp-options.ts";
+import { type CheckedServers, mcpServersSchema } from "./mcp-options.ts";
 
-/** Reads the servers from another client's JSON file, which may have comments and trailing commas. */
-export async function readServersFile(path: string): Promise<CheckedServers> {
+/**
+ * Reads the servers from another client's JSON file, which may have comments and trailing commas.
+ * `interpolate` fills in each `${NAME}`. The caller gives it, so that variables work here as they do in `belay.yaml`.
+ */
+export async function readServersFile(
+  path: string,
+  interpolate: (value: unknown, file: string) => unknown,
+): Promise<CheckedServers> {
   const { parse } = await import("jsonc-parser");
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${path}${why}`);
   const text = readTextFile(path, "file of MCP servers");

@@ -1,26 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { memoryStore } from "@agent/infra";
 import { expect, it } from "vitest";
-import { folderWith, setUp, transcript } from "../harness.fixture.ts";
-import { runCode, shell } from "./sandboxed.ts";
+import { folderWith, setUp, transcript } from "../../packages/interface/src/harness.fixture.ts";
+import { builtins } from "../../packages/interface/src/index.ts";
+
+const { runCode, shell } = builtins;
 
 const asking = (name, input) => ({ calls: [{ name, input }] });
 const lastResult = (model) => transcript(model.requests.at(-1).messages).at(-1);
 const approve = async (runtime, { interrupts }) =>
   (await runtime.answer(interrupts[0].id, { type: "approve" })).outcome();
-
-it.each([
-  [() => runCode({ timeoutMS: 1 }), 'builtins.runCode: there is no option "timeoutMS". Did you mean "timeoutMs"?'],
-  [() => runCode({ memoryMb: 8 }), "memoryMb: this must be at least 16."],
-  [() => runCode({ timeoutMs: 2 ** 31 }), "timeoutMs: this must be at most"],
-  [() => shell(), "builtins.shell: root: this is missing."],
-  [() => shell({ root: ".", sandbox: "no" }), "sandbox: this must be true or false"],
-  [() => shell({ root: ".", env: { "A=B": "" } }), "env: use letters"],
-  [() => shell({ root: ".", env: { A: "\0" } }), "env.A: this must not hold a NUL"],
-])("refuses bad options (%#)", (make, message) => {
-  expect(make).toThrow(expect.objectContaining({ code: "invalid_config", message: expect.stringContaining(message) }));
-});
 
 it("tells the model of a limit without trying the code again", async () => {
   const script = [asking("run_code", { code: "console.log('begun'); for (;;);" }), "ok"];
@@ -45,15 +34,14 @@ it("asks before an unconfined command, and reports a slow one as a result, witho
 });
 
 it("asks again when the same relative root has become another folder", async () => {
-  const store = memoryStore();
   const [before, after] = [folderWith(), folderWith()];
-  const deploy = (script, baseDir) =>
+  const deploy = (script, baseDir, store?) =>
     setUp(script, { tools: [shell({ root: ".", sandbox: false })] }, { store, baseDir });
   const old = await deploy([asking("shell", { command: "touch made" })], before);
   const paused = await old.run();
   await old.runtime.close();
 
-  const { runtime } = await deploy(["ok"], after);
+  const { runtime } = await deploy(["ok"], after, old.store);
   const again = await approve(runtime, paused);
   expect([again.status, existsSync(join(after, "made"))]).toEqual(["paused", false]);
   expect([(await approve(runtime, again)).status, existsSync(join(after, "made"))]).toEqual(["done", true]);
