@@ -3,6 +3,27 @@
 import license from "rollup-plugin-license";
 
 const notices = (file) => license({ thirdParty: { output: file } });
+
+/** Keeps source maps small: a chunk that holds only libraries gets none, and no library's source is embedded. */
+const ownSourceMaps = {
+  name: "own-source-maps",
+  generateBundle(_, files) {
+    const isOurs = (source) => !source.includes("node_modules/");
+    for (const chunk of Object.values(files)) {
+      const file = files[`${chunk.fileName}.map`];
+      if (!file) continue;
+      const map = JSON.parse(file.source);
+      if (map.sources.some(isOurs)) {
+        map.sourcesContent = map.sources.map((source, at) => (isOurs(source) ? map.sourcesContent[at] : null));
+        file.source = JSON.stringify(map);
+      } else {
+        delete files[file.fileName];
+        chunk.code = chunk.code.replace(/\/\/# sourceMappingURL=\S+\s*$/, "");
+      }
+    }
+  },
+};
+
 const common = { platform: "node", target: "node20.19", fixedExtension: false, tsconfig: false, logLevel: "warn" };
 
 export default [
@@ -16,14 +37,15 @@ export default [
       belay: "apps/cli/src/belay.ts",
     },
     dts: false,
-    clean: ["dist/chunks"],
+    sourcemap: true,
+    clean: ["dist/chunks", "dist/*.map"],
     // BullMQ asks for the last four only if it needs them.
     deps: {
       onlyBundle: false,
       alwaysBundle: [/^zod($|\/)/],
       neverBundle: ["ioredis", "redis", "@valkey/valkey-glide", "msgpackr-extract"],
     },
-    plugins: [notices("dist/LICENSES.txt")],
+    plugins: [notices("dist/LICENSES.txt"), ownSourceMaps],
     // A library's ES build is preferred: the CommonJS of tslib and OpenTelemetry does not survive being split into chunks.
     inputOptions: {
       resolve: {
