@@ -18,8 +18,8 @@ publicHoistPattern:
   - redis
   - rollup-plugin-license
   - tsdown
-  - turbo
   - typescript
+  - typescript-native
   - vitest
 
 # The engine's CUDA builds weigh several hundred megabytes. Its Metal, Vulkan and CPU builds stay.
@@ -31,3 +31,7 @@ ignoredOptionalDependencies:
 
 ignoredBuiltDependencies:
   - node-llama-cpp
+
+# Left alone, this optional peer resolves to version 7, which is then hoisted as `typescript` in place of version 6.
+overrides:
+  node-llama-cpp>typescript: "-"

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { bundle, install, isUnderPnpm, root } from "./workspace.mjs";
 
-install();
-bundle();
+await install();
+await bundle();
 
 const example = join(root, "examples/support");
 process.chdir(process.env.INIT_CWD ?? ".");

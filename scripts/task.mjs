@@ -1,30 +1,41 @@
 // The npm scripts. Each installs and builds what it needs.
-import { build, bundle, checkLayers, install, isUnderPnpm, tool } from "./workspace.mjs";
+import { build, bundle, checkLayers, compile, install, isUnderPnpm, packages, tool, tsc } from "./workspace.mjs";
 
 const [name, ...args] = process.argv.slice(2);
-
-const lint = () =>
-  tool("@biomejs/biome", ["check", "--error-on-warnings", ...args.filter((arg) => arg === "--write")], {
-    bin: "biome",
-    loud: true,
-  });
-
-const checkExamples = () => tool("typescript", ["-p", "examples"], { bin: "tsc", loud: true });
 
 // Names come first, since a flag can take a value.
 const firstFlag = args.findIndex((arg) => arg.startsWith("-"));
 const named = firstFlag === -1 ? args : args.slice(0, firstFlag);
-const benchmarks = named.length > 0 ? named : ["compare"];
 
-const tasks = {
-  lint: [lint],
-  layers: [checkLayers],
-  build: [checkLayers, build],
-  prepare: [build],
-  test: [lint, checkLayers, build, checkExamples, () => tool("vitest", ["run", ...args], { loud: true })],
-  bench: [bundle, ...benchmarks.map((file) => () => import(`../bench/${file}.mjs`))],
-};
+function lint(folders = []) {
+  const flags = ["--error-on-warnings", ...args.filter((arg) => arg === "--write")];
+  return tool("@biomejs/biome", ["check", ...flags, ...folders], { bin: "biome", loud: true });
+}
+
+async function checkEverything() {
+  await Promise.all([lint(), checkLayers(), build().then(() => tsc(["--project", "examples"]))]);
+}
+
+/** A package's own tests run on its sources, so they need no bundle. */
+async function checkPackages(folders) {
+  await Promise.all([lint(folders), checkLayers(folders), compile(folders)]);
+}
+
+/** `npm test -- packages/infra` checks only that package. So does the path of a test file in it. */
+async function test() {
+  const owners = named.map((path) => packages.find((folder) => `${path}/`.startsWith(`${folder}/`)));
+  const isWithinPackages = owners.length > 0 && owners.every(Boolean);
+  await (isWithinPackages ? checkPackages([...new Set(owners)]) : checkEverything());
+  await tool("vitest", ["run", ...args], { loud: true });
+}
+
+async function bench() {
+  await bundle();
+  for (const file of named.length > 0 ? named : ["compare"]) await import(`../bench/${file}.mjs`);
+}
+
+const tasks = { lint, layers: checkLayers, build: () => checkLayers().then(build), prepare: build, test, bench };
 
 // pnpm runs `prepare` at the end of its own install.
-install({ alreadyDone: name === "prepare" && isUnderPnpm });
-for (const step of tasks[name]) await step();
+await install({ alreadyDone: name === "prepare" && isUnderPnpm });
+await tasks[name]();

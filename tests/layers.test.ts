@@ -82,7 +82,7 @@ it("catches a planted violation of every rule, even in an import of types, and n
 
 it("fails npm run build on an upward import in the real packages", async () => {
   const copy = folderWith();
-  const filter = (path) => !/\/(dist|\.turbo)$/.test(path);
+  const filter = (path) => !/\/dist$/.test(path);
   for (const name of readdirSync(root).filter((entry) => !/^(\.git|node_modules|dist|examples|bench)$/.test(entry))) {
     cpSync(join(root, name), join(copy, name), { recursive: true, verbatimSymlinks: true, filter });
   }
