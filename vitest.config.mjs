@@ -1,14 +1,43 @@
-import { defineConfig } from "vitest/config";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { configDefaults, defineConfig } from "vitest/config";
+import { LongestFirst } from "./scripts/longest-first.mjs";
+import { packages, root } from "./scripts/workspace.mjs";
 
-// Workspace packages resolve to their source, so a package's tests need no build.
+// Test files share a worker and the modules that it has loaded, because loading takes longer than most tests do.
+// A file that replaces a module, or registers a global OpenTelemetry provider, gets a process of its own.
+const changesModules = /\bvi\.(mock|doMock|resetModules)\(|\.setGlobal\w+Provider\(/;
+const isolated = ["tests", ...packages.map((folder) => join(folder, "src"))]
+  .map((folder) => join(root, folder))
+  .filter((folder) => existsSync(folder))
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+  .filter((file) => file.endsWith(".test.ts") && changesModules.test(readFileSync(file, "utf8")))
+  .filter((file) => file.startsWith(process.cwd()))
+  .map((file) => file.slice(process.cwd().length + 1).replaceAll("\\", "/"));
 
 export default defineConfig({
+  // Workspace packages resolve to their source, so a package's tests need no build.
   ssr: { resolve: { conditions: ["belay-source", "node"] } },
   test: {
-    include: ["**/*.test.ts"],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: ["**/*.test.ts"],
+          exclude: [...configDefaults.exclude, ...isolated],
+          isolate: false,
+          setupFiles: [join(root, "scripts/reset-worker.mjs")],
+        },
+      },
+      { extends: true, test: { name: "isolated", include: isolated } },
+    ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: "100%",
+    // One more than the cores, which would otherwise stand idle while a test waits for a process or a lease.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongestFirst },
     // Tests under tests/ use the built package, as Node itself would load it.
     server: { deps: { external: [/\/dist\//] } },
   },
