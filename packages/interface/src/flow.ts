@@ -1,8 +1,9 @@
 import type { Host } from "@agent/contracts";
 import { callback, check, identifier, subjectOf } from "@agent/contracts/options";
+import type { PatternContext } from "@agent/orchestration/patterns";
 import * as z from "zod";
 import { type Runnable, runnable } from "./agent.ts";
-import type { FlowContext, PatternContext } from "./flows/flow-context.ts";
+import type { FlowContext } from "./flows/flow-context.ts";
 import type { Stored } from "./flows/stored.ts";
 import { agentTuning, type FlowDefinition, type Member, memberSchema } from "./options/agent-options.ts";
 import { guardOptions } from "./options/guard-options.ts";
@@ -46,8 +47,8 @@ export function flow<Input = string, Output = string>(options: FlowOptions<Input
 /** For a pattern, whose options have been checked. */
 export function patternFlow<Output>(
   options: FlowBasics & { agents: readonly Member[]; load?(host: Host): Promise<void> },
-  body: (context: PatternContext) => Promise<unknown>,
+  body: (context: PatternContext & Pick<FlowContext, "runId" | "data">) => Promise<unknown>,
 ): Flow<Output> {
-  const definition = { ...options, body: (_: never, context: PatternContext) => body(context) };
+  const definition = { ...options, body: (_: never, context: never) => body(context) };
   return { ...definition, ...runnable(definition) };
 }

@@ -14,11 +14,12 @@ export {
   withoutPassword,
 } from "@agent/infra";
 export { stateChanges } from "@agent/orchestration";
+export type { Report, Summary, TaskResult } from "@agent/orchestration/evaluation";
+export { assertShared, compared, passRate, percent, summaryOf } from "@agent/orchestration/evaluation";
 export { configPathOf, loadOfflineConfig, loadStoreConfig } from "./config/load-config.ts";
 export { Reloader } from "./config/reloader.ts";
-export { assertShared, compared, readBaseline } from "./eval/compare.ts";
 export { readDataset } from "./eval/dataset/read-dataset.ts";
-export { passRate, percent, type Report, type Summary, summaryOf, type TaskResult } from "./eval/report.ts";
+export { readBaseline } from "./eval/read-baseline.ts";
 export { runEval } from "./eval/run-eval.ts";
 export { type Hosted, hostRuntime } from "./hosted.ts";
 export { longestInput } from "./options/as-json.ts";

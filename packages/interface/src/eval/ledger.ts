@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import { BelayError, isRecord, parseJson } from "@agent/contracts";
-import type { Report } from "./report.ts";
+import type { Report } from "@agent/orchestration/evaluation";
 
 type State = { fingerprint: string; pid?: number; isFinished?: boolean; modelVersions: Report["modelVersions"] };
 

@@ -1,23 +1,31 @@
 import { basename } from "node:path";
-import { BelayError, type Executor, isNamedBy, type Json, type LongTermMemory, textOf } from "@agent/contracts";
+import { BelayError, type Executor, type Json, type LongTermMemory, textOf } from "@agent/contracts";
 import { openStore, redactor } from "@agent/infra";
+import {
+  checksFlowName,
+  checkTrial,
+  type Report,
+  runTrials,
+  type Schedule,
+  type Task,
+  trialsOf,
+} from "@agent/orchestration/evaluation";
+import type { Check } from "@agent/orchestration/patterns";
 import { filesOf, hashed } from "../config/reloader.ts";
-import type { Judge } from "../evaluators/evaluate.ts";
+import { type Judge, toCheck } from "../evaluators/evaluate.ts";
 import { evaluators } from "../evaluators/evaluators.ts";
-import { type Hosted, hostRuntime } from "../hosted.ts";
+import { patternFlow } from "../flow.ts";
+import { hostRuntime } from "../hosted.ts";
 import { type AgentOptions, isFlow } from "../options/agent-options.ts";
 import { toMessages } from "../options/run-input.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { createRuntime } from "../runtime.ts";
-import { versionChanges } from "./compare.ts";
 import type { Dataset } from "./dataset/read-dataset.ts";
 import { Ledger } from "./ledger.ts";
 import { mockedExecutor, type Writes } from "./mocked-executor.ts";
 import { modulesOf } from "./modules.ts";
-import { type Report, summaryOf, type TaskResult } from "./report.ts";
-import { type Bench, checksFlow, runTrial } from "./run-trial.ts";
 
-export type EvalOptions = {
+export type EvalOptions = Schedule & {
   dataset: Dataset;
   datasetPath: string;
   config: RuntimeOptions;
@@ -30,8 +38,6 @@ export type EvalOptions = {
   judge?: string;
   /** Whose agent gives that default, if not this one's. A comparison needs one judge for both of its sides. */
   judgeAs?: { config: RuntimeOptions; agent: string };
-  repeats: number;
-  concurrency: number;
   writes: Writes;
   /** Starts over, even if the last one was cut off. */
   fresh: boolean;
@@ -39,7 +45,6 @@ export type EvalOptions = {
   onOpen(opened: { store: string; isResumed: boolean; close(): Promise<void> }): void;
   /** Given what marks it as finished, to call when its report is safe. Until then, repeating it pays for nothing twice. */
   onEnd?(finish: () => void): void;
-  onProgress(progress: { done: number; failed: number; total: number }): void;
 };
 
 /** Runs every task. Its runs have fixed ids in a store of their own, so after a crash, repeating it goes on from there. */
@@ -63,10 +68,9 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     process.env.BELAY_BASE_URL,
   ];
   const ledger = new Ledger(baseDir, datasetPath, [subject, agent], fingerprint, options.fresh);
-  const jobs = dataset.tasks.flatMap((task) =>
-    Array.from({ length: repeats }, (_, at) => ({ task, at, runId: `e_${task.digest}_${at + 1}` })),
-  );
-  const mocks = new Map<string, Record<string, Json>>(jobs.map(({ runId, task }) => [runId, task.mocks]));
+  const tasks = dataset.tasks.map(toTrialTask);
+  const byDigest = new Map(dataset.tasks.map((task) => [task.digest, task]));
+  const mocks = new Map(trialsOf(tasks, repeats).map(({ runId, task }) => [runId, task.mocks]));
   const executor = (standard: Executor): Executor => {
     const own = typeof config.executor === "function" ? config.executor(standard) : (config.executor ?? standard);
     return mockedExecutor(own, writes, (runId) => mocks.get(runId) ?? {});
@@ -102,7 +106,13 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     };
     // Listed only so that a judge that cannot work is found before anything runs.
     const judges = dataset.tasks.some(({ rubric }) => rubric) ? [{ ...judgeFor("-").judge, name: "eval.judge" }] : [];
-    const checks = checksFlow(dataset.tasks, hosted.runtime, judgeFor);
+    const checksOf = (digest: string): Check[] => {
+      const { evaluators: own = [], rubric } = byDigest.get(digest) ?? {};
+      return [...own, ...(rubric ? [judgeFor(rubric)] : [])].map(toCheck);
+    };
+    const checks = patternFlow({ name: checksFlowName, agents: [] }, (ctx) =>
+      checkTrial(ctx, checksOf, hosted.runtime.get<Json>),
+    );
     const checker = await createRuntime({
       agents: [checks, ...judges],
       ...apart,
@@ -115,77 +125,34 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     opened.push(checker);
     options.onOpen({ store: ledger.store, isResumed: ledger.isResumed, close });
 
-    const bench: Bench = { runtime: hosted.runtime, checker, agent, isResumed: ledger.isResumed };
-    const results = new Map(
-      dataset.tasks.map((task): [object, TaskResult] => {
-        const { id, line, tags, input } = task;
-        return [task, { id, line, input: textOf(toMessages(input).at(-1)?.content ?? []), tags, trials: [] }];
-      }),
-    );
-    const versions = new Map<string, Set<string>>();
-    const toolNames = new Set(hosted.toolNames());
-    const runnable = new Set(toolNames);
-    const unmocked = new Map<string, number>();
-    const progress = { done: 0, failed: 0, total: jobs.length };
-    const queue = jobs.values();
-    const work = async (): Promise<void> => {
-      for (const { task, at, runId } of queue) {
-        const { trial, versions: seen, called } = await runTrial(bench, task, runId);
-        (results.get(task) as TaskResult).trials[at] = trial;
-        for (const name of Object.keys(task.mocks))
-          if (!unmocked.has(name) && !(called.get(name) ?? toolNames.has(name))) unmocked.set(name, task.line);
-        for (const [name, isTool] of called) if (isTool) runnable.add(name);
-        for (const [model, version] of seen)
-          versions.set(model, (versions.get(model) ?? new Set<string>()).add(version));
-        Object.assign(progress, { done: progress.done + 1, failed: progress.failed + Number(!trial.pass) });
-        options.onProgress({ ...progress });
-      }
-    };
-    options.onProgress({ ...progress });
-    await Promise.all(Array.from({ length: Math.min(concurrency, jobs.length) }, work));
-
-    const modelVersions = Object.fromEntries([...versions].map(([model, all]) => [model, [...all].sort()]));
-    const tasks = redactor("credentials", hosted.secrets).redact([...results.values()]);
-    const outages = tasks.flatMap(({ trials }) => trials).filter(({ outage }) => outage).length;
-    const warnings = [
-      ...dataset.warnings,
-      ...(outages > 0
-        ? [`${outages} run(s) count as failed because a model could not be used. Evaluate again once it can.`]
-        : []),
-      ...strayTools(dataset, hosted, tasks),
-      ...strayWrites(writes, [...runnable]),
-      ...[...unmocked].map(
-        ([name, line]) =>
-          `The mock of "${name}" on line ${line} was not used. Check its spelling: only a tool or a flow's step can have one, and not an agent.`,
-      ),
-      ...[...versions].flatMap(([model, all]) =>
-        all.size > 1
-          ? `The model version changed during the evaluation: ${model} was ${[...all].join(", then ")}.`
-          : [],
-      ),
-      ...versionChanges(ledger.modelVersions, modelVersions, "the last evaluation"),
-    ];
-    const finish = (): void => ledger.finish(modelVersions);
+    const bench = { runner: hosted.runtime, agent, checker, ledger, toolNames: hosted.toolNames };
+    const measured = await runTrials(bench, tasks, options);
+    const finish = (): void => ledger.finish(measured.modelVersions);
     if (options.onEnd) options.onEnd(finish);
     else finish();
-    const at = new Date().toISOString();
     return {
-      format: "belay-eval",
-      version: 1,
-      dataset: basename(datasetPath),
-      agent,
-      at,
-      modelVersions,
-      warnings,
-      summary: summaryOf(tasks),
-      tasks,
+      ...{ format: "belay-eval", version: 1, dataset: basename(datasetPath), agent, at: new Date().toISOString() },
+      ...measured,
+      warnings: [...dataset.warnings, ...measured.warnings],
+      tasks: redactor("credentials", hosted.secrets).redact(measured.tasks),
     };
   } finally {
     await close();
   }
 }
 
-/** Being found raises a memory's importance, which a test must not do to real ones. */
+function toTrialTask(task: Dataset["tasks"][number]): Task {
+  const { called = [], notCalled = [], arguments: wanted = {} } = task;
+  return {
+    ...task,
+    input: task.input as Json,
+    inputText: textOf(toMessages(task.input).at(-1)?.content ?? []),
+    checkedTools: [...called, ...notCalled, ...Object.keys(wanted)],
+    hasChecks: task.evaluators.length > 0 || Boolean(task.rubric),
+  };
+}
+
+/** A memory whose searches only peek. A search raises the importance of what it finds, which a test must not do. */
 function peeking(memory: LongTermMemory): LongTermMemory {
   return {
     search: (scope, query, options) => memory.search(scope, query, { ...options, peek: true }),
@@ -194,30 +161,4 @@ function peeking(memory: LongTermMemory): LongTermMemory {
     remove: (...given) => memory.remove(...given),
     forget: (...given) => memory.forget(...given),
   };
-}
-
-/** A tool that must not be called never is, if its name is misspelt. */
-function strayTools({ tasks }: Dataset, hosted: Hosted, results: readonly TaskResult[]): string[] {
-  const known = [
-    ...new Set([
-      ...hosted.toolNames(),
-      ...results.flatMap(({ trials }) => trials.flatMap(({ calls }) => calls.map(({ tool }) => tool))),
-    ]),
-  ];
-  const lines = new Map<string, number>();
-  for (const { called = [], notCalled = [], arguments: wanted = {}, line } of tasks)
-    for (const name of [...called, ...notCalled, ...Object.keys(wanted)]) if (!lines.has(name)) lines.set(name, line);
-  return [...lines]
-    .filter(([name]) => name !== "*" && !known.some((tool) => isNamedBy([name], tool)))
-    .map(([name, line]) => `Line ${line} names the tool "${name}", which no listed agent has. Check its spelling.`);
-}
-
-/** A warning and not an error, since a flow's steps and an unlisted agent's tools are known only once they are called. */
-function strayWrites({ allowed }: Writes, known: readonly string[]): string[] {
-  return allowed
-    .filter((name) => name !== "*" && !known.some((tool) => isNamedBy([name], tool)))
-    .map(
-      (name) =>
-        `--allow-writes names "${name}", which no listed agent has and no run called, so it allowed nothing. Check its spelling.`,
-    );
 }

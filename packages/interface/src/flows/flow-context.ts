@@ -1,5 +1,5 @@
 import type { Schema } from "@agent/capability-tools";
-import type { Effect, Json, Limits, Reconciliation, Round, ToolContext } from "@agent/contracts";
+import type { Effect, Json, Limits, Reconciliation, ToolContext } from "@agent/contracts";
 import type { FlowPort } from "@agent/orchestration";
 import type { Member } from "../options/agent-options.ts";
 import type { Stored } from "./stored.ts";
@@ -53,18 +53,3 @@ export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "data">
     write(name: string, key: string, value: unknown, options?: { version?: number }): Promise<number>;
   };
 };
-
-/** What the built-in patterns may use besides. It is not public. */
-export type PatternContext = FlowContext &
-  Pick<FlowPort, "input" | "elapsedMs" | "explain"> & {
-    /** As `run`, for a value that a model wrote, which must not be taken for messages whatever its shape. */
-    pass(name: string, agent: Member, value: unknown): Promise<Json>;
-    /** As `forward`, for one of several tries at the same work. With a `task`, as `run`. */
-    round(
-      name: string,
-      agent: Member,
-      options: Round & { note?: string; task?: string; limits?: Limits },
-    ): Promise<Json>;
-    /** A line about each, for a model to read. */
-    roster(agents: readonly Member[]): Promise<string>;
-  };

@@ -2,11 +2,12 @@ import { inputSchemaOf, type Schema } from "@agent/capability-tools";
 import { type Action, BelayError, type Json, messageOf, type Tool, type ToolContext } from "@agent/contracts";
 import { amount, callback, given, identifier, limitsSchema, positive } from "@agent/contracts/options";
 import type { AgentPlan, FlowPort, Step } from "@agent/orchestration";
+import type { AgentRef, PatternContext } from "@agent/orchestration/patterns";
 import * as z from "zod";
 import { type FlowDefinition, isFlow, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { asJson } from "../options/as-json.ts";
 import { isChildInput } from "../options/run-input.ts";
-import type { PatternContext, StepOptions } from "./flow-context.ts";
+import type { FlowContext, StepOptions } from "./flow-context.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";
 
 type Members = {
@@ -35,7 +36,7 @@ export function makeContext(
   port: FlowPort,
   { name: flow, approvalTimeoutMs }: FlowDefinition,
   members: Members,
-): PatternContext {
+): FlowContext & PatternContext {
   const named = (name: string): string =>
     given(identifier, name, `A step's name, its first argument, in flow "${flow}"`);
   const valid = <T>(name: string, schema: z.ZodType<T>, value: unknown): T =>
@@ -59,11 +60,12 @@ export function makeContext(
 
   function child<Output>(
     name: string,
-    agent: Member,
+    agent: AgentRef,
     task: Json,
     how: Omit<Extract<Action, { type: "delegate" }>, "type" | "agent">,
   ): Promise<Output> {
-    const target = nameOf(valid(name, memberSchema, agent));
+    const member = valid(name, memberSchema, agent);
+    const target = nameOf(member);
     const action = { type: "delegate", agent: target, ...how } as const;
     const agents = new Map<string, AgentPlan>();
     return reach({
@@ -73,7 +75,7 @@ export function makeContext(
       signature: [how.forward ? "forward" : "run", target, task],
       agents,
       async load() {
-        for (const [known, plan] of await members.bring(agent)) agents.set(known, plan);
+        for (const [known, plan] of await members.bring(member)) agents.set(known, plan);
       },
     });
   }
@@ -95,16 +97,9 @@ export function makeContext(
     };
   }
 
-  const context: PatternContext = {
-    ...{
-      runId: port.runId,
-      session: port.session,
-      scope: port.scope,
-      data: port.data,
-      input: port.input,
-      elapsedMs: port.elapsedMs,
-      explain: port.explain,
-    },
+  const { runId, session, scope, data, input, elapsedMs, explain } = port;
+  const context: FlowContext & PatternContext = {
+    ...{ runId, session, scope, data, input, elapsedMs, explain },
     step(name, work, unchecked = {}) {
       const options = valid(name, stepOptions, unchecked);
       const input = asJson(options.input ?? {}, `The input of step "${name}"`);
@@ -138,10 +133,11 @@ export function makeContext(
       const asData = task === null || (takesAny && !isChildInput(task));
       return child(name, agent, task, asData ? { ...how, asData } : how);
     },
-    forward(name, agent, options = {}) {
+    forward<Output>(name: string, agent: AgentRef, options = {}): Promise<Output> {
       const { note, limits } = valid(name, forwardOptions, options);
       return child(name, agent, note?.trim() || null, { forward: true, limits });
     },
+    read: (name, work, timeoutMs) => context.step(name, work, { effect: "read", timeoutMs }) as ReturnType<typeof work>,
     pass(name, agent, value) {
       const isText = typeof value === "string" && isChildInput(value);
       return child(name, agent, (value as Json) ?? null, isText ? {} : { asData: true });
@@ -196,7 +192,7 @@ export function makeContext(
       const line = (name: string): string =>
         [`- ${name}`, members.describe(name).description].filter(Boolean).join(": ");
       // A step, so that editing a description does not change a run that has begun.
-      return context.step("roster", () => agents.map(nameOf).map(line).join("\n"), { effect: "read" });
+      return context.step("roster", () => agents.map(line).join("\n"), { effect: "read" });
     },
   };
   return context;

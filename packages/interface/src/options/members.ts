@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { BelayError, type Tool } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
+import { linkFault } from "@agent/orchestration/patterns";
 import { type Definition, definitionSchema, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
-import { linkFault } from "./link-fault.ts";
 
 /** What `asTool` gives: a tool that brings its agent with it. */
 export type AgentTool = Tool & { member?: Member };

@@ -1,4 +1,5 @@
 import { check, subjectOf } from "@agent/contracts/options";
+import { runPipeline } from "@agent/orchestration/patterns";
 import * as z from "zod";
 import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flow.ts";
 import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
@@ -10,12 +11,5 @@ export function pipeline<Output = string>(
   options: FlowBasics & { agents: readonly [...Member[], Member<Output>] | readonly Member[] },
 ): Flow<Output> {
   const checked = check(schema, options, subjectOf("pipeline", options));
-  return patternFlow(checked, async (ctx) => {
-    let output: unknown;
-    for (const [at, agent] of checked.agents.entries()) {
-      const name = `${at + 1} ${nameOf(agent)}`.slice(0, 200);
-      output = await (at === 0 ? ctx.forward(name, agent) : ctx.pass(name, agent, output));
-    }
-    return output;
-  });
+  return patternFlow(checked, (ctx) => runPipeline(ctx, checked.agents.map(nameOf)));
 }

@@ -1,7 +1,8 @@
-import { type Advice, type Evaluation, type Evaluator, type Improver, type Json, outputText } from "@agent/contracts";
+import type { Evaluator, Improver } from "@agent/contracts";
 import { callback, check, count, positive, subjectOf } from "@agent/contracts/options";
+import { plainAdvice, runReflection } from "@agent/orchestration/patterns";
 import * as z from "zod";
-import { evaluate, evaluatorSchema, isJudge, type Judge, type Work, workIn } from "../evaluators/evaluate.ts";
+import { evaluatorSchema, isJudge, type Judge, toCheck } from "../evaluators/evaluate.ts";
 import { type Flow, type FlowBasics, flowBasics, patternFlow } from "../flow.ts";
 import { type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { toolNames } from "../options/guard-options.ts";
@@ -31,27 +32,13 @@ const schema = z.strictObject({
 });
 const adviceSchema = z.array(z.object({ problem: z.string(), instruction: z.string() }));
 
-const plainAdvice: Improver = ({ problems }) =>
-  (problems.length > 0 ? problems : ["It did not pass the checks."]).map((problem) => ({
-    problem,
-    instruction: "Fix this, and keep what is right.",
-  }));
-
 /** Runs an agent, has its output judged, and runs it again with the findings. Gives the best round's output, passed or not. */
 export function reflect<Output = string>(
   agent: Member<Output>,
   options: ReflectOptions<NoInfer<Output>>,
 ): Flow<Output> {
   const checked = check(schema, { ...options, agent }, subjectOf("reflect", options));
-  const {
-    agent: _,
-    evaluators: given,
-    maxRounds,
-    timeBudgetMs = Infinity,
-    improver = plainAdvice,
-    repeatable,
-    ...basics
-  } = checked;
+  const { agent: _, evaluators: given, maxRounds, timeBudgetMs, improver: advise, repeatable, ...basics } = checked;
   const name = basics.name ?? `${nameOf(agent)}.reflect`;
   const evaluators = given.map((one, at) =>
     isJudge(one) ? { ...one, judge: { ...one.judge, name: `${name}.judge${at + 1}` } } : one,
@@ -65,43 +52,8 @@ export function reflect<Output = string>(
       for (const one of evaluators) if ("load" in one) await one.load?.(host);
     },
   } satisfies Parameters<typeof patternFlow>[0];
-
-  return patternFlow(about, async (ctx) => {
-    let best: { output: Json; score: number } | undefined;
-    let note: string | undefined;
-    for (let round = 1, fruitless = 0; ; round++) {
-      const left = timeBudgetMs - ctx.elapsedMs();
-      const limits = best && Number.isFinite(left) ? { durationMs: Math.max(1, left) } : undefined;
-      const output = await ctx
-        .round(`round ${round}`, agent, { note, limits, repeatable })
-        .catch((error) => (best ? undefined : Promise.reject(error)));
-      if (output === undefined) return best?.output;
-
-      const attempt = { input: ctx.input, output };
-      const work = async (): Promise<Work> =>
-        workIn((await ctx.explain())?.nodes.find((node) => node.type === "call" && node.tool === `round ${round}`));
-      const findings: Evaluation[] = [];
-      for (const [at, one] of evaluators.entries())
-        findings.push(await evaluate(ctx, `round ${round} check ${at + 1}`, one, attempt, work));
-      if (findings.every(({ pass }) => pass)) return output;
-      const score = findings.reduce((sum, one) => sum + one.score, 0) / findings.length;
-      if (best && score <= best.score) fruitless++;
-      else [best, fruitless] = [{ output, score }, 0];
-      if (round >= maxRounds || fruitless >= 2 || ctx.elapsedMs() >= timeBudgetMs) return best.output;
-
-      const problems = findings.flatMap((one) => (one.pass ? [] : one.problems));
-      const advise = async (context: { signal: AbortSignal }): Promise<Advice[]> =>
-        check(
-          adviceSchema,
-          await improver({ ...structuredClone(attempt), problems }, context),
-          "What the improver returned",
-        );
-      note = feedback(output, await ctx.step(`round ${round} advice`, advise, { effect: "read" }));
-    }
-  });
-}
-
-function feedback(output: Json, advice: readonly Advice[]): string {
-  const pairs = advice.map(({ problem, instruction }) => `Problem: ${problem}\nInstruction: ${instruction}`);
-  return `An earlier answer to this was:\n${outputText(output)}\n\nIt was checked, and fell short.\n\n${pairs.join("\n\n")}\n\nGive a whole new answer.`;
+  const improver: Improver = async (...args) =>
+    check(adviceSchema, await (advise ?? plainAdvice)(...args), "What the improver returned");
+  const reflection = { checks: evaluators.map(toCheck), maxRounds, timeBudgetMs, improver, repeatable };
+  return patternFlow(about, (ctx) => runReflection(ctx, { agent: nameOf(agent), ...reflection }));
 }

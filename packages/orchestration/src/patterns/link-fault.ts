@@ -1,7 +1,7 @@
-/** A `cycle` begins and ends with the same name. */
+/** What is wrong with a graph of names. A `cycle` begins and ends with the same name. */
 export type LinkFault = { type: "cycle"; cycle: string[] } | { type: "missing"; name: string; neededBy?: string };
 
-/** The first cycle, or link to nothing, that a depth-first walk from these names meets. */
+/** Walks `links` depth first from these names, and gives the first cycle, or link to an unknown name, that it meets. */
 export function linkFault(
   from: readonly string[],
   links: ReadonlyMap<string, readonly string[]>,

@@ -5,7 +5,7 @@ export type Trial = {
   runId: string;
   pass: boolean;
   problems: string[];
-  /** It failed because a model or its judge could not be used, which says nothing of the agent. */
+  /** The trial failed because a model or a judge could not be used, which says nothing about the agent's quality. */
   outage?: true;
   status: Outcome["status"];
   output?: Json;
@@ -30,7 +30,10 @@ export type Summary = {
   costUsd: number | null;
 };
 
-/** Of the tasks that both have. `p` is the chance of so lopsided a split between `regressed` and `improved` by luck alone. */
+/**
+ * A report set against a baseline, on the tasks that both have. `p` is the chance that luck alone would give so uneven
+ * a split between `regressed` and `improved`.
+ */
 export type Comparison = {
   label: string;
   shared: number;
@@ -42,7 +45,10 @@ export type Comparison = {
   isRegression: boolean;
 };
 
-/** Also the form of a saved baseline, so a change here is a change of format. `modelVersions` is by model. */
+/**
+ * The result of an evaluation. Users save it as a baseline, so a change to this type is a change of stored format.
+ * `modelVersions` lists, by model, the versions that its vendor reported.
+ */
 export type Report = {
   format: "belay-eval";
   version: 1;

@@ -1,30 +1,10 @@
-import { BelayError, isRecord, parseJson } from "@agent/contracts";
-import { check } from "@agent/contracts/options";
-import { readTextFile } from "@agent/infra";
-import * as z from "zod";
+import { BelayError } from "@agent/contracts";
 import { passRate, type Report, summaryOf } from "./report.ts";
 
-type Baseline = Pick<Report, "tasks" | "modelVersions">;
+/** The part of an earlier report that a comparison reads. */
+export type Baseline = Pick<Report, "tasks" | "modelVersions">;
 
-const usage = z.looseObject({ inputTokens: z.number(), outputTokens: z.number(), costUsd: z.number().nullable() });
-const trial = z.looseObject({ pass: z.boolean(), outage: z.literal(true).optional(), steps: z.number(), usage });
-const schema = z.looseObject({
-  modelVersions: z.record(z.string(), z.array(z.string())),
-  tasks: z.array(z.looseObject({ id: z.string(), trials: z.array(trial).min(1) })),
-});
-
-/** A saved report, or undefined if the file is a config. */
-export function readBaseline(path: string): Baseline | undefined {
-  if (!/\.json$/i.test(path)) return undefined;
-  const value = parseJson(readTextFile(path, "baseline", 500_000_000));
-  if (isRecord(value) && "agents" in value) return undefined;
-  if (!isRecord(value) || value.format !== "belay-eval")
-    throw new BelayError("invalid_input", `${path} is neither a config nor a report. Save one with belay eval --out.`);
-  if (Number(value.version) > 1)
-    throw new BelayError("newer_format", `${path} was written by a newer Belay. Upgrade belay-agent.`);
-  return check(schema, value, path, "invalid_input") as unknown as Baseline;
-}
-
+/** Throws unless the baseline has a score for at least one of these tasks. `label` names it in the error. */
 export function assertShared(tasks: readonly { id: string }[], baseline: Baseline, label: string): void {
   const ids = new Set(tasks.map(({ id }) => id));
   const shared = baseline.tasks.filter(({ id }) => ids.has(id));
@@ -38,14 +18,14 @@ export function assertShared(tasks: readonly { id: string }[], baseline: Baselin
   throw new BelayError("model_error", `The baseline ${label} has no score, since a model could not be used. ${reason}`);
 }
 
-/** A baseline's outage would hide a regression, so its runs are left out. */
+/** Leaves out the trials that an outage failed. They would lower the baseline's score, and so hide a regression. */
 function scored(tasks: Baseline["tasks"]): Baseline["tasks"] {
   return tasks
     .map((task) => ({ ...task, trials: task.trials.filter(({ outage }) => !outage) }))
     .filter(({ trials }) => trials.length > 0);
 }
 
-/** It is a regression if the shared tasks' success rate has fallen by more than `tolerance`. */
+/** Adds a comparison to the report. A regression is a fall of more than `tolerance` in the shared tasks' success rate. */
 export function compared(report: Report, baseline: Baseline, label: string, tolerance: number): Report {
   const earlier = new Map(scored(baseline.tasks).map((task) => [task.id, task]));
   const known = new Set(baseline.tasks.map(({ id }) => id));
@@ -87,6 +67,7 @@ export function compared(report: Report, baseline: Baseline, label: string, tole
   };
 }
 
+/** A warning for each model that now reports a version which it did not report `when`. */
 export function versionChanges(before: Report["modelVersions"], now: Report["modelVersions"], when: string): string[] {
   return Object.entries(now).flatMap(([model, versions]) => {
     const earlier = Object.hasOwn(before, model) ? before[model] : undefined;
@@ -95,7 +76,7 @@ export function versionChanges(before: Report["modelVersions"], now: Report["mod
   });
 }
 
-/** Two-sided and exact. In logarithms, since 2 to the power of a thousand tasks is too small a number. */
+/** The p-value of an exact two-sided sign test. It works in logarithms, since 2 to the power of -n underflows for large n. */
 function signTest(a: number, b: number): number {
   let tail = 0;
   for (let k = 0, log = -(a + b) * Math.LN2; k <= Math.min(a, b); log += Math.log((a + b - k) / (k + 1)), k++)
