@@ -34,3 +34,13 @@ it("gives reflection each round's own calls", async () => {
   const { run } = await launch(reflect(agent({ name: "a", model, tools }), { evaluators: checks }));
   expect(await run()).toMatchObject({ output: "by look", usage: { modelCalls: 4 } });
 });
+
+it.each([
+  [{ contains: ["Paris", 7] }, "in PARIS", 0.5, ['It must contain "7".']],
+  [{ excludes: "sorry", maxChars: 9 }, "Sorry.", 0.5, ['It must not contain "sorry".']],
+  [{ matches: /^\d+$/g, minChars: 2 }, "42", 1, []],
+  [{ contains: '"a":1' }, { a: 1 }, 1, []],
+])("judges by the rules %o", (rules, output, score, problems) => {
+  const judge = evaluators.rules(rules);
+  for (const _ of [1, 2]) expect(judge({ input: "", output })).toEqual({ score, pass: score === 1, problems });
+});

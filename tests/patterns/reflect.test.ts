@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from "vitest";
-import { fakeClock, pass, toolOf, untilAborted } from "../harness.fixture.ts";
-import { evaluators, flow, reflect } from "../index.ts";
-import { launch, saying, taskOf, using } from "../team.fixture.ts";
-import { scriptedModel } from "../testing.ts";
+import { fakeClock, pass, toolOf, untilAborted } from "../../packages/interface/src/harness.fixture.ts";
+import { evaluators, flow, reflect } from "../../packages/interface/src/index.ts";
+import { launch, saying, taskOf, using } from "../../packages/interface/src/team.fixture.ts";
+import { scriptedModel } from "../../packages/interface/src/testing.ts";
 
 const drafting = (...drafts) =>
   saying("w", (_, more) => drafts.shift() ?? untilAborted(more.signal), { retry: { attempts: 1 } });
@@ -131,14 +131,4 @@ describe("a later round", () => {
     expect(paused.interrupts).toMatchObject([{ kind: "unknown-outcome" }]);
     expect(pay).toHaveBeenCalledOnce();
   });
-});
-
-it.each([
-  [{ contains: ["Paris", 7] }, "in PARIS", 0.5, ['It must contain "7".']],
-  [{ excludes: "sorry", maxChars: 9 }, "Sorry.", 0.5, ['It must not contain "sorry".']],
-  [{ matches: /^\d+$/g, minChars: 2 }, "42", 1, []],
-  [{ contains: '"a":1' }, { a: 1 }, 1, []],
-])("judges by the rules %o", (rules, output, score, problems) => {
-  const judge = evaluators.rules(rules);
-  for (const _ of [1, 2]) expect(judge({ input: "", output })).toEqual({ score, pass: score === 1, problems });
 });
