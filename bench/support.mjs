@@ -1,4 +1,4 @@
-// The support example's tasks through the Vercel AI SDK, to set beside `belay eval`. See docs/guides/evaluating.md.
+// The support example's tasks through the Vercel AI SDK, to set beside `belay eval`. See docs/reference/benchmarks.md.
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { moveToNode24 } from "./compare/node-24.mjs";

@@ -1,4 +1,4 @@
-// How many runs a second one server and two workers finish on PostgreSQL. See docs/guides/production.md.
+// How many runs a second one server and two workers finish on PostgreSQL. See docs/reference/benchmarks.md.
 import { startPostgres } from "../scripts/postgres.mjs";
 import { countLost, range, service, startRun } from "./service/service.mjs";
 
