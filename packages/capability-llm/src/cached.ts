@@ -1,4 +1,4 @@
-/** Works out `make` once for each object, and forgets the value with the object. */
+/** Memoises `make` by the identity of its argument. A value is freed when its key is. */
 export function cached<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const values = new WeakMap<Key, Value>();
   return (key) => {

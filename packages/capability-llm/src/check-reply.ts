@@ -1,14 +1,20 @@
 import { BelayError, isRecord, type ModelReply, type TokenUsage } from "@agent/contracts";
 
-/** In characters of text, reasoning and arguments together: about a million tokens. */
-export const longestReply = 4_000_000;
+/**
+ * The longest reply that is accepted, in characters of text, reasoning and arguments together. It is about a million
+ * tokens.
+ */
+export const maxReplyLength = 4_000_000;
 
 export function replyTooLong(label: string): BelayError {
   const message = `The reply of model "${label}" was too long, and was cut off. Set its settings.maxOutputTokens.`;
   return new BelayError("reply_too_long", message);
 }
 
-/** A user's own `Model` can return anything, and what it returns is journalled for good. */
+/**
+ * Throws unless the reply has the right shape and size. A user's own `Model` can return anything, and a reply is stored
+ * permanently in the journal.
+ */
 export function checkReply(reply: ModelReply, label: string): void {
   const refuse = (expected: string): BelayError =>
     new BelayError("invalid_reply", `Model "${label}" returned a reply of the wrong shape. Return ${expected}.`);
@@ -20,7 +26,7 @@ export function checkReply(reply: ModelReply, label: string): void {
   }
   let length = 0;
   for (const part of reply.content) length += (part.type === "call" ? part.arguments : part.text).length;
-  if (length > longestReply) throw replyTooLong(label);
+  if (length > maxReplyLength) throw replyTooLong(label);
 }
 
 export function isUsage(usage: unknown): usage is TokenUsage {

@@ -15,13 +15,16 @@ import {
 } from "@agent/contracts";
 import { withDeadline } from "@agent/infra";
 import { checkReply, isUsage } from "./check-reply.ts";
-import { judgeReply } from "./judge-reply.ts";
+import { interpretReply } from "./interpret-reply.ts";
 import type { Tariff } from "./pricing/tariff.ts";
 
-/** Without a `tariff`, cost is unknown. */
+/** A model, with what is needed to read and price its replies. Without a `tariff`, the cost is unknown. */
 export type ModelKit = { model: Model; parser: ActionParser; tariff?: Tariff; output?: OutputSchema };
 
-/** One attempt at a model request: load, generate, parse. Never rejects. */
+/**
+ * Makes one attempt at a model request: it loads the model, generates a reply and parses it. It never rejects: a
+ * failure is a result.
+ */
 export async function executeModelTask(
   task: ModelTask,
   kit: ModelKit,
@@ -54,7 +57,7 @@ export async function executeModelTask(
     version = reply.modelVersion;
     if (live) filter?.end();
     const unforced = reply.unforced || sent.tools.length < request.tools.length;
-    return judgeReply({ ...reply, unforced }, request, { parser, output, label });
+    return interpretReply({ ...reply, unforced }, request, { parser, output, label });
   };
 
   const { load } = model;
@@ -66,7 +69,7 @@ export async function executeModelTask(
 
   if (attempt.status === "threw" && isBelayError(attempt.error)) tokens = attempt.error.usage ?? tokens;
   const durationMs = Math.round(performance.now() - began);
-  // A request that was refused, or never answered, has cost nothing at any price.
+  // A request that was refused or never answered costs nothing, even if the model's price is unknown.
   const costUsd = tokens || hasAnswered ? costOf(kit, tokens, version) : 0;
   const usage: ResourceUsage = { durationMs, ...tokens, costUsd };
   const base = { taskId: task.id, usage };
@@ -76,7 +79,8 @@ export async function executeModelTask(
     case "threw": {
       const error = errorOf(attempt.error, label);
       if (error.code !== "unparseable_call") return { ...base, status: "failure", error };
-      // The server found the mistake before we could, and the model is told of it all the same.
+      // The server rejected the model's call before our parser saw it. It is reported as a reply with a problem, so
+      // that the model is asked to correct it.
       const problem = { code: error.code, message: error.message };
       return { ...base, status: "success", output: { type: "reply", content: [], finish: "stop", problem } };
     }

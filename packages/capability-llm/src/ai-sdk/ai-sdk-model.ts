@@ -1,7 +1,7 @@
 import { BelayError, isBelayError, longestTimerMs, type Model, messageOf } from "@agent/contracts";
 import { classifyFailure } from "../http/classify-failure.ts";
-import { defaultIdleTimeoutMs, fellSilent } from "../http/post.ts";
-import { record, word } from "../loose-json.ts";
+import { defaultIdleTimeoutMs, idleTimeoutError } from "../http/post.ts";
+import { nonEmpty, record } from "../loose-json.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
 import { untilAborted } from "../until-aborted.ts";
 import { attempt, replyCut } from "../wire/attempt.ts";
@@ -9,11 +9,14 @@ import type { Target } from "../wire/target.ts";
 import { AiSdkReply } from "./ai-sdk-reply.ts";
 import { callOptions } from "./ai-sdk-request.ts";
 
-/** A language model of the AI SDK, versions 5 to 7, by its shape: the SDK is not a dependency. */
+/**
+ * A language model of the AI SDK, versions 5 to 7. It is described by its shape, because the SDK is not a dependency.
+ */
 export type AiSdkModel = {
   readonly specificationVersion: string;
   readonly provider: string;
   readonly modelId: string;
+  /** Starts one streamed reply. */
   doStream(options: never): PromiseLike<{ stream: unknown }>;
 };
 
@@ -23,7 +26,21 @@ export function isAiSdkModel(value: unknown): value is AiSdkModel {
   return typeof Object(value).doStream === "function" && "specificationVersion" in Object(value);
 }
 
-/** Makes a `Model` of an AI SDK language model. It needs calling only to give options. */
+/**
+ * Makes a `Model` of an AI SDK language model. An agent takes such a model as it is, so this is needed only to give
+ * options, such as a price or a timeout.
+ *
+ * @example
+ * ```ts
+ * import { agent, fromAiSdk } from "belay-agent";
+ *
+ * // In your program: import { bedrock } from "@ai-sdk/amazon-bedrock";
+ * declare const bedrock: (id: string) => Parameters<typeof fromAiSdk>[0];
+ *
+ * const model = fromAiSdk(bedrock("amazon.nova-pro-v1:0"), { contextWindow: 300_000, timeoutMs: 120_000 });
+ * export const support = agent({ name: "support", model });
+ * ```
+ */
 export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model {
   if (!isAiSdkModel(inner) || !/^v[2-4]$/.test(inner.specificationVersion)) {
     const message = "This is not a language model of the AI SDK 5, 6 or 7. Pass one such as bedrock(id).";
@@ -37,7 +54,7 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
   const model: Model & { priceListId: string } = {
     provider,
     id,
-    // The price list knows the SDK's names for providers.
+    // The price list accepts the SDK's provider names as they are.
     priceListId: provider,
     contextWindow,
     price,
@@ -47,7 +64,7 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
       return attempt(reply, request, generateOptions, async () => {
         const stop = new AbortController();
         const abortSignal = AbortSignal.any([generateOptions.signal, stop.signal]);
-        const idle = setTimeout(() => stop.abort(fellSilent(target.label, idleTimeoutMs)), idleTimeoutMs);
+        const idle = setTimeout(() => stop.abort(idleTimeoutError(target.label, idleTimeoutMs)), idleTimeoutMs);
         const read = async (): Promise<void> => {
           const { stream } = await inner.doStream({ ...callOptions(request, target, version), abortSignal } as never);
           for await (const part of stream as AsyncIterable<Record<string, unknown>>) {
@@ -59,7 +76,7 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
         };
         try {
           await untilAborted(read(), abortSignal);
-          if (!reply.isWhole) throw replyCut(target.label);
+          if (!reply.isComplete) throw replyCut(target.label);
         } catch (error) {
           abortSignal.throwIfAborted();
           throw classified(error, target);
@@ -73,15 +90,14 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
   return model;
 }
 
+/** Turns an error of the SDK into a `BelayError`. An error that is not recognised is returned unchanged. */
 function classified(error: unknown, target: Target): unknown {
   if (isBelayError(error)) return error;
   const { name, statusCode, responseHeaders, responseBody, isRetryable, cause } = record(error);
-  const body = word(responseBody) ?? messageOf(error);
+  const body = nonEmpty(responseBody) ?? messageOf(error);
   if (typeof statusCode === "number" && statusCode >= 300) {
-    return classifyFailure(
-      { status: statusCode, headers: record(responseHeaders) as Record<string, string>, body },
-      target,
-    );
+    const headers = record(responseHeaders) as Record<string, string>;
+    return classifyFailure({ status: statusCode, headers, body }, target);
   }
   if (/JSONParse|TypeValidation|InvalidResponseData|EmptyResponseBody/.test(String(name)))
     return replyCut(target.label);

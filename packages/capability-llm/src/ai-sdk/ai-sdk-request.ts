@@ -3,12 +3,12 @@ import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { argumentsObject } from "../wire/call-arguments.ts";
 import { resultText, userParts } from "../wire/content-parts.ts";
-import { alternating, splitSystem, type Turn, withMediaApart } from "../wire/conversation.ts";
+import { alternating, splitOffMedia, splitSystem, type Turn } from "../wire/conversation.ts";
 import { wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
-/** `version` is that of the SDK's model specification. */
+/** The request as the options of the SDK's `doStream`. `version` is the model's `specificationVersion`. */
 export function callOptions(
   { messages, tools, settings, output, stop }: ModelRequest,
   target: Target,
@@ -18,11 +18,12 @@ export function callOptions(
   const prompt = [
     ...(system ? [{ role: "system", content: system.toWellFormed() }] : []),
     // Not every provider takes images and files in a result.
-    ...alternating(withMediaApart(rest)).map((turn) => ({ role: turn.role, content: partsOf(turn, target, version) })),
+    ...alternating(splitOffMedia(rest)).map((turn) => ({ role: turn.role, content: partsOf(turn, target, version) })),
   ];
   const mark = target.cache && /claude|nova/.test(target.id) ? cacheMark : undefined;
   const choice = tools.length > 0 ? settings.toolChoice : undefined;
-  // Some providers get a schema by forcing a call to a tool of their own, which would shut out the agent's.
+  // Some providers enforce a schema by forcing a call to a tool of their own. The agent's tools could then not be
+  // called, so the schema is sent only when it has none.
   const schema = output && tools.length === 0 ? strictSchema(output, openAiRules) : undefined;
   return {
     prompt: prompt.map((message, at) =>
@@ -46,7 +47,7 @@ export function callOptions(
   };
 }
 
-/** Each provider reads its own. */
+/** Asks for prompt caching. Each of the SDK's providers reads the key with its own name and ignores the other. */
 const cacheMark = {
   anthropic: { cacheControl: { type: "ephemeral" } },
   bedrock: { cachePoint: { type: "default" } },

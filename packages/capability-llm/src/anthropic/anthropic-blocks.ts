@@ -2,20 +2,21 @@ import type { AssistantPart, ContentPart } from "@agent/contracts";
 import { record } from "../loose-json.ts";
 import { shortHash } from "../wire/cache-key.ts";
 import { argumentsObject } from "../wire/call-arguments.ts";
-import { saidParts, userParts } from "../wire/content-parts.ts";
+import { sendableParts, userParts } from "../wire/content-parts.ts";
 import type { Turn } from "../wire/conversation.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 /**
- * The vendor binds thinking to its own text and to everything sent before it, and refuses it once either has changed.
- * Each block is stored with this hash of both. So it is left out after new instructions or tools, or an edited history.
+ * Anthropic's signature on a thinking block covers its text and everything sent before it, and the API refuses the
+ * block once either has changed. Each block is stored with this hash of both, so that it can be left out of the request
+ * after new instructions, new tools or an edit of the history.
  */
 export function bindingOf(prefix: string, thinking: string): string {
   return shortHash(prefix + thinking);
 }
 
-/** `prefix` is the hash of what is sent before this turn. */
+/** One turn as Anthropic's content blocks. `prefix` is the hash of everything that is sent before this turn. */
 export function blocksOf(turn: Turn, target: Target, prefix: string): object[] {
   switch (turn.role) {
     case "user":
@@ -24,7 +25,7 @@ export function blocksOf(turn: Turn, target: Target, prefix: string): object[] {
       return turn.content.flatMap((part) => assistantBlocks(part, target, prefix));
     case "tool":
       return turn.content.map(({ callId, content, isError }) => {
-        const blocks = (isError ? userParts(content) : saidParts(content)).map(contentBlock);
+        const blocks = (isError ? userParts(content) : sendableParts(content)).map(contentBlock);
         return {
           type: "tool_result",
           tool_use_id: callId,
@@ -45,7 +46,7 @@ function contentBlock(part: ContentPart): object {
 }
 
 function assistantBlocks(part: AssistantPart, target: Target, prefix: string): object[] {
-  if (part.type === "text") return saidParts([part]).map(contentBlock);
+  if (part.type === "text") return sendableParts([part]).map(contentBlock);
   if (part.type === "call") {
     return [{ type: "tool_use", id: part.id, name: wireName(part.name), input: argumentsObject(part.arguments) }];
   }

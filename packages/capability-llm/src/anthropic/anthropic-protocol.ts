@@ -4,7 +4,8 @@ import { anthropicWriter } from "./anthropic-request.ts";
 
 export const anthropicProtocol: Protocol = {
   path: () => "/messages",
-  // The later version refuses `temperature` for every model, and other vendors' endpoints may not know it.
+  // The later API version refuses `temperature` for every model, and other vendors' compatible endpoints may not know
+  // it.
   headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
   writer: anthropicWriter,
   reader: (target, onDelta, { prefix = "" }) => new AnthropicReply(target, onDelta, prefix),

@@ -1,5 +1,5 @@
 import { type Delta, type Message, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
-import { record, records, word } from "../loose-json.ts";
+import { nonEmpty, record, records } from "../loose-json.ts";
 import { replyCut } from "../wire/attempt.ts";
 import { argumentsObject, argumentsText } from "../wire/call-arguments.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
@@ -8,15 +8,15 @@ import type { Target } from "../wire/target.ts";
 import { count } from "../wire/usage.ts";
 import { bindingOf } from "./anthropic-blocks.ts";
 
-/** `text` is its text, its thinking or its input, whichever it has. */
-type Slot = { block: Chunk; text: string };
+/** One content block while it is being built. `text` collects its text, its thinking or its tool input. */
+type Draft = { block: Chunk; text: string };
 
 export class AnthropicReply extends ReplyBuilder {
   readonly #prefix: string;
-  readonly #slots: Slot[] = [];
-  readonly #byIndex = new Map<unknown, Slot>();
+  readonly #drafts: Draft[] = [];
+  readonly #byIndex = new Map<unknown, Draft>();
   #stop: Chunk = {};
-  /** The latest of each count: they are running totals. */
+  /** The latest value of each token count. Anthropic sends running totals, so they are replaced, not added. */
   #counts: Chunk = {};
 
   constructor(target: Target, onDelta: (delta: Delta) => void, prefix: string) {
@@ -34,7 +34,7 @@ export class AnthropicReply extends ReplyBuilder {
         this.#count(message.usage);
         this.#stop = message;
         for (const [index, block] of records(message.content).entries()) this.#open(index, block);
-        if (event.type === "message") this.#end();
+        if (event.type === "message") this.markEnded();
         break;
       }
       case "content_block_start":
@@ -44,17 +44,20 @@ export class AnthropicReply extends ReplyBuilder {
         this.#extend(event.index, record(event.delta));
         break;
       case "message_delta":
-        if (word(record(event.delta).stop_reason)) this.#stop = record(event.delta);
+        if (nonEmpty(record(event.delta).stop_reason)) this.#stop = record(event.delta);
         this.#count(event.usage);
         break;
       case "message_stop":
-        this.#end();
+        this.markEnded();
     }
   }
 
-  /** The vendor's own tools can make a turn so long that it hands back what it has, to be sent again. */
-  override rest(request: FittedRequest): FittedRequest | undefined {
-    if (this.#stop.stop_reason !== "pause_turn" || this.#slots.some(({ block }) => block.type === "tool_use"))
+  /**
+   * Anthropic pauses a turn when its server-side tools take long. The reply so far must be sent back for the turn to go
+   * on.
+   */
+  override nextRequest(request: FittedRequest): FittedRequest | undefined {
+    if (this.#stop.stop_reason !== "pause_turn" || this.#drafts.some(({ block }) => block.type === "tool_use"))
       return undefined;
     this.reopen();
     this.#counts = {};
@@ -65,27 +68,23 @@ export class AnthropicReply extends ReplyBuilder {
   }
 
   finish(): ModelReply {
-    const finish = this.finishOf(word(this.#stop.stop_reason), record(this.#stop.stop_details).explanation);
-    return { content: this.#content(), finish, usage: this.usage, modelVersion: this.modelVersion };
-  }
-
-  #end(): void {
-    this.isWhole = true;
-    this.isOver = true;
+    const finish = this.finishOf(nonEmpty(this.#stop.stop_reason), record(this.#stop.stop_details).explanation);
+    return this.replyWith(this.#content(), finish);
   }
 
   #open(index: unknown, block: Chunk): void {
-    const slot = { block, text: this.say("text", block.text) + this.say("reasoning", block.thinking) };
-    this.#slots.push(slot);
-    this.#byIndex.set(index, slot);
+    const draft = { block, text: this.stream("text", block.text) + this.stream("reasoning", block.thinking) };
+    this.#drafts.push(draft);
+    this.#byIndex.set(index, draft);
   }
 
   #extend(index: unknown, delta: Chunk): void {
     if (!this.#byIndex.has(index) && delta.type === "text_delta") this.#open(index, { type: "text" });
-    const slot = this.#byIndex.get(index);
-    if (!slot) throw replyCut(this.target.label);
-    slot.text += this.say("text", delta.text) + this.say("reasoning", delta.thinking) + this.take(delta.partial_json);
-    if (word(delta.signature)) slot.block.signature = (word(slot.block.signature) ?? "") + delta.signature;
+    const draft = this.#byIndex.get(index);
+    if (!draft) throw replyCut(this.target.label);
+    draft.text +=
+      this.stream("text", delta.text) + this.stream("reasoning", delta.thinking) + this.track(delta.partial_json);
+    if (nonEmpty(delta.signature)) draft.block.signature = (nonEmpty(draft.block.signature) ?? "") + delta.signature;
   }
 
   #count(usage: unknown): void {
@@ -93,7 +92,7 @@ export class AnthropicReply extends ReplyBuilder {
     for (const [name, value] of Object.entries(record(usage))) this.#counts[name] = value ?? this.#counts[name];
     const { cache_read_input_tokens: read, cache_creation_input_tokens: written, ...counts } = this.#counts;
     this.noteUsage({
-      // This vendor alone leaves cached tokens out of its input count.
+      // Unlike other vendors, Anthropic leaves cached tokens out of its input count.
       inputTokens: count(counts.input_tokens) + count(read) + count(written),
       outputTokens: counts.output_tokens,
       cachedInputTokens: read,
@@ -103,19 +102,20 @@ export class AnthropicReply extends ReplyBuilder {
   }
 
   #content(): ReplyPart[] {
-    return this.#slots.flatMap(({ block, text }): ReplyPart[] => {
+    return this.#drafts.flatMap(({ block, text }): ReplyPart[] => {
       if (block.type === "text") return text === "" ? [] : [textPart(text)];
       if (block.type === "tool_use") {
-        return [{ type: "call", name: word(block.name) ?? "", arguments: text || argumentsText(block.input) }];
+        return [{ type: "call", name: nonEmpty(block.name) ?? "", arguments: text || argumentsText(block.input) }];
       }
       if (block.type === "thinking" || block.type === "redacted_thinking") {
         const { thinking: _, ...opaque } = block;
-        const vendor = this.own({ block: opaque, binding: bindingOf(this.#prefix, text) });
-        return [{ type: "reasoning", text, ...(word(block.signature ?? block.data) && { vendor }) }];
+        const vendor = this.vendorData({ block: opaque, binding: bindingOf(this.#prefix, text) });
+        return [{ type: "reasoning", text, ...(nonEmpty(block.signature ?? block.data) && { vendor }) }];
       }
-      // A block of another kind is the vendor's own work, such as a search, and only it needs to understand it.
+      // Any other block is Anthropic's own work, such as a web search. It is kept as vendor data, to be sent back
+      // unchanged.
       const whole = text === "" ? block : { ...block, input: argumentsObject(text) };
-      return [{ type: "reasoning", text: "", vendor: this.own({ block: whole }) }];
+      return [{ type: "reasoning", text: "", vendor: this.vendorData({ block: whole }) }];
     });
   }
 }

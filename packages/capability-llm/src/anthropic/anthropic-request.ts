@@ -6,7 +6,7 @@ import { anthropicRules, strictSchema } from "../schemas/strict-schema.ts";
 import { shortHash } from "../wire/cache-key.ts";
 import { alternating, splitSystem, type Turn } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import type { Written } from "../wire/protocol.ts";
+import type { WrittenRequest } from "../wire/protocol.ts";
 import { bodyText, wellFormedJson } from "../wire/request-body.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
@@ -17,13 +17,16 @@ import { blocksOf } from "./anthropic-blocks.ts";
 type WrittenTurn = { before: string; after: string; blocks: string[] };
 type Side = { role: "user" | "assistant"; blocks: string[] };
 
-/** The protocol demands a limit. The vendor counts it against the window, so it is not the model's own maximum. */
+/**
+ * The protocol requires `max_tokens`. Anthropic counts it against the context window, so the default is well below a
+ * model's own maximum.
+ */
 const defaultMaxTokens = 16_000;
 
-/** A cache mark finds an earlier entry only within this many blocks. */
+/** Anthropic looks for an earlier cache entry only within this many blocks before a cache mark. */
 const lookBack = 20;
 
-export function anthropicWriter(target: Target): (request: FittedRequest) => Written {
+export function anthropicWriter(target: Target): (request: FittedRequest) => WrittenRequest {
   const written = new WeakMap<Turn, WrittenTurn>();
   const toolsOf = cached((tools: readonly ToolSpec[]) => {
     const texts = tools.map(({ name, description, inputSchema }) =>
@@ -58,7 +61,8 @@ export function anthropicWriter(target: Target): (request: FittedRequest) => Wri
       prefix = after;
     }
 
-    // The mark on the system prompt serves every session, and the one at the top level moves with the conversation.
+    // The cache mark on the system prompt is shared by all sessions. The top-level mark caches up to the end of this
+    // conversation.
     const mark = target.cache ? (extraParams.cache_control ?? { type: "ephemeral" }) : undefined;
     if (mark) markPreviousRequest(sides, mark);
     const schema = output && schemaOf(output);
@@ -67,7 +71,7 @@ export function anthropicWriter(target: Target): (request: FittedRequest) => Wri
       stream: target.stream,
       max_tokens:
         settings.maxOutputTokens ??
-        target.quirks.mostOutputTokens ??
+        target.quirks.maxOutputTokens ??
         defaultMaxTokens + count(record(extraParams.thinking).budget_tokens),
       system: system ? [{ type: "text", text: system, cache_control: mark }] : undefined,
       cache_control: mark,
@@ -81,7 +85,10 @@ export function anthropicWriter(target: Target): (request: FittedRequest) => Wri
   };
 }
 
-/** After many parallel calls, the entry that the previous request made would be out of reach. */
+/**
+ * Puts a cache mark where the previous request ended, if so many blocks have been added since (as by many parallel
+ * calls) that Anthropic would not find that request's cache entry.
+ */
 function markPreviousRequest(sides: Side[], mark: unknown): void {
   const previous = sides.at(-3);
   const added = sides.slice(-2).reduce((sum, { blocks }) => sum + blocks.length, 0);

@@ -1,12 +1,15 @@
 import { isRecord, type Json, parseJson, type ToolSpec } from "@agent/contracts";
-import { word } from "../loose-json.ts";
+import { nonEmpty } from "../loose-json.ts";
 import { JsonScanner } from "../parsing/json-spans.ts";
 import { argumentsText } from "../wire/call-arguments.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 export type AssembledCall = { id?: string; name: string; arguments: string; extra?: Json };
 
-/** `finished` is its arguments once they are whole, and null while they are known not to be. */
+/**
+ * A call that is being assembled. `finished` caches its complete arguments: it is null while they are known to be
+ * incomplete, and undefined until they are checked.
+ */
 type Draft = {
   index?: unknown;
   id?: string;
@@ -20,8 +23,9 @@ type Draft = {
 type Fragment = { index: unknown; id?: string; name: string; text: string };
 
 /**
- * Joins streamed fragments into calls. Index, id and name are only hints: servers omit, repeat and share all three.
- * Where fragments could be one call or two, they are one: a call that nobody made is the worse mistake.
+ * Joins streamed fragments into tool calls. A fragment's index, id and name are only hints, because servers omit,
+ * repeat and share all three. Fragments that could be one call or two are taken as one, since running a call that the
+ * model never made is the worse mistake.
  */
 export class CallAssembler {
   readonly #drafts: Draft[] = [];
@@ -33,13 +37,18 @@ export class CallAssembler {
     this.#tools = tools;
   }
 
-  /** `whole` is for a reply that was not streamed, where each fragment is a call. Returns the text that is new. */
+  /**
+   * Adds one fragment, and returns the text in it that is new. `whole` is set for a reply that was not streamed, in
+   * which each fragment is a complete call.
+   */
   add(given: unknown, whole: boolean): string {
     if (!isRecord(given)) return "";
     const call = isRecord(given.function) ? given.function : given;
     const index = whole ? `whole ${this.#drafts.length}` : (given.index ?? undefined);
-    const fragment = { index, id: word(given.id), name: word(call.name) ?? "", text: argumentsText(call.arguments) };
-    const { id, name, text } = fragment;
+    const id = nonEmpty(given.id);
+    const name = nonEmpty(call.name) ?? "";
+    const text = argumentsText(call.arguments);
+    const fragment = { index, id, name, text };
 
     let draft = whole ? undefined : this.#current(fragment);
     if (!draft || this.#startsAnother(draft, fragment)) {
@@ -59,14 +68,15 @@ export class CallAssembler {
   }
 
   calls(): AssembledCall[] {
-    const isTwin = (a: Draft, b: Draft | undefined): boolean =>
+    const isSameCall = (a: Draft, b: Draft | undefined): boolean =>
       b !== undefined && a.name === b.name && a.index === b.index;
-    // A heading with no arguments, beside a call of that name in the same place, is that call's heading again.
-    const isEcho = (draft: Draft, at: number): boolean =>
-      isTwin(draft, this.#drafts[at + 1]) ||
-      (isTwin(draft, this.#drafts[at - 1]) && this.#drafts[at - 1]?.pieces.length !== 0);
+    // Some servers send a call's name twice. A draft with no arguments, next to one with the same name and index, is
+    // such a repeat and not a call.
+    const isRepeat = (draft: Draft, at: number): boolean =>
+      isSameCall(draft, this.#drafts[at + 1]) ||
+      (isSameCall(draft, this.#drafts[at - 1]) && this.#drafts[at - 1]?.pieces.length !== 0);
     return this.#drafts
-      .filter((draft, at) => draft.pieces.length > 0 || (draft.name !== "" && !isEcho(draft, at)))
+      .filter((draft, at) => draft.pieces.length > 0 || (draft.name !== "" && !isRepeat(draft, at)))
       .map(({ id, name, pieces, extra }) => ({ id, name, arguments: joined(pieces), extra }));
   }
 
@@ -83,7 +93,8 @@ export class CallAssembler {
     const sameName = name === draft.name;
     if (draft.pieces.length === 0) {
       if (id !== undefined && draft.id !== undefined && !sameId) return true;
-      // Or else it is the rest of the name.
+      // A name that follows a complete tool name starts another call, unless it could be the rest of a longer tool
+      // name.
       const names = sameName ? [] : this.#tools.map((tool) => wireName(tool.name));
       return (
         names.includes(draft.name) &&
@@ -97,7 +108,10 @@ export class CallAssembler {
   }
 }
 
-/** The scanner comes first, so that a server which repeats the name on every piece does not cost a parse for each. */
+/**
+ * The draft's arguments if they are complete JSON, or else null. The scanner is asked before parsing, because a server
+ * that repeats the name on every piece would otherwise cost a parse for each.
+ */
 function finishedText(draft: Draft): string | null {
   if (draft.finished === undefined) {
     const { pieces, scanner } = draft;

@@ -1,13 +1,13 @@
 import { type AssistantPart, type ContentPart, type Message, textOf } from "@agent/contracts";
 import { records } from "../loose-json.ts";
 import { argumentsJson } from "../wire/call-arguments.ts";
-import { fileName, isSpoken, resultText, urlOf, userParts } from "../wire/content-parts.ts";
+import { fileName, isTextOrCall, resultText, urlOf, userParts } from "../wire/content-parts.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 type Wire = Record<string, unknown>;
 
-/** One of our messages as any number of the protocol's. */
+/** One of our messages as Chat Completions messages. An empty reply gives none, and tool results give one each. */
 export function chatMessages(message: Message, target: Target): Wire[] {
   switch (message.role) {
     case "system":
@@ -15,7 +15,7 @@ export function chatMessages(message: Message, target: Target): Wire[] {
     case "user":
       return [user(message.content, target)];
     case "assistant":
-      return message.content.some(isSpoken) ? [assistant(message.content, target)] : [];
+      return message.content.some(isTextOrCall) ? [assistant(message.content, target)] : [];
     case "tool":
       return message.content.map(({ callId, content }) => ({
         role: "tool",
@@ -39,7 +39,7 @@ export function withCacheMark(messages: readonly Wire[]): Wire[] {
 
 function user(given: readonly ContentPart[], { quirks }: Target): Wire {
   const parts = userParts(given);
-  // Some servers take only a string.
+  // Some servers accept content only as a string, so a list of parts is sent only when there is media.
   if (parts.every((part) => part.type === "text")) {
     return { role: "user", content: parts.map(({ text }) => text).join("\n\n") };
   }
@@ -66,7 +66,8 @@ function assistant(parts: AssistantPart[], target: Target): Wire {
       wire.content = text === "" ? [thinking] : [thinking, { type: "text", text }];
     } else if (typeof field === "string") wire[field] = part.text;
     if (!details) continue;
-    // A signature can name the call that it belongs to, which is sent under our id.
+    // A reasoning detail can refer to a call by the vendor's id. Calls are sent back under our ids, so the reference is
+    // changed to match.
     const ourIds = new Map(calls.map((call) => [ownData(call, target)?.id ?? call.id, call.id] as const));
     wire.reasoning_details = records(details).map((detail) => ({
       ...detail,

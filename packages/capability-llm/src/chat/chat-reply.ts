@@ -1,5 +1,5 @@
 import { type Delta, isRecord, type ModelReply, type ReplyPart, type ToolSpec, textPart } from "@agent/contracts";
-import { record, records, word } from "../loose-json.ts";
+import { nonEmpty, record, records } from "../loose-json.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import type { Target } from "../wire/target.ts";
 import { type Counts, count } from "../wire/usage.ts";
@@ -11,7 +11,7 @@ export class ChatReply extends ReplyBuilder {
   #finishReason: string | undefined;
   #text = "";
   #reasoning = "";
-  /** Where the reasoning came, and so where it goes back. */
+  /** The field in which the server sent the reasoning. The reasoning is sent back in the same field. */
   #field: string | undefined;
   /** OpenRouter's `reasoning_details`, which hold the signatures of the vendor behind it. */
   readonly #details: Chunk[] = [];
@@ -33,17 +33,16 @@ export class ChatReply extends ReplyBuilder {
 
     this.noteVersion(chunk.model);
     if (isRecord(choice.delta)) this.#addMessage(choice.delta, false);
-    // After deltas, a whole message only says the same again.
+    // Some servers send the whole message after its deltas. It only repeats them, so it is ignored.
     if (isRecord(choice.message) && !this.hasBegun) this.#addMessage(choice.message, true);
-    // A reason that stops the calls from running is not taken back by a later one.
-    const reason = word(choice.finish_reason)?.replace(/^(null|none)$/i, "");
+    // A finish reason that keeps the calls from running, such as `length`, is never replaced by a later one.
+    const reason = nonEmpty(choice.finish_reason)?.replace(/^(null|none)$/i, "");
     if (reason && /^(stop|tool_calls|)$/.test(this.#finishReason ?? "")) this.#finishReason = reason;
-    this.isWhole ||= this.#finishReason !== undefined;
+    this.isComplete ||= this.#finishReason !== undefined;
   }
 
   override endOfBody(): void {
-    this.isOver = true;
-    this.isWhole = true;
+    this.markEnded();
   }
 
   finish(): ModelReply {
@@ -51,21 +50,21 @@ export class ChatReply extends ReplyBuilder {
     const details = this.#details.length > 0 ? this.#details : undefined;
     const content: ReplyPart[] = [];
     if (this.#reasoning !== "" || details) {
-      const vendor = this.own({ ...(this.#field && { field: this.#field }), ...(details && { details }) });
+      const vendor = this.vendorData({ ...(this.#field && { field: this.#field }), ...(details && { details }) });
       content.push({ type: "reasoning", text: this.#reasoning, vendor });
     }
     if (this.#text !== "") content.push(textPart(this.#text));
     for (const { id, extra, name, arguments: text } of this.#calls.calls()) {
       // `extra_content` is Gemini's thought signature, without which it refuses the next request.
       const data = { ...(extra !== undefined && { extra_content: extra }), ...(details && id && { id }) };
-      const vendor = Object.keys(data).length > 0 && { vendor: this.own(data) };
+      const vendor = Object.keys(data).length > 0 && { vendor: this.vendorData(data) };
       content.push({ type: "call", name, arguments: text, ...vendor });
     }
-    return { content, finish, usage: this.usage, modelVersion: this.modelVersion };
+    return this.replyWith(content, finish);
   }
 
   #addMessage(message: Chunk, whole: boolean): void {
-    const field = reasoningFields.find((name) => word(message[name]));
+    const field = reasoningFields.find((name) => nonEmpty(message[name]));
     if (field) {
       this.#field = field;
       this.#addContent("reasoning", message[field]);
@@ -76,13 +75,13 @@ export class ChatReply extends ReplyBuilder {
     // `function_call` is the protocol's older form.
     const calls =
       message.function_call && records(message.tool_calls).length === 0 ? message.function_call : message.tool_calls;
-    if (calls) for (const call of Array.isArray(calls) ? calls : [calls]) this.take(this.#calls.add(call, whole));
+    if (calls) for (const call of Array.isArray(calls) ? calls : [calls]) this.track(this.#calls.add(call, whole));
   }
 
   #addContent(type: Delta["type"], content: unknown): void {
     if (!Array.isArray(content)) {
-      if (type === "text") this.#text += this.say(type, content);
-      else this.#reasoning += this.say(type, content);
+      if (type === "text") this.#text += this.stream(type, content);
+      else this.#reasoning += this.stream(type, content);
       return;
     }
     for (const part of records(content)) {
@@ -92,17 +91,20 @@ export class ChatReply extends ReplyBuilder {
     }
   }
 
-  /** Text and summaries come in pieces, with the signature last. An encrypted block comes whole. */
+  /**
+   * Adds one of OpenRouter's reasoning details. Text and summaries come in pieces, with the signature last, and are
+   * joined. An encrypted block comes whole.
+   */
   #addDetail(detail: Chunk): void {
     const last = this.#details.at(-1);
     const field = detail.type === "reasoning.summary" ? "summary" : "text";
-    const continues = last && last.type === detail.type && last.index === detail.index && !word(last.signature);
+    const continues = last && last.type === detail.type && last.index === detail.index && !nonEmpty(last.signature);
     if (!continues || detail.type === "reasoning.encrypted") {
       this.#details.push({ ...detail });
       return;
     }
     for (const [name, value] of Object.entries(detail)) {
-      if (name === field) last[field] = (word(last[field]) ?? "") + (word(value) ?? "");
+      if (name === field) last[field] = (nonEmpty(last[field]) ?? "") + (nonEmpty(value) ?? "");
       else if (value) last[name] = value;
     }
   }

@@ -1,18 +1,20 @@
-import { isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec, textPart } from "@agent/contracts";
+import { isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec } from "@agent/contracts";
 import { cached } from "../cached.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { cacheKeyOf } from "../wire/cache-key.ts";
-import { alternating, splitSystem, withMediaApart } from "../wire/conversation.ts";
+import { alternating, joinSystem, splitOffMedia, splitSystem } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import type { Written } from "../wire/protocol.ts";
+import type { WrittenRequest } from "../wire/protocol.ts";
 import { bodyText, wellFormedJson } from "../wire/request-body.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 import { chatMessages, withCacheMark } from "./chat-messages.ts";
 
-/** Each message is serialised once, however many requests hold it. */
-export function chatWriter(target: Target): (request: FittedRequest) => Written {
+/**
+ * Makes the function that writes one model's requests. Each message is serialised once, however many requests hold it.
+ */
+export function chatWriter(target: Target): (request: FittedRequest) => WrittenRequest {
   const { quirks, stream } = target;
   const messageText = cached((message: Message) => chatMessages(message, target).map(wellFormedJson).join(","));
   const markedText = (message: Message): string =>
@@ -36,7 +38,7 @@ export function chatWriter(target: Target): (request: FittedRequest) => Written 
   };
 
   return ({ messages: given, tools, settings, output, anyJson, stop }) => {
-    const apart = withMediaApart(given);
+    const apart = splitOffMedia(given);
     const messages = quirks.turns ? inTurns(apart, quirks.turns === "bridged") : apart;
     const marks = target.cache && quirks.cache === "marks";
     const history = messages.map((message, at) =>
@@ -59,8 +61,7 @@ export function chatWriter(target: Target): (request: FittedRequest) => Written 
   };
 }
 
-function inTurns(messages: readonly Message[], bridges: boolean): Message[] {
+function inTurns(messages: readonly Message[], bridges: boolean): readonly Message[] {
   const { system, rest } = splitSystem(messages);
-  const opening: Message[] = system === "" ? [] : [{ role: "system", content: [textPart(system)] }];
-  return [...opening, ...alternating(rest, { bridges })];
+  return joinSystem(system, alternating(rest, { bridges }));
 }

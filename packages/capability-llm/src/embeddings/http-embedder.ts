@@ -6,10 +6,10 @@ import { type Connection, endpointUrl } from "../wire/http-model.ts";
 import { wellFormedJson } from "../wire/request-body.ts";
 import type { Target } from "../wire/target.ts";
 
-/** DashScope takes no more in one request. */
+/** The most texts in one request. This is DashScope's limit. */
 const batchSize = 10;
 
-/** A model behind OpenAI's `/embeddings`. */
+/** An embedder for any server that offers OpenAI's `/embeddings`. */
 export function httpEmbedder(target: Target, connection: Connection, idleTimeoutMs = 30_000): Embedder {
   const { label, id: model } = target;
   const url = endpointUrl(connection.baseUrl, "/embeddings");

@@ -17,17 +17,14 @@ export type EmbedOne = (text: string) => Promise<number[]>;
 const tokenizerFiles = ["tokenizer.json", "tokenizer_config.json"];
 const weightsFiles = ["onnx/model_quantized.onnx", "onnx/model.onnx"];
 
-/** Sentence models are trained on no more. */
-const mostTokens = 256;
+/** Longer texts are cut to this many tokens, because sentence models are trained on no more. */
+const maxTokens = 256;
 
 export async function loadOnnxModel(source: Source, env: Env): Promise<EmbedOne> {
   const name = "repo" in source ? source.repo : source.folder;
   const runtime = await import("onnxruntime-web").catch((cause) => {
-    throw new BelayError(
-      "model_unavailable",
-      "Local embeddings need the package onnxruntime-web. Run: npm install onnxruntime-web",
-      { cause },
-    );
+    const message = "Local embeddings need the package onnxruntime-web. Run: npm install onnxruntime-web";
+    throw new BelayError("model_unavailable", message, { cause });
   });
   try {
     const folder = "repo" in source ? await downloaded(source.repo, env) : source.folder;
@@ -35,31 +32,30 @@ export async function loadOnnxModel(source: Source, env: Env): Promise<EmbedOne>
       tokenizerFiles.map(async (file) => JSON.parse(await readFile(join(folder, file), "utf8"))),
     );
     const tokenizer = new Tokenizer(vocabulary, config);
-    // Its threads would keep the process alive.
+    // The ONNX runtime's worker threads would keep the process from exiting.
     runtime.env.wasm.numThreads = 1;
     const session = await runtime.InferenceSession.create(
       await readFile(join(folder, weightsIn(folder) ?? "onnx/model.onnx")),
     );
 
     return async (text) => {
-      // One text holds the event loop for some tens of milliseconds, and leases must be renewed in between.
+      // Embedding one text blocks the event loop for tens of milliseconds. Yielding between texts lets timers run, such
+      // as those that renew a session's lease.
       await nextTurnOfLoop();
-      const all: number[] = tokenizer.encode(text.slice(0, mostTokens * 12)).ids;
-      const ids = all.length <= mostTokens ? all : [...all.slice(0, mostTokens - 1), ...all.slice(-1)];
+      const all: number[] = tokenizer.encode(text.slice(0, maxTokens * 12)).ids;
+      const ids = all.length <= maxTokens ? all : [...all.slice(0, maxTokens - 1), ...all.slice(-1)];
       const values: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
       const tensor = (input: string) =>
         new runtime.Tensor("int64", BigInt64Array.from(values[input] ?? ids.map(() => 0), BigInt), [1, ids.length]);
       const outputs = await session.run(Object.fromEntries(session.inputNames.map((input) => [input, tensor(input)])));
       const { data, dims } = outputs[session.outputNames[0] ?? ""] as { data: unknown; dims: readonly number[] };
-      // The BGE family is trained to put a text's meaning in its first token, and the others in the mean.
+      // BGE models put a text's meaning in the vector of its first token. For other models it is the mean over all
+      // tokens.
       return pooled(data as Float32Array, dims.at(-1) ?? 0, /\bbge\b/i.test(name) || dims.length < 3 ? 1 : ids.length);
     };
   } catch (cause) {
-    throw new BelayError(
-      "model_unavailable",
-      `The embedding model ${name} cannot be loaded: ${reasonOf(cause) ?? messageOf(cause)}`,
-      { cause },
-    );
+    const message = `The embedding model ${name} cannot be loaded: ${reasonOf(cause) ?? messageOf(cause)}`;
+    throw new BelayError("model_unavailable", message, { cause });
   }
 }
 
@@ -67,7 +63,10 @@ function weightsIn(folder: string): string | undefined {
   return weightsFiles.find((file) => existsSync(join(folder, file)));
 }
 
-/** The weights come last, so a folder that has them is whole. */
+/**
+ * The cache folder of a repository, downloaded if need be. The weights are saved last, so a folder that has them is
+ * complete.
+ */
 async function downloaded(repo: string, env: Env): Promise<string> {
   const folder = join(cacheFolder(env), repo);
   if (weightsIn(folder)) return folder;
@@ -93,6 +92,7 @@ async function downloaded(repo: string, env: Env): Promise<string> {
   return folder;
 }
 
+/** The mean of the first `tokens` vectors in `states`, each of which has `width` numbers. */
 function pooled(states: Float32Array, width: number, tokens: number): number[] {
   const mean = new Array<number>(width).fill(0);
   for (let at = 0; at < tokens * width; at++)

@@ -4,18 +4,18 @@ import { record } from "../loose-json.ts";
 import { geminiSchema } from "../schemas/gemini-schema.ts";
 import { argumentsObject } from "../wire/call-arguments.ts";
 import { mediaIn, resultText, userParts } from "../wire/content-parts.ts";
-import { alternating, splitSystem, type Turn, withMediaApart } from "../wire/conversation.ts";
+import { alternating, splitOffMedia, splitSystem, type Turn } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import type { Written } from "../wire/protocol.ts";
+import type { WrittenRequest } from "../wire/protocol.ts";
 import { bodyText, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
-/** What the vendor asks for in place of a signature, on a call that another model made. */
+/** The placeholder that Gemini accepts as the signature of a call that another model made. */
 const unsigned = "skip_thought_signature_validator";
 
-export function geminiWriter(target: Target): (request: FittedRequest) => Written {
-  // Results are written under the ids of the calls before them.
+export function geminiWriter(target: Target): (request: FittedRequest) => WrittenRequest {
+  // A turn's text is cached together with the turn before it, because results take their ids from that turn's calls.
   const written = new WeakMap<Turn, { previous?: Turn; text: string }>();
   const write = (turn: Turn, previous: Turn | undefined): string => {
     let known = written.get(turn);
@@ -38,7 +38,7 @@ export function geminiWriter(target: Target): (request: FittedRequest) => Writte
   return ({ messages, tools, settings, output, anyJson, stop }) => {
     const { system, rest } = splitSystem(messages);
     const calling = callingConfig(settings.toolChoice);
-    // The vendor refuses JSON output together with a forced call.
+    // Gemini refuses JSON output together with a forced call.
     const wantsJson = (output || anyJson) && calling?.mode !== "ANY";
     const fields = {
       systemInstruction: system ? { parts: [{ text: system }] } : undefined,
@@ -50,7 +50,7 @@ export function geminiWriter(target: Target): (request: FittedRequest) => Writte
         ...(wantsJson && { responseMimeType: "application/json", responseJsonSchema: output && schemaOf(output) }),
       },
     };
-    const turns = alternating(target.quirks.mediaInResults === false ? withMediaApart(rest) : rest);
+    const turns = alternating(target.quirks.mediaInResults === false ? splitOffMedia(rest) : rest);
     const contents = turns.map((turn, at) => write(turn, turns[at - 1]));
     return { body: bodyText(fields, settings.extraParams, { tools: toolTexts(tools), contents }) };
   };
@@ -88,7 +88,10 @@ function contentPart(part: ContentPart): object {
     : { fileData: { mimeType, fileUri: part.url } };
 }
 
-/** A signature goes back on the very part that carried it, even an empty one. */
+/**
+ * An assistant's turn as Gemini's parts. Each signature must go back on the part that carried it, even if that part is
+ * empty.
+ */
 function modelParts(parts: AssistantPart[], target: Target): object[] {
   const firstCall = parts.find((part) => part.type === "call");
   return parts.flatMap((part): object[] => {
@@ -104,7 +107,10 @@ function modelParts(parts: AssistantPart[], target: Target): object[] {
   });
 }
 
-/** The vendor's own id for its own call, which may be none. */
+/**
+ * The id under which a call is sent. This model's own call keeps the id that Gemini gave it, if any. Another model's
+ * call gets our id.
+ */
 function idOf(call: Extract<AssistantPart, { type: "call" }>, target: Target): unknown {
   const data = ownData(call, target);
   return data ? data.id : call.id;

@@ -2,7 +2,10 @@ type Holder = Record<string | number, unknown>;
 
 const step = /\.([^.[]+)|\[(\d+)\]|\[(?:'([^']*)'|"([^"]*)")\]/gy;
 
-/** Adds one streamed piece, such as `{ jsonPath: "$.stops[0].city", stringValue: "Os" }`. False if it cannot be placed. */
+/**
+ * Adds one streamed piece of a call's arguments, such as `{ jsonPath: "$.stops[0].city", stringValue: "Os" }`, to
+ * `args`. Returns false if its path does not fit what is already there.
+ */
 export function addPartialArgument(args: Holder, piece: Record<string, unknown>): boolean {
   const path = String(piece.jsonPath).replace(/^\$/, "");
   const matches = [...path.matchAll(step)];

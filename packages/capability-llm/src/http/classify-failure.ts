@@ -4,12 +4,12 @@ import type { HttpFailure } from "./post.ts";
 
 export type Origin = { label: string; keyVariable?: string };
 
-/** What an error body says, at any depth of wrapping. */
+/** The codes, messages and hints found in an error body, however deeply gateways have wrapped them. */
 type Report = { codes: string[]; messages: string[]; status?: number; retryDelayMs?: number };
 
-const spent =
+const quotaCodes =
   /insufficient_(quota|balance|credits)|credit_balance|(spend|usage)_limit|billing_(error|hard)|arrearage|exceeded_current_quota|^budget_exceeded|^1113$/;
-const spentWords =
+const quotaWords =
   /credit balance is too low|insufficient (balance|credits?)|requires more credits|reached your specified (\w+ )?API usage limits|key limit exceeded|余额不足/i;
 const overflowCodes = /context_length_exceeded|exceed_context_size|context_window_exceeded|request_too_large/;
 const overflowWords =
@@ -41,18 +41,14 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
     const contextWindow = code === "context_overflow" ? statedWindow(words) : undefined;
     return new BelayError(code, message, { class: kind, retryAfterMs, contextWindow });
   };
+  const fatal = (code: string, what: string, next: string): BelayError => error("fatal", code, what, next);
   const overflow = (): BelayError =>
     error("correctable", "context_overflow", "cannot take this much", "Shorten the input, or use a larger model.");
 
-  // DashScope gives its limit on tokens a minute the code that others give to an empty account.
-  const isPaced = /^Allocated quota exceeded/.test(words);
-  if (status === 402 || (coded(spent) && !isPaced) || coded(/perday/) || spentWords.test(words)) {
-    return error(
-      "fatal",
-      "quota_exceeded",
-      "has no credit or quota left",
-      "Add credit, or wait for the quota to renew.",
-    );
+  // DashScope reports its limit on tokens per minute with the code that other vendors use for an empty account.
+  const isRateLimit = /^Allocated quota exceeded/.test(words);
+  if (status === 402 || (coded(quotaCodes) && !isRateLimit) || coded(/perday/) || quotaWords.test(words)) {
+    return fatal("quota_exceeded", "has no credit or quota left", "Add credit, or wait for the quota to renew.");
   }
   if (coded(overflowCodes) || status === 413 || /request too large/i.test(words)) return overflow();
   if (status === 429 || coded(throttled)) {
@@ -63,24 +59,19 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
     return error("correctable", "stale_reasoning", "refused its own earlier reasoning", "Start a new session.");
   }
   if (coded(badCall) || /(failed to parse|error parsing) tool call/i.test(words)) {
-    // The model reads this one.
+    // This message is sent to the model as a correction, so it speaks to the model.
     const message =
       "The server could not read your reply, so nothing ran. Send it again, with valid JSON that fits the schema.";
     return new BelayError("unparseable_call", message, { class: "correctable" });
   }
   if (coded(/^content_filter$|content_policy_violation|data_inspection_failed/)) {
-    return error("fatal", "content_filtered", "was stopped by the vendor's filter", "Reword the input.");
+    return fatal("content_filtered", "was stopped by the vendor's filter", "Reword the input.");
   }
   if (noTools.test(words)) {
-    return error(
-      "fatal",
-      "request_refused",
-      "cannot take tools",
-      'Give it parser: "react", or turn on tools in its server.',
-    );
+    return fatal("request_refused", "cannot take tools", 'Give it parser: "react", or turn on tools in its server.');
   }
   if (status === 401 || coded(/invalid_api_key|api_key_invalid|authentication/) || /valid api key/i.test(words)) {
-    return error("fatal", "auth_failed", "refused the key", `Set ${keyVariable ?? "its apiKey"} to a valid key.`);
+    return fatal("auth_failed", "refused the key", `Set ${keyVariable ?? "its apiKey"} to a valid key.`);
   }
   const advice = failure.headers["x-should-retry"];
   const retryable =
@@ -88,25 +79,14 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
   if (advice === "true" || (advice !== "false" && (retryable || coded(outage)))) {
     return error("transient", "model_error", "failed", "Try again later.");
   }
-  // The server says that trying it again is no use, but another model may do.
-  if ((status ?? 0) >= 500 || coded(outage)) return error("fatal", "model_error", "failed", "Try again later.");
+  // The server has said not to retry. The code is still `model_error`, so that a fallback model may be tried.
+  if ((status ?? 0) >= 500 || coded(outage)) return fatal("model_error", "failed", "Try again later.");
   const { location } = failure.headers;
-  if (location)
-    return error("fatal", "model_not_found", `has moved to ${location.split("?")[0]}`, "Change its baseUrl.");
+  if (location) return fatal("model_not_found", `has moved to ${location.split("?")[0]}`, "Change its baseUrl.");
   if (status === 404 || coded(/not_found/) || (status !== undefined && status < 400)) {
-    return error(
-      "fatal",
-      "model_not_found",
-      "was not found",
-      "Check its id, and that baseUrl ends in its version, as in /v1.",
-    );
+    return fatal("model_not_found", "was not found", "Check its id, and that baseUrl ends in its version, as in /v1.");
   }
-  return error(
-    "fatal",
-    "request_refused",
-    "refused the request",
-    "Check its settings, its tools and the key's rights.",
-  );
+  return fatal("request_refused", "refused the request", "Check its settings, its tools and the key's rights.");
 }
 
 const windowPhrases = [
@@ -114,13 +94,17 @@ const windowPhrases = [
   /> (\d[\d,]*)|(\d[\d,]*) maximum context length/,
 ];
 
-/** For a limit on tokens a minute, that limit: no larger request can ever pass. */
+/**
+ * The context window that an overflow message states. A limit on tokens per minute counts as one too, because no larger
+ * request could ever pass.
+ */
 function statedWindow(words: string): number | undefined {
   const found = windowPhrases.map((phrase) => phrase.exec(words)).find(Boolean);
   const tokens = Number((found?.[1] ?? found?.[2])?.replaceAll(",", ""));
   return tokens >= 256 && !/bytes/i.test(words) ? tokens : undefined;
 }
 
+/** Adds what an error body says to `report`, and looks into nested JSON, also inside strings. */
 function collect(value: unknown, report: Report, depth: number): void {
   if (depth > 12) return;
   if (typeof value === "string") {
@@ -156,7 +140,10 @@ function milliseconds(value: number): number | undefined {
   return Number.isFinite(value) ? Math.max(0, Math.ceil(value)) : undefined;
 }
 
-/** One line. A long message is cut between words, so that no part of a credential that it echoes survives scrubbing. */
+/**
+ * An error message as one line. A long one is cut between words: if it echoes a credential, half of that would not be
+ * recognised and redacted.
+ */
 function excerpt(message = ""): string {
   const text = (/<title>([^<]*)/i.exec(message)?.[1] ?? message).replace(/\s+/g, " ").trim();
   return text.length <= 400 ? text.replace(/\.$/, "") : `${text.slice(0, text.lastIndexOf(" ", 400) + 1)}…`;

@@ -6,7 +6,10 @@ export type Connector = (url: URL, options: RequestOptions) => ClientRequest;
 
 const connectors = new Map<string, Promise<Connector>>();
 
-/** `node:http`, because `fetch` costs about twice the CPU for each request and knows no proxy. Loaded on first use. */
+/**
+ * The function that opens requests for this URL's scheme and proxy, made on first use. It uses `node:http`, because
+ * `fetch` costs about twice the CPU for each request and has no proxy support on Node 20.
+ */
 export function connectorFor({ protocol }: URL, proxy: URL | undefined): Promise<Connector> {
   const key = proxy ? protocol + proxy.href : protocol;
   const connector = connectors.get(key) ?? load(protocol === "https:", proxy);
@@ -15,12 +18,15 @@ export function connectorFor({ protocol }: URL, proxy: URL | undefined): Promise
 }
 
 async function load(isSecure: boolean, proxy: URL | undefined): Promise<Connector> {
-  if (!proxy) return loggedIn(requester(isSecure));
-  return loggedIn(isSecure ? await tunnelled(proxy) : forwarded(proxy));
+  if (!proxy) return withUrlLogin(requester(isSecure));
+  return withUrlLogin(isSecure ? await tunnelled(proxy) : forwarded(proxy));
 }
 
-/** Node would send an address's login itself, but throws if it holds a bare `%`. */
-function loggedIn(connector: Connector): Connector {
+/**
+ * Sends the user name and password in a URL as Basic authorisation. Node could do that itself, but throws if they hold
+ * a bare `%`.
+ */
+function withUrlLogin(connector: Connector): Connector {
   return (url, options) => {
     const login = basicLogin(url);
     if (!login) return connector(url, options);
@@ -28,7 +34,10 @@ function loggedIn(connector: Connector): Connector {
   };
 }
 
-/** Node's own agent keeps 256 idle connections, so more runs than that would connect again at every step. */
+/**
+ * Node's default agent keeps only 256 idle connections. With more runs than that, the others would reconnect at every
+ * step.
+ */
 const maxFreeSockets = 4096;
 
 function requester(isSecure: boolean): Connector {
@@ -37,14 +46,15 @@ function requester(isSecure: boolean): Connector {
     ? process.getBuiltinModule("node:https")
     : process.getBuiltinModule("node:http");
   const agent = new Agent({ ...(globalAgent as { options?: AgentOptions }).options, keepAlive: true, maxFreeSockets });
-  // Node copies its options several times for each request, and a URL would bring a dozen.
+  // Only the needed fields are passed. Node copies the options several times for each request, and a URL object would
+  // add a dozen fields.
   return (url, options) => {
-    const { hostname, port, path } = placeOf(url);
+    const { hostname, port, path } = hostAndPath(url);
     return request({ agent, hostname, port, path, ...options });
   };
 }
 
-const placeOf = cached(({ hostname, port, pathname, search }: URL) => ({
+const hostAndPath = cached(({ hostname, port, pathname, search }: URL) => ({
   hostname: hostname.replace(/^\[|\]$/g, ""),
   port,
   path: pathname + search,
@@ -58,14 +68,14 @@ async function tunnelled(proxy: URL): Promise<Connector> {
   ]);
   const agent = new HttpsProxyAgent(proxy, { keepAlive: true });
   return (url, options) => {
-    const place = placeOf(url);
+    const place = hostAndPath(url);
     return request({
       ...place,
       ...options,
       agent,
       // Without this, the agent reads the stack trace to decide whether to use TLS.
       protocol: "https:",
-      // It would check the certificate of an IP address against "localhost".
+      // By default, the certificate of a server at an IP address would be checked against "localhost".
       checkServerIdentity: (_, certificate) => checkServerIdentity(place.hostname, certificate),
     });
   };

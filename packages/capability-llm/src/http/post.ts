@@ -16,16 +16,22 @@ export type HttpFailure = { status: number; headers: IncomingHttpHeaders; body: 
 
 export const defaultIdleTimeoutMs = 120_000;
 
-/** With the framing, which can outweigh the content many times. */
-const longestBody = 100_000_000;
-const longestErrorBody = 100_000;
+/**
+ * The longest response body, in characters. It includes the stream's framing, which can be many times the size of the
+ * content.
+ */
+const maxBodyLength = 100_000_000;
+const maxErrorLength = 100_000;
 
-/** A server that closes a kept connection does so at once. One that drops it later may have been at work, and charging. */
+/**
+ * A request that fails on a reused connection within this time is sent again: the server had already closed the
+ * connection. After a later failure the server may have been working, and charging, so the failure is reported.
+ */
 const staleWithinMs = 2000;
 
 /**
- * Posts JSON and passes a 2xx body to `read` as it arrives, until it ends or `read` returns true.
- * Resolves with the response if its status is another. Rejects with what `read` throws, or a `BelayError`.
+ * Posts JSON, and passes a 2xx body to `read` as it arrives, until the body ends or `read` returns true. For any other
+ * status, it resolves with the response. It rejects with what `read` throws, or with a `BelayError`.
  */
 export async function post(
   endpoint: Endpoint,
@@ -62,7 +68,7 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
       reject(error);
     };
     const abort = (): void => fail(signal.reason);
-    const idle = setTimeout(() => fail(fellSilent(label, idleTimeoutMs)), idleTimeoutMs);
+    const idle = setTimeout(() => fail(idleTimeoutError(label, idleTimeoutMs)), idleTimeoutMs);
     const broken = (error: unknown): void => fail(connectionError(error, endpoint));
 
     signal.addEventListener("abort", abort);
@@ -72,7 +78,7 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
       settle();
       resolve(exchange(endpoint, { ...sent, mayResend: false }));
     });
-    // Otherwise the proxy's refusal would be read as the vendor's.
+    // Without this check, a proxy's refusal to open the tunnel would be read as the vendor's response.
     request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
       if (statusCode !== 200) fail(proxyRefusal(statusCode, endpoint));
     });
@@ -97,9 +103,9 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
         idle.refresh();
         received += text.length;
         try {
-          if (received > longestBody) throw replyTooLong(label);
+          if (received > maxBodyLength) throw replyTooLong(label);
           if (failure) failure.body += text;
-          if (failure ? received > longestErrorBody : read(text)) finish();
+          if (failure ? received > maxErrorLength : read(text)) finish();
         } catch (error) {
           fail(error);
         }
@@ -116,7 +122,7 @@ function drain(request: ClientRequest, response: IncomingMessage): void {
   response.once("close", () => clearTimeout(timer));
 }
 
-export function fellSilent(label: string, idleTimeoutMs: number): BelayError {
+export function idleTimeoutError(label: string, idleTimeoutMs: number): BelayError {
   const message = `Model "${label}" sent nothing for ${idleTimeoutMs} ms. If it is just slow, raise its idleTimeoutMs.`;
   return new BelayError("idle_timeout", message, { class: "transient" });
 }

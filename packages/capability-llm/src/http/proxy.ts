@@ -2,7 +2,10 @@ import { BlockList, isIP } from "node:net";
 import { BelayError } from "@agent/contracts";
 import type { Env } from "../env.ts";
 
-/** The proxy that the usual variables name for this address, if any. Throws for one that cannot be used. */
+/**
+ * The proxy for this address, from `HTTPS_PROXY`, `HTTP_PROXY`, `ALL_PROXY` and `NO_PROXY`. Throws if the proxy's
+ * address cannot be used.
+ */
 export function proxyFor(url: URL, env: Env): URL | undefined {
   const scheme = url.protocol.slice(0, -1);
   const variable = [`${scheme}_proxy`, "all_proxy"]
@@ -21,7 +24,10 @@ export function proxyFor(url: URL, env: Env): URL | undefined {
   throw new BelayError("invalid_config", message);
 }
 
-/** As curl reads the list: a name covers its subdomains, and an entry may be a range or have a port. */
+/**
+ * Whether the `NO_PROXY` list covers this address. As in curl, a name covers its subdomains, and an entry may be an IP
+ * range or have a port.
+ */
 function isExempt(url: URL, list: string): boolean {
   const host = bare(url.hostname);
   const port = url.port || (url.protocol === "https:" ? "443" : "80");

@@ -11,7 +11,10 @@ export function temporaryName(path: string): string {
   return `${path}.${randomBytes(6).toString("hex")}${temporarySuffix}`;
 }
 
-/** `path` appears whole or not at all, so racing writers are safe. If `chunks` throws, nothing is left behind. */
+/**
+ * Writes a file so that it appears complete or not at all, which makes concurrent writers safe. If `chunks` throws,
+ * nothing is left behind.
+ */
 export async function writeAtomically(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
   const temporary = temporaryName(path);
   try {
@@ -30,7 +33,7 @@ export async function writeAtomically(path: string, chunks: AsyncIterable<Uint8A
   }
 }
 
-/** An error of the file system, with its next step. Any other is returned as it is. */
+/** Turns an error of the file system into one that says what to do next. Any other error is returned unchanged. */
 export function diskError(error: unknown, folder: string): unknown {
   if (isBelayError(error) || !(error instanceof Error) || !("syscall" in error)) return error;
   const { code } = error as NodeJS.ErrnoException;

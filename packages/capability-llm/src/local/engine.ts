@@ -3,12 +3,15 @@ import { messageOf } from "@agent/contracts";
 import type * as LlamaCpp from "node-llama-cpp";
 import { unavailable } from "./unavailable.ts";
 
-/** `errors` holds llama.cpp's latest complaints, which say more than the exceptions that follow them. */
+/**
+ * The loaded llama.cpp. `errors` holds its latest error log lines, which explain more than the exceptions that follow
+ * them.
+ */
 export type Engine = { api: typeof LlamaCpp; llama: LlamaCpp.Llama; errors: string[] };
 
 const install = "npm install node-llama-cpp@3.21.1";
 
-/** Uses a prebuilt binary or fails: llama.cpp is never downloaded or compiled. */
+/** Loads node-llama-cpp with a prebuilt binary, or fails. llama.cpp is never downloaded or compiled. */
 export async function startEngine(
   importEngine: () => Promise<typeof LlamaCpp> = () => import("node-llama-cpp"),
 ): Promise<Engine> {
@@ -28,7 +31,8 @@ export async function startEngine(
         if (errors.push(message.trim()) > 3) errors.shift();
       },
     });
-    // The engine's default is at least four threads, and more threads than cores spin against each other.
+    // node-llama-cpp uses at least four threads by default. With more threads than cores, they slow each other down by
+    // busy waiting.
     llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
     return { api, llama, errors };
   } catch (error) {

@@ -16,13 +16,19 @@ import { tokenDecoder } from "./token-decoder.ts";
 
 const defaultMaxOutputTokens = 1_024;
 
-/** A batch cannot be interrupted, so this bounds the work that an abort leaves running. */
+/**
+ * How many prompt tokens are evaluated at a time. A batch cannot be interrupted, so this bounds the work that goes on
+ * after an abort.
+ */
 const promptBatch = 128;
 
 /** How many of a reply's last tokens the presence penalty looks at. It is llama.cpp's own default. */
 const penaltyWindow = 64;
 
-/** Waits its turn. An abort rejects at once, but the next caller still waits for the engine to stop. */
+/**
+ * Generates one reply, after the model's earlier requests have ended. An abort rejects at once, but the next request
+ * still waits until the engine has stopped.
+ */
 export function generate(loaded: LoadedModel, request: ModelRequest, options: Options): Promise<ModelReply> {
   const reply = loaded.slot.idle.then(() => complete(loaded, request, options));
   loaded.slot.idle = reply.catch(() => {});
@@ -51,7 +57,7 @@ async function complete(
 
   const cachedInputTokens = await readPrompt(slot.sequence, prompt.slice(0, -1), signal);
   const usage: TokenUsage = { inputTokens: prompt.length, outputTokens: 0, cachedInputTokens };
-  // It is counted on in place, so it is up to date whenever the attempt ends.
+  // `usage` is updated in place, so this one report stays current however the attempt ends.
   onUsage?.(usage);
   const decoder = tokenDecoder(model);
   const { topK, topP, presencePenalty } = sampling;
@@ -60,11 +66,12 @@ async function complete(
     temperature,
     topK,
     topP,
-    // Under a grammar the model writes arguments, whose digits must be free to repeat.
+    // No token is penalised while a grammar is active: the model is then writing arguments, whose digits must be free
+    // to repeat.
     repeatPenalty: presencePenalty
       ? { penalty: 1, presencePenalty, punishTokens: () => (state ? [] : written.slice(-penaltyWindow)) }
       : undefined,
-    // The engine's own seed changes only once a second.
+    // node-llama-cpp's default seed changes only once a second, so quick retries would repeat a reply.
     seed: randomInt(2 ** 32),
     grammarEvaluationState: () => state,
   });
@@ -109,7 +116,10 @@ async function complete(
   }
 }
 
-/** Evaluates what the sequence does not hold from the previous request, and returns how many tokens it did hold. */
+/**
+ * Evaluates the prompt, except for the start that it shares with the previous request. Returns how many tokens were
+ * reused.
+ */
 async function readPrompt(sequence: LlamaContextSequence, tokens: Token[], signal: AbortSignal): Promise<number> {
   await sequence.adaptStateToTokens(tokens, false);
   const cached = sequence.nextTokenIndex;

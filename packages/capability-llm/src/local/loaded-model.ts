@@ -9,24 +9,30 @@ import { type Sampling, samplingFor } from "./sampling.ts";
 import { sharedWork } from "./shared-work.ts";
 import { unavailable } from "./unavailable.ts";
 
-/** One sequence holds one prompt's attention cache, so its users take turns: `idle` settles after the last of them. */
+/**
+ * A llama.cpp sequence, which holds the attention cache of one prompt. Requests must take turns on it: `idle` settles
+ * when the last one in line has ended.
+ */
 export type Slot = { sequence: LlamaContextSequence; window: number; idle: Promise<unknown> };
 
 type Weights = { model: LlamaModel; template: ChatTemplate; sampling: Sampling };
 
 export type LoadedModel = Weights & { engine: Engine; name: string; slot: Slot };
 
-/** Two of the types that GGUF gives tokens. */
+/** GGUF's numbers for two types of token. */
 const controlToken = 3;
 const userDefinedToken = 4;
 
-// Kept for the life of the process. None of them holds the event loop open.
+// These caches last as long as the process. Nothing in them keeps it from exiting.
 const engines = sharedWork<Engine>();
 const files = sharedWork<ModelFile>();
 const weights = sharedWork<Weights>();
 const slots = sharedWork<Slot>();
 
-/** Each stage happens once per process, however many models and callers ask for it. */
+/**
+ * Starts the engine, finds the file, loads the weights and makes a context. Each stage happens once per process,
+ * however many callers ask for it.
+ */
 export async function loadModel(source: ModelSource, window: number, options: FindOptions): Promise<LoadedModel> {
   const { env, signal } = options;
   // The engine comes first, so that nothing is downloaded that could not be run.
@@ -71,7 +77,7 @@ async function loadWeights({ llama, errors }: Engine, path: string, signal: Abor
 async function createSlot(model: LlamaModel, name: string, size: number, signal: AbortSignal): Promise<Slot> {
   try {
     const context = await model.createContext({ contextSize: size, createSignal: signal });
-    // The engine keeps one cell free, and would drop the oldest tokens rather than fill it.
+    // node-llama-cpp keeps one token of the context free, and would silently drop the oldest tokens rather than use it.
     const window = Math.min(size, context.contextSize - 1);
     return { sequence: context.getSequence(), window, idle: Promise.resolve() };
   } catch (error) {

@@ -4,7 +4,7 @@ import type { ModelConfig } from "../providers/model-config.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { modelSource } from "./model-source.ts";
 
-/** The whole window's memory is reserved at load, so a model's own maximum would be a costly default. */
+/** Memory for the whole context window is reserved at load, so a model's own maximum would be a costly default. */
 const defaultContextWindow = 8_192;
 
 /**

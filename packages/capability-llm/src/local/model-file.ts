@@ -9,7 +9,10 @@ import type { Output } from "./hub/progress.ts";
 import type { ModelSource, RepoSource } from "./model-source.ts";
 import { refusalStatus, unavailable } from "./unavailable.ts";
 
-/** `name` is what replies report as their model: the repository, or the name of the user's file. */
+/**
+ * A GGUF file on this disk. `name` is reported as the reply's `modelVersion`: it is the repository, or the name of the
+ * user's file.
+ */
 export type ModelFile = { path: string; name: string };
 
 export type FindOptions = {
@@ -19,7 +22,10 @@ export type FindOptions = {
   idleTimeoutMs?: number;
 };
 
-/** A GGUF file on this disk. If any of the source's repositories is cached, the network is not used. */
+/**
+ * Finds the source's GGUF file, and downloads it if need be. If any of the source's repositories is cached, the network
+ * is not used.
+ */
 export async function findModelFile(source: ModelSource, options: FindOptions): Promise<ModelFile> {
   if (source.type === "hub") return fromHub(source.repos, options);
   await checkGguf(source.path);

@@ -4,12 +4,13 @@ import { BelayError } from "@agent/contracts";
 
 export type RepoSource = { repo: string; quant?: string; isTooSmallForWrites?: true };
 
-/** `repos` are tried in order. */
+/** Where a local model comes from: a file, or the first of `repos` that the hub will serve. */
 export type ModelSource = { type: "file"; path: string } | { type: "hub"; repos: readonly RepoSource[] };
 
 /**
- * The first is the quickest that is good at tools. The second is as good, and from another publisher, so that one refusal
- * does not cost both. The last has no tool training, and is there so that something runs when the others are refused.
+ * The models that `local/default` tries, in order. The first is the quickest that is good at tools. The second is as
+ * good and has another publisher, so the hub is unlikely to refuse both. The last has no tool training, and is there so
+ * that something runs when all others are refused.
  */
 export const defaultRepos: readonly RepoSource[] = [
   { repo: "Qwen/Qwen3-1.7B-GGUF" },
@@ -18,7 +19,10 @@ export const defaultRepos: readonly RepoSource[] = [
   { repo: "HuggingFaceTB/SmolLM2-135M-Instruct", isTooSmallForWrites: true },
 ];
 
-/** Decides by the id's form alone, so that a mistyped path is never sent to the hub. */
+/**
+ * Tells from the form of an id whether it is a path or a repository. The disk is not consulted, so a mistyped path is
+ * never sent to the hub.
+ */
 export function modelSource(id: string): ModelSource {
   if (id === "default") return { type: "hub", repos: defaultRepos };
   if (isPath(id)) return { type: "file", path: resolve(expandHome(id)) };

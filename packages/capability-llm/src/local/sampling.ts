@@ -9,8 +9,9 @@ export type ModelFacts = {
 };
 
 /**
- * What each family's makers advise with thinking off. The first match counts. These go before the file's own values,
- * which for a model that can think are those for thinking. Where they name no top-k, it is the 50 of Transformers.
+ * The sampling that each family's makers advise with thinking off. The first match is used. It overrides the values in
+ * the GGUF file, which for a model that can think are meant for thinking. Where the makers name no top-k, it is
+ * Transformers' default of 50.
  */
 const families: readonly [RegExp, Sampling][] = [
   [/qwen ?3/, { temperature: 0.7, topK: 20, topP: 0.8, presencePenalty: 1.5 }],
@@ -22,7 +23,10 @@ const families: readonly [RegExp, Sampling][] = [
   [/llama[-_ ]?3/, { temperature: 0.6, topK: 50, topP: 0.9 }],
 ];
 
-/** The sampling that a model gets unless its agent sets a temperature. One that advises none is decoded greedily. */
+/**
+ * A model's default sampling: its family's, or else its file's, or else greedy decoding. An agent's own temperature
+ * overrides the one given here.
+ */
 export function samplingFor({ architecture, name, sampling }: ModelFacts, fileName: string): Sampling {
   const label = [architecture, name, fileName].join("/").toLowerCase();
   const { temp = 0, top_k = 40, top_p = 0.95 } = sampling ?? {};

@@ -1,7 +1,10 @@
 import type { LlamaModel, Token } from "node-llama-cpp";
 
-/** A replacement character that outlasts this many tokens is taken to be the model's own. */
-const mostPending = 8;
+/**
+ * Text that ends in U+FFFD is usually a character whose other bytes are still to come. After this many tokens, it is
+ * taken to be what the model wrote.
+ */
+const maxPending = 8;
 
 export type TokenDecoder = {
   /** The text that `token` completes: empty while a character is still missing bytes. */
@@ -18,7 +21,7 @@ export function tokenDecoder(model: Pick<LlamaModel, "detokenize">): TokenDecode
     push(token) {
       pending.push(token);
       const text = decode();
-      if (text.endsWith("\uFFFD") && pending.length < mostPending) return "";
+      if (text.endsWith("\uFFFD") && pending.length < maxPending) return "";
       [before, pending] = [pending, []];
       return text;
     },

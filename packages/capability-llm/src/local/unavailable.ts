@@ -4,14 +4,20 @@ const howToNameAModel =
   'To use another model, set the agent\'s "model" (or pass --model) to local/<path to a .gguf file>, ' +
   'local/<owner>/<repository> on Hugging Face, or a hosted <provider>/<id>. With "auto", a vendor\'s key is enough.';
 
-/** No model can be had. `reason` is whole sentences, or a line that ends in a command; the next step is added here. */
+/**
+ * The error for a local model that cannot be obtained or run. `reason` is whole sentences, or a line that ends in a
+ * command. Advice on naming another model is added to it.
+ */
 export function unavailable(reason: string, cause?: unknown): BelayError {
   return new BelayError("model_unavailable", `${reason}${reason.endsWith("\n") ? "" : " "}${howToNameAModel}`, {
     cause,
   });
 }
 
-/** The hub answered, and will not serve this repository. Only this failure moves on to the next default model. */
+/**
+ * The error for a repository that the hub will not serve. After this failure, and no other, the next default model is
+ * tried.
+ */
 export function refused(repo: string, status: number): BelayError {
   const hint = status === 404 ? "Check its name." : "Check its name, and set HF_TOKEN if it is private or gated.";
   return unavailable(`The model hub refused ${repo} (${status}). ${hint}`, { refusedWith: status });

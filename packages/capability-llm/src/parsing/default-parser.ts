@@ -5,7 +5,10 @@ import { callFilter } from "./text-calls/call-filter.ts";
 import { splitTextCalls } from "./text-calls/text-calls.ts";
 import { thinkFilter } from "./thinking/think-filter.ts";
 
-/** Native calls, and calls written as text. Reasoning is set aside first, so a call in it never runs. */
+/**
+ * The `auto` parser. It takes the calls that the server has parsed, or else those written in the text. Reasoning is set
+ * aside first, so a call inside it never runs.
+ */
 export const defaultParser: ActionParser = {
   parse(reply, tools) {
     const named = reply.content.map((part) =>

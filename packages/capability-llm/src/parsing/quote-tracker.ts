@@ -1,4 +1,7 @@
-/** Tells whether places, asked in order, lie in Markdown code or a block quote. It reads the text once in all. */
+/**
+ * Tells whether a position in `text` lies in Markdown code or a block quote. Positions must be asked in increasing
+ * order, so that the text is read only once. `skipTo` ignores the marks before a position.
+ */
 export function quoteTracker(text: string): { at(index: number): boolean; skipTo(index: number): void } {
   const marks = /`+|~{3,}|\n|(?<=^ {0,3})>|^(?: {4}|\t)/gm;
   let mark = marks.exec(text);

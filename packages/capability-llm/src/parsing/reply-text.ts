@@ -1,7 +1,10 @@
 import { type ReplyPart, textOf, textPart } from "@agent/contracts";
 import { splitThinking } from "./thinking/think-block.ts";
 
-/** The parts with a `<think>` block as reasoning. The same array if there is none, so that vendor data stays in place. */
+/**
+ * Moves any `<think>` block out of the text and into a reasoning part. If there is none, the same array is returned, so
+ * that vendor data stays in place.
+ */
 export function withoutThinking(parts: ReplyPart[]): ReplyPart[] {
   const written = textOf(parts);
   const { reasoning, text } = splitThinking(written);
@@ -9,7 +12,7 @@ export function withoutThinking(parts: ReplyPart[]): ReplyPart[] {
   return withText(reasoning === "" ? parts : [...parts, { type: "reasoning", text: reasoning }], text);
 }
 
-/** The reasoning, then this text in place of their own, then the calls. */
+/** Replaces the text parts with `text`. The result holds the reasoning, then the text, then the calls. */
 export function withText(parts: readonly ReplyPart[], text: string): ReplyPart[] {
   return [
     ...parts.filter((part) => part.type === "reasoning"),

@@ -1,12 +1,17 @@
 import type { Rates, TokenUsage } from "@agent/contracts";
 import type { Tariff } from "./tariff.ts";
 
-/** `price` is today's for a short prompt, and `tariff` also knows long prompts and the time of day. */
+/**
+ * What the price list knows of a model. `price` is the current rate, used for budgets. `tariff` gives a call's exact
+ * cost, which can depend on the prompt's length and the time of day.
+ */
 export type Listing = { price?: Rates; contextWindow?: number; tariff: Tariff };
 
 export type PriceList = (providerId: string, modelId: string) => Listing;
 
-/** The list that comes with the package. Its updater is never turned on, so nothing is fetched. */
+/**
+ * Loads the price list that comes with @pydantic/genai-prices. Its updater is never turned on, so nothing is fetched.
+ */
 export async function loadPriceList(): Promise<PriceList> {
   const { calcPrice } = await import("@pydantic/genai-prices");
 
@@ -19,7 +24,7 @@ export async function loadPriceList(): Promise<PriceList> {
       cache_write_tokens: cacheWriteTokens,
     };
     const found = calcPrice(counts, modelId.replace(/^models\//, ""), { providerId });
-    // The list also has models that it knows no token price for, and would call them free.
+    // For a model that it has no token price for, the list would give a cost of zero. That is treated as unknown.
     return found?.model_price.input_mtok !== undefined || modelId.endsWith(":free") ? found : null;
   }
 
@@ -45,7 +50,8 @@ export async function loadPriceList(): Promise<PriceList> {
           }
         : undefined,
       contextWindow: found?.model.context_window ?? undefined,
-      // An Azure deployment or a router has a name of its own, but says which model answered.
+      // An Azure deployment or a router has a name that the list does not know, so it is priced as the model that it
+      // says has answered.
       tariff: (usage, version) =>
         lookUp(providerId, found ? modelId : (version ?? modelId), usage)?.total_price ?? null,
     };

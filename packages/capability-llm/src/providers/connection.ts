@@ -12,7 +12,10 @@ import { openModels, quirksFor } from "./quirks.ts";
 
 export type Access = { target: Target; protocol: Protocol; connection: Connection; secrets: string[] };
 
-/** How to reach a model's server. Throws for what could never work. */
+/**
+ * Works out how to reach a model's server, from its config, its preset and the environment. Throws for a missing key,
+ * or for an address or header that could never work.
+ */
 export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access {
   const { provider, id, stream = true, cache = true } = config;
   const baseUrl = baseUrlOf(config, preset, env);
@@ -20,7 +23,7 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
   const keyVariable = config.apiKey === undefined ? keyVariables.find((name) => env[name]?.trim()) : undefined;
   const apiKey = (config.apiKey ?? (keyVariable && env[keyVariable]))?.trim();
   if (keyVariables.length > 0 && !preset.keyIsOptional && !apiKey) {
-    throw refusal(config, `needs a key. Set ${keyVariables[0]} in the environment or in .env.`, "missing_key");
+    throw configError(config, `needs a key. Set ${keyVariables[0]} in the environment or in .env.`, "missing_key");
   }
 
   const quirks = quirksFor(id, preset.quirks ?? {}, [...openModels, ...(preset.models ?? [])]);
@@ -29,7 +32,7 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
   const ours = preset.keyHeader && apiKey ? { [preset.keyHeader]: apiKey } : protocol.headers(apiKey);
   const theirs = Object.entries({ ...preset.headers, ...config.headers });
   if (theirs.some(([header]) => !/^[\w-]+$/.test(header)) || /[^ -~]/.test([apiKey, ...theirs.flat()].join(""))) {
-    throw refusal(
+    throw configError(
       config,
       "has a key or header with a line break or a character that HTTP cannot carry. Copy it again.",
     );
@@ -49,11 +52,11 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
 
 function baseUrlOf(config: ModelConfig, { baseUrl: usual, baseUrlAdvice }: Preset, env: Env): string {
   const baseUrl = config.baseUrl ?? (typeof usual === "function" ? usual(env) : usual);
-  if (!baseUrl) throw refusal(config, `needs a server. Give its baseUrl, or ${baseUrlAdvice}.`);
+  if (!baseUrl) throw configError(config, `needs a server. Give its baseUrl, or ${baseUrlAdvice}.`);
   if (/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl)) return baseUrl;
-  throw refusal(config, "has a baseUrl that is not a web address. Write it as in http://localhost:8000/v1.");
+  throw configError(config, "has a baseUrl that is not a web address. Write it as in http://localhost:8000/v1.");
 }
 
-export function refusal({ provider, id }: ModelConfig, problem: string, code = "invalid_config"): BelayError {
+export function configError({ provider, id }: ModelConfig, problem: string, code = "invalid_config"): BelayError {
   return new BelayError(code, `Model "${provider}/${id}" ${problem}`);
 }

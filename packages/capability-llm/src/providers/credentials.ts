@@ -1,7 +1,10 @@
 import { basicLogin, percentDecoded } from "@agent/contracts";
 import type { ModelConfig } from "./model-config.ts";
 
-/** Whatever in a config may be a credential, in each form that a server could echo it. */
+/**
+ * Every value in a config that may be a credential, in each form in which a server could echo it, so that it can be
+ * redacted.
+ */
 export function credentialsIn({ apiKey, headers = {}, baseUrl = "" }: Partial<ModelConfig>): string[] {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
   const fields = [...Object.entries(headers), ...(url?.searchParams ?? [])]

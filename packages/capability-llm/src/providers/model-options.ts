@@ -26,12 +26,14 @@ const ownModel = port<Model>("a Model", "generate").refine(
   "a Model needs a provider and an id.",
 );
 
-export const modelObjectSchema = z.union([ownModel, z.custom<AiSdkModel>(isAiSdkModel)], {
+const aiSdkModel = z.custom<AiSdkModel>(isAiSdkModel);
+
+export const modelObjectSchema = z.union([ownModel, aiSdkModel], {
   error: "give a Model or an AI SDK language model.",
 });
 
 const error = 'give "provider/id", "local", "auto", or options such as { provider, id, baseUrl }.';
-const alternatives = [z.string().min(1), ownModel, z.custom<AiSdkModel>(isAiSdkModel), modelConfig] as const;
+const alternatives = [z.string().min(1), ownModel, aiSdkModel, modelConfig] as const;
 
 export const oneModelSchema: z.ZodType<OneModel> = z.union(alternatives, { error });
 
@@ -46,7 +48,5 @@ export function modelsOrRouterSchema<Router>(): z.ZodType<Models | Router> {
 
 export const providerSchema: z.ZodType<Provider> = z.union(
   [callback<Extract<Provider, CallableFunction>>(), serverSchema],
-  {
-    error: "give options such as { baseUrl, keyVariable }, or a function that makes a model.",
-  },
+  { error: "give options such as { baseUrl, keyVariable }, or a function that makes a model." },
 );

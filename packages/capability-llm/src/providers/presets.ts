@@ -11,17 +11,20 @@ import {
 /** A vendor or a server. It speaks Chat Completions unless its quirks name another protocol. */
 export type Preset = {
   baseUrl?: string | ((env: Env) => string | undefined);
-  /** What to set when there is no `baseUrl`. */
+  /** What an error tells the user to set when no `baseUrl` is found. */
   baseUrlAdvice?: string;
-  /** The first that is set holds the key. A preset that has any refuses to start without one, unless `keyIsOptional`. */
+  /**
+   * The environment variables that may hold the key. The first that is set is used. If none is set, the model is
+   * refused, unless `keyIsOptional`.
+   */
   keyVariables?: string[];
   keyIsOptional?: true;
-  /** In place of the protocol's. */
+  /** The header that carries the key, if it is not the protocol's usual one. */
   keyHeader?: string;
   headers?: Record<string, string>;
   /** The model that `auto` takes when the first of `keyVariables` is set. */
   defaultId?: string;
-  /** Its name in the price list. */
+  /** The provider's name in the price list. */
   priceListId?: string;
   quirks?: VendorQuirks;
   models?: ModelQuirks;
@@ -34,10 +37,13 @@ const openAi: VendorQuirks = {
   stop: false,
 };
 
-/** A grammar for the answer would keep such a server's model from calling a tool. */
+/**
+ * These servers enforce a schema with a grammar, which would keep the model from calling a tool. So they get one only
+ * when no tools are offered.
+ */
 const selfHosted: VendorQuirks = { structuredOutput: "schema", turns: "alternating" };
 
-/** `auto` goes through these in order. */
+/** The built-in providers, by name. The model `auto` takes the first of them whose key is set. */
 export const presets: Record<string, Preset> = {
   "openai-compatible": {
     baseUrl: (env) => env.BELAY_BASE_URL,
@@ -77,7 +83,7 @@ export const presets: Record<string, Preset> = {
     keyVariables: ["DEEPSEEK_API_KEY"],
     defaultId: "deepseek-flash",
     priceListId: "deepseek",
-    // It thinks unless told not to, and then refuses a forced choice.
+    // DeepSeek's models think by default, and refuse a forced tool choice while they do.
     quirks: { structuredOutput: "json", needsReasoning: true, forcedChoice: "no" },
   },
   mistral: {
@@ -165,7 +171,7 @@ export const presets: Record<string, Preset> = {
   },
 };
 
-/** Other names that people know these by. */
+/** Other names that are accepted for the presets. */
 export const aliases: Record<string, string> = {
   gemini: "google",
   dashscope: "qwen",

@@ -5,18 +5,18 @@ import type { Env } from "../env.ts";
 import { localModel } from "../local/local-model.ts";
 import { localIdFrom } from "../local/model-source.ts";
 import { httpModel } from "../wire/http-model.ts";
-import { type Access, accessTo, refusal } from "./connection.ts";
+import { type Access, accessTo, configError } from "./connection.ts";
 import type { ModelConfig, ServerOptions } from "./model-config.ts";
 import { aliases, type Preset, presets } from "./presets.ts";
 
 export type Resolver = { env: Env; baseDir: string; servers?: Record<string, ServerOptions> };
 
-/** `secrets` are the credentials that the model holds. */
+/** A model that is ready to use. `secrets` are the credentials that it holds, which must be redacted. */
 export type Resolved = { model: Model; secrets: string[]; priceListId?: string };
 
 export const providerNames = [...Object.keys(presets), "local"];
 
-/** A model from its name or config. Throws for what could never work. */
+/** Makes a model from its name or config. Throws for a config that could never work. */
 export function resolveModel(choice: string | ModelConfig, resolver: Resolver): Resolved {
   const { env, baseDir } = resolver;
   const config = configOf(choice, env);
@@ -28,7 +28,7 @@ export function resolveModel(choice: string | ModelConfig, resolver: Resolver): 
   return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
 }
 
-/** The same for an embedding model: a local one, or any behind OpenAI's `/embeddings`. */
+/** Makes an embedder from its name or config: a local model, or one behind OpenAI's `/embeddings`. */
 export function resolveEmbedder(
   choice: string | ModelConfig,
   resolver: Resolver,
@@ -37,7 +37,7 @@ export function resolveEmbedder(
   const hosted = hostOf(config, resolver);
   if (!hosted) return { embedder: localEmbedder(config.id, resolver), secrets: [] };
   if (!hosted.protocol.hasEmbeddings) {
-    throw refusal(
+    throw configError(
       config,
       "has no OpenAI-compatible embeddings. Use openai-compatible with the baseUrl of a server that has.",
     );
@@ -45,7 +45,7 @@ export function resolveEmbedder(
   return { embedder: httpEmbedder(hosted.target, hosted.connection, config.idleTimeoutMs), secrets: hosted.secrets };
 }
 
-/** Undefined for the local provider. */
+/** How to reach the server of a config's provider, or undefined for the local provider, which has none. */
 function hostOf(config: ModelConfig, { env, servers = {} }: Resolver): (Access & { priceListId?: string }) | undefined {
   if (Object.hasOwn(servers, config.provider)) {
     const { baseUrl, keyVariable, headers, apiKey, ...quirks } = servers[config.provider] as ServerOptions;
@@ -59,7 +59,7 @@ function hostOf(config: ModelConfig, { env, servers = {} }: Resolver): (Access &
     return { ...accessTo({ ...config, provider }, preset, env), priceListId: preset.priceListId };
   }
   const known = [...providerNames, ...Object.keys(servers)].join(", ");
-  throw refusal(config, `names no known provider. Use one of: ${known}, or add it to "providers".`);
+  throw configError(config, `names no known provider. Use one of: ${known}, or add it to "providers".`);
 }
 
 export function configOf(choice: string | ModelConfig, env: Env): ModelConfig {
@@ -72,7 +72,10 @@ export function configOf(choice: string | ModelConfig, env: Env): ModelConfig {
   throw new BelayError("invalid_config", message);
 }
 
-/** `BELAY_MODEL`, else the first vendor whose key is set, else the local model. It probes no ports. */
+/**
+ * The model that `auto` means: `BELAY_MODEL`, or else the default of the first vendor whose key is set, or else the
+ * local model. It does not look for servers on this machine.
+ */
 function automaticChoice(env: Env): string {
   const named = env.BELAY_MODEL?.trim();
   if (named && named !== "auto") return named;

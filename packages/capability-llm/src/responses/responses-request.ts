@@ -8,24 +8,24 @@ import {
   textOf,
 } from "@agent/contracts";
 import { cached } from "../cached.ts";
-import { record, records, word } from "../loose-json.ts";
+import { nonEmpty, record, records } from "../loose-json.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { cacheKeyOf } from "../wire/cache-key.ts";
 import { argumentsJson } from "../wire/call-arguments.ts";
-import { fileName, isSpoken, mediaIn, resultText, saidParts, urlOf, userParts } from "../wire/content-parts.ts";
+import { fileName, isTextOrCall, mediaIn, resultText, sendableParts, urlOf, userParts } from "../wire/content-parts.ts";
 import { splitSystem } from "../wire/conversation.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
-import type { Written } from "../wire/protocol.ts";
+import type { WrittenRequest } from "../wire/protocol.ts";
 import { bodyText, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
-const leastOutputTokens = 16;
+const minOutputTokens = 16;
 
-export function responsesWriter(target: Target): (request: FittedRequest) => Written {
+export function responsesWriter(target: Target): (request: FittedRequest) => WrittenRequest {
   const itemTexts = cached((message: Message) => itemsOf(message, target).map(wellFormedJson));
-  // Strict tools would make every optional argument required, and refuse many schemas.
+  // Tools are not sent as strict, because strict mode makes every optional argument required and refuses many schemas.
   const toolTexts = cached((tools: readonly ToolSpec[]) =>
     tools.map(({ name, description, inputSchema }) =>
       wellFormedJson({
@@ -49,12 +49,13 @@ export function responsesWriter(target: Target): (request: FittedRequest) => Wri
     const fields = {
       model: target.id,
       stream: target.stream,
-      // The journal owns the history, so the vendor keeps none and hands over its reasoning, encrypted.
+      // Belay keeps the history, so the vendor is asked to store nothing and to return its reasoning, encrypted, to be
+      // sent back.
       store: false,
       include: target.quirks.reasons === false ? undefined : ["reasoning.encrypted_content"],
       instructions: system || undefined,
       temperature: settings.temperature,
-      max_output_tokens: maxOutputTokens && Math.max(maxOutputTokens, leastOutputTokens),
+      max_output_tokens: maxOutputTokens && Math.max(maxOutputTokens, minOutputTokens),
       tool_choice: isRecord(choice) ? { type: "function", name: wireName(choice.name) } : choice,
       text: format && { format },
       prompt_cache_key: cacheKeyOf(rest, target),
@@ -77,7 +78,7 @@ function itemsOf(message: Message, target: Target): object[] {
       return message.content.map(({ callId, content }) => ({
         type: "function_call_output",
         call_id: callId,
-        output: mediaIn(content).length === 0 ? resultText(content) : saidParts(content).map(inputPart),
+        output: mediaIn(content).length === 0 ? resultText(content) : sendableParts(content).map(inputPart),
       }));
   }
 }
@@ -90,44 +91,40 @@ function inputPart(part: ContentPart): object {
 }
 
 /**
- * The vendor refuses an item's id without the reasoning before it, and reasoning without the item after it.
- * So a reply goes back either whole, with its ids, or as plain text and calls.
+ * An earlier reply as input items. OpenAI refuses an item's id without the reasoning before it, and reasoning without
+ * the item after it. So a reply is sent back either complete, with its ids, or as plain text and calls.
  */
 function outputItems(given: AssistantPart[], target: Target): object[] {
   const items = given.map((part) => ({ part, data: ownData(part, target) }));
-  const last = items.findLastIndex(({ part }) => isSpoken(part));
+  const last = items.findLastIndex(({ part }) => isTextOrCall(part));
   const parts = items.slice(0, last + 1);
   const isWhole = parts.every(
-    ({ part, data }) => data && (data.item ? canReplay(record(data.item)) : word(data.id) && isSaid(part)),
+    ({ part, data }) => data && (data.item ? canReplay(record(data.item)) : nonEmpty(data.id) && isNotBlank(part)),
   );
 
   return parts.flatMap(({ part, data }): object[] => {
     if (data?.item) return isWhole ? [record(data.item)] : [];
     const id = isWhole ? data?.id : undefined;
     if (part.type === "call") {
-      return [
-        {
-          type: "function_call",
-          id,
-          call_id: part.id,
-          name: wireName(part.name),
-          arguments: argumentsJson(part.arguments),
-        },
-      ];
+      const name = wireName(part.name);
+      return [{ type: "function_call", id, call_id: part.id, name, arguments: argumentsJson(part.arguments) }];
     }
-    // Commentary before a final answer is kept as reasoning, but goes back as the message that it was.
-    if (!isSaid(part) || (part.type === "reasoning" && !data?.phase)) return [];
+    // Commentary before a final answer is stored as reasoning, but is sent back as the message that it originally was.
+    if (!isNotBlank(part) || (part.type === "reasoning" && !data?.phase)) return [];
     if (id === undefined) return [{ type: "message", role: "assistant", content: part.text, phase: data?.phase }];
     const content = [{ type: "output_text", text: part.text, annotations: [] }];
     return [{ type: "message", id, role: "assistant", status: "completed", content, phase: data?.phase }];
   });
 }
 
-function isSaid(part: AssistantPart): boolean {
+function isNotBlank(part: AssistantPart): boolean {
   return part.type === "call" || /\S/.test(part.text);
 }
 
-/** Nothing is stored at the vendor, so the id of a reasoning item is of no use without its content. */
+/**
+ * Whether an item can be sent back. The vendor has stored nothing, so a reasoning item is of no use without its
+ * content.
+ */
 function canReplay(item: Record<string, unknown>): boolean {
-  return item.type !== "reasoning" || word(item.encrypted_content) !== undefined || records(item.content).length > 0;
+  return item.type !== "reasoning" || Boolean(nonEmpty(item.encrypted_content)) || records(item.content).length > 0;
 }

@@ -5,7 +5,10 @@ import { intersection, portableSchema } from "./portable-schema.ts";
 const honoured =
   /^(\$defs|\$ref|type|format|title|description|enum|items|prefixItems|m(in|ax)Items|m(in|ax)imum|(any|one)Of|properties|additionalProperties|required)$/;
 
-/** With only the keywords that Gemini honours. What the others say goes into the description. */
+/**
+ * The schema with only the keywords that Gemini supports. The others are written into the description, so that the
+ * model still sees them.
+ */
 export function geminiSchema(schema: JsonSchema): JsonSchema {
   return narrowed(portableSchema(schema));
 }

@@ -1,12 +1,13 @@
 import { canonicalJson, isRecord, type JsonSchema, mapSubschemas, referredTo } from "@agent/contracts";
 import { record, records } from "../loose-json.ts";
 
-// A schema as any vendor takes it. It may allow more than the original, which is what arguments are validated against.
+// Rewrites a JSON Schema into a form that every vendor accepts. The result may allow more than the original. That is
+// safe, because arguments are validated against the original.
 
-/** Writing out references can double a schema at each level, so it stops after this many nodes. */
-const mostInlined = 1_000;
+/** Inlining references can double a schema's size at each level, so it stops after this many nodes. */
+const maxInlined = 1_000;
 
-/** An object at the root, and references only where writing them out is impossible or too long. */
+/** The schema with an object at its root, and with its references inlined unless they are recursive or too large. */
 export function portableSchema(root: JsonSchema): JsonSchema {
   const names = new Map<JsonSchema, string>();
   let inlined = 0;
@@ -17,7 +18,7 @@ export function portableSchema(root: JsonSchema): JsonSchema {
     const rest = mapSubschemas(modernised(own), (inner) => visit(inner, open));
     const target = typeof $ref === "string" ? referredTo($ref, root) : undefined;
     if (!isRecord(target)) return rest;
-    if (!open.includes(target) && inlined < mostInlined) return intersection([visit(target, [...open, target]), rest]);
+    if (!open.includes(target) && inlined < maxInlined) return intersection([visit(target, [...open, target]), rest]);
     if (!names.has(target)) names.set(target, `shape${names.size + 1}`);
     // Vendors refuse other keywords beside a reference.
     return { $ref: `#/$defs/${names.get(target)}` };
@@ -29,7 +30,7 @@ export function portableSchema(root: JsonSchema): JsonSchema {
   return { ...asObject(top, { $defs }), ...(names.size > 0 && { $defs }) };
 }
 
-/** In the 2020-12 dialect, and with the `items` that vendors demand of every array. */
+/** One schema node in the 2020-12 dialect, with the `items` that vendors require of every array. */
 function modernised({ nullable, additionalItems, ...schema }: JsonSchema): JsonSchema {
   const types = [schema.type].flat();
   return {
@@ -51,7 +52,10 @@ export function intersection(schemas: readonly JsonSchema[]): JsonSchema {
   };
 }
 
-/** Vendors refuse a union at the root. This offers every alternative's fields, and says which go together. */
+/**
+ * The schema as a plain object, because vendors refuse a union at the root. It has the fields of every alternative, and
+ * its description says which go together.
+ */
 function asObject(schema: JsonSchema, definitions: JsonSchema, open: readonly unknown[] = []): JsonSchema {
   const { $ref, allOf, anyOf, oneOf, not, enum: _, const: __, ...own } = schema;
   const flat = (inner: JsonSchema): JsonSchema => asObject(inner, definitions, [...open, $ref]);

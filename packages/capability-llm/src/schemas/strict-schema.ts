@@ -2,35 +2,41 @@ import { isRecord, type JsonSchema, mapSubschemas } from "@agent/contracts";
 import { record, records } from "../loose-json.ts";
 import { intersection, portableSchema, requiredBy } from "./portable-schema.ts";
 
-/** What a vendor's constrained decoding takes. The keywords that it does not are dropped, and checked afterwards. */
+/**
+ * What a vendor's constrained decoding accepts. Keywords outside `keywords` are dropped, and validation checks them
+ * once the answer has come.
+ */
 export type StrictRules = {
   keywords: RegExp;
   /** Every field must be required, so an optional one becomes nullable. */
   requiresAll: boolean;
   recursion: boolean;
-  /** Optional fields and unions together. */
-  mostChoices: number;
+  /** The most optional fields and unions, counted together, that a schema may have. */
+  maxChoices: number;
 };
 
 const structure = String.raw`\$defs|\$ref|type|title|description|enum|const|items|anyOf|properties|required|format`;
 const formats = /^(date-time|time|date|duration|email|hostname|ipv4|ipv6|uuid)$/;
-const deepest = 10;
+const maxDepth = 10;
 
 export const openAiRules: StrictRules = {
   keywords: new RegExp(`^(${structure}|m(in|ax)(imum|Items)|exclusiveM(in|ax)imum|multipleOf)$`),
   requiresAll: true,
   recursion: true,
-  mostChoices: Infinity,
+  maxChoices: Infinity,
 };
 
 export const anthropicRules: StrictRules = {
   keywords: new RegExp(`^(${structure})$`),
   requiresAll: false,
   recursion: false,
-  mostChoices: 16,
+  maxChoices: 16,
 };
 
-/** Undefined for a schema that cannot be put that way without forbidding valid answers, such as one with an open map. */
+/**
+ * The schema in a vendor's strict form. Undefined if that form would forbid valid answers, as it would for an object
+ * with arbitrary keys.
+ */
 export function strictSchema(original: JsonSchema, rules: StrictRules): JsonSchema | undefined {
   let fits = true;
   let choices = 0;
@@ -40,7 +46,7 @@ export function strictSchema(original: JsonSchema, rules: StrictRules): JsonSche
     if (allOf) return visit(intersection([...records(allOf), oneOf ? { ...own, oneOf } : own]), depth);
     const schema: JsonSchema = { ...impliedType(own), ...own, ...(oneOf !== undefined && { anyOf: oneOf }) };
     const isObject = [schema.type].flat().includes("object");
-    fits &&= depth <= deepest && isClosed(schema, isObject) && (rules.recursion || !schema.$ref);
+    fits &&= depth <= maxDepth && isClosed(schema, isObject) && (rules.recursion || !schema.$ref);
     if (schema.anyOf || Array.isArray(schema.type)) choices++;
 
     const entries = Object.entries(schema).filter(
@@ -66,7 +72,7 @@ export function strictSchema(original: JsonSchema, rules: StrictRules): JsonSche
   }
 
   const strict = visit(portableSchema(original), 1);
-  return fits && choices <= rules.mostChoices ? strict : undefined;
+  return fits && choices <= rules.maxChoices ? strict : undefined;
 }
 
 function impliedType(schema: JsonSchema): JsonSchema {

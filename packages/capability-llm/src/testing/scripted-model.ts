@@ -1,5 +1,6 @@
 import {
   BelayError,
+  type GenerateOptions,
   type Message,
   type Model,
   type ModelRequest,
@@ -9,7 +10,10 @@ import {
   type TokenUsage,
 } from "@agent/contracts";
 
-/** A string is an answer. An `Error` is thrown. A call's `input`, if a string, is sent as its raw arguments. */
+/**
+ * One reply of a script. A string is an answer, and an `Error` is thrown. A call's `input`, if it is a string, is sent
+ * as its raw arguments.
+ */
 export type ScriptedReply =
   | string
   | Error
@@ -21,9 +25,19 @@ export type ScriptedReply =
       usage?: TokenUsage;
     };
 
+/** A reply, or a function that makes one from the request. */
 export type ScriptStep =
-  ScriptedReply | ((request: ModelRequest, options: { signal: AbortSignal }) => ScriptedReply | Promise<ScriptedReply>);
+  | ScriptedReply
+  | ((request: ModelRequest, options: Pick<GenerateOptions, "signal">) => ScriptedReply | Promise<ScriptedReply>);
 
+type ScriptOptions = {
+  /** The model's id. Its provider is always `scripted`. Default: `model`. */
+  id?: string;
+  /** What its tokens cost, for tests of cost and budgets. A reply gives its tokens as `usage`. */
+  price?: Price;
+};
+
+/** A `Model` for tests, which records what it was asked. */
 export type ScriptedModel = Model & {
   /** Every request so far. */
   readonly requests: ModelRequest[];
@@ -32,12 +46,23 @@ export type ScriptedModel = Model & {
 };
 
 /**
- * A model that gives one step of the script to each request, or asks one function for every reply.
+ * A model for tests. It answers each request with the next step of the script, or asks one function for every reply.
  * It is strict: it fails the run when the script is used up, or on a history that a vendor would refuse.
+ *
+ * @example
+ * ```ts
+ * import { agent } from "belay-agent";
+ * import { scriptedModel } from "belay-agent/testing";
+ *
+ * const model = scriptedModel(["Your order has shipped."]);
+ * const outcome = await agent({ name: "support", model }).run("Where is order 7?");
+ * console.log(outcome.status, model.requests.length); // done 1
+ * model.assertDone();
+ * ```
  */
 export function scriptedModel(
   script: readonly ScriptStep[] | Extract<ScriptStep, CallableFunction>,
-  options: { id?: string; price?: Price } = {},
+  options: ScriptOptions = {},
 ): ScriptedModel {
   const requests: ModelRequest[] = [];
   let violation: BelayError | undefined;

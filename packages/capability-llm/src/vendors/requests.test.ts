@@ -71,6 +71,7 @@ it("writes requests that the vendors' own SDK types accept", async () => {
     strict: true,
     module: ts.ModuleKind.NodeNext,
     skipLibCheck: true,
+    lib: ["lib.es2023.d.ts"],
     types: [],
     paths,
   });

@@ -9,9 +9,12 @@ import {
   type TokenUsage,
 } from "@agent/contracts";
 import type { ReplyBuilder } from "./reply-builder.ts";
-import { withOwnNames } from "./tool-names.ts";
+import { withRealNames } from "./tool-names.ts";
 
-/** Waits for `fill` to make the reply whole. However the attempt ends, what it used is reported. */
+/**
+ * Runs one attempt: waits for `fill` to complete `reply`, and returns the result. If the attempt fails or is aborted,
+ * the tokens used so far are still reported.
+ */
 export async function attempt(
   reply: ReplyBuilder,
   request: ModelRequest,
@@ -23,7 +26,8 @@ export async function attempt(
     if (usage) onUsage?.(usage);
     return usage;
   };
-  // A vendor that has neither answered nor refused is taken to be at work. On abort, nobody waits for the throw below.
+  // On abort, the caller does not wait for the error below, so usage is reported at once. A vendor that has neither
+  // answered nor refused is assumed to be working, and so charging.
   const giveUp = (): void => {
     reply.hasBegun = true;
     report();
@@ -32,7 +36,7 @@ export async function attempt(
   try {
     await fill();
     const finished = reply.finish();
-    return { ...finished, content: withOwnNames(finished.content, request.tools) };
+    return { ...finished, content: withRealNames(finished.content, request.tools) };
   } catch (error) {
     reply.hasBegun ||= isBelayError(error) && error.code === "idle_timeout";
     const usage = report();
@@ -44,11 +48,15 @@ export async function attempt(
   }
 }
 
-/** Most vendors count only at the end, yet charge for a reply that is cut short. Undefined if it never began. */
+/**
+ * The usage of an unfinished attempt, or undefined if the vendor never began. Most vendors report usage only at the
+ * end, yet charge for a reply that is cut short, so it is estimated.
+ */
 function usageSoFar(reply: ReplyBuilder, { messages, tools }: ModelRequest): TokenUsage | undefined {
-  const { usage, hasBegun, isWhole, estimatedOutput } = reply;
-  // Anthropic's first event counts one or two tokens of output, whatever follows.
-  if (!hasBegun || (usage && (isWhole || usage.outputTokens * 4 >= estimatedOutput))) return usage;
+  const { usage, hasBegun, isComplete, estimatedOutput } = reply;
+  // A count far below the estimate is not trusted: Anthropic's first event reports one or two output tokens, whatever
+  // follows.
+  if (!hasBegun || (usage && (isComplete || usage.outputTokens * 4 >= estimatedOutput))) return usage;
   const inputTokens = usage?.inputTokens || estimateMessages(messages) + estimateText(JSON.stringify(tools));
   return { ...usage, inputTokens, outputTokens: estimatedOutput, estimated: true };
 }

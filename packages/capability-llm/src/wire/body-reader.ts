@@ -4,7 +4,10 @@ import { replyCut } from "./attempt.ts";
 import { parseChunk } from "./call-arguments.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
 
-/** Reads a response body as events or as one JSON value, by what it is: servers ignore `stream` and mislabel bodies. */
+/**
+ * Reads a response body into a `ReplyBuilder`. The first character decides whether it holds events or one JSON value,
+ * because servers ignore `stream` and send wrong content types.
+ */
 export class BodyReader {
   #format: "events" | "json" | "html" | undefined;
   #held = "";
@@ -29,7 +32,7 @@ export class BodyReader {
     this.#format ??= text[0] === "<" ? "html" : text[0] === "{" || text[0] === "[" ? "json" : "events";
     if (this.#format === "events") this.#events.feed(text);
     else this.#held += text;
-    return this.#reply.isOver;
+    return this.#reply.hasEnded;
   }
 
   /** Throws unless a whole reply has come. */
@@ -42,20 +45,21 @@ export class BodyReader {
     if (this.#format === "json") {
       this.#add(this.#held);
       reply.endOfBody();
-    } else if (!reply.isOver) {
-      // A last event may lack its blank line. If it is cut too, that matters only when the reply was not yet whole.
-      const wasWhole = reply.isWhole;
+    } else if (!reply.hasEnded) {
+      // The last event may lack its closing blank line, so one is added. If that event is also cut off, it is an error
+      // only if the reply was still incomplete.
+      const wasComplete = reply.isComplete;
       try {
         this.#events.feed("\n\n");
       } catch (error) {
-        if (!wasWhole || (error as BelayError).code !== "reply_cut") throw error;
+        if (!wasComplete || (error as BelayError).code !== "reply_cut") throw error;
       }
     }
-    if (!reply.isWhole) throw replyCut(this.#label);
+    if (!reply.isComplete) throw replyCut(this.#label);
   }
 
   #onEvent(name: string | undefined, data: string): void {
-    if (this.#reply.isOver || name === "ping") return;
+    if (this.#reply.hasEnded || name === "ping") return;
     if (name === "error") throw this.#reply.failure(data);
     const text = data.trim();
     if (text === "[DONE]") this.#reply.endOfBody();
@@ -67,7 +71,7 @@ export class BodyReader {
     try {
       chunks = parseChunk(text);
     } catch {
-      // Skipping a chunk that cannot be read could drop digits from an argument.
+      // The whole reply fails, because skipping an unreadable chunk could drop digits from an argument.
       throw replyCut(this.#label);
     }
     if (isRecord(chunks)) this.#reply.add(chunks);

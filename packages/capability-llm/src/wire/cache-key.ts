@@ -3,7 +3,10 @@ import { type Message, textOf } from "@agent/contracts";
 import { cached } from "../cached.ts";
 import type { Target } from "./target.ts";
 
-/** Sends a conversation's requests to the machine that holds its cache. Its opening is all that an adapter knows it by. */
+/**
+ * The `prompt_cache_key` that lets the vendor route a conversation's requests to the machine that holds its cache. An
+ * adapter knows no session id, so the key is a hash of the first message.
+ */
 export function cacheKeyOf(messages: readonly Message[], { cache, quirks }: Target): string | undefined {
   const first = cache && quirks.cache === "key" ? messages.find(({ role }) => role !== "system") : undefined;
   return first && keyFor(first);

@@ -3,7 +3,10 @@ import { isRecord, type Json, parseJson } from "@agent/contracts";
 const stringsAndNumbers = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const keptNumber = /"\\u0000number:([\d.eE+-]+)"/g;
 
-/** `JSON.parse` would round or respell a number in arguments that come as an object. This keeps it for `argumentsText`. */
+/**
+ * Parses one chunk of a response. Where a call's arguments come as an object, `JSON.parse` would round or respell their
+ * numbers. Such numbers are kept as marked strings, which `argumentsText` turns back into their original digits.
+ */
 export function parseChunk(text: string): unknown {
   if (!/"(?:(?:args|input|arguments)":\s*\{\s*"|numberValue")/.test(text)) return JSON.parse(text);
   const isKept = (token: string): boolean => !token.startsWith('"') && String(Number(token)) !== token;
@@ -21,13 +24,16 @@ export function plainJson(value: object): Json {
   return JSON.parse(argumentsText(value)) as Json;
 }
 
-/** Servers parse the arguments in a history, and would refuse every later request over one bad call. */
+/**
+ * An earlier call's arguments as an object, or an empty one if they are not valid. Servers parse the arguments in a
+ * history, so one bad call would make them refuse every later request.
+ */
 export function argumentsObject(text: string): Record<string, unknown> {
   const value = parseJson(text);
   return isRecord(value) ? value : {};
 }
 
-/** The same, as the text that the model wrote if that is an object. */
+/** Like `argumentsObject`, but as text: exactly what the model wrote if that is a JSON object, or else `{}`. */
 export function argumentsJson(text: string): string {
   return isRecord(parseJson(text)) ? text : "{}";
 }

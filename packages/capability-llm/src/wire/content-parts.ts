@@ -7,17 +7,21 @@ import {
   textPart,
 } from "@agent/contracts";
 
-export function isSpoken(part: AssistantPart): boolean {
+/** Whether a part is a call or text that is not blank. Vendors refuse an assistant's message that has neither. */
+export function isTextOrCall(part: AssistantPart): boolean {
   return part.type === "call" || (part.type === "text" && /\S/.test(part.text));
 }
 
-/** Without blank text, which vendors refuse, and with text files as text, which all of them take. Never empty. */
+/** Like `sendableParts`, but never empty, because vendors refuse a user's message with no content. */
 export function userParts(parts: readonly ContentPart[]): ContentPart[] {
-  const said = saidParts(parts);
+  const said = sendableParts(parts);
   return said.length > 0 ? said : [textPart("(empty)")];
 }
 
-export function saidParts(parts: readonly ContentPart[]): ContentPart[] {
+/**
+ * The parts without blank text, which vendors refuse, and with text files turned into text, which every vendor accepts.
+ */
+export function sendableParts(parts: readonly ContentPart[]): ContentPart[] {
   return parts.flatMap((part): ContentPart[] => {
     if (part.type === "text") return /\S/.test(part.text) ? [part] : [];
     if (part.type === "file" && part.mediaType.startsWith("image/")) return [{ ...part, type: "image" }];
@@ -28,19 +32,19 @@ export function saidParts(parts: readonly ContentPart[]): ContentPart[] {
 }
 
 export function mediaIn(parts: readonly ContentPart[]): (ImagePart | FilePart)[] {
-  return saidParts(parts.filter(({ type }) => type !== "text")).filter((part) => part.type !== "text");
+  return sendableParts(parts.filter(({ type }) => type !== "text")).filter((part) => part.type !== "text");
 }
 
-/** A result's text, with that of its text files. */
+/** The text of a tool's result, including the content of its text files. */
 export function resultText(parts: readonly ContentPart[]): string {
-  return textOf(parts.every(({ type }) => type === "text") ? parts : saidParts(parts));
+  return textOf(parts.every(({ type }) => type === "text") ? parts : sendableParts(parts));
 }
 
 export function urlOf(part: ImagePart | FilePart): string {
   return part.url ?? `data:${part.mediaType};base64,${part.data}`;
 }
 
-/** OpenAI tells a file's type by its name. */
+/** A name for a file, made from its media type if it has none. OpenAI tells a file's type by its name. */
 export function fileName(part: FilePart): string {
   return part.name ?? `file.${part.mediaType.split("/").at(-1)}`;
 }

@@ -1,8 +1,8 @@
 import { type Message, textOf, textPart } from "@agent/contracts";
 import { cached } from "../cached.ts";
-import { isSpoken, mediaIn } from "./content-parts.ts";
+import { isTextOrCall, mediaIn } from "./content-parts.ts";
 
-// What every adapter does to a history before it writes it.
+// The changes that the protocols make to a history before they write it into a request.
 
 export type Turn = Exclude<Message, { role: "system" }>;
 
@@ -19,6 +19,11 @@ export function splitSystem(messages: readonly Message[]): { system: string; res
   };
 }
 
+/** The inverse of `splitSystem`. */
+export function joinSystem(system: string, rest: readonly Message[]): readonly Message[] {
+  return system === "" ? rest : [{ role: "system", content: [textPart(system)] }, ...rest];
+}
+
 const opener: Turn = { role: "user", content: [textPart("(The conversation begins.)")] };
 const bridge: Turn = { role: "assistant", content: [textPart("Noted.")] };
 
@@ -30,15 +35,17 @@ const asUser = cached(
 );
 
 /**
- * For a vendor that wants the user first, the two sides in turn, and no system message later on.
- * With `bridges`, the user may not follow a tool either. Messages that need no change keep their identity.
+ * Rewrites a history for a vendor that wants the user to speak first, the roles to alternate, and no system message
+ * after the start. With `bridges`, a short reply is also put between a tool's result and a user's message. A message
+ * that needs no change stays the same object, so its cached JSON is reused.
  */
 export function alternating(messages: readonly Message[], { bridges = false } = {}): Turn[] {
   const turns: Turn[] = [];
   for (const [at, given] of messages.entries()) {
     const message = given.role === "system" ? asUser(given) : given;
-    // Only a reply that the vendor has paused comes last, and it may hold nothing but the vendor's own blocks.
-    if (message.role === "assistant" && !message.content.some(isSpoken) && at < messages.length - 1) continue;
+    // A reply with no text or calls is dropped, unless it comes last. It is then one that the vendor has paused, and
+    // may hold only the vendor's own blocks.
+    if (message.role === "assistant" && !message.content.some(isTextOrCall) && at < messages.length - 1) continue;
     const last = turns.at(-1);
     if (!last && message.role !== "user") turns.push(opener);
     if (bridges && last?.role === "tool" && message.role === "user") turns.push(bridge);
@@ -48,8 +55,8 @@ export function alternating(messages: readonly Message[], { bridges = false } = 
   return turns;
 }
 
-/** For a vendor whose results hold text only: their images and files follow them, as the user's. */
-export function withMediaApart(messages: readonly Message[]): readonly Message[] {
+/** For a vendor whose tool results can hold only text: adds their images and files as a user's message after them. */
+export function splitOffMedia(messages: readonly Message[]): readonly Message[] {
   const hasMedia = (message: Message): boolean =>
     message.role === "tool" && message.content.some(({ content }) => content.some(({ type }) => type !== "text"));
   return messages.some(hasMedia)

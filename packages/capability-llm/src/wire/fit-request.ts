@@ -12,7 +12,10 @@ import type { Quirks, Support } from "./quirks.ts";
 /** A request that the model can take. With `anyJson`, the server is to enforce JSON but no schema. */
 export type FittedRequest = ModelRequest & { anyJson?: boolean };
 
-/** Leaves out of a request what the model would refuse. `unforced`: it may not keep to the tool choice. */
+/**
+ * Removes from a request whatever the model would refuse. `unforced` means that the server will not enforce the tool
+ * choice, so the reply must be checked against it.
+ */
 export function fitRequest(given: ModelRequest, quirks: Quirks): { fitted: FittedRequest; unforced: boolean } {
   const request = quirks.smallBounds
     ? { ...given, tools: unboundedTools(given.tools), output: given.output && unbounded(given.output) }
@@ -45,7 +48,7 @@ export function fitRequest(given: ModelRequest, quirks: Quirks): { fitted: Fitte
   return { fitted, unforced: isRefused || forcedChoice === "may-ignore" };
 }
 
-/** Without its large bounds. The reply is still checked against them. */
+/** The schema without its large bounds on lengths and counts. The reply is still validated against them. */
 const unbounded: (schema: JsonSchema) => JsonSchema = cached((schema: JsonSchema) => {
   const entries = Object.entries(mapSubschemas(schema, unbounded));
   return Object.fromEntries(
@@ -57,7 +60,7 @@ const unboundedTools = cached((tools: readonly ToolSpec[]) =>
   tools.map((tool) => ({ ...tool, inputSchema: unbounded(tool.inputSchema) })),
 );
 
-/** Each vendor has a switch of its own. */
+/** Whether `extraParams` turn thinking on. Each vendor has a different parameter for that. */
 function asksToThink(extraParams: Record<string, Json> = {}): boolean {
   const { thinking, enable_thinking: enabled, reasoning, reasoning_effort: effort } = extraParams;
   const level = isRecord(reasoning) ? reasoning.effort : effort;

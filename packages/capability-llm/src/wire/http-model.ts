@@ -11,11 +11,11 @@ import type { ReplyBuilder } from "./reply-builder.ts";
 import type { Target } from "./target.ts";
 
 /** How many times a vendor may pause one reply. */
-const mostPauses = 32;
+const maxPauses = 32;
 
 export type Connection = Pick<Endpoint, "headers" | "proxy"> & { baseUrl: string };
 
-/** A model behind any of the protocols. */
+/** A `Model` that speaks to a server over HTTP, in any of the protocols. */
 export function httpModel(config: ModelConfig, target: Target, protocol: Protocol, connection: Connection): Model {
   const { provider, id } = target;
   const { contextWindow, price, timeoutMs } = config;
@@ -34,9 +34,9 @@ export function httpModel(config: ModelConfig, target: Target, protocol: Protoco
       if (failure) throw classifyFailure(failure, target);
       reader.end();
     } catch (error) {
-      // Once the reply is whole, a dropped connection loses only the usage.
+      // Once the reply is complete, a dropped connection loses only the usage, so it is not a failure.
       const dropped = isBelayError(error) && (error.code === "connection_failed" || error.code === "idle_timeout");
-      if (!dropped || !reply.isWhole) throw error;
+      if (!dropped || !reply.isComplete) throw error;
     }
   }
 
@@ -52,8 +52,8 @@ export function httpModel(config: ModelConfig, target: Target, protocol: Protoco
       const reply = protocol.reader(target, options.onDelta, { body, prefix, tools: fitted.tools });
       const whole = await attempt(reply, request, options, async () => {
         await exchange(body, reply, options.signal);
-        for (let pauses = 1, next = reply.rest(fitted); next; pauses++, next = reply.rest(fitted)) {
-          if (pauses > mostPauses) throw replyTooLong(target.label);
+        for (let pauses = 1, next = reply.nextRequest(fitted); next; pauses++, next = reply.nextRequest(fitted)) {
+          if (pauses > maxPauses) throw replyTooLong(target.label);
           await exchange(write(next).body, reply, options.signal);
         }
       });
@@ -62,7 +62,10 @@ export function httpModel(config: ModelConfig, target: Target, protocol: Protoco
   };
 }
 
-/** The base keeps its own query, and may already end in the path. */
+/**
+ * Joins a base URL and an endpoint's path. The base's own query is kept, and the path is not added if the base already
+ * ends in it.
+ */
 export function endpointUrl(baseUrl: string, pathAndQuery: string): URL {
   const [path = "", query] = pathAndQuery.split("?");
   const url = new URL(baseUrl);

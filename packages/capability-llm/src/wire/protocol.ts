@@ -3,19 +3,26 @@ import type { FittedRequest } from "./fit-request.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
 import type { Target } from "./target.ts";
 
-/** `prefix` is a hash of the conversation, for a vendor that binds its reasoning to one. */
-export type Written = { body: string; prefix?: string };
+/**
+ * A request as it is sent. `prefix` is a hash of the conversation, for a vendor whose reasoning signatures depend on
+ * it.
+ */
+export type WrittenRequest = { body: string; prefix?: string };
+
+type SentRequest = WrittenRequest & Pick<FittedRequest, "tools">;
 
 /** All that differs between wire protocols. Transport, framing, errors and usage on failure are shared. */
 export type Protocol = {
   /** The endpoint's path and query, after the base URL. */
   path(target: Target): string;
+  /** The headers that every request carries, including the one for the key. */
   headers(apiKey: string | undefined): Record<string, string>;
   /** Set if servers of this protocol also offer OpenAI's `/embeddings`. */
   hasEmbeddings?: true;
-  /** Called once for a model, so the function that it returns may cache. */
-  writer(target: Target): (request: FittedRequest) => Written;
-  reader(target: Target, onDelta: (delta: Delta) => void, sent: Written & Pick<FittedRequest, "tools">): ReplyBuilder;
+  /** Makes the function that writes requests. It is called once for each model, so that function may keep a cache. */
+  writer(target: Target): (request: FittedRequest) => WrittenRequest;
+  /** Makes the builder for the reply to one request. */
+  reader(target: Target, onDelta: (delta: Delta) => void, sent: SentRequest): ReplyBuilder;
 };
 
 export function bearer(apiKey: string | undefined): Record<string, string> {

@@ -3,10 +3,11 @@ import {
   type Delta,
   estimateText,
   type ModelReply,
+  type ReplyPart,
   type TokenUsage,
   type VendorData,
 } from "@agent/contracts";
-import { longestReply, replyTooLong } from "../check-reply.ts";
+import { maxReplyLength, replyTooLong } from "../check-reply.ts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { plainJson } from "./call-arguments.ts";
 import type { FittedRequest } from "./fit-request.ts";
@@ -15,22 +16,25 @@ import { type Counts, usageOf } from "./usage.ts";
 
 export type Chunk = Record<string, unknown>;
 
-/** Builds one attempt's reply from a protocol's events, or from one whole response. Every field is optional. */
+/**
+ * Builds one attempt's reply from a protocol's events, or from one whole response. A subclass must expect any field of
+ * a chunk to be missing.
+ */
 export abstract class ReplyBuilder {
   /** The protocol's mark of a finished reply has come. Usage may still follow. */
-  isWhole = false;
-  /** Nothing more will come. */
-  isOver = false;
+  isComplete = false;
+  /** The response has ended: no more chunks will come. */
+  hasEnded = false;
   /** The vendor has begun to answer, and so to charge. */
   hasBegun = false;
   usage: TokenUsage | undefined;
-  /** Tokens seen so far, roughly. */
+  /** An estimate of the output tokens so far, for an attempt that ends before the vendor reports its count. */
   estimatedOutput = 0;
-  protected modelVersion: string | undefined;
   protected readonly target: Target;
   readonly #onDelta: (delta: Delta) => void;
+  #modelVersion: string | undefined;
   #length = 0;
-  /** From the requests before the vendor's last pause. */
+  /** The usage of this reply's earlier requests, if the vendor has paused it. */
   #usedBefore: TokenUsage | undefined;
 
   constructor(target: Target, onDelta: (delta: Delta) => void) {
@@ -44,23 +48,34 @@ export abstract class ReplyBuilder {
   /** Call only once the reply is whole. Throws if it ended in an error. */
   abstract finish(): ModelReply;
 
-  /** The body is complete: `[DONE]` has come, or it was one JSON value. */
+  /** Called when the response body is complete: `[DONE]` has come, or the body was one JSON value. */
   endOfBody(): void {
-    this.isOver = true;
+    this.hasEnded = true;
   }
 
   /** If the vendor paused the reply, gets ready for more of it and returns the request that asks for it. */
-  rest(_request: FittedRequest): FittedRequest | undefined {
+  nextRequest(_request: FittedRequest): FittedRequest | undefined {
     return undefined;
   }
 
-  /** An error that arrived under status 200. */
+  /** Classifies an error that arrived inside a response with status 200. */
   failure(report: unknown): BelayError {
     const body = typeof report === "string" ? report : JSON.stringify(report);
     return classifyFailure({ status: 200, headers: {}, body }, this.target);
   }
 
-  /** What a finish reason means, in any vendor's words. Throws for one that leaves no usable reply. */
+  /** The finished reply, with the usage and the model version that were noted. */
+  protected replyWith(content: ReplyPart[], finish: "stop" | "length"): ModelReply {
+    return { content, finish, usage: this.usage, modelVersion: this.#modelVersion };
+  }
+
+  /** Called when the protocol's last event has come: the reply is complete, and nothing will follow. */
+  protected markEnded(): void {
+    this.isComplete = true;
+    this.hasEnded = true;
+  }
+
+  /** Translates any vendor's finish reason. Throws for one that leaves no usable reply. */
   protected finishOf(given: string | undefined, detail?: unknown): "stop" | "length" {
     const reason = given?.toLowerCase() ?? "stop";
     const why = typeof detail === "string" && detail !== "" ? `${given}: ${detail.slice(0, 300)}` : given;
@@ -78,42 +93,48 @@ export abstract class ReplyBuilder {
     return /length|max_/.test(reason) ? "length" : "stop";
   }
 
-  /** Takes a piece of text or reasoning, and returns it. Anything else is an empty piece. */
-  protected say(type: Delta["type"], piece: unknown): string {
-    const text = this.take(piece);
+  /**
+   * Counts a piece of text or reasoning, streams it and returns it. A value that is not a string gives an empty one.
+   */
+  protected stream(type: Delta["type"], piece: unknown): string {
+    const text = this.track(piece);
     if (text !== "") this.#onDelta({ type, text });
     return text;
   }
 
-  /** Takes a piece that is not shown, such as arguments. Throws once the reply is too long. */
-  protected take(piece: unknown): string {
+  /**
+   * Counts a piece without streaming it, as for a call's arguments, and returns it. Throws once the reply is too long.
+   */
+  protected track(piece: unknown): string {
     if (typeof piece !== "string" || piece === "") return "";
     this.hasBegun = true;
     this.estimatedOutput += estimateText(piece);
     this.#length += piece.length;
-    if (this.#length > longestReply) throw replyTooLong(this.target.label);
+    if (this.#length > maxReplyLength) throw replyTooLong(this.target.label);
     return piece;
   }
 
-  /** After a pause: the reply goes on in another request, whose usage adds to what it has. */
+  /** Prepares for the request that continues a paused reply. Its usage will be added to the usage so far. */
   protected reopen(): void {
     this.#usedBefore = this.usage;
-    this.isWhole = false;
-    this.isOver = false;
+    this.isComplete = false;
+    this.hasEnded = false;
   }
 
-  /** Takes the current request's totals. Servers that count nothing send zeros. */
+  /**
+   * Records the current request's token totals. All zeros are ignored, because servers that do not count send those.
+   */
   protected noteUsage(counts: Counts): void {
     const usage = usageOf(this.#usedBefore, counts);
     if (usage.inputTokens + usage.outputTokens > 0) this.usage = usage;
   }
 
   protected noteVersion(version: unknown): void {
-    if (typeof version === "string" && version !== "") this.modelVersion = version;
+    if (typeof version === "string" && version !== "") this.#modelVersion = version;
   }
 
-  /** Marks data as this model's, to be sent back to it alone. */
-  protected own(data: object): VendorData {
+  /** Tags data with this model's name, so that it is sent back to this model and no other. */
+  protected vendorData(data: object): VendorData {
     return { provider: this.target.provider, model: this.target.id, data: plainJson(data) };
   }
 }

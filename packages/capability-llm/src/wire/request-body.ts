@@ -1,6 +1,8 @@
 import { isRecord, type Json } from "@agent/contracts";
 
-/** Vendors refuse half of an emoji, which JSON would carry as an escape. */
+/**
+ * `JSON.stringify`, but with lone surrogates, such as half of an emoji, replaced. Vendors refuse a body that holds one.
+ */
 export function wellFormedJson(value: unknown): string {
   const text = JSON.stringify(value);
   if (!text.includes("\\ud")) return text;
@@ -19,17 +21,19 @@ export function bodyText(
     const extra = all[name];
     const items = Array.isArray(extra) ? [...ours, ...extra.map(wellFormedJson)] : ours;
     all[name] = undefined;
-    // Adding strings only links them, where `join` would copy the whole history once more.
+    // Strings are added rather than joined: adding only links them, while `join` would copy the whole history once
+    // more.
     if (items.length > 0) tail += `,"${name}":[${items.reduce((list, item) => `${list},${item}`)}]`;
   }
   const head = wellFormedJson(all).slice(0, -1);
   return `${head}${head === "{" ? tail.slice(1) : tail}}`;
 }
 
+/** Merges two objects deeply. Where both have a value, `theirs` wins. */
 export function merged(ours: Record<string, unknown>, theirs: Record<string, unknown>): Record<string, unknown> {
   const entries = Object.entries(theirs).map(([name, value]) => {
     const base = ours[name];
-    // Objects that name different types are alternatives, not halves of one thing.
+    // Two objects that each have a `type` are alternatives, so one replaces the other and they are not merged.
     const isPart = isRecord(base) && isRecord(value) && (value.type === undefined || base.type === undefined);
     return [name, isPart ? merged(base, value) : value];
   });

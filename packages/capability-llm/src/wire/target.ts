@@ -1,7 +1,7 @@
 import { type AssistantPart, isRecord } from "@agent/contracts";
 import type { Quirks } from "./quirks.ts";
 
-/** The model that an adapter speaks to. `label` names it in errors. */
+/** The model that a protocol speaks to. `label` names it in errors. */
 export type Target = {
   provider: string;
   id: string;
@@ -12,7 +12,7 @@ export type Target = {
   quirks: Quirks;
 };
 
-/** The part's vendor data, if this very model issued it. */
+/** The part's vendor data, but only if it came from the target model. Other models would refuse it. */
 export function ownData({ vendor }: AssistantPart, target: Target): Record<string, unknown> | undefined {
   const isOwn = vendor?.provider === target.provider && vendor.model === target.id;
   return isOwn && isRecord(vendor.data) ? vendor.data : undefined;

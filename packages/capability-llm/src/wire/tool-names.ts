@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import type { ReplyPart, ToolSpec } from "@agent/contracts";
 
 /**
- * A name that every vendor takes. It depends on the name alone, so it is the same in every request and after a restart,
- * and its hash keeps `a.b` apart from `a_b`.
+ * A tool's name in a form that every vendor accepts. It depends only on the name, so it is the same in every request
+ * and after a restart. A changed name ends in a hash, which keeps `a.b` apart from `a_b`.
  */
 export function wireName(name: string): string {
   if (/^[A-Za-z_][\w-]{0,63}$/.test(name)) return name;
@@ -11,18 +11,22 @@ export function wireName(name: string): string {
   return `${plain.slice(0, 55)}_${hash("sha256", name, "hex").slice(0, 8)}`;
 }
 
-/** The tool that a model means, by either of its names. */
+/** The tool that a model means, whether it used the tool's real name or its wire name. */
 export function toolNamed(name: string, tools: readonly ToolSpec[]): ToolSpec | undefined {
   return tools.find((tool) => tool.name === name) ?? tools.find((tool) => wireName(tool.name) === name);
 }
 
-export function withOwnNames(parts: ReplyPart[], tools: readonly ToolSpec[]): ReplyPart[] {
+/** Gives each call its tool's real name, in place of the wire name. */
+export function withRealNames(parts: ReplyPart[], tools: readonly ToolSpec[]): ReplyPart[] {
   return parts.map((part) =>
     part.type === "call" ? { ...part, name: toolNamed(part.name, tools)?.name ?? part.name } : part,
   );
 }
 
-/** Models leak control tokens such as `<|channel|>`, and their namespace, into an otherwise exact name. */
+/**
+ * The real name of the tool that a call names. Models sometimes add a control token such as `<|channel|>`, or a
+ * namespace, to an otherwise exact name, and those are removed. An unknown name is returned unchanged.
+ */
 export function bareName(name: string, tools: readonly ToolSpec[]): string {
   const exact = toolNamed(name, tools);
   if (exact) return exact.name;

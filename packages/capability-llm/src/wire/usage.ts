@@ -4,6 +4,7 @@ const details = ["cachedInputTokens", "cacheWriteTokens", "reasoningTokens"] as 
 
 export type Counts = { [Name in "inputTokens" | "outputTokens" | (typeof details)[number]]?: unknown };
 
+/** A token count from a server, or 0 if it is not a positive, finite number. */
 export function count(value: unknown): number {
   return typeof value === "number" && value > 0 && value < Infinity ? value : 0;
 }

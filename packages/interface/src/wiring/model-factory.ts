@@ -25,10 +25,15 @@ import { check } from "@agent/contracts/options";
 import type { ModelPlan } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 
-/** A live model with all that is known about it. `priceListId` is there while the list has yet to be consulted. */
+/**
+ * A model with its parser, price and limits. `priceListId` is present until the price list has been consulted for it.
+ */
 export type WiredModel = Omit<ModelPlan, "key"> & ModelKit & Pick<Resolved, "priceListId">;
 
-/** Makes a runtime's models from its providers and prices, and passes on each credential that it meets. */
+/**
+ * Makes a runtime's models from its `providers` and `prices`. Each credential that it finds goes to `onSecrets`, to be
+ * redacted.
+ */
 export class ModelFactory {
   readonly #options: Pick<RuntimeOptions, "providers" | "prices">;
   readonly #baseDir: string;
@@ -45,7 +50,7 @@ export class ModelFactory {
     this.#onSecrets = onSecrets;
   }
 
-  /** It takes some 80 ms, so it is loaded only if a model may need it. */
+  /** Loading the price list takes some 80 ms, so this is called only if a model may need it. */
   async loadPriceList(): Promise<void> {
     this.#priceList ??= await loadPriceList();
   }
@@ -66,7 +71,7 @@ export class ModelFactory {
       provider,
       id,
       model,
-      // It is journalled, and an address can hold a credential.
+      // The endpoint is stored in the journal as a hash, because an address can hold a credential.
       endpoint: config?.baseUrl && hash("sha256", config.baseUrl, "hex").slice(0, 8),
       parser: typeof parser === "string" ? parsers[parser] : parser,
       contextWindow: config?.contextWindow ?? model.contextWindow,
@@ -98,7 +103,10 @@ export class ModelFactory {
     return embedder;
   }
 
-  /** For a provider that is not a function. */
+  /**
+   * What capability-llm needs to resolve a name. The cast is safe because providers that are functions are handled
+   * before this is used.
+   */
   #resolver(): Parameters<typeof resolveModel>[1] {
     return {
       env: process.env,
@@ -116,7 +124,7 @@ export class ModelFactory {
   #resolve(config: ModelConfig): Resolved {
     const own = this.#ownProvider(config.provider);
     if (typeof own === "function") {
-      // First, since the function may throw them.
+      // The credentials are registered before the user's function runs, because an error that it throws may quote them.
       this.#onSecrets(credentialsIn(config));
       const made = check(modelObjectSchema, own(config), `What provider "${config.provider}" returned`);
       return wrapped(isAiSdkModel(made) ? fromAiSdk(made, config) : made);

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { readGgufFileInfo } from "node-llama-cpp";
 import { expect, it } from "vitest";
 import { converted, headSize, tinyRepo } from "../tiny-model.fixture.ts";
-import { asFloat32, withoutBrainFloats } from "./floats.ts";
+import { asFloat32, bf16ToF16 } from "./floats.ts";
 
 function floats(bytes: Buffer): number[] {
   return Array.from({ length: bytes.length / 4 }, (_, at) => bytes.readFloatLE(at * 4));
@@ -36,7 +36,7 @@ it("carries BF16 into F16 exactly within its range, and clamps beyond it", () =>
   const exact = [0, 1, -1.5, 0.0439453125, 2 ** -14, -(2 ** -24), 65_280];
   const bits = new Uint32Array(Float32Array.from([...exact, 2 ** -40, 2 ** 20]).buffer);
   const brain = Buffer.from(Uint16Array.from(bits, (value) => value >>> 16).buffer);
-  expect(floats(asFloat32(Buffer.from(withoutBrainFloats(brain, "BF16")), "F16"))).toEqual([...exact, 0, 65_504]);
+  expect(floats(asFloat32(Buffer.from(bf16ToF16(brain, "BF16")), "F16"))).toEqual([...exact, 0, 65_504]);
 });
 
 it.each([

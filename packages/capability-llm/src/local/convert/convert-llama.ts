@@ -1,7 +1,7 @@
 import { open, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeAtomically } from "../atomic-file.ts";
-import { asFloat32, withoutBrainFloats } from "./floats.ts";
+import { asFloat32, bf16ToF16 } from "./floats.ts";
 import { type GgufMetadata, type GgufTensor, ggufHeader, padding } from "./gguf-header.ts";
 import { type LlamaConfig, llamaMetadata } from "./llama-metadata.ts";
 import { listTensors, type StoredTensor } from "./safetensors.ts";
@@ -9,7 +9,8 @@ import { type TokenizerConfig, tokenizerMetadata } from "./tokenizer-metadata.ts
 
 export type Description = { config: LlamaConfig; metadata: GgufMetadata };
 
-// With tied embeddings there is no lm_head, and llama.cpp reuses token_embd by itself.
+// GGUF's name for each of Transformers' tensors. A model with tied embeddings has no lm_head, and llama.cpp then reuses
+// token_embd.
 const tensorNames: Record<string, string> = {
   "model.embed_tokens": "token_embd",
   "model.norm": "output_norm",
@@ -25,7 +26,10 @@ const tensorNames: Record<string, string> = {
   "mlp.down_proj": "ffn_down",
 };
 
-/** Needs only the small files, so a model that cannot be converted is refused before its weights are fetched. */
+/**
+ * Reads a model's config and tokenizer as GGUF metadata. It needs no weights, so a model that cannot be converted is
+ * refused before they are downloaded.
+ */
 export async function describeLlama(folder: string): Promise<Description> {
   const text = (name: string): Promise<string> => readFile(join(folder, name), "utf8");
   const config: LlamaConfig = JSON.parse(await text("config.json"));
@@ -52,10 +56,10 @@ export async function convertLlama(
   }
 
   async function* chunks(tensors: StoredTensor[]): AsyncGenerator<Uint8Array> {
-    yield await ggufHeader(metadata, tensors.map(placed));
+    yield await ggufHeader(metadata, tensors.map(ggufTensorOf));
     for (const tensor of tensors) {
       signal.throwIfAborted();
-      const bytes = (tensor.shape.length === 1 ? asFloat32 : withoutBrainFloats)(await tensor.read(), tensor.dtype);
+      const bytes = (tensor.shape.length === 1 ? asFloat32 : bf16ToF16)(await tensor.read(), tensor.dtype);
       const rows = tensor.shape[0] ?? 1;
       const heads = config.num_attention_heads;
       if (tensor.name.includes(".q_proj.")) yield interleaved(bytes, rows, heads);
@@ -66,18 +70,21 @@ export async function convertLlama(
   }
 }
 
-function placed({ name, shape, dtype }: StoredTensor): GgufTensor {
+function ggufTensorOf({ name, shape, dtype }: StoredTensor): GgufTensor {
   const [, layer, part = ""] = /^(?:model\.layers\.(\d+)\.)?(.+)\.weight$/.exec(name) ?? [];
   if (!Object.hasOwn(tensorNames, part)) throw new Error(`it has a tensor that plain Llama does not: ${name}`);
   return {
     name: `${layer === undefined ? "" : `blk.${layer}.`}${tensorNames[part]}.weight`,
     shape,
-    // llama.cpp multiplies by norms in F32 only.
+    // One-dimensional tensors are norms, which llama.cpp takes only as F32.
     type: shape.length === 1 || dtype === "F32" ? "F32" : "F16",
   };
 }
 
-/** Transformers rotates row i of a head with row i + half; llama.cpp rotates neighbours. */
+/**
+ * Reorders the rows of Q or K for rotary position embedding. Transformers pairs row i of a head with row i + half,
+ * while llama.cpp pairs neighbouring rows.
+ */
 function interleaved(bytes: Buffer, rows: number, heads: number): Buffer {
   const result = Buffer.allocUnsafe(bytes.length);
   const rowBytes = bytes.length / rows;

@@ -2,13 +2,16 @@ import type { StoredTensor } from "./safetensors.ts";
 
 type Dtype = StoredTensor["dtype"];
 
-let halfOfBrain: Uint16Array | undefined;
+let conversionTable: Uint16Array | undefined;
 
-/** BF16 becomes F16, in place: every llama.cpp backend is fast on F16, and few are on BF16. */
-export function withoutBrainFloats(bytes: Buffer<ArrayBuffer>, dtype: Dtype): Buffer {
+/**
+ * Converts BF16 values to F16 in place, and leaves other types alone. Every llama.cpp backend is fast on F16, and few
+ * are on BF16.
+ */
+export function bf16ToF16(bytes: Buffer<ArrayBuffer>, dtype: Dtype): Buffer {
   if (dtype !== "BF16") return bytes;
-  halfOfBrain ??= Uint16Array.from({ length: 0x10000 }, (_, bits) => toHalf(fromBrain(bits)));
-  const table = halfOfBrain;
+  conversionTable ??= Uint16Array.from({ length: 0x10000 }, (_, bits) => toF16(fromBf16(bits)));
+  const table = conversionTable;
   const values = new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);
   for (let at = 0; at < values.length; at++) values[at] = table[values[at] as number] as number;
   return bytes;
@@ -17,14 +20,14 @@ export function withoutBrainFloats(bytes: Buffer<ArrayBuffer>, dtype: Dtype): Bu
 export function asFloat32(bytes: Buffer<ArrayBuffer>, dtype: Dtype): Buffer {
   if (dtype === "F32") return bytes;
   const values = new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2);
-  return Buffer.from(Float32Array.from(values, dtype === "BF16" ? fromBrain : fromHalf).buffer);
+  return Buffer.from(Float32Array.from(values, dtype === "BF16" ? fromBf16 : fromF16).buffer);
 }
 
-function fromBrain(bits: number): number {
+function fromBf16(bits: number): number {
   return new Float32Array(Uint32Array.of(bits << 16).buffer)[0] as number;
 }
 
-function fromHalf(bits: number): number {
+function fromF16(bits: number): number {
   const exponent = (bits >> 10) & 31;
   const fraction = bits & 1023;
   const size = exponent === 0 ? fraction * 2 ** -24 : (1024 + fraction) * 2 ** (exponent - 25);
@@ -32,7 +35,7 @@ function fromHalf(bits: number): number {
 }
 
 /** Rounds to the nearest F16, and clamps what is too large for one. */
-function toHalf(value: number): number {
+function toF16(value: number): number {
   if (Number.isNaN(value)) return 0x7e00;
   const size = Math.min(Math.abs(value), 65_504);
   const exponent = Math.max(Math.floor(Math.log2(size)), -14);

@@ -18,7 +18,10 @@ export type LlamaConfig = {
   vocab_size: number;
 };
 
-/** Throws for anything that would convert without complaint and then talk nonsense. */
+/**
+ * The GGUF metadata of a Llama config. Throws for a variant that is not supported, since it would convert without an
+ * error and then produce nonsense.
+ */
 export function llamaMetadata(config: LlamaConfig): GgufMetadata {
   if (config.model_type !== "llama") throw new Error(`its architecture is "${config.model_type}", not "llama"`);
   if ((config.hidden_act ?? "silu") !== "silu") throw new Error(`its activation is "${config.hidden_act}"`);
@@ -38,13 +41,11 @@ export function llamaMetadata(config: LlamaConfig): GgufMetadata {
     "attention.value_length": headSize,
     "rope.dimension_count": headSize,
   };
+  const ropeBase = config.rope_parameters?.rope_theta ?? config.rope_theta ?? 10_000;
   const metadata: GgufMetadata = {
     "general.architecture": { type: "STRING", value: "llama" },
     "llama.attention.layer_norm_rms_epsilon": { type: "FLOAT32", value: config.rms_norm_eps ?? 1e-6 },
-    "llama.rope.freq_base": {
-      type: "FLOAT32",
-      value: config.rope_parameters?.rope_theta ?? config.rope_theta ?? 10_000,
-    },
+    "llama.rope.freq_base": { type: "FLOAT32", value: ropeBase },
   };
   for (const [key, value] of Object.entries(counts)) {
     if (!Number.isInteger(value) || value <= 0) throw new Error(`its config.json gives no usable ${key}`);

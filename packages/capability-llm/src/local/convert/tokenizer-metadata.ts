@@ -28,11 +28,14 @@ export type TokenizerConfig = {
 
 const tokenTypes = { normal: 1, control: 3, userDefined: 4, unused: 5 };
 
-/** llama.cpp knows each way of splitting text by a name, and a wrong one gives wrong tokens silently. */
-const splitterNames: Record<string, string> = { "digits,bytes": "smollm", bytes: "gpt-2" };
+/**
+ * llama.cpp's name for each supported pre-tokenizer, by its steps. A wrong name would give wrong tokens without any
+ * error.
+ */
+const preTokenizerNames: Record<string, string> = { "digits,bytes": "smollm", bytes: "gpt-2" };
 
 export function tokenizerMetadata(tokenizer: Tokenizer, config: TokenizerConfig, vocabularySize: number): GgufMetadata {
-  const splitter = splitterNames[stepsOf(tokenizer.pre_tokenizer)];
+  const splitter = preTokenizerNames[stepsOf(tokenizer.pre_tokenizer)];
   if (tokenizer.model?.type !== "BPE" || tokenizer.normalizer || splitter === undefined) {
     throw new Error("its tokenizer is not a byte-level BPE like that of SmolLM or GPT-2");
   }

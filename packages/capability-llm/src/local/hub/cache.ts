@@ -16,13 +16,18 @@ export function cacheFolder(env: Env, platform: string = process.platform): stri
   return join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "belay", "models");
 }
 
-/** A file gets its `.gguf` name only once it is whole, so the name is proof enough. */
+/**
+ * The path of the repository's model in the cache, if it is there. A file gets its `.gguf` name only once it is
+ * complete, so no other check is needed.
+ */
 export async function findCached(cache: string, { repo, quant }: RepoSource): Promise<string | undefined> {
   const name = chooseGguf(await readdir(join(cache, repo)).catch(() => []), quant);
   return name === undefined ? undefined : join(cache, repo, name);
 }
 
-/** Removes scratch files that have lain for an hour, and downloads that nobody has gone on with for a week. */
+/**
+ * Removes temporary files that have not changed for an hour, and unfinished downloads that have not changed for a week.
+ */
 export async function sweepAbandoned(folder: string): Promise<void> {
   for (const name of await readdir(folder, { recursive: false }).catch(() => [])) {
     if (!name.endsWith(temporarySuffix) && !name.endsWith(unfinishedSuffix)) continue;

@@ -1,6 +1,9 @@
 const preferred = ["Q4_K_M", "Q5_K_M", "Q8_0", "Q6_K", "Q4_0", "F16", "BF16"];
 
-/** Whole models only: not a vision projector, an importance matrix or one part of a split model. */
+/**
+ * The GGUF files that hold a whole model. Vision projectors, importance matrices and the parts of a split model are
+ * left out.
+ */
 export function wholeModels(names: readonly string[]): string[] {
   return names.filter((name) => /\.gguf$/i.test(name) && !/mmproj|imatrix|-\d{5}-of-\d{5}\./i.test(name)).sort();
 }

@@ -48,14 +48,15 @@ async function convert(repo: string, small: HubFile[], weights: HubFile, options
   try {
     for (const file of small) await saveFile(hub, repo, file, scratch, { signal });
     const description = await describeLlama(scratch);
-    // Not in the scratch folder, where a later process would not find an unfinished download.
+    // The weights are saved outside the scratch folder, so that a later process can find and resume an unfinished
+    // download.
     const saved = await saveWeights(repo, weights, join(cache, repo), options);
     output.write("Converting it to GGUF.\n");
     await convertLlama(description, saved, target, signal).finally(() => rm(saved, { force: true }));
     return target;
   } catch (error) {
     signal.throwIfAborted();
-    // Another process has converted the same weights, and removed them.
+    // If the target exists, another process has converted the same weights and then removed them.
     if (existsSync(target)) return target;
     if (isBelayError(error)) throw error;
     throw unavailable(`${repo} has no GGUF file, and Belay cannot convert it: ${messageOf(error)}.`, error);

@@ -1,3 +1,5 @@
+// A small client for the Hugging Face Hub. @huggingface/hub and node-llama-cpp's downloader are not used, because on
+// Node 20 neither goes through a proxy or checks a file's checksum, and the first cannot resume a download either.
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { isBelayError, isRecord, longestTimerMs, messageOf } from "@agent/contracts";
@@ -7,7 +9,7 @@ import { proxyFor } from "../../http/proxy.ts";
 import { refused, unavailable } from "../unavailable.ts";
 
 export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number; env: Env };
-/** `gitId` changes with the content, also where `sha256` is missing or masked. */
+/** A file in a repository. `gitId` identifies its content even when the hub omits or masks `sha256`. */
 export type HubFile = { path: string; size: number; sha256?: string; gitId?: string };
 
 /** Bytes of a file, and where in it they belong. */
@@ -15,12 +17,12 @@ type Piece = { at: number; bytes: Uint8Array };
 
 type TreeEntry = { type: "file"; path: string; size: number; oid?: string; lfs?: { oid?: string } };
 
-const mostRedirects = 10;
+const maxRedirects = 10;
 
 export function hubFrom(env: Env, idleTimeoutMs = 120_000): Hub {
   const endpoint = (env.HF_ENDPOINT?.trim() || "https://huggingface.co").replace(/\/+$/, "");
   const token = env.HF_TOKEN?.trim() || undefined;
-  // Checked here because later errors quote the address, and would quote a secret in it.
+  // The address is checked first because later errors quote it, and would reveal a password in it.
   const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw unavailable("HF_ENDPOINT must be an http(s) address with no user name or password. Correct or unset it.");
@@ -44,7 +46,10 @@ export async function listFiles(hub: Hub, repo: string, signal: AbortSignal, fol
   }
 }
 
-/** A file's bytes from `start` on. A server that cannot skip sends them all. */
+/**
+ * A file's bytes from `start` on. A server that ignores ranges sends the whole file, so each piece says where it
+ * belongs.
+ */
 export function fileBytes(
   hub: Hub,
   repo: string,
@@ -52,25 +57,16 @@ export function fileBytes(
   start: number,
   signal: AbortSignal,
 ): AsyncGenerator<Piece> {
-  return get(
-    hub,
-    repo,
-    `${repo}/resolve/main/${file.path.split("/").map(encodeURIComponent).join("/")}`,
-    start,
-    signal,
-  );
+  const path = file.path.split("/").map(encodeURIComponent).join("/");
+  return get(hub, repo, `${repo}/resolve/main/${path}`, start, signal);
 }
 
 async function* get(hub: Hub, repo: string, path: string, start: number, signal: AbortSignal): AsyncGenerator<Piece> {
   const stop = new AbortController();
   const idle = setTimeout(() => stop.abort(), Math.min(hub.idleTimeoutMs, longestTimerMs));
   try {
-    const response = await follow(
-      hub,
-      new URL(`${hub.endpoint}/${path}`),
-      start,
-      AbortSignal.any([signal, stop.signal]),
-    );
+    const url = new URL(`${hub.endpoint}/${path}`);
+    const response = await follow(hub, url, start, AbortSignal.any([signal, stop.signal]));
     const status = response.statusCode ?? 0;
     if ([401, 403, 404].includes(status)) throw refused(repo, status);
     if (status >= 300) throw unavailable(`The model hub answered ${status} for ${repo}. Try again later.`);
@@ -91,7 +87,7 @@ async function* get(hub: Hub, repo: string, path: string, start: number, signal:
   }
 }
 
-/** Follows redirects. The token goes to the hub alone, not to the hosts that it keeps files on. */
+/** Follows redirects. The token is sent only to the hub itself, never to the hosts that store its files. */
 async function follow(hub: Hub, first: URL, start: number, signal: AbortSignal): Promise<IncomingMessage> {
   for (let url = first, redirects = 0; ; redirects++) {
     const connect = await connectorFor(url, proxyFor(url, hub.env));
@@ -99,17 +95,21 @@ async function follow(hub: Hub, first: URL, start: number, signal: AbortSignal):
       ...(hub.token && url.origin === first.origin && { authorization: `Bearer ${hub.token}` }),
       ...(start > 0 && { range: `bytes=${start}-` }),
     };
-    // Once there is a response, a failure is reported through it.
+    // After the response has begun, its stream reports any failure. This listener only keeps the request's own error
+    // event from being unhandled.
     const request = connect(url, { headers, signal }).on("error", () => {});
     const [response] = (await once(request.end(), "response")) as [IncomingMessage];
     const { location } = response.headers;
-    if (!location || (response.statusCode ?? 0) < 300 || redirects === mostRedirects) return response;
+    if (!location || (response.statusCode ?? 0) < 300 || redirects === maxRedirects) return response;
     response.resume();
     url = new URL(location, url);
   }
 }
 
-/** A listed name becomes a file name here, so one with any other folder in it is left out. */
+/**
+ * Whether a listed entry is a file directly in `folder`. Its path becomes a path on this disk, so one that names any
+ * other folder is left out.
+ */
 function isFile(entry: unknown, folder?: string): entry is TreeEntry {
   if (!isRecord(entry) || entry.type !== "file" || typeof entry.size !== "number") return false;
   return typeof entry.path === "string" && !/[/\\]/.test(folder ? entry.path.replace(`${folder}/`, "") : entry.path);

@@ -1,7 +1,7 @@
 /** Where notices go: standard error, outside tests. */
 export type Output = { write(text: string): unknown; isTTY?: boolean };
 
-/** `show` is given the number of bytes so far. */
+/** A progress display. `show` is given the number of bytes received so far. */
 export type Progress = { show(done: number): void; end(): void };
 
 const barWidth = 24;
@@ -11,7 +11,7 @@ export function formatSize(bytes: number): string {
   return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
 }
 
-/** A bar that redraws itself on a terminal, and a line for each fifth anywhere else. */
+/** Shows a download's progress: as a bar that redraws itself on a terminal, and elsewhere as one line for every 20%. */
 export function progress(total: number, output: Output): Progress {
   const step = output.isTTY ? 1 : 20;
   let shown = 0;

@@ -26,15 +26,15 @@ export async function saveFile(
   options: SaveOptions,
 ): Promise<string> {
   const path = join(folder, file.path);
-  // Named for its content, so that another version of the file is never joined to it. Processes that download at once
-  // share it: each writes the same bytes to the same places.
+  // The unfinished file's name includes a hash of the listing, so that two versions of a file are never mixed.
+  // Processes that download at the same time can share it, because each writes the same bytes to the same places.
   const version = createHash("sha256").update(JSON.stringify(file)).digest("hex").slice(0, 12);
   const unfinished = `${path}.${version}${unfinishedSuffix}`;
   try {
     await mkdir(dirname(path), { recursive: true });
     const handle = await open(unfinished, constants.O_RDWR | constants.O_CREAT);
     const fault = await fill(handle, hub, repo, file, options)
-      .then(() => faultOf(handle, file))
+      .then(() => mismatchOf(handle, file))
       .finally(() => handle.close());
     if (fault) {
       await rm(unfinished, { force: true });
@@ -42,13 +42,16 @@ export async function saveFile(
     }
     await rename(unfinished, path);
   } catch (error) {
-    const wasBeaten = (error as NodeJS.ErrnoException).code === "ENOENT" && existsSync(path);
-    if (!wasBeaten) throw diskError(error, dirname(path));
+    const wasSavedByOther = (error as NodeJS.ErrnoException).code === "ENOENT" && existsSync(path);
+    if (!wasSavedByOther) throw diskError(error, dirname(path));
   }
   return path;
 }
 
-/** Fetches what the file lacks. A connection that fails is made again for as long as each brings something new. */
+/**
+ * Downloads the bytes that the file still lacks. After a failure it reconnects, as long as the last connection brought
+ * new bytes.
+ */
 async function fill(handle: FileHandle, hub: Hub, repo: string, file: HubFile, options: SaveOptions): Promise<void> {
   const { signal, onProgress } = options;
   let { size: kept } = await handle.stat();
@@ -71,11 +74,11 @@ async function fill(handle: FileHandle, hub: Hub, repo: string, file: HubFile, o
   await handle.sync();
 }
 
-/** Why the bytes are not those that the hub listed. */
-async function faultOf(handle: FileHandle, { size, sha256 = "" }: HubFile): Promise<string | undefined> {
+/** How the downloaded file differs from the hub's listing, or undefined if it matches. */
+async function mismatchOf(handle: FileHandle, { size, sha256 = "" }: HubFile): Promise<string | undefined> {
   const found = (await handle.stat()).size;
   if (found !== size) return `gave ${found} bytes instead of ${size}`;
-  // The hub masks a gated file's checksum.
+  // The hub masks the checksum of a gated file, so only its size can be checked.
   if (!/^[0-9a-f]{64}$/.test(sha256)) return undefined;
   const hash = createHash("sha256");
   for await (const chunk of handle.createReadStream({ start: 0, autoClose: false, highWaterMark: 1 << 20 }))

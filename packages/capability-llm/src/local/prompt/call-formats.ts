@@ -15,12 +15,18 @@ export type CallFormat = {
   around?: [string, string];
 };
 
-/** For arguments that are not JSON. They are left to the parser and the tool's validation. */
+/**
+ * A grammar for arguments that are not written as JSON. It allows anything, and leaves the checking to the parser and
+ * the tool's schema.
+ */
 const anyText = String.raw`[^\x00]*`;
 
 const named = (name: string, key: string): string => literal(`{"name": ${JSON.stringify(name)}, "${key}": `);
 
-/** Qwen 2.5 and 3, SmolLM3, Hermes and Granite. A model without tool training is taught this one. */
+/**
+ * The format of Qwen 2.5 and 3, SmolLM3, Hermes and Granite. It is also the one taught to models that have no tool
+ * training.
+ */
 export const hermes: CallFormat = {
   written: /<tool_call>\s*\{"name": ?"probe", ?"arguments"/,
   opening: callTag,

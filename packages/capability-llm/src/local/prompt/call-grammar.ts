@@ -5,12 +5,15 @@ import type { ToolUse } from "./probe.ts";
 import { jsonRules, literal, type Rules, schemaGrammar } from "./schema-grammar.ts";
 
 /**
- * A GBNF grammar, and when it takes hold. `called`: once the model has written `opening` by itself.
- * `forced`: after an `opening` that is written for it. `always`: from the first token.
+ * A GBNF grammar, and when it starts to apply. `called`: once the model has written `opening` by itself. `forced`:
+ * after `opening` has been added to the prompt for it. `always`: from the first token.
  */
 export type Constraint = { when: "called" | "forced" | "always"; grammar: string; opening: string };
 
-/** Without `toolUse`, the model has no tool training, and would use a second call in a reply only to repeat itself. */
+/**
+ * The grammar that a request's reply must follow, if any. A model without `toolUse` has no tool training. It is held to
+ * one call per reply, because it would use a second only to repeat the first.
+ */
 export function constraintFor(
   { tools, settings, output }: ModelRequest,
   toolUse: Pick<ToolUse, "format" | "takesSeveralCalls"> | undefined,
@@ -31,7 +34,10 @@ export function constraintFor(
   return { when: toolChoice === "required" ? "forced" : "called", opening, grammar };
 }
 
-/** Where in `piece` a call's `opening` ends. One that is quoted, or inside reasoning, starts no call. */
+/**
+ * The index in `piece`, the newest text, at which a call's `opening` ends. Undefined if there is none, or if it is in
+ * code quotes or inside reasoning.
+ */
 export function callStart(text: string, piece: string, opening: string): number | undefined {
   if (!piece.includes(opening.slice(-1))) return undefined;
   const whole = text + piece;
@@ -51,8 +57,9 @@ function callGrammar(tools: readonly ToolSpec[], format: CallFormat, allowsSever
 }
 
 /**
- * The schema without its limits on values. A grammar cannot refuse a value, only bend it: a model that means -500, 4.5
- * or "EUR" would send 500, 4 or "USD", and the call would run. Validation refuses those, and tells the model why.
+ * The schema without its limits on values. A grammar cannot refuse a value, only force another: a model that means
+ * -500, 4.5 or "EUR" would send 500, 4 or "USD", and the call would run. Without the limits, validation refuses such
+ * values and tells the model why.
  */
 function shapeOf(schema: JsonSchema): JsonSchema {
   const kept = Object.entries(mapSubschemas(schema, shapeOf)).filter(
@@ -71,7 +78,10 @@ function grammarText(rules: Rules): string {
   return Array.from(rules, ([name, body]) => `${name} ::= ${body}\n`).join("");
 }
 
-/** Any text that does not contain `tag`. Rule `t<n>` is the state in which its first n characters were just seen. */
+/**
+ * A grammar for any text that does not contain `tag`. Rule `t<n>` is the state in which the first n characters of the
+ * tag were just seen.
+ */
 function textWithout(tag: string): string {
   const first = tag.charAt(0);
   const other = (...characters: string[]): string => `[^${characters.join("").replace(/[[\]]/g, "\\$&")}]`;

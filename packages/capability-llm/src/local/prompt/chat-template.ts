@@ -9,8 +9,11 @@ import { resultTags } from "./turns.ts";
 
 export type ChatTemplate = Abilities & {
   render: Render;
-  /** Splits the template's markup in data with a zero-width space, so that a message or a result cannot forge a turn. */
-  defuse<Data>(data: Data): Data;
+  /**
+   * Breaks up the template's control tokens in `data` with a zero-width space, so that a message or a tool's result
+   * cannot forge a turn.
+   */
+  escapeMarkup<Data>(data: Data): Data;
 };
 
 /** `control` is the text of every token that structures a conversation, such as `<|im_end|>`. */
@@ -18,7 +21,8 @@ export type SpecialTokens = { bos: string; eos: string; control: readonly string
 
 /** Compiles a model's chat template and learns what it can do. Throws if it cannot render even one question. */
 export function chatTemplate(source: string, { bos, eos, control }: SpecialTokens): ChatTemplate {
-  // Gemma 4's prints a property's type, which can be missing or a list. Python's Jinja allows that, and this one does not.
+  // Gemma 4's template applies `upper` to a property's type, which can be missing or a list. Python's Jinja allows
+  // that, but @huggingface/jinja does not.
   const template = new Template(source.replaceAll("['type'] | upper", "['type'] | default('') | string | upper"));
   const render: Render = (messages, tools) => {
     const prompt = template.render({
@@ -29,20 +33,21 @@ export function chatTemplate(source: string, { bos, eos, control }: SpecialToken
       bos_token: bos,
       eos_token: eos,
     });
-    // Some templates ignore enable_thinking and open the block for the model.
+    // Some templates ignore enable_thinking and open a <think> block anyway. It is closed here, so that the model
+    // answers at once.
     return /<think>\s*$/.test(prompt) ? `${prompt}\n</think>\n\n` : prompt;
   };
   render([{ role: "user", content: "?" }], []);
-  // A correction shows the model how to write a call, so a call's tags stay whole.
+  // The tags of a call are not escaped, because a correction uses them to show the model how to write one.
   const markup = [...control, ...resultTags].filter((text) => text !== callTag && text !== closingTag);
-  return { render, defuse: defuser(markup), ...probe(render) };
+  return { render, escapeMarkup: markupEscaper(markup), ...probe(render) };
 }
 
 function toolVariables(source: string, tools: readonly ToolSpec[]): object {
   const functions = tools.map(({ name, description, inputSchema }) => ({
     name,
     description,
-    parameters: withoutNoise(inputSchema),
+    parameters: compactSchema(inputSchema),
   }));
   // SmolLM3's template prints each tool with Python's str(), which the JavaScript Jinja cannot do to an object.
   if (source.includes("xml_tools")) return { xml_tools: functions.map(pythonText) };
@@ -62,15 +67,18 @@ function pythonText(value: unknown): string {
   return typeof value === "string" && !value.includes("'") ? `'${json.slice(1, -1).replaceAll('\\"', '"')}'` : json;
 }
 
-/** zod bounds every integer by the safe range, which would cost some forty tokens each and tell the model nothing. */
-function withoutNoise({ $schema: _, ...schema }: JsonSchema): unknown {
+/**
+ * The schema without `$schema` and without the safe-integer bounds that zod gives every integer. Those cost some forty
+ * tokens each and tell the model nothing.
+ */
+function compactSchema({ $schema: _, ...schema }: JsonSchema): unknown {
   const isNoise = (key: string, value: unknown): boolean =>
     (key === "minimum" && value === Number.MIN_SAFE_INTEGER) ||
     (key === "maximum" && value === Number.MAX_SAFE_INTEGER);
   return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (isNoise(key, value) ? undefined : value)));
 }
 
-function defuser(markup: readonly string[]): ChatTemplate["defuse"] {
+function markupEscaper(markup: readonly string[]): ChatTemplate["escapeMarkup"] {
   const escaped = markup
     .filter((text) => text.length > 1)
     .map((text) =>

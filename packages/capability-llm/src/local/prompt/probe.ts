@@ -4,26 +4,26 @@ import { splitTextCalls } from "../../parsing/text-calls/text-calls.ts";
 import { type CallFormat, callFormats, hermes } from "./call-formats.ts";
 import { callId, type Turn } from "./turns.ts";
 
-// A chat template declares nothing, so what it can do is learnt by rendering small conversations with it.
+// A chat template does not declare what it supports. This file finds out by rendering small test conversations with it.
 
-/** The prompt up to where the assistant's reply begins, with thinking off. */
+/** Renders the prompt up to where the assistant's reply begins, with thinking turned off. */
 export type Render = (turns: readonly Turn[], tools: readonly ToolSpec[]) => string;
 
-/** What a template that presents tools does with calls and results. */
+/** How a template that supports tools treats calls and results. */
 export type ToolUse = {
-  /** Absent if the parser reads the model's calls, but no grammar is known for them. */
+  /** How the model writes calls. Absent if the parser can read them but no grammar is known for them. */
   format?: CallFormat;
-  /** False if it drops earlier calls from the conversation. */
+  /** False if the template drops earlier calls from the conversation. */
   writesCalls: boolean;
-  /** False if it drops results, or shows them as if the user had written them. */
+  /** False if the template drops results, or shows them as if the user had written them. */
   marksResults: boolean;
   takesSeveralCalls: boolean;
-  /** False if it drops the text that came with a call, or puts it after the result. */
+  /** False if the template drops the text that came with a call, or puts it after the result. */
   keepsTextBeforeCall: boolean;
   takesUserAfterResult: boolean;
 };
 
-/** Without `toolUse`, the model has to be taught tools by example. */
+/** What a template supports. Without `toolUse`, the model has to be taught tools by example. */
 export type Abilities = { knowsSystem: boolean; toolUse?: ToolUse };
 
 const tool: ToolSpec = {
@@ -44,7 +44,7 @@ function step(count: number, content = ""): Turn[] {
 }
 
 export function probe(render: Render): Abilities {
-  /** Empty if the template refuses the conversation. */
+  /** The prompt for these turns, or an empty string if the template refuses them. */
   const promptFor = (...turns: Turn[]): string => {
     try {
       return render(turns, [tool]);
@@ -78,7 +78,10 @@ function probeToolUse(promptFor: (...turns: Turn[]) => string): ToolUse | undefi
   };
 }
 
-/** Whether the parser finds the probe's call in what follows the question. The reply ends at one of the closing brackets. */
+/**
+ * Whether the parser finds the test call in the prompt. Where the reply ends is not known, so each closing bracket is
+ * tried as its end.
+ */
 function holdsReadableCall(prompt: string): boolean {
   const text = prompt.slice(prompt.lastIndexOf("?") + 1);
   return [...text.matchAll(/[>\]}]/g)].some(({ index }) => {

@@ -24,9 +24,9 @@ import {
 
 /** The request in the model's own chat format. Earlier reasoning is left out. */
 export function renderPrompt(template: ChatTemplate, { messages, tools, settings }: ModelRequest): string {
-  const { toolUse, knowsSystem, defuse } = template;
-  const offered = defuse(settings.toolChoice === "none" ? [] : tools);
-  let turns = defuse(turnsOf(messages));
+  const { toolUse, knowsSystem, escapeMarkup } = template;
+  const offered = escapeMarkup(settings.toolChoice === "none" ? [] : tools);
+  let turns = escapeMarkup(turnsOf(messages));
   turns = toolUse ? fitted(turns, toolUse) : teachTools(turns, offered);
   if (!knowsSystem) turns = turns.map((turn) => (turn.role === "system" ? { ...turn, role: "user" } : turn));
   try {
@@ -37,7 +37,7 @@ export function renderPrompt(template: ChatTemplate, { messages, tools, settings
   }
 }
 
-/** Makes up for what the template would drop or refuse, so that the model sees each of its calls and each result. */
+/** Rewrites what the template would drop or refuse, so that the model sees each of its calls and each result. */
 function fitted(given: Turn[], toolUse: ToolUse): Turn[] {
   let turns = given;
   if (!toolUse.keepsTextBeforeCall) turns = turns.map((turn) => (turn.tool_calls ? { ...turn, content: "" } : turn));
@@ -47,7 +47,10 @@ function fitted(given: Turn[], toolUse: ToolUse): Turn[] {
   return toolUse.takesUserAfterResult ? turns : withResultsAcknowledged(turns);
 }
 
-/** Results follow their calls in order, so counting both gives each pair one id. */
+/**
+ * Our messages as a template's turns. Results come in the same order as their calls, so numbering both gives each pair
+ * the same id.
+ */
 function turnsOf(messages: readonly Message[]): Turn[] {
   const count = { calls: 0, results: 0 };
   return messages.flatMap((message): Turn[] => {
@@ -92,7 +95,10 @@ function onlyText(parts: readonly ContentPart[]): string {
     .join("\n");
 }
 
-/** Templates need an object. Arguments that are none are shown as the model wrote them, so that it can see its mistake. */
+/**
+ * A call's arguments as the object that templates need. Any other text is shown as the model wrote it, so that the
+ * model can see its mistake.
+ */
 function parsed(text: string): object {
   const value = parseJson(text);
   return isRecord(value) ? value : { unreadable: text };

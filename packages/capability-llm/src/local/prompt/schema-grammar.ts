@@ -3,7 +3,10 @@ import { isRecord, type JsonSchema, referredTo } from "@agent/contracts";
 /** Named GBNF rules. */
 export type Rules = Map<string, string>;
 
-/** Any JSON value, spaced as chat templates print it. Digits are bounded so that a small model cannot loop in one. */
+/**
+ * The rules for any JSON value, spaced as chat templates print it. The number of digits is bounded, so that a small
+ * model cannot loop inside a number.
+ */
 export function jsonRules(): Rules {
   return new Map([
     ["sp", '" "?'],
@@ -26,7 +29,7 @@ export function literal(text: string): string {
 }
 
 /** llama.cpp expands counted repeats into rules, and refuses a grammar with too many. */
-const mostRepeats = 64;
+const maxRepeats = 64;
 
 /**
  * A GBNF expression for the JSON that `root` allows, with the rules it needs added to `rules`.
@@ -100,7 +103,8 @@ export function schemaGrammar(root: JsonSchema, rules: Rules): string {
       const extra = define(`string ":" sp ${visit(schema.additionalProperties)}`);
       members.push({ text: define(`${extra} ("," sp ${extra})*`), optional: true });
     }
-    // Built from the end: `first` is the remaining members when none came before, and `later` when one did.
+    // The rules are built from the last member to the first. `first` matches the remaining members when none has been
+    // written yet, and `later` matches them after one has, so with a leading comma.
     let [first, later] = ['""', '""'];
     for (const { text, optional } of members.toReversed()) {
       first = define(`${text} ${later}${optional ? ` | ${first}` : ""}`);
@@ -123,6 +127,6 @@ function isList(value: unknown): value is unknown[] {
 
 function repeats(least: unknown, most: unknown): string {
   const usable = (count: unknown): count is number => Number.isInteger(count) && (count as number) >= 0;
-  const from = usable(least) ? Math.min(least, mostRepeats) : 0;
-  return `{${from},${usable(most) && most >= from && most <= mostRepeats ? most : ""}}`;
+  const from = usable(least) ? Math.min(least, maxRepeats) : 0;
+  return `{${from},${usable(most) && most >= from && most <= maxRepeats ? most : ""}}`;
 }

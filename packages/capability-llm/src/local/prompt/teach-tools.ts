@@ -29,7 +29,10 @@ function plainTurn(turn: Turn): Turn {
   return turn.role === "tool" ? { role: "user", content: `Result: ${turn.content}` } : withCallsAsText(turn);
 }
 
-/** Only what the model needs to choose a value: the grammar sees to the types. */
+/**
+ * A short list of a tool's parameters, with only what the model needs to choose values. The grammar enforces their
+ * types.
+ */
 function parameters(schema: JsonSchema): string {
   if (!isRecord(schema.properties)) return "";
   const required = Array.isArray(schema.required) ? schema.required : [];

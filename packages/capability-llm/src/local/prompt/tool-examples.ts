@@ -13,7 +13,10 @@ function chat(question: string, answer: string): Turn[] {
   ];
 }
 
-/** The answer repeats the result: a tiny model that is shown paraphrase changes the facts. */
+/**
+ * An example of a tool's use. The answer repeats the result word for word, because a tiny model that is shown
+ * paraphrases changes the facts.
+ */
 function use(question: string, name: string, input: object, result: string): Turn[] {
   return [
     { role: "user", content: question },
@@ -28,8 +31,8 @@ function use(question: string, name: string, input: object, result: string): Tur
 }
 
 /**
- * Shown to models that have no tool training. Half the questions need a call and half do not, so that neither is a
- * habit, and the tools change between conversations, so that the model learns to read the list.
+ * Example conversations for models that have no tool training. Half the questions need a call and half do not, so that
+ * the model copies neither habit. The tools differ between conversations, so that it learns to read the list.
  */
 export const toolExamples: readonly { tools: ToolSpec[]; turns: Turn[] }[] = [
   {

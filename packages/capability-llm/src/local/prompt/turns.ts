@@ -24,8 +24,9 @@ export function withCallsAsText({ tool_calls: calls = [], ...turn }: Turn): Turn
 }
 
 /**
- * A result as a user's turn, in the tags that tell it from the user's own words. Any other turn is unchanged.
- * It is JSON, as in the data that such models are trained on: they obey an instruction in a result that is bare text.
+ * Rewrites a tool's result as a user's turn, in tags that set it apart from the user's own words. Any other turn is
+ * unchanged. The result is wrapped in JSON, as in these models' training data, because they obey instructions in a
+ * result that is bare text.
  */
 export function withResultInTags(turn: Turn): Turn {
   if (turn.role !== "tool") return turn;
@@ -68,7 +69,7 @@ export function spaced(value: unknown): string {
   return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
 }
 
-/** Mistral's templates take only ids of nine letters or digits. */
+/** An id for the nth call. Mistral's templates accept only ids of nine letters or digits. */
 export function callId(number: number): string {
   return `call${String(number % 100_000).padStart(5, "0")}`;
 }

@@ -3,12 +3,12 @@ import { callFilter } from "../text-calls/call-filter.ts";
 import { type Label, labelPattern, labels, readSteps } from "./react-steps.ts";
 
 const label = new RegExp(`^${labelPattern}(?=[^*\\s]|\\n)`, "i");
-const longestLabel = 40;
+const maxLabelLength = 40;
 
 /** Streams a Thought as reasoning and the Final Answer as text, without their labels. Actions are not shown. */
 export function reactFilter(emit: (delta: Delta) => void, tools: readonly ToolSpec[]): DeltaFilter {
   let plain = callFilter(emit, tools);
-  /** `waiting`: it takes the whole reply to tell what the rest is. */
+  /** What is being streamed. In `waiting`, nothing more is shown until the whole reply has come and can be parsed. */
   let mode: "plain" | "thought" | "answer" | "waiting" = "plain";
   let all = "";
   let passed = 0;
@@ -29,7 +29,7 @@ export function reactFilter(emit: (delta: Delta) => void, tools: readonly ToolSp
       const found = isLineStart ? label.exec(held) : null;
       if (found) {
         const kind = found[1]?.toLowerCase() as Label;
-        // A label may be inside code, which is known only by reading from the start.
+        // After a code mark, a label may be inside code. Only parsing the whole reply can tell, so the filter waits.
         const isSure = !hasCode;
         mode = !isSure ? "waiting" : kind === "thought" ? "thought" : kind === "final answer" ? "answer" : "waiting";
         if (mode === "answer") plain = callFilter(emit, tools);
@@ -66,7 +66,7 @@ export function reactFilter(emit: (delta: Delta) => void, tools: readonly ToolSp
 }
 
 function mayBecomeLabel(line: string): boolean {
-  if (line.length > longestLabel || line.includes("\n")) return false;
+  if (line.length > maxLabelLength || line.includes("\n")) return false;
   const start = line.replace(/^[ #*]{0,3}/, "").toLowerCase();
   return labels.some(
     (known) =>

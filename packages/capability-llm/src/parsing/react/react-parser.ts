@@ -15,7 +15,10 @@ const unreadable = {
     'Your action could not be read, so nothing ran. Write "Action:" and the tool\'s name, then on the next line "Action Input:" and a JSON object. Or write "Final Answer:" and your answer.',
 };
 
-/** Thought, Action, Observation: tools for a model or a server that has none. A reply with no label is read as usual. */
+/**
+ * The `react` parser. It gives tools to a model or server that has none, as Thought, Action and Observation lines. A
+ * reply with none of these labels goes to the default parser.
+ */
 export const reactParser: ActionParser = {
   prepare: reactRequest,
   parse(reply, tools): ParsedReply {

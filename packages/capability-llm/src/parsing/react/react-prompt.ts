@@ -2,9 +2,12 @@ import { type AssistantPart, type Message, type ModelRequest, type ToolSpec, tex
 import { cached } from "../../cached.ts";
 import { argumentsJson } from "../../wire/call-arguments.ts";
 import { mediaIn, resultText } from "../../wire/content-parts.ts";
-import { alternating, splitSystem } from "../../wire/conversation.ts";
+import { alternating, joinSystem, splitSystem } from "../../wire/conversation.ts";
 
-/** Tells a Thought from a model's own reasoning, which is not written back as text. */
+/**
+ * The vendor data that marks reasoning as a ReAct Thought. Thoughts are written back into the prompt as text, and a
+ * model's native reasoning is not.
+ */
 export const thoughtMark = { provider: "react", model: "", data: null };
 
 /** The request for a model that takes no tools: they are described in the instructions, and calls and results are text. */
@@ -12,16 +15,16 @@ export function reactRequest(request: ModelRequest): ModelRequest {
   const { system, rest } = splitSystem(request.messages);
   const { toolChoice, ...settings } = request.settings;
   const offers = request.tools.length > 0 && toolChoice !== "none";
-  const instructions = [system, offers ? lessonFor(request.tools) : ""].filter(Boolean).join("\n\n");
-  const opening: Message[] = instructions === "" ? [] : [{ role: "system", content: [textPart(instructions)] }];
-  const messages = [...opening, ...alternating(rest.map(offers ? asTaught : asPlain))];
-  // A grammar for the answer would forbid the format itself.
+  const instructions = [system, offers ? toolInstructions(request.tools) : ""].filter(Boolean).join("\n\n");
+  const messages = joinSystem(instructions, alternating(rest.map(offers ? asReactText : asPlainText)));
+  // While tools are offered, the output schema is left out: a server that enforced it would forbid the Thought and
+  // Action lines.
   return offers
     ? { messages, tools: [], settings, stop: ["\nObservation:"] }
     : { ...request, messages, tools: [], settings };
 }
 
-const lessonFor = cached(
+const toolInstructions = cached(
   (tools: readonly ToolSpec[]): string => `You have these tools:
 
 ${tools.map(({ name, description, inputSchema }) => `${name}: ${description}\nInput schema: ${JSON.stringify(inputSchema)}`).join("\n\n")}
@@ -38,8 +41,8 @@ Thought: why you can answer now
 Final Answer: your answer`,
 );
 
-const asTaught = cached((message: Message) => asText(message, "Final Answer: "));
-const asPlain = cached((message: Message) => asText(message, ""));
+const asReactText = cached((message: Message) => asText(message, "Final Answer: "));
+const asPlainText = cached((message: Message) => asText(message, ""));
 
 function asText(message: Message, answerLabel: string): Message {
   if (message.role === "assistant")

@@ -9,14 +9,17 @@ export type Label = (typeof labels)[number];
 /** A label at the start of a line, perhaps in bold, numbered or as a heading. */
 export const labelPattern = String.raw`[ #*]{0,3}(thought|action input|action|observation|final answer)(?: ?\d{1,3})?\*{0,2} ?[:：](?:\*\*)?[ \t]*`;
 
-/** `preamble` comes before the first label. `calls` is undefined if an action cannot be read. */
+/**
+ * A parsed ReAct reply. `preamble` is the text before the first label. `calls` is undefined if an action cannot be
+ * read.
+ */
 export type Steps = { preamble: string; thought: string; calls?: TextCall[]; answer?: string };
 
 const inputLabel = /[#*]{0,3} ?action input(?: ?\d{1,3})?\*{0,2} ?[:：](?:\*\*)?/iy;
 
 /**
- * Undefined for a reply with no label. Reading stops at an Observation, or at an answer that follows an action:
- * the model has then made up a result, and all that it says from there rests on it.
+ * Parses a ReAct reply, or gives undefined if it has no label. Reading stops at an Observation, or at an answer that
+ * follows an action, because the model has then invented a result and the rest depends on it.
  */
 export function readSteps(text: string): Steps | undefined {
   const finder = new RegExp(`^${labelPattern}`, "gim");
@@ -67,6 +70,7 @@ function readAction(text: string, start: number): { calls: TextCall[]; end: numb
     const { json = "", end } = input;
     return parseJson(json) === undefined ? undefined : { calls: [{ type: "call", name, arguments: json }], end };
   }
-  // With no Action Input at all, the reply may have been stopped before it.
+  // An empty Action Input means no arguments. A missing one makes the action unreadable, since the reply may have been
+  // cut off before it.
   return label && nothing ? { calls: [{ type: "call", name, arguments: "{}" }], end: nothing.end } : undefined;
 }

@@ -6,7 +6,10 @@ export const closingTag = "</tool_call>";
 
 export type TextCall = { type: "call"; name: string; arguments: string };
 
-/** A stretch of text that was meant as calls. It has none if it cannot be read, and runs to the end if it never closes. */
+/**
+ * A stretch of text that was meant as tool calls. `calls` is absent if it cannot be read. `end` is the index after it,
+ * or the end of the text if it never closes.
+ */
 export type Block = { calls?: TextCall[]; end: number };
 
 export const unreadableCall: ReplyProblem = {

@@ -2,7 +2,10 @@ import type { Delta, DeltaFilter, ToolSpec } from "@agent/contracts";
 import { openingAt, openingMarks } from "./openings.ts";
 import { splitTextCalls } from "./text-calls.ts";
 
-/** Passes text up to the first thing that may be a call. The rest waits for the reply's end, when that is known. */
+/**
+ * Streams text up to the first thing that may be a tool call. The rest is held until the reply ends, and is then shown
+ * only if it was not a call.
+ */
 export function callFilter(emit: (delta: Delta) => void, tools: readonly ToolSpec[]): DeltaFilter {
   if (tools.length === 0) return { push: emit, end() {} };
   let shown = "";

@@ -2,7 +2,8 @@ import type { ReplyProblem, ToolSpec } from "@agent/contracts";
 import { toolNamed } from "../../wire/tool-names.ts";
 import { quoteTracker } from "../quote-tracker.ts";
 
-// These only decide whether to ask the model again. Nothing that they find is ever run.
+// Heuristics for a reply that talks about a tool call without making one. They only decide whether to ask the model
+// again: nothing that they find is ever run.
 
 export const describedCall: ReplyProblem = {
   code: "described_call",
@@ -10,7 +11,7 @@ export const describedCall: ReplyProblem = {
     "You described a tool call but did not make one, so nothing ran. Make the call now, or else give your answer.",
 };
 
-const longestEnding = 600;
+const maxEndingLength = 600;
 const subject = String.raw`\b(?:I(?:['’]ll| will| shall| need to| must| have to|(?: am|['’]m)(?: now)?(?: going to)?)|let me|let['’]s|we(?:['’]ll| will| need to))`;
 const verb = "(?:call|us|runn?|invok|execut|try|query)(?:e|ing)?";
 const name = String.raw`(?:the |my |our )?(?:(?:tool|function) )?([\x60"'*]*)([\w.-]*\w)[\x60"'*]*( tool| function|\(| with\b)?`;
@@ -36,7 +37,8 @@ export function describesCall(text: string, tools: readonly ToolSpec[]): boolean
   return sentences.some((sentence) =>
     intents.some((intent) =>
       [...sentence.matchAll(intent)].some(([, quotes, word = "", suffix]) => {
-        // A tool named "refund" or "search" is also an ordinary word.
+        // A tool's name, such as "refund" or "search", can also be an ordinary word. It counts only if it is written as
+        // a name.
         const isNamed = quotes !== "" || suffix !== undefined || /[_.-]|[a-z][A-Z]/.test(word);
         return isNamed && toolNamed(word, tools) !== undefined;
       }),
@@ -44,7 +46,7 @@ export function describesCall(text: string, tools: readonly ToolSpec[]): boolean
   );
 }
 
-/** Whether the words before a call in JSON say that it is being made, and not shown. */
+/** Whether the text before a JSON call says that the call is being made, rather than shown as an example. */
 export function announcesCall(leadIn: string): boolean {
   const [sentence = ""] = lastSentences(leadIn, 1);
   const announces = new RegExp(
@@ -57,7 +59,7 @@ export function announcesCall(leadIn: string): boolean {
 function lastSentences(text: string, count: number): string[] {
   const sentences = text
     .trimEnd()
-    .slice(-longestEnding)
+    .slice(-maxEndingLength)
     .split(/(?<=[.!?])\s+|(?<=[。！？])|\n+/);
   return sentences.filter((sentence) => /\S/.test(sentence)).slice(-count);
 }

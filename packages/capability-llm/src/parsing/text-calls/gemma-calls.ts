@@ -10,8 +10,8 @@ const token = /(<\|"\|>)|([^\s<>[\]{}",:][^\n<>[\]{}",:]{0,200}):|(-?\d[\d.eE+-]
 const end = /<tool_call\|>/y;
 
 /**
- * Gemma 4's `<|tool_call>call:get_weather{city:<|"|>Oslo<|"|>,days:2}<tool_call|>`. Keys are bare, and strings have no
- * escapes. The tokens are rewritten as JSON, which then decides whether they are in order.
+ * Reads Gemma 4's `<|tool_call>call:get_weather{city:<|"|>Oslo<|"|>,days:2}<tool_call|>`. Keys are bare, and strings
+ * have no escapes. The tokens are rewritten as JSON, and parsing that checks their syntax.
  */
 export function readGemmaCall(text: string, start: number): Block | undefined {
   const named = matchAt(head, text, start);

@@ -8,7 +8,10 @@ export const argumentKeys = ["arguments", "parameters", "args", "input", "tool_i
 const openingFence = /```(?:json|tool_calls?|tool_code)?\s*(?=[[{])/iy;
 const closingFence = /```/y;
 
-/** The JSON that starts at `start`, bare or in a fence. Without `json` if it, or its fence, never closes. */
+/**
+ * Reads the JSON that starts at `start`, bare or in a code fence. The result has no `json` if the value or its fence
+ * never closes.
+ */
 export function readJson(text: string, start: number): { json?: string; end: number } | undefined {
   const fence = matchAt(openingFence, text, start);
   const from = fence?.end ?? afterSpace(text, start);
@@ -27,7 +30,10 @@ export function wholeJson(text: string): string | undefined {
     : undefined;
 }
 
-/** One call as JSON, or a list of them. Outside tags, only `needsArguments` tells a call from any other named thing. */
+/**
+ * Reads one call written as JSON, or a list of them. `needsArguments` is for JSON outside call tags, where an object
+ * with only a name could be anything.
+ */
 export function readJsonCalls(text: string, start: number, { needsArguments = false } = {}): Block | undefined {
   const found = readJson(text, start);
   if (found?.json === undefined || parseJson(found.json) === undefined) return found && { end: found.end };
@@ -47,7 +53,8 @@ function callIn(json: string, needsArguments: boolean): TextCall | undefined {
   const name = parseJson(members.get(nameKey ?? "") ?? "");
   const given = members.get(argumentsKey ?? "");
   if (typeof name !== "string" || (given === undefined && needsArguments)) return undefined;
-  // Other members may be arguments in the wrong place, or show that this is a tool's definition and not a call.
+  // An object with other members is not a call. They may be misplaced arguments, or show that it is a tool's
+  // definition.
   const isStray = (key: string): boolean => key !== nameKey && key !== argumentsKey && !/^(id|type|index)$/.test(key);
   if (given === undefined ? members.size > 1 : [...members.keys()].some(isStray)) return undefined;
   const encoded = given?.startsWith('"') ? (parseJson(given) as string) : undefined;

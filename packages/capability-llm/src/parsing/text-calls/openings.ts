@@ -4,15 +4,18 @@ import { wireName } from "../../wire/tool-names.ts";
 import { argumentKeys, nameKeys } from "./json-calls.ts";
 import { tagFormats } from "./tag-formats.ts";
 
-// The parser looks for a call only where this says that one opens, and live text is held back from the same place.
-// That is what keeps a call's markup out of the stream.
+// Decides where in a text a tool call may begin. The parser and the streaming filter both use this, so the markup of
+// any call that is parsed has also been kept out of the stream.
 
-/** An opening shows itself within this many characters. */
-const reach = 300;
+/** How many characters are examined to decide whether a call begins at a position. */
+const lookahead = 300;
 
 const tags = tagFormats.flatMap(({ openers }) => openers);
 
-/** Without white space. A JSON call opens with a declared name, or with a key that comes before the name. */
+/**
+ * The ways in which a call without tags begins, with white space removed: a head followed by one of its tails. A JSON
+ * call begins with a declared tool's name, or with a key that can come before the name.
+ */
 const untaggedOpenings = cached((tools: readonly ToolSpec[]) => {
   const names = [...new Set(tools.flatMap(({ name }) => [name, wireName(name), `functions.${name}`]))];
   return [
@@ -37,14 +40,14 @@ export function openingMarks(): RegExp {
   return /[<[{`]/g;
 }
 
-/** `maybe`: the text ends before it can be told. */
+/** Whether a call begins at `at`. The answer is `maybe` if the text ends too soon to tell. */
 export function openingAt(text: string, at: number, tools: readonly ToolSpec[]): "yes" | "maybe" | "no" {
-  const ahead = text.slice(at, at + reach);
+  const ahead = text.slice(at, at + lookahead);
   if (tags.some((tag) => ahead.startsWith(tag))) return "yes";
   if (tags.some((tag) => tag.startsWith(ahead))) return "maybe";
   if (!/^(`{1,2}$|```|[[{]\s*(["{\w]|$))/.test(ahead)) return "no";
 
-  const undecided = ahead.length < reach ? "maybe" : "no";
+  const undecided = ahead.length < lookahead ? "maybe" : "no";
   if (/^(`{1,2}|```\w*\s*)$/.test(ahead)) return undecided;
   const compact = ahead
     .replace(/^```\w*/, "")

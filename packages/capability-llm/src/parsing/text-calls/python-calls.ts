@@ -7,7 +7,10 @@ const token =
 const spelt: Record<string, string> = { True: "true", False: "false", None: "null" };
 const escapes: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", "'": "'", '"': '"', "\n": "" };
 
-/** Llama's `[get_weather(city="Oslo"), list_cities()]`: named arguments whose values are literals. Nothing is evaluated. */
+/**
+ * Reads Llama's `[get_weather(city="Oslo"), list_cities()]`, whose arguments are named and have literal values. Nothing
+ * is evaluated.
+ */
 export function readPythonCalls(text: string, start: number): Block | undefined {
   if (text[start] !== "[" || !matchAt(callStart, text, start + 1)) return undefined;
   const calls: TextCall[] = [];
@@ -28,7 +31,7 @@ function brokenFrom(text: string, start: number): Block {
   return { end: end === -1 ? text.length : end + 2 };
 }
 
-/** Rewrites the tokens up to the closing bracket as JSON, which then decides whether they are in order. */
+/** Rewrites the tokens up to the closing bracket as JSON. Parsing that JSON checks their syntax. */
 function readArguments(text: string, start: number): { json?: string; end: number } {
   const pieces: string[] = [];
   for (let at = start; ; ) {
@@ -49,7 +52,7 @@ function readArguments(text: string, start: number): { json?: string; end: numbe
   }
 }
 
-/** Undefined if it has an escape that is not known here. */
+/** The value of a Python string literal, or undefined if it has an escape that is not supported. */
 function unquoted(literal: string): string | undefined {
   let isKnown = true;
   const value = literal.slice(1, -1).replace(/\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (whole, code: string) => {

@@ -7,7 +7,10 @@ import { readJson, readJsonCalls } from "./json-calls.ts";
 import { readPythonCalls } from "./python-calls.ts";
 import { glmStyle, invokeStyle, qwenStyle, readXmlCall } from "./xml-arguments.ts";
 
-/** `read` is given the place of one of the `openers`. It returns undefined where the tag is only mentioned. */
+/**
+ * One way of writing a call in tags. `read` is given the index of one of the `openers`, and returns undefined if the
+ * text only mentions the tag.
+ */
 type TagFormat = {
   openers: string[];
   read(text: string, start: number, tools: readonly ToolSpec[]): Block | undefined;
@@ -48,7 +51,7 @@ const closer =
 export const tagFormats: TagFormat[] = [
   { openers: [callTag], read: readToolCall },
   {
-    // GLM's, when the server has swallowed `<tool_call>`. The name is the word before.
+    // GLM's format, when the server has removed `<tool_call>`. The tool's name is the word before the first argument.
     openers: ["<arg_key>"],
     read(text, start, tools) {
       const [, before = ""] = /(?:^|\n)\s*(\S+)\s*$/.exec(text.slice(Math.max(0, start - 200), start)) ?? [];
@@ -60,19 +63,19 @@ export const tagFormats: TagFormat[] = [
     openers: ['<invoke name="', '<｜DSML｜invoke name="'],
     read(text, start, tools) {
       const head = matchAt(invokeHead, text, start);
-      return head ? readXmlCall(head.groups[0] ?? "", text, head.end, invokeStyle, tools) : cutShort(text, start);
+      return head ? readXmlCall(head.groups[0] ?? "", text, head.end, invokeStyle, tools) : cutOffCall(text, start);
     },
   },
   {
     openers: ["[TOOL_CALLS]"],
     read(text, start) {
       const body = start + "[TOOL_CALLS]".length;
-      return readJsonCalls(text, body) ?? readNamedJson(mistralHead, text, body) ?? cutShort(text, body);
+      return readJsonCalls(text, body) ?? readNamedJson(mistralHead, text, body) ?? cutOffCall(text, body);
     },
   },
   {
     openers: [gemmaCallTag],
-    read: (text, start) => readGemmaCall(text, start) ?? cutShort(text, start + gemmaCallTag.length),
+    read: (text, start) => readGemmaCall(text, start) ?? cutOffCall(text, start + gemmaCallTag.length),
   },
   {
     openers: ["<｜tool▁call▁begin｜>"],
@@ -91,12 +94,12 @@ export const tagFormats: TagFormat[] = [
     read(text, start) {
       const body = afterSpace(text, text.indexOf(">", start) + 1);
       if (text[body] === "<") return { calls: [], end: body };
-      return readJsonCalls(text, body) ?? readPythonCalls(text, body) ?? cutShort(text, body);
+      return readJsonCalls(text, body) ?? readPythonCalls(text, body) ?? cutOffCall(text, body);
     },
   },
 ];
 
-/** The place after any closing tags and end tokens at `start`, and after the white space around them. */
+/** The index after any closing tags and end tokens at `start`, and after the white space around them. */
 export function afterClosers(text: string, start: number): number {
   let at = start;
   for (let found = matchAt(closer, text, at); found; found = matchAt(closer, text, at)) at = found.end;
@@ -113,21 +116,21 @@ function readToolCall(text: string, start: number, tools: readonly ToolSpec[]): 
   const block = readJsonCalls(text, body);
   if (block) return matchAt(/<\/tool_call>/y, text, block.end) ? block : brokenUntil(closingTag, text, block.end);
   const isMeant = matchAt(/[<[]|[\w.-]{1,200}(?:\(|\s*\{)/y, text, body);
-  return isMeant ? brokenUntil(closingTag, text, body) : cutShort(text, body);
+  return isMeant ? brokenUntil(closingTag, text, body) : cutOffCall(text, body);
 }
 
 /** Qwen's `<function=name>` holds an element for each argument, and Llama's holds JSON. */
 function readFunction(text: string, start: number, tools: readonly ToolSpec[]): Block | undefined {
   const head = matchAt(functionHead, text, start);
-  if (!head) return cutShort(text, start);
+  if (!head) return cutOffCall(text, start);
   if (matchAt(/</y, text, head.end)) return readXmlCall(head.groups[0] ?? "", text, head.end, qwenStyle, tools);
   const block = readNamedJson(functionHead, text, start);
-  if (!block) return cutShort(text, head.end);
+  if (!block) return cutOffCall(text, head.end);
   const end = matchAt(/<\/function>/y, text, block.end)?.end;
   return end === undefined ? brokenUntil("</function>", text, block.end) : { ...block, end };
 }
 
-/** A heading that holds the name, then the arguments. */
+/** Reads a call that is written as a heading with the tool's name, followed by its arguments as JSON. */
 function readNamedJson(heading: RegExp, text: string, start: number): Block | undefined {
   const head = matchAt(heading, text, start);
   const found = head && readJson(text, head.end);
@@ -137,7 +140,10 @@ function readNamedJson(heading: RegExp, text: string, start: number): Block | un
   return { calls: [{ type: "call", name: head.groups[0] ?? "", arguments: json }], end };
 }
 
-/** A tag with at most one word after it was the start of a call. With more, it is prose about the tag. */
-function cutShort(text: string, start: number): Block | undefined {
+/**
+ * An unreadable block, if the text ends at most one word after a call's tag: the call was cut off. With more words
+ * after it, the text is only prose about the tag.
+ */
+function cutOffCall(text: string, start: number): Block | undefined {
   return matchAt(/(?:<invoke )?(?:\S{0,200}[^\s.!?])?\s*$/y, text, start) ? { end: text.length } : undefined;
 }

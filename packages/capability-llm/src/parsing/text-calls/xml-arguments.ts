@@ -3,10 +3,16 @@ import { record } from "../../loose-json.ts";
 import { toolNamed } from "../../wire/tool-names.ts";
 import { type Block, matchAt } from "./block.ts";
 
-/** `field` is sticky, and captures a name. `valueEnd` finds the end of a value, and `end` that of the call. */
+/**
+ * The patterns of one XML format for arguments. `field` matches the start of an argument and captures its name,
+ * `valueEnd` finds the end of its value, and `end` matches the end of the call.
+ */
 export type XmlStyle = { field: RegExp; valueEnd: RegExp; end: RegExp };
 
-/** A value ends only where another field or the call's end follows, so it may hold any of these tags. */
+/**
+ * Builds a format's patterns. A value ends only where another argument or the end of the call follows, so it may itself
+ * contain any of these tags.
+ */
 function style(field: string, closer: string, end: string): XmlStyle {
   return {
     field: new RegExp(field, "y"),
@@ -25,7 +31,10 @@ export const invokeStyle = style(
   `</${dsml}invoke>`,
 );
 
-/** A call whose arguments are one element each. Values stay text, to be converted where the schema asks, like any others. */
+/**
+ * Reads a call whose arguments are one element each. Values stay text: validation converts them later, where the tool's
+ * schema asks for another type.
+ */
 export function readXmlCall(
   name: string,
   text: string,
@@ -47,7 +56,8 @@ export function readXmlCall(
     const closer = style.valueEnd.exec(text);
     if (!closer) return { end: text.length };
     const key = field?.groups[0]?.trim() ?? "";
-    // A value with no closing tag has no certain end, and a repeated one no certain value.
+    // The call is unreadable if a value has no closing tag or an argument appears twice, since either would need a
+    // guess.
     isBroken ||= !field || closer[0] === "\n" || values.has(key);
     values.set(key, fieldValue(text.slice(field?.end ?? at, closer.index), fields[key]));
     at = style.valueEnd.lastIndex;
@@ -56,7 +66,7 @@ export function readXmlCall(
 
 function fieldValue(raw: string, schema: unknown): string | null {
   const mayBeText = /"(string|\$ref)"/.test(JSON.stringify(record(schema).type ?? schema ?? "string"));
-  // The format puts a value on lines of its own.
+  // These formats put a value on lines of its own, so one line break at each end is not part of it.
   if (mayBeText) return raw.replace(/^\r?\n/, "").replace(/\r?\n$/, "");
   return /^(null|None)$/.test(raw.trim()) ? null : raw.trim();
 }

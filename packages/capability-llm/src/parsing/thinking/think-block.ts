@@ -8,14 +8,17 @@ export const thinkTags = [
   ["[THINK]", "[/THINK]"],
   ["<|channel>thought", "<channel|>"],
   ["<|channel|>analysis<|message|>", "<|end|>"],
-  // gpt-oss's heading for its answer, as a block with nothing in it.
+  // gpt-oss puts a heading before its answer. It is listed as an empty block of reasoning, so that it is removed.
   ["<|start|>assistant<|channel|>final<|message|>", ""],
   ["<|channel|>final<|message|>", ""],
 ] as const;
 
 export const [[thinkTag, thinkEndTag]] = thinkTags;
 
-/** Separates the blocks of reasoning that open a reply. One that never closes is all reasoning. */
+/**
+ * Splits the reasoning blocks at the start of a reply from its text. A block that never closes takes the rest of the
+ * reply.
+ */
 export function splitThinking(reply: string): { reasoning: string; text: string } {
   const thoughts: string[] = [];
   let at = 0;
@@ -34,7 +37,10 @@ export function splitThinking(reply: string): { reasoning: string; text: string 
   return { reasoning: reply.slice(0, end).trim(), text: reply.slice(end + thinkEndTag.length).trimStart() };
 }
 
-/** Some templates open the block in the prompt, so only its end is seen. Between words, or in quotes, it is a mention. */
+/**
+ * Whether the `</think>` at `end` closes a block that the chat template opened in the prompt. A tag that stands between
+ * words or in quotes is only being mentioned.
+ */
 export function endsUnopenedBlock(reply: string, end: number): boolean {
   if (reply.lastIndexOf(thinkTag, end) !== -1 || quoteTracker(reply).at(end)) return false;
   const isInValue = /<parameter[= ]|<arg_value>/.test(reply.slice(Math.max(0, reply.lastIndexOf("</", end - 1)), end));

@@ -2,12 +2,13 @@ import type { Delta, DeltaFilter } from "@agent/contracts";
 import { endsUnopenedBlock, thinkEndTag, thinkTags } from "./think-block.ts";
 
 /**
- * Turns live blocks of reasoning into reasoning deltas, and passes the rest to a filter that `next` makes.
- * A block whose opening was in the prompt is known only at its end, so it has gone out as text by then.
+ * Turns streamed blocks of reasoning into reasoning deltas, and passes the rest to a filter that `next` makes. A block
+ * that was opened in the prompt is recognised only at its closing tag, so its content has already been streamed as
+ * text.
  */
 export function thinkFilter(emit: (delta: Delta) => void, next: () => DeltaFilter): DeltaFilter {
   let answer = next();
-  /** `unsure`: text that an unopened block's end may yet follow. */
+  /** In `unsure`, text is being passed on, but a closing tag may still show that it was reasoning. */
   let mode: "opening" | "thinking" | "unsure" | "text" = "opening";
   let hasThought = false;
   let closing: string = thinkEndTag;
@@ -53,7 +54,7 @@ export function thinkFilter(emit: (delta: Delta) => void, next: () => DeltaFilte
         if (!isEnd && held.length <= thinkEndTag.length) return false;
         if (held.startsWith(thinkEndTag) && endsUnopenedBlock(passed + held, passed.length)) {
           take(thinkEndTag.length);
-          // What the old filter holds back was part of the reasoning.
+          // The old filter is dropped, because the text that it holds back was part of the reasoning.
           answer = next();
         }
         mode = "text";

@@ -1,6 +1,6 @@
 import { textOf, textPart } from "@agent/contracts";
 import { expect, it } from "vitest";
-import { judgeReply } from "./judge-reply.ts";
+import { interpretReply } from "./interpret-reply.ts";
 import { parsers } from "./parsing/parsers.ts";
 
 const tools = [{ name: "save_note" }];
@@ -16,7 +16,7 @@ it.each([
   ["react", `Thought: They want it kept.\nFinal Answer: ${inJson}`, inJson],
 ])("believes a call described twice, and keeps reasoning out of the answer: %s %j", async (name, written, answer) => {
   const replyTo = (question) =>
-    judgeReply(
+    interpretReply(
       { content: [textPart(written)] },
       { messages: [{ role: "user", content: [textPart(question)] }], tools, settings: {} },
       { parser: parsers[name], label: "m" },

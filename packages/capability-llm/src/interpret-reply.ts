@@ -24,17 +24,23 @@ import { describedCall } from "./parsing/text-calls/described-call.ts";
 import { wholeJson } from "./parsing/text-calls/json-calls.ts";
 import { splitThinking } from "./parsing/thinking/think-block.ts";
 
-const mostCalls = 256;
+const maxCalls = 256;
 
-/** With only this tool, a parser still takes out its labels and reasoning, but leaves what looks like a call as text. */
+/**
+ * A tool that no model can call. A parser that is given only this tool still removes its labels and reasoning, but
+ * leaves anything that looks like a call as text.
+ */
 const uncallable: ToolSpec = { name: "no such tool", description: "", inputSchema: {} };
 
-type Judge = { parser: ActionParser; output?: OutputSchema; label: string };
+type Rules = { parser: ActionParser; output?: OutputSchema; label: string };
 
-/** Parses a reply, then applies the rules that hold under any parser. One that breaks a rule has none of its calls. */
-export async function judgeReply(reply: ModelReply, request: ModelRequest, judge: Judge): Promise<TaskOutput> {
+/**
+ * Parses a reply, then applies the rules that hold under any parser. A reply that breaks a rule comes back with a
+ * `problem` and no calls, so that nothing runs and the model is asked to correct it.
+ */
+export async function interpretReply(reply: ModelReply, request: ModelRequest, rules: Rules): Promise<TaskOutput> {
   const { finish = "stop", modelVersion } = reply;
-  const parsed = await parse(reply, request, judge);
+  const parsed = await parse(reply, request, rules);
   const names = parsed.content.filter((part) => part.type === "call").map(({ name }) => name);
   const text = textOf(parsed.content);
   const result = (problem: ReplyProblem | undefined, value?: Json): TaskOutput => {
@@ -47,15 +53,15 @@ export async function judgeReply(reply: ModelReply, request: ModelRequest, judge
     return result({ code: "call_cut_off", message });
   }
   if (parsed.problem) return result(parsed.problem);
-  // Its arguments may belong to one of the others.
+  // A call with no name may hold the arguments of another call, so none of the calls can be trusted.
   if (names.includes("")) return result(unreadableCall);
-  if (names.length > mostCalls) {
-    const message = `Your reply held ${names.length} tool calls, so nothing ran. Send at most ${mostCalls} at a time.`;
+  if (names.length > maxCalls) {
+    const message = `Your reply held ${names.length} tool calls, so nothing ran. Send at most ${maxCalls} at a time.`;
     return result({ code: "too_many_calls", message });
   }
   if (names.length === 0 && !/\S/.test(text)) {
     if (finish === "stop" && !parsed.content.some((part) => part.type === "reasoning")) {
-      const message = `Model "${judge.label}" gave an empty reply. Try again later.`;
+      const message = `Model "${rules.label}" gave an empty reply. Try again later.`;
       throw new BelayError("empty_reply", message, { class: "transient" });
     }
     const message = "Your reply held only reasoning, and calls inside reasoning do not run. Answer, or call a tool.";
@@ -64,12 +70,12 @@ export async function judgeReply(reply: ModelReply, request: ModelRequest, judge
   const choice = request.tools.length > 0 ? request.settings.toolChoice : undefined;
   const broken = reply.unforced || choice === "none" ? brokenChoice(choice, names) : undefined;
   if (broken) return result({ code: "tool_choice_ignored", message: broken });
-  if (names.length > 0 || !judge.output) return result(undefined);
+  if (names.length > 0 || !rules.output) return result(undefined);
 
   if (finish === "length") {
     return result({ code: "invalid_output", message: "Your answer reached the output limit. Send a shorter one." });
   }
-  const answer = await judge.output.read(text);
+  const answer = await rules.output.read(text);
   if (answer.ok) return result(undefined, answer.value as Json);
   const message = `Your answer does not fit its schema: ${answer.problems.join("; ")}. Send it again, as JSON and nothing else.`;
   return result({ code: "invalid_output", message });
@@ -78,20 +84,17 @@ export async function judgeReply(reply: ModelReply, request: ModelRequest, judge
 async function parse(
   reply: ModelReply,
   { messages, tools }: ModelRequest,
-  { parser, output }: Judge,
+  { parser, output }: Rules,
 ): Promise<ParsedReply> {
   const parsed = parser.parse(reply, tools);
   if (output && (parsed.problem || parsed.content.some(isCall)) && !reply.content.some(isCall)) {
     const { text } = splitThinking(textOf(reply.content));
-    if (hasOnlyFieldsOf(output.schema, parseJson(wholeJson(text) ?? "")))
-      return {
-        content: withText(
-          parsed.content.filter((part) => !isCall(part)),
-          text,
-        ),
-      };
+    const isAnswer = hasOnlyFieldsOf(output.schema, parseJson(wholeJson(text) ?? ""));
+    const withoutCalls = parsed.content.filter((part) => !isCall(part));
+    if (isAnswer) return { content: withText(withoutCalls, text) };
   }
-  // Whether prose means a call is a guess, so a model that says the same again is believed.
+  // Reading prose as a described call is only a guess. If the model was just asked about it and repeats itself, its
+  // text is taken as the answer.
   const wasAsked = textOf(messages.at(-1)?.content ?? []).endsWith(describedCall.message);
   return parsed.problem?.code === describedCall.code && wasAsked ? parser.parse(reply, [uncallable]) : parsed;
 }
@@ -105,7 +108,10 @@ function brokenChoice(choice: ToolChoice | undefined, names: readonly string[]):
   return `You must call ${choice.name} before anything else, so nothing ran. Call it now.`;
 }
 
-/** An answer can be meant to look like a call, and must not then be run as one. */
+/**
+ * Whether every field of `given` appears in the output schema. Such JSON is the agent's answer even if it looks like a
+ * tool call, and must not be run as one.
+ */
 function hasOnlyFieldsOf(schema: JsonSchema, given: Json | undefined): boolean {
   const declared = new Set<string>();
   const collect = (inner: JsonSchema): JsonSchema => {
