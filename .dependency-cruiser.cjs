@@ -77,6 +77,14 @@ const forbidden = {
     from: { path: "^apps/cli/" },
     to: { path: "^apps/", pathNot: "^apps/(cli|server)/" },
   },
+  "test-kit-is-for-tests": {
+    from: { path: "^(packages|apps)/", pathNot: "\\.(test|fixture)\\.tsx?$" },
+    to: { path: "^tooling/test-kit/" },
+  },
+  "test-kit-knows-ports-only": {
+    from: { path: "^tooling/test-kit/" },
+    to: { path: "^(packages|apps)/", pathNot: within("contracts") },
+  },
   // A package's `exports` guard imports by name, so a relative path is the only way past them.
   "entry-points-only": {
     from: { path: "^((?:packages|apps)/[^/]+)/" },

@@ -371,6 +371,10 @@ importers:
       '@agent/contracts':
         specifier: workspace:*
         version: link:../contracts
+    devDependencies:
+      '@agent/test-kit':
+        specifier: workspace:*
+        version: link:../../tooling/test-kit
 
   tooling/dev:
     devDependencies:
@@ -416,6 +420,12 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1))
+
+  tooling/test-kit:
+    dependencies:
+      '@agent/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
 
 packages:
 

@@ -1,0 +1,124 @@
+import type { Clock, DueSession, InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
+
+type Session = {
+  events: string[];
+  blobs: Map<string, string>;
+  dueAt: number | null;
+  updatedAt: number;
+  scope?: string;
+  snapshot?: Snapshot;
+  lease?: { epoch: number; until: number };
+};
+
+/** A store in memory whose leases run on `clock`. Several engines can share it. */
+export function fakeStore(clock: Pick<Clock, "now">): Store {
+  const sessions = new Map<string, Session>();
+  const runs = new Map<string, RunRow>();
+  const interrupts = new Map<string, InterruptRow>();
+  let epochs = 0;
+  const isLeased = ({ lease }: Session): boolean => lease !== undefined && lease.until > clock.now();
+  const heldWith = (name: string, epoch: number): Session | undefined =>
+    sessions.get(name)?.lease?.epoch === epoch ? sessions.get(name) : undefined;
+
+  return {
+    async append(name, batch) {
+      const fresh = { events: [], blobs: new Map(), dueAt: null, updatedAt: 0, scope: batch.runs?.[0]?.scope };
+      const session: Session = sessions.get(name) ?? fresh;
+      if (batch.epoch !== undefined && !heldWith(name, batch.epoch)) return "fenced";
+      if (batch.expectedSeq !== session.events.length) return "moved";
+      if (batch.runs?.some(({ id }) => runs.has(id) && runs.get(id)?.session !== name)) return "taken";
+      sessions.set(name, Object.assign(session, { dueAt: batch.dueAt, updatedAt: clock.now() }));
+      session.events.push(...batch.events);
+      for (const { hash, text } of batch.blobs ?? []) session.blobs.set(hash, text);
+      for (const row of batch.runs ?? []) runs.set(row.id, row);
+      for (const row of batch.interrupts ?? []) interrupts.set(row.id, row);
+      return "stored";
+    },
+    read: async (name, after, limit = Infinity) => (sessions.get(name)?.events ?? []).slice(after, after + limit),
+    async head(name) {
+      const session = sessions.get(name);
+      return session && { seq: session.events.length, dueAt: session.dueAt, leased: isLeased(session) };
+    },
+    async due({ until, after, limit }) {
+      const order = (a: DueSession, b: DueSession): number => a.dueAt - b.dueAt || a.session.localeCompare(b.session);
+      return [...sessions]
+        .filter(([, session]) => !isLeased(session))
+        .map(([session, { events, dueAt }]) => ({ session, seq: events.length, dueAt: dueAt ?? Infinity }))
+        .filter((one) => one.dueAt <= until && (!after || order(after, one) < 0))
+        .sort(order)
+        .slice(0, limit);
+    },
+
+    async acquire(name, ttlMs) {
+      const session = sessions.get(name);
+      if (!session || isLeased(session)) return undefined;
+      session.lease = { epoch: ++epochs, until: clock.now() + ttlMs };
+      return epochs;
+    },
+    async renew(name, epoch, ttlMs) {
+      const session = heldWith(name, epoch);
+      if (session) session.lease = { epoch, until: clock.now() + ttlMs };
+      return session?.events.length;
+    },
+    async release(name, epoch, expectedSeq) {
+      const session = heldWith(name, epoch);
+      if (!session) return "fenced";
+      if (hasMoved(session, expectedSeq)) return "moved";
+      session.lease = undefined;
+      return "released";
+    },
+
+    blob: async (hash) => [...sessions.values()].find(({ blobs }) => blobs.has(hash))?.blobs.get(hash),
+    snapshot: async (name) => sessions.get(name)?.snapshot,
+    saveSnapshot: async (name, snapshot) => void Object.assign(sessions.get(name) ?? {}, { snapshot }),
+
+    run: async (id) => runs.get(id),
+    runs: async ({ status, ...query }) =>
+      page([...runs.values()].reverse(), "id", query, (row) => row.status === (status ?? row.status)),
+    interrupt: async (id) => interrupts.get(id),
+    interrupts: async (query) => page([...interrupts.values()], "id", query, ({ open }) => open),
+    async count(what) {
+      if (what === "interrupts") return [...interrupts.values()].filter(({ open }) => open).length;
+      return [...runs.values()].filter(({ status }) => status === what).length;
+    },
+
+    async sessions({ updatedBefore = Infinity, ...query }) {
+      const rows = [...sessions].map(([session, { scope, events, updatedAt }]) => ({
+        session,
+        seq: events.length,
+        updatedAt,
+        ...(scope !== undefined && { scope }),
+      }));
+      return page(rows.reverse(), "session", query, ({ updatedAt }) => updatedAt < updatedBefore);
+    },
+    async deleteSession(name, expectedSeq) {
+      const session = sessions.get(name);
+      if (!session) return "missing";
+      if (isLeased(session)) return "leased";
+      if (hasMoved(session, expectedSeq)) return "moved";
+      sessions.delete(name);
+      for (const rows of [runs, interrupts]) for (const row of rows.values()) if (row.session === name) rows.delete(row.id);
+      return "deleted";
+    },
+    async close() {},
+  };
+}
+
+function hasMoved({ events }: Session, expectedSeq = events.length): boolean {
+  return events.length !== expectedSeq;
+}
+
+/** `key` is the field by which the query's `after` names a row. */
+function page<Row extends { session: string; scope?: string }>(
+  rows: Row[],
+  key: keyof Row,
+  { session, scope, after, limit }: RowQuery,
+  isWanted: (row: Row) => boolean,
+): Row[] {
+  const last = rows.findIndex((row) => row[key] === after);
+  if (after !== undefined && last === -1) return [];
+  return rows
+    .slice(last + 1)
+    .filter((row) => row.session === (session ?? row.session) && row.scope === (scope ?? row.scope) && isWanted(row))
+    .slice(0, limit);
+}
