@@ -1,11 +1,16 @@
 // The one place where tests meet this package's source. It builds an Engine and its AgentPlans on the test kit's fakes,
 // as the interface does on the real layers, and gives them the interface's shape: `runtime.start`, `agent`, `flow`.
-import { isNamedBy, mapStrings, nodesIn, parseJson, textOf, textPart, ToolError } from "@agent/contracts";
+import { isNamedBy, mapStrings, nodesIn, parseJson, ToolError, textOf, textPart } from "@agent/contracts";
 import * as kit from "@agent/test-kit";
 import { onTestFinished } from "vitest";
 import { checkReplay, Engine, importRecording, policies, readArtifact, redacted, statsOf } from "./index.ts";
 
 export { mortal, scriptedModel, takes, toolOf } from "@agent/test-kit";
+
+// Seeded tests play a small sample by default, so that this package's tests stay quick. CI, which skips nothing, plays all.
+const isThorough = process.env.BELAY_REQUIRE_SERVICES === "1";
+export const propertyRuns = Number(process.env.BELAY_PROPERTY_RUNS ?? (isThorough ? 40 : 5));
+export const scheduleRuns = Number(process.env.BELAY_SCHEDULES ?? (isThorough ? 1_000 : 100));
 
 // What the engines of one test share.
 
@@ -39,7 +44,11 @@ const delegateTool = ({ name, description = name }) =>
 const handoffTool = ({ name }) => action(`transfer_to_${name}`, { type: "handoff", agent: name });
 
 export const boardTools = [
-  action("board_write", { type: "board", verb: "write" }, kit.takes({ key: "string", value: "string" }, { version: "number" })),
+  action(
+    "board_write",
+    { type: "board", verb: "write" },
+    kit.takes({ key: "string", value: "string" }, { version: "number" }),
+  ),
   action("board_read", { type: "board", verb: "read" }, kit.takes({ key: "string" })),
   action("board_list", { type: "board", verb: "list" }),
 ];
@@ -109,7 +118,8 @@ function flowContext(port, wire) {
     const does = { type: "delegate", agent: target, ...how };
     return reach({ name, input: task === null ? {} : { task }, action: does, signature: [target, task], agents, load });
   };
-  const board = (name, verb, input) => reach({ name, signature: [verb, input], input, action: { type: "board", verb } });
+  const board = (name, verb, input) =>
+    reach({ name, signature: [verb, input], input, action: { type: "board", verb } });
   return {
     data: port.data,
     step(name, work, { effect = "write", input = {}, needsApproval } = {}) {
@@ -154,11 +164,15 @@ function modelsOf({ model = [], context }, named) {
 function contextOf(given = {}) {
   if (given.plan) return { policy: given, options: { policy: "custom" } };
   const { model: _, policy = "tiered", ...options } = typeof given === "string" ? { policy: given } : given;
-  return { policy: policies[policy](options), compactAtTokens: options.compactAtTokens, options: { policy, ...options } };
+  return {
+    policy: policies[policy](options),
+    compactAtTokens: options.compactAtTokens,
+    options: { policy, ...options },
+  };
 }
 
 /** The parts of an engine that stand for today's code. A replay check needs these and no store. */
-function codeOf({ agents, store, middleware = [], models: named, secrets = [], executor }) {
+function codeOf({ agents, store, middleware = [], models: named, secrets = [], executor, memory = world().memory }) {
   const listed = new Map();
   const artifactReader = artifactTool(store);
 
@@ -168,6 +182,7 @@ function codeOf({ agents, store, middleware = [], models: named, secrets = [], e
     const { models, ...lineups } = modelsOf(options, named);
     const team = [...workers.map(delegateTool), ...handoffs.map(handoffTool)];
     const tools = () => [...toolsOf(options), ...team];
+    const timed = (tool) => (approvalTimeoutMs ? { approvalTimeoutMs, ...tool } : tool);
     return {
       ...{ name, instructions, settings, limits, output, prompt, approvalTimeoutMs, artifactReader, ...lineups },
       context: contextOf(options.context),
@@ -178,7 +193,7 @@ function codeOf({ agents, store, middleware = [], models: named, secrets = [], e
       members: membersOf(options).map((member) => member.name),
       team: listed,
       retry: { attempts: 4, baseMs: 500, maxMs: 30_000, ...options.retry },
-      fake: { models, output, tools: () => [...tools(), artifactReader] },
+      fake: { models, output, tools: () => tools().map(timed), unlisted: [artifactReader] },
     };
   }
 
@@ -192,7 +207,7 @@ function codeOf({ agents, store, middleware = [], models: named, secrets = [], e
 
   wire(agents, listed);
   const agentFor = (task, options) => (options.agent ?? listed.get(task.agent)).fake;
-  const standard = kit.fakeExecutor({ ...world(), agentFor });
+  const standard = kit.fakeExecutor({ clock: clock(), memory, agentFor });
   return {
     agents: listed,
     executor: typeof executor === "function" ? executor(standard) : (executor ?? standard),
@@ -238,7 +253,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     fork: (id, { at, input, child }) => runs.fork(id, { step: at, child }, input && toMessages(input)),
     consolidate: (session) => runs.consolidate(session, undefined),
     export: async (id) => redacted(await records.recording(id), redactor, "credentials and personal data"),
-    import: (recording) => importRecording(store, recording).then(() => runs.get(recording.runId)),
+    import: (recording) => importRecording(store, recording, clock().now()).then(() => runs.get(recording.runId)),
     stats: ({ withinMs = Infinity, ...query } = {}) =>
       statsOf(store, { ...query, since: Math.max(0, clock().now() - withinMs) }),
     runs: list("runs"),

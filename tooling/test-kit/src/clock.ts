@@ -112,7 +112,10 @@ export function fakeDispatcher(clock: Clock): Dispatcher {
       cancels.get(session)?.();
       const ms = at - clock.now();
       if (!listener || ms > 60_000) return;
-      cancels.set(session, clock.after(ms, () => void listener?.(session), { keepsAlive: false }));
+      cancels.set(
+        session,
+        clock.after(ms, () => void listener?.(session), { keepsAlive: false }),
+      );
     },
   };
 }

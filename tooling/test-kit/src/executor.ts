@@ -22,7 +22,13 @@ import { runToolTask } from "./tool-task.ts";
 import { toolOf } from "./tools.ts";
 
 /** What the executor needs of an agent. `models` are by the key that a task names. */
-export type FakeAgent = { tools(): readonly Tool[]; models: ReadonlyMap<string, Model>; output?: OutputSchema };
+export type FakeAgent = {
+  tools(): readonly Tool[];
+  /** Tools that every run may call, although they are not always offered. */
+  unlisted?: readonly Tool[];
+  models: ReadonlyMap<string, Model>;
+  output?: OutputSchema;
+};
 
 type Parts = {
   clock: Clock;
@@ -42,16 +48,17 @@ export function fakeExecutor({ clock, memory, agentFor }: Parts): Executor {
         const expected = task.purpose === "memory" ? facts : task.purpose ? undefined : output;
         return runModelTask(task, { model, output: expected }, clock, options);
       }
-      if (task.purpose === "memory") return runToolTask(task, memoryTools(memory), clock, options);
+      if (task.purpose === "memory") return runToolTask(task, { tools: memoryTools(memory) }, clock, options);
       if (task.purpose === "flow") {
         // A step's code is a closure. It takes no arguments, and has no fingerprint to check.
         const input = { ...task.input, arguments: "{}", fingerprint: undefined };
-        return runToolTask({ ...task, input }, options.step ? [options.step] : [], clock, options);
+        return runToolTask({ ...task, input }, { tools: options.step ? [options.step] : [] }, clock, options);
       }
       // Whether a write happened must be found out even if the run may no longer use its tool.
       const allowed = (task.action !== "reconcile" && task.input.tools) || ["*"];
-      const tools = agentFor(task, options).tools();
-      return runToolTask(task, tools.filter(({ name }) => isNamedBy(allowed, name)), clock, options);
+      const agent = agentFor(task, options);
+      const tools = agent.tools().filter(({ name }) => isNamedBy(allowed, name));
+      return runToolTask(task, { tools, unlisted: agent.unlisted }, clock, options);
     },
   };
 }

@@ -82,7 +82,8 @@ async function judge(reply: ModelReply, output: OutputSchema | undefined, label:
   if (content.length === 0) throw new BelayError("empty_reply", `${label} said nothing.`, { class: "transient" });
   if (textOf(content) === "") return unusable("no_answer", "Your reply held only reasoning.");
   const answer = await output?.read(textOf(content));
-  if (answer?.ok === false) return unusable("invalid_output", `Your answer does not fit: ${answer.problems.join("; ")}.`);
+  if (answer?.ok === false)
+    return unusable("invalid_output", `Your answer does not fit: ${answer.problems.join("; ")}.`);
   return { ...usable, value: answer?.value as Json };
 }
 

@@ -9,7 +9,10 @@ export function fakeSecrets(values: readonly string[] = []): Secrets {
     stream(emit) {
       if (values.length === 0) return { push: emit, end() {} };
       const held: string[] = [];
-      return { push: (text) => void held.push(text), end: () => void (held.length && emit(clean(held.splice(0).join("")))) };
+      return {
+        push: (text) => void held.push(text),
+        end: () => void (held.length && emit(clean(held.splice(0).join("")))),
+      };
     },
   };
 }

@@ -97,7 +97,8 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
       if (isLeased(session)) return "leased";
       if (hasMoved(session, expectedSeq)) return "moved";
       sessions.delete(name);
-      for (const rows of [runs, interrupts]) for (const row of rows.values()) if (row.session === name) rows.delete(row.id);
+      for (const rows of [runs, interrupts])
+        for (const row of rows.values()) if (row.session === name) rows.delete(row.id);
       return "deleted";
     },
     async close() {},

@@ -22,10 +22,10 @@ import {
 } from "@agent/contracts";
 import { attempt, type Settled } from "./attempt.ts";
 
-/** One attempt at preparing, executing or reconciling a call to one of `tools`. */
+/** One attempt at preparing, executing or reconciling a call. An `unlisted` tool can run, but no message names it. */
 export async function runToolTask(
   task: ToolTask,
-  tools: readonly Tool[],
+  { tools, unlisted = [] }: { tools: readonly Tool[]; unlisted?: readonly Tool[] },
   clock: Clock,
   { signal, onLate }: ExecuteOptions,
 ): Promise<ExecutionResult> {
@@ -35,7 +35,7 @@ export async function runToolTask(
   let hasStarted = false;
 
   async function work(signal: AbortSignal): Promise<TaskOutput> {
-    const tool = toolNamed(name, tools);
+    const tool = unlisted.find((one) => one.name === name) ?? toolNamed(name, tools);
     const given = JSON.parse(task.input.arguments) as Json;
     if (task.action === "prepare") return { type: "prepared", ...(await prepare(tool, given, context)) };
     if (task.action === "reconcile" && !tool.reconcile) return { type: "cannot-tell", absent: true };
@@ -54,7 +54,12 @@ export async function runToolTask(
     const { error: thrown } = settled;
     const error: TaskError = isToolError(thrown)
       ? { ...toTaskError(thrown), noEffect: true }
-      : { class: "correctable", code: "tool_threw", message: messageOf(thrown), ...(!hasStarted && { noEffect: true }) };
+      : {
+          class: "correctable",
+          code: "tool_threw",
+          message: messageOf(thrown),
+          ...(!hasStarted && { noEffect: true }),
+        };
     return { ...base(), status: "failure", error };
   }
 

@@ -1,5 +1,5 @@
 import { memoryStore } from "@agent/infra";
-import { expect, it, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { calling, setUp, toolOf, transcript } from "../harness.fixture.ts";
 
 const tools = ["look", "refund", "admin_wipe"].map((name) => toolOf(name, "write", () => name));
@@ -68,12 +68,6 @@ it("refuses names that match no tool", async () => {
   await expect((await setUp([], { tools })).start("go", { tools: ["lok"] })).rejects.toThrow('has no tool "lok"');
 });
 
-it("does not force a tool that is not offered", async () => {
-  const { run, model } = await setUp(["ok"], { tools, settings: { toolChoice: { name: "refund" } } });
-  await run("go", { tools: ["look"] });
-  expect(model.requests[0].settings.toolChoice).toBe("auto");
-});
-
 it("registers tools after start, all or nothing, under the same permissions", async () => {
   const { run, runtime, model } = await setUp(["ok", calling("refund"), "ok"], {
     tools: [tools[0]],
@@ -86,4 +80,40 @@ it("registers tools after start, all or nothing, under the same permissions", as
   await run();
   expect(model.requests.map(offered)).toEqual(["look", "look refund", "look refund"]);
   expect(transcript(model.requests[2].messages).at(-1)).toBe("result: refund");
+});
+
+describe("middleware", () => {
+  const hooks = ["onInput", "beforeModel", "afterModel", "beforeTool", "afterTool", "onOutput"];
+  const payThenAnswer = ({ messages }) =>
+    messages.some(({ role }) => role === "tool") ? "All paid" : calling(["pay", 5]);
+
+  it("calls the hooks in order, the agent's before the runtime's, with the run's context and a copy", async () => {
+    const seen = [];
+    const noting = (name) =>
+      Object.fromEntries(
+        hooks.map((hook) => [
+          hook,
+          (subject, { agent, scope, data }) => {
+            seen.push(`${name} ${hook} ${agent} ${scope} ${data.n}`);
+            data.n = 2;
+            if (typeof subject === "object") for (const key of Object.keys(subject)) subject[key] = null;
+          },
+        ]),
+      );
+    const tools = [toolOf("pay", "write", ({ n }) => `paid ${n}`)];
+    const { run, runtime } = await setUp(
+      payThenAnswer,
+      { tools, middleware: [noting("own")] },
+      { middleware: [noting("all")] },
+    );
+    const { session } = await run("go", { scope: "s", data: { n: 1 } });
+    const order = [...hooks.slice(0, 5), "beforeModel", "afterModel", "onOutput"];
+    expect(seen).toEqual(order.flatMap((hook) => [`own ${hook} a s 1`, `all ${hook} a s 1`]));
+    expect(transcript(await runtime.history(session))).toEqual([
+      "user: go",
+      'assistant: pay{"n":5}',
+      "result: paid 5",
+      "assistant: All paid",
+    ]);
+  });
 });

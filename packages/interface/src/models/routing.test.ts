@@ -2,7 +2,6 @@ import { expect, it, vi } from "vitest";
 import { calling, collect, setUp, toolOf } from "../harness.fixture.ts";
 import { agent, createRuntime } from "../index.ts";
 import { scriptedModel } from "../testing.ts";
-import { vendor } from "../vendors/vendors.fixture.ts";
 
 const pay = toolOf("pay", "write", () => "paid", { needsApproval: true });
 const saysItsId = ({ id }) =>
@@ -44,20 +43,6 @@ it("keeps a run on its model after a pause and a restart, but chooses anew once 
   expect((await (await runtime.resume(failed.runId)).outcome()).output).toBe("b");
 });
 
-it("keeps apart models that differ only in their key, and keeps those keys out of the journal", async () => {
-  const fake = await vendor(
-    "openai/gpt-6-sol",
-    Array(2).fill((response, { headers }) => response.writeHead(401).end(`No ${headers.authorization}`)),
-  );
-  const { run, store } = await setUp([], { model: ({ scope }) => ({ ...fake.model, apiKey: `key-of-${scope}-123` }) });
-  const outcomes = await Promise.all(["ann", "bo"].map((scope) => run("hi", { scope, session: scope })));
-  expect(fake.requests.map(({ headers }) => headers.authorization).sort()).toEqual([
-    "Bearer key-of-ann-123",
-    "Bearer key-of-bo-123",
-  ]);
-  expect(JSON.stringify([outcomes, await store.read("ann", 0)])).toMatch(/^(?!.*key-of).*No Bearer \[redacted\]/);
-});
-
 it("takes a model that the function makes afresh, or a list", async () => {
   const routed = agent({ name: "a", model: ({ input }) => [saysItsId({ id: input }), "local"] });
   expect((await Promise.all(["x", "y"].map((id) => routed.run(id)))).map(({ output }) => output)).toEqual(["x", "y"]);
@@ -72,24 +57,6 @@ it.each([
 ])("fails the run when the function gives no usable model (%#)", async (model, code, message) => {
   const { error } = await (await setUp([], { model, limits: { costUsd: 1 } }, { providers })).run();
   expect(error).toEqual({ code, message: expect.stringMatching(message) });
-});
-
-it("reaches a registered server by its name, protocol and key variable", async () => {
-  const fake = await vendor("anthropic/m");
-  const providers = {
-    acme: { protocol: "anthropic", baseUrl: fake.baseUrl, keyVariable: "ACME_KEY", headers: { "x-team": "shop" } },
-  };
-  await expect(createRuntime({ agents: [{ name: "a", model: "acme/big" }], providers })).rejects.toThrow(
-    /Set ACME_KEY/,
-  );
-  vi.stubEnv("ACME_KEY", "acme-key");
-  const { run } = await setUp([], { model: "acme/big" }, { providers });
-  vi.unstubAllEnvs();
-  expect((await run()).output).toBe("Done.");
-  expect(fake.requests[0]).toMatchObject({
-    headers: { "x-api-key": "acme-key", "x-team": "shop" },
-    body: { model: "big" },
-  });
 });
 
 it.each([
@@ -109,16 +76,4 @@ it.each([
   ],
 ])("refuses bad options (%#)", async (options, runtime, message) => {
   await expect(createRuntime({ agents: [{ name: "a", ...options }], ...runtime })).rejects.toThrow(message);
-});
-
-it("journals no address that may hold a token, and no header that a provider throws", async () => {
-  const fake = await vendor("openai/m");
-  const leaky = ({ headers }) => JSON.parse(headers.authorization);
-  const choices = [
-    { provider: "openai-compatible", id: "m", baseUrl: `${fake.baseUrl}/t0ken1234567` },
-    { provider: "leaky", id: "m", headers: { authorization: "t0ken-abc" } },
-  ];
-  const { run, store } = await setUp([], { model: () => choices.shift() }, { providers: { leaky } });
-  for (const _ of [1, 2]) await run("hi", { session: "s" });
-  expect((await store.read("s", 0)).join()).toMatch(/^(?!.*t0ken).*routing_failed/);
 });

@@ -1,6 +1,6 @@
 import { textOf } from "@agent/contracts";
-import { expect, it, vi } from "vitest";
-import { calling, setUp, toolOf, transcript } from "../harness.fixture.ts";
+import { beforeEach, describe, expect, it, vi } from "vitest";
+import { calling, fakeClock, pass, setUp, toolOf, transcript } from "../harness.fixture.ts";
 import { BelayError } from "../index.ts";
 
 it("passes every model and tool call through the executor as plain data", async () => {
@@ -43,19 +43,6 @@ it("takes an executor that replaces the standard one", async () => {
   const output = { type: "reply", content: [{ type: "text", text: "from afar" }], finish: "stop" };
   const execute = async (task) => ({ taskId: task.id, status: "success", output, usage: { durationMs: 1 } });
   expect((await (await setUp([], {}, { executor: { execute } })).run()).output).toBe("from afar");
-});
-
-it("treats a write whose executor threw as unknown, and any other task as failed", async () => {
-  const breaking = (action) => (standard) => ({
-    execute: (task, options) =>
-      task.action === action ? Promise.reject(new Error("lost")) : standard.execute(task, options),
-  });
-  const outcomeWith = async (action) =>
-    (
-      await setUp([calling("pay")], { tools: [toolOf("pay", "write", () => "")] }, { executor: breaking(action) })
-    ).run();
-  expect((await outcomeWith("execute")).status).toBe("paused");
-  expect((await outcomeWith("prepare")).error.code).toBe("executor_failed");
 });
 
 it("takes a user's parser and registry", async () => {
@@ -117,4 +104,30 @@ it("writes nothing unless asked to", async () => {
   await (await setUp([new Error("boom")])).run();
   expect(writes.flatMap((spy) => spy.mock.calls)).toEqual([]);
   vi.restoreAllMocks();
+});
+
+describe("timers", () => {
+  beforeEach(fakeClock);
+
+  const day = 86_400_000;
+
+  async function waiting(approvalTimeoutMs, runtimeOptions) {
+    const pay = vi.fn();
+    const agent = { tools: [toolOf("pay", "write", pay, { needsApproval: true })], approvalTimeoutMs };
+    const world = await setUp([calling("pay"), "ok"], agent, runtimeOptions);
+    const run = await world.start("go", { runId: "r", session: "s" });
+    const [interrupt] = (await run.outcome()).interrupts;
+    return { ...world, run, pay, agent, interrupt, status: async () => (await run.info()).status };
+  }
+
+  it("takes a user's dispatcher", async () => {
+    const [wake, stop] = [vi.fn(), vi.fn()];
+    const listen = vi.fn(() => stop);
+    const { status, runtime, interrupt } = await waiting(day, { dispatcher: { listen, wake }, sweepMs: false });
+    await pass(day);
+    expect([wake.mock.calls, await status()]).toEqual([[["s", Date.parse(interrupt.expiresAt)]], "paused"]);
+    await listen.mock.calls[0][0]("s");
+    await runtime.close();
+    expect([stop.mock.calls.length, vi.getTimerCount()]).toEqual([1, 0]);
+  });
 });

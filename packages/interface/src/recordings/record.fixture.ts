@@ -21,9 +21,3 @@ export async function checked(runtime, { runId }, agents, options = {}) {
   const recording = JSON.parse(JSON.stringify(await runtime.export(runId)));
   return checkRecording(recording, { agents: [agents].flat(), ...options });
 }
-
-/** The model, reporting whichever version `versionNow` gives. */
-export const versioned = (model, versionNow) => ({
-  ...model,
-  generate: async (...args) => ({ ...(await model.generate(...args)), modelVersion: versionNow() }),
-});

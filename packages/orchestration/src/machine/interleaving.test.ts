@@ -1,0 +1,21 @@
+import { expect, it } from "vitest";
+import { clock, createRuntime, fakeStore, scheduleRuns } from "../harness.fixture.ts";
+import { playSchedules } from "./schedules.fixture.ts";
+
+it("keeps its guarantees under crashes, timeouts, late results, answers, messages, cancellations, compaction and two drivers", async () => {
+  const layers = { clock: clock({ skipsWaits: false }), openStore: fakeStore, createRuntime };
+  const seen = await playSchedules(layers, scheduleRuns);
+
+  if (process.env.BELAY_SCHEDULES) console.log(seen);
+  expect(Object.keys(seen)).toEqual(
+    expect.arrayContaining([
+      ...["approve", "approve edited", "deny", "reply", "happened", "not-happened"].map(
+        (how) => `interrupt.answered ${how}`,
+      ),
+      ...["expired", "withdrawn", "stopped", "reconciled", "late-result"].map((why) => `interrupt.closed ${why}`),
+      ...["true", "false", "false too soon", "false running"].map((verdict) => `tool.reconciled ${verdict}`),
+      ...["tool.doubted timeout", "tool.doubted repeated", "tool.late", "tool.lingering", "run.recovered"],
+      "context.compacted threshold",
+    ]),
+  );
+}, 7_200_000);
