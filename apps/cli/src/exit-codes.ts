@@ -14,7 +14,10 @@ const usageErrors = new Set([
   "unknown_agent",
 ]);
 
-/** For an error that was thrown: 2 if the command or the config is wrong, 1 if a sound command was refused or failed. */
+/**
+ * The exit code for a thrown error: 2 if the command line or the config is wrong, and 1 if a valid command was refused
+ * or failed.
+ */
 export function exitCodeFor(errorCode: string): number {
   return usageErrors.has(errorCode) ? exitCodes.usage : exitCodes.failed;
 }

@@ -41,7 +41,7 @@ export function withPaging(command: Command): Command {
     .option("--after <id>", "go on from the last one of an earlier list");
 }
 
-/** The runtime checks the name and the number. */
+/** Parses one `--limit name=N`. The runtime validates the name and the number. */
 function limit(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it as in --limit steps=20.");
@@ -67,7 +67,9 @@ export function json(text: string): Json {
 
 const unitMs: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
-/** In milliseconds. A bare number is refused: it could be days or milliseconds. */
+/**
+ * Parses an age such as `30d` into milliseconds. A bare number is refused, since it could mean days or milliseconds.
+ */
 export function age(text: string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(s|m|h|d|w|hours?|days?|weeks?)$/.exec(text.trim()) ?? [];
   if (amount === undefined) throw new InvalidArgumentError("Write it as in 30d, with s, m, h, d or w.");

@@ -1,34 +1,37 @@
 import type { Outcome, RunEvent } from "@agent/contracts";
 import type { RunHandle, Runtime } from "@agent/interface";
-import { askOnTheSpot } from "./ask-on-the-spot.ts";
 import { exitCodes } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Lines } from "./lines.ts";
+import { promptForAnswer } from "./prompt-for-answer.ts";
+import { ChildRuns } from "./render/child-runs.ts";
 import { eventLine } from "./render/event-line.ts";
-import { Family } from "./render/family.ts";
-import { remarksOn, runsAhead, sessionNextSteps } from "./render/next-steps.ts";
+import { pauseNotes, runsAhead, sessionNextSteps } from "./render/next-steps.ts";
 import { receiptLines } from "./render/receipt.ts";
 import { answerText, brief, usageLine } from "./render/text.ts";
 import type { Terminal } from "./terminal.ts";
 
-export type Following = {
-  /** Whether the model's text is shown as it arrives. What has gone down a pipe cannot be retracted. */
+export type FollowOptions = {
+  /**
+   * Whether the model's text is shown as it arrives. It is not when output is piped, since a failed attempt's text
+   * could not be retracted.
+   */
   streams: boolean;
-  /** The last event that happened before this command. */
+  /** The id of the last event before this command began. Only later events are shown. */
   after?: string;
-  /** Given when a person is there to answer interrupts. */
+  /** The user's input, if a person is there to answer interrupts. */
   lines?: Lines;
 };
 
-type Followed = { outcome: Outcome<unknown>; answerShown: boolean; lastId?: string };
+type FollowResult = { outcome: Outcome<unknown>; answerShown: boolean; lastId?: string };
 
-/** Shows a run until it ends, or pauses on something that nobody here answers. */
+/** Shows a run until it ends, or pauses on an interrupt that is not answered at this terminal. */
 export async function followRun(
   run: RunHandle<unknown>,
   runtime: Runtime,
   terminal: Terminal,
-  following: Following,
-): Promise<Followed> {
+  following: FollowOptions,
+): Promise<FollowResult> {
   const { streams, lines } = following;
   const leftWaiting = new Set<string>();
   for (let { after } = following; ; ) {
@@ -37,7 +40,7 @@ export async function followRun(
     if (!lines || status !== "paused") return followed;
     let isAnswered = false;
     for (const interrupt of interrupts.filter(({ id }) => !leftWaiting.has(id))) {
-      isAnswered = await askOnTheSpot(interrupt, runtime, terminal, lines);
+      isAnswered = await promptForAnswer(interrupt, runtime, terminal, lines);
       if (isAnswered) break;
       leftWaiting.add(interrupt.id);
     }
@@ -57,8 +60,8 @@ async function showUntilOutcome(
   run: RunHandle<unknown>,
   runtime: Runtime,
   terminal: Terminal,
-  { streams, after }: Following,
-): Promise<Followed> {
+  { streams, after }: FollowOptions,
+): Promise<FollowResult> {
   const writing = new Set<string>();
   let cancelled = false;
   const cancel = (): void => {
@@ -74,19 +77,19 @@ async function showUntilOutcome(
   };
 
   let streamed = false;
-  const family = new Family();
+  const children = new ChildRuns();
   const stored: RunEvent[] = [];
   const show = (event: RunEvent): void => {
     if (event.id) stored.push(event);
-    family.hear(event);
+    children.onEvent(event);
     if (event.type === "tool.started") writing.add(event.data.callId);
     else if (event.type === "tool.finished" || event.type === "tool.failed") writing.delete(event.data.callId);
-    // Children speak at once, and to their parents.
+    // A child run's text is not shown: several children can write at once, and their text is meant for their parent.
     if (event.parentRunId === undefined) showText(event);
     else if (event.type === "run.queued") writing.delete(event.data.callId ?? "");
     // A failure that ends the run is reported once, with its next step.
     const line = event.type === "model.failed" && !event.data.retryAt ? undefined : eventLine(event);
-    if (line) terminal.progress(family.line(event, line));
+    if (line) terminal.progress(children.line(event, line));
   };
   const showText = (event: RunEvent): void => {
     if (event.type === "model.started" || event.type === "run.handed") streamed = false;
@@ -104,24 +107,24 @@ async function showUntilOutcome(
   process.on("SIGINT", cancel);
   try {
     const events = run.events({ after });
-    if (after !== undefined) for (const event of await storedEvents(run)) family.hear(event);
+    if (after !== undefined) for (const event of await storedEvents(run)) children.onEvent(event);
     for (const line of await runsAhead(run, runtime)) terminal.progress(line);
     for await (const event of events) show(event);
     terminal.endLine();
     const outcome = await run.outcome();
-    for (const line of remarksOn(outcome, stored)) terminal.progress(line);
+    for (const line of pauseNotes(outcome, stored)) terminal.progress(line);
     return { outcome, answerShown: streamed, lastId: stored.at(-1)?.id ?? after };
   } finally {
     process.off("SIGINT", cancel);
   }
 }
 
-/** The whole of a command that advances one run. Returns its exit code. */
+/** Follows a run, then prints its result, its actions and the next steps. Returns the command's exit code. */
 export async function reportRun(
   run: RunHandle<unknown>,
   runtime: Runtime,
   invocation: Invocation,
-  following: Omit<Following, "streams">,
+  following: Omit<FollowOptions, "streams">,
 ): Promise<number> {
   const { terminal } = invocation;
   terminal.progress(`run ${run.id}, session ${run.session}`);

@@ -20,7 +20,7 @@ export type CommonFlags = { config?: string; store?: string; profile?: string; j
 
 export const defaultStore = "sqlite:.belay/belay.db";
 
-/** In place of the config's. `instructions` are for the agent named by `of`. */
+/** Settings from the command line that replace the config's. `instructions` apply to the agent that `of` names. */
 export type Overrides = { model?: string; instructions?: { of: string; text: string } };
 
 /** One use of the command: its common flags, its terminal and the runtime that it opens. */
@@ -28,7 +28,7 @@ export class Invocation {
   readonly terminal: Terminal;
   /** The config's folder, once `openMemory` has read it. */
   baseDir = ".";
-  /** Whatever else must be stopped when the command is. */
+  /** Called by `close`, to stop anything else that the command has started. */
   onClose: (() => Promise<void>) | undefined;
   readonly #flags: CommonFlags;
   #hosted: Hosted | undefined;
@@ -39,7 +39,10 @@ export class Invocation {
     this.terminal = terminal;
   }
 
-  /** For commands that advance a run. `agent` is the one chosen, or else the config's first. */
+  /**
+   * Opens a runtime with the config's agents, for commands that advance a run. `agent` is the one chosen, or else the
+   * config's first.
+   */
   async openWithAgents(
     flags: { agent?: string } & Overrides,
   ): Promise<{ runtime: Runtime; agent: string; reloader(): Reloader }> {
@@ -50,7 +53,7 @@ export class Invocation {
     return { runtime, agent, reloader: () => reloader(this.hosted.reload, [agent]) };
   }
 
-  /** The config with its store, and what keeps a runtime that was made from it in step with its files. */
+  /** Loads the config, with its store resolved. `reloader` makes what applies later edits of its files to a runtime. */
   async reloadable(
     overrides: Overrides,
   ): Promise<{ options: RuntimeOptions; reloader(reload: Hosted["reload"], needs?: string[]): Reloader }> {
@@ -88,7 +91,7 @@ export class Invocation {
     return this.#hosted;
   }
 
-  /** For commands that run no agent. They need no key, and create no database unless they `write`. */
+  /** Opens a runtime with no agents, which needs no model's key. It creates no database unless the command `writes`. */
   async openStore({ writes = false } = {}): Promise<Runtime> {
     const config = this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {};
     const { onInterrupt, secrets, telemetry } = config;
@@ -96,12 +99,15 @@ export class Invocation {
     return this.#open({ agents: [], store, onInterrupt, secrets, telemetry });
   }
 
-  /** With any path made absolute. */
+  /** The store that this command would use, with any path made absolute. */
   async store(): Promise<RuntimeOptions["store"]> {
     return this.#store(this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {});
   }
 
-  /** With the config's embedding model, if it `embeds`. Only a command that `writes` creates a database. */
+  /**
+   * Opens a runtime for the memory commands. It loads the embedding model only if the command `embeds`, and creates a
+   * database only if it `writes`.
+   */
   async openMemory({ embeds = false, writes = false }): Promise<Runtime> {
     const config = await loadStoreConfig(this.#source(), { withMemory: true });
     const { memory, providers, secrets, baseDir = "." } = config;
@@ -122,7 +128,10 @@ export class Invocation {
     });
   }
 
-  /** With the config's agents, but where a deploy is gated there may be no key for their models. */
+  /**
+   * Opens a runtime for `belay check`. That often runs in CI, with no model's key, in which case the models are
+   * replaced by stand-ins.
+   */
   async openToCheck(): Promise<Runtime> {
     const config = await loadConfig(this.#source());
     const options = { ...config, store: this.#existing(this.#store(config)) };
@@ -131,7 +140,7 @@ export class Invocation {
     } catch (error) {
       if (!isBelayError(error) || error.code !== "missing_key") throw error;
       this.terminal.progress("A model's key is not set here, so the models are not checked.");
-      // A guard may have a model too, and a check calls no other hook than this.
+      // A guard may need a model's key too. A check calls only `beforeTool`, so other middleware is dropped.
       const onCalls = ({ middleware }: Pick<RuntimeOptions, "middleware">): Pick<RuntimeOptions, "middleware"> => ({
         middleware: middleware?.filter(({ beforeTool }) => beforeTool),
       });
@@ -167,7 +176,10 @@ export class Invocation {
     await this.#hosted?.runtime.close();
   }
 
-  /** A command acts only on what it was asked about, and does it itself. */
+  /**
+   * Opens a runtime that does not sweep the store, so that a command acts only on the runs it was asked about, and that
+   * runs them in this process.
+   */
   async #open(options: RuntimeOptions): Promise<Runtime> {
     await this.#hosted?.runtime.close();
     this.#hosted = await hostRuntime({ ...options, sweepMs: false, worker: true });

@@ -1,7 +1,7 @@
 import { clearLine, createInterface, cursorTo, type Interface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** The lines that the user types. Standard input is left alone until one is wanted. */
+/** Reads the lines that the user types. Standard input is not touched until the first line is wanted. */
 export class Lines {
   readonly #unread: string[] = [];
   #reader: Interface | undefined;

@@ -106,7 +106,7 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .description("write a small project")
     .action((folder = ".") => choose((invocation) => init(invocation, folder)));
 
-  throwInPlaceOfExit(program);
+  throwInsteadOfExit(program);
   try {
     program.parse(argv, { from: "user" });
   } catch (error) {
@@ -116,22 +116,25 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
   return perform && { flags: program.opts(), perform };
 }
 
-/** `words` lead to the command, so that a mistake points to the help that covers it. */
-function throwInPlaceOfExit(command: Command, words: readonly string[] = []): void {
+/**
+ * Makes commander throw instead of exiting. `words` are the subcommand's names, so that an error can point to the right
+ * help.
+ */
+function throwInsteadOfExit(command: Command, words: readonly string[] = []): void {
   command.exitOverride((error) => {
     throw error.exitCode === 0 ? error : usageError(error, command, words);
   });
-  for (const one of command.commands) throwInPlaceOfExit(one, [...words, one.name()]);
+  for (const one of command.commands) throwInsteadOfExit(one, [...words, one.name()]);
 }
 
 function usageError({ code, message }: CommanderError, command: Command, words: readonly string[]): BelayError {
   const refusal = (problem: string, help: readonly string[]): BelayError => {
-    // It repeats what was typed, which can be a store's URL with its password.
+    // Commander's message repeats what was typed, which can be a store's URL with its password.
     const shown = problem.replace(/(:\/\/[^:/]*):\S*@/g, "$1@");
     return new BelayError("usage", `${shown}. See: ${[commandName(), ...help, "--help"].join(" ")}`);
   };
   if (code === "commander.help") return refusal("name a command", words);
-  // A group hands a word that it does not know to its default command.
+  // Commander passes an unknown subcommand to the group's default command, which then reports an extra argument.
   if (code === "commander.excessArguments" && command.parent?.args[0] !== command.name())
     return refusal(`unknown command '${command.args[0]}'`, words.slice(0, -1));
   return refusal(message.replace(/^error: |\.$/g, "").replace("\n", " "), words);

@@ -24,12 +24,15 @@ export class Terminal {
     else if (text !== "") this.#write(`${process.stdout.isTTY ? printable(text) : text}\n`);
   }
 
-  /** As `result`, on one line, for a command that goes on after it. */
+  /** Like `result`, but on one line, for a command that keeps running afterwards. */
   line(value: unknown, text: string): void {
     this.#write(`${this.json ? JSON.stringify(value) : printable(text)}\n`);
   }
 
-  /** Standard output, for a protocol. Whatever else is written to it goes to standard error. */
+  /**
+   * Reserves standard output for a protocol, and returns it. Anything else that is written there goes to standard
+   * error.
+   */
   takeOutput(): Writable {
     process.stdout.write = process.stderr.write.bind(process.stderr);
     return new Writable({ write: (chunk, _, done) => void this.#write(chunk, done) });
@@ -60,7 +63,10 @@ export class Terminal {
   }
 }
 
-/** Text from models, tools and users stays text: it cannot move the cursor, reorder a line or talk to the terminal. */
+/**
+ * Replaces control characters, so that text from a model, a tool or a user cannot move the cursor, reorder a line or
+ * send commands to the terminal.
+ */
 export function printable(text: string): string {
   return text.replace(/\r/g, "").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 }

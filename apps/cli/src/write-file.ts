@@ -3,7 +3,10 @@ import { dirname } from "node:path";
 import { BelayError, messageOf } from "@agent/contracts";
 import { decodeText } from "@agent/interface/host";
 
-/** Each is known by how it starts, so that one which was cut short can be written again. */
+/**
+ * The kinds of file that commands write. Each is recognised by how it starts, so that even a truncated one can be
+ * replaced.
+ */
 const outputs = {
   recording: { name: "a recording", start: /^\s*\{\s*"format":\s*"belay-recording"/ },
   report: { name: "a JSON report of belay eval", start: /^\s*\{\s*"format":\s*"belay-eval"/ },
@@ -16,7 +19,7 @@ const outputs = {
 
 export type OutputKind = keyof typeof outputs;
 
-/** Makes its folder too. Replaces only what `assertReplaceable` allows. */
+/** Writes the file, and creates its folder. It replaces an existing file only if `assertReplaceable` allows that. */
 export function writeFile(path: string, kind: OutputKind, text: string): void {
   assertReplaceable(path, kind);
   try {
@@ -40,7 +43,10 @@ export function assertReplaceable(path: string, kind: OutputKind): void {
     );
 }
 
-/** Empty where there is nothing to lose, as with a pipe or a device. Undefined for a folder. */
+/**
+ * The start of the file's text. Empty if there is nothing to overwrite, as with a missing file, a pipe or a device.
+ * Undefined for a folder.
+ */
 function startOf(path: string): string | undefined {
   try {
     const stats = statSync(path);

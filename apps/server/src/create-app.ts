@@ -8,18 +8,24 @@ import { type Sockets, sockets } from "./protocols/socket.ts";
 import { Service } from "./service.ts";
 
 export type AppOptions = {
-  /** Says who a request with none of the config's keys is from, or gives nothing to refuse it. */
+  /** Identifies the sender of a request that has none of the config's keys. Return undefined to refuse the request. */
   authenticate?(request: Request): Caller | undefined | Promise<Caller | undefined>;
-  /** Where it is mounted, if your server leaves that in the path, as in `/agents`. */
+  /**
+   * The path at which the app is mounted, as in `/agents`. Set it if your server leaves that prefix in the request's
+   * URL.
+   */
   basePath?: string;
 };
 
+/** Belay's HTTP API, ready to be mounted in a server. */
 export type App = {
+  /** Answers one HTTP request. */
   fetch(request: Request): Promise<Response>;
-  /** For a Node server's `upgrade` event. Without it there is no WebSocket. */
+  /** Handles a Node server's `upgrade` event. The WebSocket route works only if this is attached. */
   upgrade: Sockets["upgrade"];
+  /** The runtime behind the API, for use from your own code. */
   runtime: Runtime;
-  /** Refuses new runs, gives the others `server.drainMs` to end, and closes the runtime. */
+  /** Refuses new runs, gives those in progress `server.drainMs` to end, and closes the runtime. */
   close(): Promise<void>;
 };
 
@@ -33,7 +39,27 @@ const optionsSchema = z.strictObject({
     .default(""),
 });
 
-/** The HTTP API and the Studio, to mount in a server of your own. It cannot know who reaches that, so it needs keys or `authenticate`. */
+/**
+ * Makes the HTTP API and the Studio, to mount in a server of your own. Belay cannot know who can reach that server,
+ * so this throws unless the config has keys or `authenticate` is given.
+ *
+ * @example
+ * ```ts
+ * import { loadConfig } from "belay-agent";
+ * import { createApp } from "belay-agent/server";
+ *
+ * declare function userOf(request: Request): Promise<string | undefined>;
+ *
+ * const app = await createApp(await loadConfig(), {
+ *   basePath: "/agents",
+ *   async authenticate(request) {
+ *     const user = await userOf(request);
+ *     return user === undefined ? undefined : { name: user, scope: user, can: ["run", "read"] };
+ *   },
+ * });
+ * export default { fetch: app.fetch };
+ * ```
+ */
 export async function createApp(config: RuntimeOptions, options: AppOptions = {}): Promise<App> {
   const { authenticate, basePath } = check(optionsSchema, options, "createApp");
   return appOn(await Service.open(config, { authenticate }), basePath.replace(/\/$/, ""));
@@ -49,13 +75,16 @@ export function appOn(service: Service, basePath = ""): App {
     runtime: service.hosted.runtime,
     close() {
       service.isDraining = true;
-      closing ??= drained(service.hosted, () => service.replied()).finally(closeSockets);
+      closing ??= drained(service.hosted, () => service.repliesSent()).finally(closeSockets);
       return closing;
     },
   };
 }
 
-/** What has not ended by then is left in the store for the next process, once its started writes have. */
+/**
+ * Waits up to `server.drainMs` for runs and replies to end, then closes the runtime. A run that is still going is left
+ * in the store for the next process, once any write that it has started has ended.
+ */
 export async function drained(
   { drain, options, runtime }: Service["hosted"],
   replied?: () => Promise<void>,

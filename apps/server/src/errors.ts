@@ -28,7 +28,10 @@ const statuses = new Map(
 /** What a client is told. `retryAfter` is in seconds. */
 export type Refusal = { status: number; error: { code: string; message: string }; retryAfter?: number };
 
-/** An error that is not the client's doing can name files and hosts, so only the log gets its message. */
+/**
+ * What to tell a client about an error. An internal error's message can name files and hosts, so it goes only to the
+ * log.
+ */
 export function refusalOf(thrown: unknown, { secrets, logger }: { secrets: Secrets; logger?: Logger }): Refusal {
   const known = isBelayError(thrown) ? thrown : undefined;
   const status = statuses.get(known?.code ?? "") ?? 500;

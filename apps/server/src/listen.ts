@@ -11,7 +11,7 @@ import { Service, type ServiceOptions } from "./service.ts";
 
 export type Listening = { url: string; service: Service; close(): Promise<void> };
 
-/** How long the last responses get to leave, once the runtime has closed. */
+/** How long the last responses are given to reach their clients, once the runtime has closed. */
 const lingerMs = 1_000;
 
 export async function listen(
@@ -23,7 +23,8 @@ export async function listen(
   // Tools share this process, and must keep the standard Request and Response.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   if (!options.onlyMetrics) server.on("upgrade", app.upgrade);
-  // Longer than a load balancer's usual minute, or it would reuse a connection as it closes.
+  // Longer than a load balancer's usual minute, so that the balancer never reuses a connection just as this side closes
+  // it.
   server.keepAliveTimeout = 65_000;
   try {
     await once(server.listen({ host: host.replace(/^\[|\]$/g, ""), port, backlog: 4_096 }), "listening");

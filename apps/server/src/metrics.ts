@@ -6,7 +6,7 @@ import type { Refusal } from "./errors.ts";
 
 /** Prometheus metrics of this process's requests and runs. No label's value comes from a client or a model. */
 export class Metrics {
-  readonly observer: Observer = { onEvent: (event, about) => this.#hear(event, about) };
+  readonly observer: Observer = { onEvent: (event, about) => this.#onEvent(event, about) };
   readonly #registry = new Registry();
   readonly #requests = this.#counter("http_requests", "Requests.", "method", "route", "status");
   readonly #latency = this.#seconds("http_request_duration", "Time until a response began.", "method", "route");
@@ -32,10 +32,10 @@ export class Metrics {
   #counting: Promise<number[]> | undefined;
   #watched: { hosted: Hosted; streams(): number; tools: Set<string> } | undefined;
 
-  /** Call it again when the agents change. */
+  /** Sets the runtime that the metrics are about. Call it again when the agents change. */
   watch(hosted: Hosted, streams: () => number): void {
     this.#watched = { hosted, streams, tools: new Set(hosted.toolNames()) };
-    // A rate of failures needs a series from before the first.
+    // Each series starts at zero, since Prometheus cannot compute a rate for a counter that first appears at one.
     for (const { name: agent } of hosted.agents())
       for (const status of ["done", "failed", "cancelled", "paused"]) this.#runs.inc({ agent, status }, 0);
   }
@@ -62,7 +62,7 @@ export class Metrics {
         .finally(() => {
           this.#counting = undefined;
         });
-      // The rest is most wanted while the store is away.
+      // The counts from the store get two seconds, because the other metrics matter most when the store is unreachable.
       const [queued = NaN, running = NaN, interrupts = NaN] = await Promise.race([
         this.#counting,
         sleep(2_000, [], { ref: false }),
@@ -75,7 +75,7 @@ export class Metrics {
     return new Response(await this.#registry.metrics(), { headers: { "content-type": this.#registry.contentType } });
   }
 
-  #hear({ type, data, runId, parentRunId }: RunEvent, { agent }: Observed): void {
+  #onEvent({ type, data, runId, parentRunId }: RunEvent, { agent }: Observed): void {
     if (type === "model.started") this.#models.set(runId, data.model);
     else if (type === "model.finished" || type === "model.failed") {
       const model = this.#models.get(runId) ?? "unknown";
@@ -90,7 +90,8 @@ export class Metrics {
     } else if (type === "tool.failed")
       this.#errors.inc({ source: "tool", class: data.error.class, code: data.error.code });
     else if (type === "tool.finished") {
-      // A model can ask for any name, and a flow's steps can have any.
+      // Only known tools get a label of their own. A model can call any name, and a flow's steps can have any, which
+      // would make series without end.
       const tool = this.#watched?.tools.has(data.tool) ? data.tool : "other";
       this.#calls.inc({ tool, status: data.isError ? "error" : "ok" });
       this.#callTime.observe({ tool }, data.durationMs / 1000);

@@ -21,7 +21,10 @@ export const keys = [
 ];
 export const bearer = (name) => ({ authorization: `Bearer ${keys.find((key) => key.name === name).key}` });
 
-/** A shop whose model obeys the last message: "look", "refund 5", "ask", "fail", "flaky", "slow" or anything to echo. */
+/**
+ * A shop whose model obeys the last message: "look", "refund 5", "ask", "fail", "flaky", "slow" or anything to echo.
+ * "flaky" and "slow" write dots until the gate `held` opens. Then "flaky" fails once, and "slow" finishes.
+ */
 export function shop() {
   const [refunds, held] = [[], gate()];
   let hasFlaked = false;
@@ -44,20 +47,20 @@ export function shop() {
   const model = {
     ...script,
     async generate(request, options) {
-      const [said, say] = [textOf(request.messages.at(-1).content), (text) => options.onDelta({ type: "text", text })];
-      if (said === "flaky" && !hasFlaked) {
-        hasFlaked = true;
-        await new Promise((resolve) => setTimeout(resolve, 50));
-        say("Wrong start");
-        throw new BelayError("cut", "The stream was cut.", { class: "transient" });
-      }
-      if (said !== "slow") return script.generate(request, options);
-      const timer = setInterval(() => say("."), 5);
-      let dots = 0;
-      const count = setInterval(() => dots++, 5);
+      const said = textOf(request.messages.at(-1).content);
+      const isFlaky = said === "flaky" && !hasFlaked;
+      if (!isFlaky && said !== "slow") return script.generate(request, options);
+      hasFlaked ||= isFlaky;
+      // Deltas are only sent live, so the model keeps writing for a client that joins late.
+      let text = "";
+      const timer = setInterval(() => {
+        text += ".";
+        options.onDelta({ type: "text", text: "." });
+      }, 5);
       await Promise.race([held.opened, new Promise((resolve) => options.signal.addEventListener("abort", resolve))]);
-      for (const one of [timer, count]) clearInterval(one);
-      return { content: [{ type: "text", text: `${".".repeat(dots + 3)} done` }] };
+      clearInterval(timer);
+      if (isFlaky) throw new BelayError("cut", "The stream was cut.", { class: "transient" });
+      return { content: [{ type: "text", text: `${text}... done` }] };
     },
   };
   const tools = [

@@ -3,7 +3,7 @@ import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, prepared, type ServerOptions } from "@agent/interface/host";
 import { Access } from "./access/access.ts";
-import { callerFor, everything, type Keys, keysOf } from "./access/keys.ts";
+import { allPermissions, callerFor, type Keys, keysOf } from "./access/keys.ts";
 import { assertHost, assertOrigin } from "./access/origins.ts";
 import { QueueLimit } from "./access/queue-limit.ts";
 import { RateLimit } from "./access/rate-limit.ts";
@@ -13,10 +13,10 @@ import { Metrics } from "./metrics.ts";
 export type Authenticate = (request: Request) => Caller | undefined | Promise<Caller | undefined>;
 
 export type ServiceOptions = {
-  /** Only this machine can reach it, so it needs no key. */
+  /** Only this machine can reach the server, so it needs no key. */
   isLocal?: boolean;
   authenticate?: Authenticate;
-  /** For a worker: it has no routes but /metrics and /healthz. */
+  /** Serves only /metrics and /healthz, as a worker does. */
   onlyMetrics?: boolean;
   /** Awaited before a run starts, so that it gets any edit to the config. */
   refresh?(): Promise<unknown>;
@@ -24,23 +24,29 @@ export type ServiceOptions = {
 
 const defaultLimits = { requestsPerMinute: 6_000, queue: 10_000, streams: 4_000 };
 
-/** What all of the server's doors share: the runtime, who may come in, and the limits. */
+/** The state that all routes and protocols share: the runtime, the keys and the limits. */
 export class Service {
   readonly hosted: Hosted;
   readonly metrics: Metrics;
-  /** It is shutting down, and starts nothing new. */
+  /** Set when the server is shutting down. No new run is started after that. */
   isDraining = false;
   readonly #options: ServiceOptions;
   readonly #rates = new RateLimit();
   readonly #queue: QueueLimit;
   readonly #replies = new Set<Promise<unknown>>();
   #keys: Keys;
-  /** Once it has had a key, no edit opens it to everyone. */
+  /**
+   * Stays true once the server has had a key, so that removing the last key from the config does not open it to
+   * everyone.
+   */
   #needsKey: boolean;
   #streams = 0;
   #probe: Promise<boolean> | undefined;
 
-  /** `sweepMs` is for a config that sets none. A server always sweeps, since it has promised to finish what it accepted. */
+  /**
+   * `sweepMs` is how often to look in the store for due work, if the config does not say. A config cannot turn that
+   * off, since a server must finish the runs that it has accepted.
+   */
   static async open(given: RuntimeOptions, options: ServiceOptions, sweepMs: number | false = 1_000): Promise<Service> {
     const config = prepared(given);
     const keys = keysIn(config);
@@ -69,7 +75,10 @@ export class Service {
     return this.#options.onlyMetrics ?? false;
   }
 
-  /** A store waits long for a database that is away, and whoever asks this cannot. */
+  /**
+   * Answers within two seconds. A store keeps retrying an unreachable database for much longer than a health check can
+   * wait.
+   */
   async health(): Promise<"ok" | "draining" | "store_unreachable"> {
     if (this.isDraining) return "draining";
     this.#probe ??= this.hosted
@@ -92,7 +101,7 @@ export class Service {
     return { ...defaultLimits, ...this.settings.limits };
   }
 
-  /** All or nothing. */
+  /** Switches to a new config. If any part of it is invalid, nothing changes. */
   async reload(given: RuntimeOptions): Promise<void> {
     const keys = keysIn(prepared(given));
     await this.hosted.reload(given);
@@ -106,30 +115,30 @@ export class Service {
     return this.hosted.agents().filter(({ name }) => served?.includes(name) ?? true);
   }
 
-  assertPlace(request: Pick<Request, "headers" | "url">): void {
+  assertHostAndOrigin(request: Pick<Request, "headers" | "url">): void {
     if (this.#options.isLocal) assertHost(request.headers, this.settings.hosts);
     assertOrigin(request, this.settings.cors);
   }
 
   /** Finds who is asking, and counts the request against their rate. */
-  async enter(request: Request): Promise<Access> {
+  async authorize(request: Request): Promise<Access> {
     const caller = this.#needsKey
       ? (callerFor(this.#keys, request.headers) ?? (await this.#options.authenticate?.(request)))
-      : { name: "local", can: everything };
+      : { name: "local", can: allPermissions };
     if (!caller)
       throw new BelayError("unauthorized", "This needs a valid key. Send it as: Authorization: Bearer <key>");
     this.#rates.take(caller, this.limits.requestsPerMinute);
     return new Access(this, caller);
   }
 
-  /** For whatever adds a run to the queue. */
+  /** Calls `start`, which adds a run to the queue, unless the server is shutting down or the queue is full. */
   async admit<T>(start: () => Promise<T>): Promise<T> {
     if (this.isDraining) throw new BelayError("closed", "The server is shutting down. Try again.");
     await this.#options.refresh?.();
     return this.#queue.admit(this.limits.queue, start);
   }
 
-  /** For a request that will stream, before it changes anything. */
+  /** Throws if too many streams are open. Call it before a streaming request changes anything. */
   assertCanStream(): void {
     if (this.#streams < this.limits.streams) return;
     const message = `${this.limits.streams} streams are open. Try again soon, or raise server.limits.streams.`;
@@ -137,24 +146,27 @@ export class Service {
   }
 
   /** Counts a stream until the signal aborts. */
-  holdStream(signal: AbortSignal): void {
+  countStream(signal: AbortSignal): void {
     this.#streams++;
     signal.addEventListener("abort", () => this.#streams--, { once: true });
   }
 
-  /** Has a drain wait for this, since the run that it follows may be another node's. */
-  replying<T>(reply: Promise<T>): Promise<T> {
+  /**
+   * Makes a shutdown wait for this reply. Waiting for this process's runs is not enough, since the reply may follow a
+   * run on another node.
+   */
+  trackReply<T>(reply: Promise<T>): Promise<T> {
     const ended: Promise<unknown> = reply.catch(() => {}).then(() => this.#replies.delete(ended));
     this.#replies.add(ended);
     return reply;
   }
 
-  /** Resolves once no client is owed anything. */
-  async replied(): Promise<void> {
+  /** Resolves once every reply in progress has been sent. */
+  async repliesSent(): Promise<void> {
     while (this.#replies.size > 0) await Promise.all(this.#replies);
   }
 
-  /** Counts the error too. */
+  /** Turns an error into what the client is told, and counts it in the metrics. */
   refusal(thrown: unknown): Refusal {
     const refusal = refusalOf(thrown, this.hosted);
     this.metrics.countRefusal(refusal);
@@ -162,7 +174,7 @@ export class Service {
   }
 }
 
-/** Throws for `server` options that cannot work. */
+/** The config's keys. Throws if the `server` options cannot work. */
 function keysIn({ server = {}, agents }: RuntimeOptions): Keys {
   const stray = server.agents?.find((name) => !agents.some((one) => one.name === name));
   if (stray === undefined) return keysOf(server);

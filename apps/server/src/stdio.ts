@@ -3,7 +3,9 @@ import type { RuntimeOptions } from "@agent/interface";
 import { Access } from "./access/access.ts";
 import { Service, type ServiceOptions } from "./service.ts";
 
-/** MCP on standard input and `output`. Whoever started the process is trusted to run and read, and needs no key. */
+/**
+ * Serves MCP on standard input and `output`. Whoever started the process is trusted to run and read, and needs no key.
+ */
 export async function serveMcp(
   config: RuntimeOptions,
   { output, scope, refresh }: { output: Writable; scope?: string } & Pick<ServiceOptions, "refresh">,
@@ -18,7 +20,10 @@ export async function serveMcp(
   return service;
 }
 
-/** Their variables need not be set. */
+/**
+ * Drops the keys whose variables are not set. Standard input uses no keys, so those must not stop the server from
+ * starting.
+ */
 function withoutKeys({ server, ...config }: RuntimeOptions): RuntimeOptions {
   return { ...config, server: { ...server, keys: server?.keys?.filter(({ key }) => key) } };
 }

@@ -1,35 +1,43 @@
 import type { Json } from "./json.ts";
 import type { ModelRequest } from "./model.ts";
 
-/** A model reply, with the user's messages before it and its results after it. */
+/**
+ * One step of the conversation: a model's reply, the user's messages before it and the tool results after it.
+ * `fromUser` says whether there are any such messages from the user.
+ */
 export type ContextStep = { tokens: number; fromUser: boolean };
 
 /** The conversation as it stands before a request. Sizes are in tokens, and are the vendor's counts where it gave any. */
 export type ContextView = {
-  /** Of the whole request. */
+  /** The size of the whole request. */
   readonly tokens: number;
   /** The agent's `compactAtTokens`, or the default for the model's window. */
   readonly compactAtTokens: number;
   /** `overflow`: the model has refused this request as too large. `near`: it is close to the model's known window. */
   readonly pressure: "none" | "near" | "overflow";
-  /** How many there have been in this session. */
+  /** How many times this session has been compacted. */
   readonly compactions: number;
-  /** Those that have not been compacted, oldest first. They are worked out only if this is read. */
+  /** The steps that have not been compacted, oldest first. They are computed only if this property is read. */
   readonly steps: readonly ContextStep[];
 };
 
-/** All steps but the last `keepSteps` leave the model's view, and are summed up by `summarize`. */
+/**
+ * A decision to compact. All but the last `keepSteps` steps are replaced by a summary, which a model writes or rules
+ * make. With `none` there is no summary.
+ */
 export type Compaction = { keepSteps: number; summarize: "model" | "rules" | "none" };
 
 /**
- * Decides when to compact, before each request. It is synchronous and calls no model.
- * Whatever it says, calls stay paired, the goal and the writes are carried, and fewer steps are kept if they do not fit.
+ * Decides when to compact a conversation. It is synchronous and calls no model.
+ * Whatever it decides, each call keeps its result, the goal and the writes are carried over, and fewer steps are kept
+ * if they do not fit.
  */
 export interface ContextPolicy {
+  /** Called before each request to the model. Returns how to compact, or undefined to send the history as it is. */
   plan(view: ContextView): Compaction | undefined;
 }
 
-/** `request` is what would be sent. Its messages must not be changed in place. */
+/** What a prompt builder is given. `request` is what would be sent without it. Do not change its messages in place. */
 export type PromptState = { request: ModelRequest; runId: string; step: number; scope?: string; data?: Json };
 
 /** A pure function from a run's state to its request. */

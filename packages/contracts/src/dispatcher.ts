@@ -1,7 +1,16 @@
-/** Wakes sessions, and holds no run state. It is a hint: a lost wake-up waits for the sweep, and an extra one does nothing. */
+/**
+ * Tells a process when a session has work to do. It holds no run state and need not be reliable: the runtime's periodic
+ * sweep makes up for a lost wake-up, and an extra one does nothing.
+ */
 export interface Dispatcher {
-  /** `onWake` resolves once the session has been dealt with. Returns the function that stops the wake-ups. */
+  /**
+   * Starts delivering wake-ups to `onWake`, which resolves once the session has been dealt with. Returns a function
+   * that stops the deliveries.
+   */
   listen(onWake: (session: string) => Promise<void>): () => void | Promise<void>;
-  /** `at` is in Unix milliseconds, and may have passed. It may replace the session's earlier wake-up. */
+  /**
+   * Asks for the session to be woken at `at`, in Unix milliseconds, which may be in the past. The request may replace
+   * an earlier one for the same session.
+   */
   wake(session: string, at: number): void | Promise<void>;
 }

@@ -3,11 +3,12 @@ import type { TokenUsage } from "./model.ts";
 /** `transient`: try again later. `correctable`: tell the model. `fatal`: fail the run. */
 export type ErrorClass = "transient" | "correctable" | "fatal";
 
+/** A failure as plain data, which can pass between layers and be stored in the journal. */
 export type TaskError = {
   class: ErrorClass;
   code: string;
   message: string;
-  /** How long the other side asked us to wait. */
+  /** How long the service asked the caller to wait before trying again. */
   retryAfterMs?: number;
   /** For `context_overflow`: the most tokens that the model takes, if it said. */
   contextWindow?: number;
@@ -18,16 +19,23 @@ export type TaskError = {
 };
 
 export type BelayErrorOptions = {
-  /** Default: `fatal`. */
+  /**
+   * How the run handles the failure: `transient` is retried, `correctable` is told to the model, and `fatal` fails the
+   * run. Default: `fatal`.
+   */
   class?: ErrorClass;
+  /** For a transient failure: how long to wait before the next attempt, if the other side said. */
   retryAfterMs?: number;
+  /** For the code `context_overflow`: the most tokens that the model takes, if it said. */
   contextWindow?: number;
   /** What a failed model call had used before it failed. */
   usage?: TokenUsage;
+  /** The error that led to this one. */
   cause?: unknown;
 };
 
-// Markers rather than instanceof: a config file may load a second copy of this module.
+// Errors are recognised by these markers and not by instanceof, because a config file may load a second copy of this
+// module.
 const belayMarker = Symbol.for("belay.error");
 const toolMarker = Symbol.for("belay.tool-error");
 
@@ -61,9 +69,32 @@ export class BelayError extends Error {
   }
 }
 
-export type ToolErrorOptions = { code?: string; class?: ErrorClass; retryAfterMs?: number; cause?: unknown };
+export type ToolErrorOptions = Pick<BelayErrorOptions, "retryAfterMs" | "cause"> & {
+  /** A stable name for this kind of failure. Default: `tool_error`. */
+  code?: string;
+  /** How the run handles the failure. Default: `correctable`, so the model reads the message as the call's result. */
+  class?: ErrorClass;
+};
 
-/** Thrown by a tool to say that it changed nothing. The model reads the message, unless `class` says otherwise. */
+/**
+ * Thrown by a tool to say that it failed and changed nothing. The model reads the message, unless `class` says
+ * otherwise. If a write throws any other error, the model is told that the write may have happened.
+ *
+ * @example
+ * ```ts
+ * import { ToolError, tool, z } from "belay-agent";
+ *
+ * const refund = tool({
+ *   name: "refund",
+ *   description: "Refunds an order.",
+ *   input: z.object({ amount: z.number() }),
+ *   execute({ amount }) {
+ *     if (amount > 100) throw new ToolError("A refund can be at most 100.");
+ *     return "Refunded.";
+ *   },
+ * });
+ * ```
+ */
 export class ToolError extends BelayError {
   override name = "ToolError";
 
@@ -92,7 +123,7 @@ export function messageOf(error: unknown): string {
   }
 }
 
-/** The record that carries an error between layers. */
+/** The error as plain data, without its stack and its cause. */
 export function toTaskError(error: BelayError): TaskError {
   const { code, message, retryAfterMs, contextWindow } = error;
   return {
@@ -104,7 +135,10 @@ export function toTaskError(error: BelayError): TaskError {
   };
 }
 
-/** For a list's `after` that names nothing. An empty page would look like the end of the list. */
+/**
+ * The error for a list whose `after` names nothing. Returning an empty page instead would look like the end of the
+ * list.
+ */
 export function noSuchPage(kind: string, after: string): BelayError {
   return new BelayError(
     "invalid_input",

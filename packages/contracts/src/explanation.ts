@@ -3,14 +3,20 @@ import type { Json } from "./json.ts";
 import type { Answer, CloseReason, Interrupt, RunAction, RunError, RunStatus, Usage } from "./run.ts";
 import type { ResourceUsage } from "./task.ts";
 
-/** `first` and `last` are the ids of the first and the latest event about it, and `at` and `until` their times. */
+/**
+ * Where a node lies in the journal. `first` and `last` are the ids of its first and latest events, and `at` and `until`
+ * are their times.
+ */
 type Placed = { first: number; last: number; at: string; until: string };
 
-/** A run, as the tree of all that happened in it. Skip types of node that you do not know. */
+/**
+ * A run, as a tree of all that happened in it. Later versions may add types of node, so skip those that you do not
+ * know.
+ */
 export type RunNode = Placed & {
   type: "run";
   runId: string;
-  /** The agent that it began with. */
+  /** The agent that the run began with, before any handoff. */
   agent: string;
   isFlow?: true;
   status: RunStatus;
@@ -19,18 +25,24 @@ export type RunNode = Placed & {
   output?: Json;
   error?: RunError;
   forkedFrom?: { runId: string; step: number };
-  /** Its own. For a fork, those that it kept count too. */
+  /**
+   * How many steps the run took, not counting its children's. A fork also counts the steps that it kept from the
+   * original.
+   */
   steps: number;
   /** Time spent running: not queued, paused or crashed. */
   activeMs: number;
-  /** Includes its children's. */
+  /** What the run and its children have used. */
   usage: Usage;
-  /** Its calls that are not reads, and its children's. */
+  /** The calls of the run and its children that are not reads. */
   actions: RunAction[];
   nodes: (VersionsNode | StepNode | CallNode | ModelNode | CompactionNode | InterruptNode | NoteNode)[];
 };
 
-/** What the run depends on from here. `prompt` and a tool's `hash` change when their text or schema does. */
+/**
+ * The versions that the run uses from this point on. `prompt` and a tool's `hash` change when their text or schema
+ * does.
+ */
 export type VersionsNode = Placed & {
   type: "versions";
   agent: string;
@@ -40,24 +52,27 @@ export type VersionsNode = Placed & {
   tools: { name: string; version?: string; hash: string }[];
 };
 
-/** One reply of the model: the attempts at it, and its calls. */
+/** One step: the attempts at one model request, and the calls in its reply. */
 export type StepNode = Placed & {
   type: "step";
   step: number;
   nodes: (ModelNode | CallNode | InterruptNode | NoteNode)[];
 };
 
-/** One attempt at a request. It has no `usage` while it runs, or if its process died. */
+/** One attempt at a model request. It has no `usage` while it runs, or if its process died. */
 export type ModelNode = Placed & {
   type: "model";
   agent: string;
   model: string;
-  /** Set for a compaction's summary. */
+  /** Set if the request was for a compaction's summary. */
   purpose?: "summary";
   attempt: number;
-  /** As the vendor reports it. */
+  /** The model's exact version, as the vendor reports it. */
   modelVersion?: string;
-  /** What the vendor reported before, in this run or the agent's last, if that was another. */
+  /**
+   * Set if the version has changed: the one that the vendor reported earlier in this run, or in the agent's previous
+   * run.
+   */
   versionBefore?: string;
   usage?: ResourceUsage;
   text?: string;
@@ -66,13 +81,13 @@ export type ModelNode = Placed & {
   /** Why the model was asked to try again. */
   problem?: string;
   error?: TaskError;
-  /** The model that is tried next, if it is another. */
+  /** The fallback model, if the next attempt uses one. */
   fallback?: string;
   /** A guard stopped the request. */
   unsent?: true;
 };
 
-/** A model's call or a flow's step. One that gave a task to another agent has that run among its nodes. */
+/** A tool call or a flow's step. If it gave a task to another agent, that agent's run is among its `nodes`. */
 export type CallNode = Placed & {
   type: "call";
   callId: string;
@@ -81,7 +96,10 @@ export type CallNode = Placed & {
   step?: number;
   /** The final arguments, or else what the model wrote. */
   input: Json;
-  /** `invalid`, `denied` and `withdrawn` never ran. `reused` has an earlier round's result. */
+  /**
+   * An `invalid`, `denied` or `withdrawn` call never ran. A `reused` call was given the result of the same call in an
+   * earlier round.
+   */
   status: "open" | "ok" | "error" | "invalid" | "denied" | "withdrawn" | "reused" | "unknown";
   attempts: number;
   startedAt?: string;
@@ -99,15 +117,15 @@ export type CompactionNode = Placed & {
   summary: string;
 };
 
-/** With no `answer` and no `closed`, it is open. */
+/** A question to a person. It is still open if it has neither `answer` nor `closed`. */
 export type InterruptNode = Placed & { type: "interrupt"; interrupt: Interrupt; answer?: Answer; closed?: CloseReason };
 
-/** Anything else, such as a retry, a crash or a handoff, in words. */
+/** Any other event, such as a retry, a crash or a handoff, described in a sentence. */
 export type NoteNode = Placed & { type: "note"; text: string };
 
 export type TreeNode = RunNode | RunNode["nodes"][number];
 
-/** The node and all below it, each before its own. */
+/** The node and all its descendants, each parent before its children. */
 export function* nodesIn(node: TreeNode): Generator<TreeNode> {
   yield node;
   if ("nodes" in node) for (const inner of node.nodes) yield* nodesIn(inner);

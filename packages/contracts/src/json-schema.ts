@@ -17,7 +17,10 @@ const holdsSchemasByName = /^(properties|patternProperties|dependentSchemas|\$de
 const holdsSchemas =
   /^((any|one|all)Of|not|if|then|else|items|prefixItems|contains|propertyNames|(additional|unevaluated)(Items|Properties))$/;
 
-/** A copy with `change` applied to each schema directly inside. Values, such as a `default`, are left alone. */
+/**
+ * A copy of the schema with `change` applied to each of its direct subschemas. Data, such as a `default`, is left
+ * alone.
+ */
 export function mapSubschemas(schema: JsonSchema, change: (inner: JsonSchema) => JsonSchema): Record<string, unknown> {
   const one = (inner: unknown): unknown => (isRecord(inner) ? change(inner) : inner);
   const mapped = (keyword: string, value: unknown): unknown => {

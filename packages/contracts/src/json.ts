@@ -18,7 +18,7 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
-/** Undefined for text that is not JSON. */
+/** Like `JSON.parse`, but gives undefined for text that is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {
     return JSON.parse(text) as Json;
@@ -41,7 +41,10 @@ export function copyJson<T>(value: T): T {
   return copy as T;
 }
 
-/** Assigning to `__proto__` would set a prototype, and not a field. */
+/**
+ * Whether an object can be copied key by key. One with a `__proto__` key cannot, since assigning that sets the
+ * prototype.
+ */
 function isPlain(value: unknown): value is Record<string, unknown> {
   if (!isRecord(value) || Object.getPrototypeOf(value) !== Object.prototype) return false;
   return !Object.hasOwn(value, "__proto__") && value.toJSON === undefined;

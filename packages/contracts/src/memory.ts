@@ -1,16 +1,20 @@
+/** A fact to store in long-term memory. */
 export type NewMemory = {
   text: string;
-  /** From 0 to 1. Default: 0.5. */
+  /** How much the fact matters, from 0 to 1. Default: 0.5. */
   importance?: number;
-  /** What it is about, such as "home city". It replaces the memory that has the same key. */
+  /** What the fact is about, such as "home city". It replaces any memory that has the same key. */
   key?: string;
-  /** The ids of memories that it contradicts, and so replaces. */
+  /** The ids of memories that this fact contradicts. They are removed. */
   replaces?: readonly string[];
-  /** Where it came from, such as a file. */
+  /** Where the fact came from, such as a file's name. */
   source?: string;
 };
 
-/** `importance` is as of now: it halves with time, and rises with use. */
+/**
+ * A stored fact. Its `importance` is the current one: it decays with time, and rises each time that a search finds the
+ * fact.
+ */
 export type Memory = {
   id: string;
   text: string;
@@ -22,35 +26,62 @@ export type Memory = {
   uses: number;
 };
 
+type StoreOptions = {
+  /** Also removes the memories of this source that are not among those being stored, as when a file is read again. */
+  wholeSource?: string;
+};
+
+type SearchOptions = {
+  /** The most memories to return. */
+  limit: number;
+  /** Does not count the search as a use, so the memories' importance stays as it is. */
+  peek?: boolean;
+};
+
+type ListQuery = {
+  /** The most memories to return. */
+  limit: number;
+  /** The id of the last memory of the previous page. */
+  after?: string;
+  /** Only the memories that came from this source. */
+  source?: string;
+};
+
 /** Facts that outlast a conversation. Nothing that is done in one scope reads or changes another. */
 export interface LongTermMemory {
   /**
-   * All or nothing. Storing a text again under the same key and source keeps the memory that has it.
-   * With `wholeSource`, the memories of that source that are not among these are removed.
+   * Stores all of the memories or none, and returns them. A text that is already stored under the same key and source
+   * keeps its existing memory.
    */
-  store(scope: string, memories: readonly NewMemory[], options?: { wholeSource?: string }): Promise<Memory[]>;
-  /** Best first. The query is plain text. Being found counts as a use, unless `peek` is set. */
-  search(scope: string, query: string, options: { limit: number; peek?: boolean }): Promise<Memory[]>;
-  /** Newest first. `after` is the id of the last one of the page before. */
-  list(scope: string, query: { limit: number; after?: string; source?: string }): Promise<Memory[]>;
-  /** Returns how many there were. */
+  store(scope: string, memories: readonly NewMemory[], options?: StoreOptions): Promise<Memory[]>;
+  /** The memories that match a plain-text query, best first. Being found counts as a use, unless `peek` is set. */
+  search(scope: string, query: string, options: SearchOptions): Promise<Memory[]>;
+  /** One page of the scope's memories, newest first. */
+  list(scope: string, query: ListQuery): Promise<Memory[]>;
+  /** Removes the memories that have these ids, and returns how many it found. */
   remove(scope: string, ids: readonly string[]): Promise<number>;
-  /** Removes those whose importance is below `threshold`, and returns how many. */
+  /** Removes the memories whose current importance is below `threshold`, and returns how many there were. */
   forget(scope: string, threshold: number): Promise<number>;
 }
 
-/** Turns texts into vectors. Only those of one `id` are ever compared. A transient `BelayError` is survived. */
+/** Turns texts into vectors, so that memories can be searched by meaning. */
 export interface Embedder {
+  /** Names the embedding model. Only vectors made under the same id are compared. */
   readonly id: string;
+  /**
+   * One vector for each text, in order. If it throws a transient `BelayError`, memory goes on with full-text search
+   * alone.
+   */
   embed(texts: readonly string[]): Promise<number[][]>;
 }
 
 export type MemorySettings = {
+  /** Adds search by meaning. Without it, memories are searched by full text alone. */
   embedder?: Embedder;
   /** The cosine similarity below which a memory is not found by meaning. Default: 0.2. */
   minSimilarity?: number;
-  /** Default: 90. */
+  /** How many days it takes for the importance of an unused memory to halve. Default: 90. */
   halfLifeDays?: number;
-  /** Told when the embedder is down, and full text has had to do. */
+  /** Called when the embedder has failed for now, and memory goes on with full text alone. */
   onDegraded?(error: unknown): void;
 };

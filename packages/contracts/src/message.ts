@@ -1,6 +1,9 @@
 import type { Json } from "./json.ts";
 
-/** Data that a vendor wants back unchanged. Only the provider and model that issued it may be sent it. */
+/**
+ * Opaque data that a vendor wants back unchanged, such as a signature. It is sent only to the provider and model that
+ * issued it.
+ */
 export type VendorData = { provider: string; model: string; data: Json };
 
 /** Bytes as base64, or an address that the vendor fetches. */
@@ -11,11 +14,14 @@ export type ImagePart = { type: "image"; mediaType: string } & Source;
 export type FilePart = { type: "file"; mediaType: string; name?: string } & Source;
 export type ReasoningPart = { type: "reasoning"; text: string; vendor?: VendorData };
 
-/** `id` is ours, never the vendor's. `arguments` is the text that the model wrote, and may not be valid JSON. */
+/**
+ * A tool call. Its `id` is made by Belay, never by the vendor. `arguments` is the text that the model wrote, and may
+ * not be valid JSON.
+ */
 export type CallPart = { type: "call"; id: string; name: string; arguments: string; vendor?: VendorData };
 export type ResultPart = { type: "result"; callId: string; name: string; content: ContentPart[]; isError: boolean };
 
-/** What a person or a tool can say. */
+/** A part of a user's message or of a tool's result. */
 export type ContentPart = TextPart | ImagePart | FilePart;
 export type AssistantPart = TextPart | ReasoningPart | CallPart;
 export type Part = ContentPart | AssistantPart | ResultPart;
@@ -41,7 +47,10 @@ export function textOf(parts: readonly { type: string; text?: string }[]): strin
   return text;
 }
 
-/** Why a vendor would refuse these messages: an empty one, or calls and results that do not pair. */
+/**
+ * Says why a vendor would refuse these messages: one is empty, or calls and results do not pair up. Undefined if they
+ * are valid.
+ */
 export function pairingFault(messages: readonly Message[]): string | undefined {
   const seen = new Set<string>();
   let open: string[] = [];

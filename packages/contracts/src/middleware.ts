@@ -7,15 +7,17 @@ import type { TextStream } from "./text-filter.ts";
 import type { Effect } from "./tool.ts";
 
 /**
- * `block` fails the run, and `ask` pauses it for an approval. Both show `reason` to people, never to the model.
+ * What a hook decides. `block` fails the run, and `ask` pauses it for an approval. Both show `reason` to people, never
+ * to the model.
  * `correct` is for `afterModel` and `onOutput`: the model is told `reason`, and tries again.
  */
 export type Verdict<Value> =
   { type: "continue" } | { type: "replace"; value: Value } | { type: "block" | "ask" | "correct"; reason: string };
 
-/** What a tool gave. For a call that is not a read, long texts are cut. */
+/** The result of an earlier call. If the call was not a read, long texts are cut short. */
 export type KnownResult = { tool: string; input: Json; text: string; isRead: boolean };
 
+/** What a middleware hook is told about the run. */
 export type HookContext = {
   agent: string;
   runId: string;
@@ -24,7 +26,10 @@ export type HookContext = {
   data?: Json;
   /** What the run and its children have done so far. */
   readonly actions: RunAction[];
-  /** What other runs of this conversation have done, been denied, or left pending or unknown. Long arguments are cut. */
+  /**
+   * The actions of the other runs in this session, whether done, denied, pending or unknown. Long arguments are cut
+   * short.
+   */
   readonly earlierActions: RunAction[];
   /** The calls that have succeeded in this conversation, in earlier runs and in children too. Other agents' answers are not among them. */
   readonly results: KnownResult[];
@@ -32,48 +37,59 @@ export type HookContext = {
   readonly messages?: Message[];
   /** Whether this middleware has already answered `correct` in this run. */
   hasCorrected: boolean;
-  /** Set for a flow. It has no model to tell, so `correct` blocks its output. */
+  /** Set if the run is a flow. A flow has no model to correct, so the verdict `correct` blocks its output. */
   isFlow?: true;
-  /** Set for a model call that is not a step's: a summary, or a consolidation of memories. */
+  /** Set if the model call is not for a step, but for a summary or a consolidation of memories. */
   purpose?: "summary" | "memory";
   /** Set when a recording is checked against today's code. A hook should then change nothing, and call no service. */
   replaying?: true;
   /** Aborts when the run is cancelled, or the hook has taken a minute. */
   signal: AbortSignal;
-  /** Adds the tokens and cost of a model that the hook has called to the run's. */
+  /** If the hook calls a model of its own, this adds that call's tokens and cost to the run's usage. */
   charge(usage: Pick<ResourceUsage, "inputTokens" | "outputTokens" | "costUsd">): void;
 };
 
-/** It is given a copy. Returning nothing continues, and throwing blocks. It can be called again for the same thing. */
+/**
+ * A middleware function. It is given a copy of its subject. Returning nothing continues the run, and throwing blocks
+ * it. A hook can be called more than once for the same subject.
+ */
 export type Hook<Subject, Value> = (
   subject: Subject,
   context: HookContext,
   // biome-ignore lint/suspicious/noConfusingVoidType: a hook that only looks has no return statement
 ) => Verdict<Value> | void | Promise<Verdict<Value> | void>;
 
-/** A call's `arguments` are the JSON text that the model wrote. */
+/** A model's reply as a hook sees it. A call's `arguments` are the JSON text that the model wrote. */
 export type ReplyView = { text: string; reasoning: string; calls: { name: string; arguments: string }[] };
 
+/** Hooks that can inspect, replace, block or ask about what passes through a run. */
 export interface Middleware {
-  /** For messages. */
+  /** Names the middleware in errors and approval requests. */
   name?: string;
-  /** Before the input enters the conversation. Text replaces that of its last message from the user. */
+  /**
+   * Called before the input enters the conversation. A replacement that is a string replaces the text of the user's
+   * last message.
+   */
   onInput?: Hook<Message[], Message[] | string>;
+  /** Called before a request is sent to the model. A replacement is the request to send instead. */
   beforeModel?: Hook<ModelRequest, ModelRequest>;
-  /** Before the reply is stored. `final` says that it is the run's answer, which `onOutput` sees next. */
+  /**
+   * Called before the model's reply is stored. `final` says that the reply is the run's answer, which `onOutput` sees
+   * next.
+   */
   afterModel?: Hook<ReplyView & { final: boolean }, Partial<ReplyView>>;
-  /** Once the arguments are valid, and before any approval. A replacement is new arguments. */
+  /** Called once a call's arguments are valid, and before any approval. A replacement is the new arguments. */
   beforeTool?: Hook<{ tool: string; input: Json; effect: Effect }, Json>;
-  /** Before the result is stored. `text` is that of `content`. */
+  /** Called before a tool's result is stored. `text` is the text parts of `content`, joined. */
   afterTool?: Hook<
     { tool: string; input: Json; text: string; content: ContentPart[]; isError: boolean },
     ContentPart[] | string
   >;
-  /** The run's answer: text, or the value of its schema. */
+  /** Called with the run's answer: text, or a value that fits the agent's output schema. */
   onOutput?: Hook<Json, Json>;
   /**
-   * With `afterModel` or `onOutput`, live text waits until they have passed the whole reply, unless this says otherwise.
-   * `true` lets it through, and a function makes a filter for one attempt's text.
+   * If the middleware has `afterModel` or `onOutput`, live text is held back until they have accepted the whole reply.
+   * Set this to `true` to let the text through at once, or to a function that makes a filter for one attempt's text.
    */
   stream?: true | ((emit: (text: string) => void) => TextStream);
 }

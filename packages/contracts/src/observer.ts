@@ -1,21 +1,25 @@
 import type { RunEvent } from "./run-event.ts";
 
-/** Where an event belongs. `step` is its run's latest. */
+/** Where an event happened. `step` is the latest step of its run. */
 export type Observed = { session: string; scope?: string; traceId: string; agent: string; step: number };
 
 type Watch<Type extends RunEvent["type"]> = (event: Extract<RunEvent, { type: Type }>, about: Observed) => unknown;
 
-/** Told of what this process stores, in order, and given copies. No run waits for it, or hears of its failure. */
+/**
+ * Receives a copy of each event that this process stores, in order. A run never waits for an observer, and is not
+ * affected if one throws.
+ */
 export interface Observer {
-  /** A step's first attempt at the model. */
+  /** Called when a step makes its first attempt at the model. */
   onStepStart?: Watch<"model.started">;
-  /** Each attempt at a step's request, once it has ended. */
+  /** Called when an attempt at a step's model request has finished or failed. */
   onModelCall?: Watch<"model.finished" | "model.failed">;
-  /** Each attempt at a call, or at a flow's step. */
+  /** Called when an attempt at a tool call, or at a flow's step, starts. */
   onToolCall?: Watch<"tool.started">;
+  /** Called when a tool call, or a flow's step, has its result. */
   onToolResult?: Watch<"tool.finished">;
-  /** The reply and all of its calls have ended. It is given the event that ended the last. */
+  /** Called when a step's reply and all of its calls have ended, with the event that ended the last of them. */
   onStepEnd?: Watch<RunEvent["type"]>;
-  /** Every event, deltas too. */
+  /** Called for every event, including live text deltas. */
   onEvent?: Watch<RunEvent["type"]>;
 }

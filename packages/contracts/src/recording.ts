@@ -1,25 +1,33 @@
 import type { Json } from "./json.ts";
 
-/** A run with all that it needs to be read elsewhere: its session's journal up to its last event, and what that names. */
+/**
+ * A run in a form that can be read without its store: the session's journal up to the run's last event, with the
+ * manifests and artifacts that those events refer to.
+ */
 export type Recording = {
   format: "belay-recording";
   version: 1;
   runId: string;
   session: string;
-  /** What has been taken out. Only a recording that never leaves the process has `nothing`. */
+  /** What has been removed from the recording. `nothing` is only for a recording that never leaves the process. */
   redacted: "nothing" | "credentials" | "credentials and personal data";
-  /** By hash. */
+  /** The manifests, by their hash. A manifest lists what a run depends on, such as its instructions and tools. */
   manifests: Record<string, Json>;
-  /** By id. */
+  /** The full text of each tool result that was too long for the model, by its id. */
   artifacts: Record<string, string>;
-  /** As they are stored, each with its own version. */
+  /** The journal's events as they are stored, each with its own format version. */
   events: Json[];
 };
 
-/** Gives a copy with what must not leave a store replaced. Redacting twice changes nothing more. */
+/**
+ * `redact` gives a copy in which each sensitive value is replaced by a mark such as `[redacted]`, and `hasMarks` says
+ * whether a value holds such a mark. Redacting twice changes nothing more.
+ */
 export type Redactor = { redact<T>(value: T): T; hasMarks(value: unknown): boolean };
 
-/** One event, and the phase in which it left its run. `from` is there if that changed. */
+/**
+ * One event, and the phase that its run was in afterwards. If the event changed the phase, `from` is the earlier one.
+ */
 export type StateChange = {
   seq: number;
   at: string;
@@ -31,10 +39,16 @@ export type StateChange = {
   phase: string;
 };
 
-/** Where today's code first parts from a recording. `subject` reads as in "the instructions of step 2". */
+/**
+ * The first place where the current code behaves differently from a recording. `subject` is a phrase such as "the
+ * instructions of step 2".
+ */
 export type Difference = { seq: number; runId: string; agent: string; subject: string; recorded: Json; today: Json };
 
-/** `requests` and `decisions` count what was the same. `unchecked` says what the recording could not show. */
+/**
+ * The result of checking a recording against the current code. `requests` and `decisions` count those that matched.
+ * `unchecked` lists what could not be checked from the recording.
+ */
 export type ReplayCheck = {
   runId: string;
   requests: number;

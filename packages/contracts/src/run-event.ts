@@ -8,11 +8,11 @@ type Call = { callId: string; tool: string };
 type None = Record<string, never>;
 
 type RunEventData = {
-  /** For a child, `callId` is its parent's call or step. */
+  /** For a child run, `callId` is the parent's call or step that started it. */
   "run.queued": { agent: string; input: Message[]; callId?: string };
   /** `model` is empty for a flow. */
   "run.started": { model: string };
-  /** After a crash, a pause or a failure. */
+  /** The run goes on after a crash, a pause or a failure. */
   "run.resumed": { model: string };
   /** The run goes on under another agent. */
   "run.handed": { agent: string };
@@ -34,9 +34,12 @@ type RunEventData = {
     modelVersion?: string;
     usage: ResourceUsage;
   };
-  /** `fallback` is the model that is tried next, if it is another. */
+  /** `fallback` is set if the next attempt uses another model. */
   "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: string; fallback?: string };
-  /** Sizes are in tokens. `usage` is the summariser's, and `error` why rules had to stand in for it. */
+  /**
+   * `usage` is that of the model that wrote the summary. If that model failed, `error` says why, and rules made the
+   * summary.
+   */
   "context.compacted": {
     reason: "threshold" | "overflow";
     method: "model" | "rules" | "none";
@@ -49,11 +52,14 @@ type RunEventData = {
   /** `text` is what the model is shown, and is empty if nothing new was found. */
   "memory.recalled": { text: string; error?: TaskError };
   "tool.started": Call & { input: Json; attempt: number };
-  /** An attempt gave no result for the model. */
+  /** An attempt at a call failed without giving the model a result. `retryAt` is set if it will be tried again. */
   "tool.failed": Call & { error: TaskError; retryAt?: string };
-  /** `output` is the text that the model is given. If that is only its start, `artifact` is the id of the whole. */
+  /** `output` is the text that the model is given. If it had to be cut short, `artifact` is the id of the full text. */
   "tool.finished": Call & { output: string; artifact?: string; isError: boolean; durationMs: number; reused?: true };
-  /** `happened` is null if `reconcile` could not tell. With `retryAt`, it is too soon to be sure, and it is asked again then. */
+  /**
+   * `happened` is null if the tool's `reconcile` could not tell. `retryAt` is set if it is too soon to be sure, and
+   * says when `reconcile` is called again.
+   */
   "tool.reconciled": Call & { happened: boolean | null; output?: string; retryAt?: string };
   /** `callId` is missing if a guard asks about an input or a reply. */
   "interrupt.opened": { interrupt: Interrupt; callId?: string };
@@ -61,7 +67,10 @@ type RunEventData = {
   "interrupt.closed": { interruptId: string; reason: CloseReason };
 };
 
-/** What a run tells its readers. Stored events have an `id`; deltas are live only. Skip types that you do not know. */
+/**
+ * Something that happened in a run. Stored events have an `id`, and deltas, which are only sent live, have none. Later
+ * versions may add types, so skip those that you do not know.
+ */
 export type RunEvent = {
   [Type in keyof RunEventData]: {
     type: Type;

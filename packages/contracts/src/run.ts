@@ -1,26 +1,32 @@
 import type { Json } from "./json.ts";
 
+/** The most that a run may use. A run that reaches a limit fails, and can be resumed with a higher one. */
 export type Limits = {
-  /** Model replies in one run. Default: 10. For a flow, its steps. Default: 1,000. */
+  /** The most model replies in one run. Default: 10. For a flow, the most steps. Default: 1,000. */
   steps?: number;
-  /** Attempts, retries included. */
+  /** The most calls to models, including retries. */
   modelCalls?: number;
-  /** Input and output together. */
+  /** The most tokens, input and output together. */
   tokens?: number;
+  /** The most that model calls may cost, in US dollars. */
   costUsd?: number;
-  /** Time spent running: not queued, paused or crashed. */
+  /** The longest running time. Time spent queued, paused or crashed does not count. */
   durationMs?: number;
   /** How many times in a row the model is told that its reply cannot be used. Default: 3. */
   corrections?: number;
   /** How many times in a row the same call may give the same result. Asking again then fails with `stuck_in_loop`. No default. */
   repeats?: number;
-  /** Levels of child runs below this one. Default: 5. */
+  /** The most levels of child runs below this one. Default: 5. */
   depth?: number;
 };
 
-/** `attempts` includes the first. */
+/**
+ * How transient failures are retried. `attempts` includes the first one. The wait between attempts grows from `baseMs`
+ * up to `maxMs`.
+ */
 export type RetryPolicy = { attempts: number; baseMs: number; maxMs: number };
 
+/** What a run and its children have used. */
 export type Usage = {
   modelCalls: number;
   toolCalls: number;
@@ -46,6 +52,10 @@ export type Interrupt = {
   expiresAt?: string;
 };
 
+/**
+ * A person's answer to an interrupt, with who gave it in `by`. An approval takes `approve` or `deny`, an unknown
+ * outcome takes `happened` or `not-happened`, and a question takes `reply`.
+ */
 export type Answer = { by?: string } & (
   | { type: "approve"; input?: unknown }
   | { type: "deny"; reason?: string }
@@ -54,7 +64,7 @@ export type Answer = { by?: string } & (
   | { type: "reply"; value: unknown }
 );
 
-/** Why an interrupt needs no answer any more. `stopped`: its run was cancelled or failed. */
+/** Why an interrupt no longer needs an answer. `stopped` means that its run was cancelled or failed. */
 export type CloseReason = "expired" | "withdrawn" | "stopped" | "reconciled" | "late-result";
 
 export type RunError = { code: string; message: string };
@@ -83,7 +93,7 @@ type RunFacts = {
   actions: RunAction[];
 };
 
-/** `wakesAt` is when a flow's sleep ends. */
+/** How a run ended, or that it has paused. If a flow is sleeping, `wakesAt` is when it goes on. */
 export type Outcome<T = string> = RunFacts & (Ending<T> | { status: "paused"; wakesAt?: string });
 
 export type RunStatus = "queued" | "running" | Outcome["status"];
@@ -97,27 +107,33 @@ export type RunInfo = (Outcome<Json> | (RunFacts & { status: "queued" | "running
   title: string;
   createdAt: string;
   updatedAt: string;
-  /** Queued or running, but no process is driving its session. `resume` continues it. */
+  /** Set if the run is queued or running, but no process is working on its session. `resume` continues it. */
   stalled?: true;
-  /** It came from a recording, and can be read and forked but never goes on. */
+  /** Set if the run was imported from a recording. It can be read and forked, but never resumed. */
   imported?: true;
 };
 
 export type RunOptions = {
-  /** Default: a new session. */
+  /** The conversation to continue, or to start under this name. Default: a new session. */
   session?: string;
-  /** Starting an existing id again returns that run, or throws `conflict` if the input differs. */
+  /**
+   * The run's id, which makes starting it idempotent. Using an existing id returns that run, or throws `conflict` if
+   * the input differs.
+   */
   runId?: string;
   /** The tenant or user that the session belongs to. */
   scope?: string;
+  /** Limits for this run. Each one replaces the agent's limit of the same name. */
   limits?: Limits;
-  /** Journalled, and given to instructions and tools. */
+  /** Your own data, such as a customer's id. It is stored in the journal, and given to instructions and tools. */
   data?: Json;
-  /** The only tools that it may use, by name. `*` stands for any text. Default: all that its permissions allow. */
+  /**
+   * The names of the only tools that the run may use. `*` stands for any text. Default: all that its permissions allow.
+   */
   tools?: readonly string[];
 };
 
-/** What today's agents and tools would mean for an unfinished run. */
+/** Whether an unfinished run could go on with the agents and tools as they are now, for example after a deploy. */
 export type RunCheck = {
   runId: string;
   session: string;
@@ -127,7 +143,7 @@ export type RunCheck = {
   reasons: string[];
 };
 
-/** `agent`, `title` and `status` are those of its latest run. */
+/** A session in a list. `agent`, `title` and `status` are those of its latest run. */
 export type SessionInfo = {
   session: string;
   scope?: string;

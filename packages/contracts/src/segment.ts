@@ -1,14 +1,20 @@
 import type { RunNode } from "./explanation.ts";
 import type { ModelRequest } from "./model.ts";
 
-/** A run's work from where it was last at rest to where it now is. */
+/**
+ * One stretch of a run's work, as telemetry exports it: from when the run was queued or last stopped, until it paused
+ * or ended.
+ */
 export type Segment = {
   tree: RunNode;
   traceId: string;
   session: string;
-  /** The id of the event at which it was last at rest, or 0, and the time of its next. */
+  /**
+   * `since` is the id of the event that ended the previous segment, or 0. `startedAt` is the time of the event after
+   * it.
+   */
   since: number;
   startedAt: string;
-  /** By the `first` of their model nodes. Set only if content is wanted. */
+  /** Rebuilds each model request, by the `first` of its model node. Set only if spans are to hold content. */
   requests?: ReadonlyMap<number, () => ModelRequest>;
 };

@@ -2,10 +2,15 @@ import type { Effect } from "./tool.ts";
 
 // What the server and the Studio share, besides runs and their events.
 
-/** `run` starts, cancels, resumes and forks. `admin` has all the others, and may raise limits and delete. */
+/**
+ * What a caller may do. `run` allows starting, cancelling, resuming and forking runs. `admin` includes all the others,
+ * and also allows raising limits and deleting.
+ */
 export type Permission = "run" | "read" | "answer" | "admin";
 
-/** Who is asking. With no `scope`, they reach every scope's runs. */
+/**
+ * Who has sent a request to the server, and what they may do. A caller with no `scope` reaches the runs of every scope.
+ */
 export type Caller = { name: string; scope?: string; can: readonly Permission[] };
 
 export type AgentInfo = {

@@ -1,7 +1,10 @@
-/** By nearest rank, in milliseconds. Null when there is nothing to measure. */
+/** Durations in milliseconds, by the nearest-rank method. Null when there is nothing to measure. */
 export type Percentiles = { p50: number; p90: number; p99: number } | null;
 
-/** `costUsd` leaves out the `unpriced` calls, whose price or usage is not known. */
+/**
+ * What model calls have used. `unpriced` counts the calls whose price or usage is not known, and `costUsd` leaves them
+ * out.
+ */
 export type Spending = {
   modelCalls: number;
   inputTokens: number;
@@ -10,7 +13,7 @@ export type Spending = {
   unpriced: number;
 };
 
-/** Rates, means and percentiles are of the runs that have ended. */
+/** Totals for a set of runs. Rates, means and percentiles count only the runs that have ended. */
 export type RunStats = Spending & {
   runs: number;
   done: number;
@@ -21,15 +24,21 @@ export type RunStats = Spending & {
   latencyMs: Percentiles;
 };
 
-/** The top level counts top-level runs. `agents` counts children too, each with its own spending alone. */
+/**
+ * Totals for runs, by period, agent, model and tool. The overall figures count top-level runs. `agents` also counts
+ * child runs, each with only its own spending.
+ */
 export type Stats = RunStats & {
-  /** The top-level runs by when they were queued, oldest first, with no gaps. Empty unless asked for. */
+  /**
+   * The top-level runs, grouped by when they were queued: oldest period first, with no gaps. Empty unless periods were
+   * asked for.
+   */
   periods: (RunStats & { from: string })[];
   /** There were more runs than the limit, and only the newest are counted. */
   isPartial: boolean;
   agents: (RunStats & { agent: string })[];
   models: (Spending & { model: string; versions: string[]; failed: number; latencyMs: Percentiles })[];
-  /** `successRate` is of the calls that ran and have ended. */
+  /** Totals for each tool. `successRate` counts only the calls that ran and have ended. */
   tools: {
     tool: string;
     calls: number;

@@ -1,13 +1,16 @@
 import type { LongTermMemory, MemorySettings } from "./memory.ts";
 
-/** An index row for a run. Orchestration computes it; `json` means nothing to the store. */
+/**
+ * An index row, by which runs are found and listed. Orchestration computes it, and the store does not interpret `json`.
+ */
 export type RunRow = { id: string; session: string; scope?: string; status: string; json: string };
 export type InterruptRow = { id: string; session: string; scope?: string; open: boolean; json: string };
 
+/** What one `append` stores in a session. */
 export type Batch = {
   /** How many events the journal must hold now. 0 creates the session. */
   expectedSeq: number;
-  /** The driver's lease. Other writers leave it out. */
+  /** The epoch of the writer's lease, from `acquire`. A writer that holds no lease leaves it out. */
   epoch?: number;
   events: readonly string[];
   /** When the session next has work, in Unix milliseconds; null when it has none. */
@@ -16,63 +19,113 @@ export type Batch = {
   sync?: boolean;
   /** Content-addressed text, kept until every session that stored it is deleted. */
   blobs?: readonly { hash: string; text: string }[];
-  /** Inserted, or replaced by id. */
+  /** Index rows to insert. Each replaces any row that has the same id. */
   runs?: readonly RunRow[];
   interrupts?: readonly InterruptRow[];
 };
 
-/** `moved`: the journal is not at `expectedSeq`. `fenced`: the lease changed hands. `taken`: another session has that run id. */
+/**
+ * `moved`: the journal is not at `expectedSeq`. `fenced`: the lease is no longer the writer's. `taken`: another session
+ * has one of the batch's run ids.
+ */
 export type AppendResult = "stored" | "moved" | "fenced" | "taken";
 
 export type SessionHead = { seq: number; dueAt: number | null; leased: boolean };
-/** `scope` is that of its runs, and `updatedAt` the time of its last append, in Unix milliseconds. */
+/**
+ * A session in a list. `scope` is that of its runs, and `updatedAt` is the time of its last append, in Unix
+ * milliseconds.
+ */
 export type SessionRow = { session: string; scope?: string; seq: number; updatedAt: number };
 export type DueSession = { session: string; seq: number; dueAt: number };
 export type Snapshot = { seq: number; text: string };
 
-/** `after` is the id of the last row of the page before. */
-export type RowQuery = { session?: string; scope?: string; after?: string; limit: number };
+/** Selects one page of index rows. */
+export type RowQuery = {
+  /** Only the rows of this session. */
+  session?: string;
+  /** Only the rows of this tenant or user. */
+  scope?: string;
+  /** The id of the last row of the previous page. For a list of sessions, the last session's name. */
+  after?: string;
+  /** The most rows to return. */
+  limit: number;
+};
+
+type RunQuery = RowQuery & {
+  /** Only the runs that have this status. */
+  status?: string;
+};
+
+type SessionQuery = Omit<RowQuery, "session"> & {
+  /** Only the sessions whose last append was before this time, in Unix milliseconds. */
+  updatedBefore?: number;
+};
+
+type DueQuery = Pick<RowQuery, "limit"> & {
+  /** Only the sessions that are due at or before this time, in Unix milliseconds. */
+  until: number;
+  /** The last session of the previous page. */
+  after?: DueSession;
+};
 
 /**
- * Journals, leases, blobs and index rows. A store never interprets an event, and gives text back exactly.
- * A session's events are numbered from 1. Leases run on the store's clock.
+ * Keeps each session's journal and lease, with blobs and index rows. A store never interprets an event, and gives text
+ * back exactly as it was stored.
+ * A session's events are numbered from 1. Leases expire by the store's own clock.
  */
 export interface Store {
-  /** All or nothing. `fenced` wins over `moved`. */
+  /** Stores all of the batch or none of it. If both `fenced` and `moved` apply, the result is `fenced`. */
   append(session: string, batch: Batch): Promise<AppendResult>;
   /** The events numbered above `after`, in order: all of them, or the first `limit`. */
   read(session: string, after: number, limit?: number): Promise<string[]>;
+  /**
+   * The length of the session's journal, when it is next due and whether it is leased. Undefined if it does not exist.
+   */
   head(session: string): Promise<SessionHead | undefined>;
-  /** Sessions with no lease that are due by `until`, earliest first. `after` is the last one of the page before. */
-  due(query: { until: number; after?: DueSession; limit: number }): Promise<DueSession[]>;
+  /** One page of the sessions that have work due and are not leased, earliest first. */
+  due(query: DueQuery): Promise<DueSession[]>;
 
-  /** An epoch above all of the session's earlier ones, or undefined if it is leased or does not exist. */
+  /**
+   * Leases the session for `ttlMs`. Returns the lease's epoch, a number above all of the session's earlier ones, or
+   * undefined if the session is already leased or does not exist.
+   */
   acquire(session: string, ttlMs: number): Promise<number | undefined>;
-  /** The journal's length, or undefined if the lease changed hands. An expired lease that nobody took still renews. */
+  /**
+   * Extends the lease to `ttlMs` from now. Returns the journal's length, or undefined if the lease has been released or
+   * taken over. An expired lease that nobody took can still be renewed.
+   */
   renew(session: string, epoch: number, ttlMs: number): Promise<number | undefined>;
-  /** With `expectedSeq`, keeps the lease if the journal has moved, so that its holder sees the new work. */
+  /**
+   * Gives up the lease. If the journal is no longer at `expectedSeq`, it keeps the lease and returns `moved`, so that
+   * the holder sees the new work.
+   */
   release(session: string, epoch: number, expectedSeq?: number): Promise<"released" | "moved" | "fenced">;
 
+  /** The text that a batch stored under this hash, if any. */
   blob(hash: string): Promise<string | undefined>;
-  /** A cache of one snapshot per session. A store may forget it at any time. */
+  /** The session's latest snapshot. Snapshots are only a cache, so a store may forget one at any time. */
   snapshot(session: string): Promise<Snapshot | undefined>;
+  /** Replaces the session's snapshot. */
   saveSnapshot(session: string, snapshot: Snapshot): Promise<void>;
 
+  /** The index row of the run that has this id, if any. */
   run(id: string): Promise<RunRow | undefined>;
-  /** Newest first. */
-  runs(query: RowQuery & { status?: string }): Promise<RunRow[]>;
+  /** One page of runs, newest first. */
+  runs(query: RunQuery): Promise<RunRow[]>;
+  /** The index row of the interrupt that has this id, whether it is open or closed. */
   interrupt(id: string): Promise<InterruptRow | undefined>;
-  /** The open ones, oldest first. */
+  /** One page of the open interrupts, oldest first. */
   interrupts(query: RowQuery): Promise<InterruptRow[]>;
   /** How many runs have that status, or how many interrupts are open. */
   count(what: "queued" | "running" | "interrupts"): Promise<number>;
 
-  /** Newest first, by when they began. `after` is the last session of the page before. */
-  sessions(query: Omit<RowQuery, "session"> & { updatedBefore?: number }): Promise<SessionRow[]>;
+  /** One page of sessions, the most recently created first. */
+  sessions(query: SessionQuery): Promise<SessionRow[]>;
   /** Removes all that the session stored, unless it is leased, or is not at `expectedSeq` when that is given. */
   deleteSession(session: string, expectedSeq?: number): Promise<"deleted" | "missing" | "leased" | "moved">;
 
   /** The long-term memory that is kept beside the journals, if this store has one. It closes with the store. */
   memory?(settings?: MemorySettings): Promise<LongTermMemory>;
+  /** Frees the store's files and connections. */
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-/** Whether one of the patterns is this tool's name. `*` stands for any text. */
+/** Whether a tool's name matches any of the patterns, in which `*` stands for any text. */
 export function isNamedBy(patterns: readonly string[], name: string): boolean {
   return patterns.some((pattern) => (pattern.includes("*") ? fits(pattern, name) : pattern === name));
 }

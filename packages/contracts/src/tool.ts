@@ -9,6 +9,7 @@ export type Effect = "read" | "idempotent" | "write";
 /** What the model is told about a tool. */
 export type ToolSpec = { name: string; description: string; inputSchema: JsonSchema };
 
+/** What a tool is told about the call that it is carrying out. */
 export type ToolContext = {
   /** Aborts on timeout, and for a read also on cancellation. */
   signal: AbortSignal;
@@ -18,37 +19,52 @@ export type ToolContext = {
   runId: string;
   session: string;
   scope?: string;
-  /** The run's `data`. */
+  /** The `data` that the run was started with. */
   data?: Json;
 };
 
 /** The run that a call belongs to. */
 export type CallContext = Omit<ToolContext, "signal" | "idempotencyKey">;
 
-/** Whether a call waits for a person. Only `false` lets it through: a function that throws or returns nothing does not. */
+/**
+ * Whether a call must wait for a person's approval. A function lets the call through only by returning `false`: if it
+ * throws or returns nothing, the call waits.
+ */
 export type ApprovalRule<Input> = boolean | ((input: Input, context: CallContext) => boolean | Promise<boolean>);
 
-/** What `reconcile` found. Undefined when it cannot tell. */
+/**
+ * Whether a write with an unknown outcome really happened, as the tool's `reconcile` found. Undefined when it cannot
+ * tell.
+ */
 export type Reconciliation = { happened: true; output?: unknown } | { happened: false } | undefined;
 
-/** `schema` is for the reply. */
+/** A question that a tool puts to a person. The reply must fit `schema`. */
 export type Question = { message: string; schema?: JsonSchema; timeoutMs?: number };
 
-/** Work that needs the driver. A tool only describes it, so that no layer calls upward. */
+/**
+ * Work that only orchestration can do, such as running another agent. A tool just describes it, so that no layer calls
+ * the one above it.
+ */
 export type Action =
-  /** Runs an agent on the call's `task`. `forward` gives it the flow's own input and conversation, with `task` as a note. `asData`: it is a value, even if it looks like text or messages. */
+  /**
+   * Runs an agent on the call's `task`. With `forward`, the agent is given the flow's own input and conversation, and
+   * `task` is added as a note. With `asData`, `task` is a plain value, even if it looks like text or messages.
+   */
   | { type: "delegate"; agent: string; forward?: boolean; asData?: true; limits?: Limits; round?: Round }
   | { type: "handoff"; agent: string }
   | { type: "board"; verb: "read" | "write" | "list" }
   | { type: "sleep"; ms: number };
 
-/** Marks a child as part of one of several tries at the same work. */
+/** Marks a child run as belonging to a round: one of several tries at the same work, as in `reflect`. */
 export type Round = {
-  /** Tools that a later try simply runs again. */
+  /** The tools that a later round may simply run again. */
   repeatable: readonly string[];
-  /** Children with the same number are one try. Without it, each is its own. */
+  /** Child runs with the same number form one round. Without a number, each child is a round of its own. */
   number?: number;
-  /** A later try is meant to do other things, and nobody is asked before it does. */
+  /**
+   * Set if a later round is expected to make other writes than the earlier ones, so that nobody is asked before it
+   * does.
+   */
   buildsOn?: boolean;
 };
 
@@ -63,7 +79,7 @@ export type Host = {
   logger?: Logger;
 };
 
-/** A tool as the layers see it. `tool()` makes one. */
+/** Something that a model can call. Make one with `tool()`, whose options describe these fields. */
 export interface Tool extends ToolSpec {
   readonly effect: Effect;
   readonly timeoutMs: number;
@@ -71,55 +87,72 @@ export interface Tool extends ToolSpec {
   readonly needsApproval?: ApprovalRule<unknown>;
   readonly approvalTimeoutMs?: number;
   readonly settleMs?: number;
-  /** Its results may hold text that an outsider wrote. */
+  /** The tool's results may hold text that an outsider wrote. */
   readonly untrusted?: boolean;
-  /** It needs no approval merely because the conversation holds an untrusted result. */
+  /** The tool does not need approval merely because the conversation holds an untrusted result. */
   readonly allowAfterUntrusted?: boolean;
   /** Every call needs approval, whatever an agent's `approvals` say. */
   readonly alwaysAsks?: boolean;
   /** Slow set-up, awaited when a runtime starts so that a bad schema or option is found early. */
   load?(host: Host): Promise<void>;
+  /** Checks a call's arguments. Gives the value to execute with, or the problems to tell the model. */
   validate(input: Json): Validation | Promise<Validation>;
-  /** What makes two calls the same call. Default: all of the arguments. */
+  /** Two calls with the same key count as the same call. Default: all of the arguments. */
   key?(input: unknown): string;
-  /** `input` is the value that `validate` gave. */
+  /** Carries out a call, and returns its result for the model. `input` is the value that `validate` gave. */
   execute(input: unknown, context: ToolContext): unknown;
+  /** Finds out whether a write happened, after a crash or a timeout has left its outcome unknown. */
   reconcile?(input: unknown, context: ToolContext): Reconciliation | Promise<Reconciliation>;
   /** Makes the call a question to a person, whose reply is its result. `execute` is then never called. */
   question?(input: unknown): Question | Promise<Question>;
-  /** Has the driver carry the call out. `execute` is then never called. */
+  /** Has orchestration carry the call out. `execute` is then never called. */
   readonly action?: Action;
 }
 
 /** Tools that are known only once something has been started, as an MCP server's are. Each runtime opens it once. */
 export interface ToolSource {
-  /** Rejects with a `BelayError`, and then leaves nothing running. */
+  /** Starts the source. If that fails, it rejects with a `BelayError` and leaves nothing running. */
   open(host: Host): Promise<OpenTools>;
 }
 
-/** `list` gives the tools as they are now, and the same object for one that has not changed. */
-export type OpenTools = { list(): readonly Tool[]; close(): Promise<void> };
+/** A tool source that has been started. */
+export type OpenTools = {
+  /** The tools as they are now. A tool that has not changed must be the same object as before. */
+  list(): readonly Tool[];
+  /** Stops whatever `open` started. */
+  close(): Promise<void>;
+};
 
-/** An agent's allow-list: `list` is what the model is offered, and only what `get` returns can run. */
+/** The tools that an agent may use. */
 export interface ToolRegistry {
+  /** Adds a tool. */
   register(tool: Tool): void;
+  /** The tool that has this name. A call can run only if this finds its tool. */
   get(name: string): Tool | undefined;
+  /** The tools that the model is offered. */
   list(): readonly Tool[];
 }
 
+/** A tool call, as orchestration hands it to the executor. */
 export type ToolInvocation = {
   callId: string;
   tool: string;
-  /** JSON text: as the model wrote it for `prepare`, and as `prepare` converted it afterwards. */
+  /**
+   * The arguments as JSON text. The `prepare` action gets them as the model wrote them, and later actions as `prepare`
+   * converted them.
+   */
   arguments: string;
   idempotencyKey: string;
-  /** For `execute`: the tool that the call was prepared for. Any other must fail with `tool_changed`, and run nothing. */
+  /**
+   * For `execute`: the fingerprint of the tool that the call was prepared for. If the tool now has another, the
+   * executor must fail with `tool_changed` and run nothing.
+   */
   fingerprint?: string;
-  /** Its result is to be marked as untrusted. */
+  /** The call's result is to be marked as untrusted. */
   untrusted?: true;
 } & Access;
 
-/** What decides which tools a run may use. `tools` are those that it was started with, if it chose. */
+/** The facts that decide which tools a run may use. `tools` is the run option of that name. */
 export type Access = { scope?: string; data?: Json; tools?: readonly string[] };
 
 /** All that orchestration knows about a valid call. */
@@ -128,17 +161,28 @@ export type PreparedCall = {
   input: Json;
   effect: Effect;
   timeoutMs: number;
-  /** The JSON text of what the schema makes of them, if that differs. Null if it cannot be shown, or differs each time. */
+  /**
+   * The JSON text of the arguments after the schema's transforms, if they change anything. Null if that value cannot be
+   * shown, or differs each time.
+   */
   transformed?: string | null;
-  /** Hashes of its arguments and of any `key`. Two calls that share one are the same call, also if a deploy changed `key`. */
+  /**
+   * Hashes of the arguments and of the tool's `key`, if it has one. Two calls that share a hash are the same call, even
+   * if a deploy has changed `key`.
+   */
   identity: string[];
   /** Changes with the tool's name, description, schema or version. */
   fingerprint: string;
-  /** The arguments before middleware replaced them. It is given these again, so that it never changes its own work. */
+  /**
+   * The arguments before middleware replaced them. If the call is prepared again, middleware is given these, so that it
+   * never rewrites its own replacement.
+   */
   asked?: Json;
   untrusted?: true;
   allowAfterUntrusted?: true;
-  /** Present if the policy wants approval. `note` says why, if middleware asks or the policy itself failed. */
+  /**
+   * Set if the call needs approval. `note` gives the reason if middleware asked for it, or if the approval rule threw.
+   */
   approval?: { note?: string };
   approvalTimeoutMs?: number;
   question?: Question;
@@ -147,7 +191,7 @@ export type PreparedCall = {
 
 const partsMarker = Symbol.for("belay.parts");
 
-/** An output that is more than text, such as one with an image. */
+/** Wraps a tool's output that is more than text, such as one with an image. `outputParts` unwraps it. */
 export function partsOutput(parts: ContentPart[]): unknown {
   return { [partsMarker]: parts };
 }
@@ -167,7 +211,7 @@ export function outputText(output: unknown): string {
   }
 }
 
-/** What `JSON.stringify` would refuse, or silently empty. */
+/** Converts the values that `JSON.stringify` would refuse, or would write as `{}`. */
 function plain(_key: string, value: unknown): unknown {
   if (typeof value === "bigint") return String(value);
   if (value instanceof Map) return Object.fromEntries(value);

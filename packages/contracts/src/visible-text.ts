@@ -4,14 +4,14 @@ import type { ContentPart, Message } from "./message.ts";
 const hidden = [
   String.raw`[^\P{Cc}\t\n\r]`,
   String.raw`[\u200b\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb\u{e0000}-\u{e007f}]`,
-  // One selects a glyph. A run of them spells something.
+  // One or two of these select a glyph, but a longer run can encode a hidden message.
   String.raw`(?<=[\p{Variation_Selector}\u200c\u200d]{2})[\p{Variation_Selector}\u200c\u200d]`,
 ];
 /** The flags of England, Scotland and Wales are the only ordinary use of tag characters. */
 const flag = String.raw`\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}`;
 const pattern = new RegExp(`(${flag})|([\\v\\f\\x85])|${hidden.join("|")}`, "gu");
 
-/** Without the characters in which an instruction can hide from a person who reads the text. */
+/** Removes the invisible characters in which an instruction could be hidden from a person who reads the text. */
 export function visibleText(text: string): string {
   return text.replace(pattern, (_, kept: string | undefined, lineBreak) => kept ?? (lineBreak ? "\n" : ""));
 }
@@ -20,7 +20,10 @@ export function visibleParts(parts: readonly ContentPart[]): ContentPart[] {
   return parts.map((part) => (part.type === "text" ? { ...part, text: visibleText(part.text) } : part));
 }
 
-/** What a model wrote is left as it is, since it may be signed. */
+/**
+ * Applies `visibleText` to a conversation. The model's own messages are left as they are, since a vendor may have
+ * signed them.
+ */
 export function visibleMessages(messages: readonly Message[]): Message[] {
   return messages.map((message) => {
     if (message.role === "assistant") return message;

@@ -1,5 +1,5 @@
 import { getEventListeners } from "node:events";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { withDeadline } from "./deadline.ts";
 
 it("gives up on work that ignores its signal, and still hands over its late result", async () => {
@@ -30,7 +30,11 @@ it("starts nothing once aborted, and survives work that aborts it", async () => 
 
 it("leaves no listener, and takes a timeout too long for a timer", async () => {
   const { signal } = new AbortController();
-  const result = await withDeadline(2 ** 40, signal, () => new Promise((resolve) => setTimeout(resolve, 20, 1)));
-  expect(result).toEqual({ status: "returned", value: 1 });
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const result = withDeadline(2 ** 40, signal, () => new Promise((resolve) => setTimeout(resolve, 20, 1)));
+  await vi.advanceTimersByTimeAsync(20);
+  expect(await result).toEqual({ status: "returned", value: 1 });
+  expect(vi.getTimerCount()).toBe(0);
   expect(getEventListeners(signal, "abort")).toEqual([]);
 });

@@ -1,6 +1,9 @@
 import { longestTimerMs } from "@agent/contracts";
 
-/** `late` settles when the abandoned work does, and never rejects. */
+/**
+ * How work under a deadline ended. If it timed out or was cancelled, `late` resolves when the work really ends, and
+ * never rejects.
+ */
 export type Bounded<T> = Settled<T> | { status: "timeout" | "cancelled"; late: Promise<Settled<T>> };
 export type Settled<T> = { status: "returned"; value: T } | { status: "threw"; error: unknown };
 
@@ -24,7 +27,7 @@ export function withDeadline<T>(
       resolve(result);
     };
     const abandon = (status: "timeout" | "cancelled", reason: unknown): void => {
-      // Deferred, because work may abort the outer signal before `settled` is assigned.
+      // `settled` is read later, because the work may abort the outer signal before that variable is assigned.
       finish({ status, late: Promise.resolve().then(() => settled) });
       inner.abort(reason);
     };

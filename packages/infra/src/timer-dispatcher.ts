@@ -1,6 +1,9 @@
 import type { Dispatcher } from "@agent/contracts";
 
-/** A later wake-up is left to the sweep, so that a run paused for days holds no memory. */
+/**
+ * A wake-up further off than this gets no timer, so that a run paused for days holds no memory. The runtime's periodic
+ * sweep of the store finds it instead.
+ */
 const horizonMs = 60_000;
 
 /** Wakes sessions in this process. Its timers never keep the process alive. */

@@ -45,7 +45,8 @@ async function send(invocation: Invocation, id: string, answer: Answer, flags: A
   const events = await storedEvents(run);
   const at = events.findIndex(({ type, data }) => type === "interrupt.answered" && data.interruptId === id);
   const first = events[at];
-  // What followed the first answer is not shown again, or it would look as if the call had run twice.
+  // For a repeated answer, the events after the first one are not shown again, or it would look as if the call had run
+  // twice.
   const isRepeat = first !== undefined && Date.parse(first.at) < sentAt;
   const { terminal } = invocation;
   if (isRepeat) terminal.progress(`This was already ${eventLine(first)} at ${first.at}. Repeating it changes nothing.`);

@@ -11,7 +11,7 @@ import { answerText } from "../render/text.ts";
 import type { RunFlags } from "./run.ts";
 
 const help = "/new starts afresh, /pending asks what is waiting, /exit leaves, and Ctrl-C stops a reply.";
-const lookEveryMs = 500;
+const pollMs = 500;
 
 export async function chat(invocation: Invocation, flags: RunFlags): Promise<number> {
   const { terminal } = invocation;
@@ -23,7 +23,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   terminal.progress(`Chatting with ${agent}. ${help}`);
 
   const lines = new Lines();
-  /** The runs that were last seen paused, with their last events then. */
+  /** The runs that were last seen paused, each with the id of its last event at that time. */
   const paused = new Map<string, string | undefined>();
   const follow = async (run: RunHandle, after?: string, asks = terminal.canAsk): Promise<void> => {
     const following = { streams: true, after, lines: asks ? lines : undefined };
@@ -35,10 +35,13 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
     for (const line of receiptLines(outcome.actions)) terminal.progress(line);
     for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
   };
-  /** Meanwhile shows the paused runs that a reviewer, a deadline or a late result sets going. */
+  /**
+   * Reads the next line. While it waits, it shows any paused run that has gone on because of an answer from elsewhere,
+   * a deadline or a late result.
+   */
   const nextLine = async (): Promise<string | undefined> => {
     const typed = lines.next("> ");
-    while (terminal.canAsk && paused.size > 0 && (await Promise.race([typed, sleep(lookEveryMs, false)])) === false) {
+    while (terminal.canAsk && paused.size > 0 && (await Promise.race([typed, sleep(pollMs, false)])) === false) {
       for (const [id, after] of paused) {
         const run = await runtime.get(id);
         const { status, stalled } = await run.info();
@@ -59,8 +62,8 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   for (let line = await nextLine(); line !== undefined; line = await nextLine()) {
     const input = line.trim();
     if (input === "/exit" || input === "/quit") break;
-    const news = await files.refresh();
-    if (news) terminal.progress(news);
+    const notice = await files.refresh();
+    if (notice) terminal.progress(notice);
     if (input === "/new") {
       session = undefined;
       terminal.progress("A new conversation.");

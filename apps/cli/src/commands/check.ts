@@ -12,7 +12,7 @@ const verdicts: Record<RunCheck["verdict"], string> = {
 export async function check(invocation: Invocation): Promise<number> {
   const checks = await (await invocation.openToCheck()).check();
   const affected = checks.filter(({ verdict }) => verdict !== "resumes");
-  // The affected ones come last, where a long list ends.
+  // The affected runs are printed last, so that they stay on the screen after a long list.
   const lines = [...checks.filter(({ verdict }) => verdict === "resumes"), ...affected].flatMap((run) => [
     `${run.runId} (${run.agent}, ${run.status}): ${verdicts[run.verdict]}`,
     ...run.reasons.map((reason) => `  ${reason}`),

@@ -32,7 +32,7 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   const { model, judge, repeats, concurrency, baseline: against, fresh = false } = flags;
   const datasetPath = resolve(file);
   const outputs = outputsOf(flags, [datasetPath, invocation.configPath()]);
-  // The config comes first, since its .env may be needed by the modules of checks.
+  // The config is loaded first, since the modules that the data set names may need variables from its .env.
   const config = await invocation.config({ model });
   const dataset = await readDataset(datasetPath, flags.encoding);
   const saved = against === undefined ? undefined : readBaseline(against);
@@ -74,7 +74,9 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
 
 type Output = { path: string; kind: OutputKind; render(report: Report): string };
 
-/** The reports to write. One that would replace something else is refused now, before any run is paid for. */
+/**
+ * The reports to write. A path that would overwrite another kind of file is refused now, before any run is paid for.
+ */
 function outputsOf({ out = "", junit = "", html = "" }: EvalFlags, inputs: readonly string[]): Output[] {
   const all: Output[] = [
     { path: out, kind: "report", render: (report) => `${JSON.stringify(report, null, 2)}\n` },

@@ -91,7 +91,10 @@ Then${folder === "." ? "" : `, in ${folder}`}: npx belay run "Where is order 7?"
   return exitCodes.done;
 }
 
-/** Keeps what is there. UTF-16, which PowerShell writes and git cannot read, becomes UTF-8. */
+/**
+ * Adds Belay's entries to a .gitignore, and keeps its other lines. UTF-16, which PowerShell writes and git cannot read,
+ * becomes UTF-8.
+ */
 function ignore(path: string): void {
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
   const text = decodeText(bytes) ?? bytes.toString("latin1");

@@ -38,7 +38,7 @@ export async function pending(
   );
   invocation.terminal.result(found, printable(blocks.join("\n\n")) || "Nothing is waiting for an answer.");
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
-  // A write that a crash cut off gets its interrupt only once its run is taken over.
+  // A write that a crash cut off gets its interrupt only when its run is resumed, so stalled runs are pointed out too.
   for (const run of await runtime.runs({ session, scope, status: "running", limit })) {
     if (run.stalled)
       invocation.terminal.progress(

@@ -29,7 +29,7 @@ export async function listMemories(
   return exitCodes.done;
 }
 
-/** Looking does not count as a use. */
+/** Searches without counting as a use, so that looking at memories does not raise their importance. */
 export async function searchMemories(
   invocation: Invocation,
   words: string[],
@@ -72,7 +72,7 @@ export async function forgetMemories(
   return exitCodes.failed;
 }
 
-/** Removes what has one of these sources, or came from a file in a folder of that name. */
+/** Removes the memories whose source is one of these names, or is a file in a folder of that name. */
 async function forgetSource(memory: ReturnType<Runtime["memory"]>, names: readonly string[]): Promise<number> {
   const isNamed = ({ source }: Memory): boolean => names.some((name) => `${source}/`.startsWith(`${name}/`));
   let forgotten = 0;
@@ -90,7 +90,7 @@ function sourceOf({ baseDir }: Invocation, path: string): string {
   return relative(baseDir, path).replaceAll("\\", "/");
 }
 
-/** Every file is read before any is stored, so a bad one changes nothing. */
+/** Stores files in long-term memory. Every file is read before any is stored, so one bad file changes nothing. */
 export async function ingest(
   invocation: Invocation,
   paths: string[],
@@ -118,13 +118,15 @@ export async function consolidate(
   return reportRun(await runtime.consolidate(session, { agent: flags.agent }), runtime, invocation, {});
 }
 
-/** A file, or the text and Markdown files in a folder, but for hidden ones and installed packages. */
+/**
+ * The file at this path, or the text and Markdown files in the folder there, except hidden ones and installed packages.
+ */
 function filesAt(path: string): string[] {
   const isFolder = (at: string): boolean => statSync(at, { throwIfNoEntry: false })?.isDirectory() ?? false;
   if (!isFolder(path)) return [resolve(path)];
   const seen = new Set<string>();
   const within = (folder: string): string[] => {
-    // Links can lead in a circle.
+    // Symbolic links can form a cycle.
     if (seen.has(realpathSync(folder))) return [];
     seen.add(realpathSync(folder));
     return readdirSync(folder)

@@ -4,7 +4,10 @@ import { copySqlite, isPostgresAddress, sqlitePath } from "@agent/interface/host
 import { exitCodes } from "../exit-codes.ts";
 import { defaultStore, type Invocation } from "../invocation.ts";
 
-/** The command's store is whichever end is not given, so it works before the config has been changed, and after. */
+/**
+ * Copies a SQLite store into PostgreSQL. The config's store stands in for a missing --from or --to, so the command
+ * works both before and after the config is changed.
+ */
 export async function migrate(invocation: Invocation, flags: { from?: string; to?: string }): Promise<number> {
   const store = flags.from !== undefined && flags.to !== undefined ? undefined : await invocation.store();
   const own = typeof store === "string" ? store : "";
@@ -17,7 +20,8 @@ export async function migrate(invocation: Invocation, flags: { from?: string; to
     named === undefined
       ? (sqlitePath(own, ".") ?? sqlitePath(defaultStore, dirname(invocation.configPath())))
       : sqlitePath(named, ".");
-  // Even in quotes, a URL must not be shown as a missing file, with its password.
+  // A PostgreSQL URL given as --from is refused here. Otherwise it would be reported as a missing file, password and
+  // all.
   if (from === undefined || /postgres(ql)?:\/\//i.test(flags.from ?? ""))
     throw new BelayError("usage", "--from takes a SQLite file, as in sqlite:.belay/belay.db.");
 

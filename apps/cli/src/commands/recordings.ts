@@ -10,7 +10,7 @@ import { printable } from "../terminal.ts";
 import { textFrom } from "../user-input.ts";
 import { writeFile } from "../write-file.ts";
 
-// The commands that work from a run's record.
+// The commands that replay, fork, export and import a run.
 
 export async function replay(
   invocation: Invocation,
@@ -42,7 +42,10 @@ export async function replay(
   return diff ? exitCodes.failed : exitCodes.done;
 }
 
-/** A run's id can look like a path, and a recording can have any name, so the store is asked unless it is plainly a file. */
+/**
+ * Reads a recording from a file, or makes one from a stored run. A run's id can look like a path, so the store is tried
+ * unless the argument is clearly a file.
+ */
 async function recordingOf(invocation: Invocation, source: string): Promise<Recording> {
   const [exists, hasFolder] = [existsSync(source), /[\\/]/.test(source)];
   if (/\.json$/i.test(source) && (exists || hasFolder)) return readRecordingFile(source);
@@ -85,7 +88,7 @@ export async function fork(invocation: Invocation, id: string, flags: ForkFlags)
   }
 }
 
-/** The agent whose step it is, which after a handoff is not the one that began. */
+/** The agent that took the step at which a run is forked. After a handoff, that is not the agent that began the run. */
 async function agentAt(invocation: Invocation, id: string, { at, child = id }: ForkFlags): Promise<string> {
   const tree = await (await (await invocation.openStore()).get(id)).explain();
   const run = [...nodesIn(tree)].filter((node) => node.type === "run").find(({ runId }) => runId === child);

@@ -5,9 +5,9 @@ import { hostRuntime, type Reloader } from "@agent/interface/host";
 import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 
-// The commands that stay up. They alone load the server's package.
+// The long-running commands. Only these load the server's package.
 
-const lookEveryMs = 1_000;
+const pollMs = 1_000;
 
 type Started = {
   reload(options: RuntimeOptions): Promise<void>;
@@ -21,7 +21,7 @@ export function serve(
   { host, port, model, worker }: { host: string; port: number; model?: string; worker: boolean },
 ): Promise<number> {
   const { terminal } = invocation;
-  return stayUp(invocation, model, async (config, refresh) => {
+  return runUntilSignal(invocation, model, async (config, refresh) => {
     const { listen } = await import("@agent/server/host");
     const { url, service, close } = await listen(worker ? config : { ...config, worker }, { host, port, refresh });
     const agents = service.agents().map(({ name }) => name);
@@ -37,7 +37,7 @@ export function worker(
   invocation: Invocation,
   { host, port, model }: { host: string; port?: number; model?: string },
 ): Promise<number> {
-  return stayUp(invocation, model, async (given) => {
+  return runUntilSignal(invocation, model, async (given) => {
     if (given.store === "memory")
       throw new BelayError(
         "invalid_config",
@@ -54,14 +54,14 @@ export function worker(
       const { url, service, close } = await listen(config, { host, port, onlyMetrics: true });
       return { reload: (next) => service.reload(next), close, ready: () => ready(url) };
     }
-    const hosted = await hostRuntime({ ...config, sweepMs: config.sweepMs || lookEveryMs });
+    const hosted = await hostRuntime({ ...config, sweepMs: config.sweepMs || pollMs });
     return { reload: hosted.reload, close: () => drained(hosted), ready };
   });
 }
 
 export function mcp(invocation: Invocation, { model, scope }: { model?: string; scope?: string }): Promise<number> {
   const output = invocation.terminal.takeOutput();
-  return stayUp(invocation, model, async (config, refresh) => {
+  return runUntilSignal(invocation, model, async (config, refresh) => {
     const { drained, serveMcp } = await import("@agent/server/host");
     const ended = once(process.stdin, "end");
     const service = await serveMcp(config, { output, scope, refresh });
@@ -69,8 +69,11 @@ export function mcp(invocation: Invocation, { model, scope }: { model?: string; 
   });
 }
 
-/** Until a signal, taking in edits meanwhile. The first signal drains, and a second does not wait. */
-async function stayUp(
+/**
+ * Runs a service until a signal arrives, and reloads its config when that is edited. The first signal waits for runs to
+ * end, and a second exits at once.
+ */
+async function runUntilSignal(
   invocation: Invocation,
   model: string | undefined,
   start: (config: RuntimeOptions, refresh: () => Promise<void>) => Promise<Started>,
@@ -78,14 +81,14 @@ async function stayUp(
   const { terminal } = invocation;
   let files: Reloader | undefined;
   const refresh = async (): Promise<void> => {
-    const news = await files?.refresh();
-    if (news) terminal.progress(news);
+    const notice = await files?.refresh();
+    if (notice) terminal.progress(notice);
   };
   const { options, reloader } = await invocation.reloadable({ model });
-  // Nobody else would hear of a session that could not be driven.
+  // Warnings are logged by default, since nothing else would report a session that fails in the background.
   const { reload, close, ready, ended } = await start({ ...options, log: options.log ?? { level: "warn" } }, refresh);
   files = reloader(reload);
-  const timer = setInterval(refresh, lookEveryMs);
+  const timer = setInterval(refresh, pollMs);
 
   const signals = ["SIGTERM", "SIGINT"];
   process.removeAllListeners("SIGTERM");

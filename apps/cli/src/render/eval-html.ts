@@ -18,7 +18,7 @@ svg { width: 100%; font-size: 12px; fill: currentColor; } rect { fill: var(--bar
 /** `share` is the bar's length from 0 to 1, and `range` an interval to draw on it. */
 type Bar = { label: string; share: number; value: string; range?: [number, number] };
 
-/** One file, with no script and nothing fetched. */
+/** An evaluation's report as a single HTML file, with no script and no external resource. */
 export function htmlReport(report: Report): string {
   const { dataset, agent, at, summary, comparison, tasks, warnings, modelVersions } = report;
   const trials = tasks.flatMap((task) => task.trials);
@@ -91,7 +91,7 @@ function chart(title: string, bars: readonly Bar[]): Markup {
   return markup`<section><h2>${title}</h2><svg viewBox="0 0 460 ${bars.length * 26}" role="img" aria-label="${description}">${rows}</svg></section>`;
 }
 
-/** Up to six ranges of the same width. */
+/** The values counted in up to six ranges of equal width. */
 function histogram(values: readonly number[], show: (value: number) => string): Bar[] {
   const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
   const width = Math.ceil((most - least + 1) / 6);

@@ -2,7 +2,7 @@ import { type Answer, outputText, type RunEvent } from "@agent/contracts";
 import { exactJson } from "./interrupt.ts";
 import { brief, counted, duration } from "./text.ts";
 
-/** A line for the events that a live run reports. */
+/** The progress line for an event, or undefined if the event is not shown. */
 export function eventLine(event: RunEvent): string | undefined {
   switch (event.type) {
     case "run.resumed":

@@ -3,7 +3,7 @@ import type { Invocation } from "../invocation.ts";
 
 /** All that a person needs in order to answer. Nothing is cut short. */
 export function interruptText({ kind, tool, input, message, schema, expiresAt }: Interrupt): string {
-  // The model wrote the question, and its lines must not pass for ours.
+  // The model wrote the question, so each line is marked, and none can be mistaken for Belay's own output.
   const lines =
     kind === "question"
       ? message.split("\n").map((line) => `? ${line}`)

@@ -4,7 +4,10 @@ import type { Invocation } from "../invocation.ts";
 import { interruptBlock } from "./interrupt.ts";
 import { brief } from "./text.ts";
 
-/** The session's earlier runs that are about to go first, and so might otherwise act unseen. */
+/**
+ * Notices about the session's earlier runs that will run before this one, and could otherwise act without the user
+ * seeing it.
+ */
 export async function runsAhead(run: RunHandle<unknown>, runtime: Runtime): Promise<string[]> {
   const earlier = await runtime.runs({ session: run.session, after: run.id, limit: 10 });
   const ahead = earlier.filter(({ status }) => status === "running" || status === "queued").reverse();
@@ -13,8 +16,8 @@ export async function runsAhead(run: RunHandle<unknown>, runtime: Runtime): Prom
   );
 }
 
-/** What a person could misread about a pause, given the events that led to it. */
-export function remarksOn({ status, interrupts }: Outcome<unknown>, events: readonly RunEvent[]): string[] {
+/** Explanations for a pause that could be misunderstood, given the events that led to it. */
+export function pauseNotes({ status, interrupts }: Outcome<unknown>, events: readonly RunEvent[]): string[] {
   const last = events.findLast(({ type }) => /^(tool|interrupt)\./.test(type));
   if (status === "paused" && last?.type === "interrupt.answered" && last.data.answer.type === "approve") {
     return ["The approved call waits for those before it."];
@@ -39,7 +42,7 @@ export async function sessionNextSteps(
   return [...nextSteps(await run.info(), invocation), ...waiting];
 }
 
-/** What stands in a run's way, and the command that deals with it. */
+/** What blocks a run, and the command that unblocks it. */
 export function nextSteps(run: RunInfo, invocation: Invocation): string[] {
   const lines = run.interrupts.map((interrupt) => interruptBlock(interrupt, invocation));
   if (run.stalled)

@@ -2,7 +2,7 @@ import type { Terminal } from "../terminal.ts";
 
 const width = 24;
 
-/** Redrawn in place on a terminal. A log gets a line at each tenth. */
+/** A progress bar that is redrawn in place on a terminal. Elsewhere it prints a line at every tenth of the work. */
 export function progressBar(
   terminal: Terminal,
   label: string,

@@ -4,7 +4,7 @@ import { brief } from "./text.ts";
 
 const mostShown = 20;
 
-/** What a run really did, to go under its answer. Nothing if it only read. */
+/** The lines under a run's answer that list its actions, as the journal has them. There are none if it only read. */
 export function receiptLines(actions: readonly RunAction[]): string[] {
   if (actions.length === 0) return [];
   const lines = actions

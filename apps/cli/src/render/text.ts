@@ -1,7 +1,7 @@
 import type { Usage } from "@agent/contracts";
 import { printable, type Terminal } from "../terminal.ts";
 
-/** On one line, and cut between characters. */
+/** The text on one line, shortened to `length` characters without splitting any. */
 export function brief(text: string, length = 200): string {
   const characters = [
     ...printable(text.slice(0, length * 4))
@@ -28,7 +28,10 @@ export function usageLine({ modelCalls, toolCalls, inputTokens, outputTokens, co
   return `${counted(modelCalls, "model call")}, ${counted(toolCalls, "tool call")}, ${inputTokens} tokens in, ${outputTokens} out${costText(costUsd)}`;
 }
 
-/** To follow other facts. Nothing for a cost that is unknown or zero, and never a small one rounded to zero. */
+/**
+ * A cost, after a comma, to append to a line. Empty if the cost is unknown or zero. A small cost is never rounded to
+ * zero.
+ */
 export function costText(costUsd: number | null | undefined): string {
   if (!costUsd) return "";
   return costUsd < 0.0001 ? ", under $0.0001" : `, $${costUsd.toFixed(4)}`;

@@ -3,7 +3,7 @@ import { answerLine } from "./event-line.ts";
 import { exactJson } from "./interrupt.ts";
 import { brief, costText, duration, usageLine } from "./text.ts";
 
-/** `at` is left out for a line that only goes on from the one above. */
+/** One line of the tree, and the lines below it. It has no time `at` if it only continues the line above. */
 type Branch = { text: string; at?: string; below?: Branch[] };
 
 type Cut = (text: string) => string;

@@ -23,19 +23,22 @@ import { invalid } from "../errors.ts";
 
 export type Run = RunHandle<Json>;
 
-type Backing = { hosted: Hosted; agents(): AgentInfo[]; admit<T>(start: () => Promise<T>): Promise<T> };
+type AccessHost = { hosted: Hosted; agents(): AgentInfo[]; admit<T>(start: () => Promise<T>): Promise<T> };
 type Paging = { scope?: string; limit: number; cursor?: string };
 
-/** How many runs one request reads, in search of an agent's or for totals. */
-const [mostSearched, mostCounted] = [1_000, 10_000];
+/** The most runs that one request reads: when it searches for one agent's runs, and when it computes totals. */
+const [maxSearched, maxCounted] = [1_000, 10_000];
 
-/** The runtime as one caller may use it. Every door goes through here, and another scope's things do not exist. */
+/**
+ * The runtime as one caller may use it. Every route and protocol goes through this class, which checks permissions and
+ * reports anything in another scope as not found.
+ */
 export class Access {
   readonly caller: Caller;
-  readonly #service: Backing;
+  readonly #service: AccessHost;
   readonly #runtime: Runtime;
 
-  constructor(service: Backing, caller: Caller) {
+  constructor(service: AccessHost, caller: Caller) {
     this.caller = caller;
     this.#service = service;
     this.#runtime = service.hosted.runtime;
@@ -45,7 +48,7 @@ export class Access {
     return this.caller.can.includes(permission) || this.caller.can.includes("admin");
   }
 
-  /** Any one of them will do. */
+  /** Throws `forbidden` unless the caller has at least one of these permissions. */
   need(...permissions: Permission[]): void {
     if (permissions.some((one) => this.can(one))) return;
     throw new BelayError(
@@ -79,13 +82,13 @@ export class Access {
     return this.#service.admit(() => this.#runtime.start<Json>(this.agent(agent).name, input, { ...options, scope }));
   }
 
-  /** Undefined if there is none in the caller's scope. */
+  /** The run that has this id, or undefined if there is none in the caller's scope. */
   async find(
     id: string,
     ...permissions: [Permission, ...Permission[]]
   ): Promise<{ run: Run; info: RunInfo } | undefined> {
     this.need(...permissions);
-    const run = await this.#runtime.get<Json>(id).catch(unless("unknown_run"));
+    const run = await this.#runtime.get<Json>(id).catch(undefinedOn("unknown_run"));
     const info = await run?.info();
     return run && info && (this.caller.scope ?? info.scope) === info.scope ? { run, info } : undefined;
   }
@@ -101,25 +104,26 @@ export class Access {
     return this.#runtime.cancel(id);
   }
 
-  /** Limits are the config's to set, so only an admin may change them. */
+  /** Resumes a run. Only an admin may give new limits, since they override those of the config. */
   async resume(id: string, limits?: Limits): Promise<Run> {
     await this.run(id, limits && Object.keys(limits).length > 0 ? "admin" : "run");
     return this.#service.admit(() =>
       this.#runtime.resume<Json>(id, { limits }).catch((error) => {
-        // Such as a cost limit for a model with no price, which here is the request's fault.
+        // Limits that cannot work, such as a cost limit for a model with no price, are the fault of the request and not
+        // of the config.
         throw limits && isBelayError(error) && error.code === "invalid_config" ? invalid(error.message) : error;
       }),
     );
   }
 
-  /** A child's agent may be one that is not served. */
+  /** Forks a run. Only an admin may fork a child run, since its agent may be one that the server does not offer. */
   async fork(id: string, options: { at: number; input?: Input; child?: string }): Promise<Run> {
     this.need(options.child === undefined ? "run" : "admin");
     await this.run(id);
     return this.#service.admit(() => this.#runtime.fork<Json>(id, options));
   }
 
-  /** Open or not. */
+  /** The interrupt that has this id, whether it is open or closed. */
   async interrupt(id: string, permission: Permission): Promise<Interrupt> {
     const interrupt = await this.#findInterrupt(id, permission);
     if (interrupt) return interrupt;
@@ -131,7 +135,10 @@ export class Access {
     return this.#runtime.answer(id, { ...answer, by: this.caller.name });
   }
 
-  /** No index knows a run's agent, so a page of one agent's can be short and still have a next. */
+  /**
+   * A page of runs. The store has no index by agent, so that filter is applied here, and a page can be short and still
+   * have a next one.
+   */
   async runs({
     agent,
     cursor,
@@ -140,7 +147,7 @@ export class Access {
   }: Paging & { status?: RunStatus; agent?: string; session?: string }): Promise<Page<RunInfo>> {
     this.need("read");
     await this.#assertCursor("run", cursor, (id) => this.find(id, "read"));
-    const most = agent === undefined ? limit + 1 : Math.max(limit + 1, mostSearched);
+    const most = agent === undefined ? limit + 1 : Math.max(limit + 1, maxSearched);
     const read = await this.#runtime.runs({ ...filter, scope: this.#scope(filter.scope), after: cursor, limit: most });
     const page = pageOf(
       read.filter((run) => run.agent === (agent ?? run.agent)),
@@ -182,16 +189,19 @@ export class Access {
 
   async stats(query: { agent?: string; scope?: string; withinMs?: number; periods?: number }): Promise<Stats> {
     this.need("read");
-    return this.#runtime.stats({ ...query, scope: this.#scope(query.scope), limit: mostCounted });
+    return this.#runtime.stats({ ...query, scope: this.#scope(query.scope), limit: maxCounted });
   }
 
   async #findInterrupt(id: string, ...permissions: [Permission, ...Permission[]]): Promise<Interrupt | undefined> {
     this.need(...permissions);
-    const interrupt = await this.#service.hosted.interrupt(id).catch(unless("unknown_interrupt"));
+    const interrupt = await this.#service.hosted.interrupt(id).catch(undefinedOn("unknown_interrupt"));
     return interrupt && (await this.find(interrupt.rootRunId, ...permissions)) && interrupt;
   }
 
-  /** The runtime takes any scope's id as a cursor, which would tell that it exists, and when it was made. */
+  /**
+   * Refuses a cursor from another scope. The runtime would accept it, and so reveal that the id exists and roughly when
+   * it was made.
+   */
   async #assertCursor(kind: string, cursor: string | undefined, find: (id: string) => Promise<unknown>): Promise<void> {
     if (cursor !== undefined && this.caller.scope !== undefined && !(await find(cursor)))
       throw noSuchPage(kind, cursor);
@@ -209,13 +219,14 @@ export class Access {
   }
 }
 
-/** `read` has one more than the page if there is a next. */
+/** Makes a page from items that were read with a limit of one more, which shows whether there is a next page. */
 function pageOf<Item>(read: Item[], limit: number, idOf: (item: Item) => string): Page<Item> {
   const last = read.length > limit ? read[limit - 1] : undefined;
   return { items: read.slice(0, limit), nextCursor: last === undefined ? null : idOf(last) };
 }
 
-function unless(code: string): (error: unknown) => undefined {
+/** A handler for `catch` that turns an error with this code into undefined, and rethrows any other. */
+function undefinedOn(code: string): (error: unknown) => undefined {
   return (error) => {
     if (!isBelayError(error) || error.code !== code) throw error;
     return undefined;

@@ -2,16 +2,22 @@ import { hash } from "node:crypto";
 import { BelayError, type Caller } from "@agent/contracts";
 import type { ServerOptions } from "@agent/interface/host";
 
-/** Callers by their key's hash, so that the time a look-up takes says nothing about a key. */
+/**
+ * Callers by the hash of their key. Looking up a hash, and not the key, keeps timing from revealing anything about a
+ * key.
+ */
 export type Keys = ReadonlyMap<string, Caller>;
 
-export const everything = ["run", "read", "answer", "admin"] as const;
+export const allPermissions = ["run", "read", "answer", "admin"] as const;
 
 /** The config's keys, and `BELAY_API_KEY`. Throws if one is unset or repeated. */
 export function keysOf({ keys = [] }: ServerOptions): Keys {
   const master = process.env.BELAY_API_KEY?.trim();
   const callers = new Map<string, Caller>();
-  const all = [...keys, ...(master ? [{ name: "BELAY_API_KEY", key: master, scope: undefined, can: everything }] : [])];
+  const all = [
+    ...keys,
+    ...(master ? [{ name: "BELAY_API_KEY", key: master, scope: undefined, can: allPermissions }] : []),
+  ];
   for (const { key, name, scope, can = ["run", "read"] as const } of all) {
     if (!key) throw new BelayError("invalid_config", `The key "${name}" has no value. Set its variable, or remove it.`);
     const other = callers.get(hash("sha256", key));

@@ -4,7 +4,10 @@ export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 }
 
-/** A page on any site can point its own name at 127.0.0.1. The Host header is what gives that away. */
+/**
+ * Guards against DNS rebinding: any site can point its own name at 127.0.0.1, and only the Host header shows that it
+ * has.
+ */
 export function assertHost(headers: Headers, others: readonly string[] = []): void {
   const host = (headers.get("host") ?? "").replace(/:\d+$/, "").toLowerCase();
   if (isLoopback(host) || others.includes(host)) return;
@@ -14,7 +17,10 @@ export function assertHost(headers: Headers, others: readonly string[] = []): vo
   );
 }
 
-/** A browser sends a form or opens a WebSocket to any site without asking it first, so a foreign page is refused outright. */
+/**
+ * Refuses requests from pages on other origins. CORS alone would not, since a browser submits a form or opens a
+ * WebSocket without a preflight.
+ */
 export function assertOrigin(
   { headers, url }: Pick<Request, "headers" | "url">,
   allowed: readonly string[] = [],

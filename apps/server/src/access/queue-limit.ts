@@ -2,10 +2,13 @@ import { BelayError } from "@agent/contracts";
 
 const recountMs = 1_000;
 
-/** Keeps the store's queued and running runs under a limit. It counts them once a second, and before it refuses. */
+/**
+ * Keeps the number of queued and running runs under a limit. It counts them in the store at most once a second, and
+ * always before it refuses a run.
+ */
 export class QueueLimit {
   readonly #count: () => Promise<number>;
-  /** At least as many as there are, but for those of other processes. */
+  /** The last count, plus the runs admitted since. It is too low only if other processes have added runs. */
   #estimate = 0;
   #countedAt = 0;
   #counting: Promise<void> | undefined;

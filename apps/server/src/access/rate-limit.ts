@@ -4,7 +4,7 @@ const minute = 60_000;
 
 /** A token bucket for each caller, which holds a minute's requests. */
 export class RateLimit {
-  /** In the order of their last use. */
+  /** Kept in the order of their last use, so that idle buckets can be dropped from the front. */
   readonly #buckets = new Map<string, { tokens: number; at: number }>();
 
   take({ name, scope }: Caller, perMinute: number): void {

@@ -41,7 +41,7 @@ export function httpApp(service: Service, basePath = ""): Hono {
     service.metrics.countRequest(c.req.method, routePath(c, -1), c.res.status, (performance.now() - began) / 1000);
   });
   app.use((c, next) => {
-    service.assertPlace(c.req.raw);
+    service.assertHostAndOrigin(c.req.raw);
     return service.settings.cors?.length ? sharing(c, next) : next();
   });
 
@@ -51,7 +51,7 @@ export function httpApp(service: Service, basePath = ""): Hono {
   });
   for (const one of routes)
     if (!service.onlyMetrics || one.path === "/metrics")
-      app.on(one.method, one.path, (c) => service.replying(handled(service, one, c)));
+      app.on(one.method, one.path, (c) => service.trackReply(handled(service, one, c)));
   if (!service.onlyMetrics) {
     let description: object | undefined;
     app.get("/openapi.json", (c) => {
@@ -89,8 +89,8 @@ async function handled(
   c: Context,
 ): Promise<Response> {
   const request = c.req.raw;
-  const access = await service.enter(request);
-  // A form sends its empty fields too.
+  const access = await service.authorize(request);
+  // An empty parameter counts as absent, because an HTML form sends its empty fields too.
   const given = Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ""));
   const query = querySchema && check(querySchema, given, "The query", "invalid_input");
   const body = bodySchema && check(bodySchema, await jsonBody(request), "The body", "invalid_input");

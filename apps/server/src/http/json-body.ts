@@ -4,7 +4,10 @@ import { BelayError, parseJson } from "@agent/contracts";
 export const largestBodyBytes = 10_000_000;
 const deepestNesting = 64;
 
-/** An empty body is an empty object. One that is too large is refused without being read to its end. */
+/**
+ * A request's body as JSON. An empty body counts as `{}`. One that is too large is refused without being read to its
+ * end.
+ */
 export async function jsonBody({ headers, body }: Request): Promise<unknown> {
   const tooLarge = (): BelayError =>
     new BelayError("too_large", "The body is over 10 MB. Send less, or give a file by its url.");
@@ -29,7 +32,7 @@ export function jsonIn(bytes: Uint8Array): unknown {
 
 const [quote, backslash] = [0x22, 0x5c];
 
-/** On the bytes, so that nothing deep is ever built. */
+/** Refuses deeply nested JSON. It scans the bytes before they are parsed, so that no deep value is ever built. */
 function assertShallow(bytes: Uint8Array): void {
   for (let at = 0, depth = 0, isText = false; at < bytes.length; at++) {
     const byte = bytes[at];

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { errorSchema } from "../routes/shapes.ts";
 import type { Route } from "./route.ts";
 
-/** OpenAPI 3.1 takes JSON Schema as zod writes it. */
+/** Describes the routes in OpenAPI 3.1, which accepts the JSON Schema that zod writes without any conversion. */
 export function openApi(routes: readonly Route[]): object {
   const paths: Record<string, Record<string, object>> = {};
   for (const { method, path, summary, query, body, responses } of routes) {

@@ -20,9 +20,11 @@ export type Route<Query = unknown, Body = unknown> = {
   summary: string;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** By status: the schema of its JSON, its media type if it is not JSON, or null if it has no body. */
+  /**
+   * For each status: the schema of the response's JSON, its media type if it is not JSON, or null if it has no body.
+   */
   responses: Record<number, z.ZodType | string | null>;
-  /** A value that is no Response is sent as JSON, with 200. */
+  /** Returns a `Response`, or any other value to be sent as JSON with status 200. */
   handle(call: Call<Query, Body>): unknown;
 };
 

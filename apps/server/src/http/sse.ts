@@ -5,14 +5,14 @@ import type { Service } from "../service.ts";
 
 /** How often an idle stream says that it is alive, and how long a client may read nothing before it is dropped. */
 const heartbeatMs = 15_000;
-export const patienceMs = 60_000;
+export const slowClientMs = 60_000;
 
-/** JSON has no line break, so no text can end the frame. */
+/** One server-sent event. Compact JSON holds no line break, so nothing in the data can end the event early. */
 export function frame(data: unknown, id?: string): string {
   return `${id === undefined ? "" : `id: ${id}\n`}data: ${JSON.stringify(data)}\n\n`;
 }
 
-/** The run's events, until its outcome or the signal. Leaving does nothing to the run. */
+/** The run's events, until it has an outcome or the signal aborts. Aborting does not affect the run. */
 export async function* eventsOf(run: Run, after: string | undefined, signal: AbortSignal): AsyncGenerator<RunEvent> {
   if (signal.aborted) return;
   const events = run.events({ after });
@@ -25,7 +25,10 @@ export async function* eventsOf(run: Run, after: string | undefined, signal: Abo
   }
 }
 
-/** A response that makes each frame only when the client has taken the one before. `failed` gives the last, after an error. */
+/**
+ * A stream of server-sent events. It asks for each frame only when the client has taken the previous one. If `frames`
+ * throws, `failed` gives a last frame.
+ */
 export function sse(
   service: Service,
   frames: (signal: AbortSignal) => AsyncIterator<string>,
@@ -37,8 +40,8 @@ export function sse(
   const over = new AbortController();
   const source = frames(over.signal);
   let idleSince: number | undefined = Date.now();
-  service.holdStream(over.signal);
-  void service.replying(once(over.signal, "abort"));
+  service.countStream(over.signal);
+  void service.trackReply(once(over.signal, "abort"));
   const body = new ReadableStream<Uint8Array>(
     {
       start(controller) {
@@ -47,7 +50,7 @@ export function sse(
         const timer = setInterval(() => {
           if (idleSince === undefined) {
             if ((controller.desiredSize ?? -1) >= 0) controller.enqueue(Buffer.from(":\n\n"));
-          } else if (Date.now() - idleSince >= patienceMs) {
+          } else if (Date.now() - idleSince >= slowClientMs) {
             over.abort();
             controller.error(new Error("The client has stopped reading."));
           }

@@ -24,7 +24,10 @@ export async function studioFile(name: string): Promise<Response> {
   });
 }
 
-/** This module lies at some depth below the package's top, whether it is bundled or not. */
+/**
+ * Searches upwards for the Studio's built files, since this module's depth in the package depends on whether it is
+ * bundled.
+ */
 function studioFolder(from: string): string | undefined {
   const folder = join(from, "dist/studio");
   return existsSync(folder) ? folder : dirname(from) === from ? undefined : studioFolder(dirname(from));

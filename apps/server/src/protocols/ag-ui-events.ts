@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Interrupt } from "@agent/contracts";
-import type { Call, Ending, Piece } from "./reply.ts";
+import type { Call, Ending, ReplyPiece } from "./reply.ts";
 
 type Message = { id: string; role: string; content?: string; toolCalls?: object[]; toolCallId?: string };
 
@@ -19,7 +19,10 @@ const asking: Record<Interrupt["kind"], { reason: string; responseSchema?: objec
   question: { reason: "input_required" },
 };
 
-/** Turns a reply into AG-UI's events. It keeps the messages that they make, since only a snapshot can take one back. */
+/**
+ * Turns a reply into AG-UI's events. It also keeps the messages that those events build, because AG-UI can retract text
+ * only by sending a snapshot of all messages.
+ */
 export class AgUiEvents {
   readonly #input: { threadId: string; runId: string; messages: readonly object[]; state: unknown };
   #messages: Message[] = [];
@@ -30,7 +33,7 @@ export class AgUiEvents {
     this.#input = input;
   }
 
-  *of(piece: Piece): Generator<object> {
+  *of(piece: ReplyPiece): Generator<object> {
     const role = piece.type === "text" ? "assistant" : piece.type;
     if (this.#open?.role !== role) yield* this.#close();
     if (piece.type === "text" || piece.type === "reasoning") {

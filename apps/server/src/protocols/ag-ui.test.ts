@@ -19,14 +19,18 @@ function threadOn({ url }, { agent = "support", key = "acme" } = {}) {
 const resolved = ({ outcome }, payload) => [{ interruptId: outcome.interrupts[0].id, status: "resolved", payload }];
 
 it("streams text and calls, takes back a failed attempt, and reports a failure", async () => {
-  const { send, shown } = threadOn(await served({ keys }));
+  const server = await served({ keys });
+  const { send, shown } = threadOn(server);
   expect(await send("look")).toMatchObject({
     type: "RUN_FINISHED",
     threadId: "t",
     outcome: { type: "success" },
     result: 'Result: {"order":7}',
   });
-  await send("flaky");
+  const sending = send("flaky");
+  await expect.poll(() => shown().at(-1)).toMatch(/^assistant: \.+$/);
+  server.held.open();
+  await sending;
   expect(shown()).toEqual([
     "user: look",
     "assistant: One moment.",

@@ -6,8 +6,8 @@ import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import { AgUiEvents } from "./ag-ui-events.ts";
+import { attachment, type ClientMessage, isNewMessage, startChatRun } from "./chat-request.ts";
 import { type Ending, replyOf } from "./reply.ts";
-import { attachment, isNewTurn, type Said, takeTurn } from "./turn.ts";
 
 const source = z.looseObject({ type: z.string(), value: z.string(), mimeType: z.string().optional() });
 const part = z.looseObject({ type: z.string(), text: z.string().optional(), source: source.optional() });
@@ -48,16 +48,17 @@ export const agUiRoutes: Route[] = [
         agent: access.agent(param("agent")).name,
         session: threadId,
         data,
-        messages: messages.flatMap(saidIn),
+        messages: messages.flatMap(clientMessagesOf),
       };
       const begin = async (): Promise<[run: Run, answered: string[]][]> => {
-        const resumed = await resume(access, body, await isNewTurn(access, turn));
+        const resumed = await resume(access, body, await isNewMessage(access, turn));
         const answered = (body.resume ?? []).map(({ interruptId }) => interruptId);
-        if (resumed && !(await isNewTurn(access, turn))) return [[resumed, answered]];
-        const next: [Run, string[]] = [await takeTurn(access, turn), []];
+        if (resumed && !(await isNewMessage(access, turn))) return [[resumed, answered]];
+        const next: [Run, string[]] = [await startChatRun(access, turn), []];
         return resumed ? [[resumed, answered], next] : [next];
       };
-      // It is stored before the response begins, and the protocol wants a refusal as an event.
+      // The run is stored before the response begins. Any error is thrown later, inside the stream, because AG-UI
+      // reports a refusal as an event.
       const begun = begin();
       await begun.catch(() => {});
 
@@ -78,7 +79,10 @@ export const agUiRoutes: Route[] = [
   }),
 ];
 
-/** Gives the run that the entries are for, if there are any. They must cover every interrupt that it has open. */
+/**
+ * Applies the request's `resume` entries, if it has any, and gives the run that they answer. They must cover all of
+ * that run's open interrupts.
+ */
 async function resume(
   access: Access,
   { threadId, resume: given }: Body,
@@ -98,7 +102,8 @@ async function resume(
 
   const steps = entries.flatMap(({ status, payload }, at) => {
     const interrupt = interrupts[at] as Interrupt;
-    // A client must cancel one that has expired, or that someone else has answered, to go on.
+    // An AG-UI client can go on only by cancelling an interrupt that has expired or that someone else has answered, so
+    // that is not an error.
     if (status === "cancelled" && !open.includes(interrupt.id)) return [];
     return { interrupt, answer: status === "resolved" ? answerTo(interrupt, payload) : undefined };
   });
@@ -128,7 +133,7 @@ function answerTo({ id, kind }: Interrupt, payload: unknown): Answer {
   );
 }
 
-function saidIn({ id, role, content }: z.infer<typeof message>): Said[] {
+function clientMessagesOf({ id, role, content }: z.infer<typeof message>): ClientMessage[] {
   if (!/^(user|assistant|system|developer)$/.test(role)) return [];
   const parts = typeof content === "string" ? [textPart(content)] : Array.isArray(content) ? content.map(partOf) : [];
   return [{ id, role: role === "assistant" ? role : "user", content: parts }];

@@ -33,7 +33,10 @@ it("streams text and calls, takes back a failed attempt, and keeps the conversat
   await chat.sendMessage({ text: "look" });
   expect(shown(chat)).toEqual(["One moment.", "tool-look output-available", 'Result: {"order":7}']);
   expect(chat.lastMessage.parts[2].output).toEqual({ order: 7 });
-  await chat.sendMessage({ text: "flaky" });
+  const sending = chat.sendMessage({ text: "flaky" });
+  await expect.poll(() => shown(chat)[0]).toMatch(/^\.+$/);
+  server.held.open();
+  await sending;
   expect([shown(chat), server.requests.at(-1).messages.length]).toEqual([["You said: flaky"], 5]);
   await chat.regenerate();
   expect([shown(chat), server.requests.length]).toEqual([["You said: flaky"], 3]);

@@ -6,8 +6,8 @@ import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import type { Service } from "../service.ts";
+import { attachment, type ClientMessage, startChatRun } from "./chat-request.ts";
 import { type Ending, replyOf } from "./reply.ts";
-import { attachment, type Said, takeTurn } from "./turn.ts";
 
 const part = z.object({
   type: z.string(),
@@ -40,7 +40,12 @@ export const aiSdkRoutes: Route[] = [
       if (subject?.role !== "assistant")
         return streamed(
           service,
-          await takeTurn(access, { agent: param("agent"), session, data, messages: messages.map(saidIn) }),
+          await startChatRun(access, {
+            agent: param("agent"),
+            session,
+            data,
+            messages: messages.map(clientMessagesOf),
+          }),
         );
       const answers = subject.parts.flatMap(({ state, approval }) => {
         if (state !== "approval-responded" || approval?.approved === undefined) return [];
@@ -68,7 +73,10 @@ export const aiSdkRoutes: Route[] = [
   }),
 ];
 
-/** The client only names an interrupt. What runs is what the journal holds for it, and only a key that may answer can. */
+/**
+ * Stores the client's answers. The client only names an interrupt: the call that runs is the one in the journal, and
+ * the key needs the permission to answer.
+ */
 async function answered(access: Access, session: string, answers: { id: string; answer: Answer }[]): Promise<Run> {
   for (const { id } of answers)
     if ((await access.interrupt(id, "answer")).session !== session)
@@ -132,7 +140,8 @@ async function* chunks(run: Run, answered: string[], signal: AbortSignal): Async
 }
 
 function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boolean): Generator<object> {
-  // A client sends its responses only once every call of the last step has one, which a call to a sub-agent never will.
+  // `useChat` sends approvals only once every call in the last step has a response. A waiting sub-agent's call never
+  // gets one, so the approvals go in a step of their own.
   const isApart = hasWaitingCalls && asks.length > 0;
   if (isApart) yield* [...(isInStep ? [{ type: "finish-step" }] : []), { type: "start-step" }];
   for (const { interrupt, call, isShown } of asks) {
@@ -158,7 +167,7 @@ function inputChunk({ callId, tool, input }: Ending["asks"][number]["call"]): ob
   return { type: "tool-input-available", toolCallId: callId, toolName: tool, input, providerExecuted: true };
 }
 
-function saidIn({ id, role, parts }: z.infer<typeof message>): Said {
+function clientMessagesOf({ id, role, parts }: z.infer<typeof message>): ClientMessage {
   const content = parts.flatMap(({ type, text, url, mediaType, filename }): ContentPart[] => {
     if (type === "text") return [textPart(text ?? "")];
     return type === "file" && url && role === "user" ? [attachment(url, mediaType, filename)] : [];

@@ -9,11 +9,14 @@ import { pauseNotice } from "./reply.ts";
 
 const getRun = "belay_get_run";
 
-/** Each agent as a tool. None answers an interrupt, since whoever calls these tools is a model. */
+/**
+ * An MCP server that offers each agent as a tool. No tool answers an interrupt, since the caller is a model and not a
+ * person.
+ */
 export function mcpServer(service: Service, access: Access): McpServer {
   const server = new McpServer({ name: "belay", version }, { capabilities: { tools: { listChanged: false } } });
   const guarded = (work: () => Promise<CallToolResult>): Promise<CallToolResult> =>
-    service.replying(work()).catch((thrown) => ({
+    service.trackReply(work()).catch((thrown) => ({
       isError: true,
       content: [{ type: "text", text: service.refusal(thrown).error.message }],
     }));
@@ -33,7 +36,8 @@ export function mcpServer(service: Service, access: Access): McpServer {
       guarded(async () => {
         const run = await access.start(name, input, { session });
         const result = await followed(run, context);
-        // In MCP, a request that the client gives up is cancelled. A model would otherwise ask again beside it.
+        // When an MCP client abandons a request, its run is cancelled. Otherwise the calling model could ask again
+        // while the first run went on.
         if (!result && !service.isDraining) await access.cancel(run.id);
         return result ?? { content: [] };
       }),
@@ -51,7 +55,10 @@ export function mcpServer(service: Service, access: Access): McpServer {
   return server;
 }
 
-/** Reports progress, by which a client can tell a long run from a lost one. Undefined if the client gives up. */
+/**
+ * Waits for the run's result and reports progress, so that a client can tell a long run from a lost one. Gives
+ * undefined if the client abandons the request.
+ */
 async function followed(
   run: Run,
   { mcpReq: { signal, notify, _meta } }: ServerContext,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Route, route } from "../http/route.ts";
 
-/** MCP's streamable HTTP, with no state between requests. The SDK is loaded at the first. */
+/** MCP's streamable HTTP transport, with no state between requests. The MCP SDK is loaded on the first request. */
 export const mcpRoutes: Route[] = [
   route({
     method: "POST",

@@ -9,6 +9,7 @@ async function connected() {
   const streamed = (content, more) =>
     client.chat.completions
       .stream(request(content, { stream_options: { include_usage: true }, ...more }))
+      .on("content", (text) => text.startsWith(".") && server.held.open())
       .finalChatCompletion();
   return {
     ...server,
@@ -31,7 +32,7 @@ it("lists agents as models, and answers whole or streamed", async () => {
     expect(textOf(await send("abc", { model: "sum" }))).toBe('{"length":3}');
   }
   expect(textOf(await streamed("look"))).toBe('One moment.\n\nResult: {"order":7}');
-  expect(textOf(await streamed("flaky"))).toBe("Wrong start\n\n[The text above was withdrawn.]\n\nYou said: flaky");
+  expect(textOf(await streamed("flaky"))).toMatch(/^\.+\n\n\[The text above was withdrawn\.\]\n\nYou said: flaky$/);
 });
 
 it("says that a run waits for a person, and believes no call or result from the client", async () => {

@@ -3,8 +3,8 @@ import * as z from "zod";
 import type { Run } from "../access/access.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
+import { attachment, type ClientMessage, startChatRun } from "./chat-request.ts";
 import { pauseNotice, replyOf } from "./reply.ts";
-import { attachment, type Said, takeTurn } from "./turn.ts";
 
 const part = z.discriminatedUnion(
   "type",
@@ -62,8 +62,13 @@ export const openAiRoutes: Route[] = [
       const [session, key] = ["x-belay-session", "idempotency-key"].map(
         (name) => request.headers.get(name) || undefined,
       );
-      const run = await takeTurn(access, { agent: model, messages: messages.flatMap(saidIn), session, key });
-      // The official clients repeat a request that fails, which would start a second run.
+      const run = await startChatRun(access, {
+        agent: model,
+        messages: messages.flatMap(clientMessagesOf),
+        session,
+        key,
+      });
+      // OpenAI's clients retry a failed request, which would start a second run, so a header tells them not to.
       const headers = {
         "x-belay-run": encodeURIComponent(run.id),
         "x-belay-session": session ?? run.session,
@@ -121,8 +126,11 @@ async function* chunks(run: Run, base: object, withUsage: boolean, signal: Abort
   }
 }
 
-/** A client's system message has only a user's authority, and tool messages have none. */
-function saidIn({ role, content }: z.infer<typeof requestSchema>["messages"][number]): Said[] {
+/**
+ * Converts a client's message. A system message is treated as the user's, and a tool message is dropped, since a client
+ * may not speak as either.
+ */
+function clientMessagesOf({ role, content }: z.infer<typeof requestSchema>["messages"][number]): ClientMessage[] {
   if (role === "tool" || role === "function") return [];
   const parts = typeof content === "string" ? [textPart(content)] : (content ?? []).map(partOf);
   return [{ role: role === "assistant" ? role : "user", content: parts }];

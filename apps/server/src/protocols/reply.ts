@@ -4,35 +4,42 @@ import { eventsOf } from "../http/sse.ts";
 
 export type Call = { callId: string; tool: string; input: unknown };
 
-/** A run as a chat shows it. A `step` ends any text before it, and `retract` takes back what came since the last `step`. */
-export type Piece =
+/**
+ * One part of a run, as a chat client shows it. A `step` ends any text before it, and `retract` takes back all that
+ * came since the last `step`.
+ */
+export type ReplyPiece =
   | { type: "step" | "retract" }
   | { type: "text" | "reasoning"; text: string }
   | ({ type: "call" } & Call)
   | { type: "result"; callId: string; status: "ok" | "error" | "denied"; output: string };
 
-/** The last piece. Each open interrupt comes with its call, which `isShown` if the client already has it. */
+/**
+ * The last part of a reply. Each open interrupt comes with its call, and `isShown` says whether the client already has
+ * that call.
+ */
 export type Ending = {
   type: "end";
   outcome: Outcome<Json>;
   asks: { interrupt: Interrupt; call: Call; isShown: boolean }[];
-  /** Calls that the client has, and that wait for something other than an interrupt of their own. */
+  /** Whether the client has calls that wait for something other than their own interrupt, such as a sub-agent. */
   hasWaitingCalls: boolean;
 };
 
 /**
- * The run's own text and calls, and those of its children's calls that a person is asked about. With `answered`, it
- * begins where the run was last paused before any of those interrupts was settled: the client has the rest.
+ * A run as a chat reply: its own text and calls, and those of its children's calls that a person is asked about.
+ * With the ids of `answered` interrupts, it starts at the pause in which they were open, since the client already has
+ * what came before.
  */
 export async function* replyOf(
   run: Run,
   signal: AbortSignal,
   answered: readonly string[] = [],
-): AsyncGenerator<Piece | Ending> {
+): AsyncGenerator<ReplyPiece | Ending> {
   const from = answered.length > 0 ? await pauseBefore(run, answered) : 0;
   const reply = new Reply(run.id);
   for await (const event of eventsOf(run, undefined, signal)) {
-    const pieces = reply.hear(event);
+    const pieces = reply.onEvent(event);
     if (event.id === undefined || Number(event.id) > from) yield* pieces;
     if (Number(event.id) === from) reply.markAsked();
   }
@@ -51,7 +58,7 @@ async function pauseBefore(run: Run, answered: readonly string[]): Promise<numbe
 
 class Reply {
   readonly #runId: string;
-  /** The root's calls that have not been shown, as the model wrote them. */
+  /** The top-level run's calls that the client has not been sent yet, as the model wrote them. */
   readonly #written = new Map<string, Call>();
   /** The calls that the client has, and has no result for. */
   readonly #shown = new Set<string>();
@@ -63,11 +70,11 @@ class Reply {
     this.#runId = runId;
   }
 
-  hear(event: RunEvent): Piece[] {
+  onEvent(event: RunEvent): ReplyPiece[] {
     return [...this.#forCalls(event), ...(event.runId === this.#runId ? this.#forText(event) : [])];
   }
 
-  /** The client was given each open interrupt's call at this pause. */
+  /** Records that the client already has the call of each open interrupt, from the reply that ended at this pause. */
   markAsked(): void {
     for (const { callId } of this.#asked.values()) this.#shown.add(callId);
   }
@@ -85,7 +92,7 @@ class Reply {
     };
   }
 
-  #forText({ type, data }: RunEvent): Piece[] {
+  #forText({ type, data }: RunEvent): ReplyPiece[] {
     switch (type) {
       case "model.started":
         return [...this.#retract(), { type: "step" }];
@@ -112,7 +119,8 @@ class Reply {
         return pieces;
       }
       case "run.finished":
-        // A flow's output, or an answer that a guard held, was never a reply.
+        // A flow's output, or an answer that a guard held back, has not been sent as a model's reply, so it is sent
+        // now.
         return data.status === "done" && !this.#hasAnswered
           ? [...this.#retract(), { type: "step" }, { type: "text", text: outputText(data.output) }]
           : [];
@@ -121,13 +129,13 @@ class Reply {
     }
   }
 
-  #retract(): Piece[] {
+  #retract(): ReplyPiece[] {
     const { text, reasoning } = this.#said;
     this.#said = { text: "", reasoning: "" };
     return text + reasoning === "" ? [] : [{ type: "retract" }];
   }
 
-  #forCalls({ type, data }: RunEvent): Piece[] {
+  #forCalls({ type, data }: RunEvent): ReplyPiece[] {
     switch (type) {
       case "tool.started":
         return this.#show(data.callId, data.input);
@@ -157,7 +165,7 @@ class Reply {
     }
   }
 
-  #show(callId: string, input?: Json): Piece[] {
+  #show(callId: string, input?: Json): ReplyPiece[] {
     const call = this.#written.get(callId);
     this.#written.delete(callId);
     if (!call || this.#shown.has(callId)) return [];
@@ -165,7 +173,7 @@ class Reply {
     return [{ type: "call", ...call, input: input ?? call.input }];
   }
 
-  #settle(callId: string, status: "ok" | "error" | "denied", output: string): Piece[] {
+  #settle(callId: string, status: "ok" | "error" | "denied", output: string): ReplyPiece[] {
     const shown = this.#show(callId);
     return this.#shown.delete(callId) ? [...shown, { type: "result", callId, status, output }] : [];
   }
@@ -176,7 +184,7 @@ function callOf({ id, tool = "approval", input = {} }: Interrupt, callId = id): 
   return { callId, tool, input };
 }
 
-/** For protocols that have no way to ask a person. */
+/** Says in words that a run is paused, for protocols that have no way to ask a person. */
 export function pauseNotice({ runId, interrupts, ...rest }: Outcome<Json>): string {
   const wakes = "wakesAt" in rest ? ` until ${rest.wakesAt}` : "";
   if (interrupts.length === 0) return `Run ${runId} is paused${wakes}, and will go on by itself.`;

@@ -6,7 +6,7 @@ import { type WebSocket, WebSocketServer } from "ws";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { jsonIn, largestBodyBytes } from "../http/json-body.ts";
-import { eventsOf, patienceMs } from "../http/sse.ts";
+import { eventsOf, slowClientMs } from "../http/sse.ts";
 import { eventId } from "../routes/runs.ts";
 import { answerSchema, limitsSchema, startSchema } from "../routes/shapes.ts";
 import type { Service } from "../service.ts";
@@ -26,12 +26,15 @@ const commandSchema = z.discriminatedUnion(
   { error: "this must be one of: start, subscribe, unsubscribe, cancel, resume, answer." },
 );
 
-/** How many paused runs a socket remembers its place in. */
-const mostPlaces = 1_000;
+/** For how many paused runs a socket remembers the last event that it sent. */
+const maxCursors = 1_000;
 
 export type Sockets = { upgrade(message: IncomingMessage, socket: Duplex, head: Buffer): void; close(): void };
 
-/** Commands one way and events the other. A browser cannot set a header, so it offers its key as the protocol `key.<base64url>`. */
+/**
+ * The WebSocket route: a client sends commands and receives events. A browser cannot set a header here, so it offers
+ * its key as the subprotocol `key.<base64url>`.
+ */
 export function sockets(service: Service, path: string): Sockets {
   const server = new WebSocketServer({
     noServer: true,
@@ -52,9 +55,9 @@ export function sockets(service: Service, path: string): Sockets {
           .replace(/[^!-~]/g, " ")}`,
       );
     const request = new Request(`http://localhost${path}`, { headers });
-    service.assertPlace(request);
+    service.assertHostAndOrigin(request);
     if (message.url?.split("?")[0] !== path) throw new BelayError("not_found", `The WebSocket is at ${path}.`);
-    await service.enter(request);
+    await service.authorize(request);
     service.assertCanStream();
     server.handleUpgrade(message, socket, head, (opened) => converse(service, opened, request));
   }
@@ -80,10 +83,10 @@ export function sockets(service: Service, path: string): Sockets {
 
 function converse(service: Service, socket: WebSocket, request: Request): void {
   const watches = new Map<string, AbortController>();
-  /** The last event sent of each run that is being watched or has paused. */
-  const places = new Map<string, string>();
+  /** The id of the last event sent, for each run that is being watched or has paused. */
+  const cursors = new Map<string, string>();
   const over = new AbortController();
-  service.holdStream(over.signal);
+  service.countStream(over.signal);
   // Each sender waits for its message to leave, so nothing piles up behind a slow client.
   const send = (value: object): Promise<unknown> =>
     new Promise((resolve) => socket.send(JSON.stringify(value), resolve));
@@ -92,25 +95,25 @@ function converse(service: Service, socket: WebSocket, request: Request): void {
     const own = new AbortController();
     watches.get(run.id)?.abort();
     watches.set(run.id, own);
-    service.holdStream(own.signal);
+    service.countStream(own.signal);
     if (over.signal.aborted) own.abort();
-    if (after !== undefined) places.set(run.id, after);
+    if (after !== undefined) cursors.set(run.id, after);
     const follow = async (): Promise<void> => {
       for await (const event of eventsOf(run, after, own.signal)) {
         if (own.signal.aborted) return;
-        if (event.id !== undefined) places.set(run.id, event.id);
+        if (event.id !== undefined) cursors.set(run.id, event.id);
         await send({ type: "event", runId: run.id, event });
       }
       const info = await run.info();
       if (own.signal.aborted) return;
-      // It was answered or resumed in the meantime.
-      if (/^(queued|running)$/.test(info.status) && !info.imported) return watch(run, places.get(run.id));
-      if (info.status === "done" || info.status === "cancelled") places.delete(run.id);
-      if (places.size > mostPlaces + watches.size) places.delete(places.keys().next().value ?? "");
+      // The run was answered or resumed in the meantime, so there is more to send.
+      if (/^(queued|running)$/.test(info.status) && !info.imported) return watch(run, cursors.get(run.id));
+      if (info.status === "done" || info.status === "cancelled") cursors.delete(run.id);
+      if (cursors.size > maxCursors + watches.size) cursors.delete(cursors.keys().next().value ?? "");
       await send({ type: "outcome", run: info });
     };
     void service
-      .replying(follow())
+      .trackReply(follow())
       .catch((thrown) => send({ type: "error", runId: run.id, error: service.refusal(thrown).error }))
       .finally(() => {
         own.abort();
@@ -118,12 +121,12 @@ function converse(service: Service, socket: WebSocket, request: Request): void {
       });
   }
 
-  async function obey(bytes: Buffer): Promise<void> {
+  async function handleCommand(bytes: Buffer): Promise<void> {
     let given: unknown;
     try {
       given = jsonIn(bytes);
-      // Each time, so that the rate is counted and a key that has been removed stops working.
-      const access = await service.enter(request);
+      // The key is checked for each command, so that the rate limit applies and a removed key stops working.
+      const access = await service.authorize(request);
       const command = check(commandSchema, given, "The message", "invalid_input");
       if (command.type === "start" || command.type === "subscribe") service.assertCanStream();
       const run = await perform(access, command);
@@ -132,26 +135,28 @@ function converse(service: Service, socket: WebSocket, request: Request): void {
       if (command.type === "unsubscribe") watches.get(run.id)?.abort();
       else if (command.type === "subscribe") watch(run, command.after);
       else if (command.type === "start" && !isWatched) watch(run, undefined);
-      else if (places.has(run.id)) watch(run, places.get(run.id));
-      if (command.type === "unsubscribe") places.delete(run.id);
+      else if (cursors.has(run.id)) watch(run, cursors.get(run.id));
+      if (command.type === "unsubscribe") cursors.delete(run.id);
       await accepted;
     } catch (thrown) {
       await send({ type: "error", ref: isRecord(given) ? given.ref : undefined, error: service.refusal(thrown).error });
     }
   }
 
-  let [turn, waiting, isAlive] = [Promise.resolve(), 0, true];
+  let [commandQueue, waiting, isAlive] = [Promise.resolve(), 0, true];
   socket.on("message", (bytes: Buffer) => {
-    // One command at a time, and no more is read meanwhile.
+    // Commands are handled one at a time, and the socket is not read while one is waiting.
     if (waiting++ === 0) socket.pause();
     isAlive = true;
-    turn = turn.then(() => obey(bytes)).then(() => (--waiting === 0 ? socket.resume() : undefined));
+    commandQueue = commandQueue
+      .then(() => handleCommand(bytes))
+      .then(() => (--waiting === 0 ? socket.resume() : undefined));
   });
   const timer = setInterval(() => {
     if (!isAlive) socket.terminate();
     isAlive = false;
     socket.ping();
-  }, patienceMs / 2).unref();
+  }, slowClientMs / 2).unref();
   socket.on("pong", () => {
     isAlive = true;
   });

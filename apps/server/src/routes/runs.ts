@@ -19,7 +19,7 @@ import {
 
 export const eventId = z.string().regex(/^\d+$/, "give the id of an event.");
 
-/** What every route that advances a run has. */
+/** The parts shared by the routes that start or continue a run. */
 const advancing = {
   method: "POST",
   query: z.strictObject({ wait: z.stringbool().optional().describe("Answer only once the run has ended or paused.") }),
@@ -36,7 +36,7 @@ async function reported(run: Run, { wait }: { wait?: boolean }): Promise<Respons
     // A paused run may have been answered since.
     return report(await run.info(), outcome);
   } catch (error) {
-    // The run will still be finished, and a 503 would have the client start another.
+    // The run is stored and will still be finished. A 503 would make the client start a second one.
     if (isBelayError(error) && /^(closed|store_unreachable)$/.test(error.code)) return report(accepted);
     throw error;
   }
@@ -86,7 +86,7 @@ export const runRoutes: Route[] = [
       );
       const run = await access.run(param("id"));
       // An EventSource reconnects for ever, unless it is given 204.
-      if (after !== undefined && (await isSpent(run, after))) return new Response(null, { status: 204 });
+      if (after !== undefined && (await hasNoMoreEvents(run, after))) return new Response(null, { status: 204 });
       service.assertCanStream();
       return sse(service, async function* (signal) {
         for await (const event of eventsOf(run, after, signal)) yield frame(event, event.id);
@@ -146,7 +146,7 @@ export const runRoutes: Route[] = [
   }),
 ];
 
-async function isSpent(run: Run, after: string): Promise<boolean> {
+async function hasNoMoreEvents(run: Run, after: string): Promise<boolean> {
   const { status, imported } = await run.info();
   if ((status === "queued" || status === "running") && !imported) return false;
   for await (const _ of run.events({ after, follow: false })) return false;

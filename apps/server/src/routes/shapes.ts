@@ -3,7 +3,7 @@ import type { Input } from "@agent/interface";
 import { identifier } from "@agent/interface/host";
 import * as z from "zod";
 
-// The JSON that the routes take and give. The runtime checks the details of what it is passed.
+// The schemas of the JSON that the routes take and give. They are loose where the runtime does its own validation.
 
 const source = { mediaType: z.string(), data: z.string().optional().describe("Base64."), url: z.string().optional() };
 const part = z.discriminatedUnion("type", [

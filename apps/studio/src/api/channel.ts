@@ -1,10 +1,10 @@
-/** `listen` returns the function that stops listening. */
-export type Channel<Value> = { tell(value: Value): void; listen(listener: (value: Value) => void): () => void };
+/** A small event emitter. `listen` returns the function that removes the listener. */
+export type Channel<Value> = { emit(value: Value): void; listen(listener: (value: Value) => void): () => void };
 
 export function channel<Value = void>(): Channel<Value> {
   const listeners = new Set<(value: Value) => void>();
   return {
-    tell(value) {
+    emit(value) {
       for (const listener of [...listeners]) listener(value);
     },
     listen(listener) {

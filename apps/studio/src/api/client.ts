@@ -2,7 +2,7 @@ import { isRecord, parseJson } from "@agent/contracts";
 import { channel } from "./channel.ts";
 import { currentKey } from "./key.ts";
 
-/** `message` is fit to show. `status` is 0 if no reply came. */
+/** A failed request. Its `message` can be shown to the user, and its `status` is 0 if no reply came. */
 export class ApiError extends Error {
   readonly status: number;
 
@@ -12,44 +12,44 @@ export class ApiError extends Error {
   }
 
   /** Whether asking again, unchanged, could work. */
-  get isPassing(): boolean {
+  get isTransient(): boolean {
     return this.status < 400 || this.status === 429 || this.status >= 500;
   }
 }
 
-/** This page has changed something on the server, or learnt that it is out of date. */
+/** Fires when this page has changed something on the server, or has learnt that what it shows is out of date. */
 export const changes = channel();
-/** The server no longer takes the key. */
-export const refusals = channel();
-/** Whether the latest request got a reply of any kind. */
-export const contacts = channel<boolean>();
+/** Fires when the server refuses the key. */
+export const keyRefusals = channel();
+/** Fires after each request, with whether it got a reply of any kind. */
+export const reachability = channel<boolean>();
 
 export type Query = Record<string, string | number | undefined>;
 
-/** Without the empty values, and with its `?` if any are left. */
+/** A query string with its `?`, leaving out empty values. Empty if no value is left. */
 export function queryText(query: Query): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
   return given.length === 0 ? "" : `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
 }
 
-/** Relative, since the server may be mounted below a prefix. */
+/** The URL of an API route. It is relative, since the server may be mounted below a path prefix. */
 export function address(segments: readonly (string | number)[], query: Query = {}): string {
   return `v1/${segments.map(encodeURIComponent).join("/")}${queryText(query)}`;
 }
 
 type Options = { method?: string; body?: string; headers?: Record<string, string>; signal?: AbortSignal };
 
-/** Resolves only with a success. */
+/** Sends a request with the user's key. Throws an `ApiError` unless the response is a success. */
 export async function send(url: string, options: Options): Promise<Response> {
   const key = currentKey();
   const headers = { ...options.headers, ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(url, { ...options, headers, cache: "no-store" }).catch(() => {
-    if (!options.signal?.aborted) contacts.tell(false);
+    if (!options.signal?.aborted) reachability.emit(false);
     throw new ApiError(0, "The server did not reply. Try again.");
   });
-  contacts.tell(true);
+  reachability.emit(true);
   if (response.ok) return response;
-  if (response.status === 401) refusals.tell();
+  if (response.status === 401) keyRefusals.emit();
   const body = parseJson(await response.text().catch(() => ""));
   const message = isRecord(body) && isRecord(body.error) ? body.error.message : undefined;
   throw new ApiError(response.status, typeof message === "string" ? message : `The server replied ${response.status}.`);
@@ -64,12 +64,12 @@ export async function post<Value>(url: string, body: object = {}): Promise<Value
   try {
     return await (await send(url, { method: "POST", headers, body: JSON.stringify(body) })).json();
   } finally {
-    // A refusal, too, often means that what is shown is old.
-    changes.tell();
+    // The page reloads its data after a refusal too, since that often means that the data is out of date.
+    changes.emit();
   }
 }
 
-/** Any other error came from reading a reply that began well. */
+/** Turns any error into an `ApiError`. One that is not already came from reading the body of a successful response. */
 export function asApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   return new ApiError(200, `The server's reply could not be read: ${error instanceof Error ? error.message : error}`);

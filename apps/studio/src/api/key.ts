@@ -1,6 +1,6 @@
 const name = "belay.key";
 
-/** For a browser that refuses storage. */
+/** A copy of the key, for a browser that refuses access to its storage. */
 let remembered: string | undefined;
 
 export function currentKey(): string | undefined {
@@ -18,6 +18,6 @@ export function keepKey(key: string | undefined): void {
     if (key === undefined) sessionStorage.removeItem(name);
     else sessionStorage.setItem(name, key);
   } catch {
-    // It then lasts until the page is loaded again.
+    // Without storage, the key lasts until the page is loaded again.
   }
 }

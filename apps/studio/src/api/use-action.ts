@@ -12,7 +12,7 @@ export type Action = {
 export function useAction(): Action {
   const [isBusy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
-  // State would lag behind a second click.
+  // A ref and not state, because state would not be updated in time to stop a second click.
   const isStarted = useRef(false);
   const start = (work: () => Promise<void>): void => {
     if (isStarted.current) return;

@@ -3,13 +3,13 @@ import { useState } from "preact/hooks";
 import { address, get, type Query } from "./client.ts";
 import { type Resource, useResource } from "./use-resource.ts";
 
-/** `showMore` is there if the list may go on. */
+/** A loaded list. It has `showMore` if there may be more items. */
 export type List<Item> = Resource<Item[]> & { showMore?: () => void };
 
-/** A filter can leave pages empty, so several are read for each that is shown. */
+/** A filter can leave the server's pages empty, so up to this many are read for each page that is shown. */
 const readsPerPage = 5;
 
-/** The start of a list. All that is shown is loaded anew each time, so that no row goes stale. */
+/** Loads the first pages of a list. Each reload fetches all of the pages that are shown, so that no row goes stale. */
 export function useList<Item>(name: string, query: Query, options: { size: number; pollMs?: number }): List<Item> {
   const { size, pollMs } = options;
   const key = address([name], query);

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, asApiError, changes } from "./client.ts";
-import { rest } from "./rest.ts";
+import { waitForChange } from "./wait-for-change.ts";
 
 /** After a failure, `value` is the last that was loaded. */
 export type Resource<Value> = { value?: Value; error?: ApiError; reload(): void };
@@ -31,14 +31,14 @@ export function useResource<Value>(
       } catch (thrown) {
         const error = asApiError(thrown);
         if (!signal.aborted) setState((was) => ({ key, value: was.key === key ? was.value : undefined, error }));
-        return error.isPassing ? 5000 : undefined;
+        return error.isTransient ? 5000 : undefined;
       }
     };
     void (async () => {
       while (!signal.aborted) {
         isOld = false;
         const waitMs = await loadOnce();
-        if (!isOld) await rest(waitMs, signal);
+        if (!isOld) await waitForChange(waitMs, signal);
       }
     })();
     return () => {

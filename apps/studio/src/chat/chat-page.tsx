@@ -13,17 +13,17 @@ import { Scroller } from "./scroller.tsx";
 import { SessionList } from "./session-list.tsx";
 import { Turn } from "./turn.tsx";
 
-/** What the page's head and foot need to know of the session that is shown. */
-type Glance = { session: string; agent?: string; active?: RunInfo };
+/** What the page's header and its message box need to know about the session that is shown. */
+type SessionSummary = { session: string; agent?: string; active?: RunInfo };
 
 export function ChatPage({ route }: { route: Route }): JSX.Element {
   const session = route.id;
   const { agents } = useStudio();
   const canRun = useCan("run");
   const [chosen, setChosen] = useState<{ session?: string; name: string }>();
-  const [seen, setSeen] = useState<Glance>();
-  const glance = seen?.session === session ? seen : undefined;
-  const name = (chosen?.session === session && chosen?.name) || glance?.agent;
+  const [seen, setSeen] = useState<SessionSummary>();
+  const summary = seen?.session === session ? seen : undefined;
+  const name = (chosen?.session === session && chosen?.name) || summary?.agent;
   const agent = agents.find((one) => one.name === name) ?? agents[0];
   const onStarted = (run: RunInfo): void => {
     setChosen({ session: run.session, name: run.agent });
@@ -48,7 +48,7 @@ export function ChatPage({ route }: { route: Route }): JSX.Element {
         </PageHead>
         {session === undefined ? <Welcome agent={agent} /> : <Turns key={session} session={session} onSeen={setSeen} />}
         {canRun && agent && (
-          <Composer agent={agent.name} session={session} active={glance?.active} onStarted={onStarted} />
+          <Composer agent={agent.name} session={session} active={summary?.active} onStarted={onStarted} />
         )}
         {!canRun && (
           <p class="composer muted">
@@ -60,7 +60,7 @@ export function ChatPage({ route }: { route: Route }): JSX.Element {
   );
 }
 
-function Turns({ session, onSeen }: { session: string; onSeen(glance: Glance): void }): JSX.Element {
+function Turns({ session, onSeen }: { session: string; onSeen(summary: SessionSummary): void }): JSX.Element {
   const list = useList<RunInfo>("runs", { session }, { size: 20, pollMs: 5000 });
   const runs = list.value?.toReversed() ?? [];
   const active = runs.find(({ status }) => status === "running") ?? runs.find(isActive);

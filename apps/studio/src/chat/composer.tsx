@@ -8,7 +8,7 @@ import { Problem } from "../ui/states.tsx";
 
 type Props = { agent: string; session?: string; active?: RunInfo; onStarted(run: RunInfo): void };
 
-/** A message that is sent while a run is `active` waits for its turn. */
+/** The box in which the user writes. A message that is sent while a run is `active` is queued behind that run. */
 export function Composer({ agent, session, active, onStarted }: Props): JSX.Element {
   const [input, setInput] = useState("");
   const action = useAction();
@@ -18,7 +18,7 @@ export function Composer({ agent, session, active, onStarted }: Props): JSX.Elem
     event.preventDefault();
     if (input.trim() === "") return;
     action.start(async () => {
-      // If the reply was lost, sending the same again names the same run, and so starts no second one.
+      // Sending the same message again reuses its run id, so a lost response cannot lead to a second run.
       const what = JSON.stringify([agent, session, input]);
       if (unconfirmed.current?.what !== what) unconfirmed.current = { what, runId: newRunId() };
       const run = await post<RunInfo>(address(["runs"]), { agent, input, session, runId: unconfirmed.current.runId });
@@ -55,7 +55,7 @@ export function Composer({ agent, session, active, onStarted }: Props): JSX.Elem
   );
 }
 
-/** `randomUUID` is missing on a page that is served over plain HTTP. */
+/** A random run id. `crypto.randomUUID` is not used, because it is missing on a page that is served over plain HTTP. */
 function newRunId(): string {
   return `r_${Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => (byte % 36).toString(36)).join("")}`;
 }

@@ -4,7 +4,10 @@ import { exactJson } from "../text/hidden-characters.ts";
 import { brief } from "../text/prose.tsx";
 import { Status } from "../ui/status.tsx";
 
-/** What a run really did, from its journal. It stands under the answer, which is only the model's account. */
+/**
+ * The actions that a run really took, from its journal. They are shown under the answer, which is only the model's
+ * account.
+ */
 export function Receipt({ actions }: { actions: readonly RunAction[] }): JSX.Element | null {
   if (actions.length === 0) return null;
   return (

@@ -1,7 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** Keeps its end in view as it grows, unless the reader has scrolled up. A new `lastKey` goes to the end again. */
+/**
+ * A scrolling area that stays at its end as content is added, unless the reader has scrolled up. A new `lastKey`
+ * scrolls to the end again.
+ */
 export function Scroller({ lastKey, children }: { lastKey?: string; children: ComponentChildren }): JSX.Element {
   const outer = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

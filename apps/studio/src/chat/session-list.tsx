@@ -9,7 +9,7 @@ import { Loaded, More } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 
-/** On a narrow screen it is folded away behind a button. */
+/** The list of conversations. On a narrow screen it is hidden behind a button. */
 export function SessionList({ current }: { current?: string }): JSX.Element {
   const list = useList<SessionInfo>("sessions", {}, { size: 30, pollMs: 10_000 });
   const [isOpen, setOpen] = useState(false);

@@ -13,7 +13,8 @@ import type { CallEntry, Entry, Thread } from "./transcript.ts";
 export function ThreadView({ thread }: { thread: Thread }): JSX.Element {
   const { entries, live, ending } = thread;
   const lastText = entries.findLast((entry) => entry.type === "reply")?.text;
-  // A flow's output, a structured one and one that a guard changed are not the last reply.
+  // The output is shown separately if it differs from the last reply, as it does for a flow, for structured output, and
+  // after a guard has changed it.
   const output =
     ending?.status === "done" && outputText(ending.output).trim() !== lastText?.trim() ? ending.output : null;
   return (

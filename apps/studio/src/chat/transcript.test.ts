@@ -4,7 +4,7 @@ import { Transcript } from "./transcript.ts";
 function heard(...events) {
   const transcript = new Transcript();
   for (const [type, data = {}, runId = "root"] of [["run.queued", { agent: "shop", input: [] }], ...events])
-    transcript.hear({ type, data, runId, parentRunId: runId === "root" ? undefined : "root" });
+    transcript.onEvent({ type, data, runId, parentRunId: runId === "root" ? undefined : "root" });
   return transcript.root;
 }
 

@@ -21,7 +21,7 @@ export type CallEntry = {
   status: "waiting" | "running" | "ok" | "error" | "denied" | "not run" | "no result";
   output?: string;
   durationMs?: number;
-  /** The runs that it gave a task to. */
+  /** The child runs that this call started. */
   threads: Thread[];
 };
 export type Entry = ReplyEntry | CallEntry | InterruptEntry | NoteEntry;
@@ -35,14 +35,17 @@ export type Thread = {
   ending?: Ending & { usage: Usage };
 };
 
-/** A run's events, given in order, as a conversation. Children's interrupts are in the root's thread, where they are seen. */
+/**
+ * Builds a conversation from a run's events, given in order. A child run's interrupts go in the top-level thread, so
+ * that the user sees them.
+ */
 export class Transcript {
   root: Thread | undefined;
   readonly #threads = new Map<string, Thread>();
   readonly #calls = new Map<string, CallEntry>();
   readonly #interrupts = new Map<string, { entry: InterruptEntry; call?: CallEntry }>();
 
-  hear(event: RunEvent): void {
+  onEvent(event: RunEvent): void {
     if (event.type === "run.queued") {
       const { agent, input, callId } = event.data;
       const thread: Thread = { agent, input, entries: [] };
@@ -63,7 +66,7 @@ export class Transcript {
     if (text) thread.entries.push({ type: "note", text });
   }
 
-  /** For a new stream, which repeats them. */
+  /** Discards the live text. Call it when a new stream opens, since that sends the text again. */
   forgetDeltas(): void {
     for (const thread of this.#threads.values()) thread.live = undefined;
   }
@@ -123,7 +126,7 @@ export class Transcript {
       if (earlier) Object.assign(earlier, { interrupt, answer: undefined, closed: undefined });
       else {
         const entry: InterruptEntry = { type: "interrupt", interrupt };
-        this.#interrupts.set(interrupt.id, { entry, call: callBehind(interrupt, thread) });
+        this.#interrupts.set(interrupt.id, { entry, call: callOfInterrupt(interrupt, thread) });
         this.root?.entries.push(entry);
       }
     }
@@ -137,7 +140,10 @@ export class Transcript {
     if (entry.answer?.type === "reply" || entry.answer?.type === "happened") call.status = "ok";
   }
 
-  /** A flow's step has no reply to announce it, so a call is added when it is first heard of. */
+  /**
+   * Finds or adds a call's entry. A flow's step is announced by no model reply, so its entry is added at its first
+   * event.
+   */
   #call(thread: Thread, callId: string, tool: string, input: Json): CallEntry {
     const known = this.#calls.get(callId);
     if (known) return known;
@@ -152,8 +158,11 @@ function callsIn({ entries }: Thread): CallEntry[] {
   return entries.filter((entry) => entry.type === "call");
 }
 
-/** An interrupt does not name its call. If several could be meant, none is guessed. */
-function callBehind({ tool, input, kind }: Interrupt, thread: Thread): CallEntry | undefined {
+/**
+ * The call that an interrupt is about, found by its tool and arguments, since an interrupt has no call id. Undefined if
+ * several match.
+ */
+function callOfInterrupt({ tool, input, kind }: Interrupt, thread: Thread): CallEntry | undefined {
   const isOpen = ({ status }: CallEntry): boolean =>
     kind === "unknown-outcome" ? status === "no result" || status === "running" : status === "waiting";
   const open = callsIn(thread).filter((call) => call.tool === tool && isOpen(call));

@@ -15,7 +15,10 @@ import { Receipt } from "./receipt.tsx";
 import { ThreadView } from "./thread-view.tsx";
 import { Transcript } from "./transcript.ts";
 
-/** One run of a conversation. One that `isBehind` another opens no stream yet, since a browser allows only a few. */
+/**
+ * One run of a conversation. A run that `isBehind` another opens no event stream yet, since a browser allows only a few
+ * connections.
+ */
 export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }): JSX.Element {
   const { run, isBehind, isLast } = props;
   const [{ transcript }, setShown] = useState<{ transcript?: Transcript }>({});
@@ -28,11 +31,11 @@ export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }
       run,
       {
         onEvent(event) {
-          transcript.hear(event);
+          transcript.onEvent(event);
           setShown({ transcript });
         },
-        onJoin: () => transcript.forgetDeltas(),
-        onTrouble: setTrouble,
+        onConnect: () => transcript.forgetDeltas(),
+        onError: setTrouble,
       },
       stopping.signal,
     );
@@ -61,10 +64,10 @@ export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }
         {thread && <ThreadView thread={thread} />}
         {!isActive(run) && <Receipt actions={run.actions} />}
         {ending?.status === "failed" && <Problem message={ending.error.message} />}
-        {trouble && !trouble.isPassing && <Problem message={trouble.message} />}
+        {trouble && !trouble.isTransient && <Problem message={trouble.message} />}
         <div class="about">
           {status !== "done" && <Status status={status} />}
-          {trouble?.isPassing && <span>Rejoining…</span>}
+          {trouble?.isTransient && <span>Rejoining…</span>}
           {usage && <span>{counted(usage.inputTokens + usage.outputTokens, "token")}</span>}
           {usage?.costUsd ? <span>{cost(usage.costUsd)}</span> : null}
           <a href={link("runs", run.runId)}>Inspect run</a>

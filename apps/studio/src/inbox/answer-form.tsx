@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 type Props = {
-  /** Without one, there is nothing to type. */
+  /** The label of the text field. Without a label, the form has no field. */
   label?: string;
   warning?: string;
   initial?: string;
@@ -12,7 +12,7 @@ type Props = {
   isDanger?: boolean;
   isRequired?: boolean;
   onSubmit(text: string): void;
-  /** Given for a form that a person opened, which then takes the focus. */
+  /** Set for a form that the user has opened. Such a form takes the focus, and can be cancelled. */
   onCancel?(): void;
 };
 

@@ -28,14 +28,15 @@ export function InterruptCard(props: { interrupt: Interrupt; children?: Componen
     action.start(async () => {
       const main = card.current?.closest("main");
       await post(address(["interrupts", id, "answer"]), chosen).catch((thrown) => {
-        // Someone else came first, so the card is about to go, and its error with it.
-        if (asApiError(thrown).status === 409) toasts.tell(`Your answer was not used. ${asApiError(thrown).message}`);
+        // Someone else has answered first. This card is about to disappear, so the error is shown in a toast.
+        if (asApiError(thrown).status === 409) toasts.emit(`Your answer was not used. ${asApiError(thrown).message}`);
         throw thrown;
       });
       const text = brief(endingText({ answer: chosen }) ?? "");
       setGiven({ text, to: interrupt.message });
-      toasts.tell(text);
-      // Not to the next card's button, where a second Enter would approve something unread.
+      toasts.emit(text);
+      // The focus goes to the page and not to the next card's button, where a second Enter would approve something
+      // unread.
       main?.focus({ preventScroll: true });
     });
   const title = [titles[kind], kind !== "question" && tool && revealed(tool)].filter(Boolean);
@@ -74,7 +75,7 @@ export function InterruptCard(props: { interrupt: Interrupt; children?: Componen
 export function InterruptBody({ interrupt }: { interrupt: Interrupt }): JSX.Element {
   const { kind, tool, input, message, schema } = interrupt;
   if (kind === "question") {
-    // The model wrote the question, and its words must not pass for ours.
+    // The model wrote the question, so it is labelled, and cannot be mistaken for the Studio's own text.
     return (
       <>
         <h3>The agent asks</h3>

@@ -6,7 +6,10 @@ import { link } from "../shell/route.ts";
 import { brief } from "../text/prose.tsx";
 import { Time } from "../ui/time.tsx";
 
-/** The request that led to an interrupt. It does not change, so it is loaded once, and the links work without it. */
+/**
+ * Shows the request that led to an interrupt. That never changes, so it is loaded once. The links work even if loading
+ * fails.
+ */
 export function Origin({ interrupt }: { interrupt: Interrupt }): JSX.Element {
   const { rootRunId, runId, session } = interrupt;
   const [run, setRun] = useState<RunInfo>();

@@ -1,6 +1,6 @@
 import type { RunStatus } from "@agent/contracts";
 
-/** Whether it will move on with nobody's help. */
+/** Whether a run will make progress without anybody's help. */
 export function isActive({ status }: { status: RunStatus }): boolean {
   return status === "queued" || status === "running";
 }

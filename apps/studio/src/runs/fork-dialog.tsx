@@ -7,7 +7,7 @@ import { go, link } from "../shell/route.ts";
 import { Problem } from "../ui/states.tsx";
 import { stepsOf } from "../waterfall/rows.ts";
 
-/** `run` is the top-level run or one of its children. */
+/** The step at which to fork. `run` is the top-level run or one of its children. */
 export type ForkPoint = { run: RunNode; step: number };
 
 export function ForkDialog({

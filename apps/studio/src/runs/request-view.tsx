@@ -69,7 +69,7 @@ function PartView({ part, isCode }: { part: Part; isCode?: boolean }): JSX.Eleme
         </>
       );
     default:
-      // Showing it could fetch an address that someone else chose.
+      // An attachment is only named, because showing it could fetch a URL that someone else chose.
       return (
         <p class="muted small">
           [{part.type}: {brief(part.mediaType)}

@@ -10,11 +10,15 @@ export function CancelButton({ run, label = "Cancel run" }: { run: RunInfo; labe
   return isActive(run) || run.status === "paused" ? <CommandButton run={run} command="cancel" label={label} /> : null;
 }
 
-/** For a paused run, resuming asks `reconcile` again, and acts on an approval that has expired. */
+/**
+ * Resumes a run. It is also offered for a paused run, where resuming calls `reconcile` again and acts on an expired
+ * approval.
+ */
 export function ResumeButton({ run }: { run: RunInfo }): JSX.Element | null {
   const isOverdue = run.interrupts.some(({ expiresAt }) => expiresAt && Date.parse(expiresAt) <= Date.now());
-  const isInDoubt = run.interrupts.some(({ kind }) => kind === "unknown-outcome");
-  const canHelp = run.status === "failed" || run.stalled || (run.status === "paused" && (isOverdue || isInDoubt));
+  const hasUnknownOutcome = run.interrupts.some(({ kind }) => kind === "unknown-outcome");
+  const canHelp =
+    run.status === "failed" || run.stalled || (run.status === "paused" && (isOverdue || hasUnknownOutcome));
   return canHelp ? <CommandButton run={run} command="resume" label="Resume" /> : null;
 }
 
@@ -22,7 +26,7 @@ function CommandButton({ run, command, label }: { run: RunInfo; command: string;
   const action = useAction();
   if (!useCan("run") || run.imported) return null;
   const send = async (): Promise<void> => {
-    await post(address(["runs", run.runId, command])).catch((thrown) => toasts.tell(asApiError(thrown).message));
+    await post(address(["runs", run.runId, command])).catch((thrown) => toasts.emit(asApiError(thrown).message));
   };
   return (
     <button type="button" aria-disabled={action.isBusy} onClick={() => action.start(send)}>

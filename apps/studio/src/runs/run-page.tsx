@@ -25,7 +25,8 @@ type Explained = { run: RunInfo; tree: RunNode };
 
 export function RunPage({ runId }: { runId: string }): JSX.Element {
   const load = async (signal: AbortSignal): Promise<Explained> => {
-    // In this order, the tree is never older than the status that decides whether to ask again.
+    // The status is loaded before the tree. The status decides whether to poll again, so the tree must never be the
+    // older of the two.
     const run = await get<RunInfo>(address(["runs", runId]), signal);
     return { run, tree: await get<RunNode>(address(["runs", runId, "tree"]), signal) };
   };
@@ -48,7 +49,7 @@ function RunView({ run, tree }: Explained): JSX.Element {
   const { runId, session, scope, imported, stalled } = run;
   const { usage, forkedFrom } = tree;
   const canFork = useCan("run");
-  // A child's agent may be one that is not served.
+  // Only an admin may fork a child run, since its agent may be one that the server does not offer.
   const canForkChild = useCan("admin");
   const [chosen, setChosen] = useState<string>();
   const [fork, setFork] = useState<ForkPoint>();

@@ -1,7 +1,7 @@
 import type { AgentInfo, Caller, Page } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type ApiError, address, asApiError, get, refusals } from "../api/client.ts";
+import { type ApiError, address, asApiError, get, keyRefusals } from "../api/client.ts";
 import { currentKey, keepKey } from "../api/key.ts";
 import { Problem } from "../ui/states.tsx";
 import { Frame } from "./frame.tsx";
@@ -14,7 +14,9 @@ type Entry =
   | { type: "failed"; error: ApiError }
   | { type: "open"; studio: Studio };
 
-/** Finds out who is asking, and asks for a key whenever the server does. */
+/**
+ * The Studio's root. It asks the server who the user is, and shows the sign-in form whenever the server wants a key.
+ */
 export function App(): JSX.Element {
   const [entry, setEntry] = useState<Entry>({ type: "loading" });
   const enter = (): void => {
@@ -32,7 +34,7 @@ export function App(): JSX.Element {
   };
   useEffect(() => {
     enter();
-    return refusals.listen(() => lock(currentKey() !== undefined));
+    return keyRefusals.listen(() => lock(currentKey() !== undefined));
   }, []);
 
   if (entry.type === "open") {

@@ -1,18 +1,21 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { address, changes, contacts, get } from "../api/client.ts";
+import { address, changes, get, reachability } from "../api/client.ts";
 import { Problem } from "../ui/states.tsx";
 
-/** Says once, for the whole page, that the server is away. When it is back, all that is shown is loaded again. */
+/**
+ * One banner for the whole page, shown while the server is unreachable. When the server is back, the page reloads its
+ * data.
+ */
 export function ConnectionBanner(): JSX.Element | null {
   const [isAway, setAway] = useState(false);
-  useEffect(() => contacts.listen((hasReplied) => setAway(!hasReplied)), []);
+  useEffect(() => reachability.listen((hasReplied) => setAway(!hasReplied)), []);
   useEffect(() => {
     if (!isAway) return undefined;
     const timer = setInterval(() => get(address(["me"]), AbortSignal.timeout(2000)).catch(() => {}), 2000);
     return () => {
       clearInterval(timer);
-      changes.tell();
+      changes.emit();
     };
   }, [isAway]);
   if (!isAway) return null;

@@ -2,7 +2,7 @@ import { percentDecoded } from "@agent/contracts";
 import { useEffect, useState } from "preact/hooks";
 import { type Query, queryText } from "../api/client.ts";
 
-/** From an address such as `#/runs/r_1?status=done`. */
+/** The parts of an address such as `#/runs/r_1?status=done`. */
 export type Route = { area: string; id?: string; query: Record<string, string | undefined> };
 
 export function link(area: string, id?: string, query: Query = {}): string {
@@ -13,7 +13,7 @@ export function go(to: string): void {
   location.hash = to;
 }
 
-/** Adds nothing to the browser's history. */
+/** Sets a query parameter in the address, without adding an entry to the browser's history. */
 export function setParameter({ area, id, query }: Route, name: string, value: string): void {
   location.replace(link(area, id, { ...query, [name]: value }));
 }

@@ -11,12 +11,14 @@ export function savedTheme(): Theme | undefined {
   }
 }
 
-/** With none, the system's is followed. */
+/** Sets the page's theme. With none, the page follows the system's. */
 export function applyTheme(theme: Theme | undefined): void {
   document.documentElement.style.colorScheme = theme ?? "";
 }
 
-/** Going back to the system's theme follows the system again. */
+/**
+ * Switches between light and dark. If the result is the system's own theme, the page follows the system from then on.
+ */
 export function switchTheme(): void {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const other = (document.documentElement.style.colorScheme || system) === "dark" ? "light" : "dark";
@@ -25,6 +27,6 @@ export function switchTheme(): void {
     if (other === system) localStorage.removeItem(name);
     else localStorage.setItem(name, other);
   } catch {
-    // It then lasts until the page is loaded again.
+    // Without storage, the choice lasts until the page is loaded again.
   }
 }

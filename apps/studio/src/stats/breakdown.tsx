@@ -4,7 +4,7 @@ import { amount, cost, duration, percent } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
-/** A dash, and not zero, if no call had a price. */
+/** The cost as text. It is a dash, and not zero, if no call had a price. */
 export function spent({ costUsd, unpriced, modelCalls }: Spending): string {
   return cost(modelCalls > 0 && unpriced === modelCalls ? null : costUsd);
 }

@@ -11,7 +11,7 @@ type Props = {
   title: string;
   periods: Period[];
   series: Series[];
-  /** Each series includes those before it, as percentiles do. Otherwise they add up. */
+  /** Set if each series includes those before it, as percentiles do. Otherwise the series are stacked. */
   isNested?: boolean;
   format(value: number): string;
   when(iso: string): string;
@@ -86,7 +86,7 @@ export function Chart({ title, periods, series, isNested, format, when }: Props)
   );
 }
 
-/** To a number whose half is round too. */
+/** Rounds up to a round number whose half is round too, for the labels of the axis. */
 function roundedUp(value: number): number {
   if (value <= 0) return 1;
   const unit = 10 ** Math.floor(Math.log10(value));

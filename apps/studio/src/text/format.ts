@@ -25,14 +25,14 @@ export function cost(usd: number | null | undefined): string {
   return `$${usd.toLocaleString(locale, { minimumFractionDigits: digits, maximumFractionDigits: digits })}`;
 }
 
-/** For a chart's scale, where $0.1000 would be noise. */
+/** A cost without trailing zeros, for a chart's axis. */
 export function roundCost(usd: number): string {
   return cost(usd).replace(/(\.\d\d\d*?)0+$/, "$1");
 }
 
 export function percent(share: number | null): string {
   if (share === null) return "–";
-  // One failure among thousands is not 100%.
+  // Rounded down, so that one failure among thousands does not show as 100%.
   return `${Math.floor(share * 1000 + 1e-9) / 10}%`;
 }
 

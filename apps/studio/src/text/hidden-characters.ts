@@ -7,7 +7,7 @@ export function escaped(text: string): string {
   return text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** Plain text at the even places, and runs of invisible characters at the odd ones. */
+/** Splits text so that the even indexes hold plain text, and the odd ones runs of invisible characters. */
 export function splitAtInvisible(json: string): string[] {
   return json.split(invisible);
 }
@@ -19,7 +19,10 @@ export function exactJson(value: unknown): string {
     .join("");
 }
 
-/** Prose, with escapes if it hides something. The joiners and marks of ordinary writing are left alone. */
+/**
+ * Shows a text's invisible characters as escapes, if it hides anything. A text that has only the joiners and marks of
+ * ordinary writing is left alone.
+ */
 export function revealed(text: string): string {
   return visibleText(text) === text ? text : text.replace(suspect, escaped);
 }

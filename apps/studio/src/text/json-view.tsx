@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { escaped, splitAtInvisible } from "./hidden-characters.ts";
 
-/** All of a value, with invisible characters as marked escapes. */
+/** Shows a whole value as JSON, with invisible characters as highlighted escapes. */
 export function JsonView({ value }: { value: unknown }): JSX.Element {
   const lines = JSON.stringify(value ?? null, null, 2).split("\n");
   return <pre class="code">{lines.map((line, at) => [at > 0 && "\n", coloured(line)])}</pre>;

@@ -22,7 +22,7 @@ export function Prose(props: { text: string; isCode?: boolean; foldAt?: number }
   );
 }
 
-/** The start of such text, for one line. */
+/** The start of someone else's text, on one line and with hidden characters revealed. */
 export function brief(text: string, length = 160): string {
   return revealed(clip(text, length)).replace(/\s+/g, " ").trim();
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Icon } from "./icon.tsx";
 
-/** Its content, which may be large, is drawn only while it is open. */
+/** A section that can be unfolded. Its content may be large, and is rendered only while it is open. */
 export function Disclosure(props: { summary: ComponentChildren; children: ComponentChildren }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   return (

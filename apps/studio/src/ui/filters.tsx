@@ -53,7 +53,7 @@ export function AgentFilter({ route }: { route: Route }): JSX.Element {
   return <ChoiceFilter route={route} name="agent" label="Agent" options={[["", "All"], ...names]} />;
 }
 
-/** A key with a scope sees no other, and so has nothing to choose. */
+/** A filter by scope. It is hidden for a key that has a scope, since such a key sees no other. */
 export function ScopeFilter({ route }: { route: Route }): JSX.Element | null {
   return useStudio().caller.scope === undefined ? <TextFilter route={route} name="scope" label="Scope" /> : null;
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
-/** Also names the tab. `children` are the page's controls. */
+/** A page's heading, which also sets the browser tab's title. `children` are the page's controls. */
 export function PageHead(props: {
   title: string;
   about?: ComponentChildren;

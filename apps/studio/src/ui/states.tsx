@@ -28,7 +28,10 @@ export function Problem({ message, retry }: { message?: string; retry?: () => vo
   );
 }
 
-/** What was last loaded stays in view below an error. That the server is away is said once, by the frame. */
+/**
+ * Shows a resource once it has loaded. After an error, the last value stays in view. An unreachable server is reported
+ * by the connection banner, and not here.
+ */
 export function Loaded<Value>(props: {
   resource: Resource<Value>;
   children: (value: Value) => ComponentChildren;

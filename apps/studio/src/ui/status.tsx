@@ -16,7 +16,7 @@ const tones: Record<string, string> = {
   denied: "bad",
 };
 
-/** Of a run or a call. */
+/** A badge for the status of a run or a call. */
 export function Status({ status }: { status: string }): JSX.Element {
   return <span class={`status ${tones[status] ?? ""}`}>{status}</span>;
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { channel } from "../api/channel.ts";
 
-/** Word of something whose own place on the page is about to go. */
+/** Messages to show briefly, about something that is about to disappear from the page. */
 export const toasts = channel<string>();
 
 export function Toast(): JSX.Element {

@@ -20,7 +20,7 @@ export function nameOf(node: ShownNode): string {
   }
 }
 
-/** A word for what did not simply go well, so that colour is never the only sign. */
+/** A label for a node that did not simply succeed, so that colour is never the only sign. */
 export function remarkOn(node: ShownNode): { text: string; isBad: boolean } | undefined {
   switch (node.type) {
     case "run":

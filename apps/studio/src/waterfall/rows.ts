@@ -2,7 +2,10 @@ import type { RunNode, TreeNode, VersionsNode } from "@agent/contracts";
 
 export type ShownNode = Exclude<TreeNode, VersionsNode>;
 
-/** `key` is the path to it, and stays the same as the tree grows. `run` and `step` are those that it belongs to. */
+/**
+ * One row of the waterfall. `key` is its node's path in the tree, and stays the same as the tree grows. `run` and
+ * `step` are those that the node belongs to.
+ */
 export type Row = {
   key: string;
   parent?: string;
@@ -15,7 +18,7 @@ export type Row = {
 
 const shownTypes = new Set(["run", "step", "model", "call", "compaction", "interrupt", "note"]);
 
-/** The tree in reading order. */
+/** Flattens a run's tree into rows, each parent before its children. */
 export function rowsOf(tree: RunNode): Row[] {
   const rows: Row[] = [];
   const add = (node: ShownNode, key: string, above: Row | undefined): void => {

@@ -1,6 +1,6 @@
 import type { Row } from "./rows.ts";
 
-/** In Unix milliseconds. */
+/** A stretch of time, in Unix milliseconds. */
 export type Span = { from: number; to: number };
 
 export type Timeline = Span & {
@@ -12,7 +12,7 @@ export type Timeline = Span & {
   folds: Span[];
 };
 
-/** What is still under way lasts until `now`. */
+/** The time that a row covers. A row that is still under way lasts until `now`. */
 export function spanOf({ node, run }: Row, now: number): Span {
   const from = Date.parse(node.type === "call" && node.nodes.length === 0 ? (node.startedAt ?? node.at) : node.at);
   const isOpen =
@@ -24,7 +24,10 @@ export function spanOf({ node, run }: Row, now: number): Span {
   return { from, to: isOpen && run.status === "running" ? Math.max(now, until) : until };
 }
 
-/** An approval that took a day would leave no room for the seconds of work around it, so long waits are folded. */
+/**
+ * Maps times to positions. Long waits are drawn shorter, since an approval that took a day would leave no room for the
+ * seconds of work around it.
+ */
 export function timelineOf(rows: readonly Row[], now: number): Timeline {
   const spans = rows.map((row) => spanOf(row, now));
   const from = spans.reduce((least, span) => Math.min(least, span.from), Number.POSITIVE_INFINITY);
@@ -54,7 +57,7 @@ export function timelineOf(rows: readonly Row[], now: number): Timeline {
   return { from, to, place, timeAt, folds };
 }
 
-/** When a model or a tool was at work. */
+/** The time during which a row's model or tool was working, if it has one. */
 function workOf(row: Row, now: number): Span | undefined {
   const { node } = row;
   const span = spanOf(row, now);

@@ -1,22 +1,31 @@
 import type { TextFilter } from "@agent/contracts";
 
 export type Rule = {
-  /** It may look back by up to three characters. */
+  /** What to replace. It may look behind by up to three characters. */
   pattern: RegExp;
-  /** Matches, up to the end of the text, whatever more text could still make a match of, or unmake. */
+  /**
+   * Matches an end of the text about which it is too early to decide: more text could complete a match of `pattern`
+   * there, or spoil one.
+   */
   unfinished: RegExp;
   replace(match: string): string;
 };
 
 const lookBack = 3;
 
-/** Its stream holds back only what `unfinished` matches, so ordinary text is not delayed. */
+/**
+ * A filter that replaces each match of a rule. When streaming, it holds back only what `unfinished` matches, so
+ * ordinary text is not delayed.
+ */
 export function patternFilter(rule: Rule): TextFilter {
   const [pattern, unfinished] = [rule.pattern, rule.unfinished].map(
     ({ source, flags }) => new RegExp(source, `${flags}g`),
   ) as [RegExp, RegExp];
 
-  /** The text from `from`, with the matches that start before `until` replaced, and where that ends. */
+  /**
+   * Replaces the matches that start between `from` and `until`. Returns that part of the text, and the index at which
+   * it ends.
+   */
   function replaced(text: string, from: number, until: number): [string, number] {
     let [done, at] = ["", from];
     pattern.lastIndex = from;
@@ -50,7 +59,7 @@ export function patternFilter(rule: Rule): TextFilter {
   };
 }
 
-/** One after the other. */
+/** A filter that applies these filters one after the other. */
 export function chained(filters: readonly TextFilter[]): TextFilter {
   return {
     clean: (text) => filters.reduce((rest, { clean }) => clean(rest), text),
@@ -73,7 +82,7 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
 
-/** A pattern for every start of these texts, the whole ones included. */
+/** A pattern that matches any prefix of these texts, including the whole of one. */
 export function startsOf(texts: readonly string[]): string {
   const starts = texts.flatMap((text) => [...text].map((_, at, all) => all.slice(0, at + 1).join("")));
   return [...new Set(starts)].map(escapeRegExp).join("|");

@@ -3,11 +3,17 @@ import { chained, patternFilter, type Rule } from "./pattern-filter.ts";
 
 const local = String.raw`[\p{Script=Latin}\d_.%+-]`;
 const label = String.raw`[\p{Script=Latin}\d-]{1,63}`;
-/** Also as a URL has it. */
+/** The @ of an email address, plain or percent-encoded. */
 const atSign = "(?:@|%40)";
-/** For character classes. Models keep a number on one line with spaces and hyphens that do not break. */
+/**
+ * Spaces and dashes, for use inside a character class. They include the non-breaking ones, with which models keep a
+ * number on one line.
+ */
 const [space, dash] = [String.raw` \u00a0\u2009\u202f`, String.raw`\-\u2010-\u2013`];
-/** Not within a longer number, or an id such as ORD-2024. An underscore by itself is Markdown's emphasis. */
+/**
+ * A number must not be part of a longer one, or of an id such as ORD-2024. A lone underscore before it is Markdown's
+ * emphasis, and is allowed.
+ */
 const before = String.raw`(?<![A-Za-z\d+]|[A-Za-z\d]_|\w[${dash}.])`;
 const after = String.raw`(?!_?[A-Za-z\d]|[${dash}.]\d)`;
 const numberSoFar = new RegExp(String.raw`[+(\d][\d${space}${dash}()._]{0,40}$`);
@@ -25,7 +31,7 @@ const rules = {
     unfinished: new RegExp(String.raw`(?<![A-Za-z\d])[A-Z](?:[A-Z](?:\d[A-Z\d${space}]{0,45})?)?$`),
     replace(match) {
       const plain = match.replace(/\s/g, " ");
-      // A word after it, such as EUR, looks like one more group.
+      // A word after the IBAN, such as EUR, matches as one more group, so shorter matches are tried too.
       for (let end = match.length; end >= 15; end = plain.lastIndexOf(" ", end - 1)) {
         if (isIban(plain.slice(0, end).replaceAll(" ", ""))) return `[iban]${match.slice(end)}`;
       }
@@ -57,7 +63,10 @@ export type PersonalDataKind = keyof typeof rules;
 
 export const personalDataKinds = Object.keys(rules) as PersonalDataKind[];
 
-/** Puts the kind's name in place of each. Only what has a fixed form is found: not names, and not postal addresses. */
+/**
+ * Replaces personal data with the name of its kind, as in `[email]`. It finds only what has a fixed form, so not names
+ * or postal addresses.
+ */
 export function personalDataFilter(kinds: readonly PersonalDataKind[]): TextFilter {
   return chained(personalDataKinds.filter((kind) => kinds.includes(kind)).map((kind) => patternFilter(rules[kind])));
 }

@@ -3,19 +3,19 @@ import { escapeRegExp, patternFilter } from "./pattern-filter.ts";
 
 /** A letter or digit of a script that puts spaces between its words. */
 const letter = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])[\p{L}\p{N}]`;
-/** Any number of these can stand between words, and soft hyphens within them. */
+/** White space and the soft hyphen, which do not count towards the length of a phrase. */
 const blank = String.raw`\s\u00ad`;
-/** People, their keyboards and models each write these in their own way. */
+/** Characters that have several forms, any of which matches the others: apostrophes, quotes and hyphens. */
 const alike = [/['‘’ʼ]/, /["“”]/, /[-\u2010-\u2013]/];
 
 export type WordList = {
   find(text: string): string | undefined;
   findAll(text: string): { start: number; end: number }[];
-  /** Falls silent before the first of them. */
+  /** Passes text on as it arrives, and stops for good before the first listed word. */
   stream(emit: (text: string) => void): TextStream;
 };
 
-/** Whole words and phrases, in any letter case. */
+/** Finds the listed words and phrases in a text, as whole words and in any letter case. */
 export function wordList(words: readonly string[]): WordList {
   const forms = [...new Set(words.flatMap((word) => ["NFC", "NFD"].map((form) => word.trim().normalize(form))))];
   const pattern = new RegExp(forms.map(sourceOf).join("|"), "iu");

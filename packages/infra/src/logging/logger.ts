@@ -6,13 +6,13 @@ import { redact } from "../secrets/redact.ts";
 export const logLevels = ["debug", "info", "warn", "error", "silent"] as const;
 
 export type LogOptions = {
-  /** Default: `info`. */
+  /** The least severe level that is logged. Default: `info`. */
   level?: (typeof logLevels)[number];
   /** `stderr` (the default), `stdout`, or a file to append to. */
   destination?: string;
 };
 
-/** JSON lines from pino, written at once so that a crash loses none. */
+/** A logger that writes JSON lines through pino. It writes each line at once, so that a crash loses none. */
 export async function pinoLogger(options: LogOptions): Promise<{ logger: Logger; close(): void }> {
   const { level = "info", destination = "stderr" } = options;
   const { pino } = await import("pino");
@@ -44,7 +44,7 @@ export function safeLogger(logger: Logger, secrets: Secrets): Logger {
       try {
         logger[level](redact(secrets.scrub(fields)) as typeof fields, redact(secrets.scrub(message)) as string);
       } catch {
-        // There is nowhere left to report it.
+        // The logger itself has failed, so there is nowhere to report the error.
       }
     };
   return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };

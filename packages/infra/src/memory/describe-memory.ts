@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { LongTermMemory, Memory, MemorySettings } from "@agent/contracts";
-import { describeChecks, type TestRunner } from "../conformance.ts";
+import { describeChecks, type TestRunner, until } from "../conformance.ts";
 
 type Create = (settings: Pick<MemorySettings, "halfLifeDays">) => LongTermMemory | Promise<LongTermMemory>;
 
@@ -101,15 +100,25 @@ const checks: Record<string, (create: Create) => Promise<void>> = {
   async "lets importance decay with time"(create) {
     const memory = await create({ halfLifeDays: 20 / 86_400_000 });
     await memory.store("u", [{ text: "Was in a hurry.", importance: 1 }]);
-    await sleep(60);
-    assert.ok(((await memory.list("u", { limit: 1 }))[0]?.importance ?? 1) < 0.25);
+    await until(async () => ((await memory.list("u", { limit: 1 }))[0]?.importance ?? 1) < 0.25);
     assert.equal(await memory.forget("u", 0.25), 1);
   },
 };
 
 /**
- * Declares the tests that every `LongTermMemory` must pass. `create` gives an empty one for each, with these settings.
+ * Declares the tests that every `LongTermMemory` must pass. `create` gives an empty memory for each test.
  * `runner` can be left out where `describe` and `it` are globals.
+ *
+ * @example
+ * ```ts
+ * import { describe, it } from "node:test";
+ * import type { LongTermMemory } from "belay-agent";
+ * import { describeMemory } from "belay-agent/testing";
+ *
+ * declare function emptyMemory(settings: { halfLifeDays?: number }): Promise<LongTermMemory>;
+ *
+ * describeMemory("my", emptyMemory, { describe, it });
+ * ```
  */
 export function describeMemory(name: string, create: Create, runner?: TestRunner): void {
   describeChecks(`the ${name} memory`, checks, runner, (check) => check(create));

@@ -1,10 +1,10 @@
 import { BelayError, type Embedder, isBelayError, type MemorySettings } from "@agent/contracts";
 import type { Hit } from "./hits.ts";
 
-/** How many memories one search embeds that were stored without this embedder. */
-export const mostCaughtUp = 256;
+/** A search also embeds memories that have no vector from the current embedder yet, up to this many. */
+export const maxBackfill = 256;
 
-/** Undefined while the embedder is down. */
+/** One checked vector for each text. Gives undefined if the embedder has failed with a transient error. */
 export async function embed(
   embedder: Embedder,
   texts: readonly string[],
@@ -24,7 +24,7 @@ export async function embed(
   throw new BelayError("invalid_reply", `The embedder "${embedder.id}" must give one list of numbers for each text.`);
 }
 
-/** A vector of zeros has no similarity to anything. */
+/** Keeps the hits that are similar enough. A null score comes from a vector of zeros, which is similar to nothing. */
 export function nearEnough(
   nearest: { n: number; score: number | null }[],
   { minSimilarity = 0.2 }: MemorySettings,

@@ -2,14 +2,17 @@
 export type Hit = { n: number; score: number };
 
 /** Ranking costs time for each match, so a text search ranks about this many at most. */
-export const mostRanked = 4_000;
+export const maxRanked = 4_000;
 
-/** How many hits each way of searching is asked for. */
+/** How many hits to ask of the text search and of the vector search, before they are merged and cut to `limit`. */
 export function candidatesFor(limit: number): number {
   return Math.max(50, limit * 3);
 }
 
-/** By row number. Each way's scores are taken as shares of its best, since their scales differ. Meaning counts double. */
+/**
+ * Merges the two searches into one relevance for each row number. Their scales differ, so each score is divided by the
+ * best of its search. Meaning counts twice as much as text.
+ */
 export function relevanceOf(byText: readonly Hit[], byMeaning: readonly Hit[]): Map<number, number> {
   const relevance = new Map<number, number>();
   for (const [hits, weight] of [

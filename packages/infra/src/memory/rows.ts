@@ -14,13 +14,15 @@ export type Row = {
   text: string;
 };
 
-/** Neither database keeps a NUL, or half of a character. */
+/** Removes what SQLite and PostgreSQL cannot store as text: NUL characters and lone surrogates. */
 export function storable(text: string): string {
   return text.replaceAll("\0", "").toWellFormed();
 }
 
-/** The id comes from what it says, so that storing it again, as after a crash, changes nothing. */
-export function identified(scope: string, given: NewMemory): NewMemory & { id: string } {
+/**
+ * Gives a memory an id that is a hash of its content, so that storing it again, as after a crash, adds no duplicate.
+ */
+export function withId(scope: string, given: NewMemory): NewMemory & { id: string } {
   const [text, key, source] = [
     storable(given.text),
     given.key && storable(given.key),

@@ -2,8 +2,8 @@ import { type LongTermMemory, type MemorySettings, type NewMemory, noSuchPage } 
 import { type Connection, conditions, connect, inMemory } from "../stores/sqlite-connection.ts";
 import { migrate } from "../stores/sqlite-schema.ts";
 import { candidatesFor, relevanceOf } from "./hits.ts";
-import { Moment } from "./moment.ts";
-import { identified, type Row, storable } from "./rows.ts";
+import { Ranking } from "./ranking.ts";
+import { type Row, storable, withId } from "./rows.ts";
 import { scopeWord, searchText } from "./sqlite-text-search.ts";
 import { VectorSearch } from "./sqlite-vector-search.ts";
 import { indexedWords } from "./words.ts";
@@ -25,13 +25,13 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
   function put(scope: string, id: string, { text, key, source, importance = 0.5, replaces = [] }: NewMemory): Row {
     for (const old of replaces) if (old !== id) remove(scope, old);
     if (key !== undefined) db.run("DELETE FROM memories WHERE scope = ? AND key = ? AND id <> ?", scope, key, id);
-    const moment = new Moment(halfLifeDays);
-    const { now } = moment;
+    const ranking = new Ranking(halfLifeDays);
+    const { now } = ranking;
     const known = find(scope, id);
     if (known)
       db.run(
         "UPDATE memories SET importance = ?, used_at = ? WHERE n = ?",
-        Math.max(importance, moment.importanceOf(known)),
+        Math.max(importance, ranking.importanceOf(known)),
         now,
         known.n,
       );
@@ -58,7 +58,7 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
 
   return {
     async store(scope, given, { wholeSource } = {}) {
-      const all = given.map((one) => identified(scope, one));
+      const all = given.map((one) => withId(scope, one));
       const fresh = all.filter(({ id }) => vectors && !vectors.has(scope, id));
       const embedded = await vectors?.embed(fresh.map(({ text }) => text));
       return db.transaction(() => {
@@ -73,7 +73,7 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
             ids,
           );
         }
-        return stored.map(new Moment(halfLifeDays).toMemory);
+        return stored.map(new Ranking(halfLifeDays).toMemory);
       });
     },
 
@@ -82,10 +82,10 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       const byMeaning = query.trim() === "" ? [] : ((await vectors?.search(scope, query, candidates)) ?? []);
       const relevance = relevanceOf(searchText(db, scope, query, candidates), byMeaning);
       const sql = "SELECT * FROM memories WHERE n IN (SELECT value FROM json_each(?)) AND +scope = ?";
-      const moment = new Moment(halfLifeDays);
-      const best = moment.best(db.all<Row>(sql, JSON.stringify([...relevance.keys()]), scope), relevance, limit);
-      if (peek || best.length === 0) return best.map(moment.toMemory);
-      const used = best.map(moment.used);
+      const ranking = new Ranking(halfLifeDays);
+      const best = ranking.best(db.all<Row>(sql, JSON.stringify([...relevance.keys()]), scope), relevance, limit);
+      if (peek || best.length === 0) return best.map(ranking.toMemory);
+      const used = best.map(ranking.used);
       db.transaction(() => {
         for (const { importance, used_at, id } of used) {
           db.run(
@@ -97,7 +97,7 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
           );
         }
       });
-      return used.map(moment.toMemory);
+      return used.map(ranking.toMemory);
     },
 
     async list(scope, { limit, after, source }) {
@@ -106,7 +106,7 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       const [where, values] = conditions({ "scope = ?": scope, "source = ?": source, "n < ?": before });
       return db
         .all<Row>(`SELECT * FROM memories WHERE ${where} ORDER BY n DESC LIMIT ?`, ...values, limit)
-        .map(new Moment(halfLifeDays).toMemory);
+        .map(new Ranking(halfLifeDays).toMemory);
     },
 
     remove: async (scope, ids) => db.transaction(() => ids.reduce((count, id) => count + remove(scope, id), 0)),
@@ -117,8 +117,8 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
           "SELECT n, importance, used_at FROM memories WHERE scope = ?",
           scope,
         );
-        const moment = new Moment(halfLifeDays);
-        const faded = rows.filter((row) => moment.importanceOf(row) < threshold);
+        const ranking = new Ranking(halfLifeDays);
+        const faded = rows.filter((row) => ranking.importanceOf(row) < threshold);
         for (const { n } of faded) db.run("DELETE FROM memories WHERE n = ?", n);
         return faded.length;
       }),

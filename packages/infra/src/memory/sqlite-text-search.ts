@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import type { Connection } from "../stores/sqlite-connection.ts";
-import { type Hit, mostRanked } from "./hits.ts";
+import { type Hit, maxRanked } from "./hits.ts";
 import { characterTerms, queryTerms } from "./words.ts";
 
-/** Each of these costs a pass over all of its matches. */
-const mostCommonTerms = 6;
+/** How many common words a search uses for ranking, at most. Each costs a pass over all of its matches. */
+const maxCommonTerms = 6;
 
 /** One word that stands for the scope in the index. It only narrows the search: rows are read by their real scope. */
 export function scopeWord(scope: string): string {
@@ -20,11 +20,11 @@ export function searchText(db: Connection, scope: string, query: string, limit: 
     db.get(
       `SELECT count(*) AS count, min(rowid) AS oldest FROM (SELECT rowid FROM memory_words WHERE memory_words MATCH ? ORDER BY rowid DESC LIMIT ?)`,
       `${inScope} AND ${match}`,
-      mostRanked,
+      maxRanked,
     ) as { count: number; oldest: number };
 
   const found = (all: readonly string[]): { term: string; count: number }[] => {
-    // Quoted, so that nothing in a query is syntax.
+    // Each term is quoted, so that nothing in a query is read as FTS5 syntax.
     const terms = all.map((term) => term.replace(/^[^*]+/, '"$&"'));
     return terms.map((term) => ({ term, ...newest(within([term])) })).filter(({ count }) => count > 0);
   };
@@ -32,16 +32,16 @@ export function searchText(db: Connection, scope: string, query: string, limit: 
   const counted = byWords.length > 0 ? byWords : found(characterTerms(query));
   if (counted.length === 0) return [];
 
-  // The rarest words say most. The commoner ones add to the score of what those find.
+  // The rarest words choose the candidates. The commoner words only add to the scores of those.
   let total = 0;
   const ordered = counted
     .sort((a, b) => a.count - b.count)
     .map(({ term, count }) => {
       total += count;
-      return { term, isRare: total < mostRanked };
+      return { term, isRare: total < maxRanked };
     });
   const rare = ordered.filter(({ isRare }) => isRare).map(({ term }) => term);
-  const every = ordered.slice(0, rare.length + mostCommonTerms).map(({ term }) => term);
+  const every = ordered.slice(0, rare.length + maxCommonTerms).map(({ term }) => term);
   const rank = (match: string, oldest = 0): Hit[] =>
     db.all(
       `SELECT rowid AS n, -bm25(memory_words, 0, 1) AS score FROM memory_words WHERE memory_words MATCH ? AND rowid >= ? ORDER BY score DESC, n DESC LIMIT ?`,
@@ -52,7 +52,7 @@ export function searchText(db: Connection, scope: string, query: string, limit: 
   if (rare.length === every.length) return rank(within(every));
   if (rare.length > 0) return rank(`${within(rare)} AND ${within(every)}`);
 
-  // Every word is common: the newest memories that have them all, or else any.
+  // Every word is common, so rank the newest memories that hold all of them, or else the newest that hold any.
   const together = newest(within(every, "AND"));
   return together.count > 0
     ? rank(within(every, "AND"), together.oldest)

@@ -1,6 +1,6 @@
 import { BelayError, type Embedder, type MemorySettings, messageOf } from "@agent/contracts";
 import type { Connection } from "../stores/sqlite-connection.ts";
-import { embed, mostCaughtUp, nearEnough } from "./embed.ts";
+import { embed, maxBackfill, nearEnough } from "./embed.ts";
 import type { Hit } from "./hits.ts";
 
 /** Search by meaning. Vectors are in an ordinary table, so that a process without sqlite-vec can still remove them. */
@@ -25,12 +25,12 @@ export class VectorSearch {
     return new VectorSearch(db, embedder, settings);
   }
 
-  /** Each as JSON. Undefined while the embedder is down. */
+  /** Each text's vector, as JSON. Gives undefined while the embedder is down. */
   async embed(texts: readonly string[]): Promise<string[] | undefined> {
     return (await embed(this.#embedder, texts, this.#settings))?.map((vector) => JSON.stringify(vector));
   }
 
-  /** Does nothing if the memory has gone meanwhile. */
+  /** Stores a memory's vector, unless the memory has been removed in the meantime. */
   save(scope: string, id: string, vector: string): void {
     const sql = "REPLACE INTO memory_vectors SELECT n, ?, vec_f32(?) FROM memories WHERE scope = ? AND id = ?";
     this.#db.run(sql, this.#embedder.id, vector, scope, id);
@@ -48,7 +48,7 @@ export class VectorSearch {
       "SELECT id, text FROM memories LEFT JOIN memory_vectors USING (n) WHERE scope = ? AND embedder IS NOT ? ORDER BY n DESC LIMIT ?",
       scope,
       this.#embedder.id,
-      mostCaughtUp,
+      maxBackfill,
     );
     const [wanted, ...vectors] = (await this.embed([query, ...lacking.map(({ text }) => text)])) ?? [];
     if (wanted === undefined) return [];

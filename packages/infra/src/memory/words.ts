@@ -1,4 +1,5 @@
-// What full-text search goes by. The database splits on spaces and stems, so scripts that have no spaces are split here.
+// Turns memories and queries into the words that full-text search matches. The databases split text on spaces and stem
+// it, so scripts that are written without spaces are split here.
 
 const unspaced = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const letter = String.raw`[\p{L}\p{N}\p{M}]`;
@@ -19,7 +20,7 @@ function pairsOf(run: string): string[] {
 /** Accents of the Latin, Greek and Cyrillic scripts, and the vowel points of Hebrew and Arabic. Other marks change a word. */
 const accents = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]/gu;
 
-/** Letters that Unicode does not take apart. */
+/** Plain spellings of the letters that Unicode normalisation does not decompose. */
 const plain: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ς: "σ" };
 
 function withoutAccents(text: string): string {
@@ -30,7 +31,7 @@ function folded(word: string): string {
   return word.toLowerCase().replace(/[ßæœøłđðıς]/g, (character) => plain[character] ?? character);
 }
 
-/** `ORD12345` is also found by its number, and `e-mail` as one word. */
+/** The words under which a text is indexed. `ORD12345` is also indexed by its number, and `e-mail` also as one word. */
 export function indexedWords(given: string): string {
   const text = folded(withoutAccents(given));
   const words = [...text.matchAll(runs)].flatMap(([word, run]) => {
@@ -42,38 +43,48 @@ export function indexedWords(given: string): string {
   return [...words, ...joined].join(" ");
 }
 
-/** Common words count only if there are no others, or as names. A term that ends in `*` is the start of a pair. */
+/**
+ * The terms to search for. Stop words are dropped, unless they look like names or the query has nothing else. A term
+ * that ends in `*` matches any pair of characters that starts with it.
+ */
 export function queryTerms(query: string): string[] {
   const text = withoutAccents(query);
   const all = [...text.matchAll(runs)];
   const isName = ({ 0: word, index }: RegExpExecArray): boolean =>
     /^\p{Lu}./u.test(word) && (word === "US" || /\p{Ll} $/u.test(text.slice(Math.max(0, index - 2), index)));
-  const telling = all.filter((found) => !stopWords.has(folded(found[0])) || isName(found));
-  const terms = (telling.length > 0 ? telling : all).flatMap(([word, run]) => {
+  const significant = all.filter((found) => !stopWords.has(folded(found[0])) || isName(found));
+  const terms = (significant.length > 0 ? significant : all).flatMap(([word, run]) => {
     if (!run) return folded(word);
     const pairs = pairsOf(run);
-    // Every character begins a pair, or ends its run and stands alone.
+    // In the index, every character either begins a pair or ends its run and stands alone, so a prefix finds a single
+    // one.
     return pairs.length === 1 ? `${run}*` : pairs.slice(0, -1);
   });
-  return fewOf(terms);
+  return limitTerms(terms);
 }
 
-/** For a sentence of which no pair was found: a Chinese word can be one character. */
+/**
+ * The query's single Chinese characters, since one character can be a word. They are searched for when `queryTerms`
+ * found nothing.
+ */
 export function characterTerms(query: string): string[] {
   const sentences = [...withoutAccents(query).matchAll(runs)].flatMap(([, run = ""]) => (run.length >= 5 ? run : []));
   const characters = sentences
     .join("")
     .match(/(?![我你您他她它们的了是在有不什么吗呢这那哪一个和也就都要会])\p{sc=Han}/gu);
-  return fewOf(characters ?? []).map((character) => `${character}*`);
+  return limitTerms(characters ?? []).map((character) => `${character}*`);
 }
 
-/** A long message says what it wants at its start or its end. */
-function fewOf(terms: readonly string[]): string[] {
+/** At most 32 distinct terms, from the start and the end, which is where a long message usually says what it wants. */
+function limitTerms(terms: readonly string[]): string[] {
   const all = [...new Set(terms)];
   return all.length <= 32 ? all : [...all.slice(0, 16), ...all.slice(-16)];
 }
 
-/** For an index that cannot search by prefix: the words, and the start of each pair as the term that finds it. */
+/**
+ * The words to index where there is no search by prefix, as in PostgreSQL. Each pair of characters is also indexed
+ * under the `*` term for its first character.
+ */
 export function wordsAndStarts(text: string): string[] {
   const start = new RegExp(`^[${unspaced}]`, "u");
   return indexedWords(text)

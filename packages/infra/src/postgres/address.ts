@@ -1,6 +1,9 @@
 import { BelayError, percentDecoded } from "@agent/contracts";
 
-/** `name` is fit to be shown, and `options` are the URL's own settings for the server, which pg would put in place of ours. */
+/**
+ * A parsed PostgreSQL URL. `name` has no password, and can be shown. `options` is the URL's `options` parameter, kept
+ * apart because pg would let it override the options that Belay passes.
+ */
 export type Address = { connectionString: string; options: string | undefined; name: string; passwords: string[] };
 
 export function isPostgresAddress(address: string): boolean {
@@ -16,7 +19,7 @@ export function readAddress(address: string): Address {
     );
   const options = url.searchParams.get("options") ?? undefined;
   if (options !== undefined) url.searchParams.delete("options");
-  settleTls(url.searchParams);
+  normalizeTls(url.searchParams);
   const { href, username, password, host, pathname, searchParams } = url;
   return {
     connectionString: href,
@@ -26,9 +29,12 @@ export function readAddress(address: string): Address {
   };
 }
 
-/** Undefined too if part of the password would be read as something else, which a message would show. */
+/**
+ * Parses the address. Gives undefined if it is not a URL, or if part of the password would be read as a path or a
+ * parameter, which messages show.
+ */
 function urlOf(address: string): URL | undefined {
-  // libpq allows a user with no host, for a socket. A URL does not.
+  // libpq allows a user with no host, for a Unix socket. The URL parser does not, so it is given a dummy host.
   const hasNoHost = /^[^/]+\/\/[^/]*@\//.test(address);
   const text = hasNoHost ? address.replace("@/", "@localhost/") : address;
   if (!URL.canParse(text) || text.includes("#")) return undefined;
@@ -37,8 +43,11 @@ function urlOf(address: string): URL | undefined {
   return url.pathname.includes("@") || otherSettings.includes("@") ? undefined : url;
 }
 
-/** pg reads libpq's weaker modes as verify-full, with a warning that its next version will not. `system` is no file to it. */
-function settleTls(settings: URLSearchParams): void {
+/**
+ * pg treats libpq's weaker SSL modes as verify-full, and warns that its next version will not, so verify-full is set
+ * here. pg would also take `sslrootcert=system` for a file's name.
+ */
+function normalizeTls(settings: URLSearchParams): void {
   const isSystem = settings.get("sslrootcert") === "system";
   if (isSystem) settings.delete("sslrootcert");
   const isWeaker = /^(prefer|require|verify-ca)$/.test(settings.get("sslmode") ?? "");
@@ -47,7 +56,8 @@ function settleTls(settings: URLSearchParams): void {
 
 /** The URL as it may be shown, even if it cannot be parsed. */
 export function withoutPostgresPassword(address: string): string {
-  // A setting may hold an @. In an address that cannot be read, any @ may be the password's end.
+  // In a valid URL, an @ after the host belongs to a parameter. In one that cannot be parsed, any @ may end the
+  // password.
   const login = urlOf(address) ? /^([^/]+\/\/[^:/?]*):[^/?]*@/ : /^([^/]+\/\/[^:/]*):.*@/;
   return address.replace(login, "$1@").replace(/(?<=[?&])password=[^&]*&?/, "");
 }

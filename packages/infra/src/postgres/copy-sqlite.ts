@@ -13,10 +13,13 @@ export type Copied = { to: string; wasThere: boolean; rows: Record<string, numbe
 
 type Values = Record<string, unknown>;
 
-/** Its first `keys` columns order it. `page` and `read` bring SQLite's rows to PostgreSQL's shape. `page` takes the last row's keys. */
+/**
+ * How to copy one table. Its rows are ordered by the first `keys` columns. Where SQLite's table has another shape,
+ * `page` is the query for the rows after given keys, and `read` converts a row.
+ */
 type Table = { name: string; columns: string; keys: number; page?: string; read?(row: Values): Values };
 
-/** Leases are left behind. */
+/** The tables to copy. Leases are not copied. */
 const tables: Table[] = [
   {
     name: "sessions",
@@ -54,7 +57,7 @@ const tables: Table[] = [
   },
 ];
 const numbered = { sessions: "id", runs: "n", interrupts: "n", memories: "n" };
-const [pageRows, mostBatchLength] = [200, 8_000_000];
+const [pageRows, maxBatchLength] = [200, 8_000_000];
 
 /** Copies a SQLite store into an empty PostgreSQL one, and reads it all back. All or nothing, and the file is left as it is. */
 export async function copySqlite(path: string, url: string): Promise<Copied> {
@@ -128,7 +131,7 @@ function pageOf({ columns, keys }: Table, from: string): string {
   return `SELECT ${columns} FROM ${from} WHERE (${order}) > (${order.map((_, at) => `$${at + 1}`)}) ORDER BY ${order}`;
 }
 
-/** Of every value in a table, read a page at a time. */
+/** A hash of every value in a table, and the number of its rows. The table is read a page at a time. */
 async function digest(
   { columns, keys }: Table,
   readPage: (after: SqlValue[]) => Promise<Values[]>,
@@ -138,7 +141,7 @@ async function digest(
   const hash = createHash("sha256");
   for (let count = 0, last: Values | undefined; ; ) {
     const page = await readPage(order.map((name) => (last?.[name] ?? (name === "hash" ? "" : 0)) as SqlValue));
-    // PostgreSQL writes a real with the fewest digits that give it back.
+    // PostgreSQL prints a real with as few digits as it can, so vectors are compared as 32-bit floats.
     for (const row of page)
       hash.update(
         JSON.stringify(names.map((name) => (name === "vector" ? (row[name] as number[]).map(Math.fround) : row[name]))),
@@ -156,6 +159,6 @@ async function insert(query: Query, { name, columns }: Table, page: Values[]): P
   );
   const sql = `INSERT INTO belay.${name} (${columns}${isMemories ? ", words" : ""})
     SELECT ${columns}${isMemories ? ", belay.stems(scope, words)" : ""} FROM json_populate_recordset(NULL::belay.${name}, $1)`;
-  const isSmall = texts.reduce((length, text) => length + text.length, 0) <= mostBatchLength;
+  const isSmall = texts.reduce((length, text) => length + text.length, 0) <= maxBatchLength;
   for (const batch of isSmall ? [texts.join()] : texts) await query(sql, `[${batch}]`);
 }

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BelayError } from "@agent/contracts";
 import pg from "pg";
 import type { Address } from "./address.ts";
-import { explain, isConflict, isOutage } from "./errors.ts";
+import { isConflict, isOutage, toStoreError } from "./errors.ts";
 
 export type Query = <Row>(sql: string, ...values: unknown[]) => Promise<Row[]>;
 
-/** How long work waits for a server that has gone away. */
-const patienceMs = 30_000;
+/** How long a query is retried while the server cannot be reached. */
+const retryForMs = 30_000;
 
 /** Every bigint here is a count, a time or an epoch, and fits a number. */
 const types = new pg.TypeOverrides();
@@ -18,7 +18,7 @@ export function bigintTime(time: number | null): number | null {
   return time === null ? null : Math.min(Math.ceil(time), Number.MAX_SAFE_INTEGER);
 }
 
-/** For every connection, the queue's too. */
+/** The settings of every connection, including the queue's. */
 export function clientConfig({ connectionString, options }: Address): Omit<pg.ClientConfig, "password" | "ssl"> {
   return {
     connectionString,
@@ -27,19 +27,22 @@ export function clientConfig({ connectionString, options }: Address): Omit<pg.Cl
     connectionTimeoutMillis: 5_000,
     query_timeout: 20_000,
     keepAlive: true,
-    // A process that is frozen inside a transaction must not block its successor.
+    // A process that freezes inside a transaction must not block the process that takes over its sessions.
     idle_in_transaction_session_timeout: 5_000,
   };
 }
 
-/** A connection of its own, with no time limits, for work on a whole database. It does not wait for the server. */
+/**
+ * Runs `work` on a new connection with no limit on a query's time, as a migration needs. It fails at once if the server
+ * cannot be reached.
+ */
 export async function withClient<T>(
   address: Address,
   work: (query: Query, client: pg.Client) => Promise<T>,
 ): Promise<T> {
   const unlimited = { query_timeout: 0, idle_in_transaction_session_timeout: 60_000 };
   try {
-    // This reads the certificates that the URL names.
+    // The constructor reads any certificate files that the URL names, so it can throw too.
     const client = new pg.Client({ ...clientConfig(address), ...unlimited, types }).on("error", () => {});
     try {
       await client.connect();
@@ -48,7 +51,7 @@ export async function withClient<T>(
       await client.end();
     }
   } catch (error) {
-    throw explain(error, address);
+    throw toStoreError(error, address);
   }
 }
 
@@ -63,14 +66,14 @@ export class Database {
   constructor(address: Address, connections: number) {
     this.#address = address;
     this.#pool = new pg.Pool({ ...clientConfig(address), types, max: connections, allowExitOnIdle: true });
-    // Whoever is using a connection that breaks is told by their query.
+    // These errors can be ignored, because a query on the broken connection fails with the same error.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
 
-  /** For a statement that may be run twice. */
+  /** Runs one statement. It is retried if the connection breaks, so it must be safe to run twice. */
   readonly query: Query = (sql, ...values) => this.use((query) => query(sql, ...values));
 
-  /** All or nothing, and it may be run twice. */
+  /** Runs `work` in a transaction. It is retried if the connection breaks, so it must be safe to run twice. */
   transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
     return this.use(async (query) => {
       await query("BEGIN");
@@ -80,25 +83,28 @@ export class Database {
     });
   }
 
-  /** Lends a connection, and starts `work` again if that breaks. When `isRepeat`, the earlier try may have committed. */
+  /**
+   * Runs `work` on a pooled connection, and again if that breaks. `isRepeat` tells it that an earlier attempt may have
+   * committed.
+   */
   use<T>(work: (query: Query, isRepeat: boolean) => Promise<T>): Promise<T> {
     if (this.#closing) {
       const message = `The store ${this.#address.name} is closed. Create a new runtime to use it again.`;
       return Promise.reject(new BelayError("closed", message));
     }
-    const result = this.#persist(work).finally(() => this.#pending.delete(result));
+    const result = this.#withRetries(work).finally(() => this.#pending.delete(result));
     this.#pending.add(result);
     return result;
   }
 
-  /** Waits for the work that has begun. */
+  /** Closes the pool, once the work that has already begun has ended. */
   close(): Promise<void> {
     this.#closing ??= Promise.allSettled(this.#pending).then(() => this.#pool.end());
     return this.#closing;
   }
 
-  async #persist<T>(work: (query: Query, isRepeat: boolean) => Promise<T>): Promise<T> {
-    const until = Date.now() + patienceMs;
+  async #withRetries<T>(work: (query: Query, isRepeat: boolean) => Promise<T>): Promise<T> {
+    const until = Date.now() + retryForMs;
     for (let attempt = 0; ; attempt++) {
       let client: pg.PoolClient | undefined;
       try {
@@ -110,7 +116,7 @@ export class Database {
         // Closing the connection also ends its transaction.
         client?.release(true);
         if (!(isOutage(error) || isConflict(error)) || Date.now() > until || this.#closing)
-          throw explain(error, this.#address);
+          throw toStoreError(error, this.#address);
         await sleep(Math.min(25 * 2 ** attempt, 500) * (0.5 + Math.random()));
       }
     }
@@ -126,7 +132,10 @@ export class Database {
   }
 }
 
-/** Those of the conditions that have a value, joined, and their values. Each has one `?`. */
+/**
+ * Builds a WHERE clause and its parameters from conditions that each hold one `?`. A condition whose value is undefined
+ * is left out.
+ */
 export function conditions(all: Record<string, unknown>): [string, unknown[]] {
   const given = Object.entries(all).filter(([, value]) => value !== undefined);
   const joined = given.map(([condition], at) => condition.replace("?", () => `$${at + 1}`)).join(" AND ");

@@ -3,7 +3,10 @@ import type { Address } from "./address.ts";
 
 const codeOf = (error: unknown): string => String(Object(error).code ?? "");
 
-/** The server is away, restarting, full or being replaced by its standby. pg gives some of these no code. */
+/**
+ * Whether the server is unreachable, restarting, out of connections or failing over. pg gives some of these errors only
+ * a message.
+ */
 export function isOutage(error: unknown): boolean {
   if (isBelayError(error)) return false;
   return (
@@ -14,13 +17,16 @@ export function isOutage(error: unknown): boolean {
   );
 }
 
-/** The server undid a statement to let another through. */
+/** Whether the server rolled back a statement because of a deadlock or a serialization failure. */
 export function isConflict(error: unknown): boolean {
   return /^40(001|P01)$/.test(codeOf(error));
 }
 
-/** It has no `cause`, since pg's errors can hold the client, and so the password. */
-export function explain(error: unknown, { name }: Address): BelayError {
+/**
+ * Turns pg's error into one that says what to do. The result has no `cause`, since pg's errors can hold the client, and
+ * so the password.
+ */
+export function toStoreError(error: unknown, { name }: Address): BelayError {
   if (isBelayError(error)) return error;
   const code = codeOf(error);
   const refusal = (ours: string, what: string, advice: string): BelayError =>

@@ -1,7 +1,7 @@
 import { type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/contracts";
 import { candidatesFor, relevanceOf } from "../memory/hits.ts";
-import { Moment } from "../memory/moment.ts";
-import { identified, type Row, storable } from "../memory/rows.ts";
+import { Ranking } from "../memory/ranking.ts";
+import { type Row, storable, withId } from "../memory/rows.ts";
 import type { Address } from "./address.ts";
 import { conditions, type Database, type Query } from "./database.ts";
 import { scopeLockClass } from "./locks.ts";
@@ -17,7 +17,7 @@ export async function postgresMemory(
 ): Promise<LongTermMemory> {
   const { embedder, halfLifeDays } = settings;
   const vectors = embedder && (await VectorSearch.open(db, address, embedder, settings));
-  /** The writers of a scope take turns, so that two facts under one key cannot both stay. */
+  /** Runs a transaction under the scope's lock, so that two writers cannot each store a fact under the same key. */
   const writing = <T>(scope: string, work: (query: Query) => Promise<T>): Promise<T> =>
     db.transaction(async (query) => {
       await query(`SELECT pg_advisory_xact_lock(${scopeLockClass}, hashtext($1))`, scope);
@@ -26,12 +26,12 @@ export async function postgresMemory(
 
   return {
     async store(scope, given, { wholeSource } = {}) {
-      const all = given.map((one) => identified(scope, one));
+      const all = given.map((one) => withId(scope, one));
       const embedded = await vectors?.embedNew(scope, all);
       return writing(scope, async (query) => {
-        const moment = new Moment(halfLifeDays);
+        const ranking = new Ranking(halfLifeDays);
         const stored: Row[] = [];
-        for (const one of all) stored.push(await put(query, scope, one, moment));
+        for (const one of all) stored.push(await put(query, scope, one, ranking));
         await vectors?.save(query, scope, embedded ?? []);
         if (wholeSource !== undefined) {
           const sql = `DELETE FROM belay.memories WHERE scope = $1 AND left(source, 200) = left($2, 200) AND source = $2
@@ -43,7 +43,7 @@ export async function postgresMemory(
             all.map(({ id }) => id),
           );
         }
-        return stored.map(moment.toMemory);
+        return stored.map(ranking.toMemory);
       });
     },
 
@@ -56,18 +56,18 @@ export async function postgresMemory(
         [...relevance.keys()],
         scope,
       );
-      const moment = new Moment(halfLifeDays);
-      const best = moment.best(rows, relevance, limit);
-      if (peek || best.length === 0) return best.map(moment.toMemory);
-      const used = best.map(moment.used);
+      const ranking = new Ranking(halfLifeDays);
+      const best = ranking.best(rows, relevance, limit);
+      if (peek || best.length === 0) return best.map(ranking.toMemory);
+      const used = best.map(ranking.used);
       await db.query(
         `UPDATE belay.memories AS memory SET importance = used.importance, used_at = $3, uses = uses + 1
          FROM unnest($1::bigint[], $2::float8[]) AS used (n, importance) WHERE memory.n = used.n`,
         used.map(({ n }) => n),
         used.map(({ importance }) => importance),
-        moment.now,
+        ranking.now,
       );
-      return used.map(moment.toMemory);
+      return used.map(ranking.toMemory);
     },
 
     async list(scope, { limit, after, source }) {
@@ -80,7 +80,7 @@ export async function postgresMemory(
         "n < ?": last?.n,
       });
       const sql = `SELECT ${columns} FROM belay.memories WHERE ${where} ORDER BY n DESC LIMIT $${values.length + 1}`;
-      return (await db.query<Row>(sql, ...values, limit)).map(new Moment(halfLifeDays).toMemory);
+      return (await db.query<Row>(sql, ...values, limit)).map(new Ranking(halfLifeDays).toMemory);
     },
 
     remove: (scope, ids) => writing(scope, (query) => remove(query, scope, ids)),
@@ -91,11 +91,11 @@ export async function postgresMemory(
           "SELECT id, importance, used_at FROM belay.memories WHERE scope = $1",
           scope,
         );
-        const moment = new Moment(halfLifeDays);
+        const ranking = new Ranking(halfLifeDays);
         return remove(
           query,
           scope,
-          rows.filter((row) => moment.importanceOf(row) < threshold).map(({ id }) => id),
+          rows.filter((row) => ranking.importanceOf(row) < threshold).map(({ id }) => id),
         );
       }),
   };
@@ -111,7 +111,7 @@ async function remove(query: Query, scope: string, ids: readonly string[]): Prom
   return (await query(sql, scope, ids.map(storable))).length;
 }
 
-async function put(query: Query, scope: string, one: ReturnType<typeof identified>, moment: Moment): Promise<Row> {
+async function put(query: Query, scope: string, one: ReturnType<typeof withId>, ranking: Ranking): Promise<Row> {
   const { id, text, key, source, importance = 0.5, replaces = [] } = one;
   await remove(
     query,
@@ -131,8 +131,8 @@ async function put(query: Query, scope: string, one: ReturnType<typeof identifie
     id,
     key,
     source,
-    Math.max(importance, known ? moment.importanceOf(known) : 0),
-    moment.now,
+    Math.max(importance, known ? ranking.importanceOf(known) : 0),
+    ranking.now,
     text,
     wordsOf(one),
   );

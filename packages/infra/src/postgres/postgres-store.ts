@@ -28,7 +28,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
   const address = readAddress(url);
   await migrate(address);
   const db = new Database(address, 6);
-  // Of their own, so that a lease does not run out while its renewal waits behind other work.
+  // Renewals have their own connections, so that a lease does not run out while its renewal waits behind other work.
   const renewals = new Database(address, 2);
   const { query } = db;
   const first = async <Row>(sql: string, ...values: unknown[]): Promise<Row | undefined> =>
@@ -41,7 +41,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       db.use(async (query, isRepeat) => {
         const result = await append(query, name, batch);
         if (result === "stored" || !isRepeat) return result;
-        // The connection may have broken after the commit, and what moved the journal be this very batch.
+        // The connection may have broken just after the commit. In that case the journal already holds this very batch.
         const found = await read(query, name, batch.expectedSeq, batch.events.length);
         return batch.events.every((event, at) => event === found[at]) ? "stored" : result;
       }),
@@ -61,7 +61,8 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
         limit,
       ),
 
-    // The epoch is taken from the clock, so that a deleted session's driver cannot hold one of its namesake.
+    // The epoch comes from the clock, so that a deleted session's epoch is never valid for a new session of the same
+    // name.
     acquire: (name, ttlMs) =>
       result(
         `UPDATE belay.sessions SET epoch = greatest(epoch + 1, belay.now() * 1000), lease_until = belay.now() + $2
@@ -70,7 +71,8 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
         ttlMs,
       ),
     async renew(name, epoch, ttlMs) {
-      // It does not wait for the disk: a renewal that a crash loses has run out by the restart.
+      // A renewal does not wait for the disk. If the server crashes and loses it, the lease would have run out by the
+      // restart anyway.
       const [row] = await renewals.query<{ seq: number }>(
         `UPDATE belay.sessions SET lease_until = belay.now() + $3 WHERE name = $1 AND epoch = $2
          RETURNING seq, set_config('synchronous_commit', 'off', true)`,

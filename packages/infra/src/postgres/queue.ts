@@ -11,17 +11,21 @@ import {
 import { timerDispatcher } from "../timer-dispatcher.ts";
 import type { Address } from "./address.ts";
 import { clientConfig, withClient } from "./database.ts";
-import { explain } from "./errors.ts";
-import { goodbyeMs, Sockets } from "./sockets.ts";
+import { toStoreError } from "./errors.ts";
+import { closeTimeoutMs, Sockets } from "./sockets.ts";
 
 const [schema, queueName] = ["belay_queue", "sessions"];
 
-/** With BullMQ's defaults a dead worker keeps its jobs for a minute, and a worker waits 15 seconds after an outage. */
-const prompt = { lockDuration: 5_000, stalledInterval: 1_000, maxStalledCount: 100, runRetryDelay: 500 };
+/**
+ * Short timings, since with BullMQ's defaults a dead worker keeps its jobs for a minute, and a worker waits 15 seconds
+ * after an outage.
+ */
+const workerTimings = { lockDuration: 5_000, stalledInterval: 1_000, maxStalledCount: 100, runRetryDelay: 500 };
 
 /**
- * Wakes sessions through BullMQ. A job is only a session's name: its lease, not the job's lock, says who may drive it.
- * A later wake-up waits in a timer or in the store, so a paused run holds no job.
+ * Wakes sessions through BullMQ. A job holds only a session's name. The session's lease, and not the job's lock,
+ * decides which process may run it.
+ * A wake-up for a later time waits in a timer or in the store, so a paused run has no job.
  */
 export async function openQueue(
   address: Address,
@@ -44,11 +48,11 @@ export async function openQueue(
       : new Worker(
           queueName,
           ({ data }) => onWake(data.session),
-          { connection, concurrency, autorun: false, ...prompt },
-          patientBackend,
+          { connection, concurrency, autorun: false, ...workerTimings },
+          backendWithBackoff,
         );
   worker?.on("error", report).on("stalled", (id) => {
-    // A recovered job would go to the back.
+    // BullMQ puts a dead worker's job at the back of the queue. It has waited long enough, so it is moved to the front.
     queue
       .getJob(id)
       .then((job) => job?.changePriority({ priority: 0, lifo: true }))
@@ -57,7 +61,7 @@ export async function openQueue(
 
   const adding = new Set<Promise<unknown>>();
   const add = async (session: string): Promise<void> => {
-    // A jobId would drop the wake-ups that come while the job is active.
+    // Deduplicating by `jobId` instead would drop the wake-ups that come while the session's job is active.
     const options = {
       deduplication: { id: session, keepLastIfActive: true },
       removeOnComplete: true,
@@ -71,37 +75,41 @@ export async function openQueue(
   const timers = timerDispatcher();
   const stopTimers = timers.listen(add);
   const close = (): Promise<void> =>
-    sockets.hangUp(Promise.all([stopTimers(), worker?.close(), ...adding]).then(() => queue.close()));
+    sockets.close(Promise.all([stopTimers(), worker?.close(), ...adding]).then(() => queue.close()));
 
   try {
     // BullMQ never connects again if its first try fails.
     await Promise.all([queue.waitUntilReady(), worker?.waitUntilReady()]);
   } catch (error) {
     await close();
-    throw explain(error, address);
+    throw toStoreError(error, address);
   }
   return {
     wake: (session, at) => (at <= Date.now() ? add(session) : timers.wake(session, at)),
     listen(listener) {
       onWake = listener;
       worker?.run().catch(report);
-      // It takes no more jobs from now. The listener waits for its own work, and `close` for BullMQ's.
-      return () => Promise.race([worker?.close(), sleep(goodbyeMs, undefined, { ref: false })]);
+      // The worker takes no more jobs from now on. This wait can be short: the listener waits for its own work, and
+      // `close` waits for BullMQ's.
+      return () => Promise.race([worker?.close(), sleep(closeTimeoutMs, undefined, { ref: false })]);
     },
     close,
   };
 }
 
-/** BullMQ waits only after a refused connection. After any other failure to fetch a job, it would ask again without end. */
-const patientBackend: typeof createPostgresBackend = (...args) => {
+/**
+ * A backend that pauses after it has failed to fetch a job. BullMQ itself pauses only after a refused connection, and
+ * otherwise retries in a tight loop.
+ */
+const backendWithBackoff: typeof createPostgresBackend = (...args) => {
   const backend = createPostgresBackend(...args);
   const fetchJob = backend.moveToActive.bind(backend);
   backend.moveToActive = (...given) =>
-    fetchJob(...given).catch((error) => sleep(prompt.runRetryDelay).then(() => Promise.reject(error)));
+    fetchJob(...given).catch((error) => sleep(workerTimings.runRetryDelay).then(() => Promise.reject(error)));
   return backend;
 };
 
-/** During an outage every poll fails. */
+/** Reports at most one error in five seconds, because during an outage every poll fails. */
 function throttled(report: (error: unknown) => void): (error: unknown) => void {
   let lastAt = 0;
   return (error) => {

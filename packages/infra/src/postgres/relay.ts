@@ -3,7 +3,7 @@ import type { Relay } from "@agent/contracts";
 import pg from "pg";
 import type { Address } from "./address.ts";
 import { clientConfig } from "./database.ts";
-import { explain } from "./errors.ts";
+import { toStoreError } from "./errors.ts";
 import { Sockets } from "./sockets.ts";
 
 /** NOTIFY carries 7,999 bytes, so a message goes as numbered parts in one transaction. */
@@ -20,7 +20,7 @@ export async function openRelay(address: Address): Promise<Relay> {
   let isClosed = false;
   let lastSent: Promise<unknown> = Promise.resolve();
 
-  const hear = ({ payload = "" }: pg.Notification): void => {
+  const onNotification = ({ payload = "" }: pg.Notification): void => {
     const [sender, at, count, part = ""] = payload.split(" ");
     if (sender === self) return;
     // The notifications of one transaction arrive together, and in order.
@@ -36,7 +36,7 @@ export async function openRelay(address: Address): Promise<Relay> {
   };
   const connect = async (): Promise<void> => {
     const next = new pg.Client({ ...clientConfig(address), stream: sockets.stream });
-    next.on("notification", hear).on("error", () => drop(next));
+    next.on("notification", onNotification).on("error", () => drop(next));
     try {
       await next.connect();
       await next.query("SET synchronous_commit = off; LISTEN belay");
@@ -56,7 +56,7 @@ export async function openRelay(address: Address): Promise<Relay> {
     return lastSent;
   };
 
-  await connect().catch((error) => Promise.reject(explain(error, address)));
+  await connect().catch((error) => Promise.reject(toStoreError(error, address)));
   // A connection that only listens would not notice a server that vanished.
   const ping = setInterval(() => run("SELECT"), pingMs).unref();
   return {
@@ -75,7 +75,7 @@ export async function openRelay(address: Address): Promise<Relay> {
     async close() {
       isClosed = true;
       clearInterval(ping);
-      await sockets.hangUp(lastSent.then(() => client?.end()));
+      await sockets.close(lastSent.then(() => client?.end()));
     },
   };
 }

@@ -6,9 +6,9 @@ import { blobsLock, lockClass, schemaLock } from "./locks.ts";
 const oldestServer = 14;
 
 /**
- * The schema's version is the number of these that have run. Add to the end; never edit one.
- * Events are text, since jsonb reorders keys and refuses some strings.
- * What changes a session is one statement, so that a frozen process never holds its row.
+ * The schema's version is the number of these migrations that have run. Add to the end, and never edit one.
+ * Events are stored as text, since jsonb reorders keys and refuses some strings. Each change to a session is a single
+ * statement, so that a frozen process never keeps the session's row locked.
  */
 const migrations = [
   `CREATE SCHEMA IF NOT EXISTS belay;

@@ -1,29 +1,33 @@
 import { Socket } from "node:net";
 
-export const goodbyeMs = 2_000;
+/** How long a connection is given to close in an orderly way. */
+export const closeTimeoutMs = 2_000;
 
-/** The sockets of some connections. pg ends one by waiting for the server to, which a server that is cut off never does. */
+/**
+ * Keeps track of pg's sockets, so that they can be destroyed. pg closes a connection by waiting for the server, which
+ * never answers if the network is down.
+ */
 export class Sockets {
   readonly #open = new Set<Socket>();
 
-  /** For pg's option of this name. */
+  /** Makes a tracked socket. Pass this as pg's `stream` option. */
   readonly stream = (): Socket => {
     const socket = new Socket().once("close", () => this.#open.delete(socket));
     this.#open.add(socket);
     return socket;
   };
 
-  /** Waits for their closing, and cuts those that outlast it. */
-  async hangUp(closing: Promise<unknown> | undefined): Promise<void> {
+  /** Waits for `closing`, and destroys the sockets that take too long to close. */
+  async close(closing: Promise<unknown> | undefined): Promise<void> {
     const cut = (): void => {
       for (const socket of this.#open) socket.destroy();
     };
-    const timer = setInterval(cut, goodbyeMs);
+    const timer = setInterval(cut, closeTimeoutMs);
     try {
       await closing;
     } finally {
       clearInterval(timer);
-      setTimeout(cut, goodbyeMs).unref();
+      setTimeout(cut, closeTimeoutMs).unref();
     }
   }
 }

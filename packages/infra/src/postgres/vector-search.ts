@@ -1,5 +1,5 @@
 import type { Embedder, MemorySettings } from "@agent/contracts";
-import { embed, mostCaughtUp, nearEnough } from "../memory/embed.ts";
+import { embed, maxBackfill, nearEnough } from "../memory/embed.ts";
 import type { Hit } from "../memory/hits.ts";
 import type { Address } from "./address.ts";
 import { type Database, type Query, withClient } from "./database.ts";
@@ -31,7 +31,7 @@ export class VectorSearch {
   ): Promise<VectorSearch> {
     const [found] = await withClient(address, async (query) => {
       await query(`SELECT pg_advisory_lock(${lockClass}, ${schemaLock})`);
-      // It may not be installed, or this user may not be allowed to add it.
+      // pgvector may not be installed, or this user may not be allowed to add it. Search works without it.
       await query("CREATE EXTENSION IF NOT EXISTS vector").catch(() => {});
       return query<{ home: string }>(
         "SELECT extnamespace::regnamespace::text AS home FROM pg_extension WHERE extname = 'vector'",
@@ -43,7 +43,7 @@ export class VectorSearch {
     return new VectorSearch(db, embedder, settings, similarity);
   }
 
-  /** For those that have no vector of this embedder. None while it is down. */
+  /** Embeds the memories that have no vector from this embedder yet. Gives nothing while the embedder is down. */
   async embedNew(scope: string, memories: readonly Text[]): Promise<Embedded[]> {
     const known = await this.#db.query<{ id: string }>(
       `SELECT id FROM belay.memories JOIN belay.memory_vectors USING (n)
@@ -56,7 +56,7 @@ export class VectorSearch {
     return this.#embed(memories.filter(({ id }) => !ids.has(id)));
   }
 
-  /** Does nothing for a memory that has gone meanwhile. */
+  /** Stores the vectors, and skips any memory that has been removed in the meantime. */
   async save(query: Query, scope: string, embedded: readonly Embedded[]): Promise<void> {
     for (const { id, vector } of embedded) {
       await query(
@@ -70,18 +70,18 @@ export class VectorSearch {
     }
   }
 
-  /** Best first. It compares every vector of the scope. */
+  /** The memories nearest in meaning, best first. There is no index: it compares every vector of the scope. */
   async search(scope: string, text: string, limit: number): Promise<Hit[]> {
     const { query } = this.#db;
     const lacking = await query<Text>(
       `SELECT id, text FROM belay.memories LEFT JOIN belay.memory_vectors USING (n)
-       WHERE scope = $1 AND embedder IS DISTINCT FROM $2 ORDER BY n DESC LIMIT ${mostCaughtUp}`,
+       WHERE scope = $1 AND embedder IS DISTINCT FROM $2 ORDER BY n DESC LIMIT ${maxBackfill}`,
       scope,
       this.#embedder.id,
     );
-    const [wanted, ...caughtUp] = await this.#embed([{ id: "", text }, ...lacking]);
+    const [wanted, ...backfilled] = await this.#embed([{ id: "", text }, ...lacking]);
     if (!wanted) return [];
-    await this.save(query, scope, caughtUp);
+    await this.save(query, scope, backfilled);
     const nearest = await query<{ n: number; score: number | null }>(
       `SELECT n, ${this.#similarity} AS score FROM belay.memories JOIN belay.memory_vectors USING (n)
        WHERE scope = $2 AND embedder = $3 AND cardinality(vector) = cardinality($1::real[]) ORDER BY score DESC NULLS LAST LIMIT $4`,
@@ -99,7 +99,7 @@ export class VectorSearch {
       all.map(({ text }) => text),
       this.#settings,
     );
-    // PostgreSQL refuses a number that is too small for a real, in place of rounding it.
+    // PostgreSQL refuses a number that is too small for a real, so the numbers are rounded here.
     return (vectors ?? []).map((vector, at) => ({ id: all[at]?.id ?? "", vector: vector.map(Math.fround) }));
   }
 }

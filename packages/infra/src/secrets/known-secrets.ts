@@ -4,7 +4,7 @@ export const redacted = "[redacted]";
 
 /** Anything shorter is a placeholder such as "none", and replacing it would damage ordinary text. */
 const shortestSecret = 8;
-/** What people give a local server that wants some key. */
+/** Dummy keys that people give to a local server which insists on having one. They are not secrets. */
 const placeholder =
   /^(anything|whatever|placeholder|required|optional|(not|none)[- _]?(needed|required|used)|lm-?studio)$/i;
 
@@ -16,7 +16,7 @@ export function knownSecrets(values: Iterable<string>): Secrets & { add(values: 
   const add = (more: Iterable<string>): void => {
     for (const value of more) {
       if (value.length < shortestSecret || placeholder.test(value)) continue;
-      // Twice escaped: a call's arguments are JSON text inside a JSON event.
+      // The twice-escaped form is needed because a call's arguments are JSON text inside a JSON event.
       for (const form of [value, escaped(value), escaped(escaped(value)), urlEncoded(value)]) known.add(form);
     }
     // Longest first, so that a secret which contains another is replaced whole.
@@ -57,7 +57,7 @@ export function secretsInEnv(env: Record<string, string | undefined>): string[] 
     .filter(isDistinctive);
 }
 
-/** Whether no ordinary word could equal it. */
+/** Whether a value is unlike any ordinary word, so that it can be replaced everywhere without damaging other text. */
 export function isDistinctive(value: string): boolean {
   return value.length >= 16 || (/\d/.test(value) && /\D/.test(value));
 }
@@ -70,7 +70,7 @@ function urlEncoded(value: string): string {
   }
 }
 
-/** How much of `text` can be let go without cutting through a secret, whole or still arriving. */
+/** How many characters of `text` can be emitted without cutting through a secret, whether whole or still arriving. */
 function safeLength(text: string, secrets: readonly string[]): number {
   let cut = text.length;
   for (let before = -1; before !== cut; ) {

@@ -1,14 +1,20 @@
 import { unescape as decode } from "node:querystring";
 
-/** A value in a URL or a form, after any name that a query gives it. Brackets count, for the marks of an earlier redaction. */
+/**
+ * A value in a URL or a form, with its parameter's name if it has one. It may hold brackets, so that it can include a
+ * mark such as [email].
+ */
 const encodedValue = /([?&][\w.-]{1,80}=)?([\p{Script=Latin}\d_.~%+()[\]-]+)/gu;
 const anEscape = /%[\dA-F]{2}/i;
-/** A form writes a space as a plus, but one that leads up to an at sign may be part of the address. */
+/**
+ * A plus that stands for a space, as in a form. A plus shortly before an encoded @ may be part of an email address, and
+ * is kept.
+ */
 const formSpace = /\+(?![\w.+-]{0,64}%40)/g;
 
 /**
- * Has `clean` look at each percent-encoded value as it reads once decoded. Only one that it changes is encoded anew.
- * `layers` is for a URL inside a URL.
+ * Decodes each percent-encoded value in the text and applies `clean` to it. A value is encoded again only if `clean`
+ * changed it. `layers` is how many levels of URLs inside URLs are decoded.
  */
 export function cleanEncoded(text: string, clean: (text: string) => string, layers = 3): string {
   if (layers === 0 || !/[%+]/.test(text)) return text;

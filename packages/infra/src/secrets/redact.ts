@@ -15,9 +15,9 @@ const secretShapes = [
   /(?<=:\/\/[^\s:/@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
 ];
 
-/** For logs: a copy without fields named like credentials or text shaped like them, configured or not. */
+/** For logs: a copy in which fields that are named like credentials, and text that looks like one, are replaced. */
 export function redact(value: unknown): unknown {
-  if (typeof value === "string") return withoutShapes(value);
+  if (typeof value === "string") return withoutTokens(value);
   if (Array.isArray(value)) return value.map(redact);
   if (!isRecord(value)) return value;
   return Object.fromEntries(
@@ -25,6 +25,6 @@ export function redact(value: unknown): unknown {
   );
 }
 
-export function withoutShapes(text: string): string {
+export function withoutTokens(text: string): string {
   return secretShapes.reduce((rest, shape) => rest.replace(shape, redacted), text);
 }

@@ -3,14 +3,17 @@ import { credentialShapes } from "../filters/credential-shapes.ts";
 import { personalDataFilter, personalDataKinds } from "../filters/personal-data.ts";
 import { redacted } from "./known-secrets.ts";
 import { cleanEncoded } from "./percent-encoded.ts";
-import { secretField, secretName, withoutShapes } from "./redact.ts";
+import { secretField, secretName, withoutTokens } from "./redact.ts";
 
 const marks = new RegExp(String.raw`\[(?:redacted|${personalDataKinds.join("|")})\]`);
 
-/** Their keys name a schema's parts, whatever those look like. */
+/** The JSON Schema keywords whose keys are names of properties. A schema under the name "password" is not a secret. */
 const schemaMap = /^(properties|patternProperties|\$defs|definitions|dependentSchemas|dependentRequired)$/;
 
-/** As in a .env file or a query, as a line of YAML, and as an HTTP header. A colon followed by more words is prose. */
+/**
+ * A credential written as a setting: in a .env file or a query, as a line of YAML, or as an HTTP header. A colon that
+ * is followed by several words is taken for prose.
+ */
 const settings = [
   new RegExp(
     String.raw`(${secretName}=)(?!\[redacted\])(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s&"'=][^\s&"']{0,4000})`,
@@ -36,9 +39,13 @@ function withoutSecretFields(text: string): string {
   );
 }
 
-/** For recordings and traces, which must keep their shape: JSON held in a string stays JSON, and a schema stays a schema. */
+/**
+ * A redactor for recordings and traces. It keeps their shape: JSON held in a string stays JSON, and a schema stays a
+ * schema.
+ */
 export function redactor(level: Recording["redacted"], secrets: Secrets): Redactor {
-  // Even the journal has no configured credential, so what is held against it must have none either.
+  // The journal never holds a configured credential, so a value that is compared with the journal must lose those even
+  // at this level.
   if (level === "nothing") return { redact: secrets.scrub, hasMarks: () => false };
   const personal = level === "credentials" ? undefined : personalDataFilter(personalDataKinds);
 
@@ -52,7 +59,7 @@ export function redactor(level: Recording["redacted"], secrets: Secrets): Redact
   }
 
   function inPlainText(text: string): string {
-    const clean = withoutSecretFields(withoutShapes(credentialShapes.clean(secrets.scrub(text))));
+    const clean = withoutSecretFields(withoutTokens(credentialShapes.clean(secrets.scrub(text))));
     return personal ? personal.clean(clean) : clean;
   }
 
@@ -60,7 +67,7 @@ export function redactor(level: Recording["redacted"], secrets: Secrets): Redact
   function walk(value: unknown, holder = "", isSecret = false): unknown {
     if (isSecret && isScalar(value)) return redacted;
     if (typeof value === "string") return inText(value);
-    // A card's number need not be written as text.
+    // A card number can also be a JSON number.
     if (Number.isInteger(value) && Number(value) >= 1e13 && personal?.clean(String(value)) === "[card]")
       return "[card]";
     if (Array.isArray(value)) return value.map((item) => walk(item, "", isSecret));
@@ -68,7 +75,7 @@ export function redactor(level: Recording["redacted"], secrets: Secrets): Redact
     const isAttachment = (value.type === "image" || value.type === "file") && "mediaType" in value;
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => {
-        // Nothing can be found in a picture, so it is either kept or taken out whole.
+        // An attachment's bytes cannot be searched, so they are kept whole, or removed whole if personal data is to go.
         if (isAttachment && key === "data" && item !== undefined) return [key, personal ? redacted : item];
         const isNamed = secretField.test(key) && (isScalar(item) || !schemaMap.test(holder));
         return [inText(key), walk(item, key, isSecret || isNamed)];

@@ -5,8 +5,10 @@ const closingQuotes: Record<string, string> = { '"': '"', "'": "'", "`": "`", "â
 const escapes: Record<string, string> = { n: "\n", r: "\r", '"': '"', "\\": "\\" };
 
 /**
- * Reads `NAME=value` lines. Unlike dotenv and Node's own parser, it refuses a line that it cannot read, where they
- * would drop a key silently. Errors give the line's number and never its text, which may be a credential.
+ * Reads `NAME=value` lines, and refuses a line that it cannot read. Errors give the line's number and never its text,
+ * which may be a credential.
+ * dotenv and Node's `util.parseEnv` are not used: they skip a bad line silently, cut the password `p#ss` at the #, and
+ * turn "C:\new" into two lines.
  */
 export function parseEnvFile(text: string, path: string): Record<string, string> {
   const values = new Map<string, string>();

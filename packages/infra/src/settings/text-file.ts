@@ -2,13 +2,17 @@ import { readFileSync, statSync } from "node:fs";
 import { BelayError, messageOf } from "@agent/contracts";
 import { decodeText } from "./decode-text.ts";
 
-/** Reads a file as people save it. `what` names it in errors, as in "config file". */
+/**
+ * Reads a UTF-8 or UTF-16 file, with every line ending as a newline. `what` names the file in errors, as in "config
+ * file".
+ */
 export function readTextFile(path: string, what: string, largestBytes?: number): string {
   const text = decodeText(readBytes(path, what, largestBytes));
   if (text === undefined) throw refusal(path, what, "is not UTF-8 or UTF-16 text. Save it as UTF-8.");
   return text;
 }
 
+/** Reads a file of at most `largestBytes`. Any failure is an `invalid_config` error that says what to do. */
 export function readBytes(path: string, what: string, largestBytes = 10_000_000): Buffer {
   try {
     if (statSync(path).size <= largestBytes) return readFileSync(path);

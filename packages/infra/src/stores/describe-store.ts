@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Store } from "@agent/contracts";
-import { describeChecks, type TestRunner } from "../conformance.ts";
+import { describeChecks, type TestRunner, until } from "../conformance.ts";
 
 const minute = 60_000;
 const batch = (expectedSeq: number, events: string[], more: Partial<Batch> = {}): Batch => ({
@@ -22,6 +21,9 @@ async function leased(store: Store, ttlMs = minute): Promise<number> {
   return epoch;
 }
 
+/** Waits for the lease on a session to run out. */
+const expiry = (store: Store, session = "s"): Promise<void> => until(async () => !(await store.head(session))?.leased);
+
 const checks: Record<string, (store: Store) => Promise<void>> = {
   async "reads events back in order, from any point"(store) {
     assert.deepEqual(await store.read("s", 0), []);
@@ -39,15 +41,20 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     for (const name of ["a", "b", "c"]) {
       await store.append(name, batch(0, ["1"], { runs: [run(name, name, name === "b" ? {} : { scope: "u" })] }));
     }
-    await sleep(15);
-    await store.append("a", batch(1, ["2"]));
+    // The store's clock has to pass the time of "c" before "a" counts as newer.
+    let seq = 1;
+    await until(async () => {
+      await store.append("a", batch(seq++, ["2"]));
+      const [c, , a] = await store.sessions({ limit: 9 });
+      return Number(a?.updatedAt) > Number(c?.updatedAt);
+    });
     const names = async (query: object) => (await store.sessions({ limit: 9, ...query })).map((row) => row.session);
     const [a] = await store.sessions({ limit: 1, after: "b" });
-    assert.deepEqual([a?.session, a?.scope, a?.seq], ["a", "u", 2]);
+    assert.deepEqual([a?.session, a?.scope, a?.seq], ["a", "u", seq]);
     assert.deepEqual(await names({}), ["c", "b", "a"]);
     assert.deepEqual(await names({ scope: "u" }), ["c", "a"]);
     assert.deepEqual(await names({ updatedBefore: a?.updatedAt }), ["c", "b"]);
-    assert.deepEqual([await store.deleteSession("a", 1), await store.deleteSession("a", 2)], ["moved", "deleted"]);
+    assert.deepEqual([await store.deleteSession("a", 1), await store.deleteSession("a", seq)], ["moved", "deleted"]);
     assert.deepEqual(await names({}), ["c", "b"]);
   },
 
@@ -97,7 +104,7 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
 
   async "fences a driver whose lease was taken over"(store) {
     const old = await leased(store, 1);
-    await sleep(20);
+    await expiry(store);
     const next = await store.acquire("s", minute);
     assert.ok(next !== undefined && next > old);
     assert.equal(await store.append("s", batch(1, ["stale"], { epoch: old })), "fenced");
@@ -110,7 +117,7 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
 
   async "renews an expired lease that nobody took, and reports what others appended"(store) {
     const epoch = await leased(store, 1);
-    await sleep(20);
+    await expiry(store);
     assert.equal(await store.append("s", batch(1, ["input"])), "stored");
     assert.equal(await store.renew("s", epoch, minute), 2);
     assert.equal(await store.acquire("s", minute), undefined);
@@ -139,7 +146,7 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     ]);
     assert.deepEqual(await store.due({ until: 30, limit: 9, after: page[1] }), [{ session: "c", seq: 1, dueAt: 20 }]);
     await store.renew("held", epoch, 1);
-    await sleep(20);
+    await expiry(store, "held");
     assert.deepEqual(await store.due({ until: 5, limit: 9 }), [{ session: "held", seq: 1, dueAt: 5 }]);
   },
 
@@ -208,7 +215,7 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     const old = await leased(store);
     assert.equal(await store.deleteSession("s"), "leased");
     await store.renew("s", old, 1);
-    await sleep(20);
+    await expiry(store);
     assert.equal(await store.deleteSession("s"), "deleted");
     await leased(store);
     assert.equal(await store.append("s", batch(1, ["stale"], { epoch: old })), "fenced");
@@ -216,8 +223,17 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
 };
 
 /**
- * Declares the tests that every `Store` must pass. `create` gives an empty store for each.
+ * Declares the tests that every `Store` must pass. `create` gives an empty store for each test.
  * `runner` can be left out where `describe` and `it` are globals.
+ *
+ * @example
+ * ```ts
+ * import { describe, it } from "node:test";
+ * import { openStore } from "belay-agent";
+ * import { describeStore } from "belay-agent/testing";
+ *
+ * describeStore("in-memory", () => openStore("memory"), { describe, it });
+ * ```
  */
 export function describeStore(name: string, create: () => Store | Promise<Store>, runner?: TestRunner): void {
   describeChecks(`the ${name} store`, checks, runner, async (check) => {

@@ -135,7 +135,7 @@ export function memoryStore(): Store {
       return "deleted";
     },
     async memory(settings) {
-      // Full-text search is not worth writing twice.
+      // Long-term memory uses an in-memory SQLite database, so that full-text search need not be written a second time.
       const { sqliteMemory, temporaryDatabase } = await import("../memory/sqlite-memory.ts");
       memories ??= temporaryDatabase();
       return sqliteMemory(await memories, settings);

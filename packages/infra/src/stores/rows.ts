@@ -1,6 +1,6 @@
 import type { InterruptRow, RunRow, SessionRow } from "@agent/contracts";
 
-// Index rows as the SQL stores have them.
+// The index rows as SQLite and PostgreSQL return them, and their conversion to the `Store` port's rows.
 
 type RowRecord = { id: string; session: string; scope: string | null; json: string };
 export type RunRecord = RowRecord & { status: string };

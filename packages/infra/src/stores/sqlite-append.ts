@@ -9,7 +9,8 @@ export function find(db: Connection, name: string): Head | undefined {
 
 export function append(db: Connection, name: string, batch: Batch): AppendResult {
   if (!batch.sync) return appendAtOnce(db, name, batch) ?? db.transaction(() => appendInSteps(db, name, batch));
-  // Other commits survive a crash of the process; only these wait for the disk.
+  // Every commit survives a crash of the process. A `sync` batch must also survive a power cut, so only it waits for
+  // the disk.
   db.exec("PRAGMA synchronous = FULL");
   try {
     return db.transaction(() => appendInSteps(db, name, batch));
@@ -18,14 +19,17 @@ export function append(db: Connection, name: string, batch: Batch): AppendResult
   }
 }
 
-/** By the number of events. */
+/** The statements that check a session and insert one, two, three or four events. */
 const insertions = [1, 2, 3, 4].map((count) => {
   const rows = Array.from({ length: count }, (_, at) => `(${at + 1}, ?)`).join(", ");
   return `INSERT INTO events SELECT (id << 32) + seq + column1, ?, column2 FROM heads, (VALUES ${rows})
     WHERE name = ? AND epoch = ? AND seq = ? AND due_at IS ?`;
 });
 
-/** Most batches are a driver's few events and nothing else, which one statement can check and store. Undefined if it has not. */
+/**
+ * The fast path. Most batches hold a few events from the lease's holder and nothing else, and one statement can check
+ * and store those. Gives undefined if it has stored nothing.
+ */
 function appendAtOnce(db: Connection, name: string, batch: Batch): "stored" | undefined {
   const { events, epoch, expectedSeq, dueAt, blobs, runs, interrupts } = batch;
   const sql = insertions[events.length - 1];
@@ -46,7 +50,7 @@ function appendInSteps(db: Connection, name: string, batch: Batch): AppendResult
   let seq = batch.expectedSeq;
   const now = Date.now();
   for (const event of batch.events) db.run("INSERT INTO events VALUES ((? << 32) | ?, ?, ?)", id, ++seq, now, event);
-  // Setting it to the same value would still rewrite a page of its index.
+  // Setting `due_at` to the value that it already has would still rewrite a page of its index.
   if (due_at !== batch.dueAt) db.run("UPDATE sessions SET due_at = ? WHERE id = ?", batch.dueAt, id);
   for (const { hash, text } of batch.blobs ?? []) {
     db.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);

@@ -22,7 +22,7 @@ type Statement = Libsql.Statement;
 
 const busyTimeoutMs = 10_000;
 
-/** In place of a path: a database that lives in this process. */
+/** The path of a database that lives only in this process's memory. */
 export const inMemory = ":memory:";
 
 /** Opens the file, creating it readable by its owner only. Every failure, now or later, is a `BelayError`. */
@@ -35,7 +35,7 @@ export async function connect(path: string): Promise<Connection> {
     } catch (error) {
       // libsql leaves a statement that has failed unusable.
       statements.clear();
-      throw explain(error, path);
+      throw toStoreError(error, path);
     }
   };
   const db = guarded(() => {
@@ -92,7 +92,10 @@ export async function connect(path: string): Promise<Connection> {
   };
 }
 
-/** Those of the conditions that have a value, joined, and their values. */
+/**
+ * Builds a WHERE clause and its parameters from conditions that each hold one `?`. A condition whose value is undefined
+ * is left out.
+ */
 export function conditions(all: Record<string, SqlValue | undefined>): [string, SqlValue[]] {
   const given = Object.entries(all).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
   return [given.map(([condition]) => condition).join(" AND ") || "TRUE", given.map(([, value]) => value)];
@@ -103,7 +106,7 @@ export function notOurDatabase(path: string, cause?: unknown): BelayError {
   return new BelayError("invalid_store", message, { cause });
 }
 
-function explain(cause: unknown, path: string): BelayError {
+function toStoreError(cause: unknown, path: string): BelayError {
   if (isBelayError(cause)) return cause;
   const detail = messageOf(cause);
   const code = String((cause as { code?: unknown }).code);

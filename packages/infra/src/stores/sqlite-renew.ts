@@ -5,8 +5,11 @@ import type { Connection } from "./sqlite-connection.ts";
 
 type Renewal = { name: string; epoch: number; ttlMs: number };
 
-/** Renewals that come together share a transaction. With many runs at once, they would be half of all commits. */
-export function renewing(db: Connection): Store["renew"] {
+/**
+ * Makes the store's `renew`. Renewals that arrive in the same turn of the event loop share a transaction: with many
+ * runs at once, they would otherwise be half of all commits.
+ */
+export function batchedRenew(db: Connection): Store["renew"] {
   let group: { renewals: Renewal[]; seqs: Promise<(number | undefined)[]> } | undefined;
 
   async function commit(renewals: Renewal[]): Promise<(number | undefined)[]> {

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BelayError, isBelayError } from "@agent/contracts";
 import { type Connection, notOurDatabase } from "./sqlite-connection.ts";
 
-/** "BLAY", in the file's header. */
+/** "BLAY" in ASCII. It is written in the file's header, and marks the database as Belay's. */
 const applicationId = 0x424c4159;
 
 /**
- * The schema's version is the number of these that have run. Add to the end; never edit one.
- * An event's id is its session's in the high 32 bits and its seq in the low ones, and a session's last event is its head.
- * So most appends change one page: there is no index of events, and no counter.
+ * The schema's version is the number of these migrations that have run. Add to the end, and never edit one.
+ * An event's id holds its session's id in the high 32 bits and its seq in the low ones, so a journal's length is read
+ * from its last event. With no index of events and no counter, most appends change a single page.
  */
 const migrations = [
   `CREATE TABLE sessions (
@@ -82,7 +82,10 @@ function versionOf(db: Connection, path: string): number {
   return header.version;
 }
 
-/** SQLite does not wait for its busy timeout when two processes switch the journal mode at once. */
+/**
+ * Turns on the write-ahead log. It retries by itself, because SQLite ignores its busy timeout when two processes switch
+ * the journal mode at once.
+ */
 async function useWriteAheadLog(db: Connection): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {

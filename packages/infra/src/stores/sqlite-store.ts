@@ -10,7 +10,7 @@ import {
 } from "./rows.ts";
 import { append, find } from "./sqlite-append.ts";
 import { type Connection, conditions, connect } from "./sqlite-connection.ts";
-import { renewing } from "./sqlite-renew.ts";
+import { batchedRenew } from "./sqlite-renew.ts";
 import { migrate } from "./sqlite-schema.ts";
 
 const sessionId = "(SELECT id FROM sessions WHERE name = ?)";
@@ -60,12 +60,13 @@ export async function sqliteStore(file: string): Promise<Store> {
         const session = find(db, name);
         const now = Date.now();
         if (!session || session.lease_until > now) return undefined;
-        // Taken from the clock, so that a deleted session's driver cannot hold an epoch of its namesake.
+        // The epoch comes from the clock, so that a deleted session's epoch is never valid for a new session of the
+        // same name.
         const epoch = Math.max(session.epoch + 1, now * 1000);
         db.run("UPDATE sessions SET epoch = ?, lease_until = ? WHERE id = ?", epoch, now + ttlMs, session.id);
         return epoch;
       }),
-    renew: renewing(db),
+    renew: batchedRenew(db),
     release: async (name, epoch, expectedSeq) =>
       db.transaction(() => {
         const session = find(db, name);
@@ -117,18 +118,21 @@ export async function sqliteStore(file: string): Promise<Store> {
     deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
     async close() {
-      emptyTheLog(db);
+      checkpoint(db);
       db.close();
     },
   };
 }
 
-/** libsql leaves the write-ahead log as it is, so a copy of the one file would lack the latest runs, or all of them. */
-function emptyTheLog(db: Connection): void {
+/**
+ * Moves the write-ahead log into the database file. libsql does not do that on closing, so a copy of that file alone
+ * would lack the latest runs.
+ */
+function checkpoint(db: Connection): void {
   try {
     db.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
   } catch {
-    // Whatever stands in the way, the log is still whole, and is read when the store is next opened.
+    // If the checkpoint fails, the log is still whole, and is read when the store is next opened.
   }
 }
 
@@ -137,7 +141,8 @@ function list<Row>(db: Connection, table: "runs" | "interrupts", query: RowQuery
   const [where, values] = conditions({
     "session = ?": query.session,
     "scope = ?": query.scope,
-    // The plus keeps SQLite from going through every run of that status to find one session's.
+    // The unary plus stops SQLite from using the index on status, by which it would scan every run of that status to
+    // find one session's.
     [`${query.session === undefined ? "" : "+"}status = ?`]: query.status,
     [`n ${beyond} (SELECT n FROM ${table} WHERE id = ?)`]: query.after,
   });

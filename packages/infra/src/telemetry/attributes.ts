@@ -21,7 +21,8 @@ const providers: Record<string, string> = {
   xai: "x_ai",
 };
 
-// Each of these three gives what is few enough in its values to go on a metric too.
+// The three `about` functions give only attributes that have few distinct values, so that metrics can use them as well
+// as spans.
 
 export function aboutRun({ isFlow, agent, status, error }: RunNode): Attributes {
   return {
@@ -53,7 +54,7 @@ export function aboutCall({ tool, status }: CallNode): Attributes {
   };
 }
 
-/** By the suffix that a span's attribute and a metric's name share. */
+/** A model call's token counts, each with the suffix that names it in both a span's attributes and a metric. */
 export function tokensOf({ usage }: ModelNode): [suffix: string, count: number][] {
   return Object.entries({
     input_tokens: usage?.inputTokens,

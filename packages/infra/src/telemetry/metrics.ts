@@ -8,7 +8,10 @@ const buckets = {
   "{call}": Array.from({ length: 8 }, (_, at) => 2 ** at),
 };
 
-/** Counts what ended in the segment. A meter gives the same instrument for the same name. */
+/**
+ * Records metrics for all that ended in the segment. Instruments are not cached, since a meter returns the same one for
+ * the same name.
+ */
 export function recordMetrics({ tree, since }: Segment, meter: Meter): void {
   const observe = (name: string, unit: keyof typeof buckets, value: number, about: Attributes): void =>
     meter.createHistogram(name, { unit, advice: { explicitBucketBoundaries: buckets[unit] } }).record(value, about);

@@ -13,10 +13,16 @@ export type Metrics = { meter: Meter } & Closable;
 
 const scope = "belay-agent";
 
-/** Every process can work this out, so that later segments can name the first as their parent. */
+/**
+ * The id of a run's first span. It comes from the trace id, so that any process can name that span as the parent of a
+ * later segment.
+ */
 const rootSpanId = (traceId: string): string => traceId.slice(16);
 
-/** The API can set a trace's id only through a parent, so the top spans name one that was never sent. */
+/**
+ * Traces through the application's provider. The API can set a trace's id only through a parent span, so each top span
+ * names a parent that is never sent.
+ */
 export function applicationTraces(version: string): Traces {
   return {
     tracer: trace.getTracer(scope, version),
@@ -34,7 +40,10 @@ export function applicationMetrics(version: string): Metrics {
   return { meter: metrics.getMeter(scope, version) };
 }
 
-/** Providers of our own, which are not registered globally. The SDK and the exporters read the other variables themselves. */
+/**
+ * Traces through a provider of Belay's own, which is not registered globally. The SDK and the exporter read the other
+ * OTEL_* variables themselves.
+ */
 export async function otlpTraces(protocol: Protocol, version: string): Promise<Traces> {
   const { BasicTracerProvider, BatchSpanProcessor } = await import("@opentelemetry/sdk-trace-base");
   const { OTLPTraceExporter } = await (protocol === "http/json"
@@ -59,7 +68,8 @@ export async function otlpTraces(protocol: Protocol, version: string): Promise<T
     tracer,
     parentOf(traceId, isFirst) {
       [nextRoot, lastRoot] = [traceId, traceId];
-      // The first segment's span is started again and never ended, which gives its id and the sampler's verdict on it.
+      // A later segment needs the first span as its parent. Starting that span again, and never ending it, gives its id
+      // and its sampling decision.
       return isFirst ? ROOT_CONTEXT : trace.setSpan(ROOT_CONTEXT, tracer.startSpan("", {}, ROOT_CONTEXT));
     },
     close: () => provider.shutdown(),

@@ -4,7 +4,10 @@ export type Signal = "TRACES" | "METRICS";
 export type Protocol = "http/protobuf" | "http/json";
 type Env = Record<string, string | undefined>;
 
-/** How the standard variables ask for a signal to be exported, if they do. */
+/**
+ * The protocol in which the standard OTEL_* variables ask for a signal to be exported. Undefined if they do not ask for
+ * it.
+ */
 export function otlpProtocol(signal: Signal, env: Env): Protocol | undefined {
   const read = (name: string): string | undefined => env[name]?.trim().toLowerCase() || undefined;
   const exporters = read(`OTEL_${signal}_EXPORTER`)?.split(/\s*,\s*/);
@@ -17,7 +20,10 @@ export function otlpProtocol(signal: Signal, env: Env): Protocol | undefined {
   throw new BelayError("invalid_config", message);
 }
 
-/** Whether the application has registered a provider. It is read from where the API keeps them, so that nothing need be loaded. */
+/**
+ * Whether the application has registered an OpenTelemetry provider. It reads the API's global directly, so that the API
+ * need not be loaded.
+ */
 export function hasProvider(signal: Signal): boolean {
   return Boolean(
     Reflect.get(globalThis, Symbol.for("opentelemetry.js.api.1"))?.[signal === "TRACES" ? "trace" : "metrics"],

@@ -10,10 +10,16 @@ import {
 } from "@opentelemetry/api";
 import { aboutCall, aboutModel, aboutRun, finishOf, modelContent, runContent, tokensOf } from "./attributes.ts";
 
-/** `parentOf` is called just before the segment's top span starts. With a `redactor`, spans hold content. */
+/**
+ * `parentOf` is called just before the segment's top span starts. Spans hold the content of prompts and results only if
+ * there is a `redactor`.
+ */
 export type Tracing = { tracer: Tracer; parentOf(traceId: string, isFirst: boolean): Context; redactor?: Redactor };
 
-/** Spans are made from the journal, with its times, so those of a process that died are made by the one that took over. */
+/**
+ * Makes the spans of one segment of a run. They come from the journal, with its times, so a process that takes over a
+ * run also exports the spans of the one that died.
+ */
 export function recordSpans(segment: Segment, { tracer, parentOf, redactor }: Tracing): void {
   const { tree, traceId, session, since, startedAt, requests } = segment;
 

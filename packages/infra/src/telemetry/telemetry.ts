@@ -3,10 +3,10 @@ import { withDeadline } from "../deadline.ts";
 import type { Metrics, Traces } from "./providers.ts";
 import { hasProvider, otlpProtocol, type Protocol, type Signal } from "./settings.ts";
 
-/** With a `redactor`, spans hold content. */
+/** Spans hold the content of prompts and results only if there is a `redactor` to clean it. */
 export type TelemetryOptions = { version: string; redactor?: Redactor; onError(error: unknown): void };
 
-/** How long closing waits for a receiver. */
+/** How long `close` waits for the last spans and metrics to be exported. */
 const closingMs = 5_000;
 
 /** Sends spans and metrics to the application's providers, or else over OTLP. With neither, it loads and reads nothing. */
@@ -27,7 +27,7 @@ export class Telemetry {
     }
   }
 
-  /** Never throws, and nobody waits for it. */
+  /** Exports, in the background, the segment that `read` gives. It never throws: failures go to `onError`. */
   record(read: () => Promise<Segment | undefined>): void {
     if (!this.#protocols.TRACES && !this.#protocols.METRICS && !hasProvider("TRACES") && !hasProvider("METRICS"))
       return;

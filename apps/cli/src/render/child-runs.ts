@@ -1,11 +1,14 @@
 import type { RunEvent } from "@agent/contracts";
 import { brief } from "./text.ts";
 
-/** Knows a run's children from its events, given in order, so that a line can say whose it is. */
-export class Family {
+/**
+ * Tracks a run's child runs from its events, given in order, so that a progress line can name the agent that it is
+ * about.
+ */
+export class ChildRuns {
   readonly #children = new Map<string, { agent: string; depth: number }>();
 
-  hear({ type, runId, parentRunId, data }: RunEvent): void {
+  onEvent({ type, runId, parentRunId, data }: RunEvent): void {
     if (parentRunId === undefined || (type !== "run.queued" && type !== "run.handed")) return;
     this.#children.set(runId, { agent: data.agent, depth: (this.#children.get(parentRunId)?.depth ?? 0) + 1 });
   }

@@ -3,8 +3,11 @@ import type { Row } from "./rows.ts";
 
 const dayMs = 86_400_000;
 
-/** Rows as they stand at one instant, so that a tick of the clock cannot reorder equal matches. */
-export class Moment {
+/**
+ * Ranks and converts rows as of one instant. Importance decays with time, so reading the clock for each row could
+ * reorder equal matches.
+ */
+export class Ranking {
   readonly now = Date.now();
   readonly #halfLifeDays: number;
 
@@ -40,7 +43,7 @@ export class Moment {
   });
 }
 
-/** `importance` is as it stood at `usedAt`. */
+/** The importance at `now` of a memory that had `importance` at `usedAt`. */
 function decayed(importance: number, usedAt: number, now: number, halfLifeDays: number): number {
   return importance * 2 ** (-Math.max(0, now - usedAt) / (halfLifeDays * dayMs));
 }

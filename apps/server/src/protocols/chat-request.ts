@@ -4,22 +4,30 @@ import type { Input } from "@agent/interface";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
 
-// Chat clients send the whole conversation each time. None of its calls, results or approvals is believed.
+// Chat clients send the whole conversation with each request. Any tool calls, results or approvals in it are ignored,
+// since a client could have made them up.
 
 /** A client's message, cut down to what a person or the model said. */
-export type Said = { role: "user" | "assistant"; content: ContentPart[]; id?: string };
+export type ClientMessage = { role: "user" | "assistant"; content: ContentPart[]; id?: string };
 
-type Turn = { agent: string; messages: readonly Said[]; session?: string; data?: unknown; key?: string };
+type ChatRequest = {
+  agent: string;
+  messages: readonly ClientMessage[];
+  session?: string;
+  data?: unknown;
+  key?: string;
+};
 
 /**
- * Starts a run on the last message. The earlier ones count only if the session has no journal yet. A turn is known by
- * `key`, or by its message's id: sent again, it gives the same run, resumed if it had failed.
+ * Starts a run on the last message. The earlier messages are used only if the session has no journal yet.
+ * The last message's id, or else `key`, identifies the request: sending it again gives the same run, resumed if it had
+ * failed.
  */
-export async function takeTurn(access: Access, turn: Turn): Promise<Run> {
-  const { agent, messages, session, data } = turn;
+export async function startChatRun(access: Access, request: ChatRequest): Promise<Run> {
+  const { agent, messages, session, data } = request;
   const last = messages.at(-1);
   if (last?.role !== "user") throw invalid("The messages must end with one from the user.");
-  const runId = runIdOf(access, turn);
+  const runId = runIdOf(access, request);
   const known = runId === undefined ? undefined : await access.find(runId, "run");
   if (known) return known.info.status === "failed" ? access.resume(known.run.id) : known.run;
 
@@ -32,12 +40,12 @@ export async function takeTurn(access: Access, turn: Turn): Promise<Run> {
   return access.start(agent, input, { session, runId, data: data as Json | undefined });
 }
 
-/** Whether it ends with a user's message that has no run yet. */
-export async function isNewTurn(access: Access, turn: Turn): Promise<boolean> {
-  return turn.messages.at(-1)?.role === "user" && !(await access.find(runIdOf(access, turn) ?? "-", "run"));
+/** Whether the request ends with a user's message for which no run has been started. */
+export async function isNewMessage(access: Access, request: ChatRequest): Promise<boolean> {
+  return request.messages.at(-1)?.role === "user" && !(await access.find(runIdOf(access, request) ?? "-", "run"));
 }
 
-function runIdOf({ caller }: Access, { agent, messages, session, key }: Turn): string | undefined {
+function runIdOf({ caller }: Access, { agent, messages, session, key }: ChatRequest): string | undefined {
   const { id = key, content } = messages.at(-1) ?? {};
   return id && `r_${hash("sha256", canonicalJson([caller.scope, agent, session, id, content]), "hex").slice(0, 24)}`;
 }

@@ -1,7 +1,10 @@
 import { changes } from "./client.ts";
 
-/** Waits for `ms`, a change or an abort. Time alone does not end it while the tab is hidden, nor if `ms` is undefined. */
-export function rest(ms: number | undefined, signal: AbortSignal): Promise<void> {
+/**
+ * Waits until `ms` have passed, something has changed on the server, or the signal aborts. The time does not end the
+ * wait while the tab is hidden, or if `ms` is undefined.
+ */
+export function waitForChange(ms: number | undefined, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     if (signal.aborted) return resolve();
     const wake = (): void => {

@@ -7,7 +7,7 @@ import type { Terminal } from "./terminal.ts";
 import { userName } from "./user-input.ts";
 
 /** Puts an interrupt to the person at the terminal, and stores the answer. Returns false if they leave it waiting. */
-export async function askOnTheSpot(
+export async function promptForAnswer(
   interrupt: Interrupt,
   runtime: Runtime,
   terminal: Terminal,
@@ -26,7 +26,7 @@ export async function askOnTheSpot(
         throw error;
       terminal.progress(error.message);
       if (error.code === "invalid_input") continue;
-      // It was settled while the prompt waited, and the run can go on from that.
+      // The interrupt was answered or closed while the prompt waited, so the run can go on without this answer.
       if (error.code === "expired") await runtime.resume(interrupt.rootRunId);
       return true;
     }
