@@ -75,7 +75,7 @@ it.each([
   expect(result).toMatchObject({ status: "success", output: { content: [{ type: "text", text }] } });
 });
 
-it("vouches that nothing happened only for a ToolError", async () => {
+it("promises that nothing happened only for a ToolError", async () => {
   const failWith = async (error) => (await perform({ execute: () => Promise.reject(error) }, "execute")).error;
   expect(await failWith(new Error("boom"))).toEqual({ class: "correctable", code: "tool_threw", message: "boom" });
   expect(await failWith(new ToolError("busy", { class: "transient", retryAfterMs: 5 }))).toEqual({
@@ -89,8 +89,13 @@ it("vouches that nothing happened only for a ToolError", async () => {
 
 it("times out a tool that ignores its signal, and hands over its late result", async () => {
   const onLate = vi.fn();
-  const execute = () => new Promise((resolve) => setTimeout(resolve, 100, "paid"));
+  let finish: (output: string) => void;
+  const execute = () =>
+    new Promise((resolve) => {
+      finish = resolve;
+    });
   const result = await perform({ execute }, "execute", "{}", { timeoutMs: 10, onLate });
   expect([result.status, result.error.noEffect]).toEqual(["timeout", undefined]);
+  finish("paid");
   await vi.waitFor(() => expect(onLate.mock.calls[0][0].output.content[0].text).toBe("paid"));
 });

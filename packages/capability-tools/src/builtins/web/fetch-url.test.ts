@@ -1,7 +1,8 @@
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { call, refusal } from "../call.fixture.ts";
 import { fetchUrl } from "./fetch-url.ts";
+import { conversionMs } from "./html-text.ts";
 import { serve } from "./server.fixture.ts";
 
 // Every name leads to the tests' own servers, and no resolver is asked.
@@ -95,9 +96,21 @@ it("does not pass off a cut reply as a whole one", async () => {
   await expect(fetchFrom(cut)).rejects.toMatchObject(refusal("failed", { class: "transient" }));
 });
 
-it.each([200, 900_000])("still gives the words of a page nested %i deep", async (depth) => {
-  const html = `start<script>no()</script>${"<div>".repeat(depth)}deep &amp; end`;
-  expect(await fetchFrom(reply(html, "text/html"))).toBe("start deep & end");
+const nested = (depth) => `start<script>no()</script>${"<div>".repeat(depth)}deep &amp; end`;
+
+it("still gives the words of a page that is nested too deeply to lay out", async () => {
+  expect(await fetchFrom(reply(nested(200), "text/html"))).toBe("start deep & end");
+});
+
+it("still gives the words of a page that takes too long to lay out", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  const text = fetchFrom(reply(nested(900_000), "text/html"));
+  while (!timers.mock.calls.some(([, ms]) => ms === conversionMs)) await new Promise(setImmediate);
+  timers.mockRestore();
+  await vi.advanceTimersByTimeAsync(conversionMs);
+  expect(await text).toBe("start deep & end");
 });
 
 it("follows five redirects and no more", async () => {

@@ -57,7 +57,7 @@ export function fetchUrl(options: FetchUrlOptions = {}): Tool {
       const { url, bytes, contentType } = await withinTime(timeoutMs, context.signal, (signal) =>
         download(first, admits, maxBytes, signal),
       );
-      const { text, isHtml } = decodePage(bytes, contentType);
+      const { text, isHtml } = await decodePage(bytes, contentType);
       return (isHtml ? await htmlText(text, url, context.signal) : text) || "[The page has no text.]";
     },
   });

@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
-import { stripTags } from "./strip-tags.ts";
 
 export const conversionMs = 5_000;
 
@@ -64,5 +63,5 @@ export async function htmlText(html: string, base: URL, signal: AbortSignal): Pr
   signal.removeEventListener("abort", stop);
   await worker.terminate();
   signal.throwIfAborted();
-  return text?.trim() ?? stripTags(html);
+  return text?.trim() ?? (await import("./strip-tags.ts")).stripTags(html);
 }

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import * as z from "zod";
 import type { WebRequest } from "./request.ts";
-import { stripTags } from "./strip-tags.ts";
 
 export type SearchBackendName = "searxng" | "brave" | "tavily";
 export type Hit = { title: string; url: string; snippet: string };
@@ -54,13 +53,15 @@ export const searchBackends: Record<SearchBackendName, SearchBackend> = {
       .object({
         web: z.object({ results: z.array(z.object({ title: text, url: text, description: text })) }).nullish(),
       })
-      .transform(({ web }) => ({
-        hits: (web?.results ?? []).map(({ title, url, description }) => ({
+      .transform(async ({ web }) => {
+        const { stripTags } = await import("./strip-tags.ts");
+        const hits = (web?.results ?? []).map(({ title, url, description }) => ({
           title: stripTags(title),
           url,
           snippet: stripTags(description),
-        })),
-      })),
+        }));
+        return { hits };
+      }),
     remedies: { 401: checkKey("BRAVE_API_KEY"), 402: checkPlan, 403: checkKey("BRAVE_API_KEY") },
     // Each header has one figure for each window, the shortest first.
     waitMs(headers) {

@@ -1,18 +1,49 @@
-const entities = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " }));
+// Load this module with `import()`, so that a program which reads no pages does not load htmlparser2.
+import { Tokenizer } from "htmlparser2";
 
-/** The words of some HTML without its layout, in time proportional to its length. */
-export function stripTags(html: string): string {
-  const words = html
-    .replace(/<!--[\s\S]*?(?:-->|$)|<(script|style)\b[\s\S]*?(?:<\/\1>|$)/gi, " ")
-    .replace(/<\/?(?:b|i|em|strong)>/gi, "")
-    .replace(/<[a-z/!?][^<>]*>/gi, " ");
-  return decodeEntities(words).replace(/\s+/g, " ").trim();
-}
+/** Tags that can stand inside a word, so no space takes their place. */
+const emphasisTag = /^(b|i|em|strong)$/i;
+const codeTag = /^(script|style)$/i;
+const ignore = (): void => {};
 
-function decodeEntities(text: string): string {
-  return text.replace(/&(?:#(x[\da-f]{1,6}|\d{1,7})|(\w{2,4}));/gi, (whole, number?: string, name?: string) => {
-    if (name) return entities.get(name) ?? whole;
-    const point = Number(`0${number}`);
-    return point > 0 && point <= 0x10ffff ? String.fromCodePoint(point).toWellFormed() : whole;
-  });
+/**
+ * The words of some HTML, without its layout, in time proportional to its length. It uses only the library's tokenizer,
+ * because its parser takes quadratic time on deeply nested tags.
+ */
+export function stripTags(given: string): string {
+  // A "<" that no ">" follows is text, as in the search result "Is a<b true?". The tokenizer would drop all after it.
+  const tagsEnd = given.lastIndexOf(">") + 1;
+  const html = given.slice(0, tagsEnd) + given.slice(tagsEnd).replaceAll("<", "&lt;");
+  const pieces: string[] = [];
+  let isInCode = false;
+  const add = (text: string): void => {
+    if (!isInCode) pieces.push(text);
+  };
+  const onTag = (name: string, opens: boolean): void => {
+    if (!emphasisTag.test(name)) add(" ");
+    isInCode = opens && codeTag.test(name);
+  };
+  const tokenizer = new Tokenizer(
+    {},
+    {
+      ontext: (start, end) => add(html.slice(start, end)),
+      ontextentity: (codePoint) => add(String.fromCodePoint(codePoint)),
+      onopentagname: (start, end) => onTag(html.slice(start, end), true),
+      onclosetag: (start, end) => onTag(html.slice(start, end), false),
+      oncomment: () => add(" "),
+      onattribdata: ignore,
+      onattribend: ignore,
+      onattribentity: ignore,
+      onattribname: ignore,
+      oncdata: () => add(" "),
+      ondeclaration: () => add(" "),
+      onend: ignore,
+      onopentagend: ignore,
+      onprocessinginstruction: () => add(" "),
+      onselfclosingtag: ignore,
+    },
+  );
+  tokenizer.write(html);
+  tokenizer.end();
+  return pieces.join("").replace(/\s+/g, " ").trim();
 }

@@ -71,7 +71,7 @@ export function webSearch(options: WebSearchOptions): Tool {
           response.destroy();
         }
       });
-      return show(findingsIn(bytes, backend), maxResults, backend);
+      return show(await findingsIn(bytes, backend), maxResults, backend);
     },
   });
   return {
@@ -121,9 +121,9 @@ async function refusalOf(response: IncomingMessage, backend: SearchBackend): Pro
   });
 }
 
-function findingsIn(bytes: Buffer, backend: SearchBackend): Findings {
+async function findingsIn(bytes: Buffer, backend: SearchBackend): Promise<Findings> {
   try {
-    return backend.reply.parse(JSON.parse(new TextDecoder().decode(bytes)));
+    return await backend.reply.parseAsync(JSON.parse(new TextDecoder().decode(bytes)));
   } catch (cause) {
     const message = `The reply is not in the format of ${backend.label}. Tell the user to check the tool's url option.`;
     throw new ToolError(message, { cause });

@@ -59,7 +59,12 @@ for (const sandbox of [true, false]) {
 
     it("neither waits for nor leaves what a command put in the background", async () => {
       const { sleep, count } = sleeper();
-      expect(await run(`${sleep} & sleep 0.1; echo done`)).toEqual({ exitCode: 0, output: "done\n", timedOut: false });
+      const untilStarted = "until grep -qs ^sleep /proc/$!/comm; do :; done";
+      expect(await run(`${sleep} & ${untilStarted}; echo done`)).toEqual({
+        exitCode: 0,
+        output: "done\n",
+        timedOut: false,
+      });
       await eventually(() => expect(count()).toBe(0));
     });
 
