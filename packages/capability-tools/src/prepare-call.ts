@@ -8,14 +8,14 @@ import {
   type Tool,
   ToolError,
 } from "@agent/contracts";
-import { finalArguments, meantArguments } from "./arguments/final-arguments.ts";
+import { finalArguments, withoutDefaults } from "./arguments/final-arguments.ts";
 import { readArguments } from "./arguments/read-arguments.ts";
 import { fingerprintOf, identityOf } from "./call-identity.ts";
 import type { Toolset } from "./toolset.ts";
 
-const mostProblems = 10;
+const maxProblems = 10;
 
-/** Throws a `ToolError` that lists the tools there are. */
+/** The tool of this name. If there is none, it throws a `ToolError` that lists the model's tools. */
 export function findTool(registry: Toolset["tools"], name: string): Tool {
   const tool = registry.get(name);
   if (tool) return tool;
@@ -26,7 +26,10 @@ export function findTool(registry: Toolset["tools"], name: string): Tool {
   });
 }
 
-/** Converts and validates a call's arguments, and asks its policy. Throws a `ToolError` that tells the model what was wrong. */
+/**
+ * Converts and validates a call's arguments, and finds out whether the call needs approval. For bad arguments it throws
+ * a `ToolError` that tells the model what was wrong.
+ */
 export async function prepareCall(
   tool: Tool,
   text: string,
@@ -43,18 +46,19 @@ export async function prepareCall(
   const { approvals = {} } = toolset;
   const own = Object.hasOwn(approvals, tool.name) ? approvals[tool.name] : tool.needsApproval;
   const rule = tool.alwaysAsks || (own ?? false);
+  // A read that needs no approval is neither reviewed nor unsafe to repeat, so its defaults need not be pinned.
   const isPlainRead = tool.effect === "read" && rule === false;
-  const settling = {
+  const checks = {
     validate: (input: Json) => validated(tool, input),
     canStore: (json: string) => !toolset.secrets?.foundIn(json),
   };
-  const { input, transformed } = isPlainRead ? { input: given } : await finalArguments(given, value, settling);
+  const { input, transformed } = isPlainRead ? { input: given } : await finalArguments(given, value, checks);
   return {
     input,
     transformed,
     effect: tool.effect,
     timeoutMs: tool.timeoutMs,
-    identity: identityOf(tool, isPlainRead ? input : meantArguments(given, input, tool.inputSchema), value),
+    identity: identityOf(tool, isPlainRead ? input : withoutDefaults(given, input, tool.inputSchema), value),
     fingerprint: fingerprintOf(tool),
     untrusted: tool.untrusted || undefined,
     allowAfterUntrusted: tool.allowAfterUntrusted || toolset.allowAfterUntrusted?.(tool.name) || undefined,
@@ -72,7 +76,7 @@ async function approvalOf(
   context: CallContext,
 ): Promise<PreparedCall["approval"]> {
   if (typeof rule !== "function") return rule === false ? undefined : {};
-  // A copy, so that the rule cannot change what is shown and run.
+  // The rule gets a copy of the arguments, so that it cannot change what is shown and run.
   const value = await validated(tool, structuredClone(input));
   try {
     const verdict: unknown = await rule(value, context);
@@ -83,7 +87,10 @@ async function approvalOf(
   }
 }
 
-/** The value that the tool's `execute` is given. */
+/**
+ * Validates the arguments, and returns the value that the tool's `execute` is given. Throws a `ToolError` if they are
+ * wrong.
+ */
 export async function validated(tool: Tool, input: Json): Promise<unknown> {
   if (!isRecord(input)) throw invalid(tool, ["they must be a JSON object"]);
   let problems: string[];
@@ -98,8 +105,8 @@ export async function validated(tool: Tool, input: Json): Promise<unknown> {
 }
 
 function invalid(tool: Tool, problems: string[]): ToolError {
-  const more = problems.length > mostProblems ? `; and ${problems.length - mostProblems} more` : "";
-  const list = problems.slice(0, mostProblems).join("; ");
+  const more = problems.length > maxProblems ? `; and ${problems.length - maxProblems} more` : "";
+  const list = problems.slice(0, maxProblems).join("; ");
   const message = `The arguments for ${tool.name} are wrong: ${list}${more}. Nothing ran. If the mistake is yours, try again with them corrected. If the user gave such a value, do not change it: tell them what is wrong.`;
   return new ToolError(message, { code: "invalid_arguments" });
 }

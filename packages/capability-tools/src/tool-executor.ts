@@ -55,10 +55,11 @@ export async function executeToolTask(
   const resultOf = (settled: Settled<TaskOutput>): ExecutionResult =>
     settled.status === "returned"
       ? { status: "success", output: settled.value, ...base() }
-      : { ...base(), status: "failure", error: thrown(settled.error, invoked) };
+      : { ...base(), status: "failure", error: taskErrorOf(settled.error, invoked) };
 
   const bounded = await withDeadline(task.timeoutMs, options.signal, perform);
   if (!("late" in bounded)) return resultOf(bounded);
+  // A tool may ignore its signal and finish later. Its result then still says whether the call took effect.
   if (invoked) void bounded.late.then((settled) => options.onLate(resultOf(settled)));
   const error: TaskError =
     bounded.status === "timeout"
@@ -82,8 +83,9 @@ async function reconcile(tool: Tool, input: unknown, context: ToolContext): Prom
   return { type: "result", content: [textPart(text)] };
 }
 
-function thrown(error: unknown, invoked: boolean): TaskError {
-  // A permission rule that throws stops the run.
+function taskErrorOf(error: unknown, invoked: boolean): TaskError {
+  // A `ToolError` promises that nothing changed. A permission rule that throws keeps its own error too, which stops the
+  // run.
   if (isToolError(error) || (isBelayError(error) && !invoked && error.code === "guard_failed"))
     return { ...toTaskError(error), noEffect: true };
   return {

@@ -10,33 +10,53 @@ import {
 import * as z from "zod";
 import { type InputSchema, inputSchemaOf, type Schema } from "./schemas/input-schema.ts";
 
+/** What `tool()` takes. `Input` is inferred from the `input` schema. */
 export type ToolOptions<Input> = {
+  /** The name by which the model calls the tool: up to 128 letters, digits and `_ - . : /`. */
   name: string;
-  /** What it does, when to use it and when not to. The model chooses by this. */
+  /** What the tool does, when to use it and when not to. The model chooses tools by this text. */
   description: string;
-  /** A zod object or a JSON Schema. Default: no arguments. */
+  /** The schema of the arguments: a zod object or a JSON Schema. Default: no arguments. */
   input?: Schema<Input>;
-  /** Default: `write`, which is never attempted twice without a decision. */
+  /**
+   * What a call does to the world. A `read` changes nothing, and an `idempotent` call is safe to repeat. A `write` is
+   * never attempted twice without a decision. Default: `write`.
+   */
   effect?: Effect;
-  /** Default: 60 seconds. */
+  /** How long one attempt may take. Default: 60 seconds. */
   timeoutMs?: number;
-  /** Whether a call waits for a person. An agent's `approvals` override it. */
+  /**
+   * Whether a call waits for a person's approval: true, false or a function of the arguments. An agent's `approvals`
+   * override it. Default: false.
+   */
   needsApproval?: ApprovalRule<NoInfer<Input>>;
   /** An approval that has no answer for this long counts as denied. Default: the agent's, or none. */
   approvalTimeoutMs?: number;
   /** Finds out whether a write with an unknown outcome happened. It must change nothing. */
   reconcile?: (input: NoInfer<Input>, context: ToolContext) => Reconciliation | Promise<Reconciliation>;
-  /** How long an attempt can still take effect after it has ended. No retry on `reconcile`'s word comes sooner. Default: 30 seconds. */
+  /**
+   * How long an attempt can still take effect after it has ended. When `reconcile` finds that a write did not happen,
+   * the write is not retried before this time has passed. Default: 30 seconds.
+   */
   settleMs?: number;
   /** Change it when the tool's meaning changes but its schema does not, so that old approvals do not cover it. */
   version?: string;
-  /** Its results may hold text that an outsider wrote, such as a page or a mail. After one, all but reads need approval. */
+  /**
+   * Set it if results may hold text that an outsider wrote, such as a web page or an email. After such a result, every
+   * call that is not a read needs approval. Default: false.
+   */
   untrusted?: boolean;
-  /** It needs no approval merely because the conversation holds an untrusted result. */
+  /** Exempts this tool from the approval that an untrusted result would otherwise require. Default: false. */
   allowAfterUntrusted?: boolean;
-  /** What makes two calls the same call. Default: all of the arguments. */
+  /**
+   * Returns what identifies a call, such as an order's id. Two calls with equal keys count as the same call, as do two
+   * with equal arguments.
+   */
   key?: (input: NoInfer<Input>) => string;
-  /** A string reaches the model as it is, anything else as JSON. Throw a `ToolError` when nothing was changed. */
+  /**
+   * Does the work. A string that it returns reaches the model as it is, and anything else as JSON. To report a failure
+   * that changed nothing, throw a `ToolError`.
+   */
   execute: (input: NoInfer<Input>, context: ToolContext) => unknown;
 };
 
@@ -59,7 +79,26 @@ const optionsSchema = z.strictObject({
   execute: aFunction,
 });
 
-/** Defines a tool. Throws `invalid_config` for an option that it does not know, so that a typo cannot drop a safeguard. */
+/**
+ * Defines a tool that an agent can call. It throws `invalid_config` for an unknown option, so that a typo cannot drop a
+ * safeguard.
+ *
+ * @example
+ * ```ts
+ * import { tool, z } from "belay-agent";
+ *
+ * declare function sendRefund(order: string, idempotencyKey: string): Promise<string>;
+ *
+ * const refund = tool({
+ *   name: "refund",
+ *   description: "Refund one order in full.",
+ *   input: z.object({ order: z.string() }),
+ *   effect: "idempotent",
+ *   needsApproval: true,
+ *   execute: ({ order }, { idempotencyKey }) => sendRefund(order, idempotencyKey),
+ * });
+ * ```
+ */
 export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input>): Tool {
   const refuse = (problem: string): BelayError =>
     new BelayError("invalid_config", `Tool "${options?.name}" is not valid: ${problem}.`);
@@ -100,7 +139,10 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
   };
 }
 
-/** For a name from elsewhere, such as an agent's or a server's, which may hold what a tool's may not. */
+/**
+ * Makes a valid tool name from another name, such as an agent's, by replacing the characters that a tool's may not
+ * hold.
+ */
 export function toToolName(name: string): string {
   return [...name.replace(/[^\p{L}\p{N}_.:/-]/gu, "_")].slice(0, 128).join("");
 }

@@ -1,12 +1,14 @@
 import type { ApprovalRule, Secrets, ToolRegistry } from "@agent/contracts";
 
-/** An agent's tools, and what it says about them. */
+/** An agent's tools, and the agent's own settings for them. */
 export type Toolset = {
   tools: Pick<ToolRegistry, "get" | "list">;
-  /** By tool name. They override the tools' own rules. */
+  /** Approval rules by tool name. They override the tools' own rules. */
   approvals?: Readonly<Record<string, ApprovalRule<unknown>>>;
-  /** For tools that set none. */
+  /** How long an approval may wait, for the tools that set no limit of their own. */
   approvalTimeoutMs?: number;
+  /** Whether the agent lets this tool run without approval after an untrusted result. */
   allowAfterUntrusted?(tool: string): boolean;
+  /** The runtime's credentials, which must not be stored in a call's arguments. */
   secrets?: Pick<Secrets, "foundIn">;
 };

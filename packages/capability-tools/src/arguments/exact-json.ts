@@ -1,11 +1,11 @@
 import type { Json } from "@agent/contracts";
 
-const deepestNesting = 64;
+const maxDepth = 64;
 const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|[[\]{}]/g;
 
 /**
- * `JSON.parse` that throws rather than change a value. Adds to `respelled` each number that was not written the way
- * JavaScript writes it (`1.10`, `1e3`), since such a number cannot be turned back into the same text.
+ * `JSON.parse` that throws rather than round a large number. It adds to `respelled` each number that was not written as
+ * JavaScript would write it (`1.10`, `1e3`), because such a number cannot be turned back into the same text.
  */
 export function parseExact(text: string, respelled = new Set<number>()): Json {
   const value = JSON.parse(text) as Json;
@@ -20,7 +20,7 @@ export function parseExact(text: string, respelled = new Set<number>()): Json {
       }
       if (String(number) !== token) respelled.add(number);
     }
-    if (depth > deepestNesting) throw new SyntaxError(`it is nested more than ${deepestNesting} deep`);
+    if (depth > maxDepth) throw new SyntaxError(`it is nested more than ${maxDepth} deep`);
   }
   return value;
 }

@@ -2,21 +2,22 @@ import { isDeepStrictEqual } from "node:util";
 import { isRecord, isSameJson, type Json, type JsonSchema, outputText, type PreparedCall } from "@agent/contracts";
 import { itemOf, propertyOf, shapesOf } from "./shapes.ts";
 
-export type Settling = {
+export type ArgumentChecks = {
   /** Throws for arguments that are not valid. */
   validate(input: Json): Promise<unknown>;
-  /** The journal would replace a credential, such as one that a default holds. */
+  /** False if the text holds a credential, as a schema's default may. The journal would store such text redacted. */
   canStore(text: string): boolean;
 };
 
 /**
- * The arguments with the schema's defaults filled in and dropped fields gone, so that a reviewer sees what will run and
- * every attempt gets the same. `value` is what `given` validated to, and what the result must validate to as well.
+ * The arguments with the schema's defaults filled in and its dropped fields removed, so that a reviewer sees what will
+ * run and every attempt gets the same input. `value` is what `given` validated to. The result must validate to it as
+ * well.
  */
 export async function finalArguments(
   given: Json,
   value: unknown,
-  { validate, canStore }: Settling,
+  { validate, canStore }: ArgumentChecks,
 ): Promise<Pick<PreparedCall, "input" | "transformed">> {
   if (isDeepStrictEqual(given, value)) return { input: given };
   const text = outputText(value);
@@ -28,19 +29,22 @@ export async function finalArguments(
       if (!canStore(candidateText) || !isDeepStrictEqual(await validate(input), value)) continue;
       return candidate === value ? { input } : { input, transformed };
     } catch {
-      // It has no JSON form, or the schema does not take what it gives.
+      // This candidate has no JSON form, or the schema rejects it. Try the next.
     }
   }
   return { input: given, transformed: null };
 }
 
-/** What the caller meant: the final arguments without the defaults, whether or not they were spelt out. */
-export function meantArguments(given: Json, final: Json, root: JsonSchema, schemas: unknown[] = [root]): Json {
+/**
+ * The final arguments without any that has its default value. Two calls are compared in this form, so that spelling out
+ * a default, or getting a freshly generated one, does not make a call look new.
+ */
+export function withoutDefaults(given: Json, final: Json, root: JsonSchema, schemas: unknown[] = [root]): Json {
   if (typeof final !== "object" || final === null) return final;
   const shapes = [...new Set(schemas)].flatMap((schema) => shapesOf(schema, root));
   if (Array.isArray(given) && Array.isArray(final)) {
     return final.map((item, at) =>
-      meantArguments(
+      withoutDefaults(
         given[at] ?? null,
         item,
         root,
@@ -56,12 +60,12 @@ export function meantArguments(given: Json, final: Json, root: JsonSchema, schem
       fields.every((field) => isRecord(field) && "default" in field && isSameJson(field.default, item));
     return isDefault || !Object.hasOwn(given, name)
       ? []
-      : [[name, meantArguments(given[name] ?? null, item, root, fields)]];
+      : [[name, withoutDefaults(given[name] ?? null, item, root, fields)]];
   });
   return Object.fromEntries(entries);
 }
 
-/** The value's fields, with the given value wherever there is one, which undoes a transform of a single field. */
+/** Keeps the fields of `value`, but takes each from `given` where it is there. That undoes a transform of one field. */
 function withGivenValues(given: unknown, value: unknown): unknown {
   if (Array.isArray(given) && Array.isArray(value)) return given.map((item, at) => withGivenValues(item, value[at]));
   if (!isRecord(given) || !isRecord(value)) return given;

@@ -16,7 +16,7 @@ export function readArguments(text: string, schema: JsonSchema): Json {
   return convert(value, shapes, context);
 }
 
-/** The same conversions, for a value of any type that is already parsed. */
+/** Applies the conversions of `readArguments` to a value of any type that is already parsed. */
 export function readValue(value: Json, schema: JsonSchema, respelled = new Set<number>()): Json {
   return convert(value, shapesOf(schema, schema), { root: schema, respelled });
 }
@@ -32,7 +32,7 @@ function convert(original: Json, allowed: Shape[], context: Context): Json {
   return value.map((item, index) =>
     convert(
       item,
-      within(shapes, (shape) => itemOf(shape, index), context),
+      childShapes(shapes, (shape) => itemOf(shape, index), context),
       context,
     ),
   );
@@ -43,7 +43,7 @@ function convertObject(value: Record<string, Json>, all: Shape[], context: Conte
   const shapes = tagged.length > 0 ? tagged : all;
   const entries: [string, Json][] = [];
   for (const [name, item] of Object.entries(value)) {
-    const allowed = within(shapes, (shape) => propertyOf(shape, name), context);
+    const allowed = childShapes(shapes, (shape) => propertyOf(shape, name), context);
     const meansAbsent =
       item === null &&
       allowed.length > 0 &&
@@ -63,12 +63,14 @@ function contradictsTag(shape: Shape, value: Record<string, Json>): boolean {
   );
 }
 
-function within(shapes: Shape[], pick: (shape: Shape) => unknown, context: Context): Shape[] {
+/** The shapes that a property or an item may have. `pick` finds its schema in each shape of its parent. */
+function childShapes(shapes: Shape[], pick: (shape: Shape) => unknown, context: Context): Shape[] {
   const schemas = shapes.map(pick);
   if (schemas.length === 1) return shapesOf(schemas[0], context.root);
   return [...new Set(schemas)].flatMap((schema) => shapesOf(schema, context.root));
 }
 
+/** The values of other types that hold exactly the same information, such as `5` for `"5"`. */
 function otherReadings(value: Json, context: Context): Json[] {
   if (typeof value === "number") return context.respelled.has(value) ? [] : [String(value)];
   if (typeof value !== "string") return [];

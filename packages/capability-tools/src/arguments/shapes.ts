@@ -4,10 +4,12 @@ import { isRecord, type Json, type JsonSchema, referredTo } from "@agent/contrac
 export type Shape = JsonSchema;
 
 /** Past this many alternatives a schema is treated as allowing anything, so nothing is converted. */
-const mostShapes = 256;
+const maxShapes = 256;
 const anything: Shape[] = [{}];
 
-/** The alternatives that `schema` allows. Where it cannot be followed, they err towards allowing more. */
+/**
+ * The alternatives that `schema` allows. A part that cannot be followed, such as a cycle, counts as allowing anything.
+ */
 export function shapesOf(schema: unknown, root: JsonSchema, following: readonly unknown[] = []): Shape[] {
   if (schema === false) return [];
   if (!isRecord(schema) || following.includes(schema)) return anything;
@@ -20,13 +22,13 @@ export function shapesOf(schema: unknown, root: JsonSchema, following: readonly 
 
   let shapes: Shape[] = [schema];
   for (const group of groups) {
-    if (shapes.length * group.length > mostShapes) return anything;
+    if (shapes.length * group.length > maxShapes) return anything;
     shapes = shapes.flatMap((shape) => group.map((other) => combine(shape, other)));
   }
   return shapes;
 }
 
-/** Whether the shape allows a value of this one's type, whatever else it demands. */
+/** Whether the shape allows the type of `value`. Its other constraints are not checked. */
 export function allowsTypeOf(shape: Shape, value: Json): boolean {
   const type = typeOf(value);
   const listed = "const" in shape ? [shape.const] : shape.enum;

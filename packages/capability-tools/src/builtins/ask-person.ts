@@ -4,11 +4,13 @@ import { inputSchemaOf, type Schema } from "../schemas/input-schema.ts";
 import { jsonSchemaValidator } from "../schemas/json-schema-validator.ts";
 import { tool } from "../tool.ts";
 
+/** What `builtins.askPerson` takes. */
 export type AskPersonOptions = {
-  /** Default: `ask_person`. */
+  /** The tool's name. Default: `ask_person`. */
   name?: string;
+  /** Replaces the text that tells the model when to ask. */
   description?: string;
-  /** What every reply must fit. Without it, the model may give a schema with its question. */
+  /** The schema that every reply must fit. Without it, the model may give a schema with its question. */
   schema?: Schema<unknown>;
   /** After this long, the model is told that nobody replied. Default: no limit. */
   timeoutMs?: number;
@@ -18,7 +20,7 @@ const optionsSchema = z.strictObject({
   name: z.string().optional(),
   description: z.string().optional(),
   schema: z.custom((value) => Object(value) === value, "expected a zod schema or a JSON Schema").optional(),
-  // In a config file it may come from a variable.
+  // In a config file the number may come from a variable, and so as text.
   timeoutMs: z
     .union([z.number(), z.string().transform(Number)])
     .pipe(z.number().positive())
@@ -33,7 +35,21 @@ const replySchema = z
     'A JSON Schema for the reply, such as {"enum":["yes","no"]} or {"type":"integer"}. Leave it out for free text.',
   );
 
-/** A tool with which the model asks a person. The run pauses, and the reply is the call's result. */
+/**
+ * The tool `ask_person`, with which the model asks a person a question. The run pauses, and the reply is the call's
+ * result.
+ *
+ * @example
+ * ```ts
+ * import { agent, builtins } from "belay-agent";
+ *
+ * const planner = agent({
+ *   name: "trips",
+ *   model: "auto",
+ *   tools: [builtins.askPerson({ timeoutMs: 3_600_000 })],
+ * });
+ * ```
+ */
 export function askPerson(options: AskPersonOptions = {}): Tool {
   const refuse = (problem: string): BelayError =>
     new BelayError("invalid_config", `askPerson is not valid: ${problem}.`);
@@ -71,7 +87,7 @@ export function askPerson(options: AskPersonOptions = {}): Tool {
 
 async function assertUsable(schema: JsonSchema): Promise<void> {
   try {
-    // A model's regular expression or reference could take any time to check.
+    // A regular expression or a reference that a model wrote could take unbounded time to check.
     const keyword = /[{,]"((?:pattern|\$\w+)(?=":")|patternProperties)/.exec(
       JSON.stringify({ ...schema, $schema: undefined }),
     )?.[1];

@@ -2,7 +2,7 @@ import { type LongTermMemory, type Memory, type Tool, type ToolContext, ToolErro
 import * as z from "zod";
 import { tool } from "../tool.ts";
 
-// The scope always comes from the run, never from the model.
+// The tools for long-term memory. The scope always comes from the run, so a model cannot reach another user's memories.
 
 const fact = z.object({
   text: z.string().trim().min(1).max(1_000).describe("One fact, as a sentence that stands alone."),
@@ -10,12 +10,12 @@ const fact = z.object({
   replaces: z.array(z.string()).max(50).optional().describe("The ids of memories that this contradicts."),
 });
 
-/** What a consolidation's model answers with. */
+/** The schema of the answer that a model gives when it extracts facts from a conversation. */
 export const factsSchema = z.object({ facts: z.array(fact).max(100) });
 
 const scopeOf = ({ scope }: ToolContext): string => scope ?? "";
 
-/** One line each. */
+/** Shows memories to a model, one on each line. */
 function linesOf(memories: readonly Memory[]): string {
   return memories
     .map(
@@ -25,7 +25,7 @@ function linesOf(memories: readonly Memory[]): string {
     .join("\n");
 }
 
-/** What an agent with memory is offered. */
+/** The tools `remember`, `recall` and `forget`, which an agent with memory is offered. */
 export function memoryTools(memory: LongTermMemory): Tool[] {
   return [
     tool({
@@ -75,7 +75,10 @@ export function memoryTools(memory: LongTermMemory): Tool[] {
   ];
 }
 
-/** What the driver calls by itself, for recall at the start of a run and for consolidation. */
+/**
+ * Look-ups that the runtime makes by itself, for recall at the start of a run and for consolidation. No model is
+ * offered them.
+ */
 export function memoryTasks(memory: LongTermMemory): Tool[] {
   const task = { description: "", effect: "idempotent" } as const;
   return [

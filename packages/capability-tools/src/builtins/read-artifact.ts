@@ -2,10 +2,13 @@ import { sliceWhole, type Tool, ToolError } from "@agent/contracts";
 import * as z from "zod";
 import { tool } from "../tool.ts";
 
-const mostMatches = 20;
-const around = 120;
+const maxMatches = 20;
+const contextChars = 120;
 
-/** `load` gives the text of one of the session's artifacts. A page is always short enough not to become one itself. */
+/**
+ * The tool that reads an artifact, which is a result that was too long to show to the model. `load` gives the text of
+ * one of the session's artifacts. A page is always short enough not to become an artifact itself.
+ */
 export function readArtifactTool(
   name: string,
   load: (session: string, id: string) => Promise<string | undefined>,
@@ -42,10 +45,12 @@ function matchesIn(text: string, search: string, offset: number): string {
   const lines: string[] = [];
   pattern.lastIndex = offset;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    if (lines.length === mostMatches)
+    if (lines.length === maxMatches)
       return [...lines, `[There are more. Search again with offset ${match.index}.]`].join("\n");
-    const end = match.index + match[0].length + around;
-    lines.push(`At ${match.index}: ${sliceWhole(text, Math.max(0, match.index - around), end).replace(/\s+/g, " ")}`);
+    const end = match.index + match[0].length + contextChars;
+    lines.push(
+      `At ${match.index}: ${sliceWhole(text, Math.max(0, match.index - contextChars), end).replace(/\s+/g, " ")}`,
+    );
   }
   return lines.join("\n") || "No match.";
 }

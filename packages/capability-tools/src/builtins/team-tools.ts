@@ -2,25 +2,27 @@ import { type Action, type Tool, ToolError } from "@agent/contracts";
 import * as z from "zod";
 import { type ToolOptions, tool, toToolName } from "../tool.ts";
 
-// Tools that only describe their work, which the driver does. They count as reads: what a child changes has its own
-// effect and its own approval, and the board is part of the journal.
+// These tools only describe an action, which orchestration then carries out. They count as reads: each call that a
+// child agent makes has its own effect and its own approval, and the board is part of the journal.
 
-type Member = { name: string; description?: string };
+type AgentSummary = { name: string; description?: string };
 
+/** How an agent appears when another agent uses it as a tool. */
 export type AsToolOptions = Partial<Pick<ToolOptions<{ task: string }>, "name" | "description" | "needsApproval">>;
 
-function descriptor<Input>(action: Action, options: Omit<ToolOptions<Input>, "execute">): Tool {
+function actionTool<Input>(action: Action, options: Omit<ToolOptions<Input>, "execute">): Tool {
   const execute = (): never => {
     throw new ToolError("Only a run can call this.");
   };
   return { ...tool<Input>({ ...options, effect: "read", execute }), action };
 }
 
-const about = ({ description }: Member): string =>
+const about = ({ description }: AgentSummary): string =>
   description ? ` ${description.trim().replace(/(?<![.?!。])$/, ".")}` : "";
 
-export function delegateTool(agent: Member, options: AsToolOptions = {}): Tool {
-  return descriptor(
+/** The tool that gives a task to another agent, and returns its answer. */
+export function delegateTool(agent: AgentSummary, options: AsToolOptions = {}): Tool {
+  return actionTool(
     { type: "delegate", agent: agent.name },
     {
       ...options,
@@ -30,14 +32,15 @@ export function delegateTool(agent: Member, options: AsToolOptions = {}): Tool {
       input: z.object({
         task: z.string().trim().min(1).describe("All that it needs. It sees nothing of this conversation."),
       }),
-      // So that an approval does not cover another agent under the same tool's name.
+      // The version names the agent, so that an approval does not cover another agent behind the same tool name.
       version: agent.name,
     },
   );
 }
 
-export function handoffTool(agent: Member): Tool {
-  return descriptor(
+/** The tool that hands the conversation over to another agent. */
+export function handoffTool(agent: AgentSummary): Tool {
+  return actionTool(
     { type: "handoff", agent: agent.name },
     {
       name: toToolName(`transfer_to_${agent.name}`),
@@ -48,9 +51,24 @@ export function handoffTool(agent: Member): Tool {
 
 const key = z.string().trim().min(1).max(200);
 
+/**
+ * The tools `board_write`, `board_read` and `board_list`. The agents of one run share texts on the board, and so need
+ * not copy long results into their messages.
+ *
+ * @example
+ * ```ts
+ * import { agent, builtins } from "belay-agent";
+ *
+ * const researcher = agent({
+ *   name: "researcher",
+ *   model: "auto",
+ *   tools: [builtins.board()],
+ * });
+ * ```
+ */
 export function boardTools(): Tool[] {
   return [
-    descriptor(
+    actionTool(
       { type: "board", verb: "write" },
       {
         name: "board_write",
@@ -63,7 +81,7 @@ export function boardTools(): Tool[] {
         }),
       },
     ),
-    descriptor(
+    actionTool(
       { type: "board", verb: "read" },
       {
         name: "board_read",
@@ -71,7 +89,7 @@ export function boardTools(): Tool[] {
         input: z.object({ key }),
       },
     ),
-    descriptor(
+    actionTool(
       { type: "board", verb: "list" },
       {
         name: "board_list",

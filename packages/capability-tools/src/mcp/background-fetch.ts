@@ -4,8 +4,8 @@ import { messageOf } from "@agent/contracts";
 import { Undelivered } from "./link.ts";
 
 /**
- * The part of `fetch` that the SDK needs. Unlike the global one it keeps no process alive, has no timeouts of its own,
- * follows no redirect, and rejects with `Undelivered` if the request never left.
+ * The part of `fetch` that the MCP SDK needs. Unlike the global one, it does not keep this process alive, has no
+ * timeouts of its own and follows no redirect. It rejects with `Undelivered` if the request was never sent.
  */
 export async function backgroundFetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
   const url = new URL(address);

@@ -13,10 +13,10 @@ import type { McpSettings } from "./settings.ts";
 type Definition = Record<string, unknown> & { name: string };
 type Entry = { signature: string; tool: Tool };
 
-/** `name` is the server's own for `tool`. */
+/** Sends a call to the server. `name` is the server's own name for `tool`, without the prefix. */
 export type Call = (tool: Tool, name: string, input: unknown, signal: AbortSignal) => Promise<unknown>;
 
-/** A server's tools as Belay's. One that cannot be used is left out, with one warning. */
+/** Turns an MCP server's tool definitions into `Tool`s. A tool that cannot be used is left out, with one warning. */
 export class Catalog {
   readonly #settings: McpSettings;
   readonly #call: Call;
@@ -31,7 +31,7 @@ export class Catalog {
     this.#logger = logger;
   }
 
-  /** Every name that the server lists, chosen or not. */
+  /** The name of every tool that the server lists, including those that `include` and `exclude` filter out. */
   get offered(): readonly string[] {
     return this.#offered;
   }
@@ -77,13 +77,14 @@ export class Catalog {
       description,
       input,
       effect,
-      // So that a call which was prepared as a read cannot run once the tool has become a write.
+      // The effect is the version, so that a call that was prepared as a read cannot run once the tool has become a
+      // write.
       version: effect,
       timeoutMs: this.#settings.timeoutMs,
       untrusted: !this.#settings.trusted,
       execute: (value, { signal }) => this.#call(made, definition.name, value, signal),
     });
-    // Compiles the schema, and so throws for one that cannot be used.
+    // Validating once compiles the schema, which throws if the schema cannot be used.
     await made.validate({});
     return { signature, tool: made };
   }
@@ -98,7 +99,7 @@ export class Catalog {
 
 function schemaOf(given: unknown): JsonSchema {
   if (!isRecord(given)) throw new Error("its inputSchema is not an object");
-  // With `$async`, ajv would answer with a promise, which reads as a pass.
+  // With `$async`, ajv would return a promise, and every input would then look valid.
   const { $async: _, ...schema } = given;
   return { type: "object", ...schema } as JsonSchema;
 }

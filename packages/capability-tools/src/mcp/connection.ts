@@ -11,18 +11,25 @@ export type ConnectionOptions = {
   settings: McpSettings;
   host: Host;
   secrets: Secrets;
-  /** Given the whole list, first before `open` resolves and then after each change, one at a time. */
+  /**
+   * Receives the server's whole list of tools: first before `open` resolves, and then after each change. Calls never
+   * overlap.
+   */
   onTools(definitions: unknown[]): Promise<void>;
 };
 
-// Looser than the SDK's schemas, with which one odd tool fails a list and one odd part fails a call that has run.
+// These are looser than the SDK's own schemas, under which one malformed tool fails the whole list, and one malformed
+// part fails a call that has already run.
 const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
 const resultSchema = z.record(z.string(), z.unknown());
 
-const mostPages = 1000;
-const catchUpMs = 1000;
+const maxPages = 1000;
+/** How long a call's result waits for a refresh of the tool list that is under way. */
+const refreshWaitMs = 1000;
 
-/** One process or session. It sends each request once, and is never reopened. */
+/**
+ * A connection to an MCP server: one process, or one HTTP session. It never resends a request, and is never reopened.
+ */
 export class Connection {
   readonly #client: Client;
   readonly #link: Link;
@@ -39,7 +46,7 @@ export class Connection {
     this.#options = options;
   }
 
-  /** Rejects with a `BelayError`, and then leaves nothing running. */
+  /** Connects and lists the tools. On failure it rejects with a `BelayError`, and leaves nothing running. */
   static async open(options: ConnectionOptions, signal: AbortSignal): Promise<Connection> {
     const { settings, host, secrets } = options;
     const { name, server, startTimeoutMs } = settings;
@@ -69,7 +76,10 @@ export class Connection {
     return !this.#retired && this.#link.isUsable();
   }
 
-  /** Rejects with `Undelivered` only if the server cannot have acted. While it waits, the SDK's timer keeps the process alive. */
+  /**
+   * Calls a tool. It rejects with `Undelivered` only if the server cannot have acted. While the call waits, the SDK's
+   * timer keeps this process alive.
+   */
   async call(name: string, input: unknown, signal: AbortSignal): Promise<Record<string, unknown>> {
     if (signal.aborted) throw new Undelivered("the call was stopped");
     if (!this.isUsable) throw new Undelivered("the connection has ended");
@@ -77,18 +87,21 @@ export class Connection {
     try {
       const request = { method: "tools/call", params: { name, arguments: input } };
       const result = await this.#client.request(request, resultSchema, { signal, timeout: longestTimerMs });
-      // A call that changed the tools should show them to the model's next step.
-      if (this.#listing) await withDeadline(catchUpMs, signal, () => this.#listing);
+      // If this call changed the server's tools, wait for the new list, so that the model's next step sees it.
+      if (this.#listing) await withDeadline(refreshWaitMs, signal, () => this.#listing);
       return result;
     } catch (error) {
-      const { exit } = this.#link.lastWords();
+      const { exit } = this.#link.exitReport();
       throw exit && !(error instanceof Undelivered) ? new Error(exit) : error;
     } finally {
       if (--this.#calls === 0) this.#onIdle?.();
     }
   }
 
-  /** Closes once its calls have ended. Cutting them off would make their outcomes unknown. */
+  /**
+   * Takes no more calls, and closes once those in flight have ended. Cutting them off would make their outcomes
+   * unknown.
+   */
   async retire(): Promise<void> {
     this.#retired = true;
     if (this.#calls > 0) {
@@ -106,7 +119,7 @@ export class Connection {
 
   #toolsChanged(): void {
     const { host, settings } = this.#options;
-    // Before the handshake has ended, the first listing is still to come.
+    // A change that is announced during the handshake can be ignored, because the first listing is still to come.
     if (!this.#client.getServerCapabilities()) return;
     this.#refresh().catch((error) => {
       if (!this.isUsable) return;
@@ -122,7 +135,7 @@ export class Connection {
 
   async #listUntilFresh(): Promise<void> {
     try {
-      // Bounded, because some servers announce a change whenever they are asked for the list.
+      // The rounds are limited, because some servers announce a change whenever they are asked for the list.
       for (let round = 0; round < 5 && this.#listIsStale; round++) {
         this.#listIsStale = false;
         const definitions = await this.#list();
@@ -138,19 +151,19 @@ export class Connection {
     if (!this.#client.getServerCapabilities()?.tools) return definitions;
     const timeout = Math.min(this.#options.settings.startTimeoutMs, longestTimerMs);
     let params: { cursor?: string } = {};
-    for (let pages = 0; pages < mostPages; pages++) {
+    for (let pages = 0; pages < maxPages; pages++) {
       const page = await this.#client.request({ method: "tools/list", params }, pageSchema, { timeout });
       definitions.push(...page.tools);
       if (!page.nextCursor) return definitions;
       params = { cursor: page.nextCursor };
     }
-    throw new Error(`its list of tools has more than ${mostPages} pages`);
+    throw new Error(`its list of tools has more than ${maxPages} pages`);
   }
 }
 
-/** It has no `cause`, which could hold a credential. */
+/** The error for a server that did not start. It has no `cause`, because the original error could hold a credential. */
 function startFailure({ settings, secrets }: ConnectionOptions, link: Link, error: unknown): BelayError {
-  const { exit, stderr } = link.lastWords();
+  const { exit, stderr } = link.exitReport();
   const status = error instanceof Undelivered ? error.refusal.status : undefined;
   const isDenied = status === 401 || status === 403;
   const next = isDenied
@@ -158,7 +171,7 @@ function startFailure({ settings, secrets }: ConnectionOptions, link: Link, erro
     : "url" in settings.server
       ? "Check its url, and that it is running and speaks streamable HTTP."
       : "Check its command, args and env.";
-  const said = stderr ? ` Its standard error ended with:\n${stderr}` : "";
-  const message = `MCP server "${settings.name}" is not available: ${exit ?? messageOf(error)}. ${next}${said}`;
+  const output = stderr ? ` Its standard error ended with:\n${stderr}` : "";
+  const message = `MCP server "${settings.name}" is not available: ${exit ?? messageOf(error)}. ${next}${output}`;
   return new BelayError(isDenied ? "mcp_unauthorized" : "mcp_unavailable", secrets.scrub(message));
 }

@@ -3,7 +3,8 @@ import type { HttpServer, StdioServer } from "./settings.ts";
 
 const credentialName =
   /(key|token|secret|password|passwd|passphrase|cookie|authorization|credentials?)(?![a-z])|(?<![a-z])(auth|bearer|jwt|pat|pass|pwd|sig|signature)$/i;
-const aboutCredential = /^pwd$|[-_](path|file|dir|url|uri|endpoint|name|type|mode|header|prefix)$/i;
+/** Names such as TOKEN_FILE, whose value describes a credential but is not one. PWD is the working folder. */
+const describesCredential = /^pwd$|[-_](path|file|dir|url|uri|endpoint|name|type|mode|header|prefix)$/i;
 const filePath = /^(~|\.{0,2}|[a-z]:)[\\/].*\.\w+$/i;
 
 /** Whatever in a server's settings may be a credential, in each form that the server could echo it. */
@@ -23,7 +24,7 @@ export function credentialsOf(server: StdioServer | HttpServer): string[] {
 
 function inFields(fields: [name: string, value: string][]): string[] {
   return fields
-    .filter(([name, value]) => credentialName.test(name) && !aboutCredential.test(name) && !filePath.test(value))
+    .filter(([name, value]) => credentialName.test(name) && !describesCredential.test(name) && !filePath.test(value))
     .flatMap(([name, value]) =>
       /cookie/i.test(name)
         ? [value, ...value.split(";").map((cookie) => cookie.slice(cookie.indexOf("=") + 1))]
@@ -40,7 +41,9 @@ function flagsIn(args: readonly string[]): [string, string][] {
   });
 }
 
-/** What one argument or variable holds: `NAME=value` for docker, `Name: value` for a bridge to HTTP, or JSON. */
+/**
+ * The named values inside one argument or variable: `NAME=value` as for docker, `Name: value` as for a header, or JSON.
+ */
 function fieldsIn(text: string): [string, string][] {
   const [, name, value] = /^(\w[\w-]*)(?:=|:(?!\/\/) *)(.+)$/s.exec(text) ?? [];
   if (name && value) return [[name, value]];
@@ -50,7 +53,7 @@ function fieldsIn(text: string): [string, string][] {
   });
 }
 
-/** Whatever its variable is called. */
+/** The token in `Bearer <token>`, which is a credential whatever its variable is called. */
 function inBearer(text: string): string[] {
   return /^\s*Bearer +(\S+)\s*$/i.exec(text)?.slice(1) ?? [];
 }
@@ -59,15 +62,16 @@ function inAddress(text: string): string[] {
   if (!URL.canParse(text)) return [];
   const url = new URL(text);
   const login = url.password || (url.protocol.startsWith("http") ? url.username : "");
-  // As in postgres://postgres:postgres@localhost, where hiding the word would damage ordinary text.
-  const isStock = login === "" || url.password === url.username;
+  // A password that equals the user name, as in postgres://postgres:postgres@localhost, is a placeholder. Redacting
+  // that word would damage ordinary text.
+  const isPlaceholder = login === "" || url.password === url.username;
   return [
-    ...(isStock ? [] : [login, percentDecoded(login), basicLogin(url) ?? ""]),
+    ...(isPlaceholder ? [] : [login, percentDecoded(login), basicLogin(url) ?? ""]),
     ...inFields([...url.searchParams]),
   ];
 }
 
-/** Some hosted servers put the key in the path, where only its look gives it away. */
+/** Some hosted servers put the key in the URL's path. It has no name there, so any long segment with a digit counts. */
 function inPath(url: string): string[] {
   return new URL(url).pathname.split("/").filter((step) => step.length >= 24 && /\d/.test(step));
 }

@@ -4,11 +4,17 @@ import { backgroundFetch } from "./background-fetch.ts";
 import { type Link, Undelivered } from "./link.ts";
 import type { HttpServer } from "./settings.ts";
 
-/** Given before a request is acted on. Not 408 or any 5xx, which a gateway may give while the work goes on. */
+/**
+ * Statuses that prove that the server did not act on a request. 408 and 5xx do not, because a gateway may send them
+ * while the work goes on.
+ */
 const refusals = new Set([400, 401, 403, 404, 405, 406, 413, 415, 429]);
-const farewellMs = 1000;
+const endSessionMs = 1000;
 
-/** Streamable HTTP. The SDK follows redirects only within the origin, and resumes a cut stream without posting again. */
+/**
+ * A link over streamable HTTP. The SDK follows redirects only within the origin, and resumes a broken stream without
+ * posting the request again.
+ */
 export async function httpLink(server: HttpServer, secrets: Secrets): Promise<Link> {
   const { StreamableHTTPClientTransport } = await import("@modelcontextprotocol/client");
   const url = new URL(server.url);
@@ -32,7 +38,7 @@ export async function httpLink(server: HttpServer, secrets: Secrets): Promise<Li
       throw new Undelivered(`the session has expired (${answer})`, { status });
     }
     const retryAfterMs = Number(response.headers.get("retry-after")) * 1000 || undefined;
-    throw new Undelivered(answer, { status, lasting: status !== 429, retryAfterMs });
+    throw new Undelivered(answer, { status, permanent: status !== 429, retryAfterMs });
   };
 
   const transport = new StreamableHTTPClientTransport(url, {
@@ -51,11 +57,12 @@ export async function httpLink(server: HttpServer, secrets: Secrets): Promise<Li
     },
   });
   transport.onerror = ({ message }) => {
-    // Changes to the tools would go unheard from here on, so the next call starts afresh.
+    // Without the server's event stream, changes to its tools would be missed. The next call opens a new session.
     if (message.startsWith("Maximum reconnection attempts")) usable = false;
   };
 
-  // By itself the SDK waits out the timeout of a request whose stream has ended, and keeps a cancelled one's stream open.
+  // Requests in flight are tracked here for two reasons. When a request's stream ends without a reply, the SDK would
+  // wait for the whole timeout. When a request is cancelled, the SDK would keep its stream open.
   const unanswered = new Map<unknown, AbortController>();
   const post = transport.send.bind(transport);
   transport.onmessage = (message) => {
@@ -83,9 +90,9 @@ export async function httpLink(server: HttpServer, secrets: Secrets): Promise<Li
 
   const shutDown = async (): Promise<void> => {
     usable = false;
-    await withDeadline(farewellMs, new AbortController().signal, () => transport.terminateSession());
+    await withDeadline(endSessionMs, new AbortController().signal, () => transport.terminateSession());
     await transport.close();
   };
   let ending: Promise<void> | undefined;
-  return { transport, isUsable: () => usable, end: () => (ending ??= shutDown()), lastWords: () => ({}) };
+  return { transport, isUsable: () => usable, end: () => (ending ??= shutDown()), exitReport: () => ({}) };
 }

@@ -1,19 +1,20 @@
 import type { Transport } from "@modelcontextprotocol/client";
 
-/** A transport, and what only it can know about its server. */
+/** An MCP transport, stdio or HTTP, with the means to tell whether its server is alive and to shut it down. */
 export type Link = {
   transport: Transport;
   /** False once nothing more should be sent. Replies may still arrive. */
   isUsable(): boolean;
   /** Ends the process or the session. Never rejects, and may be called again. */
   end(): Promise<void>;
-  /** After `end`: how the server ended, if it did so by itself, and what it last wrote. */
-  lastWords(): { exit?: string; stderr?: string };
+  /** After `end`: how the server's process exited, if it did so by itself, and the end of its standard error. */
+  exitReport(): { exit?: string; stderr?: string };
 };
 
-type Refusal = { status?: number; lasting?: boolean; retryAfterMs?: number };
+/** Why a message was turned away. `permanent` means that a retry cannot help. */
+type Refusal = { status?: number; permanent?: boolean; retryAfterMs?: number };
 
-/** The server certainly did not act on a message: it never left, or was turned away. `lasting`: a retry cannot help. */
+/** The server certainly did not act on a message, because the message was never sent or was turned away. */
 export class Undelivered extends Error {
   readonly refusal: Refusal;
 

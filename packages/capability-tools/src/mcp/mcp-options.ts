@@ -5,57 +5,71 @@ import * as z from "zod";
 type Value = string | number | boolean;
 
 type StdioOptions = {
-  /** A program, run without a shell. */
+  /** The program that starts the server. It is run without a shell, and spoken to over standard input and output. */
   command: string;
+  /** The program's arguments. */
   args?: readonly Value[];
-  /** Besides these, the server gets only a few variables such as `PATH` and `HOME`. */
+  /** Environment variables for the server. Besides these, it inherits only a few, such as `PATH` and `HOME`. */
   env?: Record<string, Value | undefined>;
-  /** Default: the config's folder. */
+  /** The server's working folder. Default: the config file's folder. */
   cwd?: string;
   url?: undefined;
 };
 
 type HttpOptions = {
-  /** A streamable HTTP endpoint. */
+  /** The address of a server that speaks streamable HTTP. */
   url: string;
+  /** Headers for every request, such as `Authorization`. */
   headers?: Record<string, Value | undefined>;
   command?: undefined;
 };
 
 type ServerOptions = (StdioOptions | HttpOptions) & {
-  /** Only these tools, by the server's own names. */
+  /** Offers only these tools, named as the server names them. Default: all. */
   include?: readonly string[];
+  /** Leaves out these tools, named as the server names them. */
   exclude?: readonly string[];
-  /** Put before each tool's name as it is, as in `github_`. Default: none. */
+  /** Text to put before each tool's name, separator included, as in `github_`. Default: none. */
   prefix?: string;
-  /** Whether its results hold only text that you trust. Default: false. */
+  /**
+   * Whether the server's results hold only text that you trust. If not, they are marked as untrusted. Default: false.
+   */
   trusted?: boolean;
-  /** For each call. Default: 60 seconds. */
+  /** The time limit for each call. Default: 60 seconds. */
   timeoutMs?: number;
-  /** For starting, connecting and listing the tools. Default: 60 seconds. */
+  /** The time limit for starting the server, connecting and listing its tools. Default: 60 seconds. */
   startTimeoutMs?: number;
 };
 
-export type McpOptions = ServerOptions & { /** Names the server in errors and logs. */ name: string };
+/** What `mcp()` takes: a name, and either a `command` or a `url`. */
+export type McpOptions = ServerOptions & {
+  /** Names the server in errors and logs. */
+  name: string;
+};
 
 const types = ["stdio", "http", "streamable-http", "streamableHttp"] as const;
 
-/** Servers by name, as other MCP clients write them. */
-export type McpServers = Record<
-  string,
-  | (ServerOptions & { type?: (typeof types)[number]; disabled?: boolean } & Partial<Record<Foreign, unknown>>)
-  | { disabled: true }
->;
+type EntryOptions = Partial<Record<(typeof ignoredKeys)[number], unknown>> & {
+  /** The transport. It need not be given, but must agree with `command` or `url`. */
+  type?: (typeof types)[number];
+  /** Leaves the server out. */
+  disabled?: boolean;
+};
 
-/** Other clients' keys that are safe to ignore. Not `disabledTools` or `envFile`: without them a server would differ. */
-const foreign = ["autoApprove", "alwaysAllow", "timeout", "description", "gallery", "version", "dev"] as const;
-type Foreign = (typeof foreign)[number];
+/** MCP servers by name, in the form that other MCP clients use in their config files. */
+export type McpServers = Record<string, (ServerOptions & EntryOptions) | { disabled: true }>;
+
+/**
+ * Keys of other MCP clients that are safe to ignore. `disabledTools` and `envFile` are refused instead, because
+ * ignoring them would change what the server offers or is given.
+ */
+const ignoredKeys = ["autoApprove", "alwaysAllow", "timeout", "description", "gallery", "version", "dev"] as const;
 
 const text = textual(
   z
     .string()
     .refine((value) => !value.includes("\0"), "this must not hold a null character.")
-    // A server would otherwise be given the placeholder as its key.
+    // Without this check, a server would be given an editor's placeholder as its API key.
     .refine(
       (value) => !/\$\{(env|input):/.test(value),
       `this holds an editor's variable. Write \${NAME} in belay.yaml, or process.env.NAME in code.`,
@@ -115,21 +129,21 @@ const type = z.enum(types, {
       : undefined,
 });
 
-function withoutForeign(entry: unknown): unknown {
+function withoutIgnoredKeys(entry: unknown): unknown {
   if (!isRecord(entry)) return entry;
-  // One that is switched off may be of a kind that is not supported.
+  // A disabled entry is not checked further, because it may use a transport that is not supported.
   if (flag.safeParse(entry.disabled).data) return { disabled: true };
   // Programs that write these files give null for what is not set.
   const { transportType, ...rest } = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
-  for (const key of foreign) delete rest[key];
+  for (const key of ignoredKeys) delete rest[key];
   return transportType === undefined ? rest : { type: transportType, ...rest };
 }
 
-/** What it gives is valid input again. */
+/** Checks servers by name. Its output is valid input too, because an agent's options can be checked more than once. */
 export const mcpServersSchema = z.record(
   identifier,
   z.preprocess(
-    withoutForeign,
+    withoutIgnoredKeys,
     fields.extend({ type: type.optional(), disabled: flag.optional() }).superRefine(checkTransport),
   ),
 );
@@ -138,7 +152,9 @@ export type CheckedServers = z.output<typeof mcpServersSchema>;
 
 const byName = "give servers by name, as in { files: { command, args } }, or the path of a JSON file.";
 
-/** An agent's `mcpServers`. */
+/**
+ * The schema of an agent's `mcpServers`: servers by name, or the path of a JSON file. It explains the usual mistakes.
+ */
 export const mcpServersOption: z.ZodType<McpServers | string> = z
   .unknown()
   .superRefine((value, context) => {

@@ -14,7 +14,7 @@ import { knownSecrets } from "@agent/infra";
 import { Catalog } from "./catalog.ts";
 import { Connection } from "./connection.ts";
 import { credentialsOf } from "./credentials.ts";
-import { notConnected, reported, unanswered } from "./failures.ts";
+import { callFailure, connectFailure, serverFailure } from "./failures.ts";
 import { partsOf } from "./result.ts";
 import type { McpSettings } from "./settings.ts";
 
@@ -23,7 +23,10 @@ export function mcpSource(settings: McpSettings): ToolSource {
   return { open: (host) => new Server(settings, host).open() };
 }
 
-/** Holds one connection at a time, and makes another when a call finds that it has ended. */
+/**
+ * An opened MCP server. It holds one connection at a time, and reconnects when a call finds that the connection has
+ * ended.
+ */
 class Server implements OpenTools {
   readonly #settings: McpSettings;
   readonly #host: Host;
@@ -69,17 +72,17 @@ class Server implements OpenTools {
   async #call(tool: Tool, name: string, input: unknown, signal: AbortSignal): Promise<unknown> {
     const server = this.#settings.name;
     if (this.#closing.signal.aborted) throw new ToolError(`MCP server "${server}" has been closed.`);
-    const connection = await this.#connection().catch((error) => Promise.reject(notConnected(error)));
+    const connection = await this.#connection().catch((error) => Promise.reject(connectFailure(error)));
     // A server that has restarted may offer something other than what was checked and approved.
     if (!this.list().includes(tool)) {
       throw new ToolError(`${tool.name} changed before it could run.`, { code: "tool_changed", class: "transient" });
     }
     const result = await connection.call(name, input, signal).catch((error) => {
-      throw unanswered(server, tool.effect, error, this.#secrets.scrub(messageOf(error)));
+      throw callFailure(server, tool.effect, error, this.#secrets.scrub(messageOf(error)));
     });
     const parts = partsOf(result);
     if (result.isError !== true) return partsOutput(parts);
-    throw reported(tool.effect, this.#secrets.scrub(textOf(parts)) || `${tool.name} failed.`);
+    throw serverFailure(tool.effect, this.#secrets.scrub(textOf(parts)) || `${tool.name} failed.`);
   }
 
   async #connection(): Promise<Connection> {

@@ -1,21 +1,35 @@
 import type { ToolSource } from "@agent/contracts";
-import { check } from "@agent/contracts/options";
+import { check, withoutUndefined } from "@agent/contracts/options";
 import { type CheckedServer, type CheckedServers, type McpOptions, mcpOptionsSchema } from "./mcp-options.ts";
 import { mcpSource } from "./mcp-source.ts";
 
-/** An MCP server's tools, for an agent's `tools`. It checks the options and starts nothing. */
+/**
+ * An MCP server's tools, for an agent's `tools`. This only checks the options. The server is started or connected to
+ * when the runtime starts, and is shut down with it.
+ *
+ * @example
+ * ```ts
+ * import { agent, mcp } from "belay-agent";
+ *
+ * const docs = mcp({ name: "docs", url: "https://example.com/mcp", include: ["search"] });
+ * const shop = mcp({ name: "shop", command: "node", args: ["shop-server.js"], prefix: "shop_" });
+ * const assistant = agent({ name: "assistant", model: "auto", tools: [docs, shop] });
+ * ```
+ */
 export function mcp(options: McpOptions): ToolSource {
   const subject = typeof options?.name === "string" ? `MCP server "${options.name}"` : "mcp";
   const { name, ...server } = check(mcpOptionsSchema, options, subject);
   return sourceOf(name, server);
 }
 
-/** One source for each server that is not disabled. */
+/** One tool source for each of an agent's `mcpServers` that is not disabled. */
 export function mcpServers(servers: CheckedServers): ToolSource[] {
   return Object.entries(servers)
     .filter(([, server]) => !server.disabled)
     .map(([name, server]) => sourceOf(name, server));
 }
+
+const defined = (values: object = {}): Record<string, string> => withoutUndefined({ ...values });
 
 function sourceOf(name: string, options: CheckedServer): ToolSource {
   const { command = "", args = [], env, cwd, url, headers } = options;
@@ -29,10 +43,4 @@ function sourceOf(name: string, options: CheckedServer): ToolSource {
     timeoutMs: options.timeoutMs ?? 60_000,
     startTimeoutMs: options.startTimeoutMs ?? 60_000,
   });
-}
-
-function defined(values: Record<string, string | undefined> = {}): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== undefined),
-  );
 }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export type ProcessTree = {
   child: ChildProcessWithoutNullStreams;
-  /** Closes its input, then asks, then forces, for the child and all that it started. Never rejects. */
+  /** Ends the child and all that it started: by closing its input, then by SIGTERM, then by SIGKILL. Never rejects. */
   end(): Promise<void>;
 };
 
@@ -20,11 +20,12 @@ export function startTree(
 ): ProcessTree {
   // Node by itself cannot start a .cmd file, which is what npx is on Windows.
   const start: typeof spawn = isWindows ? createRequire(import.meta.url)("cross-spawn") : spawn;
-  // In a process group of its own, one signal also reaches what a wrapper has started.
+  // The child gets a process group of its own, so that one signal also reaches whatever a wrapper such as npx has
+  // started.
   const child = start(command, args, { ...options, detached: !isWindows, windowsHide: true });
   const { pid } = child;
   if (pid === undefined) return { child, end: async () => {} };
-  letGo(child);
+  unref(child);
 
   const isRunning = (): boolean =>
     isWindows ? child.exitCode === null && child.signalCode === null : signalGroup(pid, 0);
@@ -32,24 +33,25 @@ export function startTree(
     if (!isWindows) signalGroup(pid, "SIGKILL");
     else if (isRunning()) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
   };
-  const dismiss = guard(pid, force);
+  const cancelKillOnExit = killOnExit(pid, force);
   const end = async (): Promise<void> => {
     for (const step of [() => child.stdin.end(), () => isWindows || signalGroup(pid, "SIGTERM"), force]) {
       if (!isRunning()) break;
       step();
       for (let waited = 0; waited < graceMs && isRunning(); waited += 10) await sleep(10);
     }
-    dismiss();
+    cancelKillOnExit();
   };
   let ending: Promise<void> | undefined;
   return { child, end: () => (ending ??= end()) };
 }
 
 /**
- * Ends the group when this process ends. No handler of ours runs after a fatal signal, so a shell waits for its input
- * to close, which the system sees to. Without a shell, an exit handler has to do.
+ * Arranges for the process group to end when this process does, and returns a function that cancels the arrangement. No
+ * handler runs here after a fatal signal, so a separate shell does the killing: it waits on a pipe that the system
+ * closes when this process dies. Where there is no shell, an exit handler is used instead.
  */
-function guard(pid: number, force: () => void): () => void {
+function killOnExit(pid: number, force: () => void): () => void {
   const script = 'read _; sleep 1; kill -s TERM -- "-$1" || exit; sleep 1; kill -s KILL -- "-$1"';
   const shell = isWindows
     ? undefined
@@ -62,11 +64,11 @@ function guard(pid: number, force: () => void): () => void {
     process.on("exit", force);
     return () => void process.off("exit", force);
   }
-  letGo(shell);
+  unref(shell);
   return () => void shell.kill("SIGKILL");
 }
 
-function letGo(child: ChildProcess): void {
+function unref(child: ChildProcess): void {
   child.unref();
   for (const pipe of child.stdio) (pipe as Socket | null)?.unref();
 }

@@ -1,17 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { type ContentPart, isRecord, textPart } from "@agent/contracts";
+import { type ContentPart, isRecord, parseJson, textPart } from "@agent/contracts";
 
-// What every vendor takes, by how its bytes begin. A part that is refused would fail each later request of the session.
+// The media types that every model vendor accepts, recognised by their first bytes. Others are replaced by a note,
+// because a part that a vendor refuses would fail every later request of the session.
 const signatures: [mediaType: string, start: RegExp][] = [
   ["image/png", /^\x89PNG/],
   ["image/jpeg", /^\xff\xd8\xff/],
   ["image/webp", /^RIFF.{4}WEBP/s],
   ["application/pdf", /^%PDF-/],
 ];
-const longestBase64 = 5 * 1024 * 1024;
+const maxBase64Chars = 5 * 1024 * 1024;
 const textual = /^text\/|^application\/(.+\+)?(json|xml|yaml)\b/i;
 
-/** A call's result as the model reads it. Never empty, and never throws: the tool has done its work. */
+/** An MCP call's result as the model reads it. It is never empty. It never throws, because the tool has already run. */
 export function partsOf({ content, structuredContent }: Record<string, unknown>): ContentPart[] {
   const parts = (Array.isArray(content) ? content : []).filter(isRecord).map(partOf);
   if (structuredContent !== undefined && structuredContent !== null && !isRepeated(structuredContent, content)) {
@@ -54,28 +55,21 @@ function bytesPart(base64: string, declared: string, label: string): ContentPart
   if (textual.test(declared)) return textPart(`[${label}]\n${bytes.toString()}`);
   const start = bytes.toString("latin1", 0, 12);
   const [mediaType] = signatures.find(([, signature]) => signature.test(start)) ?? [];
-  if (!mediaType || base64.length > longestBase64) {
+  if (!mediaType || base64.length > maxBase64Chars) {
     return textPart(`[${label} (${declared || "unknown type"}, ${bytes.length} bytes) cannot be shown]`);
   }
   return { type: mediaType.startsWith("image/") ? "image" : "file", mediaType, data: bytes.toString("base64") };
 }
 
-/** Also where it only wraps the content, as `{ result: ... }` or `{ content: ... }`, which servers commonly do. */
+/** Whether `structuredContent` only repeats `content`, perhaps wrapped as `{ result: ... }`, as servers commonly do. */
 function isRepeated(structured: unknown, content: unknown): boolean {
   if (!Array.isArray(content)) return false;
   const values = isRecord(structured) ? Object.values(structured) : [];
   const forms = values.length === 1 ? [structured, values[0]] : [structured];
   const texts = content.filter(isRecord).flatMap(({ text }) => (typeof text === "string" ? [text] : []));
-  const shown = [content, texts, texts.map(parsed), ...texts, ...texts.map(parsed)];
+  const parsed = texts.map((text) => parseJson(text) ?? text);
+  const shown = [content, texts, parsed, ...texts, ...parsed];
   return forms.some((form) => shown.some((other) => isDeepStrictEqual(form, other)));
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 function field(value: unknown): string {

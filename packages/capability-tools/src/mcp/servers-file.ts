@@ -28,7 +28,7 @@ export async function readServersFile(
   const servers = isRecord(document) && (document.mcpServers ?? document.servers);
   if (!isRecord(servers)) throw refuse(' has no servers. It needs { "mcpServers": { "name": { ... } } }.');
 
-  // The variables of one that is switched off need not be set.
+  // Disabled servers are dropped first, so that their variables need not be set.
   const wanted = Object.entries(servers).filter(([, server]) => Object(server).disabled !== true);
   const plain = mapStrings(Object.fromEntries(wanted), (value) => {
     if (value.includes("${input:")) throw refuse(" asks an editor for an input. Use an environment variable there.");

@@ -8,18 +8,21 @@ import { type Link, Undelivered } from "./link.ts";
 import { type ProcessTree, startTree } from "./process-tree.ts";
 import type { StdioServer } from "./settings.ts";
 
-type Surroundings = { baseDir: string; secrets: Secrets; onStderr(text: string): void };
+type StdioContext = { baseDir: string; secrets: Secrets; onStderr(text: string): void };
 
-const longestMessage = 64 * 1024 * 1024;
-const longestTail = 2000;
-/** For output still in the pipes when the process has gone. */
+const maxMessageBytes = 64 * 1024 * 1024;
+const maxStderrChars = 2000;
+/** How long to wait for output that is still in the pipes after the process has ended. */
 const drainMs = 200;
 
-/** The SDK's own stdio transport keeps this process alive, ends only its direct child, and hides the exit code. */
-export async function stdioLink(server: StdioServer, { baseDir, secrets, onStderr }: Surroundings): Promise<Link> {
+/**
+ * A link to a server in a child process. The SDK's own stdio transport is not used, because it keeps this process
+ * alive, ends only its direct child, and hides the exit code.
+ */
+export async function stdioLink(server: StdioServer, { baseDir, secrets, onStderr }: StdioContext): Promise<Link> {
   const { ReadBuffer, serializeMessage } = await import("@modelcontextprotocol/client");
   const { getDefaultEnvironment } = await import("@modelcontextprotocol/client/stdio");
-  const buffer = new ReadBuffer({ maxBufferSize: longestMessage });
+  const buffer = new ReadBuffer({ maxBufferSize: maxMessageBytes });
   let tree: ProcessTree | undefined;
   let drained: Promise<unknown> | undefined;
   let ending: Promise<void> | undefined;
@@ -27,7 +30,7 @@ export async function stdioLink(server: StdioServer, { baseDir, secrets, onStder
   let exit: string | undefined;
   let tail = "";
   const stderr = secrets.stream((text) => {
-    tail = (tail + text).slice(-longestTail);
+    tail = (tail + text).slice(-maxStderrChars);
     onStderr(text);
   });
 
@@ -50,7 +53,7 @@ export async function stdioLink(server: StdioServer, { baseDir, secrets, onStder
     try {
       buffer.append(chunk);
     } catch {
-      exit = `it sent a message of more than ${longestMessage} bytes`;
+      exit = `it sent a message of more than ${maxMessageBytes} bytes`;
       void end();
     }
     for (;;) {
@@ -68,7 +71,7 @@ export async function stdioLink(server: StdioServer, { baseDir, secrets, onStder
     async start() {
       if (ending) throw new Error("it was closed");
       const cwd = resolve(baseDir, server.cwd ?? ".");
-      // Otherwise this would be reported as a missing command.
+      // spawn would report a missing folder as a missing command.
       if (!existsSync(cwd)) throw new Error(`its cwd, ${cwd}, does not exist`);
       tree = startTree(server.command, server.args, { cwd, env: { ...getDefaultEnvironment(), ...server.env } });
       const { child } = tree;
@@ -97,5 +100,5 @@ export async function stdioLink(server: StdioServer, { baseDir, secrets, onStder
       }),
     close: end,
   };
-  return { transport, isUsable: () => !ending, end, lastWords: () => ({ exit, stderr: tail.trim() }) };
+  return { transport, isUsable: () => !ending, end, exitReport: () => ({ exit, stderr: tail.trim() }) };
 }

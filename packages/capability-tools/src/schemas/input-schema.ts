@@ -1,6 +1,6 @@
 import { isRecord, type Json, type JsonSchema, mapSubschemas, type Validation } from "@agent/contracts";
+import { withoutDynamicDefaults } from "./dynamic-defaults.ts";
 import { jsonSchemaValidator } from "./json-schema-validator.ts";
-import { withoutMovingDefaults } from "./moving-defaults.ts";
 
 type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { key: PropertyKey })[] };
 type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
@@ -14,6 +14,7 @@ type TypedSchema<T> = {
   };
 };
 
+/** A zod schema, another Standard Schema, or a plain JSON Schema. */
 export type Schema<T> = TypedSchema<T> | (JsonSchema & { "~standard"?: undefined });
 
 export type InputSchema = {
@@ -22,7 +23,10 @@ export type InputSchema = {
   validate(input: Json): Validation | Promise<Validation>;
 };
 
-/** One form for both kinds of schema. Throws, as does `load`, if the schema cannot be used. */
+/**
+ * Gives a typed schema and a JSON Schema the same interface. It throws, or `load` rejects, if the schema cannot be
+ * used.
+ */
 export function inputSchemaOf(schema: TypedSchema<unknown> | JsonSchema): InputSchema {
   if (isTyped(schema)) return fromTyped(schema);
   if (Object.values(schema).some((value) => Object(value)["~standard"]))
@@ -41,7 +45,9 @@ const pythonTypes: Record<string, string> = {
   bool: "boolean",
 };
 
-/** Schemas that come from Python often spell types its way, which no vendor takes. */
+/**
+ * Replaces Python's type names, such as `dict`. Schemas written in Python often have them, and no vendor accepts them.
+ */
 function withJsonTypes(schema: JsonSchema): JsonSchema {
   const copy = mapSubschemas(schema, withJsonTypes);
   if (copy.type === "any") delete copy.type;
@@ -50,7 +56,8 @@ function withJsonTypes(schema: JsonSchema): JsonSchema {
 }
 
 function isTyped(schema: TypedSchema<unknown> | JsonSchema): schema is TypedSchema<unknown> {
-  // What z.toJSONSchema returns has a hidden `~standard` too, but users may have edited it since.
+  // The output of z.toJSONSchema has a hidden `~standard` too. It counts as JSON Schema, since the user may have edited
+  // it.
   return "~standard" in schema && !Object.hasOwn(schema, "$schema");
 }
 
@@ -58,7 +65,7 @@ function fromTyped(schema: TypedSchema<unknown>): InputSchema {
   const standard = schema["~standard"];
   const { jsonSchema } = standard;
   if (!jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
-  const { $schema: _dialect, ...inputSchema } = withoutMovingDefaults(() =>
+  const { $schema: _dialect, ...inputSchema } = withoutDynamicDefaults(() =>
     jsonSchema.input({ target: "draft-2020-12" }),
   );
   return {

@@ -5,7 +5,10 @@ type Compiler = { compile(schema: JsonSchema): ValidateFunction };
 
 type Dialect = "draft-07" | "2020-12";
 
-/** ajv is loaded on first use, so that those who write zod never pay for it. It keeps each schema for good, unless `once`. */
+/**
+ * Validates by JSON Schema. ajv is loaded on first use, so that those who write only zod never pay for it. The shared
+ * ajv instance keeps every schema in memory, so set `once` for a schema that is used only once.
+ */
 export function jsonSchemaValidator(
   schema: JsonSchema,
   { once = false } = {},
@@ -30,7 +33,10 @@ export function jsonSchemaValidator(
   };
 }
 
-/** A default that breaks its own schema, as `null` for a string does, means "none". The model could not correct it. */
+/**
+ * If the error is about a default that ajv filled in, this removes that default and returns true. A default that breaks
+ * its own schema, such as `null` for a string, means "none", and the model could not correct it.
+ */
 function dropsDefault({ instancePath }: ErrorObject, filled: unknown, given: unknown): boolean {
   let [holder, original] = [filled, given];
   for (const step of instancePath.split("/").slice(1)) {

@@ -12,16 +12,19 @@ import { parseExact } from "../arguments/exact-json.ts";
 import { readValue } from "../arguments/read-arguments.ts";
 import { inputSchemaOf, type Schema } from "./input-schema.ts";
 
-const mostProblems = 10;
+const maxProblems = 10;
 
-/** An agent's `output`. An answer is converted and validated as arguments are. Rejects if the schema cannot be used. */
+/**
+ * Loads an agent's `output` schema, by which an answer is converted and validated as a tool's arguments are. Rejects if
+ * the schema cannot be used.
+ */
 export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSchema> {
   const { inputSchema: own, load, validate } = inputSchemaOf(given);
   if (!Object.keys(own).some((keyword) => /^(type|properties|items|enum|const|(any|one|all)Of|\$ref)$/.test(keyword))) {
     throw new Error("it would allow anything. Write a JSON Schema, as in { type: object, properties: { ... } }");
   }
   await load?.();
-  // Vendors enforce only the schema of an object.
+  // Vendors can enforce a schema only for an object, so any other type is wrapped as { value: ... }.
   const isWrapped = own.type !== "object";
 
   async function read(text: string): Promise<Validation> {
@@ -37,7 +40,7 @@ export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSche
       const why = error.message.replace(/(^|, )(\.\.\.)?".*"(\.\.\.)? is not valid JSON$/s, "");
       return { ok: false, problems: [`it is not valid JSON${why && `: ${why}`}`] };
     }
-    if (!checked.ok) return { ok: false, problems: checked.problems.slice(0, mostProblems) };
+    if (!checked.ok) return { ok: false, problems: checked.problems.slice(0, maxProblems) };
     if (checked.value !== undefined && isJson(checked.value)) return checked;
     const message =
       "The output schema turns the answer into something that is not JSON, such as a Date. An outcome is stored as JSON, so convert it after the run.";
@@ -47,7 +50,7 @@ export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSche
   return { schema: isWrapped ? wrapped(own) : own, read };
 }
 
-/** The whole text, or else its one fenced block. With several, there is no telling which is meant. */
+/** The content of the text's one fenced block. With no block, or with several to choose from, it is the whole text. */
 function jsonIn(text: string): string {
   const pieces = text.split(/^[ \t]*```(?:json)?|```[ \t]*\r?$/im);
   return (pieces.length === 3 ? (pieces[1] ?? "") : text).trim();

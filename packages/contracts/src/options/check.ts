@@ -4,7 +4,10 @@ import { isRecord } from "../json.ts";
 
 type Issue = z.core.$ZodIssue;
 
-/** Validates what a user gave. The error names the place and the fix, and never repeats a value: it may be a credential. */
+/**
+ * Validates what a user gave, and returns the parsed value. Otherwise it throws a `BelayError` that starts with
+ * `subject` and names the option and the fix. The error never repeats a value, which may be a credential.
+ */
 export function check<T>(schema: z.ZodType<T>, value: unknown, subject: string, code = "invalid_config"): T {
   const result = schema.safeParse(value, { error: reword, reportInput: true });
   if (result.success) return result.data;
@@ -17,17 +20,21 @@ export function check<T>(schema: z.ZodType<T>, value: unknown, subject: string, 
   throw new BelayError(code, `${subject}: ${where === "" ? "" : `${where.replace(/^\./, "")}: `}${first?.message}`);
 }
 
-/** The same for an argument of a call, as opposed to config. */
+/** `check` for the argument of a call rather than for config. Its error has the code `invalid_input`. */
 export function given<T>(schema: z.ZodType<T>, value: unknown, subject: string): T {
   return check(schema, value, subject, "invalid_input");
 }
 
-/** How an error names what is being defined, from options that are not checked yet. */
+/**
+ * The subject of an error about options that are not checked yet: `Agent "shop"`, or just `Agent` if they have no name.
+ */
 export function subjectOf(kind: string, options: { name?: unknown } | undefined): string {
   return typeof options?.name === "string" ? `${kind} "${options.name}"` : kind;
 }
 
-/** Of a union, the issues of the one alternative that the value's type fits. */
+/**
+ * Gives an issue its full path. A union's issue is replaced by those of the first alternative whose type the value has.
+ */
 function closest(issue: Issue, prefix: PropertyKey[]): Issue[] {
   const path = [...prefix, ...issue.path];
   const fitting =
@@ -80,7 +87,7 @@ function nounFor(value: unknown): string {
   return nouns[Array.isArray(value) ? "array" : isRecord(value) ? "object" : typeof value] ?? typeof value;
 }
 
-/** Equal but for case, separators and one slip of up to two letters. */
+/** Whether two names are equal apart from case, separators and one run of up to two letters. */
 export function isTypoOf(written: string, name: string): boolean {
   const [a = "", b = ""] = [written, name].map((text) => text.toLowerCase().replace(/[-_ ]/g, ""));
   let same = 0;

@@ -1,22 +1,27 @@
 import * as z from "zod";
 
-// The pieces that several option schemas share.
+// Schemas for the kinds of field that the options of several layers share.
 
-/** Numbers and switches may come as text: from a variable, a flag or a quoted YAML value. */
+/** Also accepts a number written as text, as it comes from a variable, a command-line flag or a quoted YAML value. */
 export const numeric = (schema: z.ZodNumber): z.ZodType<number> =>
   z.preprocess(
     (value) => (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : value),
     schema,
   );
+/** A boolean, which may be written as the text "true" or "false". */
 export const flag: z.ZodType<boolean> = z.preprocess(
   (value) => (value === "true" ? true : value === "false" ? false : value),
   z.boolean(),
 );
 
-/** YAML reads `CI: true` and `PORT: 80` as a switch and a number. */
+/**
+ * Also accepts a number or a boolean as text, because YAML does not read the values of `CI: true` and `PORT: 80` as
+ * text.
+ */
 export const textual = (schema: z.ZodType<string>): z.ZodType<string> =>
   z.preprocess((value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value), schema);
 
+/** A whole number from `least` to `most`, both included. */
 export const between = (least: number, most: number): z.ZodType<number> =>
   numeric(z.int().min(least).max(most, `this must be at most ${most}.`));
 export const count = numeric(z.int().min(1));
@@ -24,7 +29,7 @@ export const amount = numeric(z.number().min(0));
 export const positive = numeric(z.number().positive());
 export const pageLimit = between(1, 10_000);
 
-/** An object of the user's that has these methods. It is passed on as it is, not copied. */
+/** A user's implementation of a port: any object that has these methods. It is passed on as it is, not copied. */
 export function port<T>(name: string, ...methods: (keyof T & string)[]): z.ZodType<T> {
   const fits = (value: unknown): boolean => methods.every((method) => typeof Object(value)[method] === "function");
   return z.custom<T>(fits, `this must be ${name}, with the method(s) ${methods.join(", ")}.`);
@@ -34,6 +39,7 @@ export function callback<T>(): z.ZodType<T> {
   return z.custom<T>((value) => typeof value === "function", "this must be a function.");
 }
 
+/** A name or an id, such as an agent's or a session's. */
 export const identifier = z
   .string()
   .min(1)
@@ -52,7 +58,7 @@ export const limitsSchema = z
     depth: between(0, 100),
   })
   .partial()
-  // An explicit undefined would hide the limit that it overrides.
+  // Limits are merged by spreading, where an explicit undefined would erase the limit that it was meant to leave alone.
   .transform(withoutUndefined);
 
 export function withoutUndefined<T extends object>(options: T): T {

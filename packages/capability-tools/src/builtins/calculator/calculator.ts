@@ -4,7 +4,7 @@ import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { loadEvaluator } from "./evaluate.ts";
 
-const longestExpression = 1_000;
+const maxExpressionChars = 1_000;
 
 let evaluator: ReturnType<typeof loadEvaluator> | undefined;
 
@@ -13,7 +13,20 @@ const optionsSchema = z.strictObject(
   { error: (issue) => (issue.code === "unrecognized_keys" ? "it takes no options." : undefined) },
 );
 
-/** The tool `calculator`: exact arithmetic, usual functions, percentages and units. */
+/**
+ * The tool `calculator`: exact arithmetic, the usual functions, percentages and units. It takes no options.
+ *
+ * @example
+ * ```ts
+ * import { agent, builtins } from "belay-agent";
+ *
+ * const bookkeeper = agent({
+ *   name: "books",
+ *   model: "auto",
+ *   tools: [builtins.calculator()],
+ * });
+ * ```
+ */
 export function calculator(options: Record<string, never> = {}): Tool {
   check(optionsSchema, options, "builtins.calculator");
   return tool({
@@ -29,8 +42,8 @@ export function calculator(options: Record<string, never> = {}): Tool {
     }),
     effect: "read",
     async execute({ expression }) {
-      if (expression.length > longestExpression) {
-        throw new ToolError(`The expression is longer than ${longestExpression} characters. Work it out in parts.`);
+      if (expression.length > maxExpressionChars) {
+        throw new ToolError(`The expression is longer than ${maxExpressionChars} characters. Work it out in parts.`);
       }
       evaluator ??= loadEvaluator();
       const evaluate = await evaluator;

@@ -4,11 +4,14 @@ import { functionsOf } from "./functions.ts";
 import { digitsOf, isRatio, ratio, toDecimal } from "./ratio.ts";
 
 const shownDigits = 20;
-/** The factors between units are doubles. */
+/** Fewer digits are shown with a unit, because mathjs holds the factors between units as doubles. */
 const shownUnitDigits = 14;
-const deepestNesting = 50;
-/** Over all the steps of one expression. Each step is quick, but hundreds of large ones would hold up the process. */
-const mostDigitsInAll = 100_000;
+const maxDepth = 50;
+/**
+ * A limit on the digits of all intermediate results together. Each step is quick, but hundreds of large ones would
+ * block the process.
+ */
+const maxDigitsInAll = 100_000;
 
 /**
  * Loads mathjs, and gives a function from an expression to its result, which throws for what it cannot work out.
@@ -17,8 +20,8 @@ const mostDigitsInAll = 100_000;
 export async function loadEvaluator(): Promise<(expression: string) => string> {
   const { all, create } = await import("mathjs");
   const math = create(all ?? {}, { number: "BigNumber", precision: workingDigits });
-  const on = new Arithmetic(math);
-  const functions = functionsOf(on);
+  const ops = new Arithmetic(math);
+  const functions = functionsOf(ops);
   let digitsSoFar = 0;
   const isPercentage = (node?: MathNode): boolean => math.isOperatorNode(node) && node.op === ("'" as string);
 
@@ -42,16 +45,16 @@ export async function loadEvaluator(): Promise<(expression: string) => string> {
   }
 
   function unbounded(node: MathNode): Value {
-    if (math.isConstantNode(node) && math.isBigNumber(node.value)) return on.literal(node.value);
+    if (math.isConstantNode(node) && math.isBigNumber(node.value)) return ops.literal(node.value);
     if (math.isParenthesisNode(node)) return evaluate(node.content);
     if (math.isSymbolNode(node)) return named(node.name);
     if (math.isFunctionNode(node) && math.isSymbolNode(node.fn)) return call(node.fn.name, node.args);
     if (!math.isOperatorNode(node)) throw new RangeError("only numbers, operators, functions and units are allowed");
     const [left, right] = node.args;
-    if (left && isPercentage(node)) return on.divide(evaluate(left), ratio(100n));
+    if (left && isPercentage(node)) return ops.divide(evaluate(left), ratio(100n));
     if (left && right && isPercentage(right) && !isPercentage(left) && (node.op === "+" || node.op === "-")) {
-      const share = node.op === "+" ? evaluate(right) : on.negate(evaluate(right));
-      return on.multiply(evaluate(left), on.add(ratio(1n), share));
+      const share = node.op === "+" ? evaluate(right) : ops.negate(evaluate(right));
+      return ops.multiply(evaluate(left), ops.add(ratio(1n), share));
     }
     return call(node.fn, node.args);
   }
@@ -59,8 +62,8 @@ export async function loadEvaluator(): Promise<(expression: string) => string> {
   function evaluate(node: MathNode): Value {
     const value = unbounded(node);
     digitsSoFar += isRatio(value) ? digitsOf(value) : 0;
-    if (digitsSoFar > mostDigitsInAll) throw new RangeError("it has too many very large numbers for one expression");
-    return on.bounded(value);
+    if (digitsSoFar > maxDigitsInAll) throw new RangeError("it has too many very large numbers for one expression");
+    return ops.bounded(value);
   }
 
   function show(value: Value): string {
@@ -71,7 +74,7 @@ export async function loadEvaluator(): Promise<(expression: string) => string> {
     const decimal = isRatio(value) ? toDecimal(value) : undefined;
     if (decimal !== undefined && isRatio(value) && (value.bottom === 1n || decimal.length <= 100)) return decimal;
     const fraction = isRatio(value) && digitsOf(value) <= shownDigits ? `; exactly ${value.top}/${value.bottom}` : "";
-    return `≈ ${on.rounded(value).toSignificantDigits(shownDigits)} (rounded to ${shownDigits} digits${fraction})`;
+    return `≈ ${ops.rounded(value).toSignificantDigits(shownDigits)} (rounded to ${shownDigits} digits${fraction})`;
   }
 
   return (expression) => {
@@ -80,18 +83,19 @@ export async function loadEvaluator(): Promise<(expression: string) => string> {
   };
 }
 
+/** Rewrites an expression for the mathjs parser. Throws for characters and sizes that are unsafe to parse. */
 function forParser(expression: string): string {
   const text = expression
     .replace(/\s+/g, " ")
     .replace(/\*\*|[×÷−π]/g, (sign) => ({ "×": "*", "÷": "/", "−": "-", π: " pi " })[sign] ?? "^");
-  const [stranger] = /[^\w .+\-*/^%!(),]/u.exec(text) ?? [];
-  if (stranger) throw new RangeError(`"${stranger}" is not allowed`);
-  // Such a number would silently become zero or infinity.
+  const [illegal] = /[^\w .+\-*/^%!(),]/u.exec(text) ?? [];
+  if (illegal) throw new RangeError(`"${illegal}" is not allowed`);
+  // A number with a seven-digit exponent would silently become zero or infinity.
   if (/[\d.]e[+-]?\d{7}/i.test(text.replace(/\b0x\w+/g, ""))) throw new RangeError("an exponent is too large");
   let depth = 0;
   for (const character of text) {
-    if (character === "(" && ++depth > deepestNesting) {
-      throw new RangeError(`parentheses are nested more than ${deepestNesting} deep`);
+    if (character === "(" && ++depth > maxDepth) {
+      throw new RangeError(`parentheses are nested more than ${maxDepth} deep`);
     }
     if (character === ")") depth--;
   }

@@ -1,4 +1,4 @@
-/** An exact number: in lowest terms, with a positive `bottom`. */
+/** An exact fraction, `top` over `bottom`. It is in lowest terms, and `bottom` is positive. */
 export type Ratio = { top: bigint; bottom: bigint };
 
 export const isRatio = (value: object): value is Ratio => "bottom" in value;
@@ -18,13 +18,13 @@ export function ratio(top: bigint, bottom = 1n): Ratio {
   return { top: top / common, bottom: bottom / common };
 }
 
-/** `text` has no exponent. */
+/** Reads a decimal number that is written without an exponent. */
 export function fromDecimal(text: string): Ratio {
   const [whole = "", fraction = ""] = text.split(".");
   return ratio(BigInt(whole + fraction), 10n ** BigInt(fraction.length));
 }
 
-/** Undefined if the digits never end. */
+/** The fraction as a decimal number, or undefined if its digits never end. */
 export function toDecimal({ top, bottom }: Ratio): string | undefined {
   const places = bottom.toString(2).length;
   const scaled = magnitude(top) * 10n ** BigInt(places);
@@ -41,12 +41,12 @@ export const divide = (a: Ratio, b: Ratio): Ratio => ratio(a.top * b.bottom, a.b
 export const isLess = (a: Ratio, b: Ratio): boolean => a.top * b.bottom < b.top * a.bottom;
 export const floor = ({ top, bottom }: Ratio): Ratio => ratio(top / bottom - (top % bottom < 0n ? 1n : 0n));
 
-/** The caller bounds the size of the result. */
+/** Raises a fraction to a whole power. The caller must make sure that the result is not huge. */
 export function power({ top, bottom }: Ratio, exponent: bigint): Ratio {
   return exponent < 0n ? ratio(bottom ** -exponent, top ** -exponent) : ratio(top ** exponent, bottom ** exponent);
 }
 
-/** Halves go away from zero. */
+/** Rounds to a number of decimal places. Halves go away from zero. */
 export function round(value: Ratio, places: bigint): Ratio {
   if (value.top < 0n) return negate(round(negate(value), places));
   const scale = power(ratio(10n), places);

@@ -5,19 +5,19 @@ import { sliceWhole } from "@agent/contracts";
 import { decodeText } from "@agent/infra";
 import { fileError } from "./file-error.ts";
 import { readBytes } from "./read-text.ts";
-import type { Place } from "./root.ts";
+import type { RootedPath } from "./root.ts";
 
 const pageEntries = 500;
-const mostMatches = 100;
-const mostSearchedFiles = 10_000;
-const mostSearchedBytes = 200_000_000;
+const maxMatches = 100;
+const maxSearchedFiles = 10_000;
+const maxSearchedBytes = 200_000_000;
 const unsearchedFolders = new Set([".git", "node_modules"]);
-const around = 100;
+const contextChars = 100;
 
-type Entry = { place: Place; kind: Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink"> };
+type Entry = { place: RootedPath; kind: Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink"> };
 
 /** The entries of a folder in order of name, or a file by itself. */
-async function entriesOf(place: Place): Promise<Entry[]> {
+async function entriesOf(place: RootedPath): Promise<Entry[]> {
   try {
     const kind = await lstat(place.real);
     if (!kind.isDirectory()) return [{ place, kind }];
@@ -32,8 +32,8 @@ async function entriesOf(place: Place): Promise<Entry[]> {
   }
 }
 
-/** `offset` counts from 1. */
-export async function listFolder(folder: Place, offset: number): Promise<string> {
+/** One page of a folder's listing. `offset` is the number of its first entry, counted from 1. */
+export async function listFolder(folder: RootedPath, offset: number): Promise<string> {
   const entries = await entriesOf(folder);
   if (entries.length === 0) return "[The folder is empty.]";
   if (offset > entries.length) return `[The folder has only ${entries.length} entries.]`;
@@ -50,8 +50,11 @@ async function describe({ place, kind }: Entry): Promise<string> {
   return found ? `${place.shown} (${found.size} bytes)` : place.shown;
 }
 
-/** `query` is plain text, never a pattern. Links are not followed, so the search can neither leave the root nor loop. */
-export async function searchFiles(start: Place, query: string, signal: AbortSignal): Promise<string> {
+/**
+ * Searches the names and lines of the files under `start`. `query` is plain text, never a pattern. Links are not
+ * followed, so the search can neither leave the root nor loop.
+ */
+export async function searchFiles(start: RootedPath, query: string, signal: AbortSignal): Promise<string> {
   const wanted = query.toLowerCase();
   const matches: string[] = [];
   const pending = (await entriesOf(start)).reverse();
@@ -61,7 +64,7 @@ export async function searchFiles(start: Place, query: string, signal: AbortSign
     : "No match.";
   const report = (stop?: string): string =>
     [
-      matches.slice(0, mostMatches).join("\n") || nothing,
+      matches.slice(0, maxMatches).join("\n") || nothing,
       ...(unread > 0 ? [`[Not searched: ${unread} binary, unreadable or over 10 MB.]`] : []),
       ...(stop ? [`[Stopped ${stop}. Narrow the path or the query.]`] : []),
     ].join("\n");
@@ -75,15 +78,15 @@ export async function searchFiles(start: Place, query: string, signal: AbortSign
       for (const child of inner?.reverse() ?? []) pending.push(child);
     }
     if (!kind.isFile()) continue;
-    if (++files > mostSearchedFiles) return report(`after ${mostSearchedFiles} files`);
-    if (bytes >= mostSearchedBytes) return report("after 200 MB");
+    if (++files > maxSearchedFiles) return report(`after ${maxSearchedFiles} files`);
+    if (bytes >= maxSearchedBytes) return report("after 200 MB");
     if (name.toLowerCase().includes(wanted)) matches.push(`${place.shown} (the name matches)`);
     const content = await readBytes(place).catch(() => undefined);
     bytes += content?.length ?? 0;
     const text = content && decodeText(content);
     if (text === undefined) unread++;
     else for (const line of matchingLines(text, wanted)) matches.push(`${place.shown}:${line}`);
-    if (matches.length > mostMatches) return report(`at ${mostMatches} matches`);
+    if (matches.length > maxMatches) return report(`at ${maxMatches} matches`);
   }
   return report();
 }
@@ -94,9 +97,9 @@ function matchingLines(text: string, wanted: string): string[] {
   for (const [index, line] of text.split("\n").entries()) {
     const at = line.toLowerCase().indexOf(wanted);
     if (at === -1) continue;
-    const [start, end] = [Math.max(0, at - around), at + wanted.length + around];
+    const [start, end] = [Math.max(0, at - contextChars), at + wanted.length + contextChars];
     const excerpt = `${start > 0 ? "…" : ""}${sliceWhole(line, start, end)}${end < line.length ? "…" : ""}`;
-    if (found.push(`${index + 1}: ${excerpt}`) > mostMatches) break;
+    if (found.push(`${index + 1}: ${excerpt}`) > maxMatches) break;
   }
   return found;
 }

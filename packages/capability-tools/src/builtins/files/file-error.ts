@@ -1,5 +1,5 @@
 import { isToolError, messageOf, ToolError } from "@agent/contracts";
-import type { Place } from "./root.ts";
+import type { RootedPath } from "./root.ts";
 
 const forbidden = "is closed to this by its permissions. Use another file, or tell the user.";
 const underFile = "has a file where a folder is needed. Check the path with list_files.";
@@ -16,14 +16,16 @@ const reasons: Record<string, string> = {
   ENOSPC: "cannot be written because the disk is full. Tell the user.",
 };
 
-/** The system's own message is left out, as it shows where the root is. */
-export function fileError({ shown }: Place, cause: unknown): ToolError {
+/**
+ * Words a file system error for the model. The system's own message is left out, because it shows where the root is.
+ */
+export function fileError({ shown }: RootedPath, cause: unknown): ToolError {
   if (isToolError(cause)) return cause;
   const { code = messageOf(cause) } = cause as NodeJS.ErrnoException;
   return new ToolError(`"${shown}" ${reasons[code] ?? `cannot be used (${code}). Try another file.`}`, { cause });
 }
 
-export function notAFile(place: Place, found: { isDirectory(): boolean }): ToolError {
+export function notAFile(place: RootedPath, found: { isDirectory(): boolean }): ToolError {
   if (found.isDirectory()) return fileError(place, { code: "EISDIR" });
   return new ToolError(`"${place.shown}" is a pipe, socket or device. Name a regular file.`);
 }

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { call, contextOf, refusal } from "../call.fixture.ts";
 import { files as fileTools } from "./file-tools.ts";
-import { draftOf } from "./write-atomically.ts";
+import { tempFileOf } from "./write-atomically.ts";
 
 /** The root is "work", beside "work-secret". */
 async function setUp(files = {}) {
@@ -193,7 +193,7 @@ describe("writing", () => {
     for (const found of [wrote("x"), wrote("x", "missing"), edited("one", "two"), edited("three", "")]) {
       expect(await found).toBeUndefined();
     }
-    fs.writeFileSync(draftOf({ real: at("a") }, "key"), "half");
+    fs.writeFileSync(tempFileOf({ real: at("a") }, "key"), "half");
     expect(await wrote("x")).toEqual({ happened: false });
     await write({ path: "a", content: "x" });
     expect([await wrote("x"), fs.readdirSync(at("."))]).toEqual([{ happened: true }, ["a"]]);

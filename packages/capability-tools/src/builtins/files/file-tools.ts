@@ -6,15 +6,18 @@ import { tool } from "../../tool.ts";
 import { listFolder, searchFiles } from "./browse.ts";
 import { pageOf, readBytes, readText } from "./read-text.ts";
 import { replaceText, withNewlines } from "./replace-text.ts";
-import { type Place, Root } from "./root.ts";
-import { draftOf, writeAtomically } from "./write-atomically.ts";
+import { Root, type RootedPath } from "./root.ts";
+import { tempFileOf, writeAtomically } from "./write-atomically.ts";
 
+/** What `builtins.files` takes. */
 export type FilesOptions = {
-  /** The folder that the tools are confined to. A relative one starts where the config does. */
+  /** The folder that the tools are confined to. A relative path starts at the config file's folder. */
   root: string;
-  /** Leaves out `write_file` and `edit_file`. */
+  /** Leaves out `write_file` and `edit_file`. Default: false. */
   readOnly?: boolean;
-  /** The files may hold text that an outsider wrote. Default: false. */
+  /**
+   * Set it if the files may hold text that an outsider wrote. What is read is then marked as untrusted. Default: false.
+   */
   untrusted?: boolean;
 };
 
@@ -30,7 +33,21 @@ const wholeNumber = (least: number): z.ZodNumber =>
 const filePath = z.string().min(1).describe("From the root folder, such as notes/plan.md.");
 const folderPath = z.string().optional().describe('From the root folder. Default: ".", the root.');
 
-/** `read_file`, `list_files`, `search_files`, `write_file` and `edit_file`, confined to one folder. Writes need approval. */
+/**
+ * The tools `read_file`, `list_files`, `search_files`, `write_file` and `edit_file`, confined to one folder. Writes
+ * need approval.
+ *
+ * @example
+ * ```ts
+ * import { agent, builtins } from "belay-agent";
+ *
+ * const librarian = agent({
+ *   name: "notes",
+ *   model: "auto",
+ *   tools: [builtins.files({ root: "notes", readOnly: true })],
+ * });
+ * ```
+ */
 export function files(options: FilesOptions): Tool[] {
   const { root: rootPath, readOnly, untrusted = false } = check(optionsSchema, options ?? {}, "builtins.files");
   const root = new Root(rootPath);
@@ -89,26 +106,30 @@ function readingTools(root: Root, untrusted: boolean): Tool[] {
 function writingTools(root: Root): Tool[] {
   const writing = { effect: "write", needsApproval: true } as const;
 
-  // Runs of different sessions share these tools, and two edits that both read the old file would lose one.
+  // Changes are made one at a time. Runs of different sessions share these tools, and if two edits both read the old
+  // file, one of them would be lost.
   let last: Promise<unknown> = Promise.resolve();
-  const change = (path: string, context: ToolContext, contentOf: (place: Place) => Buffer | Promise<Buffer>) => {
-    const turn = last.then(async () => {
+  const change = (path: string, context: ToolContext, contentOf: (place: RootedPath) => Buffer | Promise<Buffer>) => {
+    const written = last.then(async () => {
       const place = await root.locate(path);
       await writeAtomically(place, await contentOf(place), context);
       return place.shown;
     });
-    last = turn.catch(() => {});
-    return turn;
+    last = written.catch(() => {});
+    return written;
   };
 
-  /** A file that lacks the change proves nothing by itself: someone may have changed or moved it since. */
+  /**
+   * Finds out whether an interrupted write happened. A leftover temporary file proves that it did not. A file that
+   * merely lacks the change proves nothing, because someone may have changed or moved it since.
+   */
   const reconcile = async (
     path: string,
     { idempotencyKey }: ToolContext,
-    hasChange: (place: Place) => Promise<boolean>,
+    hasChange: (place: RootedPath) => Promise<boolean>,
   ): Promise<Reconciliation> => {
     const place = await root.locate(path);
-    if (existsSync(draftOf(place, idempotencyKey))) return { happened: false };
+    if (existsSync(tempFileOf(place, idempotencyKey))) return { happened: false };
     return (await hasChange(place).catch(() => false)) ? { happened: true } : undefined;
   };
 
@@ -140,7 +161,8 @@ function writingTools(root: Root): Tool[] {
         new_text: z.string().describe("What takes its place. Empty to delete it."),
       }),
       async execute({ path, old_text, new_text }, context) {
-        const edited = async (place: Place): Promise<Buffer> => replaceText(await readText(place), old_text, new_text);
+        const edited = async (place: RootedPath): Promise<Buffer> =>
+          replaceText(await readText(place), old_text, new_text);
         return `Edited ${await change(path, context, edited)}.`;
       },
       reconcile: ({ path, old_text, new_text }, context) =>

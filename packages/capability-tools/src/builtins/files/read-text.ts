@@ -2,20 +2,20 @@ import { constants, lstat, open } from "node:fs/promises";
 import { ToolError } from "@agent/contracts";
 import { decodeText } from "@agent/infra";
 import { fileError, notAFile } from "./file-error.ts";
-import type { Place } from "./root.ts";
+import type { RootedPath } from "./root.ts";
 
-export const largestFileBytes = 10_000_000;
+export const maxFileBytes = 10_000_000;
 const pageCharacters = 16_000;
 
-/** Throws a `ToolError` for anything but a regular file within the size limit. */
-export async function readBytes(place: Place): Promise<Buffer> {
+/** Reads a whole file. Throws a `ToolError` for anything but a regular file within the size limit. */
+export async function readBytes(place: RootedPath): Promise<Buffer> {
   try {
     const found = await lstat(place.real);
     if (!found.isFile()) throw notAFile(place, found);
-    if (found.size > largestFileBytes) {
+    if (found.size > maxFileBytes) {
       throw new ToolError(`"${place.shown}" has ${found.size} bytes, over the limit of 10 MB. Ask for a part of it.`);
     }
-    // The flags matter if a link or a pipe has taken the file's place since it was looked at.
+    // A link or a pipe may have replaced the file since lstat. These flags keep it from being followed or waited on.
     const file = await open(place.real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     return await file.readFile().finally(() => file.close());
   } catch (error) {
@@ -23,8 +23,8 @@ export async function readBytes(place: Place): Promise<Buffer> {
   }
 }
 
-/** `text` has no byte-order mark, and `\n` for every line ending. */
-export async function readText(place: Place): Promise<{ bytes: Buffer; text: string }> {
+/** Reads a text file. `text` has no byte-order mark, and `\n` for every line ending. */
+export async function readText(place: RootedPath): Promise<{ bytes: Buffer; text: string }> {
   const bytes = await readBytes(place);
   const text = decodeText(bytes);
   if (text !== undefined) return { bytes, text };
@@ -33,7 +33,9 @@ export async function readText(place: Place): Promise<{ bytes: Buffer; text: str
   );
 }
 
-/** Whole lines from `offset`, counted from 1. A file that fits is returned with nothing added. */
+/**
+ * One page of whole lines, starting at line `offset`, counted from 1. A file that fits on a page is returned as it is.
+ */
 export function pageOf(text: string, offset: number, limit: number): string {
   if (text === "") return "[The file is empty.]";
   const lines = text.replace(/\n$/, "").split("\n");

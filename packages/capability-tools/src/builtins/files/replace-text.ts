@@ -11,7 +11,10 @@ const encoders: Record<string, (text: string) => Buffer> = {
 
 export const withNewlines = (text: string): string => text.replace(lineEnding, "\n");
 
-/** Any line ending matches any other. Every byte outside the match stays as it is. */
+/**
+ * Replaces the one occurrence of `oldText`, and returns the file's new bytes. Any line ending matches any other, and
+ * every byte outside the match stays as it is.
+ */
 export function replaceText(file: { bytes: Buffer; text: string }, oldText: string, newText: string): Buffer {
   const { raw, encode } = asSaved(file);
   const [text, wanted] = [withNewlines(raw), withNewlines(oldText.toWellFormed())];
@@ -28,7 +31,10 @@ export function replaceText(file: { bytes: Buffer; text: string }, oldText: stri
   return encode(raw.slice(0, start) + newText.toWellFormed().replace(lineEnding, ending) + raw.slice(end));
 }
 
-/** The text with its mark and line endings, in the encoding that gives what the model was shown. */
+/**
+ * The file's text with its byte-order mark and line endings intact, and a function that encodes text as the file is
+ * encoded. An encoding is accepted only if it gives back both the text that the model saw and the exact bytes.
+ */
 function asSaved({ bytes, text }: { bytes: Buffer; text: string }): { raw: string; encode(text: string): Buffer } {
   for (const [encoding, encode] of Object.entries(encoders)) {
     const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
@@ -37,7 +43,7 @@ function asSaved({ bytes, text }: { bytes: Buffer; text: string }): { raw: strin
   throw new ToolError("The file's encoding cannot be kept. Replace the whole file with write_file.");
 }
 
-/** The index `count` characters on, where a line ending counts as one. */
+/** The index that lies `count` characters after `from`, where a whole line ending counts as one character. */
 function advance(raw: string, from: number, count: number): number {
   let at = from;
   for (let step = 0; step < count; step++) {

@@ -2,10 +2,13 @@ import { lstat, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { BelayError, messageOf, ToolError } from "@agent/contracts";
 
-const longestPath = 4_096;
+const maxPathChars = 4_096;
 
-/** `real` has no symbolic link in it. `shown` is the same place from the root, with forward slashes. */
-export type Place = { real: string; shown: string };
+/**
+ * A path inside the root. `real` is absolute and has no symbolic link in it. `shown` is the form that the model sees:
+ * relative to the root, with forward slashes.
+ */
+export type RootedPath = { real: string; shown: string };
 
 /** The folder that the file tools are confined to. */
 export class Root {
@@ -34,8 +37,8 @@ export class Root {
   }
 
   /** Where a path leads, whether or not anything is there yet. Throws a `ToolError` unless that is inside the root. */
-  async locate(path: string): Promise<Place> {
-    if (path.includes("\0") || path.length > longestPath) {
+  async locate(path: string): Promise<RootedPath> {
+    if (path.includes("\0") || path.length > maxPathChars) {
       throw new ToolError("The path is too long, or has a null character. Find the right one with list_files.");
     }
     const root = this.#real ?? (await this.load(process.cwd()));
@@ -44,7 +47,7 @@ export class Root {
     const missing = relative(existing, wanted);
     const [firstMissing = ""] = missing.split(sep);
     const fromRoot = relative(root, real);
-    // One answer for all of these, so that it tells nothing about what exists outside.
+    // Every way of leaving the root gets the same error, so that the model learns nothing about what exists outside.
     if (fromRoot.split(sep)[0] === ".." || isAbsolute(fromRoot) || (await isLink(join(real, firstMissing)))) {
       throw new ToolError(
         `"${path}" is outside the root folder, or goes through a symbolic link that does not lead into it. Give a path inside the root, as list_files shows them.`,

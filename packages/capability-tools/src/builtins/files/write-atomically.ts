@@ -4,55 +4,62 @@ import { access, constants, lstat, mkdir, open, rename, rm } from "node:fs/promi
 import { dirname, join } from "node:path";
 import { type ToolContext, ToolError } from "@agent/contracts";
 import { fileError, notAFile } from "./file-error.ts";
-import { largestFileBytes } from "./read-text.ts";
-import type { Place } from "./root.ts";
+import { maxFileBytes } from "./read-text.ts";
+import type { RootedPath } from "./root.ts";
 
-/** Named after the call, so that one left by a crash proves that the call did not get as far as the rename. */
-export function draftOf(place: Place, idempotencyKey: string): string {
+/**
+ * The temporary file that a call writes and then renames. It is named after the call, so one that a crash left behind
+ * proves that the call never reached the rename.
+ */
+export function tempFileOf(place: RootedPath, idempotencyKey: string): string {
   return join(dirname(place.real), `.belay-${hash("sha256", idempotencyKey).slice(0, 24)}.tmp`);
 }
 
-/** A reader sees the old file or the new one. If this throws, it is a `ToolError` and the file is as it was. */
-export async function writeAtomically(place: Place, bytes: Buffer, context: ToolContext): Promise<void> {
-  if (bytes.length > largestFileBytes) throw new ToolError("The file would be over the limit of 10 MB. Split it.");
+/**
+ * Writes a file so that a reader sees either the old content or the new. If it throws, the error is a `ToolError` and
+ * the file is unchanged.
+ */
+export async function writeAtomically(place: RootedPath, bytes: Buffer, context: ToolContext): Promise<void> {
+  if (bytes.length > maxFileBytes) throw new ToolError("The file would be over the limit of 10 MB. Split it.");
   try {
     const old = await replaceable(place);
     await mkdir(dirname(place.real), { recursive: true });
-    const draft = draftOf(place, context.idempotencyKey);
+    const tempFile = tempFileOf(place, context.idempotencyKey);
     try {
-      await rm(draft, { force: true });
-      await writeDraft(draft, bytes, old);
+      await rm(tempFile, { force: true });
+      await writeTempFile(tempFile, bytes, old);
       context.signal.throwIfAborted();
-      await rename(draft, place.real);
+      await rename(tempFile, place.real);
     } catch (error) {
-      await rm(draft, { force: true });
+      await rm(tempFile, { force: true });
       throw error;
     }
   } catch (error) {
     throw fileError(place, error);
   }
-  // The write has happened, and not every system can sync a folder.
+  // A failure to sync is ignored: the write has already happened, and not every system can sync a folder.
   await syncFolder(dirname(place.real)).catch(() => {});
 }
 
-async function replaceable(place: Place): Promise<Stats | undefined> {
+/** The metadata of the file that will be replaced, or undefined if there is none. Throws if it may not be replaced. */
+async function replaceable(place: RootedPath): Promise<Stats | undefined> {
   const old = await lstat(place.real).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ENOENT") throw error;
     return undefined;
   });
   if (!old) return undefined;
   if (!old.isFile()) throw notAFile(place, old);
-  // A rename would replace a read-only file too.
+  // A rename would replace even a read-only file, so the permission is checked here.
   await access(place.real, constants.W_OK);
   return old;
 }
 
-async function writeDraft(path: string, bytes: Buffer, old: Stats | undefined): Promise<void> {
+async function writeTempFile(path: string, bytes: Buffer, old: Stats | undefined): Promise<void> {
   const file = await open(path, "wx", old ? 0o600 : 0o666);
   try {
     await file.writeFile(bytes);
     if (old) {
-      // Only a privileged process can give a file away.
+      // Only a privileged process can change a file's owner, so a failure is ignored.
       await file.chown(old.uid, old.gid).catch(() => {});
       await file.chmod(old.mode & 0o777);
     }

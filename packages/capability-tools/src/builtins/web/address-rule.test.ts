@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { loadAddressRule, parseAllowance } from "./address-rule.ts";
+import { loadAddressRule, parseAllowEntry } from "./address-rule.ts";
 
 // The rule is a pure function: nothing here opens a connection.
 const admits = async (address, allow = [], host = "site.test", port = 80) =>
-  (await loadAddressRule(allow.map(parseAllowance)))({ host, port, address });
+  (await loadAddressRule(allow.map(parseAllowEntry)))({ host, port, address });
 
 it.each(["8.8.8.8", "172.32.0.1", "2606:4700::1111", "::ffff:8.8.8.8", "64:ff9b::808:808"])(
   "admits the public address %s",
@@ -31,6 +31,6 @@ it.each([
 });
 
 it.each(["", "*", "*.test", "http://a.test", "a.test/b", "a.test/8", "10.0.0.0/33", "a:99999", "8080", "10.1"])(
-  'does not read "%s" as an allowance',
-  (entry) => expect(parseAllowance(entry)).toBeUndefined(),
+  'does not read "%s" as an entry of allow',
+  (entry) => expect(parseAllowEntry(entry)).toBeUndefined(),
 );

@@ -1,9 +1,11 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 
+/** How long the worker thread may take to convert a page. */
 export const conversionMs = 5_000;
 
-// Source text rather than a file, so that it survives bundling. It posts nothing for a page that it cannot lay out.
+// The worker thread's program. It is source text rather than a file, so that it survives bundling. It posts no message
+// for a page that is nested too deeply, or whose text would be far longer than its HTML.
 const converter = `
 import("node:worker_threads").then(async ({ parentPort, workerData: { library, html, base } }) => {
   const { convert } = await import(library);
@@ -44,8 +46,8 @@ import("node:worker_threads").then(async ({ parentPort, workerData: { library, h
 });`;
 
 /**
- * A page as text, with its links made absolute. Parsing can take quadratic time, so it runs on a thread that can be
- * stopped. A page that is too deep or too slow for that is given as its words alone.
+ * Converts a page to text, with its links made absolute. Parsing can take quadratic time, so it runs on a thread that
+ * can be stopped. If the page is too deep or too slow to convert, only its words are returned, without layout or links.
  */
 export async function htmlText(html: string, base: URL, signal: AbortSignal): Promise<string> {
   const { Worker } = await import("node:worker_threads");

@@ -8,7 +8,7 @@ import { type AddressRule, hostOf } from "./address-rule.ts";
 export type WebRequest = {
   url: URL;
   headers: Record<string, string>;
-  /** Makes it a POST. */
+  /** With a body the request is a POST, and otherwise a GET. */
   body?: string;
 };
 
@@ -26,7 +26,7 @@ export async function send(request: WebRequest, admits: AddressRule, signal: Abo
       `${clip(url.host, 100)} is not a public address, so it is not allowed. Use a public URL, or ask the user to add the host to the tool's allow option.`,
       { code: "address_refused" },
     );
-  // Node looks up only names.
+  // Node calls `lookup` only for a host name, so an IP address has to be checked here.
   if (isIP(host) && !isAdmitted(host)) throw refusal();
   const checkedLookup: LookupFunction = (name, options, done) =>
     lookup(name, { ...options, all: true }, (error, found) => {
@@ -48,7 +48,7 @@ export async function send(request: WebRequest, admits: AddressRule, signal: Abo
   });
 }
 
-/** `maxBytes` holds both for the bytes that arrive and for what they decompress to. */
+/** Reads and decompresses a body. `maxBytes` limits both the bytes that arrive and what they decompress to. */
 export async function readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const bytes = await collect(response, maxBytes);
   const coding = response.headers["content-encoding"]?.trim().toLowerCase() || "identity";
@@ -80,7 +80,7 @@ async function collect(stream: Readable, maxBytes: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-const passingFaults = new Set(["ECONNRESET", "EPIPE", "ETIMEDOUT", "EAI_AGAIN"]);
+const transientCodes = new Set(["ECONNRESET", "EPIPE", "ETIMEDOUT", "EAI_AGAIN"]);
 
 /** Runs `exchange` under one deadline, however slowly bytes arrive. Rejects with a `ToolError`, unless `outer` aborts. */
 export async function withinTime<T>(
@@ -102,7 +102,7 @@ export async function withinTime<T>(
     const { code = messageOf(cause) } = cause as NodeJS.ErrnoException;
     const why = code === "ENOTFOUND" ? "there is no such host" : code;
     throw new ToolError(`The request failed (${why}). Check the address, or try another source.`, {
-      class: passingFaults.has(code) ? "transient" : "correctable",
+      class: transientCodes.has(code) ? "transient" : "correctable",
       cause,
     });
   } finally {
@@ -110,4 +110,5 @@ export async function withinTime<T>(
   }
 }
 
+/** Whether an HTTP status means that the same request may succeed later. */
 export const isBusy = (status: number): boolean => status === 429 || status >= 500;

@@ -4,19 +4,22 @@ import type { WebRequest } from "./request.ts";
 
 export type SearchBackendName = "searxng" | "brave" | "tavily";
 export type Hit = { title: string; url: string; snippet: string };
-/** `degraded`: the service says that some of its sources failed. */
-export type Findings = { hits: Hit[]; degraded?: boolean };
+/** What a search found. `degraded` means that the service says that some of its sources failed. */
+export type SearchResults = { hits: Hit[]; degraded?: boolean };
 
+/** How to talk to one search service. */
 export type SearchBackend = {
   label: string;
   defaultUrl?: string;
+  /** The environment variable that holds the API key, if the service needs one. */
   keyVariable?: string;
-  /** Follows the base URL. */
+  /** The endpoint's path, which is added to the base URL. */
   path: string;
   request(query: string, count: number, key?: string): Omit<WebRequest, "url"> & { params?: Record<string, string> };
-  reply: z.ZodType<Findings>;
-  /** What the operator must do about a status that no other query would change. */
+  reply: z.ZodType<SearchResults>;
+  /** Advice for the operator, by HTTP status, for the failures that a different query would not fix. */
   remedies: Record<number, string>;
+  /** How long to wait after a 429, for a service that does not send Retry-After. */
   waitMs?(headers: IncomingHttpHeaders): number | undefined;
 };
 
@@ -63,7 +66,7 @@ export const searchBackends: Record<SearchBackendName, SearchBackend> = {
         return { hits };
       }),
     remedies: { 401: checkKey("BRAVE_API_KEY"), 402: checkPlan, 403: checkKey("BRAVE_API_KEY") },
-    // Each header has one figure for each window, the shortest first.
+    // Each of Brave's rate limit headers lists one figure for each time window, the shortest window first.
     waitMs(headers) {
       const figures = (name: string): number[] => String(headers[`x-ratelimit-${name}`]).split(",").map(Number);
       const [limits, remaining, resets] = [figures("limit"), figures("remaining"), figures("reset")];

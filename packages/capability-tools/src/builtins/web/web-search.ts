@@ -5,15 +5,17 @@ import { retryAfterMs } from "@agent/infra";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { isBusy, readBody, send, withinTime } from "./request.ts";
-import { type Findings, type SearchBackend, type SearchBackendName, searchBackends } from "./search-backends.ts";
+import { type SearchBackend, type SearchBackendName, type SearchResults, searchBackends } from "./search-backends.ts";
 
+/** What `builtins.webSearch` takes. */
 export type WebSearchOptions = {
+  /** The search service to use. */
   backend: SearchBackendName;
   /** The service's base URL. SearXNG has no default. */
   url?: string;
-  /** Default: `BRAVE_API_KEY` or `TAVILY_API_KEY`. */
+  /** The service's API key. Default: the environment variable `BRAVE_API_KEY` or `TAVILY_API_KEY`. */
   apiKey?: string;
-  /** From 1 to 20. Default: 5. */
+  /** How many results the model is shown, from 1 to 20. Default: 5. */
   maxResults?: number;
 };
 
@@ -32,7 +34,20 @@ const optionsSchema = z
 const timeoutMs = 30_000;
 const maxBytes = 2_000_000;
 
-/** The tool `web_search`, on SearXNG, Brave Search or Tavily. */
+/**
+ * The tool `web_search`, on SearXNG, Brave Search or Tavily. Its results are marked as untrusted.
+ *
+ * @example
+ * ```ts
+ * import { agent, builtins } from "belay-agent";
+ *
+ * const researcher = agent({
+ *   name: "researcher",
+ *   model: "auto",
+ *   tools: [builtins.webSearch({ backend: "brave", maxResults: 3 }), builtins.fetchUrl()],
+ * });
+ * ```
+ */
 export function webSearch(options: WebSearchOptions): Tool {
   const {
     backend: name,
@@ -58,7 +73,7 @@ export function webSearch(options: WebSearchOptions): Tool {
       if (!url.pathname.endsWith(backend.path)) url.pathname = url.pathname.replace(/\/?$/, backend.path);
       for (const [name, value] of Object.entries(params)) url.searchParams.set(name, value);
       const bytes = await withinTime(timeoutMs, context.signal, async (signal) => {
-        // The operator chose this address, and the model cannot change it.
+        // Any address is admitted here, because the operator chose it and the model cannot change it.
         const response = await send(
           { url, body, headers: { accept: "application/json", ...headers } },
           () => true,
@@ -71,7 +86,7 @@ export function webSearch(options: WebSearchOptions): Tool {
           response.destroy();
         }
       });
-      return show(await findingsIn(bytes, backend), maxResults, backend);
+      return show(await parseResults(bytes, backend), maxResults, backend);
     },
   });
   return {
@@ -98,7 +113,7 @@ function keyOf(apiKey: string | undefined, { label, keyVariable }: SearchBackend
   return key;
 }
 
-/** The reply's own words are left out: they may repeat the key. */
+/** The error for a reply that is not a 200. It leaves out the reply's body, which may repeat the API key. */
 async function refusalOf(response: IncomingMessage, backend: SearchBackend): Promise<ToolError> {
   const { statusCode: status = 0, headers } = response;
   if (isBusy(status)) {
@@ -121,7 +136,7 @@ async function refusalOf(response: IncomingMessage, backend: SearchBackend): Pro
   });
 }
 
-async function findingsIn(bytes: Buffer, backend: SearchBackend): Promise<Findings> {
+async function parseResults(bytes: Buffer, backend: SearchBackend): Promise<SearchResults> {
   try {
     return await backend.reply.parseAsync(JSON.parse(new TextDecoder().decode(bytes)));
   } catch (cause) {
@@ -130,7 +145,7 @@ async function findingsIn(bytes: Buffer, backend: SearchBackend): Promise<Findin
   }
 }
 
-function show({ hits, degraded }: Findings, maxResults: number, backend: SearchBackend): string {
+function show({ hits, degraded }: SearchResults, maxResults: number, backend: SearchBackend): string {
   const line = (text: string, length: number): string => clip(text.replace(/\s+/g, " ").trim(), length);
   const shown = hits.filter(({ url }) => /^https?:\/\//i.test(url)).slice(0, maxResults);
   if (shown.length === 0 && degraded) {

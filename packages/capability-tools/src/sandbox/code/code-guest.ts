@@ -1,14 +1,18 @@
-/** Each argument is JSON text, because a string crosses out of QuickJS only as far as its first NUL. */
+/** Sends a value out of QuickJS. It is sent as JSON text, because a plain string would be cut at its first NUL. */
 type Send = (json: string) => void;
 
 /**
- * Runs inside QuickJS, from its source text, so it can use nothing else in this module. It sets up `console`, and
- * returns a function that reports on the promise of an evaluation. The limits do not depend on it.
+ * This function's source text is run inside QuickJS, so it can use nothing else in this module. It sets up `console`,
+ * and returns a function that awaits the model's code and reports its value or its error. The code can tamper with all
+ * of this, so the limits are enforced outside.
  */
 export function codeGuest(maxChars: number, print: Send, returned: Send, threw: Send) {
   const quote = JSON.stringify;
 
-  /** Gives up soon after `maxChars`, so that a huge value meets the output limit before the others. */
+  /**
+   * Formats values as `console.log` does. It stops soon after `maxChars`, so that a huge value hits the output limit
+   * rather than the time or memory limit.
+   */
   function show(values: unknown[]): string {
     let text = "";
     const parents = new Set<unknown>();

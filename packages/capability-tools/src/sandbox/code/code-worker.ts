@@ -3,14 +3,14 @@ import type * as QuickJs from "quickjs-emscripten-core";
 
 export type CodeLimit = "time" | "memory" | "output" | "stack";
 
-export type CodeEnding =
+export type CodeOutcome =
   | { type: "returned"; value?: string }
   | { type: "threw"; message: string; line?: number }
-  /** It awaits a promise that nothing is left to settle. */
+  /** The code awaits a promise that can never settle. */
   | { type: "stuck" }
   | { type: "limit"; limit: CodeLimit };
 
-export type WorkerMessage = { type: "started" } | { type: "printed"; text: string } | CodeEnding;
+export type WorkerMessage = { type: "started" } | { type: "printed"; text: string } | CodeOutcome;
 
 /** `guest` is the source text of `codeGuest`. */
 export type WorkerJob = { code: string; guest: string; memoryMb: number; maxOutputChars: number };
@@ -19,14 +19,15 @@ export type WorkerJob = { code: string; guest: string; memoryMb: number; maxOutp
 declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { grow(): number } };
 
 /**
- * The whole of a worker thread, which ends with its last message. It is started from its source text, so that it needs
- * no file of its own in a bundle and no TypeScript loader outside one. It can therefore use only types from this module.
+ * The program of a worker thread, which runs the code in QuickJS and exits with its last message. The thread is started
+ * from this function's source text, so that it needs no file of its own in a bundle and no TypeScript loader outside
+ * one. The function can therefore use only types from this module.
  */
 export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name: string) => unknown): Promise<void> {
   const send = (message: WorkerMessage): void => port.postMessage(message);
   // In a worker, this exit ends only the thread. The code cannot catch it.
-  const end = (ending: CodeEnding): never => {
-    send(ending);
+  const end = (outcome: CodeOutcome): never => {
+    send(outcome);
     return process.exit();
   };
   const fail = (message: string, stack: string): never => {
@@ -47,7 +48,8 @@ export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name:
     return text.toWellFormed();
   };
 
-  // QuickJS's own limit misses most of what is allocated. Pages that are never touched cost nothing.
+  // Memory is limited by the size of the WebAssembly memory, because QuickJS's own limit misses most allocations. Pages
+  // that are never touched cost nothing.
   const pages = job.memoryMb * 16;
   const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   wasmMemory.grow = () => end({ type: "limit", limit: "memory" });
@@ -56,14 +58,14 @@ export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name:
   const variant = load("@jitl/quickjs-wasmfile-release-sync") as { default: QuickJs.QuickJSSyncVariant };
   const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(variant.default, { wasmMemory }))).newRuntime();
   runtime.setMaxStackSize(2 ** 20);
-  const world = runtime.newContext();
+  const vm = runtime.newContext();
 
   // No handle is disposed of: they all go with the thread.
   const receiver = <T>(receive: (value: T) => void): QuickJs.QuickJSHandle =>
-    world.newFunction("send", (json) => void receive(JSON.parse(world.getString(json))));
-  const report = world
-    .callFunction(world.evalCode(`(${job.guest})`, "guest").unwrap(), world.undefined, [
-      world.newNumber(job.maxOutputChars),
+    vm.newFunction("send", (json) => void receive(JSON.parse(vm.getString(json))));
+  const report = vm
+    .callFunction(vm.evalCode(`(${job.guest})`, "guest").unwrap(), vm.undefined, [
+      vm.newNumber(job.maxOutputChars),
       receiver<string>((text) => send({ type: "printed", text: spend(text) })),
       receiver<string | null>((value) => end({ type: "returned", value: value === null ? undefined : spend(value) })),
       receiver<unknown[]>(([message, stack]) => fail(String(message), String(stack))),
@@ -71,21 +73,22 @@ export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name:
     .unwrap();
 
   // JS_EVAL_FLAG_ASYNC: a script that may await, and gives a promise of { value }.
-  const evaluate = (code: string) => world.evalCode(code, "code.js", 1 << 7);
+  const evaluate = (code: string) => vm.evalCode(code, "code.js", 1 << 7);
   send({ type: "started" });
   try {
     let result = evaluate(job.code);
-    // Models often write a function's body. Nothing has run yet, and the lines keep their numbers.
-    if (result.error && world.dump(result.error).message === "return not in a function") {
+    // Models often write a top-level `return`, so such code is run again as a function's body. It failed to parse, so
+    // nothing has run yet, and the wrapper keeps the line numbers.
+    if (result.error && vm.dump(result.error).message === "return not in a function") {
       result = evaluate(`(async () => {${job.code}\n})()`);
     }
     if (result.error) {
-      const { name, message, stack } = world.dump(result.error);
+      const { name, message, stack } = vm.dump(result.error);
       fail(`${name}: ${message}`, stack);
     }
-    // What the code has left to do may still print, so it goes before the report.
+    // The code's pending promises may still print, so they are run before its result is reported.
     runtime.executePendingJobs();
-    world.callFunction(report, world.undefined, result.unwrap());
+    vm.callFunction(report, vm.undefined, result.unwrap());
     runtime.executePendingJobs();
   } catch (error) {
     fail(String(error), "");

@@ -1,32 +1,40 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { codeGuest } from "./code-guest.ts";
-import { type CodeEnding, codeWorker, type WorkerJob, type WorkerMessage } from "./code-worker.ts";
-import { Slots } from "./slots.ts";
+import { type CodeOutcome, codeWorker, type WorkerJob, type WorkerMessage } from "./code-worker.ts";
+import { Semaphore } from "./semaphore.ts";
 
 export type CodeLimits = { timeoutMs: number; memoryMb: number; maxOutputChars: number };
 
-/** `busy`: no worker came free within `longestWaitMs`, and nothing ran. */
-export type Evaluation = { printed: string; ending: CodeEnding | { type: "busy" } };
+/**
+ * What the code printed, and how it ended. `busy` means that no worker came free within `maxWaitMs`, so nothing
+ * ran.
+ */
+export type Evaluation = { printed: string; outcome: CodeOutcome | { type: "busy" } };
 
-export const longestWaitMs = 600_000;
+export const maxWaitMs = 600_000;
 
-/** For the whole process. More than one to a core would spend each other's time. */
-export const mostWorkers = Math.min(4, availableParallelism());
-const slots = new Slots(mostWorkers);
+/**
+ * The limit on workers in the whole process. With more workers than cores, each would use up the others' time limits.
+ */
+export const maxWorkers = Math.min(4, availableParallelism());
+const slots = new Semaphore(maxWorkers);
 
-/** Runs JavaScript in a world of its own. Its time starts when it does. Settles only once its thread has ended. */
+/**
+ * Runs JavaScript in a fresh QuickJS instance on a worker thread. The time limit starts when the code does, not while
+ * it waits for a worker. The promise settles only after the thread has ended.
+ */
 export async function evaluateCode(code: string, limits: CodeLimits, signal: AbortSignal): Promise<Evaluation> {
   signal.throwIfAborted();
   const waiting = new AbortController();
   const giveUp = (): void => waiting.abort();
-  const timer = setTimeout(giveUp, longestWaitMs);
+  const timer = setTimeout(giveUp, maxWaitMs);
   signal.addEventListener("abort", giveUp);
   try {
     return await slots.run(() => inWorker(code, limits, signal), waiting.signal);
   } catch (error) {
     signal.throwIfAborted();
-    if (error === waiting.signal.reason) return { printed: "", ending: { type: "busy" } };
+    if (error === waiting.signal.reason) return { printed: "", outcome: { type: "busy" } };
     throw error;
   } finally {
     clearTimeout(timer);
@@ -44,35 +52,36 @@ function inWorker(code: string, { timeoutMs, ...limits }: CodeLimits, signal: Ab
     // The parent's flags and preloads are not meant for this thread, and some would keep it from starting.
     execArgv: [],
     env: {},
-    // WebAssembly's frames go on this stack, which has to outlast QuickJS's own.
+    // WebAssembly's frames go on the thread's stack. It must be large enough that QuickJS reaches its own stack limit
+    // first.
     resourceLimits: { stackSizeMb: 32 },
   });
 
   return new Promise((resolve, reject) => {
     let printed = "";
-    let ending: CodeEnding | undefined;
+    let outcome: CodeOutcome | undefined;
     let failure: unknown = new Error("The sandbox ended without a result.");
     let deadline: NodeJS.Timeout | undefined;
-    // QuickJS's interrupt handler is not called during a slow built-in.
+    // The thread is terminated, because QuickJS does not call its interrupt handler during a slow built-in function.
     const stop = (): void => void worker.terminate();
     const expire = (): void => {
-      ending ??= { type: "limit", limit: "time" };
+      outcome ??= { type: "limit", limit: "time" };
       stop();
     };
     signal.addEventListener("abort", stop);
     worker.on("message", (message: WorkerMessage) => {
       if (message.type === "started") deadline = setTimeout(expire, timeoutMs);
       else if (message.type === "printed") printed += message.text;
-      else ending = message;
+      else outcome = message;
     });
     worker.on("error", (error) => {
       failure = error;
     });
-    // Node delivers every message before this.
+    // Node delivers all of a worker's messages before its exit event.
     worker.on("exit", () => {
       clearTimeout(deadline);
       signal.removeEventListener("abort", stop);
-      if (ending) resolve({ printed, ending });
+      if (outcome) resolve({ printed, outcome });
       else reject(failure);
     });
   });

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { call } from "../sandbox.fixture.ts";
-import { longestWaitMs, mostWorkers } from "./evaluate-code.ts";
+import { maxWaitMs, maxWorkers } from "./evaluate-code.ts";
 import { runCode } from "./run-code.ts";
 
 const run = (code, options = {}, signal = undefined) =>
@@ -102,10 +102,10 @@ describe("when every worker is taken", () => {
       controller.abort();
       vi.useRealTimers();
     });
-    const start = () => run("for (;;);", { timeoutMs: 2 * longestWaitMs }, controller.signal).catch(String);
-    const all = Promise.all(Array.from({ length: mostWorkers }, start));
+    const start = () => run("for (;;);", { timeoutMs: 2 * maxWaitMs }, controller.signal).catch(String);
+    const all = Promise.all(Array.from({ length: maxWorkers }, start));
     // Each has a timer for its wait, and once it runs, one for its deadline.
-    while (vi.getTimerCount() < 2 * mostWorkers) await new Promise(setImmediate);
+    while (vi.getTimerCount() < 2 * maxWorkers) await new Promise(setImmediate);
     return () => {
       controller.abort("aborted");
       return all;
@@ -115,7 +115,7 @@ describe("when every worker is taken", () => {
   it("waits without spending the code's time, until an abort frees one", async () => {
     const release = await occupy();
     const waiting = run("1", { timeoutMs: 100 });
-    await vi.advanceTimersByTimeAsync(longestWaitMs - 1);
+    await vi.advanceTimersByTimeAsync(maxWaitMs - 1);
     expect(new Set(await release())).toEqual(new Set(["aborted"]));
     expect(await waiting).toBe("=> 1");
   });

@@ -1,19 +1,25 @@
 import { accessSync, constants, existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, sep } from "node:path";
 
-/** `root` is a real, absolute path, and `mounts` are absolute. */
+/**
+ * What a sandboxed command can reach. `root` is an absolute path with no symbolic link in it, and `mounts` are
+ * absolute.
+ */
 export type Confinement = { root: string; readOnly?: boolean; mounts?: readonly string[] };
 
 const scratchBytes = { "/tmp": 256 * 2 ** 20, "/dev/shm": 64 * 2 ** 20 };
 const systemFolders = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
-// Not all of /etc, which holds credentials.
+// Only these entries of /etc are mounted, because others hold credentials.
 const systemSettings = ["alternatives", "group", "hosts", "ld.so.cache", "localtime", "nsswitch.conf", "passwd"];
 
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder + sep);
 }
 
-/** The first on PATH that a command cannot have put there: npm adds a project's own folders to PATH. */
+/**
+ * The first bwrap on PATH that a sandboxed command cannot have planted. npm adds a project's own folders to PATH, so
+ * those are skipped.
+ */
 export function findBubblewrap(root: string): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   return folders
@@ -29,6 +35,7 @@ export function findBubblewrap(root: string): string | undefined {
     });
 }
 
+/** The arguments that make bwrap confine a command. */
 export function bubblewrapOptions(
   { root, readOnly, mounts = [] }: Confinement,
   env: Readonly<Record<string, string>>,
@@ -37,7 +44,7 @@ export function bubblewrapOptions(
   // A folder hides what was mounted below it earlier, so the outer ones go first.
   const given = [...mounts, root].sort((a, b) => a.length - b.length);
   return [
-    // In a user namespace of its own making, a command would have capabilities again.
+    // User namespaces are disabled, because a command could regain capabilities by creating one.
     ["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"],
     ["--new-session", "--die-with-parent", "--hostname", "localhost", "--clearenv"],
     ...Object.entries(env).map(([name, value]) => ["--setenv", name, value]),
@@ -47,7 +54,8 @@ export function bubblewrapOptions(
     ...systemSettings.map((name) => readable(`/etc/${name}`)),
     ...nodeInstall().map((path) => linkAt(path) ?? readable(path)),
     ...given.map((path) => [path === root && !readOnly ? "--bind" : "--ro-bind", path, path]),
-    // The first two are memory without a bound. Through /proc, root could change the kernel's settings without any capability.
+    // If they were writable, / and /dev would be memory without a limit, and through /proc the root user could change
+    // the kernel's settings without any capability.
     ...["/", "/dev", "/proc"].map((path) => ["--remount-ro", path]),
     ["--chdir", root],
   ].flat();
@@ -58,7 +66,9 @@ function linkAt(path: string): string[] | undefined {
   return isLink ? ["--symlink", readlinkSync(path), path] : undefined;
 }
 
-/** Only Node's own parts of its prefix, which may be a home folder. */
+/**
+ * The paths that a command needs to run Node. The whole install prefix is not mounted, because it may be a home folder.
+ */
 function nodeInstall(): string[] {
   const node = process.execPath;
   if (systemFolders.some((folder) => isWithin(folder, node))) return [];

@@ -7,8 +7,8 @@ export class HeadAndTail {
   #tail = "";
   #length = 0;
 
-  constructor(mostChars: number) {
-    this.#most = mostChars;
+  constructor(maxChars: number) {
+    this.#most = maxChars;
   }
 
   add(text: string): void {

@@ -5,8 +5,8 @@ import { isWithin } from "./bubblewrap.ts";
 import { type CommandOptions, runCommand } from "./run-command.ts";
 
 /**
- * Makes the folders absolute, starting at `baseDir`, and proves that a command can run with the options that it returns.
- * Otherwise it rejects with `invalid_config`, in the name of `subject`.
+ * Resolves the root and the mounts against `baseDir`, and runs a trial command with the options that it returns. If
+ * anything is wrong, it rejects with `invalid_config` and a message that starts with `subject`.
  */
 export async function prepareCommands(
   given: CommandOptions,
@@ -30,7 +30,8 @@ export async function prepareCommands(
     const path = isWithin(namedRoot, named) ? root + named.slice(namedRoot.length) : named;
     const real = realFolder(path);
     const isInRoot = isWithin(root, path) || isWithin(root, real);
-    // A command could swap any other for a link, and so choose what the next one is shown.
+    // A command could replace a deeper folder, or a link, with a link of its own, and so choose what the next command
+    // has mounted.
     if (isInRoot && !given.readOnly && (real !== path || dirname(real) !== root)) {
       throw refuse(`the mount ${named} is in the root, so it must be a folder directly in it, and not a link.`);
     }

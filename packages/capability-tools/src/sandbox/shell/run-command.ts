@@ -11,7 +11,7 @@ export type CommandOptions = Confinement & {
   timeoutMs: number;
   maxOutputChars: number;
   env?: Readonly<Record<string, string>>;
-  /** With `false`, `root` is only where the command starts. */
+  /** With `false`, the command is not confined, and `root` is only its working folder. */
   sandbox?: boolean;
 };
 
@@ -19,8 +19,9 @@ export type CommandOptions = Confinement & {
 export type CommandResult = { exitCode: number | null; output: string; timedOut: boolean };
 
 const bash = "/bin/bash";
-// Node passes on some descriptors that it inherited, which would reach past the sandbox. Its pipes are also sockets, with
-// which "> /dev/stderr" fails, so a real one goes in between.
+// A bash script that runs before the command. It closes the descriptors that Node inherited and passed on, which would
+// reach outside the sandbox. It also puts a real pipe on the output: Node's pipes are sockets, on which "> /dev/stderr"
+// fails.
 const launcher = `for fd in /dev/fd/*; do fd=\${fd##*/}; [[ $fd == [0-4] || $fd == "*" ]] || eval "exec $fd>&-"; done
 exec "$@" > >(exec /bin/cat 3>&- 4>&-)`;
 /** How long the output is waited for once the command has ended or been killed. */
@@ -50,7 +51,7 @@ export async function runCommand(
     if (pid === undefined) return;
 
     const output = new HeadAndTail(options.maxOutputChars);
-    const complaint = new HeadAndTail(1_000);
+    const launchErrors = new HeadAndTail(1_000);
     let hasStarted = false;
     let stoppedBy: "timeout" | "signal" | undefined;
     let grace: NodeJS.Timeout | undefined;
@@ -59,28 +60,30 @@ export async function runCommand(
       try {
         process.kill(-pid, "SIGKILL");
       } catch {
-        // Nothing is left of it.
+        // The process group has already ended.
       }
     };
-    // Unconfined, a process can leave the group and hold the output open for ever.
-    const letGo = (): void => {
+    // Without the sandbox, a process can leave the group and hold the output open for ever, so the streams are closed
+    // here.
+    const closeStreams = (): void => {
       killGroup();
       for (const stream of child.stdio) stream?.destroy();
     };
-    const windDown = (): void => {
+    const startGracePeriod = (): void => {
       clearTimeout(deadline);
       signal?.removeEventListener("abort", abort);
-      grace ??= setTimeout(() => setImmediate(letGo), graceMs);
+      grace ??= setTimeout(() => setImmediate(closeStreams), graceMs);
     };
     const kill = (): void => {
       if (options.sandbox === false) killGroup();
-      // The sandbox dies with bwrap, but only once it has been set up.
+      // Killing bwrap ends the sandbox only once the sandbox is set up. Until then, the kill waits for the start
+      // signal.
       else if (hasStarted) child.kill("SIGKILL");
     };
     const stop = (reason: typeof stoppedBy): void => {
       stoppedBy = reason;
       kill();
-      windDown();
+      startGracePeriod();
     };
     const abort = (): void => stop("signal");
     const deadline = setTimeout(() => stop("timeout"), options.timeoutMs);
@@ -88,27 +91,30 @@ export async function runCommand(
     process.on("exit", killGroup);
 
     child.stdout?.setEncoding("utf8").on("data", (text: string) => output.add(text));
-    child.stderr?.setEncoding("utf8").on("data", (text: string) => complaint.add(text));
+    child.stderr?.setEncoding("utf8").on("data", (text: string) => launchErrors.add(text));
     (child.stdio[3] as Readable).on("data", () => {
       hasStarted = true;
       if (stoppedBy) kill();
     });
-    // If bwrap fails before it has read these, its complaint says more than the broken pipe.
+    // A broken pipe is ignored: if bwrap fails before it reads its arguments, its standard error says why.
     (child.stdio[4] as Writable | null)?.on("error", () => {}).end(extra);
 
-    child.on("exit", windDown);
+    child.on("exit", startGracePeriod);
     child.on("close", (code, killedBy) => {
       clearTimeout(grace);
       process.off("exit", killGroup);
       killGroup();
-      if (!hasStarted && !stoppedBy) return reject(notStarted(complaint.text().trim() || `exit code ${code}`));
+      if (!hasStarted && !stoppedBy) return reject(notStarted(launchErrors.text().trim() || `exit code ${code}`));
       const exitCode = stoppedBy ? null : (code ?? 128 + (killedBy ? constants.signals[killedBy] : 0));
       resolve({ exitCode, output: output.text(), timedOut: stoppedBy === "timeout" });
     });
   });
 }
 
-/** Descriptor 3 gets a byte as the command starts, and `extra` is to be written to descriptor 4. */
+/**
+ * How to start a command. The command writes a byte to descriptor 3 as it starts. `extra` holds bwrap's arguments,
+ * which the caller must write to descriptor 4.
+ */
 type Launch = { argv: string[]; env: Record<string, string>; extra?: string };
 
 function launchOf(command: string, options: CommandOptions): Launch {
@@ -122,7 +128,8 @@ function launchOf(command: string, options: CommandOptions): Launch {
   }
   const bwrap = findBubblewrap(options.root);
   if (bwrap === undefined) throw notStarted("bwrap is not on PATH");
-  // As arguments, the variables would show in ps. As bwrap's environment, they would apply outside the sandbox.
+  // The variables reach bwrap through a pipe. On its command line they would show in ps, and in its environment they
+  // would apply outside the sandbox.
   const confinement = bubblewrapOptions(options, { PATH: path, HOME: "/tmp", LANG: "C.UTF-8", ...options.env });
   if (confinement.some((option) => option.includes("\0"))) throw notStarted("an option holds a NUL character");
   return { argv: [...piped, bwrap, "--args", "4", ...shell], env: {}, extra: `${confinement.join("\0")}\0` };

@@ -9,20 +9,23 @@ import { outputCharsOption, timeoutOption } from "../limit-options.ts";
 import { prepareCommands } from "./prepare-commands.ts";
 import { type CommandOptions, type CommandResult, runCommand } from "./run-command.ts";
 
+/** What `builtins.shell` takes. */
 export type ShellOptions = {
-  /** Where commands start, and the only folder that they can change. A relative one starts at the config file's. */
+  /**
+   * Where commands start, and the only folder that they can change. A relative path starts at the config file's folder.
+   */
   root: string;
-  /** Default: 60 seconds. */
+  /** How long a command may run before it is stopped. Default: 60 seconds. */
   timeoutMs?: number;
-  /** Of longer output, the start and the end are kept. Default: 16,000. */
+  /** The limit on a command's output. Of longer output, the start and the end are kept. Default: 16,000. */
   maxOutputChars?: number;
-  /** Commands cannot change the root either, which makes the tool a `read`. */
+  /** Makes the root read-only too, so that the tool's effect is `read`. Default: false. */
   readOnly?: boolean;
   /** More folders that commands can read. */
   mounts?: readonly string[];
-  /** Added to PATH, HOME and LANG. Nothing else is inherited. */
+  /** Environment variables for commands, besides PATH, HOME and LANG. Nothing else is inherited. */
   env?: Readonly<Record<string, string>>;
-  /** With `false`, commands are not confined at all, and each needs approval. */
+  /** With `false`, commands are not confined at all, and each needs approval. Default: true. */
   sandbox?: boolean;
 };
 
@@ -42,10 +45,27 @@ export const shellSchema = z.strictObject({
   sandbox: flag.optional(),
 });
 
-/** Time to stop a command and report it, so that a slow one is neither tried again nor of unknown outcome. */
+/**
+ * Extra time in which a slow command is stopped and reported. Without it the tool itself would time out, and the call
+ * would be retried or left with an unknown outcome.
+ */
 const stoppingMs = 30_000;
 
-/** The tool `shell`: commands that can change only `root` and have no network. It needs Linux and bubblewrap. */
+/**
+ * The tool `shell`, which runs the model's commands in a sandbox. They can change only `root`, and have no network. It
+ * needs Linux and bubblewrap.
+ *
+ * @example
+ * ```ts
+ * import { agent, builtins } from "belay-agent";
+ *
+ * const coder = agent({
+ *   name: "coder",
+ *   model: "auto",
+ *   tools: [builtins.shell({ root: "workspace", timeoutMs: 120_000 })],
+ * });
+ * ```
+ */
 export function shell(options: ShellOptions): Tool {
   const { timeoutMs = 60_000, maxOutputChars = 16_000, ...rest } = check(shellSchema, options ?? {}, "builtins.shell");
   const given: CommandOptions = { ...rest, timeoutMs, maxOutputChars };
@@ -66,7 +86,7 @@ export function shell(options: ShellOptions): Tool {
   const loadable = {
     ...base,
     ...(isSandboxed ? {} : { alwaysAsks: true }),
-    // A getter, because only `load` finds out which folder a relative root is.
+    // The version is a getter, because a relative root is not resolved until `load`.
     get version(): string {
       return versionOf(prepared ?? given);
     },
@@ -83,7 +103,10 @@ export function shell(options: ShellOptions): Tool {
   return loadable;
 }
 
-/** A tool that joins a registry after the runtime has started is never loaded. */
+/**
+ * Prepares the options of a tool whose `load` was never called, because it joined a registry after the runtime had
+ * started.
+ */
 async function prepareUnloaded(given: CommandOptions): Promise<CommandOptions> {
   if (![given.root, ...(given.mounts ?? [])].every((path) => isAbsolute(path))) {
     throw new ToolError("The shell was added after its runtime started, so its folders must be absolute paths.");
@@ -93,7 +116,7 @@ async function prepareUnloaded(given: CommandOptions): Promise<CommandOptions> {
   });
 }
 
-/** Everything that decides what a command can reach. */
+/** A hash of the options that decide what a command can reach, so that changing one invalidates earlier approvals. */
 function versionOf({ root, sandbox = true, readOnly = false, mounts = [], env = {} }: CommandOptions): string {
   return hash("sha256", canonicalJson({ root, sandbox, readOnly, mounts: [...mounts], env }), "base64url");
 }
@@ -104,7 +127,9 @@ function reachOf({ sandbox, readOnly }: CommandOptions): string {
   return `There is no network. ${files}, and /tmp lasts for one call.`;
 }
 
-/** Never a `ToolError`, which would say that the command changed nothing. */
+/**
+ * What the model is told. A failed command is a result too, because a `ToolError` would promise that nothing changed.
+ */
 function resultText({ exitCode, output, timedOut }: CommandResult, timeoutMs: number): string {
   const text = output.trimEnd();
   if (exitCode !== null) return `Exit code ${exitCode}.${text === "" ? " No output." : `\n${text}`}`;

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { Slots } from "./slots.ts";
+import { Semaphore } from "./semaphore.ts";
 
 it("runs jobs in order, and loses no slot to one that fails or gives up", async () => {
-  const slots = new Slots(1);
+  const slots = new Semaphore(1);
   const { signal } = new AbortController();
   const impatient = new AbortController();
   const ran = [];

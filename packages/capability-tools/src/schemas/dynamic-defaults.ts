@@ -3,16 +3,20 @@ import { isRecord, isSameJson } from "@agent/contracts";
 type Node = Record<string, unknown>;
 
 /**
- * A default such as `() => randomUUID()` or the current time would give the tool another schema in every process, and
- * no approval would ever cover it. Such defaults are left out of the schema, and still apply.
+ * Generates a JSON Schema without the defaults that change, such as `() => randomUUID()` or the current time. They
+ * would give the tool a different schema in every process, so no approval would ever cover it. Validation still applies
+ * them.
  */
-export function withoutMovingDefaults(generate: () => Node): Node {
+export function withoutDynamicDefaults(generate: () => Node): Node {
   const schema = generate();
   if (JSON.stringify(schema).includes('"default":')) prune(schema, generate(), false);
   return schema;
 }
 
-/** `holdsNames`: the keys are field names, so one called "default" is no keyword. */
+/**
+ * Deletes each default in `node` that differs in `again`, a second copy of the schema. `holdsNames` says that the keys
+ * of `node` are field names, so that a field called "default" is not taken for the keyword.
+ */
 function prune(node: unknown, again: unknown, holdsNames: boolean): void {
   if (typeof node !== "object" || node === null) return;
   for (const [key, value] of Object.entries(node)) {
@@ -22,7 +26,7 @@ function prune(node: unknown, again: unknown, holdsNames: boolean): void {
   }
 }
 
-/** Two readings of the clock are often equal, so the time is known by its value. */
+/** Whether a value holds the current time. Comparing two copies would miss it, as both may fall in one millisecond. */
 function holdsNow(value: unknown): boolean {
   if (isRecord(value)) return Object.values(value).some(holdsNow);
   const times = typeof value === "number" ? [value, value * 1000] : [Date.parse(String(value))];
