@@ -3,14 +3,17 @@ import { ToolError } from "@agent/contracts";
 import { expect, it, vi } from "vitest";
 import * as z from "zod";
 import { toolRegistry } from "./registry.ts";
+import { attemptTask } from "./task.fixture.ts";
 import { tool } from "./tool.ts";
-import { executeToolTask } from "./tool-executor.ts";
 
-function perform(options, action, args = "{}", { name = "t", timeoutMs = 1000, onLate = () => {} } = {}) {
+function perform(options, action, args = "{}", { name = "t", fingerprint, ...more } = {}) {
   const registry = toolRegistry([tool({ name: "t", description: "d", execute: () => "ran", ...options })]);
-  const input = { callId: "c", tool: name, arguments: args, idempotencyKey: "k", data: { user: 1 } };
-  const task = { id: "c", kind: "tool", action, timeoutMs, input, contextRef: { session: "s", runId: "r", seq: 1 } };
-  return executeToolTask(task, { tools: registry }, { signal: new AbortController().signal, onLate });
+  return attemptTask(
+    action,
+    { tool: name, arguments: args, fingerprint, data: { user: 1 } },
+    { tools: registry },
+    more,
+  );
 }
 
 const order = z.object({ id: z.int(), note: z.string().optional() });
@@ -98,4 +101,39 @@ it("times out a tool that ignores its signal, and hands over its late result", a
   expect([result.status, result.error.noEffect]).toEqual(["timeout", undefined]);
   finish("paid");
   await vi.waitFor(() => expect(onLate.mock.calls[0][0].output.content[0].text).toBe("paid"));
+});
+
+it("runs nothing for a call that was prepared for another version of the tool", async () => {
+  const execute = vi.fn();
+  const { fingerprint } = (await perform({ version: "1" }, "prepare")).output;
+  const { error } = await perform({ version: "2", execute }, "execute", "{}", { fingerprint });
+  expect(error).toMatchObject({ code: "tool_changed", noEffect: true });
+  expect(execute).not.toHaveBeenCalled();
+  expect((await perform({ version: "1" }, "execute", "{}", { fingerprint })).status).toBe("success");
+});
+
+it("does not begin a call that was cancelled while its arguments were validated", async () => {
+  const [execute, cancel] = [vi.fn(), new AbortController()];
+  const input = z.object({}).refine(async () => cancel.abort() ?? true);
+  const result = await perform({ input, execute }, "execute", "{}", { signal: cancel.signal });
+  expect(result).toMatchObject({ status: "cancelled", error: { noEffect: true } });
+  await new Promise(setImmediate);
+  expect(execute).not.toHaveBeenCalled();
+});
+
+it.each([
+  [{}, { type: "cannot-tell", absent: true }],
+  [{ reconcile: () => undefined }, { type: "cannot-tell" }],
+  [{ reconcile: () => ({ happened: false }) }, { type: "not-happened", settleMs: 30_000 }],
+  [
+    { reconcile: () => ({ happened: false }), settleMs: 0 },
+    { type: "not-happened", settleMs: 0 },
+  ],
+  [{ reconcile: () => ({ happened: true, output: 7 }) }, { type: "result", content: [{ type: "text", text: "7" }] }],
+])("reports what reconcile found (%#)", async (options, output) => {
+  expect((await perform(options, "reconcile")).output).toEqual(output);
+});
+
+it("does not take a malformed answer from reconcile for a finding", async () => {
+  expect((await perform({ reconcile: () => false }, "reconcile")).error.message).toContain("it must return");
 });

@@ -1,7 +1,7 @@
 import { isToolError, outputParts, textOf } from "@agent/contracts";
 import { onTestFinished } from "vitest";
 import { toolRegistry } from "../registry.ts";
-import { executeToolTask } from "../tool-executor.ts";
+import { attemptTask } from "../task.fixture.ts";
 import { mcp } from "./mcp.ts";
 
 /** A source opened as a runtime would. `attempt` gives a call's text, or the kind of its error and the message. */
@@ -17,15 +17,11 @@ export async function opened(options, baseDir = ".") {
   const attempt = (...args) =>
     call(...args).then(textOf, (error) => `${isToolError(error) ? error.class : "unknown"}: ${error.message}`);
   /** Prepares a call and then executes it, as a run does. It gives the executor's result. */
-  const perform = async (name, input = {}, timeoutMs = 30_000) => {
+  const perform = async (name, input = {}, timeoutMs?) => {
     const toolset = { tools: toolRegistry(tools.list()) };
-    const step = (action, given) => {
-      const invocation = { callId: "c", tool: name, arguments: JSON.stringify(given), idempotencyKey: "k" };
-      const contextRef = { session: "s", runId: "r", seq: 1 };
-      const task = { id: "c", kind: "tool", action, timeoutMs, input: invocation, contextRef };
-      return executeToolTask(task, toolset, { signal: new AbortController().signal, onLate() {} });
-    };
-    return step("execute", (await step("prepare", input)).output.input);
+    const step = (action, given, options?) =>
+      attemptTask(action, { tool: name, arguments: JSON.stringify(given) }, toolset, options);
+    return step("execute", (await step("prepare", input)).output.input, { timeoutMs });
   };
   return { tools, get, perform, call, attempt, secrets, logs, names: () => tools.list().map(({ name }) => name) };
 }
