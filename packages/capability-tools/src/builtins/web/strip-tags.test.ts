@@ -12,5 +12,5 @@ it.each([
 
 // At this size, quadratic work would outlast the test's timeout.
 it.each(["<div>", "<svg>", "<!--", "<a b=", "<script>"])("copes with %s repeated half a million times", (piece) => {
-  expect(stripTags(`start ${piece.repeat(500_000)}>`)).toBe("start");
+  expect(stripTags(`start ${piece.repeat(500_000)}<p>`)).toBe("start");
 });
