@@ -8,8 +8,15 @@ type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonl
 /** A zod 4 schema, or any other that implements Standard Schema and Standard JSON Schema. */
 type TypedSchema<T> = {
   readonly "~standard": {
+    /** Checks a value, and gives the parsed value or the issues. */
     readonly validate: (value: unknown) => Checked<T> | Promise<Checked<T>>;
-    readonly jsonSchema?: { readonly input: (options: { target: "draft-2020-12" }) => Record<string, unknown> };
+    readonly jsonSchema?: {
+      /** The JSON Schema of the values that are accepted, which is what the model is shown. */
+      readonly input: (options: {
+        /** The dialect of JSON Schema to write. */
+        target: "draft-2020-12";
+      }) => Record<string, unknown>;
+    };
     readonly types?: { readonly output: T } | undefined;
   };
 };
