@@ -1,6 +1,7 @@
 // The layers, and which may import which. docs/architecture.md gives the reasons.
 const within = (...names) => `^packages/(${names.join("|")})/`;
 const capabilities = "capability-[^/]+";
+const tests = "[.](test|fixture)[.]";
 
 /**
  * The rules that keep a package's folders in one order. `places` are paths under its `src/`, from top to bottom: folders,
@@ -12,7 +13,6 @@ const capabilities = "capability-[^/]+";
 function inOrder(name, places) {
   const src = `^packages/${name}/src/`;
   const paths = places.map((place) => src + place.replaceAll(".", "[.]"));
-  const tests = "[.](test|fixture)[.]";
   const unlisted = { path: `${src}[^/]+/`, pathNot: [...paths, tests] };
   return Object.fromEntries([
     ...places.map((place, at) => [
@@ -45,6 +45,23 @@ const forbidden = {
   "orchestration-knows-ports-only": {
     from: { path: within("orchestration") },
     to: { path: "^(packages|apps)/", pathNot: within("orchestration", "contracts") },
+  },
+  ...inOrder("orchestration", [
+    "evaluation/",
+    "patterns/",
+    "engine/",
+    "replay/",
+    "views/",
+    "driver/",
+    "journal/",
+    "machine/",
+    "kinds/",
+    "features/",
+    "core/",
+  ]),
+  "kinds-stay-apart": {
+    from: { path: "^packages/orchestration/src/kinds/([^/]+)/", pathNot: tests },
+    to: { path: "^packages/orchestration/src/kinds/", pathNot: "/kinds/$1/" },
   },
   "interface-imports-down": { from: { path: within("interface") }, to: { path: "^apps/" } },
   ...inOrder("interface", [

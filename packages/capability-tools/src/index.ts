@@ -15,3 +15,4 @@ export { inputSchemaOf, type Schema } from "./schemas/input-schema.ts";
 export { outputSchemaOf } from "./schemas/output-schema.ts";
 export { type ToolOptions, tool } from "./tool.ts";
 export { executeToolTask } from "./tool-executor.ts";
+export type { Toolset } from "./toolset.ts";

@@ -6,7 +6,8 @@ import type { ReplyProblem } from "./parser.ts";
 import type { RetryPolicy } from "./run.ts";
 import type { PreparedCall, Tool, ToolInvocation } from "./tool.ts";
 
-type TaskBase = {
+/** The fields that every kind of task has. */
+export type TaskBase = {
   /** The same for every attempt. */
   id: string;
   traceId: string;
@@ -33,6 +34,17 @@ export type AgentTask = TaskBase & { kind: "agent"; callId: string; targetAgent:
 
 /** One attempt at one piece of work, as plain data. */
 export type TaskUnit = ModelTask | ToolTask | AgentTask;
+
+/**
+ * A look-up or a save in long-term memory, each safe to repeat. `TaskUnit` does not include it, because an `Executor`
+ * need know only those three kinds: it is given this as a tool task whose `purpose` is "memory".
+ */
+export type MemoryTask = TaskBase & {
+  kind: "memory";
+  action: "search" | "related" | "save";
+  input: Json;
+  scope?: string;
+};
 
 /** `costUsd` is null if a model's price or usage is not known, and absent for a tool. */
 export type ResourceUsage = Partial<TokenUsage> & { durationMs: number; costUsd?: number | null };
@@ -67,9 +79,17 @@ export type ExecuteOptions = {
   onLate: (result: ExecutionResult) => void;
   /** The code of a flow's step, which only the process that runs the flow has. */
   step?: Tool;
-  /** The task's agent, as it was wired. A flow can make one that the runtime does not know by name. */
-  agent?: object;
+  /** The models and tools of the task's agent. A flow can make an agent that the runtime does not know by name. */
+  agent?: AgentCapabilities;
 };
+
+/** One agent's models and tools, ready to use. The standard executor hands each of that agent's tasks to them. */
+export interface AgentCapabilities {
+  /** Makes one attempt at the task, as an `Executor` does. */
+  execute(task: ModelTask | ToolTask, options: ExecuteOptions): Promise<ExecutionResult>;
+  /** The agent's tool of this name, whether or not a run may use it. */
+  tool(name: string): Tool | undefined;
+}
 
 /** Settles within `timeoutMs`, and at once on abort. Failure is a result, not a rejection. Holds no state. */
 export interface Executor {

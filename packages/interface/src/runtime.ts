@@ -173,7 +173,7 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     async stats(options = {}) {
       engine.assertOpen();
       const { withinMs = Infinity, ...query } = given(statsOptions, options, "Stats options");
-      return statsOf(store, { ...query, since: Math.max(0, Date.now() - withinMs) });
+      return statsOf(store, { ...query, since: Math.max(0, Date.now() - withinMs) }, Date.now());
     },
     get: async (id) => typed(engine.runs.get(run(id))),
     runs: async (query = {}) => engine.records.runs(given(runsQuery, query, "List options")),

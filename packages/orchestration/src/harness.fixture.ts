@@ -157,8 +157,8 @@ function modelsOf({ model = [], context }, named) {
     return { key, provider, id, contextWindow, price, timeoutMs };
   };
   const routed = (run, route = model(run)) => ({ models: [planOf(named(route))], route });
-  const lineup = typeof model === "function" ? routed : { models: [model].flat().map(planOf) };
-  return { models, lineup, summarizer: context?.model && planOf(context.model) };
+  const choice = typeof model === "function" ? routed : { models: [model].flat().map(planOf) };
+  return { models, choice, summarizer: context?.model && planOf(context.model) };
 }
 
 function contextOf(given = {}) {
@@ -179,12 +179,12 @@ function codeOf({ agents, store, middleware = [], models: named, secrets = [], e
   function planOf(options) {
     const { name, instructions = "", settings = {}, limits = {}, workers = [], handoffs = [], memory, body } = options;
     const { output, prompt, approvalTimeoutMs } = options;
-    const { models, ...lineups } = modelsOf(options, named);
+    const { models, ...choices } = modelsOf(options, named);
     const team = [...workers.map(delegateTool), ...handoffs.map(handoffTool)];
     const tools = () => [...toolsOf(options), ...team];
     const timed = (tool) => (approvalTimeoutMs ? { approvalTimeoutMs, ...tool } : tool);
     return {
-      ...{ name, instructions, settings, limits, output, prompt, approvalTimeoutMs, artifactReader, ...lineups },
+      ...{ name, instructions, settings, limits, output, prompt, approvalTimeoutMs, artifactReader, ...choices },
       context: contextOf(options.context),
       memory: memory && { recall: memory.recall ?? 0, facts: { type: "object" } },
       toolsFor: (access) => tools().filter((tool) => isNamedBy(access?.tools ?? ["*"], tool.name)),
@@ -193,7 +193,8 @@ function codeOf({ agents, store, middleware = [], models: named, secrets = [], e
       members: membersOf(options).map((member) => member.name),
       team: listed,
       retry: { attempts: 4, baseMs: 500, maxMs: 30_000, ...options.retry },
-      fake: { models, output, tools: () => tools().map(timed), unlisted: [artifactReader] },
+      // The fake executor is given this with each task, and looks in it for what to run.
+      capabilities: { models, output, tools: () => tools().map(timed), unlisted: [artifactReader] },
     };
   }
 
@@ -206,7 +207,7 @@ function codeOf({ agents, store, middleware = [], models: named, secrets = [], e
   }
 
   wire(agents, listed);
-  const agentFor = (task, options) => (options.agent ?? listed.get(task.agent)).fake;
+  const agentFor = (task, options) => options.agent ?? listed.get(task.agent).capabilities;
   const standard = kit.fakeExecutor({ clock: clock(), memory, agentFor });
   return {
     agents: listed,
@@ -255,7 +256,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     export: async (id) => redacted(await records.recording(id), redactor, "credentials and personal data"),
     import: (recording) => importRecording(store, recording, clock().now()).then(() => runs.get(recording.runId)),
     stats: ({ withinMs = Infinity, ...query } = {}) =>
-      statsOf(store, { ...query, since: Math.max(0, clock().now() - withinMs) }),
+      statsOf(store, { ...query, since: Math.max(0, clock().now() - withinMs) }, clock().now()),
     runs: list("runs"),
     interrupts: list("interrupts"),
     sessions: list("sessions"),

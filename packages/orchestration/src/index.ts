@@ -1,13 +1,20 @@
-export { type PolicyOptions, policies } from "./context/policies.ts";
+export type {
+  AgentPlan,
+  FlowPort,
+  Instructions,
+  ModelChoice,
+  ModelPlan,
+  RouteContext,
+  Step,
+} from "./core/agent-plan.ts";
 export { type Concurrency, Engine, type EngineOptions } from "./engine/engine.ts";
 export type { RunHandle } from "./engine/run-handle.ts";
-export { segmentTo } from "./explain/segment.ts";
-export { statsOf } from "./explain/stats.ts";
-export type { FlowPort, Step } from "./flows/port.ts";
-export { artifactReader, readArtifact } from "./journal/artifacts.ts";
-export type { AgentPlan, Instructions, Lineup, ModelPlan, RouteContext } from "./journal/manifest.ts";
-export { withdrawTool } from "./machine/withdraw.ts";
+export { artifactReader, readArtifact } from "./features/artifacts/artifacts.ts";
+export { type PolicyOptions, policies } from "./features/compaction/policies.ts";
+export { withdrawTool } from "./features/pending-calls/withdraw.ts";
 export { checkReplay } from "./replay/check/check-replay.ts";
 export { redacted } from "./replay/export.ts";
 export { importRecording } from "./replay/import.ts";
+export { segmentTo } from "./replay/segment.ts";
 export { stateChanges } from "./replay/state-changes.ts";
+export { statsOf } from "./views/stats.ts";

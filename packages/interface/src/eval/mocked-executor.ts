@@ -7,7 +7,6 @@ import {
   type TaskOutput,
   textPart,
 } from "@agent/contracts";
-import type { WiredAgent } from "../wiring/wire-agent.ts";
 
 /** What becomes of a call that is not a read. `allowed` are the tools that run all the same. */
 export type Writes = { others: "mock" | "refuse"; allowed: readonly string[] };
@@ -26,7 +25,7 @@ export function mockedExecutor(
       const mocks = mocksOf(task.contextRef.rootRunId ?? task.contextRef.runId);
       const mock = Object.hasOwn(mocks, tool) ? mocks[tool] : undefined;
       const isStep = task.purpose === "flow";
-      const effect = (isStep ? options.step : (options.agent as WiredAgent | undefined)?.tools.get(tool))?.effect;
+      const effect = (isStep ? options.step : options.agent?.tool(tool))?.effect;
       if (mock === undefined && (effect === "read" || isNamedBy(writes.allowed, tool)))
         return inner.execute(task, options);
 

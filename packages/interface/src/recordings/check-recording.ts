@@ -24,7 +24,7 @@ export async function checkRecording(recording: Recording, given: RuntimeOptions
   try {
     const today = {
       agents: team().plans,
-      executor: wireExecutor(options, team, secrets),
+      executor: wireExecutor(options, team),
       clock: systemClock,
       secrets,
       outputFilter: credentialShapes,

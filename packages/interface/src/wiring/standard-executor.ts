@@ -1,18 +1,16 @@
-import { executeModelTask, parsers } from "@agent/capability-llm";
 import { executeToolTask } from "@agent/capability-tools";
 import {
+  type AgentCapabilities,
   type AgentTask,
   type ExecutionResult,
   type Executor,
   isBelayError,
-  type Secrets,
   toTaskError,
 } from "@agent/contracts";
 import { childMessages } from "../options/run-input.ts";
-import type { WiredAgent } from "./wire-agent.ts";
 
-/** Hands each task to the capability that can do it. */
-export function standardExecutor(agents: Pick<ReadonlyMap<string, WiredAgent>, "get">, secrets: Secrets): Executor {
+/** Hands each task to the capabilities of its agent. If a user's wrapper has not passed those on, they are found by name. */
+export function standardExecutor(capabilitiesOf: (agent: string) => AgentCapabilities | undefined): Executor {
   return {
     async execute(task, options) {
       if (task.kind === "agent") return admit(task);
@@ -22,18 +20,9 @@ export function standardExecutor(agents: Pick<ReadonlyMap<string, WiredAgent>, "
         const input = { ...task.input, arguments: "{}", fingerprint: undefined };
         return executeToolTask({ ...task, input }, { tools: { get: () => step, list: () => [] } }, options);
       }
-      const agent = (options.agent as WiredAgent | undefined) ?? agents.get(task.agent);
+      const agent = options.agent ?? capabilitiesOf(task.agent);
       if (!agent) throw new Error(`there is no agent "${task.agent}"`);
-      const memory = task.purpose === "memory" ? agent.memory : undefined;
-      if (task.kind === "tool") {
-        // Whether a write happened must be found out even if the run may no longer make it.
-        const tools = memory?.tasks ?? (task.action === "reconcile" ? agent.tools : agent.within(task.input));
-        return executeToolTask(task, memory ? { tools } : { ...agent, tools, secrets }, options);
-      }
-      const kit = agent.modelFor(task.model);
-      if (!kit) throw new Error(`agent "${task.agent}" has no model "${task.model}"`);
-      const reading = task.purpose ? { parser: parsers.native, output: memory?.answer } : { output: agent.output };
-      return executeModelTask(task, { ...kit, ...reading }, options);
+      return agent.execute(task, options);
     },
   };
 }

@@ -13,15 +13,14 @@ import {
   toolRegistry,
 } from "@agent/capability-tools";
 import {
-  type Access,
   BelayError,
   isNamedBy,
   isRecord,
   type LongTermMemory,
   messageOf,
   type OutputSchema,
+  type Secrets,
   type Tool,
-  type ToolRegistry,
 } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { type AgentPlan, policies, withdrawTool } from "@agent/orchestration";
@@ -29,20 +28,14 @@ import { interpolate } from "../config/variables.ts";
 import { type AgentOptions, type Member, nameOf } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
 import { membersOf } from "../options/members.ts";
+import { type AgentParts, agentCapabilities } from "./agent-capabilities.ts";
 import { AgentTools } from "./agent-tools.ts";
 import type { ModelFactory } from "./model-factory.ts";
 import type { Sources } from "./sources.ts";
 import { assertDenials, type Guards, toolsWithin, wireGuards } from "./wire-guards.ts";
-import { type WiredModels, wireModels } from "./wire-models.ts";
+import { wireModels } from "./wire-models.ts";
 
-export type WiredAgent = AgentPlan &
-  WiredModels &
-  Pick<AgentOptions, "approvals"> & {
-    allowAfterUntrusted(tool: string): boolean;
-    within(access: Access): Pick<AgentTools, "get" | "list">;
-    tools: AgentTools;
-    memory?: { tasks: ToolRegistry; answer: OutputSchema };
-  };
+export type WiredAgent = AgentPlan & { tools: AgentTools };
 
 /** What all of a runtime's agents share. */
 export type Shared = {
@@ -51,6 +44,7 @@ export type Shared = {
   memory: LongTermMemory;
   artifactReader: Tool;
   sources: Sources;
+  secrets: Secrets;
   guards: Guards;
   /** Also for an agent that has not been wired yet. */
   describe(name: string): { name: string; description?: string; isFlow?: boolean };
@@ -90,17 +84,22 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
   const own = await wireGuards(options, factory);
   assertDenials(`agent "${name}"`, own.permissions, registry.list());
   const rules = [...own.permissions, ...shared.guards.permissions];
-  const within: WiredAgent["within"] = (access) => toolsWithin(registry, name, rules, access);
+  const within: AgentParts["within"] = (access) => toolsWithin(registry, name, rules, access);
+  const { approvals, approvalTimeoutMs, allowAfterUntrusted: allowed = [] } = options;
+  const allowAfterUntrusted = (tool: string): boolean => isNamedBy(allowed, tool);
+  const toolset = { tools: registry, approvals, approvalTimeoutMs, allowAfterUntrusted, secrets: shared.secrets };
+  const { modelFor, ...models } = await wireModels(options, forSummaries, factory);
+  const memory = options.memory ? await memoryOf(shared.memory) : undefined;
+  const { recall = false } = isRecord(options.memory) ? options.memory : {};
+  const output = await outputOf(options);
   return {
     name,
     middleware: [...own.middleware, ...shared.guards.middleware],
     members: membersOf(options).map(nameOf),
-    within,
+    capabilities: agentCapabilities({ modelFor, toolset, within, output, memory }),
     toolsFor: (access) => (access ? within(access) : registry).list(),
-    allowAfterUntrusted: (tool) => isNamedBy(options.allowAfterUntrusted ?? [], tool),
-    approvals: options.approvals,
-    approvalTimeoutMs: options.approvalTimeoutMs,
-    ...(await wireModels(options, forSummaries, factory)),
+    approvalTimeoutMs,
+    ...models,
     context: {
       policy: typeof policy === "string" ? policies[policy](context) : policy,
       compactAtTokens: context.compactAtTokens,
@@ -108,8 +107,8 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     },
     prompt: options.prompt,
     artifactReader,
-    memory: await memoryOf(options, shared.memory),
-    output: await outputOf(options),
+    memory: memory && { recall: recall === true ? 5 : Number(recall), facts: memory.answer.schema },
+    output,
     instructions: typeof instructions === "object" ? readInstructions(instructions.file, baseDir) : instructions,
     tools: registry,
     settings,
@@ -128,16 +127,8 @@ async function outputOf({ name, output }: AgentOptions): Promise<OutputSchema | 
   }
 }
 
-async function memoryOf({ memory }: AgentOptions, store: LongTermMemory): Promise<WiredAgent["memory"]> {
-  if (!memory) return undefined;
-  const { recall = false } = memory === true ? {} : memory;
-  const answer = await outputSchemaOf(factsSchema);
-  return {
-    recall: recall === true ? 5 : Number(recall),
-    facts: answer.schema,
-    answer,
-    tasks: toolRegistry(memoryTasks(store)),
-  };
+async function memoryOf(store: LongTermMemory): Promise<AgentParts["memory"]> {
+  return { tools: toolRegistry(memoryTasks(store)), answer: await outputSchemaOf(factsSchema) };
 }
 
 function assertApprovals({ name, approvals = {} }: AgentOptions, registry: AgentTools): void {

@@ -23,7 +23,7 @@ export async function wireFlow(definition: FlowDefinition, shared: Shared): Prom
     retry: { ...defaultRetry, ...retry },
     approvalTimeoutMs,
     instructions: "",
-    lineup: { models: [] },
+    choice: { models: [] },
     context: { policy: policies.tiered({}), options: null },
     artifactReader: shared.artifactReader,
     toolsFor: () => [],

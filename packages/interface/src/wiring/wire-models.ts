@@ -2,11 +2,11 @@ import type { ModelKit } from "@agent/capability-llm";
 import { type Models, modelsSchema, type OneModel } from "@agent/capability-llm";
 import { BelayError, canonicalJson, type Json } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
-import type { AgentPlan, Lineup, ModelPlan, RouteContext } from "@agent/orchestration";
+import type { AgentPlan, ModelChoice, ModelPlan, RouteContext } from "@agent/orchestration";
 import type { AgentOptions } from "../options/agent-options.ts";
 import { isModelObject, type ModelFactory, type WiredModel } from "./model-factory.ts";
 
-export type WiredModels = Pick<AgentPlan, "lineup" | "summarizer"> & { modelFor(key: string): ModelKit | undefined };
+export type WiredModels = Pick<AgentPlan, "choice" | "summarizer"> & { modelFor(key: string): ModelKit | undefined };
 
 type Entry = ModelPlan & WiredModel;
 
@@ -21,20 +21,20 @@ export async function wireModels(
 ): Promise<WiredModels> {
   const table = new ModelTable();
   const fixed = async (choices: readonly OneModel[]): Promise<Entry[]> => {
-    const made = choices.map((choice) => factory.make(choice, parser));
+    const made = choices.map((one) => factory.make(one, parser));
     if (made.some(({ priceListId }) => priceListId !== undefined)) await factory.loadPriceList();
     return made.map((wired) => table.add(factory.listed(wired)));
   };
   const models = typeof model === "function" ? [] : await fixed(listOf(model));
   const [summarizer] = await fixed(forSummaries === undefined ? [] : [forSummaries]);
   const modelFor = (key: string): ModelKit | undefined => table.get(key);
-  if (typeof model !== "function") return { lineup: { models }, summarizer, modelFor };
+  if (typeof model !== "function") return { choice: { models }, summarizer, modelFor };
 
   await factory.loadPriceList();
-  const kept = new Map<string, Lineup>();
-  const lineup = (context: RouteContext, route?: Json): Lineup => {
+  const kept = new Map<string, ModelChoice>();
+  const choose = (context: RouteContext, route?: Json): ModelChoice => {
     const choices = listOf(checked(route ?? model(context)));
-    const make = (): ModelPlan[] => choices.map((choice) => table.add(factory.make(choice, parser)));
+    const make = (): ModelPlan[] => choices.map((one) => table.add(factory.make(one, parser)));
     if (!choices.every(isPlain)) return { models: make() };
     const text = canonicalJson(choices);
     const known = kept.get(text) ?? {
@@ -45,7 +45,7 @@ export async function wireModels(
     kept.set(text, known);
     return known;
   };
-  return { lineup, summarizer, modelFor };
+  return { choice: choose, summarizer, modelFor };
 }
 
 /** Models by key. It keeps none alive: a function may make a new one for each run, whose driver holds it meanwhile. */

@@ -64,9 +64,9 @@ export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactor
       (log && level !== "silent" ? own(await pinoLogger({ level, destination: place })).logger : undefined);
     const safe = logger && safeLogger(logger, secrets);
     const sources = own(new Sources({ baseDir, addSecrets: secrets.add, logger: safe }));
-    const shared = { baseDir, factory, memory, artifactReader: reader, sources };
+    const shared = { baseDir, factory, memory, artifactReader: reader, sources, secrets };
     let team = await wireTeam(options, shared);
-    const executor = wireExecutor(options, () => team, secrets);
+    const executor = wireExecutor(options, () => team);
     const store = typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption;
     parts = { store, factory, secrets, logger: safe };
     if ([...team.agents.values()].some((agent) => agent.memory)) await memory.open();
@@ -94,8 +94,8 @@ export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactor
     const close = async (): Promise<void> => {
       await engine.close();
       // A write that has outlived its timeout may never end, so nobody waits for it, but its result still needs the store.
-      const stragglers = engine.stragglersEnded();
-      if (stragglers) stragglers.then(closeOpened).catch(() => {});
+      const overdueWrites = engine.overdueWritesEnded();
+      if (overdueWrites) overdueWrites.then(closeOpened).catch(() => {});
       else await closeOpened();
     };
     const reload = (next: RuntimeOptions): Promise<void> =>

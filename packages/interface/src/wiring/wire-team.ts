@@ -1,5 +1,5 @@
 import { providerNames } from "@agent/capability-llm";
-import { BelayError, type Executor, type Secrets } from "@agent/contracts";
+import { BelayError, type Executor } from "@agent/contracts";
 import { strayNames } from "../guards/guarded-names.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { standardExecutor } from "./standard-executor.ts";
@@ -24,18 +24,18 @@ export async function wireTeam(
   return team;
 }
 
-export function wireExecutor({ executor }: RuntimeOptions, team: () => Team, secrets: Secrets): Executor {
-  const standard = standardExecutor({ get: (name) => team().agents.get(name) }, secrets);
+export function wireExecutor({ executor }: RuntimeOptions, team: () => Team): Executor {
+  const standard = standardExecutor((name) => team().agents.get(name)?.capabilities);
   return typeof executor === "function" ? executor(standard) : (executor ?? standard);
 }
 
 /** A misspelt name would leave the real provider at the default limit. What a function will choose cannot be known. */
 function assertProviders(options: RuntimeOptions, agents: readonly WiredAgent[]): void {
   const known = new Set([...providerNames, ...Object.keys(options.providers ?? {})]);
-  for (const { lineup, summarizer } of agents) {
+  for (const { choice, summarizer } of agents) {
     if (summarizer) known.add(summarizer.provider);
-    if (typeof lineup === "function") return;
-    for (const { provider } of lineup.models) known.add(provider);
+    if (typeof choice === "function") return;
+    for (const { provider } of choice.models) known.add(provider);
   }
   const stray = Object.keys(options.concurrency?.providers ?? {}).find((name) => !known.has(name));
   if (stray === undefined) return;

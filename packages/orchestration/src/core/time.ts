@@ -18,3 +18,16 @@ export function every(clock: Clock, ms: number, callback: () => void): () => voi
 export function waitAtMost(clock: Clock, ms: number, work: Promise<unknown>): Promise<unknown> {
   return new Promise((resolve) => void work.then(resolve, resolve).then(clock.after(ms, () => resolve(undefined))));
 }
+
+let last = { ms: 0, text: "" };
+
+/** A time in ISO 8601. The last one is kept, because formatting costs more than the rest of a delta and many share a millisecond. */
+export function iso(ms: number): string {
+  if (ms !== last.ms) last = { ms, text: new Date(ms).toISOString() };
+  return last.text;
+}
+
+/** The `retryAt` of a public event, which is absent if there is to be no retry. */
+export function publicRetry(at: number | undefined): { retryAt?: string } {
+  return at === undefined ? {} : { retryAt: iso(at) };
+}

@@ -1,9 +1,24 @@
-import { type ExecutionResult, type Executor, type Logger, messageOf, type TaskUnit } from "@agent/contracts";
+import {
+  type ExecuteOptions,
+  type ExecutionResult,
+  type Executor,
+  type Logger,
+  type MemoryTask,
+  messageOf,
+  type TaskUnit,
+  type ToolTask,
+} from "@agent/contracts";
+
+/** An executor that takes memory tasks too, and never rejects. */
+export type CheckedExecutor = {
+  execute(task: TaskUnit | MemoryTask, options: ExecuteOptions): Promise<ExecutionResult>;
+};
 
 /** Wraps an executor, which may be a user's, so that it always gives a result of the right kind, and logs each call. */
-export function checkedExecutor(inner: Executor, logger: Logger | undefined): Executor {
+export function checkedExecutor(inner: Executor, logger: Logger | undefined): CheckedExecutor {
   return {
-    async execute(task, options) {
+    async execute(given, options) {
+      const task = given.kind === "memory" ? asToolTask(given) : given;
       let result: ExecutionResult;
       try {
         result = await inner.execute(task, options);
@@ -22,6 +37,18 @@ export function checkedExecutor(inner: Executor, logger: Logger | undefined): Ex
       return result;
     },
   };
+}
+
+/** An `Executor` need know only the kinds of `TaskUnit`, so it is given a memory task as a call to a tool named for the action. */
+function asToolTask({ action: tool, input, scope, ...base }: MemoryTask): ToolTask {
+  const call = {
+    callId: base.id,
+    tool,
+    arguments: JSON.stringify(input),
+    idempotencyKey: `${base.traceId}-${tool}`,
+    scope,
+  };
+  return { ...base, kind: "tool", action: "execute", purpose: "memory", input: call };
 }
 
 function fits(task: TaskUnit, result: ExecutionResult): boolean {

@@ -1,6 +1,6 @@
 import type { Clock, Store } from "@agent/contracts";
+import { fenced } from "../core/errors.ts";
 import { every } from "../core/time.ts";
-import { fenced } from "../errors.ts";
 import type { Journal } from "../journal/journal.ts";
 
 /** How long a dead driver keeps its session. With the followers' polling, this bounds takeover at under 5 seconds. */

@@ -1,20 +1,22 @@
 import { setMaxListeners } from "node:events";
-import type { ExecutionResult, Tool, ToolTask } from "@agent/contracts";
-import type { AgentPlan } from "../journal/manifest.ts";
-import type { Work } from "../machine/command.ts";
-import type { SessionState } from "../machine/state.ts";
+import type { ExecutionResult, Secrets, Tool, ToolTask } from "@agent/contracts";
+import type { AgentPlan, ModelPlan } from "../core/agent-plan.ts";
+import type { Work } from "../core/command.ts";
+import type { SessionState } from "../core/state.ts";
+import { type Finished, type Task, taskIdOf } from "../core/tasks.ts";
+import type { Guarded } from "../features/guards/guarded.ts";
 import type { DriverContext } from "./context.ts";
-import type { Finished, Task } from "./finished.ts";
-import { withoutSecretCalls } from "./model-results.ts";
 import { perform, type Setting } from "./perform.ts";
 import type { Ticket } from "./semaphore.ts";
-import { taskIdOf } from "./tasks.ts";
 
-/** `step` is the task's code, if it is a flow's. */
-export type Launch = { work: Work; task: Task; agent: AgentPlan; step?: Tool };
+/** A task that has ended, as middleware left it. `model` is the one that a model task went to. */
+export type Done = Finished & Guarded & { model?: ModelPlan };
+
+/** A task to start. `step` is its code, if it is a flow's step. */
+export type Launch = { work: Work; task: Task; agent: AgentPlan; step?: Tool; model?: ModelPlan };
 
 /** `write` is the task, if it is an attempt at a write. */
-type Flight = { write?: ToolTask; done: Promise<void>; finished?: Finished };
+type Running = { write?: ToolTask; done: Promise<void>; finished?: Done };
 
 /** One driver's tasks: those that wait for a slot, those that run, and those whose results are not yet stored. */
 export class TaskPool {
@@ -22,7 +24,7 @@ export class TaskPool {
   readonly #session: string;
   readonly #wake: () => void;
   readonly #tickets = new Map<string, Ticket>();
-  readonly #flights = new Map<string, Flight>();
+  readonly #running = new Map<string, Running>();
   /** One for all of a run's tasks that may be aborted, since a signal is costly to make. */
   readonly #abortable = new Map<string, AbortController>();
 
@@ -33,17 +35,17 @@ export class TaskPool {
   }
 
   get isEmpty(): boolean {
-    return this.#flights.size === 0;
+    return this.#running.size === 0;
   }
 
   isRunning(id: string): boolean {
-    const flight = this.#flights.get(id);
-    return flight !== undefined && !flight.finished;
+    const running = this.#running.get(id);
+    return running !== undefined && !running.finished;
   }
 
   /** Whether the work has a slot. If not, it joins the queue. Its start is recorded only once it has one. */
   hasSlot(work: Work, provider?: string): boolean {
-    if (work.kind === "prepare") return true;
+    if (work.kind === "prepare" || work.kind === "check" || work.kind === "delegate") return true;
     const { slots } = this.#context;
     const id = taskIdOf(work);
     const semaphore = provider === undefined ? slots.tools : slots.provider(provider);
@@ -61,7 +63,7 @@ export class TaskPool {
     }
   }
 
-  launch({ work, task, agent, step }: Launch, state: SessionState): void {
+  launch({ work, task, agent, step, model }: Launch, state: SessionState): void {
     const ticket = this.#tickets.get(task.id);
     this.#tickets.delete(task.id);
     const isWrite = task.kind === "tool" && work.kind === "execute" && work.call.prepared?.effect === "write";
@@ -69,23 +71,23 @@ export class TaskPool {
     const done = this.#perform(task, { run: work.run, agent, state, step }, this.#signalFor(work), write).then(
       (finished) => {
         ticket?.release();
-        flight.finished = finished;
+        running.finished = { ...finished, model };
         this.#wake();
       },
     );
-    const flight: Flight = { write, done };
-    this.#flights.set(task.id, flight);
+    const running: Running = { write, done };
+    this.#running.set(task.id, running);
   }
 
-  results(): Finished[] {
-    const results: Finished[] = [];
-    for (const { finished } of this.#flights.values()) if (finished) results.push(finished);
+  results(): Done[] {
+    const results: Done[] = [];
+    for (const { finished } of this.#running.values()) if (finished) results.push(finished);
     return results;
   }
 
   /** Call once the results are stored. */
   forget(results: readonly Finished[]): void {
-    for (const { task } of results) this.#flights.delete(task.id);
+    for (const { task } of results) this.#running.delete(task.id);
   }
 
   /** Aborts the model calls and reads of these runs. Whatever may be changing something is left to finish or time out. */
@@ -101,15 +103,15 @@ export class TaskPool {
   async abandon(): Promise<void> {
     this.keepQueued(new Set());
     this.abort(() => true);
-    const { stragglers } = this.#context;
-    for (const flight of this.#flights.values()) {
-      const { write } = flight;
-      if (write && !flight.finished) stragglers.add(write);
-      await flight.done;
-      const result = flight.finished?.result;
-      if (write && result && !isStillRunning(result)) await stragglers.end(write, result);
+    const { overdueWrites } = this.#context;
+    for (const running of this.#running.values()) {
+      const { write } = running;
+      if (write && !running.finished) overdueWrites.add(write);
+      await running.done;
+      const result = running.finished?.result;
+      if (write && result && !hasOutlivedTimeout(result)) await overdueWrites.end(write, result);
     }
-    this.#flights.clear();
+    this.#running.clear();
   }
 
   #signalFor(work: Work): AbortSignal {
@@ -123,8 +125,8 @@ export class TaskPool {
     return aborter.signal;
   }
 
-  async #perform(task: Task, about: Setting, signal: AbortSignal, write: ToolTask | undefined): Promise<Finished> {
-    const { secrets, onDelta, observeDelta, stragglers } = this.#context;
+  async #perform(task: Task, about: Setting, signal: AbortSignal, write: ToolTask | undefined): Promise<Done> {
+    const { secrets, onDelta, observeDelta, overdueWrites } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = this.#context.clock.now();
     const said = { text: "", reasoning: "" };
@@ -132,7 +134,6 @@ export class TaskPool {
     let hasEnded = false;
     const performed = await perform(this.#context, task, about, {
       signal,
-      agent: about.agent,
       onDelta: ({ type, text }) => {
         streamed = true;
         onDelta(this.#session, { type, text, run, seq, before: said[type] });
@@ -141,15 +142,25 @@ export class TaskPool {
       },
       onLate: (late) => {
         hasEnded = true;
-        if (write) void stragglers.end(write, late);
+        if (write) void overdueWrites.end(write, late);
       },
     });
-    if (write && !hasEnded && isStillRunning(performed.result)) stragglers.add(write);
+    if (write && !hasEnded && hasOutlivedTimeout(performed.result)) overdueWrites.add(write);
     return { ...performed, task, result: withoutSecretCalls(performed.result, secrets), streamed, startedAt };
   }
 }
 
-function isStillRunning(result: ExecutionResult): boolean {
+/** The journal would replace a credential in a call's arguments, and a call must never run with other arguments than its own. */
+function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): ExecutionResult {
+  if (result.status !== "success" || result.output.type !== "reply") return result;
+  const { content } = result.output;
+  if (!content.some((part) => part.type === "call" && secrets.foundIn(part.arguments))) return result;
+  const message = "A call held a configured credential, so nothing ran. Leave it out.";
+  const problem = { code: "credential_in_call", message };
+  return { ...result, output: { ...result.output, content: content.filter((part) => part.type !== "call"), problem } };
+}
+
+function hasOutlivedTimeout(result: ExecutionResult): boolean {
   return result.status !== "success" && result.error.stillRunning === true;
 }
 

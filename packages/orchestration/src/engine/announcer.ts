@@ -1,9 +1,10 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Clock, type Interrupt, messageOf } from "@agent/contracts";
+import { findInterrupt } from "../core/state.ts";
 import { waitAtMost } from "../core/time.ts";
+import { reminderOf } from "../features/reminders/reminders.ts";
 import type { Entry } from "../journal/draft.ts";
-import type { EventOf } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
-import { findInterrupt } from "../machine/state.ts";
 import type { Report } from "./report.ts";
 import type { Sessions } from "./sessions.ts";
 
@@ -27,9 +28,8 @@ export class Announcer {
 
   /** Given what this process has just appended. */
   hear({ state }: Journal, appended: readonly Entry[]): void {
-    for (const { type, text } of appended) {
-      if (type !== "interrupt.opened" && type !== "interrupt.reminded") continue;
-      const event = JSON.parse(text) as EventOf<typeof type>;
+    for (const { event } of appended) {
+      if (event?.type !== "interrupt.opened" && event?.type !== "interrupt.reminded") continue;
       if (event.type === "interrupt.opened" && event.remindAt === undefined) continue;
       const open = findInterrupt(state, event.type === "interrupt.opened" ? event.interrupt.id : event.interrupt);
       if (!open) continue;
@@ -46,11 +46,11 @@ export class Announcer {
     const { id, session, runId: run } = interrupt;
     try {
       // Not from inside the append, which a hook that is slow to return would hold up.
-      await new Promise((resolve) => setImmediate(resolve));
+      await yieldToEventLoop();
       await this.#hook(structuredClone(interrupt));
       await this.#sessions.use(session, (journal) =>
         journal.commit((draft) => {
-          if (findInterrupt(draft.state, id)?.reminder) draft.add({ type: "interrupt.announced", run, interrupt: id });
+          if (reminderOf(draft.state, id)) draft.add({ type: "interrupt.announced", run, interrupt: id });
         }),
       );
     } catch (error) {

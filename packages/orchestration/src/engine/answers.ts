@@ -1,21 +1,14 @@
 import { type Answer, BelayError, type CloseReason, type Interrupt, isSameJson } from "@agent/contracts";
+import type { EventOf } from "../core/events.ts";
+import { findCall, findInterrupt, findRun, isFlow } from "../core/state.ts";
 import type { DriverContext } from "../driver/context.ts";
-import type { EventOf } from "../journal/events.ts";
+import { askedAbout } from "../features/unknown-outcomes/asking.ts";
+import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import type { InterruptRecord } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
-import { findCall, findInterrupt, findRun } from "../machine/state.ts";
-import { rootIdOf } from "../machine/tree.ts";
-import { prepareToday } from "./prepare-today.ts";
+import { interruptKinds } from "../machine/interrupts.ts";
+import { prepareCall } from "./prepare-call.ts";
 import { interruptRecord } from "./queries.ts";
-
-const kinds: Record<Interrupt["kind"], { types: Answer["type"][]; advice: string }> = {
-  approval: { types: ["approve", "deny"], advice: "asks for an approval. Approve it or deny it" },
-  "unknown-outcome": {
-    types: ["happened", "not-happened"],
-    advice: "asks whether a write happened. Resolve it as happened or not-happened",
-  },
-  question: { types: ["reply"], advice: "is a question. Reply to it" },
-};
 
 /**
  * Stores the first answer, and lets anyone repeat it. Any other is refused, and changes nothing.
@@ -28,12 +21,9 @@ export async function storeAnswer(
   answer: Answer,
 ): Promise<string> {
   const { id, kind } = interrupt;
-  if (!kinds[kind].types.includes(answer.type)) {
-    throw new BelayError(
-      "wrong_answer",
-      `Interrupt ${id} ${kinds[kind].advice}, not "${answer.type}". Nothing was changed.`,
-    );
-  }
+  const { answers, advice } = interruptKinds[kind];
+  if (!answers.includes(answer.type))
+    throw new BelayError("wrong_answer", `Interrupt ${id} ${advice}, not "${answer.type}". Nothing was changed.`);
   const edited =
     answer.type === "approve" && answer.input !== undefined
       ? await edit(context, journal, id, answer.input)
@@ -44,7 +34,7 @@ export async function storeAnswer(
     // The deadline holds even if no process was there to record it.
     if (open.expiresAt !== undefined && open.expiresAt <= draft.now) throw refusal(interrupt, "expired");
     // While a repeated call is being reconciled, its interrupt still names the earlier run.
-    const run = draft.state.doubts.find((doubt) => doubt.interrupt === id)?.run ?? open.interrupt.runId;
+    const run = askedAbout(draft.state, id)?.run ?? open.interrupt.runId;
     const root = rootIdOf(draft.state, run);
     draft.add({ type: "interrupt.answered", run, interrupt: id, answer, edited });
     return root;
@@ -64,14 +54,14 @@ async function edit(
   const call = open && findCall(run, open.call);
   if (!run) return undefined;
   const refuse = (why: string): BelayError => new BelayError("invalid_input", `${why} Interrupt ${id} is still open.`);
-  if (!call || call.held || run.flow)
+  if (!call || call.withheld || isFlow(run))
     throw refuse("This is no tool's call, so it cannot be edited. Approve it as it is, or deny it.");
   const text = JSON.stringify(input);
   if (context.secrets.foundIn(text))
     throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
   // An agent that a flow brings is at hand only while the flow runs. The call is checked then, before it can run.
   if (run.parent && !context.agents.has(run.agent)) return { input: JSON.parse(text), identity: [] };
-  const prepared = await prepareToday(context, journal, run, { ...call, arguments: text, prepared: undefined });
+  const prepared = await prepareCall(context, journal, run, { ...call, arguments: text, prepared: undefined });
   if ("refusal" in prepared) throw refuse(prepared.refusal);
   // A misspelt field would vanish, and the call would run with its default.
   const given = prepared.asked ?? prepared.input;

@@ -1,13 +1,15 @@
 import { isBelayError, type RunCheck, type RunInfo } from "@agent/contracts";
+import { ancestorsOf, descendantsOf, findRun, isFlow, isUnfinished, type Run } from "../core/state.ts";
 import type { DriverContext } from "../driver/context.ts";
-import { manifestToday } from "../driver/manifest-today.ts";
+import { currentManifest } from "../driver/current-manifest.ts";
+import type { Approval, ApprovalCall } from "../features/approvals/approvals.ts";
+import { lacksApproval } from "../features/approvals/asking.ts";
+import { assertPriced } from "../features/budget/limits.ts";
+import { seenBy } from "../features/children/child-conversation.ts";
+import type { DelegatedCall } from "../features/children/children.ts";
+import { recordOf } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
-import { lacksApproval } from "../machine/interrupts.ts";
-import { type Call, findRun, isUnfinished, type Run } from "../machine/state.ts";
-import { ancestorsOf, descendantsOf, seenBy } from "../machine/tree.ts";
-import { assertPriced } from "./commands.ts";
-import { prepareToday } from "./prepare-today.ts";
-import { recordOf } from "./queries.ts";
+import { prepareCall } from "./prepare-call.ts";
 import type { Sessions } from "./sessions.ts";
 
 type Effect = { verdict: Exclude<RunCheck["verdict"], "resumes">; reason: string };
@@ -67,12 +69,16 @@ async function effectsOnOne(context: DriverContext, journal: Journal, run: Run):
   if (run.ending) return [];
   const agent = context.agents.get(run.agent);
   if (!agent) {
-    const mayBeUnlisted = ancestorsOf(journal.state, run).some(({ flow }) => flow);
+    const mayBeUnlisted = ancestorsOf(journal.state, run).some(isFlow);
     return mayBeUnlisted ? [] : [cannot(`The config has no agent "${run.agent}".`)];
   }
   assertPriced(context.agents, agent, run.ownLimits);
-  if (run.flow) return agent.flow ? [] : [cannot(`"${run.agent}" is no longer a flow.`)];
-  const manifest = manifestToday(context, agent, { state: seenBy(journal.state, run), session: journal.session, run });
+  if (isFlow(run)) return agent.flow ? [] : [cannot(`"${run.agent}" is no longer a flow.`)];
+  const manifest = currentManifest(context, agent, {
+    state: seenBy(journal.state, run),
+    session: journal.session,
+    run,
+  });
   // Where a deploy is gated, there may be no keys.
   if ("code" in manifest && manifest.code !== "missing_key") return [cannot(manifest.message)];
 
@@ -84,18 +90,25 @@ async function effectsOnOne(context: DriverContext, journal: Journal, run: Run):
   return effects;
 }
 
-async function effectOn(context: DriverContext, journal: Journal, run: Run, call: Call): Promise<Effect | undefined> {
+async function effectOn(
+  context: DriverContext,
+  journal: Journal,
+  run: Run,
+  call: ApprovalCall & DelegatedCall,
+): Promise<Effect | undefined> {
   const stored = call.prepared;
   // A reply needs no tool, and a call that was never prepared may never have been valid.
-  if (!stored || stored.question || call.held || call.child) return undefined;
-  const today = await prepareToday(context, journal, run, call);
+  if (!stored || stored.question || call.withheld || call.child) return undefined;
+  const today = await prepareCall(context, journal, run, call);
   const subject = `${call.tool} ${call.arguments.length > 200 ? `call ${call.id}` : call.arguments}`;
   if ("refusal" in today) return cannot(`${subject} can no longer run, and the model would be told: ${today.refusal}`);
 
   const toolChanged = today.fingerprint !== stored.fingerprint;
   // An open approval is taken as given, since the question is whether it would still count.
-  const approval =
-    call.status === "waiting" || lacksApproval(call, stored) ? { ...call.approval, granted: stored } : call.approval;
+  const isOpen = call.status === "waiting" || lacksApproval(call, stored);
+  const approval: Approval | undefined = isOpen
+    ? { ...call.approval, status: "approved", granted: stored }
+    : call.approval;
   if (!lacksApproval({ ...call, approval, toolChanged }, today)) return undefined;
   const why = toolChanged
     ? "the tool's description, schema or version has changed"

@@ -1,14 +1,13 @@
 import { BelayError, isBelayError, type Limits, type RunRow, type Store } from "@agent/contracts";
+import type { AgentPlan } from "../core/agent-plan.ts";
+import type { NewEvent } from "../core/events.ts";
+import { hasEnded } from "../core/phases.ts";
+import { childrenOf, descendantsOf, findRun, isFlow } from "../core/state.ts";
+import { reconcilable } from "../features/unknown-outcomes/asking.ts";
+import { rootIdOf, unknownOutcomesIn } from "../features/unknown-outcomes/state.ts";
 import type { Draft } from "../journal/draft.ts";
-import type { NewEvent } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
-import { type AgentPlan, named } from "../journal/manifest.ts";
-import { ownerOf } from "../machine/apply-doubts.ts";
-import { noPrice } from "../machine/budget.ts";
-import { deadlines } from "../machine/interrupts.ts";
-import { hasEnded } from "../machine/phases.ts";
-import { findRun } from "../machine/state.ts";
-import { childrenOf, descendantsOf, rootIdOf } from "../machine/tree.ts";
+import { deadlines } from "../machine/consequences.ts";
 
 type Queued = Extract<NewEvent, { type: "run.queued" }>;
 
@@ -71,11 +70,7 @@ export function resume(
 
   for (const one of [run, ...descendantsOf(draft.state, run)]) {
     // What `reconcile` could not tell before, it may now. A flow's steps and agents are known only once it runs.
-    const tools = one.flow ? undefined : agents.get(one.agent)?.toolsFor();
-    const reconcile = draft.state.doubts
-      .filter(({ next, tool }) => !next && (tools?.some(({ name, reconcile }) => name === tool && reconcile) ?? true))
-      .filter((doubt) => ownerOf(draft.state, doubt)?.id === one.id)
-      .map((doubt) => doubt.call);
+    const reconcile = reconcilable(draft.state, one, isFlow(one) ? undefined : agents.get(one.agent)?.toolsFor());
     const isAsked = one === run && (run.phase === "failed" || limits !== undefined);
     if (isAsked || (one.phase === "awaiting_answer" && reconcile.length > 0))
       draft.add({ type: "run.resumed", run: one.id, limits: one === run ? limits : undefined, reconcile });
@@ -96,27 +91,8 @@ export function cancel(draft: Draft, id: string): void {
   const needsDriver =
     draft.state.active === id ||
     childrenOf(draft.state, run).some(({ phase }) => !hasEnded(phase)) ||
-    draft.state.doubts.some((doubt) => doubt.run === id && doubt.next);
+    unknownOutcomesIn(draft.state).some((unknown) => unknown.run === id && unknown.next);
   if (!needsDriver) draft.add({ type: "run.finished", run: id, ending, usage: run.usage });
-}
-
-/** A model that a function chooses is checked when the run has it. */
-export function assertPriced(
-  agents: ReadonlyMap<string, AgentPlan>,
-  agent: AgentPlan,
-  limits: Limits | undefined,
-): void {
-  if (limits?.costUsd === undefined) return;
-  const team = new Set([agent]);
-  for (const { lineup, summarizer, members } of team) {
-    const models = [...(typeof lineup === "function" ? [] : lineup.models), summarizer];
-    const unpriced = models.find((model) => model && !model.price);
-    if (unpriced) {
-      const { code, message } = noPrice(agent.name, named(unpriced).name);
-      throw new BelayError(code, message);
-    }
-    for (const name of members) team.add(agents.get(name) ?? agent);
-  }
 }
 
 export function assertChosen(agent: AgentPlan, chosen: readonly string[] | undefined): void {

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import {
   type Clock,
   type Dispatcher,
@@ -12,21 +13,24 @@ import {
   type TextFilter,
   type ToolTask,
 } from "@agent/contracts";
+import type { AgentPlan } from "../core/agent-plan.ts";
+import { closed } from "../core/errors.ts";
+import { manifestSource } from "../driver/build-manifest.ts";
 import { checkedExecutor } from "../driver/checked-executor.ts";
 import type { DriverContext } from "../driver/context.ts";
+import { OverdueWrites } from "../driver/overdue-writes.ts";
 import { Semaphore } from "../driver/semaphore.ts";
-import { Stragglers } from "../driver/stragglers.ts";
-import { closed } from "../errors.ts";
-import type { Rest } from "../explain/segment.ts";
+import { assertPriced } from "../features/budget/limits.ts";
+import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import type { Draft } from "../journal/draft.ts";
-import { type AgentPlan, manifestSource } from "../journal/manifest.ts";
+import { recordOf } from "../journal/index-rows.ts";
 import { hasWork } from "../machine/decide.ts";
-import { rootIdOf } from "../machine/tree.ts";
+import type { AnyEvent } from "../machine/features.ts";
+import type { Rest } from "../replay/segment.ts";
+import { treesOf } from "../views/explain.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { Bus } from "./bus.ts";
-import * as commands from "./commands.ts";
 import { Observers } from "./observers.ts";
-import { recordOf } from "./queries.ts";
 import { Records } from "./records.ts";
 import { RelayedNews } from "./relayed-news.ts";
 import { type Report, reporter } from "./report.ts";
@@ -92,7 +96,7 @@ export class Engine {
       onInterrupt,
       logger,
     } = options;
-    for (const agent of agents.values()) commands.assertPriced(agents, agent, agent.limits);
+    for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
     const providers = new Map<string, Semaphore>();
     const provider = (name: string): Semaphore => {
       const slots = providers.get(name) ?? new Semaphore(concurrency.providers[name] ?? concurrency.models);
@@ -117,9 +121,10 @@ export class Engine {
         this.#news?.tellDelta(session, delta);
       },
       observeDelta: observers?.hearDelta.bind(observers),
-      stragglers: new Stragglers(clock, (task, plan) => this.#appendLate(task, plan)),
+      overdueWrites: new OverdueWrites(clock, (task, events) => this.#appendLate(task, events)),
+      treeOf: async (session, run) => (await treesOf(store, session, run.queued.seq, { versions: false })).get(run.id),
       windows: new Map(),
-      announces: onInterrupt !== undefined || agents.size === 0,
+      reminds: onInterrupt !== undefined || agents.size === 0,
     };
     const mostAtOnce = concurrency.sessions;
     const handsOver = role !== "own";
@@ -158,7 +163,7 @@ export class Engine {
 
   /** For runs that start or continue from now on. Throws if they cannot be used. Resolves once no run is going on under the others. */
   replaceAgents(agents: ReadonlyMap<string, AgentPlan>): Promise<unknown> {
-    for (const agent of agents.values()) commands.assertPriced(agents, agent, agent.limits);
+    for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
     this.#context.agents = agents;
     return this.#sessions.drivers();
   }
@@ -176,14 +181,14 @@ export class Engine {
   }
 
   /** Resolves once the writes that outlived their timeouts have ended and been recorded. Undefined if there are none. */
-  stragglersEnded(): Promise<void> | undefined {
-    return this.#context.stragglers.ended();
+  overdueWritesEnded(): Promise<void> | undefined {
+    return this.#context.overdueWrites.ended();
   }
 
   async #close(): Promise<void> {
     await Promise.all([this.#sessions.close(), ...this.#stopTimers.map((stop) => stop())]);
     // Whoever is reading the outcome of a run that has just ended gets it first.
-    await new Promise((resolve) => setImmediate(resolve));
+    await yieldToEventLoop();
     for (const session of this.#bus.sessions()) this.#bus.publish(session, { kind: "error", error: closed() });
     await Promise.all([this.#announcer?.close(this.#context.clock), this.#observers?.close()]);
     await this.#news?.flush();
@@ -191,7 +196,7 @@ export class Engine {
 
   async #appendLate(
     { traceId, contextRef: { session, runId, rootRunId = runId } }: ToolTask,
-    plan: (draft: Draft) => void,
+    events: (draft: Draft) => AnyEvent[],
   ): Promise<void> {
     try {
       await this.#sessions.use(session, async (journal) => {
@@ -199,7 +204,7 @@ export class Engine {
         const row = await this.#store.run(rootRunId);
         if (!row || recordOf(row).info.traceId !== traceId) return;
         const woken = await journal.commit((draft) => {
-          plan(draft);
+          draft.addAll(events(draft));
           return draft.entries[0] && rootIdOf(draft.state, draft.entries[0].run);
         });
         if (woken !== undefined && hasWork(journal.state)) this.#sessions.advance(session, woken);

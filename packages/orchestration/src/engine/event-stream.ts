@@ -1,6 +1,6 @@
 import { copyJson, type RunEvent } from "@agent/contracts";
-import { LiveText } from "./live-text.ts";
-import { publicEvents } from "./public-events.ts";
+import { publicEvents } from "../views/public-events.ts";
+import { ReaderText } from "./reader-text.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
 
 type Reader = { resolve(result: IteratorResult<RunEvent>): void; reject(error: unknown): void };
@@ -38,7 +38,7 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
       else reader.resolve(done);
     }
   };
-  const live = new LiveText(watched.clock, push);
+  const live = new ReaderText(watched.clock, push);
   const weigh = ({ length }: string): void => {
     waiting = head < queue.length ? waiting + length + overhead : 0;
     if (waiting <= mostWaiting) return;

@@ -1,8 +1,9 @@
 import { type Clock, type Delta, messageOf, type Observed, type Observer, type RunEvent } from "@agent/contracts";
-import { waitAtMost } from "../core/time.ts";
+import { findCall, findRun, isFlow, isUnfinished, type Run } from "../core/state.ts";
+import { iso, waitAtMost } from "../core/time.ts";
+import { isJustHanded } from "../features/handoffs/handoffs.ts";
 import type { Change } from "../journal/index-rows.ts";
-import { findCall, findRun, isUnfinished, type Run } from "../machine/state.ts";
-import { iso, publicBody } from "./public-events.ts";
+import { ruleFor } from "../machine/features.ts";
 import type { Report } from "./report.ts";
 
 type Hook = keyof Observer;
@@ -36,8 +37,8 @@ export class Observers {
   hear(changes: readonly Change[]): void {
     for (const { session, before, event, after } of changes) {
       const [was, run] = [findRun(before, event.run), findRun(after, event.run)];
-      if (event.type === "run.continued" && was?.handsTo === was?.agent) continue;
-      const body = publicBody(event, (call) => findCall(run, call)?.prepared?.input);
+      if (event.type === "run.continued" && (!was || isJustHanded(was))) continue;
+      const body = ruleFor(event.type)?.toPublic?.(event, (call) => findCall(run, call)?.prepared?.input);
       if (!body) continue;
       const hooks = [
         event.type === "model.started" && event.attempt === 1 ? "onStepStart" : hookFor[body.type],
@@ -97,6 +98,6 @@ function parentOf(run: Run | undefined): { parentRunId?: string } {
 }
 
 function endsStep(was: Run, run: Run, hasReplied: boolean): boolean {
-  if (run.flow || run.calls.some(isUnfinished)) return false;
+  if (isFlow(run) || run.calls.some(isUnfinished)) return false;
   return hasReplied || was.calls.some(isUnfinished);
 }

@@ -1,7 +1,7 @@
 import { BelayError, type Interrupt, type Outcome, type RunInfo, type RunRow, type Store } from "@agent/contracts";
-import { unknownRun } from "../errors.ts";
-import { actionsOf } from "../features/receipt/stored-receipt.ts";
-import { type InterruptRecord, isAtRest, type RunRecord } from "../journal/index-rows.ts";
+import { unknownRun } from "../core/errors.ts";
+import { type InterruptRecord, isAtRest, recordOf } from "../journal/index-rows.ts";
+import { actionsOf } from "../journal/stored-receipt.ts";
 
 // These read index rows, so that their cost does not depend on the length of a journal. Only `actionsOf` may read more.
 
@@ -9,10 +9,6 @@ export async function runRow(store: Store, id: string): Promise<RunRow> {
   const row = await store.run(id);
   if (!row) throw unknownRun(id);
   return row;
-}
-
-export function recordOf(row: RunRow): RunRecord {
-  return JSON.parse(row.json) as RunRecord;
 }
 
 /** The row, corrected for what can change without a change of status. */

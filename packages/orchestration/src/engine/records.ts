@@ -10,7 +10,7 @@ import {
   type Store,
 } from "@agent/contracts";
 import type { DriverContext } from "../driver/context.ts";
-import { readArtifact } from "../journal/artifacts.ts";
+import { readArtifact } from "../features/artifacts/artifacts.ts";
 import { readRecording } from "../replay/recording.ts";
 import { checkRuns } from "./check-runs.ts";
 import { infoOf, interruptRecord, interruptRecordOf, runRow } from "./queries.ts";

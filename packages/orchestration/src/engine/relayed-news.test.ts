@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { Bus } from "./bus.ts";
-import { LiveText } from "./live-text.ts";
+import { ReaderText } from "./reader-text.ts";
 import { RelayedNews } from "./relayed-news.ts";
 
 const clock = { now: () => 0, after: (_, callback) => setImmediate(callback) };
@@ -55,7 +55,7 @@ it("gives a process that joins late, or missed some, the rest with nothing doubl
 
 it("shows no delta of an attempt that has been replaced", () => {
   const shown = [];
-  const live = new LiveText(clock, ({ data }) => shown.push(data.text));
+  const live = new ReaderText(clock, ({ data }) => shown.push(data.text));
   live.hear({ type: "model.started", id: "7", runId: "r", data: {} }, false);
   for (const [seq, text] of [
     [3, "stale"],

@@ -6,10 +6,10 @@ import {
   type RunInfo,
   type RunNode,
 } from "@agent/contracts";
-import { readOnly } from "../errors.ts";
-import { explain } from "../explain/explain.ts";
+import { readOnly } from "../core/errors.ts";
 import { readRecording } from "../replay/recording.ts";
 import { requestAt } from "../replay/requests.ts";
+import { explain } from "../views/explain.ts";
 import { eventStream } from "./event-stream.ts";
 import { infoOf, outcomeOf, runRow } from "./queries.ts";
 import { type Watched, watchRun } from "./watch-run.ts";

@@ -11,19 +11,20 @@ import {
   type RunRow,
   type Store,
 } from "@agent/contracts";
+import type { AgentPlan } from "../core/agent-plan.ts";
+import { withOwnCallIds } from "../core/call-ids.ts";
+import { readOnly, unknownAgent } from "../core/errors.ts";
 import type { DriverContext } from "../driver/context.ts";
-import { readOnly, unknownAgent } from "../errors.ts";
-import { withOwnCallIds } from "../ids.ts";
-import { blobHash } from "../journal/artifacts.ts";
-import { isAtRest } from "../journal/index-rows.ts";
+import { blobHash } from "../features/artifacts/artifacts.ts";
+import { assertPriced } from "../features/budget/limits.ts";
+import { isAtRest, recordOf } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { AgentPlan } from "../journal/manifest.ts";
 import { hasWork } from "../machine/decide.ts";
 import { planFork } from "../replay/fork.ts";
 import { readRecording, type StepAddress } from "../replay/recording.ts";
 import { storeAnswer } from "./answers.ts";
 import * as commands from "./commands.ts";
-import { recordOf, runRow } from "./queries.ts";
+import { runRow } from "./queries.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
 import type { Sessions } from "./sessions.ts";
 import type { Watched } from "./watch-run.ts";
@@ -50,7 +51,7 @@ export class Runs {
 
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
     this.#assertOpen();
-    commands.assertPriced(this.#context.agents, this.#agent(agent), options.limits);
+    assertPriced(this.#context.agents, this.#agent(agent), options.limits);
     commands.assertChosen(this.#agent(agent), options.tools);
     const { runId: run = this.#ids.run(), session = this.#ids.session(), scope, data, limits, tools } = options;
     const inputHash = hash("sha256", canonicalJson({ agent, input, scope, data, tools }), "base64url").slice(0, 22);
@@ -115,7 +116,7 @@ export class Runs {
   async fork(id: string, address: StepAddress, input: Message[] | undefined): Promise<RunHandle> {
     const recording = await readRecording(this.#store, await this.#row(id));
     const { conversation, queued } = planFork(recording, address, input && withOwnCallIds(input, this.#ids));
-    commands.assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
+    assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
     const run = this.#ids.run();
     return this.#command(this.#ids.session(), async (journal) => {
       await journal.commit((draft) => {
@@ -134,7 +135,7 @@ export class Runs {
     if (imported) throw readOnly(row.session);
     if (status === "done" || status === "cancelled") return this.#handle(row, true);
     const plan = this.#agent(agent, id);
-    commands.assertPriced(this.#context.agents, plan, limits);
+    assertPriced(this.#context.agents, plan, limits);
     return this.#command(row.session, async (journal) => {
       await journal.commit((draft) => commands.resume(draft, id, this.#context.agents, status === "failed", limits));
       return id;

@@ -8,14 +8,16 @@ import {
   type SessionRow,
   type Store,
 } from "@agent/contracts";
-import { isCorrection } from "../features/corrections/corrections.ts";
+import { conversationOf, readyToSend } from "../core/conversation.ts";
+import { itemsOf } from "../core/history.ts";
+import { isCorrection } from "../core/model-calls.ts";
+import { hasEnded } from "../core/phases.ts";
+import { emptySession, findRun, runOf } from "../core/state.ts";
+import { compactedIn } from "../features/compaction/compaction.ts";
+import type { GuardedState } from "../features/guards/guards.ts";
 import type { Draft } from "../journal/draft.ts";
+import { recordOf } from "../journal/index-rows.ts";
 import { applyStored } from "../journal/journal.ts";
-import { messagesOf } from "../machine/history.ts";
-import { hasEnded } from "../machine/phases.ts";
-import { emptySession, expected, findRun, type SessionState } from "../machine/state.ts";
-import { conversationOf, readyToSend } from "../machine/turns.ts";
-import { recordOf } from "./queries.ts";
 
 // Listing, reading, clearing and pruning whole sessions.
 
@@ -46,8 +48,8 @@ async function latestTurn(store: Store, session: string): Promise<RunInfo | unde
 }
 
 /** Everything since the session was last cleared. Once it has been compacted, that takes the whole journal. */
-export async function wholeConversation(store: Store, session: string, latest: SessionState): Promise<Message[]> {
-  if (latest.compacted.count === 0 && !latest.hasRefusedReply) return conversationOf(latest);
+export async function wholeConversation(store: Store, session: string, latest: GuardedState): Promise<Message[]> {
+  if (compactedIn(latest.conversation).count === 0 && !latest.hasRefusedReply) return conversationOf(latest);
   let state = emptySession;
   let earlier: Message[][] = [];
   let taken = 0;
@@ -61,11 +63,12 @@ export async function wholeConversation(store: Store, session: string, latest: S
     }
     if (event.type === "model.replied" && isCorrection(event.problem)) {
       const offset = earlier.reduce((sum, { length }) => sum + length, -taken);
-      for (let at = state.history.length; at < next.history.length; at++) refused.add(offset + at);
+      for (let at = state.conversation.history.length; at < next.conversation.history.length; at++)
+        refused.add(offset + at);
     }
     if (event.type === "context.compacted" && !findRun(state, event.run)?.parent) {
-      earlier.push(messagesOf(readyToSend(state, expected(findRun(state, event.run), "a run")).history).slice(taken));
-      taken = next.history.length;
+      earlier.push(itemsOf(readyToSend(state, runOf(state, event.run)).conversation.history).slice(taken));
+      taken = next.conversation.history.length;
     }
     state = next;
   }

@@ -1,5 +1,7 @@
-import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Dispatcher, isBelayError, messageOf } from "@agent/contracts";
+import { hasEnded, wantsTurn } from "../core/phases.ts";
+import { findRun, type SessionState } from "../core/state.ts";
 import { Alarm } from "../driver/alarm.ts";
 import type { DriverContext } from "../driver/context.ts";
 import { drive } from "../driver/drive.ts";
@@ -7,8 +9,6 @@ import { acquireLease } from "../driver/lease.ts";
 import { Semaphore } from "../driver/semaphore.ts";
 import { type Appended, Journal, sessionDeleted } from "../journal/journal.ts";
 import { currentRun, dueAt, hasWork } from "../machine/decide.ts";
-import { hasEnded, wantsTurn } from "../machine/phases.ts";
-import { findRun, type SessionState } from "../machine/state.ts";
 import type { Bus } from "./bus.ts";
 import type { Report } from "./report.ts";
 
@@ -158,7 +158,7 @@ export class Sessions {
     const { journal, claims } = open;
     try {
       // The caller gets its handle first, so that it can read every delta.
-      await nextTurnOfLoop();
+      await yieldToEventLoop();
       if (!hasWork(journal.state)) await journal.refresh();
       while (!this.#closing && isDue(journal.state, this.#context.clock.now())) {
         const current = currentRun(journal.state);

@@ -3,10 +3,10 @@ import { every } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 import { decode } from "../journal/codec.ts";
 import { type Entry, entryOf } from "../journal/draft.ts";
-import { isAtRest } from "../journal/index-rows.ts";
+import { isAtRest, recordOf } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
 import type { Bus, News } from "./bus.ts";
-import { recordOf, runRow } from "./queries.ts";
+import { runRow } from "./queries.ts";
 import { followEveryMs, type Sessions } from "./sessions.ts";
 
 export type Watched = {

@@ -1,5 +1,5 @@
 import { BelayError, isRecord } from "@agent/contracts";
-import type { EventType, JournalEvent } from "./events.ts";
+import { type JournalEvent, ruleFor } from "../machine/features.ts";
 
 export type Migration = (event: Record<string, unknown>) => Record<string, unknown>;
 
@@ -7,55 +7,6 @@ export type Migration = (event: Record<string, unknown>) => Record<string, unkno
 const migrations: readonly Migration[] = [];
 
 export const formatVersion = migrations.length + 1;
-
-/** The fields that each kind must have, checked as events come out of a store. */
-const requiredFields: Record<EventType, readonly string[]> = {
-  "run.queued": ["agent", "input", "inputHash", "traceId"],
-  "run.resumed": [],
-  "run.stopping": ["ending"],
-  "run.started": ["terms"],
-  "child.queued": ["parent", "call", "agent", "input"],
-  "run.handed": ["agent"],
-  "step.reached": ["call", "tool", "prepared"],
-  "board.written": ["key", "value"],
-  "run.continued": ["terms"],
-  "run.recovered": [],
-  "run.paused": [],
-  "run.finished": ["ending", "usage"],
-  "model.started": ["step", "attempt", "model"],
-  "model.replied": ["step", "content", "finish", "usage"],
-  "model.failed": ["error", "usage"],
-  "input.checked": [],
-  "request.changed": ["change"],
-  "guard.charged": ["usage"],
-  "guard.altered": [],
-  "guard.held": ["held"],
-  "tool.held": ["call", "tool", "result", "message", "durationMs"],
-  "summary.started": ["model", "tokens", "cut"],
-  "context.compacted": ["from", "pinned", "summary", "carried", "trimmed", "tokensAfter"],
-  "memory.recalled": ["text"],
-  "memory.saved": ["memories"],
-  "session.cleared": [],
-  "session.forked": ["conversation"],
-  "session.imported": [],
-  "run.revised": ["terms"],
-  "text.retracted": [],
-  "loop.noticed": ["message"],
-  "tool.prepared": ["call", "tool", "prepared"],
-  "tool.started": ["call", "tool", "attempt"],
-  "tool.failed": ["call", "tool", "error"],
-  "tool.doubted": ["call", "tool", "reason", "error"],
-  "tool.finished": ["call", "tool", "result", "durationMs"],
-  "tool.late": ["call", "tool", "key", "attempt", "result", "durationMs"],
-  "tool.lingering": ["key", "attempt", "until"],
-  "tool.reconciled": ["call", "tool", "finding"],
-  "tool.withdrawn": ["call", "tool"],
-  "interrupt.opened": ["call", "interrupt"],
-  "interrupt.answered": ["interrupt", "answer"],
-  "interrupt.closed": ["interrupt", "reason"],
-  "interrupt.announced": ["interrupt"],
-  "interrupt.reminded": ["interrupt"],
-};
 
 export function encode(event: JournalEvent): string {
   return `{"v":${formatVersion},${JSON.stringify(event).slice(1)}`;
@@ -78,8 +29,9 @@ export function decode(text: string, place: Place, steps = migrations): JournalE
 
   const event = steps.slice(version - 1).reduce((older, migrate) => migrate(older), fields);
   if (typeof event.type !== "string") throw damaged(place);
-  if (!Object.hasOwn(requiredFields, event.type)) return undefined;
-  const whole = requiredFields[event.type as EventType].every((field) => event[field] !== undefined);
+  const rule = ruleFor(event.type);
+  if (!rule) return undefined;
+  const whole = rule.required.every((field) => event[field] !== undefined);
   if (!whole || typeof event.run !== "string" || typeof event.at !== "number") throw damaged(place);
   return event as JournalEvent;
 }

@@ -1,19 +1,22 @@
 import { type Batch, type Clock, type Ids, type InterruptRow, type Secrets, textOf } from "@agent/contracts";
-import { readOnly } from "../errors.ts";
+import { readOnly } from "../core/errors.ts";
+import type { CallResult } from "../core/events.ts";
+import type { Environment } from "../core/feature.ts";
+import { findRun, isFlow, type Run, runOf, type SessionState } from "../core/state.ts";
+import { artifactBlob, longestResult, preview, shownOfArtifact } from "../features/artifacts/artifacts.ts";
+import { seenBy } from "../features/children/child-conversation.ts";
+import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import { apply } from "../machine/apply.ts";
+import { consequenceOf } from "../machine/consequences.ts";
 import { dueAt } from "../machine/decide.ts";
-import { needlessInterrupt } from "../machine/interrupts.ts";
-import { expected, findCall, findRun, type Run, type SessionState } from "../machine/state.ts";
-import { orphaned, rootIdOf, seenBy } from "../machine/tree.ts";
-import { artifactBlob, longestResult, preview, shownOfArtifact } from "./artifacts.ts";
+import { type AnyEvent, type JournalEvent, ruleFor } from "../machine/features.ts";
 import { encode } from "./codec.ts";
-import type { CallResult, JournalEvent, NewEvent } from "./events.ts";
 import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
 
 /** An event as stored, and as it was applied, so that a listener need not parse it. One of an unknown kind has only its text. */
 export type Entry = { seq: number; type: string; run: string; parent?: string; text: string; event?: JournalEvent };
 
-/** `parent` is set on a child's first. */
+/** `parent` is set on a child's first event. */
 export function entryOf(event: JournalEvent, seq: number, text: string): Entry {
   const parent = event.type === "child.queued" ? event.parent : undefined;
   return { seq, type: event.type, run: event.run, parent, text, event };
@@ -22,7 +25,7 @@ export function entryOf(event: JournalEvent, seq: number, text: string): Entry {
 export type DraftContext = { secrets: Secrets; clock: Clock; ids: Ids; random(): number };
 
 /** Events on their way into a journal, and the state that they lead to. Dropping a draft leaves no trace. */
-export class Draft {
+export class Draft implements Environment {
   state: SessionState;
   readonly now: number;
   readonly ids: Ids;
@@ -47,24 +50,24 @@ export class Draft {
     this.#secrets = secrets;
   }
 
-  /** An interrupt or a child that the event makes needless is stopped with it, so that nothing can come in between. */
-  add(event: NewEvent): void {
+  /** Adds the event, and those that must be stored together with it. */
+  add(event: AnyEvent): void {
     if (this.state.origin === "imported") throw readOnly(this.#session);
     this.#append(this.#withShortResult(event));
-    for (let closing = needlessInterrupt(this.state, event); closing; closing = needlessInterrupt(this.state, event)) {
-      this.#append(closing);
-    }
-    if (event.type !== "run.stopping" && event.type !== "tool.withdrawn") return;
-    for (let [next] = orphaned(this.state); next; [next] = orphaned(this.state)) this.add(next);
+    for (let next = consequenceOf(this.state, event); next; next = consequenceOf(this.state, event)) this.add(next);
+  }
+
+  addAll(events: readonly AnyEvent[]): void {
+    for (const event of events) this.add(event);
   }
 
   /** The state with the run's own conversation in it. */
   seenBy({ id }: Run): SessionState {
-    return seenBy(this.state, expected(findRun(this.state, id), "a run"));
+    return seenBy(this.state, runOf(this.state, id));
   }
 
   /** Credentials are removed before the event is applied, so the state in memory is the one that a reload gives. */
-  #append(added: NewEvent): void {
+  #append(added: AnyEvent): void {
     let event = { at: this.now, ...added } as JournalEvent;
     let text = encode(event);
     if (this.#secrets.foundIn(text)) {
@@ -80,7 +83,7 @@ export class Draft {
     if (changesRunRow(change, root)) this.#runs.set(root, change);
     const interrupt = changedInterruptRow(change);
     if (interrupt) this.#interrupts.push(interrupt);
-    this.#sync ||= mustSurvivePowerCut(event, this.state);
+    this.#sync ||= ruleFor(event.type)?.mustSync?.(this.state, event) ?? false;
   }
 
   attach(blob: { hash: string; text: string }): void {
@@ -94,11 +97,12 @@ export class Draft {
     return id;
   }
 
-  #withShortResult(event: NewEvent): NewEvent {
+  /** A tool's result that is too long for the model's view becomes an artifact. */
+  #withShortResult(event: AnyEvent): AnyEvent {
     const shortened = (result: CallResult): CallResult => {
       // A flow's code needs the whole value.
-      if (textOf(result.content).length <= longestResult || findRun(this.state, event.run)?.flow) return result;
-      // First, or the cut could leave half of a credential.
+      if (textOf(result.content).length <= longestResult || isFlow(findRun(this.state, event.run))) return result;
+      // Credentials are removed first, or the cut could leave half of one.
       const content = this.#secrets.scrub(result.content);
       const artifact = this.artifact(textOf(content));
       return { ...result, artifact, content: preview(content, artifact, shownOfArtifact) };
@@ -121,12 +125,4 @@ export class Draft {
       interrupts: this.#interrupts,
     };
   }
-}
-
-/** Losing the intent to change something would let it be done again under a new key. */
-function mustSurvivePowerCut(event: JournalEvent, state: SessionState): boolean {
-  if (event.type === "interrupt.answered") return true;
-  // Or an approval that was withdrawn could come back, and be given.
-  if (event.type === "interrupt.closed" || event.type === "tool.withdrawn") return true;
-  return event.type === "tool.started" && findCall(findRun(state, event.run), event.call)?.prepared?.effect !== "read";
 }

@@ -1,9 +1,12 @@
 import type { Answer, CloseReason, Interrupt, InterruptRow, RunInfo, RunRow, RunStatus } from "@agent/contracts";
-import { actionsForRow } from "../features/receipt/stored-receipt.ts";
-import { expected, findInterrupt, findRun, type Run, type SessionState } from "../machine/state.ts";
-import { wakings } from "../machine/steps.ts";
-import { descendantsOf } from "../machine/tree.ts";
-import type { JournalEvent } from "./events.ts";
+import { descendantsOf, findInterrupt, findRun, type Run, runOf, type SessionState } from "../core/state.ts";
+import { iso } from "../core/time.ts";
+import type { ReceiptRun } from "../features/receipt/receipt-state.ts";
+import { wakeUps } from "../features/timers/sleeps.ts";
+import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { earliest } from "../machine/decide.ts";
+import type { JournalEvent } from "../machine/features.ts";
+import { actionsForRow } from "./stored-receipt.ts";
 
 /**
  * A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status.
@@ -14,6 +17,11 @@ export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; se
 /** An interrupt row's JSON. One that is closed has an answer or a reason. */
 export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: CloseReason };
 
+export function recordOf(row: RunRow): RunRecord {
+  return JSON.parse(row.json) as RunRecord;
+}
+
+/** One event, with the state before and after it. */
 export type Change = { session: string; before: SessionState; event: JournalEvent; after: SessionState };
 
 /** Whether the event changed the status, title or agent of the top-level run `id`, or gave it an interrupt. Children have no rows. */
@@ -21,35 +29,36 @@ export function changesRunRow({ before, event, after }: Change, id: string): boo
   const run = findRun(after, id);
   const earlier = findRun(before, id);
   if (!run || !earlier) return run !== undefined;
-  const isRestated = event.type === "interrupt.opened" || run.goal !== earlier.goal || run.agent !== earlier.agent;
+  const isRestated =
+    event.type === "interrupt.opened" || run.goal.text !== earlier.goal.text || run.agent !== earlier.agent;
   return statusOf(before, earlier) !== statusOf(after, run) || isRestated;
 }
 
 export function runRowAfter({ session, event, after }: Change, id: string): RunRow {
-  const run = expected(findRun(after, id), "a run");
+  const run: ReceiptRun = runOf(after, id);
   const status = statusOf(after, run);
-  const sleeps = status === "paused" ? wakings([run, ...descendantsOf(after, run)]).map(({ at }) => at) : [];
+  const wakesAt = status === "paused" ? earliest(wakeUps([run, ...descendantsOf(after, run)])) : undefined;
   const info = {
     runId: run.id,
     session,
     ...(run.ending?.status === status ? run.ending : { status }),
-    ...(sleeps.length > 0 && { wakesAt: new Date(sleeps.reduce((a, b) => Math.min(a, b))).toISOString() }),
+    ...(wakesAt !== undefined && { wakesAt: iso(wakesAt) }),
     usage: run.usage,
     interrupts: after.interrupts.map(({ interrupt }) => interrupt).filter(({ rootRunId }) => rootRunId === run.id),
     actions: actionsForRow(run.receipt),
     agent: run.agent,
     scope: after.scope,
     traceId: run.traceId,
-    title: run.consolidation ? "(consolidation)" : [...run.goal.slice(0, 160)].slice(0, 80).join(""),
-    createdAt: new Date(run.queued.at).toISOString(),
-    updatedAt: new Date(event.at).toISOString(),
+    title: isConsolidation(run) ? "(consolidation)" : [...run.goal.text.slice(0, 160)].slice(0, 80).join(""),
+    createdAt: iso(run.queued.at),
+    updatedAt: iso(event.at),
   } as RunInfo;
   const record: RunRecord = {
     info,
-    inputHash: run.inputHash,
+    inputHash: run.queued.inputHash,
     firstSeq: run.queued.seq,
     seq: after.seq,
-    consolidates: run.consolidation && true,
+    consolidates: isConsolidation(run) || undefined,
   };
   return { id: run.id, session, scope: after.scope, status, json: JSON.stringify(record) };
 }

@@ -1,14 +1,14 @@
 import { BelayError, type Store } from "@agent/contracts";
+import { emptySession, type SessionState } from "../core/state.ts";
 import { apply } from "../machine/apply.ts";
-import { emptySession, type SessionState } from "../machine/state.ts";
+import type { JournalEvent } from "../machine/features.ts";
 import { damaged, decode, tooNew } from "./codec.ts";
 import { Draft, type DraftContext } from "./draft.ts";
-import type { JournalEvent } from "./events.ts";
 import { fromSnapshot, needsSnapshot, toSnapshot } from "./snapshot.ts";
 
 export type Appended = Pick<Draft, "entries" | "changes">;
 
-/** One session's journal and its folded state. The driver and the commands of one process share it, taking turns. */
+/** One session's journal and its folded state. The driver and the commands of one process share it, one at a time. */
 export class Journal {
   readonly session: string;
   state: SessionState = emptySession;
@@ -18,7 +18,7 @@ export class Journal {
   readonly #context: DraftContext;
   #snapshotSeq = 0;
   #hasAppended = false;
-  #turn: Promise<unknown> = Promise.resolve();
+  #lastJob: Promise<unknown> = Promise.resolve();
 
   constructor(session: string, context: DraftContext & { store: Store }) {
     this.session = session;
@@ -28,7 +28,7 @@ export class Journal {
 
   /** Takes in what other processes have appended. Throws at an event that this version does not know. */
   refresh(): Promise<void> {
-    return this.#inTurn(() => this.#readOn());
+    return this.#serially(() => this.#readOn());
   }
 
   /**
@@ -36,7 +36,7 @@ export class Journal {
    * newer state, so it must do nothing that cannot be done twice. Throws `fenced` if `epoch` is no longer the lease's.
    */
   commit<T>(plan: (draft: Draft) => T, epoch?: number): Promise<T> {
-    return this.#inTurn(async () => {
+    return this.#serially(async () => {
       for (;;) {
         const draft = new Draft(this.session, this.state, this.#context);
         const value = plan(draft);
@@ -60,9 +60,9 @@ export class Journal {
     });
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
+  #serially<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#lastJob.then(work);
+    this.#lastJob = result.catch(() => {});
     return result;
   }
 

@@ -1,21 +1,22 @@
 import type { Snapshot } from "@agent/contracts";
-import { historyOf, messagesOf } from "../machine/history.ts";
-import type { SessionState } from "../machine/state.ts";
+import { historyOf, itemsOf } from "../core/history.ts";
+import { type SessionState, withConversation } from "../core/state.ts";
 import { formatVersion } from "./codec.ts";
 
 /** Raise the second number whenever the state's shape, the kinds of event or what `apply` does with one change. */
-const version = `${formatVersion}.10`;
+const version = `${formatVersion}.11`;
 
 export function toSnapshot(state: SessionState): Snapshot {
-  return { seq: state.seq, text: JSON.stringify({ version, state: { ...state, history: messagesOf(state.history) } }) };
+  // The history may share its array with a longer one, whose further items must not be stored.
+  const own = withConversation(state, { history: historyOf(itemsOf(state.conversation.history)) });
+  return { seq: state.seq, text: JSON.stringify({ version, state: own }) };
 }
 
 /** Undefined for a snapshot that cannot be used. It is only a cache, so the journal is folded instead. */
 export function fromSnapshot({ seq, text }: Snapshot): SessionState | undefined {
   try {
     const stored = JSON.parse(text);
-    if (stored.version !== version || stored.state.seq !== seq) return undefined;
-    return { ...stored.state, history: historyOf(stored.state.history) };
+    return stored.version === version && stored.state.seq === seq ? stored.state : undefined;
   } catch {
     return undefined;
   }
@@ -27,5 +28,5 @@ export function fromSnapshot({ seq, text }: Snapshot): SessionState | undefined 
  * So does one that has just been compacted, when a snapshot is at its smallest.
  */
 export function needsSnapshot(state: SessionState, lastSeq: number, isGoodTime: boolean): boolean {
-  return state.seq - lastSeq >= (isGoodTime ? 64 : Math.max(2000, state.history.length / 2));
+  return state.seq - lastSeq >= (isGoodTime ? 64 : Math.max(2000, state.conversation.history.length / 2));
 }

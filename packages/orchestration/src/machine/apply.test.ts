@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
+import { itemsOf } from "../core/history.ts";
+import { emptySession } from "../core/state.ts";
 import { apply } from "./apply.ts";
 import { decide } from "./decide.ts";
-import { messagesOf } from "./history.ts";
-import { emptySession } from "./state.ts";
 
 const text = (value) => [{ type: "text", text: value }];
 const terms = { manifest: "m", models: [{ name: "p/m" }], promptTokens: 0, limits: {}, retry: {} };
@@ -39,7 +39,8 @@ const story = [
 ];
 const events = story.map(([event], at) => ({ ...event, run: "r", at }));
 const stateAfter = (count) => events.slice(0, count).reduce(apply, emptySession);
-const plain = (state) => JSON.stringify({ ...state, history: messagesOf(state.history) });
+const plain = (state) =>
+  JSON.stringify({ ...state, conversation: { ...state.conversation, history: itemsOf(state.conversation.history) } });
 
 it("moves through the phases, and decides from the state alone", () => {
   const seen = story.map((_, at) => {
@@ -62,7 +63,7 @@ it("leaves every earlier state as it was, so that it can be applied to again", (
     states.push(apply(states.at(-1), event));
   }
   const other = apply(states[3], { ...events[3], content: text("another reply") });
-  expect(messagesOf(other.history).at(-1).content).toEqual(text("another reply"));
+  expect(itemsOf(other.conversation.history).at(-1).content).toEqual(text("another reply"));
   expect(states.slice(0, -1).map(plain)).toEqual(before);
 });
 

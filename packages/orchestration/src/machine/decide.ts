@@ -1,23 +1,31 @@
 import type { Limits } from "@agent/contracts";
+import { type Command, fail, record } from "../core/command.ts";
+import { hasEnded, wantsTurn } from "../core/phases.ts";
+import { childrenOf, expected, findRun, isFlow, type Run, type SessionState } from "../core/state.ts";
+import { hasApproval } from "../features/approvals/asking.ts";
+import { forSpentBudget, forTimeLimit, limitsOf } from "../features/budget/limits.ts";
+import { seenBy } from "../features/children/child-conversation.ts";
+import { forHeld } from "../features/guards/guards.ts";
 import { loopNotice, stuckInLoop } from "../features/loops/loops.ts";
-import { isGoingOn, ownerOf } from "./apply-doubts.ts";
-import { exceeded, limitsOf, spentBudget } from "./budget.ts";
-import { type Command, fail, record } from "./command.ts";
+import { isSleepingBriefly } from "../features/timers/sleeps.ts";
+import { askAboutUnknown } from "../features/unknown-outcomes/asking.ts";
+import { beforeAgentStep } from "../kinds/agent/agent.ts";
+import { beforePass } from "../kinds/consolidation/consolidation.ts";
+import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { deadlines } from "./consequences.ts";
 import { forCalls } from "./decide-calls.ts";
-import { forHeld } from "./guards.ts";
-import { askAbout, deadlines } from "./interrupts.ts";
-import { hasEnded, wantsTurn } from "./phases.ts";
-import { type Doubt, expected, findRun, type Run, type SessionState } from "./state.ts";
-import { isNapping } from "./steps.ts";
-import { ancestorsOf, childrenOf, descendantsOf, seenBy } from "./tree.ts";
+import type { AnyEvent } from "./features.ts";
 
-/** A run that brings down each process that takes it over would otherwise be swept up for ever. */
+/** Something that is due, which may be to record any event. */
+export type Decision = Command<AnyEvent>;
+
+/** Without this limit, a run that brings down each process that takes it over would be taken over for ever. */
 const mostRecoveries = 10;
 
 /** What is due, most urgent first. It reads only the state, so recovery needs no path of its own. */
-export function decide(state: SessionState): Command[] {
-  const unasked = state.doubts.find((doubt) => needsPerson(state, doubt));
-  if (unasked) return [{ kind: "ask", ask: askAbout(unasked) }];
+export function decide(state: SessionState): Decision[] {
+  const ask = askAboutUnknown(state);
+  if (ask) return [ask];
 
   const hasStopped = (run: Run): boolean =>
     run.phase === "finalizing" && !isBusy(run) && childrenOf(state, run).every(({ phase }) => hasEnded(phase));
@@ -36,90 +44,86 @@ export function hasWork(state: SessionState): boolean {
   return state.origin !== "imported" && state.runs.some(wantsTurn);
 }
 
-/** When the session next needs a driver. While it has work, that is a time in the past which seldom changes. */
+/** When the session next needs a driver. While it has work, that is a time in the past, which seldom changes. */
 export function dueAt(state: SessionState): number | undefined {
   if (state.origin === "imported") return undefined;
-  const waiting = state.runs.find(wantsTurn);
-  if (waiting) return waiting.queued.at;
-  return earliest(deadlines(state).map(({ at }) => at));
+  return state.runs.find(wantsTurn)?.queued.at ?? earliest(deadlines(state));
+}
+
+export function earliest(times: readonly { at: number }[]): number | undefined {
+  return times.length === 0 ? undefined : times.reduce((first, { at }) => Math.min(first, at), Infinity);
 }
 
 /** The run whose turn it is: the active one, else the last speaker, then those that were answered, then new inputs. */
 export function currentRun(state: SessionState): Run | undefined {
   if (state.active !== undefined) return findRun(state, state.active);
   const waiting = state.runs.filter(wantsTurn);
-  return waiting.find((run) => run.id === state.speaker) ?? waiting.find((run) => !run.input || run.held) ?? waiting[0];
+  const speaker = waiting.find((run) => run.id === state.conversation.speaker);
+  return speaker ?? waiting.find(hasStarted) ?? waiting[0];
+}
+
+/** Whether the run has had a turn. It may have paused before its input was let in. */
+export function hasStarted(run: Run): boolean {
+  return !run.input || hasApproval(run);
 }
 
 function isBusy(run: Run): boolean {
   return run.model.running || run.calls.some((call) => call.status === "running");
 }
 
-/** Only a run that is going on can reconcile or retry. */
-function needsPerson(state: SessionState, doubt: Doubt): boolean {
-  if (!doubt.next) return false;
-  const run = ownerOf(state, doubt);
-  return doubt.next.step === "ask" || !run || !isGoingOn(run);
-}
-
-function forRun(state: SessionState, run: Run | undefined): Command[] {
+/** What is due for the run and its descendants. */
+function forRun(state: SessionState, run: Run | undefined): Decision[] {
   if (!run || run.phase === "finalizing") return [];
   if (run.recoveries > mostRecoveries) {
     const message = `The run's process stopped ${run.recoveries} times in a row at the same step. See whether that step brings it down, then resume.`;
     return [fail(run, { code: "crash_loop", message })];
   }
-  if (!run.terms) return [{ kind: "activate", run }];
+  if (!run.config) return [{ kind: "activate", run }];
 
-  if (Boolean(run.terms.isFlow) !== Boolean(run.flow) && !run.input) {
-    const message = `"${run.agent}" was ${run.flow ? "a flow" : "an agent"} when this run began, and is not now. Put that back and resume, or start a new run.`;
+  if (Boolean(run.config.isFlow) !== isFlow(run) && !run.input) {
+    const message = `"${run.agent}" was ${isFlow(run) ? "a flow" : "an agent"} when this run began, and is not now. Put that back and resume, or start a new run.`;
     return [fail(run, { code: "flow_changed", message })];
   }
 
   const limits = limitsOf(run);
-  const commands = forOwnWork(state, run, limits);
+  const commands: Decision[] = [...forTimeLimit(run, limits), ...forOwnWork(seenBy(state, run), run, limits)];
   for (const child of childrenOf(state, run)) if (wantsTurn(child)) commands.push(...forRun(state, child));
-  if (limits.durationMs === undefined) return commands;
-  const notBefore = run.clockedAt + limits.durationMs - run.activeMs;
-  return [{ ...fail(run, exceeded("durationMs", limits.durationMs)), notBefore }, ...commands];
+  return commands;
 }
 
-function forOwnWork(state: SessionState, run: Run, limits: Limits): Command[] {
-  const seen = seenBy(state, run);
+function forOwnWork(state: SessionState, run: Run, limits: Limits): Decision[] {
   const held = forHeld(run);
-  if (!held && run.phase !== "awaiting_tools") return forModel(seen, run, limits);
-  const stuck = held ? undefined : stuckInLoop(run, limits);
-  if (stuck) return [fail(run, stuck)];
-  const commands = held ?? forCalls(seen, run);
-  const isIdle =
-    commands.length === 0 && !isBusy(run) && !run.calls.some(isNapping) && !childrenOf(state, run).some(wantsTurn);
-  if (run.flow && !held) return [{ kind: "flow", run, isIdle }, ...commands];
-  return isIdle ? [record({ type: "run.paused", run: run.id })] : commands;
-}
-
-function forModel(state: SessionState, run: Run, limits: Limits): Command[] {
+  if (held) return orPause(state, run, held);
   if (run.model.running) return [];
   if (run.input) return [{ kind: "check", run }];
-  if (run.handsTo !== undefined && run.handsTo !== run.agent)
-    return [record({ type: "run.handed", run: run.id, agent: run.handsTo })];
-  const { consolidation } = run;
-  if (consolidation) {
-    if (state.consolidated >= state.history.length) {
-      return [record({ type: "run.stopping", run: run.id, ending: { status: "done", output: [] } })];
-    }
-    if (consolidation.known === undefined) return [{ kind: "recall", run }];
-    if (consolidation.facts !== undefined) return [{ kind: "save", run }];
-  } else if (run.terms?.recalls && !run.hasRecalled && run.usage.modelCalls === 0) return [{ kind: "recall", run }];
-
-  for (const payer of [run, ...ancestorsOf(state, run)].reverse()) {
-    const spent = spentBudget(state, run, payer, payer === run ? limits : limitsOf(payer));
-    if (!spent) continue;
-    // Calls in flight are paid for, and may give back some of what they reserved, so they are let finish.
-    return descendantsOf(state, payer).some(({ model }) => model.running) ? [] : [fail(payer, spent)];
+  if (isConsolidation(run)) return forModel(state, run, limits, beforePass(state, run));
+  if (isFlow(run)) {
+    const commands = forCalls(state, run);
+    return [{ kind: "flow", run, isIdle: isIdle(state, run, commands) }, ...commands];
   }
-  const notice = loopNotice(run, limits);
-  return [notice ? record(notice) : { kind: "model", run, notBefore: run.model.retryAt }];
+  if (run.phase !== "awaiting_tools") return forModel(state, run, limits, beforeAgentStep(run));
+  const stuck = stuckInLoop(run, limits);
+  return stuck ? [fail(run, stuck)] : orPause(state, run, forCalls(state, run));
 }
 
-function earliest(times: number[]): number | undefined {
-  return times.length === 0 ? undefined : times.reduce((a, b) => Math.min(a, b));
+/** The run's next model call, unless something must come `first` or its budget is spent. */
+function forModel(state: SessionState, run: Run, limits: Limits, first: Decision | undefined): Decision[] {
+  if (first) return [first];
+  const notice = loopNotice(run, limits);
+  return (
+    forSpentBudget(state, run, limits) ?? [
+      notice ? record(notice) : { kind: "model", run, notBefore: run.model.retryAt },
+    ]
+  );
+}
+
+function orPause(state: SessionState, run: Run, commands: Decision[]): Decision[] {
+  return isIdle(state, run, commands) ? [record({ type: "run.paused", run: run.id })] : commands;
+}
+
+/** Whether the run can only wait: nothing is due, and nothing is running for it or its children. */
+function isIdle(state: SessionState, run: Run, due: readonly Decision[]): boolean {
+  return (
+    due.length === 0 && !isBusy(run) && !run.calls.some(isSleepingBriefly) && !childrenOf(state, run).some(wantsTurn)
+  );
 }

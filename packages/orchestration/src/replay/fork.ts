@@ -1,8 +1,14 @@
 import { BelayError, isRecord, type Message, type Recording, textPart } from "@agent/contracts";
-import type { EventOf, Fork, KeptConversation } from "../journal/events.ts";
-import { messagesOf } from "../machine/history.ts";
-import { type Conversation, expected, findRun, type Run, type SessionState } from "../machine/state.ts";
-import { seenBy } from "../machine/tree.ts";
+import type { EventOf, Fork } from "../core/events.ts";
+import { type History, historyOf, itemsOf } from "../core/history.ts";
+import { goalMessage } from "../core/runs.ts";
+import { type Conversation, expected, findRun, isFlow, type Run, type SessionState } from "../core/state.ts";
+import { boardHolder } from "../features/board/board.ts";
+import { seenBy } from "../features/children/child-conversation.ts";
+import { type ForkRun, type KeptConversation, keptOf } from "../features/forks/forks.ts";
+import { hasCalled } from "../kinds/agent/agent.ts";
+import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { isFlowRun, type SettledStep } from "../kinds/flow/flow.ts";
 import { disguised } from "./export.ts";
 import { changesIn, noSuchStep, type StepAddress } from "./recording.ts";
 
@@ -20,23 +26,23 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
   const { step } = address;
   const { state, run } = step === 1 ? start : at;
   const { id: runId, agent, data, tools, ownLimits: limits } = run;
-  if (run.consolidation)
+  if (isConsolidation(run))
     throw new BelayError(
       "invalid_input",
       `Run ${runId} distils memories, and cannot be forked. Consolidate again instead.`,
     );
-  const board = findRun(state, run.parent?.root ?? runId)?.board;
+  const board = boardHolder(state, run).board;
   const plan = (conversation: Conversation, given: readonly Message[], fork: Partial<Fork>): ForkPlan => ({
-    conversation: sendable(kept(conversation, state)),
+    conversation: sendable(keptOf(conversation, state)),
     queued: sendable({
       ...{ agent, input: [...given], scope: state.scope, data, limits, tools },
       fork: { runId, step, board: board && [...board], ...fork },
     }),
   });
-  if (step === 1) return plan(start.conversation, input ?? start.input, { value: input ? undefined : run.value });
-  if (!run.flow) {
-    const goal: Message = { role: "user", content: [textPart(run.goal), ...(run.attachments ?? [])] };
-    return plan(seenBy(state, run), input ?? [], { goal: input ? undefined : goal, hasCalled: run.hasCalled });
+  if (step === 1) return plan(start.conversation, input ?? start.input, { value: input ? undefined : run.goal.value });
+  if (!isFlowRun(run)) {
+    const goal = input ? undefined : goalMessage(run);
+    return plan(seenBy(state, run).conversation, input ?? [], { goal, hasCalled: hasCalled(run) });
   }
   if (input) {
     const message = `The steps of flow "${agent}" were made for its own input. To give it another, fork at step 1.`;
@@ -47,7 +53,7 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
     const message = `Step "${hidden.name}" of run ${runId} was redacted when it was exported, so flow "${agent}" cannot go on from it. Fork at or before that step, or export the run with --keep-personal-data.`;
     throw new BelayError("invalid_input", message);
   }
-  return plan(run.flow.earlier, run.flow.input, { value: run.value, settled: ended });
+  return plan(run.kind.earlier, run.kind.input, { value: run.goal.value, settled: ended });
 }
 
 /** Where the run took in its input, and where it came to the step. A flow's is where the steps before that had ended too. */
@@ -61,18 +67,19 @@ function momentsOf(
   let at: Moment | undefined;
   let last: number | undefined;
   for (const { before, event, after: state, isOwn } of changesIn(recording)) {
-    const [was, run] = isOwn && event.run === id ? [findRun(before, id), findRun(state, id)] : [];
+    const [was, run]: (ForkRun | undefined)[] =
+      isOwn && event.run === id ? [findRun(before, id), findRun(state, id)] : [];
     if (!run) continue;
     last ??= 0;
     if (was?.input && !run.input) {
-      const seen = seenBy(state, run);
+      const seen = seenBy(state, run).conversation;
       const { length } = (event.type === "input.checked" && event.input) || was.input;
       const history = { ...seen.history, length: seen.history.length - length };
       start = {
         state,
         run: was,
         input: was.input,
-        conversation: { ...seen, history, opening: seenBy(before, was).opening },
+        conversation: { ...seen, history, opening: seenBy(before, was).conversation.opening },
       };
       if (was.fork && address.step < was.fork.step) throw keptStep(id, was.fork);
     }
@@ -81,16 +88,19 @@ function momentsOf(
       if (last === address.step) at ??= { state, run };
       if (!at && event.type === "step.reached") earlier.add(event.tool);
     }
-    const { settled } = run.flow ?? {};
-    const hasGrown = settled && settled.length > (was?.flow?.settled.length ?? 0);
-    if (!at && hasGrown) for (const { name } of messagesOf(settled).slice(was?.flow?.settled.length)) earlier.add(name);
-    if (at?.run.flow && hasGrown && earlier.has(settled.shared[settled.length - 1]?.name ?? "")) at = { state, run };
+    const fresh = settledOf(run).shared.slice(settledOf(was).length, settledOf(run).length);
+    if (!at) for (const { name } of fresh) earlier.add(name);
+    if (isFlow(at?.run) && fresh.slice(-1).some(({ name }) => earlier.has(name))) at = { state, run };
   }
   if (!at) throw noSuchStep(recording, address, last);
-  const ended = messagesOf(at.run.flow?.settled ?? { shared: [], length: 0 })
+  const ended = itemsOf(settledOf(at.run))
     .filter(({ name }) => earlier.has(name))
     .map(({ call: _, ...step }) => step);
   return { start: expected(start, "an input"), at, ended };
+}
+
+function settledOf(run: Run | undefined): History<SettledStep> {
+  return run && isFlowRun(run) ? run.kind.settled : historyOf([]);
 }
 
 /** No provider takes an image or a file whose bytes an export took out, so words stand in for it. */
@@ -107,10 +117,4 @@ function keptStep(id: string, { runId, step }: Fork): BelayError {
     "unknown_step",
     `Run ${id} was forked from ${runId} at step ${step}. For an earlier step, fork that one.`,
   );
-}
-
-function kept(conversation: Conversation, { untrusted, hasArtifacts }: SessionState): KeptConversation {
-  const { history, compacted, writes, opening, hasShownPending, holdsUntrusted } = conversation;
-  const known = { compacted, writes: [...writes], opening, hasShownPending, holdsUntrusted, untrusted, hasArtifacts };
-  return { history: messagesOf(history), ...known };
 }

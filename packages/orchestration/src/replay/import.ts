@@ -1,10 +1,9 @@
 import { BelayError, type Recording, type RunRow, type Store } from "@agent/contracts";
-import { recordOf } from "../engine/queries.ts";
-import { blobHash } from "../journal/artifacts.ts";
+import { blobHash } from "../features/artifacts/artifacts.ts";
+import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import { encode } from "../journal/codec.ts";
-import { type Change, changesRunRow, runRowAfter } from "../journal/index-rows.ts";
+import { type Change, changesRunRow, recordOf, runRowAfter } from "../journal/index-rows.ts";
 import { manifestBlob, type StoredManifest } from "../journal/manifest.ts";
-import { rootIdOf } from "../machine/tree.ts";
 import { withOwnHashes } from "./export.ts";
 import { changesIn } from "./recording.ts";
 

@@ -1,10 +1,10 @@
 import { BelayError, type Json, type Recording, type RunRow, type Store } from "@agent/contracts";
-import { readArtifact } from "../journal/artifacts.ts";
+import { emptySession } from "../core/state.ts";
+import { readArtifact } from "../features/artifacts/artifacts.ts";
 import { decode, tooNew } from "../journal/codec.ts";
 import type { Change } from "../journal/index-rows.ts";
 import { applyStored } from "../journal/journal.ts";
 import type { StoredManifest } from "../journal/manifest.ts";
-import { emptySession } from "../machine/state.ts";
 
 /** The run as it is stored, with nothing taken out. Its session's earlier runs come too, since its requests hold them. */
 export async function readRecording(store: Store, { id: runId, session }: RunRow): Promise<Recording> {

@@ -1,10 +1,11 @@
 import { BelayError, type ModelRequest, type Recording } from "@agent/contracts";
-import { type Prompt, standardRequest } from "../driver/request.ts";
-import { withChange } from "../guards/guard-request.ts";
+import type { Prompt } from "../core/agent-plan.ts";
+import { runOf } from "../core/state.ts";
+import { seenBy } from "../features/children/child-conversation.ts";
+import { withChange } from "../features/guards/guard-request.ts";
 import type { Change } from "../journal/index-rows.ts";
 import { promptOf } from "../journal/manifest.ts";
-import { expected, findRun } from "../machine/state.ts";
-import { seenBy } from "../machine/tree.ts";
+import { standardRequest } from "../kinds/agent/request.ts";
 import { changesIn, manifestIn, noSuchStep, type StepAddress } from "./recording.ts";
 
 /** Rebuilds what each run last sent to its model, from a recording's changes given in order. */
@@ -23,8 +24,8 @@ export class SentRequests {
     if (event.type === "request.changed" && earlier)
       this.#latest.set(event.run, () => withChange(earlier(), event.change));
     if (event.type !== "model.started") return;
-    const run = expected(findRun(after, event.run), "a run");
-    const hash = run.terms?.manifest;
+    const run = runOf(after, event.run);
+    const hash = run.config?.manifest;
     const prompt = this.#prompts.get(hash) ?? promptOf(manifestIn(this.#recording, hash));
     this.#prompts.set(hash, prompt);
     this.#latest.set(run.id, () => standardRequest(seenBy(after, run), run, prompt));

@@ -1,7 +1,7 @@
 import type { Recording, StateChange } from "@agent/contracts";
-import { iso } from "../engine/public-events.ts";
-import type { JournalEvent } from "../journal/events.ts";
-import { findRun } from "../machine/state.ts";
+import { findRun } from "../core/state.ts";
+import { iso } from "../core/time.ts";
+import type { JournalEvent } from "../machine/features.ts";
 import { changesIn } from "./recording.ts";
 
 /** Folds the recording afresh, and gives what each of its run's events did. Throws at one that cannot follow. */

@@ -1,20 +1,37 @@
-import type { ReplyProblem } from "@agent/contracts";
+import { type Limits, type RunError, textOf } from "@agent/contracts";
+import type { Feature } from "../../core/feature.ts";
+import { type Run, type SessionState, withRun } from "../../core/state.ts";
 
-// The verdict `correct` turns a reply into one with a problem, like a call that cannot be parsed: the model is told
-// and tries again, within `limits.corrections`.
+// A reply that cannot be used, or that makes an invalid call, is answered with what was wrong, and the model tries
+// again. `limits.corrections` bounds how often in a row.
 
-/** A problem that middleware raised. `by` has the place and name of each that did. */
-export type Correction = ReplyProblem & { by: string[] };
+/** How many replies in a row could not be used, and what was wrong with the last. */
+export type CorrectedRun = Run & { corrections?: Readonly<{ count: number; last: string }> };
 
-export function correctionBy(middleware: string, reason: string): Correction {
-  return { code: "corrected", message: reason, by: [middleware] };
+export const corrections: Feature = {
+  on: {
+    "model.replied": (state, run, { problem }) => (problem ? counted(state, run, problem.message) : state),
+    "run.resumed": (state, run, _event, before) =>
+      before.run.phase === "failed" ? withoutCorrections(state, run) : state,
+  },
+  onResult(state, run) {
+    if (run.phase !== "tools_done") return state;
+    const wrong = run.calls.find((call) => call.invalid)?.result;
+    return wrong ? counted(state, run, textOf(wrong.content)) : withoutCorrections(state, run);
+  },
+};
+
+export function withoutCorrections(state: SessionState, run: CorrectedRun): SessionState {
+  return run.corrections ? withRun(state, run, { corrections: undefined }) : state;
 }
 
-export function joined(first: Correction | undefined, second: Correction | undefined): Correction | undefined {
-  if (!first || !second) return first ?? second;
-  return { ...first, message: `${first.message}\n${second.message}`, by: [...first.by, ...second.by] };
+/** Why the run may not call its model again, if it has been corrected too often. */
+export function tooManyCorrections({ corrections }: CorrectedRun, limits: Limits): RunError | undefined {
+  if (!corrections || corrections.count <= (limits.corrections ?? 0)) return undefined;
+  const message = `The model's reply could not be used ${corrections.count} time(s) in a row. Use a stronger model, or make the tools clearer. It was last told: ${corrections.last}`;
+  return { code: "too_many_corrections", message };
 }
 
-export function isCorrection(problem: ReplyProblem | undefined): problem is Correction {
-  return problem !== undefined && "by" in problem;
+function counted(state: SessionState, run: CorrectedRun, last: string): SessionState {
+  return withRun(state, run, { corrections: { count: (run.corrections?.count ?? 0) + 1, last } });
 }

@@ -1,9 +1,9 @@
 import { textOf } from "@agent/contracts";
 import { expect, it } from "vitest";
+import { itemsOf } from "../../core/history.ts";
+import { emptySession } from "../../core/state.ts";
 import { apply } from "../../machine/apply.ts";
 import { decide } from "../../machine/decide.ts";
-import { messagesOf } from "../../machine/history.ts";
-import { emptySession } from "../../machine/state.ts";
 
 const text = (value) => [{ type: "text", text: value }];
 
@@ -19,7 +19,7 @@ function play(replies, limits = {}) {
   for (const [step, reply] of [...replies, []].entries()) {
     for (const event of decide(state)[0].events ?? []) add(event);
     add({ type: "model.started" });
-    if (/times in a row/.test(textOf(messagesOf(state.history).at(-1).content))) told.push(step + 1);
+    if (/times in a row/.test(textOf(itemsOf(state.conversation.history).at(-1).content))) told.push(step + 1);
     const calls = reply.map((one, at) => ({ id: `${step}.${at}`, pair: one.split("=") }));
     const content = calls.map(({ id, pair }) => ({ type: "call", id, name: "look", arguments: pair[0] }));
     add({ type: "model.replied", usage: {}, content });

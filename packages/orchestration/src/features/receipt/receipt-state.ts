@@ -1,4 +1,5 @@
 import type { RunAction } from "@agent/contracts";
+import type { Run } from "../../core/state.ts";
 
 /** One call in a receipt. The fields beyond `RunAction` are needed to understand later events. */
 export type Line = RunAction & {
@@ -16,3 +17,5 @@ export type Line = RunAction & {
 };
 
 export type Receipt = readonly Line[];
+
+export type ReceiptRun = Run & { receipt?: Receipt };

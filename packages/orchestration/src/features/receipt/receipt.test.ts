@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { encode } from "../../journal/codec.ts";
-import { alreadyPendingResult } from "../../machine/wording.ts";
+import { actionsForRow, actionsOf } from "../../journal/stored-receipt.ts";
+import { alreadyPendingResult } from "../pending-calls/repeats.ts";
 import { actionsIn, emptyReceipt, receiptAfter } from "./receipt.ts";
-import { actionsForRow, actionsOf } from "./stored-receipt.ts";
 
 const about = (call = "c") => ({ call, tool: "pay" });
 const prepared = (effect = "write", call = "c") => ({

@@ -1,10 +1,21 @@
 import { isSameJson, type RunAction } from "@agent/contracts";
-import type { EventOf, JournalEvent } from "../../journal/events.ts";
-import { alreadyPendingResult } from "../../machine/wording.ts";
+import type { CallEvents, CoreEvents, NewEvent } from "../../core/events.ts";
+import type { GuardEvents } from "../guards/guards.ts";
+import { alreadyPendingResult } from "../pending-calls/repeats.ts";
+import type { WithdrawalEvents } from "../pending-calls/withdraw.ts";
+import type { UnknownOutcomeEvents } from "../unknown-outcomes/state.ts";
 import type { Line, Receipt } from "./receipt-state.ts";
 
 // A receipt lists the calls of a run and its children that are not reads, and what became of each. It is built from the
 // events alone, so the machine and a reader who folds no state get the same one.
+
+type ReceiptEvent = NewEvent<CoreEvents & UnknownOutcomeEvents & GuardEvents & WithdrawalEvents>;
+
+function canChangeReceipt(event: { type: string }): event is ReceiptEvent {
+  return /^(tool\.|step\.|interrupt\.(opened|answered|closed)|model\.replied|run\.(recovered|finished))/.test(
+    event.type,
+  );
+}
 
 export const emptyReceipt: Receipt = [];
 
@@ -15,12 +26,13 @@ export function actionsIn(receipt: Receipt = emptyReceipt): RunAction[] {
 }
 
 /** Whether an answer or a late result can change the receipt even while its run is at rest. */
-export function isInDoubt(receipt: Receipt = emptyReceipt): boolean {
+export function canStillChange(receipt: Receipt = emptyReceipt): boolean {
   return receipt.some(({ status, isRuledOut }) => status === "unknown" || (isRuledOut && status !== "done"));
 }
 
 /** The receipt after an event of its run or of a descendant. It is the same array if the event changes nothing. */
-export function receiptAfter(receipt: Receipt, event: JournalEvent): Receipt {
+export function receiptAfter(receipt: Receipt, event: { type: string }): Receipt {
+  if (!canChangeReceipt(event)) return receipt;
   if (event.type === "model.replied") return withPlaces(receipt, event);
   if (event.type === "tool.prepared" || event.type === "step.reached") return withPrepared(receipt, event);
   if (receipt.length === 0) return receipt;
@@ -38,24 +50,24 @@ export function receiptAfter(receipt: Receipt, event: JournalEvent): Receipt {
 }
 
 /** The same call was made earlier, and that one is listed for both. */
-function isDuplicate({ mark, result }: EventOf<"tool.finished">): boolean {
+function isDuplicate({ mark, result }: CallEvents["tool.finished"]): boolean {
   return mark === "reused" || isSameJson(result, alreadyPendingResult);
 }
 
 /** Where the call is that the event is about, or -1. */
-function placeOf(receipt: Receipt, event: JournalEvent): number {
+function placeOf(receipt: Receipt, event: ReceiptEvent): number {
   if ("call" in event) return receipt.findLastIndex(({ callId }) => callId === event.call);
   return "interrupt" in event ? receipt.findLastIndex(({ interrupt }) => interrupt === event.interrupt) : -1;
 }
 
 /** The calls of one reply are prepared side by side, and must still be listed in the order that the model gave. */
-function withPlaces(receipt: Receipt, { run, content }: EventOf<"model.replied">): Receipt {
+function withPlaces(receipt: Receipt, { run, content }: NewEvent<Pick<CoreEvents, "model.replied">>): Receipt {
   const calls = content.filter((part) => part.type === "call");
   if (calls.length < 2) return receipt;
   return receipt.concat(calls.map(({ id, name }) => newLine(run, id, name)));
 }
 
-function withPrepared(receipt: Receipt, event: EventOf<"tool.prepared" | "step.reached">): Receipt {
+function withPrepared(receipt: Receipt, event: NewEvent<Pick<CoreEvents, "tool.prepared" | "step.reached">>): Receipt {
   const { effect, input, identity } = event.prepared;
   const at = placeOf(receipt, event);
   if (effect === "read") return at === -1 ? receipt : receipt.toSpliced(at, 1);
@@ -69,7 +81,7 @@ function newLine(run: string, callId: string, tool: string): Line {
 }
 
 /** A call that was open when its process died, or when its run ended. */
-function interrupted(line: Line, event: EventOf<"run.recovered" | "run.finished">): Line {
+function interrupted(line: Line, event: NewEvent<Pick<CoreEvents, "run.recovered" | "run.finished">>): Line {
   if (event.type === "run.recovered") return line.unsettled > 0 ? { ...line, status: "unknown" } : line;
   const neverRan = event.ending.status === "cancelled" ? "denied" : "failed";
   return { ...line, isStopped: true, status: line.unsettled > 0 ? "unknown" : neverRan };
@@ -83,7 +95,7 @@ function withoutEarlierTry(receipt: Receipt, { callId, identity = [] }: Line): R
   );
 }
 
-function changeOf(line: Line, event: JournalEvent): Partial<Line> | undefined {
+function changeOf(line: Line, event: ReceiptEvent): Partial<Line> | undefined {
   const oneFewer = Math.max(0, line.unsettled - 1);
   const notHappened = { status: line.isStopped ? "failed" : "pending", unsettled: 0, isRuledOut: true } as const;
   const refused = { status: line.unsettled > 0 ? "unknown" : "denied" } as const;

@@ -1,17 +1,17 @@
 import { type ExecutionResult, type Executor, isRecord, isSameJson, type PreparedCall, textOf } from "@agent/contracts";
+import type { CallResult } from "../../core/events.ts";
+import { type Call, findCall, isFlow } from "../../core/state.ts";
 import { sleep } from "../../core/time.ts";
-import { toolTaskFor } from "../../driver/tasks.ts";
-import { guardResult, guardTool } from "../../guards/guard-tool.ts";
-import { hasHook } from "../../guards/hooks.ts";
-import type { CallResult } from "../../journal/events.ts";
-import { type Call, findCall } from "../../machine/state.ts";
-import { withdrawTool } from "../../machine/withdraw.ts";
+import { guardResult, guardTool } from "../../features/guards/guard-tool.ts";
+import { hasHook } from "../../features/guards/hooks.ts";
+import { withdrawTool } from "../../features/pending-calls/withdraw.ts";
+import { toolTask } from "../../machine/tasks.ts";
 import { type Comparison, guardingAt, isBlock, type Moment, type Verdict } from "./comparison.ts";
 
 /** Today's schemas, approval rules and hooks, on a model's call and on its recorded result. */
 export async function checkCall(comparison: Comparison, moment: Moment, executor: Executor): Promise<void> {
   const { event, run } = moment;
-  const call = "call" in event && !run.flow ? findCall(run, event.call) : undefined;
+  const call = "call" in event && !isFlow(run) ? findCall(run, event.call) : undefined;
   if (!call || call.tool === withdrawTool.name) return;
   const prepares = (recorded: object): Promise<void> => checkPreparing(comparison, moment, executor, call, recorded);
   if (event.type === "tool.prepared") return prepares(decisionOf(event.prepared));
@@ -37,8 +37,13 @@ async function checkPreparing(
   const subject = `the call to ${call.tool} in step ${run.steps}`;
   if (hooks.judged) return comparison.skipGuards(subject, moment, "beforeTool");
   const prepare = async (): Promise<object> => {
-    const task = toolTaskFor({ kind: "prepare", run, call }, before, session, today.terms.retry);
-    const options = { signal: new AbortController().signal, onDelta() {}, onLate() {}, agent: today.agent };
+    const task = toolTask({ kind: "prepare", run, call }, { state: before, session, retry: today.config.retry });
+    const options = {
+      signal: new AbortController().signal,
+      onDelta() {},
+      onLate() {},
+      agent: today.agent.capabilities,
+    };
     const { result } = await guardTool(executor, task, guardingAt(moment), options);
     if (result.status === "success") return decisionOf(result.output as PreparedCall);
     return isBlock(result.error) ? { blocked: true } : refusalOf(result.error.message);
@@ -113,7 +118,7 @@ async function checkResult(
   // The journal has a timeout or a failure in its own words, and only the start of a long result.
   if (stored.isError || stored.artifact)
     return comparison.skip(subject, "its guards saw more, or less, than is stored");
-  const task = toolTaskFor({ kind: "execute", run, call }, before, session, today.terms.retry);
+  const task = toolTask({ kind: "execute", run, call }, { state: before, session, retry: today.config.retry });
   const given: ExecutionResult = {
     taskId: task.id,
     usage: { durationMs: 0 },

@@ -1,11 +1,12 @@
-import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Clock, type Json, mapStrings, messageOf, type TextFilter } from "@agent/contracts";
+import type { AgentPlan, Step } from "../../core/agent-plan.ts";
+import { expected, type Run } from "../../core/state.ts";
 import { Alarm } from "../../driver/alarm.ts";
-import { settle } from "../../flows/live-flow.ts";
-import type { Step } from "../../flows/port.ts";
-import { pass } from "../../guards/hooks.ts";
-import type { AgentPlan } from "../../journal/manifest.ts";
-import { expected, type Run, type Settled } from "../../machine/state.ts";
+import { hasApproval } from "../../features/approvals/asking.ts";
+import { guardFlowOutput } from "../../features/guards/guard-reply.ts";
+import { flowArguments, flowOf, type SettledStep } from "../../kinds/flow/flow.ts";
+import { settleStep } from "../../kinds/flow/live-flow.ts";
 import {
   type Comparison,
   guardingAt,
@@ -54,14 +55,14 @@ export class FlowCheck {
     if (moment.run.ending || this.#comparison.result.difference) return;
     const attempt = this.#attempt ?? this.#start(moment, run);
     this.#attempt = attempt;
-    const { settled } = expected(run.flow, "a flow");
+    const { settled } = flowOf(run);
     for (; attempt.told < settled.length; attempt.told++) {
-      const { name, result, activeMs } = settled.shared[attempt.told] as Settled;
+      const { name, result, activeMs } = settled.shared[attempt.told] as SettledStep;
       const asked = await this.#comesTo(attempt, name);
       if (!asked) return;
       attempt.elapsedMs = activeMs;
-      settle(asked, name, result);
-      await nextTurnOfLoop();
+      settleStep(asked, name, result);
+      await yieldToEventLoop();
     }
 
     if (event.type === "step.reached") {
@@ -70,7 +71,7 @@ export class FlowCheck {
         this.#comparison.decide(`step "${event.tool}"`, shapeOf(event.prepared), shapeOf(await loaded(asked.step)));
     } else if (event.type === "run.paused" && attempt.fresh.size > 0) this.#differs(attempt, "It waits.");
     else if (event.type === "guard.held") await this.#returns(attempt, moment, event.held.input, "asks a person");
-    else if (event.type === "run.stopping" && !event.suspended && !moment.run.held) {
+    else if (event.type === "run.stopping" && !event.suspended && !hasApproval(moment.run)) {
       const { ending } = event;
       if (ending.status === "done") await this.#returns(attempt, moment, ending.output, "passes");
       else if (ending.status === "failed" && isBlock(ending.error) && !event.retry)
@@ -82,7 +83,7 @@ export class FlowCheck {
   /** Those that a step brings for its child. */
   async agentsOf(name: string): Promise<ReadonlyMap<string, AgentPlan> | undefined> {
     const step = this.#attempt?.asked.get(this.#comparison.redactor.redact(name))?.step;
-    return step && ((await loaded(step)).agents as ReadonlyMap<string, AgentPlan> | undefined);
+    return step && (await loaded(step)).agents;
   }
 
   #start({ today, session, before }: Moment, run: Run): Attempt {
@@ -94,10 +95,8 @@ export class FlowCheck {
         if (!this.#reached.has(name)) attempt.fresh.add(name);
         this.#alarm.ring();
       });
-    const about = structuredClone({ input: run.value === undefined ? run.goal : run.value, data: run.data });
     const port = {
-      ...about,
-      runId: run.id,
+      ...flowArguments(run),
       session,
       scope: before.scope,
       step,
@@ -128,8 +127,7 @@ export class FlowCheck {
     await this.#until(() => attempt.end !== undefined);
     if (!attempt.end || "throws" in attempt.end) return this.#differs(attempt, "It returns.");
     if (moment.hooks.judged) return comparison.skipGuards("the output", moment, "onOutput");
-    const lens = { view: (value: Json) => value, replace: (_: Json, value: unknown) => value as Json };
-    const passed = await pass(guardingAt(moment), "onOutput", attempt.end.returns, lens);
+    const passed = await guardFlowOutput(guardingAt(moment), attempt.end.returns);
     comparison.expect("the guards' verdict on the output", recorded, verdictOf(passed));
     if (!passed.block) comparison.decide("the output", output, mapStrings(passed.state, this.#outputFilter.clean));
   }

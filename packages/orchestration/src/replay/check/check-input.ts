@@ -1,11 +1,12 @@
 import type { Message } from "@agent/contracts";
-import { guardInput } from "../../guards/guard-input.ts";
+import { hasApproval } from "../../features/approvals/asking.ts";
+import { guardInput } from "../../features/guards/guard-input.ts";
 import { type Comparison, guardingAt, isBlock, type Moment, type Verdict, verdictOf } from "./comparison.ts";
 
 /** Today's `onInput` hooks, on the input as it was given. */
 export async function checkInput(comparison: Comparison, moment: Moment): Promise<void> {
   const { run, hooks } = moment;
-  const recorded = run.input?.length && !run.held ? fateOf(moment, run.input) : undefined;
+  const recorded = run.input?.length && !hasApproval(run) ? fateOf(moment, run.input) : undefined;
   if (!run.input || !recorded) return;
   if (hooks.judged) return comparison.skipGuards("the input", moment, "onInput");
   const passed = await guardInput(guardingAt(moment), run.input);

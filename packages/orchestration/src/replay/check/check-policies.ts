@@ -1,11 +1,11 @@
 import { isRecord, isSameJson, type Limits, messageOf } from "@agent/contracts";
-import { retryDelay } from "../../driver/backoff.ts";
-import { planCompaction } from "../../driver/plan-compaction.ts";
+import type { Manifest } from "../../core/agent-plan.ts";
+import { ancestorsOf, findCall, type Run } from "../../core/state.ts";
+import { limitsOf, spentBudget } from "../../features/budget/limits.ts";
+import { planCompaction } from "../../features/compaction/plan-compaction.ts";
 import { stuckInLoop } from "../../features/loops/loops.ts";
-import type { Manifest } from "../../journal/manifest.ts";
-import { limitsOf, spentBudget } from "../../machine/budget.ts";
-import { findCall, type Run } from "../../machine/state.ts";
-import { ancestorsOf } from "../../machine/tree.ts";
+import { retryDelay } from "../../features/retries/backoff.ts";
+import { isConsolidation } from "../../kinds/consolidation/state.ts";
 import type { Comparison, Moment } from "./comparison.ts";
 
 type ManifestOf = (run: string) => Manifest | undefined;
@@ -13,7 +13,7 @@ type ManifestOf = (run: string) => Manifest | undefined;
 /** Today's limits, retries and context policy. */
 export function checkPolicies(comparison: Comparison, moment: Moment, manifestOf: ManifestOf): void {
   const limitsToday = (run: Run): Limits =>
-    limitsOf({ ...run, terms: run.terms && { ...run.terms, limits: manifestOf(run.id)?.terms.limits ?? {} } });
+    limitsOf({ ...run, config: run.config && { ...run.config, limits: manifestOf(run.id)?.config.limits ?? {} } });
   checkLimits(comparison, moment, limitsToday);
   checkRetry(comparison, moment);
   checkCompaction(comparison, moment);
@@ -37,7 +37,7 @@ function checkLimits(comparison: Comparison, { event, before, run }: Moment, lim
     if (isSameJson(limits, limitsOf(payer))) return [];
     const isOver = {
       depth: levels > (limits.depth ?? Infinity),
-      durationMs: payer.activeMs > (limits.durationMs ?? Infinity),
+      durationMs: payer.elapsed.ms > (limits.durationMs ?? Infinity),
       steps: levels === 0 && run.steps >= (limits.steps ?? Infinity),
     };
     const name = (["depth", "durationMs", "steps"] as const).find((one) => isOver[one]);
@@ -49,7 +49,7 @@ function checkLimits(comparison: Comparison, { event, before, run }: Moment, lim
 
 function checkRetry(comparison: Comparison, { event, run, today }: Moment): void {
   if (event.type !== "model.failed" && event.type !== "tool.failed") return;
-  if (event.error.class !== "transient" || run.ending || run.terms?.retry.attempts === today.terms.retry.attempts)
+  if (event.error.class !== "transient" || run.ending || run.config?.retry.attempts === today.config.retry.attempts)
     return;
   const isModel = event.type === "model.failed";
   const { failed = 0 } = (isModel ? run.model : findCall(run, event.call)?.attempts) ?? {};
@@ -57,18 +57,18 @@ function checkRetry(comparison: Comparison, { event, run, today }: Moment): void
   comparison.decide(
     `what follows failure ${failed + 1} of ${isModel ? `the model in step ${run.steps + 1}` : event.tool}`,
     say(event.retryAt !== undefined && !(isModel && event.fallback)),
-    say(retryDelay(event.error, failed + 1, today.terms.retry, 0) !== undefined),
+    say(retryDelay(event.error, failed + 1, today.config.retry, event.draw ?? 0) !== undefined),
   );
 }
 
 /** Under the same options and window it is Belay's own code, and redaction alone could tip its estimate. */
 function checkCompaction(comparison: Comparison, { event, before, run, today, recorded }: Moment): void {
   const isChoice = /^(model\.started|summary\.started|context\.compacted)$/.test(event.type);
-  if (!isChoice || run.consolidation || run.model.running) return;
+  if (!isChoice || isConsolidation(run) || run.model.running) return;
   const { options } = today.agent.context;
   const windows = ({ models }: { models: readonly { contextWindow?: number }[] }): unknown =>
     models.map((one) => one.contextWindow);
-  const isSame = isSameJson([options, windows(today.lineup)], [recorded.context, windows(recorded)]);
+  const isSame = isSameJson([options, windows(today.choice)], [recorded.context, windows(recorded)]);
   if (isSame && !(isRecord(options) && options.policy === "custom")) return;
 
   const say = (from: number | undefined, byModel = false): string =>

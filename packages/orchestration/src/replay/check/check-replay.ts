@@ -1,10 +1,12 @@
 import type { Recording, Redactor, ReplayCheck, RunError } from "@agent/contracts";
-import { manifestToday } from "../../driver/manifest-today.ts";
-import type { EventOf } from "../../journal/events.ts";
+import { type AgentPlan, type Manifest, pricedModel } from "../../core/agent-plan.ts";
+import type { EventOf, RunConfig } from "../../core/events.ts";
+import { expected, findCall, findRun, isFlow, type Run } from "../../core/state.ts";
+import { manifestSource } from "../../driver/build-manifest.ts";
+import { currentManifest } from "../../driver/current-manifest.ts";
+import { seenBy } from "../../features/children/child-conversation.ts";
 import type { Change } from "../../journal/index-rows.ts";
-import { type AgentPlan, type Manifest, manifestSource, named, type StoredManifest } from "../../journal/manifest.ts";
-import { expected, findCall, findRun, type Run } from "../../machine/state.ts";
-import { seenBy } from "../../machine/tree.ts";
+import type { StoredManifest } from "../../journal/manifest.ts";
 import { changesIn, manifestIn } from "../recording.ts";
 import { SentRequests } from "../requests.ts";
 import { checkCall } from "./check-calls.ts";
@@ -43,19 +45,19 @@ export async function checkReplay(recording: Recording, today: Today, redactor: 
         run.agent,
         `none of that name, only: ${[...followed.agents.keys()].join(", ")}`,
       );
-    const manifest = manifestToday(context, agent, { state: seenBy(before, run), session, run });
+    const manifest = currentManifest(context, agent, { state: seenBy(before, run), session, run });
     if ("code" in manifest) return void comparison.expect("the start of the run", "it starts", manifest.message);
     const recorded = manifestIn(recording, terms.manifest);
-    const kind = ({ isFlow, recalls }: typeof terms): string =>
-      isFlow ? "a flow" : recalls ? "an agent that recalls memories" : "an agent";
-    comparison.expect(`what "${run.agent}" is`, kind(terms), kind(manifest.terms));
+    const kind = (config: RunConfig): string =>
+      config.isFlow ? "a flow" : config.recalls ? "an agent that recalls memories" : "an agent";
+    comparison.expect(`what "${run.agent}" is`, kind(terms), kind(manifest.config));
     followed.manifests = { recorded, today: withRecordedModels(manifest, recorded, today.standIn) };
   }
 
   function failsToStart({ agents }: Followed, run: Run, { session, before }: Change, { code }: RunError): void {
     const agent = agents.get(run.agent);
     if (!agent || run.parent) return;
-    const manifest = manifestToday(context, agent, { state: before, session, run });
+    const manifest = currentManifest(context, agent, { state: before, session, run });
     comparison.decide("the start of the run", code, "code" in manifest ? manifest.code : "it starts");
   }
 
@@ -86,7 +88,7 @@ export async function checkReplay(recording: Recording, today: Today, redactor: 
       checkPolicies(comparison, moment, (id) => runs.get(id)?.manifests?.today);
       await followed.step.hear(moment);
       await checkCall(comparison, moment, today.executor);
-      if (now.flow) {
+      if (isFlow(now)) {
         followed.flow ??= new FlowCheck(comparison, today);
         await followed.flow.hear(moment, now);
       }
@@ -105,7 +107,7 @@ function isAside(type: string): boolean {
 
 /** A model that today's config does not name, as with `auto`, is taken to be the recorded one. */
 function withRecordedModels(manifest: Manifest, { models }: StoredManifest, standIn: string): Manifest {
-  if (manifest.lineup.models.every(({ provider }) => provider !== standIn)) return manifest;
-  const lineup = { models: models.map((model) => ({ ...model, key: "" })) };
-  return { ...manifest, lineup, terms: { ...manifest.terms, models: lineup.models.map(named) } };
+  if (manifest.choice.models.every(({ provider }) => provider !== standIn)) return manifest;
+  const choice = { models: models.map((model) => ({ ...model, key: "" })) };
+  return { ...manifest, choice, config: { ...manifest.config, models: choice.models.map(pricedModel) } };
 }

@@ -1,11 +1,14 @@
 import { type Message, type ModelRequest, messageOf, textOf } from "@agent/contracts";
-import { requestFor } from "../../driver/request.ts";
-import { isCorrection } from "../../features/corrections/corrections.ts";
-import { filtered, guardReply, type Reply, viewOf } from "../../guards/guard-reply.ts";
-import { guardRequest } from "../../guards/guard-request.ts";
-import { hasHook } from "../../guards/hooks.ts";
-import type { EventOf } from "../../journal/events.ts";
-import { expected, findRun } from "../../machine/state.ts";
+import type { StoredReply } from "../../core/events.ts";
+import { isCorrection } from "../../core/model-calls.ts";
+import { expected, runOf } from "../../core/state.ts";
+import { filtered, guardReply, type Reply, viewOf } from "../../features/guards/guard-reply.ts";
+import { guardRequest } from "../../features/guards/guard-request.ts";
+import { heldOf } from "../../features/guards/guards.ts";
+import { hasHook } from "../../features/guards/hooks.ts";
+import { modelIndex } from "../../features/retries/retries.ts";
+import { requestFor } from "../../kinds/agent/request.ts";
+import { isConsolidation } from "../../kinds/consolidation/state.ts";
 import type { SentRequests } from "../requests.ts";
 import {
   type Comparison,
@@ -32,12 +35,12 @@ export class StepCheck {
 
   async hear(moment: Moment): Promise<void> {
     const { event, run } = moment;
-    if (event.type === "model.started" && !run.consolidation) {
+    if (event.type === "model.started" && !isConsolidation(run)) {
       this.#began = moment;
       this.#comparison.expect(
         `the model of step ${event.step}`,
         event.model,
-        moment.today.terms.models[run.choice]?.name,
+        moment.today.config.models[modelIndex(run)]?.name,
       );
     }
     if (event.type === "run.recovered") this.#began = undefined;
@@ -70,25 +73,20 @@ export class StepCheck {
     const guarding = guardingAt(moment);
     let request: ModelRequest;
     try {
-      request = requestFor(began.after, expected(findRun(began.after, began.run.id), "a run"), moment.today);
+      request = requestFor(began.after, runOf(began.after, began.run.id), moment.today);
     } catch (error) {
       return void comparison.expect(subject, "it is built", messageOf(error));
     }
     if (moment.hooks.judged && hasHook(guarding, "beforeModel"))
       return comparison.skipGuards(subject, moment, "beforeModel");
     const passed = await guardRequest(guarding, request);
-    const isApproved = began.run.held?.hook === "beforeModel" && recorded === "passes";
+    const isApproved = heldOf(began.run)?.hook === "beforeModel" && recorded === "passes";
     const verdict = verdictOf(isApproved ? { block: passed.block } : passed);
     if (!comparison.expect(`the guards' verdict on ${subject}`, recorded, verdict) || verdict !== "passes") return;
     compareRequests(comparison, step, expected(this.#sent.of(began.run.id), "a request")(), passed.state);
   }
 
-  async #reply(
-    step: string,
-    moment: Moment,
-    stored: Omit<EventOf<"model.replied">, "type" | "run" | "at" | "usage">,
-    recorded: Verdict,
-  ): Promise<void> {
+  async #reply(step: string, moment: Moment, stored: StoredReply, recorded: Verdict): Promise<void> {
     const comparison = this.#comparison;
     const { hooks, today } = moment;
     const subject = `the reply of ${step}`;

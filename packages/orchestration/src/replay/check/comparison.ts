@@ -9,11 +9,12 @@ import {
   type Secrets,
   type TextFilter,
 } from "@agent/contracts";
-import { guardingFor } from "../../driver/perform.ts";
-import type { Guarding, HookName, Passed } from "../../guards/hooks.ts";
-import type { JournalEvent } from "../../journal/events.ts";
-import type { AgentPlan, Manifest, StoredManifest } from "../../journal/manifest.ts";
-import type { Run, SessionState } from "../../machine/state.ts";
+import type { AgentPlan, Manifest } from "../../core/agent-plan.ts";
+import type { Run, SessionState } from "../../core/state.ts";
+import type { Guarding, HookName, Passed } from "../../features/guards/hooks.ts";
+import type { StoredManifest } from "../../journal/manifest.ts";
+import type { JournalEvent } from "../../machine/features.ts";
+import { guardingFor } from "../../machine/hook-context.ts";
 
 /** Today's code. Its executor is only ever asked to prepare a call. `standIn` is the provider of a model that has no name offline. */
 export type Today = {

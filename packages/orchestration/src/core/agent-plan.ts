@@ -1,0 +1,116 @@
+import type {
+  Access,
+  AgentCapabilities,
+  ContextPolicy,
+  Json,
+  JsonSchema,
+  Limits,
+  Message,
+  Middleware,
+  Model,
+  ModelSettings,
+  OutputSchema,
+  PreparedCall,
+  PromptBuilder,
+  RetryPolicy,
+  RunNode,
+  Tool,
+  ToolSpec,
+} from "@agent/contracts";
+import type { PricedModel, RunConfig } from "./events.ts";
+
+/** An agent or a flow, as the interface describes it to orchestration. Its models and tools are reached only through the executor. */
+export type AgentPlan = {
+  name: string;
+  instructions: Instructions;
+  /** The models of every run, or a function that chooses them. That is given the `route` that it chose earlier for the same run. */
+  choice: ModelChoice | ((context: RouteContext, route?: Json) => ModelChoice);
+  /** The model for summaries and consolidation, in place of the run's own. */
+  summarizer?: ModelPlan;
+  output?: OutputSchema;
+  /** `options` are only for the manifest: they have already gone into `policy`. */
+  context: { policy: ContextPolicy; compactAtTokens?: number; options: Json };
+  prompt?: PromptBuilder;
+  /** The tool that is offered once the session has an artifact. */
+  artifactReader: ToolSpec;
+  /** `recall` is how many memories a run starts with, and `facts` is the schema of a consolidation's answer. */
+  memory?: { recall: number; facts: JsonSchema };
+  /** The tools that a run may use, or all of them without `access`. Throws `guard_failed` if a permission rule throws. */
+  toolsFor(access?: Access): readonly Tool[];
+  /** Goes to the executor with each of this agent's tasks. */
+  capabilities?: AgentCapabilities;
+  /** The agent's own middleware, then the runtime's, which therefore has the last word. */
+  middleware: readonly Middleware[];
+  approvalTimeoutMs?: number;
+  /** Makes it a flow, which has no model and no tools. The function is called afresh whenever its run continues. */
+  flow?: (port: FlowPort) => Promise<Json>;
+  /** The names of the agents that it is known to run or hand over to. */
+  members: readonly string[];
+  /** The agents that were wired with it. A run that is going on keeps to these when the runtime's are replaced. */
+  team?: ReadonlyMap<string, AgentPlan>;
+  settings: ModelSettings;
+  limits: Limits;
+  retry: RetryPolicy;
+};
+
+export type Instructions = string | ((context: { data?: Json; scope?: string }) => string);
+
+/** `key` is what the executor knows the model by, and `endpoint` tells apart servers that use one name. */
+export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price" | "timeoutMs"> & {
+  key: string;
+  endpoint?: string;
+};
+
+/** What a run's model may be chosen by. `input` is the text of its last message. */
+export type RouteContext = { runId: string; session: string; scope?: string; data?: Json; input: string };
+
+/** A model and its fallbacks. `route` is the same choice as JSON, if it can be made again from that. */
+export type ModelChoice = { models: readonly ModelPlan[]; route?: Json };
+
+/** What a run depends on besides its history. The blob is stored once, however many runs use it. */
+export type Manifest = Prompt & {
+  blob: { hash: string; text: string };
+  config: RunConfig;
+  agent: AgentPlan;
+  choice: ModelChoice;
+  readsArtifacts: boolean;
+};
+
+/** The parts of a model request that come from the agent and not from the history. */
+export type Prompt = { system: Message[]; tools: ToolSpec[]; settings: ModelSettings; output?: JsonSchema };
+
+/** All that a flow's function is given. The interface builds the public context on it. */
+export type FlowPort = {
+  /** The text of the user's last message, or the value that a parent passed. */
+  input: Json;
+  runId: string;
+  session: string;
+  scope?: string;
+  data?: Json;
+  /** How long the run had been going, pauses excluded, when the last step that the function knows of ended. */
+  elapsedMs(): number;
+  /** The run so far. It reads the store, so only a step's code may call it. */
+  explain(): Promise<RunNode | undefined>;
+  /** Rejects with a `BelayError` if the step failed. Never settles if the run pauses or stops first. */
+  step(step: Step): Promise<Json | undefined>;
+};
+
+/** One step, as a flow's function asks for it. */
+export type Step = Pick<
+  PreparedCall,
+  "input" | "effect" | "timeoutMs" | "approval" | "approvalTimeoutMs" | "question" | "action"
+> & {
+  name: string;
+  /** What must be the same whenever the flow comes to a step of this name. */
+  signature: Json;
+  /** The step's code, whose results are JSON text. */
+  tool?: Tool;
+  /** Set-up that the step needs before it can run. Not called for a step that has ended. */
+  load?(): Promise<void>;
+  /** The agents that the step brings for its child run and all below that. Set by `load`. */
+  agents?: ReadonlyMap<string, AgentPlan>;
+};
+
+export function pricedModel({ provider, id, price }: ModelPlan): PricedModel {
+  return { name: `${provider}/${id}`, price };
+}

@@ -1,0 +1,226 @@
+import type {
+  ContentPart,
+  Ending,
+  Interrupt,
+  Json,
+  Limits,
+  Message,
+  PreparedCall,
+  Round,
+  Usage,
+} from "@agent/contracts";
+import type { CallResult, OfCall, RunConfig } from "./events.ts";
+import { type History, historyOf } from "./history.ts";
+import { assertTransition, type Phase } from "./phases.ts";
+
+// The state that a journal folds to, as plain JSON. A feature adds optional fields of its own to these records, and
+// declares them in its own folder. Any change of shape needs a new version in journal/snapshot.ts.
+
+export type SessionState = Readonly<{
+  /** How many events have been applied. */
+  seq: number;
+  scope?: string;
+  /** Where the session came from, unless it began here. An imported session can only be read. */
+  origin?: "fork" | "imported";
+  conversation: Conversation;
+  /** The top-level runs, in the order queued. One that has ended stays until another takes its turn. */
+  runs: readonly Run[];
+  /** Their descendants, parents first. One stays until its parent has its result, or for as long as it could be resumed. */
+  children: readonly Run[];
+  /** The id of the top-level run that is being driven. */
+  active?: string;
+  interrupts: readonly OpenInterrupt[];
+}>;
+
+/** One conversation with a model: the session's, or a child run's own. */
+export type Conversation = Readonly<{
+  /** The messages that the model sees. Those that have been compacted are only in the journal. */
+  history: History;
+  /** The id of the run whose turn the history ends in. */
+  speaker?: string;
+  /** The start of the conversation's first request. */
+  opening?: string;
+  /** The calls that changed something or were denied, those of child runs too. */
+  writes: readonly Write[];
+  /** Whether the model has ever been told that a call is pending. It stays set, so the tools offered change only once. */
+  hasShownPending?: boolean;
+  /** Messages for the model that wait until the history has no open call. */
+  notices: readonly Notice[];
+}>;
+
+/** A run goes from one input to one outcome. These fields are common to every kind of run. */
+export type Run = Readonly<{
+  /** Each kind has more fields in here, which its folder under kinds/ declares. */
+  kind: { type: "agent" | "flow" | "consolidation" };
+  id: string;
+  agent: string;
+  traceId: string;
+  /** The run's first event. `inputHash` tells a repeated start from a conflicting one. */
+  queued: { seq: number; at: number; inputHash: string };
+  goal: Goal;
+  data?: Json;
+  /** The tools that the run was started with, if it may not use all of its agent's. */
+  tools?: readonly string[];
+  /** The input waits here until the run has started and middleware has passed it. */
+  input?: readonly Message[];
+  phase: Phase;
+  ending?: Ending;
+  /** Absent until the run starts, and whenever it must take up the current code before it goes on. */
+  config?: RunConfig;
+  /** The limits given to `start` and `resume`, which override the agent's. */
+  ownLimits?: Limits;
+  usage: Usage;
+  steps: number;
+  /** How often the run has been taken over from a stopped process since its last reply or result. */
+  recoveries: number;
+  /** How long the run has been driven, counted up to the time `at`. */
+  elapsed: { ms: number; at: number };
+  /** The attempts at this step's model request. */
+  model: Attempts & { running: boolean };
+  /** The calls of the last reply, until their results enter the history. For a flow, its open steps. */
+  calls: readonly Call[];
+  /** Another run has spoken since `calls` were made, so their results can only reach the model as notices. */
+  sealed: boolean;
+  /** Set for a child run. `call` is the parent's call that it serves, and `root` the top-level run. */
+  parent?: Readonly<{ run: string; call: string; root: string; round?: Round }>;
+}>;
+
+/** The user's last message in a run's input. `value` is the input as data, if it was not text. */
+export type Goal = Readonly<{ text: string; attachments?: readonly ContentPart[]; value?: Json }>;
+
+export type Call = Readonly<{
+  id: string;
+  tool: string;
+  /** JSON text: as the model wrote it, until the call is prepared or edited. */
+  arguments: string;
+  idempotencyKey: string;
+  /** A call is `waiting` for a person, `delegated` to a child run, and `unknown` if it may or may not have happened. */
+  status: "new" | "ready" | "waiting" | "running" | "delegated" | "sleeping" | "unknown" | "finished";
+  attempts: Attempts;
+  prepared?: PreparedCall;
+  /** The call was ready when its run last stopped. It is prepared again only once the calls before it have ended. */
+  carriedOver?: boolean;
+  /** A person has changed its arguments, which the model is told with the result. */
+  isEdited?: boolean;
+  /** The call has run and gave this result, which the model may not see yet. */
+  withheld?: CallResult;
+  /** The result of an earlier attempt that turned out to have happened. No other attempt may follow. */
+  lateResult?: CallResult;
+  result?: CallResult;
+  /** The call never ran, because its tool or its arguments were wrong. */
+  invalid?: boolean;
+  /** The history says that this call is pending, so the model is owed its result. */
+  shownPending?: boolean;
+  withdrawn?: boolean;
+}>;
+
+/** The tries at one model request or one call. The next is not due before `retryAt`. */
+export type Attempts = Readonly<{ started: number; failed: number; retryAt?: number }>;
+
+/** `input` and `result` are shortened. */
+export type Write = Readonly<{ call: string; tool: string; status: "done" | "denied"; input: string; result: string }>;
+
+/** `identity` is set if the notice gives a call's result, and is that call's. */
+export type Notice = Readonly<{ message: Message; identity?: string[] }>;
+
+/** `call` is empty if the interrupt is about a whole run. `expiresAt` is in Unix milliseconds. */
+export type OpenInterrupt = Readonly<{ interrupt: Interrupt; call: string; expiresAt?: number }>;
+
+export const emptyConversation: Conversation = { history: historyOf([]), writes: [], notices: [] };
+
+export const emptySession: SessionState = {
+  seq: 0,
+  conversation: emptyConversation,
+  runs: [],
+  children: [],
+  interrupts: [],
+};
+
+/** For what the journal guarantees to exist. A miss means that the journal is damaged, or a bug. */
+export function expected<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new Error(`The journal refers to ${what} that does not exist.`);
+  return value;
+}
+
+export function findRun(state: SessionState, id: string | undefined): Run | undefined {
+  return state.runs.find((run) => run.id === id) ?? state.children.find((run) => run.id === id);
+}
+
+export function runOf(state: SessionState, id: string | undefined): Run {
+  return expected(findRun(state, id), "a run");
+}
+
+export function findCall(run: Run | undefined, id: string): Call | undefined {
+  return run?.calls.find((call) => call.id === id);
+}
+
+export function callOf(run: Run, id: string): Call {
+  return expected(findCall(run, id), "a call");
+}
+
+/** The fields by which an event names its call. */
+export function about(run: Run, call: Call): { run: string } & OfCall {
+  return { run: run.id, call: call.id, tool: call.tool };
+}
+
+export function preparedOf(call: Call): PreparedCall {
+  return expected(call.prepared, "a prepared call");
+}
+
+export function findInterrupt(state: SessionState, id: string): OpenInterrupt | undefined {
+  return state.interrupts.find(({ interrupt }) => interrupt.id === id);
+}
+
+/** The run's parent first, and the top-level run last. */
+export function ancestorsOf(state: SessionState, run: Run): Run[] {
+  const parent = run.parent && findRun(state, run.parent.run);
+  return parent ? [parent, ...ancestorsOf(state, parent)] : [];
+}
+
+export function childrenOf(state: SessionState, { id }: Run): Run[] {
+  return state.children.filter(({ parent }) => parent?.run === id);
+}
+
+export function descendantsOf(state: SessionState, run: Run): Run[] {
+  if (!run.parent) return state.children.filter(({ parent }) => parent?.root === run.id);
+  const family = new Set([run.id]);
+  return state.children.filter(({ id, parent }) => parent && family.has(parent.run) && family.add(id));
+}
+
+/** Whether code makes the run's calls and reads their results, and not a model. */
+export function isFlow(run: Run | undefined): boolean {
+  return run?.kind.type === "flow";
+}
+
+export function isSameCall(a: { identity?: string[] } | undefined, b: { identity: string[] }): boolean {
+  return a?.identity?.some((hash) => b.identity.includes(hash)) ?? false;
+}
+
+export function isUnfinished(call: Call): boolean {
+  return call.status !== "finished";
+}
+
+/** The only way in which a run changes, so every change of phase is checked against the table of transitions. */
+export function withRun<R extends Run>(state: SessionState, run: R, change: Partial<NoInfer<R>>): SessionState {
+  if (change.phase) assertTransition(run.phase, change.phase);
+  const changed = (other: Run): Run => (other.id === run.id ? { ...other, ...change } : other);
+  return run.parent ? { ...state, children: state.children.map(changed) } : { ...state, runs: state.runs.map(changed) };
+}
+
+/** Changes one call. A run that was paused is due again, since the change may be what it was waiting for. */
+export function withCall<C extends Call>(
+  state: SessionState,
+  run: Run,
+  call: C,
+  change: Partial<NoInfer<C>>,
+): SessionState {
+  const calls = run.calls.map((other) => (other.id === call.id ? { ...other, ...change } : other));
+  return withRun(state, run, run.phase === "awaiting_answer" ? { calls, phase: "awaiting_tools" } : { calls });
+}
+
+export function withConversation<C extends Conversation = Conversation>(
+  state: SessionState,
+  change: Partial<NoInfer<C>>,
+): SessionState {
+  return { ...state, conversation: { ...state.conversation, ...change } };
+}

@@ -1,0 +1,106 @@
+import { isSameJson, type Json, type Limits, mapStrings } from "@agent/contracts";
+import type { AgentPlan, Manifest } from "../core/agent-plan.ts";
+import {
+  ancestorsOf,
+  emptySession,
+  expected,
+  findCall,
+  findRun,
+  isFlow,
+  type Run,
+  type SessionState,
+} from "../core/state.ts";
+import { hasApproval } from "../features/approvals/asking.ts";
+import { guardFlowOutput } from "../features/guards/guard-reply.ts";
+import { flowArguments } from "../kinds/flow/flow.ts";
+import { type FlowEnd, LiveFlow } from "../kinds/flow/live-flow.ts";
+import { guardingFor } from "../machine/hook-context.ts";
+import type { DriverContext } from "./context.ts";
+
+/** The flows whose functions one driver has going. */
+export class Flows {
+  readonly #context: DriverContext;
+  readonly #session: string;
+  readonly #wake: () => void;
+  readonly #live = new Map<string, { flow: LiveFlow; aborter: AbortController }>();
+  /** The state as it was last stored. */
+  #state = emptySession;
+
+  constructor(context: DriverContext, session: string, wake: () => void) {
+    this.#context = context;
+    this.#session = session;
+    this.#wake = wake;
+  }
+
+  of(run: string): LiveFlow | undefined {
+    return this.#live.get(run)?.flow;
+  }
+
+  /** Whether this is a flow whose function has yet to come to all its stored steps. Until then their code and agents are not known. */
+  isReplaying(run: Run | undefined): boolean {
+    return run !== undefined && isFlow(run) && !this.of(run.id)?.isReplayed;
+  }
+
+  /** The run's agent: the one that the nearest flow above it has brought, or else the team's. */
+  agentOf(state: SessionState, run: Run, team = this.#context.agents): AgentPlan | undefined {
+    for (const { parent } of [run, ...ancestorsOf(state, run)]) {
+      const step = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
+      const agent = step && this.of(parent.run)?.step(step)?.agents?.get(run.agent);
+      if (agent) return agent;
+    }
+    return team.get(run.agent);
+  }
+
+  /** The limits that a flow's step now gives its child, if the child has others. */
+  changedLimits(state: SessionState, { parent, ownLimits }: Run): Limits | undefined {
+    const name = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
+    const action = name ? this.of(parent.run)?.step(name)?.action : undefined;
+    const limits = action?.type === "delegate" ? action.limits : undefined;
+    return limits && !isSameJson({ ...ownLimits, ...limits }, { ...ownLimits }) ? limits : undefined;
+  }
+
+  /** Starts, informs and drops functions to match what is stored. */
+  follow(state: SessionState, manifests: ReadonlyMap<string, Manifest>): void {
+    this.#state = state;
+    const isLive = (run: Run): boolean =>
+      isFlow(run) && run.config?.isFlow === true && !run.ending && manifests.has(run.id);
+    const runs = [...state.runs.filter(isLive), ...state.children.filter(isLive)];
+    this.keep(runs.map(({ id }) => id));
+    for (const run of runs) {
+      const flow = this.of(run.id);
+      if (flow) flow.follow(run);
+      else this.#start(run, state.scope, expected(manifests.get(run.id), "a manifest"));
+    }
+  }
+
+  keep(runs: readonly string[]): void {
+    for (const [id, { flow, aborter }] of this.#live) {
+      if (runs.includes(id)) continue;
+      flow.discard();
+      aborter.abort();
+      this.#live.delete(id);
+    }
+  }
+
+  #start(run: Run, scope: string | undefined, { agent }: Manifest): void {
+    const session = this.#session;
+    const [flow, aborter] = [new LiveFlow(run, this.#context.clock, this.#wake), new AbortController()];
+    this.#live.set(run.id, { flow, aborter });
+    const finish = async (given: Json): Promise<FlowEnd> => {
+      const { guarding, charges } = guardingFor(
+        agent,
+        { run, session, state: this.#state },
+        aborter.signal,
+        this.#context.clock,
+      );
+      // An output that is already held has been through the hooks.
+      const middleware = hasApproval(run) ? [] : guarding.middleware;
+      const { state, asks, block } = await guardFlowOutput({ ...guarding, middleware }, given);
+      return block
+        ? { error: block, charges }
+        : { output: mapStrings(state, this.#context.outputFilter.clean), asks, charges };
+    };
+    const own = { ...flowArguments(run), session, scope, explain: () => this.#context.treeOf(session, run) };
+    flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...own }), finish);
+  }
+}

@@ -1,0 +1,135 @@
+import { type AssistantPart, estimateMessages, type Rates, type ResourceUsage, type Usage } from "@agent/contracts";
+import type { PricedModel } from "../../core/events.ts";
+import type { Feature } from "../../core/feature.ts";
+import { type Run, type SessionState, withConversation, withRun } from "../../core/state.ts";
+import { modelInUse } from "../retries/retries.ts";
+import { type MeasuredConversation, measuredNow, promptTokensOf, withVendorCount } from "./request-size.ts";
+
+// What a run has spent. A model call's input is reserved before the call is made, and settled at the vendor's count
+// afterwards. So a limit is passed by no more than the output of the calls in flight, and the error in their estimates.
+
+export type Spend = Readonly<{ tokens: number; costUsd: number }>;
+
+export type BudgetRun = Run & {
+  /** What counts against the run's limits: its usage, with estimates for calls that are running or were never reported. */
+  spent?: Spend;
+  /** The part of `spent` that stands for the running model call, and that model's price. */
+  reserved?: Spend & { price?: Rates };
+};
+
+const nothing: Spend = { tokens: 0, costUsd: 0 };
+
+export const budget: Feature = {
+  on: {
+    "model.started"(state, run) {
+      const measured = measuredNow(state.conversation);
+      const tokens = Math.max(0, promptTokensOf(run) + measured.tokens);
+      return reserve(withConversation<MeasuredConversation>(state, { measured }), run, tokens, modelInUse(run));
+    },
+    "model.replied"(state, run, { usage, content }) {
+      const next = settle(state, run, usage, content);
+      // Only an agent's request is the conversation, so only its count says anything about that.
+      return run.kind.type === "agent" ? withVendorCount(next, run, usage.inputTokens) : next;
+    },
+    "model.failed": (state, run, { unsent, usage }) => (unsent ? refund(state, run) : settle(state, run, usage)),
+    // What was reserved for a call that was lost in a crash stays spent.
+    "run.recovered": (state, run: BudgetRun) => withRun(state, run, { reserved: undefined }),
+  },
+};
+
+export function spentBy({ spent = nothing }: BudgetRun): Spend {
+  return spent;
+}
+
+/** The most that a request of this size can cost, which is when all of it is written to the cache. */
+export function reservation(tokens: number, price: Rates | undefined): Spend {
+  const { inputPerMTok = 0, cacheWritePerMTok = 0, longPrompt } = price ?? {};
+  const perMTok =
+    longPrompt && tokens > longPrompt.above ? longPrompt.inputPerMTok : Math.max(inputPerMTok, cacheWritePerMTok);
+  return { tokens, costUsd: (tokens * perMTok) / 1e6 };
+}
+
+/** Counts a model call that is about to be made, and reserves its input. */
+export function reserve(
+  state: SessionState,
+  run: BudgetRun,
+  tokens: number,
+  model: PricedModel | undefined,
+): SessionState {
+  const [{ usage }, spent, { costUsd }] = [run, spentBy(run), reservation(tokens, model?.price)];
+  return withRun(state, run, {
+    usage: { ...usage, modelCalls: usage.modelCalls + 1 },
+    spent: { tokens: spent.tokens + tokens, costUsd: spent.costUsd + costUsd },
+    reserved: { tokens, costUsd, price: model?.price },
+  });
+}
+
+/** Replaces the reservation by what the call used. `reply` is for estimating an output that the vendor did not count. */
+export function settle(
+  state: SessionState,
+  run: BudgetRun,
+  usage: ResourceUsage,
+  reply?: AssistantPart[],
+): SessionState {
+  const [reserved, spent] = [run.reserved ?? nothing, spentBy(run)];
+  const { inputPerMTok = 0, outputPerMTok = 0 } = run.reserved?.price ?? {};
+  const wasRefused = !reply && usage.costUsd === 0;
+  const inputTokens = usage.inputTokens ?? (wasRefused ? 0 : reserved.tokens);
+  const outputTokens = usage.outputTokens ?? (reply ? estimateMessages([{ role: "assistant", content: reply }]) : 0);
+  const costUsd = usage.costUsd ?? (inputTokens * inputPerMTok + outputTokens * outputPerMTok) / 1e6;
+  return withRun(state, run, {
+    usage: plusUsage(run.usage, usage),
+    spent: {
+      tokens: spent.tokens - reserved.tokens + inputTokens + outputTokens,
+      costUsd: spent.costUsd - reserved.costUsd + costUsd,
+    },
+    reserved: undefined,
+  });
+}
+
+/** Takes back the count and the reservation of a call that was never made. */
+export function refund(state: SessionState, run: Run): SessionState {
+  const usage = { ...run.usage, modelCalls: run.usage.modelCalls - 1 };
+  return settle(state, { ...run, usage }, { durationMs: 0, costUsd: 0 });
+}
+
+/** Adds usage for which nothing was reserved. */
+export function addUsage(state: SessionState, run: BudgetRun, usage: Partial<ResourceUsage>): SessionState {
+  const [{ inputTokens = 0, outputTokens = 0, costUsd }, spent] = [usage, spentBy(run)];
+  return withRun(state, run, {
+    usage: plusUsage(run.usage, usage),
+    spent: { tokens: spent.tokens + inputTokens + outputTokens, costUsd: spent.costUsd + (costUsd ?? 0) },
+  });
+}
+
+/** The totals of an ancestor once its descendant has gone from `before` to `after`. */
+export function plusSpending(ancestor: Run, before: Run, after: Run): Partial<BudgetRun> {
+  const [{ usage }, spent] = [ancestor, spentBy(ancestor)];
+  const sum = (name: "modelCalls" | "toolCalls" | "inputTokens" | "outputTokens"): number =>
+    usage[name] + after.usage[name] - before.usage[name];
+  const isKnown = usage.costUsd !== null && after.usage.costUsd !== null;
+  return {
+    usage: {
+      modelCalls: sum("modelCalls"),
+      toolCalls: sum("toolCalls"),
+      inputTokens: sum("inputTokens"),
+      outputTokens: sum("outputTokens"),
+      costUsd: isKnown ? (usage.costUsd ?? 0) + ((after.usage.costUsd ?? 0) - (before.usage.costUsd ?? 0)) : null,
+    },
+    spent: {
+      tokens: spent.tokens + spentBy(after).tokens - spentBy(before).tokens,
+      costUsd: spent.costUsd + (spentBy(after).costUsd - spentBy(before).costUsd),
+    },
+  };
+}
+
+/** The total cost is null from the first call whose cost is not known. */
+export function plusUsage(total: Usage, added: Partial<ResourceUsage>): Usage {
+  const { inputTokens = 0, outputTokens = 0, costUsd = null } = added;
+  return {
+    ...total,
+    inputTokens: total.inputTokens + inputTokens,
+    outputTokens: total.outputTokens + outputTokens,
+    costUsd: total.costUsd === null || costUsd === null ? null : total.costUsd + costUsd,
+  };
+}

@@ -1,0 +1,175 @@
+import type { Action, AgentTask, ExecutionResult, Json, Message } from "@agent/contracts";
+import { withOwnCallIds } from "../../core/call-ids.ts";
+import { type ChildWork, type Command, finishing, record, starting, stopping } from "../../core/command.ts";
+import type { CallResult, CoreEvents, EventOf, NewEvent } from "../../core/events.ts";
+import type { Environment, Feature } from "../../core/feature.ts";
+import { hasEnded, isGoingOn } from "../../core/phases.ts";
+import { goalOf, newRun } from "../../core/runs.ts";
+import {
+  about,
+  ancestorsOf,
+  type Call,
+  callOf,
+  descendantsOf,
+  emptyConversation,
+  expected,
+  findCall,
+  findRun,
+  isFlow,
+  preparedOf,
+  type Run,
+  runOf,
+  type SessionState,
+  type Write,
+  withCall,
+  withRun,
+} from "../../core/state.ts";
+import { prepareTimeoutMs, type TaskPlace, taskBase } from "../../core/tasks.ts";
+import { failure, resultFor } from "../../core/wording.ts";
+import { limitsOf } from "../budget/limits.ts";
+import { nextRetry } from "../retries/backoff.ts";
+import type { UntrustedConversation } from "../untrusted/untrusted.ts";
+import type { ChildRun } from "./child-conversation.ts";
+
+// A call that is handed to a child run, from the child's start to the call's result.
+
+/** The event's `run` is the child. */
+export type ChildEvents = { "child.queued": { parent: string; call: string; agent: string; input: Message[] } };
+
+/** `child` is the id of the run that the call was handed to. */
+export type DelegatedCall = Call & { child?: string };
+
+type Delegation = Extract<Action, { type: "delegate" }> & { task: Json };
+
+export const children: Feature<ChildEvents> = {
+  events: {
+    "child.queued": {
+      required: ["parent", "call", "agent", "input"],
+      applyToSession: childQueued,
+      toPublic: ({ agent, input, call }) => ({ type: "run.queued", data: { agent, input, callId: call } }),
+    },
+  },
+  on: {
+    "run.stopping": (state, run: ChildRun, { suspended }) => withRun(state, run, { suspended }),
+    "run.resumed": (state, run: ChildRun, _event, before) =>
+      before.run.phase === "failed" ? withRun(state, run, { suspended: undefined }) : state,
+    "tool.finished": (state, run, { call }) => withoutChild(state, run, callOf(run, call)),
+  },
+};
+
+export function delegationOf(call: Call): Delegation {
+  const { action, input } = preparedOf(call);
+  return { ...(action as Delegation), task: (input as { task?: Json }).task ?? null };
+}
+
+function childQueued(state: SessionState, event: EventOf<"child.queued", ChildEvents>): SessionState {
+  const parent = runOf(state, event.parent);
+  const call: DelegatedCall = callOf(parent, event.call);
+  const { asData, limits, round, task } = delegationOf(call);
+  const child: ChildRun = {
+    ...newRun(state, { ...event, limits, traceId: parent.traceId, data: parent.data, inputHash: "" }),
+    goal: goalOf(event.input, typeof task === "string" && !asData ? undefined : task),
+    parent: { run: parent.id, call: call.id, root: parent.parent?.root ?? parent.id, round },
+    conversation: emptyConversation,
+  };
+  const next = withCall(state, parent, call, { status: "delegated", child: child.id });
+  return { ...next, children: [...next.children, child] };
+}
+
+/** A child leaves the state with its call's result. A flow's failed child stays, since resuming the flow resumes it. */
+function withoutChild(state: SessionState, run: Run, call: DelegatedCall): SessionState {
+  const child = call.child === undefined ? undefined : findRun(state, call.child);
+  if (!child || (isFlow(run) && child.phase === "failed")) return state;
+  const gone = new Set([child, ...descendantsOf(state, child)]);
+  return { ...state, children: state.children.filter((one) => !gone.has(one)) };
+}
+
+/** Starts the call's child, unless that would go too deep. */
+export function forDelegation(state: SessionState, run: Run, call: Call): Command {
+  const line = [run, ...ancestorsOf(state, run)];
+  const full = line.find((one, levels) => levels >= (limitsOf(one).depth ?? Infinity));
+  if (!full) return { kind: "delegate", run, call };
+  const path = [...line.map(({ agent }) => agent).reverse(), delegationOf(call).agent].join(" → ");
+  const message = `${path} goes deeper than the limit of "${full.agent}" (depth=${limitsOf(full).depth}), so it did not run.`;
+  return record(finishing(run, call, failure(message, "budget_exceeded")));
+}
+
+/** The task that turns the call's arguments into its child's input, or refuses them. */
+export function admissionTask(work: ChildWork, place: TaskPlace): AgentTask {
+  const { agent: targetAgent, task, asData } = delegationOf(work.call);
+  const input = asData ? JSON.stringify(task) : task;
+  return { kind: "agent", callId: work.call.id, targetAgent, input, ...taskBase(work, place, prepareTimeoutMs) };
+}
+
+/** A child is never tried again whole, but its admission can be. */
+export function afterAdmission(
+  run: Run,
+  task: AgentTask,
+  result: ExecutionResult,
+  env: Environment,
+): NewEvent<CoreEvents & ChildEvents>[] {
+  const call = findCall(run, task.callId);
+  if (!call || call.status === "finished" || !isGoingOn(run)) return [];
+  if (result.status !== "success") {
+    const { error } = result;
+    const retry = nextRetry(error, call.attempts, task.retry, env);
+    if (retry) return [{ type: "tool.failed", ...about(run, call), error, ...retry }];
+    return [finishing(run, call, failure(error.message, error.code))];
+  }
+  const input = withOwnCallIds(result.output.type === "admitted" ? result.output.messages : [], env.ids);
+  const child = { run: env.ids.run(), parent: run.id, call: call.id, agent: task.targetAgent, input };
+  return [starting(run, call), { type: "child.queued", ...child }];
+}
+
+/** What is due for a call whose child exists: nothing while that goes on, then its result. `inherited` are writes that the child began with. */
+export function forDelegated(
+  state: SessionState,
+  run: Run,
+  call: DelegatedCall,
+  inherited: readonly Write[],
+): Command | undefined {
+  const child: ChildRun = expected(findRun(state, call.child), "a child");
+  if (!hasEnded(child.phase)) return undefined;
+  if (child.suspended) return record({ type: "run.resumed", run: child.id });
+  const ending = expected(child.ending, "an ending");
+  const result = ending.status === "done" ? resultFor(run, ending.output) : childFailure(child, run, inherited);
+  const { holdsUntrusted }: UntrustedConversation = child.conversation ?? emptyConversation;
+  return record(finishing(run, call, holdsUntrusted ? { ...result, untrusted: true } : result, child.elapsed.ms));
+}
+
+/** The parent may try the work again, so it is told what the child has already done and must not be repeated. */
+function childFailure(
+  { agent, conversation, calls, ending }: ChildRun,
+  parent: Run,
+  inherited: readonly Write[],
+): CallResult {
+  const { code, message } =
+    ending?.status === "failed" ? ending.error : { code: "cancelled", message: "It was cancelled." };
+  const others = new Set(inherited.map(({ call }) => call));
+  const done = conversation?.writes.filter(({ status, call }) => status === "done" && !others.has(call)) ?? [];
+  const lines = [
+    ...done.slice(-20).map(({ tool, input }) => `- done: ${tool} ${input}`),
+    ...(done.length > 20 ? [`- and ${done.length - 20} before those`] : []),
+    ...calls.flatMap(({ status, tool }) => (status === "unknown" ? `- unknown, and may have happened: ${tool}` : [])),
+  ];
+  const changes =
+    lines.length === 0 ? "" : `\nBefore that, it had changed things. Do not repeat them:\n${lines.join("\n")}`;
+  // A child cannot be resumed by itself, and the limits given to `resume` are the root's, so the usual advice is wrong.
+  const advice = isFlow(parent) ? " Raise it where it is set, then resume." : "";
+  return failure(
+    `Agent "${agent}" failed (${code}): ${message.replace(" Resume it with a higher one.", advice)}${changes}`,
+    code,
+  );
+}
+
+/** The event that stops the first child whose parent has stopped or no longer wants its result, if there is one. */
+export function stopOrphan(state: SessionState): NewEvent | undefined {
+  for (const child of state.children.filter(isGoingOn)) {
+    const parent = findRun(state, child.parent?.run);
+    const ending = parent?.ending;
+    if (ending?.status === "failed") return { type: "run.stopping", run: child.id, ending, suspended: true };
+    const isWanted = !ending && findCall(parent, child.parent?.call ?? "")?.status === "delegated";
+    if (!isWanted) return stopping(child, { status: "cancelled" });
+  }
+  return undefined;
+}

@@ -1,0 +1,111 @@
+import { clip, estimateText, type Message, type Part, sliceWhole, textOf } from "@agent/contracts";
+import { isFromBelay } from "../../core/wording.ts";
+
+// A conversation as lines of text, for a summary by rules and for a model that is to read it as a document.
+
+const userLine = "- User: ";
+const gap = "- (Some steps are left out.)";
+
+/** One line for each thing said or done. `length` bounds a result, `spoken` a person's words, and half of that the model's. */
+export function linesOf(messages: readonly Message[], length: number, spoken = length * 4): string[] {
+  const flat = (text: string, most: number): string =>
+    clip(
+      text
+        .slice(0, most * 4)
+        .replace(/\s+/g, " ")
+        .trim(),
+      most,
+    );
+  const said = (parts: readonly Part[], most: number): string =>
+    [flat(textOf(parts), most), ...parts.flatMap((part) => ("mediaType" in part ? `[${part.mediaType}]` : []))]
+      .join(" ")
+      .trim();
+
+  return messages.flatMap((message, at): string[] => {
+    if (message.role === "tool") return [];
+    if (message.role !== "assistant") {
+      return [
+        isFromBelay(message) || message.role === "system"
+          ? `- Notice: ${said(message.content, length * 2)}`
+          : userLine + said(message.content, spoken),
+      ];
+    }
+    const next = messages[at + 1];
+    const calls = message.content
+      .filter((part) => part.type === "call")
+      .map((call, index) => {
+        const result = next?.role === "tool" ? next.content[index] : undefined;
+        return `- Called ${flat(call.name, 128)} ${flat(call.arguments, length)} → ${result?.isError ? "error: " : ""}${said(result?.content ?? [], length)}${artifactIn(result?.content)}`;
+      });
+    const text = said(message.content, spoken / 2);
+    return text === "" ? calls : [`- Assistant: ${text}`, ...calls];
+  });
+}
+
+/** The reference is at the end of a result, which is what gets cut. */
+function artifactIn(content: readonly Part[] = []): string {
+  const id = /with id "(a_\w+)" to read on or to search\.\]$/.exec(textOf(content).slice(-80))?.[1];
+  return id === undefined ? "" : ` (artifact ${id})`;
+}
+
+/** The lines that matter most, in their order: a model's prose, then what the user said, then the rest, newest first. */
+export function fitLines(given: readonly string[], tokens: number): string {
+  const lines = given.filter((line) => line !== gap && line.trim() !== "");
+  const rankOf = (line: string): number =>
+    line.startsWith(userLine) ? 1 : /^- (Called |Assistant: |Notice: )/.test(line) ? 2 : 0;
+  const entries = lines.map((line, at) => ({ line, at, rank: rankOf(line), size: estimateText(line) + 1 }));
+  if (entries.reduce((sum, { size }) => sum + size, 0) <= tokens)
+    return given.filter((line) => line.trim() !== "").join("\n");
+
+  const kept: typeof entries = [];
+  let used = estimateText(gap);
+  // No kind may take all of the room while another waits for some.
+  for (const [rank, share] of [0.6, 0.85, 1].entries()) {
+    const ofRank = entries.filter((entry) => entry.rank === rank);
+    for (const entry of rank === 0 ? ofRank : ofRank.reverse()) {
+      const room = tokens * share - used;
+      const line =
+        entry.size <= room ? entry.line : room > 20 && rank < 2 ? clipTokens(entry.line, room - 2) : undefined;
+      if (line === undefined) break;
+      kept.push({ ...entry, line });
+      used += estimateText(line) + 1;
+    }
+  }
+  return [gap, ...kept.sort((a, b) => a.at - b.at).map(({ line }) => line)].join("\n");
+}
+
+/** As whole as fits in so many tokens. */
+export function transcriptOf(messages: readonly Message[], tokens: number): string {
+  for (const length of [4_000, 1_000, 300]) {
+    const text = linesOf(messages, length).join("\n");
+    if (estimateText(text) <= tokens) return text;
+  }
+  return fitLines(linesOf(messages, 100), tokens);
+}
+
+/** As much of a transcript from `start` as fits, up to the end of a line or a sentence if one is near. */
+export function pageOf(transcript: string, start: number, tokens: number): { page: string; end: number } {
+  let page = sliceWhole(transcript, start, start + Math.ceil(tokens * 10));
+  for (let size = estimateText(page); size > tokens; size = estimateText(page)) {
+    page = sliceWhole(page, 0, Math.floor(page.length * Math.min(0.95, tokens / size)));
+  }
+  if (start + page.length < transcript.length) {
+    const ends = ["\n", ". ", "。", " "].map((mark) => page.lastIndexOf(mark) + mark.length);
+    page = page.slice(
+      0,
+      ends.find((end) => end > page.length / 2),
+    );
+  }
+  const line = start === 0 ? 0 : transcript.lastIndexOf("\n", start - 1) + 1;
+  // A line that was begun in the pass before says again whose it is.
+  const lead = line < start ? `${clip(transcript.slice(line, line + 30), 20)} ` : "";
+  return { page: lead + page.trimEnd(), end: start + page.length };
+}
+
+export function clipTokens(text: string, tokens: number): string {
+  let clipped = text;
+  for (let size = estimateText(clipped); size > Math.max(1, tokens); size = estimateText(clipped)) {
+    clipped = clip(text, Math.floor((clipped.length - 2) * Math.min(0.95, tokens / size)));
+  }
+  return clipped;
+}

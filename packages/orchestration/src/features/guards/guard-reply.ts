@@ -1,0 +1,112 @@
+import {
+  isRecord,
+  isSameJson,
+  type Json,
+  mapStrings,
+  type OutputSchema,
+  outputText,
+  type ReplyPart,
+  type ReplyView,
+  type TaskOutput,
+  type TextFilter,
+  textOf,
+  textPart,
+} from "@agent/contracts";
+import type { Correction } from "../../core/model-calls.ts";
+import { type Guarding, joined, type Passed, pass } from "./hooks.ts";
+
+export type Reply = Extract<TaskOutput, { type: "reply" }>;
+
+/** `afterModel`, then `onOutput` if the reply is the run's answer. */
+export async function guardReply(guarding: Guarding, reply: Reply, schema?: OutputSchema): Promise<Passed<Reply>> {
+  const isFinal = ({ problem, content }: Reply): boolean =>
+    !guarding.context.purpose && !problem && !content.some(({ type }) => type === "call");
+  const seen = await pass(guarding, "afterModel", reply, {
+    view: (current) => ({ ...viewOf(current), final: isFinal(current) }),
+    async replace(current, value) {
+      const next = withView(current, checkedView(value));
+      if (!isFinal(next) || (isFinal(current) && textOf(next.content) === textOf(current.content))) return next;
+      if (textOf(next.content).trim() === "") throw new Error("its replacement has no text and no calls");
+      const read = await schema?.read(textOf(next.content));
+      if (read?.ok === false) throw new Error(`its replacement does not fit the schema: ${read.problems.join("; ")}`);
+      return { ...next, value: read?.value as Json | undefined };
+    },
+  });
+  if (seen.block || !isFinal(seen.state)) return seen;
+
+  const answer = await pass(guarding, "onOutput", seen.state, {
+    view: ({ value, content }) => (schema ? value : textOf(content).trim()),
+    async replace(current, value) {
+      if (!schema && (typeof value !== "string" || value.trim() === ""))
+        throw new Error("its replacement must be text, since the agent has no output schema");
+      // The schema reads what a model writes, not what it makes of that, and a redacted field may break a format.
+      // So it is asked only about a value of another kind, such as an apology in the place of an object.
+      const read = kindOf(value) === kindOf(current.value) ? undefined : await schema?.read(JSON.stringify(value));
+      if (read?.ok === false) throw new Error(`its replacement does not fit the schema: ${read.problems.join("; ")}`);
+      return { ...withView(current, { text: outputText(value) }), value: schema && (value as Json) };
+    },
+  });
+  const asks = [seen.asks, answer.asks].filter(Boolean).join(" ") || undefined;
+  const correction = joined(seen.correction, answer.correction);
+  return { ...answer, changed: seen.changed || answer.changed, asks, correction };
+}
+
+/** A reply that is to be corrected has no calls. One that had a problem already keeps it too. */
+export function toCorrect(reply: Reply, correction: Correction): Reply {
+  const problem = { ...correction, message: [reply.problem?.message, correction.message].filter(Boolean).join("\n") };
+  return { ...reply, problem, content: reply.content.filter(({ type }) => type !== "call") };
+}
+
+function kindOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
+export function filtered(reply: Reply, { clean }: TextFilter): Reply {
+  const { text, reasoning } = viewOf(reply);
+  const next = withView(reply, { text: clean(text), reasoning: clean(reasoning) });
+  if (reply.problem) return { ...next, problem: { ...reply.problem, message: clean(reply.problem.message) } };
+  return reply.value === undefined ? next : { ...next, value: mapStrings(reply.value, clean) };
+}
+
+export function viewOf({ content }: Reply): ReplyView {
+  const view: ReplyView = { text: "", reasoning: "", calls: [] };
+  for (const part of content) {
+    if (part.type === "call") view.calls.push({ name: part.name, arguments: part.arguments });
+    else view[part.type] += part.text;
+  }
+  return view;
+}
+
+/** Parts that stay as they were keep their vendor's signature. */
+function withView(reply: Reply, change: Partial<ReplyView>): Reply {
+  const before = viewOf(reply);
+  const { text = before.text, reasoning = before.reasoning, calls } = change;
+  const hasSameCalls = calls === undefined || isSameJson(calls, before.calls);
+  if (text === before.text && reasoning === before.reasoning && hasSameCalls) return reply;
+  const own = (type: ReplyPart["type"]): ReplyPart[] => reply.content.filter((part) => part.type === type);
+  const content: ReplyPart[] = [
+    ...(reasoning === before.reasoning
+      ? own("reasoning")
+      : reasoning
+        ? [{ type: "reasoning" as const, text: reasoning }]
+        : []),
+    ...(text === before.text ? own("text") : text ? [textPart(text)] : []),
+    // A reply that is to be corrected has no calls.
+    ...(hasSameCalls || reply.problem ? own("call") : calls.map((call) => ({ type: "call" as const, ...call }))),
+  ];
+  return { ...reply, content };
+}
+
+function checkedView(value: unknown): Partial<ReplyView> {
+  const { text = "", reasoning = "", calls = [] } = isRecord(value) ? value : { text: null };
+  const isCall = (call: unknown): boolean =>
+    isRecord(call) && typeof call.name === "string" && typeof call.arguments === "string";
+  if (typeof text === "string" && typeof reasoning === "string" && Array.isArray(calls) && calls.every(isCall))
+    return value as Partial<ReplyView>;
+  throw new Error("its replacement must be { text, reasoning, calls } or some of them, with arguments as JSON text");
+}
+
+/** `onOutput` for a flow, whose output is a value and no model's reply. */
+export function guardFlowOutput(guarding: Guarding, output: Json): Promise<Passed<Json>> {
+  return pass(guarding, "onOutput", output, { view: (value) => value, replace: (_, value) => value as Json });
+}

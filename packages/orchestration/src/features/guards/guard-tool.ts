@@ -1,0 +1,109 @@
+import {
+  type ContentPart,
+  type ExecuteOptions,
+  type ExecutionResult,
+  type Executor,
+  isRecord,
+  isSameJson,
+  type Json,
+  type PreparedCall,
+  parseJson,
+  type ToolTask,
+  textOf,
+  textPart,
+} from "@agent/contracts";
+import { callResult } from "../../core/tasks.ts";
+import { withheldResult } from "../../core/wording.ts";
+import { blocked, type Guarded } from "./guarded.ts";
+import { type Guarding, hasHook, pass } from "./hooks.ts";
+
+/** One attempt at a tool task, with the hook that goes with it. Hooks do not count against the tool's timeout. */
+export async function guardTool(
+  executor: Executor,
+  task: ToolTask,
+  guarding: Guarding,
+  options: ExecuteOptions,
+): Promise<Guarded> {
+  if (!hasHook(guarding, task.action === "prepare" ? "beforeTool" : "afterTool"))
+    return { result: await executor.execute(task, options) };
+  if (task.action === "prepare") return { result: await guardCall(executor, task, guarding, options) };
+  // A late result has no run that waits for it, so what would stop one only withholds the result.
+  const onLate = (late: ExecutionResult): void =>
+    void guardResult(task, late, guarding).then(({ result }) => options.onLate(result));
+  return guardResult(task, await executor.execute(task, { ...options, onLate }), guarding);
+}
+
+/** A replacement is validated, and its approval rule asked, as if the model had written it. */
+async function guardCall(
+  executor: Executor,
+  task: ToolTask,
+  guarding: Guarding,
+  options: ExecuteOptions,
+): Promise<ExecutionResult> {
+  const first = await executor.execute(task, options);
+  if (first.status !== "success" || first.output.type !== "prepared") return first;
+  const { tool } = task.input;
+  const asked = first.output;
+  const lens = {
+    view: ({ input, effect }: PreparedCall) => ({ tool, input, effect }),
+    async replace(_: PreparedCall, value: unknown): Promise<PreparedCall> {
+      const again = await executor.execute(
+        { ...task, input: { ...task.input, arguments: JSON.stringify(value) } },
+        options,
+      );
+      if (again.status !== "success") throw new Error(`its replacement is not valid. ${again.error.message}`);
+      return again.output as PreparedCall;
+    },
+  };
+  const { state, asks, block } = await pass<PreparedCall>(guarding, "beforeTool", asked, lens, `the call to ${tool}`);
+  if (block) return blocked(first, block, options.signal);
+  const output: PreparedCall = {
+    ...state,
+    identity: asked.identity,
+    asked: isSameJson(state.input, asked.input) ? undefined : asked.input,
+    approval: asks ? { note: [asks, state.approval?.note].filter(Boolean).join(" ") } : state.approval,
+  };
+  return { ...first, output: { ...output, type: "prepared" } };
+}
+
+export async function guardResult(task: ToolTask, given: ExecutionResult, guarding: Guarding): Promise<Guarded> {
+  // Only what the tool itself said: not a timeout, and not a `reconcile` that found nothing.
+  const said: ContentPart[] | undefined =
+    given.status === "success"
+      ? given.output.type === "result"
+        ? given.output.content
+        : undefined
+      : given.status === "failure"
+        ? [textPart(given.error.message)]
+        : undefined;
+  if (!said) return { result: given };
+  const isError = given.status !== "success";
+  const { tool } = task.input;
+  const input: Json = parseJson(task.input.arguments) ?? null;
+  const lens = {
+    view: (content: ContentPart[]) => ({ tool, input, text: textOf(content), content, isError }),
+    replace: (_: ContentPart[], value: unknown) => partsIn(value),
+  };
+  const { state, changed, asks, block } = await pass(guarding, "afterTool", said, lens, `the result of ${tool}`);
+  const saying = (content: ContentPart[]): ExecutionResult =>
+    given.status === "success"
+      ? { ...given, output: { type: "result", content } }
+      : { ...given, error: { ...given.error, message: textOf(content) } };
+  if (block && guarding.context.signal.aborted) return { result: blocked(given, block, guarding.context.signal) };
+  const verdict = block ? { block } : asks && { asks };
+  const altered = block !== undefined || (changed && !isSameJson(state, said));
+  if (!verdict) return { result: saying(state), altered };
+  const standIn = isError ? [textPart("This call failed, and a guardrail has withheld why.")] : withheldResult.content;
+  return { result: saying(standIn), altered, withheld: { result: callResult(task, state, isError), ...verdict } };
+}
+
+function partsIn(value: unknown): ContentPart[] {
+  if (typeof value === "string") return [textPart(value)];
+  const isPart = (part: unknown): part is ContentPart =>
+    isRecord(part) &&
+    (part.type === "text"
+      ? typeof part.text === "string"
+      : /^(image|file)$/.test(String(part.type)) && typeof part.mediaType === "string");
+  if (Array.isArray(value) && value.length > 0 && value.every(isPart)) return value;
+  throw new Error("its replacement must be text or a list of parts");
+}

@@ -1,0 +1,52 @@
+import { finishing } from "../../core/command.ts";
+import type { NewEvent } from "../../core/events.ts";
+import { hasEnded } from "../../core/phases.ts";
+import { type Call, isSameCall, isUnfinished, preparedOf, type Run, type SessionState } from "../../core/state.ts";
+import { failure } from "../../core/wording.ts";
+import { hasApproval } from "../approvals/asking.ts";
+import type { ChildState } from "../children/child-conversation.ts";
+import { becomingUnknown, type UnknownOutcomeEvent } from "../unknown-outcomes/results.ts";
+import { findSameUnknown, ownerOf } from "../unknown-outcomes/state.ts";
+
+// A model may ask again for a call that is still pending, or that may have happened. Such a call never simply runs.
+
+export const alreadyPendingResult = failure(
+  "Already pending: the same call was made earlier, so this one did not run. You will be told its result.",
+);
+
+/**
+ * What to record in place of running a call that is such a repeat. `earlier` are the calls before it in its reply.
+ * This is checked even while the call waits for others, because it turns on what the model knew when it asked.
+ */
+export function insteadOfRepeat(
+  state: ChildState,
+  run: Run,
+  call: Call,
+  earlier: readonly Call[],
+): NewEvent | UnknownOutcomeEvent | undefined {
+  const prepared = preparedOf(call);
+  const isSame = (other: Call): boolean => isSameCall(other.prepared, prepared) && !other.withdrawn;
+  const unknown = findSameUnknown(state, prepared);
+  // To the model, a call is pending until it has been sent the result, even if that result has come since it asked.
+  const isPending =
+    call.attempts.started === 0 &&
+    !call.shownPending &&
+    !hasApproval(call) &&
+    (earlier.some(isSame) ||
+      [...state.conversation.notices, ...(state.outer?.notices ?? [])].some((notice) => isSameCall(notice, prepared)) ||
+      state.runs.some((other) => other !== run && other.calls.some((one) => one.shownPending && isSame(one))) ||
+      (!prepared.action && isOpenUnderAnotherRoot(state, run, isSame)));
+  if (isPending || (unknown && ownerOf(state, unknown))) return finishing(run, call, alreadyPendingResult);
+  if (!unknown || (prepared.effect !== "write" && !unknown.reason)) return undefined;
+  const message = "The same call was made earlier, and may have happened.";
+  return becomingUnknown(run, call, "repeated", { class: "fatal", code: "repeated", message });
+}
+
+/** The conversation goes on while a child of an earlier run waits, and no model is shown that child's calls. */
+function isOpenUnderAnotherRoot(state: SessionState, run: Run, isSame: (call: Call) => boolean): boolean {
+  const root = run.parent?.root ?? run.id;
+  return state.children.some(
+    ({ parent, phase, calls }) =>
+      parent?.root !== root && !hasEnded(phase) && calls.some((call) => isUnfinished(call) && isSame(call)),
+  );
+}

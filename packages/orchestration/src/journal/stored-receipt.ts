@@ -1,0 +1,43 @@
+import type { RunAction, RunInfo, Store } from "@agent/contracts";
+import { actionsIn, canStillChange, emptyReceipt, receiptAfter } from "../features/receipt/receipt.ts";
+import type { Receipt } from "../features/receipt/receipt-state.ts";
+import { decode } from "./codec.ts";
+
+// A run's index row holds its actions, so that lists and outcomes read no journal. Where the row cannot, they are
+// read from the run's events.
+
+/** A row is written again at each pause, so a long receipt in it would make a run's storage quadratic. */
+const longestInRow = 8_000;
+
+export function actionsForRow(receipt: Receipt | undefined): RunAction[] | undefined {
+  if (canStillChange(receipt)) return undefined;
+  const actions = actionsIn(receipt);
+  return JSON.stringify(actions).length <= longestInRow ? actions : undefined;
+}
+
+/** `firstSeq` is the run's first event, and `seq` the one at which the row was written. */
+type Row = {
+  info: Pick<RunInfo, "runId" | "session" | "status"> & { actions?: RunAction[] };
+  firstSeq: number;
+  seq: number;
+};
+
+/** The row's actions, unless it has none or its run has gone on since. */
+export async function actionsOf(store: Store, { info, firstSeq, seq: rowSeq }: Row): Promise<RunAction[]> {
+  const { runId, session, status, actions } = info;
+  if (actions && status !== "running") return actions;
+
+  const family = new Set([runId]);
+  let receipt = emptyReceipt;
+  let seq = firstSeq - 1;
+  const readOn = async (limit?: number): Promise<void> => {
+    for (const text of await store.read(session, seq, limit)) {
+      const event = decode(text, { session, seq: ++seq });
+      if (event?.type === "child.queued" && family.has(event.parent)) family.add(event.run);
+      if (event && family.has(event.run)) receipt = receiptAfter(receipt, event);
+    }
+  };
+  await readOn(rowSeq - seq);
+  if (status === "running" || canStillChange(receipt)) await readOn();
+  return actionsIn(receipt);
+}

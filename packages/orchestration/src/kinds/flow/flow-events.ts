@@ -1,0 +1,47 @@
+import { hash } from "node:crypto";
+import type { Ids } from "@agent/contracts";
+import type { NewEvent } from "../../core/events.ts";
+import { wantsTurn } from "../../core/phases.ts";
+import { childrenOf, type Run, type SessionState } from "../../core/state.ts";
+import { exceeded, limitsOf } from "../../features/budget/limits.ts";
+import type { GuardEvent } from "../../features/guards/guards.ts";
+import { hookEvents } from "../../features/guards/results.ts";
+import { stepScope } from "../../features/rounds/rounds.ts";
+import type { AskedStep, FlowStatus } from "./live-flow.ts";
+
+/** How many of a flow's steps are at work at a time. Every event costs in proportion to the open ones. */
+const mostAtWork = 64;
+
+/** What to record, given what the flow's function has come to. */
+export function flowEvents(state: SessionState, run: Run, status: FlowStatus, isIdle: boolean, ids: Ids): GuardEvent[] {
+  if (status.type === "busy") return [];
+  if (status.type === "ended") return [...hookEvents(run, { charges: status.charges }), endingOf(run.id, status)];
+  if (status.fresh.length === 0) return isIdle ? [{ type: "run.paused", run: run.id }] : [];
+
+  const { steps = Infinity } = limitsOf(run);
+  const atWork =
+    run.calls.filter((call) => call.status === "ready" || call.status === "running").length +
+    childrenOf(state, run).filter(wantsTurn).length;
+  if (run.steps >= steps)
+    return atWork > 0 ? [] : [endingOf(run.id, { type: "ended", error: exceeded("steps", steps) })];
+  const room = Math.max(0, Math.min(mostAtWork - atWork, steps - run.steps));
+  return status.fresh.slice(0, room).map((step) => reaching(state, run, step, ids.call()));
+}
+
+function endingOf(run: string, end: Extract<FlowStatus, { type: "ended" }>): GuardEvent {
+  if ("error" in end)
+    return { type: "run.stopping", run, ending: { status: "failed", error: end.error }, retry: end.retry };
+  if (end.asks) return { type: "guard.held", run, held: { hook: "onOutput", message: end.asks, input: end.output } };
+  return { type: "run.stopping", run, ending: { status: "done", output: end.output } };
+}
+
+function reaching(
+  state: SessionState,
+  run: Run,
+  { name, signature, tool, load, agents, ...prepared }: AskedStep,
+  call: string,
+): NewEvent {
+  const known = JSON.stringify([stepScope(state, run), run.agent, prepared.fingerprint]);
+  const identity = [hash("sha256", known, "base64url").slice(0, 22)];
+  return { type: "step.reached", run: run.id, call, tool: name, prepared: { ...prepared, identity } };
+}

@@ -1,0 +1,219 @@
+import { hash } from "node:crypto";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import {
+  BelayError,
+  type Clock,
+  canonicalJson,
+  isBelayError,
+  type Json,
+  messageOf,
+  type RunError,
+  textOf,
+} from "@agent/contracts";
+import type { FlowPort, Step } from "../../core/agent-plan.ts";
+import type { CallResult } from "../../core/events.ts";
+import { type History, itemsOf } from "../../core/history.ts";
+import type { Run } from "../../core/state.ts";
+import type { Guarded } from "../../features/guards/guarded.ts";
+import { flowOf, type SettledStep } from "./flow.ts";
+import { stepValue } from "./step-value.ts";
+
+export type AskedStep = Step & { fingerprint: string };
+
+/** `asks` is a guard's reason to show the output to a person first. */
+export type FlowEnd = Pick<Guarded, "charges"> &
+  ({ output: Json; asks?: string } | { error: RunError; retry?: string[] });
+
+/** What the function has come to. `fresh` are the steps that the journal does not have. `until` is when to look again. */
+export type FlowStatus =
+  { type: "busy"; until?: number } | { type: "blocked"; fresh: AskedStep[] } | ({ type: "ended" } & FlowEnd);
+
+type Waiter = { step: AskedStep; resolve(value: Json | undefined): void; reject(error: unknown): void };
+
+/** How long the function may wait for something that is no step: with none open, and beside open ones while it is replayed. */
+const [aloneMs, besideMs] = [60_000, 2_000];
+
+/**
+ * One call of a flow's function. It is told of ended steps in the journal's order, one to each turn of the event loop,
+ * whether they ended now or before a restart. So it takes the same path every time, races included.
+ */
+export class LiveFlow {
+  readonly #clock: Clock;
+  readonly #wake: () => void;
+  /** The fingerprints of the journal's steps that the function has yet to come to. */
+  readonly #expected = new Map<string, string>();
+  readonly #ended = new Set<string>();
+  readonly #names = new Set<string>();
+  readonly #waiters = new Map<string, Waiter>();
+  readonly #fresh = new Map<string, AskedStep>();
+  /** Failures after which it has asked for nothing, and so has not dealt with. */
+  #unhandled: string[] = [];
+  #run: Run;
+  #told = 0;
+  #elapsedMs = 0;
+  #inBackground = 0;
+  #isTelling = false;
+  #stillSince: number;
+  #end: FlowEnd | undefined;
+
+  constructor(run: Run, clock: Clock, wake: () => void) {
+    this.#clock = clock;
+    this.#stillSince = clock.now();
+    this.#run = run;
+    this.#wake = wake;
+    for (const { name, fingerprint } of itemsOf(this.#settled)) {
+      this.#expected.set(name, fingerprint);
+      this.#ended.add(name);
+    }
+    for (const { tool, prepared } of run.calls) this.#expected.set(tool, prepared?.fingerprint ?? "");
+  }
+
+  /** `finish` is given what the function returned. */
+  start(
+    call: (port: Pick<FlowPort, "step" | "elapsedMs">) => Promise<Json>,
+    finish: (output: Json) => Promise<FlowEnd>,
+  ): void {
+    const returned = (output: Json): void => {
+      if (this.#expected.size > 0) this.#stop(this.#skipped());
+      else if (!this.#end) this.#background(finish(output).then((end) => this.#stop(end)));
+    };
+    const threw = (error: unknown): void => {
+      const untold = itemsOf(this.#settled)
+        .slice(this.#told)
+        .filter(({ result }) => result.isError);
+      // Part-way through a replay, there is no telling which failures later steps were built on.
+      const retry = this.#expected.size > 0 ? [] : [...this.#unhandled, ...untold.map(({ name }) => name)];
+      const own = `Flow "${this.#run.agent}" threw: ${messageOf(error).replace(/(?<![.?!])$/, ".")} Fix that, then resume.`;
+      this.#stop({
+        retry,
+        error: isBelayError(error)
+          ? { code: error.code, message: error.message }
+          : { code: "flow_threw", message: own },
+      });
+    };
+    // Not from inside the driver's turn.
+    this.#background(
+      yieldToEventLoop().then(() => {
+        if (!this.#end)
+          call({ step: (step) => this.#ask(step), elapsedMs: () => this.#elapsedMs }).then(returned, threw);
+      }),
+    );
+  }
+
+  /** Call with the run as it is stored. */
+  follow(run: Run): void {
+    if (run === this.#run) return;
+    this.#run = run;
+    for (const { tool } of run.calls) this.#fresh.delete(tool);
+    if (this.#told < this.#settled.length) void this.#tell();
+  }
+
+  /** It is told nothing more, so it never goes on. */
+  discard(): void {
+    this.#stop({ error: { code: "cancelled", message: "Cancelled." } });
+  }
+
+  /** Whether it has come to every step that the journal has, so that they can run. */
+  get isReplayed(): boolean {
+    return this.#expected.size === 0 && this.#inBackground === 0;
+  }
+
+  step(name: string): AskedStep | undefined {
+    return this.#waiters.get(name)?.step;
+  }
+
+  /** `run` may be ahead of what is stored. */
+  status(run: Run, now: number): FlowStatus {
+    if (this.#end) return { type: "ended", ...this.#end };
+    const isBehind = this.#told < flowOf(run).settled.length && this.#expected.size === 0;
+    if (this.#inBackground > 0 || this.#isTelling || isBehind) return { type: "busy" };
+    const hasOpen = this.#waiters.size > 0;
+    if (hasOpen && this.#expected.size === 0) {
+      const open = new Set(run.calls.map(({ tool }) => tool));
+      return { type: "blocked", fresh: [...this.#fresh.values()].filter(({ name }) => !open.has(name)) };
+    }
+    const until = this.#stillSince + (hasOpen ? besideMs : aloneMs);
+    if (now < until) return { type: "busy", until };
+    const message = `Flow "${run.agent}" has waited a minute for something that is no step. Put slow work in ctx.step, and waits in ctx.sleep.`;
+    return { type: "ended", ...(hasOpen ? this.#skipped() : { error: { code: "flow_stuck", message } }) };
+  }
+
+  get #settled(): History<SettledStep> {
+    return flowOf(this.#run).settled;
+  }
+
+  #ask(given: Step): Promise<Json | undefined> {
+    const { name } = given;
+    const fingerprint = hash("sha256", canonicalJson([name, given.signature]), "base64url").slice(0, 22);
+    const stored = this.#expected.get(name);
+    if (this.#names.has(name)) {
+      const message = `Flow "${this.#run.agent}" has two steps named "${name}". Give each its own name, in a loop with the index in it, then resume.`;
+      this.#stop({ error: { code: "duplicate_step", message } });
+    } else if (stored !== undefined && stored !== fingerprint)
+      this.#stop(this.#changed(`its step "${name}" is now of another kind, or has another input`));
+    if (this.#end) return new Promise(() => {});
+
+    const step = { ...given, fingerprint };
+    this.#names.add(name);
+    this.#expected.delete(name);
+    this.#unhandled = [];
+    if (stored === undefined) this.#fresh.set(name, step);
+    if (given.load && !this.#ended.has(name)) this.#background(given.load());
+    void this.#tell();
+    return new Promise((resolve, reject) => this.#waiters.set(name, { step, resolve, reject }));
+  }
+
+  async #tell(): Promise<void> {
+    if (this.#isTelling) return;
+    this.#isTelling = true;
+    for (await yieldToEventLoop(); !this.#end && this.#told < this.#settled.length; await yieldToEventLoop()) {
+      const { name, result, activeMs } = this.#settled.shared[this.#told] as SettledStep;
+      const waiter = this.#waiters.get(name);
+      if (!waiter) break;
+      this.#told++;
+      this.#elapsedMs = activeMs;
+      this.#waiters.delete(name);
+      this.#fresh.delete(name);
+      if (result.isError) this.#unhandled.push(name);
+      settleStep(waiter, name, result);
+    }
+    this.#isTelling = false;
+    this.#stillSince = this.#clock.now();
+    this.#wake();
+  }
+
+  /** Work of our own, during which the function is neither blocked nor stuck. The function cannot catch its failure. */
+  #background(work: Promise<void>): void {
+    this.#inBackground++;
+    void work
+      .catch((error) =>
+        this.#stop({ error: { code: isBelayError(error) ? error.code : "flow_threw", message: messageOf(error) } }),
+      )
+      .then(() => {
+        this.#inBackground--;
+        return this.#tell();
+      });
+  }
+
+  #stop(end: FlowEnd): void {
+    this.#end ??= end;
+    this.#wake();
+  }
+
+  #skipped(): FlowEnd {
+    const [name] = this.#expected.keys();
+    return this.#changed(`it no longer comes to its step "${name}" at that point`);
+  }
+
+  #changed(how: string): FlowEnd {
+    const message = `Flow "${this.#run.agent}" has changed since this run began: ${how}. Put the code back and resume, or start a new run. Outside its steps, a flow must not depend on the clock, chance or the world.`;
+    return { error: { code: "flow_changed", message } };
+  }
+}
+
+/** Gives the function a step's value, or its failure. */
+export function settleStep(waiter: Omit<Waiter, "step">, name: string, { content, isError, code }: CallResult): void {
+  const text = textOf(content);
+  if (isError) waiter.reject(new BelayError(code ?? "step_failed", `Step "${name}" failed: ${text}`));
+  else waiter.resolve(stepValue(text));
+}

@@ -1,0 +1,98 @@
+import { type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
+import type { ModelPlan } from "../core/agent-plan.ts";
+import { failing, finishing } from "../core/command.ts";
+import type { Environment } from "../core/feature.ts";
+import { isGoingOn } from "../core/phases.ts";
+import { about, type Call, findCall, findRun, isFlow, type Run, type SessionState } from "../core/state.ts";
+import { callResult, type Finished } from "../core/tasks.ts";
+import { seenBy } from "../features/children/child-conversation.ts";
+import { afterAdmission } from "../features/children/children.ts";
+import type { Guarded } from "../features/guards/guarded.ts";
+import { afterCheck, afterWithholding, hookEvents } from "../features/guards/results.ts";
+import { afterRecall } from "../features/recall/recall.ts";
+import { nextRetry } from "../features/retries/backoff.ts";
+import { afterReconcile, becomingUnknown } from "../features/unknown-outcomes/results.ts";
+import { afterConsolidationTask } from "../kinds/consolidation/consolidation.ts";
+import { isConsolidation } from "../kinds/consolidation/state.ts";
+import type { AnyEvent } from "./features.ts";
+import { afterModel } from "./model-results.ts";
+
+/** What the driver knows and the journal does not, for turning results into events. */
+export type ResultContext = {
+  env: Environment;
+  /** The model that the run's request went to. */
+  model?: ModelPlan;
+  /** The context windows that vendors have stated to this process. */
+  windows: ReadonlyMap<string, number>;
+  /** Whether this process is still running the write with this idempotency key, after its timeout. */
+  isOverdue(key: string): boolean;
+};
+
+/** What a finished task means for the journal. Here the three classes of error are told apart, and retries are decided. */
+export function eventsFor(state: SessionState, finished: Finished & Guarded, context: ResultContext): AnyEvent[] {
+  const run = findRun(state, finished.task.contextRef.runId);
+  return run ? [...hookEvents(run, finished), ...afterTask(seenBy(state, run), run, finished, context)] : [];
+}
+
+function afterTask(state: SessionState, run: Run, finished: Finished & Guarded, context: ResultContext): AnyEvent[] {
+  const { task, result, withheld } = finished;
+  const { env } = context;
+  switch (task.kind) {
+    case "check":
+      return afterCheck(run, finished);
+    case "agent":
+      return afterAdmission(run, task, result, env);
+    case "model":
+      return afterModel(state, run, { ...finished, task }, context);
+    case "memory":
+      if (!isGoingOn(run)) return [];
+      return isConsolidation(run)
+        ? afterConsolidationTask(state, run, task, result)
+        : [afterRecall(state, run, result)];
+    case "tool": {
+      const call = findCall(run, task.input.callId);
+      // Meanwhile the run may have stopped, or a late result or a person may have settled the call.
+      if (!call || call.status === "finished" || (task.action !== "execute" && !isGoingOn(run))) return [];
+      if (task.action === "prepare" && call.status !== "new") return [];
+      if (task.action === "reconcile") return afterReconcile(state, run, call, { ...finished, task }, env.now);
+      const usual = afterTool(run, call, task, result, context);
+      return withheld ? afterWithholding(run, call, { result, withheld }, usual, env) : usual;
+    }
+  }
+}
+
+function afterTool(
+  run: Run,
+  call: Call,
+  task: ToolTask,
+  result: ExecutionResult,
+  { env, isOverdue }: ResultContext,
+): AnyEvent[] {
+  const { durationMs } = result.usage;
+  if (result.status === "success") {
+    const { output } = result;
+    if (output.type === "result") return [finishing(run, call, callResult(task, output.content), durationMs)];
+    if (output.type !== "prepared") throw new Error(`A tool task gave the output "${output.type}".`);
+    const { type: _, ...prepared } = output;
+    return [{ type: "tool.prepared", ...about(run, call), prepared }];
+  }
+
+  const { error } = result;
+  const telling = (text: string, mark?: "invalid" | "uncertain"): AnyEvent[] => {
+    const told = { ...callResult(task, [textPart(text)], true), ...(isFlow(run) && { code: error.code }) };
+    return [{ ...finishing(run, call, told, durationMs), mark }];
+  };
+  const mayHaveHappened = task.action === "execute" && call.prepared?.effect !== "read" && !error.noEffect;
+  if (mayHaveHappened && call.prepared?.effect === "write") {
+    const warning = "The call failed part-way, so it may have taken effect. Check before you repeat it.";
+    if (result.status === "failure" && error.class === "correctable")
+      return telling(`${error.message}\n${warning}`, "uncertain");
+    const reason = result.status === "timeout" ? "timeout" : "failure";
+    return [becomingUnknown(run, call, reason, error, isOverdue(call.idempotencyKey) ? env.now : undefined)];
+  }
+  const failed = { type: "tool.failed", ...about(run, call), error } as const;
+  if (error.class === "fatal") return [failed, ...failing(run, error)];
+  const retry = nextRetry(error, call.attempts, task.retry, env);
+  if (retry) return [{ ...failed, ...retry }];
+  return telling(error.message, task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined);
+}

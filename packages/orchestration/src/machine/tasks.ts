@@ -1,0 +1,68 @@
+import type { ModelRequest, ModelTask, ToolTask } from "@agent/contracts";
+import type { AgentPlan, ModelPlan } from "../core/agent-plan.ts";
+import type { CallWork, ModelWork, Work } from "../core/command.ts";
+import { expected, isFlow, preparedOf, type SessionState } from "../core/state.ts";
+import { prepareTimeoutMs, type Task, type TaskPlace, taskBase } from "../core/tasks.ts";
+import { artifactReader } from "../features/artifacts/artifacts.ts";
+import { admissionTask } from "../features/children/children.ts";
+import { recallTask } from "../features/recall/recall.ts";
+import { unknownOf } from "../features/unknown-outcomes/state.ts";
+import { hasUntrusted } from "../features/untrusted/untrusted.ts";
+import { consolidationTask } from "../kinds/consolidation/consolidation.ts";
+import { isConsolidation } from "../kinds/consolidation/state.ts";
+
+// The task for each kind of work.
+
+const modelTimeoutMs = 600_000;
+
+export function modelTask(work: ModelWork, place: TaskPlace, model: ModelPlan, input: ModelRequest): ModelTask {
+  const purpose = work.kind === "summary" ? "summary" : isConsolidation(work.run) && "memory";
+  const base = taskBase(work, place, model.timeoutMs ?? modelTimeoutMs);
+  return { kind: "model", model: model.key, input, ...(purpose && { purpose }), ...base };
+}
+
+/** The task for any work but a model call. */
+export function taskFor(work: Exclude<Work, ModelWork>, place: TaskPlace, agent: AgentPlan): Task {
+  const { run } = work;
+  switch (work.kind) {
+    case "check":
+      return { kind: "check", input: expected(run.input, "an input"), ...taskBase(work, place, 0) };
+    case "delegate":
+      return admissionTask(work, place);
+    case "recall":
+    case "save":
+      return isConsolidation(run) ? consolidationTask(work, run, place) : recallTask(work, place, agent);
+    case "prepare":
+    case "execute":
+    case "reconcile":
+      return toolTask(work, place);
+  }
+}
+
+export function toolTask(work: CallWork, place: TaskPlace): ToolTask {
+  const { kind: action, run, call } = work;
+  const { state } = place;
+  // An artifact may be the rest of an untrusted result.
+  const isUntrusted = call.prepared?.untrusted || (call.tool === artifactReader && !isFlow(run) && hasUntrusted(state));
+  const input = {
+    callId: call.id,
+    tool: call.tool,
+    arguments: argumentsFor(work, state),
+    idempotencyKey: call.idempotencyKey,
+    fingerprint: action === "execute" ? preparedOf(call).fingerprint : undefined,
+    scope: state.scope,
+    tools: run.tools,
+    data: run.data === undefined ? undefined : structuredClone(run.data),
+    ...(isUntrusted && action !== "prepare" && { untrusted: true as const }),
+  };
+  const base = taskBase(work, place, action === "prepare" ? prepareTimeoutMs : preparedOf(call).timeoutMs);
+  return { kind: "tool", action, input, ...(isFlow(run) && { purpose: "flow" }), ...base };
+}
+
+function argumentsFor({ kind, call }: CallWork, state: SessionState): string {
+  // A repeated call can have other arguments than the attempt that was made, which is what `reconcile` is asked about.
+  if (kind === "reconcile") return JSON.stringify(unknownOf(state, call).input);
+  // Middleware is given the arguments as the model asked for them, so that it never changes its own work.
+  const asked = kind === "prepare" ? call.prepared?.asked : undefined;
+  return asked === undefined ? call.arguments : JSON.stringify(asked);
+}

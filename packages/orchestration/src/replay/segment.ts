@@ -1,0 +1,52 @@
+import type { ModelRequest, Segment, Store } from "@agent/contracts";
+import { iso } from "../core/time.ts";
+import { decode } from "../journal/codec.ts";
+import { recordOf } from "../journal/index-rows.ts";
+import { RunTrees } from "../views/run-trees.ts";
+import { changesIn, readRecording } from "./recording.ts";
+import { SentRequests } from "./requests.ts";
+
+/** The event at which a top-level run paused or ended. */
+export type Rest = { session: string; runId: string; seq: number };
+
+/** The run as it stood at that rest, and where the one before it was. Undefined if the run has been deleted. */
+export async function segmentTo(
+  store: Store,
+  { session, runId, seq: until }: Rest,
+  { withRequests = false },
+): Promise<Segment | undefined> {
+  const row = await store.run(runId);
+  if (!row) return undefined;
+  const { firstSeq, info } = recordOf(row);
+  const trees = new RunTrees(() => undefined);
+  let since = 0;
+  let startedAt: string | undefined;
+  for (const [at, text] of (await store.read(session, firstSeq - 1)).slice(0, until - firstSeq + 1).entries()) {
+    const seq = firstSeq + at;
+    const event = decode(text, { session, seq });
+    if (!event) continue;
+    trees.hear(event, seq);
+    // Telling the application of an interrupt is not where a run goes on.
+    if (!/^interrupt\.(announced|reminded)$/.test(event.type) && trees.rootOf(event.run) === runId)
+      startedAt ??= iso(event.at);
+    if (event.run === runId && seq < until && /^run\.(paused|finished)$/.test(event.type))
+      [since, startedAt] = [seq, undefined];
+  }
+  const tree = trees.roots.get(runId);
+  if (!tree || !startedAt) return undefined;
+  const segment = { tree, traceId: info.traceId, session, since, startedAt };
+  if (!withRequests) return segment;
+
+  const recording = await readRecording(store, row);
+  const sent = new SentRequests(recording);
+  const [requests, began] = [new Map<number, () => ModelRequest>(), new Map<string, number>()];
+  for (const change of changesIn(recording)) {
+    const { event, after, isOwn } = change;
+    if (!isOwn || after.seq <= since) continue;
+    sent.hear(change);
+    if (event.type === "model.started") began.set(event.run, after.seq);
+    const request = sent.of(event.run);
+    if (request) requests.set(began.get(event.run) ?? 0, request);
+  }
+  return { ...segment, requests };
+}

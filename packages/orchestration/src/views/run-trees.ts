@@ -1,0 +1,285 @@
+import {
+  type CallNode,
+  type InterruptNode,
+  type Json,
+  type Message,
+  type ModelNode,
+  type NoteNode,
+  parseJson,
+  type ResourceUsage,
+  type RunNode,
+  type StepNode,
+  type TreeNode,
+  textOf,
+  type Usage,
+  type VersionsNode,
+} from "@agent/contracts";
+import type { StoredReply } from "../core/events.ts";
+import { reasoningOf } from "../core/model-calls.ts";
+import { iso } from "../core/time.ts";
+import { plusUsage } from "../features/budget/budget.ts";
+import { actionsIn, emptyReceipt, receiptAfter } from "../features/receipt/receipt.ts";
+import type { Receipt } from "../features/receipt/receipt-state.ts";
+import { type JournalEvent, ruleFor } from "../machine/features.ts";
+
+export type Versions = Pick<VersionsNode, "belay" | "models" | "prompt" | "tools">;
+
+type Holder = RunNode | StepNode | CallNode;
+
+/** A run whose tree is being built. `activeSince` is set while it is driven. */
+type Growing = {
+  node: RunNode;
+  agent: string;
+  parent?: Growing;
+  manifest?: string;
+  step?: StepNode;
+  model?: ModelNode;
+  activeSince?: number;
+  receipt: Receipt;
+};
+
+/** Builds the trees of a session's runs from its events, given in order. It folds nothing, so unknown kinds can be left out. */
+export class RunTrees {
+  /** The top-level runs by id, and any child whose parent began before the first event. */
+  readonly roots = new Map<string, RunNode>();
+  readonly #versionsOf: (manifest: string) => Versions | undefined;
+  readonly #runs = new Map<string, Growing>();
+  readonly #calls = new Map<string, CallNode>();
+  readonly #interrupts = new Map<string, { node: InterruptNode; call?: CallNode; isAboutResult: boolean }>();
+  readonly #holders = new Map<TreeNode, Holder>();
+  /** The calls whose result a guard holds. */
+  readonly #held = new Set<string>();
+  #place = { first: 0, last: 0, at: "", until: "" };
+
+  constructor(versionsOf: (manifest: string) => Versions | undefined) {
+    this.#versionsOf = versionsOf;
+  }
+
+  hear(event: JournalEvent, seq: number): void {
+    const at = iso(event.at);
+    this.#place = { first: seq, last: seq, at, until: at };
+    const run = this.#runs.get(event.run);
+    if (event.type === "run.queued" || event.type === "child.queued") this.#queued(event);
+    if (!run) return;
+    const call = "call" in event ? this.#calls.get(event.call) : undefined;
+    this.#forRun(run, event);
+    this.#forModel(run, event);
+    this.#forInterrupt(run, call, event);
+    if (call) this.#forCall(run, call, event);
+    this.#forReceipts(run, event);
+    const text = ruleFor(event.type)?.note?.(event);
+    const isOfStep = run.model !== undefined && run.step !== undefined && !event.type.startsWith("run.");
+    if (text) this.#add<NoteNode>(call ?? (isOfStep ? run.step : undefined) ?? run.node, { type: "note", text });
+  }
+
+  rootOf(runId: string): string | undefined {
+    let run = this.#runs.get(runId);
+    while (run?.parent) run = run.parent;
+    return run?.node.runId;
+  }
+
+  #queued(event: Extract<JournalEvent, { type: "run.queued" | "child.queued" }>): void {
+    const isChild = event.type === "child.queued";
+    const [parent, call] = isChild ? [this.#runs.get(event.parent), this.#calls.get(event.call)] : [];
+    const fork = isChild ? undefined : event.fork;
+    const said = (messages: readonly Message[]): string =>
+      textOf(messages.findLast(({ role }) => role === "user")?.content ?? []);
+    const node = this.#add<RunNode>(call, {
+      type: "run",
+      runId: event.run,
+      agent: event.agent,
+      status: "queued",
+      input: said(fork?.goal ? [fork.goal] : event.input),
+      ...(fork && { forkedFrom: { runId: fork.runId, step: fork.step } }),
+      steps: fork ? (fork.settled?.length ?? fork.step - 1) : 0,
+      activeMs: 0,
+      usage: { modelCalls: 0, toolCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 },
+      actions: [],
+      nodes: [],
+    });
+    const run: Growing = { node, agent: event.agent, parent, receipt: emptyReceipt };
+    // Listing them anew at each event would make a run of many writes quadratic.
+    Object.defineProperty(node, "actions", { get: () => actionsIn(run.receipt) });
+    this.#runs.set(event.run, run);
+    if (!call) this.roots.set(event.run, node);
+  }
+
+  #forRun(run: Growing, event: JournalEvent): void {
+    const { node } = run;
+    // Only a driver's own events show that one was at work.
+    if (event.type === "run.recovered") run.activeSince = undefined;
+    else if (!/^(interrupt\.|run\.resumed|run\.stopping|tool\.late|tool\.lingering)/.test(event.type)) {
+      for (let one: Growing | undefined = run; one; one = one.parent) {
+        if (one.activeSince === undefined) continue;
+        one.node.activeMs += Math.max(0, event.at - one.activeSince);
+        one.activeSince = event.at;
+      }
+    }
+    switch (event.type) {
+      case "run.started":
+      case "run.continued":
+      case "run.revised": {
+        const { manifest, isFlow } = event.terms;
+        const versions = manifest === run.manifest || isFlow ? undefined : this.#versionsOf(manifest);
+        if (versions) this.#add<VersionsNode>(node, { type: "versions", agent: run.agent, ...versions });
+        Object.assign(run, { manifest, activeSince: event.at });
+        if (isFlow && run.agent === node.agent) node.isFlow = true;
+        this.#change(node, { status: "running", error: undefined });
+        break;
+      }
+      case "run.handed":
+        run.agent = event.agent;
+        break;
+      case "run.paused":
+      case "run.finished":
+        run.activeSince = undefined;
+        this.#change(node, event.type === "run.paused" ? { status: "paused" } : event.ending);
+        break;
+      case "step.reached": {
+        const { call: callId, tool, prepared } = event;
+        this.#addCall(node, { callId, tool, step: ++node.steps, input: prepared.input });
+        break;
+      }
+      case "guard.charged":
+        this.#spend(run, (usage) => plusUsage(usage, event.usage));
+    }
+  }
+
+  #forModel(run: Growing, event: JournalEvent): void {
+    const { node, agent } = run;
+    const count = (change: number): void =>
+      this.#spend(run, (usage) => ({ ...usage, modelCalls: usage.modelCalls + change }));
+    const end = (usage: ResourceUsage, change: Partial<ModelNode>): void => {
+      if (run.model) this.#change(run.model, { usage, ...change });
+      run.model = undefined;
+      this.#spend(run, (total) => plusUsage(total, usage));
+      if (change.unsent) count(-1);
+    };
+    switch (event.type) {
+      case "model.started": {
+        const { step, attempt, model } = event;
+        if (run.step?.step !== step) run.step = this.#add<StepNode>(node, { type: "step", step, nodes: [] });
+        run.model = this.#add<ModelNode>(run.step, { type: "model", agent, model, attempt });
+        count(1);
+        return;
+      }
+      case "summary.started":
+        run.model = this.#add<ModelNode>(node, {
+          type: "model",
+          agent,
+          model: event.model,
+          purpose: "summary",
+          attempt: 1,
+        });
+        count(1);
+        return;
+      case "model.replied":
+        end(event.usage, shownOf(event));
+        node.steps++;
+        for (const part of event.content) {
+          if (part.type !== "call" || !run.step) continue;
+          const input = parseJson(part.arguments) ?? part.arguments;
+          this.#addCall(run.step, { callId: part.id, tool: part.name, input });
+        }
+        return;
+      case "model.failed":
+        end(event.usage, { error: event.error, fallback: event.fallback, unsent: event.unsent });
+        return;
+      case "guard.held": {
+        const { usage, held } = event;
+        if (usage) end(usage, held.hook === "afterModel" ? shownOf(held.reply) : { unsent: true });
+        return;
+      }
+      case "context.compacted": {
+        const { usage, error, modelVersion, method, tokensBefore, tokensAfter, summary } = event;
+        if (usage) end(usage, { error, modelVersion });
+        this.#add(node, { type: "compaction", method, tokensBefore, tokensAfter, summary });
+      }
+    }
+  }
+
+  #forCall(run: Growing, call: CallNode, event: JournalEvent): void {
+    switch (event.type) {
+      case "tool.prepared":
+        call.input = event.prepared.input;
+        return;
+      case "tool.started":
+        this.#change(call, { status: "open", attempts: event.attempt, startedAt: call.startedAt ?? this.#place.at });
+        this.#spend(run, (usage) => ({ ...usage, toolCalls: usage.toolCalls + 1 }));
+        return;
+      case "tool.doubted":
+        this.#change(call, { status: "unknown" });
+        return;
+      case "tool.withdrawn":
+        this.#change(call, { status: "withdrawn" });
+        return;
+      case "tool.reconciled":
+        if (event.finding.happened) this.#change(call, { status: "ok", output: textOf(event.finding.result.content) });
+        return;
+      case "tool.held":
+      case "tool.late":
+      case "tool.finished": {
+        const { result, durationMs } = event;
+        const mark = event.type === "tool.finished" && event.mark !== "uncertain" ? event.mark : undefined;
+        const status = mark ?? (result.isError ? "error" : "ok");
+        if (event.type === "tool.held") this.#held.add(event.call);
+        this.#change(call, { status, durationMs, output: textOf(result.content), artifact: result.artifact });
+      }
+    }
+  }
+
+  #forInterrupt(run: Growing, call: CallNode | undefined, event: JournalEvent): void {
+    if (event.type === "interrupt.opened") {
+      const { interrupt } = event;
+      const earlier = this.#interrupts.get(interrupt.id)?.node;
+      if (earlier) this.#change(earlier, { interrupt });
+      const node = earlier ?? this.#add<InterruptNode>(call ?? run.node, { type: "interrupt", interrupt });
+      if (!earlier) this.#interrupts.set(interrupt.id, { node, call, isAboutResult: this.#held.has(event.call) });
+    }
+    if (event.type !== "interrupt.answered" && event.type !== "interrupt.closed") return;
+    const open = this.#interrupts.get(event.interrupt);
+    const [answer, closed] = event.type === "interrupt.answered" ? [event.answer] : [undefined, event.reason];
+    if (open) this.#change(open.node, { answer, closed });
+    if (!open?.call || open.isAboutResult) return;
+    if (answer?.type === "deny" || closed === "expired") open.call.status = "denied";
+    if (answer?.type === "reply" || answer?.type === "happened") open.call.status = "ok";
+  }
+
+  #forReceipts(run: Growing, event: JournalEvent): void {
+    for (let one: Growing | undefined = run; one; one = one.parent) one.receipt = receiptAfter(one.receipt, event);
+  }
+
+  #addCall(holder: Holder, call: { callId: string; tool: string; input: Json; step?: number }): void {
+    this.#calls.set(
+      call.callId,
+      this.#add<CallNode>(holder, { type: "call", ...call, status: "open", attempts: 0, nodes: [] }),
+    );
+  }
+
+  #add<Node extends TreeNode>(holder: Holder | undefined, fields: Unplaced<Node>): Node {
+    const node = { ...fields, ...this.#place } as unknown as Node;
+    if (holder) {
+      (holder.nodes as TreeNode[]).push(node);
+      this.#holders.set(node, holder);
+      this.#change(holder, {});
+    }
+    return node;
+  }
+
+  /** Whatever holds the node lasts at least as long. */
+  #change<Node extends TreeNode>(node: Node, change: Partial<Node>): void {
+    const { last, until } = this.#place;
+    Object.assign(node, change);
+    for (let one: TreeNode | undefined = node; one; one = this.#holders.get(one)) Object.assign(one, { last, until });
+  }
+
+  #spend(run: Growing, change: (usage: Usage) => Usage): void {
+    for (let one: Growing | undefined = run; one; one = one.parent) one.node.usage = change(one.node.usage);
+  }
+}
+
+type Unplaced<Node> = Node extends TreeNode ? Omit<Node, "first" | "last" | "at" | "until"> : never;
+
+function shownOf({ content, finish, problem, modelVersion }: StoredReply): Partial<ModelNode> {
+  return { text: textOf(content), reasoning: reasoningOf(content), finish, problem: problem?.message, modelVersion };
+}
