@@ -1,6 +1,6 @@
 // Three workers on PostgreSQL, which are killed and frozen, and whose database crashes. See docs/reference/benchmarks.md.
 import { setTimeout as sleep } from "node:timers/promises";
-import { startPostgres } from "../scripts/postgres.mjs";
+import { startPostgres } from "../packages/infra/scripts/postgres.mjs";
 import { api, countLost, range, service, startRun } from "./service/service.mjs";
 
 const isShort = process.argv.includes("--short");

@@ -1,5 +1,5 @@
 // How many runs a second one server and two workers finish on PostgreSQL. See docs/reference/benchmarks.md.
-import { startPostgres } from "../scripts/postgres.mjs";
+import { startPostgres } from "../packages/infra/scripts/postgres.mjs";
 import { countLost, range, service, startRun } from "./service/service.mjs";
 
 const [warmUp, runs, clients] = [500, 3_000, 20];

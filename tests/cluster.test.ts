@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { agent, createRuntime, flow, openStore, tool } from "../dist/index.js";
 import { scriptedModel } from "../dist/testing.js";
-import { describeOnPostgres } from "./postgres.fixture.ts";
+import { describeOnPostgres } from "../packages/infra/src/postgres/postgres.fixture.ts";
 import { eventually, launch, refunding, shopProject } from "./project.fixture.ts";
 
 const front = ["serve", "--port", "0", "--no-worker"];

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { agent, createRuntime, openStore } from "../dist/index.js";
 import { scriptedModel } from "../dist/testing.js";
 import { pairsEmbedder } from "../packages/infra/src/memory/memory.fixture.ts";
-import { describeOnPostgres } from "./postgres.fixture.ts";
+import { describeOnPostgres } from "../packages/infra/src/postgres/postgres.fixture.ts";
 import { eventually, refunding, shopProject } from "./project.fixture.ts";
 
 async function runtimeOn(store, embedding = pairsEmbedder) {

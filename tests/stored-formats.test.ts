@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { createRuntime } from "../dist/index.js";
-import { describeOnPostgres } from "./postgres.fixture.ts";
+import { describeOnPostgres } from "../packages/infra/src/postgres/postgres.fixture.ts";
 import { folderWith, project, root } from "./project.fixture.ts";
 import { program } from "./stores/agents.mjs";
 

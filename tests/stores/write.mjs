@@ -4,7 +4,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import Database from "libsql";
 import { createRuntime } from "../../dist/index.js";
-import { startPostgres } from "../../scripts/postgres.mjs";
+import { startPostgres } from "../../packages/infra/scripts/postgres.mjs";
 import { program } from "./agents.mjs";
 
 const [name, store] = process.argv.slice(2);

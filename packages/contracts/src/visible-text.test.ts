@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { visibleText } from "./visible-text.ts";
+import { exactJson, visibleText } from "./visible-text.ts";
 
 const tags = (text) => [...text].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join("");
 
@@ -13,4 +13,10 @@ it("removes what can hide an instruction", () => {
 it("leaves what languages and emoji are written with", () => {
   const text = `a\tb\r\n می\u200cخواهم क्\u200dष \u200fשלום 👨\u200d👩\u200d👧 ❤\ufe0f\u200d🔥 🏴${tags("gbsct")}\u{e007f} 1\u00a0000`;
   expect(visibleText(text)).toBe(text);
+});
+
+it("writes JSON with nothing invisible, which parses to the same value", () => {
+  const value = { "k\u200b": "a\u202e\u00a0\u3164\u{e0041}\n b" };
+  expect(exactJson(value, 2)).toMatch(/^[ -~\n]+$/);
+  expect(JSON.parse(exactJson(value, 2))).toEqual(value);
 });

@@ -31,3 +31,16 @@ export function visibleMessages(messages: readonly Message[]): Message[] {
     return { ...message, content: message.content.map((part) => ({ ...part, content: visibleParts(part.content) })) };
   });
 }
+
+/** Matches each run of characters that cannot be seen, or that can move others. It captures the run, for `split`. */
+export const invisibleRun = /((?:(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}])+)/gu;
+
+/** Writes every character as a `\uXXXX` escape. */
+export function unicodeEscaped(text: string): string {
+  return text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** JSON for a person to review: it parses to the same value, and no character in it is invisible or moves another. */
+export function exactJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value ?? null, null, indent).replace(invisibleRun, unicodeEscaped);
+}

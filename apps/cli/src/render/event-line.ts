@@ -1,5 +1,4 @@
-import { type Answer, outputText, type RunEvent } from "@agent/contracts";
-import { exactJson } from "./interrupt.ts";
+import { type Answer, exactJson, outputText, type RunEvent } from "@agent/contracts";
 import { brief, counted, duration } from "./text.ts";
 
 /** The progress line for an event, or undefined if the event is not shown. */

@@ -1,4 +1,4 @@
-import type { Interrupt } from "@agent/contracts";
+import { exactJson, type Interrupt } from "@agent/contracts";
 import type { Invocation } from "../invocation.ts";
 
 /** All that a person needs in order to answer. Nothing is cut short. */
@@ -23,14 +23,6 @@ export function interruptBlock(interrupt: Interrupt, invocation: Invocation): st
   };
   const commands = expiresAt && hasExpired(expiresAt) ? [invocation.suggest("resume", rootRunId)] : answers[kind];
   return [interruptText(interrupt), ...commands.map((command) => `  ${command}`)].join("\n");
-}
-
-/** JSON in which no character is invisible or can move another. */
-export function exactJson(value: unknown): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value ?? null).replace(/(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu, (character) =>
-    character.split("").map(escaped).join(""),
-  );
 }
 
 function hasExpired(expiresAt: string): boolean {

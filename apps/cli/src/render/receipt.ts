@@ -1,5 +1,4 @@
-import type { RunAction } from "@agent/contracts";
-import { exactJson } from "./interrupt.ts";
+import { exactJson, type RunAction } from "@agent/contracts";
 import { brief } from "./text.ts";
 
 const mostShown = 20;

@@ -1,6 +1,12 @@
-import type { CallNode, InterruptNode, ModelNode, RunNode, TreeNode } from "@agent/contracts";
+import {
+  type CallNode,
+  exactJson,
+  type InterruptNode,
+  type ModelNode,
+  type RunNode,
+  type TreeNode,
+} from "@agent/contracts";
 import { answerLine } from "./event-line.ts";
-import { exactJson } from "./interrupt.ts";
 import { brief, costText, duration, usageLine } from "./text.ts";
 
 /** One line of the tree, and the lines below it. It has no time `at` if it only continues the line above. */

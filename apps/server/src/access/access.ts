@@ -64,12 +64,8 @@ export class Access {
   agent(name: string): AgentInfo {
     const found = this.agents().find((one) => one.name === name);
     if (found) return found;
-    throw new BelayError(
-      "unknown_agent",
-      `There is no agent "${name}". The agents are: ${this.agents()
-        .map((one) => one.name)
-        .join(", ")}.`,
-    );
+    const names = this.agents().map((one) => one.name);
+    throw new BelayError("unknown_agent", `There is no agent "${name}". The agents are: ${names.join(", ")}.`);
   }
 
   async start(

@@ -44,17 +44,17 @@ export const agUiRoutes: Route[] = [
       access.need("run");
       const { threadId, runId, messages, forwardedProps: props, state } = body;
       const data = isRecord(props) && Object.keys(props).length > 0 ? props : undefined;
-      const turn = {
+      const request = {
         agent: access.agent(param("agent")).name,
         session: threadId,
         data,
         messages: messages.flatMap(clientMessagesOf),
       };
       const begin = async (): Promise<[run: Run, answered: string[]][]> => {
-        const resumed = await resume(access, body, await isNewMessage(access, turn));
+        const resumed = await resume(access, body, await isNewMessage(access, request));
         const answered = (body.resume ?? []).map(({ interruptId }) => interruptId);
-        if (resumed && !(await isNewMessage(access, turn))) return [[resumed, answered]];
-        const next: [Run, string[]] = [await startChatRun(access, turn), []];
+        if (resumed && !(await isNewMessage(access, request))) return [[resumed, answered]];
+        const next: [Run, string[]] = [await startChatRun(access, request), []];
         return resumed ? [[resumed, answered], next] : [next];
       };
       // The run is stored before the response begins. Any error is thrown later, inside the stream, because AG-UI
@@ -105,12 +105,9 @@ async function resume(
     // An AG-UI client can go on only by cancelling an interrupt that has expired or that someone else has answered, so
     // that is not an error.
     if (status === "cancelled" && !open.includes(interrupt.id)) return [];
-    return { interrupt, answer: status === "resolved" ? answerTo(interrupt, payload) : undefined };
+    return { ...interrupt, answer: status === "resolved" ? answerTo(interrupt, payload) : undefined };
   });
-  for (const {
-    interrupt: { id, kind, rootRunId },
-    answer,
-  } of steps) {
+  for (const { id, kind, rootRunId, answer } of steps) {
     if (answer || kind === "approval") await access.answer(id, answer ?? { type: "deny" });
     else await access.cancel(rootRunId);
   }
@@ -119,9 +116,7 @@ async function resume(
 
 function answerTo({ id, kind }: Interrupt, payload: unknown): Answer {
   if (kind === "question") return { type: "reply", value: payload };
-  const { approved, editedArgs, reason, happened, output } = isRecord(payload)
-    ? payload
-    : ({} as Record<string, unknown>);
+  const { approved, editedArgs, reason, happened, output } = isRecord(payload) ? payload : {};
   if (kind === "approval" && typeof approved === "boolean")
     return approved
       ? { type: "approve", input: editedArgs }

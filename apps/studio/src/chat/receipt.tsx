@@ -1,6 +1,5 @@
-import type { RunAction } from "@agent/contracts";
+import { exactJson, type RunAction } from "@agent/contracts";
 import type { JSX } from "preact";
-import { exactJson } from "../text/hidden-characters.ts";
 import { brief } from "../text/prose.tsx";
 import { Status } from "../ui/status.tsx";
 
@@ -17,7 +16,7 @@ export function Receipt({ actions }: { actions: readonly RunAction[] }): JSX.Ele
         {actions.map(({ callId, tool, input, status }) => (
           <li key={callId}>
             <Status status={status} />
-            <code>{`${brief(tool)} ${brief(exactJson(input).replace(/\n */g, " "))}`}</code>
+            <code>{`${brief(tool)} ${brief(exactJson(input, 2).replace(/\n */g, " "))}`}</code>
           </li>
         ))}
       </ul>

@@ -1,8 +1,7 @@
-import { type Answer, type Interrupt, isRecord, parseJson } from "@agent/contracts";
+import { type Answer, exactJson, type Interrupt, isRecord, parseJson } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Action } from "../api/use-action.ts";
-import { exactJson } from "../text/hidden-characters.ts";
 import { AnswerForm } from "./answer-form.tsx";
 
 type Form = "edit" | "deny" | "happened" | "not-happened";
@@ -57,7 +56,7 @@ export function AnswerControls(props: {
           {...shared}
           label={label}
           submit="Approve the edit"
-          initial={exactJson(input)}
+          initial={exactJson(input, 2)}
           isCode
           onSubmit={approve}
         />

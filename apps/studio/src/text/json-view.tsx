@@ -1,5 +1,5 @@
+import { invisibleRun, unicodeEscaped } from "@agent/contracts";
 import type { ComponentChildren, JSX } from "preact";
-import { escaped, splitAtInvisible } from "./hidden-characters.ts";
 
 /** Shows a whole value as JSON, with invisible characters as highlighted escapes. */
 export function JsonView({ value }: { value: unknown }): JSX.Element {
@@ -22,9 +22,9 @@ function coloured(line: string): ComponentChildren {
 function token(kind: string, text: string): JSX.Element {
   return (
     <bdi class={kind} dir="ltr">
-      {splitAtInvisible(text).map((part, at) =>
-        at % 2 === 1 ? <mark title="Invisible characters">{escaped(part)}</mark> : part,
-      )}
+      {text
+        .split(invisibleRun)
+        .map((part, at) => (at % 2 === 1 ? <mark title="Invisible characters">{unicodeEscaped(part)}</mark> : part))}
     </bdi>
   );
 }

@@ -4,23 +4,33 @@ import type { Hit } from "./hits.ts";
 /** A search also embeds memories that have no vector from the current embedder yet, up to this many. */
 export const maxBackfill = 256;
 
-/** One checked vector for each text. Gives undefined if the embedder has failed with a transient error. */
-export async function embed(
-  embedder: Embedder,
-  texts: readonly string[],
-  { onDegraded }: MemorySettings,
-): Promise<number[][] | undefined> {
+export type Text = { id: string; text: string };
+export type Embedded = { id: string; vector: number[] };
+
+/** Search by meaning, as each database offers it. `Save` differs, because SQLite's transactions are synchronous. */
+export type VectorSearch<Save> = {
+  /** Embeds the memories that have no vector from this embedder yet. Gives nothing while the embedder is down. */
+  embedNew(scope: string, memories: readonly Text[]): Promise<Embedded[]>;
+  /** Stores vectors, and skips any memory that has been removed in the meantime. */
+  save: Save;
+  /** The memories nearest in meaning, best first. There is no index: it compares every vector of the scope. */
+  search(scope: string, text: string, limit: number): Promise<Hit[]>;
+};
+
+/** One checked vector for each text. Gives none if the embedder has failed with a transient error. */
+export async function embed(embedder: Embedder, texts: readonly Text[], settings: MemorySettings): Promise<Embedded[]> {
   let vectors: number[][];
   try {
-    vectors = texts.length === 0 ? [] : await embedder.embed(texts);
+    vectors = texts.length === 0 ? [] : await embedder.embed(texts.map(({ text }) => text));
   } catch (error) {
     if (!isBelayError(error) || error.class !== "transient") throw error;
-    onDegraded?.(error);
-    return undefined;
+    settings.onDegraded?.(error);
+    return [];
   }
   const lists = Array.isArray(vectors) ? vectors.map((vector) => Array.from(vector ?? [])) : [];
+  // Both databases keep 32-bit floats. PostgreSQL refuses a number that is too small for one, so it is rounded here.
   if (lists.length === texts.length && lists.every((list) => list.length > 0 && list.every(Number.isFinite)))
-    return lists;
+    return lists.map((list, at) => ({ id: texts[at]?.id ?? "", vector: list.map(Math.fround) }));
   throw new BelayError("invalid_reply", `The embedder "${embedder.id}" must give one list of numbers for each text.`);
 }
 

@@ -15,18 +15,21 @@ export class Ranking {
     this.#halfLifeDays = halfLifeDays;
   }
 
+  /** The stored importance, halved for each half-life since the memory was last used. */
   importanceOf({ importance, used_at }: Pick<Row, "importance" | "used_at">): number {
-    return decayed(importance, used_at, this.now, this.#halfLifeDays);
+    return importance * 2 ** (-Math.max(0, this.now - used_at) / (this.#halfLifeDays * dayMs));
   }
 
+  /** The most relevant rows. Importance adds up to a quarter to a row's score, and the newer row wins a tie. */
   best(rows: readonly Row[], relevance: ReadonlyMap<number, number>, limit: number): Row[] {
     const scoreOf = (row: Row): number => (relevance.get(row.n) ?? 0) * (1 + 0.25 * this.importanceOf(row));
     return rows.toSorted((a, b) => scoreOf(b) - scoreOf(a) || b.n - a.n).slice(0, limit);
   }
 
+  /** The row after one more use, which closes a fifth of the gap between its importance and 1. */
   readonly used = (row: Row): Row => ({
     ...row,
-    importance: strengthened(this.importanceOf(row)),
+    importance: this.importanceOf(row) + (1 - this.importanceOf(row)) * 0.2,
     used_at: this.now,
     uses: row.uses + 1,
   });
@@ -41,14 +44,4 @@ export class Ranking {
     usedAt: new Date(row.used_at).toISOString(),
     uses: row.uses,
   });
-}
-
-/** The importance at `now` of a memory that had `importance` at `usedAt`. */
-function decayed(importance: number, usedAt: number, now: number, halfLifeDays: number): number {
-  return importance * 2 ** (-Math.max(0, now - usedAt) / (halfLifeDays * dayMs));
-}
-
-/** Each use closes a fifth of the gap to 1. */
-function strengthened(importance: number): number {
-  return importance + (1 - importance) * 0.2;
 }

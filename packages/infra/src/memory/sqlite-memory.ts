@@ -5,7 +5,7 @@ import { candidatesFor, relevanceOf } from "./hits.ts";
 import { Ranking } from "./ranking.ts";
 import { type Row, storable, withId } from "./rows.ts";
 import { scopeWord, searchText } from "./sqlite-text-search.ts";
-import { VectorSearch } from "./sqlite-vector-search.ts";
+import { sqliteVectorSearch } from "./sqlite-vector-search.ts";
 import { indexedWords } from "./words.ts";
 
 export async function temporaryDatabase(): Promise<Connection> {
@@ -16,7 +16,7 @@ export async function temporaryDatabase(): Promise<Connection> {
 
 export async function sqliteMemory(db: Connection, settings: MemorySettings = {}): Promise<LongTermMemory> {
   const { embedder, halfLifeDays } = settings;
-  const vectors = embedder && (await VectorSearch.open(db, embedder, settings));
+  const vectors = embedder && (await sqliteVectorSearch(db, embedder, settings));
   const find = (scope: string, id: string): Row | undefined =>
     db.get("SELECT * FROM memories WHERE scope = ? AND id = ?", scope, id);
   const remove = (scope: string, id: string): number =>
@@ -26,44 +26,30 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
     for (const old of replaces) if (old !== id) remove(scope, old);
     if (key !== undefined) db.run("DELETE FROM memories WHERE scope = ? AND key = ? AND id <> ?", scope, key, id);
     const ranking = new Ranking(halfLifeDays);
-    const { now } = ranking;
     const known = find(scope, id);
-    if (known)
-      db.run(
-        "UPDATE memories SET importance = ?, used_at = ? WHERE n = ?",
-        Math.max(importance, ranking.importanceOf(known)),
-        now,
-        known.n,
-      );
-    else {
-      db.run(
-        "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, ?)",
-        scope,
-        id,
-        key ?? null,
-        source ?? null,
-        importance,
-        now,
-        now,
-        text,
-      );
-      db.run(
-        "INSERT INTO memory_words (rowid, scope, words) VALUES (last_insert_rowid(), ?, ?)",
-        scopeWord(scope),
-        indexedWords(`${key ?? ""} ${text}`),
-      );
-    }
+    db.run(
+      `INSERT INTO memories VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?6, 0, ?7)
+       ON CONFLICT (scope, id) DO UPDATE SET importance = ?5, used_at = ?6`,
+      scope,
+      id,
+      key ?? null,
+      source ?? null,
+      known ? Math.max(importance, ranking.importanceOf(known)) : importance,
+      ranking.now,
+      text,
+    );
+    const indexWords = "INSERT INTO memory_words (rowid, scope, words) VALUES (last_insert_rowid(), ?, ?)";
+    if (!known) db.run(indexWords, scopeWord(scope), indexedWords(`${key ?? ""} ${text}`));
     return find(scope, id) as Row;
   }
 
   return {
     async store(scope, given, { wholeSource } = {}) {
       const all = given.map((one) => withId(scope, one));
-      const fresh = all.filter(({ id }) => vectors && !vectors.has(scope, id));
-      const embedded = await vectors?.embed(fresh.map(({ text }) => text));
+      const embedded = await vectors?.embedNew(scope, all);
       return db.transaction(() => {
         const stored = all.map((one) => put(scope, one.id, one));
-        for (const [at, vector] of (embedded ?? []).entries()) vectors?.save(scope, fresh[at]?.id ?? "", vector);
+        vectors?.save(scope, embedded ?? []);
         if (wholeSource !== undefined) {
           const ids = JSON.stringify(stored.map(({ id }) => id));
           db.run(
@@ -86,16 +72,9 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       const best = ranking.best(db.all<Row>(sql, JSON.stringify([...relevance.keys()]), scope), relevance, limit);
       if (peek || best.length === 0) return best.map(ranking.toMemory);
       const used = best.map(ranking.used);
+      const markUsed = "UPDATE memories SET importance = ?, used_at = ?, uses = uses + 1 WHERE scope = ? AND id = ?";
       db.transaction(() => {
-        for (const { importance, used_at, id } of used) {
-          db.run(
-            "UPDATE memories SET importance = ?, used_at = ?, uses = uses + 1 WHERE scope = ? AND id = ?",
-            importance,
-            used_at,
-            scope,
-            id,
-          );
-        }
+        for (const { importance, used_at, id } of used) db.run(markUsed, importance, used_at, scope, id);
       });
       return used.map(ranking.toMemory);
     },

@@ -6,7 +6,7 @@ import type { Address } from "./address.ts";
 import { conditions, type Database, type Query } from "./database.ts";
 import { scopeLockClass } from "./locks.ts";
 import { searchText, wordsOf } from "./text-search.ts";
-import { VectorSearch } from "./vector-search.ts";
+import { postgresVectorSearch } from "./vector-search.ts";
 
 const columns = "n, id, key, source, importance, created_at, used_at, uses, text";
 
@@ -16,7 +16,7 @@ export async function postgresMemory(
   settings: MemorySettings = {},
 ): Promise<LongTermMemory> {
   const { embedder, halfLifeDays } = settings;
-  const vectors = embedder && (await VectorSearch.open(db, address, embedder, settings));
+  const vectors = embedder && (await postgresVectorSearch(db, address, embedder, settings));
   /** Runs a transaction under the scope's lock, so that two writers cannot each store a fact under the same key. */
   const writing = <T>(scope: string, work: (query: Query) => Promise<T>): Promise<T> =>
     db.transaction(async (query) => {

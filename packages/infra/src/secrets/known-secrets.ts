@@ -16,8 +16,9 @@ export function knownSecrets(values: Iterable<string>): Secrets & { add(values: 
   const add = (more: Iterable<string>): void => {
     for (const value of more) {
       if (value.length < shortestSecret || placeholder.test(value)) continue;
+      const urlEncoded = encodeURIComponent(value.toWellFormed());
       // The twice-escaped form is needed because a call's arguments are JSON text inside a JSON event.
-      for (const form of [value, escaped(value), escaped(escaped(value)), urlEncoded(value)]) known.add(form);
+      for (const form of [value, escaped(value), escaped(escaped(value)), urlEncoded]) known.add(form);
     }
     // Longest first, so that a secret which contains another is replaced whole.
     if (known.size > secrets.length) secrets = [...known].sort((a, b) => b.length - a.length);
@@ -60,14 +61,6 @@ export function secretsInEnv(env: Record<string, string | undefined>): string[] 
 /** Whether a value is unlike any ordinary word, so that it can be replaced everywhere without damaging other text. */
 export function isDistinctive(value: string): boolean {
   return value.length >= 16 || (/\d/.test(value) && /\D/.test(value));
-}
-
-function urlEncoded(value: string): string {
-  try {
-    return encodeURIComponent(value);
-  } catch {
-    return value;
-  }
 }
 
 /** How many characters of `text` can be emitted without cutting through a secret, whether whole or still arriving. */

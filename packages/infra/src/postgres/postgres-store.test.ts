@@ -1,9 +1,10 @@
 import { connect, createServer } from "node:net";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { agent, createRuntime, openStore, tool } from "../dist/index.js";
-import { describeMemory, describeStore, scriptedModel } from "../dist/testing.js";
-import { inOtherWords, pairsEmbedder } from "../packages/infra/src/memory/memory.fixture.ts";
-import { freePort, password } from "../scripts/postgres.mjs";
+import { freePort } from "../../scripts/postgres.mjs";
+import { describeMemory } from "../memory/describe-memory.ts";
+import { inOtherWords, pairsEmbedder } from "../memory/memory.fixture.ts";
+import { openStore } from "../open-store.ts";
+import { describeStore } from "../stores/describe-store.ts";
 import { describeOnPostgres } from "./postgres.fixture.ts";
 
 const first = { expectedSeq: 0, events: ["1"], dueAt: null };
@@ -110,13 +111,37 @@ describeOnPostgres("the PostgreSQL store", (postgres) => {
     expect(await memory.list("u", { limit: 9 })).toHaveLength(1);
   });
 
-  it("sets up a database once when several nodes start together", async () => {
-    const store = await postgres.database();
-    const agents = [agent({ name: "a", model: scriptedModel(() => "hello") })];
-    const nodes = await Promise.all([1, 2, 3, 4].map(() => createRuntime({ agents, store })));
-    const outcomes = await Promise.all(nodes.map(async (node) => (await node.start("a", "hi")).outcome()));
-    await Promise.all(nodes.map((node) => node.close()));
-    expect(outcomes.map(({ output }) => output)).toEqual(Array(4).fill("hello"));
+  it("sets up a database once when several processes open it together", async () => {
+    const url = await postgres.database();
+    const stores = await Promise.all([1, 2, 3, 4].map(() => opened(url)));
+    expect(await Promise.all(stores.map((store, n) => store.append(`s${n}`, first)))).toEqual(Array(4).fill("stored"));
+  });
+
+  it("relays a message of several parts to the other processes, and not to its sender", async () => {
+    const { cluster } = await opened(postgres.database());
+    const relays = await Promise.all([cluster.relay(), cluster.relay()]);
+    const heard = relays.map((relay) => {
+      const messages = [];
+      onTestFinished(() => relay.close());
+      relay.listen({ onMessage: (message) => messages.push(message), onGap() {} });
+      return messages;
+    });
+    const long = "订单 ".repeat(5_000);
+    await relays[0].send(long);
+    await relays[1].send("reply");
+    await expect.poll(() => heard, { timeout: 30_000 }).toEqual([["reply"], [long]]);
+  });
+
+  it("delivers a wake-up that comes while the same session is being worked on", async () => {
+    const { cluster } = await opened(postgres.database());
+    const queue = await cluster.queue({ concurrency: 1, onError() {} });
+    onTestFinished(() => queue.close());
+    const woken = [];
+    queue.listen(async (session) => {
+      if (woken.push(session) === 1) await queue.wake(session, 0);
+    });
+    await queue.wake("s", 0);
+    await expect.poll(() => woken, { timeout: 30_000 }).toEqual(["s", "s"]);
   });
 
   it("knows its own append when the connection broke after the commit", async () => {
@@ -135,36 +160,6 @@ describeOnPostgres("the PostgreSQL store", (postgres) => {
     const reading = store.read("s", 0);
     await postgres.start();
     expect(await reading).toEqual(["1"]);
-  });
-
-  it("closes though the server has gone silent", async () => {
-    const sockets = [];
-    const proxy = createServer((client) => {
-      const server = connect(postgres.port, "127.0.0.1");
-      for (const socket of [client, server]) sockets.push(socket.on("error", () => {}));
-      client.pipe(server).pipe(client);
-    });
-    await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
-    onTestFinished(() => void sockets.map((socket) => socket.destroy()));
-    const store = (await postgres.database()).replace(`:${postgres.port}/`, `:${proxy.address().port}/`);
-    const runtime = await createRuntime({ agents: [], store, sweepMs: 3_600_000 });
-    await runtime.runs();
-    proxy.close();
-    for (const socket of sockets) Object.assign(socket.unpipe().pause(), { allowHalfOpen: true });
-    await runtime.close();
-  });
-
-  it("keeps its password out of the journal", async () => {
-    const store = await postgres.database();
-    const tools = [tool({ name: "env", description: "", effect: "read", execute: () => `${store} ${password}` })];
-    const runtime = await createRuntime({
-      agents: [agent({ name: "a", tools, model: scriptedModel([{ calls: [{ name: "env" }] }, "ok"]) })],
-      store,
-    });
-    await (await runtime.start("a", "go")).outcome();
-    await runtime.close();
-    const journal = await postgres.sql(store, "SELECT body FROM belay.events");
-    expect([journal.includes("belay:[redacted]@"), journal.includes("word-4711")]).toEqual([true, false]);
   });
 
   const after = (statement) => async () => {

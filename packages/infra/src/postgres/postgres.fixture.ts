@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe } from "vitest";
-import { postgresBin, startPostgres } from "../scripts/postgres.mjs";
+import { postgresBin, startPostgres } from "../../scripts/postgres.mjs";
 
 export const hasPostgres = Boolean(postgresBin || process.env.BELAY_REQUIRE_SERVICES);
 
