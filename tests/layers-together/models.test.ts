@@ -1,10 +1,11 @@
 import { describe, expect, it, vi } from "vitest";
+import { natives, vendor } from "../../packages/capability-llm/src/vendors/vendors.fixture.ts";
 import { calling, collect, modelServer, setUp, sse } from "../../packages/interface/src/harness.fixture.ts";
 import { createRuntime } from "../../packages/interface/src/index.ts";
 import { scriptedModel } from "../../packages/interface/src/testing.ts";
-import { echo, natives, vendor } from "../../packages/interface/src/vendors/vendors.fixture.ts";
 import { eventsOf } from "../../packages/orchestration/src/harness.fixture.ts";
 import { kilobyte } from "../../packages/orchestration/src/long-runs.fixture.ts";
+import { echo } from "../vendors/echo.fixture.ts";
 
 describe("compaction", () => {
   const limits = { steps: 2_000 };

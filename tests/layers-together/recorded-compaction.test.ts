@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { recordings, vendor } from "../../packages/capability-llm/src/vendors/vendors.fixture.ts";
 import { textOf } from "../../packages/contracts/src/index.ts";
 import { setUp } from "../../packages/interface/src/harness.fixture.ts";
 import { tool } from "../../packages/interface/src/index.ts";
-import { recordings, vendor } from "../../packages/interface/src/vendors/vendors.fixture.ts";
 import { sizeOf } from "../../packages/orchestration/src/long-runs.fixture.ts";
 
 const folder = recordings("tau-bench");

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { recordings } from "../../packages/capability-llm/src/vendors/vendors.fixture.ts";
 import { folderWith, modelServer, sse } from "../../packages/interface/src/harness.fixture.ts";
 import { createRuntime, tool } from "../../packages/interface/src/index.ts";
-import { recordings } from "../../packages/interface/src/vendors/vendors.fixture.ts";
 
 // GPT-4o as an airline agent, from tau-bench (sierra-research/tau-bench, MIT). The data is not part of this repository.
 const folder = recordings("tau-bench");
