@@ -1,25 +1,27 @@
-import type { Clock, Delta, Ids, RunNode, Secrets, Store, TextFilter } from "@agent/contracts";
+import type { Delta, RunNode, Store, TextFilter } from "@agent/contracts";
 import type { AgentPlan, Manifest } from "../core/agent-plan.ts";
 import type { Run } from "../core/state.ts";
+import type { DraftContext } from "../journal/draft.ts";
 import type { ManifestContext } from "./build-manifest.ts";
 import type { CheckedExecutor } from "./checked-executor.ts";
 import type { OverdueWrites } from "./overdue-writes.ts";
 import type { Semaphore } from "./semaphore.ts";
 
-/** `seq` is the journal's length when the attempt began, and `before` its earlier deltas of this type, joined. */
+/** A delta with its place. `seq` is the journal's length when the attempt began, and `before` is the attempt's earlier text of this type. */
 export type LiveDelta = Delta & { run: string; seq: number; before: string };
 
-/** What all the drivers of one runtime share. */
-export type DriverContext = {
+/** What an engine is given that its drivers use as it is. */
+export type Ports = DraftContext & {
+  /** The agents and flows, by name. */
+  agents: ReadonlyMap<string, AgentPlan>;
   store: Store;
-  clock: Clock;
-  random(): number;
-  ids: Ids;
-  executor: CheckedExecutor;
-  secrets: Secrets;
   /** Takes what looks like a credential out of all that a model says. */
   outputFilter: TextFilter;
-  agents: ReadonlyMap<string, AgentPlan>;
+};
+
+/** What all the drivers of one engine share. */
+export type DriverContext = Ports & {
+  executor: CheckedExecutor;
   manifestOf(agent: AgentPlan, context: ManifestContext): Manifest;
   slots: { tools: Semaphore; provider(name: string): Semaphore };
   onDelta(session: string, delta: LiveDelta): void;

@@ -5,7 +5,7 @@ import { waitAtMost } from "../core/time.ts";
 import { reminderOf } from "../features/reminders/reminders.ts";
 import type { Entry } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { Report } from "./report.ts";
+import type { Report } from "./context.ts";
 import type { Sessions } from "./sessions.ts";
 
 export type InterruptHook = (interrupt: Interrupt) => unknown;
@@ -26,8 +26,8 @@ export class Announcer {
     this.#report = report;
   }
 
-  /** Given what this process has just appended. */
-  hear({ state }: Journal, appended: readonly Entry[]): void {
+  /** Calls the hook for each interrupt that these entries open or remind of. */
+  onAppend({ state }: Journal, appended: readonly Entry[]): void {
     for (const { event } of appended) {
       if (event?.type !== "interrupt.opened" && event?.type !== "interrupt.reminded") continue;
       if (event.type === "interrupt.opened" && event.remindAt === undefined) continue;
@@ -45,7 +45,7 @@ export class Announcer {
   async #announce(interrupt: Interrupt): Promise<void> {
     const { id, session, runId: run } = interrupt;
     try {
-      // Not from inside the append, which a hook that is slow to return would hold up.
+      // The hook is not called from inside the append, which a slow hook would hold up.
       await yieldToEventLoop();
       await this.#hook(structuredClone(interrupt));
       await this.#sessions.use(session, (journal) =>

@@ -17,7 +17,7 @@ type Effect = { verdict: Exclude<RunCheck["verdict"], "resumes">; reason: string
 const page = 500;
 const cannot = (reason: string): Effect => ({ verdict: "cannot-continue", reason });
 
-/** Compares every unfinished run with today's agents and tools. It appends nothing, and calls no model and no `execute`. */
+/** Compares every unfinished run with the current agents and tools. It appends nothing, and calls no model and no `execute`. */
 export async function checkRuns(context: DriverContext, sessions: Sessions): Promise<RunCheck[]> {
   const checks = new Map<string, RunCheck>();
   for (const status of ["queued", "running", "paused"]) {

@@ -1,23 +1,18 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import {
-  type Clock,
   type Dispatcher,
   type Executor,
-  type Ids,
   type Logger,
   messageOf,
   type Observer,
   type Relay,
-  type Secrets,
-  type Store,
-  type TextFilter,
   type ToolTask,
 } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
 import { closed } from "../core/errors.ts";
 import { manifestSource } from "../driver/build-manifest.ts";
 import { checkedExecutor } from "../driver/checked-executor.ts";
-import type { DriverContext } from "../driver/context.ts";
+import type { DriverContext, Ports } from "../driver/context.ts";
 import { OverdueWrites } from "../driver/overdue-writes.ts";
 import { Semaphore } from "../driver/semaphore.ts";
 import { assertPriced } from "../features/budget/limits.ts";
@@ -30,51 +25,42 @@ import type { Rest } from "../replay/segment.ts";
 import { treesOf } from "../views/explain.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { Bus } from "./bus.ts";
+import type { EngineContext, Report } from "./context.ts";
 import { Observers } from "./observers.ts";
 import { Records } from "./records.ts";
 import { RelayedNews } from "./relayed-news.ts";
-import { type Report, reporter } from "./report.ts";
 import { Runs } from "./runs.ts";
 import { Sessions } from "./sessions.ts";
 import { startSweeping } from "./sweeper.ts";
 
 export type Concurrency = { sessions: number; tools: number; models: number; providers: Record<string, number> };
 
-export type EngineOptions = {
-  /** By name. */
-  agents: ReadonlyMap<string, AgentPlan>;
-  store: Store;
-  clock: Clock;
-  /** Gives a number from 0 up to 1, for the jitter of retries. */
-  random(): number;
-  ids: Ids;
+export type EngineOptions = Ports & {
   executor: Executor;
-  secrets: Secrets;
-  outputFilter: TextFilter;
   concurrency: Concurrency;
   dispatcher: Dispatcher;
-  /** `own` drives what it is asked for. The others give that to the dispatcher, and only a `worker` takes work from it. */
+  /**
+   * With `own`, the default, this process drives the runs that it is asked for. With the others it hands them to the
+   * dispatcher. A `worker` takes work from the dispatcher, and a `front` never drives.
+   */
   role?: "own" | "worker" | "front";
   relay?: Relay;
-  /** Undefined for no sweep. */
+  /** How often to look for overdue sessions. Undefined for never. */
   sweepMs?: number;
   onInterrupt?: InterruptHook;
   observers?: readonly Observer[];
   /** Called when this process has stored a top-level run's pause or end. It must not throw. */
   onRest?(rest: Rest): void;
   logger?: Logger;
-  /** Belay's, for manifests. */
+  /** Belay's version, for manifests. */
   version: string;
 };
 
-/** Orchestration's front door, which puts its parts together and stops them. Its arguments have been validated, and it knows its collaborators only as ports. */
+/** Orchestration's entry point, which puts its parts together and stops them. Its arguments have already been validated. */
 export class Engine {
   readonly runs: Runs;
   readonly records: Records;
-  readonly #context: DriverContext;
-  readonly #store: Store;
-  readonly #report: Report;
-  readonly #bus = new Bus();
+  readonly #context: EngineContext;
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;
   readonly #observers: Observers | undefined;
@@ -83,87 +69,57 @@ export class Engine {
   #closing: Promise<void> | undefined;
 
   constructor(options: EngineOptions) {
-    const {
-      agents,
-      store,
-      clock,
-      secrets,
-      concurrency,
-      dispatcher,
-      role = "own",
-      relay,
-      sweepMs,
-      onInterrupt,
-      logger,
-    } = options;
-    for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
-    const providers = new Map<string, Semaphore>();
-    const provider = (name: string): Semaphore => {
-      const slots = providers.get(name) ?? new Semaphore(concurrency.providers[name] ?? concurrency.models);
-      providers.set(name, slots);
-      return slots;
-    };
-    const report = reporter(logger);
+    const { agents, store, clock, concurrency, dispatcher, role = "own", relay, onInterrupt, logger } = options;
+    assertAllPriced(agents);
+    const bus = new Bus();
+    const report: Report = (message, fields) =>
+      logger?.error({ layer: "orchestration", component: "driver", ...fields }, message);
     const observers = options.observers?.length ? new Observers(options.observers, clock, report) : undefined;
-    const context: DriverContext = {
-      store,
-      clock,
-      random: options.random,
-      ids: options.ids,
-      secrets,
-      outputFilter: options.outputFilter,
+    const context: EngineContext = {
+      ...options,
       executor: checkedExecutor(options.executor, logger),
-      agents,
-      manifestOf: manifestSource(options.version, secrets),
-      slots: { tools: new Semaphore(concurrency.tools), provider },
+      manifestOf: manifestSource(options.version, options.secrets),
+      slots: slotsFor(concurrency),
       onDelta: (session, delta) => {
-        this.#bus.publish(session, { kind: "delta", delta });
-        this.#news?.tellDelta(session, delta);
+        bus.publish(session, { kind: "delta", delta });
+        this.#news?.sendDelta(session, delta);
       },
-      observeDelta: observers?.hearDelta.bind(observers),
-      overdueWrites: new OverdueWrites(clock, (task, events) => this.#appendLate(task, events)),
+      observeDelta: observers?.onDelta.bind(observers),
+      overdueWrites: new OverdueWrites(clock, (task, events) => appendLate(context, sessions, task, events)),
       treeOf: async (session, run) => (await treesOf(store, session, run.queued.seq, { versions: false })).get(run.id),
       windows: new Map(),
       reminds: onInterrupt !== undefined || agents.size === 0,
+      bus,
+      report,
+      mostSessions: concurrency.sessions,
+      handsOver: role !== "own",
+      assertOpen: () => this.assertOpen(),
     };
-    const mostAtOnce = concurrency.sessions;
-    const handsOver = role !== "own";
-    const sessions = new Sessions({ context, bus: this.#bus, dispatcher, mostAtOnce, handsOver, report });
-    this.#news = relay && new RelayedNews(relay, clock, this.#bus, (session) => sessions.isAdvancing(session));
-    const assertOpen = (): void => this.assertOpen();
-    this.runs = new Runs(
-      context,
-      { store, clock, bus: this.#bus, sessions, isRelayed: relay !== undefined },
-      assertOpen,
-    );
-    this.records = new Records(context, sessions, assertOpen);
-    this.#context = context;
-    this.#store = store;
-    this.#report = report;
-    this.#sessions = sessions;
-    this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
-    this.#observers = observers;
-    sessions.onAppend = (journal, { entries, changes }) => {
-      this.#news?.tellMoved(journal.session);
-      this.#announcer?.hear(journal, entries);
-      observers?.hear(changes);
+    const sessions: Sessions = new Sessions(context, (journal, { entries, changes }) => {
+      this.#news?.sendMoved(journal.session);
+      this.#announcer?.onAppend(journal, entries);
+      observers?.onAppend(changes);
       for (const { event, after } of changes) {
         const isRest = event.type === "run.paused" || event.type === "run.finished";
         if (isRest && rootIdOf(after, event.run) === event.run)
           options.onRest?.({ session: journal.session, runId: event.run, seq: after.seq });
       }
-    };
+    });
+    this.runs = new Runs(context, sessions);
+    this.records = new Records(context, sessions);
+    this.#context = context;
+    this.#sessions = sessions;
+    this.#news = relay && new RelayedNews(relay, clock, bus, (session) => sessions.isAdvancing(session));
+    this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
+    this.#observers = observers;
     if (role === "front") return;
     this.#stopTimers.push(dispatcher.listen(async (session) => void (await sessions.wake(session))));
-    if (sweepMs !== undefined)
-      this.#stopTimers.push(
-        startSweeping({ store, clock, sessions, everyMs: sweepMs, mostAtOnce, hasQueue: handsOver, report }),
-      );
+    if (options.sweepMs !== undefined) this.#stopTimers.push(startSweeping(context, sessions, options.sweepMs));
   }
 
-  /** For runs that start or continue from now on. Throws if they cannot be used. Resolves once no run is going on under the others. */
+  /** Runs that start or continue from now on use these agents. Throws if they cannot be used. Resolves once no run uses the old ones. */
   replaceAgents(agents: ReadonlyMap<string, AgentPlan>): Promise<unknown> {
-    for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
+    assertAllPriced(agents);
     this.#context.agents = agents;
     return this.#sessions.drivers();
   }
@@ -174,7 +130,7 @@ export class Engine {
     while ((await this.#sessions.drivers()).length > 0);
   }
 
-  /** Leaves the store open. */
+  /** Stops every driver and ends every stream. The store stays open. */
   close(): Promise<void> {
     this.#closing ??= this.#close();
     return this.#closing;
@@ -185,36 +141,54 @@ export class Engine {
     return this.#context.overdueWrites.ended();
   }
 
-  async #close(): Promise<void> {
-    await Promise.all([this.#sessions.close(), ...this.#stopTimers.map((stop) => stop())]);
-    // Whoever is reading the outcome of a run that has just ended gets it first.
-    await yieldToEventLoop();
-    for (const session of this.#bus.sessions()) this.#bus.publish(session, { kind: "error", error: closed() });
-    await Promise.all([this.#announcer?.close(this.#context.clock), this.#observers?.close()]);
-    await this.#news?.flush();
-  }
-
-  async #appendLate(
-    { traceId, contextRef: { session, runId, rootRunId = runId } }: ToolTask,
-    events: (draft: Draft) => AnyEvent[],
-  ): Promise<void> {
-    try {
-      await this.#sessions.use(session, async (journal) => {
-        // The session may have been deleted, and its name and even the run's taken by someone else.
-        const row = await this.#store.run(rootRunId);
-        if (!row || recordOf(row).info.traceId !== traceId) return;
-        const woken = await journal.commit((draft) => {
-          draft.addAll(events(draft));
-          return draft.entries[0] && rootIdOf(draft.state, draft.entries[0].run);
-        });
-        if (woken !== undefined && hasWork(journal.state)) this.#sessions.advance(session, woken);
-      });
-    } catch (error) {
-      this.#report("a write's late result could not be stored", { traceId, session, runId, error: messageOf(error) });
-    }
-  }
-
   assertOpen(): void {
     if (this.#closing) throw closed();
+  }
+
+  async #close(): Promise<void> {
+    const { bus, clock } = this.#context;
+    await Promise.all([this.#sessions.close(), ...this.#stopTimers.map((stop) => stop())]);
+    // Whoever is reading the outcome of a run that has just ended gets it before the error below.
+    await yieldToEventLoop();
+    for (const session of bus.sessions()) bus.publish(session, { kind: "error", error: closed() });
+    await Promise.all([this.#announcer?.close(clock), this.#observers?.close()]);
+    await this.#news?.flush();
+  }
+}
+
+function assertAllPriced(agents: ReadonlyMap<string, AgentPlan>): void {
+  for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
+}
+
+function slotsFor({ tools, models, providers: limits }: Concurrency): DriverContext["slots"] {
+  const providers = new Map<string, Semaphore>();
+  const provider = (name: string): Semaphore => {
+    const slots = providers.get(name) ?? new Semaphore(limits[name] ?? models);
+    providers.set(name, slots);
+    return slots;
+  };
+  return { tools: new Semaphore(tools), provider };
+}
+
+/** Records what has become of a write that no driver waits for, and drives the run if that has made it due. */
+async function appendLate(
+  { store, report }: EngineContext,
+  sessions: Sessions,
+  { traceId, contextRef: { session, runId, rootRunId = runId } }: ToolTask,
+  events: (draft: Draft) => AnyEvent[],
+): Promise<void> {
+  try {
+    await sessions.use(session, async (journal) => {
+      // The session may have been deleted, and its name and even the run's taken by someone else.
+      const row = await store.run(rootRunId);
+      if (!row || recordOf(row).info.traceId !== traceId) return;
+      const woken = await journal.commit((draft) => {
+        draft.addAll(events(draft));
+        return draft.entries[0] && rootIdOf(draft.state, draft.entries[0].run);
+      });
+      if (woken !== undefined && hasWork(journal.state)) sessions.advance(session, woken);
+    });
+  } catch (error) {
+    report("a write's late result could not be stored", { traceId, session, runId, error: messageOf(error) });
   }
 }

@@ -11,8 +11,8 @@ const done = { done: true, value: undefined } as const;
 const [mostWaiting, overhead] = [256_000, 100];
 
 /**
- * The public events of a run and its descendants, after the one with id `after`. A plain queue, since a generator costs
- * several promises a delta. It stops watching while its reader is far behind, and then reads on from the store.
+ * The public events of a run and its descendants, after the one with id `after`. It is a plain queue, since a generator would cost
+ * several promises for each delta. It stops watching while its reader is far behind, and then reads on from the store.
  */
 export function eventStream(watched: Watched, after: number, follow: boolean): AsyncIterableIterator<RunEvent> {
   const parents = new Map<string, string>();
@@ -38,7 +38,7 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
       else reader.resolve(done);
     }
   };
-  const live = new ReaderText(watched.clock, push);
+  const live = new ReaderText(watched.context.clock, push);
   const weigh = ({ length }: string): void => {
     waiting = head < queue.length ? waiting + length + overhead : 0;
     if (waiting <= mostWaiting) return;
@@ -54,15 +54,15 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
         if (parent !== undefined) parents.set(run, parent);
         const event = stored && project(stored, seq);
         if (!event) return;
-        live.hear(event, seq <= after);
+        live.onEvent(event, seq <= after);
         if (seq <= after) return;
-        // So that a reader who changes an event cannot change the run.
+        // The data is copied, so that a reader who changes an event cannot change the run.
         event.data = copyJson(event.data);
         push(event);
         weigh(text);
       },
       onDelta(delta) {
-        live.hearDelta(delta);
+        live.onDelta(delta);
         weigh(delta.text);
       },
       storedOnly: !follow,

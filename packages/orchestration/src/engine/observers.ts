@@ -4,7 +4,7 @@ import { iso, waitAtMost } from "../core/time.ts";
 import { isJustHanded } from "../features/handoffs/handoffs.ts";
 import type { Change } from "../journal/index-rows.ts";
 import { ruleFor } from "../machine/features.ts";
-import type { Report } from "./report.ts";
+import type { Report } from "./context.ts";
 
 type Hook = keyof Observer;
 type News = { hooks: Hook[]; event: RunEvent; about: Observed };
@@ -19,7 +19,7 @@ const hookFor: Partial<Record<RunEvent["type"], Hook>> = {
   "tool.finished": "onToolResult",
 };
 
-/** Calls observers outside the driver's turn, and never waits for one, so nothing queues up behind a slow one. */
+/** Calls observers outside the driver's tick, and never waits for one, so nothing queues up behind a slow one. */
 export class Observers {
   readonly #observers: readonly Observer[];
   readonly #clock: Clock;
@@ -33,8 +33,8 @@ export class Observers {
     this.#report = report;
   }
 
-  /** Given what this process has just appended. */
-  hear(changes: readonly Change[]): void {
+  /** Queues the public events for what this process has just appended. */
+  onAppend(changes: readonly Change[]): void {
     for (const { session, before, event, after } of changes) {
       const [was, run] = [findRun(before, event.run), findRun(after, event.run)];
       if (event.type === "run.continued" && (!was || isJustHanded(was))) continue;
@@ -51,7 +51,7 @@ export class Observers {
     }
   }
 
-  hearDelta(session: string, scope: string | undefined, run: Run, { type, text }: Delta): void {
+  onDelta(session: string, scope: string | undefined, run: Run, { type, text }: Delta): void {
     const event = {
       type: `${type}.delta`,
       at: iso(this.#clock.now()),
@@ -63,15 +63,15 @@ export class Observers {
   }
 
   async close(): Promise<void> {
-    this.#tell();
+    this.#deliver();
     await waitAtMost(this.#clock, closingMs, Promise.all(this.#calls));
   }
 
   #queue(news: News): void {
-    if (this.#news.push(news) === 1) setImmediate(() => this.#tell());
+    if (this.#news.push(news) === 1) setImmediate(() => this.#deliver());
   }
 
-  #tell(): void {
+  #deliver(): void {
     const all = this.#news;
     this.#news = [];
     for (const news of all)

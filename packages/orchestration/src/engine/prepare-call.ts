@@ -6,7 +6,7 @@ import { perform } from "../driver/perform.ts";
 import type { Journal } from "../journal/journal.ts";
 import { toolTask } from "../machine/tasks.ts";
 
-/** What today's code makes of a call, or why it refuses it. Nothing is run or recorded. */
+/** What the current code makes of a call, or why it refuses it. Nothing is run or recorded. */
 export async function prepareCall(
   context: DriverContext,
   { state, session }: Journal,

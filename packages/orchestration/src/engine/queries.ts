@@ -12,7 +12,7 @@ export async function runRow(store: Store, id: string): Promise<RunRow> {
 }
 
 /** The row, corrected for what can change without a change of status. */
-export async function infoOf(store: Store, row: RunRow, isSeenTo: boolean): Promise<RunInfo> {
+export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): Promise<RunInfo> {
   const record = recordOf(row);
   const { info } = record;
   const interrupts: Interrupt[] = [];
@@ -20,9 +20,9 @@ export async function infoOf(store: Store, row: RunRow, isSeenTo: boolean): Prom
   if (interrupts.length < info.interrupts.length) {
     // The answer may have come after the row was read, and have moved the run on.
     const latest = await store.run(row.id);
-    if (latest && latest.json !== row.json) return infoOf(store, latest, isSeenTo);
+    if (latest && latest.json !== row.json) return infoOf(store, latest, willBeDriven);
   }
-  const stalled = !isAtRest(info.status) && !info.imported && !isSeenTo && !(await store.head(row.session))?.leased;
+  const stalled = !isAtRest(info.status) && !info.imported && !willBeDriven && !(await store.head(row.session))?.leased;
   return { ...info, interrupts, actions: await actionsOf(store, record), ...(stalled && { stalled }) };
 }
 

@@ -2,10 +2,13 @@ import type { Clock, RunEvent } from "@agent/contracts";
 import { iso } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 
-/** What a reader has of a run's attempt. `isInDoubt`: it began before the reader rejoined, who may hold part of it. `since` is the id of its start. */
-type Shown = { text: string; reasoning: string; isInDoubt: boolean; since: number };
+/**
+ * What a reader has been given of a run's current attempt, whose first event has the id `since`. `mayHavePart` is set if
+ * the attempt began before the reader rejoined, so that the reader may already hold some of its text.
+ */
+type Shown = { text: string; reasoning: string; mayHavePart: boolean; since: number };
 
-/** Sees to it that the deltas which one reader gets of a reply, if any, are the whole of it from its start. */
+/** Makes sure that a reader who gets any deltas of a reply gets all of its text, from the start. */
 export class ReaderText {
   readonly #shown = new Map<string, Shown>();
   readonly #clock: Clock;
@@ -16,10 +19,10 @@ export class ReaderText {
     this.#push = push;
   }
 
-  /** Given each stored event before the reader is. `isPast` if the reader had it before rejoining. */
-  hear({ type, id, runId, data }: RunEvent, isPast: boolean): void {
+  /** Call with each stored event before the reader gets it. `isPast` means that the reader had it before rejoining. */
+  onEvent({ type, id, runId, data }: RunEvent, isPast: boolean): void {
     if (type === "model.started")
-      this.#shown.set(runId, { text: "", reasoning: "", isInDoubt: isPast, since: Number(id) });
+      this.#shown.set(runId, { text: "", reasoning: "", mayHavePart: isPast, since: Number(id) });
     const shown = this.#shown.get(runId);
     if (!shown) return;
     if (type === "model.finished") {
@@ -33,14 +36,14 @@ export class ReaderText {
       this.#shown.delete(runId);
   }
 
-  hearDelta({ type, text, run, seq, before }: LiveDelta): void {
+  onDelta({ type, text, run, seq, before }: LiveDelta): void {
     const shown = this.#shown.get(run);
-    // One from another process can arrive after the next attempt has begun.
+    // A delta from another process can arrive after the next attempt has begun.
     if (!shown || seq < shown.since) return;
     const had = shown[type].length;
-    if (shown.isInDoubt && before !== "")
+    if (shown.mayHavePart && before !== "")
       this.#push({ type: "text.retracted", at: iso(this.#clock.now()), runId: run, data: {} });
-    shown.isInDoubt = false;
+    shown.mayHavePart = false;
     shown[type] = before + text;
     this.#give(run, type, had === before.length ? text : shown[type].slice(had));
   }

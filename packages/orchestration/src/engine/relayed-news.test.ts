@@ -21,7 +21,7 @@ function pair() {
   let before = "";
   const say = async (...texts) => {
     for (const text of texts) {
-      driver.tellDelta("s", { type: "text", run: "r", seq: 3, before, text });
+      driver.sendDelta("s", { type: "text", run: "r", seq: 3, before, text });
       before += text;
     }
     await driver.flush();
@@ -36,7 +36,7 @@ it("gathers deltas, and sends them before the append that follows", async () => 
   watch();
   await say("a", "b");
   const said = say("c");
-  driver.tellMoved("s");
+  driver.sendMoved("s");
   await said;
   expect(heard).toEqual([["", "ab"], ["ab", "c"], "moved"]);
 });
@@ -56,11 +56,11 @@ it("gives a process that joins late, or missed some, the rest with nothing doubl
 it("shows no delta of an attempt that has been replaced", () => {
   const shown = [];
   const live = new ReaderText(clock, ({ data }) => shown.push(data.text));
-  live.hear({ type: "model.started", id: "7", runId: "r", data: {} }, false);
+  live.onEvent({ type: "model.started", id: "7", runId: "r", data: {} }, false);
   for (const [seq, text] of [
     [3, "stale"],
     [7, "fresh"],
   ])
-    live.hearDelta({ type: "text", run: "r", seq, before: "", text });
+    live.onDelta({ type: "text", run: "r", seq, before: "", text });
   expect(shown).toEqual(["fresh"]);
 });

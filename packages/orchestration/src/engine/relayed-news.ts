@@ -7,7 +7,7 @@ import type { Bus } from "./bus.ts";
 type Piece = Omit<LiveDelta, "before"> & { session: string; offset: number };
 
 /** `moved` are sessions that were appended to, and `again` the pieces whose earlier text the sender lacks. */
-type Letter = { pieces: Piece[]; moved: string[]; again: Pick<Piece, "session" | "run" | "type">[] };
+type RelayMessage = { pieces: Piece[]; moved: string[]; again: Pick<Piece, "session" | "run" | "type">[] };
 
 /** How long news is gathered before it is sent. */
 const gatherMs = 20;
@@ -20,13 +20,13 @@ export class RelayedNews {
   readonly #clock: Clock;
   readonly #bus: Bus;
   readonly #isAdvancing: (session: string) => boolean;
-  /** What has been heard of each attempt, for as long as anyone here watches its session. */
-  readonly #heard = new WeakMap<object, Map<string, { seq: number; text: string }>>();
+  /** What has been received of each attempt, for as long as anyone here watches its session. */
+  readonly #received = new WeakMap<object, Map<string, { seq: number; text: string }>>();
   /** By session, the attempts whose next piece must start from their beginning. */
   readonly #wanted = new Map<string, Set<string>>();
   readonly #pieces = new Map<string, Piece>();
   readonly #moved = new Set<string>();
-  readonly #again: Letter["again"] = [];
+  readonly #again: RelayMessage["again"] = [];
   #sending: Promise<void> | undefined;
 
   constructor(relay: Relay, clock: Clock, bus: Bus, isAdvancing: (session: string) => boolean) {
@@ -35,18 +35,18 @@ export class RelayedNews {
     this.#bus = bus;
     this.#isAdvancing = isAdvancing;
     relay.listen({
-      onMessage: (message) => this.#hear(Object(parseJson(message))),
-      onGap: () => this.#hear({ moved: bus.sessions() }),
+      onMessage: (message) => this.#receive(Object(parseJson(message))),
+      onGap: () => this.#receive({ moved: bus.sessions() }),
     });
   }
 
-  tellMoved(session: string): void {
+  sendMoved(session: string): void {
     this.#moved.add(session);
     this.#wanted.delete(session);
     this.#sending ??= this.#send();
   }
 
-  tellDelta(session: string, { before, ...delta }: LiveDelta): void {
+  sendDelta(session: string, { before, ...delta }: LiveDelta): void {
     const key = `${delta.seq} ${keyOf(delta)} ${session}`;
     const gathered = this.#pieces.get(key);
     if (this.#wanted.get(session)?.delete(keyOf(delta)))
@@ -56,7 +56,7 @@ export class RelayedNews {
     this.#sending ??= this.#send();
   }
 
-  /** Resolves once what has been told is sent. */
+  /** Resolves once all the news so far has been sent. */
   async flush(): Promise<void> {
     await this.#sending;
   }
@@ -64,32 +64,32 @@ export class RelayedNews {
   async #send(): Promise<void> {
     do {
       await sleep(this.#clock, gatherMs);
-      const letter: Letter = {
+      const message: RelayMessage = {
         pieces: [...this.#pieces.values()],
         moved: [...this.#moved],
         again: this.#again.splice(0),
       };
       this.#pieces.clear();
       this.#moved.clear();
-      await this.#relay.send(JSON.stringify(letter));
+      await this.#relay.send(JSON.stringify(message));
     } while (this.#pieces.size + this.#moved.size + this.#again.length > 0);
     this.#sending = undefined;
   }
 
-  /** A letter from another version may lack a field. */
-  #hear({ pieces = [], moved = [], again = [] }: Partial<Letter>): void {
-    for (const piece of pieces) this.#hearPiece(piece);
+  /** A message from another version may lack a field. */
+  #receive({ pieces = [], moved = [], again = [] }: Partial<RelayMessage>): void {
+    for (const piece of pieces) this.#receivePiece(piece);
     for (const session of moved) this.#bus.publish(session, { kind: "moved" });
     for (const { session, ...attempt } of again) {
       if (this.#isAdvancing(session)) this.#wanted.set(session, new Set(this.#wanted.get(session)).add(keyOf(attempt)));
     }
   }
 
-  #hearPiece({ session, offset, text: piece, run, type, seq }: Piece): void {
+  #receivePiece({ session, offset, text: piece, run, type, seq }: Piece): void {
     const audience = this.#bus.audience(session);
     if (!audience) return;
-    const attempts = this.#heard.get(audience) ?? new Map<string, { seq: number; text: string }>();
-    this.#heard.set(audience, attempts);
+    const attempts = this.#received.get(audience) ?? new Map<string, { seq: number; text: string }>();
+    this.#received.set(audience, attempts);
     const known = attempts.get(keyOf({ run, type }));
     if (known && known.seq > seq) return;
     const before = known?.seq === seq ? known.text : "";

@@ -30,9 +30,10 @@ export type RunHandle<T = string> = {
   request(step: number, options?: { child?: string }): Promise<ModelRequest>;
 };
 
-export function runHandle(watched: Watched, assertOpen: () => void): RunHandle {
-  const { store, sessions, session, runId } = watched;
-  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId), sessions.isSeenTo(session));
+export function runHandle(watched: Watched): RunHandle {
+  const { sessions, session, runId } = watched;
+  const { store, assertOpen } = watched.context;
+  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId), sessions.willBeDriven(session));
   return {
     id: runId,
     session,

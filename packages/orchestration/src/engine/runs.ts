@@ -3,20 +3,18 @@ import {
   type Answer,
   BelayError,
   canonicalJson,
-  type Ids,
   type Interrupt,
   type Limits,
   type Message,
   type RunOptions,
   type RunRow,
-  type Store,
 } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
 import { withOwnCallIds } from "../core/call-ids.ts";
 import { readOnly, unknownAgent } from "../core/errors.ts";
-import type { DriverContext } from "../driver/context.ts";
 import { blobHash } from "../features/artifacts/artifacts.ts";
 import { assertPriced } from "../features/budget/limits.ts";
+import type { Draft } from "../journal/draft.ts";
 import { isAtRest, recordOf } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { hasWork } from "../machine/decide.ts";
@@ -24,55 +22,36 @@ import { planFork } from "../replay/fork.ts";
 import { readRecording, type StepAddress } from "../replay/recording.ts";
 import { storeAnswer } from "./answers.ts";
 import * as commands from "./commands.ts";
+import type { EngineContext } from "./context.ts";
 import { runRow } from "./queries.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
 import type { Sessions } from "./sessions.ts";
-import type { Watched } from "./watch-run.ts";
-
-type Watching = Omit<Watched, "session" | "runId" | "drives">;
 
 /** Starts, continues and stops runs. Each method appends first, and gives a handle once that is stored. */
 export class Runs {
-  readonly #context: DriverContext;
-  readonly #store: Store;
-  readonly #ids: Ids;
+  readonly #context: EngineContext;
   readonly #sessions: Sessions;
-  readonly #watching: Watching;
-  readonly #assertOpen: () => void;
 
-  constructor(context: DriverContext, watching: Watching, assertOpen: () => void) {
+  constructor(context: EngineContext, sessions: Sessions) {
     this.#context = context;
-    this.#store = context.store;
-    this.#ids = context.ids;
-    this.#sessions = watching.sessions;
-    this.#watching = watching;
-    this.#assertOpen = assertOpen;
+    this.#sessions = sessions;
   }
 
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
-    this.#assertOpen();
+    this.#context.assertOpen();
     assertPriced(this.#context.agents, this.#agent(agent), options.limits);
     commands.assertChosen(this.#agent(agent), options.tools);
-    const { runId: run = this.#ids.run(), session = this.#ids.session(), scope, data, limits, tools } = options;
+    const { ids, store } = this.#context;
+    const { runId: run = ids.run(), session = ids.session(), scope, data, limits, tools } = options;
     const inputHash = hash("sha256", canonicalJson({ agent, input, scope, data, tools }), "base64url").slice(0, 22);
-    const event = {
-      type: "run.queued",
-      run,
-      agent,
-      input: withOwnCallIds(input, this.#ids),
-      inputHash,
-      traceId: this.#ids.trace(),
-      scope,
-      data,
-      limits,
-      tools,
-    } as const;
+    const fields = { run, agent, input: withOwnCallIds(input, ids), inputHash, traceId: ids.trace() };
+    const event = { type: "run.queued", ...fields, scope, data, limits, tools } as const;
 
     const existing = await this.#sessions.use(session, async (journal) => {
       const row =
         options.runId === undefined
           ? await journal.commit((draft) => commands.queue(draft, session, event))
-          : await commands.queueOnce(journal, this.#store, event);
+          : await commands.queueOnce(journal, store, event);
       if (!row) this.#sessions.advance(session, run);
       return row;
     });
@@ -87,45 +66,33 @@ export class Runs {
 
   /** Queues a run that distils the session into memories, under the agent of its latest run unless one is named. */
   async consolidate(session: string, named: string | undefined): Promise<RunHandle> {
-    this.#assertOpen();
-    const [latest] = await this.#store.runs({ session, limit: 1 });
+    this.#context.assertOpen();
+    const { ids, store } = this.#context;
+    const [latest] = await store.runs({ session, limit: 1 });
     if (!latest)
       throw new BelayError("unknown_session", `There is no session "${session}". belay sessions lists them.`);
     const { name: agent, memory } = this.#agent(named ?? recordOf(latest).info.agent);
     if (!memory) throw new BelayError("invalid_config", `Agent "${agent}" has no memory. Give it memory: true.`);
-    const run = this.#ids.run();
-    const event = {
-      type: "run.queued",
-      run,
-      agent,
-      input: [] as Message[],
-      inputHash: "",
-      traceId: this.#ids.trace(),
-      consolidates: true,
-    } as const;
-    return this.#command(session, async (journal) => {
-      // Its instructions and its model may depend on the run's data.
-      await journal.commit((draft) =>
-        commands.queue(draft, session, { ...event, data: draft.state.runs.at(-1)?.data }),
-      );
-      return run;
-    });
+    const run = ids.run();
+    const fields = { run, agent, inputHash: "", traceId: ids.trace(), consolidates: true };
+    return this.#command(session, run, (draft) =>
+      // The agent's instructions and model may depend on a run's data, so the latest run's is used.
+      commands.queue(draft, session, { type: "run.queued", ...fields, input: [], data: draft.state.runs.at(-1)?.data }),
+    );
   }
 
   /** Starts a run in a new session, from just before a step of another. */
   async fork(id: string, address: StepAddress, input: Message[] | undefined): Promise<RunHandle> {
-    const recording = await readRecording(this.#store, await this.#row(id));
-    const { conversation, queued } = planFork(recording, address, input && withOwnCallIds(input, this.#ids));
+    const { ids, store } = this.#context;
+    const recording = await readRecording(store, await this.#row(id));
+    const { conversation, queued } = planFork(recording, address, input && withOwnCallIds(input, ids));
     assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
-    const run = this.#ids.run();
-    return this.#command(this.#ids.session(), async (journal) => {
-      await journal.commit((draft) => {
-        for (const [artifact, text] of Object.entries(recording.artifacts))
-          draft.attach({ hash: blobHash(journal.session, artifact), text: JSON.stringify(text) });
-        draft.add({ type: "session.forked", run: "", conversation });
-        draft.add({ type: "run.queued", run, inputHash: "", traceId: this.#ids.trace(), ...queued });
-      });
-      return run;
+    const [run, session] = [ids.run(), ids.session()];
+    return this.#command(session, run, (draft) => {
+      for (const [artifact, text] of Object.entries(recording.artifacts))
+        draft.attach({ hash: blobHash(session, artifact), text: JSON.stringify(text) });
+      draft.add({ type: "session.forked", run: "", conversation });
+      draft.add({ type: "run.queued", run, inputHash: "", traceId: ids.trace(), ...queued });
     });
   }
 
@@ -136,37 +103,38 @@ export class Runs {
     if (status === "done" || status === "cancelled") return this.#handle(row, true);
     const plan = this.#agent(agent, id);
     assertPriced(this.#context.agents, plan, limits);
-    return this.#command(row.session, async (journal) => {
-      await journal.commit((draft) => commands.resume(draft, id, this.#context.agents, status === "failed", limits));
-      return id;
-    });
+    const hasFailed = status === "failed";
+    return this.#command(row.session, id, (draft) =>
+      commands.resume(draft, id, this.#context.agents, hasFailed, limits),
+    );
   }
 
   async cancel(id: string): Promise<RunHandle> {
-    return this.#command((await this.#row(id)).session, async (journal) => {
-      await journal.commit((draft) => commands.cancel(draft, id));
-      return id;
-    });
+    return this.#command((await this.#row(id)).session, id, (draft) => commands.cancel(draft, id));
   }
 
   async answer(interrupt: Interrupt, answer: Answer): Promise<RunHandle> {
-    this.#assertOpen();
-    return this.#command(interrupt.session, (journal) => storeAnswer(this.#context, journal, interrupt, answer));
+    this.#context.assertOpen();
+    return this.#appending(interrupt.session, (journal) => storeAnswer(this.#context, journal, interrupt, answer));
   }
 
-  /** A handle that only watches. */
+  /** A handle that watches the run and never drives it. */
   async get(id: string): Promise<RunHandle> {
     return this.#handle(await this.#row(id), false);
   }
 
   /** Throws unless the runtime is open and has this agent. */
   assertHas(agent: string): void {
-    this.#assertOpen();
+    this.#context.assertOpen();
     this.#agent(agent);
   }
 
+  #command(session: string, runId: string, plan: (draft: Draft) => void): Promise<RunHandle> {
+    return this.#appending(session, (journal) => journal.commit(plan).then(() => runId));
+  }
+
   /** Appends, then drives whatever has become due. `append` gives the id of the run that it was for. */
-  #command(session: string, append: (journal: Journal) => Promise<string>): Promise<RunHandle> {
+  #appending(session: string, append: (journal: Journal) => Promise<string>): Promise<RunHandle> {
     return this.#sessions.use(session, async (journal) => {
       const id = await append(journal);
       if (hasWork(journal.state)) this.#sessions.advance(session, id);
@@ -181,14 +149,12 @@ export class Runs {
   }
 
   #handle({ id: runId, session }: { id: string; session: string }, drives: boolean): RunHandle {
-    return runHandle(
-      { ...this.#watching, session, runId, drives: drives && !this.#sessions.handsOver },
-      this.#assertOpen,
-    );
+    const context = this.#context;
+    return runHandle({ context, sessions: this.#sessions, session, runId, drives: drives && !context.handsOver });
   }
 
   #row(id: string): Promise<RunRow> {
-    this.#assertOpen();
-    return runRow(this.#store, id);
+    this.#context.assertOpen();
+    return runRow(this.#context.store, id);
   }
 }

@@ -1,16 +1,14 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { type Dispatcher, isBelayError, messageOf } from "@agent/contracts";
+import { isBelayError, messageOf } from "@agent/contracts";
 import { hasEnded, wantsTurn } from "../core/phases.ts";
-import { findRun, type SessionState } from "../core/state.ts";
+import { findRun } from "../core/state.ts";
 import { Alarm } from "../driver/alarm.ts";
-import type { DriverContext } from "../driver/context.ts";
 import { drive } from "../driver/drive.ts";
 import { acquireLease } from "../driver/lease.ts";
 import { Semaphore } from "../driver/semaphore.ts";
 import { type Appended, Journal, sessionDeleted } from "../journal/journal.ts";
 import { currentRun, dueAt, hasWork } from "../machine/decide.ts";
-import type { Bus } from "./bus.ts";
-import type { Report } from "./report.ts";
+import type { EngineContext } from "./context.ts";
 
 /** How often a process looks at a session that another is driving. */
 export const followEveryMs = 200;
@@ -21,7 +19,7 @@ export const followEveryMs = 200;
  */
 const adoptAfterMs = 5 * followEveryMs;
 
-/** `claims` are the runs that this process was asked for, or has adopted. */
+/** A session in use. `claims` are the runs that this process was asked for or has adopted, and `advancing` is set while it works on them. */
 type Open = {
   journal: Journal;
   alarm: Alarm;
@@ -31,36 +29,19 @@ type Open = {
   needsWake?: boolean;
 };
 
-export type SessionsOptions = {
-  context: DriverContext;
-  bus: Bus;
-  dispatcher: Dispatcher;
-  mostAtOnce: number;
-  /** What this process is asked for goes to the dispatcher, and it drives only the sessions that it is woken for. */
-  handsOver: boolean;
-  report: Report;
-};
-
 /** The sessions that this process is using. One that is idle or paused holds no memory here. */
 export class Sessions {
-  /** Called with what this process has appended. */
-  onAppend: (journal: Journal, appended: Appended) => void = () => {};
-  readonly handsOver: boolean;
   readonly #open = new Map<string, Open>();
-  readonly #context: DriverContext;
-  readonly #bus: Bus;
+  readonly #context: EngineContext;
   readonly #drivers: Semaphore;
-  readonly #dispatcher: Dispatcher;
-  readonly #report: Report;
+  readonly #onAppend: (journal: Journal, appended: Appended) => void;
   #closing = false;
 
-  constructor({ context, bus, dispatcher, mostAtOnce, handsOver, report }: SessionsOptions) {
-    this.handsOver = handsOver;
+  /** `onAppend` is called with whatever this process has appended. */
+  constructor(context: EngineContext, onAppend: (journal: Journal, appended: Appended) => void) {
     this.#context = context;
-    this.#bus = bus;
-    this.#drivers = new Semaphore(mostAtOnce);
-    this.#dispatcher = dispatcher;
-    this.#report = report;
+    this.#drivers = new Semaphore(context.mostSessions);
+    this.#onAppend = onAppend;
   }
 
   /** Lends the session's journal, up to date. */
@@ -79,7 +60,7 @@ export class Sessions {
    * or by handing it over.
    */
   advance(session: string, runId: string): void {
-    if (this.handsOver) {
+    if (this.#context.handsOver) {
       const inUse = this.#open.get(session);
       if (inUse) inUse.needsWake = true;
       else void this.#dispatch(session, this.#context.clock.now());
@@ -104,7 +85,7 @@ export class Sessions {
         return "done";
       });
     } catch (error) {
-      this.#report("a session could not be woken", { session, error: messageOf(error) });
+      this.#context.report("a session could not be woken", { session, error: messageOf(error) });
       return isBelayError(error) && ["newer_format", "journal_damaged"].includes(error.code) ? "foreign" : "done";
     }
   }
@@ -113,12 +94,12 @@ export class Sessions {
     return this.#open.get(session)?.advancing !== undefined;
   }
 
-  /** Whether its work will be done though no process holds it now. */
-  isSeenTo(session: string): boolean {
-    return this.handsOver || this.isAdvancing(session);
+  /** Whether the session's work will get done, even if no process holds its lease now. */
+  willBeDriven(session: string): boolean {
+    return this.#context.handsOver || this.isAdvancing(session);
   }
 
-  /** How many are in use. */
+  /** How many sessions are in use. */
   get size(): number {
     return this.#open.size;
   }
@@ -160,27 +141,27 @@ export class Sessions {
       // The caller gets its handle first, so that it can read every delta.
       await yieldToEventLoop();
       if (!hasWork(journal.state)) await journal.refresh();
-      while (!this.#closing && isDue(journal.state, this.#context.clock.now())) {
+      while (!this.#closing && isDue(journal, this.#context)) {
         const current = currentRun(journal.state);
         if (current && !claims.has(current.id)) {
-          const adopts = this.handsOver
+          const adopts = this.#context.handsOver
             ? this.#context.agents.has(current.agent)
             : await this.#isUnattended(open, current.id);
           if (adopts) claims.add(current.id);
-          else if (this.handsOver) break;
+          else if (this.#context.handsOver) break;
           else if (!journal.state.runs.some((run) => claims.has(run.id) && wantsTurn(run))) break;
         } else if (!(await this.#tryToDrive(open))) {
-          // Whoever holds it sees any new work before letting go.
-          if (this.handsOver) break;
+          // The process that holds the lease sees any new work before it lets go.
+          if (this.#context.handsOver) break;
           await this.#follow(open);
         }
       }
     } catch (error) {
       const traceId = findRun(journal.state, journal.state.active)?.traceId;
-      this.#report("session stopped", { traceId, session: journal.session, error: messageOf(error) });
-      // Waking it at once would fail in the same way.
+      this.#context.report("session stopped", { traceId, session: journal.session, error: messageOf(error) });
+      // Waking the session again at once would fail in the same way.
       open.needsWake = false;
-      if (!this.handsOver) this.#bus.publish(journal.session, { kind: "error", error });
+      if (!this.#context.handsOver) this.#context.bus.publish(journal.session, { kind: "error", error });
     } finally {
       open.advancing = undefined;
       this.#release(open);
@@ -190,11 +171,7 @@ export class Sessions {
   async #tryToDrive({ journal, alarm, claims }: Open): Promise<boolean> {
     const slot = this.#drivers.take(alarm.ring);
     try {
-      for (
-        alarm.reset();
-        !slot.granted && !this.#closing && isDue(journal.state, this.#context.clock.now());
-        alarm.reset()
-      )
+      for (alarm.reset(); !slot.granted && !this.#closing && isDue(journal, this.#context); alarm.reset())
         await alarm.wait();
       if (!slot.granted || this.#closing) return true;
       const lease = await acquireLease(this.#context, journal, alarm.ring);
@@ -208,7 +185,7 @@ export class Sessions {
     }
   }
 
-  /** Whether it stays the run's turn, with no process taking the session. */
+  /** Waits, and says whether it stayed this run's turn with no process taking the session. */
   async #isUnattended(open: Open, runId: string): Promise<boolean> {
     for (
       const until = this.#context.clock.now() + adoptAfterMs;
@@ -243,17 +220,17 @@ export class Sessions {
     const open: Open = { journal, alarm: new Alarm(this.#context.clock), claims: new Set(), users: 0 };
     journal.onChange = (appended, byDriver) => {
       if (!byDriver) open.alarm.ring();
-      if (appended.entries.length === 0) return this.#bus.publish(session, { kind: "moved" });
+      if (appended.entries.length === 0) return this.#context.bus.publish(session, { kind: "moved" });
       open.needsWake = true;
       for (const { type, run } of appended.entries) if (type === "run.finished") open.claims.delete(run);
-      for (const entry of appended.entries) this.#bus.publish(session, { kind: "entry", entry });
-      this.onAppend(journal, appended);
+      for (const entry of appended.entries) this.#context.bus.publish(session, { kind: "entry", entry });
+      this.#onAppend(journal, appended);
     };
     this.#open.set(session, open);
     return open;
   }
 
-  /** Whoever changed a session last sees to its next wake-up. */
+  /** The last user of a session frees it. If this process changed it, it also schedules the session's next wake-up. */
   #release(open: Open): void {
     if (--open.users > 0) return;
     const { session, state } = open.journal;
@@ -264,13 +241,13 @@ export class Sessions {
 
   async #dispatch(session: string, at: number): Promise<void> {
     try {
-      await this.#dispatcher.wake(session, at);
+      await this.#context.dispatcher.wake(session, at);
     } catch (error) {
-      this.#report("the dispatcher failed", { session, error: messageOf(error) });
+      this.#context.report("the dispatcher failed", { session, error: messageOf(error) });
     }
   }
 }
 
-function isDue(state: SessionState, now: number): boolean {
-  return hasWork(state) || (dueAt(state) ?? Infinity) <= now;
+function isDue({ state }: Journal, { clock }: EngineContext): boolean {
+  return hasWork(state) || (dueAt(state) ?? Infinity) <= clock.now();
 }

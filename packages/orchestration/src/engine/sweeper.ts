@@ -1,35 +1,18 @@
-import { type Clock, type DueSession, messageOf, type Store } from "@agent/contracts";
-import type { Report } from "./report.ts";
+import { type DueSession, messageOf } from "@agent/contracts";
+import type { EngineContext } from "./context.ts";
 import type { Sessions } from "./sessions.ts";
 
-export type SweepOptions = {
-  store: Store;
-  clock: Clock;
-  sessions: Sessions;
-  everyMs: number;
-  mostAtOnce: number;
-  /** A queue brings this process its work, so the sweep leaves it what is new, and most of a backlog. */
-  hasQueue: boolean;
-  report: Report;
-};
-
+/** Where a queue brings this process its work, the sweep leaves it the sessions that are newly due, and takes few at once when busy. */
 const [leftToQueueMs, besideQueue] = [1_000, 4];
 
 /**
  * Finds the sessions that are overdue and have no driver: after a crash, a lost wake-up or a distant deadline.
  * Its timer never keeps the process alive. Returns the function that stops it.
  */
-export function startSweeping({
-  store,
-  clock,
-  sessions,
-  everyMs,
-  mostAtOnce,
-  hasQueue,
-  report,
-}: SweepOptions): () => void {
+export function startSweeping(context: EngineContext, sessions: Sessions, everyMs: number): () => void {
+  const { store, clock, report, mostSessions: mostAtOnce, handsOver: hasQueue } = context;
   const waking = new Map<string, Promise<void>>();
-  /** Sessions that are not for this process, by their length then, so that they are not folded at every sweep. */
+  /** The sessions that this process cannot drive, each with its length when that was found, so that they are not folded at every sweep. */
   const foreign = new Map<string, number>();
   let cancel: (() => void) | undefined;
   let isStopped = false;

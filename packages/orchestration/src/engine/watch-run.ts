@@ -1,25 +1,21 @@
-import type { Clock, Store } from "@agent/contracts";
 import { every } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 import { decode } from "../journal/codec.ts";
 import { type Entry, entryOf } from "../journal/draft.ts";
 import { isAtRest, recordOf } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
-import type { Bus, News } from "./bus.ts";
+import type { News } from "./bus.ts";
+import type { EngineContext } from "./context.ts";
 import { runRow } from "./queries.ts";
 import { followEveryMs, type Sessions } from "./sessions.ts";
 
 export type Watched = {
-  store: Store;
-  clock: Clock;
-  bus: Bus;
+  context: EngineContext;
   sessions: Sessions;
   session: string;
   runId: string;
   /** Whether this process should drive the run if no other does. */
   drives: boolean;
-  /** Whether the bus has other processes' news too, so that the store need seldom be polled. */
-  isRelayed: boolean;
 };
 
 export type Watcher = {
@@ -35,16 +31,15 @@ export type Watcher = {
 };
 
 const page = 128;
-const inCaseOfLossMs = 3_000;
+/** With a relay, the store is polled only in case a message was lost. */
+const relayedPollMs = 3_000;
 
 /**
  * Follows a run to its outcome, in order and with nothing missed or doubled. It folds nothing, so it can skip kinds of
  * event that it does not know. Listens from the moment that it is called, and returns the function that stops it.
  */
-export function watchRun(
-  { store, clock, bus, sessions, session, runId, drives, isRelayed }: Watched,
-  watcher: Watcher,
-): () => void {
+export function watchRun({ context, sessions, session, runId, drives }: Watched, watcher: Watcher): () => void {
+  const { store, clock, bus, relay } = context;
   let cursor = 0;
   /** A pause or an ending at or before this seq is in the past: the run has gone on since. */
   let since = Infinity;
@@ -72,7 +67,7 @@ export function watchRun(
       end();
   };
 
-  const hear = (news: News): void => {
+  const onNews = (news: News): void => {
     if (stopped) return;
     if (held) held.push(news);
     else if (news.kind === "error") end(news);
@@ -87,7 +82,7 @@ export function watchRun(
       () => {
         const backlog = held ?? [];
         held = undefined;
-        for (const news of backlog) hear(news);
+        for (const news of backlog) onNews(news);
       },
       (error) => end({ error }),
     );
@@ -101,7 +96,7 @@ export function watchRun(
     for (const text of texts) {
       if (stopped) break;
       const seq = cursor + 1;
-      // Deltas that were heard meanwhile go before the first event that followed them.
+      // Deltas that came meanwhile go before the first event that followed them.
       const isEarlier = (news: News): boolean => news.kind === "delta" && news.delta.seq < seq;
       for (const news of held ?? []) {
         if (news.kind === "delta" && isEarlier(news) && family.has(news.delta.run) && !stopped)
@@ -119,7 +114,8 @@ export function watchRun(
     if (cursor === from && !stopped) throw sessionDeleted(session);
   };
   const begin = async (): Promise<void> => {
-    // Read before the row: if that says the run is going, it had not ended by then, and its steps need no reading.
+    // The journal's length is read before the row. If the row says that the run is going, it had not ended at that length,
+    // so the events up to there need no reading.
     const passed = watcher.onEntry ? 0 : ((await store.head(session))?.seq ?? 0);
     const { info, firstSeq, seq } = recordOf(await runRow(store, runId));
     const atRest = isAtRest(info.status);
@@ -134,8 +130,8 @@ export function watchRun(
     await catchUp();
   };
 
-  const unsubscribe = bus.subscribe(session, hear);
-  const stopPolling = every(clock, isRelayed ? inCaseOfLossMs : followEveryMs, () => {
+  const unsubscribe = bus.subscribe(session, onNews);
+  const stopPolling = every(clock, relay ? relayedPollMs : followEveryMs, () => {
     if (!held && !sessions.isAdvancing(session)) read(poll, []);
   });
   read(begin, []);

@@ -22,6 +22,7 @@ export function entryOf(event: JournalEvent, seq: number, text: string): Entry {
   return { seq, type: event.type, run: event.run, parent, text, event };
 }
 
+/** `random` gives a number from 0 up to 1. */
 export type DraftContext = { secrets: Secrets; clock: Clock; ids: Ids; random(): number };
 
 /** Events on their way into a journal, and the state that they lead to. Dropping a draft leaves no trace. */

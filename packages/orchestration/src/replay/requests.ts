@@ -18,7 +18,7 @@ export class SentRequests {
     this.#recording = recording;
   }
 
-  hear({ event, after }: Change): void {
+  onEvent({ event, after }: Change): void {
     const earlier = this.#latest.get(event.run);
     if (event.type === "summary.started") this.#latest.delete(event.run);
     if (event.type === "request.changed" && earlier)
@@ -46,7 +46,7 @@ export function requestAt(recording: Recording, address: StepAddress): ModelRequ
   for (const change of changesIn(recording)) {
     const { event, isOwn } = change;
     if (!isOwn || event.run !== id) continue;
-    sent.hear(change);
+    sent.onEvent(change);
     last = event.type === "model.started" ? event.step : (last ?? 0);
     if (last === address.step) found = sent.of(id) ?? found;
     if (event.type === "step.reached" && !found)

@@ -25,7 +25,7 @@ export async function segmentTo(
     const seq = firstSeq + at;
     const event = decode(text, { session, seq });
     if (!event) continue;
-    trees.hear(event, seq);
+    trees.onEvent(event, seq);
     // Telling the application of an interrupt is not where a run goes on.
     if (!/^interrupt\.(announced|reminded)$/.test(event.type) && trees.rootOf(event.run) === runId)
       startedAt ??= iso(event.at);
@@ -43,7 +43,7 @@ export async function segmentTo(
   for (const change of changesIn(recording)) {
     const { event, after, isOwn } = change;
     if (!isOwn || after.seq <= since) continue;
-    sent.hear(change);
+    sent.onEvent(change);
     if (event.type === "model.started") began.set(event.run, after.seq);
     const request = sent.of(event.run);
     if (request) requests.set(began.get(event.run) ?? 0, request);

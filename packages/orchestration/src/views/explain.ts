@@ -23,7 +23,7 @@ export async function treesOf(
     if (!event) continue;
     if (versions && "terms" in event && !known.has(event.terms.manifest))
       known.set(event.terms.manifest, versionsIn(await store.blob(event.terms.manifest)));
-    trees.hear(event, from + at);
+    trees.onEvent(event, from + at);
   }
   return trees.roots;
 }

@@ -55,7 +55,7 @@ export class RunTrees {
     this.#versionsOf = versionsOf;
   }
 
-  hear(event: JournalEvent, seq: number): void {
+  onEvent(event: JournalEvent, seq: number): void {
     const at = iso(event.at);
     this.#place = { first: seq, last: seq, at, until: at };
     const run = this.#runs.get(event.run);

@@ -8,7 +8,7 @@ import { withdrawTool } from "../../features/pending-calls/withdraw.ts";
 import { toolTask } from "../../machine/tasks.ts";
 import { type Comparison, guardingAt, isBlock, type Moment, type Verdict } from "./comparison.ts";
 
-/** Today's schemas, approval rules and hooks, on a model's call and on its recorded result. */
+/** The current schemas, approval rules and hooks, on a model's call and on its recorded result. */
 export async function checkCall(comparison: Comparison, moment: Moment, executor: Executor): Promise<void> {
   const { event, run } = moment;
   const call = "call" in event && !isFlow(run) ? findCall(run, event.call) : undefined;

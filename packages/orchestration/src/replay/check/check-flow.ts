@@ -9,17 +9,17 @@ import { flowArguments, flowOf, type SettledStep } from "../../kinds/flow/flow.t
 import { settleStep } from "../../kinds/flow/live-flow.ts";
 import {
   type Comparison,
+  type CurrentCode,
   guardingAt,
   isBlock,
   type Moment,
-  type Today,
   type Verdict,
   verdictOf,
 } from "./comparison.ts";
 
 type Asked = { step: Step; resolve(value: Json | undefined): void; reject(error: unknown): void };
 
-/** One call of today's function. `fresh` are the steps that it has asked for, and the recording has not come to. */
+/** One call of the current function. `fresh` are the steps that it has asked for, and the recording has not come to. */
 type Attempt = {
   asked: Map<string, Asked>;
   fresh: Set<string>;
@@ -40,7 +40,7 @@ export class FlowCheck {
   readonly #reached = new Set<string>();
   #attempt: Attempt | undefined;
 
-  constructor(comparison: Comparison, { outputFilter, clock }: Today) {
+  constructor(comparison: Comparison, { outputFilter, clock }: CurrentCode) {
     this.#clock = clock;
     this.#alarm = new Alarm(clock);
     this.#comparison = comparison;
@@ -48,7 +48,7 @@ export class FlowCheck {
   }
 
   /** `run` is as the event left it. */
-  async hear(moment: Moment, run: Run): Promise<void> {
+  async onEvent(moment: Moment, run: Run): Promise<void> {
     const { event } = moment;
     // Resuming takes back the failures that it tries again, and the function must not have heard of them.
     if (event.type === "run.resumed" && moment.run.phase === "failed") this.#attempt = undefined;

@@ -3,7 +3,7 @@ import { hasApproval } from "../../features/approvals/asking.ts";
 import { guardInput } from "../../features/guards/guard-input.ts";
 import { type Comparison, guardingAt, isBlock, type Moment, type Verdict, verdictOf } from "./comparison.ts";
 
-/** Today's `onInput` hooks, on the input as it was given. */
+/** The current `onInput` hooks, on the input as it was given. */
 export async function checkInput(comparison: Comparison, moment: Moment): Promise<void> {
   const { run, hooks } = moment;
   const recorded = run.input?.length && !hasApproval(run) ? fateOf(moment, run.input) : undefined;

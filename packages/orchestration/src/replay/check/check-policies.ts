@@ -10,30 +10,34 @@ import type { Comparison, Moment } from "./comparison.ts";
 
 type ManifestOf = (run: string) => Manifest | undefined;
 
-/** Today's limits, retries and context policy. */
+/** The current limits, retries and context policy. */
 export function checkPolicies(comparison: Comparison, moment: Moment, manifestOf: ManifestOf): void {
-  const limitsToday = (run: Run): Limits =>
+  const currentLimits = (run: Run): Limits =>
     limitsOf({ ...run, config: run.config && { ...run.config, limits: manifestOf(run.id)?.config.limits ?? {} } });
-  checkLimits(comparison, moment, limitsToday);
+  checkLimits(comparison, moment, currentLimits);
   checkRetry(comparison, moment);
   checkCompaction(comparison, moment);
 }
 
-function checkLimits(comparison: Comparison, { event, before, run }: Moment, limitsToday: (run: Run) => Limits): void {
+function checkLimits(
+  comparison: Comparison,
+  { event, before, run }: Moment,
+  currentLimits: (run: Run) => Limits,
+): void {
   const subject = `whether the run goes on after step ${run.steps}`;
   if (event.type === "run.stopping" && event.ending.status === "failed" && !event.suspended) {
     const { code, message } = event.ending.error;
     const spent = code === "too_many_corrections" ? "corrections" : /^The .*? limit \((\w+)=/.exec(message)?.[1];
-    const [then, now] = [limitsOf(run), limitsToday(run)].map((limits) => limits[spent as keyof Limits] ?? Infinity);
+    const [then, now] = [limitsOf(run), currentLimits(run)].map((limits) => limits[spent as keyof Limits] ?? Infinity);
     if (spent && Number(now) > Number(then))
       comparison.expect(subject, message, `It goes on: its limit on ${spent} is ${now}.`);
   }
-  const stuck = event.type === "tool.prepared" && stuckInLoop(run, limitsToday(run));
+  const stuck = event.type === "tool.prepared" && stuckInLoop(run, currentLimits(run));
   if (stuck) comparison.expect(subject, "It goes on.", stuck.message);
   if (event.type !== "model.started" && event.type !== "step.reached") return;
   const line = [run, ...ancestorsOf(before, run)];
   const stops = line.flatMap((payer, levels) => {
-    const limits = limitsToday(payer);
+    const limits = currentLimits(payer);
     if (isSameJson(limits, limitsOf(payer))) return [];
     const isOver = {
       depth: levels > (limits.depth ?? Infinity),

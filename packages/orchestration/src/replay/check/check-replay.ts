@@ -14,7 +14,7 @@ import { FlowCheck } from "./check-flow.ts";
 import { checkInput } from "./check-input.ts";
 import { checkPolicies } from "./check-policies.ts";
 import { StepCheck } from "./check-step.ts";
-import { Comparison, type Moment, type Today } from "./comparison.ts";
+import { Comparison, type CurrentCode, type Moment } from "./comparison.ts";
 
 /** A run under check. `agents` are those that it can reach, and `manifests` is set once it has started. */
 type Followed = {
@@ -26,10 +26,10 @@ type Followed = {
 };
 
 /**
- * Folds the recording, and at each event asks today's code what it would do in the state before it. Results always come
+ * Folds the recording, and at each event asks the current code what it would do in the state before it. Results always come
  * from the recording, so ids, timing, crashes and the order of parallel work can make no difference, and nothing runs.
  */
-export async function checkReplay(recording: Recording, today: Today, redactor: Redactor): Promise<ReplayCheck> {
+export async function checkReplay(recording: Recording, today: CurrentCode, redactor: Redactor): Promise<ReplayCheck> {
   const comparison = new Comparison(redactor);
   const context = { manifestOf: manifestSource(today.version, today.secrets) };
   const sent = new SentRequests(recording);
@@ -64,7 +64,7 @@ export async function checkReplay(recording: Recording, today: Today, redactor: 
   for (const change of changesIn(recording)) {
     const { event, before, after, session, isOwn } = change;
     if (!isOwn) continue;
-    sent.hear(change);
+    sent.onEvent(change);
     if (event.type === "run.queued") follow(event.run, today.agents);
     if (event.type === "child.queued") {
       const { agents, flow } = expected(runs.get(event.parent), "a run");
@@ -86,11 +86,11 @@ export async function checkReplay(recording: Recording, today: Today, redactor: 
       followed.hooks = {};
       await checkInput(comparison, moment);
       checkPolicies(comparison, moment, (id) => runs.get(id)?.manifests?.today);
-      await followed.step.hear(moment);
+      await followed.step.onEvent(moment);
       await checkCall(comparison, moment, today.executor);
       if (isFlow(now)) {
         followed.flow ??= new FlowCheck(comparison, today);
-        await followed.flow.hear(moment, now);
+        await followed.flow.onEvent(moment, now);
       }
     }
     if (comparison.result.difference) break;
@@ -105,7 +105,7 @@ function isAside(type: string): boolean {
   return type === "request.changed" || type === "text.retracted";
 }
 
-/** A model that today's config does not name, as with `auto`, is taken to be the recorded one. */
+/** A model that the current config does not name, as with `auto`, is taken to be the recorded one. */
 function withRecordedModels(manifest: Manifest, { models }: StoredManifest, standIn: string): Manifest {
   if (manifest.choice.models.every(({ provider }) => provider !== standIn)) return manifest;
   const choice = { models: models.map((model) => ({ ...model, key: "" })) };

@@ -12,10 +12,10 @@ import { isConsolidation } from "../../kinds/consolidation/state.ts";
 import type { SentRequests } from "../requests.ts";
 import {
   type Comparison,
+  type CurrentCode,
   guardingAt,
   isBlock,
   type Moment,
-  type Today,
   type Verdict,
   verdictOf,
 } from "./comparison.ts";
@@ -24,16 +24,16 @@ import {
 export class StepCheck {
   readonly #comparison: Comparison;
   readonly #sent: SentRequests;
-  readonly #today: Today;
+  readonly #today: CurrentCode;
   #began: Moment | undefined;
 
-  constructor(comparison: Comparison, sent: SentRequests, today: Today) {
+  constructor(comparison: Comparison, sent: SentRequests, today: CurrentCode) {
     this.#comparison = comparison;
     this.#sent = sent;
     this.#today = today;
   }
 
-  async hear(moment: Moment): Promise<void> {
+  async onEvent(moment: Moment): Promise<void> {
     const { event, run } = moment;
     if (event.type === "model.started" && !isConsolidation(run)) {
       this.#began = moment;

@@ -16,8 +16,8 @@ import type { StoredManifest } from "../../journal/manifest.ts";
 import type { JournalEvent } from "../../machine/features.ts";
 import { guardingFor } from "../../machine/hook-context.ts";
 
-/** Today's code. Its executor is only ever asked to prepare a call. `standIn` is the provider of a model that has no name offline. */
-export type Today = {
+/** The current code. Its executor is only ever asked to prepare a call. `standIn` is the provider of a model that has no name offline. */
+export type CurrentCode = {
   agents: ReadonlyMap<string, AgentPlan>;
   clock: Clock;
   executor: Executor;

@@ -1,0 +1,21 @@
+import type { Dispatcher, Relay } from "@agent/contracts";
+import type { DriverContext } from "../driver/context.ts";
+import type { Bus } from "./bus.ts";
+
+/** Logs a failure in the background, where there is no caller to throw to. */
+export type Report = (message: string, fields: Record<string, unknown>) => void;
+
+/** What the parts of one engine share. */
+export type EngineContext = DriverContext & {
+  bus: Bus;
+  dispatcher: Dispatcher;
+  /** Set if other processes' news reaches the bus, so that the store need seldom be polled. */
+  relay?: Relay;
+  report: Report;
+  /** How many sessions this process drives at once. */
+  mostSessions: number;
+  /** The runs that this process is asked for go to the dispatcher, and it drives only the sessions that it is woken for. */
+  handsOver: boolean;
+  /** Throws `closed` once the engine has begun to close. */
+  assertOpen(): void;
+};
