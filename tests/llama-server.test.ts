@@ -1,8 +1,9 @@
-// llama.cpp's own server, with a real model. BELAY_LLAMA_SERVER names the program.
-import { spawn } from "node:child_process";
+// llama.cpp's own server, with a real model. BELAY_LLAMA_SERVER names the program, which has llama-quantize beside it.
+import { execFile, spawn } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { agent, tool, z } from "../dist/index.js";
 import { cacheFolder } from "../packages/capability-llm/src/local/hub/cache.ts";
@@ -68,22 +69,16 @@ describe.skipIf(!program)("llama.cpp's server", { timeout: 3 * minutes }, () => 
       readdirSync(models).find((name) => name.endsWith(".gguf")),
     );
     writeFileSync(join(folder, "chat.jinja"), template);
+    // conda-forge's build has no instructions for 16-bit floats. The same weights in 32 bits run about twice as fast.
+    const widened = join(folder, "f32.gguf");
+    await promisify(execFile)(join(dirname(program), "llama-quantize"), [file, widened, "F32", "1"]);
     const flags = [
-      "--host",
-      "127.0.0.1",
-      "--port",
-      "0",
-      "--offline",
-      "--api-key",
-      "server-key-1",
-      "-c",
-      "1024",
-      "-np",
-      "1",
-      "-t",
-      "1",
+      ["--host", "127.0.0.1", "--port", "0", "--offline", "--api-key", "server-key-1"],
+      ["--model", widened, "--cache-type-k", "f32", "--cache-type-v", "f32", "--flash-attn", "off"],
+      ["--ctx-size", "1024", "--parallel", "1", "--threads", "1"],
+      ["--jinja", "--chat-template-file", join(folder, "chat.jinja")],
     ];
-    server = spawn(program, ["-m", file, "--jinja", "--chat-template-file", join(folder, "chat.jinja"), ...flags]);
+    server = spawn(program, flags.flat());
     let log = "";
     for (const stream of [server.stdout, server.stderr]) {
       stream.on("data", (text) => {
