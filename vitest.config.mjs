@@ -15,6 +15,7 @@ const isolated = ["tests", ...packages.map((folder) => join(folder, "src"))]
   .filter((file) => file.endsWith(".test.ts") && changesModules.test(readFileSync(file, "utf8")))
   .filter((file) => file.startsWith(process.cwd()))
   .map((file) => file.slice(process.cwd().length + 1).replaceAll("\\", "/"));
+const realModel = "**/*.real.test.ts";
 
 export default defineConfig({
   // Workspace packages resolve to their source, so a package's tests need no build.
@@ -26,12 +27,16 @@ export default defineConfig({
         test: {
           name: "shared",
           include: ["**/*.test.ts"],
-          exclude: [...configDefaults.exclude, ...isolated],
+          exclude: [...configDefaults.exclude, ...isolated, realModel],
           isolate: false,
           setupFiles: [join(root, "scripts/reset-worker.mjs")],
         },
       },
       { extends: true, test: { name: "isolated", include: isolated } },
+      {
+        extends: true,
+        test: { name: "real model", include: [realModel], setupFiles: [join(root, "scripts/one-core.mjs")] },
+      },
     ],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { folderWith, launch, listen, modelServer, project, root } from "./project.fixture.ts";
+import { certificates, folderWith, launch, listen, modelServer, project, root } from "./project.fixture.ts";
 
 /** The demo and the command, on a copy of the example, so that no test writes to the checkout or reads its .env. */
 function example(env) {
@@ -15,6 +15,7 @@ function example(env) {
   return { demo: () => launch(process.execPath, ["start.mjs"], options), belay: (...args) => belay(args, options) };
 }
 
+const oneCore = new URL("../scripts/one-core.mjs", import.meta.url);
 const lookup = /→ lookup_order \{"orderId":7\}\n {2}← Order 7 \(one desk lamp.*\n\n.*28 December/;
 
 it("runs on the model that BELAY_MODEL names", async () => {
@@ -39,6 +40,7 @@ it("plays a labelled recording when no model can be had, but never for a user's 
 
 it("leaves a run that was killed for its user to resume, however long the demo takes", async () => {
   const request = "Refund $1 of order 3";
+  // The demo's own reply is slow on purpose: it outlasts the killed run's lease and the next sweep.
   const { env } = await modelServer((messages) =>
     messages[1].content === request ? [["refund", { orderId: 3, cents: 100 }]] : sleep(7000, "It is on its way."),
   );
@@ -67,7 +69,7 @@ it("refunds no more than an order cost", async () => {
 it.runIf(process.env.BELAY_REAL_MODEL === "1")(
   "has a real local model choose a tool and answer from its result",
   async ({ skip }) => {
-    const { code, stdout } = await example({}).demo();
+    const { code, stdout } = await example({ ...certificates, NODE_OPTIONS: `--import ${oneCore}` }).demo();
     const refusal = /No model can be had.*(hub refused|Cannot reach).*/i.exec(stdout);
     if (refusal) skip(refusal[0]);
     expect(stdout).not.toContain("RECORDING");

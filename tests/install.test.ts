@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { eventually, folderWith, launch, modelServer, root } from "./project.fixture.ts";
+import { certificates, compiler, eventually, folderWith, launch, modelServer, root } from "./project.fixture.ts";
 
 // npm keeps its own settings, such as its registry, in variables that other tests leave out.
 const npmSettings = Object.fromEntries(
@@ -10,7 +10,10 @@ const npmSettings = Object.fromEntries(
 );
 
 async function npm(args, cwd) {
-  const { code, stdout, stderr } = await launch("npm", [...args, "--no-audit", "--no-fund"], { cwd, env: npmSettings });
+  const { code, stdout, stderr } = await launch("npm", [...args, "--no-audit", "--no-fund"], {
+    cwd,
+    env: { ...npmSettings, ...certificates },
+  });
   expect(code, stderr).toBe(0);
   return stdout.trim();
 }
@@ -40,7 +43,7 @@ await agent({ name: "a", model, tools: [double, builtins.calculator(), builtins.
 console.log(typeof createApp, JSON.stringify(model.requests[1]?.messages.at(-1)).match(/(?<="text":")[^"]*/g)?.join());
 `;
 
-// The git URL gives what is committed. Packing builds dist/ again, so nothing else may be running on it.
+// The git URL gives what is committed. Packing leaves dist/ alone if it is current, so other tests can run meanwhile.
 describe.runIf(process.env.BELAY_INSTALL)("the package, outside the checkout", () => {
   it.each(Object.keys(sources))(
     "installs from %s in under 60 MB, with its command, its Studio and its types",
@@ -84,7 +87,7 @@ describe.runIf(process.env.BELAY_INSTALL)("the package, outside the checkout", (
         expect([path, (await fetch(`${url}/${path}`)).status]).toEqual([path, 200]);
 
       const node = (...args) => launch(process.execPath, args, { cwd });
-      expect(await node(join(root, "node_modules/typescript/bin/tsc"))).toMatchObject({ code: 0, stdout: "" });
+      expect(await node(compiler)).toMatchObject({ code: 0, stdout: "" });
       expect((await node("main.mjs")).stdout).toMatch(/^function 4,42,.*11/);
     },
     900_000,

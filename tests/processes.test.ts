@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import Database from "libsql";
+import { expect, it, onTestFinished } from "vitest";
 import { eventually, launch, refunding, root, shopProject } from "./project.fixture.ts";
 
 /** Starts run "r", and resolves once it is inside the tool. */
@@ -56,10 +57,15 @@ it("after SIGKILL in a read, simply goes on", async () => {
 });
 
 it("follows a run that a live process holds, for longer than a lease lasts", async () => {
-  const { first, release, belay, read } = await inside("refund");
+  const { first, release, belay, read, folder } = await inside("refund");
   const follower = belay(["resume", "r"]);
   await eventually(() => expect(follower.output.stderr).toContain("run r"));
-  await new Promise((resolve) => setTimeout(resolve, 4000));
+  const db = new Database(join(folder, ".belay/belay.db"), { timeout: 30_000 });
+  onTestFinished(() => void db.close());
+  const leaseEnd = () => db.prepare("SELECT lease_until FROM sessions").get().lease_until;
+  const firstEnd = leaseEnd();
+  // A lease lasts three seconds, so the holder has by then renewed it past the end of the one that the follower saw.
+  await eventually(() => expect(leaseEnd()).toBeGreaterThan(firstEnd + 4_000));
   release();
   expect(await follower).toMatchObject({ code: 0, stdout: "Result: refund done\n" });
   expect([(await first).code, read("ledger.txt")]).toEqual([0, "look refund "]);
@@ -69,9 +75,9 @@ it.each([
   ["SIGINT", 130, "cancelled"],
   ["SIGTERM", 143, "running"],
 ])("on %s lets a started write finish", async (signal, code, status) => {
-  const { first, release, json } = await inside("refund");
+  const { first, release, json, read } = await inside("refund");
   first.child.kill(signal);
-  await new Promise((resolve) => setTimeout(resolve, 200));
+  await eventually(() => expect(read("signals.txt")).toBe(signal));
   release();
   expect((await first).code).toBe(code);
   const { value } = await json("show", "r");

@@ -10,10 +10,16 @@ export { folderWith };
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
-/** The environment without anything that would choose a model or a profile. */
+/** The machine's extra certificates, for a process that reaches a registry or a model hub. */
+export const certificates = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+
+/**
+ * The environment without anything that would choose a model or a profile.
+ * It also leaves out the extra certificates, which Node 20 spends a tenth of a second reading at every start.
+ */
 export const cleanEnv = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/_API_KEY$|^BELAY_(?!CACHE_DIR)|^NODE_ENV$|^INIT_CWD$|^npm_/.test(name),
+    ([name]) => !/_API_KEY$|^BELAY_(?!CACHE_DIR)|^NODE_(ENV|EXTRA_CA_CERTS)$|^INIT_CWD$|^npm_/.test(name),
   ),
 );
 
@@ -34,6 +40,9 @@ export function launch(command, args, { input = "", env = {}, cwd = root } = {})
   );
   return Object.assign(ended, { child, output });
 }
+
+/** TypeScript 7, which is what a user installs today, and ten times as fast as version 6. */
+export const compiler = join(root, "node_modules/typescript-native/bin/tsc");
 
 /** A user's project, with the built package linked in. */
 export function project(files = {}) {
@@ -106,7 +115,10 @@ export async function modelServer(reply) {
   };
 }
 
-/** A project whose tools append to ledger.txt. A tool hangs while a file named hang-<tool> exists. `agent` is the text of more options. */
+/**
+ * A project whose tools append to ledger.txt. A tool hangs while a file named hang-<tool> exists. Once a tool has started,
+ * signals.txt notes each signal that the command has handled. `agent` is the text of more options.
+ */
 export async function shopProject(reply, agent = "") {
   const server = await modelServer(reply);
   const shop = project({
@@ -118,6 +130,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { agent, builtins, tool } from "belay-agent";
 const recorded = (name, effect) => tool({ name, effect, description: name, input: { properties: { n: { type: "integer" } } }, version: process.env.VERSION, async execute({ n = "" }) {
   console.log("a tool's own output");
+  // Only beside the command's own listener, since a listener alone would keep the signal from ending the process.
+  for (const signal of ["SIGINT", "SIGTERM"])
+    if (process.listenerCount(signal) === 1) process.once(signal, () => appendFileSync("signals.txt", signal));
   appendFileSync("ledger.txt", name + n + " ");
   while (existsSync("hang-" + name)) await sleep(20);
   return name + " done";

@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { expect, it } from "vitest";
-import { launch, project, root } from "./project.fixture.ts";
+import { compiler, launch, project } from "./project.fixture.ts";
 
 const source = `import { agent, flow, pipeline, reflect, z } from "belay-agent";
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
@@ -30,6 +29,5 @@ is<{ n: number }>()((await reflect(typed, { evaluators: [({ output }) => ({ scor
 it("types the values of flows and teams as they come back", async () => {
   const compilerOptions = { strict: true, noEmit: true, skipLibCheck: true, module: "nodenext", target: "esnext" };
   const { folder } = project({ "use.mts": source, "tsconfig.json": JSON.stringify({ compilerOptions }) });
-  const compiler = join(root, "node_modules/typescript/bin/tsc");
   expect(await launch(process.execPath, [compiler, "-p", folder])).toMatchObject({ code: 0, stdout: "" });
 }, 120_000);
