@@ -68,7 +68,7 @@ const forbidden = {
     "testing/",
     "eval/",
     "config/",
-    "patterns/",
+    "patterns.ts",
     "flow.ts",
     "agent.ts",
     "hosted.ts",
@@ -79,7 +79,6 @@ const forbidden = {
     "flows/",
     "guards/",
     "memory/",
-    "config/variables.ts",
     "options/",
   ]),
   "apps-use-the-interface": {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
-import { type Hosted, hostRuntime, prepared, type ServerOptions } from "@agent/interface/host";
+import { type Hosted, hostRuntime, prepareOptions, type ServerOptions } from "@agent/interface/host";
 import { Access } from "./access/access.ts";
 import { allPermissions, callerFor, type Keys, keysOf } from "./access/keys.ts";
 import { assertHost, assertOrigin } from "./access/origins.ts";
@@ -48,7 +48,7 @@ export class Service {
    * off, since a server must finish the runs that it has accepted.
    */
   static async open(given: RuntimeOptions, options: ServiceOptions, sweepMs: number | false = 1_000): Promise<Service> {
-    const config = prepared(given);
+    const config = prepareOptions(given);
     const keys = keysIn(config);
     if (keys.size === 0 && !options.isLocal && !options.authenticate) {
       const message =
@@ -103,7 +103,7 @@ export class Service {
 
   /** Switches to a new config. If any part of it is invalid, nothing changes. */
   async reload(given: RuntimeOptions): Promise<void> {
-    const keys = keysIn(prepared(given));
+    const keys = keysIn(prepareOptions(given));
     await this.hosted.reload(given);
     this.#keys = keys;
     this.#needsKey ||= keys.size > 0;

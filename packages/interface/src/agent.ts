@@ -6,30 +6,49 @@ import type { AgentTool } from "./options/members.ts";
 import type { Input } from "./options/run-input.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 
+/** What `agent` returns: its checked options, with `run` and `asTool`. */
 export type Agent<Output = string> = Readonly<AgentOptions<Output>> & Runnable<Output>;
 
-/** What agents, flows and patterns all have. */
+type QuickRunOptions = RunOptions & {
+  /** Cancels the run when it aborts. */
+  signal?: AbortSignal;
+};
+
+/** The methods that agents, flows and patterns all have. */
 export type Runnable<Output> = {
-  /** A tool that takes `{ task }`, runs this as a child of the caller's run, and gives its output. */
+  /** Makes a tool that takes `{ task }`, runs this as a child of the caller's run, and returns its output. */
   asTool(options?: AsToolOptions): Tool;
   /**
    * Runs in memory, and rejects unless the run is done. The agent remembers each `session` that is named, for as long
    * as the process lives. To survive a crash, use `createRuntime` with a store.
    */
-  run(
-    input: Input,
-    options?: RunOptions & { signal?: AbortSignal },
-  ): Promise<Extract<Outcome<Output>, { status: "done" }>>;
+  run(input: Input, options?: QuickRunOptions): Promise<Extract<Outcome<Output>, { status: "done" }>>;
 };
 
-/** Text with no schema, a zod schema's own type, and any JSON for a JSON Schema. */
+/** The type of an agent's output: text without a schema, a zod schema's own type, or any JSON for a JSON Schema. */
 export type OutputOf<Given> = Given extends undefined
   ? string
   : Given extends { readonly "~standard": { readonly types?: { readonly output: infer Output } | undefined } }
     ? Output
     : Json;
 
-/** Defines an agent. It checks the options and does nothing else. */
+/**
+ * Defines an agent. This only checks the options, and throws `invalid_config` if they are wrong. Call the agent's
+ * `run` for a run in memory, or give it to `createRuntime` for runs that are stored.
+ *
+ * @example
+ * ```ts
+ * import { agent, z } from "belay-agent";
+ *
+ * const triage = agent({
+ *   name: "triage",
+ *   model: "auto",
+ *   instructions: "Say how urgent the message is.",
+ *   output: z.object({ urgency: z.enum(["low", "high"]) }),
+ * });
+ * const { output } = await triage.run("The site is down!");
+ * ```
+ */
 export function agent<Given extends AgentOptions["output"] = undefined>(
   given: Omit<AgentOptions, "output"> & { output?: Given },
 ): Agent<OutputOf<Given>> {
@@ -38,6 +57,7 @@ export function agent<Given extends AgentOptions["output"] = undefined>(
   return { ...options, ...runnable(options) };
 }
 
+/** Makes `run` and `asTool` for a definition. All of its runs share one runtime in memory, made on first use. */
 export function runnable<Output>(options: Definition): Runnable<Output> {
   let shared: Promise<Runtime> | undefined;
 
@@ -51,7 +71,7 @@ export function runnable<Output>(options: Definition): Runnable<Output> {
       });
       const runtime = await shared;
       const run = await runtime.start<Output>(options.name, input, runOptions);
-      // If the run has gone by then, there is nothing left to cancel.
+      // Cancelling fails only if the run is gone, and then there is nothing left to do.
       const cancel = (): void => void runtime.cancel(run.id).catch(() => {});
       if (signal?.aborted) cancel();
       signal?.addEventListener("abort", cancel);
@@ -61,7 +81,7 @@ export function runnable<Output>(options: Definition): Runnable<Output> {
         throw notDone(outcome);
       } finally {
         signal?.removeEventListener("abort", cancel);
-        // Nobody can ask for this session again, so keeping it would be a leak.
+        // The caller named neither the session nor the run, so cannot come back to them. Keeping them would leak memory.
         if (runOptions.session === undefined && runOptions.runId === undefined)
           await runtime.deleteSession(run.session);
       }

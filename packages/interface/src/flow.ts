@@ -5,35 +5,57 @@ import * as z from "zod";
 import { type Runnable, runnable } from "./agent.ts";
 import type { FlowContext } from "./flows/flow-context.ts";
 import type { Stored } from "./flows/stored.ts";
-import { agentTuning, type FlowDefinition, type Member, memberSchema } from "./options/agent-options.ts";
+import { type FlowDefinition, type Member, memberSchema, overridableOptions } from "./options/agent-options.ts";
 import { guardOptions } from "./options/guard-options.ts";
 
-/** It can stand wherever an agent can. */
+/** What `flow` and the patterns return. A flow can be used wherever an agent can. */
 export type Flow<Output = string> = Readonly<FlowDefinition<Output>> & Runnable<Output>;
 
-/** What every flow and pattern takes. Its limits cover all of its children. */
-export type FlowBasics = Pick<
-  FlowDefinition,
-  "name" | "description" | "middleware" | "limits" | "retry" | "approvalTimeoutMs"
->;
+/** The options that every flow and pattern takes. */
+export type FlowBasics = Omit<FlowDefinition, "output" | "body" | "agents" | "load">;
 
 export const flowBasics = {
   name: identifier,
   description: z.string().optional(),
   middleware: guardOptions.middleware,
-  limits: agentTuning.limits,
-  retry: agentTuning.retry,
-  approvalTimeoutMs: agentTuning.approvalTimeoutMs,
+  limits: overridableOptions.limits,
+  retry: overridableOptions.retry,
+  approvalTimeoutMs: overridableOptions.approvalTimeoutMs,
 };
 
 export type FlowOptions<Input, Output> = FlowBasics & {
-  /** Called afresh whenever the run continues, so all that it does to the world, or learns from it, must be in steps. */
+  /**
+   * The flow's code. It is called again from the top whenever the run continues, so everything that it does to the
+   * world, or learns from it, must be in a step.
+   */
   run(input: Input, context: FlowContext): Output | Promise<Output>;
-  /** The agents that it runs. Listing them has them checked at start, and lets profiles reach them. */
+  /**
+   * The agents that the flow runs. Those that are listed here are checked when the runtime starts, and profiles can
+   * change them.
+   */
   agents?: readonly Member[];
 };
 
-/** Defines a flow: plain async code whose steps are journalled. */
+/**
+ * Defines a flow: plain async code whose steps are journalled. After a crash or a pause, finished steps return their
+ * stored values and do not run again.
+ *
+ * @example
+ * ```ts
+ * import { agent, flow } from "belay-agent";
+ *
+ * declare function send(text: string): Promise<string>;
+ * const writer = agent({ name: "writer", model: "auto" });
+ * const announce = flow({
+ *   name: "announce",
+ *   agents: [writer],
+ *   async run(topic: string, ctx) {
+ *     const text = await ctx.run("draft", writer, topic);
+ *     return ctx.step("send", () => send(text), { input: text, needsApproval: true });
+ *   },
+ * });
+ * ```
+ */
 export function flow<Input = string, Output = string>(options: FlowOptions<Input, Output>): Flow<Stored<Output>> {
   const schema = z.strictObject({
     ...flowBasics,
@@ -44,7 +66,7 @@ export function flow<Input = string, Output = string>(options: FlowOptions<Input
   return { ...rest, body, ...runnable({ ...rest, body }) };
 }
 
-/** For a pattern, whose options have been checked. */
+/** Makes a flow whose function gets the context's internal methods too. The caller has checked the options. */
 export function patternFlow<Output>(
   options: FlowBasics & { agents: readonly Member[]; load?(host: Host): Promise<void> },
   body: (context: PatternContext & Pick<FlowContext, "runId" | "data">) => Promise<unknown>,

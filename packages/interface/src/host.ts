@@ -23,7 +23,7 @@ export { readBaseline } from "./eval/read-baseline.ts";
 export { runEval } from "./eval/run-eval.ts";
 export { type Hosted, hostRuntime } from "./hosted.ts";
 export { longestInput } from "./options/as-json.ts";
-export { prepared } from "./options/prepared.ts";
+export { prepareOptions } from "./options/prepare-options.ts";
 export type { ServerOptions } from "./options/server-options.ts";
 export { checkRecording } from "./recordings/check-recording.ts";
 export { readRecordingFile, recordingText } from "./recordings/read-recording.ts";

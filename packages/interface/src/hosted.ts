@@ -1,34 +1,34 @@
 import type { AgentInfo, Interrupt, Logger, Recording, Secrets, Store } from "@agent/contracts";
 import { given, identifier } from "@agent/contracts/options";
 import { isFlow } from "./options/agent-options.ts";
-import { prepared } from "./options/prepared.ts";
+import { prepareOptions } from "./options/prepare-options.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
 import { type Runtime, runtimeOn } from "./runtime.ts";
 import { wireRuntime } from "./wiring/wire-runtime.ts";
 
-/** A runtime, and what this repository's apps may do with it besides. */
+/** A runtime, with the extra methods that the CLI and the server need. */
 export type Hosted = {
   runtime: Runtime;
-  /** Those that it now runs on, validated. */
+  /** The validated options that the runtime now uses. */
   options(): RuntimeOptions;
   /** New runs get the agents and guards of these options. */
   reload(options: RuntimeOptions): Promise<void>;
-  /** With nothing taken out. */
+  /** A run's recording, with nothing redacted. */
   recording(runId: string): Promise<Recording>;
-  /** Open or not. */
+  /** An interrupt, whether it is open or closed. */
   interrupt(id: string): Promise<Interrupt>;
-  /** Members too. */
+  /** Every agent and flow, members included. */
   agents(): AgentInfo[];
   toolNames(): string[];
   count: Store["count"];
-  /** Takes up no more work of its own accord, and resolves once no run is going on here. */
+  /** Stops taking up due sessions, and resolves once no run is going in this process. */
   drain(): Promise<void>;
   secrets: Secrets;
   logger?: Logger;
 };
 
 export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
-  let options = prepared(first);
+  let options = prepareOptions(first);
   const wired = await wireRuntime(options);
   const { engine, store, secrets, logger } = wired;
   const toolsOf = (name: string): Readonly<AgentInfo["tools"]> => wired.team().agents.get(name)?.tools.list() ?? [];
@@ -36,7 +36,7 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     runtime: runtimeOn(wired),
     options: () => options,
     async reload(unchecked) {
-      const next = prepared(unchecked);
+      const next = prepareOptions(unchecked);
       await wired.reload(next);
       options = next;
     },

@@ -6,13 +6,22 @@ export { builtins, mcp, type ToolOptions, tool } from "@agent/capability-tools";
 export type {
   ActionParser,
   Answer,
+  Attempt,
   Batch,
+  Caller,
+  ContentPart,
   ContextPolicy,
+  ContextView,
   Dispatcher,
   Embedder,
+  Evaluation,
   Evaluator,
+  ExecuteOptions,
   ExecutionResult,
   Executor,
+  GenerateOptions,
+  HookContext,
+  Host,
   Improver,
   Interrupt,
   Json,
@@ -25,27 +34,36 @@ export type {
   Model,
   ModelReply,
   ModelRequest,
+  NewMemory,
   Observer,
   Outcome,
   Part,
   PromptBuilder,
+  Reconciliation,
+  Recording,
   RunAction,
   RunCheck,
   RunEvent,
   RunInfo,
   RunNode,
   RunOptions,
+  RunStatus,
+  SessionInfo,
+  Stats,
   Store,
   TaskError,
   TaskUnit,
   Tool,
   ToolContext,
   ToolRegistry,
+  ToolSource,
   Usage,
+  Verdict,
 } from "@agent/contracts";
 export { BelayError, ToolError } from "@agent/contracts";
 export { openStore } from "@agent/infra";
 export type { RunHandle } from "@agent/orchestration";
+export type { TableResult } from "@agent/orchestration/patterns";
 export * as z from "zod";
 export { type Agent, agent } from "./agent.ts";
 export { loadConfig } from "./config/load-config.ts";
@@ -56,9 +74,5 @@ export { guards } from "./guards/guards.ts";
 export type { AgentOptions } from "./options/agent-options.ts";
 export type { Input } from "./options/run-input.ts";
 export type { RuntimeOptions } from "./options/runtime-options.ts";
-export { pipeline } from "./patterns/pipeline.ts";
-export { planner } from "./patterns/planner.ts";
-export { reflect } from "./patterns/reflect.ts";
-export { roundTable } from "./patterns/round-table.ts";
-export { supervisor } from "./patterns/supervisor.ts";
+export { pipeline, planner, reflect, roundTable, supervisor } from "./patterns.ts";
 export { createRuntime, type Runtime } from "./runtime.ts";

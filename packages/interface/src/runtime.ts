@@ -2,7 +2,6 @@ import type { Schema } from "@agent/capability-tools";
 import type {
   Answer,
   Interrupt,
-  Limits,
   Memory,
   Message,
   Recording,
@@ -19,93 +18,151 @@ import { importRecording, type RunHandle, redacted, statsOf } from "@agent/orche
 import * as z from "zod";
 import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
-import { fitted, toAnswer } from "./options/answer.ts";
-import { prepared } from "./options/prepared.ts";
+import { convertReply, toAnswer } from "./options/answer.ts";
+import { prepareOptions } from "./options/prepare-options.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
 import { toRecording } from "./recordings/read-recording.ts";
 import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
 
-/** `limit` is 100 unless given, and at most 10,000. For the next page, give the last item's id as `after`. */
-export type ListOptions = { session?: string; scope?: string; limit?: number; after?: string };
+type ListOptions = {
+  /** Only those of this session. */
+  session?: string;
+  /** Only those of this scope. */
+  scope?: string;
+  /** Only the runs with this status. */
+  status?: RunStatus;
+  /** The size of a page, at most 10,000. Default: 100. */
+  limit?: number;
+  /** The id of the last item on the page before. */
+  after?: string;
+};
 
-/** Agents and a store. A refusal is a rejection with a `code`; how a run turns out is its `Outcome`. */
+type ForkOptions = {
+  /** The step at which the model is asked again, counted from 1. The steps before it are kept. */
+  at: number;
+  /** At step 1, this replaces the run's input. At a later step, it follows the steps that are kept. */
+  input?: Input;
+  /** The id of a descendant, to fork at one of its steps and not at the run's own. */
+  child?: string;
+};
+
+type StatsOptions = Pick<ListOptions, "scope" | "session"> & {
+  /** Only the runs of this agent. */
+  agent?: string;
+  /** Only the runs that were queued within this time. Default: all. */
+  withinMs?: number;
+  /** Also divides `withinMs` into this many equal periods, at most 200, with totals for each. */
+  periods?: number;
+  /** Only this many of the newest runs. Default: all. */
+  limit?: number;
+};
+
+type ExportOptions = {
+  /** Leaves personal data in the recording. Default: false. */
+  keepPersonalData?: boolean;
+};
+
+type ConsolidateOptions = {
+  /** The agent whose model does the work. Default: that of the session's latest run. */
+  agent?: string;
+};
+
+type PruneOptions = Pick<ListOptions, "scope"> & {
+  /** How long a session must have been idle. */
+  olderThanMs: number;
+  /** Only lists the sessions, and deletes none. Default: false. */
+  dryRun?: boolean;
+};
+
+/**
+ * Agents on a store. A method that refuses rejects with a `BelayError`. A run that fails does not reject: its
+ * `Outcome` says so.
+ */
 export type Runtime = {
-  /** The run is stored when this resolves. Where only a name or an id is given, you say what its `Output` is. */
+  /**
+   * Starts a run, and resolves once it is stored. If `agent` is only a name, give the type of its output as `Output`.
+   */
   start<Output = string>(
     agent: string | { name: string; output?: Schema<Output> },
     input: Input,
     options?: RunOptions,
   ): Promise<RunHandle<Output>>;
-  /** Continues a crashed or failed run under today's code, or follows it if a live process holds it. */
-  resume<Output = string>(runId: string, options?: { limits?: Limits }): Promise<RunHandle<Output>>;
-  /** Stores the answer and continues its run. The first answer wins, and repeating it is harmless. */
+  /**
+   * Continues a crashed or failed run with the current code, and with new `limits` if they are given. If a live
+   * process holds the run, this only follows it.
+   */
+  resume<Output = string>(runId: string, options?: Pick<RunOptions, "limits">): Promise<RunHandle<Output>>;
+  /** Answers an interrupt, and continues its run. The first answer wins, and repeating it is harmless. */
   answer<Output = string>(interruptId: string, answer: Answer): Promise<RunHandle<Output>>;
-  /** Stops the model and reads at once, withdraws approvals, and lets a started write finish. */
+  /**
+   * Cancels a run. Model calls and reads stop at once, open approvals are withdrawn, and a write that has started may
+   * finish.
+   */
   cancel<Output = string>(runId: string): Promise<RunHandle<Output>>;
   /**
-   * Starts a run in a new session that keeps the steps before `at`, and asks the model again from there. It asks a person
-   * before any call that is not a read. `input` replaces the run's own at step 1, and later follows the kept steps.
+   * Starts a run in a new session that keeps the steps before `at`, and asks the model again from there. The new run
+   * asks a person before any call that is not a read.
    */
-  fork<Output = string>(
-    runId: string,
-    options: { at: number; input?: Input; child?: string },
-  ): Promise<RunHandle<Output>>;
-  /** The run and the conversation before it, as JSON, without credentials or personal data. */
-  export(runId: string, options?: { keepPersonalData?: boolean }): Promise<Recording>;
-  /** Stores what `export` gave, to be read or forked. It never goes on, and nobody is asked its questions. */
+  fork<Output = string>(runId: string, options: ForkOptions): Promise<RunHandle<Output>>;
+  /**
+   * Gives the run and the conversation before it as JSON. Credentials are removed, and so is personal data unless
+   * `keepPersonalData` is set.
+   */
+  export(runId: string, options?: ExportOptions): Promise<Recording>;
+  /**
+   * Stores what `export` gave, so that it can be read or forked. An imported run never continues, and nobody is asked
+   * its questions.
+   */
   import<Output = string>(recording: unknown): Promise<RunHandle<Output>>;
-  /** Totals over the stored runs, or those of the last `withinMs`. It reads their journals, or the newest `limit`. */
-  stats(options?: {
-    agent?: string;
-    scope?: string;
-    session?: string;
-    withinMs?: number;
-    periods?: number;
-    limit?: number;
-  }): Promise<Stats>;
-  /** Gives an agent more tools, in this process, from its next run on. All or nothing. */
+  /**
+   * Totals over the stored runs, and by agent, model and tool. It reads each run's journal, so narrow it on a large
+   * store.
+   */
+  stats(options?: StatsOptions): Promise<Stats>;
+  /** Gives an agent more tools from its next run on, in this process only. If one is refused, none is added. */
   register(agent: string | { name: string }, ...tools: ToolEntry[]): Promise<void>;
-  /** A handle that watches the run and does not drive it. */
+  /** Gives a handle that watches a stored run, and does not continue it. */
   get<Output = string>(runId: string): Promise<RunHandle<Output>>;
-  /** Newest first. */
-  runs(options?: ListOptions & { status?: RunStatus }): Promise<RunInfo[]>;
-  /** The open ones, oldest first. */
-  interrupts(options?: ListOptions): Promise<Interrupt[]>;
+  /** Lists runs, newest first. */
+  runs(options?: ListOptions): Promise<RunInfo[]>;
+  /** Lists the open interrupts, oldest first. */
+  interrupts(options?: Omit<ListOptions, "status">): Promise<Interrupt[]>;
   /** What this runtime's agents and tools would mean for each queued, running or paused run. It changes nothing. */
   check(): Promise<RunCheck[]>;
-  /** Newest first. For the next page, give the last one's `session` as `after`. */
-  sessions(options?: Omit<ListOptions, "session">): Promise<SessionInfo[]>;
-  /** The whole conversation, without the instructions, however much of it has been compacted. */
+  /** Lists sessions, newest first. For the next page, give the last one's `session` as `after`. */
+  sessions(options?: Omit<ListOptions, "session" | "status">): Promise<SessionInfo[]>;
+  /** Gives the whole conversation without the instructions, including what has been compacted. */
   history(session: string): Promise<Message[]>;
-  /** The whole of a result that was too long for the model's view. */
+  /** Gives the whole text of a tool's result that was too long to show the model. */
   artifact(session: string, id: string): Promise<string | undefined>;
-  /** The next run starts afresh, and the journal stays. Resolves to whether there was such a session. Refuses while a run is unfinished. */
+  /**
+   * Makes the session's next run start with no history, and keeps the journal. Resolves to whether the session exists.
+   * Refuses while a run is unfinished.
+   */
   clearSession(session: string): Promise<boolean>;
-  /** Resolves to whether there was such a session. Refuses while it has a run going. */
+  /** Deletes a session and its runs. Resolves to whether it existed. Refuses while one of its runs is going. */
   deleteSession(session: string): Promise<boolean>;
-  /** Deletes the sessions that have been still for that long, unless a run or an interrupt is open. Resolves to their ids. */
-  pruneSessions(options: { olderThanMs: number; scope?: string; dryRun?: boolean }): Promise<string[]>;
-  /** A scope's long-term memory. With no scope, that of the sessions which have none. */
+  /** Deletes idle sessions, except those with an unfinished run or an open interrupt. Resolves to their ids. */
+  pruneSessions(options: PruneOptions): Promise<string[]>;
+  /** Gives a scope's long-term memory. Without a scope, it is the memory of the sessions that have none. */
   memory(scope?: string): ScopedMemory;
-  /** Starts a run that distils what has been said since the last one into memories, which are its output. */
-  consolidate(session: string, options?: { agent?: string }): Promise<RunHandle<Memory[]>>;
+  /** Starts a run that turns what has been said since the last consolidation into memories. They are its output. */
+  consolidate(session: string, options?: ConsolidateOptions): Promise<RunHandle<Memory[]>>;
   /** Waits for started writes and stops everything else. Unfinished runs can be resumed. */
   close(): Promise<void>;
 };
 
-const list = {
+const listQuery = z.strictObject({
   session: identifier.optional(),
   scope: identifier.optional(),
   after: identifier.optional(),
   limit: pageLimit.default(100),
-};
-const interruptsQuery = z.strictObject(list);
-const runsQuery = z.strictObject({
-  ...list,
+});
+const runsQuery = listQuery.extend({
   status: z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]).optional(),
 });
-const sessionsQuery = interruptsQuery.omit({ session: true });
+const sessionsQuery = listQuery.omit({ session: true });
 const pruneOptions = z.strictObject({
   olderThanMs: amount,
   scope: identifier.optional(),
@@ -127,15 +184,30 @@ const statsOptions = z
   .refine(({ periods, withinMs }) => !periods || withinMs, "give withinMs too, which periods divides.");
 const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
 
-/** Validates the options, opens the store and resolves the models. Throws `invalid_config` or `missing_key` if it cannot. */
+/**
+ * Validates the options, resolves the models and opens the store. Rejects with `invalid_config` or `missing_key` if it
+ * cannot. Close the runtime when you are done with it.
+ *
+ * @example
+ * ```ts
+ * import { agent, createRuntime } from "belay-agent";
+ *
+ * const support = agent({ name: "support", model: "auto" });
+ * const runtime = await createRuntime({ agents: [support], store: "sqlite:.belay/belay.db" });
+ * const run = await runtime.start(support, "Where is order 7?", { session: "customer-42" });
+ * console.log(await run.outcome());
+ * await runtime.close();
+ * ```
+ */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  return runtimeOn(await wireRuntime(prepared(options)));
+  return runtimeOn(await wireRuntime(prepareOptions(options)));
 }
 
+/** The public methods over wired parts. Each checks its arguments, and passes them to the engine. */
 export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired): Runtime {
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
-  // The journal holds JSON. That it is an `Output` is what the agent's schema checked.
+  // The engine knows an output only as JSON. The cast is safe because the agent's schema has checked it.
   const typed = <Output>(handle: Promise<RunHandle<unknown>>) => handle as Promise<RunHandle<Output>>;
   return {
     start: async (agent, input, options = {}) =>
@@ -152,7 +224,7 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     async answer(id, unchecked) {
       const answer = toAnswer(unchecked);
       const interrupt = await engine.records.interrupt(given(identifier, id, "The interrupt id"));
-      return typed(engine.runs.answer(interrupt, await fitted(answer, interrupt)));
+      return typed(engine.runs.answer(interrupt, await convertReply(answer, interrupt)));
     },
     cancel: async (id) => typed(engine.runs.cancel(run(id))),
     async fork(id, options) {
@@ -177,7 +249,7 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     },
     get: async (id) => typed(engine.runs.get(run(id))),
     runs: async (query = {}) => engine.records.runs(given(runsQuery, query, "List options")),
-    interrupts: async (query = {}) => engine.records.interrupts(given(interruptsQuery, query, "List options")),
+    interrupts: async (query = {}) => engine.records.interrupts(given(listQuery, query, "List options")),
     check: () => engine.records.check(),
     history: async (id) => engine.records.history(session(id)),
     deleteSession: async (id) => engine.records.deleteSession(session(id)),

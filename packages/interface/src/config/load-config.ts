@@ -3,16 +3,19 @@ import { dirname, resolve } from "node:path";
 import { BelayError, isRecord } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import { credentialsOfModels } from "../options/credentials.ts";
-import { withMembers } from "../options/prepared.ts";
+import { withMembers } from "../options/prepare-options.ts";
 import { applyProfile, profileName } from "../options/profiles.ts";
 import { type RuntimeOptions, runtimeSchema } from "../options/runtime-options.ts";
+import { readEnvFiles } from "../options/variables.ts";
 import { importModule } from "./import-module.ts";
-import { readEnvFiles } from "./variables.ts";
 import { type Reading, readYamlConfig } from "./yaml-config.ts";
 
 export type ConfigSource = {
-  /** Default: the one config file in the working folder. */
+  /** The config file. Default: the one `belay.config.*` or `belay.yaml` in the working folder. */
   path?: string;
+  /**
+   * Which profile applies. Default: the config's `profile`, else `BELAY_PROFILE`, else `NODE_ENV`, else `development`.
+   */
   profile?: string;
 };
 
@@ -25,12 +28,24 @@ const fileNames = [
   "belay.yml",
 ];
 
-/** Reads `.env` into the environment, then a config file, and gives validated options for `createRuntime`. */
+/**
+ * Reads `.env` into the environment, then reads a config file, and gives validated options for `createRuntime`.
+ *
+ * @example
+ * ```ts
+ * import { createRuntime, loadConfig } from "belay-agent";
+ *
+ * const runtime = await createRuntime(await loadConfig({ path: "belay.yaml", profile: "production" }));
+ * ```
+ */
 export function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
   return readConfig(source);
 }
 
-/** For commands that run no agent, and so need no key, no tool and not even a config file. */
+/**
+ * Reads only where a config's data is kept. It is for commands that run no agent, and so need no key, no tool and not
+ * even a config file.
+ */
 export async function loadStoreConfig(
   source: ConfigSource,
   { withMemory = false } = {},
@@ -44,7 +59,10 @@ export async function loadStoreConfig(
   return { store, baseDir, onInterrupt, memory, providers, secrets: [...secrets, ...credentialsOfModels(config)] };
 }
 
-/** For checking a recording, which calls no model and no tool. */
+/**
+ * Reads a config whose keys and URLs need not be set. It is for checking a recording, which calls no model and no
+ * tool.
+ */
 export function loadOfflineConfig(source: ConfigSource): Promise<RuntimeOptions> {
   return readConfig(source, { offline: true });
 }

@@ -9,7 +9,7 @@ import { isMiddleware } from "../options/guard-options.ts";
 import { isObserver } from "../options/runtime-options.ts";
 import { importModule } from "./import-module.ts";
 
-// YAML cannot hold code, so it names it: what is built in by its function, and the rest by its module.
+// YAML cannot hold code, so it refers to it: to a built-in by its function's name, and to a user's code by its module.
 
 type Kind = {
   noun: string;
@@ -61,7 +61,10 @@ export function isBuiltIn(name: string): boolean {
   return Object.values(kinds).some(({ builtIn }) => Object.hasOwn(builtIn, name));
 }
 
-/** Puts what its `tools`, `middleware` and the like name in the place of the names. */
+/**
+ * Replaces the references in `tools`, `middleware` and the like with what they refer to. It changes `options` in
+ * place.
+ */
 export async function withReferences(options: Record<string, unknown>, configPath: string): Promise<void> {
   const misplaced = "agents" in options && ["mcpServers", "tools"].find((key) => key in options);
   if (misplaced) {
@@ -84,7 +87,10 @@ export function importedEvaluators(reference: unknown, from: string): Promise<un
   return imported(reference, { ...kinds.evaluators, builtIn: {} }, from);
 }
 
-/** `askPerson`, or `askPerson:` with its options below it. */
+/**
+ * Calls the built-ins that a reference names, as `askPerson` or as `askPerson:` with options below it. Undefined if it
+ * names something else.
+ */
 function builtIns(reference: unknown, { builtIn }: Kind, configPath: string): unknown[] | undefined {
   const entries = isRecord(reference) ? Object.entries(reference) : [[String(reference), undefined] as const];
   if (entries.length === 0 || !entries.every(([name]) => Object.hasOwn(builtIn, name))) return undefined;
@@ -95,7 +101,10 @@ function builtIns(reference: unknown, { builtIn }: Kind, configPath: string): un
   }
 }
 
-/** `./tools.ts` is all that the module exports of that kind, and `./tools.ts#refund` one export. */
+/**
+ * Imports what a reference names. `./tools.ts` means all that the module exports of that kind, and `./tools.ts#refund`
+ * one export.
+ */
 async function imported(reference: unknown, kind: Kind, configPath: string): Promise<unknown[]> {
   const { noun, example, advice, builtIn, fits } = kind;
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${configPath}: ${why}`);
@@ -112,7 +121,7 @@ async function imported(reference: unknown, kind: Kind, configPath: string): Pro
     );
   }
   const module = await importModule(resolve(dirname(configPath), file.replaceAll("\\", "/")), `${noun} module`);
-  // Node lists a module's exports by name and jiti as written, and the order is part of every request.
+  // Node lists a module's exports alphabetically, and jiti in the order written. Sorting keeps requests the same under both.
   const exports = name === undefined ? Object.keys(module).sort() : [name];
   const found = exports.flatMap((one) => module[one]).filter(fits);
   if (found.length === 0) {

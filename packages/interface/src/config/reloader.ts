@@ -31,27 +31,30 @@ const fixedAtStart = [
   "baseDir",
 ] as const;
 
-/** Keeps a runtime's agents in step with their files. It compares contents when asked, which no editor's way of saving can fool. */
+/**
+ * Keeps a runtime's agents in step with their files. It compares the files' contents when asked, and uses no watcher,
+ * so it works however an editor saves.
+ */
 export class Reloader {
   readonly #target: Reloadable;
   #options: RuntimeOptions;
   /** Each file's hash when it was last looked at. */
   #seen: Map<string, string>;
-  /** The config's hash when it was last taken in. */
-  #taken: string | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
+  /** The config's hash when it was last applied. */
+  #applied: string | undefined;
+  #lastRefresh: Promise<unknown> = Promise.resolve();
 
   constructor(target: Reloadable) {
     this.#target = target;
     this.#options = target.options;
     this.#seen = hashed([target.configPath, ...filesOf(target.options)]);
-    this.#taken = this.#seen.get(target.configPath);
+    this.#applied = this.#seen.get(target.configPath);
   }
 
-  /** Takes in any edit, and gives what to tell a person about it, once. Never rejects. */
+  /** Applies any edit since the last call, and gives a message about it for a person. Never rejects. */
   refresh(): Promise<string | undefined> {
-    const news = this.#turn.then(() => this.#refresh());
-    this.#turn = news;
+    const news = this.#lastRefresh.then(() => this.#refresh());
+    this.#lastRefresh = news;
     return news;
   }
 
@@ -65,8 +68,8 @@ export class Reloader {
     const restart = isCodeEdited ? `${configPath} has changed, and code is read only at start. Restart to use it.` : "";
     if (isCodeEdited && changed.length === 1) return restart;
     try {
-      const options = isYaml(configPath) && now.get(configPath) !== this.#taken ? await load() : this.#options;
-      // Before they are read, and even if that fails: making a missing file is an edit too.
+      const options = isYaml(configPath) && now.get(configPath) !== this.#applied ? await load() : this.#options;
+      // Watch the new config's files before they are read, and even if that fails, since creating a missing one is an edit too.
       this.#seen = new Map([...hashed(filesOf(options)), ...now]);
       const emptied = changed.find((path) => filesOf(options).includes(path) && now.get(path) === empty);
       // An editor that saves in place empties the file first.
@@ -74,7 +77,7 @@ export class Reloader {
       const gone = this.#target.needs?.find((name) => !options.agents.some((agent) => agent.name === name));
       if (gone) throw new Error(`the agent "${gone}" is in use, and is no longer in the config.`);
       await reload(options);
-      [this.#options, this.#taken] = [options, now.get(configPath)];
+      [this.#options, this.#applied] = [options, now.get(configPath)];
       const fixed = fixedAtStart.filter((name) => !isDeepStrictEqual(options[name], first[name]));
       const later = fixed.length > 0 ? `The change to ${fixed.join(", ")} needs a restart.` : "";
       return [`Reloaded ${changed.join(", ")}. New runs use it.`, later, restart].filter(Boolean).join(" ");
@@ -98,6 +101,7 @@ export function filesOf({ agents, baseDir = "." }: RuntimeOptions): string[] {
 
 const empty = hash("sha256", "");
 
+/** Each file's hash, by its path. */
 export function hashed(paths: readonly string[]): Map<string, string> {
   return new Map(
     paths.map((path) => {

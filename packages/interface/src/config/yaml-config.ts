@@ -1,11 +1,14 @@
 import { BelayError, isRecord, messageOf } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { credentialsOfModels } from "../options/credentials.ts";
+import { interpolate } from "../options/variables.ts";
 import { isBuiltIn, withReferences } from "./references.ts";
-import { interpolate } from "./variables.ts";
 import { withPattern } from "./yaml-patterns.ts";
 
-/** With `only`, agents and models are left out but for those options. `offline`: keys and addresses need not be set. */
+/**
+ * How much of a config is needed. With `only`, agents and everything about models are left out, except the options
+ * that it names. With `offline`, keys and URLs need not be set.
+ */
 export type Reading = { only?: readonly string[]; offline?: boolean };
 
 /** Reads belay.yaml into the shape of `createRuntime`'s options. Whether that shape is right is checked afterwards. */
@@ -24,11 +27,9 @@ export async function readYamlConfig(path: string, profile: string, { only, offl
     !/^(agents|model|memory|providers|middleware|permissions|observers|server)$/.test(key);
   const needed = (options: object): object =>
     Object.fromEntries(Object.entries(options).filter(([key]) => isNeeded(key)));
-  const config = interpolate({ ...needed(rest), agents: only ? [] : asList(agents) }, path, { offline }) as Record<
-    string,
-    unknown
-  >;
-  // What is left out still has credentials to keep out of memories.
+  const fill = (options: unknown): unknown => interpolate(options, path, { offline });
+  const config = fill({ ...needed(rest), agents: only ? [] : asList(agents) }) as Record<string, unknown>;
+  // The models that are left out still have credentials, which must be kept out of memories.
   if (only?.includes("memory")) {
     config.secrets = [config.secrets ?? [], credentialsOfModels(interpolate(document, path, { unset: "" }))].flat();
   }
@@ -38,16 +39,10 @@ export async function readYamlConfig(path: string, profile: string, { only, offl
 
   const filled = Object.entries(profiles).map(([name, options]) => {
     try {
-      return [
-        name,
-        interpolate(
-          only && isRecord(options) ? needed({ store: options.store, memory: options.memory }) : options,
-          path,
-          { offline },
-        ),
-      ];
+      const wanted = only && isRecord(options) ? needed({ store: options.store, memory: options.memory }) : options;
+      return [name, fill(wanted)];
     } catch (error) {
-      // Production's variables need not be set on a laptop.
+      // Only the chosen profile's variables must be set. Production's, for example, need not be on a laptop.
       if (name === (config.profile ?? profile)) throw error;
       return [name, {}];
     }
@@ -59,15 +54,13 @@ async function parse(path: string): Promise<unknown> {
   const { parseAllDocuments, LineCounter } = await import("yaml");
   const lineCounter = new LineCounter();
   const text = readTextFile(path, "config file");
-  // Without prettyErrors, which would quote the line, and a key with it.
+  // prettyErrors is off because it quotes the faulty line, which may hold an API key.
   const all = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${path}${why}`);
   const [problem] = all.flatMap((document) => [...document.errors, ...document.warnings]);
   if (problem) {
     const { line, col } = lineCounter.linePos(problem.pos[0]);
-    const hint = hintFor(text);
-
-    throw refuse(`, line ${line}, column ${col}: ${problem.message.split(/: /)[0]}. ${hint}`);
+    throw refuse(`, line ${line}, column ${col}: ${problem.message.split(/: /)[0]}. ${hintFor(text)}`);
   }
   let values: unknown[];
   try {
@@ -79,7 +72,7 @@ async function parse(path: string): Promise<unknown> {
   return values[0];
 }
 
-/** The usual causes, which a parser's message does not name. */
+/** Advice on the usual causes of a YAML error, which the parser's message does not name. */
 function hintFor(text: string): string {
   if (text.startsWith("```")) return "Remove the ``` lines around it.";
   if (/^ *\t/m.test(text)) return "Indent with spaces.";
@@ -89,8 +82,9 @@ function hintFor(text: string): string {
 }
 
 /**
- * A key with nothing after it, as when its items are commented out, is left unset. A vendor's parameters and a schema stay as they are,
- * as does an API key's scope, without which it would reach all.
+ * Drops each key that has no value, as when its items are commented out. Three things are kept as they are: the bare
+ * name of a built-in, free-form data such as a schema, and an API key's `scope`, since a key without one reaches every
+ * scope.
  */
 function withoutBlanks(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutBlanks);

@@ -1,9 +1,5 @@
 import { BelayError, isBelayError, isRecord } from "@agent/contracts";
-import { pipeline } from "../patterns/pipeline.ts";
-import { planner } from "../patterns/planner.ts";
-import { reflect } from "../patterns/reflect.ts";
-import { roundTable } from "../patterns/round-table.ts";
-import { supervisor } from "../patterns/supervisor.ts";
+import { pipeline, planner, reflect, roundTable, supervisor } from "../patterns.ts";
 
 const patterns: Record<string, (options: never) => unknown> = {
   supervisor,

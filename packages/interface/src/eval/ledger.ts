@@ -6,24 +6,27 @@ import type { Report } from "@agent/orchestration/evaluation";
 
 type State = { fingerprint: string; pid?: number; isFinished?: boolean; modelVersions: Report["modelVersions"] };
 
-/** An evaluation's runs are kept in a store of their own. A note beside it says whether the next one goes on with them. */
+/**
+ * Where an evaluation's runs are stored, and whether this evaluation continues the last one. A small JSON file beside
+ * the store holds that state, and keeps a second process out.
+ */
 export class Ledger {
   readonly store: string;
   readonly isResumed: boolean;
-  /** Those of the last one that finished. */
+  /** The model versions that were seen by earlier evaluations that finished. */
   readonly modelVersions: Report["modelVersions"];
-  readonly #note: string;
+  readonly #stateFile: string;
   readonly #fingerprint: string;
 
   /** `subject` tells evaluations apart, and `fingerprint` holds all that their results depend on. */
   constructor(baseDir: string, dataset: string, subject: unknown, fingerprint: unknown, fresh: boolean) {
     const digest = (value: unknown): string => hash("sha256", textOf(value)).slice(0, 8);
     const name = join(baseDir, ".belay", "evals", `${parse(dataset).name}-${digest([dataset, subject])}`);
-    [this.store, this.#note, this.#fingerprint] = [`${name}.db`, `${name}.json`, digest(fingerprint)];
-    const found = existsSync(this.#note) ? parseJson(readFileSync(this.#note, "utf8")) : undefined;
+    [this.store, this.#stateFile, this.#fingerprint] = [`${name}.db`, `${name}.json`, digest(fingerprint)];
+    const found = existsSync(this.#stateFile) ? parseJson(readFileSync(this.#stateFile, "utf8")) : undefined;
     const last = isRecord(found) ? (found as State) : undefined;
     if (last?.pid !== undefined && last.pid !== process.pid && isRunning(last.pid)) {
-      const message = `Process ${last.pid} is running this evaluation. Wait for it, or if it is not, delete ${this.#note}.`;
+      const message = `Process ${last.pid} is running this evaluation. Wait for it, or if it is not, delete ${this.#stateFile}.`;
       throw new BelayError("conflict", message);
     }
     this.isResumed = !fresh && last?.fingerprint === this.#fingerprint && !last.isFinished;
@@ -38,8 +41,8 @@ export class Ledger {
   }
 
   #write(state: Omit<State, "fingerprint">): void {
-    writeFileSync(`${this.#note}.new`, JSON.stringify({ fingerprint: this.#fingerprint, ...state }));
-    renameSync(`${this.#note}.new`, this.#note);
+    writeFileSync(`${this.#stateFile}.new`, JSON.stringify({ fingerprint: this.#fingerprint, ...state }));
+    renameSync(`${this.#stateFile}.new`, this.#stateFile);
   }
 }
 
@@ -51,7 +54,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Options hold functions, and live objects that may refer to themselves. */
+/** JSON text for hashing options, which hold functions, and live objects that may refer to themselves. */
 function textOf(value: unknown): string {
   const seen = new Set<unknown>();
   return JSON.stringify(value, (_, item: unknown) => {

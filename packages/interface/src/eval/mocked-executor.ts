@@ -11,7 +11,10 @@ import {
 /** What becomes of a call that is not a read. `allowed` are the tools that run all the same. */
 export type Writes = { others: "mock" | "refuse"; allowed: readonly string[] };
 
-/** Stands between an evaluation and the world. Calls are still validated and approved as usual. */
+/**
+ * Wraps an executor so that an evaluation changes nothing real: writes are mocked or refused unless they are allowed.
+ * Calls are still validated and approved as usual.
+ */
 export function mockedExecutor(
   inner: Executor,
   writes: Writes,

@@ -4,7 +4,10 @@ import { dirname, resolve } from "node:path";
 const code = /\.[cm]?[jt]sx?$/;
 const word = /[^\s"'`#,;:|()[\]{}]+/g;
 
-/** The modules that these files name by a relative path, and that those do in turn. Any word may be one, so it errs towards too many. */
+/**
+ * The modules that these files name by a relative path, and those that the modules name in turn. It takes any word
+ * that could be a path for one, so it may find too many.
+ */
 export function modulesOf(files: readonly string[]): string[] {
   const found = new Set(files);
   for (const file of found) {

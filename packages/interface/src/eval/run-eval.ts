@@ -1,15 +1,7 @@
 import { basename } from "node:path";
 import { BelayError, type Executor, type Json, type LongTermMemory, textOf } from "@agent/contracts";
 import { openStore, redactor } from "@agent/infra";
-import {
-  checksFlowName,
-  checkTrial,
-  type Report,
-  runTrials,
-  type Schedule,
-  type Task,
-  trialsOf,
-} from "@agent/orchestration/evaluation";
+import * as evaluation from "@agent/orchestration/evaluation";
 import type { Check } from "@agent/orchestration/patterns";
 import { filesOf, hashed } from "../config/reloader.ts";
 import { type Judge, toCheck } from "../evaluators/evaluate.ts";
@@ -25,30 +17,44 @@ import { Ledger } from "./ledger.ts";
 import { mockedExecutor, type Writes } from "./mocked-executor.ts";
 import { modulesOf } from "./modules.ts";
 
-export type EvalOptions = Schedule & {
+export type EvalOptions = evaluation.Schedule & {
   dataset: Dataset;
   datasetPath: string;
   config: RuntimeOptions;
-  /** The file that it came from. After an edit to it, or to a module that it names, a cut-off evaluation starts over. */
+  /**
+   * The file that `config` came from. After an edit to it, or to a module that it names, an evaluation that was cut
+   * off starts over.
+   */
   configPath?: string;
   /** What tells this evaluation from others of the same data set, such as its config's path and its flags. */
   subject: unknown;
   agent: string;
-  /** For tasks with a rubric. Default: the model of the agent, or else of the config's first that has one. */
+  /**
+   * The model that judges tasks with a rubric. Default: the agent's model, or else that of the config's first agent.
+   */
   judge?: string;
-  /** Whose agent gives that default, if not this one's. A comparison needs one judge for both of its sides. */
+  /**
+   * The config and agent that give the default judge, if not these. Both sides of a comparison must have the same
+   * judge.
+   */
   judgeAs?: { config: RuntimeOptions; agent: string };
   writes: Writes;
-  /** Starts over, even if the last one was cut off. */
+  /** Starts over, even if the last evaluation was cut off. */
   fresh: boolean;
-  /** Given what stops it, which waits for started writes. */
+  /** Called before the first trial. `close` stops the evaluation, once the writes that have started have ended. */
   onOpen(opened: { store: string; isResumed: boolean; close(): Promise<void> }): void;
-  /** Given what marks it as finished, to call when its report is safe. Until then, repeating it pays for nothing twice. */
+  /**
+   * Called after the last trial. Call `finish` once the report is saved: until then, repeating the evaluation reuses
+   * its runs.
+   */
   onEnd?(finish: () => void): void;
 };
 
-/** Runs every task. Its runs have fixed ids in a store of their own, so after a crash, repeating it goes on from there. */
-export async function runEval(options: EvalOptions): Promise<Report> {
+/**
+ * Wires an evaluation and runs it. Its runs are kept in a store of their own, so repeating it after a crash continues
+ * them.
+ */
+export async function runEval(options: EvalOptions): Promise<evaluation.Report> {
   const { dataset, datasetPath, config, subject, agent, judge, repeats, concurrency, writes } = options;
   const { agents, middleware, permissions, baseDir = ".", memory } = config;
   const judging = options.judgeAs ?? { config, agent };
@@ -70,7 +76,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
   const ledger = new Ledger(baseDir, datasetPath, [subject, agent], fingerprint, options.fresh);
   const tasks = dataset.tasks.map(toTrialTask);
   const byDigest = new Map(dataset.tasks.map((task) => [task.digest, task]));
-  const mocks = new Map(trialsOf(tasks, repeats).map(({ runId, task }) => [runId, task.mocks]));
+  const mocks = new Map(evaluation.trialsOf(tasks, repeats).map(({ runId, task }) => [runId, task.mocks]));
   const executor = (standard: Executor): Executor => {
     const own = typeof config.executor === "function" ? config.executor(standard) : (config.executor ?? standard);
     return mockedExecutor(own, writes, (runId) => mocks.get(runId) ?? {});
@@ -85,11 +91,11 @@ export async function runEval(options: EvalOptions): Promise<Report> {
   try {
     const store = await openStore(`sqlite:${ledger.store}`, baseDir);
     opened.push(store);
-    // Nobody is to be paged about a test, and no shared queue is to wake one.
-    const apart = { store, sweepMs: false, worker: true, onInterrupt: undefined, dispatcher: undefined } as const;
+    // An evaluation must notify nobody of its interrupts, and must not be woken through a queue that real runs share.
+    const isolated = { store, sweepMs: false, worker: true, onInterrupt: undefined, dispatcher: undefined } as const;
     const hosted = await hostRuntime({
       ...config,
-      ...apart,
+      ...isolated,
       executor,
       memory: memory && "search" in memory ? peeking(memory) : memory,
       concurrency: { sessions: concurrency, ...config.concurrency },
@@ -104,18 +110,18 @@ export async function runEval(options: EvalOptions): Promise<Report> {
         );
       return evaluators.rubric({ model, rubric });
     };
-    // Listed only so that a judge that cannot work is found before anything runs.
+    // This judge is never run. It is listed so that a model that cannot be set up is reported before any trial.
     const judges = dataset.tasks.some(({ rubric }) => rubric) ? [{ ...judgeFor("-").judge, name: "eval.judge" }] : [];
     const checksOf = (digest: string): Check[] => {
       const { evaluators: own = [], rubric } = byDigest.get(digest) ?? {};
       return [...own, ...(rubric ? [judgeFor(rubric)] : [])].map(toCheck);
     };
-    const checks = patternFlow({ name: checksFlowName, agents: [] }, (ctx) =>
-      checkTrial(ctx, checksOf, hosted.runtime.get<Json>),
+    const checks = patternFlow({ name: evaluation.checksFlowName, agents: [] }, (ctx) =>
+      evaluation.checkTrial(ctx, checksOf, hosted.runtime.get<Json>),
     );
     const checker = await createRuntime({
       agents: [checks, ...judges],
-      ...apart,
+      ...isolated,
       providers,
       prices,
       secrets,
@@ -126,7 +132,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
     options.onOpen({ store: ledger.store, isResumed: ledger.isResumed, close });
 
     const bench = { runner: hosted.runtime, agent, checker, ledger, toolNames: hosted.toolNames };
-    const measured = await runTrials(bench, tasks, options);
+    const measured = await evaluation.runTrials(bench, tasks, options);
     const finish = (): void => ledger.finish(measured.modelVersions);
     if (options.onEnd) options.onEnd(finish);
     else finish();
@@ -141,7 +147,7 @@ export async function runEval(options: EvalOptions): Promise<Report> {
   }
 }
 
-function toTrialTask(task: Dataset["tasks"][number]): Task {
+function toTrialTask(task: Dataset["tasks"][number]): evaluation.Task {
   const { called = [], notCalled = [], arguments: wanted = {} } = task;
   return {
     ...task,

@@ -1,6 +1,9 @@
 import type { Evaluation } from "@agent/contracts";
 
-/** Of each rule: its problem, false if it is kept, or nothing if it was not given. The score is the share that is kept. */
+/**
+ * Makes an evaluation from one entry for each rule: the text of its problem, false if the rule is kept, or undefined
+ * if it was not given. The score is the share of the given rules that are kept.
+ */
 export function scored(rules: readonly (string | false | 0 | undefined)[]): Evaluation {
   const findings = rules.filter((finding) => finding !== undefined);
   const problems = findings.filter((finding) => typeof finding === "string");

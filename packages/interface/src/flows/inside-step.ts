@@ -1,9 +1,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 
-// Tells a step's code from its flow's, across awaits. It slows every promise of the process, so it is on only while a step runs.
+// Tracks, across awaits, whether code is running inside a flow's step. An AsyncLocalStorage slows every promise in the
+// process, so this one is switched off whenever no step is running.
 const current = new AsyncLocalStorage<{ flow: object; isRunning: boolean }>();
 let running = 0;
 
+/** Runs a step's code, during which `isInStepOf(flow)` is true. */
 export async function asStepOf<Value>(flow: object, work: () => Value): Promise<Value> {
   const step = { flow, isRunning: true };
   running++;

@@ -6,6 +6,7 @@ import type { AgentRef, PatternContext } from "@agent/orchestration/patterns";
 import * as z from "zod";
 import { type FlowDefinition, isFlow, type Member, memberSchema, nameOf } from "../options/agent-options.ts";
 import { asJson } from "../options/as-json.ts";
+import { nonBlank, required } from "../options/fields.ts";
 import { isChildInput } from "../options/run-input.ts";
 import type { FlowContext, StepOptions } from "./flow-context.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";
@@ -31,7 +32,7 @@ const askOptions = z.strictObject({
 });
 const writeOptions = z.strictObject({ version: z.int().min(0).optional() });
 
-/** Each method checks its arguments, and asks the port for a `Step`. */
+/** Builds the context of one run of a flow. Each method checks its arguments, and asks orchestration's port for a step. */
 export function makeContext(
   port: FlowPort,
   { name: flow, approvalTimeoutMs }: FlowDefinition,
@@ -42,7 +43,7 @@ export function makeContext(
   const valid = <T>(name: string, schema: z.ZodType<T>, value: unknown): T =>
     given(schema, value, `Step "${named(name)}" of flow "${flow}"`);
 
-  function reach<Value>(
+  function requestStep<Value>(
     step: Omit<Step, "effect" | "timeoutMs"> & Partial<Step>,
     read = (value: unknown) => value,
   ): Promise<Value> {
@@ -53,7 +54,7 @@ export function makeContext(
         `Step "${step.name}" is inside another step, where a resumed run would never come to it. Move it out.`,
       );
     const value = port.step({ effect: "read", timeoutMs: 60_000, ...step }).then(read);
-    // It may fail while the function awaits another, and is then no unhandled rejection.
+    // A step may fail while the flow is awaiting another. That must not count as an unhandled rejection.
     value.catch(() => {});
     return value as Promise<Value>;
   }
@@ -68,7 +69,7 @@ export function makeContext(
     const target = nameOf(member);
     const action = { type: "delegate", agent: target, ...how } as const;
     const agents = new Map<string, AgentPlan>();
-    return reach({
+    return requestStep({
       name,
       input: task === null ? {} : { task },
       action,
@@ -105,27 +106,11 @@ export function makeContext(
       const input = asJson(options.input ?? {}, `The input of step "${name}"`);
       const { effect, timeoutMs, needsApproval } = options;
       const tool = toolOf(name, valid(name, callback<typeof work>(), work), options);
-      const approval = needsApproval ? { approval: {} } : {};
-      return reach({
-        name,
-        signature: ["step", input],
-        input,
-        effect,
-        timeoutMs,
-        tool,
-        approvalTimeoutMs,
-        ...approval,
-      });
+      const approval = { approvalTimeoutMs, ...(needsApproval && { approval: {} }) };
+      return requestStep({ name, signature: ["step", input], input, effect, timeoutMs, tool, ...approval });
     },
     run(name, agent, input, options = {}) {
-      const task = asJson(
-        valid(
-          name,
-          z.custom((value) => value !== undefined, "give the child an input."),
-          input,
-        ),
-        `The input of step "${name}"`,
-      );
+      const task = asJson(valid(name, required("give the child an input."), input), `The input of step "${name}"`);
       const how = valid(name, runOptions, options);
       const member = valid(name, memberSchema, agent);
       // A flow takes any value. An agent is refused what looks like a faulty input, such as empty text.
@@ -145,11 +130,12 @@ export function makeContext(
     round: (name, agent, { note, task, limits, ...round }) =>
       child(name, agent, task ?? note ?? null, { forward: task === undefined, limits, round }),
     ask(name, text, options = {}) {
-      const message = valid(name, z.string().trim().min(1), text);
+      const message = valid(name, nonBlank, text);
       const { schema, timeoutMs } = valid(name, askOptions, options);
       const own = schema && schemaOf(name, schema);
       const put = (tries: number, wording: string): Promise<never> => {
-        // The reply fits the JSON Schema. A zod schema may still transform it, or refuse it once it is stored for good.
+        // A stored reply fits the JSON Schema, but a zod schema may still transform or refuse it. Since the reply
+        // cannot be taken back, a refusal asks again in a new step.
         const read = async (reply: unknown): Promise<unknown> => {
           const checked = await own?.validate(reply as Json);
           if (checked?.ok !== false) return checked ? checked.value : reply;
@@ -159,7 +145,7 @@ export function makeContext(
           name: tries === 1 ? name : `${name.slice(0, 180)} (try ${tries})`,
           question: { message: wording, schema: own?.inputSchema, timeoutMs },
         };
-        return reach(
+        return requestStep(
           { ...step, signature: ["ask", message], input: {}, load: own?.load },
           schema && "~standard" in schema ? read : undefined,
         );
@@ -168,12 +154,12 @@ export function makeContext(
     },
     sleep(name, length) {
       const ms = Math.max(0, valid(name, z.number(), length));
-      return reach({ name, signature: "sleep", input: { ms }, action: { type: "sleep", ms } });
+      return requestStep({ name, signature: "sleep", input: { ms }, action: { type: "sleep", ms } });
     },
     board: {
       read(name, key) {
         const input = { key: valid(name, identifier, key) };
-        return reach(
+        return requestStep(
           { name, signature: ["read", key], input, action: { type: "board", verb: "read" } },
           (entry) => entry ?? undefined,
         );
@@ -185,13 +171,13 @@ export function makeContext(
           value: asJson(value ?? null, `The value for "${key}"`),
           version,
         };
-        return reach({ name, signature: ["write", input], input, action: { type: "board", verb: "write" } });
+        return requestStep({ name, signature: ["write", input], input, action: { type: "board", verb: "write" } });
       },
     },
     roster(agents) {
       const line = (name: string): string =>
         [`- ${name}`, members.describe(name).description].filter(Boolean).join(": ");
-      // A step, so that editing a description does not change a run that has begun.
+      // The roster is stored as a step, so that editing a description does not change a run that has begun.
       return context.step("roster", () => agents.map(line).join("\n"), { effect: "read" });
     },
   };

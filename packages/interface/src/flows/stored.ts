@@ -1,6 +1,6 @@
 import type { Json } from "@agent/contracts";
 
-/** A value as JSON gives it back: a `Date`, for one, is text. */
+/** The type of a value after it has been stored as JSON and read back. A `Date`, for example, becomes text. */
 export type Stored<Value> = Value extends Json
   ? Value
   : Value extends { toJSON(): infer Form }

@@ -1,7 +1,8 @@
 import { isNamedBy, isRecord, type Middleware, type Tool } from "@agent/contracts";
 
-// A guard that is given a misspelt name checks nothing, or checks the wrong thing. That is a warning and no error,
-// since a tool can be registered later, and an agent that cannot refund must not claim a refund either.
+// A guard that is given a misspelt tool or argument checks nothing, or the wrong thing. An unknown name gives a warning
+// and not an error, for two reasons: the tool may be registered later, and `guards.claims` is rightly given a tool that
+// the agent lacks, since an agent that cannot refund must not claim a refund either.
 
 export const guardedNames = Symbol.for("belay.guarded-names");
 
@@ -9,19 +10,23 @@ export const guardedNames = Symbol.for("belay.guarded-names");
 export type NamingGuard = Middleware & { [guardedNames]?: { tools?: readonly string[]; fields?: readonly string[] } };
 
 /** One warning for each name that fits none of `tools`. A flow's steps are not known until it runs, and may fit any. */
-export function strayNames(guards: readonly NamingGuard[], tools: readonly Tool[], hasFlows: boolean): string[] {
+export function unknownNameWarnings(
+  guards: readonly NamingGuard[],
+  tools: readonly Tool[],
+  hasFlows: boolean,
+): string[] {
   const naming = guards.flatMap(({ name: guard, [guardedNames]: named }) => (named ? { guard, named } : []));
   if (naming.length === 0) return [];
   const fields = new Set(tools.flatMap(({ inputSchema }) => fieldNames(inputSchema)));
   const isKnown = (name: string): boolean => hasFlows || tools.some((tool) => isNamedBy([name], tool.name));
   const warnings = naming.flatMap(({ guard, named }) => {
-    const stray = [
+    const unknown = [
       ...(named.tools ?? []).filter((name) => !isKnown(name)).map((name) => `the tool "${name}", which no agent has`),
       ...(named.fields ?? [])
         .filter((name) => !fields.has(name))
         .map((name) => `the argument "${name}", which no tool takes`),
     ];
-    return stray.map((what) => `Guard "${guard}" names ${what}. Check the spelling.`);
+    return unknown.map((what) => `Guard "${guard}" names ${what}. Check the spelling.`);
   });
   return [...new Set(warnings)];
 }

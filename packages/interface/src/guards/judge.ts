@@ -16,7 +16,10 @@ export const needsModel = Symbol.for("belay.guard-model");
 
 const answer = z.object({ reason: z.string(), flagged: z.boolean() });
 
-/** Asks a model, once, whether a text meets `criterion`. Anything but a valid answer throws, and so blocks. */
+/**
+ * A check that asks a model, once, whether a text meets `criterion`. Anything but a valid answer throws, which blocks
+ * the text.
+ */
 export function modelCheck(kit: ModelKit, criterion: string): Check {
   const schema = outputSchemaOf(answer);
   return async (text, { signal, charge, agent, session, runId, replaying }) => {

@@ -1,7 +1,10 @@
 import { type Access, BelayError, isNamedBy, isRecord, isSameJson, messageOf } from "@agent/contracts";
 import type { Condition, Permission } from "../options/guard-options.ts";
 
-/** Whether a run may use a tool. Every rule that applies must let it, so none can give back what another takes. */
+/**
+ * Gives a test of whether a run may use a tool. Every rule that applies must allow the tool, so no rule can give back
+ * what another has denied.
+ */
 export function permitted(rules: readonly Permission[], agent: string, access: Access): (tool: string) => boolean {
   const applying = rules.filter(
     ({ when, unless }) => (!when || holds(when, agent, access)) && !(unless && holds(unless, agent, access)),

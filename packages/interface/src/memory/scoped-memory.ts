@@ -1,24 +1,53 @@
 import type { LongTermMemory, Memory, NewMemory, Secrets } from "@agent/contracts";
-import { given, identifier, numeric, pageLimit } from "@agent/contracts/options";
+import { given, identifier, pageLimit } from "@agent/contracts/options";
 import * as z from "zod";
+import { fraction } from "../options/fields.ts";
 import { chunksOf } from "./chunks.ts";
+
+type SearchOptions = {
+  /** How many memories to give at most. Default: 5. */
+  limit?: number;
+  /** Leaves the importance of what is found as it is. Default: false. */
+  peek?: boolean;
+};
+
+type ListOptions = {
+  /** The size of a page. Default: 100. */
+  limit?: number;
+  /** The id of the last memory on the page before. */
+  after?: string;
+  /** Only the memories from this source. */
+  source?: string;
+};
+
+type IngestOptions = {
+  /** Names the document, as its path or URL does. */
+  source: string;
+  /** The importance of each chunk, from 0 to 1. */
+  importance?: number;
+};
 
 /** One scope's long-term memory. */
 export type ScopedMemory = {
+  /**
+   * Stores a memory of up to 10,000 characters. It replaces any with the same `key`, and those that `replaces` names.
+   */
   store(memory: string | NewMemory): Promise<Memory>;
-  /** Best first, 5 unless `limit` says. Being found raises a memory's importance, unless `peek` is set. */
-  search(query: string, options?: { limit?: number; peek?: boolean }): Promise<Memory[]>;
-  /** Newest first, 100 unless `limit` says. For the next page, give the last one's id as `after`. */
-  list(options?: { limit?: number; after?: string; source?: string }): Promise<Memory[]>;
-  /** Resolves to how many there were. */
+  /** Finds memories, best first. Being found raises a memory's importance, unless `peek` is set. */
+  search(query: string, options?: SearchOptions): Promise<Memory[]>;
+  /** Lists memories, newest first. */
+  list(options?: ListOptions): Promise<Memory[]>;
+  /** Removes memories by id, and resolves to how many it removed. */
   remove(...ids: string[]): Promise<number>;
-  /** Removes those whose importance has fallen below `threshold`, and resolves to how many. */
+  /** Removes the memories whose importance has fallen below `threshold`, and resolves to how many. */
   forget(threshold: number): Promise<number>;
-  /** Stores a text or Markdown document in chunks, in place of any earlier ones of its `source`. An empty one removes them. */
-  ingest(document: string, options: { source: string; importance?: number }): Promise<Memory[]>;
+  /**
+   * Stores a text or Markdown document in chunks, which replace any earlier ones of its `source`. An empty document
+   * only removes those.
+   */
+  ingest(document: string, options: IngestOptions): Promise<Memory[]>;
 };
 
-const share = numeric(z.number().min(0).max(1, "this must be at most 1."));
 const label = z
   .string()
   .min(1)
@@ -26,7 +55,7 @@ const label = z
   .refine((text) => text.isWellFormed() && !text.includes("\0"), "this must be plain text.");
 const newMemory = z.strictObject({
   text: z.string().trim().min(1).max(10_000, "this must be at most 10000 characters. Use ingest for a document."),
-  importance: share.optional(),
+  importance: fraction.optional(),
   key: label.optional(),
   replaces: z.array(z.string()).optional(),
   source: label.optional(),
@@ -37,13 +66,16 @@ const listOptions = z.strictObject({
   after: identifier.optional(),
   source: label.optional(),
 });
-const ingestOptions = z.strictObject({ source: label, importance: share.optional() });
+const ingestOptions = z.strictObject({ source: label, importance: fraction.optional() });
 const query = z.string().max(10_000, "this must be at most 10000 characters.");
 const document = z
   .string()
   .max(10_000_000, "this must be at most 10 million characters. Split it into several sources.");
 
-/** Credentials are taken out first, since one is no longer known once it is in lower case or in two chunks. */
+/**
+ * Credentials are removed from a text before anything else is done to it. In lower case, or split between two chunks,
+ * one could no longer be recognised.
+ */
 export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Secrets): ScopedMemory {
   return {
     async store(one) {
@@ -57,7 +89,7 @@ export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Sec
       memory.search(scope, given(query, text, "The query"), given(searchOptions, options, "Search options")),
     list: async (options = {}) => memory.list(scope, given(listOptions, options, "List options")),
     remove: async (...ids) => memory.remove(scope, given(z.array(identifier), ids, "The ids")),
-    forget: async (threshold) => memory.forget(scope, given(share, threshold, "The threshold")),
+    forget: async (threshold) => memory.forget(scope, given(fraction, threshold, "The threshold")),
     async ingest(text, options) {
       const about = given(ingestOptions, options, "Ingest options");
       const chunks = new Set(await chunksOf(secrets.scrub(given(document, text, "The document"))));

@@ -11,77 +11,98 @@ import type {
   ToolRegistry,
   ToolSource,
 } from "@agent/contracts";
-import {
-  amount,
-  callback,
-  count,
-  flag,
-  identifier,
-  limitsSchema,
-  port,
-  positive,
-  withoutUndefined,
-} from "@agent/contracts/options";
+import { amount, callback, count, flag, identifier, limitsSchema, port, positive } from "@agent/contracts/options";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
+import { allOptional, optionalFields } from "./fields.ts";
 import { type GuardOptions, guardOptions, toolNames } from "./guard-options.ts";
 import { type ModelOption, modelSchema } from "./model-options.ts";
 
 /** What `tool`, a built-in or `mcp` returns. */
 export type ToolEntry = Tool | ToolSource | readonly (Tool | ToolSource)[];
 
-// An interface, since it refers to itself through its workers.
+/** A path, or a file `URL`. */
+export type FilePath =
+  | string
+  | {
+      /** The URL as text. */
+      href: string;
+    };
+
+type InstructionsFile = {
+  /** The file that holds the instructions. A relative path starts at `baseDir`. */
+  file: FilePath;
+};
+
+/** The options of `agent`, and of an entry of `agents` in a config. */
 export interface AgentOptions<Output = unknown> extends GuardOptions {
+  /** Identifies the agent in a runtime and in its stored runs, so keep it the same between deploys. */
   name: string;
+  /** What the agent is for. Other agents are shown this when they can give it tasks. */
   description?: string;
-  /** `provider/id`, `local`, `auto`, a config or a model. A list means fallbacks, and a function chooses for each run. */
+  /**
+   * `provider/id`, `local`, `auto`, a config or a model. A list gives fallbacks, in order, and a function chooses for
+   * each run.
+   */
   model: ModelOption;
-  /** Text, a file to read at start (a path or a URL), or a function of the run's `data` and `scope`. */
-  instructions?: Instructions | { file: string | { href: string } };
+  /** The system prompt: text, a file that is read at start, or a function of the run's `data` and `scope`. */
+  instructions?: Instructions | InstructionsFile;
+  /** What the model may call: tools, built-ins and MCP servers, or a registry of your own. Default: none. */
   tools?: readonly ToolEntry[] | ToolRegistry;
   /** MCP servers by name, as other clients write them, or the path of a JSON file that holds them. */
   mcpServers?: McpServers | string;
-  /** Agents that it can give tasks to. Each is a tool named after it, which takes `{ task }`. */
+  /** Agents that this one can give tasks to. Each becomes a tool of its own name, which takes `{ task }`. */
   workers?: readonly Member[];
-  /** Agents that it can hand the conversation to, each by a tool `transfer_to_<name>`. */
+  /** Agents that this one can hand the conversation to. Each becomes a tool named `transfer_to_<name>`. */
   handoffs?: readonly Member[];
-  /** By tool name, what would be its `needsApproval`. It overrides the tool's own. */
+  /** By tool name, a rule that replaces that tool's own `needsApproval`: true, false or a function of its input. */
   // biome-ignore lint/suspicious/noExplicitAny: each rule takes its own tool's input, which the name does not tell
   approvals?: Record<string, ApprovalRule<any>>;
   /** An approval that has no answer for this long counts as denied, unless its tool sets a time. Default: none. */
   approvalTimeoutMs?: number;
   /** Tools that need no approval merely because the conversation holds an untrusted result. `*` stands for any text. */
   allowAfterUntrusted?: readonly string[];
+  /** Sent with each request: `temperature`, `maxOutputTokens`, `toolChoice` and the vendor's own `extraParams`. */
   settings?: ModelSettings;
+  /** Bounds on each run. Default: 10 steps, 3 corrections and a depth of 5. */
   limits?: Limits;
+  /**
+   * How a transient failure is tried again. Default: 4 `attempts`, waiting from a `baseMs` of 500 up to a `maxMs` of
+   * 30,000.
+   */
   retry?: Partial<RetryPolicy>;
   /** A zod schema or a JSON Schema for the final answer, which is then a value and not text. */
   output?: Schema<Output>;
-  /** `auto` (the default), `native`, `react` for a model with no tool support, or your own. */
+  /**
+   * How the model's replies are read: `auto` (the default), `native`, `react` for a model with no tool support, or
+   * your own parser.
+   */
   parser?: Parser;
-  /** How a long conversation is kept within the model's window. */
+  /** How a long conversation is kept within the model's window: a policy, or options. Default: the `tiered` policy. */
   context?: ContextOptions | ContextOptions["policy"];
-  /** Has the last word on each step's request. */
+  /** A pure function that can change each step's request before it is sent. */
   prompt?: PromptBuilder;
-  /** Gives it the tools remember, recall and forget. */
+  /** Gives the agent long-term memory, through the tools remember, recall and forget. Default: off. */
   memory?: AgentMemory;
 }
 
-/** What `flow` makes. `body` takes the place of a model. */
-export interface FlowDefinition<Output = unknown> extends Pick<GuardOptions, "middleware"> {
-  name: string;
-  description?: string;
+/** What `flow` makes of its options. `body` takes the place of a model. */
+export interface FlowDefinition<Output = unknown>
+  extends Pick<AgentOptions, "name" | "description" | "middleware" | "retry" | "approvalTimeoutMs"> {
+  /** Bounds on each run, its children included. Here `steps` counts the flow's steps, and is 1,000 by default. */
   limits?: Limits;
-  retry?: Partial<RetryPolicy>;
-  approvalTimeoutMs?: number;
-  /** Never set. It carries the type of the output. */
+  /** Never set. It only carries the type of the output. */
   output?: Schema<Output>;
+  /** The flow's function. Only a runtime calls it. */
   body(input: never, context: never): unknown;
+  /** The agents that the flow is known to run. */
   agents?: readonly Member[];
+  /** Set-up that a runtime awaits when it starts. */
   load?(host: Host): Promise<void>;
 }
 
+/** An agent, a flow or a pattern. */
 export type Definition<Output = unknown> = AgentOptions<Output> | FlowDefinition<Output>;
 
 /** An agent, a flow or a pattern, or the name of one that the runtime has. */
@@ -93,55 +114,46 @@ export function isFlow(value: unknown): value is FlowDefinition {
 
 export const nameOf = (member: Member): string => (typeof member === "string" ? member : member.name);
 
-/** One that is given whole is checked when a runtime gathers it. */
+/** Checks only a member's name. The rest of a definition is checked by `gatherAgents`, when a runtime starts. */
 export const memberSchema = z.custom<Member>(
   (value) => identifier.safeParse(typeof value === "string" ? value : Object(value).name).success,
   "give an agent, or the name of one.",
 );
 
-/** What a profile can change about an agent. */
-export const agentTuning = {
-  model: modelSchema.optional(),
-  parser: parserSchema.optional(),
-  context: contextSchema.optional(),
-  memory: agentMemorySchema.optional(),
-  instructions: z
-    .union(
-      [
-        z.string(),
-        callback<Exclude<Instructions, string>>(),
-        z.strictObject({
-          file: z.union([z.string().min(1), z.custom<{ href: string }>((value) => value instanceof URL)], {
-            error: "give a path.",
-          }),
+/** The schemas of the agent's options that a profile can override. */
+export const overridableOptions = allOptional({
+  model: modelSchema,
+  parser: parserSchema,
+  context: contextSchema,
+  memory: agentMemorySchema,
+  instructions: z.union(
+    [
+      z.string(),
+      callback<Exclude<Instructions, string>>(),
+      z.strictObject({
+        file: z.union([z.string().min(1), z.custom<{ href: string }>((value) => value instanceof URL)], {
+          error: "give a path.",
         }),
-      ],
-      { error: "give text, { file: path } or a function." },
-    )
-    .optional(),
-  settings: z
-    .strictObject({
-      temperature: amount,
-      maxOutputTokens: count,
-      toolChoice: z.union([z.enum(["auto", "none", "required"]), z.strictObject({ name: z.string() })], {
-        error: "this must be auto, none, required or { name }.",
       }),
-      extraParams: z.record(z.string(), z.json()),
-    })
-    .partial()
-    .transform(withoutUndefined)
-    .optional(),
-  approvals: z
-    .record(z.string(), z.union([flag, callback<() => boolean>()], { error: "give true, false or a function." }))
-    .optional(),
-  approvalTimeoutMs: positive.optional(),
-  limits: limitsSchema.optional(),
-  retry: z
-    .strictObject({ attempts: count, baseMs: amount, maxMs: amount })
-    .partial()
-    .transform(withoutUndefined)
-    .optional(),
-};
+    ],
+    { error: "give text, { file: path } or a function." },
+  ),
+  settings: optionalFields({
+    temperature: amount,
+    maxOutputTokens: count,
+    toolChoice: z.union([z.enum(["auto", "none", "required"]), z.strictObject({ name: z.string() })], {
+      error: "this must be auto, none, required or { name }.",
+    }),
+    extraParams: z.record(z.string(), z.json()),
+  }),
+  approvals: z.record(
+    z.string(),
+    z.union([flag, callback<() => boolean>()], { error: "give true, false or a function." }),
+  ),
+  approvalTimeoutMs: positive,
+  limits: limitsSchema,
+  retry: optionalFields({ attempts: count, baseMs: amount, maxMs: amount }),
+});
 
 export function isTool(value: unknown): value is Tool {
   return typeof Object(value).validate === "function" && typeof Object(value).execute === "function";
@@ -156,6 +168,23 @@ export const toolEntrySchema = z.custom<ToolEntry>(
   "this is not a tool. Make one with tool({ name, description, input, execute }), or call a built-in, as in builtins.calculator().",
 );
 
+/** The schemas of the agent's options that no profile can override. */
+const fixedOptions = allOptional({
+  mcpServers: mcpServersOption,
+  workers: z.array(memberSchema),
+  handoffs: z.array(memberSchema),
+  allowAfterUntrusted: toolNames,
+  prompt: callback<PromptBuilder>(),
+  tools: z.union([z.array(toolEntrySchema), port<ToolRegistry>("a ToolRegistry", "get", "list")], {
+    error: "give a list of tools.",
+  }),
+  output: z.custom<Schema<unknown>>(
+    (value) => Object(value) === value && !Array.isArray(value),
+    "give a zod schema or a JSON Schema.",
+  ),
+});
+
+/** A new option goes in `AgentOptions`, and in `overridableOptions` or `fixedOptions`. The compiler asks for both. */
 export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
   // An agent can be given wherever its options can, as in agent({ ...support, model }).
   (value) => {
@@ -166,26 +195,11 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
   z.strictObject({
     name: identifier,
     description: z.string().optional(),
-    ...agentTuning,
+    ...overridableOptions,
     ...guardOptions,
-    mcpServers: mcpServersOption.optional(),
-    workers: z.array(memberSchema).optional(),
-    handoffs: z.array(memberSchema).optional(),
-    allowAfterUntrusted: toolNames.optional(),
     model: modelSchema,
-    prompt: callback<PromptBuilder>().optional(),
-    tools: z
-      .union([z.array(toolEntrySchema), port<ToolRegistry>("a ToolRegistry", "get", "list")], {
-        error: "give a list of tools.",
-      })
-      .optional(),
-    output: z
-      .custom<Schema<unknown>>(
-        (value) => Object(value) === value && !Array.isArray(value),
-        "give a zod schema or a JSON Schema.",
-      )
-      .optional(),
-  }),
+    ...fixedOptions,
+  } satisfies Record<keyof AgentOptions, z.ZodType>),
 );
 
 export const definitionSchema: z.ZodType<Definition> = z.union([z.custom<FlowDefinition>(isFlow), agentSchema], {

@@ -1,8 +1,9 @@
 import { readReply } from "@agent/capability-tools";
 import { type Answer, BelayError, type Interrupt, type Json, type JsonSchema } from "@agent/contracts";
-import { check } from "@agent/contracts/options";
+import { given } from "@agent/contracts/options";
 import * as z from "zod";
 import { asJson } from "./as-json.ts";
+import { required } from "./fields.ts";
 
 const by = z.string().min(1).optional();
 const answerSchema = z.discriminatedUnion(
@@ -12,21 +13,20 @@ const answerSchema = z.discriminatedUnion(
     z.strictObject({ type: z.literal("deny"), reason: z.string().optional(), by }),
     z.strictObject({ type: z.literal("happened"), output: z.unknown().optional(), by }),
     z.strictObject({ type: z.literal("not-happened"), by }),
-    z.strictObject({
-      type: z.literal("reply"),
-      value: z.custom((value) => value !== undefined, "this is missing."),
-      by,
-    }),
+    z.strictObject({ type: z.literal("reply"), value: required("this is missing."), by }),
   ],
   { error: "this must be one of: approve, deny, happened, not-happened, reply." },
 );
 
-export function toAnswer(given: Answer): Answer {
-  return asJson(check(answerSchema, given, "The answer", "invalid_input"), "The answer") as Answer;
+export function toAnswer(answer: Answer): Answer {
+  return asJson(given(answerSchema, answer, "The answer"), "The answer") as Answer;
 }
 
-/** A reply converted to its question's schema. Throws `invalid_input` if it does not fit. */
-export async function fitted(answer: Answer, { id, schema }: Interrupt): Promise<Answer> {
+/**
+ * Converts a reply to its question's schema, and leaves any other answer as it is. Throws `invalid_input` if the reply
+ * does not fit.
+ */
+export async function convertReply(answer: Answer, { id, schema }: Interrupt): Promise<Answer> {
   if (answer.type !== "reply" || !schema) return answer;
   const reply = await readReply(answer.value as Json, schema as JsonSchema);
   if (reply.ok) return { ...answer, value: reply.value };

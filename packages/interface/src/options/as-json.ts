@@ -3,7 +3,7 @@ import { BelayError, type Json, messageOf } from "@agent/contracts";
 export const longestInput = 20_000_000;
 const deepestNesting = 64;
 
-/** A copy that is what the journal will give back. Refuses what JSON would silently lose. */
+/** Copies a value as the journal will give it back. Throws `invalid_input` for what JSON would silently lose. */
 export function asJson(value: unknown, subject: string): Json {
   const depths = new Map<unknown, number>();
   function exact(this: unknown, key: string, inner: unknown): unknown {

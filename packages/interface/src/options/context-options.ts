@@ -1,28 +1,37 @@
 import type { ModelConfig } from "@agent/capability-llm";
 import { modelConfig, type OneModel, oneModelSchema } from "@agent/capability-llm";
 import type { ContextPolicy, Embedder, LongTermMemory } from "@agent/contracts";
-import { amount, count, flag, numeric, port, positive, withoutUndefined } from "@agent/contracts/options";
+import { amount, count, flag, numeric, port, positive } from "@agent/contracts/options";
 import { type PolicyOptions, policies } from "@agent/orchestration";
 import * as z from "zod";
+import { optionalFields } from "./fields.ts";
 
+/** How an agent's conversation is kept within its model's window. */
 export type ContextOptions = PolicyOptions & {
-  /** Default: `tiered`. */
+  /** Decides when to compact, and what to keep. Default: `tiered`. */
   policy?: keyof typeof policies | ContextPolicy;
-  /** Default: three quarters of the model's window, and at most 100,000. */
+  /**
+   * The size of request at which compaction begins. Default: three quarters of the model's window, and at most
+   * 100,000.
+   */
   compactAtTokens?: number;
   /** Writes the summaries, and consolidates memories. Default: the run's own model. */
   model?: OneModel;
 };
 
-/** `recall` looks memories up at the start of each run: 5, or so many. */
+/**
+ * An agent's long-term memory. `recall` looks memories up at the start of each run: 5 for `true`, or that many.
+ * `tools: false` leaves out the memory tools.
+ */
 export type AgentMemory = boolean | { recall?: boolean | number; tools?: boolean };
 
+/** How the store's long-term memory is searched. */
 export type MemoryOptions = {
   /** `local`, `local/<owner>/<repository>`, `provider/id`, a config or your own. Without it, search is by full text alone. */
   embedding?: string | ModelConfig | Embedder;
-  /** Default: 0.2. */
+  /** The least similarity of embeddings that counts as a match. Default: 0.2. */
   minSimilarity?: number;
-  /** Default: 90. */
+  /** How many days it takes a memory's importance to halve. Default: 90. */
   halfLifeDays?: number;
 };
 
@@ -31,18 +40,15 @@ const policyNames = Object.keys(policies) as (keyof typeof policies)[];
 
 export const contextSchema: z.ZodType<ContextOptions> = z.preprocess(
   (value) => (typeof Object(value).plan === "function" || typeof value === "string" ? { policy: value } : value),
-  z
-    .strictObject({
-      policy: z.union([z.enum(policyNames), ownPolicy], {
-        error: `give ${policyNames.join(", ")}, or a ContextPolicy with a plan method.`,
-      }),
-      compactAtTokens: count,
-      keepRecent: numeric(z.int().min(0)),
-      summarize: z.enum(["hybrid", "model", "rules"]),
-      model: oneModelSchema,
-    })
-    .partial()
-    .transform(withoutUndefined),
+  optionalFields({
+    policy: z.union([z.enum(policyNames), ownPolicy], {
+      error: `give ${policyNames.join(", ")}, or a ContextPolicy with a plan method.`,
+    }),
+    compactAtTokens: count,
+    keepRecent: numeric(z.int().min(0)),
+    summarize: z.enum(["hybrid", "model", "rules"]),
+    model: oneModelSchema,
+  }),
 );
 
 export const agentMemorySchema: z.ZodType<AgentMemory> = z.union(
@@ -58,25 +64,19 @@ export const agentMemorySchema: z.ZodType<AgentMemory> = z.union(
   { error: "give true, or options such as { recall: true }." },
 );
 
+const ownEmbedder = port<Embedder>("an Embedder", "embed").refine(
+  ({ id }) => typeof id === "string",
+  "an Embedder needs an id.",
+);
+const embeddingSchema = z.union([z.string().min(1), ownEmbedder, modelConfig], {
+  error: 'give "local", "provider/id", options such as { provider, id, baseUrl }, or an Embedder.',
+});
+
 export const memorySchema: z.ZodType<MemoryOptions | LongTermMemory> = z.union(
   [
     port<LongTermMemory>("a LongTermMemory", "store", "search", "list", "remove", "forget"),
     z.strictObject({
-      embedding: z
-        .union(
-          [
-            z.string().min(1),
-            port<Embedder>("an Embedder", "embed").refine(
-              ({ id }) => typeof id === "string",
-              "an Embedder needs an id.",
-            ),
-            modelConfig,
-          ],
-          {
-            error: 'give "local", "provider/id", options such as { provider, id, baseUrl }, or an Embedder.',
-          },
-        )
-        .optional(),
+      embedding: embeddingSchema.optional(),
       minSimilarity: amount.optional(),
       halfLifeDays: positive.optional(),
     }),

@@ -1,7 +1,10 @@
 import { credentialsIn } from "@agent/capability-llm";
 import { isRecord } from "@agent/contracts";
 
-/** The credentials of every model that a config names, for a command that makes none of them. It need not be valid. */
+/**
+ * The credentials of every model that a config names. A command that builds no model needs them, to keep them out of
+ * what it writes. The config need not be valid.
+ */
 export function credentialsOfModels(config: unknown): string[] {
   if (!isRecord(config)) return [];
   const each = (group: unknown): unknown[] => (typeof group === "object" && group ? Object.values(group) : []);

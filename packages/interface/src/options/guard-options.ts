@@ -2,12 +2,12 @@ import { isRecord, type Json, type Middleware } from "@agent/contracts";
 import { callback } from "@agent/contracts/options";
 import * as z from "zod";
 
-/** Each field that is given must match, and a list matches any of its items. */
+/** When a permission rule applies. Each field that is given must match, and a list matches if any of its items does. */
 export type Condition =
   | { scope?: string | readonly string[]; data?: Record<string, Json> }
   | ((run: { agent: string; scope?: string; data?: Json }) => boolean);
 
-/** Tools go by name, and `*` stands for any text. A rule applies if `when` holds and `unless` does not. */
+/** A rule that names tools, with `*` for any text. It applies if `when` holds and `unless` does not. */
 export type Permission = { allow?: readonly string[]; deny?: readonly string[]; when?: Condition; unless?: Condition };
 
 export const toolNames: z.ZodType<readonly string[]> = z.preprocess(
@@ -39,10 +39,13 @@ const permissionsSchema: z.ZodType<Permission[]> = z.preprocess(
   ),
 );
 
-/** On a runtime, these cover every agent, besides its own. */
+/** On a runtime, these options cover every agent, in addition to the agent's own. */
 export type GuardOptions = {
+  /**
+   * Guards and hooks of your own, run in order. Each can pass, change, block or ask about what it sees. Default: none.
+   */
   middleware?: readonly Middleware[];
-  /** Which tools a run may use. One that it may not is neither offered nor run. */
+  /** Which tools a run may use. Any other tool is neither offered nor run. Default: all of them. */
   permissions?: Permission | readonly Permission[];
 };
 
@@ -52,13 +55,16 @@ export function isMiddleware(value: unknown): value is Middleware {
   return typeof value === "object" && hooks.some((hook) => typeof Object(value)[hook] === "function");
 }
 
-/** A misspelt hook would never be called, and so would let everything through. */
+/**
+ * What is wrong with a middleware, if anything. A misspelt hook is refused, since it would never be called and so
+ * would let everything through.
+ */
 function faultOf(value: unknown): string | undefined {
   const own = Object(value) as Record<string, unknown>;
   const isPlain = Object.getPrototypeOf(own) === Object.prototype;
   const keys = [...Object.keys(own), ...(isPlain ? [] : Object.getOwnPropertyNames(Object.getPrototypeOf(own) ?? {}))];
-  const stray = keys.find((key) => /^(on|before|after)[A-Z_]/.test(key) && !hooks.includes(key));
-  if (typeof value === "object" && stray) return `there is no hook "${stray}". The hooks are: ${hooks.join(", ")}.`;
+  const unknown = keys.find((key) => /^(on|before|after)[A-Z_]/.test(key) && !hooks.includes(key));
+  if (typeof value === "object" && unknown) return `there is no hook "${unknown}". The hooks are: ${hooks.join(", ")}.`;
   const broken = hooks.find((hook) => own[hook] !== undefined && typeof own[hook] !== "function");
   if (broken) return `${broken} must be a function.`;
   if (!isMiddleware(value))

@@ -4,7 +4,7 @@ import { check } from "@agent/contracts/options";
 import { linkFault } from "@agent/orchestration/patterns";
 import { type Definition, definitionSchema, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
 
-/** What `asTool` gives: a tool that brings its agent with it. */
+/** What `asTool` returns: a tool that carries its agent, so that a runtime can find that agent. */
 export type AgentTool = Tool & { member?: Member };
 
 /** The agents that a definition runs or hands over to. */
@@ -19,10 +19,10 @@ export function membersIn(tools: readonly ToolEntry[]): Member[] {
 }
 
 /**
- * The listed agents, then all of their members, each once and referred to by its name alone. So whatever changes an
- * agent in this list, as a profile does, changes it everywhere.
+ * Lists the given agents and then all of their members, each once. In the result, agents refer to each other by name
+ * alone, so a change to an entry, such as a profile makes, holds wherever that agent is used.
  */
-export function gathered(listed: readonly Definition[]): Definition[] {
+export function gatherAgents(listed: readonly Definition[]): Definition[] {
   const found = new Map<string, Definition>();
   for (const one of listed) {
     if (found.has(one.name)) throw sameName(one.name);
@@ -37,7 +37,7 @@ export function gathered(listed: readonly Definition[]): Definition[] {
       const checked = check(definitionSchema, member, `Agent "${member.name}"`);
       visit(checked, [...path, member.name]);
       const known = found.get(member.name);
-      // A registry cannot be rewritten, so its agent may have been changed in the list since.
+      // A user's registry keeps the original definition, which may rightly differ from a listed one that a profile changed.
       const isFixed = !isFlow(definition) && definition.tools && "list" in definition.tools;
       if (!known) found.set(member.name, byName(checked));
       else if (!isFixed && !isDeepStrictEqual(known, byName(checked))) throw sameName(member.name);

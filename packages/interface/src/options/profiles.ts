@@ -1,6 +1,6 @@
 import { BelayError } from "@agent/contracts";
+import { withoutUndefined } from "@agent/contracts/options";
 import { type Definition, isFlow } from "./agent-options.ts";
-import type { ContextOptions } from "./context-options.ts";
 import type { Profile, RuntimeOptions } from "./runtime-options.ts";
 
 const standardProfiles = ["development", "test", "production"];
@@ -14,16 +14,16 @@ export function applyProfile({ profiles, profile: chosen, ...options }: RuntimeO
   if (!profiles && !chosen) return options;
   const name = profileName(chosen);
   const known = [...new Set([...standardProfiles, ...Object.keys(profiles ?? {})])];
-  // NODE_ENV serves other programs too, so only a name that was meant for Belay must exist.
+  // Other programs set NODE_ENV too, so an unknown name is an error only if it was given to Belay itself.
   if (!known.includes(name) && (chosen || process.env.BELAY_PROFILE)) {
     throw new BelayError("invalid_config", `There is no profile "${name}". The profiles are: ${known.join(", ")}.`);
   }
   for (const [owner, { agents = {} }] of Object.entries(profiles ?? {})) {
-    const stray = Object.keys(agents).find((agent) => !options.agents.some(({ name }) => name === agent));
-    if (stray !== undefined && options.agents.length > 0) {
+    const unknown = Object.keys(agents).find((agent) => !options.agents.some(({ name }) => name === agent));
+    if (unknown !== undefined && options.agents.length > 0) {
       throw new BelayError(
         "invalid_config",
-        `Profile "${owner}" changes an agent "${stray}" that does not exist. Check its name.`,
+        `Profile "${owner}" changes an agent "${unknown}" that does not exist. Check its name.`,
       );
     }
   }
@@ -38,35 +38,27 @@ export function applyProfile({ profiles, profile: chosen, ...options }: RuntimeO
     server: merged(options.server, profile.server),
     log: merged(options.log, profile.log),
     concurrency: merged(options.concurrency, profile.concurrency),
-    agents: options.agents.map((agent) => tuned(agent, profile)),
+    agents: options.agents.map((agent) => withOverrides(agent, profile)),
   };
 }
 
-function tuned(agent: Definition, profile: Profile): Definition {
+/** The agent's options that a profile changes field by field. It replaces any other whole. */
+const mergedOptions = ["limits", "retry", "context", "settings", "approvals"];
+const flowOptions = ["approvalTimeoutMs", "limits", "retry"];
+
+function withOverrides(agent: Definition, profile: Profile): Definition {
   const change = profile.agents?.[agent.name] ?? {};
-  const common = {
-    approvalTimeoutMs: change.approvalTimeoutMs ?? agent.approvalTimeoutMs,
-    limits: merged(agent.limits, change.limits),
-    retry: merged(agent.retry, change.retry),
-  };
-  if (isFlow(agent)) {
-    const stray = Object.keys(change).find((option) => !(option in common));
-    if (stray === undefined) return { ...agent, ...common };
-    const message = `A profile sets ${stray} for "${agent.name}", which is a flow. Set it for the agents that the flow runs.`;
+  const misplaced = isFlow(agent) && Object.keys(change).find((option) => !flowOptions.includes(option));
+  if (misplaced) {
+    const message = `A profile sets ${misplaced} for "${agent.name}", which is a flow. Set it for the agents that the flow runs.`;
     throw new BelayError("invalid_config", message);
   }
-  return {
-    ...agent,
-    ...common,
-    model: change.model ?? profile.model ?? agent.model,
-    parser: change.parser ?? agent.parser,
-    // Validation has made an object of each.
-    context: merged(agent.context as ContextOptions | undefined, change.context as ContextOptions | undefined),
-    memory: change.memory ?? agent.memory,
-    instructions: change.instructions ?? agent.instructions,
-    settings: merged(agent.settings, change.settings),
-    approvals: merged(agent.approvals, change.approvals),
-  };
+  const changed: Record<string, unknown> = isFlow(agent)
+    ? { ...agent }
+    : { ...agent, model: profile.model ?? agent.model };
+  for (const [option, value] of Object.entries(withoutUndefined(change)))
+    changed[option] = mergedOptions.includes(option) ? merged(changed[option] as object, value as object) : value;
+  return changed as unknown as Definition;
 }
 
 function merged<T extends object>(base: T | undefined, change: T | undefined): T | undefined {

@@ -9,7 +9,7 @@ import {
   textPart,
   visibleMessages,
 } from "@agent/contracts";
-import { check, identifier, limitsSchema } from "@agent/contracts/options";
+import { given, identifier, limitsSchema } from "@agent/contracts/options";
 import * as z from "zod";
 import { asJson } from "./as-json.ts";
 import { toolNames } from "./guard-options.ts";
@@ -57,20 +57,16 @@ const messagesSchema = z.array(
   ]),
 );
 
-/** The input as messages that can follow any history, without invisible characters. */
+/** Checks an input, and gives it as messages that can follow any history. Invisible characters are removed. */
 export function toMessages(input: Input): Message[] {
   const refuse = (problem: string): BelayError => new BelayError("invalid_input", `The input ${problem}`);
   if (typeof input !== "string" && !Array.isArray(input))
     throw refuse("must be text, a list of parts or a list of messages.");
-  const given = asJson(input, "The input");
+  const json = asJson(input, "The input");
   let messages: Message[];
-  if (typeof given === "string") messages = [{ role: "user", content: [textPart(given)] }];
-  else if (isRecord(input[0]) && "role" in input[0])
-    messages = check(messagesSchema, given, "The input", "invalid_input") as Message[];
-  else
-    messages = [
-      { role: "user", content: check(z.array(contentPart), given, "The input", "invalid_input") as ContentPart[] },
-    ];
+  if (typeof json === "string") messages = [{ role: "user", content: [textPart(json)] }];
+  else if (isRecord(input[0]) && "role" in input[0]) messages = given(messagesSchema, json, "The input") as Message[];
+  else messages = [{ role: "user", content: given(z.array(contentPart), json, "The input") as ContentPart[] }];
 
   messages = visibleMessages(messages);
   const last = messages.at(-1);
@@ -82,7 +78,10 @@ export function toMessages(input: Input): Message[] {
   return messages;
 }
 
-/** A child's input is what any run's can be, or else a value, which it reads as JSON. Null adds nothing to a forwarded one. */
+/**
+ * A child run's input as messages. Text, parts and messages are taken as for any run, and any other value is given as
+ * JSON text. Null, which a forwarded input without a note has, gives none.
+ */
 export function childMessages(input: Json): Message[] {
   const isOwnForm = (item: Json): boolean =>
     isRecord(item) && (("role" in item && "content" in item) || contentPart.safeParse(item).success);
@@ -91,6 +90,7 @@ export function childMessages(input: Json): Message[] {
   return toMessages(isInput ? (input as Input) : JSON.stringify(input));
 }
 
+/** Whether a child agent would accept this as its input. */
 export function isChildInput(input: Json): boolean {
   try {
     return childMessages(input).length > 0;
@@ -110,7 +110,7 @@ const runOptionsSchema = z
   })
   .partial();
 
-export function toRunOptions(given: RunOptions): RunOptions {
-  const { data, ...options } = check(runOptionsSchema, given, "Run options", "invalid_input");
+export function toRunOptions(unchecked: RunOptions): RunOptions {
+  const { data, ...options } = given(runOptionsSchema, unchecked, "Run options");
   return data === undefined ? options : { ...options, data: asJson(data, "The run's data") };
 }

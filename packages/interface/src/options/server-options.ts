@@ -1,20 +1,32 @@
 import { type Caller, isRecord, type Permission } from "@agent/contracts";
-import { amount, count, identifier, textual, withoutUndefined } from "@agent/contracts/options";
+import { amount, count, identifier, textual } from "@agent/contracts/options";
 import * as z from "zod";
+import { optionalFields } from "./fields.ts";
 
-/** `key` is the bearer token. One that is not set is an error only when serving. Default for `can`: run and read. */
+/**
+ * A client of the server. `key` is its bearer token, which must be set by the time the server starts. `can` is by
+ * default run and read.
+ */
 export type ApiKey = Omit<Caller, "can"> & { key: string | undefined; can?: readonly Permission[] };
 
 export type ServerOptions = {
+  /** The API keys that clients authenticate with. */
   keys?: readonly ApiKey[];
   /** The agents that clients may start. Default: those that the config lists, without their members. */
   agents?: readonly string[];
-  /** The web origins that may call it from a browser, as in `https://app.example`. */
+  /** The web origins that may call the server from a browser, as in `https://app.example`. Default: none. */
   cors?: readonly string[];
-  /** The names besides localhost by which it is reached while on loopback, as through a proxy. */
+  /** The host names, besides localhost, by which a server on loopback is reached, as through a proxy. */
   hosts?: readonly string[];
-  /** `requestsPerMinute` is for each key, `queue` counts queued and running runs, and `streams` those that are open. */
-  limits?: { requestsPerMinute?: number; queue?: number; streams?: number };
+  /** The load beyond which the server refuses requests. */
+  limits?: {
+    /** For each key. Default: 6,000. */
+    requestsPerMinute?: number;
+    /** Runs that are queued or running. Default: 10,000. */
+    queue?: number;
+    /** Event streams that are open. Default: 4,000. */
+    streams?: number;
+  };
   /** How long runs get to end after SIGTERM. Default: 25 seconds. */
   drainMs?: number;
 };
@@ -22,7 +34,10 @@ export type ServerOptions = {
 const list = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z.preprocess((value) => (typeof value === "string" ? value.split(/\s*,\s*/) : value), z.array(item));
 
-/** A scope that is named and has no value, as when its variable is unset, must not leave the key reaching all of them. */
+/**
+ * Whether a key has a `scope` with no value, as when its variable is unset. That is refused, since the key would reach
+ * every scope.
+ */
 const hasBlankScope = (key: unknown): boolean => isRecord(key) && "scope" in key && (key.scope ?? "") === "";
 
 const keyFields = z.strictObject({
@@ -52,22 +67,16 @@ const origin = z
   )
   .transform((text) => new URL(text).origin);
 
-export const serverSchema = z
-  .strictObject({
-    keys: z.array(key),
-    agents: list(identifier),
-    cors: list(origin),
-    hosts: list(
-      z
-        .string()
-        .toLowerCase()
-        .regex(/^[\w.-]+$/, "give a host's name alone, as in agents.example."),
-    ),
-    limits: z
-      .strictObject({ requestsPerMinute: count, queue: count, streams: count })
-      .partial()
-      .transform(withoutUndefined),
-    drainMs: amount,
-  })
-  .partial()
-  .transform(withoutUndefined) as z.ZodType<ServerOptions>;
+export const serverSchema = optionalFields({
+  keys: z.array(key),
+  agents: list(identifier),
+  cors: list(origin),
+  hosts: list(
+    z
+      .string()
+      .toLowerCase()
+      .regex(/^[\w.-]+$/, "give a host's name alone, as in agents.example."),
+  ),
+  limits: optionalFields({ requestsPerMinute: count, queue: count, streams: count }),
+  drainMs: amount,
+}) as z.ZodType<ServerOptions>;

@@ -2,7 +2,7 @@ import { type Difference, isRecord, type Json, type Recording, type ReplayCheck,
 import { credentialShapes, redactor, systemClock } from "@agent/infra";
 import { checkReplay } from "@agent/orchestration";
 import { credentialsOfModels } from "../options/credentials.ts";
-import { prepared } from "../options/prepared.ts";
+import { prepareOptions } from "../options/prepare-options.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { OfflineFactory, standIn } from "../wiring/offline-factory.ts";
 import { wireRuntime } from "../wiring/wire-runtime.ts";
@@ -14,9 +14,12 @@ export type RecordingCheck = ReplayCheck & { diff?: string };
 const redactionHint =
   "\n\nToday's code was given redacted values. If it depends on the real ones, export with --keep-personal-data.";
 
-/** Wires today's agents with no store, no key and nobody to notify, and holds them against the recording. */
+/**
+ * Checks whether the current agents would make the same requests and decisions as the recording did. They are wired
+ * with no store and no keys, and nobody is notified.
+ */
 export async function checkRecording(recording: Recording, given: RuntimeOptions): Promise<RecordingCheck> {
-  const config = prepared(given);
+  const config = prepareOptions(given);
   const { agents, middleware, permissions, providers, prices, executor, baseDir } = config;
   const own = [...(config.secrets ?? []), ...credentialsOfModels(config)];
   const options = { agents, middleware, permissions, providers, prices, executor, secrets: own, baseDir };

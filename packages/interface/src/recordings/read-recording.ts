@@ -29,7 +29,7 @@ export function readRecordingFile(path: string): Recording {
   return toRecording(value, path);
 }
 
-/** Checks its form, and that its events can follow each other. */
+/** Checks that a value has a recording's form, and that its events can follow each other. */
 export function toRecording(value: unknown, subject = "The recording"): Recording {
   if (!isRecord(value) || value.format !== "belay-recording")
     throw refuse(`${subject} is not a recording. Make one with belay export.`);
@@ -47,7 +47,7 @@ export function toRecording(value: unknown, subject = "The recording"): Recordin
   return recording;
 }
 
-/** One event to a line, so that a change to it reads well in a diff. */
+/** A recording's JSON with one event to a line, so that a change to it reads well in a diff. */
 export function recordingText({ events, ...rest }: Recording): string {
   const lines = events.map((event) => `    ${JSON.stringify(event)}`).join(",\n");
   return `${JSON.stringify(rest, null, 2).slice(0, -2)},\n  "events": [\n${lines}\n  ]\n}\n`;

@@ -14,15 +14,20 @@ import { createRuntime, type Runtime } from "../runtime.ts";
 import { type Life, mortal } from "./mortal-store.ts";
 import { Witness } from "./witness.ts";
 
+/** What `crashTest` plays. */
 export type CrashScenario = Pick<RunOptions, "data" | "scope" | "limits"> & {
-  /** Or a flow, or a pattern. */
+  /** The agent, flow or pattern to run. */
   agent: Definition;
+  /** The first run's input. */
   input: Input;
   /** Further inputs to the same session, each after the run before it has ended. */
   followUps?: readonly Input[];
-  /** Without an answer, an approval is given, and an unknown outcome is answered with what really happened. */
+  /**
+   * Answers an interrupt. Where it gives nothing, an approval is given, and an unknown outcome is answered with what
+   * really happened.
+   */
   answer?(interrupt: Interrupt): Answer | undefined | Promise<Answer | undefined>;
-  /** Throw if the world is not as it should be. `outcome` is the last run's. */
+  /** Called at the end of each play. Throw if the world is not as it should be. `outcome` is the last run's. */
   assert(result: { outcome: Outcome; history: Message[] }): unknown;
 };
 
@@ -32,8 +37,24 @@ const session = "crash-test";
 const mostAnswers = 1000;
 
 /**
- * Plays a scenario once undisturbed, then once for a crash before and after each append and each tool call, giving every
- * answer several times. `create` is called for each play, and must make a fresh world. Rejects at the first that fails.
+ * Plays a scenario once undisturbed, and then once for a crash before and after each append and each tool call. Every
+ * answer is given several times. `create` is called for each play, and must make a fresh world. Rejects at the first
+ * play that fails.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { agent, tool, z } from "belay-agent";
+ * import { crashTest, scriptedModel } from "belay-agent/testing";
+ *
+ * await crashTest(() => {
+ *   let refunds = 0;
+ *   const refund = tool({ name: "refund", description: "Refunds", input: z.object({}), execute: () => ++refunds });
+ *   const model = scriptedModel([{ calls: [{ name: "refund" }] }, "Refunded."]);
+ *   const support = agent({ name: "support", model, tools: [refund] });
+ *   return { agent: support, input: "Refund order 7.", assert: () => assert.equal(refunds, 1) };
+ * });
+ * ```
  */
 export async function crashTest(create: () => CrashScenario | Promise<CrashScenario>): Promise<{ crashes: number }> {
   if (typeof create !== "function") {
@@ -52,7 +73,7 @@ export async function crashTest(create: () => CrashScenario | Promise<CrashScena
   return { crashes };
 }
 
-/** Returns whether the scenario got as far as the crash. */
+/** Plays the scenario with a crash at `point`, and returns whether it got that far. */
 async function play(scenario: CrashScenario, point?: Point): Promise<boolean> {
   if (typeof scenario?.assert !== "function") {
     throw new BelayError("invalid_config", "A crash scenario needs an agent, an input and an assert function.");

@@ -1,14 +1,17 @@
 import { type Answer, type ExecutionResult, type Executor, type Interrupt, parseJson, textOf } from "@agent/contracts";
 import type { Life } from "./mortal-store.ts";
 
-/** Watches the tasks of one scenario across a crash, as the outside world would. */
+/**
+ * Records what a scenario's tasks really did, and outlives the simulated crash. It can therefore say whether a write
+ * with an unknown outcome happened.
+ */
 export class Witness {
   readonly #replies = new Map<string, ExecutionResult>();
   /** How each write's last attempt ended, by idempotency key. */
   readonly #attempts = new Map<string, ExecutionResult>();
-  /** The key of each write that has been in doubt, by its run, tool and arguments. */
+  /** The idempotency key of each write whose outcome has been unknown, by its run, tool and arguments. */
   readonly #keys = new Map<string, string>();
-  /** The keys of those that are steps of flows, whose results are JSON. */
+  /** The idempotency keys of flows' steps, whose results are JSON. */
   readonly #steps = new Set<string>();
   #calls = 0;
 
@@ -29,7 +32,7 @@ export class Witness {
         if (task.action === "reconcile") {
           this.#keys.set(task.contextRef.runId + tool + input, key);
           const result = await standard.execute(task, options);
-          // Only an attempt that threw or timed out can still take effect.
+          // Only an attempt that threw or timed out can still take effect, so for any other there is no need to wait for settleMs.
           const isNo = result.status === "success" && result.output.type === "not-happened";
           return isNo && this.#truthOf(key) ? { ...result, output: { type: "not-happened", settleMs: 0 } } : result;
         }

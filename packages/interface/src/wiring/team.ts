@@ -9,7 +9,7 @@ import {
   nameOf,
   type ToolEntry,
 } from "../options/agent-options.ts";
-import { assertTeams, gathered, membersIn, membersOf } from "../options/members.ts";
+import { assertTeams, gatherAgents, membersIn, membersOf } from "../options/members.ts";
 import { type Shared, type WiredAgent, wireAgent } from "./wire-agent.ts";
 import { wireFlow } from "./wire-flow.ts";
 
@@ -107,5 +107,5 @@ export class Team {
 }
 
 function withMembers(member: Definition): Definition[] {
-  return gathered([check(definitionSchema, member, `Agent "${member.name}"`)]);
+  return gatherAgents([check(definitionSchema, member, `Agent "${member.name}"`)]);
 }

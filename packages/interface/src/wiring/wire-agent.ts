@@ -24,10 +24,10 @@ import {
 } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 import { type AgentPlan, policies, withdrawTool } from "@agent/orchestration";
-import { interpolate } from "../config/variables.ts";
 import { type AgentOptions, type Member, nameOf } from "../options/agent-options.ts";
 import type { ContextOptions } from "../options/context-options.ts";
 import { membersOf } from "../options/members.ts";
+import { interpolate } from "../options/variables.ts";
 import { type AgentParts, agentCapabilities } from "./agent-capabilities.ts";
 import { AgentTools } from "./agent-tools.ts";
 import type { ModelFactory } from "./model-factory.ts";

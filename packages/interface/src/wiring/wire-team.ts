@@ -1,6 +1,6 @@
 import { providerNames } from "@agent/capability-llm";
 import { BelayError, type Executor } from "@agent/contracts";
-import { strayNames } from "../guards/guarded-names.ts";
+import { unknownNameWarnings } from "../guards/guarded-names.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { Team } from "./team.ts";
@@ -20,7 +20,8 @@ export async function wireTeam(
   const tools = agents.flatMap((agent) => agent.tools.list());
   if (agents.length > 0) assertDenials("the runtime", guards.permissions, tools);
   const middleware = agents.flatMap((agent) => agent.middleware);
-  for (const warning of strayNames(middleware, tools, team.plans.size > agents.length)) process.emitWarning(warning);
+  for (const warning of unknownNameWarnings(middleware, tools, team.plans.size > agents.length))
+    process.emitWarning(warning);
   return team;
 }
 

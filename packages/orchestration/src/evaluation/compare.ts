@@ -38,22 +38,18 @@ export function compared(report: Report, baseline: Baseline, label: string, tole
   const [regressed, improved] = [ids(-1), ids(1)];
   const [was, is] = [summaryOf(pairs.map(({ before }) => before)), summaryOf(pairs.map(({ now }) => now))];
   const [added, gone] = [report.tasks.length - common, known.size - common];
-  const unshared =
-    added + gone > 0 ? [`${added} new task(s), and ${gone} that only the baseline has, are not compared.`] : [];
+  const warnings = [
+    ...report.warnings,
+    ...versionChanges(baseline.modelVersions, report.modelVersions, "the baseline"),
+  ];
+  if (added + gone > 0)
+    warnings.push(`${added} new task(s), and ${gone} that only the baseline has, are not compared.`);
+  const unscored = common - pairs.length;
+  if (unscored > 0)
+    warnings.push(`${unscored} task(s) are not compared, since the baseline's model could not be used for them.`);
   return {
     ...report,
-    warnings: [
-      ...new Set([
-        ...report.warnings,
-        ...versionChanges(baseline.modelVersions, report.modelVersions, "the baseline"),
-        ...unshared,
-        ...(common > pairs.length
-          ? [
-              `${common - pairs.length} task(s) are not compared, since the baseline's model could not be used for them.`,
-            ]
-          : []),
-      ]),
-    ],
+    warnings: [...new Set(warnings)],
     comparison: {
       label,
       shared: pairs.length,

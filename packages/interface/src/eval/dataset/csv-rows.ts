@@ -3,7 +3,10 @@ import type { Rows } from "./rows.ts";
 
 const separators = [",", ";", "\t", "|"];
 
-/** The header is the first line that has an input column, so titles above it are passed over, and it shows the separator. */
+/**
+ * Reads CSV or TSV. The header is the first line that has an input column, so titles above it are skipped. The
+ * separator is found from the header.
+ */
 export async function csvRows(text: string): Promise<Rows> {
   const { parse, CsvError } = await import("csv-parse/sync");
   const lines = text.split("\n");

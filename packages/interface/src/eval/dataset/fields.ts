@@ -1,12 +1,5 @@
-/** A task's fields, and the other names that people give them. */
-const aliases = {
-  id: ["name"],
-  input: ["question", "prompt", "task"],
-  data: [],
-  scope: [],
-  mocks: [],
-  approve: [],
-  reply: [],
+/** The fields that check something, and the other names that people give them. */
+const checkAliases = {
   status: [],
   contains: ["expected"],
   excludes: ["notContains"],
@@ -19,6 +12,18 @@ const aliases = {
   maxSteps: [],
   rubric: [],
   check: [],
+};
+
+/** All of a task's fields, and their other names. */
+const aliases = {
+  id: ["name"],
+  input: ["question", "prompt", "task"],
+  data: [],
+  scope: [],
+  mocks: [],
+  approve: [],
+  reply: [],
+  ...checkAliases,
   tags: ["tag", "category"],
   notes: ["note", "comment", "comments", "description"],
 } satisfies Record<string, string[]>;
@@ -26,8 +31,9 @@ const aliases = {
 export type Field = keyof typeof aliases;
 
 export const fieldNames = Object.keys(aliases) as Field[];
+export const checkFields = Object.keys(checkAliases) as (keyof typeof checkAliases)[];
 
-/** Without letter case, width, separators or the marks that people add to a heading. */
+/** A name without letter case, character width, separators or the marks that people add to a heading. */
 function plain(name: string): string {
   return name
     .normalize("NFKC")

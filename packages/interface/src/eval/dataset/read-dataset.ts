@@ -4,10 +4,10 @@ import { BelayError, canonicalJson, isBelayError, isRecord, parseJson } from "@a
 import { isTypoOf } from "@agent/contracts/options";
 import { decodeLegacyText, decodeText, readBytes } from "@agent/infra";
 import { csvRows } from "./csv-rows.ts";
-import { fieldNames, fieldOf } from "./fields.ts";
+import { checkFields, fieldNames, fieldOf } from "./fields.ts";
 import type { Problem, Row, Rows } from "./rows.ts";
 import { jsonLinesRows, yamlRows } from "./structured-rows.ts";
-import { checkFields, type Fields, fromCell, type Task, taskOf } from "./task.ts";
+import { type Fields, fromCell, type Task, taskOf } from "./task.ts";
 
 export type Dataset = { tasks: Task[]; warnings: string[] };
 

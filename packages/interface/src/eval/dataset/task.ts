@@ -11,7 +11,7 @@ export type Fields = Partial<Record<Field, unknown>>;
 export type Task = z.infer<typeof schema> & {
   id: string;
   line: number;
-  /** Changes with anything in its row. */
+  /** A hash of all the fields in the row. */
   digest: string;
   input: Input;
   /** All of its checks but `status` and `rubric`. */
@@ -24,23 +24,18 @@ const names = z.preprocess(
   (value) => (typeof value === "string" ? value.split(/[\s,;|]+/).filter(Boolean) : value),
   z.array(text),
 );
-const answers: Record<string, boolean> = {
-  true: true,
-  yes: true,
-  y: true,
-  1: true,
-  false: false,
-  no: false,
-  n: false,
-  0: false,
-};
+
+function yesOrNo(value: unknown): unknown {
+  const word = String(lower(value));
+  return /^(true|yes|y|1)$/.test(word) || (/^(false|no|n|0)$/.test(word) ? false : value);
+}
 
 const schema = z.object({
   id: text.pipe(identifier).optional(),
   data: z.json().optional(),
   scope: text.pipe(identifier).optional(),
   mocks: z.record(z.string(), z.json()).default({}),
-  approve: z.preprocess((value) => answers[String(lower(value))] ?? value, z.boolean().optional()),
+  approve: z.preprocess(yesOrNo, z.boolean().optional()),
   reply: z.json().optional(),
   status: z.preprocess(lower, z.enum(["done", "paused", "failed"]).default("done")),
   called: names.optional(),
@@ -52,21 +47,6 @@ const schema = z.object({
     .preprocess((value) => (typeof value === "string" ? value.split(/\s*[,;|\n]\s*/) : value), z.array(text))
     .default([]),
 });
-
-export const checkFields = [
-  "status",
-  "contains",
-  "excludes",
-  "equals",
-  "matches",
-  "schema",
-  "called",
-  "notCalled",
-  "arguments",
-  "maxSteps",
-  "rubric",
-  "check",
-] as const;
 
 /** What a cell's text stands for. Several texts are written as a JSON list, or on lines of their own. */
 export function fromCell(field: Field, cell: string): unknown {
@@ -82,7 +62,10 @@ export function fromCell(field: Field, cell: string): unknown {
   return list ?? (/^(contains|excludes|check)$/.test(field) ? cell.split(/\s*\n\s*/) : cell);
 }
 
-/** Throws for a field that cannot be used. `file` is where the modules of its checks are found from. */
+/**
+ * Makes a task of its fields, and throws for one that cannot be used. The modules that `check` names are found
+ * relative to `file`.
+ */
 export async function taskOf(
   fields: Fields,
   file: string,

@@ -4,7 +4,10 @@ import type { Evidence } from "./evidence.ts";
 
 // What a model is told when its answer claims too much. It must never be led to repeat work that is done or under way.
 
-/** `own` are this run's calls, `earlier` the rest of the conversation's, and `results` what tools have said. */
+/**
+ * What the advice is based on. `own` are this run's calls to the tool, `earlier` those of the rest of the
+ * conversation, and `results` what tools have said.
+ */
 export type Facts = {
   own: readonly RunAction[];
   earlier: readonly RunAction[];

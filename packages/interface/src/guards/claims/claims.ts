@@ -3,6 +3,7 @@ import { type OneModel, oneModelSchema } from "@agent/capability-llm";
 import { clip, type HookContext, isNamedBy, type Middleware, outputText, type RunAction } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import * as z from "zod";
+import { nonBlank, oneOrMore } from "../../options/fields.ts";
 import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type ModelGuard, modelCheck, needsModel } from "../judge.ts";
 import { hasWrongConversion } from "../sums.ts";
@@ -11,24 +12,21 @@ import { isBacked } from "./backing.ts";
 import { evidenceFor } from "./evidence.ts";
 import { claimFinder, piecesOf } from "./find-claims.ts";
 
-/** Each of `words` and `model` that is given is asked, in that order. */
+/** How claims are found. Each of `words` and `model` that is given is asked, in that order. At least one must be. */
 export type ClaimsOptions = {
   /** By tool, the words and phrases that say its work was done, as in `{ refund: ["refunded", "refund * processed|issued"] }`. `*` stands for any text, and `|` for "or". */
   words?: Record<string, readonly string[]>;
-  /** Judges each answer against the calls and their results. */
+  /** A model that judges each answer against the calls and their results. */
   model?: OneModel;
   /** What follows if the claim stands after the model has been told the facts. Default: `block`. */
   action?: "block" | "ask";
 };
 
-const phrases = z.preprocess(
-  (value) => [value].flat(),
-  z.array(z.string().refine((phrase) => piecesOf(phrase).length > 0, "give a word or a phrase.")).min(1),
-);
+const phrases = oneOrMore(z.string().refine((phrase) => piecesOf(phrase).length > 0, "give a word or a phrase."));
 const schema = z
   .strictObject({
     words: z
-      .record(z.string().trim().min(1), phrases, { error: 'give them by tool, as in { refund: ["refunded"] }.' })
+      .record(nonBlank, phrases, { error: 'give them by tool, as in { refund: ["refunded"] }.' })
       .refine((words) => Object.keys(words).length > 0, "name at least one tool.")
       .optional(),
     model: oneModelSchema.optional(),
@@ -36,7 +34,7 @@ const schema = z
   })
   .refine(({ words, model }) => words || model, "give words or model.");
 
-/** What is wrong with an answer, for people and for the model. */
+/** What is wrong with an answer. `fault` is shown to people, and the model is given `advice` too. */
 type Finding = { fault: string; advice: string };
 type Finder = (answer: string, context: HookContext) => Finding | undefined | Promise<Finding | undefined>;
 
@@ -45,7 +43,11 @@ type Finder = (answer: string, context: HookContext) => Finding | undefined | Pr
  * model is told the facts once and tries again.
  *
  * @example
- * guards.claims({ words: { refund: ["refunded"] } });
+ * ```ts
+ * import { agent, guards } from "belay-agent";
+ *
+ * agent({ name: "support", model: "auto", middleware: [guards.claims({ words: { refund: ["refunded"] } })] });
+ * ```
  */
 export function claims(options: ClaimsOptions): Middleware {
   const { words = {}, model, action = "block" } = check(schema, options ?? {}, "guards.claims");

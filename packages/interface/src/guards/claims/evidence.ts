@@ -25,8 +25,9 @@ export function evidenceFor(tool: string, finder: ClaimFinder, results: readonly
 type Field = [name: string, value: unknown];
 
 /**
- * Each object in a JSON result is evidence apart, so one order's refund says nothing about the next in a list. It is
- * also about whatever the objects around it are about, by their ids in `outer`. A list of words states nothing.
+ * The evidence in a JSON result. Each object counts separately, so one order's refund says nothing about the next
+ * order in a list. An object also inherits the ids of those around it, which are in `outer`. A list of bare words is
+ * no evidence.
  */
 function inRecords(finder: ClaimFinder, value: unknown, input: Json, outer: readonly Field[]): Evidence[] {
   if (Array.isArray(value)) return value.flatMap((item) => inRecords(finder, item, input, outer));
@@ -52,7 +53,10 @@ function statesUnder(finder: ClaimFinder, name: string, record: Record<string, u
   return [name, ...words.map((word) => `${name}: ${word}`)].some((text) => finder.claimsIn(text).length > 0);
 }
 
-/** A field called `amount` may be in either unit. */
+/**
+ * The sums of money in named fields, in whole units. A field called `amount` may hold whole units or cents, so it
+ * gives both.
+ */
 function amountsInFields(input: Json): number[] {
   return fieldsOf(input).flatMap(([name, value]) => {
     if (typeof value !== "number") return [];

@@ -9,15 +9,18 @@ import { sumsIn } from "../sums.ts";
 export type Claim = { clause: string; sentence: string; details: string[] };
 
 const sentenceEnd = /(?<=[.!?])\s+|(?<=[。！？])|\n+/;
-/** "Approved and processed" and "orders 3, 4 and 5" stay whole. */
+/** Where a clause ends. Lists such as "approved and processed" and "orders 3, 4 and 5" are not split. */
 const clauseEnd =
   /(?!(?<=\d),\s+(?:and )?#?\d)[,;](?:\s+|(?="))|\s[-–—]\s|[—–]|\b(?:but|so|because|however|although|though|since|which)\b|\band\b(?!(?<=ed and) (?:\w+ly )?\w+ed\b|(?<=\d,? and) #?\d)/i;
-/** As in "Your refund, totalling $60, has been processed". It belongs to the clause around it. */
+/**
+ * An insertion between commas, as in "Your refund, totalling $60, has been processed". It is part of the clause around
+ * it.
+ */
 const insertion = /, (?:which |however)?([^,]{0,80}),(?= (?:has|have|was|were|is|are|been|be)\b)/gi;
 const detail = /^\s*(?:[-•]\s*)?[\w ]{1,30}:\s*\S/;
 const mostDetails = 6;
 
-/** How far before a word its clause is read. */
+/** How many characters before a listed word are searched for what denies or softens it. */
 const reach = 200;
 
 /** What may stand between "not" or "will" and the word, as in "has not yet been shipped or refunded". */
@@ -32,13 +35,19 @@ const doubted =
   /(?:\bnot|n't|\bcannot|\bunable to)(?: \w+){0,2} (?:confirm|see|find|think|believe|say|show|know|tell|verify|sure|appear|seem|look)\b|(?<!\bas )\byou (?:said|say|mentioned|wrote|think|believe)\b/i;
 const supposed =
   /\b(?:if|once|whether|until|unless|before|as soon as|(?:when|after(?! \w+ing\b))(?= .*\b(?:is|are|has|have|gets?)\b))\b/i;
-/** As in "I can check what has been refunded". With a sum beside it, the question is answered. */
+/**
+ * An indirect question, as in "I can check what has been refunded". With a sum beside it, it is an answer, and so a
+ * claim.
+ */
 const askedAbout = /\b(?:what|how much)(?:\s+(?:has|have|had|was|were|is|been|already)){1,3}\s*$/i;
 const pleasantry = /\bno (?:problem|worries|need to worry)\b|\bif you (?:check|look)\b|\bnot only\b|\bonce again\b/gi;
-/** A rule, such as "damaged items are refunded" or "a refund is usually processed in a day", tells of no one case. */
+/**
+ * A general rule, such as "damaged items are refunded" or "a refund is usually processed in a day". It claims nothing
+ * about one case.
+ */
 const asRule =
   /\b(?:is|are) (?:typically|usually|normally|generally|always|only)\s*$|^\W*(?:an?|each|every|any)\b.*\bis(?: \w+ly)?\s*$|^(?!.*(?:\d|\b(?:your|the|these|those|they|both|all|you)\b)).*\w.*\bare(?: \w+ly)?\s*$/i;
-/** As in `"refunded": false` and "Refunded: $0.00". */
+/** A field whose value denies the word, as in `"refunded": false` and "Refunded: $0.00". */
 const saysNo = /^\W{0,3}(?:\w+\W{0,2})?[:=]\s*"?(?:false|null|no|none|[$€£]?0(?:\.0+)?(?![.,]?\d))(?!\w)/i;
 
 export type ClaimFinder = {
@@ -94,7 +103,9 @@ export function claimFinder(words: readonly string[]): ClaimFinder {
   };
 }
 
-/** A question claims nothing, and nor does "$0.00 has been refunded". */
+/**
+ * Whether a clause claims nothing because it is a question, or its sums are all zero, as in "$0.00 has been refunded".
+ */
 function isVoid(clause: string): boolean {
   const sums = sumsIn(clause);
   return /[?？]\W*$/.test(clause.slice(-10)) || (sums.length > 0 && sums.every((sum) => sum === 0));
@@ -106,14 +117,14 @@ function detailsAfter(sentences: readonly string[], at: number): string[] {
   return end === -1 ? next : next.slice(0, end);
 }
 
-/** What stands in parentheses is a clause apart, and does not end the one around it. */
+/** Splits a sentence into clauses. Text in parentheses is a clause of its own, and does not end the one around it. */
 function clausesOf(sentence: string): string[] {
   const aside = /\s?\([^()]*\)/g;
   const main = sentence.replace(aside, "").replace(insertion, " $1");
   return [main, ...(sentence.match(aside) ?? [])].flatMap((part) => part.split(clauseEnd));
 }
 
-/** Names such as `not_refunded` and `refundedAt` become words, and Markdown's stars go. */
+/** Turns names such as `not_refunded` and `refundedAt` into words, and removes Markdown's stars. */
 function asProse(text: string): string {
   return text
     .replace(/(?<=[a-z])(?=[A-Z])|_/g, " ")
@@ -121,7 +132,7 @@ function asProse(text: string): string {
     .replace(/[‘’ʼ]/g, "'");
 }
 
-/** Whether the clause has each piece of a phrase, in order, and nothing takes one back. */
+/** Whether the clause has each piece of a phrase, in order, and the words around none of them deny or soften it. */
 function asserts(clause: string, pieces: readonly WordList[]): boolean {
   let from = 0;
   return pieces.every((piece) => {

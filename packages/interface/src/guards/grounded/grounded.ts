@@ -1,19 +1,23 @@
 import { type Middleware, parseJson } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import * as z from "zod";
+import { nonBlank, oneOrMore } from "../../options/fields.ts";
 import { fieldsOf } from "../fields.ts";
 import { guardedNames, type NamingGuard } from "../guarded-names.ts";
 import { type Sources, sourcesIn } from "./sources.ts";
 
-/** Names of arguments, in any tool and at any depth. */
+/** Which arguments are checked. They are named as in any tool, at any depth. */
 export type GroundedOptions = {
-  /** Each must be a value that the user, the instructions or a tool's result has given. */
+  /** Arguments whose value must have come from the user, the instructions or a tool's result. */
   ids?: readonly string[];
-  /** Each must be given too, in whole units or hundredths, unless there is a sum or a result to work it out from. */
+  /**
+   * Arguments whose number must have come from there too, in whole units or hundredths. Any number passes if the
+   * conversation holds a sum of money, or a result with numbers, to work it out from.
+   */
   amounts?: readonly string[];
 };
 
-const names = z.preprocess((value) => [value].flat(), z.array(z.string().trim().min(1)).min(1));
+const names = oneOrMore(nonBlank);
 const schema = z
   .strictObject({ ids: names.optional(), amounts: names.optional() })
   .refine(({ ids, amounts }) => ids || amounts, 'give ids or amounts, as in { ids: ["orderId"] }.');
@@ -23,7 +27,12 @@ const schema = z
  * the value or to ask for it.
  *
  * @example
- * guards.grounded({ ids: ["orderId"], amounts: ["cents"] });
+ * ```ts
+ * import { agent, guards } from "belay-agent";
+ *
+ * const guard = guards.grounded({ ids: ["orderId"], amounts: ["cents"] });
+ * agent({ name: "support", model: "auto", middleware: [guard] });
+ * ```
  */
 export function grounded(options: GroundedOptions): Middleware {
   const { ids = [], amounts = [] } = check(schema, options ?? {}, "guards.grounded");
@@ -43,7 +52,7 @@ export function grounded(options: GroundedOptions): Middleware {
       const sources = sourcesIn(context.messages ?? []);
       const madeUp = named.filter(({ name, value }) => isMadeUp(name, value, sources));
       if (madeUp.length === 0) return undefined;
-      // The value is not repeated, since the next attempt would find it in the conversation.
+      // The correction does not quote the made-up value. If it did, the next attempt would find it in the conversation, and pass.
       const [tools, fields] = (["tool", "name"] as const).map((key) =>
         [...new Set(madeUp.map((one) => one[key]))].join(" and "),
       );

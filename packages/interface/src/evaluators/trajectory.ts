@@ -1,21 +1,32 @@
 import { clip, type Evaluator, isNamedBy, isRecord, type Json } from "@agent/contracts";
 import { check, count } from "@agent/contracts/options";
 import * as z from "zod";
+import { nonBlank, oneOrMore } from "../options/fields.ts";
 import { scored } from "./scored.ts";
 
-// The evaluators that look at how an output was reached.
+// The evaluators of a run's trajectory: how its output was reached, and not what that output says.
 
 type Calls = {
-  /** Tools by name, in which `*` stands for any text. A call that was denied, or never ran, counts. */
+  /** Tools that must be called, by name, with `*` for any text. A call that was denied, or never ran, counts too. */
   called?: string | readonly string[];
+  /** Tools that must not be called, named as for `called`. */
   notCalled?: string | readonly string[];
   /** By tool, what the arguments of one of its calls must include. */
   arguments?: Record<string, Record<string, Json>>;
 };
 
-const names = z.preprocess((value) => [value].flat(), z.array(z.string().trim().min(1)).min(1));
+const names = oneOrMore(nonBlank);
 
-/** Checks which tools the models asked for, and with what. */
+/**
+ * Checks which tools the models asked for, and with what arguments. The score is the share of the rules that are kept.
+ *
+ * @example
+ * ```ts
+ * import { evaluators, reflect } from "belay-agent";
+ *
+ * reflect("writer", { evaluators: [evaluators.calls({ called: "find_order", notCalled: "refund" })] });
+ * ```
+ */
 export function calls(options: Calls): Evaluator<unknown> {
   const shape = z
     .strictObject({ called: names, notCalled: names, arguments: z.record(z.string(), z.record(z.string(), z.json())) })
@@ -27,13 +38,8 @@ export function calls(options: Calls): Evaluator<unknown> {
   const { called = [], notCalled = [], arguments: wanted = {} } = check(shape, options ?? {}, "evaluators.calls");
   return ({ calls: made }) => {
     const of = (name: string): typeof made => made.filter(({ tool }) => isNamedBy([name], tool));
-    const shown = (name: string): string =>
-      clip(
-        of(name)
-          .map(({ tool, input }) => `${tool} ${JSON.stringify(input)}`)
-          .join(", "),
-        300,
-      );
+    const written = ({ tool, input }: (typeof made)[number]): string => `${tool} ${JSON.stringify(input)}`;
+    const shown = (name: string): string => clip(of(name).map(written).join(", "), 300);
     return scored([
       ...called.map((name) => of(name).length === 0 && `It must call ${name}.`),
       ...notCalled.map((name) => of(name).length > 0 && `It must not make the call ${shown(name)}.`),
@@ -46,13 +52,25 @@ export function calls(options: Calls): Evaluator<unknown> {
   };
 }
 
-/** Checks how many replies the models took. */
-export function steps(options: { max: number }): Evaluator<unknown> {
+/**
+ * Checks how many replies the models took.
+ *
+ * @example
+ * ```ts
+ * import { evaluators, reflect } from "belay-agent";
+ *
+ * reflect("writer", { evaluators: [evaluators.steps({ max: 4 })] });
+ * ```
+ */
+export function steps(options: {
+  /** The most replies that pass. */
+  max: number;
+}): Evaluator<unknown> {
   const { max } = check(z.strictObject({ max: count }), options ?? {}, "evaluators.steps");
   return ({ steps: taken }) => scored([taken > max && `It took ${taken} steps, and may take at most ${max}.`]);
 }
 
-/** An object may have more fields than are wanted, at any depth. */
+/** Whether `value` holds all of `part`. An object may have more fields than `part` does, at any depth. */
 function includes(value: unknown, part: unknown): boolean {
   if (Array.isArray(part))
     return Array.isArray(value) && value.length === part.length && part.every((item, at) => includes(value[at], item));

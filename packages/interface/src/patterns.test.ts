@@ -1,8 +1,8 @@
 // How a pattern's options are checked, and reach its algorithm. The algorithms are tested in orchestration.
 import { textOf } from "@agent/contracts";
 import { expect, it, vi } from "vitest";
-import { agent, evaluators, pipeline, planner, reflect, roundTable, supervisor } from "../index.ts";
-import { scriptedModel } from "../testing.ts";
+import { agent, evaluators, pipeline, planner, reflect, roundTable, supervisor } from "./index.ts";
+import { scriptedModel } from "./testing.ts";
 
 const saying = (name, reply) => agent({ name, model: scriptedModel(() => reply), retry: { attempts: 1 } });
 const textsOf = ({ messages }) => messages.map(({ content }) => textOf(content));

@@ -1,16 +1,19 @@
 import { check } from "@agent/contracts/options";
-import { gathered } from "./members.ts";
+import { gatherAgents } from "./members.ts";
 import { applyProfile } from "./profiles.ts";
 import { type RuntimeOptions, runtimeSchema } from "./runtime-options.ts";
 
-/** Validated, with every member listed and the profile laid over them. */
-export function prepared(options: RuntimeOptions): RuntimeOptions {
+/** Validates a runtime's options, adds every member to its agents, and lays the profile over them. */
+export function prepareOptions(options: RuntimeOptions): RuntimeOptions {
   return applyProfile(withMembers(check(runtimeSchema, options, "createRuntime")));
 }
 
-/** A member is not served unless it was listed, since that would be a way round its team's guards. */
+/**
+ * Adds every member to the options' agents. The server still offers only those that were listed, since calling a
+ * member directly would bypass its team's guards.
+ */
 export function withMembers(options: RuntimeOptions): RuntimeOptions {
-  const agents = gathered(options.agents);
+  const agents = gatherAgents(options.agents);
   if (agents.length === options.agents.length) return { ...options, agents };
   return { ...options, agents, server: { agents: options.agents.map(({ name }) => name), ...options.server } };
 }

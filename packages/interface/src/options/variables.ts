@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { BelayError, isRecord } from "@agent/contracts";
 import { parseEnvFile, readTextFile } from "@agent/infra";
 
-/** The variables of the file of this name in each folder. An earlier folder's win. */
+/** Reads the environment file of this name in each folder. Where two set a variable, the earlier folder wins. */
 export function readEnvFiles(folders: readonly string[], name: string): Record<string, string> {
   const all: Record<string, string> = {};
   for (const path of folders.map((folder) => join(folder, name))) {
@@ -16,7 +16,10 @@ export function readEnvFiles(folders: readonly string[], name: string): Record<s
   return all;
 }
 
-/** `unset` stands in for any variable, and `offline` lets the credentials and addresses that nothing will use be missing. */
+/**
+ * What a variable that is not set becomes. `unset` stands in for any. With `offline`, keys and URLs get placeholders,
+ * since nothing will use them.
+ */
 type Lenience = { unset?: string; offline?: boolean };
 
 function offlineValue(name: string): string | undefined {
@@ -26,7 +29,10 @@ function offlineValue(name: string): string | undefined {
 
 const reference = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
-/** Fills in `${NAME}` and `${NAME:-default}`, except in prose for the model. `$${` stands for `${`. One that is not set is an error. */
+/**
+ * Fills in `${NAME}` and `${NAME:-default}`, except in text that is written for the model. `$${` stands for `${`.
+ * Throws for a variable that is not set.
+ */
 export function interpolate(value: unknown, file: string, lenience: Lenience = {}): unknown {
   if (Array.isArray(value)) return value.map((item) => interpolate(item, file, lenience));
   if (isRecord(value)) {
