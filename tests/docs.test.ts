@@ -89,9 +89,9 @@ it("lists every page in the index", () => {
   expect(listed.sort()).toEqual(manual.filter((path) => path !== index).sort());
 });
 
-it("has every exported function and every command in the index", () => {
+it("has every export and every command in the index", () => {
   const names = [
-    ...read("tests/public-exports.txt").match(/(?<= value )\w+/g),
+    ...read("tests/public-exports.txt").match(/(?<= (?:value|type) )\w+/g),
     ...read("tests/public-commands.txt").match(/^belay [a-z]+/gm),
   ];
   const [, index] = read("docs/README.md").split("## Index of names and options");
