@@ -19,6 +19,7 @@ it.each([
   [`<title>${"x".repeat(3_000)}</title><META CHARSET=windows-1251>`, "text/html"],
   ['<!-- <meta charset="koi8-r"> --><meta charset="windows-1251">', "text/html"],
   ['<meta charset="koi8-r">', "text/html; charset=windows-1251"],
+  ['<meta content="text/html; charset=windows-1251">', "text/html"],
   ['<?xml version="1.0" encoding="windows-1251"?>', "application/rss+xml"],
   ['\r\n<?xml version="1.0" encoding="windows-1251"?>', "text/xml"],
 ])("finds the declared encoding (%#)", async (start, contentType) => {

@@ -6,6 +6,8 @@ const unknownTypes = /^(application\/octet-stream)?$/;
 /** How far into a page its doctype and its charset are looked for. */
 const headBytes = 4_096;
 const byteOrderMarkBytes = 3;
+/** Also matches what the HTML standard ignores: a <meta> with no http-equiv, or an XML declaration after a blank line. */
+const looseDeclaration = /<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?(?!utf-16)([\w:-]+)/i;
 
 const mediaType = (contentType: string): string => contentType.split(";")[0]?.trim().toLowerCase() ?? "";
 const notText = (): ToolError =>
@@ -27,14 +29,12 @@ export async function decodePage(bytes: Buffer, contentType: string): Promise<{ 
   const head = bytes.toString("latin1", 0, headBytes);
   const isHtml = /html/.test(type) || (unknownTypes.test(type) && /<(!doctype html|html)\b/i.test(head));
   const isMarkup = isHtml || type.endsWith("xml");
-  // Feeds often have blank lines before their XML declaration, which the library looks for only at the very start.
-  const start = /^\s+(?=<\?xml)/.exec(head)?.[0].length ?? 0;
-  const text = decodeBuffer(bytes.subarray(isMarkup ? start : 0), {
+  const text = decodeBuffer(bytes, {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:-]+)/i.exec(contentType)?.[1],
     // A <meta> tag that is quoted in plain text or JSON declares nothing, so there only the byte-order mark is looked at.
     maxBytes: isMarkup ? headBytes : byteOrderMarkBytes,
-    // The library takes one default, but pages that declare nothing are common in both of these encodings.
-    defaultEncoding: isUtf8(bytes) ? "utf-8" : "windows-1252",
+    // For a page with no valid declaration the library takes one default, but both UTF-8 and legacy encodings are common.
+    defaultEncoding: isUtf8(bytes) ? "utf-8" : (isMarkup && looseDeclaration.exec(head)?.[1]) || "windows-1252",
   });
   if (text.includes("\0") || head.startsWith("%PDF-")) throw notText();
   return { text, isHtml };
