@@ -35,6 +35,7 @@ export const settle = () => pass(0);
 /** For a tool or a model that takes this long. */
 export const taking = (ms) => new Promise((resolve) => clock().after(ms, resolve, { keepsAlive: true }));
 export const fakeStore = () => kit.fakeStore(clock());
+export const fakeDispatcher = () => kit.fakeDispatcher(clock());
 
 // Agents and flows.
 
@@ -236,10 +237,10 @@ function toMessages(input) {
 /** An engine that the caller must close. `executor` replaces the fake one, or is a function that wraps it. */
 export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrency, ...options }) {
   const { random, ids, memory } = world();
-  const { dispatcher = kit.fakeDispatcher(clock()), onInterrupt, observers, logger, role, relay, onRest } = options;
+  const { dispatcher = fakeDispatcher(), onInterrupt, observers, logger, role } = options;
   const engine = new Engine({
     ...codeOf({ ...options, store }),
-    ...{ store, random, ids, dispatcher, onInterrupt, observers, logger, role, relay, onRest },
+    ...{ store, random, ids, dispatcher, onInterrupt, observers, logger, role },
     concurrency: { sessions: 100, models: 32, tools: 64, providers: {}, ...concurrency },
     sweepMs: sweepMs || undefined,
   });

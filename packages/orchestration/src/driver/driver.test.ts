@@ -199,6 +199,41 @@ describe("concurrency", () => {
 });
 
 describe("a lease", () => {
+  it("keeps a frozen driver's reply out of a run that another driver has taken over", async () => {
+    const [store, stale, fresh] = [fakeStore(), gate(), gate()];
+    const frozen = await setUp([() => stale.opened], {}, { store: { ...store, renew: () => gate().opened } });
+    await frozen.start("go", { runId: "r", session: "s" });
+    await pass(4000);
+    const run = await (await setUp([() => fresh.opened], {}, { store })).runtime.resume("r");
+    await settle();
+    stale.open("stale");
+    await settle();
+    fresh.open("fresh");
+    expect((await run.outcome()).output).toBe("fresh");
+    expect((await store.read("s", 0)).join()).not.toContain("stale");
+  });
+
+  it("keeps a driver that froze after storing a write's intent from starting the write", async () => {
+    const [store, thaw, pay] = [fakeStore(), gate(), vi.fn()];
+    const tools = [toolOf("pay", "write", pay)];
+    const freezing = {
+      ...store,
+      renew: (...args) => thaw.opened.then(() => store.renew(...args)),
+      async append(session, batch) {
+        const result = await store.append(session, batch);
+        if (batch.sync) await thaw.opened;
+        return result;
+      },
+    };
+    await (await setUp([calling("pay")], { tools }, { store: freezing })).start("go", { runId: "r" });
+    await pass(4000);
+    const { runtime } = await setUp([], { tools }, { store });
+    expect((await (await runtime.resume("r")).outcome()).interrupts).toMatchObject([{ kind: "unknown-outcome" }]);
+    thaw.open();
+    await settle();
+    expect(pay).not.toHaveBeenCalled();
+  });
+
   it("fences a frozen driver, and still records the write that it finishes", async () => {
     const store = fakeStore();
     const [began, bank] = [gate(), gate()];

@@ -7,6 +7,7 @@ import {
   calling,
   clock,
   collect,
+  fakeDispatcher,
   fakeStore,
   gate,
   launch,
@@ -187,6 +188,14 @@ describe("a session", () => {
     await runtime.cancel(id);
     expect((await behind.outcome()).output).toBe("ok");
   });
+});
+
+it("leaves the runs that a front starts to a worker, which the dispatcher wakes", async () => {
+  const [store, dispatcher] = [fakeStore(), fakeDispatcher()];
+  const worker = await setUp(["ok"], {}, { store, dispatcher, role: "worker", sweepMs: false });
+  const front = await setUp([], {}, { store, dispatcher, role: "front" });
+  expect((await front.run()).output).toBe("ok");
+  expect([front.model.requests.length, worker.model.requests.length]).toEqual([0, 1]);
 });
 
 describe("a run id", () => {

@@ -109,6 +109,19 @@ it("reports a store that fails, starts no write that it could not record, and re
   expect(pay).toHaveBeenCalledOnce();
 });
 
+it("keeps a configured credential out of events, manifests, outcomes and requests", async () => {
+  const [store, secret] = [fakeStore(), "hunter2-hunter2"];
+  const append = vi.spyOn(store, "append");
+  const { run, model } = await setUp(
+    [calling("leak"), `said ${secret}`],
+    { instructions: `know ${secret}`, tools: [toolOf("leak", "read", () => secret)] },
+    { store, secrets: [secret] },
+  );
+  const outcome = await run(`use ${secret}`, { data: { secret } });
+  expect(outcome.output).toBe("said [redacted]");
+  expect(JSON.stringify([append.mock.calls, outcome, model.requests])).not.toContain(secret);
+});
+
 describe("artifacts", () => {
   const long = `Start \0 ${"🧗 filler ".repeat(5_000)}The code is (4711). ${"more ".repeat(2_000)}End \ud83d`;
   const dump = toolOf("dump", "read", ({ n = long.length }) => long.slice(0, n));

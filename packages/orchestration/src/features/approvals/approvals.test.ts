@@ -241,6 +241,17 @@ it("withdraws an approval when its run is cancelled", async () => {
   expect([ran, await runtime.interrupts()]).toEqual([[], []]);
 });
 
+it.each([
+  ["an answer", (runtime, id) => runtime.answer(id, { type: "deny" }), "interrupt.answered"],
+  ["a withdrawal", (runtime) => runtime.cancel("r"), "interrupt.closed"],
+])("syncs %s, so that a power cut cannot open the approval again", async (_, act, type) => {
+  const { runtime, store, interrupts } = await paused(["ok"]);
+  const append = vi.spyOn(store, "append");
+  await (await act(runtime, interrupts[0].id)).outcome();
+  const batches = append.mock.calls.map(([, batch]) => batch);
+  expect(batches.filter(({ events }) => events.join().includes(`"${type}"`))).toMatchObject([{ sync: true }]);
+});
+
 describe("after a deploy", () => {
   /** A run paused under one version of `pay`, and a runtime with the next. */
   async function deploy(change, script = ["ok"], { before = {}, agent = {} } = {}) {
