@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
 import { BelayError } from "../../packages/contracts/src/index.ts";
-import { calling, fakeClock, pass, setUp, toolOf } from "../../packages/interface/src/harness.fixture.ts";
+import { calling, toolOf } from "../../packages/interface/src/harness.fixture.ts";
 import { agent, guards, tool, z } from "../../packages/interface/src/index.ts";
 import { checked } from "../../packages/interface/src/recordings/record.fixture.ts";
 import { launch, saying } from "../../packages/interface/src/team.fixture.ts";
@@ -162,15 +162,4 @@ it("says so when redaction may be the cause of a difference", async () => {
   const outcome = await run("go", { data: { user: "buyer@example.com" } });
   expect((await checked(runtime, outcome, one)).diff).toContain("export with --keep-personal-data");
   await assertReplay(await runtime.export(outcome.runId, { keepPersonalData: true }), { agents: [one] });
-});
-
-it("gives latency percentiles by nearest rank, of the runs since a time", async () => {
-  fakeClock();
-  const waiting = ({ messages }) => pass(Number(messages.at(-1).content[0].text)).then(() => "ok");
-  const { runtime, run } = await setUp(waiting, {}, { sweepMs: false });
-  for (let ms = 10; ms <= 100; ms += 10) await run(String(ms));
-  expect((await runtime.stats()).latencyMs).toEqual({ p50: 50, p90: 90, p99: 100 });
-  expect((await runtime.stats({ withinMs: 190 })).runs).toBe(2);
-  expect((await runtime.stats({ withinMs: 600, periods: 3 })).periods.map(({ runs }) => runs)).toEqual([5, 3, 2]);
-  expect(await runtime.stats({ limit: 1 })).toMatchObject({ runs: 1, isPartial: true, latencyMs: { p50: 100 } });
 });

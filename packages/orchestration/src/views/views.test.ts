@@ -188,5 +188,6 @@ it("gives latency percentiles by nearest rank, of the runs since a time", async 
   for (let ms = 10; ms <= 100; ms += 10) await run(String(ms));
   expect((await runtime.stats()).latencyMs).toEqual({ p50: 50, p90: 90, p99: 100 });
   expect((await runtime.stats({ withinMs: 190 })).runs).toBe(2);
+  expect((await runtime.stats({ withinMs: 600, periods: 3 })).periods.map(({ runs }) => runs)).toEqual([5, 3, 2]);
   expect(await runtime.stats({ limit: 1 })).toMatchObject({ runs: 1, isPartial: true, latencyMs: { p50: 100 } });
 });
