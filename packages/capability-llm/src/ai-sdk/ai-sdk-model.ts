@@ -4,7 +4,7 @@ import { defaultIdleTimeoutMs, idleTimeoutError } from "../http/post.ts";
 import { nonEmpty, record } from "../loose-json.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
 import { untilAborted } from "../until-aborted.ts";
-import { attempt, replyCut } from "../wire/attempt.ts";
+import { attempt } from "../wire/attempt.ts";
 import type { Target } from "../wire/target.ts";
 import { AiSdkReply } from "./ai-sdk-reply.ts";
 import { callOptions } from "./ai-sdk-request.ts";
@@ -51,59 +51,52 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
   const idleTimeoutMs = Math.min(options.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs);
   const target: Target = { provider, id, label: `${provider}/${id}`, stream: true, cache, quirks: {} };
 
-  const model: Model & { priceListId: string } = {
-    provider,
-    id,
-    // The price list accepts the SDK's provider names as they are.
-    priceListId: provider,
-    contextWindow,
-    price,
-    timeoutMs,
-    generate(request, generateOptions) {
-      const reply = new AiSdkReply(target, generateOptions.onDelta);
-      return attempt(reply, request, generateOptions, async () => {
-        const stop = new AbortController();
-        const abortSignal = AbortSignal.any([generateOptions.signal, stop.signal]);
-        const idle = setTimeout(() => stop.abort(idleTimeoutError(target.label, idleTimeoutMs)), idleTimeoutMs);
-        const read = async (): Promise<void> => {
-          const { stream } = await inner.doStream({ ...callOptions(request, target, version), abortSignal } as never);
-          for await (const part of stream as AsyncIterable<Record<string, unknown>>) {
-            abortSignal.throwIfAborted();
-            idle.refresh();
-            if (part.type === "error") throw part.error instanceof Error ? part.error : reply.failure(part.error);
-            reply.add(part);
-          }
-        };
-        try {
-          await untilAborted(read(), abortSignal);
-          if (!reply.isComplete) throw replyCut(target.label);
-        } catch (error) {
+  const generate: Model["generate"] = (request, generateOptions) => {
+    const reply = new AiSdkReply(target, generateOptions.onDelta, request);
+    return attempt(reply, request, generateOptions, async () => {
+      const stop = new AbortController();
+      const abortSignal = AbortSignal.any([generateOptions.signal, stop.signal]);
+      const idle = setTimeout(() => stop.abort(idleTimeoutError(target.label, idleTimeoutMs)), idleTimeoutMs);
+      const read = async (): Promise<void> => {
+        const { stream } = await inner.doStream({ ...callOptions(request, target, version), abortSignal } as never);
+        for await (const part of stream as AsyncIterable<Record<string, unknown>>) {
           abortSignal.throwIfAborted();
-          throw classified(error, target);
-        } finally {
-          clearTimeout(idle);
-          stop.abort();
+          idle.refresh();
+          if (part.type === "error") throw part.error instanceof Error ? part.error : reply.failure(part.error);
+          reply.add(part);
         }
-      });
-    },
+      };
+      try {
+        await untilAborted(read(), abortSignal);
+        if (!reply.isComplete) throw reply.cutOff();
+      } catch (error) {
+        abortSignal.throwIfAborted();
+        throw classified(error, reply);
+      } finally {
+        clearTimeout(idle);
+        stop.abort();
+      }
+    });
   };
+
+  // The price list accepts the SDK's provider names as they are.
+  const model = { provider, id, priceListId: provider, contextWindow, price, timeoutMs, generate };
   return model;
 }
 
 /** Turns an error of the SDK into a `BelayError`. An error that is not recognised is returned unchanged. */
-function classified(error: unknown, target: Target): unknown {
+function classified(error: unknown, reply: AiSdkReply): unknown {
   if (isBelayError(error)) return error;
   const { name, statusCode, responseHeaders, responseBody, isRetryable, cause } = record(error);
   const body = nonEmpty(responseBody) ?? messageOf(error);
   if (typeof statusCode === "number" && statusCode >= 300) {
     const headers = record(responseHeaders) as Record<string, string>;
-    return classifyFailure({ status: statusCode, headers, body }, target);
+    return classifyFailure({ status: statusCode, headers, body }, reply.target);
   }
-  if (/JSONParse|TypeValidation|InvalidResponseData|EmptyResponseBody/.test(String(name)))
-    return replyCut(target.label);
+  if (/JSONParse|TypeValidation|InvalidResponseData|EmptyResponseBody/.test(String(name))) return reply.cutOff();
   const isNetwork =
     isRetryable === true || statusCode === 200 || /^(UND_ERR|ECONN|ETIMEDOUT)/.test(String(record(cause).code));
   if (!isNetwork) return error;
-  const message = `The connection to model "${target.label}" failed (${messageOf(error)}). Check your network.`;
+  const message = `The connection to model "${reply.target.label}" failed (${messageOf(error)}). Check your network.`;
   return new BelayError("connection_failed", message, { class: "transient", cause: error });
 }

@@ -1,6 +1,5 @@
 import { isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
 import { nonEmpty, record } from "../loose-json.ts";
-import { replyCut } from "../wire/attempt.ts";
 import { argumentsText } from "../wire/call-arguments.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import { merged } from "../wire/request-body.ts";
@@ -37,7 +36,7 @@ export class AiSdkReply extends ReplyBuilder {
 
   finish(): ModelReply {
     // The SDK's providers report no reason, or "unknown", when the stream ends before the vendor has finished.
-    if (this.#reason === undefined || this.#reason === "unknown") throw replyCut(this.target.label);
+    if (this.#reason === undefined || this.#reason === "unknown") throw this.cutOff();
     const finish = this.finishOf(this.#reason);
     const content = this.#drafts.map(({ type, text, name = "", metadata }): ReplyPart => {
       const isReplayed = metadata !== undefined || type === "reasoning";

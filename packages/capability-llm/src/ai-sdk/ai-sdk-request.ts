@@ -1,10 +1,9 @@
 import { type AssistantPart, type ContentPart, isRecord, type ModelRequest, type ResultPart } from "@agent/contracts";
-import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { argumentsObject } from "../wire/call-arguments.ts";
 import { resultText, userParts } from "../wire/content-parts.ts";
 import { alternating, splitOffMedia, splitSystem, type Turn } from "../wire/conversation.ts";
-import { wellFormedJson } from "../wire/request-body.ts";
+import { toolFields, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
@@ -21,6 +20,7 @@ export function callOptions(
     ...alternating(splitOffMedia(rest)).map((turn) => ({ role: turn.role, content: partsOf(turn, target, version) })),
   ];
   const mark = target.cache && /claude|nova/.test(target.id) ? cacheMark : undefined;
+  const functions = tools.map((tool) => ({ type: "function", ...toolFields(tool, "inputSchema") }));
   const choice = tools.length > 0 ? settings.toolChoice : undefined;
   // Some providers enforce a schema by forcing a call to a tool of their own. The agent's tools could then not be
   // called, so the schema is sent only when it has none.
@@ -29,15 +29,7 @@ export function callOptions(
     prompt: prompt.map((message, at) =>
       mark && (at === 0 || at === prompt.length - 1) ? { ...message, providerOptions: mark } : message,
     ),
-    tools:
-      tools.length === 0
-        ? undefined
-        : tools.map(({ name, description, inputSchema }) => ({
-            type: "function",
-            name: wireName(name),
-            description,
-            inputSchema: portableSchema(inputSchema),
-          })),
+    tools: functions.length > 0 ? functions : undefined,
     toolChoice: isRecord(choice) ? { type: "tool", toolName: wireName(choice.name) } : choice && { type: choice },
     responseFormat: schema && { type: "json", name: "answer", schema },
     temperature: settings.temperature,

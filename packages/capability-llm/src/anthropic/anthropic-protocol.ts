@@ -8,5 +8,5 @@ export const anthropicProtocol: Protocol = {
   // it.
   headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
   writer: anthropicWriter,
-  reader: (target, onDelta, { prefix = "" }) => new AnthropicReply(target, onDelta, prefix),
+  Reply: AnthropicReply,
 };

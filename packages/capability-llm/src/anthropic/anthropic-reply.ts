@@ -1,10 +1,8 @@
-import { type Delta, type Message, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
+import { type Message, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
 import { nonEmpty, record, records } from "../loose-json.ts";
-import { replyCut } from "../wire/attempt.ts";
 import { argumentsObject, argumentsText } from "../wire/call-arguments.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
-import type { Target } from "../wire/target.ts";
 import { count } from "../wire/usage.ts";
 import { bindingOf } from "./anthropic-blocks.ts";
 
@@ -12,17 +10,11 @@ import { bindingOf } from "./anthropic-blocks.ts";
 type Draft = { block: Chunk; text: string };
 
 export class AnthropicReply extends ReplyBuilder {
-  readonly #prefix: string;
   readonly #drafts: Draft[] = [];
   readonly #byIndex = new Map<unknown, Draft>();
   #stop: Chunk = {};
   /** The latest value of each token count. Anthropic sends running totals, so they are replaced, not added. */
   #counts: Chunk = {};
-
-  constructor(target: Target, onDelta: (delta: Delta) => void, prefix: string) {
-    super(target, onDelta);
-    this.#prefix = prefix;
-  }
 
   add(event: Chunk): void {
     if (event.error) throw this.failure(event);
@@ -81,7 +73,7 @@ export class AnthropicReply extends ReplyBuilder {
   #extend(index: unknown, delta: Chunk): void {
     if (!this.#byIndex.has(index) && delta.type === "text_delta") this.#open(index, { type: "text" });
     const draft = this.#byIndex.get(index);
-    if (!draft) throw replyCut(this.target.label);
+    if (!draft) throw this.cutOff();
     draft.text +=
       this.stream("text", delta.text) + this.stream("reasoning", delta.thinking) + this.track(delta.partial_json);
     if (nonEmpty(delta.signature)) draft.block.signature = (nonEmpty(draft.block.signature) ?? "") + delta.signature;
@@ -109,7 +101,7 @@ export class AnthropicReply extends ReplyBuilder {
       }
       if (block.type === "thinking" || block.type === "redacted_thinking") {
         const { thinking: _, ...opaque } = block;
-        const vendor = this.vendorData({ block: opaque, binding: bindingOf(this.#prefix, text) });
+        const vendor = this.vendorData({ block: opaque, binding: bindingOf(this.sent.prefix ?? "", text) });
         return [{ type: "reasoning", text, ...(nonEmpty(block.signature ?? block.data) && { vendor }) }];
       }
       // Any other block is Anthropic's own work, such as a web search. It is kept as vendor data, to be sent back

@@ -1,20 +1,16 @@
 import { isRecord, type JsonSchema, type ToolChoice, type ToolSpec } from "@agent/contracts";
-import { cached } from "../cached.ts";
+import { cached, cachedInContext } from "../cached.ts";
 import { record } from "../loose-json.ts";
-import { portableSchema } from "../schemas/portable-schema.ts";
 import { anthropicRules, strictSchema } from "../schemas/strict-schema.ts";
 import { shortHash } from "../wire/cache-key.ts";
 import { alternating, splitSystem, type Turn } from "../wire/conversation.ts";
-import type { FittedRequest } from "../wire/fit-request.ts";
-import type { WrittenRequest } from "../wire/protocol.ts";
-import { bodyText, wellFormedJson } from "../wire/request-body.ts";
+import type { RequestWriter } from "../wire/protocol.ts";
+import { bodyText, toolFields, wellFormedJson } from "../wire/request-body.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 import { count } from "../wire/usage.ts";
 import { blocksOf } from "./anthropic-blocks.ts";
 
-/** A turn's blocks as JSON, and the hashes of the conversation before and after it. */
-type WrittenTurn = { before: string; after: string; blocks: string[] };
 type Side = { role: "user" | "assistant"; blocks: string[] };
 
 /**
@@ -26,25 +22,17 @@ const defaultMaxTokens = 16_000;
 /** Anthropic looks for an earlier cache entry only within this many blocks before a cache mark. */
 const lookBack = 20;
 
-export function anthropicWriter(target: Target): (request: FittedRequest) => WrittenRequest {
-  const written = new WeakMap<Turn, WrittenTurn>();
+export function anthropicWriter(target: Target): RequestWriter {
   const toolsOf = cached((tools: readonly ToolSpec[]) => {
-    const texts = tools.map(({ name, description, inputSchema }) =>
-      wellFormedJson({ name: wireName(name), description, input_schema: portableSchema(inputSchema) }),
-    );
+    const texts = tools.map((tool) => wellFormedJson(toolFields(tool, "input_schema")));
     return { texts, hash: shortHash(texts.join()) };
   });
   const schemaOf = cached((output: JsonSchema) => strictSchema(output, anthropicRules));
-
-  function write(turn: Turn, before: string): WrittenTurn {
-    let known = written.get(turn);
-    if (known?.before !== before) {
-      const blocks = blocksOf(turn, target, before).map(wellFormedJson);
-      known = { before, after: shortHash(before + blocks.join()), blocks };
-      written.set(turn, known);
-    }
-    return known;
-  }
+  // `before` and `after` are the hashes of the conversation up to the start and the end of the turn.
+  const write = cachedInContext((turn: Turn, before: string) => {
+    const blocks = blocksOf(turn, target, before).map(wellFormedJson);
+    return { blocks, after: shortHash(before + blocks.join()) };
+  });
 
   return ({ messages, tools, settings, output, stop }) => {
     const { system, rest } = splitSystem(messages);

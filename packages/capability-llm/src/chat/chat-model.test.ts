@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { resolveModel } from "../providers/resolve-model.ts";
-import { BodyReader } from "../wire/body-reader.ts";
+import { bodyReader } from "../wire/body-reader.ts";
 import { ChatReply } from "./chat-reply.ts";
 
 const text = (value) => [{ type: "text", text: value }];
@@ -193,8 +193,8 @@ it("assembles the same calls however a server labels and splits them", () => {
         }
       }
       body += delta({}, "tool_calls");
-      const reply = new ChatReply({}, () => {}, []);
-      const reader = new BodyReader(reply, "m");
+      const reply = new ChatReply({}, () => {}, { tools: [] });
+      const reader = bodyReader(reply);
       for (let from = 0; from < body.length; from += packet) reader.push(body.slice(from, from + packet));
       reader.end();
       expect(reply.finish().content).toEqual(calls.map((call) => ({ type: "call", ...call })));

@@ -7,5 +7,5 @@ export const chatProtocol: Protocol = {
   headers: bearer,
   hasEmbeddings: true,
   writer: chatWriter,
-  reader: (target, onDelta, { tools }) => new ChatReply(target, onDelta, tools),
+  Reply: ChatReply,
 };

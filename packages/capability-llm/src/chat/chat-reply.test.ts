@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { BodyReader } from "../wire/body-reader.ts";
+import { bodyReader } from "../wire/body-reader.ts";
 import { ChatReply } from "./chat-reply.ts";
 
 const tools = [{ name: "purge" }, { name: "list" }, { name: "list_all" }];
@@ -9,8 +9,8 @@ const fragment = ([index, id, name, text]) =>
   event({ delta: { tool_calls: [{ index, id, function: { name, arguments: text } }] } });
 
 function read(body) {
-  const reply = new ChatReply({}, () => {}, tools);
-  const reader = new BodyReader(reply, "m");
+  const reply = new ChatReply({}, () => {}, { tools });
+  const reader = bodyReader(reply);
   reader.push(body);
   reader.end();
   return reply.finish();

@@ -1,7 +1,6 @@
-import { type Delta, isRecord, type ModelReply, type ReplyPart, type ToolSpec, textPart } from "@agent/contracts";
+import { type Delta, isRecord, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
 import { nonEmpty, record, records } from "../loose-json.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
-import type { Target } from "../wire/target.ts";
 import { type Counts, count } from "../wire/usage.ts";
 import { CallAssembler } from "./call-assembler.ts";
 
@@ -15,12 +14,7 @@ export class ChatReply extends ReplyBuilder {
   #field: string | undefined;
   /** OpenRouter's `reasoning_details`, which hold the signatures of the vendor behind it. */
   readonly #details: Chunk[] = [];
-  readonly #calls: CallAssembler;
-
-  constructor(target: Target, onDelta: (delta: Delta) => void, tools: readonly ToolSpec[]) {
-    super(target, onDelta);
-    this.#calls = new CallAssembler(tools);
-  }
+  readonly #calls = new CallAssembler(this.sent.tools);
 
   add(chunk: Chunk): void {
     const choice = Array.isArray(chunk.choices) ? record(chunk.choices[0]) : {};
@@ -50,14 +44,14 @@ export class ChatReply extends ReplyBuilder {
     const details = this.#details.length > 0 ? this.#details : undefined;
     const content: ReplyPart[] = [];
     if (this.#reasoning !== "" || details) {
-      const vendor = this.vendorData({ ...(this.#field && { field: this.#field }), ...(details && { details }) });
+      const vendor = this.vendorData({ field: this.#field, details });
       content.push({ type: "reasoning", text: this.#reasoning, vendor });
     }
     if (this.#text !== "") content.push(textPart(this.#text));
     for (const { id, extra, name, arguments: text } of this.#calls.calls()) {
       // `extra_content` is Gemini's thought signature, without which it refuses the next request.
-      const data = { ...(extra !== undefined && { extra_content: extra }), ...(details && id && { id }) };
-      const vendor = Object.keys(data).length > 0 && { vendor: this.vendorData(data) };
+      const data = { extra_content: extra, id: details && id };
+      const vendor = (extra !== undefined || data.id !== undefined) && { vendor: this.vendorData(data) };
       content.push({ type: "call", name, arguments: text, ...vendor });
     }
     return this.replyWith(content, finish);

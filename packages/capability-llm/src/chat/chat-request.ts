@@ -4,9 +4,8 @@ import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { cacheKeyOf } from "../wire/cache-key.ts";
 import { alternating, joinSystem, splitOffMedia, splitSystem } from "../wire/conversation.ts";
-import type { FittedRequest } from "../wire/fit-request.ts";
-import type { WrittenRequest } from "../wire/protocol.ts";
-import { bodyText, wellFormedJson } from "../wire/request-body.ts";
+import type { RequestWriter } from "../wire/protocol.ts";
+import { bodyText, toolFields, wellFormedJson } from "../wire/request-body.ts";
 import type { Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 import { chatMessages, withCacheMark } from "./chat-messages.ts";
@@ -14,18 +13,13 @@ import { chatMessages, withCacheMark } from "./chat-messages.ts";
 /**
  * Makes the function that writes one model's requests. Each message is serialised once, however many requests hold it.
  */
-export function chatWriter(target: Target): (request: FittedRequest) => WrittenRequest {
+export function chatWriter(target: Target): RequestWriter {
   const { quirks, stream } = target;
   const messageText = cached((message: Message) => chatMessages(message, target).map(wellFormedJson).join(","));
   const markedText = (message: Message): string =>
     withCacheMark(chatMessages(message, target)).map(wellFormedJson).join(",");
   const toolTexts = cached((tools: readonly ToolSpec[]) =>
-    tools.map(({ name, description, inputSchema }) =>
-      wellFormedJson({
-        type: "function",
-        function: { name: wireName(name), description, parameters: portableSchema(inputSchema) },
-      }),
-    ),
+    tools.map((tool) => wellFormedJson({ type: "function", function: toolFields(tool, "parameters") })),
   );
   const formatOf = cached((output: JsonSchema) => {
     const strict = quirks.strictOutput ? strictSchema(output, openAiRules) : undefined;

@@ -1,19 +1,18 @@
-import { BelayError, type Embedder, longestTimerMs, parseJson } from "@agent/contracts";
+import { BelayError, type Embedder, parseJson } from "@agent/contracts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { post } from "../http/post.ts";
 import { record, records } from "../loose-json.ts";
-import { type Connection, endpointUrl } from "../wire/http-model.ts";
+import { type Connection, endpointAt } from "../wire/http-model.ts";
 import { wellFormedJson } from "../wire/request-body.ts";
-import type { Target } from "../wire/target.ts";
 
 /** The most texts in one request. This is DashScope's limit. */
 const batchSize = 10;
 
 /** An embedder for any server that offers OpenAI's `/embeddings`. */
-export function httpEmbedder(target: Target, connection: Connection, idleTimeoutMs = 30_000): Embedder {
+export function httpEmbedder(connection: Connection, idleTimeoutMs = 30_000): Embedder {
+  const { target } = connection;
   const { label, id: model } = target;
-  const url = endpointUrl(connection.baseUrl, "/embeddings");
-  const endpoint = { ...connection, label, url, idleTimeoutMs: Math.min(idleTimeoutMs, longestTimerMs) };
+  const endpoint = endpointAt(connection, "/embeddings", idleTimeoutMs);
 
   async function embedBatch(input: readonly string[]): Promise<number[][]> {
     let body = "";

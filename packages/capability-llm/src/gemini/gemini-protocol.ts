@@ -7,5 +7,5 @@ export const geminiProtocol: Protocol = {
     `/models/${encodeURIComponent(id.replace(/^models\//, ""))}:${stream ? "streamGenerateContent?alt=sse" : "generateContent"}`,
   headers: (apiKey): Record<string, string> => (apiKey ? { "x-goog-api-key": apiKey } : {}),
   writer: geminiWriter,
-  reader: (target, onDelta) => new GeminiReply(target, onDelta),
+  Reply: GeminiReply,
 };

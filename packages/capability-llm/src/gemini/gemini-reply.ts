@@ -1,6 +1,5 @@
 import { BelayError, isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
 import { nonEmpty, record, records } from "../loose-json.ts";
-import { replyCut } from "../wire/attempt.ts";
 import { argumentsText } from "../wire/call-arguments.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
@@ -54,7 +53,7 @@ export class GeminiReply extends ReplyBuilder {
     const isKnown = /^(STOP|MAX_TOKENS|FUNCTION_CALL)$/.test(reason);
     const finish = this.finishOf(reason, this.#ending.finishMessage);
     if (!isKnown) throw this.failure({ message: `the reply ended with "${reason}"` });
-    if (this.#openCall && finish === "stop") throw replyCut(this.target.label);
+    if (this.#openCall && finish === "stop") throw this.cutOff();
     const content = this.#drafts.map((draft) => this.#partOf(draft));
     return this.replyWith(content, finish);
   }
@@ -78,7 +77,7 @@ export class GeminiReply extends ReplyBuilder {
   #addCall(given: Chunk, signature: string | undefined): void {
     const name = nonEmpty(given.name);
     if (name !== undefined) {
-      if (this.#openCall) throw replyCut(this.target.label);
+      if (this.#openCall) throw this.cutOff();
       this.#openCall = { type: "call", name, id: nonEmpty(given.id), args: {} };
       this.#drafts.push(this.#openCall);
     }
@@ -91,7 +90,7 @@ export class GeminiReply extends ReplyBuilder {
     }
     for (const piece of records(given.partialArgs)) {
       this.track(piece.stringValue);
-      if (!addPartialArgument(call.args, piece)) throw replyCut(this.target.label);
+      if (!addPartialArgument(call.args, piece)) throw this.cutOff();
     }
     if (given.willContinue !== true) this.#openCall = undefined;
   }
@@ -110,14 +109,14 @@ export class GeminiReply extends ReplyBuilder {
   #partOf(draft: Draft): ReplyPart {
     const { signature } = draft;
     if (draft.type === "call") {
-      const vendor = this.vendorData({ ...(draft.id && { id: draft.id }), ...(signature && { signature }) });
+      const vendor = this.vendorData({ id: draft.id, signature });
       return { type: "call", name: draft.name, arguments: argumentsText(draft.args), vendor };
     }
     // Any other part is Gemini's own work, such as code that it ran. It is kept as vendor data, to be sent back
     // unchanged.
     if (draft.type === "other") return { type: "reasoning", text: "", vendor: this.vendorData({ part: draft.part }) };
     const isReplayed = signature !== undefined || draft.type === "reasoning";
-    const vendor = isReplayed && { vendor: this.vendorData(signature ? { signature } : {}) };
+    const vendor = isReplayed && { vendor: this.vendorData({ signature }) };
     return { type: draft.type, text: draft.text, ...vendor };
   }
 }

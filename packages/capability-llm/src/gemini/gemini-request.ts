@@ -1,36 +1,25 @@
 import { type AssistantPart, type ContentPart, isRecord, type ToolChoice, type ToolSpec } from "@agent/contracts";
-import { cached } from "../cached.ts";
+import { cached, cachedInContext } from "../cached.ts";
 import { record } from "../loose-json.ts";
 import { geminiSchema } from "../schemas/gemini-schema.ts";
 import { argumentsObject } from "../wire/call-arguments.ts";
 import { mediaIn, resultText, userParts } from "../wire/content-parts.ts";
 import { alternating, splitOffMedia, splitSystem, type Turn } from "../wire/conversation.ts";
-import type { FittedRequest } from "../wire/fit-request.ts";
-import type { WrittenRequest } from "../wire/protocol.ts";
-import { bodyText, wellFormedJson } from "../wire/request-body.ts";
+import type { RequestWriter } from "../wire/protocol.ts";
+import { bodyText, toolFields, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 /** The placeholder that Gemini accepts as the signature of a call that another model made. */
 const unsigned = "skip_thought_signature_validator";
 
-export function geminiWriter(target: Target): (request: FittedRequest) => WrittenRequest {
+export function geminiWriter(target: Target): RequestWriter {
   // A turn's text is cached together with the turn before it, because results take their ids from that turn's calls.
-  const written = new WeakMap<Turn, { previous?: Turn; text: string }>();
-  const write = (turn: Turn, previous: Turn | undefined): string => {
-    let known = written.get(turn);
-    if (!known || known.previous !== previous) {
-      known = { previous, text: wellFormedJson(contentOf(turn, previous, target)) };
-      written.set(turn, known);
-    }
-    return known.text;
-  };
+  const write = cachedInContext((turn: Turn, previous: Turn | undefined) =>
+    wellFormedJson(contentOf(turn, previous, target)),
+  );
   const toolTexts = cached((tools: readonly ToolSpec[]) => {
-    const functionDeclarations = tools.map(({ name, description, inputSchema }) => ({
-      name: wireName(name),
-      description,
-      parametersJsonSchema: geminiSchema(inputSchema),
-    }));
+    const functionDeclarations = tools.map((tool) => toolFields(tool, "parametersJsonSchema", geminiSchema));
     return tools.length === 0 ? [] : [wellFormedJson({ functionDeclarations })];
   });
   const schemaOf = cached(geminiSchema);

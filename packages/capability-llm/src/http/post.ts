@@ -1,7 +1,7 @@
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { BelayError, isBelayError, messageOf } from "@agent/contracts";
 import { replyTooLong } from "../check-reply.ts";
-import { type Connector, connectorFor } from "./connect.ts";
+import { connectorFor } from "./connect.ts";
 
 export type Endpoint = {
   /** Names the model in errors. */
@@ -32,29 +32,24 @@ const staleWithinMs = 2000;
 /**
  * Posts JSON, and passes a 2xx body to `read` as it arrives, until the body ends or `read` returns true. For any other
  * status, it resolves with the response. It rejects with what `read` throws, or with a `BelayError`.
+ * `mayResend` is false for a request that is already being sent again.
  */
 export async function post(
   endpoint: Endpoint,
   body: string,
   signal: AbortSignal,
   read: (text: string) => boolean,
+  mayResend = true,
 ): Promise<HttpFailure | undefined> {
-  const send = await connectorFor(endpoint.url, endpoint.proxy);
-  return exchange(endpoint, { send, body, signal, read, mayResend: true });
-}
-
-type Exchange = { send: Connector; body: string; signal: AbortSignal; read(text: string): boolean; mayResend: boolean };
-
-function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | undefined> {
-  const { label, url, idleTimeoutMs } = endpoint;
-  const { send, body, signal, read } = sent;
+  const { label, url, proxy, idleTimeoutMs } = endpoint;
+  const send = await connectorFor(url, proxy);
 
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const bytes = Buffer.from(body);
     const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": bytes.length };
     const request = send(url, { method: "POST", headers });
-    let resendUntil = sent.mayResend ? Date.now() + staleWithinMs : 0;
+    let resendUntil = mayResend ? Date.now() + staleWithinMs : 0;
     let settled = false;
     const settle = (): void => {
       settled = true;
@@ -76,7 +71,7 @@ function exchange(endpoint: Endpoint, sent: Exchange): Promise<HttpFailure | und
       const wasClosed = request.reusedSocket && (error.code === "ECONNRESET" || error.code === "EPIPE");
       if (settled || !wasClosed || Date.now() > resendUntil) return broken(error);
       settle();
-      resolve(exchange(endpoint, { ...sent, mayResend: false }));
+      resolve(post(endpoint, body, signal, read, false));
     });
     // Without this check, a proxy's refusal to open the tunnel would be read as the vendor's response.
     request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {

@@ -2,7 +2,6 @@ import { BelayError } from "@agent/contracts";
 import type { Env } from "../env.ts";
 import { proxyFor } from "../http/proxy.ts";
 import type { Connection } from "../wire/http-model.ts";
-import type { Protocol } from "../wire/protocol.ts";
 import type { Target } from "../wire/target.ts";
 import { credentialsIn } from "./credentials.ts";
 import type { ModelConfig } from "./model-config.ts";
@@ -10,7 +9,8 @@ import type { Preset } from "./presets.ts";
 import { protocols } from "./protocols.ts";
 import { openModels, quirksFor } from "./quirks.ts";
 
-export type Access = { target: Target; protocol: Protocol; connection: Connection; secrets: string[] };
+/** `secrets` are the credentials in the connection, and `priceListId` is the provider's name in the price list. */
+export type Access = { connection: Connection; secrets: string[]; priceListId?: string };
 
 /**
  * Works out how to reach a model's server, from its config, its preset and the environment. Throws for a missing key,
@@ -19,7 +19,7 @@ export type Access = { target: Target; protocol: Protocol; connection: Connectio
 export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access {
   const { provider, id, stream = true, cache = true } = config;
   const baseUrl = baseUrlOf(config, preset, env);
-  const { keyVariables = [] } = preset;
+  const { keyVariables = [], priceListId } = preset;
   const keyVariable = config.apiKey === undefined ? keyVariables.find((name) => env[name]?.trim()) : undefined;
   const apiKey = (config.apiKey ?? (keyVariable && env[keyVariable]))?.trim();
   if (keyVariables.length > 0 && !preset.keyIsOptional && !apiKey) {
@@ -38,16 +38,13 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
     );
   }
 
-  const url = new URL(baseUrl);
-  const proxy = proxyFor(url, env);
+  const proxy = proxyFor(new URL(baseUrl), env);
   const label = `${provider}/${id}`;
   const target: Target = { provider, id, label, keyVariable: keyVariable ?? keyVariables[0], stream, cache, quirks };
   const headers = Object.fromEntries(theirs);
-  const secrets = [
-    ...credentialsIn({ apiKey, headers, baseUrl }),
-    ...(proxy ? credentialsIn({ baseUrl: proxy.href }) : []),
-  ];
-  return { target, protocol, connection: { baseUrl, proxy, headers: { ...ours, ...headers } }, secrets };
+  const secrets = credentialsIn({ apiKey, headers, baseUrl });
+  if (proxy) secrets.push(...credentialsIn({ baseUrl: proxy.href }));
+  return { connection: { target, protocol, baseUrl, proxy, headers: { ...ours, ...headers } }, secrets, priceListId };
 }
 
 function baseUrlOf(config: ModelConfig, { baseUrl: usual, baseUrlAdvice }: Preset, env: Env): string {

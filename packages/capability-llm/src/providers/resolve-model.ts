@@ -21,11 +21,8 @@ export function resolveModel(choice: string | ModelConfig, resolver: Resolver): 
   const { env, baseDir } = resolver;
   const config = configOf(choice, env);
   const hosted = hostOf(config, resolver);
-  if (hosted) {
-    const { target, protocol, connection, secrets, priceListId } = hosted;
-    return { model: httpModel(config, target, protocol, connection), secrets, priceListId };
-  }
-  return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
+  if (!hosted) return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
+  return { model: httpModel(config, hosted.connection), secrets: hosted.secrets, priceListId: hosted.priceListId };
 }
 
 /** Makes an embedder from its name or config: a local model, or one behind OpenAI's `/embeddings`. */
@@ -36,17 +33,17 @@ export function resolveEmbedder(
   const config = configOf(choice === "auto" ? "local" : choice, resolver.env);
   const hosted = hostOf(config, resolver);
   if (!hosted) return { embedder: localEmbedder(config.id, resolver), secrets: [] };
-  if (!hosted.protocol.hasEmbeddings) {
+  if (!hosted.connection.protocol.hasEmbeddings) {
     throw configError(
       config,
       "has no OpenAI-compatible embeddings. Use openai-compatible with the baseUrl of a server that has.",
     );
   }
-  return { embedder: httpEmbedder(hosted.target, hosted.connection, config.idleTimeoutMs), secrets: hosted.secrets };
+  return { embedder: httpEmbedder(hosted.connection, config.idleTimeoutMs), secrets: hosted.secrets };
 }
 
 /** How to reach the server of a config's provider, or undefined for the local provider, which has none. */
-function hostOf(config: ModelConfig, { env, servers = {} }: Resolver): (Access & { priceListId?: string }) | undefined {
+function hostOf(config: ModelConfig, { env, servers = {} }: Resolver): Access | undefined {
   if (Object.hasOwn(servers, config.provider)) {
     const { baseUrl, keyVariable, headers, apiKey, ...quirks } = servers[config.provider] as ServerOptions;
     const preset = { baseUrl, headers, quirks, keyVariables: keyVariable ? [keyVariable] : undefined };
@@ -54,10 +51,7 @@ function hostOf(config: ModelConfig, { env, servers = {} }: Resolver): (Access &
   }
   if (config.provider === "local") return undefined;
   const provider = Object.hasOwn(aliases, config.provider) ? (aliases[config.provider] as string) : config.provider;
-  if (Object.hasOwn(presets, provider)) {
-    const preset = presets[provider] as Preset;
-    return { ...accessTo({ ...config, provider }, preset, env), priceListId: preset.priceListId };
-  }
+  if (Object.hasOwn(presets, provider)) return accessTo({ ...config, provider }, presets[provider] as Preset, env);
   const known = [...providerNames, ...Object.keys(servers)].join(", ");
   throw configError(config, `names no known provider. Use one of: ${known}, or add it to "providers".`);
 }

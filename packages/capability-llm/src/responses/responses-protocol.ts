@@ -7,5 +7,5 @@ export const responsesProtocol: Protocol = {
   headers: bearer,
   hasEmbeddings: true,
   writer: responsesWriter,
-  reader: (target, onDelta) => new ResponsesReply(target, onDelta),
+  Reply: ResponsesReply,
 };

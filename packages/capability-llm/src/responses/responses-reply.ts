@@ -1,6 +1,5 @@
 import { type Delta, isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
 import { nonEmpty, record, records } from "../loose-json.ts";
-import { replyCut } from "../wire/attempt.ts";
 import { argumentsText } from "../wire/call-arguments.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 
@@ -92,7 +91,7 @@ export class ResponsesReply extends ReplyBuilder {
     }
     if (response.error) throw this.failure({ error: response.error });
     const status = nonEmpty(response.status) ?? event;
-    if (status === "queued" || status === "in_progress") throw replyCut(this.target.label);
+    if (status === "queued" || status === "in_progress") throw this.cutOff();
 
     // The final event lists the whole output again. That list is used only if the earlier events left something out.
     const output = records(response.output);
@@ -121,7 +120,7 @@ export class ResponsesReply extends ReplyBuilder {
     }
     if (item.type === "message") {
       const type = hasAnswer && phase === "commentary" ? "reasoning" : "text";
-      return { type, text, vendor: this.vendorData({ id, ...(nonEmpty(phase) && { phase }) }) };
+      return { type, text, vendor: this.vendorData({ id, phase: nonEmpty(phase) }) };
     }
     // Any other item is the vendor's own work, such as a web search. It is kept as vendor data, to be sent back
     // unchanged.

@@ -15,27 +15,18 @@ import { cacheKeyOf } from "../wire/cache-key.ts";
 import { argumentsJson } from "../wire/call-arguments.ts";
 import { fileName, isTextOrCall, mediaIn, resultText, sendableParts, urlOf, userParts } from "../wire/content-parts.ts";
 import { splitSystem } from "../wire/conversation.ts";
-import type { FittedRequest } from "../wire/fit-request.ts";
-import type { WrittenRequest } from "../wire/protocol.ts";
-import { bodyText, wellFormedJson } from "../wire/request-body.ts";
+import type { RequestWriter } from "../wire/protocol.ts";
+import { bodyText, toolFields, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 const minOutputTokens = 16;
 
-export function responsesWriter(target: Target): (request: FittedRequest) => WrittenRequest {
+export function responsesWriter(target: Target): RequestWriter {
   const itemTexts = cached((message: Message) => itemsOf(message, target).map(wellFormedJson));
   // Tools are not sent as strict, because strict mode makes every optional argument required and refuses many schemas.
   const toolTexts = cached((tools: readonly ToolSpec[]) =>
-    tools.map(({ name, description, inputSchema }) =>
-      wellFormedJson({
-        type: "function",
-        name: wireName(name),
-        description,
-        parameters: portableSchema(inputSchema),
-        strict: false,
-      }),
-    ),
+    tools.map((tool) => wellFormedJson({ type: "function", ...toolFields(tool, "parameters"), strict: false })),
   );
   const formatOf = cached((output: JsonSchema) => {
     const strict = strictSchema(output, openAiRules);

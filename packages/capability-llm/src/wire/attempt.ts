@@ -60,8 +60,3 @@ function usageSoFar(reply: ReplyBuilder, { messages, tools }: ModelRequest): Tok
   const inputTokens = usage?.inputTokens || estimateMessages(messages) + estimateText(JSON.stringify(tools));
   return { ...usage, inputTokens, outputTokens: estimatedOutput, estimated: true };
 }
-
-export function replyCut(label: string): BelayError {
-  const message = `The reply of model "${label}" was cut off or garbled. Try again later.`;
-  return new BelayError("reply_cut", message, { class: "transient" });
-}

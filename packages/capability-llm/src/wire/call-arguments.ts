@@ -1,4 +1,5 @@
 import { isRecord, type Json, parseJson } from "@agent/contracts";
+import { record } from "../loose-json.ts";
 
 const stringsAndNumbers = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const keptNumber = /"\\u0000number:([\d.eE+-]+)"/g;
@@ -6,11 +7,12 @@ const keptNumber = /"\\u0000number:([\d.eE+-]+)"/g;
 /**
  * Parses one chunk of a response. Where a call's arguments come as an object, `JSON.parse` would round or respell their
  * numbers. Such numbers are kept as marked strings, which `argumentsText` turns back into their original digits.
+ * Gives undefined for text that is not JSON.
  */
-export function parseChunk(text: string): unknown {
-  if (!/"(?:(?:args|input|arguments)":\s*\{\s*"|numberValue")/.test(text)) return JSON.parse(text);
+export function parseChunk(text: string): Json | undefined {
+  if (!/"(?:(?:args|input|arguments)":\s*\{\s*"|numberValue")/.test(text)) return parseJson(text);
   const isKept = (token: string): boolean => !token.startsWith('"') && String(Number(token)) !== token;
-  return JSON.parse(text.replace(stringsAndNumbers, (token) => (isKept(token) ? `"\\u0000number:${token}"` : token)));
+  return parseJson(text.replace(stringsAndNumbers, (token) => (isKept(token) ? `"\\u0000number:${token}"` : token)));
 }
 
 /** A call's arguments as text, whichever way the server sent them. */
@@ -29,8 +31,7 @@ export function plainJson(value: object): Json {
  * history, so one bad call would make them refuse every later request.
  */
 export function argumentsObject(text: string): Record<string, unknown> {
-  const value = parseJson(text);
-  return isRecord(value) ? value : {};
+  return record(parseJson(text));
 }
 
 /** Like `argumentsObject`, but as text: exactly what the model wrote if that is a JSON object, or else `{}`. */

@@ -10,13 +10,8 @@ export type Turn = Exclude<Message, { role: "system" }>;
 export function splitSystem(messages: readonly Message[]): { system: string; rest: readonly Message[] } {
   const first = messages.findIndex(({ role }) => role !== "system");
   const opening = first === -1 ? messages : messages.slice(0, first);
-  return {
-    system: opening
-      .map(({ content }) => textOf(content))
-      .join("\n\n")
-      .trim(),
-    rest: messages.slice(opening.length),
-  };
+  const texts = opening.map(({ content }) => textOf(content));
+  return { system: texts.join("\n\n").trim(), rest: messages.slice(opening.length) };
 }
 
 /** The inverse of `splitSystem`. */

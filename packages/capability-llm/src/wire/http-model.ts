@@ -4,7 +4,7 @@ import { classifyFailure } from "../http/classify-failure.ts";
 import { defaultIdleTimeoutMs, type Endpoint, post } from "../http/post.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
 import { attempt } from "./attempt.ts";
-import { BodyReader } from "./body-reader.ts";
+import { bodyReader } from "./body-reader.ts";
 import { fitRequest } from "./fit-request.ts";
 import type { Protocol } from "./protocol.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
@@ -13,22 +13,18 @@ import type { Target } from "./target.ts";
 /** How many times a vendor may pause one reply. */
 const maxPauses = 32;
 
-export type Connection = Pick<Endpoint, "headers" | "proxy"> & { baseUrl: string };
+/** How to reach one model on its server. */
+export type Connection = Pick<Endpoint, "headers" | "proxy"> & { baseUrl: string; target: Target; protocol: Protocol };
 
 /** A `Model` that speaks to a server over HTTP, in any of the protocols. */
-export function httpModel(config: ModelConfig, target: Target, protocol: Protocol, connection: Connection): Model {
-  const { provider, id } = target;
-  const { contextWindow, price, timeoutMs } = config;
-  const endpoint: Endpoint = {
-    ...connection,
-    label: target.label,
-    url: endpointUrl(connection.baseUrl, protocol.path(target)),
-    idleTimeoutMs: Math.min(config.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs),
-  };
+export function httpModel(config: ModelConfig, connection: Connection): Model {
+  const { target, protocol } = connection;
+  const { contextWindow, price, timeoutMs, idleTimeoutMs = defaultIdleTimeoutMs } = config;
+  const endpoint = endpointAt(connection, protocol.path(target), idleTimeoutMs);
   const write = protocol.writer(target);
 
   async function exchange(body: string, reply: ReplyBuilder, signal: AbortSignal): Promise<void> {
-    const reader = new BodyReader(reply, target.label);
+    const reader = bodyReader(reply);
     try {
       const failure = await post(endpoint, body, signal, (text) => reader.push(text));
       if (failure) throw classifyFailure(failure, target);
@@ -40,37 +36,33 @@ export function httpModel(config: ModelConfig, target: Target, protocol: Protoco
     }
   }
 
-  return {
-    provider,
-    id,
-    contextWindow,
-    price,
-    timeoutMs,
-    async generate(request, options) {
-      const { fitted, unforced } = fitRequest(request, target.quirks);
-      const { body, prefix } = write(fitted);
-      const reply = protocol.reader(target, options.onDelta, { body, prefix, tools: fitted.tools });
-      const whole = await attempt(reply, request, options, async () => {
-        await exchange(body, reply, options.signal);
-        for (let pauses = 1, next = reply.nextRequest(fitted); next; pauses++, next = reply.nextRequest(fitted)) {
-          if (pauses > maxPauses) throw replyTooLong(target.label);
-          await exchange(write(next).body, reply, options.signal);
-        }
-      });
-      return unforced ? { ...whole, unforced } : whole;
-    },
+  const generate: Model["generate"] = async (request, options) => {
+    const { fitted, unforced } = fitRequest(request, target.quirks);
+    const { body, prefix } = write(fitted);
+    const reply = new protocol.Reply(target, options.onDelta, { prefix, tools: fitted.tools });
+    const whole = await attempt(reply, request, options, async () => {
+      await exchange(body, reply, options.signal);
+      for (let pauses = 1, next = reply.nextRequest?.(fitted); next; pauses++, next = reply.nextRequest?.(fitted)) {
+        if (pauses > maxPauses) throw replyTooLong(target.label);
+        await exchange(write(next).body, reply, options.signal);
+      }
+    });
+    return unforced ? { ...whole, unforced } : whole;
   };
+
+  return { provider: target.provider, id: target.id, contextWindow, price, timeoutMs, generate };
 }
 
 /**
- * Joins a base URL and an endpoint's path. The base's own query is kept, and the path is not added if the base already
- * ends in it.
+ * The endpoint at a path of the connection's server. The base URL's own query is kept, and the path is not added if the
+ * base URL already ends in it.
  */
-export function endpointUrl(baseUrl: string, pathAndQuery: string): URL {
+export function endpointAt(connection: Connection, pathAndQuery: string, idleTimeoutMs: number): Endpoint {
+  const { baseUrl, headers, proxy, target } = connection;
   const [path = "", query] = pathAndQuery.split("?");
   const url = new URL(baseUrl);
   const base = url.pathname.replace(/\/+$/, "");
   url.pathname = base.endsWith(path) ? base : base + path;
   if (query) url.search += `${url.search === "" ? "" : "&"}${query}`;
-  return url;
+  return { label: target.label, url, headers, proxy, idleTimeoutMs: Math.min(idleTimeoutMs, longestTimerMs) };
 }

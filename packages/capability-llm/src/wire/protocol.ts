@@ -1,15 +1,14 @@
-import type { Delta } from "@agent/contracts";
 import type { FittedRequest } from "./fit-request.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
 import type { Target } from "./target.ts";
 
 /**
- * A request as it is sent. `prefix` is a hash of the conversation, for a vendor whose reasoning signatures depend on
+ * Writes a request's body. `prefix` is a hash of the conversation, for a vendor whose reasoning signatures depend on
  * it.
  */
-export type WrittenRequest = { body: string; prefix?: string };
+export type RequestWriter = (request: FittedRequest) => { body: string; prefix?: string };
 
-type SentRequest = WrittenRequest & Pick<FittedRequest, "tools">;
+type ReplyClass = new (...inputs: ConstructorParameters<typeof ReplyBuilder>) => ReplyBuilder;
 
 /** All that differs between wire protocols. Transport, framing, errors and usage on failure are shared. */
 export type Protocol = {
@@ -20,9 +19,9 @@ export type Protocol = {
   /** Set if servers of this protocol also offer OpenAI's `/embeddings`. */
   hasEmbeddings?: true;
   /** Makes the function that writes requests. It is called once for each model, so that function may keep a cache. */
-  writer(target: Target): (request: FittedRequest) => WrittenRequest;
-  /** Makes the builder for the reply to one request. */
-  reader(target: Target, onDelta: (delta: Delta) => void, sent: SentRequest): ReplyBuilder;
+  writer(target: Target): RequestWriter;
+  /** The class that builds the reply to one request. */
+  Reply: ReplyClass;
 };
 
 export function bearer(apiKey: string | undefined): Record<string, string> {

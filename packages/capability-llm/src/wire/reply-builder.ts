@@ -5,6 +5,7 @@ import {
   type ModelReply,
   type ReplyPart,
   type TokenUsage,
+  type ToolSpec,
   type VendorData,
 } from "@agent/contracts";
 import { maxReplyLength, replyTooLong } from "../check-reply.ts";
@@ -15,6 +16,9 @@ import type { Target } from "./target.ts";
 import { type Counts, usageOf } from "./usage.ts";
 
 export type Chunk = Record<string, unknown>;
+
+/** What a reply's builder needs to know of its request. `prefix` is the hash that the request's writer gave, if any. */
+export type SentRequest = { tools: readonly ToolSpec[]; prefix?: string };
 
 /**
  * Builds one attempt's reply from a protocol's events, or from one whole response. A subclass must expect any field of
@@ -30,15 +34,17 @@ export abstract class ReplyBuilder {
   usage: TokenUsage | undefined;
   /** An estimate of the output tokens so far, for an attempt that ends before the vendor reports its count. */
   estimatedOutput = 0;
-  protected readonly target: Target;
+  readonly target: Target;
+  protected readonly sent: SentRequest;
   readonly #onDelta: (delta: Delta) => void;
   #modelVersion: string | undefined;
   #length = 0;
   /** The usage of this reply's earlier requests, if the vendor has paused it. */
   #usedBefore: TokenUsage | undefined;
 
-  constructor(target: Target, onDelta: (delta: Delta) => void) {
+  constructor(target: Target, onDelta: (delta: Delta) => void, sent: SentRequest) {
     this.target = target;
+    this.sent = sent;
     this.#onDelta = onDelta;
   }
 
@@ -54,8 +60,12 @@ export abstract class ReplyBuilder {
   }
 
   /** If the vendor paused the reply, gets ready for more of it and returns the request that asks for it. */
-  nextRequest(_request: FittedRequest): FittedRequest | undefined {
-    return undefined;
+  nextRequest?(request: FittedRequest): FittedRequest | undefined;
+
+  /** The error for a reply that stops before its end, or that cannot be read. */
+  cutOff(): BelayError {
+    const message = `The reply of model "${this.target.label}" was cut off or garbled. Try again later.`;
+    return new BelayError("reply_cut", message, { class: "transient" });
   }
 
   /** Classifies an error that arrived inside a response with status 200. */
@@ -133,7 +143,10 @@ export abstract class ReplyBuilder {
     if (typeof version === "string" && version !== "") this.#modelVersion = version;
   }
 
-  /** Tags data with this model's name, so that it is sent back to this model and no other. */
+  /**
+   * Tags data with this model's name, so that it is sent back to this model and no other. Fields that are undefined are
+   * left out.
+   */
   protected vendorData(data: object): VendorData {
     return { provider: this.target.provider, model: this.target.id, data: plainJson(data) };
   }

@@ -1,4 +1,6 @@
-import { isRecord, type Json } from "@agent/contracts";
+import { isRecord, type Json, type ToolSpec } from "@agent/contracts";
+import { portableSchema } from "../schemas/portable-schema.ts";
+import { wireName } from "./tool-names.ts";
 
 /**
  * `JSON.stringify`, but with lone surrogates, such as half of an emoji, replaced. Vendors refuse a body that holds one.
@@ -7,6 +9,11 @@ export function wellFormedJson(value: unknown): string {
   const text = JSON.stringify(value);
   if (!text.includes("\\ud")) return text;
   return JSON.stringify(value, (_key, inner: unknown) => (typeof inner === "string" ? inner.toWellFormed() : inner));
+}
+
+/** The fields that declare a tool in every protocol. Each has its own name for the field that holds the schema. */
+export function toolFields(tool: ToolSpec, schemaField: string, convert = portableSchema): object {
+  return { name: wireName(tool.name), description: tool.description, [schemaField]: convert(tool.inputSchema) };
 }
 
 /** A request's body. `lists` holds items that are already JSON, so that a long history is not serialised again. */
