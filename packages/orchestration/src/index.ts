@@ -15,6 +15,6 @@ export { withdrawTool } from "./features/pending-calls/withdraw.ts";
 export { checkReplay } from "./replay/check/check-replay.ts";
 export { redacted } from "./replay/export.ts";
 export { importRecording } from "./replay/import.ts";
+export { stateChanges } from "./replay/recording.ts";
 export { segmentTo } from "./replay/segment.ts";
-export { stateChanges } from "./replay/state-changes.ts";
 export { statsOf } from "./views/stats.ts";

@@ -1,9 +1,10 @@
 import { textOf } from "@agent/contracts";
+import { withWrite } from "./conversation.ts";
 import type { CallEvents, EventOf } from "./events.ts";
 import type { Feature, PublicBody } from "./feature.ts";
-import { type Call, callOf, findCall, findRun, type Run, type SessionState, withCall, withRun } from "./state.ts";
+import { callOf, findCall, findRun } from "./lookups.ts";
+import { type Call, type Run, type SessionState, withCall, withRun } from "./state.ts";
 import { publicRetry } from "./time.ts";
-import { withWrite } from "./writes.ts";
 
 // The life of a call: prepared, started, and failed or finished. A flow's step is a call that no model made.
 

@@ -1,6 +1,7 @@
 import type { Ending, Interrupt, RunError } from "@agent/contracts";
 import type { CallEvents, CallResult, NewEvent } from "./events.ts";
-import { about, type Call, type Run } from "./state.ts";
+import { about } from "./lookups.ts";
+import type { Call, Run } from "./state.ts";
 
 export type CallWork = { kind: "prepare" | "execute" | "reconcile"; run: Run; call: Call };
 

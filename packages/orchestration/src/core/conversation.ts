@@ -1,18 +1,9 @@
-import type { Message } from "@agent/contracts";
+import { clip, type Json, type Message, textOf } from "@agent/contracts";
 import type { CallResult } from "./events.ts";
 import { appended, itemsOf } from "./history.ts";
+import { findRun, isFlow, isUnfinished } from "./lookups.ts";
 import { hasEnded } from "./phases.ts";
-import {
-  type Call,
-  findRun,
-  isFlow,
-  isUnfinished,
-  type Notice,
-  type Run,
-  type SessionState,
-  withConversation,
-  withRun,
-} from "./state.ts";
+import { type Call, type Notice, type Run, type SessionState, type Write, withConversation, withRun } from "./state.ts";
 import {
   editNote,
   fencedIfUntrusted,
@@ -126,4 +117,26 @@ function resultsMessage(calls: readonly Call[], resultOf: (call: Call) => CallRe
       return { type: "result", callId: call.id, name: call.tool, content, isError };
     }),
   };
+}
+
+/** Notes a call that took effect or was denied, so that compaction can carry it. */
+export function withWrite(
+  state: SessionState,
+  { call, tool, input }: { call: string; tool: string; input: Json },
+  status: Write["status"],
+  result: CallResult,
+): SessionState {
+  const write = { call, tool, status, input: briefInput(input), result: clip(textOf(result.content), 160) };
+  return withConversation(state, { writes: [...state.conversation.writes, write] });
+}
+
+/** Arguments as short JSON text. Long values are cut one by one, so that the short ones, such as ids and amounts, survive beside them. */
+export function briefInput(input: Json): string {
+  const whole = JSON.stringify(input);
+  if (whole.length <= 600) return whole;
+  const shortened = (_key: string, value: unknown): unknown => {
+    if (Array.isArray(value) && value.length > 10) return [...value.slice(0, 10), `… ${value.length - 10} more`];
+    return typeof value === "string" ? clip(value, 200) : value;
+  };
+  return clip(JSON.stringify(input, shortened), 2_000);
 }

@@ -1,4 +1,4 @@
-import { BelayError } from "@agent/contracts";
+import { BelayError, type TaskError } from "@agent/contracts";
 
 /** `runId` is the stored run that needs the agent, if there is one. */
 export function unknownAgent(name: string, agents: ReadonlyMap<string, unknown>, runId?: string): BelayError {
@@ -11,10 +11,8 @@ export function unknownAgent(name: string, agents: ReadonlyMap<string, unknown>,
 }
 
 export function unknownRun(id: string): BelayError {
-  return new BelayError(
-    "unknown_run",
-    `This store has no run "${id}". Check the id and the store: belay runs lists them. A child run is reached through its root.`,
-  );
+  const message = `This store has no run "${id}". Check the id and the store: belay runs lists them. A child run is reached through its root.`;
+  return new BelayError("unknown_run", message);
 }
 
 export function closed(): BelayError {
@@ -29,3 +27,5 @@ export function readOnly(session: string): BelayError {
   const message = `Session "${session}" came from a recording, so it can only be read. To go on from it, use belay fork.`;
   return new BelayError("read_only", message);
 }
+
+export const cancelledError: TaskError = { class: "fatal", code: "cancelled", message: "Cancelled." };

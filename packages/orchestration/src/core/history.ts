@@ -1,4 +1,4 @@
-import type { Message } from "@agent/contracts";
+import type { Ids, Message } from "@agent/contracts";
 
 /**
  * A list that never changes, yet grows in constant time: successive versions share one array, and each sees only its
@@ -34,4 +34,21 @@ export function withoutVendorData(history: History): History {
     return { role: "assistant", content: message.content.map(({ vendor: _, ...part }) => part) };
   });
   return historyOf(stripped);
+}
+
+/** For messages from outside, whose calls pair with their results but whose ids may clash with the session's. */
+export function withOwnCallIds(messages: readonly Message[], ids: Ids): Message[] {
+  let open: string[] = [];
+  return messages.map((message): Message => {
+    if (message.role === "tool") {
+      return {
+        role: "tool",
+        content: message.content.map((part, at) => ({ ...part, callId: open[at] ?? part.callId })),
+      };
+    }
+    if (message.role !== "assistant") return message;
+    const content = message.content.map((part) => (part.type === "call" ? { ...part, id: ids.call() } : part));
+    open = content.flatMap((part) => (part.type === "call" ? [part.id] : []));
+    return { role: "assistant", content };
+  });
 }

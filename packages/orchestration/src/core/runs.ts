@@ -2,8 +2,9 @@ import { type Json, type Message, textOf, textPart } from "@agent/contracts";
 import { closeStep, takeTurn } from "./conversation.ts";
 import type { EventOf, RunEvents } from "./events.ts";
 import type { Feature } from "./feature.ts";
+import { isFlow, isUnfinished } from "./lookups.ts";
 import type { Phase } from "./phases.ts";
-import { type Call, type Goal, isFlow, isUnfinished, type Run, type SessionState, withRun } from "./state.ts";
+import { type Call, type Goal, type Run, type SessionState, withRun } from "./state.ts";
 
 // The life of a run of any kind: queued, started, paused or recovered, and ended.
 

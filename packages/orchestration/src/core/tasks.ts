@@ -35,7 +35,7 @@ export function taskIdOf(work: Work): string {
 }
 
 /** The number of the attempt that the work makes. For `reconcile`, it is the attempt that is asked about. */
-export function attemptOf(work: Work): number {
+function attemptOf(work: Work): number {
   if ("call" in work) return work.call.attempts.started + (work.kind === "reconcile" ? 0 : 1);
   return work.kind === "model" ? work.run.model.started + 1 : 1;
 }

@@ -1,6 +1,7 @@
 import { type JsonSchema, type Message, outputText, type TextPart, textOf, textPart } from "@agent/contracts";
 import type { CallResult } from "./events.ts";
-import { type Call, isFlow, type Run } from "./state.ts";
+import { isFlow } from "./lookups.ts";
+import type { Call, Run } from "./state.ts";
 
 // What Belay itself says to a model. `apply` puts these texts into histories, so editing one changes the requests that
 // are rebuilt from old journals. The same holds for the texts that features put there.

@@ -25,13 +25,8 @@ export function checkedExecutor(inner: Executor, logger: Logger | undefined): Ch
         if (!fits(task, result)) throw new Error(`its result does not fit a ${task.kind} task`);
       } catch (error) {
         const message = `The executor failed: ${messageOf(error)}. Have it return an ExecutionResult for every task.`;
-        const usage = { durationMs: 0 };
-        result = {
-          taskId: task.id,
-          usage,
-          status: "failure",
-          error: { class: "fatal", code: "executor_failed", message },
-        };
+        const failure = { class: "fatal", code: "executor_failed", message } as const;
+        result = { taskId: task.id, usage: { durationMs: 0 }, status: "failure", error: failure };
       }
       if (logger) log(logger, task, result);
       return result;
@@ -41,13 +36,8 @@ export function checkedExecutor(inner: Executor, logger: Logger | undefined): Ch
 
 /** An `Executor` need know only the kinds of `TaskUnit`, so it is given a memory task as a call to a tool named for the action. */
 function asToolTask({ action: tool, input, scope, ...base }: MemoryTask): ToolTask {
-  const call = {
-    callId: base.id,
-    tool,
-    arguments: JSON.stringify(input),
-    idempotencyKey: `${base.traceId}-${tool}`,
-    scope,
-  };
+  const idempotencyKey = `${base.traceId}-${tool}`;
+  const call = { callId: base.id, tool, arguments: JSON.stringify(input), idempotencyKey, scope };
   return { ...base, kind: "tool", action: "execute", purpose: "memory", input: call };
 }
 

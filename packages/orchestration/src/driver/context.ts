@@ -1,9 +1,9 @@
 import type { Delta, RunNode, Store, TextFilter } from "@agent/contracts";
-import type { AgentPlan, Manifest } from "../core/agent-plan.ts";
+import type { AgentPlan } from "../core/agent-plan.ts";
 import type { Run } from "../core/state.ts";
 import type { DraftContext } from "../journal/draft.ts";
-import type { ManifestContext } from "./build-manifest.ts";
 import type { CheckedExecutor } from "./checked-executor.ts";
+import type { ManifestSource } from "./manifests.ts";
 import type { OverdueWrites } from "./overdue-writes.ts";
 import type { Semaphore } from "./semaphore.ts";
 
@@ -22,7 +22,7 @@ export type Ports = DraftContext & {
 /** What all the drivers of one engine share. */
 export type DriverContext = Ports & {
   executor: CheckedExecutor;
-  manifestOf(agent: AgentPlan, context: ManifestContext): Manifest;
+  manifestOf: ManifestSource;
   slots: { tools: Semaphore; provider(name: string): Semaphore };
   onDelta(session: string, delta: LiveDelta): void;
   /** Set if there are observers. */

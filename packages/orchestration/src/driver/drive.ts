@@ -8,9 +8,8 @@ import type { Alarm } from "./alarm.ts";
 import type { DriverContext } from "./context.ts";
 import { Flows } from "./flows.ts";
 import type { Lease } from "./lease.ts";
-import { planTick } from "./plan-tick.ts";
+import { isDriven, planTick } from "./plan-tick.ts";
 import { TaskPool } from "./task-pool.ts";
-import { isDriven } from "./tick.ts";
 
 /** `claims` are the ids of the runs that this driver may give a turn. */
 export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; claims: Set<string>; isClosing(): boolean };

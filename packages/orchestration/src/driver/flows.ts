@@ -1,16 +1,8 @@
 import { isSameJson, type Json, type Limits, mapStrings } from "@agent/contracts";
-import type { AgentPlan, Manifest } from "../core/agent-plan.ts";
-import {
-  ancestorsOf,
-  emptySession,
-  expected,
-  findCall,
-  findRun,
-  isFlow,
-  type Run,
-  type SessionState,
-} from "../core/state.ts";
-import { hasApproval } from "../features/approvals/asking.ts";
+import type { AgentPlan, Manifest, Step } from "../core/agent-plan.ts";
+import { ancestorsOf, expected, findCall, findRun, isFlow } from "../core/lookups.ts";
+import { emptySession, type Run, type SessionState } from "../core/state.ts";
+import { hasApproval } from "../features/approvals/approvals.ts";
 import { guardFlowOutput } from "../features/guards/guard-reply.ts";
 import { flowArguments } from "../kinds/flow/flow.ts";
 import { type FlowEnd, LiveFlow } from "../kinds/flow/live-flow.ts";
@@ -43,20 +35,18 @@ export class Flows {
 
   /** The run's agent: the one that the nearest flow above it has brought, or else the team's. */
   agentOf(state: SessionState, run: Run, team = this.#context.agents): AgentPlan | undefined {
-    for (const { parent } of [run, ...ancestorsOf(state, run)]) {
-      const step = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
-      const agent = step && this.of(parent.run)?.step(step)?.agents?.get(run.agent);
+    for (const one of [run, ...ancestorsOf(state, run)]) {
+      const agent = this.#stepServedBy(state, one)?.agents?.get(run.agent);
       if (agent) return agent;
     }
     return team.get(run.agent);
   }
 
   /** The limits that a flow's step now gives its child, if the child has others. */
-  changedLimits(state: SessionState, { parent, ownLimits }: Run): Limits | undefined {
-    const name = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
-    const action = name ? this.of(parent.run)?.step(name)?.action : undefined;
+  changedLimits(state: SessionState, run: Run): Limits | undefined {
+    const action = this.#stepServedBy(state, run)?.action;
     const limits = action?.type === "delegate" ? action.limits : undefined;
-    return limits && !isSameJson({ ...ownLimits, ...limits }, { ...ownLimits }) ? limits : undefined;
+    return limits && !isSameJson({ ...run.ownLimits, ...limits }, { ...run.ownLimits }) ? limits : undefined;
   }
 
   /** Starts, informs and drops functions to match what is stored. */
@@ -82,23 +72,22 @@ export class Flows {
     }
   }
 
+  /** The step whose child this run is, if its parent is a flow that is going on here. */
+  #stepServedBy(state: SessionState, { parent }: Run): Step | undefined {
+    const name = parent && findCall(findRun(state, parent.run), parent.call)?.tool;
+    return name ? this.of(parent.run)?.step(name) : undefined;
+  }
+
   #start(run: Run, scope: string | undefined, { agent }: Manifest): void {
-    const session = this.#session;
-    const [flow, aborter] = [new LiveFlow(run, this.#context.clock, this.#wake), new AbortController()];
+    const [session, { clock, outputFilter }] = [this.#session, this.#context];
+    const [flow, aborter] = [new LiveFlow(run, clock, this.#wake), new AbortController()];
     this.#live.set(run.id, { flow, aborter });
     const finish = async (given: Json): Promise<FlowEnd> => {
-      const { guarding, charges } = guardingFor(
-        agent,
-        { run, session, state: this.#state },
-        aborter.signal,
-        this.#context.clock,
-      );
+      const { guarding, charges } = guardingFor(agent, { run, session, state: this.#state }, aborter.signal, clock);
       // An output that is already held has been through the hooks.
       const middleware = hasApproval(run) ? [] : guarding.middleware;
       const { state, asks, block } = await guardFlowOutput({ ...guarding, middleware }, given);
-      return block
-        ? { error: block, charges }
-        : { output: mapStrings(state, this.#context.outputFilter.clean), asks, charges };
+      return block ? { error: block, charges } : { output: mapStrings(state, outputFilter.clean), asks, charges };
     };
     const own = { ...flowArguments(run), session, scope, explain: () => this.#context.treeOf(session, run) };
     flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...own }), finish);

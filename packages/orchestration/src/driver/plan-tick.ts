@@ -1,20 +1,69 @@
-import { failing } from "../core/command.ts";
+import { type BelayError, isBelayError, type ModelRequest } from "@agent/contracts";
+import type { Manifest } from "../core/agent-plan.ts";
+import { failing, type ModelWork, starting, type Work } from "../core/command.ts";
 import { unknownAgent } from "../core/errors.ts";
-import { findRun, type Run } from "../core/state.ts";
+import { expected, findRun } from "../core/lookups.ts";
+import type { Run, SessionState } from "../core/state.ts";
+import { taskIdOf } from "../core/tasks.ts";
+import { hasArtifacts } from "../features/artifacts/artifacts.ts";
 import { windowKey } from "../features/compaction/window.ts";
+import { changeOf } from "../features/guards/guard-model.ts";
 import { isJustHanded } from "../features/handoffs/handoffs.ts";
+import { becomingUnknown } from "../features/unknown-outcomes/results.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import type { Draft } from "../journal/draft.ts";
+import { standardRequest } from "../kinds/agent/agent.ts";
 import { flowEvents } from "../kinds/flow/flow-events.ts";
 import { type Decision, decide, hasStarted } from "../machine/decide.ts";
 import type { AnyEvent } from "../machine/features.ts";
 import { opening } from "../machine/interrupts.ts";
-import { afterClosing } from "../machine/model-results.ts";
-import { eventsFor } from "../machine/results.ts";
-import { currentManifest } from "./current-manifest.ts";
-import { startWork } from "./start-work.ts";
-import type { Done } from "./task-pool.ts";
-import { isDriven, type Planner, type Tick, useManifest } from "./tick.ts";
+import { afterClosing, eventsFor } from "../machine/results.ts";
+import { modelTask, planRequest, taskFor } from "../machine/tasks.ts";
+import type { DriverContext } from "./context.ts";
+import type { Flows } from "./flows.ts";
+import { currentManifest } from "./manifests.ts";
+import type { Done, Launch, TaskPool } from "./task-pool.ts";
+
+/** One pass of the loop: what the driver is to do once the tick's events are stored. */
+export type Tick = {
+  /** The results that the events record. */
+  results: readonly Done[];
+  hasEvents?: boolean;
+  /** The tasks to start, and those that are due but wait for a slot, by id. */
+  launches: Map<string, Launch>;
+  queued: Set<string>;
+  /** When something next falls due by time alone. */
+  wakeAt?: number;
+  /** By run id, the manifests of the runs that this driver has given a turn. */
+  manifests: ReadonlyMap<string, Manifest>;
+  /** Set if this process does not have the next run's agent. */
+  blocked?: BelayError;
+  /** The next run was asked for in another process, which should drive it. */
+  yields?: boolean;
+};
+
+/** What planning a tick reads. While `draining`, the runtime is closing and nothing new is started. */
+export type Planner = Pick<Tick, "manifests"> & {
+  context: DriverContext;
+  pool: TaskPool;
+  session: string;
+  flows: Flows;
+  draining: boolean;
+  claims: Set<string>;
+};
+
+/** False for a run that is stopping, has paused or has left the state. */
+export function isDriven(state: SessionState, id: string): boolean {
+  const run = findRun(state, id);
+  return run?.config !== undefined && run.phase !== "finalizing";
+}
+
+/** Gives the run this manifest. The map is copied, since a tick may be planned again, and runs that are no longer driven are left out. */
+function useManifest(tick: Tick, draft: Draft, run: Run, manifest: Manifest): void {
+  const kept = [...tick.manifests].filter(([id]) => findRun(draft.state, id)?.config);
+  tick.manifests = new Map([...kept, [run.id, manifest]]);
+  draft.attach(manifest.blob);
+}
 
 /** Records the results that have come and then all that is due, deciding again after each event. It starts nothing, so it can be repeated. */
 export function planTick(draft: Draft, planner: Planner): Tick {
@@ -86,10 +135,74 @@ function activate(run: Run, draft: Draft, tick: Tick, { context, session, flows 
     tick.blocked = unknownAgent(run.agent, context.agents, run.parent?.root ?? run.id);
     return;
   }
-  const manifest = currentManifest(context, agent, { state: draft.seenBy(run), session, run });
+  const manifest = currentManifest(context.manifestOf, agent, { state: draft.seenBy(run), session, run });
   if ("code" in manifest) return void draft.addAll(failing(run, manifest));
   const limits = flows.changedLimits(draft.state, run);
   if (limits) draft.add({ type: "run.resumed", run: run.id, limits });
   useManifest(tick, draft, run, manifest);
   draft.add({ type: hasStarted(run) ? "run.continued" : "run.started", run: run.id, terms: manifest.config });
+}
+
+/** Records the start of the work and adds its task to the tick, unless it is running already or must wait for a slot. */
+function startWork(work: Work, draft: Draft, tick: Tick, planner: Planner): void {
+  const { context, pool, flows, session } = planner;
+  const [{ run }, id] = [work, taskIdOf(work)];
+  const manifest = expected(tick.manifests.get(run.id), "a manifest");
+  if (pool.isRunning(id) || tick.launches.has(id) || flows.isReplaying(run)) return;
+  if (isModelWork(work)) return void startModel(run, manifest, draft, tick, planner);
+
+  // The journal can say that an earlier attempt has ended only because this process was too busy to send a heartbeat.
+  if (work.kind === "execute" && context.overdueWrites.has(work.call.idempotencyKey)) {
+    const error = { class: "transient", code: "timeout", message: `${work.call.tool} is still running.` } as const;
+    return void draft.add(becomingUnknown(run, work.call, "timeout", error, draft.now));
+  }
+  if (!getsSlot(work, tick, pool)) return;
+  if (work.kind === "execute") draft.add(starting(run, work.call));
+  const { agent, config } = manifest;
+  const task = taskFor(work, { state: draft.seenBy(run), session, retry: config.retry }, agent);
+  const step = task.kind === "tool" ? flows.of(run.id)?.step(task.input.tool)?.tool : undefined;
+  tick.launches.set(id, { work, agent, step, task });
+}
+
+function isModelWork(work: Work): work is ModelWork {
+  return work.kind === "model" || work.kind === "summary";
+}
+
+function getsSlot(work: Work, tick: Tick, pool: TaskPool, provider?: string): boolean {
+  if (pool.hasSlot(work, provider)) return true;
+  tick.queued.add(taskIdOf(work));
+  return false;
+}
+
+/** Starts a step's request, or the one thing that must come before it: a new tool, a summary or a compaction. */
+function startModel(run: Run, manifest: Manifest, draft: Draft, tick: Tick, planner: Planner): void {
+  const { context, pool, session } = planner;
+  const { agent, config } = manifest;
+  try {
+    if (hasArtifacts(draft.state) && !manifest.readsArtifacts) return void revise(run, manifest, draft, tick, planner);
+    const planned = planRequest(draft.seenBy(run), run, manifest, context.windows, draft);
+    if (!("work" in planned)) return void draft.add(planned);
+    const { work, model } = planned;
+    if (!getsSlot(work, tick, pool, model.provider)) return;
+
+    // The user's prompt builder runs before the event is added, so that no call is counted if it fails.
+    const { event, request } = planned.start();
+    draft.add(event);
+    const standard = (): ModelRequest => standardRequest(draft.seenBy(run), run, manifest);
+    if (request && work.kind === "model")
+      draft.add({ type: "request.changed", run: run.id, change: changeOf(standard(), request) });
+    const task = modelTask(work, { state: draft.state, session, retry: config.retry }, model, request ?? standard());
+    tick.launches.set(task.id, { work, task, agent, model });
+  } catch (error) {
+    if (!isBelayError(error)) throw error;
+    draft.addAll(failing(run, error));
+  }
+}
+
+/** Gives the run a new manifest with the same models, which has the tool that reads artifacts. */
+function revise(run: Run, { agent, choice }: Manifest, draft: Draft, tick: Tick, { context, session }: Planner): void {
+  const manifest = currentManifest(context.manifestOf, agent, { state: draft.seenBy(run), session, run }, choice);
+  if ("code" in manifest) return void draft.addAll(failing(run, manifest));
+  useManifest(tick, draft, run, manifest);
+  draft.add({ type: "run.revised", run: run.id, terms: manifest.config });
 }

@@ -6,7 +6,7 @@ import type { SessionState } from "../core/state.ts";
 import { type Finished, type Task, taskIdOf } from "../core/tasks.ts";
 import type { Guarded } from "../features/guards/guarded.ts";
 import type { DriverContext } from "./context.ts";
-import { perform, type Setting } from "./perform.ts";
+import { perform, type TaskContext } from "./perform.ts";
 import type { Ticket } from "./semaphore.ts";
 
 /** A task that has ended, as middleware left it. `model` is the one that a model task went to. */
@@ -125,7 +125,7 @@ export class TaskPool {
     return aborter.signal;
   }
 
-  async #perform(task: Task, about: Setting, signal: AbortSignal, write: ToolTask | undefined): Promise<Done> {
+  async #perform(task: Task, about: TaskContext, signal: AbortSignal, write: ToolTask | undefined): Promise<Done> {
     const { secrets, onDelta, observeDelta, overdueWrites } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = this.#context.clock.now();

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Clock, type Interrupt, messageOf } from "@agent/contracts";
-import { findInterrupt } from "../core/state.ts";
+import { findInterrupt } from "../core/lookups.ts";
 import { waitAtMost } from "../core/time.ts";
 import { reminderOf } from "../features/reminders/reminders.ts";
 import type { Entry } from "../journal/draft.ts";

@@ -1,14 +1,13 @@
 import { type Answer, BelayError, type CloseReason, type Interrupt, isSameJson } from "@agent/contracts";
 import type { EventOf } from "../core/events.ts";
-import { findCall, findInterrupt, findRun, isFlow } from "../core/state.ts";
+import { findCall, findInterrupt, findRun, isFlow } from "../core/lookups.ts";
 import type { DriverContext } from "../driver/context.ts";
+import { prepareCall } from "../driver/perform.ts";
 import { askedAbout } from "../features/unknown-outcomes/asking.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
-import type { InterruptRecord } from "../journal/index-rows.ts";
+import { type InterruptRecord, interruptRecord } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { interruptKinds } from "../machine/interrupts.ts";
-import { prepareCall } from "./prepare-call.ts";
-import { interruptRecord } from "./queries.ts";
 
 /**
  * Stores the first answer, and lets anyone repeat it. Any other is refused, and changes nothing.

@@ -2,7 +2,7 @@ import type { LiveDelta } from "../driver/context.ts";
 import type { Entry } from "../journal/draft.ts";
 
 /** What happens to a session in this process. The store stays the source of truth: this only spares polling it. */
-export type News =
+export type BusMessage =
   | { kind: "entry"; entry: Entry }
   | { kind: "delta"; delta: LiveDelta }
   /** Another process's events were seen. */
@@ -10,7 +10,7 @@ export type News =
   /** This process can advance the session no further. */
   | { kind: "error"; error: unknown };
 
-type Listener = (news: News) => void;
+type Listener = (message: BusMessage) => void;
 
 export class Bus {
   readonly #listeners = new Map<string, Set<Listener>>();
@@ -24,9 +24,9 @@ export class Bus {
     };
   }
 
-  publish(session: string, news: News): void {
+  publish(session: string, message: BusMessage): void {
     const listeners = this.#listeners.get(session);
-    if (listeners) for (const listener of listeners) listener(news);
+    if (listeners) for (const listener of listeners) listener(message);
   }
 
   /** An object that stays the same for as long as anyone listens to the session. */

@@ -1,8 +1,8 @@
 import { BelayError, isBelayError, type Limits, type RunRow, type Store } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
 import type { NewEvent } from "../core/events.ts";
+import { childrenOf, descendantsOf, findRun, isFlow } from "../core/lookups.ts";
 import { hasEnded } from "../core/phases.ts";
-import { childrenOf, descendantsOf, findRun, isFlow } from "../core/state.ts";
 import { reconcilable } from "../features/unknown-outcomes/asking.ts";
 import { rootIdOf, unknownOutcomesIn } from "../features/unknown-outcomes/state.ts";
 import type { Draft } from "../journal/draft.ts";

@@ -10,9 +10,9 @@ import {
 } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
 import { closed } from "../core/errors.ts";
-import { manifestSource } from "../driver/build-manifest.ts";
 import { checkedExecutor } from "../driver/checked-executor.ts";
 import type { DriverContext, Ports } from "../driver/context.ts";
+import { manifestSource } from "../driver/manifests.ts";
 import { OverdueWrites } from "../driver/overdue-writes.ts";
 import { Semaphore } from "../driver/semaphore.ts";
 import { assertPriced } from "../features/budget/limits.ts";
@@ -21,7 +21,7 @@ import type { Draft } from "../journal/draft.ts";
 import { recordOf } from "../journal/index-rows.ts";
 import { hasWork } from "../machine/decide.ts";
 import type { AnyEvent } from "../machine/features.ts";
-import type { Rest } from "../replay/segment.ts";
+import type { RunStop } from "../replay/segment.ts";
 import { treesOf } from "../views/explain.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { Bus } from "./bus.ts";
@@ -50,7 +50,7 @@ export type EngineOptions = Ports & {
   onInterrupt?: InterruptHook;
   observers?: readonly Observer[];
   /** Called when this process has stored a top-level run's pause or end. It must not throw. */
-  onRest?(rest: Rest): void;
+  onRest?(stop: RunStop): void;
   logger?: Logger;
   /** Belay's version, for manifests. */
   version: string;
@@ -64,7 +64,7 @@ export class Engine {
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;
   readonly #observers: Observers | undefined;
-  readonly #news: RelayedNews | undefined;
+  readonly #relay: RelayedNews | undefined;
   readonly #stopTimers: (() => unknown)[] = [];
   #closing: Promise<void> | undefined;
 
@@ -82,7 +82,7 @@ export class Engine {
       slots: slotsFor(concurrency),
       onDelta: (session, delta) => {
         bus.publish(session, { kind: "delta", delta });
-        this.#news?.sendDelta(session, delta);
+        this.#relay?.sendDelta(session, delta);
       },
       observeDelta: observers?.onDelta.bind(observers),
       overdueWrites: new OverdueWrites(clock, (task, events) => appendLate(context, sessions, task, events)),
@@ -96,12 +96,12 @@ export class Engine {
       assertOpen: () => this.assertOpen(),
     };
     const sessions: Sessions = new Sessions(context, (journal, { entries, changes }) => {
-      this.#news?.sendMoved(journal.session);
+      this.#relay?.sendMoved(journal.session);
       this.#announcer?.onAppend(journal, entries);
       observers?.onAppend(changes);
       for (const { event, after } of changes) {
-        const isRest = event.type === "run.paused" || event.type === "run.finished";
-        if (isRest && rootIdOf(after, event.run) === event.run)
+        const hasStopped = event.type === "run.paused" || event.type === "run.finished";
+        if (hasStopped && rootIdOf(after, event.run) === event.run)
           options.onRest?.({ session: journal.session, runId: event.run, seq: after.seq });
       }
     });
@@ -109,7 +109,7 @@ export class Engine {
     this.records = new Records(context, sessions);
     this.#context = context;
     this.#sessions = sessions;
-    this.#news = relay && new RelayedNews(relay, clock, bus, (session) => sessions.isAdvancing(session));
+    this.#relay = relay && new RelayedNews(relay, clock, bus, (session) => sessions.isAdvancing(session));
     this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
     this.#observers = observers;
     if (role === "front") return;
@@ -152,7 +152,7 @@ export class Engine {
     await yieldToEventLoop();
     for (const session of bus.sessions()) bus.publish(session, { kind: "error", error: closed() });
     await Promise.all([this.#announcer?.close(clock), this.#observers?.close()]);
-    await this.#news?.flush();
+    await this.#relay?.flush();
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Clock, type Delta, messageOf, type Observed, type Observer, type RunEvent } from "@agent/contracts";
-import { findCall, findRun, isFlow, isUnfinished, type Run } from "../core/state.ts";
+import { findCall, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
+import type { Run } from "../core/state.ts";
 import { iso, waitAtMost } from "../core/time.ts";
 import { isJustHanded } from "../features/handoffs/handoffs.ts";
 import type { Change } from "../journal/index-rows.ts";
@@ -7,7 +8,7 @@ import { ruleFor } from "../machine/features.ts";
 import type { Report } from "./context.ts";
 
 type Hook = keyof Observer;
-type News = { hooks: Hook[]; event: RunEvent; about: Observed };
+type Delivery = { hooks: Hook[]; event: RunEvent; about: Observed };
 
 /** How long closing waits for observers that are still at work. */
 const closingMs = 2_000;
@@ -25,7 +26,7 @@ export class Observers {
   readonly #clock: Clock;
   readonly #report: Report;
   readonly #calls = new Set<Promise<unknown>>();
-  #news: News[] = [];
+  #deliveries: Delivery[] = [];
 
   constructor(observers: readonly Observer[], clock: Clock, report: Report) {
     this.#clock = clock;
@@ -52,13 +53,8 @@ export class Observers {
   }
 
   onDelta(session: string, scope: string | undefined, run: Run, { type, text }: Delta): void {
-    const event = {
-      type: `${type}.delta`,
-      at: iso(this.#clock.now()),
-      runId: run.id,
-      ...parentOf(run),
-      data: { text },
-    } as const;
+    const place = { at: iso(this.#clock.now()), runId: run.id, ...parentOf(run) };
+    const event = { type: `${type}.delta`, ...place, data: { text } } as const;
     this.#queue({ hooks: [], event, about: { ...observed(session, scope, run), step: run.steps + 1 } });
   }
 
@@ -67,19 +63,20 @@ export class Observers {
     await waitAtMost(this.#clock, closingMs, Promise.all(this.#calls));
   }
 
-  #queue(news: News): void {
-    if (this.#news.push(news) === 1) setImmediate(() => this.#deliver());
+  #queue(delivery: Delivery): void {
+    if (this.#deliveries.push(delivery) === 1) setImmediate(() => this.#deliver());
   }
 
   #deliver(): void {
-    const all = this.#news;
-    this.#news = [];
-    for (const news of all)
+    const all = this.#deliveries;
+    this.#deliveries = [];
+    for (const delivery of all)
       for (const observer of this.#observers)
-        for (const hook of ["onEvent", ...news.hooks] as const) if (observer[hook]) this.#call(observer, hook, news);
+        for (const hook of ["onEvent", ...delivery.hooks] as const)
+          if (observer[hook]) this.#call(observer, hook, delivery);
   }
 
-  #call(observer: Observer, hook: Hook, { event, about }: News): void {
+  #call(observer: Observer, hook: Hook, { event, about }: Delivery): void {
     const watch = observer[hook] as Observer["onEvent"];
     const call = (async () => watch?.call(observer, structuredClone(event), { ...about }))()
       .catch((error) => this.#report("an observer failed", { hook, ...about, error: messageOf(error) }))

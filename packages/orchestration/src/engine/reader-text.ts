@@ -49,11 +49,7 @@ export class ReaderText {
   }
 
   #give(runId: string, kind: LiveDelta["type"], text: string): void {
-    this.#push({
-      type: kind === "text" ? "text.delta" : "reasoning.delta",
-      at: iso(this.#clock.now()),
-      runId,
-      data: { text },
-    });
+    const type = kind === "text" ? "text.delta" : "reasoning.delta";
+    this.#push({ type, at: iso(this.#clock.now()), runId, data: { text } });
   }
 }

@@ -1,4 +1,5 @@
 import {
+  BelayError,
   type Interrupt,
   type Message,
   noSuchPage,
@@ -7,15 +8,28 @@ import {
   type RunCheck,
   type RunInfo,
   type SessionInfo,
+  type SessionRow,
   type Store,
 } from "@agent/contracts";
+import { conversationOf, readyToSend } from "../core/conversation.ts";
+import { itemsOf } from "../core/history.ts";
+import { findRun, runOf } from "../core/lookups.ts";
+import { isCorrection } from "../core/model-calls.ts";
+import { hasEnded } from "../core/phases.ts";
+import { emptySession } from "../core/state.ts";
 import { readArtifact } from "../features/artifacts/artifacts.ts";
+import { compactedIn } from "../features/compaction/compaction.ts";
+import type { GuardedState } from "../features/guards/guards.ts";
+import type { Draft } from "../journal/draft.ts";
+import { interruptRecord, interruptRecordOf, recordOf, rowsPerPage, runRow } from "../journal/index-rows.ts";
+import { applyStored } from "../journal/journal.ts";
 import { readRecording } from "../replay/recording.ts";
 import { checkRuns } from "./check-runs.ts";
 import type { EngineContext } from "./context.ts";
-import { infoOf, interruptRecord, interruptRecordOf, runRow } from "./queries.ts";
-import * as keeping from "./session-keeping.ts";
+import { infoOf } from "./run-handle.ts";
 import type { Sessions } from "./sessions.ts";
+
+export type PruneOptions = { olderThanMs: number; scope?: string; dryRun?: boolean };
 
 /** Reads what is stored, and clears or deletes sessions. Nothing here sets a run going. */
 export class Records {
@@ -57,12 +71,21 @@ export class Records {
   }
 
   async sessions(query: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
-    return keeping.listSessions(this.#store(), query);
+    const store = this.#store();
+    if (query.after !== undefined && !(await store.head(query.after))) throw noSuchPage("session", query.after);
+    const infos: SessionInfo[] = [];
+    for (const { session, scope, updatedAt } of await store.sessions(query)) {
+      const latest = await latestTurn(store, session);
+      if (!latest) continue;
+      const { agent, title, status } = latest;
+      infos.push({ session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() });
+    }
+    return infos;
   }
 
   async history(session: string): Promise<Message[]> {
     const store = this.#store();
-    const messages = await this.#sessions.use(session, ({ state }) => keeping.wholeConversation(store, session, state));
+    const messages = await this.#sessions.use(session, ({ state }) => wholeConversation(store, session, state));
     return structuredClone(messages);
   }
 
@@ -72,21 +95,42 @@ export class Records {
 
   async clearSession(session: string): Promise<boolean> {
     this.#context.assertOpen();
-    return this.#sessions.use(session, (journal) => journal.commit((draft) => keeping.clear(draft, session)));
+    const clear = (draft: Draft): boolean => {
+      const { seq, runs } = draft.state;
+      if (runs.some(({ phase }) => !hasEnded(phase))) throw sessionBusy(session, "clear");
+      if (seq > 0) draft.add({ type: "session.cleared", run: "" });
+      return seq > 0;
+    };
+    return this.#sessions.use(session, (journal) => journal.commit(clear));
   }
 
   async deleteSession(session: string): Promise<boolean> {
     const store = this.#store();
     await this.#sessions.settle(session);
     const result = this.#sessions.isAdvancing(session) ? "leased" : await store.deleteSession(session);
-    if (result === "leased") throw keeping.sessionBusy(session, "delete");
+    if (result === "leased") throw sessionBusy(session, "delete");
     return result === "deleted";
   }
 
-  async pruneSessions(options: keeping.PruneOptions): Promise<string[]> {
+  /** Deletes the sessions that have not changed for that long and wait for nothing, and returns their ids. */
+  async pruneSessions({ olderThanMs, scope, dryRun }: PruneOptions): Promise<string[]> {
     const store = this.#store();
     await this.#sessions.settleAll();
-    return keeping.prune(store, options, this.#context.clock.now());
+    const updatedBefore = this.#context.clock.now() - olderThanMs;
+    const pruned: string[] = [];
+    for (let after: string | undefined, isLast = false; !isLast; ) {
+      const rows = await store.sessions({ scope, updatedBefore, after, limit: rowsPerPage });
+      for (const row of rows) {
+        const isIdle = await waitsForNothing(store, row);
+        // The store refuses the deletion if anything has been appended since the row was read.
+        const isGone = isIdle && !dryRun && (await store.deleteSession(row.session, row.seq)) === "deleted";
+        if (isGone || (isIdle && dryRun)) pruned.push(row.session);
+        // The next page can only be found by a session that still exists.
+        if (!isGone) after = row.session;
+      }
+      isLast = rows.length < rowsPerPage;
+    }
+    return pruned;
   }
 
   /** Throws `closed` once the engine is closing, since the store may then be closed too. */
@@ -94,4 +138,55 @@ export class Records {
     this.#context.assertOpen();
     return this.#context.store;
   }
+}
+
+/** A consolidation is no part of the conversation. */
+async function latestTurn(store: Store, session: string): Promise<RunInfo | undefined> {
+  for (let after: string | undefined; ; ) {
+    const [row] = await store.runs({ session, after, limit: 1 });
+    const record = row && recordOf(row);
+    if (!record?.consolidates) return record?.info;
+    after = record.info.runId;
+  }
+}
+
+/** Everything since the session was last cleared. Once it has been compacted, that takes the whole journal. */
+async function wholeConversation(store: Store, session: string, latest: GuardedState): Promise<Message[]> {
+  if (compactedIn(latest.conversation).count === 0 && !latest.hasRefusedReply) return conversationOf(latest);
+  let state = emptySession;
+  let earlier: Message[][] = [];
+  let taken = 0;
+  /** The places of each reply that a guard refused, and of what the model was told about it. */
+  const refused = new Set<number>();
+  for (const text of await store.read(session, 0)) {
+    const { state: next, event } = applyStored(state, text, session);
+    if (event.type === "session.cleared") {
+      [earlier, taken] = [[], 0];
+      refused.clear();
+    }
+    if (event.type === "model.replied" && isCorrection(event.problem)) {
+      const offset = earlier.reduce((sum, { length }) => sum + length, -taken);
+      for (let at = state.conversation.history.length; at < next.conversation.history.length; at++)
+        refused.add(offset + at);
+    }
+    if (event.type === "context.compacted" && !findRun(state, event.run)?.parent) {
+      earlier.push(itemsOf(readyToSend(state, runOf(state, event.run)).conversation.history).slice(taken));
+      taken = next.conversation.history.length;
+    }
+    state = next;
+  }
+  return [...earlier, conversationOf(state).slice(taken)].flat().filter((_, at) => !refused.has(at));
+}
+
+function sessionBusy(session: string, verb: string): BelayError {
+  const message = `Session "${session}" has a run that has not ended. Cancel it or wait for it, then ${verb} again.`;
+  return new BelayError("session_busy", message);
+}
+
+async function waitsForNothing(store: Store, { session }: SessionRow): Promise<boolean> {
+  for (const status of ["queued", "running", "paused"]) {
+    const [row] = await store.runs({ session, status, limit: 1 });
+    if (row && !recordOf(row).info.imported) return false;
+  }
+  return (await store.interrupts({ session, limit: 1 })).length === 0;
 }

@@ -1,17 +1,20 @@
 import {
   BelayError,
+  type Interrupt,
   type ModelRequest,
   type Outcome,
   type RunEvent,
   type RunInfo,
   type RunNode,
+  type RunRow,
+  type Store,
 } from "@agent/contracts";
 import { readOnly } from "../core/errors.ts";
-import { readRecording } from "../replay/recording.ts";
-import { requestAt } from "../replay/requests.ts";
+import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
+import { actionsOf } from "../journal/stored-receipt.ts";
+import { readRecording, requestAt } from "../replay/recording.ts";
 import { explain } from "../views/explain.ts";
 import { eventStream } from "./event-stream.ts";
-import { infoOf, outcomeOf, runRow } from "./queries.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
 
 /** A stored run. It advances whether or not anyone reads it. */
@@ -44,10 +47,8 @@ export function runHandle(watched: Watched): RunHandle {
     events({ after = "0", follow = true } = {}) {
       assertOpen();
       if (!/^\d+$/.test(after)) {
-        throw new BelayError(
-          "invalid_input",
-          `"${after}" is not an event id. Give the id of the last event that you read.`,
-        );
+        const message = `"${after}" is not an event id. Give the id of the last event that you read.`;
+        throw new BelayError("invalid_input", message);
       }
       return eventStream(watched, Number(after), follow);
     },
@@ -65,4 +66,24 @@ export function runHandle(watched: Watched): RunHandle {
       }
     },
   };
+}
+
+/** The row, corrected for what can change without a change of status. */
+export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): Promise<RunInfo> {
+  const record = recordOf(row);
+  const { info } = record;
+  const interrupts: Interrupt[] = [];
+  for (const interrupt of info.interrupts) if ((await store.interrupt(interrupt.id))?.open) interrupts.push(interrupt);
+  if (interrupts.length < info.interrupts.length) {
+    // The answer may have come after the row was read, and have moved the run on.
+    const latest = await store.run(row.id);
+    if (latest && latest.json !== row.json) return infoOf(store, latest, willBeDriven);
+  }
+  const stalled = !isAtRest(info.status) && !info.imported && !willBeDriven && !(await store.head(row.session))?.leased;
+  return { ...info, interrupts, actions: await actionsOf(store, record), ...(stalled && { stalled }) };
+}
+
+function outcomeOf(info: RunInfo): Outcome | undefined {
+  const { agent, scope, traceId, title, createdAt, updatedAt, stalled, imported, ...outcome } = info;
+  return isAtRest(info.status) ? (outcome as Outcome) : undefined;
 }

@@ -10,12 +10,12 @@ import {
   type RunRow,
 } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
-import { withOwnCallIds } from "../core/call-ids.ts";
 import { readOnly, unknownAgent } from "../core/errors.ts";
+import { withOwnCallIds } from "../core/history.ts";
 import { blobHash } from "../features/artifacts/artifacts.ts";
 import { assertPriced } from "../features/budget/limits.ts";
 import type { Draft } from "../journal/draft.ts";
-import { isAtRest, recordOf } from "../journal/index-rows.ts";
+import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { hasWork } from "../machine/decide.ts";
 import { planFork } from "../replay/fork.ts";
@@ -23,7 +23,6 @@ import { readRecording, type StepAddress } from "../replay/recording.ts";
 import { storeAnswer } from "./answers.ts";
 import * as commands from "./commands.ts";
 import type { EngineContext } from "./context.ts";
-import { runRow } from "./queries.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
 import type { Sessions } from "./sessions.ts";
 

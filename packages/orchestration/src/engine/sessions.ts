@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { isBelayError, messageOf } from "@agent/contracts";
+import { findRun } from "../core/lookups.ts";
 import { hasEnded, wantsTurn } from "../core/phases.ts";
-import { findRun } from "../core/state.ts";
 import { Alarm } from "../driver/alarm.ts";
 import { drive } from "../driver/drive.ts";
 import { acquireLease } from "../driver/lease.ts";
@@ -187,10 +187,8 @@ export class Sessions {
 
   /** Waits, and says whether it stayed this run's turn with no process taking the session. */
   async #isUnattended(open: Open, runId: string): Promise<boolean> {
-    for (
-      const until = this.#context.clock.now() + adoptAfterMs;
-      this.#context.clock.now() < until && !open.claims.has(runId);
-    ) {
+    const { clock } = this.#context;
+    for (const until = clock.now() + adoptAfterMs; clock.now() < until && !open.claims.has(runId); ) {
       const isLeased = await this.#follow(open);
       if (isLeased || this.#closing || currentRun(open.journal.state)?.id !== runId) return false;
     }

@@ -2,11 +2,10 @@ import { every } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 import { decode } from "../journal/codec.ts";
 import { type Entry, entryOf } from "../journal/draft.ts";
-import { isAtRest, recordOf } from "../journal/index-rows.ts";
+import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
-import type { News } from "./bus.ts";
+import type { BusMessage } from "./bus.ts";
 import type { EngineContext } from "./context.ts";
-import { runRow } from "./queries.ts";
 import { followEveryMs, type Sessions } from "./sessions.ts";
 
 export type Watched = {
@@ -43,8 +42,8 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
   let cursor = 0;
   /** A pause or an ending at or before this seq is in the past: the run has gone on since. */
   let since = Infinity;
-  /** News that came while the store was being read. */
-  let held: News[] | undefined = [];
+  /** BusMessage that came while the store was being read. */
+  let held: BusMessage[] | undefined = [];
   let stopped = false;
   const family = new Set([runId, ...(watcher.from?.descendants ?? [])]);
 
@@ -67,22 +66,22 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
       end();
   };
 
-  const onNews = (news: News): void => {
+  const onMessage = (message: BusMessage): void => {
     if (stopped) return;
-    if (held) held.push(news);
-    else if (news.kind === "error") end(news);
-    else if (news.kind === "moved") read(catchUp, []);
-    else if ((news.kind === "entry" ? news.entry.seq - 1 : news.delta.seq) > cursor) read(closeGap, [news]);
-    else if (news.kind === "entry" && news.entry.seq > cursor) take(news.entry);
-    else if (news.kind === "delta" && family.has(news.delta.run)) watcher.onDelta?.(news.delta);
+    if (held) held.push(message);
+    else if (message.kind === "error") end(message);
+    else if (message.kind === "moved") read(catchUp, []);
+    else if ((message.kind === "entry" ? message.entry.seq - 1 : message.delta.seq) > cursor) read(closeGap, [message]);
+    else if (message.kind === "entry" && message.entry.seq > cursor) take(message.entry);
+    else if (message.kind === "delta" && family.has(message.delta.run)) watcher.onDelta?.(message.delta);
   };
-  const read = (work: () => Promise<void>, waiting: News[]): void => {
+  const read = (work: () => Promise<void>, waiting: BusMessage[]): void => {
     held = waiting;
     work().then(
       () => {
         const backlog = held ?? [];
         held = undefined;
-        for (const news of backlog) onNews(news);
+        for (const message of backlog) onMessage(message);
       },
       (error) => end({ error }),
     );
@@ -97,12 +96,12 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
       if (stopped) break;
       const seq = cursor + 1;
       // Deltas that came meanwhile go before the first event that followed them.
-      const isEarlier = (news: News): boolean => news.kind === "delta" && news.delta.seq < seq;
-      for (const news of held ?? []) {
-        if (news.kind === "delta" && isEarlier(news) && family.has(news.delta.run) && !stopped)
-          watcher.onDelta?.(news.delta);
+      const isEarlier = (message: BusMessage): boolean => message.kind === "delta" && message.delta.seq < seq;
+      for (const message of held ?? []) {
+        if (message.kind === "delta" && isEarlier(message) && family.has(message.delta.run) && !stopped)
+          watcher.onDelta?.(message.delta);
       }
-      held = held?.filter((news) => !isEarlier(news));
+      held = held?.filter((message) => !isEarlier(message));
       const event = decode(text, { session, seq });
       take(event ? entryOf(event, seq, text) : { seq, text, type: "unknown", run: "" });
     }
@@ -130,7 +129,7 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
     await catchUp();
   };
 
-  const unsubscribe = bus.subscribe(session, onNews);
+  const unsubscribe = bus.subscribe(session, onMessage);
   const stopPolling = every(clock, relay ? relayedPollMs : followEveryMs, () => {
     if (!held && !sessions.isAdvancing(session)) read(poll, []);
   });

@@ -45,3 +45,20 @@ export function tooNew({ session, seq }: Place): BelayError {
   const message = `Event ${seq} of session "${session}" was written by a newer Belay. Nothing was changed. Upgrade belay-agent to continue it.`;
   return new BelayError("newer_format", message);
 }
+
+/** Decodes consecutive events, of which the first is at `firstSeq`. Those that a newer Belay wrote are skipped. */
+export function* decodeAll(texts: string[], session: string, firstSeq: number): Generator<[JournalEvent, number]> {
+  for (const [at, text] of texts.entries()) {
+    const event = decode(text, { session, seq: firstSeq + at });
+    if (event) yield [event, firstSeq + at];
+  }
+}
+
+/** Returns a function that is given a session's events in order, and says whether each is of this run or a descendant. */
+export function familyFilter(runId: string): (event: JournalEvent) => boolean {
+  const family = new Set([runId]);
+  return (event) => {
+    if (event.type === "child.queued" && family.has(event.parent)) family.add(event.run);
+    return family.has(event.run);
+  };
+}

@@ -2,7 +2,8 @@ import { type Batch, type Clock, type Ids, type InterruptRow, type Secrets, text
 import { readOnly } from "../core/errors.ts";
 import type { CallResult } from "../core/events.ts";
 import type { Environment } from "../core/feature.ts";
-import { findRun, isFlow, type Run, runOf, type SessionState } from "../core/state.ts";
+import { findRun, isFlow, runOf } from "../core/lookups.ts";
+import type { Run, SessionState } from "../core/state.ts";
 import { artifactBlob, longestResult, preview, shownOfArtifact } from "../features/artifacts/artifacts.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";

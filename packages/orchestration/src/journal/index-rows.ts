@@ -1,9 +1,22 @@
-import type { Answer, CloseReason, Interrupt, InterruptRow, RunInfo, RunRow, RunStatus } from "@agent/contracts";
-import { descendantsOf, findInterrupt, findRun, type Run, runOf, type SessionState } from "../core/state.ts";
+import {
+  type Answer,
+  BelayError,
+  type CloseReason,
+  type Interrupt,
+  type InterruptRow,
+  type RowQuery,
+  type RunInfo,
+  type RunRow,
+  type RunStatus,
+  type Store,
+} from "@agent/contracts";
+import { unknownRun } from "../core/errors.ts";
+import { descendantsOf, findInterrupt, findRun, runOf } from "../core/lookups.ts";
+import type { Run, SessionState } from "../core/state.ts";
 import { iso } from "../core/time.ts";
-import type { ReceiptRun } from "../features/receipt/receipt-state.ts";
+import type { ReceiptRun } from "../features/receipt/receipt.ts";
 import { wakeUps } from "../features/timers/sleeps.ts";
-import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import { earliest } from "../machine/decide.ts";
 import type { JournalEvent } from "../machine/features.ts";
 import { actionsForRow } from "./stored-receipt.ts";
@@ -16,6 +29,8 @@ export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; se
 
 /** An interrupt row's JSON. One that is closed has an answer or a reason. */
 export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: CloseReason };
+
+export const rowsPerPage = 500;
 
 export function recordOf(row: RunRow): RunRecord {
   return JSON.parse(row.json) as RunRecord;
@@ -87,4 +102,33 @@ function statusOf(state: SessionState, { id, phase }: Run): RunStatus {
   if (phase === "done" || phase === "failed" || phase === "cancelled") return phase;
   if (phase === "awaiting_answer") return "paused";
   return state.active === id ? "running" : "queued";
+}
+
+export async function runRow(store: Store, id: string): Promise<RunRow> {
+  const row = await store.run(id);
+  if (!row) throw unknownRun(id);
+  return row;
+}
+
+export function interruptRecordOf(row: { json: string }): InterruptRecord {
+  return JSON.parse(row.json) as InterruptRecord;
+}
+
+export async function interruptRecord(store: Store, id: string): Promise<InterruptRecord> {
+  const row = await store.interrupt(id);
+  if (row) return interruptRecordOf(row);
+  throw new BelayError("unknown_interrupt", `This store has no interrupt "${id}". belay pending lists the open ones.`);
+}
+
+/** All the rows that match, newest first, a page at a time. The next page is read only when it is asked for. */
+export async function* runPages(
+  store: Store,
+  query: Omit<RowQuery, "limit"> & { status?: string },
+): AsyncGenerator<RunRow[]> {
+  for (let after: string | undefined; ; ) {
+    const rows = await store.runs({ ...query, after, limit: rowsPerPage });
+    yield rows;
+    if (rows.length < rowsPerPage) return;
+    after = rows.at(-1)?.id;
+  }
 }

@@ -1,7 +1,6 @@
 import type { RunAction, RunInfo, Store } from "@agent/contracts";
-import { actionsIn, canStillChange, emptyReceipt, receiptAfter } from "../features/receipt/receipt.ts";
-import type { Receipt } from "../features/receipt/receipt-state.ts";
-import { decode } from "./codec.ts";
+import { actionsIn, canStillChange, emptyReceipt, type Receipt, receiptAfter } from "../features/receipt/receipt.ts";
+import { decode, familyFilter } from "./codec.ts";
 
 // A run's index row holds its actions, so that lists and outcomes read no journal. Where the row cannot, they are
 // read from the run's events.
@@ -27,14 +26,13 @@ export async function actionsOf(store: Store, { info, firstSeq, seq: rowSeq }: R
   const { runId, session, status, actions } = info;
   if (actions && status !== "running") return actions;
 
-  const family = new Set([runId]);
+  const isOfFamily = familyFilter(runId);
   let receipt = emptyReceipt;
   let seq = firstSeq - 1;
   const readOn = async (limit?: number): Promise<void> => {
     for (const text of await store.read(session, seq, limit)) {
       const event = decode(text, { session, seq: ++seq });
-      if (event?.type === "child.queued" && family.has(event.parent)) family.add(event.run);
-      if (event && family.has(event.run)) receipt = receiptAfter(receipt, event);
+      if (event && isOfFamily(event)) receipt = receiptAfter(receipt, event);
     }
   };
   await readOn(rowSeq - seq);

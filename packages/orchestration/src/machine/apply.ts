@@ -1,7 +1,8 @@
+import { expected, findRun, runOf } from "../core/lookups.ts";
 import { elapsedTo } from "../core/runs.ts";
-import { expected, findRun, runOf, type SessionState, withRun } from "../core/state.ts";
+import { type SessionState, withRun } from "../core/state.ts";
 import { leaveChild, seenBy } from "../features/children/child-conversation.ts";
-import { withReceipts } from "../features/receipt/apply-receipt.ts";
+import { withReceipts } from "../features/receipt/run-receipts.ts";
 import { type JournalEvent, resultReactions, ruleFor } from "./features.ts";
 
 /** The next state. Pure: it reads no clock and leaves `state` as it was. Throws if the event cannot follow. */

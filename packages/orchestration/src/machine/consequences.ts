@@ -1,6 +1,7 @@
 import type { CloseReason } from "@agent/contracts";
 import type { NewEvent } from "../core/events.ts";
-import { descendantsOf, findRun, type SessionState } from "../core/state.ts";
+import { descendantsOf, findRun } from "../core/lookups.ts";
+import type { SessionState } from "../core/state.ts";
 import { stopOrphan } from "../features/children/children.ts";
 import type { RemindedInterrupt } from "../features/reminders/reminders.ts";
 import { wakeUps } from "../features/timers/sleeps.ts";

@@ -1,8 +1,9 @@
 import type { Action } from "@agent/contracts";
 import { type Command, finishing, record, starting } from "../core/command.ts";
+import { childrenOf, isFlow, isUnfinished, preparedOf } from "../core/lookups.ts";
 import { wantsTurn } from "../core/phases.ts";
-import { type Call, childrenOf, isFlow, isUnfinished, preparedOf, type Run, type SessionState } from "../core/state.ts";
-import { approvalAfter, approvalBefore, hasApproval } from "../features/approvals/asking.ts";
+import type { Call, Run, SessionState } from "../core/state.ts";
+import { approvalAfter, approvalBefore, hasApproval } from "../features/approvals/approvals.ts";
 import { boardEvents } from "../features/board/board.ts";
 import { forDelegated, forDelegation } from "../features/children/children.ts";
 import { forkReason } from "../features/forks/forks.ts";

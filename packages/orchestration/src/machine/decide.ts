@@ -1,8 +1,9 @@
 import type { Limits } from "@agent/contracts";
 import { type Command, fail, record } from "../core/command.ts";
+import { childrenOf, expected, findRun, isFlow } from "../core/lookups.ts";
 import { hasEnded, wantsTurn } from "../core/phases.ts";
-import { childrenOf, expected, findRun, isFlow, type Run, type SessionState } from "../core/state.ts";
-import { hasApproval } from "../features/approvals/asking.ts";
+import type { Run, SessionState } from "../core/state.ts";
+import { hasApproval } from "../features/approvals/approvals.ts";
 import { forSpentBudget, forTimeLimit, limitsOf } from "../features/budget/limits.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import { forHeld } from "../features/guards/guards.ts";
@@ -10,8 +11,7 @@ import { loopNotice, stuckInLoop } from "../features/loops/loops.ts";
 import { isSleepingBriefly } from "../features/timers/sleeps.ts";
 import { askAboutUnknown } from "../features/unknown-outcomes/asking.ts";
 import { beforeAgentStep } from "../kinds/agent/agent.ts";
-import { beforePass } from "../kinds/consolidation/consolidation.ts";
-import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { beforePass, isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import { deadlines } from "./consequences.ts";
 import { forCalls } from "./decide-calls.ts";
 import type { AnyEvent } from "./features.ts";
@@ -110,11 +110,8 @@ function forOwnWork(state: SessionState, run: Run, limits: Limits): Decision[] {
 function forModel(state: SessionState, run: Run, limits: Limits, first: Decision | undefined): Decision[] {
   if (first) return [first];
   const notice = loopNotice(run, limits);
-  return (
-    forSpentBudget(state, run, limits) ?? [
-      notice ? record(notice) : { kind: "model", run, notBefore: run.model.retryAt },
-    ]
-  );
+  const next: Decision = notice ? record(notice) : { kind: "model", run, notBefore: run.model.retryAt };
+  return forSpentBudget(state, run, limits) ?? [next];
 }
 
 function orPause(state: SessionState, run: Run, commands: Decision[]): Decision[] {

@@ -33,7 +33,7 @@ import { sessions } from "./sessions.ts";
  * All that the machine is made of. Each event's own rule is applied first, and then the reactions to it in this order,
  * so a feature sees what the kind of run has made of an event.
  */
-export const features = [
+const features = [
   ...[runs, modelCalls, calls, interrupts, sessions],
   ...[agentKind, flowKind, consolidationKind],
   approvals,

@@ -1,13 +1,13 @@
 import type { Clock, HookContext } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
-import { findRun, type SessionState } from "../core/state.ts";
+import { findRun } from "../core/lookups.ts";
+import type { SessionState } from "../core/state.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import type { Charge, GuardedRun } from "../features/guards/guards.ts";
 import type { Guarding } from "../features/guards/hooks.ts";
 import { knownResults } from "../features/guards/known-results.ts";
-import { earlierActions } from "../features/receipt/earlier-actions.ts";
-import { actionsIn } from "../features/receipt/receipt.ts";
-import type { ReceiptRun } from "../features/receipt/receipt-state.ts";
+import { actionsIn, type ReceiptRun } from "../features/receipt/receipt.ts";
+import { earlierActions } from "../features/receipt/run-receipts.ts";
 
 /** The run that hooks are called for. `state` is the session's as their task starts. */
 export type HookPlace = { run: GuardedRun; state: SessionState } & Pick<HookContext, "session" | "purpose">;
@@ -25,20 +25,11 @@ export function guardingFor(
   };
   const { id: runId, data, correctedBy } = run;
   const current = (): ReceiptRun => findRun(state, runId) ?? run;
+  const about = { agent: plan.name, runId, data, session, scope: state.scope, purpose };
   const guarding: Guarding = {
     clock,
     middleware: plan.middleware,
-    context: {
-      agent: plan.name,
-      runId,
-      data,
-      session,
-      scope: state.scope,
-      purpose,
-      isFlow: plan.flow && true,
-      signal,
-      charge,
-    },
+    context: { ...about, isFlow: plan.flow && true, signal, charge },
     actions: () => actionsIn(current().receipt),
     earlierActions: () => earlierActions(state, current()),
     results: () => knownResults(seenBy(state, current()), plan.toolsFor()),

@@ -1,21 +1,23 @@
-import { type ExecutionResult, type ToolTask, textPart } from "@agent/contracts";
+import { type AssistantPart, type ExecutionResult, type ModelTask, type ToolTask, textPart } from "@agent/contracts";
 import type { ModelPlan } from "../core/agent-plan.ts";
 import { failing, finishing } from "../core/command.ts";
+import { cancelledError } from "../core/errors.ts";
 import type { Environment } from "../core/feature.ts";
+import { about, findCall, findRun, isFlow } from "../core/lookups.ts";
 import { isGoingOn } from "../core/phases.ts";
-import { about, type Call, findCall, findRun, isFlow, type Run, type SessionState } from "../core/state.ts";
+import type { Call, Run, SessionState } from "../core/state.ts";
 import { callResult, type Finished } from "../core/tasks.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import { afterAdmission } from "../features/children/children.ts";
-import type { Guarded } from "../features/guards/guarded.ts";
-import { afterCheck, afterWithholding, hookEvents } from "../features/guards/results.ts";
+import { afterSummary } from "../features/compaction/compact.ts";
+import { learntWindow } from "../features/compaction/window.ts";
+import { afterCheck, afterWithholding, type Guarded, hookEvents } from "../features/guards/guarded.ts";
 import { afterRecall } from "../features/recall/recall.ts";
 import { nextRetry } from "../features/retries/backoff.ts";
+import { afterModelFailure, type ModelFailure } from "../features/retries/retries.ts";
 import { afterReconcile, becomingUnknown } from "../features/unknown-outcomes/results.ts";
-import { afterConsolidationTask } from "../kinds/consolidation/consolidation.ts";
-import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { afterConsolidationTask, isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import type { AnyEvent } from "./features.ts";
-import { afterModel } from "./model-results.ts";
 
 /** What the driver knows and the journal does not, for turning results into events. */
 export type ResultContext = {
@@ -95,4 +97,49 @@ function afterTool(
   const retry = nextRetry(error, call.attempts, task.retry, env);
   if (retry) return [{ ...failed, ...retry }];
   return telling(error.message, task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined);
+}
+
+/** What a model call leads to: a reply, a summary, a smaller request, another attempt, the next model, or the end of the run. */
+function afterModel(
+  state: SessionState,
+  run: Run,
+  { task, result, streamed, asks, unsent, retracts }: Finished & Guarded & { task: ModelTask },
+  { env, model, windows }: ResultContext,
+): AnyEvent[] {
+  const { usage } = result;
+  const isSummary = task.purpose === "summary";
+  const retraction: AnyEvent[] = streamed ? [{ type: "text.retracted", run: run.id }] : [];
+  const error = result.status === "success" ? cancelledError : result.error;
+  const failure: ModelFailure = { type: "model.failed", run: run.id, error, usage, unsent };
+  if (run.phase === "finalizing")
+    return [...retraction, isSummary ? { ...failure, error: cancelledError, unsent: undefined } : failure];
+  if (isSummary) return [afterSummary(state, run, result, env)];
+
+  if (result.status === "success" && result.output.type === "reply") {
+    const { content: parts, finish, problem, modelVersion, value } = result.output;
+    const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: env.ids.call() } : part));
+    const reply = { step: run.steps + 1, content, finish, problem, modelVersion, value };
+    if (asks?.hook === "afterModel")
+      return [...retraction, { type: "guard.held", run: run.id, held: { ...asks, reply }, usage }];
+    return [
+      ...(content.length === 0 || retracts ? retraction : []),
+      { type: "model.replied", run: run.id, ...reply, usage },
+    ];
+  }
+  if (asks?.hook === "beforeModel") return [{ type: "guard.held", run: run.id, held: asks, usage }];
+
+  const learnt =
+    error.code === "context_overflow" && model && learntWindow(state, run, { model, task, error }, windows);
+  if (learnt) return [...retraction, { ...failure, retryAt: env.now, learnt }];
+  return [...retraction, ...afterModelFailure(state, run, failure, task.retry, env)];
+}
+
+/** The events for a task that was aborted only because its runtime is closing. The next driver repeats it, but what it used still counts. */
+export function afterClosing({ task, result }: Finished): AnyEvent[] {
+  if (task.kind !== "model" || result.status === "success" || result.usage.inputTokens === undefined) return [];
+  const run = task.contextRef.runId;
+  return [
+    { type: "text.retracted", run },
+    { type: "model.failed", run, error: result.error, usage: result.usage },
+  ];
 }

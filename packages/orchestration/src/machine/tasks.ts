@@ -1,15 +1,23 @@
 import type { ModelRequest, ModelTask, ToolTask } from "@agent/contracts";
-import type { AgentPlan, ModelPlan } from "../core/agent-plan.ts";
+import { type AgentPlan, type Manifest, type ModelPlan, pricedModel } from "../core/agent-plan.ts";
 import type { CallWork, ModelWork, Work } from "../core/command.ts";
-import { expected, isFlow, preparedOf, type SessionState } from "../core/state.ts";
+import { readyToSend } from "../core/conversation.ts";
+import type { Environment } from "../core/feature.ts";
+import { expected, isFlow, preparedOf } from "../core/lookups.ts";
+import type { Run, SessionState } from "../core/state.ts";
 import { prepareTimeoutMs, type Task, type TaskPlace, taskBase } from "../core/tasks.ts";
 import { artifactReader } from "../features/artifacts/artifacts.ts";
 import { admissionTask } from "../features/children/children.ts";
+import { type CompactedEvent, compact } from "../features/compaction/compact.ts";
+import { planCompaction } from "../features/compaction/plan-compaction.ts";
+import { roomFor } from "../features/compaction/window.ts";
 import { recallTask } from "../features/recall/recall.ts";
+import { modelIndex } from "../features/retries/retries.ts";
 import { unknownOf } from "../features/unknown-outcomes/state.ts";
 import { hasUntrusted } from "../features/untrusted/untrusted.ts";
-import { consolidationTask } from "../kinds/consolidation/consolidation.ts";
-import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { requestFor } from "../kinds/agent/agent.ts";
+import { consolidationPass, consolidationTask, isConsolidation } from "../kinds/consolidation/consolidation.ts";
+import type { AnyEvent } from "./features.ts";
 
 // The task for each kind of work.
 
@@ -65,4 +73,43 @@ function argumentsFor({ kind, call }: CallWork, state: SessionState): string {
   // Middleware is given the arguments as the model asked for them, so that it never changes its own work.
   const asked = kind === "prepare" ? call.prepared?.asked : undefined;
   return asked === undefined ? call.arguments : JSON.stringify(asked);
+}
+
+/** A model call that is due. `start` gives the event that begins it, and its request unless that is the standard one. */
+export type PlannedCall = {
+  work: ModelWork;
+  model: ModelPlan;
+  start(): { event: AnyEvent; request?: ModelRequest };
+};
+
+/**
+ * What the run's next step begins with: its own model call, a call for a summary, or a compaction that needs no model.
+ * `state` has the run's conversation in it. Throws a `BelayError` if the run cannot go on, and so may `start`.
+ */
+export function planRequest(
+  state: SessionState,
+  run: Run,
+  manifest: Manifest,
+  windows: ReadonlyMap<string, number>,
+  env: Environment,
+): PlannedCall | CompactedEvent {
+  const planned = isConsolidation(run) ? undefined : planCompaction(state, run, manifest, windows);
+  if (planned?.method === "model") {
+    const { model, request, tokens, cut } = planned;
+    const event = { type: "summary.started", run: run.id, model: pricedModel(model).name, tokens, cut } as const;
+    return { work: { kind: "summary", run }, model, start: () => ({ event, request }) };
+  }
+  if (planned) return compact(state, run, planned.cut, planned, (text) => env.artifact(text));
+
+  const model = expected(manifest.choice.models[modelIndex(run)], "a model");
+  const place = { run: run.id, step: run.steps + 1, attempt: run.model.started + 1, model: pricedModel(model).name };
+  const event = { type: "model.started", ...place } as const;
+  const start: PlannedCall["start"] = () => {
+    if (!isConsolidation(run))
+      return { event, request: manifest.agent.prompt && requestFor(readyToSend(state, run), run, manifest) };
+    const { window } = roomFor(model, state, manifest, windows);
+    const { request, readsTo } = consolidationPass(state, run, manifest.agent.memory?.facts ?? {}, window);
+    return { event: { ...event, readsTo }, request };
+  };
+  return { work: { kind: "model", run }, model, start };
 }

@@ -1,13 +1,14 @@
 import { BelayError, isRecord, type Message, type Recording, textPart } from "@agent/contracts";
-import type { EventOf, Fork } from "../core/events.ts";
+import type { EndedStep, EventOf, Fork } from "../core/events.ts";
 import { type History, historyOf, itemsOf } from "../core/history.ts";
+import { expected, findRun, isFlow } from "../core/lookups.ts";
 import { goalMessage } from "../core/runs.ts";
-import { type Conversation, expected, findRun, isFlow, type Run, type SessionState } from "../core/state.ts";
+import type { Conversation, Run, SessionState } from "../core/state.ts";
 import { boardHolder } from "../features/board/board.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import { type ForkRun, type KeptConversation, keptOf } from "../features/forks/forks.ts";
 import { hasCalled } from "../kinds/agent/agent.ts";
-import { isConsolidation } from "../kinds/consolidation/state.ts";
+import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import { isFlowRun, type SettledStep } from "../kinds/flow/flow.ts";
 import { disguised } from "./export.ts";
 import { changesIn, noSuchStep, type StepAddress } from "./recording.ts";
@@ -18,19 +19,22 @@ export type ForkPlan = {
   queued: Pick<EventOf<"run.queued">, "agent" | "input" | "scope" | "data" | "limits" | "tools" | "fork">;
 };
 
-type Moment = { state: SessionState; run: Run };
+/** A run and its session as they stood at some event. */
+type Point = { state: SessionState; run: Run };
+
+/** Where the run took in its `input`, with the `conversation` as it was before that. */
+type StartPoint = Point & { conversation: Conversation; input: readonly Message[] };
 
 /** `input` replaces the run's own at step 1. Later, it follows the steps that are kept. */
 export function planFork(recording: Recording, address: StepAddress, input: Message[] | undefined): ForkPlan {
-  const { start, at, ended } = momentsOf(recording, address);
+  const { start, at, ended } = pointsOf(recording, address);
   const { step } = address;
   const { state, run } = step === 1 ? start : at;
   const { id: runId, agent, data, tools, ownLimits: limits } = run;
-  if (isConsolidation(run))
-    throw new BelayError(
-      "invalid_input",
-      `Run ${runId} distils memories, and cannot be forked. Consolidate again instead.`,
-    );
+  if (isConsolidation(run)) {
+    const message = `Run ${runId} distils memories, and cannot be forked. Consolidate again instead.`;
+    throw new BelayError("invalid_input", message);
+  }
   const board = boardHolder(state, run).board;
   const plan = (conversation: Conversation, given: readonly Message[], fork: Partial<Fork>): ForkPlan => ({
     conversation: sendable(keptOf(conversation, state)),
@@ -57,14 +61,11 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
 }
 
 /** Where the run took in its input, and where it came to the step. A flow's is where the steps before that had ended too. */
-function momentsOf(
-  recording: Recording,
-  address: StepAddress,
-): { start: Moment & { conversation: Conversation; input: readonly Message[] }; at: Moment; ended: Fork["settled"] } {
+function pointsOf(recording: Recording, address: StepAddress): { start: StartPoint; at: Point; ended?: EndedStep[] } {
   const id = address.child ?? recording.runId;
   const earlier = new Set<string>();
-  let start: ReturnType<typeof momentsOf>["start"] | undefined;
-  let at: Moment | undefined;
+  let start: StartPoint | undefined;
+  let at: Point | undefined;
   let last: number | undefined;
   for (const { before, event, after: state, isOwn } of changesIn(recording)) {
     const [was, run]: (ForkRun | undefined)[] =
@@ -75,12 +76,8 @@ function momentsOf(
       const seen = seenBy(state, run).conversation;
       const { length } = (event.type === "input.checked" && event.input) || was.input;
       const history = { ...seen.history, length: seen.history.length - length };
-      start = {
-        state,
-        run: was,
-        input: was.input,
-        conversation: { ...seen, history, opening: seenBy(before, was).conversation.opening },
-      };
+      const conversation = { ...seen, history, opening: seenBy(before, was).conversation.opening };
+      start = { state, run: was, input: was.input, conversation };
       if (was.fork && address.step < was.fork.step) throw keptStep(id, was.fork);
     }
     if (event.type === "model.started" || event.type === "step.reached") {
@@ -113,8 +110,6 @@ function sendable<Value>(value: Value): Value {
 }
 
 function keptStep(id: string, { runId, step }: Fork): BelayError {
-  return new BelayError(
-    "unknown_step",
-    `Run ${id} was forked from ${runId} at step ${step}. For an earlier step, fork that one.`,
-  );
+  const message = `Run ${id} was forked from ${runId} at step ${step}. For an earlier step, fork that one.`;
+  return new BelayError("unknown_step", message);
 }

@@ -1,18 +1,17 @@
 import type { ModelRequest, Segment, Store } from "@agent/contracts";
 import { iso } from "../core/time.ts";
-import { decode } from "../journal/codec.ts";
+import { decodeAll } from "../journal/codec.ts";
 import { recordOf } from "../journal/index-rows.ts";
 import { RunTrees } from "../views/run-trees.ts";
-import { changesIn, readRecording } from "./recording.ts";
-import { SentRequests } from "./requests.ts";
+import { changesIn, readRecording, SentRequests } from "./recording.ts";
 
 /** The event at which a top-level run paused or ended. */
-export type Rest = { session: string; runId: string; seq: number };
+export type RunStop = { session: string; runId: string; seq: number };
 
 /** The run as it stood at that rest, and where the one before it was. Undefined if the run has been deleted. */
 export async function segmentTo(
   store: Store,
-  { session, runId, seq: until }: Rest,
+  { session, runId, seq: until }: RunStop,
   { withRequests = false },
 ): Promise<Segment | undefined> {
   const row = await store.run(runId);
@@ -21,10 +20,8 @@ export async function segmentTo(
   const trees = new RunTrees(() => undefined);
   let since = 0;
   let startedAt: string | undefined;
-  for (const [at, text] of (await store.read(session, firstSeq - 1)).slice(0, until - firstSeq + 1).entries()) {
-    const seq = firstSeq + at;
-    const event = decode(text, { session, seq });
-    if (!event) continue;
+  const texts = (await store.read(session, firstSeq - 1)).slice(0, until - firstSeq + 1);
+  for (const [event, seq] of decodeAll(texts, session, firstSeq)) {
     trees.onEvent(event, seq);
     // Telling the application of an interrupt is not where a run goes on.
     if (!/^interrupt\.(announced|reminded)$/.test(event.type) && trees.rootOf(event.run) === runId)

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { type ModelNode, nodesIn, type RunNode, type RunRow, type Store } from "@agent/contracts";
 import { unknownRun } from "../core/errors.ts";
-import { decode } from "../journal/codec.ts";
+import { decodeAll } from "../journal/codec.ts";
 import { recordOf } from "../journal/index-rows.ts";
 import type { StoredManifest } from "../journal/manifest.ts";
 import { RunTrees, type Versions } from "./run-trees.ts";
@@ -18,12 +18,10 @@ export async function treesOf(
 ): Promise<ReadonlyMap<string, RunNode>> {
   const known = new Map<string, Versions | undefined>();
   const trees = new RunTrees((manifest) => known.get(manifest));
-  for (const [at, text] of (await store.read(session, from - 1)).entries()) {
-    const event = decode(text, { session, seq: from + at });
-    if (!event) continue;
+  for (const [event, seq] of decodeAll(await store.read(session, from - 1), session, from)) {
     if (versions && "terms" in event && !known.has(event.terms.manifest))
       known.set(event.terms.manifest, versionsIn(await store.blob(event.terms.manifest)));
-    trees.onEvent(event, from + at);
+    trees.onEvent(event, seq);
   }
   return trees.roots;
 }

@@ -18,8 +18,7 @@ import type { StoredReply } from "../core/events.ts";
 import { reasoningOf } from "../core/model-calls.ts";
 import { iso } from "../core/time.ts";
 import { plusUsage } from "../features/budget/budget.ts";
-import { actionsIn, emptyReceipt, receiptAfter } from "../features/receipt/receipt.ts";
-import type { Receipt } from "../features/receipt/receipt-state.ts";
+import { actionsIn, emptyReceipt, type Receipt, receiptAfter } from "../features/receipt/receipt.ts";
 import { type JournalEvent, ruleFor } from "../machine/features.ts";
 
 export type Versions = Pick<VersionsNode, "belay" | "models" | "prompt" | "tools">;
@@ -27,10 +26,10 @@ export type Versions = Pick<VersionsNode, "belay" | "models" | "prompt" | "tools
 type Holder = RunNode | StepNode | CallNode;
 
 /** A run whose tree is being built. `activeSince` is set while it is driven. */
-type Growing = {
+type OpenRun = {
   node: RunNode;
   agent: string;
-  parent?: Growing;
+  parent?: OpenRun;
   manifest?: string;
   step?: StepNode;
   model?: ModelNode;
@@ -43,7 +42,7 @@ export class RunTrees {
   /** The top-level runs by id, and any child whose parent began before the first event. */
   readonly roots = new Map<string, RunNode>();
   readonly #versionsOf: (manifest: string) => Versions | undefined;
-  readonly #runs = new Map<string, Growing>();
+  readonly #runs = new Map<string, OpenRun>();
   readonly #calls = new Map<string, CallNode>();
   readonly #interrupts = new Map<string, { node: InterruptNode; call?: CallNode; isAboutResult: boolean }>();
   readonly #holders = new Map<TreeNode, Holder>();
@@ -66,7 +65,7 @@ export class RunTrees {
     this.#forModel(run, event);
     this.#forInterrupt(run, call, event);
     if (call) this.#forCall(run, call, event);
-    this.#forReceipts(run, event);
+    for (let one: OpenRun | undefined = run; one; one = one.parent) one.receipt = receiptAfter(one.receipt, event);
     const text = ruleFor(event.type)?.note?.(event);
     const isOfStep = run.model !== undefined && run.step !== undefined && !event.type.startsWith("run.");
     if (text) this.#add<NoteNode>(call ?? (isOfStep ? run.step : undefined) ?? run.node, { type: "note", text });
@@ -97,19 +96,19 @@ export class RunTrees {
       actions: [],
       nodes: [],
     });
-    const run: Growing = { node, agent: event.agent, parent, receipt: emptyReceipt };
+    const run: OpenRun = { node, agent: event.agent, parent, receipt: emptyReceipt };
     // Listing them anew at each event would make a run of many writes quadratic.
     Object.defineProperty(node, "actions", { get: () => actionsIn(run.receipt) });
     this.#runs.set(event.run, run);
     if (!call) this.roots.set(event.run, node);
   }
 
-  #forRun(run: Growing, event: JournalEvent): void {
+  #forRun(run: OpenRun, event: JournalEvent): void {
     const { node } = run;
     // Only a driver's own events show that one was at work.
     if (event.type === "run.recovered") run.activeSince = undefined;
     else if (!/^(interrupt\.|run\.resumed|run\.stopping|tool\.late|tool\.lingering)/.test(event.type)) {
-      for (let one: Growing | undefined = run; one; one = one.parent) {
+      for (let one: OpenRun | undefined = run; one; one = one.parent) {
         if (one.activeSince === undefined) continue;
         one.node.activeMs += Math.max(0, event.at - one.activeSince);
         one.activeSince = event.at;
@@ -145,7 +144,7 @@ export class RunTrees {
     }
   }
 
-  #forModel(run: Growing, event: JournalEvent): void {
+  #forModel(run: OpenRun, event: JournalEvent): void {
     const { node, agent } = run;
     const count = (change: number): void =>
       this.#spend(run, (usage) => ({ ...usage, modelCalls: usage.modelCalls + change }));
@@ -163,16 +162,12 @@ export class RunTrees {
         count(1);
         return;
       }
-      case "summary.started":
-        run.model = this.#add<ModelNode>(node, {
-          type: "model",
-          agent,
-          model: event.model,
-          purpose: "summary",
-          attempt: 1,
-        });
+      case "summary.started": {
+        const { model } = event;
+        run.model = this.#add<ModelNode>(node, { type: "model", agent, model, purpose: "summary", attempt: 1 });
         count(1);
         return;
+      }
       case "model.replied":
         end(event.usage, shownOf(event));
         node.steps++;
@@ -198,7 +193,7 @@ export class RunTrees {
     }
   }
 
-  #forCall(run: Growing, call: CallNode, event: JournalEvent): void {
+  #forCall(run: OpenRun, call: CallNode, event: JournalEvent): void {
     switch (event.type) {
       case "tool.prepared":
         call.input = event.prepared.input;
@@ -228,7 +223,7 @@ export class RunTrees {
     }
   }
 
-  #forInterrupt(run: Growing, call: CallNode | undefined, event: JournalEvent): void {
+  #forInterrupt(run: OpenRun, call: CallNode | undefined, event: JournalEvent): void {
     if (event.type === "interrupt.opened") {
       const { interrupt } = event;
       const earlier = this.#interrupts.get(interrupt.id)?.node;
@@ -245,15 +240,9 @@ export class RunTrees {
     if (answer?.type === "reply" || answer?.type === "happened") open.call.status = "ok";
   }
 
-  #forReceipts(run: Growing, event: JournalEvent): void {
-    for (let one: Growing | undefined = run; one; one = one.parent) one.receipt = receiptAfter(one.receipt, event);
-  }
-
   #addCall(holder: Holder, call: { callId: string; tool: string; input: Json; step?: number }): void {
-    this.#calls.set(
-      call.callId,
-      this.#add<CallNode>(holder, { type: "call", ...call, status: "open", attempts: 0, nodes: [] }),
-    );
+    const node = this.#add<CallNode>(holder, { type: "call", ...call, status: "open", attempts: 0, nodes: [] });
+    this.#calls.set(call.callId, node);
   }
 
   #add<Node extends TreeNode>(holder: Holder | undefined, fields: Unplaced<Node>): Node {
@@ -273,8 +262,8 @@ export class RunTrees {
     for (let one: TreeNode | undefined = node; one; one = this.#holders.get(one)) Object.assign(one, { last, until });
   }
 
-  #spend(run: Growing, change: (usage: Usage) => Usage): void {
-    for (let one: Growing | undefined = run; one; one = one.parent) one.node.usage = change(one.node.usage);
+  #spend(run: OpenRun, change: (usage: Usage) => Usage): void {
+    for (let one: OpenRun | undefined = run; one; one = one.parent) one.node.usage = change(one.node.usage);
   }
 }
 

@@ -11,7 +11,7 @@ import {
   type Store,
 } from "@agent/contracts";
 import { iso } from "../core/time.ts";
-import { recordOf } from "../journal/index-rows.ts";
+import { recordOf, runPages } from "../journal/index-rows.ts";
 import { treesOf } from "./explain.ts";
 
 /** `since` is in Unix milliseconds, and is compared with when a run was queued. `periods` divides the time since then. */
@@ -31,8 +31,6 @@ type ModelFacts = Pick<ModelNode, "agent" | "model" | "modelVersion" | "usage"> 
   period: number;
 };
 type CallFacts = Pick<CallNode, "tool" | "status" | "durationMs" | "attempts">;
-
-const page = 500;
 
 /** Reads each session once. Imported runs are left out, and so are flows' steps, which are no tools. */
 export async function statsOf(store: Store, { periods = 0, ...query }: StatsQuery, now: number): Promise<Stats> {
@@ -82,16 +80,17 @@ export async function statsOf(store: Store, { periods = 0, ...query }: StatsQuer
   };
 }
 
+/** By session, the ids of the runs to count and the first event of the earliest. `isPartial` means that the limit left some out. */
+type ChosenRuns = { sessions: Map<string, { from: number; ids: Set<string> }>; isPartial: boolean };
+
 async function chosenRuns(
   store: Store,
   { agent, since = 0, limit = Infinity, ...place }: StatsQuery,
-): Promise<{ sessions: Map<string, { from: number; ids: Set<string> }>; isPartial: boolean }> {
-  const sessions = new Map<string, { from: number; ids: Set<string> }>();
+): Promise<ChosenRuns> {
+  const sessions: ChosenRuns["sessions"] = new Map();
   let count = 0;
-  for (let after: string | undefined, isLast = false; !isLast; ) {
-    const rows = await store.runs({ ...place, after, limit: page });
-    after = rows.at(-1)?.id;
-    isLast = rows.length < page;
+  for await (const rows of runPages(store, place)) {
+    let isLast = false;
     for (const row of rows) {
       const { info, firstSeq: from, consolidates } = recordOf(row);
       if (info.imported) continue;
@@ -102,6 +101,7 @@ async function chosenRuns(
       }
     }
     await yieldToEventLoop();
+    if (isLast) break;
   }
   return { sessions, isPartial: false };
 }

@@ -1,23 +1,13 @@
 import { isSameJson, type Json, type PreparedCall } from "@agent/contracts";
+import { type Command, fail } from "../../core/command.ts";
+import { withWrite } from "../../core/conversation.ts";
 import type { CallResult, InterruptEvents } from "../../core/events.ts";
 import type { Feature, InterruptKind } from "../../core/feature.ts";
+import { about, callOf, expected, findCall, findRun, preparedOf, runOf } from "../../core/lookups.ts";
 import { phaseToGoOnIn } from "../../core/runs.ts";
-import {
-  type Call,
-  callOf,
-  expected,
-  findCall,
-  findRun,
-  type OpenInterrupt,
-  preparedOf,
-  type Run,
-  runOf,
-  type SessionState,
-  withCall,
-  withRun,
-} from "../../core/state.ts";
+import { type Call, type OpenInterrupt, type Run, type SessionState, withCall, withRun } from "../../core/state.ts";
 import { failure, withheldResult } from "../../core/wording.ts";
-import { withWrite } from "../../core/writes.ts";
+import { untrustedReason } from "../untrusted/untrusted.ts";
 
 // A person approves one of three things: a call before it runs, a call's result before the model sees it, or something
 // that holds up a whole run. Whoever asked for the approval, it is one record, on the call or on the run.
@@ -55,6 +45,11 @@ export const approvals: Feature = {
   },
 };
 
+const expiredResult = failure(
+  "The approval expired with no answer, so this call is denied and did not run.",
+  "expired",
+);
+
 export const approvalInterrupt: InterruptKind = {
   answers: ["approve", "deny"],
   advice: "asks for an approval. Approve it or deny it",
@@ -64,12 +59,7 @@ export const approvalInterrupt: InterruptKind = {
     const reason = answer.reason ? ` The reason: ${answer.reason}` : "";
     return denied(state, open, failure(`A person denied this call, so it did not run.${reason}`, "denied"));
   },
-  expired: (state, open) =>
-    denied(
-      state,
-      open,
-      failure("The approval expired with no answer, so this call is denied and did not run.", "expired"),
-    ),
+  expired: (state, open) => denied(state, open, expiredResult),
   isNeeded(state, { interrupt, call }) {
     const run: ApprovalRun | undefined = findRun(state, interrupt.runId);
     return call === "" ? run?.approval?.status === "asked" : findCall(run, call)?.status === "waiting";
@@ -124,4 +114,68 @@ function denied(state: SessionState, open: OpenInterrupt, result: CallResult): S
   const call = findCall(findRun(state, open.interrupt.runId), open.call);
   if (!call?.prepared || call.withheld) return next;
   return withWrite(next, { call: call.id, tool: call.tool, input: call.prepared.input }, "denied", result);
+}
+
+// When an approval is needed, and what the person reads.
+
+/** Every request for an approval is made here. Without a `call`, it is about the whole run. */
+function askApproval(run: Run, call: Call | undefined, { message, input }: ApprovalRequest): Command {
+  const timeoutMs = call ? call.prepared?.approvalTimeoutMs : run.config?.approvalTimeoutMs;
+  const subject = call ? about(run, call) : { run: run.id, call: "" };
+  return { kind: "ask", ask: { kind: "approval", ...subject, input, message, timeoutMs } };
+}
+
+/** Whether the call, as now prepared, must wait for an approval that it does not have. */
+export function lacksApproval(call: ApprovalCall, prepared: PreparedCall): boolean {
+  const granted = call.approval?.granted;
+  if (granted) {
+    if (granted.fingerprint !== prepared.fingerprint || !isSameJson(granted.input, prepared.input)) return true;
+    const canCompare = granted.transformed !== null && prepared.transformed !== null && !call.approval?.drifts;
+    return canCompare && granted.transformed !== prepared.transformed;
+  }
+  // The arguments of a write were meant for the tool as it was.
+  const isStale = call.toolChanged && prepared.effect === "write";
+  return Boolean(prepared.approval || call.approval || isStale || untrustedReason(call, prepared));
+}
+
+/** Asks for the approval that the call needs before it runs, if any. `reason` is another feature's wish for one. */
+export function approvalBefore(run: Run, call: ApprovalCall, reason: string | undefined): Command | undefined {
+  const prepared = preparedOf(call);
+  if (!lacksApproval(call, reason ? { ...prepared, approval: {} } : prepared)) return undefined;
+  const sentences = [
+    `The call to ${call.tool} needs approval.`,
+    untrustedReason(call, prepared),
+    typeof prepared.transformed === "string" && `Its schema turns the arguments into ${prepared.transformed}.`,
+    call.toolChanged && "The tool has changed since the call was made, so check what its arguments mean now.",
+    call.approval?.granted && "The earlier approval does not cover it.",
+    prepared.approval?.note,
+    reason,
+  ];
+  return askApproval(run, call, { message: sentences.filter(Boolean).join(" "), input: prepared.input });
+}
+
+/** Asks whether the model may see the call's withheld result. */
+export function approvalAfter(run: Run, call: ApprovalCall): Command {
+  return askApproval(run, call, expected(call.approval?.request, "an approval"));
+}
+
+/** What is due for a run that as a whole needs an approval. Undefined if it needs none, or has it. */
+export function forRunApproval(run: ApprovalRun): Command[] | undefined {
+  if (!run.approval?.request) return undefined;
+  const { status, request } = run.approval;
+  switch (status) {
+    case "due":
+      return [askApproval(run, undefined, request)];
+    case "asked":
+      return [];
+    case "denied":
+      return [fail(run, { code: "blocked", message: `${request.message} It was not approved.` })];
+    case "approved":
+      return undefined;
+  }
+}
+
+/** Whether the call or run has ever waited for an approval. */
+export function hasApproval({ approval }: ApprovalCall | ApprovalRun): boolean {
+  return approval !== undefined;
 }

@@ -2,7 +2,8 @@ import { clip, type Json, outputText } from "@agent/contracts";
 import { finishing } from "../../core/command.ts";
 import type { CoreEvents, NewEvent } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
-import { type Call, isFlow, preparedOf, type Run, runOf, type SessionState, withRun } from "../../core/state.ts";
+import { isFlow, preparedOf, runOf } from "../../core/lookups.ts";
+import { type Call, type Run, type SessionState, withRun } from "../../core/state.ts";
 import { failure, resultFor } from "../../core/wording.ts";
 import { hasUntrusted } from "../untrusted/untrusted.ts";
 

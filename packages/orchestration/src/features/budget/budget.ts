@@ -1,9 +1,15 @@
-import { type AssistantPart, estimateMessages, type Rates, type ResourceUsage, type Usage } from "@agent/contracts";
+import {
+  type AssistantPart,
+  estimateMessages,
+  type Message,
+  type Rates,
+  type ResourceUsage,
+  type Usage,
+} from "@agent/contracts";
 import type { PricedModel } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
-import { type Run, type SessionState, withConversation, withRun } from "../../core/state.ts";
+import { type Conversation, type Run, type SessionState, withConversation, withRun } from "../../core/state.ts";
 import { modelInUse } from "../retries/retries.ts";
-import { type MeasuredConversation, measuredNow, promptTokensOf, withVendorCount } from "./request-size.ts";
 
 // What a run has spent. A model call's input is reserved before the call is made, and settled at the vendor's count
 // afterwards. So a limit is passed by no more than the output of the calls in flight, and the error in their estimates.
@@ -132,4 +138,40 @@ export function plusUsage(total: Usage, added: Partial<ResourceUsage>): Usage {
     outputTokens: total.outputTokens + outputTokens,
     costUsd: total.costUsd === null || costUsd === null ? null : total.costUsd + costUsd,
   };
+}
+
+// The size of a conversation is the vendor's last count, plus an estimate for what has been added since.
+
+/** The size of the history's first `length` messages: `tokens` rests on a vendor's count where there is one, `estimate` never. */
+type Measured = Readonly<{ length: number; tokens: number; estimate: number }>;
+
+export type MeasuredConversation = Conversation & { measured?: Measured };
+
+/** The size of the whole history. */
+function measuredNow({ history, measured }: MeasuredConversation): Measured {
+  const { length = 0, tokens = 0, estimate = 0 } = measured ?? {};
+  const added = estimateMessages(history.shared.slice(length, history.length));
+  return { length: history.length, tokens: tokens + added, estimate: estimate + added };
+}
+
+/** Replaces the estimate of the request that was just sent by the vendor's count of it. */
+function withVendorCount(state: SessionState, run: Run, inputTokens = 0): SessionState {
+  const { measured }: MeasuredConversation = state.conversation;
+  const prompt = promptTokensOf(run);
+  // Some servers count only what was not cached, or what they did not silently drop.
+  if (!measured || inputTokens <= 0 || inputTokens * 3 < prompt + measured.estimate) return state;
+  return withConversation<MeasuredConversation>(state, { measured: { ...measured, tokens: inputTokens - prompt } });
+}
+
+/** An estimate for the run's instructions and tools. */
+export function promptTokensOf(run: Run): number {
+  return run.config?.promptTokens ?? 0;
+}
+
+/** The size of the run's next request. */
+export function requestTokens({ conversation }: SessionState, run: Run): number {
+  // Results and notices enter the history only when the request starts.
+  const results = run.calls.map((call): Message => ({ role: "user", content: call.result?.content ?? [] }));
+  const waiting = estimateMessages(results) + estimateMessages(conversation.notices.map(({ message }) => message));
+  return Math.max(0, promptTokensOf(run) + measuredNow(conversation).tokens + waiting);
 }

@@ -1,11 +1,11 @@
 import { BelayError, type Limits, type RunError } from "@agent/contracts";
 import { type AgentPlan, pricedModel } from "../../core/agent-plan.ts";
 import { type Command, fail } from "../../core/command.ts";
-import { ancestorsOf, descendantsOf, type Run, type SessionState } from "../../core/state.ts";
+import { ancestorsOf, descendantsOf } from "../../core/lookups.ts";
+import type { Run, SessionState } from "../../core/state.ts";
 import { tooManyCorrections } from "../corrections/corrections.ts";
 import { modelInUse } from "../retries/retries.ts";
-import { reservation, type Spend, spentBy } from "./budget.ts";
-import { requestTokens } from "./request-size.ts";
+import { requestTokens, reservation, type Spend, spentBy } from "./budget.ts";
 
 // Whether a run may go on. A child run is bound by its own limits and by those of each ancestor, its payers.
 

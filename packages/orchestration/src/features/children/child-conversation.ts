@@ -1,14 +1,7 @@
+import { ancestorsOf, expected, runOf } from "../../core/lookups.ts";
 import { wantsTurn } from "../../core/phases.ts";
 import { elapsedTo } from "../../core/runs.ts";
-import {
-  ancestorsOf,
-  type Conversation,
-  expected,
-  type Run,
-  runOf,
-  type SessionState,
-  withRun,
-} from "../../core/state.ts";
+import { type Conversation, type Run, type SessionState, withRun } from "../../core/state.ts";
 import { plusSpending } from "../budget/budget.ts";
 
 // A child is a run like any other, with a conversation of its own. While an event of the child is applied, that

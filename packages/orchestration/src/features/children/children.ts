@@ -1,24 +1,26 @@
 import type { Action, AgentTask, ExecutionResult, Json, Message } from "@agent/contracts";
-import { withOwnCallIds } from "../../core/call-ids.ts";
 import { type ChildWork, type Command, finishing, record, starting, stopping } from "../../core/command.ts";
 import type { CallResult, CoreEvents, EventOf, NewEvent } from "../../core/events.ts";
 import type { Environment, Feature } from "../../core/feature.ts";
-import { hasEnded, isGoingOn } from "../../core/phases.ts";
-import { goalOf, newRun } from "../../core/runs.ts";
+import { withOwnCallIds } from "../../core/history.ts";
 import {
   about,
   ancestorsOf,
-  type Call,
   callOf,
   descendantsOf,
-  emptyConversation,
   expected,
   findCall,
   findRun,
   isFlow,
   preparedOf,
-  type Run,
   runOf,
+} from "../../core/lookups.ts";
+import { hasEnded, isGoingOn } from "../../core/phases.ts";
+import { goalOf, newRun } from "../../core/runs.ts";
+import {
+  type Call,
+  emptyConversation,
+  type Run,
   type SessionState,
   type Write,
   withCall,

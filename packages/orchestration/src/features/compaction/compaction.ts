@@ -10,12 +10,12 @@ import { readyToSend } from "../../core/conversation.ts";
 import type { EventOf, PricedModel } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { historyOf, itemsOf } from "../../core/history.ts";
+import { expected } from "../../core/lookups.ts";
 import { modelStopped } from "../../core/model-calls.ts";
-import { expected, type Run, type SessionState, withConversation, withRun } from "../../core/state.ts";
+import { type Run, type SessionState, withConversation, withRun } from "../../core/state.ts";
 import { systemNote } from "../../core/wording.ts";
 import { withArtifacts } from "../artifacts/artifacts.ts";
-import { reserve, settle } from "../budget/budget.ts";
-import { type MeasuredConversation, promptTokensOf } from "../budget/request-size.ts";
+import { type MeasuredConversation, promptTokensOf, reserve, settle } from "../budget/budget.ts";
 import { modelInUse } from "../retries/retries.ts";
 
 // When a history grows too long, its older messages are replaced by a note: a summary, and what must not be lost.

@@ -1,4 +1,13 @@
-import { clip, estimateText, type Message, type Part, sliceWhole, textOf } from "@agent/contracts";
+import {
+  clip,
+  estimateText,
+  type Message,
+  type ModelRequest,
+  type Part,
+  sliceWhole,
+  textOf,
+  textPart,
+} from "@agent/contracts";
 import { isFromBelay } from "../../core/wording.ts";
 
 // A conversation as lines of text, for a summary by rules and for a model that is to read it as a document.
@@ -8,14 +17,10 @@ const gap = "- (Some steps are left out.)";
 
 /** One line for each thing said or done. `length` bounds a result, `spoken` a person's words, and half of that the model's. */
 export function linesOf(messages: readonly Message[], length: number, spoken = length * 4): string[] {
-  const flat = (text: string, most: number): string =>
-    clip(
-      text
-        .slice(0, most * 4)
-        .replace(/\s+/g, " ")
-        .trim(),
-      most,
-    );
+  const flat = (text: string, most: number): string => {
+    const start = text.slice(0, most * 4);
+    return clip(start.replace(/\s+/g, " ").trim(), most);
+  };
   const said = (parts: readonly Part[], most: number): string =>
     [flat(textOf(parts), most), ...parts.flatMap((part) => ("mediaType" in part ? `[${part.mediaType}]` : []))]
       .join(" ")
@@ -91,10 +96,8 @@ export function pageOf(transcript: string, start: number, tokens: number): { pag
   }
   if (start + page.length < transcript.length) {
     const ends = ["\n", ". ", "。", " "].map((mark) => page.lastIndexOf(mark) + mark.length);
-    page = page.slice(
-      0,
-      ends.find((end) => end > page.length / 2),
-    );
+    const end = ends.find((one) => one > page.length / 2);
+    page = page.slice(0, end);
   }
   const line = start === 0 ? 0 : transcript.lastIndexOf("\n", start - 1) + 1;
   // A line that was begun in the pass before says again whose it is.
@@ -108,4 +111,23 @@ export function clipTokens(text: string, tokens: number): string {
     clipped = clip(text, Math.floor((clipped.length - 2) * Math.min(0.95, tokens / size)));
   }
   return clipped;
+}
+
+/** The texts that are not empty, each under its heading. */
+export function sections(texts: Record<string, string>): string {
+  return Object.entries(texts)
+    .flatMap(([heading, text]) => (text === "" ? [] : `${heading}:\n${text}`))
+    .join("\n\n");
+}
+
+export function requestOf(
+  instructions: string,
+  text: string,
+  rest: Pick<ModelRequest, "settings" | "output">,
+): ModelRequest {
+  const messages: Message[] = [
+    { role: "system", content: [textPart(instructions)] },
+    { role: "user", content: [textPart(text)] },
+  ];
+  return { messages, tools: [], ...rest };
 }

@@ -1,5 +1,7 @@
+import { estimateMessages, type ModelTask, type TaskError } from "@agent/contracts";
 import type { Manifest, ModelPlan } from "../../core/agent-plan.ts";
-import type { SessionState } from "../../core/state.ts";
+import type { Run, SessionState } from "../../core/state.ts";
+import { requestTokens } from "../budget/budget.ts";
 import type { WindowState } from "./compaction.ts";
 
 const unknownWindow = 32_000;
@@ -16,11 +18,7 @@ export function windowKey({ provider, id, endpoint, contextWindow }: ModelPlan):
 }
 
 /** The model's window as an overflow has shown it: in this session, or else as `stated` to this process in any session. */
-export function learntOf(
-  model: ModelPlan,
-  { windows }: WindowState,
-  stated: ReadonlyMap<string, number>,
-): number | undefined {
+function learntOf(model: ModelPlan, { windows }: WindowState, stated: ReadonlyMap<string, number>): number | undefined {
   const key = windowKey(model);
   return windows?.[key] ?? stated.get(key);
 }
@@ -41,7 +39,22 @@ export function roomFor(
 }
 
 /** After an overflow: the window that the vendor states if that is news, or else a little under the refused request. */
-export function windowAfter(before: number | undefined, stated: number | undefined, refused: number): number {
+function windowAfter(before: number | undefined, stated: number | undefined, refused: number): number {
   if (stated !== undefined && stated !== before) return stated;
   return Math.max(1_000, Math.floor(Math.min(before ?? Infinity, refused * 0.9)));
+}
+
+/** The window that a refused request has shown. Undefined if the next request would be no smaller for it. */
+export function learntWindow(
+  state: SessionState,
+  run: Run,
+  { model, task, error }: { model: ModelPlan; task: ModelTask; error: TaskError },
+  stated: ReadonlyMap<string, number>,
+): { model: string; window: number } | undefined {
+  const before = learntOf(model, state, stated) ?? model.contextWindow;
+  // A consolidation does not send its history, and sizes each request by the window alone.
+  const sendsHistory = run.kind.type === "agent";
+  const refused = sendsHistory ? requestTokens(state, run) : estimateMessages(task.input.messages);
+  const window = windowAfter(before, error.contextWindow, refused);
+  return sendsHistory || window < (before ?? Infinity) ? { model: windowKey(model), window } : undefined;
 }

@@ -1,5 +1,5 @@
 import { type Ids, isRecord, type Json, type Message, pairingFault, textOf, textPart } from "@agent/contracts";
-import { withOwnCallIds } from "../../core/call-ids.ts";
+import { withOwnCallIds } from "../../core/history.ts";
 import type { CheckTask } from "../../core/tasks.ts";
 import { blocked, type Guarded } from "./guarded.ts";
 import { type Guarding, type Passed, pass } from "./hooks.ts";

@@ -1,10 +1,21 @@
 import { hash } from "node:crypto";
-import type { ExecuteOptions, Executor, Json, ModelTask, OutputSchema, TextFilter } from "@agent/contracts";
-import { shown } from "./guard-input.ts";
+import {
+  type ExecuteOptions,
+  type Executor,
+  isRecord,
+  isSameJson,
+  type Json,
+  type Message,
+  type ModelRequest,
+  type ModelTask,
+  type OutputSchema,
+  type TextFilter,
+} from "@agent/contracts";
+import { conversationIn, shown } from "./guard-input.ts";
 import { filtered, guardReply, toCorrect, viewOf } from "./guard-reply.ts";
-import { changeOf, guardRequest, withChange } from "./guard-request.ts";
 import { blocked, type Guarded } from "./guarded.ts";
-import { type Guarding, hasHook, type Passed } from "./hooks.ts";
+import type { RequestChange } from "./guards.ts";
+import { type Guarding, hasHook, type Passed, pass } from "./hooks.ts";
 import { LiveText } from "./live-text.ts";
 
 export type ModelGuarding = Guarding & {
@@ -30,8 +41,8 @@ export async function guardModel(
 
   const digest = asks && hash("sha256", JSON.stringify(request), "base64url");
   if (asks && digest && digest !== guarding.approved) {
-    const news = request.messages.slice(request.messages.findLastIndex(({ role }) => role === "assistant") + 1);
-    const input = shown(news.filter(({ role }) => role !== "system"));
+    const latest = request.messages.slice(request.messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    const input = shown(latest.filter(({ role }) => role !== "system"));
     const result = blocked(nothing, { code: "blocked", message: asks }, options.signal);
     return { result, unsent: true, asks: { hook: "beforeModel", message: asks, input, digest } };
   }
@@ -77,4 +88,43 @@ async function call(
 function unattended<State>({ purpose }: ModelTask, passed: Passed<State>): Passed<State> {
   if (!purpose || !passed.asks) return passed;
   return { ...passed, block: passed.block ?? { code: "blocked", message: passed.asks } };
+}
+
+export function guardRequest(guarding: Guarding, request: ModelRequest): Promise<Passed<ModelRequest>> {
+  return pass(guarding, "beforeModel", request, {
+    view: (current) => current,
+    replace(_, value) {
+      if (!isRecord(value) || !Array.isArray(value.tools) || !isRecord(value.settings))
+        throw new Error("its replacement must be a whole request, as in { ...request, messages }");
+      conversationIn(value.messages);
+      return value as ModelRequest;
+    },
+  });
+}
+
+/** Only what differs, so that a journal grows with the changes and not with the history. */
+export function changeOf(request: ModelRequest, { messages, ...rest }: ModelRequest): RequestChange {
+  const texts = request.messages.map((message) => JSON.stringify(message));
+  const places = new Map(texts.map((text, at) => [text, at]));
+  const pieces: (Message | [number, number])[] = [];
+  for (const message of messages) {
+    const text = JSON.stringify(message);
+    const last = pieces.at(-1);
+    const at = last === undefined && texts[0] === text ? 0 : places.get(text);
+    if (Array.isArray(last) && texts[last[1]] === text) last[1]++;
+    else pieces.push(at === undefined ? message : [at, at + 1]);
+  }
+  const others = Object.entries(rest).filter(([key, value]) => !isSameJson(value, Reflect.get(request, key)));
+  const without = (["output", "stop"] as const).filter((key) => request[key] && !rest[key]);
+  return { messages: pieces, ...Object.fromEntries(others), ...(without.length > 0 && { without }) };
+}
+
+/** The request that is sent. What did not change is the same object, which keeps adapters' caches valid. */
+export function withChange(request: ModelRequest, { without = [], ...change }: RequestChange): ModelRequest {
+  const messages = change.messages.flatMap((piece) =>
+    Array.isArray(piece) ? request.messages.slice(...piece) : piece,
+  );
+  const changed = { ...request, ...change, messages };
+  for (const key of without) Reflect.deleteProperty(changed, key);
+  return changed;
 }

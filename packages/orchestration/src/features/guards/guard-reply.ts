@@ -10,7 +10,6 @@ import {
   type TaskOutput,
   type TextFilter,
   textOf,
-  textPart,
 } from "@agent/contracts";
 import type { Correction } from "../../core/model-calls.ts";
 import { type Guarding, joined, type Passed, pass } from "./hooks.ts";
@@ -84,13 +83,13 @@ function withView(reply: Reply, change: Partial<ReplyView>): Reply {
   const hasSameCalls = calls === undefined || isSameJson(calls, before.calls);
   if (text === before.text && reasoning === before.reasoning && hasSameCalls) return reply;
   const own = (type: ReplyPart["type"]): ReplyPart[] => reply.content.filter((part) => part.type === type);
+  const parts = (type: "reasoning" | "text", now: string): ReplyPart[] => {
+    if (now === before[type]) return own(type);
+    return now ? [{ type, text: now }] : [];
+  };
   const content: ReplyPart[] = [
-    ...(reasoning === before.reasoning
-      ? own("reasoning")
-      : reasoning
-        ? [{ type: "reasoning" as const, text: reasoning }]
-        : []),
-    ...(text === before.text ? own("text") : text ? [textPart(text)] : []),
+    ...parts("reasoning", reasoning),
+    ...parts("text", text),
     // A reply that is to be corrected has no calls.
     ...(hasSameCalls || reply.problem ? own("call") : calls.map((call) => ({ type: "call" as const, ...call }))),
   ];

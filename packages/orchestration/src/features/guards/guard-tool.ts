@@ -47,10 +47,8 @@ async function guardCall(
   const lens = {
     view: ({ input, effect }: PreparedCall) => ({ tool, input, effect }),
     async replace(_: PreparedCall, value: unknown): Promise<PreparedCall> {
-      const again = await executor.execute(
-        { ...task, input: { ...task.input, arguments: JSON.stringify(value) } },
-        options,
-      );
+      const input = { ...task.input, arguments: JSON.stringify(value) };
+      const again = await executor.execute({ ...task, input }, options);
       if (again.status !== "success") throw new Error(`its replacement is not valid. ${again.error.message}`);
       return again.output as PreparedCall;
     },
@@ -67,15 +65,7 @@ async function guardCall(
 }
 
 export async function guardResult(task: ToolTask, given: ExecutionResult, guarding: Guarding): Promise<Guarded> {
-  // Only what the tool itself said: not a timeout, and not a `reconcile` that found nothing.
-  const said: ContentPart[] | undefined =
-    given.status === "success"
-      ? given.output.type === "result"
-        ? given.output.content
-        : undefined
-      : given.status === "failure"
-        ? [textPart(given.error.message)]
-        : undefined;
+  const said = toolsOwnContent(given);
   if (!said) return { result: given };
   const isError = given.status !== "success";
   const { tool } = task.input;
@@ -95,6 +85,12 @@ export async function guardResult(task: ToolTask, given: ExecutionResult, guardi
   if (!verdict) return { result: saying(state), altered };
   const standIn = isError ? [textPart("This call failed, and a guardrail has withheld why.")] : withheldResult.content;
   return { result: saying(standIn), altered, withheld: { result: callResult(task, state, isError), ...verdict } };
+}
+
+/** What the tool itself said. Undefined for a timeout, and for a `reconcile` that found nothing. */
+function toolsOwnContent(result: ExecutionResult): ContentPart[] | undefined {
+  if (result.status === "failure") return [textPart(result.error.message)];
+  return result.status === "success" && result.output.type === "result" ? result.output.content : undefined;
 }
 
 function partsIn(value: unknown): ContentPart[] {

@@ -1,6 +1,14 @@
-import type { ExecutionResult, Message, RunError } from "@agent/contracts";
+import { type ExecutionResult, type Message, type RunError, textOf } from "@agent/contracts";
+import { failing } from "../../core/command.ts";
+import { cancelledError } from "../../core/errors.ts";
 import type { CallResult } from "../../core/events.ts";
-import type { Charge, Held, RequestChange } from "./guards.ts";
+import type { Environment } from "../../core/feature.ts";
+import { about } from "../../core/lookups.ts";
+import { isGoingOn } from "../../core/phases.ts";
+import type { Call, Run } from "../../core/state.ts";
+import type { Charge, GuardEvent, Held, RequestChange } from "./guards.ts";
+
+// The events that record what middleware made of a task.
 
 /** A task's result once middleware has had its say, and what else the journal must be told of that. */
 export type Guarded = {
@@ -28,5 +36,44 @@ export function blocked(
   signal: AbortSignal,
 ): ExecutionResult {
   if (!signal.aborted) return { taskId, usage, status: "failure", error: { class: "fatal", ...block, noEffect: true } };
-  return { taskId, usage, status: "cancelled", error: { class: "fatal", code: "cancelled", message: "Cancelled." } };
+  return { taskId, usage, status: "cancelled", error: cancelledError };
+}
+
+/** The events that go before any task's own: what its hooks used, and what they changed. */
+export function hookEvents({ id: run }: Run, { charges = [], change, altered }: Omit<Guarded, "result">): GuardEvent[] {
+  const events: GuardEvent[] = charges.map((usage) => ({ type: "guard.charged", run, usage }));
+  if (change) events.push({ type: "request.changed", run, change });
+  if (altered) events.push({ type: "guard.altered", run });
+  return events;
+}
+
+/** The events for middleware's look at a run's input. */
+export function afterCheck(run: Run, { result, asks, replacement }: Guarded): GuardEvent[] {
+  if (!isGoingOn(run)) return [];
+  if (result.status !== "success") return failing(run, result.error);
+  if (asks?.hook === "onInput") return [{ type: "guard.held", run: run.id, held: asks }];
+  return [{ type: "input.checked", run: run.id, input: replacement }];
+}
+
+/** The events for a tool's result that a hook has withheld. `usual` are those for the stand-in that says so. */
+export function afterWithholding<Event extends { type: string }>(
+  run: Run,
+  call: Call,
+  { result, withheld }: Required<Pick<Guarded, "result" | "withheld">>,
+  usual: Event[],
+  env: Environment,
+): (Event | GuardEvent)[] {
+  const { block } = withheld;
+  if (!block) {
+    if (result.status !== "success" || !isGoingOn(run)) return usual;
+    const message = `${withheld.asks} The call has run. Approve to show the model its result.`;
+    const { durationMs } = result.usage;
+    return [{ type: "tool.held", ...about(run, call), result: withheld.result, message, durationMs }];
+  }
+  // A read is made again when the run is resumed. Anything else has happened, so its result is kept for people to look at.
+  if (call.prepared?.effect === "read")
+    return [{ type: "tool.failed", ...about(run, call), error: { class: "fatal", ...block } }, ...failing(run, block)];
+  const kept = `The call has run, and its result is the artifact ${env.artifact(textOf(withheld.result.content))}.`;
+  const hasStopped = usual.some(({ type }) => type === "run.stopping");
+  return hasStopped ? usual : [...usual, ...failing(run, { ...block, message: `${block.message} ${kept}` })];
 }

@@ -1,13 +1,13 @@
 import { type Message, type ModelRequest, type ResourceUsage, textOf } from "@agent/contracts";
 import { type Command, record, stopping } from "../../core/command.ts";
+import { withWrite } from "../../core/conversation.ts";
 import type { CallResult, CoreEvents, NewEvent, OfCall, StoredReply } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
+import { about, callOf, preparedOf } from "../../core/lookups.ts";
 import { isCorrection } from "../../core/model-calls.ts";
-import { about, callOf, preparedOf, type Run, type SessionState, withCall, withRun } from "../../core/state.ts";
+import { type Run, type SessionState, withCall, withRun } from "../../core/state.ts";
 import { withheldResult } from "../../core/wording.ts";
-import { withWrite } from "../../core/writes.ts";
-import type { Approval, ApprovalCall, ApprovalRequest } from "../approvals/approvals.ts";
-import { forRunApproval } from "../approvals/asking.ts";
+import { type Approval, type ApprovalCall, type ApprovalRequest, forRunApproval } from "../approvals/approvals.ts";
 import { addUsage, refund, settle } from "../budget/budget.ts";
 import { withoutUnknown } from "../unknown-outcomes/state.ts";
 import { withInnerRead } from "./known-results.ts";

@@ -1,7 +1,8 @@
 import { clip, type KnownResult, parseJson, type Tool, textOf } from "@agent/contracts";
 import type { CallResult } from "../../core/events.ts";
 import { itemsOf } from "../../core/history.ts";
-import { type Call, isFlow, type Run, type SessionState } from "../../core/state.ts";
+import { isFlow } from "../../core/lookups.ts";
+import type { Call, Run, SessionState } from "../../core/state.ts";
 import { isPendingText } from "../../core/wording.ts";
 
 // What a hook can hold an answer against: the results that tools have given in a conversation. What another agent or a

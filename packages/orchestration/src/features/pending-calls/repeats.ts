@@ -1,9 +1,10 @@
 import { finishing } from "../../core/command.ts";
 import type { NewEvent } from "../../core/events.ts";
+import { isSameCall, isUnfinished, preparedOf } from "../../core/lookups.ts";
 import { hasEnded } from "../../core/phases.ts";
-import { type Call, isSameCall, isUnfinished, preparedOf, type Run, type SessionState } from "../../core/state.ts";
+import type { Call, Run, SessionState } from "../../core/state.ts";
 import { failure } from "../../core/wording.ts";
-import { hasApproval } from "../approvals/asking.ts";
+import { hasApproval } from "../approvals/approvals.ts";
 import type { ChildState } from "../children/child-conversation.ts";
 import { becomingUnknown, type UnknownOutcomeEvent } from "../unknown-outcomes/results.ts";
 import { findSameUnknown, ownerOf } from "../unknown-outcomes/state.ts";

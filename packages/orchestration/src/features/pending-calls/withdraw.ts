@@ -2,17 +2,9 @@ import { isRecord, parseJson, type ToolSpec } from "@agent/contracts";
 import { finishing, stopping } from "../../core/command.ts";
 import type { CoreEvents, NewEvent, OfCall } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
+import { about, callOf, findCall, isUnfinished } from "../../core/lookups.ts";
 import { isGoingOn } from "../../core/phases.ts";
-import {
-  about,
-  type Call,
-  callOf,
-  findCall,
-  isUnfinished,
-  type Run,
-  type SessionState,
-  withCall,
-} from "../../core/state.ts";
+import { type Call, type Run, type SessionState, withCall } from "../../core/state.ts";
 import { failure, success } from "../../core/wording.ts";
 import type { DelegatedCall } from "../children/children.ts";
 

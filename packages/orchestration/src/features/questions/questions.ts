@@ -1,21 +1,12 @@
 import type { Command } from "../../core/command.ts";
 import type { InterruptKind } from "../../core/feature.ts";
-import {
-  about,
-  type Call,
-  callOf,
-  findCall,
-  findRun,
-  type OpenInterrupt,
-  preparedOf,
-  type Run,
-  runOf,
-  type SessionState,
-  withCall,
-} from "../../core/state.ts";
+import { about, callOf, findCall, findRun, preparedOf, runOf } from "../../core/lookups.ts";
+import { type Call, type OpenInterrupt, type Run, type SessionState, withCall } from "../../core/state.ts";
 import { answerResult, failure } from "../../core/wording.ts";
 
 // A call that is a question runs no code. A person's reply is its result.
+
+const expiredResult = failure("Nobody replied before the question expired.", "expired");
 
 export const questionInterrupt: InterruptKind = {
   answers: ["reply"],
@@ -26,11 +17,7 @@ export const questionInterrupt: InterruptKind = {
     const result = answerResult(runOf(state, open.interrupt.runId), value);
     return changed(state, open, { status: "finished", result });
   },
-  expired: (state, open) =>
-    changed(state, open, {
-      status: "finished",
-      result: failure("Nobody replied before the question expired.", "expired"),
-    }),
+  expired: (state, open) => changed(state, open, { status: "finished", result: expiredResult }),
   isNeeded: (state, { interrupt, call }) => findCall(findRun(state, interrupt.runId), call)?.status === "waiting",
 };
 

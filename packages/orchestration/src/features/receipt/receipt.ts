@@ -1,13 +1,32 @@
 import { isSameJson, type RunAction } from "@agent/contracts";
 import type { CallEvents, CoreEvents, NewEvent } from "../../core/events.ts";
+import type { Run } from "../../core/state.ts";
 import type { GuardEvents } from "../guards/guards.ts";
 import { alreadyPendingResult } from "../pending-calls/repeats.ts";
 import type { WithdrawalEvents } from "../pending-calls/withdraw.ts";
 import type { UnknownOutcomeEvents } from "../unknown-outcomes/state.ts";
-import type { Line, Receipt } from "./receipt-state.ts";
 
 // A receipt lists the calls of a run and its children that are not reads, and what became of each. It is built from the
 // events alone, so the machine and a reader who folds no state get the same one.
+
+/** One call in a receipt. The fields beyond `RunAction` are needed to understand later events. */
+export type Line = RunAction & {
+  run: string;
+  /** Absent while the call only holds its place in a reply: it is not yet known to be more than a read. */
+  identity?: string[];
+  /** How many of its attempts may have taken effect. */
+  unsettled: number;
+  /** The id of the interrupt that last asked about it. */
+  interrupt?: string;
+  /** Its run has ended, so nothing will run it unless that is resumed. */
+  isStopped?: boolean;
+  /** An attempt was judged not to have happened, which its late result would overturn. */
+  isRuledOut?: boolean;
+};
+
+export type Receipt = readonly Line[];
+
+export type ReceiptRun = Run & { receipt?: Receipt };
 
 type ReceiptEvent = NewEvent<CoreEvents & UnknownOutcomeEvents & GuardEvents & WithdrawalEvents>;
 

@@ -1,6 +1,7 @@
 import type { EventOf } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
-import { expected, findInterrupt, type OpenInterrupt, type SessionState } from "../../core/state.ts";
+import { expected, findInterrupt } from "../../core/lookups.ts";
+import type { OpenInterrupt, SessionState } from "../../core/state.ts";
 
 // The application's `onInterrupt` hook is told of each interrupt at least once. Until the hook has returned, the
 // interrupt carries a reminder, at which any process calls the hook again.

@@ -1,17 +1,9 @@
 import { isNamedBy } from "@agent/contracts";
+import { briefInput } from "../../core/conversation.ts";
 import type { CallResult } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
-import {
-  ancestorsOf,
-  type Call,
-  isSameCall,
-  preparedOf,
-  type Run,
-  runOf,
-  type SessionState,
-  withRun,
-} from "../../core/state.ts";
-import { briefInput } from "../../core/writes.ts";
+import { ancestorsOf, isSameCall, preparedOf, runOf } from "../../core/lookups.ts";
+import { type Call, type Run, type SessionState, withRun } from "../../core/state.ts";
 
 // Rounds are a flow's tries at the same work, as in reflection. Each is a child that starts afresh, so the flow keeps
 // a list of their writes, and one round does not make a change that another has already made.

@@ -2,7 +2,8 @@ import { endOfTime } from "@agent/contracts";
 import { finishing } from "../../core/command.ts";
 import type { NewEvent } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
-import { type Call, callOf, type Run, withCall } from "../../core/state.ts";
+import { callOf } from "../../core/lookups.ts";
+import { type Call, type Run, withCall } from "../../core/state.ts";
 
 // A flow's sleep is a call that runs no code and ends at a stored time.
 

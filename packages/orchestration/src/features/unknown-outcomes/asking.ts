@@ -1,8 +1,9 @@
 import type { Tool } from "@agent/contracts";
 import type { Command } from "../../core/command.ts";
 import type { InterruptKind } from "../../core/feature.ts";
+import { expected } from "../../core/lookups.ts";
 import { isGoingOn } from "../../core/phases.ts";
-import { type Call, expected, type Run, type SessionState } from "../../core/state.ts";
+import type { Call, Run, SessionState } from "../../core/state.ts";
 import { answerResult } from "../../core/wording.ts";
 import { isStillRunning, ownerOf, type UnknownOutcome, unknownOf, unknownOutcomesIn, withUnknown } from "./state.ts";
 import { dueAgain, hasHappened, hasNotHappened } from "./unknown-outcomes.ts";

@@ -1,6 +1,7 @@
 import { type ExecutionResult, type TaskError, type ToolTask, textPart } from "@agent/contracts";
 import type { CallResult, NewEvent } from "../../core/events.ts";
-import { about, type Call, isUnfinished, type Run, type SessionState } from "../../core/state.ts";
+import { about, isUnfinished } from "../../core/lookups.ts";
+import type { Call, Run, SessionState } from "../../core/state.ts";
 import { callResult, type Finished } from "../../core/tasks.ts";
 import {
   type Finding,

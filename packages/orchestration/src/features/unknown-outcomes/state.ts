@@ -1,16 +1,7 @@
 import type { Json, PreparedCall, TaskError } from "@agent/contracts";
 import type { CallResult, OfCall } from "../../core/events.ts";
-import {
-  about,
-  type Call,
-  expected,
-  findCall,
-  findRun,
-  isSameCall,
-  preparedOf,
-  type Run,
-  type SessionState,
-} from "../../core/state.ts";
+import { about, expected, findCall, findRun, isSameCall, preparedOf } from "../../core/lookups.ts";
+import type { Call, Run, SessionState } from "../../core/state.ts";
 
 /** A call that may or may not have happened. It outlives its run, and no two have the same `idempotencyKey`. */
 export type UnknownOutcome = Readonly<{

@@ -1,26 +1,13 @@
 import { type Json, textOf } from "@agent/contracts";
 import { publicFailure, publicResult } from "../../core/calls.ts";
-import { withNotices } from "../../core/conversation.ts";
+import { withNotices, withWrite } from "../../core/conversation.ts";
 import type { CallResult, EventOf, OfCall } from "../../core/events.ts";
 import type { Feature, PublicBody } from "../../core/feature.ts";
+import { about, callOf, expected, findCall, findRun, isUnfinished, preparedOf, runOf } from "../../core/lookups.ts";
 import { isGoingOn } from "../../core/phases.ts";
-import {
-  about,
-  type Call,
-  callOf,
-  expected,
-  findCall,
-  findRun,
-  isUnfinished,
-  preparedOf,
-  type Run,
-  runOf,
-  type SessionState,
-  withCall,
-} from "../../core/state.ts";
+import { type Call, type Run, type SessionState, withCall } from "../../core/state.ts";
 import { publicRetry } from "../../core/time.ts";
 import { failure, noticeOf } from "../../core/wording.ts";
-import { withWrite } from "../../core/writes.ts";
 import { withArtifacts } from "../artifacts/artifacts.ts";
 import { withUntrusted } from "../untrusted/untrusted.ts";
 import {
@@ -37,6 +24,8 @@ import {
 
 // A write whose outcome is unknown is never simply made again. The tool's `reconcile` is asked first, then a person,
 // unless the write's own result comes late.
+
+type Stored<Type extends keyof UnknownOutcomeEvents> = EventOf<Type, UnknownOutcomeEvents>;
 
 /** How long a run waits for an attempt that is still running, after a person has allowed a retry. Then it asks again. */
 const longestWaitMs = 30_000;
@@ -107,11 +96,7 @@ export const unknownOutcomes: Feature<UnknownOutcomeEvents> = {
   },
 };
 
-function becameUnknown(
-  state: SessionState,
-  run: Run,
-  event: EventOf<"tool.doubted", UnknownOutcomeEvents>,
-): SessionState {
+function becameUnknown(state: SessionState, run: Run, event: Stored<"tool.doubted">): SessionState {
   const { reason, runningUntil, at } = event;
   const call = callOf(run, event.call);
   const next = { step: "reconcile", at } as const;
@@ -127,11 +112,7 @@ function becameUnknown(
   return withUnknown(withCall(state, run, call, { status: "unknown", ...change }), unknown);
 }
 
-function reconciled(
-  state: SessionState,
-  run: Run,
-  event: EventOf<"tool.reconciled", UnknownOutcomeEvents>,
-): SessionState {
+function reconciled(state: SessionState, run: Run, event: Stored<"tool.reconciled">): SessionState {
   const { finding, at } = event;
   const unknown = unknownOf(state, callOf(run, event.call));
   const ask = (obstacle: UnknownOutcome["obstacle"]): SessionState =>
@@ -155,7 +136,7 @@ function publicFinding({ call, tool, finding }: UnknownOutcomeEvents["tool.recon
   return { type: "tool.reconciled", data: { callId: call, tool, happened, ...more } };
 }
 
-function lingering(state: SessionState, event: EventOf<"tool.lingering", UnknownOutcomeEvents>): SessionState {
+function lingering(state: SessionState, event: Stored<"tool.lingering">): SessionState {
   const { key, attempt, until, at } = event;
   const found = findUnknown(state, key);
   if (found?.attempt !== attempt) return state;
@@ -163,10 +144,8 @@ function lingering(state: SessionState, event: EventOf<"tool.lingering", Unknown
   const { next, obstacle } = unknown;
   if (until > at) {
     const isOverdue = next?.step === "retry" && at >= next.at + longestWaitMs;
-    return withUnknown(
-      state,
-      isOverdue ? { ...unknown, obstacle: { kind: "running" }, next: { step: "ask", at } } : unknown,
-    );
+    if (!isOverdue) return withUnknown(state, unknown);
+    return withUnknown(state, { ...unknown, obstacle: { kind: "running" }, next: { step: "ask", at } });
   }
   // The attempt has ended, so `reconcile` may now be able to settle what it could not before.
   const run = ownerOf(state, unknown);
@@ -175,7 +154,7 @@ function lingering(state: SessionState, event: EventOf<"tool.lingering", Unknown
 }
 
 /** A late result becomes its call's, if the call has none yet. Otherwise the model is told of it in a notice. */
-function late(state: SessionState, event: EventOf<"tool.late", UnknownOutcomeEvents>): SessionState {
+function late(state: SessionState, event: Stored<"tool.late">): SessionState {
   const { result, key, attempt } = event;
   const unknown = findUnknown(state, key);
   // An earlier attempt's result says nothing about a later attempt.
@@ -207,12 +186,8 @@ export function hasHappened(state: SessionState, unknown: UnknownOutcome, result
 }
 
 export function hasNotHappened(state: SessionState, unknown: UnknownOutcome): SessionState {
-  return settled(
-    state,
-    unknown,
-    { status: "ready" },
-    failure("A person confirmed that this call did not take effect."),
-  );
+  const result = failure("A person confirmed that this call did not take effect.");
+  return settled(state, unknown, { status: "ready" }, result);
 }
 
 /** Makes the `change` to the call. If its run no longer holds it open, the model is given `result` in a notice instead. */

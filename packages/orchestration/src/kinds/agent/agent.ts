@@ -1,14 +1,16 @@
-import { type Message, textOf } from "@agent/contracts";
+import { BelayError, type Message, type ModelRequest, messageOf, pairingFault, textOf } from "@agent/contracts";
+import type { Manifest, Prompt } from "../../core/agent-plan.ts";
 import { newCall } from "../../core/calls.ts";
 import type { Command } from "../../core/command.ts";
 import { withMessages } from "../../core/conversation.ts";
 import type { NewEvent, StoredReply } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { itemsOf } from "../../core/history.ts";
+import { isUnfinished } from "../../core/lookups.ts";
 import { goalMessage } from "../../core/runs.ts";
-import { isUnfinished, type Run, type SessionState, withRun } from "../../core/state.ts";
+import { type Run, type SessionState, withRun } from "../../core/state.ts";
 import { goalHeading, statesGoal, systemNote } from "../../core/wording.ts";
-import { hasApproval } from "../../features/approvals/asking.ts";
+import { hasApproval } from "../../features/approvals/approvals.ts";
 import { compactedIn } from "../../features/compaction/compaction.ts";
 import { forHandoff, type HandoffEvents } from "../../features/handoffs/handoffs.ts";
 import { needsRecall } from "../../features/recall/recall.ts";
@@ -32,7 +34,7 @@ export const agentKind: Feature<object, HandoffEvents> = {
   },
 };
 
-export function isAgentRun(run: Run): run is AgentRun {
+function isAgentRun(run: Run): run is AgentRun {
   return run.kind.type === "agent";
 }
 
@@ -71,4 +73,44 @@ function replied(state: SessionState, run: AgentRun, { content, problem, value }
     return withRun(next, run, { phase: "awaiting_tools", calls, kind: { type: "agent", hasCalled: true } });
   const output = value === undefined ? textOf(content).trim() : value;
   return withRun(next, run, { phase: "finalizing", ending: { status: "done", output } });
+}
+
+/** A step's request, derived from the state and the manifest. Only a change to it is ever stored. */
+export function standardRequest(
+  state: SessionState,
+  run: Run,
+  { system, tools, settings, output }: Prompt,
+): ModelRequest {
+  const { toolChoice = "auto" } = settings;
+  // A forced choice of tool holds only until the model has called one, or the run could never end.
+  const isSpent = hasCalled(run) && toolChoice !== "auto" && toolChoice !== "none";
+  return {
+    messages: system.concat(itemsOf(state.conversation.history)),
+    tools,
+    settings: isSpent ? { ...settings, toolChoice: "auto" } : settings,
+    ...(output && { output }),
+  };
+}
+
+/** A step's request after the agent's own prompt builder. Throws `prompt_failed` if that fails, or gives a history that a vendor would refuse. */
+export function requestFor(state: SessionState, run: Run, manifest: Manifest): ModelRequest {
+  const { agent } = manifest;
+  const request = standardRequest(state, run, manifest);
+  if (!agent.prompt) return request;
+  try {
+    const built = agent.prompt({
+      request,
+      runId: run.id,
+      step: run.steps + 1,
+      scope: state.scope,
+      data: structuredClone(run.data),
+    });
+    const isRequest = Array.isArray(built?.messages) && Array.isArray(built.tools) && built.settings;
+    const fault = isRequest ? pairingFault(built.messages) : "it must return a request, and cannot be async";
+    if (fault) throw new Error(fault);
+    return built;
+  } catch (cause) {
+    const message = `The prompt builder of agent "${agent.name}" failed: ${messageOf(cause)}. Fix it, then resume.`;
+    throw new BelayError("prompt_failed", message);
+  }
 }

@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
 import type { Ids } from "@agent/contracts";
 import type { NewEvent } from "../../core/events.ts";
+import { childrenOf } from "../../core/lookups.ts";
 import { wantsTurn } from "../../core/phases.ts";
-import { childrenOf, type Run, type SessionState } from "../../core/state.ts";
+import type { Run, SessionState } from "../../core/state.ts";
 import { exceeded, limitsOf } from "../../features/budget/limits.ts";
+import { hookEvents } from "../../features/guards/guarded.ts";
 import type { GuardEvent } from "../../features/guards/guards.ts";
-import { hookEvents } from "../../features/guards/results.ts";
 import { stepScope } from "../../features/rounds/rounds.ts";
 import type { AskedStep, FlowStatus } from "./live-flow.ts";
 

@@ -4,17 +4,9 @@ import { withMessages } from "../../core/conversation.ts";
 import type { EndedStep } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { appended, type History, historyOf, itemsOf } from "../../core/history.ts";
+import { callOf, expected, preparedOf, runOf } from "../../core/lookups.ts";
 import { goalOf } from "../../core/runs.ts";
-import {
-  type Conversation,
-  callOf,
-  expected,
-  preparedOf,
-  type Run,
-  runOf,
-  type SessionState,
-  withRun,
-} from "../../core/state.ts";
+import { type Conversation, type Run, type SessionState, withRun } from "../../core/state.ts";
 import type { ChildRun } from "../../features/children/child-conversation.ts";
 import { type ChildEvents, type DelegatedCall, delegationOf } from "../../features/children/children.ts";
 

@@ -7,6 +7,7 @@ import {
   isBelayError,
   type Json,
   messageOf,
+  parseJson,
   type RunError,
   textOf,
 } from "@agent/contracts";
@@ -16,7 +17,6 @@ import { type History, itemsOf } from "../../core/history.ts";
 import type { Run } from "../../core/state.ts";
 import type { Guarded } from "../../features/guards/guarded.ts";
 import { flowOf, type SettledStep } from "./flow.ts";
-import { stepValue } from "./step-value.ts";
 
 export type AskedStep = Step & { fingerprint: string };
 
@@ -28,10 +28,11 @@ export type FlowEnd = Pick<Guarded, "charges"> &
 export type FlowStatus =
   { type: "busy"; until?: number } | { type: "blocked"; fresh: AskedStep[] } | ({ type: "ended" } & FlowEnd);
 
-type Waiter = { step: AskedStep; resolve(value: Json | undefined): void; reject(error: unknown): void };
+/** Settles the promise that a flow's function holds for one of its steps. */
+export type StepPromise = { resolve(value: Json | undefined): void; reject(error: unknown): void };
 
 /** How long the function may wait for something that is no step: with none open, and beside open ones while it is replayed. */
-const [aloneMs, besideMs] = [60_000, 2_000];
+const [longestIdleMs, longestIdleInReplayMs] = [60_000, 2_000];
 
 /**
  * One call of a flow's function. It is told of ended steps in the journal's order, one to each turn of the event loop,
@@ -44,21 +45,21 @@ export class LiveFlow {
   readonly #expected = new Map<string, string>();
   readonly #ended = new Set<string>();
   readonly #names = new Set<string>();
-  readonly #waiters = new Map<string, Waiter>();
+  readonly #waiters = new Map<string, StepPromise & { step: AskedStep }>();
   readonly #fresh = new Map<string, AskedStep>();
   /** Failures after which it has asked for nothing, and so has not dealt with. */
   #unhandled: string[] = [];
   #run: Run;
-  #told = 0;
+  #delivered = 0;
   #elapsedMs = 0;
   #inBackground = 0;
-  #isTelling = false;
-  #stillSince: number;
+  #isDelivering = false;
+  #idleSince: number;
   #end: FlowEnd | undefined;
 
   constructor(run: Run, clock: Clock, wake: () => void) {
     this.#clock = clock;
-    this.#stillSince = clock.now();
+    this.#idleSince = clock.now();
     this.#run = run;
     this.#wake = wake;
     for (const { name, fingerprint } of itemsOf(this.#settled)) {
@@ -78,18 +79,14 @@ export class LiveFlow {
       else if (!this.#end) this.#background(finish(output).then((end) => this.#stop(end)));
     };
     const threw = (error: unknown): void => {
-      const untold = itemsOf(this.#settled)
-        .slice(this.#told)
+      const undelivered = itemsOf(this.#settled)
+        .slice(this.#delivered)
         .filter(({ result }) => result.isError);
       // Part-way through a replay, there is no telling which failures later steps were built on.
-      const retry = this.#expected.size > 0 ? [] : [...this.#unhandled, ...untold.map(({ name }) => name)];
+      const retry = this.#expected.size > 0 ? [] : [...this.#unhandled, ...undelivered.map(({ name }) => name)];
       const own = `Flow "${this.#run.agent}" threw: ${messageOf(error).replace(/(?<![.?!])$/, ".")} Fix that, then resume.`;
-      this.#stop({
-        retry,
-        error: isBelayError(error)
-          ? { code: error.code, message: error.message }
-          : { code: "flow_threw", message: own },
-      });
+      const { code, message } = isBelayError(error) ? error : { code: "flow_threw", message: own };
+      this.#stop({ retry, error: { code, message } });
     };
     // Not from inside the driver's turn.
     this.#background(
@@ -105,7 +102,7 @@ export class LiveFlow {
     if (run === this.#run) return;
     this.#run = run;
     for (const { tool } of run.calls) this.#fresh.delete(tool);
-    if (this.#told < this.#settled.length) void this.#tell();
+    if (this.#delivered < this.#settled.length) void this.#deliver();
   }
 
   /** It is told nothing more, so it never goes on. */
@@ -125,14 +122,14 @@ export class LiveFlow {
   /** `run` may be ahead of what is stored. */
   status(run: Run, now: number): FlowStatus {
     if (this.#end) return { type: "ended", ...this.#end };
-    const isBehind = this.#told < flowOf(run).settled.length && this.#expected.size === 0;
-    if (this.#inBackground > 0 || this.#isTelling || isBehind) return { type: "busy" };
+    const isBehind = this.#delivered < flowOf(run).settled.length && this.#expected.size === 0;
+    if (this.#inBackground > 0 || this.#isDelivering || isBehind) return { type: "busy" };
     const hasOpen = this.#waiters.size > 0;
     if (hasOpen && this.#expected.size === 0) {
       const open = new Set(run.calls.map(({ tool }) => tool));
       return { type: "blocked", fresh: [...this.#fresh.values()].filter(({ name }) => !open.has(name)) };
     }
-    const until = this.#stillSince + (hasOpen ? besideMs : aloneMs);
+    const until = this.#idleSince + (hasOpen ? longestIdleInReplayMs : longestIdleMs);
     if (now < until) return { type: "busy", until };
     const message = `Flow "${run.agent}" has waited a minute for something that is no step. Put slow work in ctx.step, and waits in ctx.sleep.`;
     return { type: "ended", ...(hasOpen ? this.#skipped() : { error: { code: "flow_stuck", message } }) };
@@ -159,26 +156,26 @@ export class LiveFlow {
     this.#unhandled = [];
     if (stored === undefined) this.#fresh.set(name, step);
     if (given.load && !this.#ended.has(name)) this.#background(given.load());
-    void this.#tell();
+    void this.#deliver();
     return new Promise((resolve, reject) => this.#waiters.set(name, { step, resolve, reject }));
   }
 
-  async #tell(): Promise<void> {
-    if (this.#isTelling) return;
-    this.#isTelling = true;
-    for (await yieldToEventLoop(); !this.#end && this.#told < this.#settled.length; await yieldToEventLoop()) {
-      const { name, result, activeMs } = this.#settled.shared[this.#told] as SettledStep;
+  async #deliver(): Promise<void> {
+    if (this.#isDelivering) return;
+    this.#isDelivering = true;
+    for (await yieldToEventLoop(); !this.#end && this.#delivered < this.#settled.length; await yieldToEventLoop()) {
+      const { name, result, activeMs } = this.#settled.shared[this.#delivered] as SettledStep;
       const waiter = this.#waiters.get(name);
       if (!waiter) break;
-      this.#told++;
+      this.#delivered++;
       this.#elapsedMs = activeMs;
       this.#waiters.delete(name);
       this.#fresh.delete(name);
       if (result.isError) this.#unhandled.push(name);
       settleStep(waiter, name, result);
     }
-    this.#isTelling = false;
-    this.#stillSince = this.#clock.now();
+    this.#isDelivering = false;
+    this.#idleSince = this.#clock.now();
     this.#wake();
   }
 
@@ -191,7 +188,7 @@ export class LiveFlow {
       )
       .then(() => {
         this.#inBackground--;
-        return this.#tell();
+        return this.#deliver();
       });
   }
 
@@ -212,8 +209,17 @@ export class LiveFlow {
 }
 
 /** Gives the function a step's value, or its failure. */
-export function settleStep(waiter: Omit<Waiter, "step">, name: string, { content, isError, code }: CallResult): void {
+export function settleStep(waiter: StepPromise, name: string, { content, isError, code }: CallResult): void {
   const text = textOf(content);
   if (isError) waiter.reject(new BelayError(code ?? "step_failed", `Step "${name}" failed: ${text}`));
   else waiter.resolve(stepValue(text));
+}
+
+const textOrScrubbedNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\de]*(?:\[redacted\][-+.\de]*)+/g;
+
+/** Reads a step's stored result. Scrubbing a secret out of a number leaves text that is no longer JSON. */
+function stepValue(text: string): Json | undefined {
+  const value = parseJson(text);
+  if (value !== undefined) return value;
+  return parseJson(text.replace(textOrScrubbedNumber, (found) => (found.startsWith('"') ? found : '"[redacted]"')));
 }

@@ -1,50 +1,41 @@
-import { type ExecutionResult, type Executor, isRecord, isSameJson, type PreparedCall, textOf } from "@agent/contracts";
+import { type ExecutionResult, isRecord, isSameJson, type PreparedCall, textOf } from "@agent/contracts";
 import type { CallResult } from "../../core/events.ts";
-import { type Call, findCall, isFlow } from "../../core/state.ts";
+import { findCall, isFlow } from "../../core/lookups.ts";
+import type { Call } from "../../core/state.ts";
 import { sleep } from "../../core/time.ts";
+import { unobserved } from "../../driver/perform.ts";
 import { guardResult, guardTool } from "../../features/guards/guard-tool.ts";
 import { hasHook } from "../../features/guards/hooks.ts";
 import { withdrawTool } from "../../features/pending-calls/withdraw.ts";
 import { toolTask } from "../../machine/tasks.ts";
-import { type Comparison, guardingAt, isBlock, type Moment, type Verdict } from "./comparison.ts";
+import { type CheckedEvent, guardingAt, isBlock, type Verdict } from "./comparison.ts";
 
 /** The current schemas, approval rules and hooks, on a model's call and on its recorded result. */
-export async function checkCall(comparison: Comparison, moment: Moment, executor: Executor): Promise<void> {
-  const { event, run } = moment;
+export async function checkCall(checked: CheckedEvent): Promise<void> {
+  const { comparison, event, run } = checked;
   const call = "call" in event && !isFlow(run) ? findCall(run, event.call) : undefined;
   if (!call || call.tool === withdrawTool.name) return;
-  const prepares = (recorded: object): Promise<void> => checkPreparing(comparison, moment, executor, call, recorded);
-  if (event.type === "tool.prepared") return prepares(decisionOf(event.prepared));
+
+  if (event.type === "tool.prepared") return checkPreparing(checked, call, decisionOf(event.prepared));
   if (event.type === "tool.finished" && event.mark === "invalid")
-    return prepares(refusalOf(textOf(event.result.content)));
+    return checkPreparing(checked, call, refusalOf(textOf(event.result.content)));
   if (event.type === "tool.failed" && isBlock(event.error)) {
-    if (call.status === "new") return prepares({ blocked: true });
-    return comparison.skipGuards(`the result of ${call.tool}`, moment, "afterTool");
+    if (call.status === "new") return checkPreparing(checked, call, { blocked: true });
+    return comparison.skipGuards(`the result of ${call.tool}`, checked, "afterTool");
   }
   if (call.status !== "running" || call.prepared?.action) return;
-  if (event.type === "tool.finished") return checkResult(comparison, moment, call, event.result, "passes");
-  if (event.type === "tool.held") return checkResult(comparison, moment, call, event.result, "asks a person");
+  if (event.type === "tool.finished") return checkResult(checked, call, event.result, "passes");
+  if (event.type === "tool.held") return checkResult(checked, call, event.result, "asks a person");
 }
 
-async function checkPreparing(
-  comparison: Comparison,
-  moment: Moment,
-  executor: Executor,
-  call: Call,
-  recorded: object,
-): Promise<void> {
-  const { run, before, session, today, hooks } = moment;
+async function checkPreparing(checked: CheckedEvent, call: Call, recorded: object): Promise<void> {
+  const { comparison, code, run, before, session, current, hooks } = checked;
   const subject = `the call to ${call.tool} in step ${run.steps}`;
-  if (hooks.judged) return comparison.skipGuards(subject, moment, "beforeTool");
+  if (hooks.judged) return comparison.skipGuards(subject, checked, "beforeTool");
   const prepare = async (): Promise<object> => {
-    const task = toolTask({ kind: "prepare", run, call }, { state: before, session, retry: today.config.retry });
-    const options = {
-      signal: new AbortController().signal,
-      onDelta() {},
-      onLate() {},
-      agent: today.agent.capabilities,
-    };
-    const { result } = await guardTool(executor, task, guardingAt(moment), options);
+    const task = toolTask({ kind: "prepare", run, call }, { state: before, session, retry: current.config.retry });
+    const options = { ...unobserved(), agent: current.agent.capabilities };
+    const { result } = await guardTool(code.executor, task, guardingAt(checked), options);
     if (result.status === "success") return decisionOf(result.output as PreparedCall);
     return isBlock(result.error) ? { blocked: true } : refusalOf(result.error.message);
   };
@@ -54,9 +45,9 @@ async function checkPreparing(
   if (isAboutValidity && comparison.redactor.hasMarks(call.arguments))
     return comparison.skip(subject, "its arguments were redacted");
   // A default such as a new id or the time is never the recorded one.
-  await sleep(moment.clock, 2);
-  const moving = movingArguments(first, await prepare());
-  comparison.decide(subject, withoutArguments(recorded, moving), withoutArguments(first, moving));
+  await sleep(code.clock, 2);
+  const varying = varyingArguments(first, await prepare());
+  comparison.decide(subject, withoutArguments(recorded, varying), withoutArguments(first, varying));
 }
 
 /** The advice that ends a refusal is Belay's own, and may be worded otherwise in the version that made the recording. */
@@ -65,31 +56,17 @@ function refusalOf(message: string): object {
   return { refused: end === -1 ? message : message.slice(0, end) };
 }
 
-function decisionOf({
-  input,
-  effect,
-  approval,
-  question,
-  action,
-  untrusted,
-  allowAfterUntrusted,
-}: PreparedCall): object {
-  return {
-    arguments: input,
-    effect,
-    needsApproval: approval !== undefined,
-    question,
-    action,
-    untrusted,
-    allowAfterUntrusted,
-  };
+function decisionOf(prepared: PreparedCall): object {
+  const { input, effect, approval, question, action, untrusted, allowAfterUntrusted } = prepared;
+  const needsApproval = approval !== undefined;
+  return { arguments: input, effect, needsApproval, question, action, untrusted, allowAfterUntrusted };
 }
 
 function argumentsIn(decision: object): Record<string, unknown> {
   return "arguments" in decision && isRecord(decision.arguments) ? decision.arguments : {};
 }
 
-function movingArguments(first: object, second: object): string[] {
+function varyingArguments(first: object, second: object): string[] {
   return Object.entries(argumentsIn(first)).flatMap(([name, value]) =>
     isSameJson(value, argumentsIn(second)[name]) ? [] : name,
   );
@@ -97,34 +74,22 @@ function movingArguments(first: object, second: object): string[] {
 
 function withoutArguments(decision: object, names: readonly string[]): object {
   if (names.length === 0) return decision;
-  return {
-    ...decision,
-    arguments: Object.fromEntries(Object.entries(argumentsIn(decision)).filter(([name]) => !names.includes(name))),
-  };
+  const others = Object.entries(argumentsIn(decision)).filter(([name]) => !names.includes(name));
+  return { ...decision, arguments: Object.fromEntries(others) };
 }
 
-async function checkResult(
-  comparison: Comparison,
-  moment: Moment,
-  call: Call,
-  stored: CallResult,
-  recorded: Verdict,
-): Promise<void> {
-  const { run, before, session, today, hooks } = moment;
+async function checkResult(checked: CheckedEvent, call: Call, stored: CallResult, recorded: Verdict): Promise<void> {
+  const { comparison, run, before, session, current, hooks } = checked;
   const subject = `the result of ${call.tool} in step ${run.steps}`;
-  const guarding = guardingAt(moment);
-  if (hooks.altered || hooks.judged) return comparison.skipGuards(subject, moment, "afterTool");
+  const guarding = guardingAt(checked);
+  if (hooks.altered || hooks.judged) return comparison.skipGuards(subject, checked, "afterTool");
   if (!hasHook(guarding, "afterTool") && recorded === "passes") return;
   // The journal has a timeout or a failure in its own words, and only the start of a long result.
   if (stored.isError || stored.artifact)
     return comparison.skip(subject, "its guards saw more, or less, than is stored");
-  const task = toolTask({ kind: "execute", run, call }, { state: before, session, retry: today.config.retry });
-  const given: ExecutionResult = {
-    taskId: task.id,
-    usage: { durationMs: 0 },
-    status: "success",
-    output: { type: "result", content: stored.content },
-  };
+  const task = toolTask({ kind: "execute", run, call }, { state: before, session, retry: current.config.retry });
+  const output = { type: "result", content: stored.content } as const;
+  const given: ExecutionResult = { taskId: task.id, usage: { durationMs: 0 }, status: "success", output };
   const { result, withheld } = await guardResult(task, given, guarding);
   const verdict: Verdict = !withheld ? "passes" : withheld.block ? "is blocked" : "asks a person";
   comparison.decide(`the guards' verdict on ${subject}`, recorded, verdict);

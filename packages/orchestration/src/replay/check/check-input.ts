@@ -1,18 +1,18 @@
 import type { Message } from "@agent/contracts";
-import { hasApproval } from "../../features/approvals/asking.ts";
+import { hasApproval } from "../../features/approvals/approvals.ts";
 import { guardInput } from "../../features/guards/guard-input.ts";
-import { type Comparison, guardingAt, isBlock, type Moment, type Verdict, verdictOf } from "./comparison.ts";
+import { type CheckedEvent, guardingAt, isBlock, type Verdict, verdictOf } from "./comparison.ts";
 
 /** The current `onInput` hooks, on the input as it was given. */
-export async function checkInput(comparison: Comparison, moment: Moment): Promise<void> {
-  const { run, hooks } = moment;
-  const recorded = run.input?.length && !hasApproval(run) ? fateOf(moment, run.input) : undefined;
+export async function checkInput(checked: CheckedEvent): Promise<void> {
+  const { comparison, run, hooks } = checked;
+  const recorded = run.input?.length && !hasApproval(run) ? recordedInput(checked, run.input) : undefined;
   if (!run.input || !recorded) return;
-  if (hooks.judged) return comparison.skipGuards("the input", moment, "onInput");
-  const passed = await guardInput(guardingAt(moment), run.input);
+  if (hooks.judged) return comparison.skipGuards("the input", checked, "onInput");
+  const passed = await guardInput(guardingAt(checked), run.input);
   const verdict = verdictOf(passed);
   if (verdict === "passes" && recorded.verdict !== "passes" && comparison.redactor.hasMarks(run.input))
-    return comparison.skipGuards("the input", moment, "onInput");
+    return comparison.skipGuards("the input", checked, "onInput");
   // The calls in a replacement are given new ids.
   const shown = (messages: readonly Message[]): unknown =>
     JSON.parse(JSON.stringify(messages, (key, value) => (key === "id" || key === "callId" ? undefined : value)));
@@ -20,10 +20,10 @@ export async function checkInput(comparison: Comparison, moment: Moment): Promis
   if (recorded.input) comparison.expect("the input, after its guards", shown(recorded.input), shown(passed.state));
 }
 
-function fateOf(
-  { event }: Moment,
-  given: readonly Message[],
-): { verdict: Verdict; input?: readonly Message[] } | undefined {
+/** What became of the input in the recording. `input` is how it entered the conversation, if it did. */
+type RecordedInput = { verdict: Verdict; input?: readonly Message[] };
+
+function recordedInput({ event }: CheckedEvent, given: readonly Message[]): RecordedInput | undefined {
   switch (event.type) {
     case "run.started":
       return event.terms.checksInput ? undefined : { verdict: "passes", input: given };

@@ -1,29 +1,24 @@
 import { isRecord, isSameJson, type Limits, messageOf } from "@agent/contracts";
 import type { Manifest } from "../../core/agent-plan.ts";
-import { ancestorsOf, findCall, type Run } from "../../core/state.ts";
+import { ancestorsOf, findCall } from "../../core/lookups.ts";
+import type { Run } from "../../core/state.ts";
 import { limitsOf, spentBudget } from "../../features/budget/limits.ts";
 import { planCompaction } from "../../features/compaction/plan-compaction.ts";
 import { stuckInLoop } from "../../features/loops/loops.ts";
 import { retryDelay } from "../../features/retries/backoff.ts";
-import { isConsolidation } from "../../kinds/consolidation/state.ts";
-import type { Comparison, Moment } from "./comparison.ts";
-
-type ManifestOf = (run: string) => Manifest | undefined;
+import { isConsolidation } from "../../kinds/consolidation/consolidation.ts";
+import type { CheckedEvent } from "./comparison.ts";
 
 /** The current limits, retries and context policy. */
-export function checkPolicies(comparison: Comparison, moment: Moment, manifestOf: ManifestOf): void {
+export function checkPolicies(checked: CheckedEvent, manifestOf: (run: string) => Manifest | undefined): void {
   const currentLimits = (run: Run): Limits =>
     limitsOf({ ...run, config: run.config && { ...run.config, limits: manifestOf(run.id)?.config.limits ?? {} } });
-  checkLimits(comparison, moment, currentLimits);
-  checkRetry(comparison, moment);
-  checkCompaction(comparison, moment);
+  checkLimits(checked, currentLimits);
+  checkRetry(checked);
+  checkCompaction(checked);
 }
 
-function checkLimits(
-  comparison: Comparison,
-  { event, before, run }: Moment,
-  currentLimits: (run: Run) => Limits,
-): void {
+function checkLimits({ comparison, event, before, run }: CheckedEvent, currentLimits: (run: Run) => Limits): void {
   const subject = `whether the run goes on after step ${run.steps}`;
   if (event.type === "run.stopping" && event.ending.status === "failed" && !event.suspended) {
     const { code, message } = event.ending.error;
@@ -51,9 +46,9 @@ function checkLimits(
   comparison.decide(subject, "It goes on.", stops[0] ?? "It goes on.");
 }
 
-function checkRetry(comparison: Comparison, { event, run, today }: Moment): void {
+function checkRetry({ comparison, event, run, current }: CheckedEvent): void {
   if (event.type !== "model.failed" && event.type !== "tool.failed") return;
-  if (event.error.class !== "transient" || run.ending || run.config?.retry.attempts === today.config.retry.attempts)
+  if (event.error.class !== "transient" || run.ending || run.config?.retry.attempts === current.config.retry.attempts)
     return;
   const isModel = event.type === "model.failed";
   const { failed = 0 } = (isModel ? run.model : findCall(run, event.call)?.attempts) ?? {};
@@ -61,18 +56,18 @@ function checkRetry(comparison: Comparison, { event, run, today }: Moment): void
   comparison.decide(
     `what follows failure ${failed + 1} of ${isModel ? `the model in step ${run.steps + 1}` : event.tool}`,
     say(event.retryAt !== undefined && !(isModel && event.fallback)),
-    say(retryDelay(event.error, failed + 1, today.config.retry, event.draw ?? 0) !== undefined),
+    say(retryDelay(event.error, failed + 1, current.config.retry, event.draw ?? 0) !== undefined),
   );
 }
 
 /** Under the same options and window it is Belay's own code, and redaction alone could tip its estimate. */
-function checkCompaction(comparison: Comparison, { event, before, run, today, recorded }: Moment): void {
+function checkCompaction({ comparison, event, before, run, current, recorded }: CheckedEvent): void {
   const isChoice = /^(model\.started|summary\.started|context\.compacted)$/.test(event.type);
   if (!isChoice || isConsolidation(run) || run.model.running) return;
-  const { options } = today.agent.context;
+  const { options } = current.agent.context;
   const windows = ({ models }: { models: readonly { contextWindow?: number }[] }): unknown =>
     models.map((one) => one.contextWindow);
-  const isSame = isSameJson([options, windows(today.choice)], [recorded.context, windows(recorded)]);
+  const isSame = isSameJson([options, windows(current.choice)], [recorded.context, windows(recorded)]);
   if (isSame && !(isRecord(options) && options.policy === "custom")) return;
 
   const say = (from: number | undefined, byModel = false): string =>
@@ -81,7 +76,7 @@ function checkCompaction(comparison: Comparison, { event, before, run, today, re
       : `The first ${from} messages are compacted${byModel ? " by a model" : ""}.`;
   let planned: string;
   try {
-    const { cut, method } = planCompaction(before, run, today, new Map()) ?? {};
+    const { cut, method } = planCompaction(before, run, current, new Map()) ?? {};
     planned = say(cut?.from, method === "model");
   } catch (error) {
     planned = messageOf(error);

@@ -1,27 +1,26 @@
 import type { Recording, Redactor, ReplayCheck, RunError } from "@agent/contracts";
 import { type AgentPlan, type Manifest, pricedModel } from "../../core/agent-plan.ts";
-import type { EventOf, RunConfig } from "../../core/events.ts";
-import { expected, findCall, findRun, isFlow, type Run } from "../../core/state.ts";
-import { manifestSource } from "../../driver/build-manifest.ts";
-import { currentManifest } from "../../driver/current-manifest.ts";
+import type { RunConfig } from "../../core/events.ts";
+import { expected, findCall, findRun, isFlow } from "../../core/lookups.ts";
+import type { Run } from "../../core/state.ts";
+import { currentManifest, manifestSource } from "../../driver/manifests.ts";
 import { seenBy } from "../../features/children/child-conversation.ts";
 import type { Change } from "../../journal/index-rows.ts";
 import type { StoredManifest } from "../../journal/manifest.ts";
-import { changesIn, manifestIn } from "../recording.ts";
-import { SentRequests } from "../requests.ts";
+import { changesIn, manifestIn, SentRequests } from "../recording.ts";
 import { checkCall } from "./check-calls.ts";
 import { FlowCheck } from "./check-flow.ts";
 import { checkInput } from "./check-input.ts";
 import { checkPolicies } from "./check-policies.ts";
-import { StepCheck } from "./check-step.ts";
-import { Comparison, type CurrentCode, type Moment } from "./comparison.ts";
+import { stepChecker } from "./check-step.ts";
+import { type CheckedEvent, Comparison, type CurrentCode } from "./comparison.ts";
 
 /** A run under check. `agents` are those that it can reach, and `manifests` is set once it has started. */
-type Followed = {
+type CheckedRun = {
   agents: ReadonlyMap<string, AgentPlan>;
-  manifests?: Pick<Moment, "today" | "recorded">;
-  hooks: Moment["hooks"];
-  step: StepCheck;
+  manifests?: Pick<CheckedEvent, "current" | "recorded">;
+  hooks: CheckedEvent["hooks"];
+  checkStep(checked: CheckedEvent): Promise<void>;
   flow?: FlowCheck;
 };
 
@@ -29,43 +28,39 @@ type Followed = {
  * Folds the recording, and at each event asks the current code what it would do in the state before it. Results always come
  * from the recording, so ids, timing, crashes and the order of parallel work can make no difference, and nothing runs.
  */
-export async function checkReplay(recording: Recording, today: CurrentCode, redactor: Redactor): Promise<ReplayCheck> {
+export async function checkReplay(recording: Recording, code: CurrentCode, redactor: Redactor): Promise<ReplayCheck> {
   const comparison = new Comparison(redactor);
-  const context = { manifestOf: manifestSource(today.version, today.secrets) };
+  const manifestOf = manifestSource(code.version, code.secrets);
   const sent = new SentRequests(recording);
-  const runs = new Map<string, Followed>();
-  const follow = (id: string, agents: Followed["agents"]): void =>
-    void runs.set(id, { agents, hooks: {}, step: new StepCheck(comparison, sent, today) });
+  const runs = new Map<string, CheckedRun>();
+  const follow = (id: string, agents: CheckedRun["agents"]): void =>
+    void runs.set(id, { agents, hooks: {}, checkStep: stepChecker() });
 
-  function activate(followed: Followed, run: Run, { session, before }: Change, { terms }: Activation): void {
+  function activate(followed: CheckedRun, run: Run, { session, before }: Change, terms: RunConfig): void {
     const agent = followed.agents.get(run.agent);
-    if (!agent)
-      return void comparison.expect(
-        "the agent",
-        run.agent,
-        `none of that name, only: ${[...followed.agents.keys()].join(", ")}`,
-      );
-    const manifest = currentManifest(context, agent, { state: seenBy(before, run), session, run });
+    const known = [...followed.agents.keys()].join(", ");
+    if (!agent) return void comparison.expect("the agent", run.agent, `none of that name, only: ${known}`);
+    const manifest = currentManifest(manifestOf, agent, { state: seenBy(before, run), session, run });
     if ("code" in manifest) return void comparison.expect("the start of the run", "it starts", manifest.message);
     const recorded = manifestIn(recording, terms.manifest);
     const kind = (config: RunConfig): string =>
       config.isFlow ? "a flow" : config.recalls ? "an agent that recalls memories" : "an agent";
     comparison.expect(`what "${run.agent}" is`, kind(terms), kind(manifest.config));
-    followed.manifests = { recorded, today: withRecordedModels(manifest, recorded, today.standIn) };
+    followed.manifests = { recorded, current: withRecordedModels(manifest, recorded, code.standIn) };
   }
 
-  function failsToStart({ agents }: Followed, run: Run, { session, before }: Change, { code }: RunError): void {
+  function failsToStart({ agents }: CheckedRun, run: Run, { session, before }: Change, error: RunError): void {
     const agent = agents.get(run.agent);
     if (!agent || run.parent) return;
-    const manifest = currentManifest(context, agent, { state: before, session, run });
-    comparison.decide("the start of the run", code, "code" in manifest ? manifest.code : "it starts");
+    const manifest = currentManifest(manifestOf, agent, { state: before, session, run });
+    comparison.decide("the start of the run", error.code, "code" in manifest ? manifest.code : "it starts");
   }
 
   for (const change of changesIn(recording)) {
     const { event, before, after, session, isOwn } = change;
     if (!isOwn) continue;
     sent.onEvent(change);
-    if (event.type === "run.queued") follow(event.run, today.agents);
+    if (event.type === "run.queued") follow(event.run, code.agents);
     if (event.type === "child.queued") {
       const { agents, flow } = expected(runs.get(event.parent), "a run");
       const brought = await flow?.agentsOf(findCall(findRun(before, event.parent), event.call)?.tool ?? "");
@@ -74,23 +69,24 @@ export async function checkReplay(recording: Recording, today: CurrentCode, reda
     const [run, followed] = [findRun(before, event.run), runs.get(event.run)];
     if (!run || !followed) continue;
     comparison.place = { seq: after.seq, runId: run.id, agent: run.agent };
-    if ("terms" in event) activate(followed, run, change, event);
+    if ("terms" in event) activate(followed, run, change, event.terms);
     else if (!followed.manifests && event.type === "run.stopping" && event.ending.status === "failed")
       failsToStart(followed, run, change, event.ending.error);
     if (event.type === "guard.altered") followed.hooks.altered = true;
     else if (event.type === "guard.charged") followed.hooks.judged = true;
-    else if (followed.manifests && !comparison.result.difference && !isAside(event.type)) {
+    else if (followed.manifests && !comparison.result.difference && !comesBetween(event.type)) {
       const now = findRun(after, run.id) ?? run;
       const seen = { before: seenBy(before, run), after: seenBy(after, now) };
-      const moment = { event, session, clock: today.clock, run, ...seen, ...followed.manifests, hooks: followed.hooks };
+      const { manifests, hooks } = followed;
+      const checked = { event, session, run, ...seen, ...manifests, hooks, code, comparison, sent };
       followed.hooks = {};
-      await checkInput(comparison, moment);
-      checkPolicies(comparison, moment, (id) => runs.get(id)?.manifests?.today);
-      await followed.step.onEvent(moment);
-      await checkCall(comparison, moment, today.executor);
+      await checkInput(checked);
+      checkPolicies(checked, (id) => runs.get(id)?.manifests?.current);
+      await followed.checkStep(checked);
+      await checkCall(checked);
       if (isFlow(now)) {
-        followed.flow ??= new FlowCheck(comparison, today);
-        await followed.flow.onEvent(moment, now);
+        followed.flow ??= new FlowCheck(comparison, code.clock);
+        await followed.flow.onEvent(checked, now);
       }
     }
     if (comparison.result.difference) break;
@@ -98,10 +94,8 @@ export async function checkReplay(recording: Recording, today: CurrentCode, reda
   return { runId: recording.runId, ...comparison.result };
 }
 
-type Activation = EventOf<"run.started" | "run.continued" | "run.revised">;
-
 /** These come between a hook's marks and the event that they are about. */
-function isAside(type: string): boolean {
+function comesBetween(type: string): boolean {
   return type === "request.changed" || type === "text.retracted";
 }
 

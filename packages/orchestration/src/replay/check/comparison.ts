@@ -15,6 +15,7 @@ import type { Guarding, HookName, Passed } from "../../features/guards/hooks.ts"
 import type { StoredManifest } from "../../journal/manifest.ts";
 import type { JournalEvent } from "../../machine/features.ts";
 import { guardingFor } from "../../machine/hook-context.ts";
+import type { SentRequests } from "../recording.ts";
 
 /** The current code. Its executor is only ever asked to prepare a call. `standIn` is the provider of a model that has no name offline. */
 export type CurrentCode = {
@@ -28,17 +29,21 @@ export type CurrentCode = {
 };
 
 /** One event of a run under check. The states are as that run sees them, and `run` is as it was before. */
-export type Moment = {
+export type CheckedEvent = {
   event: JournalEvent;
   before: SessionState;
   after: SessionState;
   session: string;
-  clock: Clock;
   run: Run;
-  today: Manifest;
+
+  current: Manifest;
   recorded: StoredManifest;
   /** What the journal says of the hooks for this event: that one changed its subject, or asked a model. */
   hooks: { altered?: boolean; judged?: boolean };
+  code: CurrentCode;
+  comparison: Comparison;
+  /** The requests that the recording's runs have sent so far. */
+  sent: SentRequests;
 };
 
 /** Compares after the recording's own redaction, and keeps the first difference. */
@@ -52,22 +57,22 @@ export class Comparison {
     this.redactor = redactor;
   }
 
-  isSame(recorded: unknown, today: unknown): boolean {
-    if (recorded === today || isSameJson(recorded, today)) return true;
-    return isSameJson(this.redactor.redact(recorded), this.redactor.redact(today));
+  isSame(recorded: unknown, current: unknown): boolean {
+    if (recorded === current || isSameJson(recorded, current)) return true;
+    return isSameJson(this.redactor.redact(recorded), this.redactor.redact(current));
   }
 
   /** Returns whether they are the same. */
-  expect(subject: string, recorded: unknown, today: unknown): boolean {
-    if (this.isSame(recorded, today)) return true;
+  expect(subject: string, recorded: unknown, current: unknown): boolean {
+    if (this.isSame(recorded, current)) return true;
     const shown = (value: unknown): Json => JSON.parse(JSON.stringify(this.redactor.redact(value) ?? null));
-    this.result.difference ??= { ...this.place, subject, recorded: shown(recorded), today: shown(today) };
+    this.result.difference ??= { ...this.place, subject, recorded: shown(recorded), today: shown(current) };
     return false;
   }
 
   /** As `expect`, and counts it. */
-  decide(subject: string, recorded: unknown, today: unknown): void {
-    if (this.expect(subject, recorded, today)) this.result.decisions++;
+  decide(subject: string, recorded: unknown, current: unknown): void {
+    if (this.expect(subject, recorded, current)) this.result.decisions++;
   }
 
   skip(subject: string, reason: string): void {
@@ -75,8 +80,8 @@ export class Comparison {
   }
 
   /** For a subject that a guard changed, stopped or judged by a model. That cannot be tried again, but the guard must still be there. */
-  skipGuards(subject: string, { recorded, today }: Moment, ...hooks: HookName[]): void {
-    const { middleware } = today.agent;
+  skipGuards(subject: string, { recorded, current }: CheckedEvent, ...hooks: HookName[]): void {
+    const { middleware } = current.agent;
     const names = middleware.map(({ name }) => name ?? null);
     const isGone =
       recorded.middleware?.some((name) => !names.includes(name)) ||
@@ -86,18 +91,14 @@ export class Comparison {
   }
 }
 
-export function guardingAt({ today, run, session, before, clock }: Moment): Guarding {
-  const { guarding } = guardingFor(today.agent, { run, session, state: before }, new AbortController().signal, clock);
+export function guardingAt({ current, run, session, before, code: { clock } }: CheckedEvent): Guarding {
+  const { guarding } = guardingFor(current.agent, { run, session, state: before }, new AbortController().signal, clock);
   return { ...guarding, context: { ...guarding.context, replaying: true } };
 }
 
 export type Verdict = "passes" | "asks a person" | "is corrected" | "is blocked";
 
-export function verdictOf({
-  block,
-  correction,
-  asks,
-}: Pick<Passed<unknown>, "block" | "correction" | "asks">): Verdict {
+export function verdictOf({ block, correction, asks }: Partial<Passed<unknown>>): Verdict {
   return block ? "is blocked" : correction ? "is corrected" : asks ? "asks a person" : "passes";
 }
 

@@ -1,9 +1,21 @@
 import { parseJson, type RunAction } from "@agent/contracts";
+import { findRun } from "../../core/lookups.ts";
 import { hasEnded } from "../../core/phases.ts";
-import type { SessionState } from "../../core/state.ts";
+import { type SessionState, withRun } from "../../core/state.ts";
 import { unknownOutcomesIn } from "../unknown-outcomes/state.ts";
-import { actionsIn } from "./receipt.ts";
-import type { ReceiptRun } from "./receipt-state.ts";
+import { actionsIn, emptyReceipt, type ReceiptRun, receiptAfter } from "./receipt.ts";
+
+/** Enters the event in the receipt of its run, and in those of the runs above it. */
+export function withReceipts(before: SessionState, event: { type: string; run: string }): SessionState {
+  let state = before;
+  let run: ReceiptRun | undefined;
+  for (run = findRun(state, event.run); run; run = run.parent && findRun(state, run.parent.run)) {
+    const receipt = receiptAfter(run.receipt ?? emptyReceipt, event);
+    if (receipt === (run.receipt ?? emptyReceipt)) break;
+    state = withRun(state, run, { receipt });
+  }
+  return state;
+}
 
 /** The conversation's actions that are not in the run's own receipt. The state keeps no failed ones. */
 export function earlierActions(state: SessionState, run: ReceiptRun): RunAction[] {

@@ -1,25 +1,64 @@
-import { type Access, estimateText, isRecord, type ModelSettings, type Secrets } from "@agent/contracts";
+import {
+  type Access,
+  estimateText,
+  isBelayError,
+  isRecord,
+  type ModelSettings,
+  messageOf,
+  type RunError,
+  type Secrets,
+} from "@agent/contracts";
 import { type AgentPlan, type Manifest, type ModelChoice, pricedModel } from "../core/agent-plan.ts";
+import { showsPending } from "../core/conversation.ts";
+import type { SessionState } from "../core/state.ts";
 import { outputInstructions } from "../core/wording.ts";
+import { hasArtifacts } from "../features/artifacts/artifacts.ts";
 import { withdrawTool } from "../features/pending-calls/withdraw.ts";
+import type { RetryRun } from "../features/retries/retries.ts";
 import { type Listed, manifestBlob, promptOf, type StoredManifest } from "../journal/manifest.ts";
+import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
+
+/** The manifest that the current code gives a run, or the error of one of the agent's own functions. With `chosen`, the models stay those. */
+export function currentManifest(
+  manifestOf: ManifestSource,
+  agent: AgentPlan,
+  { state, session, run }: { state: SessionState; session: string; run: RetryRun },
+  chosen?: ModelChoice,
+): Manifest | RunError {
+  const { scope } = state;
+  const { id: runId, data, goal, route } = run;
+  let choice = chosen ?? (isConsolidation(run) && agent.summarizer ? { models: [agent.summarizer] } : agent.choice);
+  try {
+    if (typeof choice === "function")
+      choice = choice({ runId, session, scope, data: structuredClone(data), input: goal.text }, route);
+  } catch (cause) {
+    const message = `Agent "${agent.name}" could not choose its model: ${messageOf(cause).replace(/(?<![.?])$/, ".")}`;
+    return isBelayError(cause)
+      ? { code: cause.code, message }
+      : { code: "routing_failed", message: `${message} Fix its model function, or the run's data.` };
+  }
+  try {
+    const ownTools = { readsArtifacts: hasArtifacts(state), mayWithdraw: showsPending(state, runId) };
+    return manifestOf(agent, { choice, data, scope, tools: run.tools, ...ownTools });
+  } catch (cause) {
+    if (isBelayError(cause) && cause.code === "guard_failed") return { code: cause.code, message: cause.message };
+    const message = `The instructions of agent "${agent.name}" failed: ${messageOf(cause)}. Fix them, or the run's data.`;
+    return { code: "instructions_failed", message };
+  }
+}
 
 type Parts = { instructions: string; tools: readonly Listed[]; choice: ModelChoice };
 
 /** `mayWithdraw`: the model has been told of a pending call, and so is offered the tool that withdraws one. */
-export type ManifestContext = Access & {
-  choice: ModelChoice;
-  mayWithdraw?: boolean;
-  readsArtifacts?: boolean;
-};
+export type ManifestContext = Access & { choice: ModelChoice; mayWithdraw: boolean; readsArtifacts: boolean };
+
+/** Makes an agent's manifest. Throws whatever the agent's instructions throw. */
+export type ManifestSource = (agent: AgentPlan, context: ManifestContext) => Manifest;
 
 /** Returns a function that makes an agent's manifest, and reuses the last one while nothing has changed. It throws whatever the agent's instructions throw. */
-export function manifestSource(
-  version: string,
-  secrets: Secrets,
-): (agent: AgentPlan, context: ManifestContext) => Manifest {
+export function manifestSource(version: string, secrets: Secrets): ManifestSource {
   const latestOf = new WeakMap<AgentPlan, Map<string, Parts & { manifest: Manifest }>>();
-  return (agent, { choice, mayWithdraw = false, readsArtifacts = false, ...access }) => {
+  return (agent, { choice, mayWithdraw, readsArtifacts, ...access }) => {
     const { data, scope } = access;
     const instructions =
       typeof agent.instructions === "string"
