@@ -4,22 +4,15 @@ import license from "rollup-plugin-license";
 
 const notices = (file) => license({ thirdParty: { output: file } });
 
-/** Keeps source maps small: a chunk that holds only libraries gets none, and no library's source is embedded. */
+/** Drops the source map of each chunk that holds only libraries, to keep the installed package small. */
 const ownSourceMaps = {
   name: "own-source-maps",
   generateBundle(_, files) {
-    const isOurs = (source) => !source.includes("node_modules/");
     for (const chunk of Object.values(files)) {
-      const file = files[`${chunk.fileName}.map`];
-      if (!file) continue;
-      const map = JSON.parse(file.source);
-      if (map.sources.some(isOurs)) {
-        map.sourcesContent = map.sources.map((source, at) => (isOurs(source) ? map.sourcesContent[at] : null));
-        file.source = JSON.stringify(map);
-      } else {
-        delete files[file.fileName];
-        chunk.code = chunk.code.replace(/\/\/# sourceMappingURL=\S+\s*$/, "");
-      }
+      const map = files[`${chunk.fileName}.map`];
+      if (!map || JSON.parse(map.source).sources.some((source) => !source.includes("node_modules/"))) continue;
+      delete files[map.fileName];
+      chunk.code = chunk.code.replace(/\/\/# sourceMappingURL=\S+\s*$/, "");
     }
   },
 };
@@ -53,7 +46,8 @@ export default [
         mainFields: ["module", "main"],
       },
     },
-    outputOptions: { chunkFileNames: "chunks/[name]-[hash].js" },
+    // A stack trace needs only the names of the sources. Their text would add 2 MB.
+    outputOptions: { sourcemapExcludeSources: true, chunkFileNames: "chunks/[name]-[hash].js" },
   },
   {
     ...common,

@@ -14,7 +14,7 @@ it("names the TypeScript file and line in a stack trace", async () => {
   expect(stdout).toContain(`${file}:${lines.findIndex((line) => line.includes("The store must be")) + 1}:`);
 });
 
-it("maps all of Belay's own code, with no library's source and no path of this machine", () => {
+it("maps all of Belay's own code, with no embedded source and no path of this machine", () => {
   const files = readdirSync(join(root, "dist"), { recursive: true })
     .filter((name) => name.endsWith(".js") && !name.startsWith("studio"))
     .map((name) => join(root, "dist", name));
@@ -27,11 +27,10 @@ it("maps all of Belay's own code, with no library's source and no path of this m
     const text = readFileSync(join(dirname(file), name), "utf8");
     const { sources, sourcesContent } = JSON.parse(text);
     expect(text.includes(root), file).toBe(false);
-    for (const [at, source] of sources.entries()) {
-      const isLibrary = source.includes("node_modules/");
+    expect(sourcesContent?.filter(Boolean) ?? [], file).toEqual([]);
+    for (const source of sources) {
       expect(isAbsolute(source), source).toBe(false);
       expect(join(dirname(file), source).startsWith(root), source).toBe(true);
-      expect(sourcesContent[at] === null, source).toBe(isLibrary);
     }
   }
 });
