@@ -120,24 +120,19 @@ export const memberSchema = z.custom<Member>(
   "give an agent, or the name of one.",
 );
 
+const filePath = z.union([z.string().min(1), z.custom<FilePath>((value) => value instanceof URL)], {
+  error: "give a path.",
+});
+
 /** The schemas of the agent's options that a profile can override. */
 export const overridableOptions = allOptional({
   model: modelSchema,
   parser: parserSchema,
   context: contextSchema,
   memory: agentMemorySchema,
-  instructions: z.union(
-    [
-      z.string(),
-      callback<Exclude<Instructions, string>>(),
-      z.strictObject({
-        file: z.union([z.string().min(1), z.custom<{ href: string }>((value) => value instanceof URL)], {
-          error: "give a path.",
-        }),
-      }),
-    ],
-    { error: "give text, { file: path } or a function." },
-  ),
+  instructions: z.union([z.string(), callback<Exclude<Instructions, string>>(), z.strictObject({ file: filePath })], {
+    error: "give text, { file: path } or a function.",
+  }),
   settings: optionalFields({
     temperature: amount,
     maxOutputTokens: count,

@@ -11,7 +11,7 @@ import { memoryStore } from "@agent/infra";
 import type { Definition } from "../options/agent-options.ts";
 import type { Input } from "../options/run-input.ts";
 import { createRuntime, type Runtime } from "../runtime.ts";
-import { type Life, mortal } from "./mortal-store.ts";
+import { type FakeProcess, mortal } from "./mortal-store.ts";
 import { Witness } from "./witness.ts";
 
 /** What `crashTest` plays. */
@@ -90,7 +90,7 @@ async function play(scenario: CrashScenario, point?: Point): Promise<boolean> {
     return when;
   });
 
-  const live = async (life: Life): Promise<{ outcome: Outcome; history: Message[] }> => {
+  const live = async (life: FakeProcess): Promise<{ outcome: Outcome; history: Message[] }> => {
     const runtime = await createRuntime({
       agents: [scenario.agent],
       store: life.store,

@@ -1,24 +1,28 @@
 import type { Batch, Store } from "@agent/contracts";
 
-export type Life = {
-  /** What the process sees. Once it is dead, every method rejects. */
+/** A process that the crash test pretends to start, and can kill. */
+export type FakeProcess = {
+  /** The store as this process sees it. Once the process is dead, every method rejects. */
   store: Store;
   isDead: boolean;
   died: Promise<void>;
   kill(): Promise<void>;
 };
 
-/** One pretended process's view of a store. It dies when told to, or around the append for which `diesAt` says when. */
+/**
+ * Starts a simulated process on a store. It dies when `kill` is called, or before or after the append that `diesAt`
+ * picks.
+ */
 export function mortal(
   store: Store,
   diesAt: (count: number, batch: Batch) => "before" | "after" | undefined = () => undefined,
-): Life {
+): FakeProcess {
   const leases = new Map<string, number>();
   let appends = 0;
   let onDeath = (): void => {};
   const kill = async (): Promise<void> => {
     life.isDead = true;
-    // As if the leases had run out.
+    // Expire its leases now, so that the next process need not wait for them.
     for (const [session, epoch] of leases) await store.renew(session, epoch, 0);
     onDeath();
   };
@@ -44,6 +48,6 @@ export function mortal(
   const died = new Promise<void>((resolve) => {
     onDeath = resolve;
   });
-  const life: Life = { store: Object.fromEntries(guarded), isDead: false, died, kill };
+  const life: FakeProcess = { store: Object.fromEntries(guarded), isDead: false, died, kill };
   return life;
 }

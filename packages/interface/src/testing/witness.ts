@@ -1,5 +1,5 @@
 import { type Answer, type ExecutionResult, type Executor, type Interrupt, parseJson, textOf } from "@agent/contracts";
-import type { Life } from "./mortal-store.ts";
+import type { FakeProcess } from "./mortal-store.ts";
 
 /**
  * Records what a scenario's tasks really did, and outlives the simulated crash. It can therefore say whether a write
@@ -16,7 +16,7 @@ export class Witness {
   #calls = 0;
 
   /** `diesAt` is asked before each tool call, counted from 1. */
-  executor(standard: Executor, life: Life, diesAt: (count: number) => "before" | "after" | undefined): Executor {
+  executor(standard: Executor, life: FakeProcess, diesAt: (count: number) => "before" | "after" | undefined): Executor {
     return {
       execute: async (task, options) => {
         if (life.isDead) throw new Error("dead");
