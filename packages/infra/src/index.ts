@@ -14,7 +14,6 @@ export { decodeLegacyText, decodeText } from "./settings/decode-text.ts";
 export { parseEnvFile } from "./settings/env-file.ts";
 export { readBytes, readTextFile } from "./settings/text-file.ts";
 export { memoryStore } from "./stores/memory-store.ts";
-export { sqliteStore } from "./stores/sqlite-store.ts";
 export { systemClock } from "./system-clock.ts";
 export { Telemetry } from "./telemetry/telemetry.ts";
 export { timerDispatcher } from "./timer-dispatcher.ts";

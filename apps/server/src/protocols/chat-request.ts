@@ -15,6 +15,7 @@ type ChatRequest = {
   messages: readonly ClientMessage[];
   session?: string;
   data?: unknown;
+  /** The request's idempotency key, for a protocol whose messages have no ids. */
   key?: string;
 };
 

@@ -36,12 +36,8 @@ export async function postgresMemory(
         if (wholeSource !== undefined) {
           const sql = `DELETE FROM belay.memories WHERE scope = $1 AND left(source, 200) = left($2, 200) AND source = $2
                        AND id NOT IN (SELECT unnest($3::text[]))`;
-          await query(
-            sql,
-            scope,
-            storable(wholeSource),
-            all.map(({ id }) => id),
-          );
+          const kept = all.map(({ id }) => id);
+          await query(sql, scope, storable(wholeSource), kept);
         }
         return stored.map(ranking.toMemory);
       });
@@ -92,11 +88,8 @@ export async function postgresMemory(
           scope,
         );
         const ranking = new Ranking(halfLifeDays);
-        return remove(
-          query,
-          scope,
-          rows.filter((row) => ranking.importanceOf(row) < threshold).map(({ id }) => id),
-        );
+        const faded = rows.filter((row) => ranking.importanceOf(row) < threshold).map(({ id }) => id);
+        return remove(query, scope, faded);
       }),
   };
 }
@@ -113,11 +106,8 @@ async function remove(query: Query, scope: string, ids: readonly string[]): Prom
 
 async function put(query: Query, scope: string, one: ReturnType<typeof withId>, ranking: Ranking): Promise<Row> {
   const { id, text, key, source, importance = 0.5, replaces = [] } = one;
-  await remove(
-    query,
-    scope,
-    replaces.filter((old) => old !== id),
-  );
+  const contradicted = replaces.filter((old) => old !== id);
+  await remove(query, scope, contradicted);
   if (key !== undefined) {
     const sql =
       "DELETE FROM belay.memories WHERE scope = $1 AND left(key, 200) = left($2, 200) AND key = $2 AND id <> $3";
