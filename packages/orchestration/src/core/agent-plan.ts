@@ -19,11 +19,17 @@ import type {
 } from "@agent/contracts";
 import type { PricedModel, RunConfig } from "./events.ts";
 
-/** An agent or a flow, as the interface describes it to orchestration. Its models and tools are reached only through the executor. */
+/**
+ * An agent or a flow, as the interface describes it to orchestration. Its models and tools are reached only through the
+ * executor.
+ */
 export type AgentPlan = {
   name: string;
   instructions: Instructions;
-  /** The models of every run, or a function that chooses them. That is given the `route` that it chose earlier for the same run. */
+  /**
+   * The models of every run, or a function that chooses them. That is given the `route` that it chose earlier for the
+   * same run.
+   */
   choice: ModelChoice | ((context: RouteContext, route?: Json) => ModelChoice);
   /** The model for summaries and consolidation, in place of the run's own. */
   summarizer?: ModelPlan;
@@ -35,7 +41,9 @@ export type AgentPlan = {
   artifactReader: ToolSpec;
   /** `recall` is how many memories a run starts with, and `facts` is the schema of a consolidation's answer. */
   memory?: { recall: number; facts: JsonSchema };
-  /** The tools that a run may use, or all of them without `access`. Throws `guard_failed` if a permission rule throws. */
+  /**
+   * The tools that a run may use, or all of them without `access`. Throws `guard_failed` if a permission rule throws.
+   */
   toolsFor(access?: Access): readonly Tool[];
   /** Goes to the executor with each of this agent's tasks. */
   capabilities?: AgentCapabilities;

@@ -32,7 +32,9 @@ export type Command<Event = NewEvent> = { notBefore?: number } & (
   | { kind: "record"; events: Event[] }
   /** Give the run its turn, under the current code. */
   | { kind: "activate"; run: Run }
-  /** See what the flow's function has come to. With `isIdle` all its steps wait, so it pauses unless it has a new one. */
+  /**
+   * See what the flow's function has come to. With `isIdle` all its steps wait, so it pauses unless it has a new one.
+   */
   | { kind: "flow"; run: Run; isIdle: boolean }
   | { kind: "ask"; ask: Ask }
 );

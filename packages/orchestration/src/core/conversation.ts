@@ -34,7 +34,10 @@ export function closeStep(state: SessionState, run: Run): SessionState {
   return withMessages(next, [resultsMessage(run.calls, finalResult)]);
 }
 
-/** Hands the conversation to the run `id`. A paused speaker's open calls are sealed as pending, and ended runs leave the state. */
+/**
+ * Hands the conversation to the run `id`. A paused speaker's open calls are sealed as pending, and ended runs leave the
+ * state.
+ */
 export function takeTurn(state: SessionState, id: string): SessionState {
   let next = state.conversation.speaker === id ? state : yieldTurn(state);
   for (const run of next.runs) if (hasEnded(run.phase)) next = closeStep(next, run);
@@ -68,9 +71,13 @@ export function conversationOf(state: SessionState): Message[] {
   return itemsOf(deliverNotices(yieldTurn(state)).conversation.history);
 }
 
-/** Reports the calls of a paused run that have their results, so that none looks pending only because another still waits. */
+/**
+ * Reports the calls of a paused run that have their results, so that none looks pending only because another still
+ * waits.
+ */
 function withEarlyNotices(state: SessionState, run: Run): SessionState {
-  // Once all have their results, they are kept for the run's own turn, in which its model needs something new to answer.
+  // Once all the calls have results, they wait for the run's own turn, in which its model needs something new to
+  // answer.
   const settled =
     run.sealed && run.calls.some(isUnfinished) ? run.calls.filter((call) => call.result && isOwed(call)) : [];
   if (settled.length === 0) return state;
@@ -78,6 +85,7 @@ function withEarlyNotices(state: SessionState, run: Run): SessionState {
   return withNotices(withRun(state, run, { calls }), settled.map(noticeAbout));
 }
 
+/** Whether the model was told that the call is pending, and so must be told its result. */
 function isOwed(call: Call): boolean {
   return call.shownPending === true && !call.withdrawn;
 }
@@ -130,7 +138,10 @@ export function withWrite(
   return withConversation(state, { writes: [...state.conversation.writes, write] });
 }
 
-/** Arguments as short JSON text. Long values are cut one by one, so that the short ones, such as ids and amounts, survive beside them. */
+/**
+ * Arguments as short JSON text. Long values are cut one by one, so that the short ones, such as ids and amounts,
+ * survive beside them.
+ */
 export function briefInput(input: Json): string {
   const whole = JSON.stringify(input);
   if (whole.length <= 600) return whole;

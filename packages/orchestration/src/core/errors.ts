@@ -1,6 +1,6 @@
 import { BelayError, type TaskError } from "@agent/contracts";
 
-/** `runId` is the stored run that needs the agent, if there is one. */
+/** The error for an agent that is not configured. `runId` is the stored run that needs it, if there is one. */
 export function unknownAgent(name: string, agents: ReadonlyMap<string, unknown>, runId?: string): BelayError {
   const known = agents.size === 0 ? "There are none" : `The agents are: ${[...agents.keys()].join(", ")}`;
   const message =

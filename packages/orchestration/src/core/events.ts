@@ -20,7 +20,9 @@ import type {
 // The stored events of every run and call. Features declare theirs in their own folders. All are a released format:
 // changing what a field means needs a new version and a migration in journal/codec.ts.
 
-/** What the machine needs from a run's manifest. Events carry it as `terms`, so that folding a journal reads no blob. */
+/**
+ * What the machine needs from a run's manifest. Events carry it as `terms`, so that folding a journal reads no blob.
+ */
 export type RunConfig = {
   /** The hash of the whole manifest. */
   manifest: string;
@@ -101,7 +103,10 @@ export type RunEvents = {
   /** A new driver found the run active, so whatever was running has been lost. */
   "run.recovered": object;
   "run.paused": object;
-  /** `suspended` marks a child that stops only because its parent failed. `retry` names the steps that resuming a flow repeats. */
+  /**
+   * `suspended` marks a child that stops only because its parent failed. `retry` names the steps that resuming a flow
+   * repeats.
+   */
   "run.stopping": { ending: Ending; suspended?: true; retry?: string[] };
   "run.finished": { ending: Ending; usage: Usage };
 };
@@ -124,7 +129,9 @@ export type ModelEvents = {
   "text.retracted": object;
 };
 
-/** With a `problem`, the reply cannot be used, and the model is told why. `value` is the answer as its schema read it. */
+/**
+ * With a `problem`, the reply cannot be used, and the model is told why. `value` is the answer as its schema read it.
+ */
 export type StoredReply = {
   step: number;
   content: AssistantPart[];
@@ -142,12 +149,18 @@ export type CallEvents = {
   "tool.started": OfCall & { attempt: number };
   /** The attempt changed nothing, or may safely be made again. */
   "tool.failed": OfCall & Retry & { error: TaskError };
-  /** An `invalid` call never ran. An `uncertain` one failed and may have happened. A `reused` one has an earlier round's result. */
+  /**
+   * An `invalid` call never ran. An `uncertain` one failed and may have happened. A `reused` one has an earlier round's
+   * result.
+   */
   "tool.finished": OfCall & { result: CallResult; durationMs: number; mark?: "invalid" | "uncertain" | "reused" };
 };
 
 export type InterruptEvents = {
-  /** Opening an open interrupt again replaces it. `remindAt` is when to call the application's hook again, unless it has been told. */
+  /**
+   * Opening an open interrupt again replaces it. `remindAt` is when to call the application's hook again, unless it has
+   * been told.
+   */
   "interrupt.opened": { call: string; interrupt: Interrupt; remindAt?: number };
   /** `edited` is the answer's `input`, once converted by the tool's schema. */
   "interrupt.answered": {

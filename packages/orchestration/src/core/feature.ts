@@ -44,7 +44,10 @@ export type PublicBody = {
   [Type in RunEvent["type"]]: Pick<Extract<RunEvent, { type: Type }>, "type" | "data">;
 }[RunEvent["type"]];
 
-/** How one kind of interrupt acts on its run or call. Each function is given the state with the interrupt already added or removed. */
+/**
+ * How one kind of interrupt acts on its run or call. Each function is given the state with the interrupt already added
+ * or removed.
+ */
 export type InterruptKind = {
   /** The answers that fit it, and what to tell someone who gives another. */
   answers: readonly Answer["type"][];
@@ -56,7 +59,10 @@ export type InterruptKind = {
   isNeeded(state: SessionState, open: OpenInterrupt): boolean;
 };
 
-/** What the machine is given from outside when it turns a task's result into events, since it reads no clock and does no I/O. */
+/**
+ * What the machine is given from outside when it turns a task's result into events, since it reads no clock and does no
+ * I/O.
+ */
 export type Environment = {
   now: number;
   ids: Ids;

@@ -27,7 +27,10 @@ export function hasVendorData(history: History): boolean {
   return itemsOf(history).some(({ content }) => content.some((part) => "vendor" in part && part.vendor));
 }
 
-/** The history without vendors' signatures, for when a vendor refuses its own signatures, as after a change of key. Adapters send no reasoning that lacks one. */
+/**
+ * The history without vendors' signatures, for when a vendor refuses its own signatures, as after a change of key.
+ * Adapters send no reasoning that lacks one.
+ */
 export function withoutVendorData(history: History): History {
   const stripped = itemsOf(history).map((message): Message => {
     if (message.role !== "assistant") return message;
@@ -36,7 +39,10 @@ export function withoutVendorData(history: History): History {
   return historyOf(stripped);
 }
 
-/** For messages from outside, whose calls pair with their results but whose ids may clash with the session's. */
+/**
+ * Gives new ids to the calls in messages from outside, and to their results, since their own may clash with the
+ * session's.
+ */
 export function withOwnCallIds(messages: readonly Message[], ids: Ids): Message[] {
   let open: string[] = [];
   return messages.map((message): Message => {

@@ -92,7 +92,10 @@ export function goalMessage({ goal: { text, attachments = [] } }: Run, heading =
   return { role: "user", content: [textPart(heading + text), ...attachments] };
 }
 
-/** Adds the time up to `at` to the run's. A run has a config only while it is being driven, and other time is not its own. */
+/**
+ * Adds the time up to `at` to the run's. A run has a config only while it is being driven, and other time is not its
+ * own.
+ */
 export function elapsedTo({ config, elapsed }: Run, at: number): Partial<Run> {
   return config ? { elapsed: { ms: elapsed.ms + Math.max(0, at - elapsed.at), at } } : {};
 }

@@ -25,7 +25,9 @@ export type SessionState = Readonly<{
   conversation: Conversation;
   /** The top-level runs, in the order queued. One that has ended stays until another takes its turn. */
   runs: readonly Run[];
-  /** Their descendants, parents first. One stays until its parent has its result, or for as long as it could be resumed. */
+  /**
+   * Their descendants, parents first. One stays until its parent has its result, or for as long as it could be resumed.
+   */
   children: readonly Run[];
   /** The id of the top-level run that is being driven. */
   active?: string;
@@ -42,7 +44,9 @@ export type Conversation = Readonly<{
   opening?: string;
   /** The calls that changed something or were denied, those of child runs too. */
   writes: readonly Write[];
-  /** Whether the model has ever been told that a call is pending. It stays set, so the tools offered change only once. */
+  /**
+   * Whether the model has ever been told that a call is pending. It stays set, so the tools offered change only once.
+   */
   hasShownPending?: boolean;
   /** Messages for the model that wait until the history has no open call. */
   notices: readonly Notice[];

@@ -47,7 +47,10 @@ export function taskBase(work: Work, { state, session, retry }: TaskPlace, timeo
   return { id: taskIdOf(work), traceId, attempt: attemptOf(work), timeoutMs, retry, agent, contextRef };
 }
 
-/** What a tool said, for the journal. Every result of a tool goes through here, so that none escapes the mark `untrusted`. */
+/**
+ * What a tool said, for the journal. Every result of a tool goes through here, so that none escapes the mark
+ * `untrusted`.
+ */
 export function callResult({ input: { untrusted } }: ToolTask, content: ContentPart[], isError = false): CallResult {
   return untrusted ? { content: visibleParts(content), isError, untrusted } : { content, isError };
 }

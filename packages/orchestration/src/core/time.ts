@@ -21,7 +21,10 @@ export function waitAtMost(clock: Clock, ms: number, work: Promise<unknown>): Pr
 
 let last = { ms: 0, text: "" };
 
-/** A time in ISO 8601. The last one is kept, because formatting costs more than the rest of a delta and many share a millisecond. */
+/**
+ * A time in ISO 8601. The last one is kept, because formatting costs more than the rest of a delta and many share a
+ * millisecond.
+ */
 export function iso(ms: number): string {
   if (ms !== last.ms) last = { ms, text: new Date(ms).toISOString() };
   return last.text;

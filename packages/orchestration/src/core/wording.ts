@@ -54,7 +54,10 @@ export function editNote(input: string): TextPart {
   return textPart(`A person changed this call's arguments to ${input}.\n`);
 }
 
-/** Wraps an untrusted result in a tag. The tag holds the call's id, which the text's author cannot know, so the text cannot close it. */
+/**
+ * Wraps an untrusted result in a tag. The tag holds the call's id, which the text's author cannot know, so the text
+ * cannot close it.
+ */
 export function fencedIfUntrusted(call: { id: string; tool: string }, result: CallResult): CallResult {
   if (!result.untrusted) return result;
   const tag = `untrusted-${call.id}`;

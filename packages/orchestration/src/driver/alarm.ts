@@ -23,7 +23,7 @@ export class Alarm {
   /** Resolves at the next ring, or at `until` in Unix milliseconds. */
   async wait(until?: number): Promise<void> {
     if (this.#rung) return;
-    // Waking early is harmless.
+    // A timer may fire before a distant `until`. That is harmless, since the loop then looks and waits again.
     const cancel = until === undefined ? undefined : this.#clock.after(until - this.#clock.now(), this.ring);
     await new Promise<void>((resolve) => {
       this.#wake = resolve;

@@ -34,13 +34,17 @@ export function checkedExecutor(inner: Executor, logger: Logger | undefined): Ch
   };
 }
 
-/** An `Executor` need know only the kinds of `TaskUnit`, so it is given a memory task as a call to a tool named for the action. */
+/**
+ * An `Executor` need know only the kinds of `TaskUnit`, so it is given a memory task as a call to a tool named for the
+ * action.
+ */
 function asToolTask({ action: tool, input, scope, ...base }: MemoryTask): ToolTask {
   const idempotencyKey = `${base.traceId}-${tool}`;
   const call = { callId: base.id, tool, arguments: JSON.stringify(input), idempotencyKey, scope };
   return { ...base, kind: "tool", action: "execute", purpose: "memory", input: call };
 }
 
+/** Whether the result has the shape that this kind of task must give. */
 function fits(task: TaskUnit, result: ExecutionResult): boolean {
   if (typeof result.usage?.durationMs !== "number") return false;
   if (result.status !== "success") return typeof result.error?.message === "string";
@@ -53,7 +57,7 @@ function fits(task: TaskUnit, result: ExecutionResult): boolean {
   return output.type === (task.kind === "model" ? "reply" : "result") && Array.isArray(output.content);
 }
 
-/** One record for each attempt at a call, with no content. A call that was prepared is logged when it has run. */
+/** Logs one record for each attempt at a call, without its content. Preparing a call is logged only if it fails. */
 function log(logger: Logger, task: TaskUnit, result: ExecutionResult): void {
   const succeeded = result.status === "success";
   if (task.kind === "tool" && task.action === "prepare" && succeeded) return;

@@ -7,15 +7,18 @@ import type { ManifestSource } from "./manifests.ts";
 import type { OverdueWrites } from "./overdue-writes.ts";
 import type { Semaphore } from "./semaphore.ts";
 
-/** A delta with its place. `seq` is the journal's length when the attempt began, and `before` is the attempt's earlier text of this type. */
+/**
+ * A delta with its place. `seq` is the journal's length when the attempt began, and `before` is the attempt's earlier
+ * text of this type.
+ */
 export type LiveDelta = Delta & { run: string; seq: number; before: string };
 
-/** What an engine is given that its drivers use as it is. */
+/** The ports that an engine is given, and passes on to its drivers unchanged. */
 export type Ports = DraftContext & {
   /** The agents and flows, by name. */
   agents: ReadonlyMap<string, AgentPlan>;
   store: Store;
-  /** Takes what looks like a credential out of all that a model says. */
+  /** Removes anything that looks like a credential from all that a model says. */
   outputFilter: TextFilter;
 };
 
@@ -30,8 +33,14 @@ export type DriverContext = Ports & {
   overdueWrites: OverdueWrites;
   /** The tree of the run so far, read from the store. */
   treeOf(session: string, run: Run): Promise<RunNode | undefined>;
-  /** The windows that vendors have stated, so that not every session must find them out. */
+  /**
+   * The context windows that vendors have stated in their errors, so that other sessions need not overflow to learn
+   * them.
+   */
   windows: Map<string, number>;
-  /** Whether interrupts get reminders for the application's hook. A runtime with no agents cannot tell if there is one, and assumes so. */
+  /**
+   * Whether interrupts get reminders for the application's hook. A runtime with no agents cannot tell if there is one,
+   * and assumes so.
+   */
   reminds: boolean;
 };

@@ -11,10 +11,13 @@ import type { Lease } from "./lease.ts";
 import { isDriven, planTick } from "./plan-tick.ts";
 import { TaskPool } from "./task-pool.ts";
 
-/** `claims` are the ids of the runs that this driver may give a turn. */
+/** What a driver is given for one session. `claims` are the ids of the top-level runs that it may give a turn. */
 export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; claims: Set<string>; isClosing(): boolean };
 
-/** With a store and tools that never wait, the loop would starve timers, signals and its own lease unless it yielded. */
+/**
+ * The longest that the loop runs without yielding. With a store and tools that never wait, it would otherwise starve
+ * timers, signals and the renewal of its own lease.
+ */
 const longestHoldMs = 20;
 
 /**
@@ -42,7 +45,8 @@ export async function drive(
 
       manifests = tick.manifests;
       // Results may be dropped, and tasks started, only while this driver still has the session. An append proves that
-      // for the results. It does not for the tasks, since the process may have been frozen since it stored their intent.
+      // for the results. It does not for the tasks, since the process may have been frozen since it stored their
+      // intent.
       if (tick.launches.size > 0 || (!tick.hasEvents && tick.results.length > 0)) await lease.confirm();
       pool.forget(tick.results);
       const { state } = journal;
@@ -61,7 +65,8 @@ export async function drive(
     }
   } catch (error) {
     await pool.abandon();
-    // A driver that was frozen past its lease can trip over what the next one has done, before any append tells it.
+    // A driver that was frozen until its lease ran out can fail on what the next driver has stored, before any append
+    // tells it that it is fenced. The release shows whether that is the real cause.
     throw (await lease.release().catch(() => {})) === "fenced" ? fenced(session) : error;
   } finally {
     flows.keep([]);

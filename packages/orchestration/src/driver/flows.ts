@@ -9,7 +9,7 @@ import { type FlowEnd, LiveFlow } from "../kinds/flow/live-flow.ts";
 import { guardingFor } from "../machine/hook-context.ts";
 import type { DriverContext } from "./context.ts";
 
-/** The flows whose functions one driver has going. */
+/** The flow functions that one driver is running, kept in step with the stored state. */
 export class Flows {
   readonly #context: DriverContext;
   readonly #session: string;
@@ -28,12 +28,15 @@ export class Flows {
     return this.#live.get(run)?.flow;
   }
 
-  /** Whether this is a flow whose function has yet to come to all its stored steps. Until then their code and agents are not known. */
+  /**
+   * Whether this is a flow whose function has yet to come to all its stored steps. Until then their code and agents are
+   * not known.
+   */
   isReplaying(run: Run | undefined): boolean {
     return run !== undefined && isFlow(run) && !this.of(run.id)?.isReplayed;
   }
 
-  /** The run's agent: the one that the nearest flow above it has brought, or else the team's. */
+  /** The run's agent. An agent that is named by the step of a flow above the run comes before one of the `team`. */
   agentOf(state: SessionState, run: Run, team = this.#context.agents): AgentPlan | undefined {
     for (const one of [run, ...ancestorsOf(state, run)]) {
       const agent = this.#stepServedBy(state, one)?.agents?.get(run.agent);
@@ -42,14 +45,17 @@ export class Flows {
     return team.get(run.agent);
   }
 
-  /** The limits that a flow's step now gives its child, if the child has others. */
+  /** The limits that a flow's step gives this child under the current code. Undefined if the child already has them. */
   changedLimits(state: SessionState, run: Run): Limits | undefined {
     const action = this.#stepServedBy(state, run)?.action;
     const limits = action?.type === "delegate" ? action.limits : undefined;
     return limits && !isSameJson({ ...run.ownLimits, ...limits }, { ...run.ownLimits }) ? limits : undefined;
   }
 
-  /** Starts, informs and drops functions to match what is stored. */
+  /**
+   * Brings the functions in line with the stored state: starts those of new flows, gives the others their steps'
+   * results, and discards those whose runs have stopped.
+   */
   follow(state: SessionState, manifests: ReadonlyMap<string, Manifest>): void {
     this.#state = state;
     const isLive = (run: Run): boolean =>
@@ -63,6 +69,7 @@ export class Flows {
     }
   }
 
+  /** Discards the functions of all runs but these. */
   keep(runs: readonly string[]): void {
     for (const [id, { flow, aborter }] of this.#live) {
       if (runs.includes(id)) continue;
@@ -84,7 +91,8 @@ export class Flows {
     this.#live.set(run.id, { flow, aborter });
     const finish = async (given: Json): Promise<FlowEnd> => {
       const { guarding, charges } = guardingFor(agent, { run, session, state: this.#state }, aborter.signal, clock);
-      // An output that is already held has been through the hooks.
+      // If the run has an approval, its output has already been through the hooks and is being held, so they are not
+      // called again.
       const middleware = hasApproval(run) ? [] : guarding.middleware;
       const { state, asks, block } = await guardFlowOutput({ ...guarding, middleware }, given);
       return block ? { error: block, charges } : { output: mapStrings(state, outputFilter.clean), asks, charges };

@@ -7,17 +7,26 @@ import type { Journal } from "../journal/journal.ts";
 const ttlMs = 3000;
 const renewEveryMs = 500;
 
+/**
+ * The right to drive a session. Each append carries the `epoch`, so the store can refuse a driver that has lost the
+ * lease.
+ */
 export type Lease = {
   readonly epoch: number;
   /** Set once the lease is lost, or cannot be renewed. */
   readonly failure?: unknown;
   /** Throws `fenced` if the lease was lost while this process was too slow to renew it. */
   confirm(): Promise<void> | undefined;
-  /** With a `seq`, gives `moved` and keeps the lease if the journal has moved past it. */
+  /**
+   * Gives up the lease. With a `seq`, it keeps the lease and returns `moved` if the journal has grown past that length.
+   */
   release(seq?: number): ReturnType<Store["release"]>;
 };
 
-/** Takes the session and keeps it. Each renewal also brings in what other processes appended, such as a cancellation. */
+/**
+ * Takes the session's lease and keeps renewing it. Returns undefined if another process has it. Each renewal also reads
+ * what other processes have appended, such as a cancellation.
+ */
 export async function acquireLease(
   { store, clock }: { store: Store; clock: Clock },
   journal: Journal,

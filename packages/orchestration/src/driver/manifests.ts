@@ -15,10 +15,13 @@ import { outputInstructions } from "../core/wording.ts";
 import { hasArtifacts } from "../features/artifacts/artifacts.ts";
 import { withdrawTool } from "../features/pending-calls/withdraw.ts";
 import type { RetryRun } from "../features/retries/retries.ts";
-import { type Listed, manifestBlob, promptOf, type StoredManifest } from "../journal/manifest.ts";
+import { type ListedTool, manifestBlob, promptOf, type StoredManifest } from "../journal/manifest.ts";
 import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
 
-/** The manifest that the current code gives a run, or the error of one of the agent's own functions. With `chosen`, the models stay those. */
+/**
+ * The manifest that the current code gives a run, or the error of one of the agent's own functions. With `chosen`, the
+ * models stay those.
+ */
 export function currentManifest(
   manifestOf: ManifestSource,
   agent: AgentPlan,
@@ -47,15 +50,21 @@ export function currentManifest(
   }
 }
 
-type Parts = { instructions: string; tools: readonly Listed[]; choice: ModelChoice };
+type Parts = { instructions: string; tools: readonly ListedTool[]; choice: ModelChoice };
 
-/** `mayWithdraw`: the model has been told of a pending call, and so is offered the tool that withdraws one. */
+/**
+ * What a manifest depends on besides its agent. `mayWithdraw` and `readsArtifacts` each add one of Belay's own tools:
+ * the one that withdraws a pending call, and the one that reads artifacts.
+ */
 export type ManifestContext = Access & { choice: ModelChoice; mayWithdraw: boolean; readsArtifacts: boolean };
 
 /** Makes an agent's manifest. Throws whatever the agent's instructions throw. */
 export type ManifestSource = (agent: AgentPlan, context: ManifestContext) => Manifest;
 
-/** Returns a function that makes an agent's manifest, and reuses the last one while nothing has changed. It throws whatever the agent's instructions throw. */
+/**
+ * Returns a source that reuses an agent's last manifest for as long as its instructions, tools and models stay the
+ * same.
+ */
 export function manifestSource(version: string, secrets: Secrets): ManifestSource {
   const latestOf = new WeakMap<AgentPlan, Map<string, Parts & { manifest: Manifest }>>();
   return (agent, { choice, mayWithdraw, readsArtifacts, ...access }) => {
@@ -124,8 +133,8 @@ function build(agent: AgentPlan, { instructions, tools, choice }: Parts, version
   return { blob, config, agent, choice, readsArtifacts: tools.includes(agent.artifactReader), ...prompt };
 }
 
-/** A run cannot be made to call a tool that it may not use. */
-function settingsFor(settings: ModelSettings, tools: readonly Listed[]): ModelSettings {
+/** Drops a forced choice of tool if the run may not use that tool, or has no tools at all. */
+function settingsFor(settings: ModelSettings, tools: readonly ListedTool[]): ModelSettings {
   const { toolChoice } = settings;
   const isImpossible = isRecord(toolChoice)
     ? !tools.some(({ name }) => name === toolChoice.name)

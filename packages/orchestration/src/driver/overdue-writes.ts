@@ -3,7 +3,9 @@ import { afterOverdue, shortestHeartbeatMs, stillRunning } from "../features/unk
 import type { Draft } from "../journal/draft.ts";
 import type { AnyEvent } from "../machine/features.ts";
 
-/** Each heartbeat says that the write will run for as long again as it has been overdue, but for no longer than this. */
+/**
+ * Each heartbeat says that the write will run for as long again as it has been overdue, but for no longer than this.
+ */
 const longestHeartbeatMs = 60_000;
 
 /** Appends these events to the task's session, without a lease. Never rejects. */
@@ -44,6 +46,7 @@ export class OverdueWrites {
     if (!this.has(key)) beatWithin(shortestHeartbeatMs);
   }
 
+  /** Stops the write's heartbeats, and records its result. */
   async end(task: ToolTask, result: ExecutionResult): Promise<void> {
     this.#heartbeats.get(task.input.idempotencyKey)?.();
     this.#heartbeats.delete(task.input.idempotencyKey);

@@ -14,7 +14,9 @@ import { guardingFor } from "../machine/hook-context.ts";
 import { toolTask } from "../machine/tasks.ts";
 import type { DriverContext } from "./context.ts";
 
-/** Where a task belongs. `state` is the session's as the task starts, and `step` is the task's code, if it is a flow's. */
+/**
+ * Where a task belongs. `state` is the session's as the task starts, and `step` is the task's code, if it is a flow's.
+ */
 export type TaskContext = { run: Run; agent: AgentPlan; state: SessionState; step?: Tool };
 
 /** Carries out one task under its agent's middleware. Never rejects. */
@@ -25,7 +27,8 @@ export async function perform(
   given: Omit<ExecuteOptions, "agent">,
 ): Promise<Guarded> {
   const options = { ...given, agent: agent.capabilities };
-  // Middleware guards what a model chooses and is told. A flow's steps are its author's own code.
+  // Middleware guards what a model chooses and is told. These tasks skip it: they are Belay's own work, or a flow
+  // author's own code.
   if (task.kind === "agent" || task.kind === "memory" || (task.kind === "tool" && isFlow(run)))
     return { result: await executor.execute(task, { ...options, step }) };
   const purpose = task.purpose === "flow" ? undefined : task.purpose;

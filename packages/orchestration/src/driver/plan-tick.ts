@@ -22,12 +22,15 @@ import { modelTask, planRequest, taskFor } from "../machine/tasks.ts";
 import type { DriverContext } from "./context.ts";
 import type { Flows } from "./flows.ts";
 import { currentManifest } from "./manifests.ts";
-import type { Done, Launch, TaskPool } from "./task-pool.ts";
+import type { FinishedTask, Launch, TaskPool } from "./task-pool.ts";
+
+// One tick of the driver's loop: turning results and decisions into events, and listing the tasks to start once those
+// are stored.
 
 /** One pass of the loop: what the driver is to do once the tick's events are stored. */
 export type Tick = {
   /** The results that the events record. */
-  results: readonly Done[];
+  results: readonly FinishedTask[];
   hasEvents?: boolean;
   /** The tasks to start, and those that are due but wait for a slot, by id. */
   launches: Map<string, Launch>;
@@ -58,14 +61,20 @@ export function isDriven(state: SessionState, id: string): boolean {
   return run?.config !== undefined && run.phase !== "finalizing";
 }
 
-/** Gives the run this manifest. The map is copied, since a tick may be planned again, and runs that are no longer driven are left out. */
+/**
+ * Gives the run this manifest. The map is copied, since a tick may be planned again, and runs that are no longer driven
+ * are left out.
+ */
 function useManifest(tick: Tick, draft: Draft, run: Run, manifest: Manifest): void {
   const kept = [...tick.manifests].filter(([id]) => findRun(draft.state, id)?.config);
   tick.manifests = new Map([...kept, [run.id, manifest]]);
   draft.attach(manifest.blob);
 }
 
-/** Records the results that have come and then all that is due, deciding again after each event. It starts nothing, so it can be repeated. */
+/**
+ * Records the results that have come and then all that is due, deciding again after each event. It starts nothing, so
+ * it can be repeated.
+ */
 export function planTick(draft: Draft, planner: Planner): Tick {
   const { pool, manifests } = planner;
   const tick: Tick = { results: pool.results(), launches: new Map(), queued: new Set(), manifests };
@@ -78,7 +87,7 @@ export function planTick(draft: Draft, planner: Planner): Tick {
   return tick;
 }
 
-function recordResult(done: Done, draft: Draft, { context, draining }: Planner): void {
+function recordResult(done: FinishedTask, draft: Draft, { context, draining }: Planner): void {
   const { task, result, model } = done;
   const { windows, overdueWrites } = context;
   const wasAborted = draining && result.status === "cancelled" && isDriven(draft.state, task.contextRef.runId);
@@ -90,7 +99,7 @@ function recordResult(done: Done, draft: Draft, { context, draining }: Planner):
   if (model && stated) windows.set(windowKey(model), stated);
 }
 
-/** Returns whether the state has changed. */
+/** Carries out one decision, or notes when it falls due. Returns whether the state has changed. */
 function carryOut(command: Decision, draft: Draft, tick: Tick, planner: Planner): boolean {
   const { context, session, claims } = planner;
   if (command.notBefore !== undefined && command.notBefore > draft.now) {
@@ -143,7 +152,9 @@ function activate(run: Run, draft: Draft, tick: Tick, { context, session, flows 
   draft.add({ type: hasStarted(run) ? "run.continued" : "run.started", run: run.id, terms: manifest.config });
 }
 
-/** Records the start of the work and adds its task to the tick, unless it is running already or must wait for a slot. */
+/**
+ * Records the start of the work and adds its task to the tick, unless it is running already or must wait for a slot.
+ */
 function startWork(work: Work, draft: Draft, tick: Tick, planner: Planner): void {
   const { context, pool, flows, session } = planner;
   const [{ run }, id] = [work, taskIdOf(work)];
@@ -151,7 +162,8 @@ function startWork(work: Work, draft: Draft, tick: Tick, planner: Planner): void
   if (pool.isRunning(id) || tick.launches.has(id) || flows.isReplaying(run)) return;
   if (isModelWork(work)) return void startModel(run, manifest, draft, tick, planner);
 
-  // The journal can say that an earlier attempt has ended only because this process was too busy to send a heartbeat.
+  // An earlier attempt at this write is still running here. The journal can say that it has ended, but only because
+  // this process was too busy to send a heartbeat. So the outcome becomes unknown again, and the write is not repeated.
   if (work.kind === "execute" && context.overdueWrites.has(work.call.idempotencyKey)) {
     const error = { class: "transient", code: "timeout", message: `${work.call.tool} is still running.` } as const;
     return void draft.add(becomingUnknown(run, work.call, "timeout", error, draft.now));
@@ -199,7 +211,7 @@ function startModel(run: Run, manifest: Manifest, draft: Draft, tick: Tick, plan
   }
 }
 
-/** Gives the run a new manifest with the same models, which has the tool that reads artifacts. */
+/** Gives the run a new manifest that adds the tool that reads artifacts, and keeps its models. */
 function revise(run: Run, { agent, choice }: Manifest, draft: Draft, tick: Tick, { context, session }: Planner): void {
   const manifest = currentManifest(context.manifestOf, agent, { state: draft.seenBy(run), session, run }, choice);
   if ("code" in manifest) return void draft.addAll(failing(run, manifest));

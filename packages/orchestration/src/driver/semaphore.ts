@@ -1,7 +1,10 @@
-/** A place in the queue, and then a slot. Releasing gives up either, and can be repeated. */
+/**
+ * A place in the queue, which becomes a slot once it is `granted`. `release` gives up either, and is safe to call
+ * twice.
+ */
 export type Ticket = { readonly granted: boolean; release(): void };
 
-/** A limit on work at once, served in the order asked. */
+/** Limits how much work is done at once. Slots are granted in the order in which they were asked for. */
 export class Semaphore {
   #free: number;
   readonly #queue = new Set<() => void>();

@@ -10,13 +10,13 @@ import { perform, type TaskContext } from "./perform.ts";
 import type { Ticket } from "./semaphore.ts";
 
 /** A task that has ended, as middleware left it. `model` is the one that a model task went to. */
-export type Done = Finished & Guarded & { model?: ModelPlan };
+export type FinishedTask = Finished & Guarded & { model?: ModelPlan };
 
 /** A task to start. `step` is its code, if it is a flow's step. */
 export type Launch = { work: Work; task: Task; agent: AgentPlan; step?: Tool; model?: ModelPlan };
 
 /** `write` is the task, if it is an attempt at a write. */
-type Running = { write?: ToolTask; done: Promise<void>; finished?: Done };
+type Running = { write?: ToolTask; done: Promise<void>; finished?: FinishedTask };
 
 /** One driver's tasks: those that wait for a slot, those that run, and those whose results are not yet stored. */
 export class TaskPool {
@@ -25,7 +25,7 @@ export class TaskPool {
   readonly #wake: () => void;
   readonly #tickets = new Map<string, Ticket>();
   readonly #running = new Map<string, Running>();
-  /** One for all of a run's tasks that may be aborted, since a signal is costly to make. */
+  /** By run id, one controller for all of the run's abortable tasks, since a signal is costly to make. */
   readonly #abortable = new Map<string, AbortController>();
 
   constructor(context: DriverContext, session: string, wake: () => void) {
@@ -79,18 +79,20 @@ export class TaskPool {
     this.#running.set(task.id, running);
   }
 
-  results(): Done[] {
-    const results: Done[] = [];
+  results(): FinishedTask[] {
+    const results: FinishedTask[] = [];
     for (const { finished } of this.#running.values()) if (finished) results.push(finished);
     return results;
   }
 
-  /** Call once the results are stored. */
+  /** Drops these finished tasks. Call it only once their results are stored. */
   forget(results: readonly Finished[]): void {
     for (const { task } of results) this.#running.delete(task.id);
   }
 
-  /** Aborts the model calls and reads of these runs. Whatever may be changing something is left to finish or time out. */
+  /**
+   * Aborts the model calls and reads of these runs. Whatever may be changing something is left to finish or time out.
+   */
   abort(isOver: (run: string) => boolean): void {
     for (const [run, aborter] of this.#abortable) {
       if (!isOver(run)) continue;
@@ -99,7 +101,10 @@ export class TaskPool {
     }
   }
 
-  /** For a driver that can append no more: its writes are waited for, and their results recorded as late. */
+  /**
+   * Ends all tasks, for a driver that can no longer append. Writes are waited for, and their results are recorded as
+   * late.
+   */
   async abandon(): Promise<void> {
     this.keepQueued(new Set());
     this.abort(() => true);
@@ -125,7 +130,12 @@ export class TaskPool {
     return aborter.signal;
   }
 
-  async #perform(task: Task, about: TaskContext, signal: AbortSignal, write: ToolTask | undefined): Promise<Done> {
+  async #perform(
+    task: Task,
+    about: TaskContext,
+    signal: AbortSignal,
+    write: ToolTask | undefined,
+  ): Promise<FinishedTask> {
     const { secrets, onDelta, observeDelta, overdueWrites } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = this.#context.clock.now();
@@ -150,7 +160,10 @@ export class TaskPool {
   }
 }
 
-/** The journal would replace a credential in a call's arguments, and a call must never run with other arguments than its own. */
+/**
+ * Removes a reply's calls if any holds a configured credential, and gives the reply a problem. The journal would redact
+ * the credential, and a call must never run with other arguments than the model gave.
+ */
 function withoutSecretCalls(result: ExecutionResult, secrets: Secrets): ExecutionResult {
   if (result.status !== "success" || result.output.type !== "reply") return result;
   const { content } = result.output;

@@ -8,12 +8,16 @@ import type { Journal } from "../journal/journal.ts";
 import type { Report } from "./context.ts";
 import type { Sessions } from "./sessions.ts";
 
+/** The application's `onInterrupt`. */
 export type InterruptHook = (interrupt: Interrupt) => unknown;
 
-/** How long closing waits for hooks. One that is cut off is called again by a later process. */
+/** How long closing waits for running hooks. A later process calls the hook again for any call that was cut off. */
 const closingMs = 10_000;
 
-/** Tells the application of each interrupt, at least once: the journal keeps a reminder until the hook has returned. */
+/**
+ * Calls the application's `onInterrupt` hook at least once for each interrupt. The journal keeps a reminder until the
+ * hook has returned, so a crash or a failing hook leads to another call.
+ */
 export class Announcer {
   readonly #hook: InterruptHook;
   readonly #sessions: Sessions;
@@ -26,7 +30,7 @@ export class Announcer {
     this.#report = report;
   }
 
-  /** Calls the hook for each interrupt that these entries open or remind of. */
+  /** Calls the hook for each interrupt that these entries open, or whose reminder they record. */
   onAppend({ state }: Journal, appended: readonly Entry[]): void {
     for (const { event } of appended) {
       if (event?.type !== "interrupt.opened" && event?.type !== "interrupt.reminded") continue;
@@ -45,7 +49,7 @@ export class Announcer {
   async #announce(interrupt: Interrupt): Promise<void> {
     const { id, session, runId: run } = interrupt;
     try {
-      // The hook is not called from inside the append, which a slow hook would hold up.
+      // Yield first, so that a slow hook does not hold up the append that opened the interrupt.
       await yieldToEventLoop();
       await this.#hook(structuredClone(interrupt));
       await this.#sessions.use(session, (journal) =>

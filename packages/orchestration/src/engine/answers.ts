@@ -10,8 +10,8 @@ import type { Journal } from "../journal/journal.ts";
 import { interruptKinds } from "../machine/interrupts.ts";
 
 /**
- * Stores the first answer, and lets anyone repeat it. Any other is refused, and changes nothing.
- * Returns the id of the top-level run that it is for.
+ * Stores a person's answer to an interrupt, and returns the id of the top-level run that it is for. Giving the same
+ * answer again is harmless. A different second answer throws, and changes nothing.
  */
 export async function storeAnswer(
   context: DriverContext,
@@ -32,7 +32,8 @@ export async function storeAnswer(
     if (!open) return undefined;
     // The deadline holds even if no process was there to record it.
     if (open.expiresAt !== undefined && open.expiresAt <= draft.now) throw refusal(interrupt, "expired");
-    // While a repeated call is being reconciled, its interrupt still names the earlier run.
+    // When a call is repeated, the newer call takes over its unknown outcome, but the interrupt still names the earlier
+    // run. The answer belongs to the run that has the outcome now.
     const run = askedAbout(draft.state, id)?.run ?? open.interrupt.runId;
     const root = rootIdOf(draft.state, run);
     draft.add({ type: "interrupt.answered", run, interrupt: id, answer, edited });
@@ -42,6 +43,9 @@ export async function storeAnswer(
   return run ?? interrupt.rootRunId;
 }
 
+/**
+ * Validates the arguments that a person gave with an approval. Throws `invalid_input` if the tool would refuse them.
+ */
 async function edit(
   context: DriverContext,
   journal: Journal,
@@ -58,18 +62,20 @@ async function edit(
   const text = JSON.stringify(input);
   if (context.secrets.foundIn(text))
     throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
-  // An agent that a flow brings is at hand only while the flow runs. The call is checked then, before it can run.
+  // An agent that only a flow's step names is available only while that flow runs, so the arguments cannot be validated
+  // here. They are validated when the call is prepared again, before it runs.
   if (run.parent && !context.agents.has(run.agent)) return { input: JSON.parse(text), identity: [] };
   const prepared = await prepareCall(context, journal, run, { ...call, arguments: text, prepared: undefined });
   if ("refusal" in prepared) throw refuse(prepared.refusal);
-  // A misspelt field would vanish, and the call would run with its default.
+  // A schema drops a misspelt field, and the call would then run with that field's default.
   const given = prepared.asked ?? prepared.input;
   const dropped = droppedField(input, given);
   if (dropped !== undefined) throw refuse(`${call.tool} has no argument "${dropped}". Check its spelling.`);
-  // If middleware changes them, what it makes of them is not covered, and is asked about.
+  // The approval covers the arguments as the person gave them. If middleware changes them, the person is asked again.
   return { input: given, identity: prepared.identity, transformed: prepared.transformed };
 }
 
+/** The path of the first field that is in `given` and not in `final`. */
 function droppedField(given: unknown, final: unknown): string | undefined {
   if (typeof given !== "object" || given === null || typeof final !== "object" || final === null) return undefined;
   for (const [name, value] of Object.entries(given)) {
@@ -80,6 +86,7 @@ function droppedField(given: unknown, final: unknown): string | undefined {
   return undefined;
 }
 
+/** Throws unless `given` says the same as the answer that closed the interrupt. Who gave it does not matter. */
 function assertRepeat({ interrupt, answer: first, reason = "stopped" }: InterruptRecord, given: Answer): void {
   if (!first) throw refusal(interrupt, reason);
   const substance = ({ by: _, ...rest }: Answer): object =>

@@ -1,17 +1,21 @@
 import type { LiveDelta } from "../driver/context.ts";
 import type { Entry } from "../journal/draft.ts";
 
-/** What happens to a session in this process. The store stays the source of truth: this only spares polling it. */
+/** Something that has happened to a session, as this process learns of it. */
 export type BusMessage =
   | { kind: "entry"; entry: Entry }
   | { kind: "delta"; delta: LiveDelta }
-  /** Another process's events were seen. */
+  /** Another process has appended to the session, so there is more to read in the store. */
   | { kind: "moved" }
-  /** This process can advance the session no further. */
+  /** This process has failed to drive the session, or is closing. */
   | { kind: "error"; error: unknown };
 
 type Listener = (message: BusMessage) => void;
 
+/**
+ * Passes messages about sessions to their listeners in this process. The store stays the source of truth: the bus only
+ * spares listeners from polling it.
+ */
 export class Bus {
   readonly #listeners = new Map<string, Set<Listener>>();
 
@@ -29,11 +33,12 @@ export class Bus {
     if (listeners) for (const listener of listeners) listener(message);
   }
 
-  /** An object that stays the same for as long as anyone listens to the session. */
+  /** An object that stays the same for as long as the session has listeners, for use as the key of a `WeakMap`. */
   audience(session: string): object | undefined {
     return this.#listeners.get(session);
   }
 
+  /** The sessions that have listeners. */
   sessions(): string[] {
     return [...this.#listeners.keys()];
   }

@@ -12,11 +12,15 @@ import { recordOf, runPages } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Sessions } from "./sessions.ts";
 
+/** Something in the current code that keeps a stored run from simply resuming. */
 type Obstacle = { verdict: Exclude<RunCheck["verdict"], "resumes">; reason: string };
 
 const cannot = (reason: string): Obstacle => ({ verdict: "cannot-continue", reason });
 
-/** Compares every unfinished run with the current agents and tools. It appends nothing, and calls no model and no `execute`. */
+/**
+ * Compares every unfinished run with the current agents and tools. It appends nothing, and calls no model and no
+ * `execute`.
+ */
 export async function checkRuns(context: DriverContext, sessions: Sessions): Promise<RunCheck[]> {
   const checks = new Map<string, RunCheck>();
   for (const status of ["queued", "running", "paused"]) {
@@ -50,7 +54,9 @@ async function obstaclesOfFamily(context: DriverContext, journal: Journal, runId
   return obstacles;
 }
 
-/** A flow's function is not called, so neither a change in it nor an agent that only it names is seen. */
+/**
+ * A flow's function is not called here, so this cannot see a change in it, nor an agent that only the function names.
+ */
 async function obstaclesOfRun(context: DriverContext, journal: Journal, run: Run): Promise<Obstacle[]> {
   if (run.ending) return [];
   const { state, session } = journal;
@@ -62,7 +68,7 @@ async function obstaclesOfRun(context: DriverContext, journal: Journal, run: Run
   assertPriced(context.agents, agent, run.ownLimits);
   if (isFlow(run)) return agent.flow ? [] : [cannot(`"${run.agent}" is no longer a flow.`)];
   const manifest = currentManifest(context.manifestOf, agent, { state: seenBy(state, run), session, run });
-  // Where a deploy is gated, there may be no keys.
+  // This check often runs in CI before a deploy, where there are no keys, so a missing key is not held against the run.
   if ("code" in manifest && manifest.code !== "missing_key") return [cannot(manifest.message)];
 
   const obstacles: Obstacle[] = [];
@@ -80,7 +86,8 @@ async function obstacleOfCall(
   call: ApprovalCall & DelegatedCall,
 ): Promise<Obstacle | undefined> {
   const stored = call.prepared;
-  // A reply needs no tool, and a call that was never prepared may never have been valid.
+  // A question, a withheld result and a child that has started need no tool any more. A call that was never prepared
+  // may never have been valid, so a refusal of it would say nothing about the code.
   if (!stored || stored.question || call.withheld || call.child) return undefined;
   const current = await prepareCall(context, journal, run, call);
   const subject = `${call.tool} ${call.arguments.length > 200 ? `call ${call.id}` : call.arguments}`;
@@ -88,7 +95,8 @@ async function obstacleOfCall(
     return cannot(`${subject} can no longer run, and the model would be told: ${current.refusal}`);
 
   const toolChanged = current.fingerprint !== stored.fingerprint;
-  // An open approval is taken as given, since the question is whether it would still count.
+  // An approval that is still open is treated as granted, to see whether it would cover the call under the current
+  // code.
   const isOpen = call.status === "waiting" || lacksApproval(call, stored);
   const approval: Approval | undefined = isOpen
     ? { ...call.approval, status: "approved", granted: stored }

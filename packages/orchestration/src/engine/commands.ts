@@ -9,13 +9,15 @@ import type { Draft } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
 import { deadlines } from "../machine/consequences.ts";
 
+// The commands that any process may give a session. Each checks a draft's state and adds its events to the same draft,
+// so no other append can come between the check and the events.
+
 type Queued = Extract<NewEvent, { type: "run.queued" }>;
 
-/** Every event costs time in proportion to their number. */
+/** The most unfinished runs in one session. Applying an event takes time in proportion to their number. */
 const mostUnfinishedRuns = 500;
 
-// What any process may ask of a session. Each checks the state and adds to the same draft, so no race comes between.
-
+/** Adds a new run to the session. Throws if the session belongs to another scope, or is full. */
 export function queue(draft: Draft, session: string, event: Queued): undefined {
   const { state } = draft;
   if (state.seq > 0 && event.scope !== undefined && event.scope !== state.scope) {
@@ -34,7 +36,8 @@ export function queue(draft: Draft, session: string, event: Queued): undefined {
 /** Queues a run under an id of the caller's choosing, or returns the row of the run that already has it. */
 export async function queueOnce(journal: Journal, store: Store, event: Queued): Promise<RunRow | undefined> {
   for (;;) {
-    // The row's absence holds only for the journal as it was before the look-up. The store guards against other sessions.
+    // Finding no row proves nothing if the session is appended to after the look-up, so the loop then looks again. If
+    // another session takes the id meanwhile, the store refuses the append as `taken`.
     const { seq } = journal.state;
     const row = await store.run(event.run);
     if (row) return row;
@@ -51,7 +54,10 @@ export async function queueOnce(journal: Journal, store: Store, event: Queued): 
   }
 }
 
-/** `hasFailed` is from the run's row: a failed run leaves the state once another has taken its turn. */
+/**
+ * Sets a failed or paused run going again, with its descendants. `hasFailed` comes from the run's index row, because a
+ * failed run leaves the state once another run has taken its turn.
+ */
 export function resume(
   draft: Draft,
   id: string,
@@ -69,7 +75,8 @@ export function resume(
   if (!run || run.phase === "done" || run.phase === "cancelled") return;
 
   for (const one of [run, ...descendantsOf(draft.state, run)]) {
-    // What `reconcile` could not tell before, it may now. A flow's steps and agents are known only once it runs.
+    // A tool's `reconcile` is asked again, since it may now know what it did not before. A flow's steps are known only
+    // while it runs, so any of them is taken to have a `reconcile`.
     const reconcile = reconcilable(draft.state, one, isFlow(one) ? undefined : agents.get(one.agent)?.toolsFor());
     const isAsked = one === run && (run.phase === "failed" || limits !== undefined);
     if (isAsked || (one.phase === "awaiting_answer" && reconcile.length > 0))
@@ -81,13 +88,13 @@ export function resume(
   }
 }
 
-/** Does nothing to a run that has ended, or has its answer. */
+/** Cancels the run, unless it has ended, already has its final answer, or is already being cancelled. */
 export function cancel(draft: Draft, id: string): void {
   const run = findRun(draft.state, id);
   if (!run || hasEnded(run.phase) || (run.ending && run.ending.status !== "failed")) return;
   const ending = { status: "cancelled" } as const;
   draft.add({ type: "run.stopping", run: id, ending });
-  // Unless something is running for it, or a person must still be asked, it need not wait for a driver.
+  // The run can end here, without a driver, unless it or a child is at work or a person must be asked about a write.
   const needsDriver =
     draft.state.active === id ||
     childrenOf(draft.state, run).some(({ phase }) => !hasEnded(phase)) ||
@@ -95,6 +102,9 @@ export function cancel(draft: Draft, id: string): void {
   if (!needsDriver) draft.add({ type: "run.finished", run: id, ending, usage: run.usage });
 }
 
+/**
+ * Throws `invalid_input` if a run is to be limited to a tool that its agent does not have. Patterns are not checked.
+ */
 export function assertChosen(agent: AgentPlan, chosen: readonly string[] | undefined): void {
   if (!chosen) return;
   const names = agent.toolsFor().map(({ name }) => name);

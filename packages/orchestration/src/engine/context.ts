@@ -9,12 +9,15 @@ export type Report = (message: string, fields: Record<string, unknown>) => void;
 export type EngineContext = DriverContext & {
   bus: Bus;
   dispatcher: Dispatcher;
-  /** Set if other processes' news reaches the bus, so that the store need seldom be polled. */
+  /** Set if other processes tell this one of their appends, so that the store need seldom be polled. */
   relay?: Relay;
   report: Report;
   /** How many sessions this process drives at once. */
   mostSessions: number;
-  /** The runs that this process is asked for go to the dispatcher, and it drives only the sessions that it is woken for. */
+  /**
+   * If true, this process gives the runs that it is asked for to the dispatcher, and drives a session only when the
+   * dispatcher or the sweep wakes it.
+   */
   handsOver: boolean;
   /** Throws `closed` once the engine has begun to close. */
   assertOpen(): void;

@@ -33,6 +33,10 @@ import { Runs } from "./runs.ts";
 import { Sessions } from "./sessions.ts";
 import { startSweeping } from "./sweeper.ts";
 
+/**
+ * How many sessions, tool calls and model calls may be at work at once. `models` applies to each provider that
+ * `providers` does not list.
+ */
 export type Concurrency = { sessions: number; tools: number; models: number; providers: Record<string, number> };
 
 export type EngineOptions = Ports & {
@@ -56,7 +60,9 @@ export type EngineOptions = Ports & {
   version: string;
 };
 
-/** Orchestration's entry point, which puts its parts together and stops them. Its arguments have already been validated. */
+/**
+ * Orchestration's entry point, which puts its parts together and stops them. Its arguments have already been validated.
+ */
 export class Engine {
   readonly runs: Runs;
   readonly records: Records;
@@ -117,14 +123,17 @@ export class Engine {
     if (options.sweepMs !== undefined) this.#stopTimers.push(startSweeping(context, sessions, options.sweepMs));
   }
 
-  /** Runs that start or continue from now on use these agents. Throws if they cannot be used. Resolves once no run uses the old ones. */
+  /**
+   * Makes runs that start or continue from now on use these agents. Throws if a cost limit would cover a model with no
+   * price. Resolves once the drivers that may be using the old agents have stopped.
+   */
   replaceAgents(agents: ReadonlyMap<string, AgentPlan>): Promise<unknown> {
     assertAllPriced(agents);
     this.#context.agents = agents;
     return this.#sessions.drivers();
   }
 
-  /** Takes up no more work of its own accord, and resolves once no run is going on here. */
+  /** Stops the sweep and stops listening to the dispatcher. Resolves once no run is being driven here. */
   async drain(): Promise<void> {
     await Promise.all(this.#stopTimers.splice(0).map((stop) => stop()));
     while ((await this.#sessions.drivers()).length > 0);
@@ -136,7 +145,9 @@ export class Engine {
     return this.#closing;
   }
 
-  /** Resolves once the writes that outlived their timeouts have ended and been recorded. Undefined if there are none. */
+  /**
+   * Resolves once the writes that outlived their timeouts have ended and been recorded. Undefined if there are none.
+   */
   overdueWritesEnded(): Promise<void> | undefined {
     return this.#context.overdueWrites.ended();
   }
@@ -148,7 +159,8 @@ export class Engine {
   async #close(): Promise<void> {
     const { bus, clock } = this.#context;
     await Promise.all([this.#sessions.close(), ...this.#stopTimers.map((stop) => stop())]);
-    // Whoever is reading the outcome of a run that has just ended gets it before the error below.
+    // Yield, so that a caller who waits for a run that has just ended gets its outcome and not the `closed` error
+    // below.
     await yieldToEventLoop();
     for (const session of bus.sessions()) bus.publish(session, { kind: "error", error: closed() });
     await Promise.all([this.#announcer?.close(clock), this.#observers?.close()]);
@@ -179,7 +191,8 @@ async function appendLate(
 ): Promise<void> {
   try {
     await sessions.use(session, async (journal) => {
-      // The session may have been deleted, and its name and even the run's taken by someone else.
+      // The session may have been deleted, and its id and the run's id used again. The trace id tells the two runs
+      // apart.
       const row = await store.run(rootRunId);
       if (!row || recordOf(row).info.traceId !== traceId) return;
       const woken = await journal.commit((draft) => {

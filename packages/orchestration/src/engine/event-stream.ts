@@ -3,16 +3,18 @@ import { publicEvents } from "../views/public-events.ts";
 import { ReaderText } from "./reader-text.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
 
+/** A call to `next()` that is waiting for an event. */
 type Reader = { resolve(result: IteratorResult<RunEvent>): void; reject(error: unknown): void };
 
 const done = { done: true, value: undefined } as const;
 
-/** About how many characters may wait for a reader. Each event counts for `overhead` more than its text. */
+/** About how many characters may be queued for a slow reader. Each event counts as its text plus `overhead`. */
 const [mostWaiting, overhead] = [256_000, 100];
 
 /**
- * The public events of a run and its descendants, after the one with id `after`. It is a plain queue, since a generator would cost
- * several promises for each delta. It stops watching while its reader is far behind, and then reads on from the store.
+ * Streams the public events of a run and its descendants, after the one with the id `after`. This is a plain queue,
+ * since a generator would cost several promises for each delta. When its reader falls far behind, it stops watching the
+ * run, and reads on from the store once the queue is empty.
  */
 export function eventStream(watched: Watched, after: number, follow: boolean): AsyncIterableIterator<RunEvent> {
   const parents = new Map<string, string>();

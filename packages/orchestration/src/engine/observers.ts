@@ -8,6 +8,7 @@ import { ruleFor } from "../machine/features.ts";
 import type { Report } from "./context.ts";
 
 type Hook = keyof Observer;
+/** An event that waits to be given to the observers, with the hooks to call besides `onEvent`. */
 type Delivery = { hooks: Hook[]; event: RunEvent; about: Observed };
 
 /** How long closing waits for observers that are still at work. */
@@ -20,7 +21,10 @@ const hookFor: Partial<Record<RunEvent["type"], Hook>> = {
   "tool.finished": "onToolResult",
 };
 
-/** Calls observers outside the driver's tick, and never waits for one, so nothing queues up behind a slow one. */
+/**
+ * Calls the application's observers outside the driver's tick, and never waits for one, so a slow observer holds up
+ * nothing.
+ */
 export class Observers {
   readonly #observers: readonly Observer[];
   readonly #clock: Clock;
@@ -94,6 +98,9 @@ function parentOf(run: Run | undefined): { parentRunId?: string } {
   return run?.parent ? { parentRunId: run.parent.run } : {};
 }
 
+/**
+ * Whether the event that turned `was` into `run` ended a step, as a reply with no calls or the last call's result does.
+ */
 function endsStep(was: Run, run: Run, hasReplied: boolean): boolean {
   if (isFlow(run) || run.calls.some(isUnfinished)) return false;
   return hasReplied || was.calls.some(isUnfinished);

@@ -3,12 +3,15 @@ import { iso } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 
 /**
- * What a reader has been given of a run's current attempt, whose first event has the id `since`. `mayHavePart` is set if
- * the attempt began before the reader rejoined, so that the reader may already hold some of its text.
+ * What a reader has been given of a run's current attempt, whose first event has the id `since`. `mayHavePart` is set
+ * if the attempt began before the reader rejoined, so that the reader may already hold some of its text.
  */
 type Shown = { text: string; reasoning: string; mayHavePart: boolean; since: number };
 
-/** Makes sure that a reader who gets any deltas of a reply gets all of its text, from the start. */
+/**
+ * Makes sure that a reader who gets any delta of a reply gets all of its text, from the start. It fills in what the
+ * reader missed by joining late, or because a relayed message was lost.
+ */
 export class ReaderText {
   readonly #shown = new Map<string, Shown>();
   readonly #clock: Clock;

@@ -65,6 +65,7 @@ export class Records {
     return (await interruptRecord(this.#store(), id)).interrupt;
   }
 
+  /** How each unfinished run would fare under the current agents and tools. */
   async check(): Promise<RunCheck[]> {
     this.#context.assertOpen();
     return checkRuns(this.#context, this.#sessions);
@@ -93,6 +94,7 @@ export class Records {
     return readArtifact(this.#store(), session, id);
   }
 
+  /** Makes the conversation start afresh. Returns whether the session exists. */
   async clearSession(session: string): Promise<boolean> {
     this.#context.assertOpen();
     const clear = (draft: Draft): boolean => {
@@ -104,6 +106,7 @@ export class Records {
     return this.#sessions.use(session, (journal) => journal.commit(clear));
   }
 
+  /** Returns whether there was such a session. Throws `session_busy` while any process is driving it. */
   async deleteSession(session: string): Promise<boolean> {
     const store = this.#store();
     await this.#sessions.settle(session);
@@ -133,14 +136,14 @@ export class Records {
     return pruned;
   }
 
-  /** Throws `closed` once the engine is closing, since the store may then be closed too. */
+  /** The store. Throws `closed` once the engine is closing, since the store may then be closed too. */
   #store(): Store {
     this.#context.assertOpen();
     return this.#context.store;
   }
 }
 
-/** A consolidation is no part of the conversation. */
+/** The session's latest run, leaving out consolidations, which are no part of the conversation. */
 async function latestTurn(store: Store, session: string): Promise<RunInfo | undefined> {
   for (let after: string | undefined; ; ) {
     const [row] = await store.runs({ session, after, limit: 1 });
@@ -150,13 +153,19 @@ async function latestTurn(store: Store, session: string): Promise<RunInfo | unde
   }
 }
 
-/** Everything since the session was last cleared. Once it has been compacted, that takes the whole journal. */
+/**
+ * All the session's messages since it was last cleared. The state has them unless the history has been compacted or
+ * holds a refused reply. In those cases the whole journal is folded again.
+ */
 async function wholeConversation(store: Store, session: string, latest: GuardedState): Promise<Message[]> {
   if (compactedIn(latest.conversation).count === 0 && !latest.hasRefusedReply) return conversationOf(latest);
   let state = emptySession;
   let earlier: Message[][] = [];
   let taken = 0;
-  /** The places of each reply that a guard refused, and of what the model was told about it. */
+  /**
+   * The positions of each reply that a guard refused, and of the correction that the model was sent. Readers see
+   * neither.
+   */
   const refused = new Set<number>();
   for (const text of await store.read(session, 0)) {
     const { state: next, event } = applyStored(state, text, session);

@@ -3,13 +3,16 @@ import { sleep } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 import type { Bus } from "./bus.ts";
 
-/** `text` continues its attempt's text of this type from `offset`. */
+/** Live text as it is relayed. `text` continues its attempt's text of this type, from the position `offset`. */
 type Piece = Omit<LiveDelta, "before"> & { session: string; offset: number };
 
-/** `moved` are sessions that were appended to, and `again` the pieces whose earlier text the sender lacks. */
+/**
+ * What one process sends the others. `moved` lists the sessions that it has appended to. `again` asks for these
+ * attempts' text to be sent from the start, because the sender has missed some of it.
+ */
 type RelayMessage = { pieces: Piece[]; moved: string[]; again: Pick<Piece, "session" | "run" | "type">[] };
 
-/** How long news is gathered before it is sent. */
+/** How long appends and deltas are gathered, so that they go out in one message. */
 const gatherMs = 20;
 
 const keyOf = ({ run, type }: Pick<Piece, "run" | "type">): string => `${type} ${run}`;
@@ -56,7 +59,7 @@ export class RelayedNews {
     this.#sending ??= this.#send();
   }
 
-  /** Resolves once all the news so far has been sent. */
+  /** Resolves once everything gathered so far has been sent. */
   async flush(): Promise<void> {
     await this.#sending;
   }
@@ -76,7 +79,7 @@ export class RelayedNews {
     this.#sending = undefined;
   }
 
-  /** A message from another version may lack a field. */
+  /** Each field has a default, since a message from another version of Belay may lack it. */
   #receive({ pieces = [], moved = [], again = [] }: Partial<RelayMessage>): void {
     for (const piece of pieces) this.#receivePiece(piece);
     for (const session of moved) this.#bus.publish(session, { kind: "moved" });

@@ -17,22 +17,60 @@ import { explain } from "../views/explain.ts";
 import { eventStream } from "./event-stream.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
 
-/** A stored run. It advances whether or not anyone reads it. */
+/**
+ * A stored run, as `runtime.start`, `runtime.resume` and the like give it. The run goes on whether or not anyone reads
+ * the handle. `T` is the type of the run's output.
+ *
+ * @example
+ * ```ts
+ * import type { RunHandle } from "belay-agent";
+ *
+ * declare const run: RunHandle;
+ * for await (const event of run.events()) {
+ *   if (event.type === "text.delta") process.stdout.write(event.data.text);
+ * }
+ * const outcome = await run.outcome();
+ * if (outcome.status === "paused") console.log(outcome.interrupts);
+ * ```
+ */
 export type RunHandle<T = string> = {
+  /** The run's id, by which any process on the same store can find, resume or cancel it. */
   readonly id: string;
+  /** The id of the session that the run is in. Start another run with it to continue the conversation. */
   readonly session: string;
-  /** Stored events from the start, or after the one with that id, then live ones up to the outcome, unless `follow` is false. */
-  events(options?: { after?: string; follow?: boolean }): AsyncIterableIterator<RunEvent>;
-  /** Resolves when the run ends or pauses. Rejects only if it cannot be driven or read here, as when the disk is full. */
+  /**
+   * Streams the events of the run and its descendants: first those that are stored, then new ones and live text, until
+   * the run ends or pauses. Leaving the loop early does not stop the run.
+   */
+  events(options?: {
+    /** The `id` of the last event that you read, to go on from there. By default the stream starts at the beginning. */
+    after?: string;
+    /** If false, the stream ends after the events that are stored now. The default is true. */
+    follow?: boolean;
+  }): AsyncIterableIterator<RunEvent>;
+  /**
+   * Resolves when the run ends or pauses. A run that fails or is cancelled resolves too, so check `status`. Rejects
+   * only if the run cannot be driven or read here, as when the disk is full or the runtime is closed.
+   */
   outcome(): Promise<Outcome<T>>;
-  /** Where the run stands now, without waiting. */
+  /** The run's status, usage, open interrupts and actions as they are now. It does not wait for the run. */
   info(): Promise<RunInfo>;
-  /** All that has happened so far, as a tree. */
+  /** All that the run has done so far, as a tree of its steps, model calls, tool calls, interrupts and child runs. */
   explain(): Promise<RunNode>;
-  /** Exactly what the model was given in the last attempt at a step, of this run or of the descendant `child`. */
-  request(step: number, options?: { child?: string }): Promise<ModelRequest>;
+  /**
+   * Exactly what the model was sent in the last attempt at a step, rebuilt from the journal. Steps count from 1.
+   * Rejects with `unknown_step` if the run never came to that step, or is a flow.
+   */
+  request(
+    step: number,
+    options?: {
+      /** The id of a descendant run, to get a step of that run instead. */
+      child?: string;
+    },
+  ): Promise<ModelRequest>;
 };
 
+/** Makes a handle for a stored run. The handle holds nothing until one of its methods is called. */
 export function runHandle(watched: Watched): RunHandle {
   const { sessions, session, runId } = watched;
   const { store, assertOpen } = watched.context;
@@ -54,7 +92,7 @@ export function runHandle(watched: Watched): RunHandle {
     },
     async outcome() {
       assertOpen();
-      // Another process may set the run going again between its end and the reading of its row.
+      // Another process may resume the run after it has stopped and before its row is read. It is then watched again.
       for (;;) {
         await new Promise<void>((resolve, reject) => {
           watchRun(watched, { onEnd: (failure) => (failure ? reject(failure.error) : resolve()) });
@@ -68,7 +106,10 @@ export function runHandle(watched: Watched): RunHandle {
   };
 }
 
-/** The row, corrected for what can change without a change of status. */
+/**
+ * What a run's index row says, brought up to date: interrupts close and drivers stop without the row being written
+ * again. `willBeDriven` means that this process will see to the session, so the run is not stalled.
+ */
 export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): Promise<RunInfo> {
   const record = recordOf(row);
   const { info } = record;

@@ -36,6 +36,7 @@ export class Runs {
     this.#sessions = sessions;
   }
 
+  /** Queues a run. Starting again with the same `runId` and input gives a handle to the run that already exists. */
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
     this.#context.assertOpen();
     assertPriced(this.#context.agents, this.#agent(agent), options.limits);
@@ -75,7 +76,8 @@ export class Runs {
     const run = ids.run();
     const fields = { run, agent, inputHash: "", traceId: ids.trace(), consolidates: true };
     return this.#command(session, run, (draft) =>
-      // The agent's instructions and model may depend on a run's data, so the latest run's is used.
+      // The agent's instructions and model may depend on a run's data, so the consolidation takes the latest run's
+      // data.
       commands.queue(draft, session, { type: "run.queued", ...fields, input: [], data: draft.state.runs.at(-1)?.data }),
     );
   }

@@ -14,13 +14,17 @@ import type { EngineContext } from "./context.ts";
 export const followEveryMs = 200;
 
 /**
- * How long a run that was asked for elsewhere is left for that process to take, with its own agents and flags.
- * After that it is presumed gone, and the run is driven here.
+ * How long a run that was asked for in another process is left for that process to drive, with its own agents and
+ * flags. After this time that process is presumed gone, and the run is driven here.
  */
 const adoptAfterMs = 5 * followEveryMs;
 
-/** A session in use. `claims` are the runs that this process was asked for or has adopted, and `advancing` is set while it works on them. */
-type Open = {
+/**
+ * A session that is in use in this process. `claims` are the ids of the runs that this process was asked for or has
+ * adopted. `advancing` is set while it drives or follows the session. `needsWake` means that the dispatcher must be
+ * told when the session is next due, once the last of its `users` has let go.
+ */
+type OpenSession = {
   journal: Journal;
   alarm: Alarm;
   claims: Set<string>;
@@ -31,7 +35,7 @@ type Open = {
 
 /** The sessions that this process is using. One that is idle or paused holds no memory here. */
 export class Sessions {
-  readonly #open = new Map<string, Open>();
+  readonly #open = new Map<string, OpenSession>();
   readonly #context: EngineContext;
   readonly #drivers: Semaphore;
   readonly #onAppend: (journal: Journal, appended: Appended) => void;
@@ -44,7 +48,7 @@ export class Sessions {
     this.#onAppend = onAppend;
   }
 
-  /** Lends the session's journal, up to date. */
+  /** Calls `work` with the session's journal, after reading what other processes have appended to it. */
   async use<T>(session: string, work: (journal: Journal) => T | Promise<T>): Promise<T> {
     const open = this.#retain(session);
     try {
@@ -56,8 +60,8 @@ export class Sessions {
   }
 
   /**
-   * Sees to it that the run gets done: here, by following the process that holds its session until that one stops,
-   * or by handing it over.
+   * Makes sure that the run gets driven. This process drives it, after waiting for any other that holds the session's
+   * lease, or else hands it to the dispatcher.
    */
   advance(session: string, runId: string): void {
     if (this.#context.handsOver) {
@@ -72,8 +76,8 @@ export class Sessions {
   }
 
   /**
-   * Does what is due in a session that nobody here has asked about, unless it is `foreign`: one whose agents or format
-   * this process does not know. Never rejects.
+   * Does what is due in a session, for the dispatcher or the sweep. Returns `foreign` and does nothing if this process
+   * lacks the session's agents or cannot read its journal. Never rejects.
    */
   async wake(session: string): Promise<"done" | "foreign"> {
     if (this.#closing || this.isAdvancing(session)) return "done";
@@ -127,7 +131,7 @@ export class Sessions {
     await Promise.all(open.map(({ advancing }) => advancing));
   }
 
-  #begin(session: string): Open | undefined {
+  #begin(session: string): OpenSession | undefined {
     if (this.#closing) return undefined;
     const current = this.#open.get(session);
     const open = current?.advancing ? current : this.#retain(session);
@@ -135,10 +139,11 @@ export class Sessions {
     return open;
   }
 
-  async #advance(open: Open): Promise<void> {
+  /** Drives the session, or follows the process that does, until nothing is due that this process should do. */
+  async #advance(open: OpenSession): Promise<void> {
     const { journal, claims } = open;
     try {
-      // The caller gets its handle first, so that it can read every delta.
+      // Yield, so that the caller gets its handle first and can read every delta.
       await yieldToEventLoop();
       if (!hasWork(journal.state)) await journal.refresh();
       while (!this.#closing && isDue(journal, this.#context)) {
@@ -168,7 +173,11 @@ export class Sessions {
     }
   }
 
-  async #tryToDrive({ journal, alarm, claims }: Open): Promise<boolean> {
+  /**
+   * Waits for a driver's slot, then takes the lease and drives. Returns false if another process has the lease, or
+   * takes it.
+   */
+  async #tryToDrive({ journal, alarm, claims }: OpenSession): Promise<boolean> {
     const slot = this.#drivers.take(alarm.ring);
     try {
       for (alarm.reset(); !slot.granted && !this.#closing && isDue(journal, this.#context); alarm.reset())
@@ -185,8 +194,8 @@ export class Sessions {
     }
   }
 
-  /** Waits, and says whether it stayed this run's turn with no process taking the session. */
-  async #isUnattended(open: Open, runId: string): Promise<boolean> {
+  /** Waits for up to `adoptAfterMs`. Returns true if the run stayed next in turn and no process took the lease. */
+  async #isUnattended(open: OpenSession, runId: string): Promise<boolean> {
     const { clock } = this.#context;
     for (const until = clock.now() + adoptAfterMs; clock.now() < until && !open.claims.has(runId); ) {
       const isLeased = await this.#follow(open);
@@ -195,8 +204,8 @@ export class Sessions {
     return true;
   }
 
-  /** Waits a moment and catches up. Returns whether the session is leased. */
-  async #follow({ journal, alarm }: Open): Promise<boolean> {
+  /** Waits for one polling interval, then reads what has been appended. Returns whether any process holds the lease. */
+  async #follow({ journal, alarm }: OpenSession): Promise<boolean> {
     alarm.reset();
     if (this.#closing) return false;
     await alarm.wait(this.#context.clock.now() + followEveryMs);
@@ -207,15 +216,15 @@ export class Sessions {
     return head.leased;
   }
 
-  #retain(session: string): Open {
+  #retain(session: string): OpenSession {
     const open = this.#open.get(session) ?? this.#create(session);
     open.users++;
     return open;
   }
 
-  #create(session: string): Open {
+  #create(session: string): OpenSession {
     const journal = new Journal(session, this.#context);
-    const open: Open = { journal, alarm: new Alarm(this.#context.clock), claims: new Set(), users: 0 };
+    const open: OpenSession = { journal, alarm: new Alarm(this.#context.clock), claims: new Set(), users: 0 };
     journal.onChange = (appended, byDriver) => {
       if (!byDriver) open.alarm.ring();
       if (appended.entries.length === 0) return this.#context.bus.publish(session, { kind: "moved" });
@@ -229,7 +238,7 @@ export class Sessions {
   }
 
   /** The last user of a session frees it. If this process changed it, it also schedules the session's next wake-up. */
-  #release(open: Open): void {
+  #release(open: OpenSession): void {
     if (--open.users > 0) return;
     const { session, state } = open.journal;
     this.#open.delete(session);

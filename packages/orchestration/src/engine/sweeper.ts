@@ -2,7 +2,10 @@ import { type DueSession, messageOf } from "@agent/contracts";
 import type { EngineContext } from "./context.ts";
 import type { Sessions } from "./sessions.ts";
 
-/** Where a queue brings this process its work, the sweep leaves it the sessions that are newly due, and takes few at once when busy. */
+/**
+ * With a queue, the sweep is only a safety net. It leaves a session to the queue for `leftToQueueMs` after it falls
+ * due, and wakes no more than `besideQueue` sessions at once while the process is busy.
+ */
 const [leftToQueueMs, besideQueue] = [1_000, 4];
 
 /**
@@ -12,7 +15,10 @@ const [leftToQueueMs, besideQueue] = [1_000, 4];
 export function startSweeping(context: EngineContext, sessions: Sessions, everyMs: number): () => void {
   const { store, clock, report, mostSessions: mostAtOnce, handsOver: hasQueue } = context;
   const waking = new Map<string, Promise<void>>();
-  /** The sessions that this process cannot drive, each with its length when that was found, so that they are not folded at every sweep. */
+  /**
+   * The sessions that this process cannot drive, each with its journal's length when that was found. Such a session is
+   * not loaded again until its journal has grown.
+   */
   const foreign = new Map<string, number>();
   let cancel: (() => void) | undefined;
   let isStopped = false;

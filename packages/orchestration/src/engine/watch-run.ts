@@ -8,6 +8,7 @@ import type { BusMessage } from "./bus.ts";
 import type { EngineContext } from "./context.ts";
 import { followEveryMs, type Sessions } from "./sessions.ts";
 
+/** A run to watch, and the parts of the engine that watching needs. */
 export type Watched = {
   context: EngineContext;
   sessions: Sessions;
@@ -18,12 +19,15 @@ export type Watched = {
 };
 
 export type Watcher = {
-  /** Given every stored event of the run and its descendants, from its first. Without it, only the end is watched for. */
+  /**
+   * Is given every stored event of the run and its descendants, from the first. Without this, only the run's end is
+   * watched for.
+   */
   onEntry?(entry: Entry): void;
   onDelta?(delta: LiveDelta): void;
   /** Where an earlier watch stopped: the last entry that it was given, and the descendants that it knew. */
   from?: { seq: number; descendants: Iterable<string> };
-  /** Ends after what is stored now. */
+  /** If true, the watch ends after the events that are stored now. */
   storedOnly?: boolean;
   /** Called once, when the run has ended or paused, or with the reason that it cannot be watched. */
   onEnd(failure?: { error: unknown }): void;
@@ -34,8 +38,9 @@ const page = 128;
 const relayedPollMs = 3_000;
 
 /**
- * Follows a run to its outcome, in order and with nothing missed or doubled. It folds nothing, so it can skip kinds of
- * event that it does not know. Listens from the moment that it is called, and returns the function that stops it.
+ * Follows a run until it ends or pauses, and passes on its events in order, with none missed or repeated. It folds no
+ * state, so it can skip types of event that it does not know. It listens from the moment that it is called, and returns
+ * the function that stops it.
  */
 export function watchRun({ context, sessions, session, runId, drives }: Watched, watcher: Watcher): () => void {
   const { store, clock, bus, relay } = context;
@@ -90,12 +95,12 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
   const catchUp = async (): Promise<void> => {
     while (!stopped && takePage(await store.read(session, cursor, page)));
   };
-  /** Returns whether there may be more. */
+  /** Passes on one page of stored events. Returns whether there may be another page. */
   const takePage = (texts: string[]): boolean => {
     for (const text of texts) {
       if (stopped) break;
       const seq = cursor + 1;
-      // Deltas that came meanwhile go before the first event that followed them.
+      // Deltas that came during the read are passed on before the first event that was stored after them.
       const isEarlier = (message: BusMessage): boolean => message.kind === "delta" && message.delta.seq < seq;
       for (const message of held ?? []) {
         if (message.kind === "delta" && isEarlier(message) && family.has(message.delta.run) && !stopped)
@@ -107,14 +112,15 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
     }
     return texts.length >= page;
   };
+  /** Reads the events that a message has shown to be missing. If the store has none, the session has been deleted. */
   const closeGap = async (): Promise<void> => {
     const from = cursor;
     await catchUp();
     if (cursor === from && !stopped) throw sessionDeleted(session);
   };
   const begin = async (): Promise<void> => {
-    // The journal's length is read before the row. If the row says that the run is going, it had not ended at that length,
-    // so the events up to there need no reading.
+    // The journal's length is read before the row. If the row says that the run is going, it had not ended at that
+    // length, so the events up to there need no reading.
     const passed = watcher.onEntry ? 0 : ((await store.head(session))?.seq ?? 0);
     const { info, firstSeq, seq } = recordOf(await runRow(store, runId));
     const atRest = isAtRest(info.status);

@@ -8,13 +8,18 @@ const migrations: readonly Migration[] = [];
 
 export const formatVersion = migrations.length + 1;
 
+/** The text that is stored for an event: JSON that starts with the format's version. */
 export function encode(event: JournalEvent): string {
   return `{"v":${formatVersion},${JSON.stringify(event).slice(1)}`;
 }
 
+/** Where an event is stored, for error messages. */
 export type Place = { session: string; seq: number };
 
-/** Undefined for a kind or a version that a newer Belay wrote. Throws for text that is no event. */
+/**
+ * Parses a stored event and migrates it to the current format. Returns undefined for a type or a version that only a
+ * newer Belay knows. Throws `journal_damaged` for text that is not an event.
+ */
 export function decode(text: string, place: Place, steps = migrations): JournalEvent | undefined {
   let stored: unknown;
   try {
@@ -54,7 +59,9 @@ export function* decodeAll(texts: string[], session: string, firstSeq: number): 
   }
 }
 
-/** Returns a function that is given a session's events in order, and says whether each is of this run or a descendant. */
+/**
+ * Returns a function that is given a session's events in order, and says whether each is of this run or a descendant.
+ */
 export function familyFilter(runId: string): (event: JournalEvent) => boolean {
   const family = new Set([runId]);
   return (event) => {

@@ -14,7 +14,10 @@ import { type AnyEvent, type JournalEvent, ruleFor } from "../machine/features.t
 import { encode } from "./codec.ts";
 import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
 
-/** An event as stored, and as it was applied, so that a listener need not parse it. One of an unknown kind has only its text. */
+/**
+ * An event's stored text with the parsed event, so that listeners need not parse it. `event` is absent if this version
+ * does not know its type.
+ */
 export type Entry = { seq: number; type: string; run: string; parent?: string; text: string; event?: JournalEvent };
 
 /** `parent` is set on a child's first event. */
@@ -33,7 +36,7 @@ export class Draft implements Environment {
   readonly ids: Ids;
   readonly random: () => number;
   readonly entries: Entry[] = [];
-  /** One for each entry. */
+  /** Each entry's event, with the state before and after it. */
   readonly changes: Change[] = [];
   readonly #session: string;
   readonly #secrets: Secrets;
@@ -68,7 +71,10 @@ export class Draft implements Environment {
     return seenBy(this.state, runOf(this.state, id));
   }
 
-  /** Credentials are removed before the event is applied, so the state in memory is the one that a reload gives. */
+  /**
+   * Applies one event. Credentials are removed from it first, so that the state in memory is the one that a reload
+   * gives.
+   */
   #append(added: AnyEvent): void {
     let event = { at: this.now, ...added } as JournalEvent;
     let text = encode(event);
@@ -88,6 +94,7 @@ export class Draft implements Environment {
     this.#sync ||= ruleFor(event.type)?.mustSync?.(this.state, event) ?? false;
   }
 
+  /** Stores a blob together with the draft's events. */
   attach(blob: { hash: string; text: string }): void {
     this.#blobs.push(blob);
   }
@@ -102,7 +109,7 @@ export class Draft implements Environment {
   /** A tool's result that is too long for the model's view becomes an artifact. */
   #withShortResult(event: AnyEvent): AnyEvent {
     const shortened = (result: CallResult): CallResult => {
-      // A flow's code needs the whole value.
+      // A step's result is never shortened, because the flow's code needs the whole value.
       if (textOf(result.content).length <= longestResult || isFlow(findRun(this.state, event.run))) return result;
       // Credentials are removed first, or the cut could leave half of one.
       const content = this.#secrets.scrub(result.content);
@@ -115,6 +122,7 @@ export class Draft implements Environment {
     return { ...event, finding: { happened: true, result: shortened(event.finding.result) } };
   }
 
+  /** All that the store must write in one transaction. `epoch` is the lease's, if a driver is appending. */
   toBatch(epoch: number | undefined): Batch {
     return {
       expectedSeq: this.state.seq - this.entries.length,

@@ -21,6 +21,8 @@ import { earliest } from "../machine/decide.ts";
 import type { JournalEvent } from "../machine/features.ts";
 import { actionsForRow } from "./stored-receipt.ts";
 
+// Index rows are written with the events, so that lists and outcomes can be read without folding a journal.
+
 /**
  * A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status.
  * `info.actions` may be missing or out of date: read it with `actionsOf`.
@@ -39,7 +41,10 @@ export function recordOf(row: RunRow): RunRecord {
 /** One event, with the state before and after it. */
 export type Change = { session: string; before: SessionState; event: JournalEvent; after: SessionState };
 
-/** Whether the event changed the status, title or agent of the top-level run `id`, or gave it an interrupt. Children have no rows. */
+/**
+ * Whether the event changed the status, title or agent of the top-level run `id`, or gave it an interrupt. Children
+ * have no rows.
+ */
 export function changesRunRow({ before, event, after }: Change, id: string): boolean {
   const run = findRun(after, id);
   const earlier = findRun(before, id);
@@ -49,6 +54,7 @@ export function changesRunRow({ before, event, after }: Change, id: string): boo
   return statusOf(before, earlier) !== statusOf(after, run) || isRestated;
 }
 
+/** The row of the top-level run `id`, as it stands after this change. */
 export function runRowAfter({ session, event, after }: Change, id: string): RunRow {
   const run: ReceiptRun = runOf(after, id);
   const status = statusOf(after, run);
@@ -94,6 +100,7 @@ export function changedInterruptRow({ session, before, event, after }: Change): 
   return open && row(false, { interrupt: open.interrupt, ...ending });
 }
 
+/** Whether a run of this status has ended or paused. */
 export function isAtRest(status: RunStatus): boolean {
   return status !== "queued" && status !== "running";
 }
@@ -104,6 +111,7 @@ function statusOf(state: SessionState, { id, phase }: Run): RunStatus {
   return state.active === id ? "running" : "queued";
 }
 
+/** The run's row. Throws `unknown_run` if there is none. */
 export async function runRow(store: Store, id: string): Promise<RunRow> {
   const row = await store.run(id);
   if (!row) throw unknownRun(id);

@@ -8,11 +8,17 @@ import { fromSnapshot, needsSnapshot, toSnapshot } from "./snapshot.ts";
 
 export type Appended = Pick<Draft, "entries" | "changes">;
 
-/** One session's journal and its folded state. The driver and the commands of one process share it, one at a time. */
+/**
+ * One session's journal and its folded state. The driver and the commands of one process share it, and its reads and
+ * appends run one at a time.
+ */
 export class Journal {
   readonly session: string;
   state: SessionState = emptySession;
-  /** Called after the state has moved, with what this process appended. */
+  /**
+   * Called whenever the state has changed, with what this process appended. That is empty if the events are another
+   * process's.
+   */
   onChange: (appended: Appended, byDriver: boolean) => void = () => {};
   readonly #store: Store;
   readonly #context: DraftContext;
@@ -26,7 +32,7 @@ export class Journal {
     this.#context = context;
   }
 
-  /** Takes in what other processes have appended. Throws at an event that this version does not know. */
+  /** Reads and applies what other processes have appended. Throws at an event that this version does not know. */
   refresh(): Promise<void> {
     return this.#serially(() => this.#readOn());
   }
@@ -82,12 +88,15 @@ export class Journal {
 
   async #saveSnapshot(): Promise<void> {
     this.#snapshotSeq = this.state.seq;
-    // The events are stored, and a cache that cannot be written must not fail them.
+    // The events are already stored, and a snapshot is only a cache, so a failure to write it is ignored.
     await this.#store.saveSnapshot(this.session, toSnapshot(this.state)).catch(() => {});
   }
 }
 
-/** Throws at an event that this version does not know, or that cannot follow. */
+/**
+ * Decodes a stored event and applies it. Throws `newer_format` if this version does not know it, and `journal_damaged`
+ * if it cannot follow this state.
+ */
 export function applyStored(
   state: SessionState,
   text: string,

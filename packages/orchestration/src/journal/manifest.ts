@@ -3,7 +3,8 @@ import { type Json, type JsonSchema, type ModelSettings, type Tool, type ToolSpe
 import type { Manifest, ModelPlan, Prompt } from "../core/agent-plan.ts";
 import type { PricedModel } from "../core/events.ts";
 
-export type Listed = ToolSpec & Partial<Pick<Tool, "effect" | "version">>;
+/** A tool as a manifest lists it. */
+export type ListedTool = ToolSpec & Partial<Pick<Tool, "effect" | "version">>;
 
 /** What a run depends on besides its history, as it is stored. A change here is a change of the stored format. */
 export type StoredManifest = {
@@ -16,14 +17,16 @@ export type StoredManifest = {
   context: Json;
   summarizer?: PricedModel;
   output?: JsonSchema;
-  tools: Listed[];
+  tools: ListedTool[];
 };
 
+/** The manifest's stored text, and the hash that names it. */
 export function manifestBlob(stored: StoredManifest): Manifest["blob"] {
   const text = JSON.stringify(stored);
   return { hash: hash("sha256", text, "base64url"), text };
 }
 
+/** The parts of a model request that a manifest determines. */
 export function promptOf({ instructions, tools, settings, output }: StoredManifest): Prompt {
   return {
     system: instructions.trim() === "" ? [] : [{ role: "system", content: [textPart(instructions)] }],

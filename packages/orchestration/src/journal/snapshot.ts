@@ -3,7 +3,10 @@ import { historyOf, itemsOf } from "../core/history.ts";
 import { type SessionState, withConversation } from "../core/state.ts";
 import { formatVersion } from "./codec.ts";
 
-/** Raise the second number whenever the state's shape, the kinds of event or what `apply` does with one change. */
+/**
+ * A snapshot of another version is ignored. Raise the second number after any change to the state's shape, to the types
+ * of event, or to what `apply` does with one.
+ */
 const version = `${formatVersion}.11`;
 
 export function toSnapshot(state: SessionState): Snapshot {
@@ -23,9 +26,9 @@ export function fromSnapshot({ seq, text }: Snapshot): SessionState | undefined 
 }
 
 /**
- * A snapshot costs as much as the history is long, so within a run the gap grows with it and the total stays linear.
- * A session that has just been loaded is likely to be loaded for its next turn too, and gets one much sooner.
- * So does one that has just been compacted, when a snapshot is at its smallest.
+ * Whether it is time for a snapshot. Its cost grows with the history, so the gap between snapshots grows too, and their
+ * total cost stays linear. The gap is much shorter at a good time: when the session has just been loaded, since its
+ * next turn will probably load it again, or has just been compacted, since the snapshot is then small.
  */
 export function needsSnapshot(state: SessionState, lastSeq: number, isGoodTime: boolean): boolean {
   return state.seq - lastSeq >= (isGoodTime ? 64 : Math.max(2000, state.conversation.history.length / 2));

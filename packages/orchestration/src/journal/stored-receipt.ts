@@ -5,9 +5,16 @@ import { decode, familyFilter } from "./codec.ts";
 // A run's index row holds its actions, so that lists and outcomes read no journal. Where the row cannot, they are
 // read from the run's events.
 
-/** A row is written again at each pause, so a long receipt in it would make a run's storage quadratic. */
+/**
+ * The most characters of actions in a row. A row is written again at each pause, so a long list would make storage
+ * quadratic.
+ */
 const longestInRow = 8_000;
 
+/**
+ * The actions to store in a run's row. Undefined if they are too long, or could change without the row being written
+ * again.
+ */
 export function actionsForRow(receipt: Receipt | undefined): RunAction[] | undefined {
   if (canStillChange(receipt)) return undefined;
   const actions = actionsIn(receipt);
@@ -21,7 +28,9 @@ type Row = {
   seq: number;
 };
 
-/** The row's actions, unless it has none or its run has gone on since. */
+/**
+ * A run's actions. They are read from its events if its row has none, or if it is running and the row may be behind.
+ */
 export async function actionsOf(store: Store, { info, firstSeq, seq: rowSeq }: Row): Promise<RunAction[]> {
   const { runId, session, status, actions } = info;
   if (actions && status !== "running") return actions;

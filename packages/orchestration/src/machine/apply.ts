@@ -12,7 +12,9 @@ export function apply(state: SessionState, event: JournalEvent): SessionState {
   return { ...withReceipts(next, event), seq: state.seq + 1 };
 }
 
-/** Applies the event's own rule, then each feature's reaction to it, then their reactions to any result that it gave. */
+/**
+ * Applies the event's own rule, then each feature's reaction to it, then their reactions to any result that it gave.
+ */
 function change(before: SessionState, event: JournalEvent): SessionState {
   const rule = expected(ruleFor(event.type), "a type of event");
   const runBefore = findRun(before, event.run);
@@ -28,7 +30,8 @@ function change(before: SessionState, event: JournalEvent): SessionState {
   const earlier = { state: before, run: runBefore ?? run };
   for (const react of rule.reactions) state = react(state, runOf(state, run.id), event, earlier);
 
-  // No event gives a result to more than one call, or moves the calls about as it does so.
+  // Calls can be matched by position, since no event gives a result to more than one call, or reorders calls as it does
+  // so.
   const at = earlier.run.calls.findIndex((call, at) => !call.result && run.calls[at]?.result);
   const [call, result] = [earlier.run.calls[at], run.calls[at]?.result];
   if (call && result) for (const react of resultReactions) state = react(state, runOf(state, run.id), call, result);

@@ -42,7 +42,10 @@ export function deadlines(state: SessionState): { event: AnyEvent; at: number }[
   return [...found, ...wakeUps(state.runs), ...wakeUps(state.children)];
 }
 
-/** The events with which a driver takes over a session. A run that is active then was left by a driver that crashed or closed. */
+/**
+ * The events with which a driver takes over a session. A run that is active then was left by a driver that crashed or
+ * closed.
+ */
 export function takeover(state: SessionState): NewEvent[] {
   const root = findRun(state, state.active);
   return (root ? [root, ...descendantsOf(state, root)] : []).flatMap(({ id: run, model, config }) => [

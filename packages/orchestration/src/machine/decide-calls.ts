@@ -54,7 +54,10 @@ function forCall(state: SessionState, run: Run, call: Call): Command<AnyEvent> |
   return forPrepared(state, run, call, call.prepared?.action ? [] : run.calls);
 }
 
-/** The checks that a valid call passes before it runs. `reply` are the calls that it must not be a repeat of, with itself. */
+/**
+ * The checks that a valid call passes before it runs. `reply` are the calls that it must not be a repeat of, with
+ * itself.
+ */
 function forPrepared(state: SessionState, run: Run, call: Call, reply: readonly Call[]): Command<AnyEvent> | undefined {
   const prepared = preparedOf(call);
   const { result, reason = forkReason(state, prepared) } = earlierRounds(state, run, call);

@@ -12,7 +12,10 @@ import { earlierActions } from "../features/receipt/run-receipts.ts";
 /** The run that hooks are called for. `state` is the session's as their task starts. */
 export type HookPlace = { run: GuardedRun; state: SessionState } & Pick<HookContext, "session" | "purpose">;
 
-/** An agent's middleware, and what its hooks are told about the run. `charges` grows as the hooks report what they have used. */
+/**
+ * An agent's middleware, and what its hooks are told about the run. `charges` grows as the hooks report what they have
+ * used.
+ */
 export function guardingFor(
   plan: AgentPlan,
   { run, state, session, purpose }: HookPlace,

@@ -11,7 +11,8 @@ import { firstReminder, firstReminderMs, type RemindedInterrupt } from "../featu
 import { unknownOutcomeInterrupt } from "../features/unknown-outcomes/asking.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 
-// An interrupt is a question to a person. It is opened, and then answered or closed. What that does depends on its kind.
+// An interrupt is a question to a person. It is opened, and then answered or closed. What that does depends on its
+// kind.
 
 export const interruptKinds: Record<Interrupt["kind"], InterruptKind> = {
   approval: approvalInterrupt,

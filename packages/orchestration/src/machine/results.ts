@@ -19,7 +19,7 @@ import { afterReconcile, becomingUnknown } from "../features/unknown-outcomes/re
 import { afterConsolidationTask, isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import type { AnyEvent } from "./features.ts";
 
-/** What the driver knows and the journal does not, for turning results into events. */
+/** What the driver knows and the journal does not, which is needed to turn results into events. */
 export type ResultContext = {
   env: Environment;
   /** The model that the run's request went to. */
@@ -30,7 +30,9 @@ export type ResultContext = {
   isOverdue(key: string): boolean;
 };
 
-/** What a finished task means for the journal. Here the three classes of error are told apart, and retries are decided. */
+/**
+ * What a finished task means for the journal. Here the three classes of error are told apart, and retries are decided.
+ */
 export function eventsFor(state: SessionState, finished: Finished & Guarded, context: ResultContext): AnyEvent[] {
   const run = findRun(state, finished.task.contextRef.runId);
   return run ? [...hookEvents(run, finished), ...afterTask(seenBy(state, run), run, finished, context)] : [];
@@ -80,7 +82,7 @@ function afterTool(
   }
 
   const { error } = result;
-  const telling = (text: string, mark?: "invalid" | "uncertain"): AnyEvent[] => {
+  const finishWithError = (text: string, mark?: "invalid" | "uncertain"): AnyEvent[] => {
     const told = { ...callResult(task, [textPart(text)], true), ...(isFlow(run) && { code: error.code }) };
     return [{ ...finishing(run, call, told, durationMs), mark }];
   };
@@ -88,7 +90,7 @@ function afterTool(
   if (mayHaveHappened && call.prepared?.effect === "write") {
     const warning = "The call failed part-way, so it may have taken effect. Check before you repeat it.";
     if (result.status === "failure" && error.class === "correctable")
-      return telling(`${error.message}\n${warning}`, "uncertain");
+      return finishWithError(`${error.message}\n${warning}`, "uncertain");
     const reason = result.status === "timeout" ? "timeout" : "failure";
     return [becomingUnknown(run, call, reason, error, isOverdue(call.idempotencyKey) ? env.now : undefined)];
   }
@@ -96,10 +98,16 @@ function afterTool(
   if (error.class === "fatal") return [failed, ...failing(run, error)];
   const retry = nextRetry(error, call.attempts, task.retry, env);
   if (retry) return [{ ...failed, ...retry }];
-  return telling(error.message, task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined);
+  return finishWithError(
+    error.message,
+    task.action === "prepare" ? "invalid" : mayHaveHappened ? "uncertain" : undefined,
+  );
 }
 
-/** What a model call leads to: a reply, a summary, a smaller request, another attempt, the next model, or the end of the run. */
+/**
+ * What a model call leads to: a reply, a summary, a smaller request, another attempt, the next model, or the end of the
+ * run.
+ */
 function afterModel(
   state: SessionState,
   run: Run,
@@ -134,7 +142,10 @@ function afterModel(
   return [...retraction, ...afterModelFailure(state, run, failure, task.retry, env)];
 }
 
-/** The events for a task that was aborted only because its runtime is closing. The next driver repeats it, but what it used still counts. */
+/**
+ * The events for a task that was aborted only because its runtime is closing. The next driver repeats it, but what it
+ * used still counts.
+ */
 export function afterClosing({ task, result }: Finished): AnyEvent[] {
   if (task.kind !== "model" || result.status === "success" || result.usage.inputTokens === undefined) return [];
   const run = task.contextRef.runId;

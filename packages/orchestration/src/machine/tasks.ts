@@ -75,7 +75,9 @@ function argumentsFor({ kind, call }: CallWork, state: SessionState): string {
   return asked === undefined ? call.arguments : JSON.stringify(asked);
 }
 
-/** A model call that is due. `start` gives the event that begins it, and its request unless that is the standard one. */
+/**
+ * A model call that is due. `start` gives the event that begins it, and its request unless that is the standard one.
+ */
 export type PlannedCall = {
   work: ModelWork;
   model: ModelPlan;

@@ -4,15 +4,20 @@ import { manifestBlob, type StoredManifest } from "../journal/manifest.ts";
 
 type Stored = Record<string, Json>;
 
-/** Ids and names, by which events refer to each other and to the config. */
+/** The fields that are never redacted: the ids and names by which events refer to each other and to the config. */
 const structure = new Set(["v", "at", "type", "run", "call", "parent", "agent", "traceId", "model", "fallback"]);
 
-/** How a hash begins that is no longer that of its value. */
+/** The prefix of a hash that redaction has replaced, so that it no longer matches its value. */
 export const disguised = "hidden-";
 
+/**
+ * A copy of the recording that is safe to share: its texts are redacted, and hashes that could give them away are
+ * replaced.
+ */
 export function redacted(recording: Recording, redactor: Redactor, level: Recording["redacted"]): Recording {
   const { redact, hasMarks } = redactor;
-  // A fork of a flow knows its steps by these, and they give nothing away where the step itself is shown whole.
+  // A fork of a flow recognises its steps by their fingerprints, so those of steps with nothing to redact are kept.
+  // They give away nothing that the recording does not show.
   const harmless = (recording.events as Stored[]).flatMap(({ type, tool, prepared }) => {
     if (type !== "step.reached" || !isRecord(prepared)) return [];
     const step = [tool, prepared];
@@ -28,7 +33,8 @@ export function redacted(recording: Recording, redactor: Redactor, level: Record
   });
   const each = <Value>(values: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(values).map(([id, value]) => [id, redact(value)]));
-  // A hash must be that of the event's manifest whatever redaction made of it.
+  // Redaction may have mistaken a manifest's hash for a secret, so each is put back, to keep events linked to
+  // manifests.
   for (const [at, { terms }] of (recording.events as Stored[]).entries())
     if (isRecord(terms)) Object.assign(events[at]?.terms ?? {}, { manifest: terms.manifest });
   const { manifests, artifacts } = recording;
@@ -41,7 +47,10 @@ export function redacted(recording: Recording, redactor: Redactor, level: Record
   });
 }
 
-/** Manifests are shared by every session of a store, so one that has been edited must not pass for the original. */
+/**
+ * Names each of the recording's manifests by the hash of what it now holds. All the sessions of a store share its
+ * manifests, so one that has been redacted or edited must not pass for the original.
+ */
 export function withOwnHashes(recording: Recording): Recording {
   const names = new Map<Json | undefined, string>();
   const manifests: Recording["manifests"] = {};
@@ -57,7 +66,10 @@ export function withOwnHashes(recording: Recording): Recording {
   return { ...recording, manifests, events };
 }
 
-/** A short value can be guessed from its hash. Each becomes another, so that equal ones stay equal. */
+/**
+ * Returns a function that replaces the hashes in an event, except the `harmless` ones, since a short value can be
+ * guessed from its hash. Equal hashes get equal replacements.
+ */
 function disguiser(harmless: ReadonlySet<unknown>): (event: Stored) => Stored {
   const salt = randomUUID();
   const hide = (value: Json): Json =>

@@ -25,7 +25,10 @@ type Point = { state: SessionState; run: Run };
 /** Where the run took in its `input`, with the `conversation` as it was before that. */
 type StartPoint = Point & { conversation: Conversation; input: readonly Message[] };
 
-/** `input` replaces the run's own at step 1. Later, it follows the steps that are kept. */
+/**
+ * Works out how a fork of the recorded run starts, just before a step. At step 1, `input` replaces the run's own input.
+ * At a later step, it is added after the steps that are kept.
+ */
 export function planFork(recording: Recording, address: StepAddress, input: Message[] | undefined): ForkPlan {
   const { start, at, ended } = pointsOf(recording, address);
   const { step } = address;
@@ -60,7 +63,10 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
   return plan(run.kind.earlier, run.kind.input, { value: run.goal.value, settled: ended });
 }
 
-/** Where the run took in its input, and where it came to the step. A flow's is where the steps before that had ended too. */
+/**
+ * Finds where the run took in its input (`start`) and where it came to the step (`at`). A flow's steps overlap, so for
+ * a flow `at` moves on to where the earlier steps had ended too, and `ended` lists those.
+ */
 function pointsOf(recording: Recording, address: StepAddress): { start: StartPoint; at: Point; ended?: EndedStep[] } {
   const id = address.child ?? recording.runId;
   const earlier = new Set<string>();
@@ -100,7 +106,9 @@ function settledOf(run: Run | undefined): History<SettledStep> {
   return run && isFlowRun(run) ? run.kind.settled : historyOf([]);
 }
 
-/** No provider takes an image or a file whose bytes an export took out, so words stand in for it. */
+/**
+ * Replaces each image or file whose bytes an export has removed by a line of text, since no provider would accept it.
+ */
 function sendable<Value>(value: Value): Value {
   const isEmptied = (part: unknown): part is { mediaType: string } =>
     isRecord(part) && (part.type === "image" || part.type === "file") && part.data === "[redacted]";

@@ -7,7 +7,10 @@ import { manifestBlob, type StoredManifest } from "../journal/manifest.ts";
 import { withOwnHashes } from "./export.ts";
 import { changesIn } from "./recording.ts";
 
-/** Stores the recording as a session that is never driven, and whose interrupts nobody is asked. Repeating it is harmless. */
+/**
+ * Stores a recording as a read-only session: no process drives it, and nobody is asked its interrupts. Importing the
+ * same recording again changes nothing.
+ */
 export async function importRecording(store: Store, given: Recording, now: number): Promise<void> {
   const recording = withOwnHashes(given);
   const { session, runId, manifests, artifacts } = recording;

@@ -21,7 +21,10 @@ import { promptOf, type StoredManifest } from "../journal/manifest.ts";
 import { standardRequest } from "../kinds/agent/agent.ts";
 import type { JournalEvent } from "../machine/features.ts";
 
-/** The run as it is stored, with nothing taken out. Its session's earlier runs come too, since its requests hold them. */
+/**
+ * Reads a run as it is stored, with nothing redacted. The session's earlier runs are included, since the run's requests
+ * hold their messages.
+ */
 export async function readRecording(store: Store, { id: runId, session }: RunRow): Promise<Recording> {
   const texts = await store.read(session, 0);
   const isOfFamily = familyFilter(runId);
@@ -45,7 +48,10 @@ export async function readRecording(store: Store, { id: runId, session }: RunRow
   return { format: "belay-recording", version: 1, runId, session, redacted: "nothing", manifests, artifacts, events };
 }
 
-/** Each event with the state before and after it. `isOwn` marks those of the recording's run and its descendants. */
+/**
+ * Folds the recording, and yields each event with the state before and after it. `isOwn` marks the events of the
+ * recording's run and its descendants.
+ */
 export function* changesIn({ events, session, runId }: Recording): Generator<Change & { isOwn: boolean }> {
   const isOfFamily = familyFilter(runId);
   let before = emptySession;
@@ -56,6 +62,7 @@ export function* changesIn({ events, session, runId }: Recording): Generator<Cha
   }
 }
 
+/** The recording's manifest with this hash. Throws `journal_damaged` if it has none. */
 export function manifestIn({ manifests, runId }: Recording, hash: string | undefined): StoredManifest {
   const manifest = hash !== undefined && Object.hasOwn(manifests, hash) && manifests[hash];
   if (manifest) return manifest as StoredManifest;
@@ -63,7 +70,7 @@ export function manifestIn({ manifests, runId }: Recording, hash: string | undef
   throw new BelayError("journal_damaged", message);
 }
 
-/** For a step that the run, or the child, never came to. */
+/** The error for a step that the run never came to. `last` is its last step, or undefined if there is no such child. */
 export function noSuchStep({ runId }: Recording, { step, child }: StepAddress, last: number | undefined): BelayError {
   const reason =
     last === undefined
@@ -98,13 +105,16 @@ export class SentRequests {
     this.#latest.set(run.id, () => standardRequest(seenBy(after, run), run, prompt));
   }
 
-  /** Nothing is built until it is asked for, since each request is as long as the history. */
+  /**
+   * The function that builds the run's latest request. It is built only on demand, since a request is as long as the
+   * history.
+   */
   of(run: string): (() => ModelRequest) | undefined {
     return this.#latest.get(run);
   }
 }
 
-/** That of the step's last attempt. */
+/** The request that was sent in the last attempt at this step. Throws `unknown_step` if there was none. */
 export function requestAt(recording: Recording, address: StepAddress): ModelRequest {
   const id = address.child ?? recording.runId;
   const sent = new SentRequests(recording);
@@ -123,7 +133,10 @@ export function requestAt(recording: Recording, address: StepAddress): ModelRequ
   return found();
 }
 
-/** Folds the recording afresh, and gives what each of its run's events did. Throws at one that cannot follow. */
+/**
+ * Folds the recording, and lists what each of its run's events did. Throws at an event that cannot follow those before
+ * it.
+ */
 export function stateChanges(recording: Recording): StateChange[] {
   const changes: StateChange[] = [];
   for (const { before, event, after, isOwn } of changesIn(recording)) {

@@ -8,7 +8,10 @@ import { changesIn, readRecording, SentRequests } from "./recording.ts";
 /** The event at which a top-level run paused or ended. */
 export type RunStop = { session: string; runId: string; seq: number };
 
-/** The run as it stood at that rest, and where the one before it was. Undefined if the run has been deleted. */
+/**
+ * What telemetry reports of a run: its tree as it stood at this pause or end, and where the stretch of work that led
+ * there began. Undefined if the run has been deleted.
+ */
 export async function segmentTo(
   store: Store,
   { session, runId, seq: until }: RunStop,
@@ -23,7 +26,7 @@ export async function segmentTo(
   const texts = (await store.read(session, firstSeq - 1)).slice(0, until - firstSeq + 1);
   for (const [event, seq] of decodeAll(texts, session, firstSeq)) {
     trees.onEvent(event, seq);
-    // Telling the application of an interrupt is not where a run goes on.
+    // Announcements and reminders are stored while a run is paused, so they do not mark the start of a stretch.
     if (!/^interrupt\.(announced|reminded)$/.test(event.type) && trees.rootOf(event.run) === runId)
       startedAt ??= iso(event.at);
     if (event.run === runId && seq < until && /^run\.(paused|finished)$/.test(event.type))

@@ -6,10 +6,16 @@ import { recordOf } from "../journal/index-rows.ts";
 import type { StoredManifest } from "../journal/manifest.ts";
 import { RunTrees, type Versions } from "./run-trees.ts";
 
-/** How far back the agent's last run is looked for, and how many of its runs are read for a model's version. */
+/**
+ * To find the model versions that an agent got before, `mostRows` earlier runs are listed and `mostRead` of them are
+ * read.
+ */
 const [mostRows, mostRead] = [200, 5];
 
-/** The trees of the session's top-level runs that were queued at `from` or later. Without `versions`, no blob is read. */
+/**
+ * Builds the trees of the session's top-level runs that were queued at the event `from` or later. With `versions`
+ * false, no manifest is read, and the trees have no nodes for versions.
+ */
 export async function treesOf(
   store: Store,
   session: string,
@@ -45,6 +51,7 @@ export async function explain(store: Store, row: RunRow): Promise<RunNode> {
   return tree;
 }
 
+/** The version that each of these models last reported in an earlier run of the same agent. */
 async function versionsBefore(
   store: Store,
   row: RunRow,
@@ -62,6 +69,7 @@ async function versionsBefore(
   return found;
 }
 
+/** The tree's model calls that reported a version, oldest first. */
 function versioned(tree: RunNode): ModelNode[] {
   return [...nodesIn(tree)]
     .filter((node): node is ModelNode => node.type === "model" && node.modelVersion !== undefined)

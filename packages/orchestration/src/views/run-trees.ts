@@ -25,7 +25,10 @@ export type Versions = Pick<VersionsNode, "belay" | "models" | "prompt" | "tools
 
 type Holder = RunNode | StepNode | CallNode;
 
-/** A run whose tree is being built. `activeSince` is set while it is driven. */
+/**
+ * A run whose tree is being built. `step` is its latest step, and `model` its running model call. `activeSince` is set
+ * while it is being driven, and is the time up to which `node.activeMs` has been counted.
+ */
 type OpenRun = {
   node: RunNode;
   agent: string;
@@ -37,7 +40,10 @@ type OpenRun = {
   receipt: Receipt;
 };
 
-/** Builds the trees of a session's runs from its events, given in order. It folds nothing, so unknown kinds can be left out. */
+/**
+ * Builds the trees of a session's runs from its events, given in order. It folds no state, so events of unknown types
+ * can be left out.
+ */
 export class RunTrees {
   /** The top-level runs by id, and any child whose parent began before the first event. */
   readonly roots = new Map<string, RunNode>();
@@ -48,6 +54,7 @@ export class RunTrees {
   readonly #holders = new Map<TreeNode, Holder>();
   /** The calls whose result a guard holds. */
   readonly #held = new Set<string>();
+  /** The position and time of the event that is being taken in, which new and changed nodes are stamped with. */
   #place = { first: 0, last: 0, at: "", until: "" };
 
   constructor(versionsOf: (manifest: string) => Versions | undefined) {
@@ -97,7 +104,7 @@ export class RunTrees {
       nodes: [],
     });
     const run: OpenRun = { node, agent: event.agent, parent, receipt: emptyReceipt };
-    // Listing them anew at each event would make a run of many writes quadratic.
+    // `actions` is a getter, because listing them at each event would take quadratic time in a run with many writes.
     Object.defineProperty(node, "actions", { get: () => actionsIn(run.receipt) });
     this.#runs.set(event.run, run);
     if (!call) this.roots.set(event.run, node);
@@ -105,7 +112,7 @@ export class RunTrees {
 
   #forRun(run: OpenRun, event: JournalEvent): void {
     const { node } = run;
-    // Only a driver's own events show that one was at work.
+    // Time counts as active only up to an event that a driver stored. Any process can store the events matched here.
     if (event.type === "run.recovered") run.activeSince = undefined;
     else if (!/^(interrupt\.|run\.resumed|run\.stopping|tool\.late|tool\.lingering)/.test(event.type)) {
       for (let one: OpenRun | undefined = run; one; one = one.parent) {
@@ -255,13 +262,14 @@ export class RunTrees {
     return node;
   }
 
-  /** Whatever holds the node lasts at least as long. */
+  /** Changes a node, and extends it and every node above it to the current event. */
   #change<Node extends TreeNode>(node: Node, change: Partial<Node>): void {
     const { last, until } = this.#place;
     Object.assign(node, change);
     for (let one: TreeNode | undefined = node; one; one = this.#holders.get(one)) Object.assign(one, { last, until });
   }
 
+  /** Changes the usage of the run and of all its ancestors. */
   #spend(run: OpenRun, change: (usage: Usage) => Usage): void {
     for (let one: OpenRun | undefined = run; one; one = one.parent) one.node.usage = change(one.node.usage);
   }

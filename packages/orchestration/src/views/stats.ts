@@ -14,7 +14,10 @@ import { iso } from "../core/time.ts";
 import { recordOf, runPages } from "../journal/index-rows.ts";
 import { treesOf } from "./explain.ts";
 
-/** `since` is in Unix milliseconds, and is compared with when a run was queued. `periods` divides the time since then. */
+/**
+ * Which runs to count. `since` is in Unix milliseconds, and is compared with when a run was queued. `periods` is the
+ * number of equal parts into which the time since then is divided.
+ */
 export type StatsQuery = {
   agent?: string;
   scope?: string;
@@ -24,7 +27,7 @@ export type StatsQuery = {
   limit?: number;
 };
 
-// Only these are kept of each run, so that memory does not grow with what was said.
+// Only these facts are kept of each run, model call and tool call, so that memory does not grow with the messages.
 type RunFacts = Pick<RunNode, "agent" | "status" | "steps" | "activeMs"> & { isRoot: boolean; period: number };
 type ModelFacts = Pick<ModelNode, "agent" | "model" | "modelVersion" | "usage"> & {
   hasFailed: boolean;
@@ -32,14 +35,17 @@ type ModelFacts = Pick<ModelNode, "agent" | "model" | "modelVersion" | "usage"> 
 };
 type CallFacts = Pick<CallNode, "tool" | "status" | "durationMs" | "attempts">;
 
-/** Reads each session once. Imported runs are left out, and so are flows' steps, which are no tools. */
+/**
+ * Totals and percentiles for the runs that match, from one read of each session. Imported runs are left out. So are the
+ * steps of flows, which are not tool calls.
+ */
 export async function statsOf(store: Store, { periods = 0, ...query }: StatsQuery, now: number): Promise<Stats> {
   const { since = 0 } = query;
   const periodMs = (now - since) / periods;
   const { sessions, isPartial } = await chosenRuns(store, query);
   const [runs, models, calls]: [RunFacts[], ModelFacts[], CallFacts[]] = [[], [], []];
   for (const [session, { from, ids }] of sessions) {
-    // A store may answer without ever yielding, and leases must be renewed meanwhile.
+    // A store may answer without ever yielding to the event loop, which would keep leases from being renewed.
     await yieldToEventLoop();
     for (const [id, root] of await treesOf(store, session, from, { versions: false })) {
       const period = Math.min(periods - 1, Math.floor((Date.parse(root.at) - since) / periodMs));
@@ -80,7 +86,10 @@ export async function statsOf(store: Store, { periods = 0, ...query }: StatsQuer
   };
 }
 
-/** By session, the ids of the runs to count and the first event of the earliest. `isPartial` means that the limit left some out. */
+/**
+ * By session, the ids of the runs to count and the first event of the earliest. `isPartial` means that the limit left
+ * some out.
+ */
 type ChosenRuns = { sessions: Map<string, { from: number; ids: Set<string> }>; isPartial: boolean };
 
 async function chosenRuns(
@@ -154,7 +163,7 @@ function percentiles(values: number[]): Percentiles {
   return values.length === 0 ? null : { p50: rank(50), p90: rank(90), p99: rank(99) };
 }
 
-/** In the order of the keys. */
+/** Groups the items by one of their fields, with the groups sorted by its value. */
 function grouped<Key extends string, Item extends Record<Key, string>>(items: Item[], key: Key): Map<string, Item[]> {
   const groups = new Map(
     [...new Set(items.map((item): string => item[key]))].sort().map((name) => [name, [] as Item[]]),

@@ -18,7 +18,10 @@ export type Approval = Readonly<{
   request?: ApprovalRequest;
   /** The call as it was approved. The approval covers nothing else. */
   granted?: Pick<PreparedCall, "input" | "fingerprint" | "transformed">;
-  /** It has been asked again only because the schema's transform gave another value. One that reads the clock always would. */
+  /**
+   * The approval was asked for again only because the schema's transform gave another value. A transform that reads the
+   * clock always does, so its value is no longer compared.
+   */
   drifts?: boolean;
 }>;
 
@@ -26,7 +29,9 @@ export type ApprovalRequest = { message: string; input: Json };
 
 export type ApprovalRun = Run & { approval?: Approval };
 
-/** Once a call has an `approval`, only a granted one lets it run. `toolChanged` is since the call was first prepared. */
+/**
+ * Once a call has an `approval`, only a granted one lets it run. `toolChanged` is since the call was first prepared.
+ */
 export type ApprovalCall = Call & { approval?: Approval; toolChanged?: boolean };
 
 export const approvals: Feature = {
@@ -90,7 +95,10 @@ function asked(call: ApprovalCall): Partial<ApprovalCall> {
   return { status: "waiting", approval: { status: "asked", drifts } };
 }
 
-/** An approved call is prepared again, under the code that will run it. The approval then covers it, or it is asked anew. */
+/**
+ * An approved call is prepared again, under the code that will run it. The approval then covers it, or it is asked
+ * anew.
+ */
 function approved(call: ApprovalCall, edit: InterruptEvents["interrupt.answered"]["edited"]): Partial<ApprovalCall> {
   if (call.withheld) return { status: "finished", result: call.withheld };
   const seen = preparedOf(call);
@@ -116,7 +124,7 @@ function denied(state: SessionState, open: OpenInterrupt, result: CallResult): S
   return withWrite(next, { call: call.id, tool: call.tool, input: call.prepared.input }, "denied", result);
 }
 
-// When an approval is needed, and what the person reads.
+// The rest of this file decides when an approval is needed, and what the person reads.
 
 /** Every request for an approval is made here. Without a `call`, it is about the whole run. */
 function askApproval(run: Run, call: Call | undefined, { message, input }: ApprovalRequest): Command {
@@ -133,7 +141,7 @@ export function lacksApproval(call: ApprovalCall, prepared: PreparedCall): boole
     const canCompare = granted.transformed !== null && prepared.transformed !== null && !call.approval?.drifts;
     return canCompare && granted.transformed !== prepared.transformed;
   }
-  // The arguments of a write were meant for the tool as it was.
+  // A write's arguments were meant for the tool as it was, so a changed tool needs an approval.
   const isStale = call.toolChanged && prepared.effect === "write";
   return Boolean(prepared.approval || call.approval || isStale || untrustedReason(call, prepared));
 }

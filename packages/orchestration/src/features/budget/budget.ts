@@ -17,7 +17,9 @@ import { modelInUse } from "../retries/retries.ts";
 export type Spend = Readonly<{ tokens: number; costUsd: number }>;
 
 export type BudgetRun = Run & {
-  /** What counts against the run's limits: its usage, with estimates for calls that are running or were never reported. */
+  /**
+   * What counts against the run's limits: its usage, with estimates for calls that are running or were never reported.
+   */
   spent?: Spend;
   /** The part of `spent` that stands for the running model call, and that model's price. */
   reserved?: Spend & { price?: Rates };
@@ -70,7 +72,9 @@ export function reserve(
   });
 }
 
-/** Replaces the reservation by what the call used. `reply` is for estimating an output that the vendor did not count. */
+/**
+ * Replaces the reservation by what the call used. `reply` is for estimating an output that the vendor did not count.
+ */
 export function settle(
   state: SessionState,
   run: BudgetRun,
@@ -142,7 +146,10 @@ export function plusUsage(total: Usage, added: Partial<ResourceUsage>): Usage {
 
 // The size of a conversation is the vendor's last count, plus an estimate for what has been added since.
 
-/** The size of the history's first `length` messages: `tokens` rests on a vendor's count where there is one, `estimate` never. */
+/**
+ * The size of the history's first `length` messages: `tokens` rests on a vendor's count where there is one, `estimate`
+ * never.
+ */
 type Measured = Readonly<{ length: number; tokens: number; estimate: number }>;
 
 export type MeasuredConversation = Conversation & { measured?: Measured };

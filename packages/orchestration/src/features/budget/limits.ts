@@ -7,7 +7,8 @@ import { tooManyCorrections } from "../corrections/corrections.ts";
 import { modelInUse } from "../retries/retries.ts";
 import { requestTokens, reservation, type Spend, spentBy } from "./budget.ts";
 
-// Whether a run may go on. A child run is bound by its own limits and by those of each ancestor, its payers.
+// Whether a run may go on. A child run is bound by its own limits and by those of each ancestor. The run and its
+// ancestors are called its payers, since each of them is charged for what it uses.
 
 export function limitsOf(run: Run): Limits {
   const { config, ownLimits, parent } = run;
@@ -21,7 +22,8 @@ export function limitsOf(run: Run): Limits {
 export function spentBudget(state: SessionState, run: Run, payer: Run, limits: Limits): RunError | undefined {
   const stuck = payer === run && tooManyCorrections(run, limits);
   if (stuck) return stuck;
-  // A child's steps do not count for its ancestors. A consolidation ends with its transcript, so its steps need no limit.
+  // A child's steps do not count for its ancestors. A consolidation ends with its transcript, so its steps need no
+  // limit.
   const steps = payer === run && run.kind.type !== "consolidation" ? run.steps : 0;
   const spent = { steps, modelCalls: payer.usage.modelCalls, ...spentBy(payer) };
   for (const name of ["steps", "modelCalls", "tokens", "costUsd"] as const) {
@@ -73,7 +75,10 @@ export function affordsBoth(state: SessionState, run: Run, first: Spend, second:
   });
 }
 
-/** Throws if a cost limit would cover a model whose price is not known. A model that a function chooses is checked when a run has it. */
+/**
+ * Throws if a cost limit would cover a model whose price is not known. A model that a function chooses is checked when
+ * a run has it.
+ */
 export function assertPriced(
   agents: ReadonlyMap<string, AgentPlan>,
   agent: AgentPlan,

@@ -9,7 +9,10 @@ import { plusSpending } from "../budget/budget.ts";
 
 export type ChildRun = Run & {
   conversation?: Conversation;
-  /** The child has failed only because its parent did, or its step is to be tried again. It is resumed when its parent is. */
+  /**
+   * The child has failed only because its parent did, or its step is to be tried again. It is resumed when its parent
+   * is.
+   */
   suspended?: boolean;
 };
 

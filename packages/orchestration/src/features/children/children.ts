@@ -103,7 +103,10 @@ export function admissionTask(work: ChildWork, place: TaskPlace): AgentTask {
   return { kind: "agent", callId: work.call.id, targetAgent, input, ...taskBase(work, place, prepareTimeoutMs) };
 }
 
-/** A child is never tried again whole, but its admission can be. */
+/**
+ * The events for the end of an admission task: the child is queued, or the call fails. A failed admission can be
+ * retried, though a child that has run never is.
+ */
 export function afterAdmission(
   run: Run,
   task: AgentTask,
@@ -123,7 +126,10 @@ export function afterAdmission(
   return [starting(run, call), { type: "child.queued", ...child }];
 }
 
-/** What is due for a call whose child exists: nothing while that goes on, then its result. `inherited` are writes that the child began with. */
+/**
+ * What is due for a call whose child exists: nothing while that goes on, then its result. `inherited` are writes that
+ * the child began with.
+ */
 export function forDelegated(
   state: SessionState,
   run: Run,

@@ -30,13 +30,13 @@ import { clipTokens, fitLines, linesOf } from "./transcript.ts";
 
 export type CompactedEvent = NewEvent<Pick<CompactionEvents, "context.compacted">>;
 
-/** `text` is what a model wrote. */
+/** How the summary is made. `text` is what a model wrote. */
 export type Summary = { method: "rules" | "none" } | { method: "model"; text: string };
 
 /** Stores a text as an artifact, and returns its id. */
 type StoreArtifact = (text: string) => string;
 
-/** A model that says less than this has not summarised, and rules add to it. */
+/** A model's summary of fewer tokens than this is taken to have failed, and one made by rules is added to it. */
 const shortestSummary = 20;
 
 /** The event that makes this cut. `artifact` stores a text and gives its id. */
@@ -74,6 +74,7 @@ function summaryOf({ conversation }: SessionState, dropped: readonly Message[], 
   return fitLines([written, ...compactedIn(conversation).summary.split("\n"), ...linesOf(dropped, 120)], tokens);
 }
 
+/** Shortens the long texts of a kept message to `length`, and stores each whole text as an artifact. */
 function trim(message: Message, at: number, length: number, artifact: StoreArtifact): CompactedEvent["trimmed"] {
   const shorter = (content: ContentPart[]): ContentPart[] => {
     const text = textOf(content);
@@ -88,8 +89,9 @@ function trim(message: Message, at: number, length: number, artifact: StoreArtif
 type Carried = Pick<CompactionEvents["context.compacted"], "carried" | "shelved">;
 
 /**
- * What comes through compaction from the journal, whatever the summary says: the first request, and the writes whose calls are
- * no longer among `kept`. Pending and unknown ones are always listed. Others past `tokens` go to an artifact.
+ * The part of the note that comes from the journal, whatever the summary says: the conversation's first request, and
+ * the writes whose calls are not among the `kept` messages. Pending writes and those of unknown outcome are always
+ * listed. Others go to an artifact if they do not fit in `tokens`.
  */
 function carriedOf(
   state: SessionState,
@@ -103,7 +105,8 @@ function carriedOf(
   const { opening } = state.conversation;
   const shelvedBefore = compactedIn(state.conversation).shelved;
   const writes = state.conversation.writes.filter(({ call }) => !visible.has(call));
-  // Results are left out before any write is. Once writes must be left out, many are, so that the next compaction is not due at once.
+  // To save room, the writes' results are dropped first. If the calls alone still do not fit, only half of the room is
+  // filled, so that the next compaction is not due at once.
   const showsResults = sizeOfWrites(writes) <= tokens / 2;
   const write = showsResults ? lineOf : callLine;
   const listed =
@@ -155,7 +158,10 @@ function openLines(state: SessionState, run: Run, visible: ReadonlySet<string>):
   ];
 }
 
-/** Each tool's first write, then its latest ones in turn, so that one refund is not crowded out by a thousand notes. */
+/**
+ * Chooses the writes to list within so many tokens. Each tool's first write is chosen, then each tool's latest ones in
+ * turn, so that one refund is not crowded out by a thousand notes.
+ */
 function fairShare(writes: readonly Write[], tokens: number): Set<Write> {
   const byTool = new Map<string, Write[]>();
   for (const write of writes) {
@@ -177,7 +183,10 @@ function fairShare(writes: readonly Write[], tokens: number): Set<Write> {
   return listed;
 }
 
-/** Moves writes to an artifact. Each such artifact names the one before it and does not copy it, so that storage stays linear. */
+/**
+ * Moves writes to an artifact. Each such artifact names the one before it and does not copy it, so that storage stays
+ * linear.
+ */
 function shelve(
   shelved: ShelvedWrites | undefined,
   writes: readonly Write[],
@@ -190,7 +199,10 @@ function shelve(
   return { counts: Object.fromEntries(counts), artifact: id, calls: writes.map(({ call }) => call) };
 }
 
-/** A model gets one attempt at a summary. If that fails in any way, rules write it. */
+/**
+ * The compaction's event, once the call for a summary has ended. The model gets one attempt, and if that fails in any
+ * way, rules write the summary.
+ */
 export function afterSummary(
   state: SessionState,
   run: CompactionRun,

@@ -33,19 +33,22 @@ export type Cut = {
   tokensBefore: number;
 };
 
-/** Writes that no longer fit in the model's view: how many of each tool, and the artifact that lists them. */
+/** The writes that no longer fit in the note: how many there are of each tool, and the artifact that lists them. */
 export type ShelvedWrites = { counts: Record<string, number>; artifact: string };
 
 export type CompactionEvents = {
   /** `tokens` is an estimate for the request for the summary. */
   "summary.started": { model: string; tokens: number; cut: Cut };
-  /** The history becomes the pinned messages, a note of `summary` and `carried`, and the messages from `from` on, as `trimmed`. */
+  /**
+   * The history becomes the pinned messages, a note of `summary` and `carried`, and the messages from `from` on, as
+   * `trimmed`.
+   */
   "context.compacted": Pick<Cut, "reason" | "from" | "pinned" | "tokensBefore"> & {
     method: "model" | "rules" | "none";
     summary: string;
     carried: string;
     trimmed: { at: number; message: Message }[];
-    /** `calls` are those of the writes that have just been shelved. */
+    /** `calls` are the ids of the writes that this compaction moves to the artifact. */
     shelved?: ShelvedWrites & { calls: string[] };
     tokensAfter: number;
     usage?: ResourceUsage;
@@ -54,7 +57,10 @@ export type CompactionEvents = {
   };
 };
 
-/** What compaction has done to a conversation. `head` is how many messages open its history: the pinned ones, then the note. */
+/**
+ * What compaction has done to a conversation. `head` is how many messages open its history: the pinned ones, then the
+ * note.
+ */
 export type Compacted = Readonly<{ count: number; head: number; summary: string; shelved?: ShelvedWrites }>;
 
 export type CompactedConversation = MeasuredConversation & { compacted?: Compacted };
@@ -146,6 +152,7 @@ function compacted(
 
 type Parts = Pick<CompactionEvents["context.compacted"], "from" | "pinned" | "summary" | "carried" | "trimmed">;
 
+/** The history after a compaction: the pinned messages, the note, and then the messages that are kept. */
 export function compactedHistory(
   messages: readonly Message[],
   { from, pinned, summary, carried, trimmed }: Parts,

@@ -7,14 +7,18 @@ import { promptTokensOf } from "../budget/budget.ts";
 import { type Cut, compactedIn } from "./compaction.ts";
 import type { Room } from "./window.ts";
 
-/** The history of a run's next request, in the pieces that compaction deals in. Sizes are scaled to the vendor's count. */
+/**
+ * The history of a run's next request, in the pieces that compaction deals in. Sizes are scaled to the vendor's count.
+ */
 export type Layout = {
   messages: Message[];
-  /** Without what is pinned. */
+  /** The history's steps since the last compaction. Their sizes leave out pinned messages. */
   steps: (ContextStep & { start: number })[];
-  /** Where the user's messages begin that no reply has followed yet. */
+  /** The position of the first message that no reply has followed yet. */
   tail: number;
-  /** The run's goal, and the latest system messages of inputs. These are never dropped. */
+  /**
+   * The positions of the messages that are never dropped: the run's goal, and the latest system messages from inputs.
+   */
   pinned: number[];
   /** The vendor's tokens for each estimated one. */
   scale: number;
@@ -22,7 +26,7 @@ export type Layout = {
 
 const mostSystemMessages = 4;
 
-/** `tokens` is the size of that request. */
+/** Divides the history of the run's next request into steps. `tokens` is the size of that request. */
 export function layoutOf(state: SessionState, run: Run, tokens: number): Layout {
   const messages = itemsOf(readyToSend(state, run).conversation.history);
   const sizes = messages.map((message) => estimateMessages([message]));
@@ -50,7 +54,10 @@ export function layoutOf(state: SessionState, run: Run, tokens: number): Layout 
   return { messages, steps, tail: step.start, pinned, scale };
 }
 
-/** `writesSize` is what listing every write would take. */
+/**
+ * What a cut must achieve. `tokens` is the size of the request now, and `writesSize` what listing every write would
+ * take.
+ */
 export type CutRequest = {
   keepSteps: number;
   isOverflow: boolean;
@@ -60,12 +67,13 @@ export type CutRequest = {
   room: Room;
 };
 
-/** Less than this of a result is no use. */
+/** The fewest characters to which a text is trimmed, since less than this is of no use to a model. */
 const shortestTrim = 200;
 
 /**
- * Keeps the first of these that fits: the steps that the policy asked for, fewer, the last one with its long texts cut,
- * the messages that no reply has followed, those cut, or only what is pinned.
+ * Chooses where to cut. It keeps the first of these that fits: the steps that the policy asked for; fewer steps; the
+ * last step with its long texts trimmed; the messages that no reply has followed; those messages trimmed; only the
+ * pinned messages.
  */
 export function chooseCut(
   layout: Layout,
@@ -75,7 +83,7 @@ export function chooseCut(
   const fixed = (promptTokens + estimateMessages(pinned.map((at) => messages[at] as Message))) * scale;
   const movable = tokens - fixed;
   const target = isOverflow ? room.window * 0.5 : room.compactAt * 0.9;
-  // Where the instructions and the goal alone pass the target, there must still be some history.
+  // Some room is left for the history even if the instructions and the goal alone pass the target.
   const wanted = Math.max(target - fixed, (room.window - fixed) * 0.3, room.window * 0.05);
   const free = isOverflow ? Math.min(wanted, movable * 0.6) : wanted;
   const summaryTokens = Math.min(4_000, Math.max(150, room.compactAt * 0.1), free * 0.2);
@@ -96,7 +104,7 @@ export function chooseCut(
   const unpinned = (start: number): Message[] => messages.slice(start).filter((_, at) => !pinned.includes(start + at));
   const unanswered = estimateMessages(unpinned(tail)) * scale;
   let size = kept.reduce((sum, step) => sum + step.tokens, unanswered);
-  // A cut that only just fits would be followed by another at once.
+  // If the steps asked for do not fit, aim well under the limit, or another compaction would follow at once.
   const aim = size > mustFit ? Math.max(free - note, free * 0.2) : Infinity;
   for (; kept.length > 1 && size > aim; kept = kept.slice(1)) size -= kept[0]?.tokens ?? 0;
   const from = kept[0]?.start ?? tail;
@@ -110,7 +118,10 @@ export function chooseCut(
   return trimmed(from, size - aim) ?? withoutSteps() ?? cutAt(messages.length);
 }
 
-/** The longest that results and messages in the user's role may stay if so many tokens are to go. Undefined if cutting them is not enough. */
+/**
+ * The length in characters to which results and the user's messages must be trimmed to save `excess` tokens. Undefined
+ * if trimming cannot save that much.
+ */
 function trimLength(messages: readonly Message[], excess: number): number | undefined {
   const sizes = messages
     .flatMap((message): { content: readonly Part[] }[] =>
@@ -129,7 +140,7 @@ function trimLength(messages: readonly Message[], excess: number): number | unde
   return undefined;
 }
 
-/** The note that takes the place of the rest has a length too. */
+/** Whether trimming a text saves anything, given that a line about the artifact takes the place of what is cut. */
 export function isWorthTrimming(length: number, to: number): boolean {
   return length > to + shortestTrim;
 }

@@ -20,7 +20,7 @@ import { chooseCut, type Layout, layoutOf } from "./cut.ts";
 import { clipTokens, requestOf, sections, transcriptOf } from "./transcript.ts";
 import { roomFor } from "./window.ts";
 
-/** With `request`, a model is to write the summary first. */
+/** A compaction that is due. With the method `model`, `request` must first be sent for the summary. */
 export type PlannedCompaction =
   | { cut: Cut; method: "rules" | "none" }
   | { cut: Cut; method: "model"; model: ModelPlan; request: ModelRequest; tokens: number };
@@ -65,12 +65,13 @@ export function planCompaction(
     });
   const method = wanted?.summarize === "none" ? "none" : "rules";
   const after = cut ? compact(state, run, cut, { method }, () => "a_000000000000").tokensAfter : tokens;
-  // A cut must free some room. That is also what ends a series of overflows.
+  // A cut that frees no room is not made. This also ends a series of overflows, by failing the run.
   if (!cut || after > tokens * 0.98) {
     if (overflow) throw new BelayError(overflow.code, overflow.message);
     return undefined;
   }
-  // With so little room, the next compaction is a step away, and a summary at every step would double the calls.
+  // If the history is still nearly full after the cut, the next compaction is only a step away. Rules then write the
+  // summary, since a model's summary at every step would double the calls.
   const isCramped = room.isKnown && after > room.window * 0.8;
   if (wanted.summarize !== "model" || isCramped) return { cut, method };
 
@@ -117,9 +118,10 @@ Write plain text in the conversation's language, in at most ${Math.floor(cut.sum
     "The previous summary": clipTokens(compactedIn(state.conversation).summary, room * 0.3),
   });
   const transcript = transcriptOf(droppedBy(cut, state, messages), room - estimateText(opening));
-  // A reasoning model's thought counts against this too, and a longer summary is cut afterwards.
+  // A reasoning model's thinking counts against this limit too, so it is generous. A summary that is too long is cut
+  // afterwards.
   const maxOutputTokens = Math.floor(Math.min(cut.summaryTokens + 4_000, window * 0.25));
-  // A small model goes on with whatever it read last, so the task comes last too.
+  // A small model continues whatever it read last, so the task is repeated after the transcript.
   const text = `${opening}\n\n${sections({ "The transcript": transcript })}\n\nNow write the summary.`;
   return requestOf(instructions, text, { settings: { maxOutputTokens } });
 }

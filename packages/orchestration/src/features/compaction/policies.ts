@@ -2,11 +2,12 @@ import type { Compaction, ContextPolicy, ContextStep, ContextView } from "@agent
 
 export type PolicyOptions = { keepRecent?: number; summarize?: "hybrid" | "model" | "rules" };
 
-/** How often `hybrid` has a model tidy what rules have piled up. */
+/** With `hybrid`, a model writes every fourth summary, to condense the lines that rules have added in between. */
 const modelEvery = 4;
 
+/** The built-in context policies, which say when to compact and how much to keep. */
 export const policies = {
-  /** A summary, then the last steps whole. */
+  /** Replaces older steps by a summary, and keeps the last steps whole. */
   tiered: ({ keepRecent = 4, summarize = "hybrid" }: PolicyOptions): ContextPolicy => ({
     plan(view) {
       if (!isDue(view, keepRecent)) return undefined;
@@ -15,7 +16,7 @@ export const policies = {
     },
   }),
 
-  /** No summary, and as many of the last steps as fill half of the room. */
+  /** Drops older steps with no summary, and keeps as many of the last steps as fill half of the room. */
   sliding: ({ keepRecent = 4 }: PolicyOptions): ContextPolicy => ({
     plan(view) {
       if (!isDue(view, keepRecent)) return undefined;
@@ -27,6 +28,7 @@ export const policies = {
     },
   }),
 
+  /** Never compacts. */
   everything: (): ContextPolicy => ({ plan: () => undefined }),
 };
 
@@ -37,7 +39,10 @@ function isDue(view: ContextView, keepRecent: number): boolean {
   return older(view, keepRecent).reduce((sum, { tokens }) => sum + tokens, 0) >= view.compactAtTokens / 4;
 }
 
-/** Rules shorten what a person said without understanding it. After an overflow, no large request is safe. */
+/**
+ * Chooses who writes a `hybrid` summary. A model is preferred when the user's words are dropped, since rules can only
+ * shorten them. After an overflow rules are always used, since a request for a summary could overflow too.
+ */
 function hybridMethod(view: ContextView, keepRecent: number): Compaction["summarize"] {
   const isKeyPoint = view.compactions % modelEvery === 0 || older(view, keepRecent).some(({ fromUser }) => fromUser);
   return isKeyPoint && view.pressure !== "overflow" ? "model" : "rules";

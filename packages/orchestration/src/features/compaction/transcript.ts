@@ -15,7 +15,10 @@ import { isFromBelay } from "../../core/wording.ts";
 const userLine = "- User: ";
 const gap = "- (Some steps are left out.)";
 
-/** One line for each thing said or done. `length` bounds a result, `spoken` a person's words, and half of that the model's. */
+/**
+ * One line for each message or call. `length` is the most characters for a call's arguments or its result. `spoken` is
+ * the most for the user's words, and half of that the most for the model's.
+ */
 export function linesOf(messages: readonly Message[], length: number, spoken = length * 4): string[] {
   const flat = (text: string, most: number): string => {
     const start = text.slice(0, most * 4);
@@ -47,13 +50,16 @@ export function linesOf(messages: readonly Message[], length: number, spoken = l
   });
 }
 
-/** The reference is at the end of a result, which is what gets cut. */
+/** Names the artifact that a result refers to. The reference is at the result's end, so shortening would lose it. */
 function artifactIn(content: readonly Part[] = []): string {
   const id = /with id "(a_\w+)" to read on or to search\.\]$/.exec(textOf(content).slice(-80))?.[1];
   return id === undefined ? "" : ` (artifact ${id})`;
 }
 
-/** The lines that matter most, in their order: a model's prose, then what the user said, then the rest, newest first. */
+/**
+ * Keeps the lines that matter most within so many tokens, in their original order. A model's earlier summary is chosen
+ * first, then what the user said, then the rest. The last two are chosen newest first.
+ */
 export function fitLines(given: readonly string[], tokens: number): string {
   const lines = given.filter((line) => line !== gap && line.trim() !== "");
   const rankOf = (line: string): number =>
@@ -64,7 +70,7 @@ export function fitLines(given: readonly string[], tokens: number): string {
 
   const kept: typeof entries = [];
   let used = estimateText(gap);
-  // No kind may take all of the room while another waits for some.
+  // Each rank may fill the room only up to its share, so that some is left for the ranks after it.
   for (const [rank, share] of [0.6, 0.85, 1].entries()) {
     const ofRank = entries.filter((entry) => entry.rank === rank);
     for (const entry of rank === 0 ? ofRank : ofRank.reverse()) {
@@ -79,7 +85,7 @@ export function fitLines(given: readonly string[], tokens: number): string {
   return [gap, ...kept.sort((a, b) => a.at - b.at).map(({ line }) => line)].join("\n");
 }
 
-/** As whole as fits in so many tokens. */
+/** The messages as a transcript, with each line shortened as little as will fit in so many tokens. */
 export function transcriptOf(messages: readonly Message[], tokens: number): string {
   for (const length of [4_000, 1_000, 300]) {
     const text = linesOf(messages, length).join("\n");
@@ -100,11 +106,12 @@ export function pageOf(transcript: string, start: number, tokens: number): { pag
     page = page.slice(0, end);
   }
   const line = start === 0 ? 0 : transcript.lastIndexOf("\n", start - 1) + 1;
-  // A line that was begun in the pass before says again whose it is.
+  // A page that starts in the middle of a line repeats that line's start, to show who is speaking.
   const lead = line < start ? `${clip(transcript.slice(line, line + 30), 20)} ` : "";
   return { page: lead + page.trimEnd(), end: start + page.length };
 }
 
+/** Shortens a text to about so many tokens. */
 export function clipTokens(text: string, tokens: number): string {
   let clipped = text;
   for (let size = estimateText(clipped); size > Math.max(1, tokens); size = estimateText(clipped)) {
@@ -120,6 +127,7 @@ export function sections(texts: Record<string, string>): string {
     .join("\n\n");
 }
 
+/** A request with no tools, made of instructions and one message. */
 export function requestOf(
   instructions: string,
   text: string,

@@ -4,6 +4,10 @@ import type { CheckTask } from "../../core/tasks.ts";
 import { blocked, type Guarded } from "./guarded.ts";
 import { type Guarding, type Passed, pass } from "./hooks.ts";
 
+/**
+ * Passes a run's input through the `onInput` hooks. A replacement that is text takes the place of the user's last
+ * words.
+ */
 export function guardInput(guarding: Guarding, input: readonly Message[]): Promise<Passed<Message[]>> {
   return pass(guarding, "onInput", [...input], {
     view: (messages) => messages,
@@ -24,7 +28,10 @@ export function shown(messages: readonly Message[]): Json {
   return isPlain ? textOf(first.content) : ([...messages] as Json);
 }
 
-/** Throws unless a model could be asked to answer these. */
+/**
+ * Returns a hook's replacement as messages. Throws unless they are a conversation that a model could be asked to
+ * answer.
+ */
 export function conversationIn(value: unknown): Message[] {
   const isPart = (part: unknown): boolean =>
     isRecord(part) && typeof part.type === "string" && (part.type !== "text" || typeof part.text === "string");

@@ -20,14 +20,20 @@ import { LiveText } from "./live-text.ts";
 
 export type ModelGuarding = Guarding & {
   schema?: OutputSchema;
-  /** For configured credentials, which the journal removes from whole texts by itself. */
+  /**
+   * Removes configured credentials from live text. Stored text needs no filter here, since the journal removes them
+   * itself.
+   */
   secrets: Pick<TextFilter, "stream">;
   outputFilter: TextFilter;
   /** The digest of a request that a person has approved. */
   approved?: string;
 };
 
-/** One attempt at a model call, between its hooks. Nothing that they stop is shown or stored as a reply. */
+/**
+ * Makes one attempt at a model call, with the hooks before and after it. A reply that they block is never stored as
+ * one.
+ */
 export async function guardModel(
   executor: Executor,
   task: ModelTask,
@@ -75,7 +81,8 @@ async function call(
   const refusal = block ?? live.failure;
   if (refusal) return { result: blocked(result, refusal, options.signal) };
   const passed = { result: { ...result, output: reply }, altered: state !== result.output };
-  // What the journal lacks, a replay cannot show to the hooks again.
+  // A corrected reply loses its calls, or has its own problem mixed with the correction. It is then marked as altered,
+  // because a replay could not show the hooks the same reply again.
   const losesPart = state.problem !== undefined || reply.content.length < state.content.length;
   if (correction) return { ...passed, altered: passed.altered || losesPart, retracts: true };
   const { text, calls } = viewOf(reply);
@@ -84,12 +91,13 @@ async function call(
   return { ...passed, asks: { hook: "afterModel", message: asks, input } };
 }
 
-/** Nobody is asked about a summary or a consolidation. */
+/** Turns a hook's "ask" into a block for a summary or a consolidation, since those never wait for a person. */
 function unattended<State>({ purpose }: ModelTask, passed: Passed<State>): Passed<State> {
   if (!purpose || !passed.asks) return passed;
   return { ...passed, block: passed.block ?? { code: "blocked", message: passed.asks } };
 }
 
+/** Passes a request through the `beforeModel` hooks. */
 export function guardRequest(guarding: Guarding, request: ModelRequest): Promise<Passed<ModelRequest>> {
   return pass(guarding, "beforeModel", request, {
     view: (current) => current,
@@ -102,7 +110,10 @@ export function guardRequest(guarding: Guarding, request: ModelRequest): Promise
   });
 }
 
-/** Only what differs, so that a journal grows with the changes and not with the history. */
+/**
+ * How the second request differs from the first. Only this is stored, so a journal grows with the changes and not with
+ * the history.
+ */
 export function changeOf(request: ModelRequest, { messages, ...rest }: ModelRequest): RequestChange {
   const texts = request.messages.map((message) => JSON.stringify(message));
   const places = new Map(texts.map((text, at) => [text, at]));
@@ -119,7 +130,7 @@ export function changeOf(request: ModelRequest, { messages, ...rest }: ModelRequ
   return { messages: pieces, ...Object.fromEntries(others), ...(without.length > 0 && { without }) };
 }
 
-/** The request that is sent. What did not change is the same object, which keeps adapters' caches valid. */
+/** Applies a change to a request. Unchanged messages stay the same objects, which keeps the adapters' caches valid. */
 export function withChange(request: ModelRequest, { without = [], ...change }: RequestChange): ModelRequest {
   const messages = change.messages.flatMap((piece) =>
     Array.isArray(piece) ? request.messages.slice(...piece) : piece,

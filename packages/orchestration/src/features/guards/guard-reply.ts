@@ -16,7 +16,7 @@ import { type Guarding, joined, type Passed, pass } from "./hooks.ts";
 
 export type Reply = Extract<TaskOutput, { type: "reply" }>;
 
-/** `afterModel`, then `onOutput` if the reply is the run's answer. */
+/** Passes a model's reply through the `afterModel` hooks, and then through `onOutput` if it is the run's answer. */
 export async function guardReply(guarding: Guarding, reply: Reply, schema?: OutputSchema): Promise<Passed<Reply>> {
   const isFinal = ({ problem, content }: Reply): boolean =>
     !guarding.context.purpose && !problem && !content.some(({ type }) => type === "call");
@@ -38,8 +38,9 @@ export async function guardReply(guarding: Guarding, reply: Reply, schema?: Outp
     async replace(current, value) {
       if (!schema && (typeof value !== "string" || value.trim() === ""))
         throw new Error("its replacement must be text, since the agent has no output schema");
-      // The schema reads what a model writes, not what it makes of that, and a redacted field may break a format.
-      // So it is asked only about a value of another kind, such as an apology in the place of an object.
+      // The schema validates what a model writes, and this value has already been converted by it. A redacted field
+      // could also break a format. So the schema checks only a replacement of another type, such as text in place of an
+      // object.
       const read = kindOf(value) === kindOf(current.value) ? undefined : await schema?.read(JSON.stringify(value));
       if (read?.ok === false) throw new Error(`its replacement does not fit the schema: ${read.problems.join("; ")}`);
       return { ...withView(current, { text: outputText(value) }), value: schema && (value as Json) };
@@ -50,7 +51,9 @@ export async function guardReply(guarding: Guarding, reply: Reply, schema?: Outp
   return { ...answer, changed: seen.changed || answer.changed, asks, correction };
 }
 
-/** A reply that is to be corrected has no calls. One that had a problem already keeps it too. */
+/**
+ * Marks a reply for correction: its calls are removed, and the correction is added to any problem that it already had.
+ */
 export function toCorrect(reply: Reply, correction: Correction): Reply {
   const problem = { ...correction, message: [reply.problem?.message, correction.message].filter(Boolean).join("\n") };
   return { ...reply, problem, content: reply.content.filter(({ type }) => type !== "call") };
@@ -60,6 +63,7 @@ function kindOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
+/** The reply with the filter applied to its text, its reasoning, and its value or problem. */
 export function filtered(reply: Reply, { clean }: TextFilter): Reply {
   const { text, reasoning } = viewOf(reply);
   const next = withView(reply, { text: clean(text), reasoning: clean(reasoning) });
@@ -67,6 +71,7 @@ export function filtered(reply: Reply, { clean }: TextFilter): Reply {
   return reply.value === undefined ? next : { ...next, value: mapStrings(reply.value, clean) };
 }
 
+/** A reply in the form in which hooks see it. */
 export function viewOf({ content }: Reply): ReplyView {
   const view: ReplyView = { text: "", reasoning: "", calls: [] };
   for (const part of content) {
@@ -76,7 +81,7 @@ export function viewOf({ content }: Reply): ReplyView {
   return view;
 }
 
-/** Parts that stay as they were keep their vendor's signature. */
+/** The reply with a hook's changes. Parts that are unchanged are kept as they were, with their vendor's signature. */
 function withView(reply: Reply, change: Partial<ReplyView>): Reply {
   const before = viewOf(reply);
   const { text = before.text, reasoning = before.reasoning, calls } = change;
@@ -105,7 +110,7 @@ function checkedView(value: unknown): Partial<ReplyView> {
   throw new Error("its replacement must be { text, reasoning, calls } or some of them, with arguments as JSON text");
 }
 
-/** `onOutput` for a flow, whose output is a value and no model's reply. */
+/** Passes a flow's output through the `onOutput` hooks. That output is a value, and not a model's reply. */
 export function guardFlowOutput(guarding: Guarding, output: Json): Promise<Passed<Json>> {
   return pass(guarding, "onOutput", output, { view: (value) => value, replace: (_, value) => value as Json });
 }

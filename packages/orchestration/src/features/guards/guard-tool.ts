@@ -27,13 +27,16 @@ export async function guardTool(
   if (!hasHook(guarding, task.action === "prepare" ? "beforeTool" : "afterTool"))
     return { result: await executor.execute(task, options) };
   if (task.action === "prepare") return { result: await guardCall(executor, task, guarding, options) };
-  // A late result has no run that waits for it, so what would stop one only withholds the result.
+  // No run waits for a late result, so a hook that blocks or asks about one can only withhold it.
   const onLate = (late: ExecutionResult): void =>
     void guardResult(task, late, guarding).then(({ result }) => options.onLate(result));
   return guardResult(task, await executor.execute(task, { ...options, onLate }), guarding);
 }
 
-/** A replacement is validated, and its approval rule asked, as if the model had written it. */
+/**
+ * Prepares a call and passes it through the `beforeTool` hooks. Arguments that a hook replaces are prepared again, so
+ * the tool's schema and approval rule apply to them as if the model had written them.
+ */
 async function guardCall(
   executor: Executor,
   task: ToolTask,
@@ -64,6 +67,7 @@ async function guardCall(
   return { ...first, output: { ...output, type: "prepared" } };
 }
 
+/** Passes a tool's result through the `afterTool` hooks. If one blocks or asks, a stand-in takes the result's place. */
 export async function guardResult(task: ToolTask, given: ExecutionResult, guarding: Guarding): Promise<Guarded> {
   const said = toolsOwnContent(given);
   if (!said) return { result: given };
@@ -75,16 +79,16 @@ export async function guardResult(task: ToolTask, given: ExecutionResult, guardi
     replace: (_: ContentPart[], value: unknown) => partsIn(value),
   };
   const { state, changed, asks, block } = await pass(guarding, "afterTool", said, lens, `the result of ${tool}`);
-  const saying = (content: ContentPart[]): ExecutionResult =>
+  const withContent = (content: ContentPart[]): ExecutionResult =>
     given.status === "success"
       ? { ...given, output: { type: "result", content } }
       : { ...given, error: { ...given.error, message: textOf(content) } };
   if (block && guarding.context.signal.aborted) return { result: blocked(given, block, guarding.context.signal) };
   const verdict = block ? { block } : asks && { asks };
   const altered = block !== undefined || (changed && !isSameJson(state, said));
-  if (!verdict) return { result: saying(state), altered };
+  if (!verdict) return { result: withContent(state), altered };
   const standIn = isError ? [textPart("This call failed, and a guardrail has withheld why.")] : withheldResult.content;
-  return { result: saying(standIn), altered, withheld: { result: callResult(task, state, isError), ...verdict } };
+  return { result: withContent(standIn), altered, withheld: { result: callResult(task, state, isError), ...verdict } };
 }
 
 /** What the tool itself said. Undefined for a timeout, and for a `reconcile` that found nothing. */

@@ -10,7 +10,7 @@ import type { Charge, GuardEvent, Held, RequestChange } from "./guards.ts";
 
 // The events that record what middleware made of a task.
 
-/** A task's result once middleware has had its say, and what else the journal must be told of that. */
+/** A task's result after middleware has run, with what else the journal must record about the hooks. */
 export type Guarded = {
   result: ExecutionResult;
   charges?: Charge[];
@@ -19,17 +19,22 @@ export type Guarded = {
   replacement?: Message[];
   /** A hook has changed the reply or the result. */
   altered?: boolean;
-  /** The live text was not that of the reply as it now stands. */
+  /** Readers were shown live text that differs from the final reply, and must discard it. */
   retracts?: boolean;
   /** The model was never called. */
   unsent?: true;
-  /** A person must approve before the run goes on. The driver completes a held reply. */
+  /**
+   * A person must approve before the run goes on. For `afterModel`, the reply is added to this when the event is made.
+   */
   asks?: Exclude<Held, { hook: "afterModel" }> | (Pick<Held, "message" | "input"> & { hook: "afterModel" });
   /** The tool ran, and `result` only says that its own was withheld. */
   withheld?: { result: CallResult } & ({ block: RunError } | { asks: string; block?: undefined });
 };
 
-/** A hook that was cut short by cancelling has not blocked anything. */
+/**
+ * The result of a task that a hook blocked. If the task was aborted, the hook was only cut short, so the result is
+ * `cancelled`.
+ */
 export function blocked(
   { taskId, usage }: Pick<ExecutionResult, "taskId" | "usage">,
   block: RunError,
@@ -70,7 +75,8 @@ export function afterWithholding<Event extends { type: string }>(
     const { durationMs } = result.usage;
     return [{ type: "tool.held", ...about(run, call), result: withheld.result, message, durationMs }];
   }
-  // A read is made again when the run is resumed. Anything else has happened, so its result is kept for people to look at.
+  // A read is made again when the run is resumed. Anything else has happened, so its result is kept for people to look
+  // at.
   if (call.prepared?.effect === "read")
     return [{ type: "tool.failed", ...about(run, call), error: { class: "fatal", ...block } }, ...failing(run, block)];
   const kept = `The call has run, and its result is the artifact ${env.artifact(textOf(withheld.result.content))}.`;

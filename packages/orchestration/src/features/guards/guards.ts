@@ -19,10 +19,10 @@ import { withInnerRead } from "./known-results.ts";
 export type Held = ApprovalRequest &
   (
     | { hook: "onInput"; messages?: Message[] }
-    /** `digest` is of the request, which is sent only if it is still the same. */
+    /** `digest` is a hash of the request. The approval covers only a request with the same hash. */
     | { hook: "beforeModel"; digest: string }
     | { hook: "afterModel"; reply: StoredReply }
-    /** A flow's output, which is the request's `input`. */
+    /** A flow's output. The output itself is in the `input` that the person is shown. */
     | { hook: "onOutput" }
   );
 
@@ -39,7 +39,9 @@ export type Charge = Pick<ResourceUsage, "inputTokens" | "outputTokens" | "costU
 export type GuardEvents = {
   /** The input enters the conversation, as `input` if middleware replaced it. */
   "input.checked": { input?: Message[] };
-  /** How the running model call's request differs from the standard one: first by a prompt builder, then by middleware. */
+  /**
+   * How the running model call's request differs from the standard one: first by a prompt builder, then by middleware.
+   */
   "request.changed": { change: RequestChange };
   "guard.charged": { usage: Charge };
   /** Middleware has changed the reply or the result that comes next. What that was before is not stored. */
@@ -55,7 +57,10 @@ export type GuardEvent = NewEvent<CoreEvents & GuardEvents>;
 /** `correctedBy` names the middleware that has answered "correct" in this run. */
 export type GuardedRun = Run & { approval?: Approval & { request?: Held }; correctedBy?: readonly string[] };
 
-/** `hasRefusedReply`: the history holds a reply that middleware refused. The model sees it, and readers must not. */
+/**
+ * `hasRefusedReply` means that the history holds a reply that middleware refused. The model sees it, but readers must
+ * not.
+ */
 export type GuardedState = SessionState & { hasRefusedReply?: boolean };
 
 export const guards: Feature<GuardEvents> = {
@@ -78,12 +83,15 @@ export const guards: Feature<GuardEvents> = {
   onResult: withInnerRead,
 };
 
-/** What a guard holds of the run, if anything. */
+/** What a guard is holding back until a person approves, if anything. */
 export function heldOf(run: GuardedRun): Held | undefined {
   return run.approval?.request;
 }
 
-/** What is due for a run that a guard holds: the question to a person, then the release. Undefined if the run goes on as usual. */
+/**
+ * What is due for a run that a guard holds: the question to a person, then the release. Undefined if the run goes on as
+ * usual.
+ */
 export function forHeld(run: Run): Command<GuardEvent>[] | undefined {
   const held = heldOf(run);
   return held && (forRunApproval(run) ?? release(run, held));
@@ -96,7 +104,7 @@ function release(run: Run, held: Held): Command<GuardEvent>[] | undefined {
     case "beforeModel":
       return undefined;
     case "afterModel": {
-      // The reply was paid for when it was held.
+      // The reply's usage was counted when it was held, so none is counted now.
       const usage = { durationMs: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
       return [record({ type: "model.replied", run: run.id, ...held.reply, usage })];
     }

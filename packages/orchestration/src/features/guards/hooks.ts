@@ -9,9 +9,14 @@ import {
 } from "@agent/contracts";
 import type { Correction } from "../../core/model-calls.ts";
 
+// Calling the hooks of middleware, and combining their verdicts.
+
 export type HookName = Exclude<keyof Middleware, "name" | "stream">;
 
-/** One task's middleware, and what its hooks are told. What is a function here is worked out only if a hook reads it. */
+/**
+ * One task's middleware, and what its hooks are told. The fields that are functions are called only if a hook reads
+ * them.
+ */
 export type Guarding = {
   clock: Clock;
   middleware: readonly Middleware[];
@@ -23,7 +28,10 @@ export type Guarding = {
   correctedBy?: readonly string[];
 };
 
-/** `asks` is what to tell a person, if any hook wants one. A `correction` goes before that, and with `block` nothing else counts. */
+/**
+ * The combined verdict of the hooks, with the subject as they left it in `state`. `asks` is what to tell a person, if
+ * any hook wants an approval. A `block` overrides all else, and a `correction` overrides `asks`.
+ */
 export type Passed<State> = {
   state: State;
   changed: boolean;
@@ -32,7 +40,9 @@ export type Passed<State> = {
   block?: RunError;
 };
 
-/** How a hook sees the thing that it guards, and how its replacement is taken in. `replace` throws if it does not fit. */
+/**
+ * How a hook sees the thing that it guards, and how its replacement is taken in. `replace` throws if it does not fit.
+ */
 export type Lens<State> = {
   view(state: State): unknown;
   replace(state: State, value: unknown): State | Promise<State>;
@@ -53,7 +63,10 @@ export function hasHook({ middleware }: Pick<Guarding, "middleware">, hook: Hook
   return middleware.some((one) => one[hook]);
 }
 
-/** Calls each middleware's hook in turn. Asking or correcting does not end that, since a later one may block. Never rejects. */
+/**
+ * Calls each middleware's hook in turn. Asking or correcting does not end that, since a later one may block. Never
+ * rejects.
+ */
 export async function pass<State>(
   guarding: Guarding,
   hook: HookName,
@@ -156,7 +169,7 @@ function nameOf({ name }: Middleware, at: number): string {
   return name ? `Guard "${name}"` : `Middleware ${at + 1}`;
 }
 
-/** Settles on time and on abort, even if `work` ignores its signal. */
+/** Calls a hook with a timeout. Rejects at the timeout or on abort, even if the hook ignores its signal. */
 async function bounded(clock: Clock, outer: AbortSignal, work: (signal: AbortSignal) => unknown): Promise<unknown> {
   outer.throwIfAborted();
   const inner = new AbortController();

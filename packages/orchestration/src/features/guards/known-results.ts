@@ -5,8 +5,8 @@ import { isFlow } from "../../core/lookups.ts";
 import type { Call, Run, SessionState } from "../../core/state.ts";
 import { isPendingText } from "../../core/wording.ts";
 
-// What a hook can hold an answer against: the results that tools have given in a conversation. What another agent or a
-// person said is left out, since that is only words too.
+// The results that tools have given in a conversation, for hooks that check an answer against them. What another agent
+// or a person said is left out, since it is no more evidence than the answer itself.
 
 type InnerReadState = SessionState & { innerReads?: readonly KnownResult[] };
 
@@ -14,7 +14,7 @@ type InnerReadState = SessionState & { innerReads?: readonly KnownResult[] };
 const mostKept = 32;
 const longestKept = 4_000;
 
-/** Keeps the result of a read that will never be in the session's history. */
+/** Keeps the result of a child's or a flow's read, since it will never be in the session's history. */
 export function withInnerRead(
   state: InnerReadState,
   run: Run,
@@ -27,7 +27,7 @@ export function withInnerRead(
   return { ...state, innerReads: [...(state.innerReads ?? []), read].slice(-mostKept) };
 }
 
-/** `state` holds the conversation of the run that asks, and `tools` are its agent's. */
+/** The results that a run's hooks are shown. `state` holds that run's conversation, and `tools` are its agent's. */
 export function knownResults(
   { conversation: { history, writes }, innerReads = [] }: InnerReadState,
   tools: readonly Tool[],

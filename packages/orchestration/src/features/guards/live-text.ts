@@ -1,9 +1,15 @@
 import type { Delta, Middleware, RunError, TextFilter, TextStream } from "@agent/contracts";
 import { guardFailure } from "./hooks.ts";
 
-/** One attempt's deltas on their way to readers: through each middleware's filter, then those that always apply. */
+/**
+ * Passes one attempt's deltas to readers: first through each middleware's `stream` filter, then through the filters
+ * that always apply.
+ */
 export class LiveText {
-  /** Nothing is shown until the whole reply has passed. */
+  /**
+   * True if some middleware checks replies and has no `stream` filter. Nothing is then shown until the whole reply has
+   * passed.
+   */
   readonly waits: boolean;
   /** Set once a filter has thrown, after which nothing more is shown. */
   failure: RunError | undefined;

@@ -10,7 +10,10 @@ import type { RetryRun } from "../retries/retries.ts";
 
 export type HandoffEvents = { "run.handed": { agent: string } };
 
-/** `handsTo` is the agent that takes over once the reply's calls have their results. It stays set until that agent has replied. */
+/**
+ * `handsTo` is the agent that takes over once the reply's calls have their results. It stays set until that agent has
+ * replied.
+ */
 export type HandoffRun = RetryRun & { handsTo?: string };
 
 export const handoffs: Feature<HandoffEvents> = {

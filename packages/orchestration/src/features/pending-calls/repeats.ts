@@ -16,8 +16,9 @@ export const alreadyPendingResult = failure(
 );
 
 /**
- * What to record in place of running a call that is such a repeat. `earlier` are the calls before it in its reply.
- * This is checked even while the call waits for others, because it turns on what the model knew when it asked.
+ * The event to record in place of running a call that repeats a pending one, or one that may have happened. `earlier`
+ * are the calls before it in its reply. This is checked even while the call waits for others, because it depends on
+ * what the model knew when it asked.
  */
 export function insteadOfRepeat(
   state: ChildState,
@@ -43,7 +44,10 @@ export function insteadOfRepeat(
   return becomingUnknown(run, call, "repeated", { class: "fatal", code: "repeated", message });
 }
 
-/** The conversation goes on while a child of an earlier run waits, and no model is shown that child's calls. */
+/**
+ * Whether a child of another top-level run has the same call open. The conversation goes on while such a child waits,
+ * and the model is never shown that child's calls.
+ */
 function isOpenUnderAnotherRoot(state: SessionState, run: Run, isSame: (call: Call) => boolean): boolean {
   const root = run.parent?.root ?? run.id;
   return state.children.some(

@@ -41,7 +41,10 @@ export const withdrawTool: ToolSpec = {
   },
 };
 
-/** What the model's call to withdraw another leads to. A run left with nothing pending is cancelled, without another reply. */
+/**
+ * What the model's call to withdraw another leads to. A run left with nothing pending is cancelled, without another
+ * reply.
+ */
 export function withdrawal(state: SessionState, run: Run, call: Call): WithdrawalEvent[] {
   const refusal = (text: string): NewEvent[] => [finishing(run, call, failure(text))];
   const input = parseJson(call.arguments);

@@ -55,7 +55,10 @@ export function recallTask(work: MemoryWork, place: TaskPlace, { memory }: Agent
   return memoryTask(work, place, "search", { query: clip(work.run.goal.text, 2_000), limit: memory?.recall ?? 0 });
 }
 
-/** A run can do without its memories, so a failed look-up is only noted. Memories that the model has in view are left out. */
+/**
+ * A run can do without its memories, so a failed look-up is only noted. Memories that the model has in view are left
+ * out.
+ */
 export function afterRecall({ conversation }: SessionState, run: Run, result: ExecutionResult): NewEvent<RecallEvents> {
   if (result.status !== "success") return { type: "memory.recalled", run: run.id, text: "", error: result.error };
   const notes = itemsOf(conversation.history)
@@ -71,7 +74,9 @@ export function memoryText(output: TaskOutput): string {
   return output.type === "result" ? textOf(output.content) : "";
 }
 
-/** Memories go before the user's message, which no model has seen yet. Other kinds of run keep them out of the history. */
+/**
+ * Memories go before the user's message, which no model has seen yet. Other kinds of run keep them out of the history.
+ */
 function recalled(state: SessionState, run: RecallRun, { text }: RecallEvents["memory.recalled"]): SessionState {
   const next = withRun(state, run, { hasRecalled: true });
   if (text === "" || run.kind.type !== "agent") return next;

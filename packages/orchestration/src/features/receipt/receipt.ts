@@ -10,7 +10,7 @@ import type { UnknownOutcomeEvents } from "../unknown-outcomes/state.ts";
 // events alone, so the machine and a reader who folds no state get the same one.
 
 /** One call in a receipt. The fields beyond `RunAction` are needed to understand later events. */
-export type Line = RunAction & {
+export type ReceiptLine = RunAction & {
   run: string;
   /** Absent while the call only holds its place in a reply: it is not yet known to be more than a read. */
   identity?: string[];
@@ -18,13 +18,13 @@ export type Line = RunAction & {
   unsettled: number;
   /** The id of the interrupt that last asked about it. */
   interrupt?: string;
-  /** Its run has ended, so nothing will run it unless that is resumed. */
+  /** The call's run has ended, so the call will not run unless that run is resumed. */
   isStopped?: boolean;
-  /** An attempt was judged not to have happened, which its late result would overturn. */
+  /** A person or `reconcile` said that an attempt did not happen. A late result could still overturn that. */
   isRuledOut?: boolean;
 };
 
-export type Receipt = readonly Line[];
+export type Receipt = readonly ReceiptLine[];
 
 export type ReceiptRun = Run & { receipt?: Receipt };
 
@@ -56,7 +56,7 @@ export function receiptAfter(receipt: Receipt, event: { type: string }): Receipt
   if (event.type === "tool.prepared" || event.type === "step.reached") return withPrepared(receipt, event);
   if (receipt.length === 0) return receipt;
   if (event.type === "run.recovered" || event.type === "run.finished") {
-    const isOpen = ({ run, status }: Line): boolean =>
+    const isOpen = ({ run, status }: ReceiptLine): boolean =>
       run === event.run && (status === "pending" || status === "unknown");
     return receipt.some(isOpen) ? receipt.map((line) => (isOpen(line) ? interrupted(line, event) : line)) : receipt;
   }
@@ -68,18 +68,21 @@ export function receiptAfter(receipt: Receipt, event: { type: string }): Receipt
   return event.type === "tool.doubted" && event.reason === "repeated" ? withoutEarlierTry(next, line) : next;
 }
 
-/** The same call was made earlier, and that one is listed for both. */
+/** Whether the call only repeated an earlier one and never ran. The earlier call's line then stands for both. */
 function isDuplicate({ mark, result }: CallEvents["tool.finished"]): boolean {
   return mark === "reused" || isSameJson(result, alreadyPendingResult);
 }
 
-/** Where the call is that the event is about, or -1. */
+/** The position in the receipt of the call that the event is about, or -1. */
 function placeOf(receipt: Receipt, event: ReceiptEvent): number {
   if ("call" in event) return receipt.findLastIndex(({ callId }) => callId === event.call);
   return "interrupt" in event ? receipt.findLastIndex(({ interrupt }) => interrupt === event.interrupt) : -1;
 }
 
-/** The calls of one reply are prepared side by side, and must still be listed in the order that the model gave. */
+/**
+ * Reserves a line for each call of a reply. The calls are prepared side by side, but must be listed in the model's
+ * order.
+ */
 function withPlaces(receipt: Receipt, { run, content }: NewEvent<Pick<CoreEvents, "model.replied">>): Receipt {
   const calls = content.filter((part) => part.type === "call");
   if (calls.length < 2) return receipt;
@@ -91,30 +94,36 @@ function withPrepared(receipt: Receipt, event: NewEvent<Pick<CoreEvents, "tool.p
   const at = placeOf(receipt, event);
   if (effect === "read") return at === -1 ? receipt : receipt.toSpliced(at, 1);
   const earlier = receipt[at] ?? newLine(event.run, event.call, event.tool);
-  const line: Line = { ...earlier, input, identity, status: "pending", isStopped: false };
+  const line: ReceiptLine = { ...earlier, input, identity, status: "pending", isStopped: false };
   return at === -1 ? [...receipt, line] : receipt.with(at, line);
 }
 
-function newLine(run: string, callId: string, tool: string): Line {
+function newLine(run: string, callId: string, tool: string): ReceiptLine {
   return { callId, tool, input: null, status: "pending", run, unsettled: 0 };
 }
 
-/** A call that was open when its process died, or when its run ended. */
-function interrupted(line: Line, event: NewEvent<Pick<CoreEvents, "run.recovered" | "run.finished">>): Line {
+/** The line of a call that was still open when its process died, or when its run ended. */
+function interrupted(
+  line: ReceiptLine,
+  event: NewEvent<Pick<CoreEvents, "run.recovered" | "run.finished">>,
+): ReceiptLine {
   if (event.type === "run.recovered") return line.unsettled > 0 ? { ...line, status: "unknown" } : line;
   const neverRan = event.ending.status === "cancelled" ? "denied" : "failed";
   return { ...line, isStopped: true, status: line.unsettled > 0 ? "unknown" : neverRan };
 }
 
-/** A call that repeats one of unknown outcome takes over its key, so the two are one action. */
-function withoutEarlierTry(receipt: Receipt, { callId, identity = [] }: Line): Receipt {
+/**
+ * Removes the line of the earlier call that this one repeats. The two share an idempotency key, so they are one action.
+ */
+function withoutEarlierTry(receipt: Receipt, { callId, identity = [] }: ReceiptLine): Receipt {
   return receipt.filter(
     (line) =>
       line.callId === callId || line.status !== "unknown" || !line.identity?.some((one) => identity.includes(one)),
   );
 }
 
-function changeOf(line: Line, event: ReceiptEvent): Partial<Line> | undefined {
+/** How an event changes the line of the call that it is about. */
+function changeOf(line: ReceiptLine, event: ReceiptEvent): Partial<ReceiptLine> | undefined {
   const oneFewer = Math.max(0, line.unsettled - 1);
   const notHappened = { status: line.isStopped ? "failed" : "pending", unsettled: 0, isRuledOut: true } as const;
   const refused = { status: line.unsettled > 0 ? "unknown" : "denied" } as const;

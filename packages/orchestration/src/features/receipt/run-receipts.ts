@@ -17,7 +17,10 @@ export function withReceipts(before: SessionState, event: { type: string; run: s
   return state;
 }
 
-/** The conversation's actions that are not in the run's own receipt. The state keeps no failed ones. */
+/**
+ * The conversation's actions that are not in the run's own receipt. Failed ones are missing, since the state does not
+ * keep them.
+ */
 export function earlierActions(state: SessionState, run: ReceiptRun): RunAction[] {
   const waiting = state.runs
     .filter(({ phase }) => !hasEnded(phase))

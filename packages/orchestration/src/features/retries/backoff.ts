@@ -6,7 +6,10 @@ import type { Attempts } from "../../core/state.ts";
 /** A server that asks for a longer wait fails the run instead, which can be resumed when the time has come. */
 export const longestServerWaitMs = 600_000;
 
-/** How long to wait after the failure numbered `failures`, or undefined if there is to be no retry. `draw` is from 0 to 1. */
+/**
+ * How long to wait after the failure numbered `failures`, or undefined if there is to be no retry. `draw` is from 0 to
+ * 1.
+ */
 export function retryDelay(error: TaskError, failures: number, policy: RetryPolicy, draw: number): number | undefined {
   const asked = error.retryAfterMs ?? 0;
   if (error.class !== "transient" || failures >= policy.attempts || asked > longestServerWaitMs) return undefined;
@@ -16,7 +19,9 @@ export function retryDelay(error: TaskError, failures: number, policy: RetryPoli
   return Math.ceil(Math.max(asked, ceiling / 2) + jitter);
 }
 
-/** When to try again after one more failure, with the random number that decided it. Undefined if it is time to give up. */
+/**
+ * When to try again after one more failure, with the random number that decided it. Undefined if it is time to give up.
+ */
 export function nextRetry(
   error: TaskError,
   { failed }: Attempts,

@@ -9,7 +9,10 @@ import { longestServerWaitMs, nextRetry } from "./backoff.ts";
 // A model request that fails is tried again with backoff, then on the run's next model, and then the run fails.
 
 export type RetryRun = Run & {
-  /** Set once the run has left its first model. `givenUp` has the models that failed in this step, with their errors' codes. */
+  /**
+   * Set once the run has left its first model. `givenUp` has the models that failed in this step, with their errors'
+   * codes.
+   */
   fallback?: Readonly<{ index: number; givenUp: readonly { model: string; code: string }[] }>;
   /** What the agent's model function chose for this run. It outlasts the run's config, which a pause drops. */
   route?: Json;
@@ -47,7 +50,7 @@ export function afterModelFailure(
   env: Environment,
 ): NewEvent[] {
   const { error } = failure;
-  // Recording this failure strips the signatures from the history, so it can happen only once.
+  // Recording this failure strips vendors' signatures from the history, so this immediate retry happens at most once.
   const canStrip = error.code === "stale_reasoning" && hasVendorData(conversation.history);
   const retry = canStrip ? { retryAt: env.now } : nextRetry(error, run.model, policy, env);
   if (retry) return [{ ...failure, ...retry }];
@@ -56,7 +59,10 @@ export function afterModelFailure(
   return [failure, ...failing(run, finalError(run, error))];
 }
 
-/** A run that goes on starts from its first model, which may have recovered. The current code may also list other models. */
+/**
+ * A run that goes on starts from its first model, which may have recovered. The current code may also list other
+ * models.
+ */
 function activated(state: SessionState, run: RetryRun): SessionState {
   const route = run.config?.route;
   if (modelIndex(run) === 0) return route === run.route ? state : withRun(state, run, { route });
@@ -87,7 +93,10 @@ function nextIndex(run: Run): number {
   return (modelIndex(run) + 1) % (run.config?.models.length ?? 1);
 }
 
-/** Only an outage or a spent quota leads to a fallback. A bad key or request is a mistake, which another model would hide. */
+/**
+ * Only an outage or a spent quota leads to a fallback. A bad key or request is a mistake, which another model would
+ * hide.
+ */
 function fallbackFor(run: RetryRun, error: TaskError): string | undefined {
   const models = run.config?.models ?? [];
   const isOutage = error.class === "transient" || /^(quota_exceeded|model_unavailable|model_error)$/.test(error.code);

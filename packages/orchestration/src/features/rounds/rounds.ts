@@ -37,14 +37,18 @@ function roundsAround(
   });
 }
 
-/** The `result` that an earlier round got for this same call, or else the `reason` why a person must approve it. Empty if neither. */
+/**
+ * The `result` that an earlier round got for this same call, or else the `reason` why a person must approve it. Empty
+ * if neither.
+ */
 export function earlierRounds(state: SessionState, run: Run, call: Call): { result?: CallResult; reason?: string } {
   let reason: string | undefined;
   for (const { round, flow, buildsOn } of call.attempts.started > 0 ? [] : roundsAround(state, run, call)) {
     const earlier = flow.roundWrites?.filter((write) => write.round !== round) ?? [];
     const like = earlier.findLast(({ tool }) => tool === call.tool);
     const same = earlier.findLast((write) => isSameCall(write, preparedOf(call)));
-    // It counts only if no later round used the tool, which may have undone it, as by writing the same file.
+    // The earlier result is reused only if no later round used the tool, which may have undone it, as by writing the
+    // same file.
     if (same && same.round === like?.round) return { result: same.result };
     const other = same ?? (buildsOn ? undefined : (like ?? earlier.at(-1)));
     reason ??=
@@ -54,7 +58,10 @@ export function earlierRounds(state: SessionState, run: Run, call: Call): { resu
   return { reason };
 }
 
-/** The run within which a flow's step counts as the same call: the outermost flow whose rounds could repeat it, or else its own. */
+/**
+ * The run within which a flow's step counts as the same call: the outermost flow whose rounds could repeat it, or else
+ * its own.
+ */
 export function stepScope(state: SessionState, run: Run): string {
   return [run, ...ancestorsOf(state, run)].findLast(({ parent }) => parent?.round)?.parent?.run ?? run.id;
 }

@@ -72,7 +72,10 @@ function needsPerson(state: SessionState, unknown: UnknownOutcome): boolean {
   return unknown.next.step === "ask" || !run || !isGoingOn(run);
 }
 
-/** The run's calls that wait for a person, and that `reconcile` may be able to settle now. Without `tools`, any might have one. */
+/**
+ * The run's calls that wait for a person, and that `reconcile` may be able to settle now. Without `tools`, any might
+ * have one.
+ */
 export function reconcilable(state: SessionState, run: Run, tools: readonly Tool[] | undefined): string[] {
   return unknownOutcomesIn(state)
     .filter(({ next, tool }) => !next && (tools?.some(({ name, reconcile }) => name === tool && reconcile) ?? true))

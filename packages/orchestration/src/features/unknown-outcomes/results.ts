@@ -19,10 +19,15 @@ export type UnknownOutcomeEvent = NewEvent<UnknownOutcomeEvents>;
 /** How long a write that has outlived its timeout counts as running, unless its process says so again. */
 export const shortestHeartbeatMs = 3000;
 
-/** The least time that an attempt gets to notice its aborted signal, before a person is told that it is still running. */
+/**
+ * The least time that an attempt gets to notice its aborted signal, before a person is told that it is still running.
+ */
 const graceMs = 1000;
 
-/** The event that makes a write's outcome unknown. `runningAt` is the time now, if the attempt is known to be running still. */
+/**
+ * The event that makes a write's outcome unknown. `runningAt` is the time now, if the attempt is known to be running
+ * still.
+ */
 export function becomingUnknown(
   run: Run,
   call: Call,
@@ -44,7 +49,7 @@ export function afterReconcile(
 ): UnknownOutcomeEvent[] {
   const unknown = findUnknown(state, call.idempotencyKey);
   if (!unknown?.next || unknown.next.step === "ask" || unknown.attempt !== finished.task.attempt) return [];
-  // If it looked before a person allowed the retry, or before the attempt ended, it is asked again.
+  // If `reconcile` was asked before a person allowed the retry, or before the attempt ended, it is asked again.
   if (unknown.next.step === "retry" && finished.startedAt < (unknown.runningUntil ?? 0)) return [];
   return [{ type: "tool.reconciled", ...about(run, call), finding: findingOf(unknown, finished, now) }];
 }
@@ -66,14 +71,20 @@ function findingOf(unknown: UnknownOutcome, finished: Finished & { task: ToolTas
   return askedAt >= settledAt ? { happened: false } : { happened: false, againAt: settledAt };
 }
 
-/** The event which says that an attempt that no driver waits for is running up to `until`. None once its outcome is known. */
+/**
+ * The event which says that an attempt that no driver waits for is running up to `until`. None once its outcome is
+ * known.
+ */
 export function stillRunning(state: SessionState, { input, attempt }: ToolTask, until: number): UnknownOutcomeEvent[] {
   const key = input.idempotencyKey;
   const unknown = findUnknown(state, key);
   return unknown?.attempt === attempt ? [{ type: "tool.lingering", run: unknown.run, key, attempt, until }] : [];
 }
 
-/** The event for the end of such an attempt: its late result, or only that it has ended if the outcome is as unknown as before. */
+/**
+ * The event for the end of an attempt that no driver waits for. It holds the late result, or says only that the attempt
+ * has ended if its outcome is still unknown.
+ */
 export function afterOverdue(
   state: SessionState,
   task: ToolTask,

@@ -34,7 +34,10 @@ export type UnknownReason = "crash" | "timeout" | "failure" | "repeated";
 /** What a tool's `reconcile` said. */
 export type Finding =
   | { happened: true; result: CallResult }
-  /** With `againAt`, it was asked too soon. With `running`, the attempt has yet to end. With neither, the write is due again. */
+  /**
+   * With `againAt`, it was asked too soon. With `running`, the attempt has yet to end. With neither, the write is due
+   * again.
+   */
   | { happened: false; againAt?: number; running?: boolean }
   /** It could not tell. `problem` is its error if it failed, and `absent` means that the tool has no `reconcile`. */
   | { happened: null; problem?: string; absent?: boolean };
@@ -48,7 +51,9 @@ export type UnknownOutcomeEvents = {
   "tool.reconciled": OfCall & { finding: Finding };
   /** A write's result has come after its driver stopped waiting. */
   "tool.late": OfCall & OfAttempt & { result: CallResult; durationMs: number };
-  /** A write that no driver waits for counts as running up to `until`. Once it has ended, that is the event's own time. */
+  /**
+   * A write that no driver waits for counts as running up to `until`. Once it has ended, that is the event's own time.
+   */
   "tool.lingering": OfAttempt & { until: number };
 };
 
@@ -107,7 +112,10 @@ export function isStillRunning({ runningUntil = 0 }: UnknownOutcome, at: number)
   return runningUntil > at;
 }
 
-/** The id of the top-level run that the run `id` belongs to. A child that has left the state may be known from an unknown outcome. */
+/**
+ * The id of the top-level run that the run `id` belongs to. A child that has left the state may be known from an
+ * unknown outcome.
+ */
 export function rootIdOf(state: SessionState, id: string): string {
   return findRun(state, id)?.parent?.root ?? unknownOutcomesIn(state).find(({ run }) => run === id)?.root ?? id;
 }

@@ -27,7 +27,9 @@ import {
 
 type Stored<Type extends keyof UnknownOutcomeEvents> = EventOf<Type, UnknownOutcomeEvents>;
 
-/** How long a run waits for an attempt that is still running, after a person has allowed a retry. Then it asks again. */
+/**
+ * How long a run waits for an attempt that is still running, after a person has allowed a retry. Then it asks again.
+ */
 const longestWaitMs = 30_000;
 
 export const unknownOutcomes: Feature<UnknownOutcomeEvents> = {
@@ -66,7 +68,7 @@ export const unknownOutcomes: Feature<UnknownOutcomeEvents> = {
         ? withCall(state, run, call, { idempotencyKey: unknown.idempotencyKey })
         : state;
     },
-    // So its key is recorded from its start, whatever may end it without a result.
+    // An idempotent call's key is recorded when it starts, so that it is known however the call ends without a result.
     "tool.started"(state, run, { call: id, at }) {
       const call = callOf(run, id);
       const isNew = call.prepared?.effect === "idempotent" && !findUnknown(state, call.idempotencyKey);
@@ -190,7 +192,9 @@ export function hasNotHappened(state: SessionState, unknown: UnknownOutcome): Se
   return settled(state, unknown, { status: "ready" }, result);
 }
 
-/** Makes the `change` to the call. If its run no longer holds it open, the model is given `result` in a notice instead. */
+/**
+ * Makes the `change` to the call. If its run no longer holds it open, the model is given `result` in a notice instead.
+ */
 function settled(
   state: SessionState,
   unknown: UnknownOutcome,

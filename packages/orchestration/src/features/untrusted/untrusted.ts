@@ -6,7 +6,10 @@ import { type Call, type Conversation, type SessionState, withConversation, with
 // A result that a stranger could have written may steer the model. Once a session holds one, a call that changes
 // anything needs a person's approval.
 
-/** `untrusted` names the tool that gave the first such result. It outlasts compaction, since a summary can carry an instruction. */
+/**
+ * `untrusted` names the tool that gave the first such result. It outlasts compaction, since a summary can carry an
+ * instruction.
+ */
 export type UntrustedState = SessionState & { untrusted?: string };
 
 /** A child's answer is untrusted if its own conversation holds an untrusted result. */

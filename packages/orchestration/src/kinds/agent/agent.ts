@@ -47,7 +47,10 @@ export function beforeAgentStep(run: Run): Command<NewEvent<HandoffEvents>> | un
   return forHandoff(run) ?? (needsRecall(run) ? { kind: "recall", run } : undefined);
 }
 
-/** States the goal of a run that goes on after other runs have spoken, if its model would otherwise not know what to answer. */
+/**
+ * States the goal of a run that goes on after other runs have spoken, if its model would otherwise not know what to
+ * answer.
+ */
 export function withGoalRestated(state: SessionState, run: Run, speakerBefore: string | undefined): SessionState {
   // A run that a guard held has no call whose result would prompt the model.
   const hasNoPrompt = hasApproval(run) && speakerBefore !== run.id;
@@ -92,7 +95,10 @@ export function standardRequest(
   };
 }
 
-/** A step's request after the agent's own prompt builder. Throws `prompt_failed` if that fails, or gives a history that a vendor would refuse. */
+/**
+ * A step's request after the agent's own prompt builder. Throws `prompt_failed` if that fails, or gives a history that
+ * a vendor would refuse.
+ */
 export function requestFor(state: SessionState, run: Run, manifest: Manifest): ModelRequest {
   const { agent } = manifest;
   const request = standardRequest(state, run, manifest);

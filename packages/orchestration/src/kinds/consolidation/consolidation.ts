@@ -74,7 +74,8 @@ export const consolidationKind: Feature<ConsolidationEvents, RecallEvents & Comp
       isConsolidation(run) && ending.status === "done"
         ? withDistilled(state, state.conversation.history.length)
         : state,
-    // Messages that were dropped before they could be distilled are now only in the note, so all is read again.
+    // If messages were dropped before they could be distilled, they are now only in the note, so the whole history is
+    // read again.
     "context.compacted"(state, _run, { from, pinned }) {
       const distilled = distilledIn(state.conversation);
       return withDistilled(state, distilled >= from ? distilled - from + pinned.length + 1 : 0);
@@ -129,7 +130,9 @@ function withDistilled(state: SessionState, distilled: number): SessionState {
   return withConversation<DistilledConversation>(state, { distilled });
 }
 
-/** The request of a consolidation's next pass, and where in the transcript that pass ends. It fits in 60% of `window`. */
+/**
+ * The request of a consolidation's next pass, and where in the transcript that pass ends. It fits in 60% of `window`.
+ */
 export function consolidationPass(
   state: SessionState,
   { kind, corrections }: ConsolidationRun & CorrectedRun,
@@ -158,12 +161,18 @@ ${outputInstructions(output)}`;
   return { request: requestOf(instructions, text, { settings: {}, output }), readsTo: end };
 }
 
-/** The conversation since the last consolidation, as text. What people and the model said is whole, and results are shortened. */
+/**
+ * The conversation since the last consolidation, as text. What people and the model said is whole, and results are
+ * shortened.
+ */
 function undistilledTranscript(state: SessionState): string {
   return linesOf(undistilled(state), 1_000, Infinity).join("\n");
 }
 
-/** What has been said since the last consolidation. Belay's own notes are left out, or recalled memories would be stored again. */
+/**
+ * What has been said since the last consolidation. Belay's own notes are left out, or recalled memories would be stored
+ * again.
+ */
 function undistilled({ conversation }: SessionState): Message[] {
   return itemsOf(conversation.history)
     .slice(distilledIn(conversation))

@@ -10,10 +10,12 @@ import type { GuardEvent } from "../../features/guards/guards.ts";
 import { stepScope } from "../../features/rounds/rounds.ts";
 import type { AskedStep, FlowStatus } from "./live-flow.ts";
 
-/** How many of a flow's steps are at work at a time. Every event costs in proportion to the open ones. */
+/**
+ * How many of a flow's steps may be at work at a time. Applying an event takes time in proportion to the open steps.
+ */
 const mostAtWork = 64;
 
-/** What to record, given what the flow's function has come to. */
+/** The events to record for where a flow's function stands: its new steps, a pause, or its end. */
 export function flowEvents(state: SessionState, run: Run, status: FlowStatus, isIdle: boolean, ids: Ids): GuardEvent[] {
   if (status.type === "busy") return [];
   if (status.type === "ended") return [...hookEvents(run, { charges: status.charges }), endingOf(run.id, status)];

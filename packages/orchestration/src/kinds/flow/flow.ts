@@ -72,7 +72,9 @@ export function flowArguments({ id, goal, data }: Run): Pick<FlowPort, "runId" |
   return { runId: id, ...structuredClone({ input: goal.value === undefined ? goal.text : goal.value, data }) };
 }
 
-/** Makes the run a flow. Call it before the input enters the conversation. A fork starts with steps that have `settled`. */
+/**
+ * Makes the run a flow. Call it before the input enters the conversation. A fork starts with steps that have `settled`.
+ */
 export function asFlow(
   state: SessionState,
   run: Run,
@@ -102,7 +104,10 @@ function withNote(input: readonly Message[], [note]: readonly Message[]): Messag
   return [...input.slice(0, -1), { role: "user", content: [text, ...media] }];
 }
 
-/** Opens again the steps whose failure ended the flow. A step's child goes on from where it stopped, and is not run anew. */
+/**
+ * Opens again the steps whose failure ended the flow. A step's child goes on from where it stopped, and is not run
+ * anew.
+ */
 function withRetries(state: SessionState, run: FlowRun): SessionState {
   const { retry = [], ...flow } = run.kind;
   const all = itemsOf(flow.settled);

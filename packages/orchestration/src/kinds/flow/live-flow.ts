@@ -18,25 +18,36 @@ import type { Run } from "../../core/state.ts";
 import type { Guarded } from "../../features/guards/guarded.ts";
 import { flowOf, type SettledStep } from "./flow.ts";
 
+/** A step that the function has asked for. `fingerprint` is a hash of its name and signature. */
 export type AskedStep = Step & { fingerprint: string };
 
-/** `asks` is a guard's reason to show the output to a person first. */
+/**
+ * How a flow's function ended. `asks` is a guard's reason to show the output to a person first. `retry` names the
+ * failed steps that resuming the run tries again.
+ */
 export type FlowEnd = Pick<Guarded, "charges"> &
   ({ output: Json; asks?: string } | { error: RunError; retry?: string[] });
 
-/** What the function has come to. `fresh` are the steps that the journal does not have. `until` is when to look again. */
+/**
+ * Where a flow's function stands. While it is `busy`, look again at `until` or when woken. When it is `blocked`, it
+ * waits for its steps, and `fresh` lists those that the journal does not have yet.
+ */
 export type FlowStatus =
   { type: "busy"; until?: number } | { type: "blocked"; fresh: AskedStep[] } | ({ type: "ended" } & FlowEnd);
 
 /** Settles the promise that a flow's function holds for one of its steps. */
 export type StepPromise = { resolve(value: Json | undefined): void; reject(error: unknown): void };
 
-/** How long the function may wait for something that is no step: with none open, and beside open ones while it is replayed. */
+/**
+ * How long the function may wait for something that is not a step. The shorter limit applies during a replay, when it
+ * has open steps and has yet to ask for the next stored one.
+ */
 const [longestIdleMs, longestIdleInReplayMs] = [60_000, 2_000];
 
 /**
- * One call of a flow's function. It is told of ended steps in the journal's order, one to each turn of the event loop,
- * whether they ended now or before a restart. So it takes the same path every time, races included.
+ * One call of a flow's function. The function is given the results of its steps in the journal's order, one in each
+ * turn of the event loop, whether they came just now or before a restart. So it takes the same path every time, even
+ * where it races steps against each other.
  */
 export class LiveFlow {
   readonly #clock: Clock;
@@ -47,9 +58,13 @@ export class LiveFlow {
   readonly #names = new Set<string>();
   readonly #waiters = new Map<string, StepPromise & { step: AskedStep }>();
   readonly #fresh = new Map<string, AskedStep>();
-  /** Failures after which it has asked for nothing, and so has not dealt with. */
+  /**
+   * The steps that have failed since the function last asked for one. If it throws now, these are taken to be the
+   * cause.
+   */
   #unhandled: string[] = [];
   #run: Run;
+  /** How many of the ended steps' results the function has been given. */
   #delivered = 0;
   #elapsedMs = 0;
   #inBackground = 0;
@@ -69,7 +84,7 @@ export class LiveFlow {
     for (const { tool, prepared } of run.calls) this.#expected.set(tool, prepared?.fingerprint ?? "");
   }
 
-  /** `finish` is given what the function returned. */
+  /** Calls the function. `finish` is given what it returns, and makes the flow's end of that. */
   start(
     call: (port: Pick<FlowPort, "step" | "elapsedMs">) => Promise<Json>,
     finish: (output: Json) => Promise<FlowEnd>,
@@ -82,13 +97,14 @@ export class LiveFlow {
       const undelivered = itemsOf(this.#settled)
         .slice(this.#delivered)
         .filter(({ result }) => result.isError);
-      // Part-way through a replay, there is no telling which failures later steps were built on.
+      // If the function throws part-way through a replay, later steps may rest on any of the failures, so none is
+      // retried.
       const retry = this.#expected.size > 0 ? [] : [...this.#unhandled, ...undelivered.map(({ name }) => name)];
       const own = `Flow "${this.#run.agent}" threw: ${messageOf(error).replace(/(?<![.?!])$/, ".")} Fix that, then resume.`;
       const { code, message } = isBelayError(error) ? error : { code: "flow_threw", message: own };
       this.#stop({ retry, error: { code, message } });
     };
-    // Not from inside the driver's turn.
+    // Yield first, so that the user's code does not run inside the driver's tick.
     this.#background(
       yieldToEventLoop().then(() => {
         if (!this.#end)
@@ -97,7 +113,7 @@ export class LiveFlow {
     );
   }
 
-  /** Call with the run as it is stored. */
+  /** Takes in the run as it is now stored, and gives the function the results of any steps that have ended. */
   follow(run: Run): void {
     if (run === this.#run) return;
     this.#run = run;
@@ -105,12 +121,12 @@ export class LiveFlow {
     if (this.#delivered < this.#settled.length) void this.#deliver();
   }
 
-  /** It is told nothing more, so it never goes on. */
+  /** Abandons the function. Its open steps never settle, so it never goes on. */
   discard(): void {
     this.#stop({ error: { code: "cancelled", message: "Cancelled." } });
   }
 
-  /** Whether it has come to every step that the journal has, so that they can run. */
+  /** Whether the function has asked for every step that the journal has. Only then is the code of those steps known. */
   get isReplayed(): boolean {
     return this.#expected.size === 0 && this.#inBackground === 0;
   }
@@ -119,7 +135,7 @@ export class LiveFlow {
     return this.#waiters.get(name)?.step;
   }
 
-  /** `run` may be ahead of what is stored. */
+  /** Where the function stands. `run` may come from a draft, and so be ahead of what `follow` was last given. */
   status(run: Run, now: number): FlowStatus {
     if (this.#end) return { type: "ended", ...this.#end };
     const isBehind = this.#delivered < flowOf(run).settled.length && this.#expected.size === 0;
@@ -160,6 +176,7 @@ export class LiveFlow {
     return new Promise((resolve, reject) => this.#waiters.set(name, { step, resolve, reject }));
   }
 
+  /** Gives the function the results that it has not had, and stops at the first step that it has yet to ask for. */
   async #deliver(): Promise<void> {
     if (this.#isDelivering) return;
     this.#isDelivering = true;
@@ -179,7 +196,10 @@ export class LiveFlow {
     this.#wake();
   }
 
-  /** Work of our own, during which the function is neither blocked nor stuck. The function cannot catch its failure. */
+  /**
+   * Tracks work that Belay does for the function, which meanwhile counts as busy. If the work fails, the flow fails,
+   * and the function cannot catch that.
+   */
   #background(work: Promise<void>): void {
     this.#inBackground++;
     void work
@@ -217,7 +237,10 @@ export function settleStep(waiter: StepPromise, name: string, { content, isError
 
 const textOrScrubbedNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\de]*(?:\[redacted\][-+.\de]*)+/g;
 
-/** Reads a step's stored result. Scrubbing a secret out of a number leaves text that is no longer JSON. */
+/**
+ * Parses a step's stored result. Redacting a secret inside a number leaves text that is not JSON, so such a number is
+ * read as the string "[redacted]".
+ */
 function stepValue(text: string): Json | undefined {
   const value = parseJson(text);
   if (value !== undefined) return value;

@@ -10,7 +10,7 @@ import { withdrawTool } from "../../features/pending-calls/withdraw.ts";
 import { toolTask } from "../../machine/tasks.ts";
 import { type CheckedEvent, guardingAt, isBlock, type Verdict } from "./comparison.ts";
 
-/** The current schemas, approval rules and hooks, on a model's call and on its recorded result. */
+/** Checks a model's call, or its recorded result, against the current schemas, approval rules and hooks. */
 export async function checkCall(checked: CheckedEvent): Promise<void> {
   const { comparison, event, run } = checked;
   const call = "call" in event && !isFlow(run) ? findCall(run, event.call) : undefined;
@@ -44,13 +44,14 @@ async function checkPreparing(checked: CheckedEvent, call: Call, recorded: objec
   const isAboutValidity = [recorded, first].some((one) => !("arguments" in one));
   if (isAboutValidity && comparison.redactor.hasMarks(call.arguments))
     return comparison.skip(subject, "its arguments were redacted");
-  // A default such as a new id or the time is never the recorded one.
+  // A default such as a new id or the time never matches the recorded one. The call is prepared again a moment later,
+  // and the arguments that differ between the two are left out of the comparison.
   await sleep(code.clock, 2);
   const varying = varyingArguments(first, await prepare());
   comparison.decide(subject, withoutArguments(recorded, varying), withoutArguments(first, varying));
 }
 
-/** The advice that ends a refusal is Belay's own, and may be worded otherwise in the version that made the recording. */
+/** A refusal without the advice at its end, which is Belay's own and may be worded otherwise in another version. */
 function refusalOf(message: string): object {
   const end = message.lastIndexOf(" Nothing ran. ");
   return { refused: end === -1 ? message : message.slice(0, end) };
@@ -84,7 +85,8 @@ async function checkResult(checked: CheckedEvent, call: Call, stored: CallResult
   const guarding = guardingAt(checked);
   if (hooks.altered || hooks.judged) return comparison.skipGuards(subject, checked, "afterTool");
   if (!hasHook(guarding, "afterTool") && recorded === "passes") return;
-  // The journal has a timeout or a failure in its own words, and only the start of a long result.
+  // The journal has an error in Belay's words and only the start of a long result, which is not what the hooks were
+  // shown.
   if (stored.isError || stored.artifact)
     return comparison.skip(subject, "its guards saw more, or less, than is stored");
   const task = toolTask({ kind: "execute", run, call }, { state: before, session, retry: current.config.retry });

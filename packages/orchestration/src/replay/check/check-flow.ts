@@ -12,7 +12,10 @@ import { type CheckedEvent, type Comparison, guardingAt, isBlock, type Verdict, 
 
 type Asked = StepPromise & { step: Step };
 
-/** One call of the current function. `fresh` are the steps that it has asked for, and the recording has not come to. */
+/**
+ * One call of the flow's current function. `fresh` names the steps that it has asked for and the recording has not yet
+ * come to. `delivered` is how many recorded results it has been given.
+ */
 type Attempt = {
   asked: Map<string, Asked>;
   fresh: Set<string>;
@@ -21,10 +24,13 @@ type Attempt = {
   end?: { returns: Json } | { throws: string };
 };
 
-/** How long the function may take over something that is no step. */
+/** How long to wait for the function to ask for its next step or to return. */
 const longestWaitMs = 2_000;
 
-/** Calls a flow's function, and tells it the recorded results in their order. Steps are known by name, since redaction changes hashes. */
+/**
+ * Checks a flow by calling its current function and giving it the recorded results in their order. Steps are matched by
+ * name, since redaction changes their fingerprints.
+ */
 export class FlowCheck {
   readonly #comparison: Comparison;
 
@@ -39,10 +45,10 @@ export class FlowCheck {
     this.#comparison = comparison;
   }
 
-  /** `run` is as the event left it. */
+  /** Checks one event of the flow. `run` is the run after that event. */
   async onEvent(checked: CheckedEvent, run: Run): Promise<void> {
     const { event } = checked;
-    // Resuming takes back the failures that it tries again, and the function must not have heard of them.
+    // Resuming tries failed steps again as if they had never failed, so the function is called afresh.
     if (event.type === "run.resumed" && checked.run.phase === "failed") this.#attempt = undefined;
     if (checked.run.ending || this.#comparison.result.difference) return;
     const attempt = this.#attempt ?? this.#start(checked, run);
@@ -72,7 +78,7 @@ export class FlowCheck {
     }
   }
 
-  /** Those that a step brings for its child. */
+  /** The agents that the step of this name makes available to its child run. */
   async agentsOf(name: string): Promise<ReadonlyMap<string, AgentPlan> | undefined> {
     const step = this.#attempt?.asked.get(this.#comparison.redactor.redact(name))?.step;
     return step && (await loaded(step)).agents;
@@ -98,6 +104,7 @@ export class FlowCheck {
     return attempt;
   }
 
+  /** Waits for the function to ask for this step, and notes a difference if it does not. */
   async #comesTo(attempt: Attempt, stored: string): Promise<Asked | undefined> {
     const name = this.#comparison.redactor.redact(stored);
     await this.#until(() => attempt.asked.has(name) || attempt.end !== undefined);
@@ -148,7 +155,7 @@ async function loaded(step: Step): Promise<Step> {
   return step;
 }
 
-/** A sleep's length is left out, since it may be worked out from the clock. */
+/** What is compared of a step. A sleep's length is left out, since it may be worked out from the clock. */
 function shapeOf({ input, effect, approval, question, action }: Step | PreparedCall): object {
   return action?.type === "sleep"
     ? { action: "sleep" }

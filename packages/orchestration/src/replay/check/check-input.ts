@@ -3,7 +3,7 @@ import { hasApproval } from "../../features/approvals/approvals.ts";
 import { guardInput } from "../../features/guards/guard-input.ts";
 import { type CheckedEvent, guardingAt, isBlock, type Verdict, verdictOf } from "./comparison.ts";
 
-/** The current `onInput` hooks, on the input as it was given. */
+/** Runs the current `onInput` hooks on the input as it was given, and compares the result with the recording. */
 export async function checkInput(checked: CheckedEvent): Promise<void> {
   const { comparison, run, hooks } = checked;
   const recorded = run.input?.length && !hasApproval(run) ? recordedInput(checked, run.input) : undefined;
@@ -13,7 +13,7 @@ export async function checkInput(checked: CheckedEvent): Promise<void> {
   const verdict = verdictOf(passed);
   if (verdict === "passes" && recorded.verdict !== "passes" && comparison.redactor.hasMarks(run.input))
     return comparison.skipGuards("the input", checked, "onInput");
-  // The calls in a replacement are given new ids.
+  // Call ids are left out of the comparison, because the calls in a replaced input are given new ones.
   const shown = (messages: readonly Message[]): unknown =>
     JSON.parse(JSON.stringify(messages, (key, value) => (key === "id" || key === "callId" ? undefined : value)));
   comparison.decide("the guards' verdict on the input", recorded.verdict, verdict);

@@ -9,7 +9,7 @@ import { retryDelay } from "../../features/retries/backoff.ts";
 import { isConsolidation } from "../../kinds/consolidation/consolidation.ts";
 import type { CheckedEvent } from "./comparison.ts";
 
-/** The current limits, retries and context policy. */
+/** Checks that the current limits, retry policy and context policy would decide as the recording did at this event. */
 export function checkPolicies(checked: CheckedEvent, manifestOf: (run: string) => Manifest | undefined): void {
   const currentLimits = (run: Run): Limits =>
     limitsOf({ ...run, config: run.config && { ...run.config, limits: manifestOf(run.id)?.config.limits ?? {} } });
@@ -60,7 +60,10 @@ function checkRetry({ comparison, event, run, current }: CheckedEvent): void {
   );
 }
 
-/** Under the same options and window it is Belay's own code, and redaction alone could tip its estimate. */
+/**
+ * Compaction is checked only if the policy is the user's own, or its options or a model's window have changed.
+ * Otherwise only Belay's code would be checked, and redaction alone could tip its estimate of the size.
+ */
 function checkCompaction({ comparison, event, before, run, current, recorded }: CheckedEvent): void {
   const isChoice = /^(model\.started|summary\.started|context\.compacted)$/.test(event.type);
   if (!isChoice || isConsolidation(run) || run.model.running) return;

@@ -15,7 +15,7 @@ import { checkPolicies } from "./check-policies.ts";
 import { stepChecker } from "./check-step.ts";
 import { type CheckedEvent, Comparison, type CurrentCode } from "./comparison.ts";
 
-/** A run under check. `agents` are those that it can reach, and `manifests` is set once it has started. */
+/** A run that is being checked. `agents` are those that it can reach, and `manifests` is set once it has started. */
 type CheckedRun = {
   agents: ReadonlyMap<string, AgentPlan>;
   manifests?: Pick<CheckedEvent, "current" | "recorded">;
@@ -25,8 +25,9 @@ type CheckedRun = {
 };
 
 /**
- * Folds the recording, and at each event asks the current code what it would do in the state before it. Results always come
- * from the recording, so ids, timing, crashes and the order of parallel work can make no difference, and nothing runs.
+ * Checks the current code against a recording, and stops at the first difference. At each event, the code is asked what
+ * it would do in the state before that event. Results always come from the recording, so no model or tool is called,
+ * and ids, timing, crashes and the order of parallel work make no difference.
  */
 export async function checkReplay(recording: Recording, code: CurrentCode, redactor: Redactor): Promise<ReplayCheck> {
   const comparison = new Comparison(redactor);
@@ -94,7 +95,9 @@ export async function checkReplay(recording: Recording, code: CurrentCode, redac
   return { runId: recording.runId, ...comparison.result };
 }
 
-/** These come between a hook's marks and the event that they are about. */
+/**
+ * Whether events of this type can come between `guard.altered` or `guard.charged` and the event that those are about.
+ */
 function comesBetween(type: string): boolean {
   return type === "request.changed" || type === "text.retracted";
 }

@@ -37,7 +37,7 @@ async function checkAttempt(checked: CheckedEvent, began: CheckedEvent): Promise
   const step = `step ${run.steps + 1}`;
   const held = event.type === "guard.held" ? event.held : undefined;
   const isUnsent = event.type === "model.failed" && event.unsent;
-  // Cut short by cancelling, before its hooks had ended.
+  // The run was cancelled before the request's hooks had ended, so there is no verdict to compare.
   if (isUnsent && !isBlock(event.error)) return;
   const recorded = held?.hook === "beforeModel" ? "asks a person" : isUnsent ? "is blocked" : "passes";
   await checkRequest(step, began, checked, recorded);
@@ -99,7 +99,7 @@ async function checkReply(step: string, checked: CheckedEvent, stored: StoredRep
   comparison.expect(`${subject}, after its guards`, viewOf(reply), viewOf(filtered(passed.state, code.outputFilter)));
 }
 
-/** Names the first part that differs. */
+/** Compares two requests part by part, so that a difference names the first part that differs. */
 function compareRequests(comparison: Comparison, step: string, recorded: ModelRequest, current: ModelRequest): void {
   const parts = ({ messages, tools, settings, output, stop }: ModelRequest): [string, unknown][] => [
     ["the instructions", messages[0]?.role === "system" ? textOf(messages[0].content) : ""],

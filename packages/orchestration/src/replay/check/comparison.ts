@@ -17,7 +17,10 @@ import type { JournalEvent } from "../../machine/features.ts";
 import { guardingFor } from "../../machine/hook-context.ts";
 import type { SentRequests } from "../recording.ts";
 
-/** The current code. Its executor is only ever asked to prepare a call. `standIn` is the provider of a model that has no name offline. */
+/**
+ * The code that a recording is checked against. Its executor is only ever asked to prepare a call. `standIn` is the
+ * provider's name on a model that cannot be resolved offline, as with `auto`.
+ */
 export type CurrentCode = {
   agents: ReadonlyMap<string, AgentPlan>;
   clock: Clock;
@@ -28,7 +31,10 @@ export type CurrentCode = {
   standIn: string;
 };
 
-/** One event of a run under check. The states are as that run sees them, and `run` is as it was before. */
+/**
+ * One recorded event, with all that is needed to check it. `before` and `after` hold the run's own conversation, and
+ * `run` is as it was before the event. `current` and `recorded` are its manifests now and in the recording.
+ */
 export type CheckedEvent = {
   event: JournalEvent;
   before: SessionState;
@@ -38,7 +44,7 @@ export type CheckedEvent = {
 
   current: Manifest;
   recorded: StoredManifest;
-  /** What the journal says of the hooks for this event: that one changed its subject, or asked a model. */
+  /** What the journal says about this event's hooks: that one `altered` its subject, or had it `judged` by a model. */
   hooks: { altered?: boolean; judged?: boolean };
   code: CurrentCode;
   comparison: Comparison;
@@ -46,11 +52,14 @@ export type CheckedEvent = {
   sent: SentRequests;
 };
 
-/** Compares after the recording's own redaction, and keeps the first difference. */
+/**
+ * Compares recorded values with those of the current code, and keeps the first difference. Both sides are redacted as
+ * the recording was, so that redaction itself makes no difference.
+ */
 export class Comparison {
   readonly redactor: Redactor;
   readonly result: Omit<ReplayCheck, "runId"> = { requests: 0, decisions: 0, unchecked: [] };
-  /** Where the next difference would be. */
+  /** The event that is being checked, which is where a difference is reported. */
   place: Pick<Difference, "seq" | "runId" | "agent"> = { seq: 0, runId: "", agent: "" };
 
   constructor(redactor: Redactor) {
@@ -62,7 +71,7 @@ export class Comparison {
     return isSameJson(this.redactor.redact(recorded), this.redactor.redact(current));
   }
 
-  /** Returns whether they are the same. */
+  /** Returns whether the two values are the same, and notes the difference if they are not. */
   expect(subject: string, recorded: unknown, current: unknown): boolean {
     if (this.isSame(recorded, current)) return true;
     const shown = (value: unknown): Json => JSON.parse(JSON.stringify(this.redactor.redact(value) ?? null));
@@ -70,16 +79,20 @@ export class Comparison {
     return false;
   }
 
-  /** As `expect`, and counts it. */
+  /** The same as `expect`, but a match is counted among the decisions that were checked. */
   decide(subject: string, recorded: unknown, current: unknown): void {
     if (this.expect(subject, recorded, current)) this.result.decisions++;
   }
 
+  /** Notes that something could not be checked, and why. */
   skip(subject: string, reason: string): void {
     this.result.unchecked.push(`${subject} of ${this.place.agent}: ${reason}`);
   }
 
-  /** For a subject that a guard changed, stopped or judged by a model. That cannot be tried again, but the guard must still be there. */
+  /**
+   * Skips something that a guard changed, blocked or had a model judge, since the recording does not hold enough to try
+   * that again. It still counts as a difference if the current code no longer has such a guard.
+   */
   skipGuards(subject: string, { recorded, current }: CheckedEvent, ...hooks: HookName[]): void {
     const { middleware } = current.agent;
     const names = middleware.map(({ name }) => name ?? null);
@@ -91,6 +104,7 @@ export class Comparison {
   }
 }
 
+/** The current middleware, set up to be called as it would have been at this event. */
 export function guardingAt({ current, run, session, before, code: { clock } }: CheckedEvent): Guarding {
   const { guarding } = guardingFor(current.agent, { run, session, state: before }, new AbortController().signal, clock);
   return { ...guarding, context: { ...guarding.context, replaying: true } };
