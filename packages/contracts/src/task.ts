@@ -72,8 +72,11 @@ export type ExecutionResult = { taskId: string; usage: ResourceUsage } & (
   | { status: "failure" | "timeout" | "cancelled"; error: TaskError }
 );
 
+/** What goes with a task that is not plain data. An executor that wraps another must pass all of it on. */
 export type ExecuteOptions = {
+  /** Aborts when the run no longer wants the result. */
   signal: AbortSignal;
+  /** Receives each piece of a model's text or reasoning as it comes. */
   onDelta: (delta: Delta) => void;
   /** Receives the result, or the failure, of a tool that ended after it was reported as timed out. */
   onLate: (result: ExecutionResult) => void;
@@ -91,7 +94,8 @@ export interface AgentCapabilities {
   tool(name: string): Tool | undefined;
 }
 
-/** Settles within `timeoutMs`, and at once on abort. Failure is a result, not a rejection. Holds no state. */
+/** Carries out every model call and tool call of a runtime. It holds no state, and never retries. */
 export interface Executor {
+  /** Makes one attempt. It settles within the task's `timeoutMs`, and at once on abort. A failure is a result, not a rejection. */
   execute(task: TaskUnit, options: ExecuteOptions): Promise<ExecutionResult>;
 }
