@@ -15,7 +15,8 @@ import {
   withheldResult,
 } from "./wording.ts";
 
-// Every result enters the history through this file, which keeps each call paired with exactly one result.
+// How a conversation changes: its history, its notices and its list of writes. Every result enters the history through
+// this file, which keeps each call paired with exactly one result.
 
 export function withMessages(state: SessionState, messages: readonly Message[]): SessionState {
   return withConversation(state, { history: appended(state.conversation.history, messages) });

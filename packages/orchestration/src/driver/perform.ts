@@ -39,8 +39,8 @@ export async function perform(
   const performed = await (task.kind === "check"
     ? guardCheck(task, guarding, ids)
     : task.kind === "model"
-      ? guardModel(executor, task, { ...guarding, schema: agent.output, secrets, outputFilter, approved }, options)
-      : guardTool(executor, task, guarding, options));
+      ? guardModel({ executor, task, guarding, options, schema: agent.output, secrets, outputFilter, approved })
+      : guardTool({ executor, task, guarding, options }));
   return { ...performed, charges };
 }
 

@@ -130,12 +130,7 @@ export class TaskPool {
     return aborter.signal;
   }
 
-  async #perform(
-    task: Task,
-    about: TaskContext,
-    signal: AbortSignal,
-    write: ToolTask | undefined,
-  ): Promise<FinishedTask> {
+  async #perform(task: Task, about: TaskContext, signal: AbortSignal, write?: ToolTask): Promise<FinishedTask> {
     const { secrets, onDelta, observeDelta, overdueWrites } = this.#context;
     const { runId: run, seq } = task.contextRef;
     const startedAt = this.#context.clock.now();

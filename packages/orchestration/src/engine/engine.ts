@@ -25,10 +25,10 @@ import type { RunStop } from "../replay/segment.ts";
 import { treesOf } from "../views/explain.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { Bus } from "./bus.ts";
+import { BusRelay } from "./bus-relay.ts";
 import type { EngineContext, Report } from "./context.ts";
 import { Observers } from "./observers.ts";
 import { Records } from "./records.ts";
-import { RelayedNews } from "./relayed-news.ts";
 import { Runs } from "./runs.ts";
 import { Sessions } from "./sessions.ts";
 import { startSweeping } from "./sweeper.ts";
@@ -70,7 +70,7 @@ export class Engine {
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;
   readonly #observers: Observers | undefined;
-  readonly #relay: RelayedNews | undefined;
+  readonly #busRelay: BusRelay | undefined;
   readonly #stopTimers: (() => unknown)[] = [];
   #closing: Promise<void> | undefined;
 
@@ -88,7 +88,7 @@ export class Engine {
       slots: slotsFor(concurrency),
       onDelta: (session, delta) => {
         bus.publish(session, { kind: "delta", delta });
-        this.#relay?.sendDelta(session, delta);
+        this.#busRelay?.sendDelta(session, delta);
       },
       observeDelta: observers?.onDelta.bind(observers),
       overdueWrites: new OverdueWrites(clock, (task, events) => appendLate(context, sessions, task, events)),
@@ -102,7 +102,7 @@ export class Engine {
       assertOpen: () => this.assertOpen(),
     };
     const sessions: Sessions = new Sessions(context, (journal, { entries, changes }) => {
-      this.#relay?.sendMoved(journal.session);
+      this.#busRelay?.sendMoved(journal.session);
       this.#announcer?.onAppend(journal, entries);
       observers?.onAppend(changes);
       for (const { event, after } of changes) {
@@ -115,7 +115,7 @@ export class Engine {
     this.records = new Records(context, sessions);
     this.#context = context;
     this.#sessions = sessions;
-    this.#relay = relay && new RelayedNews(relay, clock, bus, (session) => sessions.isAdvancing(session));
+    this.#busRelay = relay && new BusRelay(relay, clock, bus, (session) => sessions.isAdvancing(session));
     this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
     this.#observers = observers;
     if (role === "front") return;
@@ -164,7 +164,7 @@ export class Engine {
     await yieldToEventLoop();
     for (const session of bus.sessions()) bus.publish(session, { kind: "error", error: closed() });
     await Promise.all([this.#announcer?.close(clock), this.#observers?.close()]);
-    await this.#relay?.flush();
+    await this.#busRelay?.flush();
   }
 }
 

@@ -47,7 +47,7 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
   let cursor = 0;
   /** A pause or an ending at or before this seq is in the past: the run has gone on since. */
   let since = Infinity;
-  /** BusMessage that came while the store was being read. */
+  /** The bus's messages that have come while the store is being read. Undefined when no read is going on. */
   let held: BusMessage[] | undefined = [];
   let stopped = false;
   const family = new Set([runId, ...(watcher.from?.descendants ?? [])]);

@@ -1,6 +1,14 @@
 import type { Compaction, ContextPolicy, ContextStep, ContextView } from "@agent/contracts";
 
-export type PolicyOptions = { keepRecent?: number; summarize?: "hybrid" | "model" | "rules" };
+export type PolicyOptions = {
+  /** How many of the latest steps a compaction keeps whole, if they fit. The default is 4. */
+  keepRecent?: number;
+  /**
+   * Who writes the summary under the `tiered` policy: a `model`, or `rules`, which cost nothing. The default, `hybrid`,
+   * uses a model for the first and then every fourth summary, and whenever the user's own words are dropped.
+   */
+  summarize?: "hybrid" | "model" | "rules";
+};
 
 /** With `hybrid`, a model writes every fourth summary, to condense the lines that rules have added in between. */
 const modelEvery = 4;

@@ -1,7 +1,5 @@
 import { hash } from "node:crypto";
 import {
-  type ExecuteOptions,
-  type Executor,
   isRecord,
   isSameJson,
   type Json,
@@ -13,12 +11,12 @@ import {
 } from "@agent/contracts";
 import { conversationIn, shown } from "./guard-input.ts";
 import { filtered, guardReply, toCorrect, viewOf } from "./guard-reply.ts";
-import { blocked, type Guarded } from "./guarded.ts";
+import { blocked, type Guarded, type GuardedAttempt } from "./guarded.ts";
 import type { RequestChange } from "./guards.ts";
 import { type Guarding, hasHook, type Passed, pass } from "./hooks.ts";
 import { LiveText } from "./live-text.ts";
 
-export type ModelGuarding = Guarding & {
+type ModelAttempt = GuardedAttempt<ModelTask> & {
   schema?: OutputSchema;
   /**
    * Removes configured credentials from live text. Stored text needs no filter here, since the journal removes them
@@ -34,36 +32,28 @@ export type ModelGuarding = Guarding & {
  * Makes one attempt at a model call, with the hooks before and after it. A reply that they block is never stored as
  * one.
  */
-export async function guardModel(
-  executor: Executor,
-  task: ModelTask,
-  guarding: ModelGuarding,
-  options: ExecuteOptions,
-): Promise<Guarded> {
-  if (!hasHook(guarding, "beforeModel")) return call(executor, task, guarding, options);
+export async function guardModel(attempt: ModelAttempt): Promise<Guarded> {
+  const { task, guarding, options, approved } = attempt;
+  if (!hasHook(guarding, "beforeModel")) return callModel(attempt);
   const { state: request, changed, asks, block } = unattended(task, await guardRequest(guarding, task.input));
   const nothing = { taskId: task.id, usage: { durationMs: 0, costUsd: 0 } };
   if (block) return { result: blocked(nothing, block, options.signal), unsent: true };
 
   const digest = asks && hash("sha256", JSON.stringify(request), "base64url");
-  if (asks && digest && digest !== guarding.approved) {
+  if (asks && digest && digest !== approved) {
     const latest = request.messages.slice(request.messages.findLastIndex(({ role }) => role === "assistant") + 1);
     const input = shown(latest.filter(({ role }) => role !== "system"));
     const result = blocked(nothing, { code: "blocked", message: asks }, options.signal);
     return { result, unsent: true, asks: { hook: "beforeModel", message: asks, input, digest } };
   }
-  if (!changed) return call(executor, task, guarding, options);
+  if (!changed) return callModel(attempt);
   const change = changeOf(task.input, request);
-  return { ...(await call(executor, { ...task, input: withChange(task.input, change) }, guarding, options)), change };
+  return { ...(await callModel({ ...attempt, task: { ...task, input: withChange(task.input, change) } })), change };
 }
 
-async function call(
-  executor: Executor,
-  task: ModelTask,
-  guarding: ModelGuarding,
-  options: ExecuteOptions,
-): Promise<Guarded> {
-  const { middleware, secrets, outputFilter, schema } = guarding;
+async function callModel(attempt: ModelAttempt): Promise<Guarded> {
+  const { executor, task, guarding, options, secrets, outputFilter, schema } = attempt;
+  const { middleware } = guarding;
   const live = new LiveText(middleware, [secrets, outputFilter], options.onDelta);
   const isLive = !live.waits && !task.purpose;
   const result = await executor.execute(task, { ...options, onDelta: (delta) => isLive && live.push(delta) });

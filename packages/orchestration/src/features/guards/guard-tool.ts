@@ -1,8 +1,6 @@
 import {
   type ContentPart,
-  type ExecuteOptions,
   type ExecutionResult,
-  type Executor,
   isRecord,
   isSameJson,
   type Json,
@@ -14,19 +12,15 @@ import {
 } from "@agent/contracts";
 import { callResult } from "../../core/tasks.ts";
 import { withheldResult } from "../../core/wording.ts";
-import { blocked, type Guarded } from "./guarded.ts";
+import { blocked, type Guarded, type GuardedAttempt } from "./guarded.ts";
 import { type Guarding, hasHook, pass } from "./hooks.ts";
 
 /** One attempt at a tool task, with the hook that goes with it. Hooks do not count against the tool's timeout. */
-export async function guardTool(
-  executor: Executor,
-  task: ToolTask,
-  guarding: Guarding,
-  options: ExecuteOptions,
-): Promise<Guarded> {
+export async function guardTool(attempt: GuardedAttempt<ToolTask>): Promise<Guarded> {
+  const { executor, task, guarding, options } = attempt;
   if (!hasHook(guarding, task.action === "prepare" ? "beforeTool" : "afterTool"))
     return { result: await executor.execute(task, options) };
-  if (task.action === "prepare") return { result: await guardCall(executor, task, guarding, options) };
+  if (task.action === "prepare") return { result: await guardCall(attempt) };
   // No run waits for a late result, so a hook that blocks or asks about one can only withhold it.
   const onLate = (late: ExecutionResult): void =>
     void guardResult(task, late, guarding).then(({ result }) => options.onLate(result));
@@ -37,12 +31,7 @@ export async function guardTool(
  * Prepares a call and passes it through the `beforeTool` hooks. Arguments that a hook replaces are prepared again, so
  * the tool's schema and approval rule apply to them as if the model had written them.
  */
-async function guardCall(
-  executor: Executor,
-  task: ToolTask,
-  guarding: Guarding,
-  options: ExecuteOptions,
-): Promise<ExecutionResult> {
+async function guardCall({ executor, task, guarding, options }: GuardedAttempt<ToolTask>): Promise<ExecutionResult> {
   const first = await executor.execute(task, options);
   if (first.status !== "success" || first.output.type !== "prepared") return first;
   const { tool } = task.input;

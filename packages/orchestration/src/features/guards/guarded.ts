@@ -1,4 +1,11 @@
-import { type ExecutionResult, type Message, type RunError, textOf } from "@agent/contracts";
+import {
+  type ExecuteOptions,
+  type ExecutionResult,
+  type Executor,
+  type Message,
+  type RunError,
+  textOf,
+} from "@agent/contracts";
 import { failing } from "../../core/command.ts";
 import { cancelledError } from "../../core/errors.ts";
 import type { CallResult } from "../../core/events.ts";
@@ -7,8 +14,12 @@ import { about } from "../../core/lookups.ts";
 import { isGoingOn } from "../../core/phases.ts";
 import type { Call, Run } from "../../core/state.ts";
 import type { Charge, GuardEvent, Held, RequestChange } from "./guards.ts";
+import type { Guarding } from "./hooks.ts";
 
-// The events that record what middleware made of a task.
+// What middleware has made of a task, and the events that record that.
+
+/** One attempt at a task, with the executor that carries it out and the middleware that guards it. */
+export type GuardedAttempt<Task> = { executor: Executor; task: Task; guarding: Guarding; options: ExecuteOptions };
 
 /** A task's result after middleware has run, with what else the journal must record about the hooks. */
 export type Guarded = {

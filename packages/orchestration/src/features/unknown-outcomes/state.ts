@@ -95,10 +95,7 @@ export function withUnknown(state: SessionState, unknown: UnknownOutcome): Unkno
   return { ...state, unknownOutcomes: [...unknownOutcomesIn(withoutUnknown(state, unknown)), unknown] };
 }
 
-export function withoutUnknown(
-  state: SessionState,
-  { idempotencyKey }: { idempotencyKey: string },
-): UnknownOutcomeState {
+export function withoutUnknown(state: SessionState, { idempotencyKey }: UnknownOutcome | Call): UnknownOutcomeState {
   return { ...state, unknownOutcomes: unknownOutcomesIn(state).filter((one) => one.idempotencyKey !== idempotencyKey) };
 }
 

@@ -35,7 +35,7 @@ async function checkPreparing(checked: CheckedEvent, call: Call, recorded: objec
   const prepare = async (): Promise<object> => {
     const task = toolTask({ kind: "prepare", run, call }, { state: before, session, retry: current.config.retry });
     const options = { ...unobserved(), agent: current.agent.capabilities };
-    const { result } = await guardTool(code.executor, task, guardingAt(checked), options);
+    const { result } = await guardTool({ executor: code.executor, task, guarding: guardingAt(checked), options });
     if (result.status === "success") return decisionOf(result.output as PreparedCall);
     return isBlock(result.error) ? { blocked: true } : refusalOf(result.error.message);
   };

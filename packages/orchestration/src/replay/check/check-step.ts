@@ -40,7 +40,7 @@ async function checkAttempt(checked: CheckedEvent, began: CheckedEvent): Promise
   // The run was cancelled before the request's hooks had ended, so there is no verdict to compare.
   if (isUnsent && !isBlock(event.error)) return;
   const recorded = held?.hook === "beforeModel" ? "asks a person" : isUnsent ? "is blocked" : "passes";
-  await checkRequest(step, began, checked, recorded);
+  await checkRequest(began, checked, recorded);
   if (event.type === "model.replied")
     await checkReply(step, checked, event, isCorrection(event.problem) ? "is corrected" : "passes");
   else if (held?.hook === "afterModel") await checkReply(step, checked, held.reply, "asks a person");
@@ -48,13 +48,9 @@ async function checkAttempt(checked: CheckedEvent, began: CheckedEvent): Promise
     comparison.skipGuards(`the reply of ${step}`, checked, "afterModel", "onOutput");
 }
 
-async function checkRequest(
-  step: string,
-  began: CheckedEvent,
-  checked: CheckedEvent,
-  recorded: Verdict,
-): Promise<void> {
-  const { comparison, sent } = checked;
+async function checkRequest(began: CheckedEvent, checked: CheckedEvent, recorded: Verdict): Promise<void> {
+  const { comparison, sent, run } = checked;
+  const step = `step ${run.steps + 1}`;
   const subject = `the request of ${step}`;
   const guarding = guardingAt(checked);
   let request: ModelRequest;

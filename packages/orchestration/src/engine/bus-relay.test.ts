@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { Bus } from "./bus.ts";
+import { BusRelay } from "./bus-relay.ts";
 import { ReaderText } from "./reader-text.ts";
-import { RelayedNews } from "./relayed-news.ts";
 
 const clock = { now: () => 0, after: (_, callback) => setImmediate(callback) };
 
@@ -14,8 +14,8 @@ function pair() {
   });
   const bus = new Bus();
   const [driver, watcher] = [
-    new RelayedNews(relay(0), clock, new Bus(), () => true),
-    new RelayedNews(relay(1), clock, bus, () => false),
+    new BusRelay(relay(0), clock, new Bus(), () => true),
+    new BusRelay(relay(1), clock, bus, () => false),
   ];
   const heard = [];
   let before = "";

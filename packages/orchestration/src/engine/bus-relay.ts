@@ -18,7 +18,7 @@ const gatherMs = 20;
 const keyOf = ({ run, type }: Pick<Piece, "run" | "type">): string => `${type} ${run}`;
 
 /** Joins this process's bus to those of the others, so that any of them can stream any run. */
-export class RelayedNews {
+export class BusRelay {
   readonly #relay: Relay;
   readonly #clock: Clock;
   readonly #bus: Bus;
