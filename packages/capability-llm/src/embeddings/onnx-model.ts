@@ -6,7 +6,7 @@ import { BelayError, messageOf } from "@agent/contracts";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Env } from "../env.ts";
 import { cacheFolder } from "../local/hub/cache.ts";
-import { hubFrom, listFiles } from "../local/hub/hub.ts";
+import { type HubFile, hubFrom, listFiles } from "../local/hub/hub.ts";
 import { formatSize, progress } from "../local/hub/progress.ts";
 import { saveFile } from "../local/hub/save-file.ts";
 import { reasonOf, refusalStatus } from "../local/unavailable.ts";
@@ -70,25 +70,21 @@ function weightsIn(folder: string): string | undefined {
 async function downloaded(repo: string, env: Env): Promise<string> {
   const folder = join(cacheFolder(env), repo);
   if (weightsIn(folder)) return folder;
-  const hub = hubFrom(env);
-  const { signal } = new AbortController();
-  const top = await listFiles(hub, repo, signal);
-  const inOnnx = await listFiles(hub, repo, signal, "onnx").catch((error) => {
+  const remote = { hub: hubFrom(env), repo, signal: new AbortController().signal };
+  const top = await listFiles(remote);
+  const inOnnx = await listFiles(remote, "onnx").catch((error) => {
     if (refusalStatus(error) === 404) return [];
     throw error;
   });
-  const files = [...top, ...inOnnx];
-  const weights = weightsFiles.find((path) => files.some((file) => file.path === path));
-  const wanted = [...tokenizerFiles, weights].flatMap((path) => files.filter((file) => file.path === path));
-  if (wanted.length <= tokenizerFiles.length)
+  const listed = (path: string): HubFile[] => [...top, ...inOnnx].filter((file) => file.path === path);
+  const [weights] = weightsFiles.flatMap(listed);
+  const tokenizer = tokenizerFiles.flatMap(listed);
+  if (!weights || tokenizer.length < tokenizerFiles.length)
     throw new Error("it has no onnx/model.onnx with a tokenizer.json. Name one that has.");
-  process.stderr.write(
-    `Downloading the embedding model ${repo} (${formatSize(wanted.at(-1)?.size ?? 0)}) to ${folder}\n`,
-  );
-  for (const file of wanted) {
-    const bar = file.path === weights ? progress(file.size, process.stderr) : undefined;
-    await saveFile(hub, repo, file, folder, { signal, onProgress: bar?.show }).finally(bar?.end);
-  }
+  process.stderr.write(`Downloading the embedding model ${repo} (${formatSize(weights.size)}) to ${folder}\n`);
+  for (const file of tokenizer) await saveFile(remote, file, folder);
+  const bar = progress(weights.size, process.stderr);
+  await saveFile(remote, weights, folder, bar.show).finally(bar.end);
   return folder;
 }
 

@@ -13,13 +13,12 @@ const defaultContextWindow = 8_192;
  */
 export function localModel(config: ModelConfig, env: Env): Model {
   const source = modelSource(config.id);
-  const contextWindow = config.contextWindow ?? defaultContextWindow;
+  const { contextWindow = defaultContextWindow, idleTimeoutMs } = config;
   let loaded: LoadedModel | undefined;
 
   async function load(signal: AbortSignal): Promise<LoadedModel> {
     if (loaded) return loaded;
     const { loadModel } = await import("./loaded-model.ts");
-    const { idleTimeoutMs } = config;
     loaded = await loadModel(source, contextWindow, { env, output: process.stderr, signal, idleTimeoutMs });
     return loaded;
   }

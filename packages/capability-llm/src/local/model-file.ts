@@ -54,7 +54,7 @@ async function fromHub(repos: readonly RepoSource[], options: FindOptions): Prom
   const refusals: string[] = [];
   for (const [index, source] of repos.entries()) {
     try {
-      return chosen(source, await download(source, { hub, cache, output, signal }));
+      return chosen(source, await download({ hub, repo: source.repo, signal, cache, output }, source.quant));
     } catch (error) {
       const status = refusalStatus(error);
       if (status === undefined || repos.length === 1) throw error;

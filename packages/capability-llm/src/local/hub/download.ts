@@ -4,29 +4,29 @@ import { basename, join } from "node:path";
 import { isBelayError, messageOf } from "@agent/contracts";
 import { temporaryName } from "../atomic-file.ts";
 import { convertLlama, describeLlama } from "../convert/convert-llama.ts";
-import type { RepoSource } from "../model-source.ts";
 import { unavailable } from "../unavailable.ts";
 import { sweepAbandoned } from "./cache.ts";
 import { chooseGguf, wholeModels } from "./choose-gguf.ts";
-import { type Hub, type HubFile, listFiles } from "./hub.ts";
+import { type HubFile, listFiles, type Remote } from "./hub.ts";
 import { formatSize, type Output, progress } from "./progress.ts";
 import { saveFile } from "./save-file.ts";
 
-export type DownloadOptions = { hub: Hub; cache: string; output: Output; signal: AbortSignal };
+/** A repository to download, the cache folder that it goes in, and where to report progress. */
+export type Download = Remote & { cache: string; output: Output };
 
 const weightsName = "model.safetensors";
 const describingNames = ["config.json", "tokenizer.json", "tokenizer_config.json"];
 
 /** Puts a repository's model in the cache as one GGUF file, converting it if need be, and returns its path. */
-export async function download({ repo, quant }: RepoSource, options: DownloadOptions): Promise<string> {
-  const files = await listFiles(options.hub, repo, options.signal);
+export async function download(job: Download, quant: string | undefined): Promise<string> {
+  const { repo, cache } = job;
+  const files = await listFiles(job);
   const names = files.map(({ path }) => path);
-  const folder = join(options.cache, repo);
-  await sweepAbandoned(folder);
+  await sweepAbandoned(join(cache, repo));
 
   const chosen = chooseGguf(names, quant);
   const gguf = files.find(({ path }) => path === chosen);
-  if (gguf) return saveWeights(repo, gguf, folder, options);
+  if (gguf) return saveWeights(job, gguf);
   const offered = wholeModels(names);
   if (offered.length > 0) throw unavailable(`${repo} has no ${quant} file. It has: ${offered.join(", ")}.`);
 
@@ -38,19 +38,19 @@ export async function download({ repo, quant }: RepoSource, options: DownloadOpt
     throw unavailable(`${repo} has no GGUF files, and Belay converts without quantising. Leave out ":${quant}".`);
   }
   const describing = files.filter(({ path }) => describingNames.includes(path) || path === "chat_template.jinja");
-  return convert(repo, describing, weights, options);
+  return convert(job, describing, weights);
 }
 
-async function convert(repo: string, small: HubFile[], weights: HubFile, options: DownloadOptions): Promise<string> {
-  const { hub, cache, output, signal } = options;
+async function convert(job: Download, describing: HubFile[], weights: HubFile): Promise<string> {
+  const { repo, cache, output, signal } = job;
   const target = join(cache, repo, `${basename(repo)}-F16.gguf`);
   const scratch = temporaryName(target);
   try {
-    for (const file of small) await saveFile(hub, repo, file, scratch, { signal });
+    for (const file of describing) await saveFile(job, file, scratch);
     const description = await describeLlama(scratch);
     // The weights are saved outside the scratch folder, so that a later process can find and resume an unfinished
     // download.
-    const saved = await saveWeights(repo, weights, join(cache, repo), options);
+    const saved = await saveWeights(job, weights);
     output.write("Converting it to GGUF.\n");
     await convertLlama(description, saved, target, signal).finally(() => rm(saved, { force: true }));
     return target;
@@ -65,19 +65,15 @@ async function convert(repo: string, small: HubFile[], weights: HubFile, options
   }
 }
 
-async function saveWeights(repo: string, file: HubFile, folder: string, options: DownloadOptions): Promise<string> {
-  const { hub, cache, output, signal } = options;
+function saveWeights(job: Download, file: HubFile): Promise<string> {
+  const { repo, cache, output } = job;
   output.write(`Downloading the local model ${repo} (${formatSize(file.size)}) to ${cache}\n`);
   const bar = progress(file.size, output);
   let hasBegun = false;
-  const onProgress = (bytes: number): void => {
+  const onBytes = (bytes: number): void => {
     if (!hasBegun && bytes > 0) output.write(`Going on from the ${formatSize(bytes)} of an earlier download.\n`);
     hasBegun = true;
     bar.show(bytes);
   };
-  try {
-    return await saveFile(hub, repo, file, folder, { signal, onProgress });
-  } finally {
-    bar.end();
-  }
+  return saveFile(job, file, join(cache, repo), onBytes).finally(bar.end);
 }

@@ -9,6 +9,10 @@ import { proxyFor } from "../../http/proxy.ts";
 import { refused, unavailable } from "../unavailable.ts";
 
 export type Hub = { endpoint: string; token?: string; idleTimeoutMs: number; env: Env };
+
+/** One repository on a hub. `signal` aborts every request to it. */
+export type Remote = { hub: Hub; repo: string; signal: AbortSignal };
+
 /** A file in a repository. `gitId` identifies its content even when the hub omits or masks `sha256`. */
 export type HubFile = { path: string; size: number; sha256?: string; gitId?: string };
 
@@ -32,10 +36,11 @@ export function hubFrom(env: Env, idleTimeoutMs = 120_000): Hub {
 }
 
 /** The files at the top of a repository's main branch, or in one of its folders. */
-export async function listFiles(hub: Hub, repo: string, signal: AbortSignal, folder?: string): Promise<HubFile[]> {
+export async function listFiles(remote: Remote, folder?: string): Promise<HubFile[]> {
+  const { hub, repo } = remote;
+  const tree = `api/models/${repo}/tree/main${folder ? `/${folder}` : ""}`;
   const chunks: Uint8Array[] = [];
-  for await (const { bytes } of get(hub, repo, `api/models/${repo}/tree/main${folder ? `/${folder}` : ""}`, 0, signal))
-    chunks.push(bytes);
+  for await (const { bytes } of get(remote, tree, 0)) chunks.push(bytes);
   try {
     const entries: unknown[] = JSON.parse(Buffer.concat(chunks).toString());
     return entries
@@ -50,18 +55,12 @@ export async function listFiles(hub: Hub, repo: string, signal: AbortSignal, fol
  * A file's bytes from `start` on. A server that ignores ranges sends the whole file, so each piece says where it
  * belongs.
  */
-export function fileBytes(
-  hub: Hub,
-  repo: string,
-  file: HubFile,
-  start: number,
-  signal: AbortSignal,
-): AsyncGenerator<Piece> {
+export function fileBytes(remote: Remote, file: HubFile, start: number): AsyncGenerator<Piece> {
   const path = file.path.split("/").map(encodeURIComponent).join("/");
-  return get(hub, repo, `${repo}/resolve/main/${path}`, start, signal);
+  return get(remote, `${remote.repo}/resolve/main/${path}`, start);
 }
 
-async function* get(hub: Hub, repo: string, path: string, start: number, signal: AbortSignal): AsyncGenerator<Piece> {
+async function* get({ hub, repo, signal }: Remote, path: string, start: number): AsyncGenerator<Piece> {
   const stop = new AbortController();
   const idle = setTimeout(() => stop.abort(), Math.min(hub.idleTimeoutMs, longestTimerMs));
   try {

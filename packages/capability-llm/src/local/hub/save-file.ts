@@ -4,27 +4,18 @@ import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { diskError } from "../atomic-file.ts";
 import { unavailable } from "../unavailable.ts";
-import { fileBytes, type Hub, type HubFile } from "./hub.ts";
+import { fileBytes, type HubFile, type Remote } from "./hub.ts";
 
 export const unfinishedSuffix = ".download";
 
-export type SaveOptions = {
-  signal: AbortSignal;
-  /** Told how many of the file's bytes are on disk: first those of an earlier download, if any, then as they come. */
-  onProgress?: (bytes: number) => void;
-};
+/** Told how many of the file's bytes are on disk: first those of an earlier download, if any, then as they come. */
+type OnBytes = (bytes: number) => void;
 
 /**
  * Saves a listed file under `folder` and returns its path, which appears only once the file is whole and verified.
  * What has arrived is kept, so a download that breaks off goes on from there, now or in a later process.
  */
-export async function saveFile(
-  hub: Hub,
-  repo: string,
-  file: HubFile,
-  folder: string,
-  options: SaveOptions,
-): Promise<string> {
+export async function saveFile(remote: Remote, file: HubFile, folder: string, onBytes?: OnBytes): Promise<string> {
   const path = join(folder, file.path);
   // The unfinished file's name includes a hash of the listing, so that two versions of a file are never mixed.
   // Processes that download at the same time can share it, because each writes the same bytes to the same places.
@@ -33,12 +24,12 @@ export async function saveFile(
   try {
     await mkdir(dirname(path), { recursive: true });
     const handle = await open(unfinished, constants.O_RDWR | constants.O_CREAT);
-    const fault = await fill(handle, hub, repo, file, options)
+    const fault = await fill(handle, remote, file, onBytes)
       .then(() => mismatchOf(handle, file))
       .finally(() => handle.close());
     if (fault) {
       await rm(unfinished, { force: true });
-      throw unavailable(`The download of ${file.path} from ${repo} ${fault}. Try again.`);
+      throw unavailable(`The download of ${file.path} from ${remote.repo} ${fault}. Try again.`);
     }
     await rename(unfinished, path);
   } catch (error) {
@@ -52,23 +43,22 @@ export async function saveFile(
  * Downloads the bytes that the file still lacks. After a failure it reconnects, as long as the last connection brought
  * new bytes.
  */
-async function fill(handle: FileHandle, hub: Hub, repo: string, file: HubFile, options: SaveOptions): Promise<void> {
-  const { signal, onProgress } = options;
+async function fill(handle: FileHandle, remote: Remote, file: HubFile, onBytes?: OnBytes): Promise<void> {
   let { size: kept } = await handle.stat();
   while (kept < file.size) {
     const before = kept;
-    onProgress?.(kept);
+    onBytes?.(kept);
     try {
-      for await (const { at, bytes } of fileBytes(hub, repo, file, kept, signal)) {
+      for await (const { at, bytes } of fileBytes(remote, file, kept)) {
         for (let done = 0; done < bytes.length; )
           done += (await handle.write(bytes, done, bytes.length - done, at + done)).bytesWritten;
         kept = Math.max(kept, at + bytes.length);
         if (kept > file.size) break;
-        onProgress?.(kept);
+        onBytes?.(kept);
       }
       break;
     } catch (error) {
-      if (kept === before || signal.aborted || "syscall" in Object(error)) throw error;
+      if (kept === before || remote.signal.aborted || "syscall" in Object(error)) throw error;
     }
   }
   await handle.sync();
