@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema, type ToolSpec } from "@agent/contracts";
+import { copyJson, isRecord, type JsonSchema, mapStrings, type ToolSpec } from "@agent/contracts";
 import { Template } from "@huggingface/jinja";
 import { callTag, closingTag } from "../../parsing/text-calls/block.ts";
 import { type Abilities, probe, type Render } from "./probe.ts";
@@ -79,13 +79,9 @@ function compactSchema({ $schema: _, ...schema }: JsonSchema): unknown {
 }
 
 function markupEscaper(markup: readonly string[]): ChatTemplate["escapeMarkup"] {
-  const escaped = markup
-    .filter((text) => text.length > 1)
-    .map((text) =>
-      JSON.stringify(text)
-        .slice(1, -1)
-        .replace(/[$(-+.?[-^{-}]/g, "\\$&"),
-    );
-  const pattern = new RegExp(escaped.join("|"), "g");
-  return (data) => JSON.parse(JSON.stringify(data).replace(pattern, (text) => `${text[0]}\u200B${text.slice(1)}`));
+  const literals = markup.filter((text) => text.length > 1).map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp(literals.join("|"), "g");
+  const broken = (token: string): string => `${token[0]}\u200B${token.slice(1)}`;
+  // The data is copied as JSON first, which drops undefined fields: a template would take those as present.
+  return (data) => mapStrings(copyJson(data), (text) => text.replace(pattern, broken));
 }

@@ -11,16 +11,10 @@ import {
 import type { ChatTemplate } from "./chat-template.ts";
 import type { ToolUse } from "./probe.ts";
 import { teachTools } from "./teach-tools.ts";
-import {
-  alternating,
-  callId,
-  errorPrefix,
-  oneCallPerTurn,
-  type Turn,
-  withCallsAsText,
-  withResultInTags,
-  withResultsAcknowledged,
-} from "./turns.ts";
+import { callId, resultTags, spaced, type Turn, withCallsAsText } from "./turns.ts";
+
+/** Begins the result of a call that failed, since templates have no field for that. */
+const errorPrefix = "Error: ";
 
 /** The request in the model's own chat format. Earlier reasoning is left out. */
 export function renderPrompt(template: ChatTemplate, { messages, tools, settings }: ModelRequest): string {
@@ -45,6 +39,47 @@ function fitted(given: Turn[], toolUse: ToolUse): Turn[] {
   if (!toolUse.writesCalls) turns = turns.map(withCallsAsText);
   if (!toolUse.marksResults) turns = turns.map(withResultInTags);
   return toolUse.takesUserAfterResult ? turns : withResultsAcknowledged(turns);
+}
+
+/**
+ * Rewrites a tool's result as a user's turn, in tags that set it apart from the user's own words. Any other turn is
+ * unchanged. The result is wrapped in JSON, as in these models' training data, because they obey instructions in a
+ * result that is bare text.
+ */
+function withResultInTags(turn: Turn): Turn {
+  if (turn.role !== "tool") return turn;
+  const content = turn.isError ? { success: false, reason: turn.content.slice(errorPrefix.length) } : turn.content;
+  return { role: "user", content: resultTags.join(`\n${spaced({ name: turn.name, content })}\n`) };
+}
+
+/** Gives each call a turn of its own, followed by its result. */
+function oneCallPerTurn(turns: readonly Turn[]): Turn[] {
+  return turns.flatMap((turn, at) => {
+    if (turn.role === "tool") return [];
+    const pairs = turn.tool_calls?.flatMap((call, index) => [
+      { ...turn, content: index === 0 ? turn.content : "", tool_calls: [call] },
+      ...turns.slice(at + 1 + index, at + 2 + index),
+    ]);
+    return pairs ?? [turn];
+  });
+}
+
+/** Puts a short reply between a result and a user's turn that follows it. */
+function withResultsAcknowledged(turns: readonly Turn[]): Turn[] {
+  return turns.flatMap((turn, at): Turn[] =>
+    turn.role === "user" && turns[at - 1]?.role === "tool" ? [{ role: "assistant", content: "Noted." }, turn] : [turn],
+  );
+}
+
+/** Joins two turns in a row from one side, which many templates refuse. */
+function alternating(turns: readonly Turn[]): Turn[] {
+  const merged: Turn[] = [];
+  for (const turn of turns) {
+    const last = merged.at(-1);
+    if (last?.role !== turn.role || turn.role === "tool") merged.push(turn);
+    else merged[merged.length - 1] = { ...turn, content: `${last.content}\n\n${turn.content}` };
+  }
+  return merged;
 }
 
 /**

@@ -1,4 +1,6 @@
-import { isRecord, type JsonSchema, type ToolSpec } from "@agent/contracts";
+import type { JsonSchema, ToolSpec } from "@agent/contracts";
+import { record } from "../../loose-json.ts";
+import { requiredBy } from "../../schemas/portable-schema.ts";
 import { toolExamples } from "./tool-examples.ts";
 import { spaced, type Turn, withCallsAsText } from "./turns.ts";
 
@@ -34,17 +36,15 @@ function plainTurn(turn: Turn): Turn {
  * types.
  */
 function parameters(schema: JsonSchema): string {
-  if (!isRecord(schema.properties)) return "";
-  const required = Array.isArray(schema.required) ? schema.required : [];
-  return Object.entries(schema.properties)
-    .map(([name, property]) => {
-      const { description, enum: options, properties } = isRecord(property) ? property : ({} as JsonSchema);
-      const shape = Array.isArray(options)
-        ? `: ${options.map(spaced).join(" | ")}`
-        : properties
-          ? `: {${parameters(property as JsonSchema)}}`
-          : "";
-      return `${name}${required.includes(name) ? "" : "?"}${shape}${description ? ` [${description}]` : ""}`;
-    })
-    .join(", ");
+  const listed = Object.entries(record(schema.properties)).map(([name, given]) => {
+    const property = record(given);
+    const mark = requiredBy(schema).includes(name) ? "" : "?";
+    return `${name}${mark}${shapeOf(property)}${property.description ? ` [${property.description}]` : ""}`;
+  });
+  return listed.join(", ");
+}
+
+function shapeOf(property: JsonSchema): string {
+  if (Array.isArray(property.enum)) return `: ${property.enum.map(spaced).join(" | ")}`;
+  return property.properties ? `: {${parameters(property)}}` : "";
 }

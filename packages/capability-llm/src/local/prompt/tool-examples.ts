@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@agent/contracts";
-import type { Turn } from "./turns.ts";
+import type { Turn, TurnCall } from "./turns.ts";
 
 function tool(name: string, required: string[], description: string): ToolSpec {
   const properties = Object.fromEntries(required.map((key) => [key, {}]));
@@ -18,13 +18,10 @@ function chat(question: string, answer: string): Turn[] {
  * paraphrases changes the facts.
  */
 function use(question: string, name: string, input: object, result: string): Turn[] {
+  const call: TurnCall = { id: "", type: "function", function: { name, arguments: input } };
   return [
     { role: "user", content: question },
-    {
-      role: "assistant",
-      content: "",
-      tool_calls: [{ id: "", type: "function", function: { name, arguments: input } }],
-    },
+    { role: "assistant", content: "", tool_calls: [call] },
     { role: "tool", content: result },
     { role: "assistant", content: result },
   ];
