@@ -1,5 +1,5 @@
 import { type ActionParser, textOf } from "@agent/contracts";
-import { bareName } from "../wire/tool-names.ts";
+import { withBareNames } from "../wire/tool-names.ts";
 import { withoutThinking, withText } from "./reply-text.ts";
 import { callFilter } from "./text-calls/call-filter.ts";
 import { splitTextCalls } from "./text-calls/text-calls.ts";
@@ -11,10 +11,7 @@ import { thinkFilter } from "./thinking/think-filter.ts";
  */
 export const defaultParser: ActionParser = {
   parse(reply, tools) {
-    const named = reply.content.map((part) =>
-      part.type === "call" ? { ...part, name: bareName(part.name, tools) } : part,
-    );
-    const parts = withoutThinking(named);
+    const parts = withoutThinking(withBareNames(reply.content, tools));
     const written = textOf(parts);
     if (tools.length === 0 || written === "") return { content: parts };
 
@@ -23,7 +20,7 @@ export const defaultParser: ActionParser = {
     // A server that parsed calls itself may leave their markup in the text too.
     if (parts.some((part) => part.type === "call")) return { content };
     if (problem) return { content, problem };
-    return { content: [...content, ...calls.map((call) => ({ ...call, name: bareName(call.name, tools) }))] };
+    return { content: [...content, ...withBareNames(calls, tools)] };
   },
   stream: (emit, tools) => thinkFilter(emit, () => callFilter(emit, tools)),
 };

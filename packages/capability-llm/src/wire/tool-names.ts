@@ -33,3 +33,8 @@ export function bareName(name: string, tools: readonly ToolSpec[]): string {
   const [head = name] = name.split("<|", 1);
   return toolNamed(head.trim().replace(/^(functions|default_api)[.:]/, ""), tools)?.name ?? name;
 }
+
+/** Applies `bareName` to each call. */
+export function withBareNames(parts: readonly ReplyPart[], tools: readonly ToolSpec[]): ReplyPart[] {
+  return parts.map((part) => (part.type === "call" ? { ...part, name: bareName(part.name, tools) } : part));
+}

@@ -5,6 +5,9 @@ import { type Label, labelPattern, labels, readSteps } from "./react-steps.ts";
 const label = new RegExp(`^${labelPattern}(?=[^*\\s]|\\n)`, "i");
 const maxLabelLength = 40;
 
+/** The labels whose text is streamed, with the mode that each begins. */
+const streamedLabels: Partial<Record<Label, "thought" | "answer">> = { thought: "thought", "final answer": "answer" };
+
 /** Streams a Thought as reasoning and the Final Answer as text, without their labels. Actions are not shown. */
 export function reactFilter(emit: (delta: Delta) => void, tools: readonly ToolSpec[]): DeltaFilter {
   let plain = callFilter(emit, tools);
@@ -30,8 +33,7 @@ export function reactFilter(emit: (delta: Delta) => void, tools: readonly ToolSp
       if (found) {
         const kind = found[1]?.toLowerCase() as Label;
         // After a code mark, a label may be inside code. Only parsing the whole reply can tell, so the filter waits.
-        const isSure = !hasCode;
-        mode = !isSure ? "waiting" : kind === "thought" ? "thought" : kind === "final answer" ? "answer" : "waiting";
+        mode = hasCode ? "waiting" : (streamedLabels[kind] ?? "waiting");
         if (mode === "answer") plain = callFilter(emit, tools);
         held = held.slice(found[0].length);
         isLineStart = false;

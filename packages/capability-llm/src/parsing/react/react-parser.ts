@@ -1,5 +1,5 @@
 import { type ActionParser, type ParsedReply, type ReplyPart, textOf } from "@agent/contracts";
-import { bareName } from "../../wire/tool-names.ts";
+import { withBareNames } from "../../wire/tool-names.ts";
 import { defaultParser } from "../default-parser.ts";
 import { withoutThinking, withText } from "../reply-text.ts";
 import { unreadableCall } from "../text-calls/block.ts";
@@ -30,15 +30,13 @@ export const reactParser: ActionParser = {
       thought === "" ? parts : [...parts, { type: "reasoning", text: thought, vendor: thoughtMark }];
     if (steps?.answer !== undefined && wholeJson(steps.answer)) return { content: withText(all, steps.answer) };
     if (!steps || steps.answer !== undefined) {
-      const parsed = defaultParser.parse(
-        { ...reply, content: steps ? withText(all, steps.answer ?? "") : parts },
-        tools,
-      );
+      const content = steps ? withText(all, steps.answer ?? "") : parts;
+      const parsed = defaultParser.parse({ ...reply, content }, tools);
       return parsed.problem?.code === unreadable.code ? { ...parsed, problem: unreadable } : parsed;
     }
     const content = withText(all, steps.preamble);
     if (!steps.calls?.length) return { content, problem: unreadable };
-    return { content: [...content, ...steps.calls.map((call) => ({ ...call, name: bareName(call.name, tools) }))] };
+    return { content: [...content, ...withBareNames(steps.calls, tools)] };
   },
   stream: (emit, tools) =>
     thinkFilter(emit, () => (tools.length > 0 ? reactFilter(emit, tools) : { push: emit, end() {} })),

@@ -1,6 +1,5 @@
-import { parseJson } from "@agent/contracts";
 import { quoteTracker } from "../quote-tracker.ts";
-import { matchAt, type TextCall } from "../text-calls/block.ts";
+import { type Block, matchAt, oneCall, type TextCall } from "../text-calls/block.ts";
 import { readJson, readJsonCalls } from "../text-calls/json-calls.ts";
 
 export const labels = ["thought", "action input", "action", "observation", "final answer"] as const;
@@ -42,7 +41,7 @@ export function readSteps(text: string): Steps | undefined {
     }
     if (label !== "thought") {
       const action = label === "action" ? readAction(text, start) : undefined;
-      if (!action) return { ...steps, calls: undefined };
+      if (!action?.calls) return { ...steps, calls: undefined };
       for (const call of action.calls) steps.calls.push(call);
       quoted.skipTo(action.end);
       finder.lastIndex = action.end;
@@ -53,24 +52,22 @@ export function readSteps(text: string): Steps | undefined {
   return steps;
 }
 
-function readAction(text: string, start: number): { calls: TextCall[]; end: number } | undefined {
+function readAction(text: string, start: number): Block | undefined {
   const asJson = readJsonCalls(text, start);
-  if (asJson) return asJson.calls && { calls: asJson.calls, end: asJson.end };
+  if (asJson) return asJson;
 
   const head = matchAt(/[`"'*[]{0,2}([^\s`"'*()[\]{}]+)[`"'*\]]{0,2}(?:\(\))?/y, text, start);
   if (!head) return undefined;
   const [name = ""] = head.groups;
   const label = matchAt(inputLabel, text, head.end);
-  const nothing = matchAt(/(?:none|null|n\/a)?[ \t\r]*$/imy, text, label?.end ?? head.end);
-  if (/^(none|n\/a)\.?$/i.test(name)) return { calls: [], end: (label && nothing?.end) ?? label?.end ?? head.end };
+  const inputStart = label?.end ?? head.end;
+  const nothing = label && matchAt(/(?:none|null|n\/a)?[ \t\r]*$/imy, text, inputStart);
+  if (/^(none|n\/a)\.?$/i.test(name)) return { calls: [], end: nothing?.end ?? inputStart };
 
-  const opening = matchAt(/\(|`(?!`)/y, text, label?.end ?? head.end);
-  const input = readJson(text, opening?.end ?? label?.end ?? head.end);
-  if (input) {
-    const { json = "", end } = input;
-    return parseJson(json) === undefined ? undefined : { calls: [{ type: "call", name, arguments: json }], end };
-  }
+  const opening = matchAt(/\(|`(?!`)/y, text, inputStart);
+  const input = readJson(text, opening?.end ?? inputStart);
+  if (input) return oneCall(name, input.json, input.end);
   // An empty Action Input means no arguments. A missing one makes the action unreadable, since the reply may have been
   // cut off before it.
-  return label && nothing ? { calls: [{ type: "call", name, arguments: "{}" }], end: nothing.end } : undefined;
+  return nothing && oneCall(name, "{}", nothing.end);
 }

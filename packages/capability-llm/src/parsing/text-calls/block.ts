@@ -1,4 +1,4 @@
-import type { ReplyProblem } from "@agent/contracts";
+import { parseJson, type ReplyProblem } from "@agent/contracts";
 import { afterSpace } from "../json-spans.ts";
 
 export const callTag = "<tool_call>";
@@ -22,6 +22,12 @@ export function matchAt(pattern: RegExp, text: string, start: number): { groups:
   pattern.lastIndex = afterSpace(text, start);
   const match = pattern.exec(text);
   return match ? { groups: match.slice(1), end: pattern.lastIndex } : undefined;
+}
+
+/** A block of one call that ends at `end`. It cannot be read unless `json`, the call's arguments, is valid JSON. */
+export function oneCall(name: string, json: string | undefined, end: number): Block {
+  const isValid = json !== undefined && parseJson(json) !== undefined;
+  return isValid ? { calls: [{ type: "call", name, arguments: json }], end } : { end };
 }
 
 /** A block that cannot be read, up to the first of `closer` from `start`. */

@@ -1,5 +1,4 @@
-import { parseJson } from "@agent/contracts";
-import { type Block, brokenUntil, matchAt } from "./block.ts";
+import { type Block, brokenUntil, matchAt, oneCall } from "./block.ts";
 
 export const gemmaCallTag = "<|tool_call>";
 const closingTag = "<tool_call|>";
@@ -19,10 +18,7 @@ export function readGemmaCall(text: string, start: number): Block | undefined {
   let json = "";
   for (let at = named.end; ; ) {
     const closed = matchAt(end, text, at);
-    if (closed) {
-      const call = { type: "call", name: named.groups[0] ?? "", arguments: json.trim() } as const;
-      return { calls: parseJson(json) === undefined ? undefined : [call], end: closed.end };
-    }
+    if (closed) return oneCall(named.groups[0] ?? "", json.trim(), closed.end);
     const found = matchAt(token, text, at);
     if (!found) return brokenUntil(closingTag, text, at);
     const [opensString, key, other] = found.groups;

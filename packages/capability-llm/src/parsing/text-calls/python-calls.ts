@@ -1,5 +1,5 @@
 import { parseJson } from "@agent/contracts";
-import { type Block, matchAt, type TextCall } from "./block.ts";
+import { type Block, brokenUntil, matchAt, type TextCall } from "./block.ts";
 
 const callStart = /([A-Za-z_][\w.-]*)\(/y;
 const token =
@@ -26,9 +26,9 @@ export function readPythonCalls(text: string, start: number): Block | undefined 
   }
 }
 
+/** An unreadable list of calls. Its end is looked for from one character back, since the `)` may have been read. */
 function brokenFrom(text: string, start: number): Block {
-  const end = text.indexOf(")]", start - 1);
-  return { end: end === -1 ? text.length : end + 2 };
+  return brokenUntil(")]", text, start - 1);
 }
 
 /** Rewrites the tokens up to the closing bracket as JSON. Parsing that JSON checks their syntax. */
@@ -44,11 +44,11 @@ function readArguments(text: string, start: number): { json?: string; end: numbe
       const json = `{${pieces.join(" ")}}`;
       return { json: parseJson(json) === undefined ? undefined : json, end: at };
     }
-    const value = quoted === undefined ? undefined : unquoted(quoted);
-    if (quoted !== undefined && value === undefined) return { end: at };
-    pieces.push(
-      value !== undefined ? JSON.stringify(value) : name !== undefined ? `"${name}":` : (spelt[other] ?? other),
-    );
+    if (quoted !== undefined) {
+      const value = unquoted(quoted);
+      if (value === undefined) return { end: at };
+      pieces.push(JSON.stringify(value));
+    } else pieces.push(name === undefined ? (spelt[other] ?? other) : `"${name}":`);
   }
 }
 

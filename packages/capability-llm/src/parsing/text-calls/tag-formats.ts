@@ -1,7 +1,7 @@
-import { parseJson, type ToolSpec } from "@agent/contracts";
+import type { ToolSpec } from "@agent/contracts";
 import { toolNamed } from "../../wire/tool-names.ts";
 import { afterSpace } from "../json-spans.ts";
-import { type Block, brokenUntil, callTag, closingTag, matchAt } from "./block.ts";
+import { type Block, brokenUntil, callTag, closingTag, matchAt, oneCall } from "./block.ts";
 import { gemmaCallTag, readGemmaCall } from "./gemma-calls.ts";
 import { readJson, readJsonCalls } from "./json-calls.ts";
 import { readPythonCalls } from "./python-calls.ts";
@@ -77,17 +77,11 @@ export const tagFormats: TagFormat[] = [
     openers: [gemmaCallTag],
     read: (text, start) => readGemmaCall(text, start) ?? cutOffCall(text, start + gemmaCallTag.length),
   },
-  {
-    openers: ["<｜tool▁call▁begin｜>"],
-    read: (text, start) => readNamedJson(deepSeekHead, text, start) ?? { end: text.length },
-  },
-  {
-    openers: ["<|tool_call_begin|>"],
-    read: (text, start) => readNamedJson(kimiHead, text, start) ?? { end: text.length },
-  },
+  { openers: ["<｜tool▁call▁begin｜>"], read: namedJsonReader(deepSeekHead) },
+  { openers: ["<|tool_call_begin|>"], read: namedJsonReader(kimiHead) },
   {
     openers: ["<|channel|>commentary to=", "<|start|>assistant<|channel|>commentary to=", "<|start|>assistant to="],
-    read: (text, start) => readNamedJson(harmonyHead, text, start) ?? { end: text.length },
+    read: namedJsonReader(harmonyHead),
   },
   {
     openers: wrappers,
@@ -134,10 +128,12 @@ function readFunction(text: string, start: number, tools: readonly ToolSpec[]): 
 function readNamedJson(heading: RegExp, text: string, start: number): Block | undefined {
   const head = matchAt(heading, text, start);
   const found = head && readJson(text, head.end);
-  if (!head || !found) return undefined;
-  const { json, end } = found;
-  if (json === undefined || parseJson(json) === undefined) return { end };
-  return { calls: [{ type: "call", name: head.groups[0] ?? "", arguments: json }], end };
+  return found && oneCall(head.groups[0] ?? "", found.json, found.end);
+}
+
+/** For a format whose tags are special tokens, which prose never mentions: whatever follows one is meant as a call. */
+function namedJsonReader(heading: RegExp): TagFormat["read"] {
+  return (text, start) => readNamedJson(heading, text, start) ?? { end: text.length };
 }
 
 /**

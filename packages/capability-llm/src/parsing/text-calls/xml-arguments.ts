@@ -1,7 +1,7 @@
 import type { ToolSpec } from "@agent/contracts";
 import { record } from "../../loose-json.ts";
 import { toolNamed } from "../../wire/tool-names.ts";
-import { type Block, matchAt } from "./block.ts";
+import { type Block, matchAt, oneCall } from "./block.ts";
 
 /**
  * The patterns of one XML format for arguments. `field` matches the start of an argument and captures its name,
@@ -47,10 +47,7 @@ export function readXmlCall(
   let isBroken = false;
   for (let at = start; ; ) {
     const last = matchAt(style.end, text, at);
-    if (last) {
-      const call = { type: "call", name, arguments: JSON.stringify(Object.fromEntries(values)) } as const;
-      return { calls: isBroken ? undefined : [call], end: last.end };
-    }
+    if (last) return oneCall(name, isBroken ? undefined : JSON.stringify(Object.fromEntries(values)), last.end);
     const field = matchAt(style.field, text, at);
     style.valueEnd.lastIndex = field?.end ?? at;
     const closer = style.valueEnd.exec(text);
