@@ -1,4 +1,5 @@
 import type { Rates, TokenUsage } from "@agent/contracts";
+import type { PriceCalculation } from "@pydantic/genai-prices";
 import type { Tariff } from "./tariff.ts";
 
 /**
@@ -15,7 +16,7 @@ export type PriceList = (providerId: string, modelId: string) => Listing;
 export async function loadPriceList(): Promise<PriceList> {
   const { calcPrice } = await import("@pydantic/genai-prices");
 
-  function lookUp(providerId: string, modelId: string, usage: TokenUsage): ReturnType<typeof calcPrice> {
+  function lookUp(providerId: string, modelId: string, usage: TokenUsage): PriceCalculation | null {
     const { inputTokens, outputTokens, cachedInputTokens = 0, cacheWriteTokens = 0 } = usage;
     const counts = {
       input_tokens: Math.max(inputTokens, cachedInputTokens + cacheWriteTokens),
@@ -28,27 +29,28 @@ export async function loadPriceList(): Promise<PriceList> {
     return found?.model_price.input_mtok !== undefined || modelId.endsWith(":free") ? found : null;
   }
 
+  function ratesOf(providerId: string, modelId: string, perThousand: PriceCalculation): Rates {
+    const perMTok = (inputTokens: number, cacheWriteTokens: number): number => {
+      const cost = lookUp(providerId, modelId, { inputTokens, cacheWriteTokens, outputTokens: 0 })?.input_price ?? 0;
+      return (cost / inputTokens) * 1e6;
+    };
+    const rates: Rates = {
+      inputPerMTok: perThousand.input_price * 1_000,
+      outputPerMTok: perThousand.output_price * 1_000,
+      cacheWritePerMTok: perMTok(1_000, 1_000),
+    };
+    const tiered = perThousand.model_price.input_mtok;
+    const above = typeof tiered === "object" ? tiered.tiers[0]?.start : undefined;
+    if (above === undefined) return rates;
+    // The rate for long prompts is found by pricing one that is well past the first tier, with and without caching.
+    const long = above * 5;
+    return { ...rates, longPrompt: { above, inputPerMTok: Math.max(perMTok(long, 0), perMTok(long, long)) } };
+  }
+
   return (providerId, modelId) => {
     const found = lookUp(providerId, modelId, { inputTokens: 1_000, outputTokens: 1_000 });
-    const perMTok = (inputTokens: number, cacheWriteTokens: number): number =>
-      ((lookUp(providerId, modelId, { inputTokens, cacheWriteTokens, outputTokens: 0 })?.input_price ?? 0) /
-        inputTokens) *
-      1e6;
-    const tiered = found?.model_price.input_mtok;
-    const above = typeof tiered === "object" ? tiered.tiers[0]?.start : undefined;
-    const longPrompt =
-      above === undefined
-        ? undefined
-        : { above, inputPerMTok: Math.max(perMTok(above * 5, 0), perMTok(above * 5, above * 5)) };
     return {
-      price: found
-        ? {
-            inputPerMTok: found.input_price * 1_000,
-            outputPerMTok: found.output_price * 1_000,
-            cacheWritePerMTok: perMTok(1_000, 1_000),
-            longPrompt,
-          }
-        : undefined,
+      price: found ? ratesOf(providerId, modelId, found) : undefined,
       contextWindow: found?.model.context_window ?? undefined,
       // An Azure deployment or a router has a name that the list does not know, so it is priced as the model that it
       // says has answered.
