@@ -51,9 +51,8 @@ export function responsesWriter(target: Target): RequestWriter {
       text: format && { format },
       prompt_cache_key: cacheKeyOf(rest, target),
     };
-    return {
-      body: bodyText(fields, settings.extraParams, { tools: toolTexts(tools), input: rest.flatMap(itemTexts) }),
-    };
+    const lists = { tools: toolTexts(tools), input: rest.flatMap(itemTexts) };
+    return { body: bodyText(fields, settings.extraParams, lists) };
   };
 }
 

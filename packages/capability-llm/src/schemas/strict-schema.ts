@@ -55,20 +55,13 @@ export function strictSchema(original: JsonSchema, rules: StrictRules): JsonSche
     const kept = mapSubschemas(Object.fromEntries(entries), (inner) => visit(inner, depth + (schema.anyOf ? 0 : 1)));
     if (!isObject) return kept;
 
-    const fields = Object.entries(record(kept.properties));
-    const isOptional = (name: string): boolean => !requiredBy(schema).includes(name);
-    choices += fields.filter(([name]) => isOptional(name)).length;
+    const properties = { ...record(kept.properties) };
+    const names = Object.keys(properties);
+    const optional = names.filter((name) => !requiredBy(schema).includes(name));
+    choices += optional.length;
     if (!rules.requiresAll) return { ...kept, additionalProperties: false };
-    const properties = fields.map(([name, field]) => [
-      name,
-      isOptional(name) ? { anyOf: [field, { type: "null" }] } : field,
-    ]);
-    return {
-      ...kept,
-      properties: Object.fromEntries(properties),
-      required: fields.map(([name]) => name),
-      additionalProperties: false,
-    };
+    for (const name of optional) properties[name] = { anyOf: [properties[name], { type: "null" }] };
+    return { ...kept, properties, required: names, additionalProperties: false };
   }
 
   const strict = visit(portableSchema(original), 1);

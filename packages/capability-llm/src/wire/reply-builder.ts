@@ -20,6 +20,11 @@ export type Chunk = Record<string, unknown>;
 /** What a reply's builder needs to know of its request. `prefix` is the hash that the request's writer gave, if any. */
 export type SentRequest = { tools: readonly ToolSpec[]; prefix?: string };
 
+// Words found in the vendors' finish reasons, for a reply that a content filter stopped and for one that failed.
+const filteredReasons = /filter|sensitive|safety|refusal|recitation|blocklist|prohibited|spii|armor/;
+const failedReasons =
+  /error|abort|malformed|insufficient|exceeded|unexpected|too_many|missing|fail|cancel|interrupt|time_?out|pause/;
+
 /**
  * Builds one attempt's reply from a protocol's events, or from one whole response. A subclass must expect any field of
  * a chunk to be missing.
@@ -89,17 +94,11 @@ export abstract class ReplyBuilder {
   protected finishOf(given: string | undefined, detail?: unknown): "stop" | "length" {
     const reason = given?.toLowerCase() ?? "stop";
     const why = typeof detail === "string" && detail !== "" ? `${given}: ${detail.slice(0, 300)}` : given;
-    if (/filter|sensitive|safety|refusal|recitation|blocklist|prohibited|spii|armor/.test(reason)) {
+    if (filteredReasons.test(reason)) {
       const message = `The vendor's filter stopped model "${this.target.label}" (${why}). Reword the input.`;
       throw new BelayError("content_filtered", message);
     }
-    if (
-      /error|abort|malformed|insufficient|exceeded|unexpected|too_many|missing|fail|cancel|interrupt|time_?out|pause/.test(
-        reason,
-      )
-    ) {
-      throw this.failure({ code: reason, message: `the reply ended with "${why}"` });
-    }
+    if (failedReasons.test(reason)) throw this.failure({ code: reason, message: `the reply ended with "${why}"` });
     return /length|max_/.test(reason) ? "length" : "stop";
   }
 

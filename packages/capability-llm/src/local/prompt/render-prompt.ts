@@ -11,7 +11,7 @@ import {
 import type { ChatTemplate } from "./chat-template.ts";
 import type { ToolUse } from "./probe.ts";
 import { teachTools } from "./teach-tools.ts";
-import { callId, resultTags, spaced, type Turn, withCallsAsText } from "./turns.ts";
+import { callId, resultTags, spaced, type Turn, type TurnCall, withCallsAsText } from "./turns.ts";
 
 /** Begins the result of a call that failed, since templates have no field for that. */
 const errorPrefix = "Error: ";
@@ -94,16 +94,11 @@ function turnsOf(messages: readonly Message[]): Turn[] {
       case "user":
         return [{ role: message.role, content: onlyText(message.content) }];
       case "assistant": {
-        const calls: Turn["tool_calls"] = message.content
+        const content = textOf(message.content);
+        const calls = message.content
           .filter((part) => part.type === "call")
-          .map(({ name, arguments: text }) => ({
-            id: callId(++count.calls),
-            type: "function",
-            function: { name, arguments: parsed(text) },
-          }));
-        return [
-          { role: "assistant", content: textOf(message.content), ...(calls.length > 0 && { tool_calls: calls }) },
-        ];
+          .map((call) => turnCall(call, ++count.calls));
+        return [{ role: "assistant", content, ...(calls.length > 0 && { tool_calls: calls }) }];
       }
       default:
         return message.content.map(({ name, content, isError }) => ({
@@ -118,23 +113,21 @@ function turnsOf(messages: readonly Message[]): Turn[] {
 }
 
 function onlyText(parts: readonly ContentPart[]): string {
-  return parts
-    .map((part) => {
-      if (part.type === "text") return part.text;
-      throw new BelayError(
-        "unsupported_input",
-        `Local models read text only, and this conversation holds ${part.type === "image" ? "an image" : "a file"} ` +
-          `(${part.mediaType}). Send it as text, or use a hosted model that accepts it.`,
-      );
-    })
-    .join("\n");
+  const media = parts.find((part) => part.type !== "text");
+  if (!media) return parts.map((part) => textOf([part])).join("\n");
+  throw new BelayError(
+    "unsupported_input",
+    `Local models read text only, and this conversation holds ${media.type === "image" ? "an image" : "a file"} ` +
+      `(${media.mediaType}). Send it as text, or use a hosted model that accepts it.`,
+  );
 }
 
 /**
- * A call's arguments as the object that templates need. Any other text is shown as the model wrote it, so that the
- * model can see its mistake.
+ * The conversation's nth call, with its arguments as the object that templates need. Any other arguments are shown as
+ * the model wrote them, so that the model can see its mistake.
  */
-function parsed(text: string): object {
+function turnCall({ name, arguments: text }: { name: string; arguments: string }, number: number): TurnCall {
   const value = parseJson(text);
-  return isRecord(value) ? value : { unreadable: text };
+  const input = isRecord(value) ? value : { unreadable: text };
+  return { id: callId(number), type: "function", function: { name, arguments: input } };
 }

@@ -51,10 +51,8 @@ function asText(message: Message, answerLabel: string): Message {
   const lines = message.content.map(
     ({ content, isError }) => `Observation: ${isError ? "Error: " : ""}${resultText(content)}`,
   );
-  return {
-    role: "user",
-    content: [textPart(lines.join("\n")), ...message.content.flatMap(({ content }) => mediaIn(content))],
-  };
+  const media = message.content.flatMap(({ content }) => mediaIn(content));
+  return { role: "user", content: [textPart(lines.join("\n")), ...media] };
 }
 
 function linesOf(parts: readonly AssistantPart[], answerLabel: string): string {
@@ -66,6 +64,6 @@ function linesOf(parts: readonly AssistantPart[], answerLabel: string): string {
     part.type === "call" ? [`Action: ${part.name}\nAction Input: ${argumentsJson(part.arguments)}`] : [],
   );
   const thought = (actions.length > 0 ? [text, ...thoughts] : thoughts).filter(Boolean).join("\n");
-  const ending = actions.length > 0 ? actions : text === "" ? [] : [answerLabel + text];
-  return [...(thought === "" ? [] : [`Thought: ${thought}`]), ...ending].join("\n");
+  const answer = actions.length === 0 && text && answerLabel + text;
+  return [thought && `Thought: ${thought}`, ...actions, answer].filter(Boolean).join("\n");
 }

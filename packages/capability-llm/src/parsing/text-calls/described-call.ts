@@ -34,16 +34,13 @@ export function describesCall(text: string, tools: readonly ToolSpec[]): boolean
 
   const sentences = lastSentences(text, 2);
   if (sentences.some((sentence) => hedge.test(sentence))) return false;
-  return sentences.some((sentence) =>
-    intents.some((intent) =>
-      [...sentence.matchAll(intent)].some(([, quotes, word = "", suffix]) => {
-        // A tool's name, such as "refund" or "search", can also be an ordinary word. It counts only if it is written as
-        // a name.
-        const isNamed = quotes !== "" || suffix !== undefined || /[_.-]|[a-z][A-Z]/.test(word);
-        return isNamed && toolNamed(word, tools) !== undefined;
-      }),
-    ),
-  );
+  const announced = sentences.flatMap((sentence) => intents.flatMap((intent) => [...sentence.matchAll(intent)]));
+  return announced.some(([, quotes, word = "", suffix]) => {
+    // A tool's name, such as "refund" or "search", can also be an ordinary word. It counts only if it is written as a
+    // name.
+    const isNamed = quotes !== "" || suffix !== undefined || /[_.-]|[a-z][A-Z]/.test(word);
+    return isNamed && toolNamed(word, tools) !== undefined;
+  });
 }
 
 /** Whether the text before a JSON call says that the call is being made, rather than shown as an example. */

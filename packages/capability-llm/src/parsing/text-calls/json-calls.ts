@@ -25,9 +25,8 @@ export function readJson(text: string, start: number): { json?: string; end: num
 /** The JSON, if it is all that the text holds. */
 export function wholeJson(text: string): string | undefined {
   const { json, end = 0 } = readJson(text, 0) ?? {};
-  return json !== undefined && afterSpace(text, end) === text.length && parseJson(json) !== undefined
-    ? json
-    : undefined;
+  const isWhole = json !== undefined && afterSpace(text, end) === text.length;
+  return isWhole && parseJson(json) !== undefined ? json : undefined;
 }
 
 /**
@@ -57,10 +56,7 @@ function callIn(json: string, needsArguments: boolean): TextCall | undefined {
   // definition.
   const isStray = (key: string): boolean => key !== nameKey && key !== argumentsKey && !/^(id|type|index)$/.test(key);
   if (given === undefined ? members.size > 1 : [...members.keys()].some(isStray)) return undefined;
-  const encoded = given?.startsWith('"') ? (parseJson(given) as string) : undefined;
-  return {
-    type: "call",
-    name,
-    arguments: encoded !== undefined && isRecord(parseJson(encoded)) ? encoded : (given ?? "{}"),
-  };
+  // Some models write the arguments as a string that holds JSON, as OpenAI's API does.
+  const inString = given?.startsWith('"') ? (parseJson(given) as string) : "";
+  return { type: "call", name, arguments: inString && isRecord(parseJson(inString)) ? inString : (given ?? "{}") };
 }
