@@ -23,7 +23,3 @@ export type Protocol = {
   /** The class that builds the reply to one request. */
   Reply: ReplyClass;
 };
-
-export function bearer(apiKey: string | undefined): Record<string, string> {
-  return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
-}
