@@ -16,7 +16,7 @@ export function callOptions(
   const { system, rest } = splitSystem(messages);
   const prompt = [
     ...(system ? [{ role: "system", content: system.toWellFormed() }] : []),
-    // Not every provider takes images and files in a result.
+    // Not every provider takes images and files in a tool's result, so they are sent in a user's message after it.
     ...alternating(splitOffMedia(rest)).map((turn) => ({ role: turn.role, content: partsOf(turn, target, version) })),
   ];
   const mark = target.cache && /claude|nova/.test(target.id) ? cacheMark : undefined;

@@ -80,6 +80,7 @@ export class CallAssembler {
       .map(({ id, name, pieces, extra }) => ({ id, name, arguments: joined(pieces), extra }));
   }
 
+  /** The call that a fragment may continue, going by its id and index. */
   #current({ index, id, name }: Fragment): Draft | undefined {
     const known = id === undefined ? undefined : this.#byId.get(id);
     if (known && (index === undefined || known.index === index)) return known;
@@ -87,6 +88,7 @@ export class CallAssembler {
     return this.#byIndex.get(index) ?? (known && name === "" && finishedText(known) === null ? known : undefined);
   }
 
+  /** Whether a fragment begins a new call, although its id or index points to `draft`. */
   #startsAnother(draft: Draft, { id, name, text }: Fragment): boolean {
     if (name === "" || draft.name === "") return false;
     const sameId = id !== undefined && id === draft.id;

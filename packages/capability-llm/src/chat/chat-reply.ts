@@ -35,6 +35,7 @@ export class ChatReply extends ReplyBuilder {
     this.isComplete ||= this.#finishReason !== undefined;
   }
 
+  /** Some servers send no finish reason, so the end of the body also counts as the end of the reply. */
   override endOfBody(): void {
     this.markEnded();
   }

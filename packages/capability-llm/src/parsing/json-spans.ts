@@ -1,6 +1,6 @@
 /** Follows the brackets and strings of JSON that arrives in pieces. It validates nothing. */
 export class JsonScanner {
-  /** Everything that was opened has been closed. */
+  /** Whether every bracket and string that has been read so far is closed. */
   isClosed = false;
   #depth = 0;
   #inString = false;

@@ -26,8 +26,8 @@ const responses: Protocol = {
 
 const anthropic: Protocol = {
   path: () => "/messages",
-  // The later API version refuses `temperature` for every model, and other vendors' compatible endpoints may not know
-  // it.
+  // This version of the API is asked for, not the later one. That refuses `temperature` for every model, and other
+  // vendors' compatible endpoints may not know it.
   headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
   writer: anthropicWriter,
   Reply: AnthropicReply,

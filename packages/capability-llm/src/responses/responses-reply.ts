@@ -22,7 +22,9 @@ export class ResponsesReply extends ReplyBuilder {
    * The items, keyed by `output_index` where events have one, because some gateways change an item's id in every event.
    */
   readonly #drafts = new Map<unknown, Draft>();
+  /** The item that the latest event was about. */
   #latest: Draft | undefined;
+  /** The item whose text was streamed last. If it was commentary, a blank line is streamed before the next item's. */
   #lastSpeaker: Draft | undefined;
   #reason: string | undefined;
 

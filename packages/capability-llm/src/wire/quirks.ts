@@ -7,7 +7,8 @@ export type OutputSupport = (typeof outputSupports)[number];
 export type Support = "yes" | "no" | "unless-thinking";
 
 /**
- * How a vendor or a model departs from its protocol. A field that is left out means the protocol's standard behaviour.
+ * How a vendor or a model ("it" below) departs from its protocol. A field that is left out means the protocol's
+ * standard behaviour.
  */
 export type Quirks = {
   temperature?: Support;
