@@ -1,6 +1,8 @@
 import { ToolError } from "@agent/contracts";
 import { decodeText } from "@agent/infra";
 
+type TextFile = { bytes: Buffer; text: string };
+
 const lineEnding = /\r\r?\n|\r|\n/g;
 
 const encoders: Record<string, (text: string) => Buffer> = {
@@ -15,8 +17,8 @@ export const withNewlines = (text: string): string => text.replace(lineEnding, "
  * Replaces the one occurrence of `oldText`, and returns the file's new bytes. Any line ending matches any other, and
  * every byte outside the match stays as it is.
  */
-export function replaceText(file: { bytes: Buffer; text: string }, oldText: string, newText: string): Buffer {
-  const { raw, encode } = asSaved(file);
+export async function replaceText(file: TextFile, oldText: string, newText: string): Promise<Buffer> {
+  const { raw, encode } = await asSaved(file);
   const [text, wanted] = [withNewlines(raw), withNewlines(oldText.toWellFormed())];
   const at = text.indexOf(wanted);
   if (at === -1) {
@@ -35,10 +37,10 @@ export function replaceText(file: { bytes: Buffer; text: string }, oldText: stri
  * The file's text with its byte-order mark and line endings intact, and a function that encodes text as the file is
  * encoded. An encoding is accepted only if it gives back both the text that the model saw and the exact bytes.
  */
-function asSaved({ bytes, text }: { bytes: Buffer; text: string }): { raw: string; encode(text: string): Buffer } {
+async function asSaved({ bytes, text }: TextFile): Promise<{ raw: string; encode(text: string): Buffer }> {
   for (const [encoding, encode] of Object.entries(encoders)) {
     const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
-    if (decodeText(Buffer.from(raw)) === text && encode(raw).equals(bytes)) return { raw, encode };
+    if (encode(raw).equals(bytes) && (await decodeText(Buffer.from(raw))) === text) return { raw, encode };
   }
   throw new ToolError("The file's encoding cannot be kept. Replace the whole file with write_file.");
 }
