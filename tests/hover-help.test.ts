@@ -1,5 +1,4 @@
 // Checks what an editor shows for the public API. It reads the sources, so it needs no build.
-// For one folder: BELAY_HOVER_HELP=packages/infra npx vitest run tests/hover-help.test.ts
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -139,10 +138,7 @@ function checkHelp(program) {
   return { checked: [...checked], gaps: [...gaps].sort((a, b) => a.localeCompare(b, "en", { numeric: true })) };
 }
 
-// BELAY_HOVER_HELP is a regular expression for the source files to report on: "." for all, or as in "packages/infra".
-const wanted = (line) => new RegExp(process.env.BELAY_HOVER_HELP ?? "").test(line.split(":")[0]);
-
-describe.skipIf(!process.env.BELAY_HOVER_HELP)("hover help", () => {
+describe("hover help", () => {
   let examples: Map<string, { place: string; code?: string }>;
   let program: ts.Program;
   beforeAll(() => {
@@ -162,19 +158,17 @@ describe.skipIf(!process.env.BELAY_HOVER_HELP)("hover help", () => {
       "Limits.steps",
     ];
     expect(checked).toEqual(expect.arrayContaining(samples));
-    expect(gaps.filter(wanted).join("\n")).toBe("");
+    expect(gaps.join("\n")).toBe("");
   });
 
   it("has examples that compile", () => {
-    const problems = [...examples]
-      .filter(([, { place }]) => wanted(place))
-      .flatMap(([path, { place, code }]) => {
-        if (!code?.includes('from "belay-agent')) return [`${place} needs a \`\`\`ts block that imports belay-agent`];
-        const file = program.getSourceFile(path);
-        return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(
-          ({ messageText }) => `${place} ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
-        );
-      });
+    const problems = [...examples].flatMap(([path, { place, code }]) => {
+      if (!code?.includes('from "belay-agent')) return [`${place} needs a \`\`\`ts block that imports belay-agent`];
+      const file = program.getSourceFile(path);
+      return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(
+        ({ messageText }) => `${place} ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
+      );
+    });
     expect(examples.size).toBeGreaterThan(0);
     expect(problems.join("\n")).toBe("");
   });
