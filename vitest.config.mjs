@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { configDefaults, defineConfig } from "vitest/config";
+import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./scripts/longest-first.mjs";
 import { packages, root } from "./scripts/workspace.mjs";
 
@@ -26,8 +26,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: "shared",
-          include: ["**/*.test.ts"],
-          exclude: [...configDefaults.exclude, ...isolated, realModel],
+          // Negated here, because a project with its own `exclude` ignores the --exclude flag.
+          include: ["**/*.test.ts", ...[...isolated, realModel].map((pattern) => `!${pattern}`)],
           isolate: false,
           setupFiles: [join(root, "scripts/reset-worker.mjs")],
         },
