@@ -65,11 +65,8 @@ export async function executeToolTask(
     bounded.status === "timeout"
       ? { class: "transient", code: "timeout", message: `${task.input.tool} did not finish in ${task.timeoutMs} ms.` }
       : { class: "fatal", code: "cancelled", message: `${task.input.tool} was cancelled.` };
-  return {
-    ...base(),
-    status: bounded.status,
-    error: { ...error, ...(invoked ? { stillRunning: true } : { noEffect: true }) },
-  };
+  const progress = invoked ? ({ stillRunning: true } as const) : ({ noEffect: true } as const);
+  return { ...base(), status: bounded.status, error: { ...error, ...progress } };
 }
 
 async function reconcile(tool: Tool, input: unknown, context: ToolContext): Promise<TaskOutput> {
@@ -88,10 +85,6 @@ function taskErrorOf(error: unknown, invoked: boolean): TaskError {
   // run.
   if (isToolError(error) || (isBelayError(error) && !invoked && error.code === "guard_failed"))
     return { ...toTaskError(error), noEffect: true };
-  return {
-    class: "correctable",
-    code: "tool_threw",
-    message: messageOf(error),
-    ...(invoked ? {} : { noEffect: true }),
-  };
+  const threw: TaskError = { class: "correctable", code: "tool_threw", message: messageOf(error) };
+  return invoked ? threw : { ...threw, noEffect: true };
 }

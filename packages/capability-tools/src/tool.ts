@@ -104,7 +104,8 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     new BelayError("invalid_config", `Tool "${options?.name}" is not valid: ${problem}.`);
   const badInput = (error: unknown): BelayError => refuse(`input: ${messageOf(error)}`);
 
-  const [issue] = optionsSchema.safeParse(options).error?.issues ?? [];
+  const { data, error } = optionsSchema.safeParse(options);
+  const [issue] = error?.issues ?? [];
   if (issue?.code === "unrecognized_keys") {
     throw refuse(`it has no option "${issue.keys[0]}"; the options are ${Object.keys(optionsSchema.shape).join(", ")}`);
   }
@@ -119,23 +120,14 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     throw badInput(error);
   }
 
+  const { input: _, effect = "write", timeoutMs = 60_000, ...rest } = data as ToolOptions<unknown>;
   return {
-    name: options.name,
-    description: options.description,
+    ...rest,
+    effect,
+    timeoutMs,
     inputSchema: input.inputSchema,
-    effect: options.effect ?? "write",
-    timeoutMs: options.timeoutMs ?? 60_000,
-    version: options.version,
-    needsApproval: options.needsApproval as Tool["needsApproval"],
-    approvalTimeoutMs: options.approvalTimeoutMs,
-    settleMs: options.settleMs,
-    untrusted: options.untrusted,
-    allowAfterUntrusted: options.allowAfterUntrusted,
-    reconcile: options.reconcile as Tool["reconcile"],
     load: async () => input.load?.().catch((error) => Promise.reject(badInput(error))),
     validate: input.validate,
-    key: options.key as Tool["key"],
-    execute: options.execute as Tool["execute"],
   };
 }
 

@@ -43,14 +43,8 @@ export function withoutDefaults(given: Json, final: Json, root: JsonSchema, sche
   if (typeof final !== "object" || final === null) return final;
   const shapes = [...new Set(schemas)].flatMap((schema) => shapesOf(schema, root));
   if (Array.isArray(given) && Array.isArray(final)) {
-    return final.map((item, at) =>
-      withoutDefaults(
-        given[at] ?? null,
-        item,
-        root,
-        shapes.map((shape) => itemOf(shape, at)),
-      ),
-    );
+    const schemasAt = (at: number): unknown[] => shapes.map((shape) => itemOf(shape, at));
+    return final.map((item, at) => withoutDefaults(given[at] ?? null, item, root, schemasAt(at)));
   }
   if (!isRecord(given) || !isRecord(final)) return final;
   const entries = Object.entries(final).flatMap(([name, item]) => {
@@ -58,9 +52,8 @@ export function withoutDefaults(given: Json, final: Json, root: JsonSchema, sche
     const isDefault =
       fields.length > 0 &&
       fields.every((field) => isRecord(field) && "default" in field && isSameJson(field.default, item));
-    return isDefault || !Object.hasOwn(given, name)
-      ? []
-      : [[name, withoutDefaults(given[name] ?? null, item, root, fields)]];
+    if (isDefault || !Object.hasOwn(given, name)) return [];
+    return [[name, withoutDefaults(given[name] ?? null, item, root, fields)]];
   });
   return Object.fromEntries(entries);
 }

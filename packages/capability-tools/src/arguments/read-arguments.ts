@@ -29,13 +29,8 @@ function convert(original: Json, allowed: Shape[], context: Context): Json {
   const shapes = allowed.filter((shape) => allowsTypeOf(shape, value));
   if (shapes.length === 0) return value;
   if (!Array.isArray(value)) return convertObject(value, shapes, context);
-  return value.map((item, index) =>
-    convert(
-      item,
-      childShapes(shapes, (shape) => itemOf(shape, index), context),
-      context,
-    ),
-  );
+  const shapesAt = (index: number): Shape[] => childShapes(shapes, (shape) => itemOf(shape, index), context);
+  return value.map((item, index) => convert(item, shapesAt(index), context));
 }
 
 function convertObject(value: Record<string, Json>, all: Shape[], context: Context): Json {

@@ -88,9 +88,8 @@ export function askPerson(options: AskPersonOptions = {}): Tool {
 async function assertUsable(schema: JsonSchema): Promise<void> {
   try {
     // A regular expression or a reference that a model wrote could take unbounded time to check.
-    const keyword = /[{,]"((?:pattern|\$\w+)(?=":")|patternProperties)/.exec(
-      JSON.stringify({ ...schema, $schema: undefined }),
-    )?.[1];
+    const text = JSON.stringify({ ...schema, $schema: undefined });
+    const keyword = /[{,]"((?:pattern|\$\w+)(?=":")|patternProperties)/.exec(text)?.[1];
     if (keyword) throw new Error(`${keyword} is not allowed`);
     await jsonSchemaValidator(schema, { once: true }).load();
   } catch (error) {

@@ -17,12 +17,9 @@ const scopeOf = ({ scope }: ToolContext): string => scope ?? "";
 
 /** Shows memories to a model, one on each line. */
 function linesOf(memories: readonly Memory[]): string {
-  return memories
-    .map(
-      ({ id, text, source, createdAt }) =>
-        `- ${id} (${source ?? createdAt.slice(0, 10)}): ${text.replace(/\s+/g, " ")}`,
-    )
-    .join("\n");
+  const lineOf = ({ id, text, source, createdAt }: Memory): string =>
+    `- ${id} (${source ?? createdAt.slice(0, 10)}): ${text.replace(/\s+/g, " ")}`;
+  return memories.map(lineOf).join("\n");
 }
 
 /** The tools `remember`, `recall` and `forget`, which an agent with memory is offered. */

@@ -48,9 +48,8 @@ function matchesIn(text: string, search: string, offset: number): string {
     if (lines.length === maxMatches)
       return [...lines, `[There are more. Search again with offset ${match.index}.]`].join("\n");
     const end = match.index + match[0].length + contextChars;
-    lines.push(
-      `At ${match.index}: ${sliceWhole(text, Math.max(0, match.index - contextChars), end).replace(/\s+/g, " ")}`,
-    );
+    const excerpt = sliceWhole(text, Math.max(0, match.index - contextChars), end);
+    lines.push(`At ${match.index}: ${excerpt.replace(/\s+/g, " ")}`);
   }
   return lines.join("\n") || "No match.";
 }

@@ -22,33 +22,29 @@ const about = ({ description }: AgentSummary): string =>
 
 /** The tool that gives a task to another agent, and returns its answer. */
 export function delegateTool(agent: AgentSummary, options: AsToolOptions = {}): Tool {
-  return actionTool(
-    { type: "delegate", agent: agent.name },
-    {
-      ...options,
-      name: options.name ?? toToolName(agent.name),
-      description:
-        options.description ?? `Give a task to the agent "${agent.name}", and get its answer.${about(agent)}`,
-      input: z.object({
-        task: z.string().trim().min(1).describe("All that it needs. It sees nothing of this conversation."),
-      }),
-      // The version names the agent, so that an approval does not cover another agent behind the same tool name.
-      version: agent.name,
-    },
-  );
+  const action: Action = { type: "delegate", agent: agent.name };
+  return actionTool(action, {
+    ...options,
+    name: options.name ?? toToolName(agent.name),
+    description: options.description ?? `Give a task to the agent "${agent.name}", and get its answer.${about(agent)}`,
+    input: z.object({
+      task: z.string().trim().min(1).describe("All that it needs. It sees nothing of this conversation."),
+    }),
+    // The version names the agent, so that an approval does not cover another agent behind the same tool name.
+    version: agent.name,
+  });
 }
 
 /** The tool that hands the conversation over to another agent. */
 export function handoffTool(agent: AgentSummary): Tool {
-  return actionTool(
-    { type: "handoff", agent: agent.name },
-    {
-      name: toToolName(`transfer_to_${agent.name}`),
-      description: `Hand the conversation to the agent "${agent.name}", which then answers in your place.${about(agent)} Do not use it for what you can do yourself.`,
-    },
-  );
+  const action: Action = { type: "handoff", agent: agent.name };
+  return actionTool(action, {
+    name: toToolName(`transfer_to_${agent.name}`),
+    description: `Hand the conversation to the agent "${agent.name}", which then answers in your place.${about(agent)} Do not use it for what you can do yourself.`,
+  });
 }
 
+const onBoard = (verb: "write" | "read" | "list"): Action => ({ type: "board", verb });
 const key = z.string().trim().min(1).max(200);
 
 /**
@@ -68,33 +64,24 @@ const key = z.string().trim().min(1).max(200);
  */
 export function boardTools(): Tool[] {
   return [
-    actionTool(
-      { type: "board", verb: "write" },
-      {
-        name: "board_write",
-        description:
-          "Put a text on the board that all agents of this run share. Use it for long results, and pass on only the key. Not for what must outlast the run. To change an entry, read it first and give its version.",
-        input: z.object({
-          key,
-          value: z.string(),
-          version: z.int().min(0).optional().describe("The version that you read. Leave it out for a new key."),
-        }),
-      },
-    ),
-    actionTool(
-      { type: "board", verb: "read" },
-      {
-        name: "board_read",
-        description: "Read one entry of the shared board, with its version. Use it when you are given a key.",
-        input: z.object({ key }),
-      },
-    ),
-    actionTool(
-      { type: "board", verb: "list" },
-      {
-        name: "board_list",
-        description: "List the keys on the shared board, each with its version, author and size, but not its text.",
-      },
-    ),
+    actionTool(onBoard("write"), {
+      name: "board_write",
+      description:
+        "Put a text on the board that all agents of this run share. Use it for long results, and pass on only the key. Not for what must outlast the run. To change an entry, read it first and give its version.",
+      input: z.object({
+        key,
+        value: z.string(),
+        version: z.int().min(0).optional().describe("The version that you read. Leave it out for a new key."),
+      }),
+    }),
+    actionTool(onBoard("read"), {
+      name: "board_read",
+      description: "Read one entry of the shared board, with its version. Use it when you are given a key.",
+      input: z.object({ key }),
+    }),
+    actionTool(onBoard("list"), {
+      name: "board_list",
+      description: "List the keys on the shared board, each with its version, author and size, but not its text.",
+    }),
   ];
 }

@@ -23,17 +23,13 @@ export class Catalog {
   readonly #logger: Logger | undefined;
   readonly #warned = new Set<string>();
   #entries = new Map<string, Entry>();
-  #offered: string[] = [];
+  /** The name of every tool that the server lists, including those that `include` and `exclude` filter out. */
+  offered: readonly string[] = [];
 
   constructor(settings: McpSettings, call: Call, logger: Logger | undefined) {
     this.#settings = settings;
     this.#call = call;
     this.#logger = logger;
-  }
-
-  /** The name of every tool that the server lists, including those that `include` and `exclude` filter out. */
-  get offered(): readonly string[] {
-    return this.#offered;
   }
 
   list(): Tool[] {
@@ -58,7 +54,7 @@ export class Catalog {
       }
     }
     this.#entries = entries;
-    this.#offered = named.map(({ name }) => name);
+    this.offered = named.map(({ name }) => name);
   }
 
   async #entryFor(name: string, definition: Definition): Promise<Entry> {

@@ -166,11 +166,9 @@ function startFailure({ settings, secrets }: ConnectionOptions, link: Link, erro
   const { exit, stderr } = link.exitReport();
   const status = error instanceof Undelivered ? error.refusal.status : undefined;
   const isDenied = status === 401 || status === 403;
-  const next = isDenied
-    ? "Check the credentials in its headers; OAuth sign-in is not supported."
-    : "url" in settings.server
-      ? "Check its url, and that it is running and speaks streamable HTTP."
-      : "Check its command, args and env.";
+  let next = "Check its command, args and env.";
+  if ("url" in settings.server) next = "Check its url, and that it is running and speaks streamable HTTP.";
+  if (isDenied) next = "Check the credentials in its headers; OAuth sign-in is not supported.";
   const output = stderr ? ` Its standard error ended with:\n${stderr}` : "";
   const message = `MCP server "${settings.name}" is not available: ${exit ?? messageOf(error)}. ${next}${output}`;
   return new BelayError(isDenied ? "mcp_unauthorized" : "mcp_unavailable", secrets.scrub(message));

@@ -48,9 +48,8 @@ function fieldsIn(text: string): [string, string][] {
   const [, name, value] = /^(\w[\w-]*)(?:=|:(?!\/\/) *)(.+)$/s.exec(text) ?? [];
   if (name && value) return [[name, value]];
   const json = parseJson(text);
-  return Object.entries(isRecord(json) ? json : {}).filter((field): field is [string, string] => {
-    return typeof field[1] === "string";
-  });
+  const fields = Object.entries(isRecord(json) ? json : {});
+  return fields.filter((field): field is [string, string] => typeof field[1] === "string");
 }
 
 /** The token in `Bearer <token>`, which is a credential whatever its variable is called. */

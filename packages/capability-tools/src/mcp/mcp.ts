@@ -1,7 +1,7 @@
 import type { ToolSource } from "@agent/contracts";
 import { check, withoutUndefined } from "@agent/contracts/options";
 import { type CheckedServer, type CheckedServers, type McpOptions, mcpOptionsSchema } from "./mcp-options.ts";
-import { mcpSource } from "./mcp-source.ts";
+import { openServer } from "./open-server.ts";
 
 /**
  * An MCP server's tools, for an agent's `tools`. This only checks the options. The server is started or connected to
@@ -33,14 +33,8 @@ const defined = (values: object = {}): Record<string, string> => withoutUndefine
 
 function sourceOf(name: string, options: CheckedServer): ToolSource {
   const { command = "", args = [], env, cwd, url, headers } = options;
-  return mcpSource({
-    name,
-    server: url === undefined ? { command, args, env: defined(env), cwd } : { url, headers: defined(headers) },
-    include: options.include,
-    exclude: options.exclude ?? [],
-    prefix: options.prefix ?? "",
-    trusted: options.trusted ?? false,
-    timeoutMs: options.timeoutMs ?? 60_000,
-    startTimeoutMs: options.startTimeoutMs ?? 60_000,
-  });
+  const { include, exclude = [], prefix = "", trusted = false, timeoutMs = 60_000, startTimeoutMs = 60_000 } = options;
+  const server = url === undefined ? { command, args, env: defined(env), cwd } : { url, headers: defined(headers) };
+  const settings = { name, server, include, exclude, prefix, trusted, timeoutMs, startTimeoutMs };
+  return { open: (host) => openServer(settings, host) };
 }

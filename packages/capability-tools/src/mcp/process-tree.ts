@@ -2,6 +2,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSyn
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { signalGroup } from "../signal-group.ts";
 
 export type ProcessTree = {
   child: ChildProcessWithoutNullStreams;
@@ -71,12 +72,4 @@ function killOnExit(pid: number, force: () => void): () => void {
 function unref(child: ChildProcess): void {
   child.unref();
   for (const pipe of child.stdio) (pipe as Socket | null)?.unref();
-}
-
-function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(-pid, signal);
-  } catch {
-    return false;
-  }
 }

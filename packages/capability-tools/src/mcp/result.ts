@@ -37,9 +37,8 @@ function partOf(block: Record<string, unknown>): ContentPart {
     case "resource": {
       const { uri, text, blob, mimeType } = isRecord(block.resource) ? block.resource : ({} as Record<string, unknown>);
       const label = `resource ${field(uri)}`;
-      return typeof text === "string"
-        ? textPart(`[${label}]\n${text}`)
-        : bytesPart(field(blob), field(mimeType), label);
+      if (typeof text === "string") return textPart(`[${label}]\n${text}`);
+      return bytesPart(field(blob), field(mimeType), label);
     }
     case "resource_link": {
       const about = [block.name, block.mimeType, block.description].map(field).filter(Boolean).join(", ");

@@ -72,9 +72,8 @@ function fromTyped(schema: TypedSchema<unknown>): InputSchema {
   const standard = schema["~standard"];
   const { jsonSchema } = standard;
   if (!jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
-  const { $schema: _dialect, ...inputSchema } = withoutDynamicDefaults(() =>
-    jsonSchema.input({ target: "draft-2020-12" }),
-  );
+  const generate = (): Record<string, unknown> => jsonSchema.input({ target: "draft-2020-12" });
+  const { $schema: _dialect, ...inputSchema } = withoutDynamicDefaults(generate);
   return {
     inputSchema,
     validate(input) {

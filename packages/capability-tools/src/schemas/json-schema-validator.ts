@@ -3,24 +3,17 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 
 type Compiler = { compile(schema: JsonSchema): ValidateFunction };
 
+type Validator = { load(): Promise<void>; validate(input: Json): Promise<Validation> };
+
 type Dialect = "draft-07" | "2020-12";
 
 /**
  * Validates by JSON Schema. ajv is loaded on first use, so that those who write only zod never pay for it. The shared
  * ajv instance keeps every schema in memory, so set `once` for a schema that is used only once.
  */
-export function jsonSchemaValidator(
-  schema: JsonSchema,
-  { once = false } = {},
-): {
-  load(): Promise<void>;
-  validate(input: Json): Promise<Validation>;
-} {
+export function jsonSchemaValidator(schema: JsonSchema, { once = false } = {}): Validator {
   let compiled: Promise<ValidateFunction> | undefined;
-  const validator = (): Promise<ValidateFunction> => {
-    compiled ??= compile(schema, once ? createCompiler : sharedCompiler);
-    return compiled;
-  };
+  const validator = (): Promise<ValidateFunction> => (compiled ??= compile(schema, once));
   return {
     load: async () => void (await validator()),
     async validate(input) {
@@ -47,10 +40,8 @@ function dropsDefault({ instancePath }: ErrorObject, filled: unknown, given: unk
   return false;
 }
 
-async function compile(
-  { $schema: dialect, ...given }: JsonSchema,
-  compilerFor: typeof createCompiler,
-): Promise<ValidateFunction> {
+async function compile({ $schema: dialect, ...given }: JsonSchema, once: boolean): Promise<ValidateFunction> {
+  const compilerFor = once ? createCompiler : sharedCompiler;
   // ajv finds `$ref: "#"` only in a schema that has an id.
   const schema = { $id: "https://belay.invalid/schema", ...given };
   if (/draft-0\d/.test(String(dialect))) return (await compilerFor("draft-07")).compile(schema);

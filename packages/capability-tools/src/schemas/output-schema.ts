@@ -59,9 +59,8 @@ function jsonIn(text: string): string {
 function wrapped(schema: JsonSchema): JsonSchema {
   const moved = (inner: JsonSchema): JsonSchema => {
     const copy = mapSubschemas(inner, moved);
-    return typeof copy.$ref === "string"
-      ? { ...copy, $ref: copy.$ref.replace(/^#(?=\/|$)/, "#/properties/value") }
-      : copy;
+    if (typeof copy.$ref === "string") copy.$ref = copy.$ref.replace(/^#(?=\/|$)/, "#/properties/value");
+    return copy;
   };
   return { type: "object", properties: { value: moved(schema) }, required: ["value"], additionalProperties: false };
 }

@@ -45,7 +45,6 @@ export async function writeAtomically(place: RootedPath, bytes: Buffer, context:
 async function replaceable(place: RootedPath): Promise<Stats | undefined> {
   const old = await lstat(place.real).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ENOENT") throw error;
-    return undefined;
   });
   if (!old) return undefined;
   if (!old.isFile()) throw notAFile(place, old);

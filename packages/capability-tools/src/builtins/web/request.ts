@@ -71,9 +71,8 @@ async function collect(stream: Readable, maxBytes: number): Promise<Buffer> {
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (size > maxBytes) {
-      throw new ToolError(`The reply is over the limit of ${maxBytes} bytes. Try a smaller one.`, {
-        code: "too_large",
-      });
+      const message = `The reply is over the limit of ${maxBytes} bytes. Try a smaller one.`;
+      throw new ToolError(message, { code: "too_large" });
     }
     chunks.push(chunk);
   }

@@ -28,6 +28,12 @@ const results = z
   .array(z.object({ title: text, url: text, content: text }))
   .transform((all) => all.map(({ title, url, content }) => ({ title, url, snippet: content })));
 
+/** Brave writes its titles and descriptions in HTML. */
+const braveResult = z.object({ title: text, url: text, description: text }).transform(async (result) => {
+  const { stripTags } = await import("./strip-tags.ts");
+  return { title: stripTags(result.title), url: result.url, snippet: stripTags(result.description) };
+});
+
 const bearer = (key?: string): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {});
 const checkKey = (variable: string): string => `Check apiKey or ${variable}.`;
 const checkPlan = "Check the account's plan and usage limits.";
@@ -53,18 +59,8 @@ export const searchBackends: Record<SearchBackendName, SearchBackend> = {
     }),
     // A search that finds nothing has no `web`.
     reply: z
-      .object({
-        web: z.object({ results: z.array(z.object({ title: text, url: text, description: text })) }).nullish(),
-      })
-      .transform(async ({ web }) => {
-        const { stripTags } = await import("./strip-tags.ts");
-        const hits = (web?.results ?? []).map(({ title, url, description }) => ({
-          title: stripTags(title),
-          url,
-          snippet: stripTags(description),
-        }));
-        return { hits };
-      }),
+      .object({ web: z.object({ results: z.array(braveResult) }).nullish() })
+      .transform(({ web }) => ({ hits: web?.results ?? [] })),
     remedies: { 401: checkKey("BRAVE_API_KEY"), 402: checkPlan, 403: checkKey("BRAVE_API_KEY") },
     // Each of Brave's rate limit headers lists one figure for each time window, the shortest window first.
     waitMs(headers) {

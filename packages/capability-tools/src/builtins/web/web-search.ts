@@ -49,14 +49,10 @@ const maxBytes = 2_000_000;
  * ```
  */
 export function webSearch(options: WebSearchOptions): Tool {
-  const {
-    backend: name,
-    url: givenUrl,
-    apiKey,
-    maxResults,
-  } = check(optionsSchema, options ?? {}, "builtins.webSearch");
-  const backend = searchBackends[name];
-  const baseUrl = givenUrl ?? backend.defaultUrl ?? "";
+  const checked = check(optionsSchema, options ?? {}, "builtins.webSearch");
+  const { apiKey, maxResults } = checked;
+  const backend = searchBackends[checked.backend];
+  const baseUrl = checked.url ?? backend.defaultUrl ?? "";
   let loadedKey: string | undefined;
 
   const descriptor = tool({
@@ -72,13 +68,10 @@ export function webSearch(options: WebSearchOptions): Tool {
       url.pathname = url.pathname.replace(/\/+$/, "");
       if (!url.pathname.endsWith(backend.path)) url.pathname = url.pathname.replace(/\/?$/, backend.path);
       for (const [name, value] of Object.entries(params)) url.searchParams.set(name, value);
+      const request = { url, body, headers: { accept: "application/json", ...headers } };
       const bytes = await withinTime(timeoutMs, context.signal, async (signal) => {
         // Any address is admitted here, because the operator chose it and the model cannot change it.
-        const response = await send(
-          { url, body, headers: { accept: "application/json", ...headers } },
-          () => true,
-          signal,
-        );
+        const response = await send(request, () => true, signal);
         try {
           if (response.statusCode === 200) return await readBody(response, maxBytes);
           throw await refusalOf(response, backend);

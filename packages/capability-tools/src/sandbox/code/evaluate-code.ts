@@ -25,20 +25,16 @@ const slots = new Semaphore(maxWorkers);
  * it waits for a worker. The promise settles only after the thread has ended.
  */
 export async function evaluateCode(code: string, limits: CodeLimits, signal: AbortSignal): Promise<Evaluation> {
-  signal.throwIfAborted();
   const waiting = new AbortController();
-  const giveUp = (): void => waiting.abort();
-  const timer = setTimeout(giveUp, maxWaitMs);
-  signal.addEventListener("abort", giveUp);
+  const timer = setTimeout(() => waiting.abort(), maxWaitMs);
   try {
-    return await slots.run(() => inWorker(code, limits, signal), waiting.signal);
+    return await slots.run(() => inWorker(code, limits, signal), AbortSignal.any([signal, waiting.signal]));
   } catch (error) {
     signal.throwIfAborted();
     if (error === waiting.signal.reason) return { printed: "", outcome: { type: "busy" } };
     throw error;
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener("abort", giveUp);
   }
 }
 

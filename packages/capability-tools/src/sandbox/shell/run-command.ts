@@ -4,6 +4,7 @@ import { constants, homedir } from "node:os";
 import { dirname } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { ToolError } from "@agent/contracts";
+import { signalGroup } from "../../signal-group.ts";
 import { bubblewrapOptions, type Confinement, findBubblewrap } from "./bubblewrap.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
 
@@ -56,13 +57,7 @@ export async function runCommand(
     let stoppedBy: "timeout" | "signal" | undefined;
     let grace: NodeJS.Timeout | undefined;
 
-    const killGroup = (): void => {
-      try {
-        process.kill(-pid, "SIGKILL");
-      } catch {
-        // The process group has already ended.
-      }
-    };
+    const killGroup = (): void => void signalGroup(pid, "SIGKILL");
     // Without the sandbox, a process can leave the group and hold the output open for ever, so the streams are closed
     // here.
     const closeStreams = (): void => {

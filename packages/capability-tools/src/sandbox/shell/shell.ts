@@ -83,7 +83,7 @@ export function shell(options: ShellOptions): Tool {
       return resultText(await runCommand(command, prepared ?? (await prepareUnloaded(given)), signal), timeoutMs);
     },
   });
-  const loadable = {
+  return {
     ...base,
     ...(isSandboxed ? {} : { alwaysAsks: true }),
     // The version is a getter, because a relative root is not resolved until `load`.
@@ -100,7 +100,6 @@ export function shell(options: ShellOptions): Tool {
       prepared = options;
     },
   };
-  return loadable;
 }
 
 /**
