@@ -315,9 +315,6 @@ importers:
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3
-      jschardet:
-        specifier: ^4.1.0
-        version: 4.1.0
       libsql:
         specifier: 0.5.29
         version: 0.5.29
@@ -2455,11 +2452,6 @@ packages:
 
   jose@6.3.1:
     resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
-
-  jschardet@4.1.0:
-    resolution: {integrity: sha512-ighRZ11mb6l4m+xSKoivuqNj44qkObODXsAnnkkfYcY4JfYRnEgAe/w1c3mbnJtTQmLtfebAUfXGsUGUJImexg==}
-    engines: {node: '>=20'}
-    hasBin: true
 
   jsesc@3.1.0:
     resolution: {integrity: sha512-/sM3dO2FOzXjKQhJuo0Q173wf2KOo8t4I8vHy6lF9poUp7bKT0/NHE8fPX23PwfhnykfqnC2xRxOnVw5XuGIaA==}
@@ -5362,8 +5354,6 @@ snapshots:
   jiti@2.7.0: {}
 
   jose@6.3.1: {}
-
-  jschardet@4.1.0: {}
 
   jsesc@3.1.0: {}
 

@@ -26,7 +26,7 @@ async function standardInput(): Promise<string> {
       throw new BelayError("invalid_input", "The input is over 20 MB. Give a tool that reads it in pieces.");
     chunks.push(chunk);
   }
-  const text = await decodeText(Buffer.concat(chunks));
+  const text = decodeText(Buffer.concat(chunks));
   if (text === undefined)
     throw new BelayError("invalid_input", "The input is not UTF-8 or UTF-16 text. Convert it to UTF-8.");
   return text.trimEnd();

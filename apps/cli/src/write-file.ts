@@ -20,8 +20,8 @@ const outputs = {
 export type OutputKind = keyof typeof outputs;
 
 /** Writes the file, and creates its folder. It replaces an existing file only if `assertReplaceable` allows that. */
-export async function writeFile(path: string, kind: OutputKind, text: string): Promise<void> {
-  await assertReplaceable(path, kind);
+export function writeFile(path: string, kind: OutputKind, text: string): void {
+  assertReplaceable(path, kind);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
@@ -31,9 +31,9 @@ export async function writeFile(path: string, kind: OutputKind, text: string): P
 }
 
 /** Throws `exists` for a folder, and for a file that holds anything but an earlier output of this kind. */
-export async function assertReplaceable(path: string, kind: OutputKind): Promise<void> {
+export function assertReplaceable(path: string, kind: OutputKind): void {
   const { name, start } = outputs[kind];
-  const found = await startOf(path);
+  const found = startOf(path);
   if (found === undefined)
     throw new BelayError("exists", `${path} is a folder, so nothing was written. Name a file in it.`);
   if (found !== "" && !start.test(found))
@@ -47,14 +47,14 @@ export async function assertReplaceable(path: string, kind: OutputKind): Promise
  * The start of the file's text. Empty if there is nothing to overwrite, as with a missing file, a pipe or a device.
  * Undefined for a folder.
  */
-async function startOf(path: string): Promise<string | undefined> {
+function startOf(path: string): string | undefined {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) return stats.isDirectory() ? undefined : "";
     const [file, bytes] = [openSync(path, "r"), Buffer.alloc(512)];
     try {
       const start = bytes.subarray(0, readSync(file, bytes));
-      return (await decodeText(start, { isPrefix: stats.size > start.length })) ?? "(not text)";
+      return decodeText(start, { isPrefix: stats.size > start.length }) ?? "(not text)";
     } finally {
       closeSync(file);
     }

@@ -10,7 +10,7 @@ export { randomIds } from "./random-ids.ts";
 export { retryAfterMs } from "./retry-after.ts";
 export { knownSecrets, secretsInEnv } from "./secrets/known-secrets.ts";
 export { redactor } from "./secrets/redactor.ts";
-export { decodeLegacyText, decodeText, detectEncoding } from "./settings/decode-text.ts";
+export { decodeLegacyText, decodeText } from "./settings/decode-text.ts";
 export { parseEnvFile } from "./settings/env-file.ts";
 export { readBytes, readTextFile } from "./settings/text-file.ts";
 export { memoryStore } from "./stores/memory-store.ts";

@@ -31,11 +31,11 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   const { terminal } = invocation;
   const { model, judge, repeats, concurrency, baseline: against, fresh = false } = flags;
   const datasetPath = resolve(file);
-  const outputs = await outputsOf(flags, [datasetPath, invocation.configPath()]);
+  const outputs = outputsOf(flags, [datasetPath, invocation.configPath()]);
   // The config is loaded first, since the modules that the data set names may need variables from its .env.
   const config = await invocation.config({ model });
   const dataset = await readDataset(datasetPath, flags.encoding);
-  const saved = against === undefined ? undefined : await readBaseline(against);
+  const saved = against === undefined ? undefined : readBaseline(against);
   if (against && saved) assertShared(dataset.tasks, saved, against);
   const other = against && !saved ? await invocation.config({}, against) : undefined;
 
@@ -66,7 +66,7 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
   terminal.result(report, reportText(report));
   const failed = report.tasks.flatMap(({ trials }) => trials).find(({ pass }) => !pass);
   if (failed) terminal.progress(`To see a run: ${invocation.suggestFor(`sqlite:${store}`, "show", failed.runId)}`);
-  for (const { path, kind, render } of outputs) await writeFile(path, kind, render(report));
+  for (const { path, kind, render } of outputs) writeFile(path, kind, render(report));
   for (const finish of finishes) finish();
   const isTooLow = report.summary.successRate < (flags.minRate ?? (baseline ? 0 : 1));
   return isTooLow || report.comparison?.isRegression ? exitCodes.failed : exitCodes.done;
@@ -77,7 +77,7 @@ type Output = { path: string; kind: OutputKind; render(report: Report): string }
 /**
  * The reports to write. A path that would overwrite another kind of file is refused now, before any run is paid for.
  */
-async function outputsOf({ out = "", junit = "", html = "" }: EvalFlags, inputs: readonly string[]): Promise<Output[]> {
+function outputsOf({ out = "", junit = "", html = "" }: EvalFlags, inputs: readonly string[]): Output[] {
   const all: Output[] = [
     { path: out, kind: "report", render: (report) => `${JSON.stringify(report, null, 2)}\n` },
     { path: junit, kind: "junit", render: junitReport },
@@ -88,7 +88,7 @@ async function outputsOf({ out = "", junit = "", html = "" }: EvalFlags, inputs:
   for (const { path, kind } of outputs) {
     if (taken.has(resolve(path)))
       throw new BelayError("usage", `The report would replace ${path}. Give each report a file of its own.`);
-    await assertReplaceable(path, kind);
+    assertReplaceable(path, kind);
     taken.add(resolve(path));
   }
   return outputs;

@@ -73,7 +73,7 @@ export async function init(invocation: Invocation, folder: string): Promise<numb
         `${join(folder, clash)} exists, so nothing was written. Move it, or name a new folder.`,
       );
     }
-    await ignore(join(folder, ".gitignore"));
+    ignore(join(folder, ".gitignore"));
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text, { flag: "wx" });
   } catch (cause) {
     if (cause instanceof BelayError) throw cause;
@@ -95,9 +95,9 @@ Then${folder === "." ? "" : `, in ${folder}`}: npx belay run "Where is order 7?"
  * Adds Belay's entries to a .gitignore, and keeps its other lines. UTF-16, which PowerShell writes and git cannot read,
  * becomes UTF-8.
  */
-async function ignore(path: string): Promise<void> {
+function ignore(path: string): void {
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  const text = (await decodeText(bytes)) ?? bytes.toString("latin1");
+  const text = decodeText(bytes) ?? bytes.toString("latin1");
   const lines = text.split("\n").map((line) => line.trim());
   const newline = bytes.includes("\r\n") ? "\r\n" : "\n";
   const added = ignored.filter((entry) => !lines.includes(entry)).map((entry) => entry + newline);

@@ -96,8 +96,7 @@ export async function ingest(
   paths: string[],
   { scope, importance }: MemoryFlags,
 ): Promise<number> {
-  const documents: { path: string; text: string }[] = [];
-  for (const path of new Set(paths.flatMap(filesAt))) documents.push({ path, text: await textOfFile(path) });
+  const documents = [...new Set(paths.flatMap(filesAt))].map((path) => ({ path, text: textOfFile(path) }));
   const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
   const results: { source: string; chunks: number }[] = [];
   for (const { path, text } of documents) {
@@ -141,7 +140,7 @@ function filesAt(path: string): string[] {
   return files;
 }
 
-async function textOfFile(path: string): Promise<string> {
+function textOfFile(path: string): string {
   if (/\.(pdf|docx?|odt|rtf|xlsx?|pptx?|epub)$/i.test(path)) {
     throw new BelayError("invalid_input", `${path} is not text or Markdown. Export it as one of those first.`);
   }

@@ -70,7 +70,7 @@ export type ForkFlags = {
 
 export async function fork(invocation: Invocation, id: string, flags: ForkFlags): Promise<number> {
   const { at, child, model, promptFile } = flags;
-  const text = promptFile === undefined ? flags.prompt : (await readTextFile(promptFile, "instructions file")).trim();
+  const text = promptFile === undefined ? flags.prompt : readTextFile(promptFile, "instructions file").trim();
   const instructions = text === undefined ? undefined : { of: await agentAt(invocation, id, flags), text };
   const { runtime } = await invocation.openWithAgents({ model, instructions });
   const input = flags.input === undefined ? undefined : await textFrom([flags.input]);
@@ -110,7 +110,7 @@ export async function exportRun(
   const recording = await (await invocation.openStore()).export(id, { keepPersonalData });
   if (out === undefined) invocation.terminal.result(recording, recordingText(recording).trimEnd());
   else {
-    await writeFile(out, "recording", recordingText(recording));
+    writeFile(out, "recording", recordingText(recording));
     invocation.terminal.result({ runId: id, file: out, redacted: recording.redacted }, `Wrote ${out}.`);
   }
   invocation.terminal.progress(
@@ -120,7 +120,7 @@ export async function exportRun(
 }
 
 export async function importRun(invocation: Invocation, file: string): Promise<number> {
-  const recording = await readRecordingFile(file);
+  const recording = readRecordingFile(file);
   const run = await (await invocation.openStore({ writes: true })).import(recording);
   invocation.terminal.result(await run.info(), `Imported. Read it with: ${invocation.suggest("show", run.id)}`);
   return exitCodes.done;

@@ -15,7 +15,7 @@ export async function readServersFile(
 ): Promise<CheckedServers> {
   const { parse } = await import("jsonc-parser");
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${path}${why}`);
-  const text = await readTextFile(path, "file of MCP servers");
+  const text = readTextFile(path, "file of MCP servers");
   const errors: ParseError[] = [];
   const document: unknown = parse(text, errors, { allowTrailingComma: true });
   if (errors[0] && text.trim() !== "") {

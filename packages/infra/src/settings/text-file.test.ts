@@ -21,13 +21,13 @@ it.each([
   ["UTF-16 BE", utf16(`\uFEFF${text}`).swap16()],
   ["UTF-16 LE with no mark", utf16(text)],
   ["UTF-16 BE with no mark", utf16(text).swap16()],
-])("reads %s", async (_, bytes) => {
-  expect(await read(bytes)).toBe(text);
+])("reads %s", (_, bytes) => {
+  expect(read(bytes)).toBe(text);
 });
 
-it("refuses what it would have to guess at, and names the fix", async () => {
-  await expect(read(Buffer.from("café au lait", "latin1"))).rejects.toThrow(/Save it as UTF-8/);
-  await expect(read("You are an agent.\0\nBe brief.")).rejects.toThrow(/Save it as UTF-8/);
-  await expect(read(Buffer.alloc(10_000_001, "a"))).rejects.toThrow(/larger than 10 MB/);
-  await expect(readTextFile(scratch("absent"), "config file")).rejects.toThrow(/config file .* does not exist/);
+it("refuses what it would have to guess at, and names the fix", () => {
+  expect(() => read(Buffer.from("café au lait", "latin1"))).toThrow(/Save it as UTF-8/);
+  expect(() => read("You are an agent.\0\nBe brief.")).toThrow(/Save it as UTF-8/);
+  expect(() => read(Buffer.alloc(10_000_001, "a"))).toThrow(/larger than 10 MB/);
+  expect(() => readTextFile(scratch("absent"), "config file")).toThrow(/config file .* does not exist/);
 });

@@ -6,8 +6,8 @@ import { decodeText } from "./decode-text.ts";
  * Reads a UTF-8 or UTF-16 file, with every line ending as a newline. `what` names the file in errors, as in "config
  * file".
  */
-export async function readTextFile(path: string, what: string, largestBytes?: number): Promise<string> {
-  const text = await decodeText(readBytes(path, what, largestBytes));
+export function readTextFile(path: string, what: string, largestBytes?: number): string {
+  const text = decodeText(readBytes(path, what, largestBytes));
   if (text === undefined) throw refusal(path, what, "is not UTF-8 or UTF-16 text. Save it as UTF-8.");
   return text;
 }

@@ -7,7 +7,7 @@ type Module = Record<string, unknown>;
 
 /** Loads a user's JavaScript or TypeScript. `what` names the file in errors. */
 export async function importModule(path: string, what: string): Promise<Module> {
-  const source = await readTextFile(path, what);
+  const source = readTextFile(path, what);
   const isUtf16 = readFileSync(path).includes(0);
   try {
     if (path.endsWith(".mjs") && !isUtf16) return await import(pathToFileURL(path).href).catch(viaJiti(path));

@@ -81,7 +81,7 @@ export function isYaml(path: string): boolean {
 async function readConfig(source: ConfigSource, reading: Reading = {}): Promise<RuntimeOptions> {
   const path = configPathOf(source);
   const folder = dirname(path);
-  const profile = await loadEnvironment([folder, process.cwd()], source.profile);
+  const profile = loadEnvironment([folder, process.cwd()], source.profile);
   const given = isYaml(path) ? await readYamlConfig(path, profile, reading) : await readModule(path);
   const options = check(runtimeSchema, given, path);
   return applyProfile({
@@ -103,12 +103,12 @@ function findConfig(): string | undefined {
 }
 
 /** The real environment wins over `.env.<profile>`, which wins over `.env`. Returns the profile's name. */
-async function loadEnvironment(folders: string[], chosen: string | undefined): Promise<string> {
-  const common = await readEnvFiles(folders, ".env");
+function loadEnvironment(folders: string[], chosen: string | undefined): string {
+  const common = readEnvFiles(folders, ".env");
   const profile = profileName(
     chosen || process.env.BELAY_PROFILE || common.BELAY_PROFILE || process.env.NODE_ENV || common.NODE_ENV,
   );
-  for (const [name, value] of Object.entries({ ...common, ...(await readEnvFiles(folders, `.env.${profile}`)) })) {
+  for (const [name, value] of Object.entries({ ...common, ...readEnvFiles(folders, `.env.${profile}`) })) {
     process.env[name] ||= value;
   }
   return profile;

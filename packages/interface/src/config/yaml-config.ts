@@ -53,7 +53,7 @@ export async function readYamlConfig(path: string, profile: string, { only, offl
 async function parse(path: string): Promise<unknown> {
   const { parseAllDocuments, LineCounter } = await import("yaml");
   const lineCounter = new LineCounter();
-  const text = await readTextFile(path, "config file");
+  const text = readTextFile(path, "config file");
   // prettyErrors is off because it quotes the faulty line, which may hold an API key.
   const all = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${path}${why}`);

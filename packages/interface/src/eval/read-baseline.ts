@@ -12,9 +12,9 @@ const schema = z.looseObject({
 });
 
 /** Reads the file that `--baseline` names. Gives undefined if it is a config, which must be evaluated first. */
-export async function readBaseline(path: string): Promise<Baseline | undefined> {
+export function readBaseline(path: string): Baseline | undefined {
   if (!/\.json$/i.test(path)) return undefined;
-  const value = parseJson(await readTextFile(path, "baseline", 500_000_000));
+  const value = parseJson(readTextFile(path, "baseline", 500_000_000));
   if (isRecord(value) && "agents" in value) return undefined;
   if (!isRecord(value) || value.format !== "belay-eval")
     throw new BelayError("invalid_input", `${path} is neither a config nor a report. Save one with belay eval --out.`);

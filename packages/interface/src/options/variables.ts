@@ -4,12 +4,12 @@ import { BelayError, isRecord } from "@agent/contracts";
 import { parseEnvFile, readTextFile } from "@agent/infra";
 
 /** Reads the environment file of this name in each folder. Where two set a variable, the earlier folder wins. */
-export async function readEnvFiles(folders: readonly string[], name: string): Promise<Record<string, string>> {
+export function readEnvFiles(folders: readonly string[], name: string): Record<string, string> {
   const all: Record<string, string> = {};
   for (const path of folders.map((folder) => join(folder, name))) {
     // Python's virtual environments are often a folder named .env.
     if (!existsSync(path) || statSync(path).isDirectory()) continue;
-    for (const [variable, value] of Object.entries(parseEnvFile(await readTextFile(path, "environment file"), path))) {
+    for (const [variable, value] of Object.entries(parseEnvFile(readTextFile(path, "environment file"), path))) {
       all[variable] ??= value;
     }
   }

@@ -23,8 +23,8 @@ const schema = z.object({
   events: z.array(z.looseObject({})).min(1),
 });
 
-export async function readRecordingFile(path: string): Promise<Recording> {
-  const value = parseJson(await readTextFile(path, "recording", largestBytes));
+export function readRecordingFile(path: string): Recording {
+  const value = parseJson(readTextFile(path, "recording", largestBytes));
   if (value === undefined) throw refuse(`${path} is not valid JSON. It may have been cut short: export the run again.`);
   return toRecording(value, path);
 }

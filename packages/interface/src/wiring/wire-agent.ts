@@ -109,7 +109,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     artifactReader,
     memory: memory && { recall: recall === true ? 5 : Number(recall), facts: memory.answer.schema },
     output,
-    instructions: typeof instructions === "object" ? await readInstructions(instructions.file, baseDir) : instructions,
+    instructions: typeof instructions === "object" ? readInstructions(instructions.file, baseDir) : instructions,
     tools: registry,
     settings,
     limits,
@@ -140,7 +140,9 @@ function assertApprovals({ name, approvals = {} }: AgentOptions, registry: Agent
   throw new BelayError("invalid_config", message);
 }
 
-async function readInstructions(file: string | { href: string }, baseDir: string): Promise<string> {
-  const path = typeof file === "string" ? resolve(baseDir, file) : fileURLToPath(file.href);
-  return (await readTextFile(path, "instructions file")).trim();
+function readInstructions(file: string | { href: string }, baseDir: string): string {
+  return readTextFile(
+    typeof file === "string" ? resolve(baseDir, file) : fileURLToPath(file.href),
+    "instructions file",
+  ).trim();
 }

@@ -83,7 +83,7 @@ export async function searchFiles(start: RootedPath, query: string, signal: Abor
     if (name.toLowerCase().includes(wanted)) matches.push(`${place.shown} (the name matches)`);
     const content = await readBytes(place).catch(() => undefined);
     bytes += content?.length ?? 0;
-    const text = content && (await decodeText(content));
+    const text = content && decodeText(content);
     if (text === undefined) unread++;
     else for (const line of matchingLines(text, wanted)) matches.push(`${place.shown}:${line}`);
     if (matches.length > maxMatches) return report(`at ${maxMatches} matches`);

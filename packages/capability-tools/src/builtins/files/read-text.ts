@@ -26,7 +26,7 @@ export async function readBytes(place: RootedPath): Promise<Buffer> {
 /** Reads a text file. `text` has no byte-order mark, and `\n` for every line ending. */
 export async function readText(place: RootedPath): Promise<{ bytes: Buffer; text: string }> {
   const bytes = await readBytes(place);
-  const text = await decodeText(bytes);
+  const text = decodeText(bytes);
   if (text !== undefined) return { bytes, text };
   throw new ToolError(
     `"${place.shown}" is binary, or text that is not UTF-8 or UTF-16 (${bytes.length} bytes). Ask for it as UTF-8 text.`,

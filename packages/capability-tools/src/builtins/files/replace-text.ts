@@ -1,8 +1,6 @@
 import { ToolError } from "@agent/contracts";
 import { decodeText } from "@agent/infra";
 
-type TextFile = { bytes: Buffer; text: string };
-
 const lineEnding = /\r\r?\n|\r|\n/g;
 
 const encoders: Record<string, (text: string) => Buffer> = {
@@ -17,8 +15,8 @@ export const withNewlines = (text: string): string => text.replace(lineEnding, "
  * Replaces the one occurrence of `oldText`, and returns the file's new bytes. Any line ending matches any other, and
  * every byte outside the match stays as it is.
  */
-export async function replaceText(file: TextFile, oldText: string, newText: string): Promise<Buffer> {
-  const { raw, encode } = await asSaved(file);
+export function replaceText(file: { bytes: Buffer; text: string }, oldText: string, newText: string): Buffer {
+  const { raw, encode } = asSaved(file);
   const [text, wanted] = [withNewlines(raw), withNewlines(oldText.toWellFormed())];
   const at = text.indexOf(wanted);
   if (at === -1) {
@@ -37,10 +35,10 @@ export async function replaceText(file: TextFile, oldText: string, newText: stri
  * The file's text with its byte-order mark and line endings intact, and a function that encodes text as the file is
  * encoded. An encoding is accepted only if it gives back both the text that the model saw and the exact bytes.
  */
-async function asSaved({ bytes, text }: TextFile): Promise<{ raw: string; encode(text: string): Buffer }> {
+function asSaved({ bytes, text }: { bytes: Buffer; text: string }): { raw: string; encode(text: string): Buffer } {
   for (const [encoding, encode] of Object.entries(encoders)) {
     const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
-    if (encode(raw).equals(bytes) && (await decodeText(Buffer.from(raw))) === text) return { raw, encode };
+    if (decodeText(Buffer.from(raw)) === text && encode(raw).equals(bytes)) return { raw, encode };
   }
   throw new ToolError("The file's encoding cannot be kept. Replace the whole file with write_file.");
 }

@@ -1,14 +1,11 @@
+import { isUtf8 } from "node:buffer";
 import { ToolError } from "@agent/contracts";
-import { detectEncoding } from "@agent/infra";
 
 const textTypes = /^text\/|[/+](json|xml|yaml)$|\/(x-)?(javascript|ndjson|jsonl|yaml|toml|sh)$/;
 const unknownTypes = /^(application\/octet-stream)?$/;
 /** How far into a page its doctype and its charset are looked for. */
 const headBytes = 4_096;
 const byteOrderMarkBytes = 3;
-/** With more to choose from, the detector takes many short Western pages for another script. */
-const undeclaredEncodings = ["windows-1252", "utf-8"];
-const space = Buffer.from(" ");
 /** Also matches what the HTML standard ignores: a <meta> with no http-equiv, or an XML declaration after a blank line. */
 const looseDeclaration = /<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?(?!utf-16)([\w:-]+)/i;
 
@@ -32,17 +29,15 @@ export async function decodePage(bytes: Buffer, contentType: string): Promise<{ 
   const head = bytes.toString("latin1", 0, headBytes);
   const isHtml = /html/.test(type) || (unknownTypes.test(type) && /<(!doctype html|html)\b/i.test(head));
   const isMarkup = isHtml || type.endsWith("xml");
-  // The space keeps text that starts with "BM" or "MZ" from being taken for an image or a program.
-  const detected = (await detectEncoding(Buffer.concat([space, bytes]), undeclaredEncodings)) ?? "windows-1252";
-  const defaultEncoding = (detected !== "utf-8" && isMarkup && looseDeclaration.exec(head)?.[1]) || detected;
   const named = getEncoding(bytes, {
     transportLayerEncodingLabel: /charset\s*=\s*["']?([\w:-]+)/i.exec(contentType)?.[1],
     // A <meta> tag that is quoted in plain text or JSON declares nothing, so there only the byte-order mark is looked at.
     maxBytes: isMarkup ? headBytes : byteOrderMarkBytes,
-    defaultEncoding,
+    // For a page with no valid declaration the library takes one default, but both UTF-8 and legacy encodings are common.
+    defaultEncoding: isUtf8(bytes) ? "utf-8" : (isMarkup && looseDeclaration.exec(head)?.[1]) || "windows-1252",
   });
   // Browsers refuse to decode a few encodings, such as ISO-2022-KR and HZ. The ASCII in such a page is still worth reading.
-  const text = decodeBuffer(bytes, { userEncoding: /^(replacement|x-user-defined)$/.test(named) ? detected : named });
+  const text = decodeBuffer(bytes, { userEncoding: /^(replacement|x-user-defined)$/.test(named) ? "utf-8" : named });
   if (text.includes("\0") || head.startsWith("%PDF-")) throw notText();
   return { text, isHtml };
 }

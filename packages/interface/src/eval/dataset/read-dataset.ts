@@ -61,7 +61,7 @@ async function textOf(path: string, encoding: string | undefined, warnings: stri
   const refuse = (why: string): BelayError => new BelayError("invalid_input", `${path} ${why}`);
   if (/^(504b0304|d0cf11e0)/.test(bytes.toString("hex", 0, 4)))
     throw refuse("is a workbook or an archive. Save it as CSV.");
-  const text = encoding === undefined ? await decodeText(bytes) : undefined;
+  const text = encoding === undefined ? decodeText(bytes) : undefined;
   if (text !== undefined) return text;
   const legacy = await decodeLegacyText(bytes, encoding);
   if (legacy === undefined && encoding === undefined)
