@@ -61,3 +61,35 @@ it("uses the providers that the application has registered, even after it was ma
     all.find(({ descriptor }) => descriptor.name === "gen_ai.client.inference.usage.output_tokens").dataPoints[0].value,
   ).toBe(7);
 });
+
+it("gives a call a span from when it started, and notes compactions and interrupts as events", async () => {
+  const exporter = new InMemorySpanExporter();
+  trace.setGlobalTracerProvider(new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }));
+  onTestFinished(() => trace.disable());
+  const asked = { type: "interrupt", ...place, interrupt: { id: "i", kind: "approval", tool: "pay" } };
+  const call = { type: "call", ...place, tool: "pay", status: "unknown", startedAt: "2030-01-01T00:00:01.500Z" };
+  const nodes = [
+    { type: "compaction", ...place, tokensBefore: 900, tokensAfter: 100 },
+    { ...asked, interrupt: { id: "q", kind: "question" } },
+    { ...call, nodes: [{ ...asked, answer: { type: "approve" } }] },
+  ];
+  const telemetry = new Telemetry({ version: "1", onError() {} });
+  telemetry.record(async () => ({ ...segment, tree: { ...tree, nodes }, startedAt: "2030-01-01T00:00:01.000Z" }));
+  await telemetry.close();
+
+  const [tool, run] = exporter.getFinishedSpans();
+  const eventsOf = (span) => span.events.map(({ name, attributes }) => [name, attributes]);
+  expect([tool.duration, run.duration]).toEqual([
+    [0, 500_000_000],
+    [1, 0],
+  ]);
+  expect([tool.parentSpanContext.spanId, tool.attributes["error.type"]]).toEqual([
+    run.spanContext().spanId,
+    "unknown_outcome",
+  ]);
+  expect(eventsOf(tool)).toEqual([["belay.interrupt", { id: "i", kind: "approval", tool: "pay", state: "approve" }]]);
+  expect(eventsOf(run)).toEqual([
+    ["belay.compaction", { tokens_before: 900, tokens_after: 100 }],
+    ["belay.interrupt", { id: "q", kind: "question", tool: "", state: "open" }],
+  ]);
+});
