@@ -48,9 +48,8 @@ export function aboutCall({ tool, status }: CallNode): Attributes {
   return {
     "gen_ai.operation.name": "execute_tool",
     "gen_ai.tool.name": tool,
-    ...((status === "error" || status === "unknown") && {
-      "error.type": status === "error" ? "tool_error" : "unknown_outcome",
-    }),
+    ...(status === "error" && { "error.type": "tool_error" }),
+    ...(status === "unknown" && { "error.type": "unknown_outcome" }),
   };
 }
 
@@ -66,12 +65,10 @@ export function tokensOf({ usage }: ModelNode): [suffix: string, count: number][
 }
 
 export function runContent({ input, output }: RunNode): Record<string, unknown> {
+  const answer = { role: "assistant", parts: [text(outputText(output))], finish_reason: "stop" };
   return {
     "gen_ai.input.messages": [{ role: "user", parts: [text(input)] }],
-    "gen_ai.output.messages":
-      output === undefined
-        ? undefined
-        : [{ role: "assistant", parts: [text(outputText(output))], finish_reason: "stop" }],
+    "gen_ai.output.messages": output === undefined ? undefined : [answer],
   };
 }
 

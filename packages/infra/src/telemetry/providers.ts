@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Meter, metrics, ROOT_CONTEXT, TraceFlags, trace } from "@opentelemetry/api";
+import { type Context, type Meter, metrics, ROOT_CONTEXT, TraceFlags, trace } from "@opentelemetry/api";
 import type { Resource } from "@opentelemetry/resources";
 import type { Protocol } from "./settings.ts";
 import type { Tracing } from "./spans.ts";
@@ -24,16 +24,11 @@ const rootSpanId = (traceId: string): string => traceId.slice(16);
  * names a parent that is never sent.
  */
 export function applicationTraces(version: string): Traces {
-  return {
-    tracer: trace.getTracer(scope, version),
-    parentOf: (traceId) =>
-      trace.setSpanContext(ROOT_CONTEXT, {
-        traceId,
-        spanId: rootSpanId(traceId),
-        traceFlags: TraceFlags.SAMPLED,
-        isRemote: true,
-      }),
+  const parentOf = (traceId: string): Context => {
+    const unsent = { traceId, spanId: rootSpanId(traceId), traceFlags: TraceFlags.SAMPLED, isRemote: true };
+    return trace.setSpanContext(ROOT_CONTEXT, unsent);
   };
+  return { tracer: trace.getTracer(scope, version), parentOf };
 }
 
 export function applicationMetrics(version: string): Metrics {
@@ -49,16 +44,17 @@ export async function otlpTraces(protocol: Protocol, version: string): Promise<T
   const { OTLPTraceExporter } = await (protocol === "http/json"
     ? import("@opentelemetry/exporter-trace-otlp-http")
     : import("@opentelemetry/exporter-trace-otlp-proto"));
-  let nextRoot: string | undefined;
+  // `parentOf` sets these just before a top span starts, so that the SDK gives that span the ids which Belay has chosen.
+  let currentTraceId = "";
+  let nextSpanId: string | undefined;
   const idGenerator = {
-    generateTraceId: () => lastRoot,
+    generateTraceId: () => currentTraceId,
     generateSpanId(): string {
-      const id = nextRoot ? rootSpanId(nextRoot) : randomBytes(8).toString("hex");
-      nextRoot = undefined;
+      const id = nextSpanId || randomBytes(8).toString("hex");
+      nextSpanId = undefined;
       return id;
     },
   };
-  let lastRoot = "";
   // A segment's spans all end at once, and the usual queue of 2,048 would drop those of a large team.
   const maxQueueSize = Number(process.env.OTEL_BSP_MAX_QUEUE_SIZE) || 50_000;
   const spanProcessors = [new BatchSpanProcessor(new OTLPTraceExporter(), { maxQueueSize })];
@@ -67,7 +63,7 @@ export async function otlpTraces(protocol: Protocol, version: string): Promise<T
   return {
     tracer,
     parentOf(traceId, isFirst) {
-      [nextRoot, lastRoot] = [traceId, traceId];
+      [currentTraceId, nextSpanId] = [traceId, rootSpanId(traceId)];
       // A later segment needs the first span as its parent. Starting that span again, and never ending it, gives its id
       // and its sampling decision.
       return isFirst ? ROOT_CONTEXT : trace.setSpan(ROOT_CONTEXT, tracer.startSpan("", {}, ROOT_CONTEXT));
@@ -83,11 +79,8 @@ export async function otlpMetrics(protocol: Protocol, version: string): Promise<
     : import("@opentelemetry/exporter-metrics-otlp-proto"));
   const exportIntervalMillis = Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000;
   const exportTimeoutMillis = Math.min(exportIntervalMillis, Number(process.env.OTEL_METRIC_EXPORT_TIMEOUT) || 30_000);
-  const reader = new PeriodicExportingMetricReader({
-    exporter: new OTLPMetricExporter(),
-    exportIntervalMillis,
-    exportTimeoutMillis,
-  });
+  const exporter = new OTLPMetricExporter();
+  const reader = new PeriodicExportingMetricReader({ exporter, exportIntervalMillis, exportTimeoutMillis });
   const provider = new MeterProvider({ resource: await resource(), readers: [reader] });
   return { meter: provider.getMeter(scope, version), close: () => provider.shutdown() };
 }

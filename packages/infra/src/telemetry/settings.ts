@@ -25,7 +25,6 @@ export function otlpProtocol(signal: Signal, env: Env): Protocol | undefined {
  * need not be loaded.
  */
 export function hasProvider(signal: Signal): boolean {
-  return Boolean(
-    Reflect.get(globalThis, Symbol.for("opentelemetry.js.api.1"))?.[signal === "TRACES" ? "trace" : "metrics"],
-  );
+  const registered = Reflect.get(globalThis, Symbol.for("opentelemetry.js.api.1"));
+  return Boolean(registered?.[signal === "TRACES" ? "trace" : "metrics"]);
 }

@@ -23,26 +23,17 @@ export type Tracing = { tracer: Tracer; parentOf(traceId: string, isFirst: boole
 export function recordSpans(segment: Segment, { tracer, parentOf, redactor }: Tracing): void {
   const { tree, traceId, session, since, startedAt, requests } = segment;
 
-  function within(
-    parent: Context,
-    name: string,
-    node: TreeNode,
-    at: string,
-    attributes: Attributes,
-    fill: (span: Span, inner: Context) => void,
-  ): void {
+  /** Starts a node's span. A node that began in an earlier segment gets a span from the start of this one. */
+  function start(name: string, node: RunNode | ModelNode | CallNode, about: Attributes, parent: Context): Span {
     const kind = node.type === "model" ? SpanKind.CLIENT : SpanKind.INTERNAL;
-    const startTime = new Date(at > startedAt ? at : startedAt);
-    const span = tracer.startSpan(
-      name,
-      { kind, startTime, attributes: { ...attributes, "gen_ai.conversation.id": session } },
-      parent,
-    );
-    // An error's message can quote a user or a tool.
+    const began = (node.type === "call" && node.startedAt) || node.at;
+    const startTime = new Date(Math.max(Date.parse(began), Date.parse(startedAt)));
+    const attributes = { ...about, "gen_ai.conversation.id": session };
+    const span = tracer.startSpan(name, { kind, startTime, attributes }, parent);
+    // An error's message can quote a user or a tool, so it counts as content.
     const message = "error" in node ? redactor?.redact(node.error?.message) : undefined;
-    if (attributes["error.type"]) span.setStatus({ code: SpanStatusCode.ERROR, message });
-    fill(span, trace.setSpan(parent, span));
-    span.end(new Date(node.until));
+    if (about["error.type"]) span.setStatus({ code: SpanStatusCode.ERROR, message });
+    return span;
   }
 
   function addContent(span: Span, content: () => Record<string, unknown>): void {
@@ -53,17 +44,11 @@ export function recordSpans(segment: Segment, { tracer, parentOf, redactor }: Tr
 
   function forRun(node: RunNode, parent: Context): void {
     const about = aboutRun(node);
-    within(
-      parent,
-      `${about["gen_ai.operation.name"]} ${node.agent}`,
-      node,
-      node.at,
-      { ...about, "belay.run.id": node.runId },
-      (span, inner) => {
-        addContent(span, () => runContent(node));
-        forNodes(node.nodes, span, inner);
-      },
-    );
+    const name = `${about["gen_ai.operation.name"]} ${node.agent}`;
+    const span = start(name, node, { ...about, "belay.run.id": node.runId }, parent);
+    addContent(span, () => runContent(node));
+    forNodes(node.nodes, span, trace.setSpan(parent, span));
+    span.end(new Date(node.until));
   }
 
   function forModel(node: ModelNode, calls: CallNode[], parent: Context): void {
@@ -77,22 +62,22 @@ export function recordSpans(segment: Segment, { tracer, parentOf, redactor }: Tr
       "belay.purpose": node.purpose,
       "belay.cost_usd": node.usage?.costUsd ?? undefined,
     };
-    within(parent, `chat ${about["gen_ai.request.model"]}`, node, node.at, attributes, (span) =>
-      addContent(span, () => modelContent(node, calls, requests?.get(node.first)?.())),
-    );
+    const span = start(`chat ${about["gen_ai.request.model"]}`, node, attributes, parent);
+    addContent(span, () => modelContent(node, calls, requests?.get(node.first)?.()));
+    span.end(new Date(node.until));
   }
 
-  function forCall(node: CallNode, began: string, parent: Context): void {
+  function forCall(node: CallNode, parent: Context): void {
     const attributes = {
       ...aboutCall(node),
       "gen_ai.tool.type": "function",
       "gen_ai.tool.call.id": node.callId,
       "belay.attempt": node.attempts,
     };
-    within(parent, `execute_tool ${node.tool}`, node, began, attributes, (span, inner) => {
-      addContent(span, () => ({ "gen_ai.tool.call.arguments": node.input, "gen_ai.tool.call.result": node.output }));
-      forNodes(node.nodes, span, inner);
-    });
+    const span = start(`execute_tool ${node.tool}`, node, attributes, parent);
+    addContent(span, () => ({ "gen_ai.tool.call.arguments": node.input, "gen_ai.tool.call.result": node.output }));
+    forNodes(node.nodes, span, trace.setSpan(parent, span));
+    span.end(new Date(node.until));
   }
 
   function forNodes(nodes: readonly TreeNode[], span: Span, parent: Context): void {
@@ -100,26 +85,23 @@ export function recordSpans(segment: Segment, { tracer, parentOf, redactor }: Tr
     for (const node of nodes.filter(({ last }) => last > since)) {
       if (node.type === "run") forRun(node, parent);
       else if (node.type === "model" && !node.unsent) forModel(node, node.finish ? calls : [], parent);
-      else if (node.type === "call" && node.startedAt) forCall(node, node.startedAt, parent);
+      else if (node.type === "call" && node.startedAt) forCall(node, parent);
       else if ("nodes" in node) forNodes(node.nodes, span, parent);
-      else if (node.type === "compaction")
-        span.addEvent(
-          "belay.compaction",
-          { tokens_before: node.tokensBefore, tokens_after: node.tokensAfter },
-          new Date(node.at),
-        );
-      else if (node.type === "interrupt") {
-        const { interrupt, answer, closed = "open" } = node;
-        const attributes = {
-          id: interrupt.id,
-          kind: interrupt.kind,
-          tool: interrupt.tool ?? "",
-          state: answer?.type ?? closed,
-        };
-        span.addEvent("belay.interrupt", attributes, new Date(node.until));
-      }
+      else addEvent(span, node);
     }
   }
 
   forRun(tree, parentOf(traceId, since === 0));
+}
+
+/** Notes a compaction or an interrupt as an event of the span. Other nodes add nothing. */
+function addEvent(span: Span, node: TreeNode): void {
+  if (node.type === "compaction") {
+    const attributes = { tokens_before: node.tokensBefore, tokens_after: node.tokensAfter };
+    span.addEvent("belay.compaction", attributes, new Date(node.at));
+  } else if (node.type === "interrupt") {
+    const { id, kind, tool = "" } = node.interrupt;
+    const state = node.answer?.type ?? node.closed ?? "open";
+    span.addEvent("belay.interrupt", { id, kind, tool, state }, new Date(node.until));
+  }
 }

@@ -6,6 +6,8 @@ import { hasProvider, otlpProtocol, type Protocol, type Signal } from "./setting
 /** Spans hold the content of prompts and results only if there is a `redactor` to clean it. */
 export type TelemetryOptions = { version: string; redactor?: Redactor; onError(error: unknown): void };
 
+const signals: Signal[] = ["TRACES", "METRICS"];
+
 /** How long `close` waits for the last spans and metrics to be exported. */
 const closingMs = 5_000;
 
@@ -20,7 +22,7 @@ export class Telemetry {
   constructor(options: TelemetryOptions) {
     this.#options = options;
     try {
-      for (const signal of ["TRACES", "METRICS"] as const)
+      for (const signal of signals)
         if (!hasProvider(signal)) this.#protocols[signal] = otlpProtocol(signal, process.env);
     } catch (error) {
       options.onError(error);
@@ -29,8 +31,7 @@ export class Telemetry {
 
   /** Exports, in the background, the segment that `read` gives. It never throws: failures go to `onError`. */
   record(read: () => Promise<Segment | undefined>): void {
-    if (!this.#protocols.TRACES && !this.#protocols.METRICS && !hasProvider("TRACES") && !hasProvider("METRICS"))
-      return;
+    if (!signals.some((signal) => this.#protocols[signal] || hasProvider(signal))) return;
     const work = this.#record(read)
       .catch(this.#options.onError)
       .finally(() => this.#work.delete(work));
