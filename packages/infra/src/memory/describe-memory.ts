@@ -14,10 +14,8 @@ const facts = (...given: string[]) => given.map((text) => ({ text }));
 const checks: Record<string, (create: Create) => Promise<void>> = {
   async "finds by any word, in any case and form, the best match first"(create) {
     const memory = await create({});
-    await memory.store(
-      "u",
-      facts("Ann runs marathons in Zürich.", "The office is in Zürich.", "Order A-1042 was refunded."),
-    );
+    const known = facts("Ann runs marathons in Zürich.", "The office is in Zürich.", "Order A-1042 was refunded.");
+    await memory.store("u", known);
     assert.equal(await best(memory, "who is RUNNING in zurich?"), "Ann runs marathons in Zürich.");
     assert.equal(await best(memory, "a-1042"), "Order A-1042 was refunded.");
     assert.equal((await memory.search("u", "Zürich", { limit: 1 })).length, 1);
@@ -26,14 +24,9 @@ const checks: Record<string, (create: Create) => Promise<void>> = {
   async "finds Chinese words of one and two characters"(create) {
     const memory = await create({});
     await memory.store("u", facts("用户对花生过敏，住在上海。", "他养了一只猫", "订单A7已经退款了"));
-    for (const [query, found] of [
-      ["花生", "用户"],
-      ["上海天气", "用户"],
-      ["猫", "他养"],
-      ["退款", "订单"],
-      ["a7", "订单"],
-    ]) {
-      assert.equal((await best(memory, query as string))?.slice(0, 2), found, query);
+    const startOfMatch = { 花生: "用户", 上海天气: "用户", 猫: "他养", 退款: "订单", a7: "订单" };
+    for (const [query, start] of Object.entries(startOfMatch)) {
+      assert.equal((await best(memory, query))?.slice(0, 2), start, query);
     }
   },
 

@@ -1,4 +1,4 @@
-/** A row's number and its relevance. */
+/** A memory that a search has found: its row number `n`, and how well it matches. */
 export type Hit = { n: number; score: number };
 
 /** Ranking costs time for each match, so a text search ranks about this many at most. */
@@ -15,12 +15,11 @@ export function candidatesFor(limit: number): number {
  */
 export function relevanceOf(byText: readonly Hit[], byMeaning: readonly Hit[]): Map<number, number> {
   const relevance = new Map<number, number>();
-  for (const [hits, weight] of [
-    [byText, 1],
-    [byMeaning, 2],
-  ] as const) {
-    for (const { n, score } of hits)
-      relevance.set(n, (relevance.get(n) ?? 0) + (weight * score) / (hits[0]?.score || 1));
-  }
+  const add = (hits: readonly Hit[], weight: number): void => {
+    const best = hits[0]?.score || 1;
+    for (const { n, score } of hits) relevance.set(n, (relevance.get(n) ?? 0) + (weight * score) / best);
+  };
+  add(byText, 1);
+  add(byMeaning, 2);
   return relevance;
 }

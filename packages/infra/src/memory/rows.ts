@@ -23,11 +23,9 @@ export function storable(text: string): string {
  * Gives a memory an id that is a hash of its content, so that storing it again, as after a crash, adds no duplicate.
  */
 export function withId(scope: string, given: NewMemory): NewMemory & { id: string } {
-  const [text, key, source] = [
-    storable(given.text),
-    given.key && storable(given.key),
-    given.source && storable(given.source),
-  ];
+  const text = storable(given.text);
+  const key = given.key && storable(given.key);
+  const source = given.source && storable(given.source);
   const id = `m_${hash("sha256", JSON.stringify([scope, text, key, source]), "hex").slice(0, 12)}`;
   return { ...given, text, key, source, id };
 }

@@ -1,6 +1,6 @@
 import { type LongTermMemory, type MemorySettings, type NewMemory, noSuchPage } from "@agent/contracts";
-import { type Connection, conditions, connect, inMemory } from "../stores/sqlite-connection.ts";
-import { migrate } from "../stores/sqlite-schema.ts";
+import { conditions } from "../stores/conditions.ts";
+import type { Connection } from "../stores/sqlite-connection.ts";
 import { candidatesFor, relevanceOf } from "./hits.ts";
 import { Ranking } from "./ranking.ts";
 import { type Row, storable, withId } from "./rows.ts";
@@ -8,12 +8,7 @@ import { scopeWord, searchText } from "./sqlite-text-search.ts";
 import { sqliteVectorSearch } from "./sqlite-vector-search.ts";
 import { indexedWords } from "./words.ts";
 
-export async function temporaryDatabase(): Promise<Connection> {
-  const db = await connect(inMemory);
-  await migrate(db, inMemory);
-  return db;
-}
-
+/** Long-term memory in the tables of a SQLite store. It searches by meaning too if the settings have an embedder. */
 export async function sqliteMemory(db: Connection, settings: MemorySettings = {}): Promise<LongTermMemory> {
   const { embedder, halfLifeDays } = settings;
   const vectors = embedder && (await sqliteVectorSearch(db, embedder, settings));
@@ -51,13 +46,9 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
         const stored = all.map((one) => put(scope, one.id, one));
         vectors?.save(scope, embedded ?? []);
         if (wholeSource !== undefined) {
-          const ids = JSON.stringify(stored.map(({ id }) => id));
-          db.run(
-            "DELETE FROM memories WHERE scope = ? AND source = ? AND id NOT IN (SELECT value FROM json_each(?))",
-            scope,
-            storable(wholeSource),
-            ids,
-          );
+          const sql =
+            "DELETE FROM memories WHERE scope = ? AND source = ? AND id NOT IN (SELECT value FROM json_each(?))";
+          db.run(sql, scope, storable(wholeSource), JSON.stringify(stored.map(({ id }) => id)));
         }
         return stored.map(new Ranking(halfLifeDays).toMemory);
       });
@@ -67,6 +58,7 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       const candidates = candidatesFor(limit);
       const byMeaning = query.trim() === "" ? [] : ((await vectors?.search(scope, query, candidates)) ?? []);
       const relevance = relevanceOf(searchText(db, scope, query, candidates), byMeaning);
+      // The unary plus makes SQLite look the rows up by number, and not go through the whole scope by its index.
       const sql = "SELECT * FROM memories WHERE n IN (SELECT value FROM json_each(?)) AND +scope = ?";
       const ranking = new Ranking(halfLifeDays);
       const best = ranking.best(db.all<Row>(sql, JSON.stringify([...relevance.keys()]), scope), relevance, limit);
@@ -83,9 +75,8 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       const before = after === undefined ? undefined : find(scope, after)?.n;
       if (after !== undefined && before === undefined) throw noSuchPage("memory", after);
       const [where, values] = conditions({ "scope = ?": scope, "source = ?": source, "n < ?": before });
-      return db
-        .all<Row>(`SELECT * FROM memories WHERE ${where} ORDER BY n DESC LIMIT ?`, ...values, limit)
-        .map(new Ranking(halfLifeDays).toMemory);
+      const sql = `SELECT * FROM memories WHERE ${where} ORDER BY n DESC LIMIT $${values.length + 1}`;
+      return db.all<Row>(sql, ...values, limit).map(new Ranking(halfLifeDays).toMemory);
     },
 
     remove: async (scope, ids) => db.transaction(() => ids.reduce((count, id) => count + remove(scope, id), 0)),

@@ -16,6 +16,7 @@ export function scopeWord(scope: string): string {
 export function searchText(db: Connection, scope: string, query: string, limit: number): Hit[] {
   const within = (terms: readonly string[], operator = "OR"): string => `words : (${terms.join(` ${operator} `)})`;
   const inScope = `scope : "${scopeWord(scope)}"`;
+  /** How many memories match, counting only the newest `maxRanked`, and the row number of the oldest of those. */
   const newest = (match: string): { count: number; oldest: number } =>
     db.get(
       `SELECT count(*) AS count, min(rowid) AS oldest FROM (SELECT rowid FROM memory_words WHERE memory_words MATCH ? ORDER BY rowid DESC LIMIT ?)`,
@@ -33,15 +34,14 @@ export function searchText(db: Connection, scope: string, query: string, limit: 
   if (counted.length === 0) return [];
 
   // The rarest words choose the candidates. The commoner words only add to the scores of those.
+  counted.sort((a, b) => a.count - b.count);
+  const rare: string[] = [];
   let total = 0;
-  const ordered = counted
-    .sort((a, b) => a.count - b.count)
-    .map(({ term, count }) => {
-      total += count;
-      return { term, isRare: total < maxRanked };
-    });
-  const rare = ordered.filter(({ isRare }) => isRare).map(({ term }) => term);
-  const every = ordered.slice(0, rare.length + maxCommonTerms).map(({ term }) => term);
+  for (const { term, count } of counted) {
+    total += count;
+    if (total < maxRanked) rare.push(term);
+  }
+  const every = counted.slice(0, rare.length + maxCommonTerms).map(({ term }) => term);
   const rank = (match: string, oldest = 0): Hit[] =>
     db.all(
       `SELECT rowid AS n, -bm25(memory_words, 0, 1) AS score FROM memory_words WHERE memory_words MATCH ? AND rowid >= ? ORDER BY score DESC, n DESC LIMIT ?`,

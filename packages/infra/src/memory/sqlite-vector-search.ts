@@ -33,6 +33,7 @@ export async function sqliteVectorSearch(
         embedder.id,
         maxBackfill,
       );
+      // One request to the embedder covers the search text, which comes first, and the memories that lack a vector.
       const [wanted, ...backfilled] = await embed(embedder, [{ id: "", text }, ...lacking], settings);
       if (!wanted) return [];
       if (backfilled.length > 0) db.transaction(() => save(scope, backfilled));

@@ -1,14 +1,17 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { BelayError } from "@agent/contracts";
-import { type Connection, connect, type SqlValue } from "../stores/sqlite-connection.ts";
-import { migrate as migrateSqlite } from "../stores/sqlite-schema.ts";
+import type { Connection, SqlValue } from "../stores/sqlite-connection.ts";
+import { openDatabase } from "../stores/sqlite-schema.ts";
 import { readAddress } from "./address.ts";
 import { bigintTime, type Query, withClient } from "./database.ts";
 import { migrate } from "./schema.ts";
 import { wordsOf } from "./text-search.ts";
 
-/** `wasThere`: the database already held exactly this, and was not changed. */
+/**
+ * The result of a copy: the database's name, and the number of rows in each table. `wasThere` means that the database
+ * already held exactly these rows, and was not changed.
+ */
 export type Copied = { to: string; wasThere: boolean; rows: Record<string, number> };
 
 type Values = Record<string, unknown>;
@@ -56,6 +59,7 @@ const tables: Table[] = [
     }),
   },
 ];
+/** The column of each table that a sequence numbers. After a copy, the sequence must go on from the highest value. */
 const numbered = { sessions: "id", runs: "n", interrupts: "n", memories: "n" };
 const [pageRows, maxBatchLength] = [200, 8_000_000];
 
@@ -64,9 +68,8 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
   if (!existsSync(path))
     throw new BelayError("invalid_store", `There is no store at ${path}. Name the SQLite file with --from.`);
   const address = readAddress(url);
-  const source = await connect(path);
+  const source = await openDatabase(path);
   try {
-    await migrateSqlite(source, path);
     await migrate(address);
     // No other process can write to the file until the copy has ended.
     source.exec("BEGIN IMMEDIATE");
@@ -75,10 +78,7 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
         const message = `A run is going on in ${path}, and could be made twice. Stop what uses that store, wait 3 seconds, and try again.`;
         throw new BelayError("store_busy", message);
       }
-      return await withClient(address, async (query) => ({
-        to: address.name,
-        ...(await copy(source, query, address.name)),
-      }));
+      return await withClient(address, (query) => copy(source, query, address.name));
     } finally {
       source.exec("ROLLBACK");
     }
@@ -87,7 +87,7 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
   }
 }
 
-async function copy(source: Connection, query: Query, target: string): Promise<Omit<Copied, "to">> {
+async function copy(source: Connection, query: Query, target: string): Promise<Copied> {
   await query("BEGIN");
   await query("SET LOCAL synchronous_commit = on");
   await query(`LOCK ${tables.map(({ name }) => `belay.${name}`).join(", ")} IN EXCLUSIVE MODE`);
@@ -96,7 +96,7 @@ async function copy(source: Connection, query: Query, target: string): Promise<O
   const rows: Copied["rows"] = {};
   for (const table of tables) {
     const { name, read = (row) => row } = table;
-    const ourPage = table.page ?? pageOf(table, name).replace(/\$\d/g, "?");
+    const ourPage = table.page ?? pageOf(table, name);
     const ours = await digest(table, async (after) => {
       const page = source.all<Values>(`${ourPage} LIMIT ${pageRows}`, ...after).map(read);
       if (!wasThere) await insert(query, table, page);
@@ -105,16 +105,13 @@ async function copy(source: Connection, query: Query, target: string): Promise<O
     const theirs = await digest(table, (after) =>
       query(`${pageOf(table, `belay.${name}`)} LIMIT ${pageRows}`, ...after),
     );
+    if (ours.hash !== theirs.hash && wasThere) {
+      const message = `${target} already holds other sessions or memories, and was left as it is. Name an empty database.`;
+      throw new BelayError("conflict", message);
+    }
     if (ours.hash !== theirs.hash) {
-      throw wasThere
-        ? new BelayError(
-            "conflict",
-            `${target} already holds other sessions or memories, and was left as it is. Name an empty database.`,
-          )
-        : new BelayError(
-            "store_damaged",
-            `The copy of the table ${name} differs from its source, so nothing was kept. Go on with SQLite, and report this.`,
-          );
+      const message = `The copy of the table ${name} differs from its source, so nothing was kept. Go on with SQLite, and report this.`;
+      throw new BelayError("store_damaged", message);
     }
     rows[name] = ours.count;
   }
@@ -123,7 +120,7 @@ async function copy(source: Connection, query: Query, target: string): Promise<O
       `SELECT setval(pg_get_serial_sequence('belay.${name}', '${column}'), max(${column})) FROM belay.${name}`,
     );
   await query("COMMIT");
-  return { wasThere, rows };
+  return { to: target, wasThere, rows };
 }
 
 function pageOf({ columns, keys }: Table, from: string): string {
@@ -141,15 +138,16 @@ async function digest(
   const hash = createHash("sha256");
   for (let count = 0, last: Values | undefined; ; ) {
     const page = await readPage(order.map((name) => (last?.[name] ?? (name === "hash" ? "" : 0)) as SqlValue));
-    // PostgreSQL prints a real with as few digits as it can, so vectors are compared as 32-bit floats.
-    for (const row of page)
-      hash.update(
-        JSON.stringify(names.map((name) => (name === "vector" ? (row[name] as number[]).map(Math.fround) : row[name]))),
-      );
+    for (const row of page) hash.update(JSON.stringify(names.map((name) => comparable(name, row[name]))));
     count += page.length;
     last = page.at(-1);
     if (page.length < pageRows) return { hash: hash.digest("hex"), count };
   }
+}
+
+/** A column's value as it is hashed. PostgreSQL prints a real with few digits, so vectors are compared as 32-bit floats. */
+function comparable(column: string, value: unknown): unknown {
+  return column === "vector" ? (value as number[]).map(Math.fround) : value;
 }
 
 async function insert(query: Query, { name, columns }: Table, page: Values[]): Promise<void> {

@@ -131,13 +131,3 @@ export class Database {
     };
   }
 }
-
-/**
- * Builds a WHERE clause and its parameters from conditions that each hold one `?`. A condition whose value is undefined
- * is left out.
- */
-export function conditions(all: Record<string, unknown>): [string, unknown[]] {
-  const given = Object.entries(all).filter(([, value]) => value !== undefined);
-  const joined = given.map(([condition], at) => condition.replace("?", () => `$${at + 1}`)).join(" AND ");
-  return [joined || "TRUE", given.map(([, value]) => value)];
-}

@@ -1,6 +1,10 @@
 import { BelayError, isBelayError, messageOf } from "@agent/contracts";
 import type { Address } from "./address.ts";
 
+const outageCode = /^(08|57P0|53300|25P03|25006|E(CONN|PIPE|TIMEDOUT|HOST|NET|NOTFOUND|AI_AGAIN|NOENT))/;
+const outageMessage =
+  /^(Connection terminated|timeout exceeded|timeout expired|Query read timeout|Client has encountered)/;
+
 const codeOf = (error: unknown): string => String(Object(error).code ?? "");
 
 /**
@@ -9,12 +13,7 @@ const codeOf = (error: unknown): string => String(Object(error).code ?? "");
  */
 export function isOutage(error: unknown): boolean {
   if (isBelayError(error)) return false;
-  return (
-    /^(08|57P0|53300|25P03|25006|E(CONN|PIPE|TIMEDOUT|HOST|NET|NOTFOUND|AI_AGAIN|NOENT))/.test(codeOf(error)) ||
-    /^(Connection terminated|timeout exceeded|timeout expired|Query read timeout|Client has encountered)/.test(
-      messageOf(error),
-    )
-  );
+  return outageCode.test(codeOf(error)) || outageMessage.test(messageOf(error));
 }
 
 /** Whether the server rolled back a statement because of a deadlock or a serialization failure. */

@@ -2,14 +2,19 @@ import { type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/con
 import { candidatesFor, relevanceOf } from "../memory/hits.ts";
 import { Ranking } from "../memory/ranking.ts";
 import { type Row, storable, withId } from "../memory/rows.ts";
+import { conditions } from "../stores/conditions.ts";
 import type { Address } from "./address.ts";
-import { conditions, type Database, type Query } from "./database.ts";
+import type { Database, Query } from "./database.ts";
 import { scopeLockClass } from "./locks.ts";
 import { searchText, wordsOf } from "./text-search.ts";
 import { postgresVectorSearch } from "./vector-search.ts";
 
 const columns = "n, id, key, source, importance, created_at, used_at, uses, text";
 
+/**
+ * Long-term memory in a PostgreSQL store. Keys and sources are indexed by their first 200 characters, so a query for
+ * one compares that part, which uses the index, as well as the whole.
+ */
 export async function postgresMemory(
   db: Database,
   address: Address,

@@ -1,27 +1,11 @@
-import type {
-  AppendResult,
-  Batch,
-  Cluster,
-  DueSession,
-  RowQuery,
-  SessionHead,
-  Snapshot,
-  Store,
-} from "@agent/contracts";
-import {
-  type InterruptRecord,
-  type RunRecord,
-  type SessionRecord,
-  toInterruptRow,
-  toRunRow,
-  toSessionRow,
-} from "../stores/rows.ts";
+import type { AppendResult, Batch, Cluster, DueSession, SessionHead, Snapshot, Store } from "@agent/contracts";
+import { sqlLookups } from "../stores/sql-lookups.ts";
 import { readAddress } from "./address.ts";
-import { bigintTime, conditions, Database, type Query } from "./database.ts";
+import { bigintTime, Database, type Query } from "./database.ts";
 import { openRelay } from "./relay.ts";
 import { migrate } from "./schema.ts";
 
-const sessionId = (name: string): string => `(SELECT id FROM belay.sessions WHERE name = ${name})`;
+const sessionId = "(SELECT id FROM belay.sessions WHERE name = $1)";
 
 /** A store that any number of machines can share. */
 export async function postgresStore(url: string): Promise<Store & { cluster: Cluster }> {
@@ -31,10 +15,10 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
   // Renewals have their own connections, so that a lease does not run out while its renewal waits behind other work.
   const renewals = new Database(address, 2);
   const { query } = db;
-  const first = async <Row>(sql: string, ...values: unknown[]): Promise<Row | undefined> =>
+  const get = async <Row>(sql: string, ...values: unknown[]): Promise<Row | undefined> =>
     (await query<Row>(sql, ...values))[0];
   const result = async <T>(sql: string, ...values: unknown[]): Promise<T> =>
-    (await first<{ result: T }>(sql, ...values))?.result as T;
+    (await get<{ result: T }>(sql, ...values))?.result as T;
 
   return {
     append: (name, batch) =>
@@ -47,7 +31,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       }),
     read: (name, after, limit) => read(query, name, after, limit),
     head: (name) =>
-      first<SessionHead>(
+      get<SessionHead>(
         `SELECT seq, due_at AS "dueAt", lease_until > belay.now() AS leased FROM belay.sessions WHERE name = $1`,
         name,
       ),
@@ -87,7 +71,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
 
     blob: (hash) => result("SELECT body AS result FROM belay.blobs WHERE hash = $1", hash),
     snapshot: (name) =>
-      first<Snapshot>(`SELECT seq, body AS text FROM belay.snapshots WHERE session = ${sessionId("$1")}`, name),
+      get<Snapshot>(`SELECT seq, body AS text FROM belay.snapshots WHERE session = ${sessionId}`, name),
     async saveSnapshot(name, { seq, text }) {
       await query(
         `INSERT INTO belay.snapshots SELECT id, $2, $3 FROM belay.sessions WHERE name = $1 FOR KEY SHARE
@@ -98,11 +82,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       );
     },
 
-    run: async (id) => (await query<RunRecord>("SELECT * FROM belay.runs WHERE id = $1", id)).map(toRunRow)[0],
-    runs: async (filter) => (await list<RunRecord>(query, "runs", filter)).map(toRunRow),
-    interrupt: async (id) =>
-      (await query<InterruptRecord>("SELECT * FROM belay.interrupts WHERE id = $1", id)).map(toInterruptRow)[0],
-    interrupts: async (filter) => (await list<InterruptRecord>(query, "interrupts", filter)).map(toInterruptRow),
+    ...sqlLookups({ get, all: query, prefix: "belay.", heads: "sessions", isOpen: "open", statusInSession: "status" }),
     count: (what) =>
       result(
         {
@@ -112,15 +92,6 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
         }[what],
       ),
 
-    async sessions({ scope, after, updatedBefore, limit }) {
-      const [where, values] = conditions({
-        "scope = ?": scope,
-        [`id < ${sessionId("?")}`]: after,
-        "updated_at < ?::float8": updatedBefore,
-      });
-      const sql = `SELECT * FROM belay.sessions WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
-      return (await query<SessionRecord>(sql, ...values, limit)).map(toSessionRow);
-    },
     deleteSession: (name, expectedSeq) => result("SELECT belay.delete_session($1, $2) AS result", name, expectedSeq),
     memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, address, settings),
     close: async () => void (await Promise.all([db.close(), renewals.close()])),
@@ -150,24 +121,13 @@ async function append(query: Query, name: string, batch: Batch): Promise<AppendR
     );
     return row?.result as AppendResult;
   } catch (error) {
+    // `belay.append` raises this code, which undoes the whole batch, when another session has one of the run ids.
     if (Object(error).code === "BL001") return "taken";
     throw error;
   }
 }
 
 async function read(query: Query, name: string, after: number, limit?: number): Promise<string[]> {
-  const sql = `SELECT body FROM belay.events WHERE session = ${sessionId("$1")} AND seq > $2 ORDER BY seq LIMIT $3`;
+  const sql = `SELECT body FROM belay.events WHERE session = ${sessionId} AND seq > $2 ORDER BY seq LIMIT $3`;
   return (await query<{ body: string }>(sql, name, after, limit)).map((row) => row.body);
-}
-
-function list<Row>(query: Query, table: "runs" | "interrupts", filter: RowQuery & { status?: string }): Promise<Row[]> {
-  const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : ["open", ">", "ASC"];
-  const [where, values] = conditions({
-    "session = ?": filter.session,
-    "scope = ?": filter.scope,
-    "status = ?": filter.status,
-    [`n ${beyond} (SELECT n FROM belay.${table} WHERE id = ?)`]: filter.after,
-  });
-  const sql = `SELECT * FROM belay.${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT $${values.length + 1}`;
-  return query(sql, ...values, filter.limit);
 }

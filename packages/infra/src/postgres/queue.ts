@@ -42,15 +42,9 @@ export async function openQueue(
   const queue = new Queue(queueName, { connection, streams }, createPostgresBackend).on("error", report);
 
   let onWake = async (_session: string): Promise<void> => {};
-  const worker =
-    concurrency === 0
-      ? undefined
-      : new Worker(
-          queueName,
-          ({ data }) => onWake(data.session),
-          { connection, concurrency, autorun: false, ...workerTimings },
-          backendWithBackoff,
-        );
+  const onJob = (job: { data: { session: string } }): Promise<void> => onWake(job.data.session);
+  const workerOptions = { connection, concurrency, autorun: false, ...workerTimings };
+  const worker = concurrency === 0 ? undefined : new Worker(queueName, onJob, workerOptions, backendWithBackoff);
   worker?.on("error", report).on("stalled", (id) => {
     // BullMQ puts a dead worker's job at the back of the queue. It has waited long enough, so it is moved to the front.
     queue
@@ -62,11 +56,8 @@ export async function openQueue(
   const adding = new Set<Promise<unknown>>();
   const add = async (session: string): Promise<void> => {
     // Deduplicating by `jobId` instead would drop the wake-ups that come while the session's job is active.
-    const options = {
-      deduplication: { id: session, keepLastIfActive: true },
-      removeOnComplete: true,
-      removeOnFail: true,
-    };
+    const deduplication = { id: session, keepLastIfActive: true };
+    const options = { deduplication, removeOnComplete: true, removeOnFail: true };
     const added = queue.add("wake", { session }, options).catch(report);
     adding.add(added);
     await added;

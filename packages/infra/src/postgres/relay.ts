@@ -6,7 +6,7 @@ import { clientConfig } from "./database.ts";
 import { toStoreError } from "./errors.ts";
 import { Sockets } from "./sockets.ts";
 
-/** NOTIFY carries 7,999 bytes, so a message goes as numbered parts in one transaction. */
+/** One NOTIFY carries at most 7,999 bytes, so a message is sent as numbered parts of this length, in one transaction. */
 const partLength = 7_900;
 const [reconnectMs, pingMs] = [500, 10_000];
 

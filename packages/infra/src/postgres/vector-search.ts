@@ -59,6 +59,7 @@ export async function postgresVectorSearch(
         scope,
         embedder.id,
       );
+      // One request to the embedder covers the search text, which comes first, and the memories that lack a vector.
       const [wanted, ...backfilled] = await embed(embedder, [{ id: "", text }, ...lacking], settings);
       if (!wanted) return [];
       await save(query, scope, backfilled);

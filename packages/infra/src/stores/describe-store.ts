@@ -159,10 +159,8 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
   },
 
   async "lists runs newest first, filtered and in pages"(store) {
-    await store.append(
-      "a",
-      batch(0, ["1"], { runs: [run("r3", "a", { scope: "x" }), run("r1", "a", { scope: "x" })] }),
-    );
+    const scoped = [run("r3", "a", { scope: "x" }), run("r1", "a", { scope: "x" })];
+    await store.append("a", batch(0, ["1"], { runs: scoped }));
     await store.append("b", batch(0, ["1"], { runs: [run("r2", "b")] }));
     const replaced = run("r3", "a", { scope: "x", status: "failed", json: "[]" });
     await store.append("a", batch(1, ["2"], { runs: [replaced] }));
@@ -194,10 +192,8 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
   },
 
   async "deletes all of a session, but no blob that another still uses"(store) {
-    const [shared, own] = [
-      { hash: "shared", text: "1" },
-      { hash: "own", text: "2" },
-    ];
+    const shared = { hash: "shared", text: "1" };
+    const own = { hash: "own", text: "2" };
     const rows = { runs: [run("r", "a")], interrupts: [interrupt("i", "a")] };
     await store.append("a", batch(0, ["1"], { blobs: [shared, own, own], ...rows }));
     await store.append("b", batch(0, ["1"], { blobs: [shared] }));

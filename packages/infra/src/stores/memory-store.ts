@@ -1,5 +1,6 @@
-import type { DueSession, InterruptRow, RowQuery, RunRow, Snapshot, Store } from "@agent/contracts";
-import type { Connection } from "./sqlite-connection.ts";
+import type { DueSession, InterruptRow, RowQuery, RunRow, SessionRow, Snapshot, Store } from "@agent/contracts";
+import { type Connection, inMemory } from "./sqlite-connection.ts";
+import { openDatabase } from "./sqlite-schema.ts";
 
 type Session = {
   events: string[];
@@ -108,17 +109,8 @@ export function memoryStore(): Store {
         : [...runs.values()].filter((row) => row.status === what).length,
 
     async sessions({ updatedBefore = Infinity, ...query }) {
-      const all = [...sessions].map(([id, { scope, events, updatedAt }]) => ({
-        id,
-        session: id,
-        scope,
-        seq: events.length,
-        updatedAt,
-      }));
-      return page(all.reverse(), query, (row) => row.updatedAt < updatedBefore).map(({ id: _, scope, ...row }) => ({
-        ...row,
-        ...(scope !== undefined && { scope }),
-      }));
+      const rows = [...sessions].map(([name, session]) => toSessionRow(name, session));
+      return page(rows.reverse(), query, (row) => row.updatedAt < updatedBefore);
     },
     async deleteSession(name, expectedSeq) {
       const session = sessions.get(name);
@@ -136,8 +128,8 @@ export function memoryStore(): Store {
     },
     async memory(settings) {
       // Long-term memory uses an in-memory SQLite database, so that full-text search need not be written a second time.
-      const { sqliteMemory, temporaryDatabase } = await import("../memory/sqlite-memory.ts");
-      memories ??= temporaryDatabase();
+      const { sqliteMemory } = await import("../memory/sqlite-memory.ts");
+      memories ??= openDatabase(inMemory);
       return sqliteMemory(await memories, settings);
     },
     async close() {},
@@ -157,6 +149,10 @@ function emptySession(): Session {
   };
 }
 
+function toSessionRow(name: string, { events, updatedAt, scope }: Session): SessionRow {
+  return { session: name, seq: events.length, updatedAt, ...(scope !== undefined && { scope }) };
+}
+
 function isLeased(session: Session): boolean {
   return session.leaseUntil > Date.now();
 }
@@ -165,12 +161,11 @@ function byDueTime(a: DueSession, b: DueSession): number {
   return a.dueAt - b.dueAt || Number(a.session > b.session) - Number(a.session < b.session);
 }
 
-function page<Row extends Pick<RunRow, "id" | "session" | "scope">>(
-  rows: Row[],
-  query: RowQuery,
-  keep: (row: Row) => boolean,
-): Row[] {
-  const start = query.after === undefined ? 0 : rows.findIndex((row) => row.id === query.after) + 1;
+/** A run or an interrupt is named by its id. A session's row has no id, and is named by `session`. */
+type Listed = { id?: string; session: string; scope?: string };
+
+function page<Row extends Listed>(rows: Row[], query: RowQuery, keep: (row: Row) => boolean): Row[] {
+  const start = query.after === undefined ? 0 : rows.findIndex((row) => (row.id ?? row.session) === query.after) + 1;
   if (query.after !== undefined && start === 0) return [];
   return rows
     .slice(start)

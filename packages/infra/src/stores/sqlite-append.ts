@@ -3,6 +3,7 @@ import type { Connection, SqlValue } from "./sqlite-connection.ts";
 
 type Head = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
 
+/** The length, due time and lease of the session that has this name, if there is one. */
 export function find(db: Connection, name: string): Head | undefined {
   return db.get("SELECT id, seq, due_at, epoch, lease_until FROM heads WHERE name = ?", name);
 }

@@ -3,7 +3,10 @@ import { dirname } from "node:path";
 import { BelayError, isBelayError, messageOf } from "@agent/contracts";
 import type Libsql from "libsql";
 
-/** libsql aborts the process on a bound boolean or a lone Buffer, so only these are ever bound, and always in an array. */
+/**
+ * The values that may be bound to a statement. They are always passed as an array, because libsql aborts the process
+ * if it is given a boolean, or a Buffer as its only argument.
+ */
 export type SqlValue = string | number | null;
 
 export type Connection = {
@@ -92,15 +95,6 @@ export async function connect(path: string): Promise<Connection> {
   };
 }
 
-/**
- * Builds a WHERE clause and its parameters from conditions that each hold one `?`. A condition whose value is undefined
- * is left out.
- */
-export function conditions(all: Record<string, SqlValue | undefined>): [string, SqlValue[]] {
-  const given = Object.entries(all).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
-  return [given.map(([condition]) => condition).join(" AND ") || "TRUE", given.map(([, value]) => value)];
-}
-
 export function notOurDatabase(path: string, cause?: unknown): BelayError {
   const message = `${path} is not a Belay database, and was left as it is. Name another file as the store.`;
   return new BelayError("invalid_store", message, { cause });
@@ -113,10 +107,8 @@ function toStoreError(cause: unknown, path: string): BelayError {
   const error = (code: string, message: string): BelayError => new BelayError(code, message, { cause });
   if (/NOTADB/.test(code) || /not a database/.test(detail)) return notOurDatabase(path, cause);
   if (/FULL|ENOSPC|EDQUOT|IOERR/.test(code)) {
-    return error(
-      "store_full",
-      `Cannot write to ${path} (${detail}). What was stored is safe. Free some space on that disk, then try again.`,
-    );
+    const advice = "What was stored is safe. Free some space on that disk, then try again.";
+    return error("store_full", `Cannot write to ${path} (${detail}). ${advice}`);
   }
   if (/BUSY|LOCKED/.test(code)) {
     return error("store_busy", `Another program keeps ${path} locked. Close that program, then try again.`);
@@ -124,8 +116,6 @@ function toStoreError(cause: unknown, path: string): BelayError {
   if (/CORRUPT/.test(code)) {
     return error("store_damaged", `${path} is damaged (${detail}). Restore it from a backup, or name another file.`);
   }
-  return error(
-    "invalid_store",
-    `Cannot use ${path} as a store (${detail}). Check that it is a file and that you may write to it and its folder.`,
-  );
+  const advice = "Check that it is a file and that you may write to it and its folder.";
+  return error("invalid_store", `Cannot use ${path} as a store (${detail}). ${advice}`);
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BelayError, isBelayError } from "@agent/contracts";
-import { type Connection, notOurDatabase } from "./sqlite-connection.ts";
+import { type Connection, connect, notOurDatabase } from "./sqlite-connection.ts";
 
 /** "BLAY" in ASCII. It is written in the file's header, and marks the database as Belay's. */
 const applicationId = 0x424c4159;
@@ -54,8 +54,20 @@ const migrations = [
    END;`,
 ];
 
+/** Opens a database file, or `inMemory`, with its schema up to date. If that fails, nothing is left open. */
+export async function openDatabase(path: string): Promise<Connection> {
+  const db = await connect(path);
+  try {
+    await migrate(db, path);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+  return db;
+}
+
 /** Brings an empty or older database up to date, safely beside other processes. Any other file is left untouched. */
-export async function migrate(db: Connection, path: string): Promise<void> {
+async function migrate(db: Connection, path: string): Promise<void> {
   const upToDate = versionOf(db, path) === migrations.length;
   await useWriteAheadLog(db);
   db.exec("PRAGMA synchronous = NORMAL");

@@ -1,30 +1,16 @@
 import { resolve } from "node:path";
-import type { DueSession, RowQuery, Snapshot, Store } from "@agent/contracts";
-import {
-  type InterruptRecord,
-  type RunRecord,
-  type SessionRecord,
-  toInterruptRow,
-  toRunRow,
-  toSessionRow,
-} from "./rows.ts";
+import type { DueSession, Snapshot, Store } from "@agent/contracts";
+import { sqlLookups } from "./sql-lookups.ts";
 import { append, find } from "./sqlite-append.ts";
-import { type Connection, conditions, connect } from "./sqlite-connection.ts";
+import type { Connection } from "./sqlite-connection.ts";
 import { batchedRenew } from "./sqlite-renew.ts";
-import { migrate } from "./sqlite-schema.ts";
+import { openDatabase } from "./sqlite-schema.ts";
 
 const sessionId = "(SELECT id FROM sessions WHERE name = ?)";
 
 /** A store in one file, which any number of processes on one machine can share. */
 export async function sqliteStore(file: string): Promise<Store> {
-  const path = resolve(file);
-  const db = await connect(path);
-  try {
-    await migrate(db, path);
-  } catch (error) {
-    db.close();
-    throw error;
-  }
+  const db = await openDatabase(resolve(file));
 
   return {
     append: async (name, batch) => append(db, name, batch),
@@ -87,16 +73,9 @@ export async function sqliteStore(file: string): Promise<Store> {
       );
     },
 
-    async run(id) {
-      const row = db.get<RunRecord>("SELECT * FROM runs WHERE id = ?", id);
-      return row && toRunRow(row);
-    },
-    runs: async (query) => list<RunRecord>(db, "runs", query).map(toRunRow),
-    async interrupt(id) {
-      const row = db.get<InterruptRecord>("SELECT * FROM interrupts WHERE id = ?", id);
-      return row && toInterruptRow(row);
-    },
-    interrupts: async (query) => list<InterruptRecord>(db, "interrupts", query).map(toInterruptRow),
+    // The unary plus stops SQLite from using the index on status, by which it would scan every run of that status to
+    // find one session's.
+    ...sqlLookups({ ...db, prefix: "", heads: "heads", isOpen: "open = 1", statusInSession: "+status" }),
     async count(what) {
       const found =
         what === "interrupts"
@@ -105,16 +84,6 @@ export async function sqliteStore(file: string): Promise<Store> {
       return found?.n ?? 0;
     },
 
-    async sessions({ scope, after, updatedBefore, limit }) {
-      const [where, values] = conditions({
-        "scope = ?": scope,
-        [`id < ${sessionId}`]: after,
-        "updated_at < ?": updatedBefore,
-      });
-      return db
-        .all<SessionRecord>(`SELECT * FROM heads WHERE ${where} ORDER BY id DESC LIMIT ?`, ...values, limit)
-        .map(toSessionRow);
-    },
     deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
     async close() {
@@ -134,23 +103,6 @@ function checkpoint(db: Connection): void {
   } catch {
     // If the checkpoint fails, the log is still whole, and is read when the store is next opened.
   }
-}
-
-function list<Row>(db: Connection, table: "runs" | "interrupts", query: RowQuery & { status?: string }): Row[] {
-  const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : ["open = 1", ">", "ASC"];
-  const [where, values] = conditions({
-    "session = ?": query.session,
-    "scope = ?": query.scope,
-    // The unary plus stops SQLite from using the index on status, by which it would scan every run of that status to
-    // find one session's.
-    [`${query.session === undefined ? "" : "+"}status = ?`]: query.status,
-    [`n ${beyond} (SELECT n FROM ${table} WHERE id = ?)`]: query.after,
-  });
-  return db.all(
-    `SELECT * FROM ${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT ?`,
-    ...values,
-    query.limit,
-  );
 }
 
 function deleteSession(db: Connection, name: string, expectedSeq?: number): "deleted" | "missing" | "leased" | "moved" {

@@ -1,0 +1,73 @@
+import type { InterruptRow, RowQuery, RunRow, SessionRow, Store } from "@agent/contracts";
+import { conditions } from "./conditions.ts";
+import type { SqlValue } from "./sqlite-connection.ts";
+
+/** How to read from one database, and the few pieces of SQL that differ between SQLite and PostgreSQL. */
+type Dialect = {
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined | Promise<Row | undefined>;
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] | Promise<Row[]>;
+  /** What comes before each table's name, such as `belay.`. */
+  prefix: string;
+  /** The table or view that gives each session's `seq` and `updated_at`. */
+  heads: string;
+  /** The condition that an interrupt is open. It must be written as in the partial indexes, or they are not used. */
+  isOpen: string;
+  /** How to name the `status` column in a query for one session's runs. */
+  statusInSession: string;
+};
+
+type RowRecord = { id: string; session: string; scope: string | null; json: string };
+type RunRecord = RowRecord & { status: string };
+type InterruptRecord = RowRecord & { open: number | boolean };
+type SessionRecord = { name: string; scope: string | null; seq: number; updated_at: number };
+
+/** The methods of a SQL store that find and list runs, interrupts and sessions. Each is one statement that only reads. */
+export function sqlLookups(dialect: Dialect): Pick<Store, "run" | "runs" | "interrupt" | "interrupts" | "sessions"> {
+  const { get, all, prefix, heads, isOpen, statusInSession } = dialect;
+
+  async function list<Row>(table: "runs" | "interrupts", query: RowQuery & { status?: string }): Promise<Row[]> {
+    const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : [isOpen, ">", "ASC"];
+    const [where, values] = conditions({
+      "session = ?": query.session,
+      "scope = ?": query.scope,
+      [`${query.session === undefined ? "status" : statusInSession} = ?`]: query.status,
+      [`n ${beyond} (SELECT n FROM ${prefix}${table} WHERE id = ?)`]: query.after,
+    });
+    const sql = `SELECT * FROM ${prefix}${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT $${values.length + 1}`;
+    return all<Row>(sql, ...values, query.limit);
+  }
+
+  return {
+    async run(id) {
+      const record = await get<RunRecord>(`SELECT * FROM ${prefix}runs WHERE id = $1`, id);
+      return record && toRunRow(record);
+    },
+    runs: async (query) => (await list<RunRecord>("runs", query)).map(toRunRow),
+    async interrupt(id) {
+      const record = await get<InterruptRecord>(`SELECT * FROM ${prefix}interrupts WHERE id = $1`, id);
+      return record && toInterruptRow(record);
+    },
+    interrupts: async (query) => (await list<InterruptRecord>("interrupts", query)).map(toInterruptRow),
+    async sessions({ scope, after, updatedBefore, limit }) {
+      const [where, values] = conditions({
+        "scope = ?": scope,
+        [`id < (SELECT id FROM ${prefix}sessions WHERE name = ?)`]: after,
+        "updated_at < CAST(? AS float8)": updatedBefore,
+      });
+      const sql = `SELECT * FROM ${prefix}${heads} WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
+      return (await all<SessionRecord>(sql, ...values, limit)).map(toSessionRow);
+    },
+  };
+}
+
+function toRunRow({ id, session, scope, json, status }: RunRecord): RunRow {
+  return { id, session, ...(scope !== null && { scope }), json, status };
+}
+
+function toInterruptRow({ id, session, scope, json, open }: InterruptRecord): InterruptRow {
+  return { id, session, ...(scope !== null && { scope }), json, open: Boolean(open) };
+}
+
+function toSessionRow({ name, scope, seq, updated_at }: SessionRecord): SessionRow {
+  return { session: name, ...(scope !== null && { scope }), seq, updatedAt: updated_at };
+}
