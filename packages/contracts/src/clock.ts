@@ -1,4 +1,4 @@
-/** Time, as orchestration is given it. Tests give a clock that moves only when they say so. */
+/** The source of time and timers for orchestration. Tests pass a fake clock, which moves only when they advance it. */
 export interface Clock {
   /** In Unix milliseconds. */
   now(): number;

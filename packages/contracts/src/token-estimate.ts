@@ -1,13 +1,13 @@
 import type { Message, Part } from "./message.ts";
 
-// Rough by design: these stand in only for counts that a vendor has not reported.
+// These token counts are rough estimates. They are used only where a vendor has not reported the real count.
 
 const perMessage = 4;
 const perImage = 1_500;
 
 /**
- * One pass, with no vocabulary. A word of up to eight letters is a token, and so is a Chinese character.
- * A space joins the word after it, and digits and punctuation split finely.
+ * Estimates a text's tokens in one pass, without a tokenizer. A word of up to eight letters counts as one token, and so
+ * does a Chinese character. A single space is free, a digit is nearly a whole token, and a punctuation mark is half.
  */
 export function estimateText(text: string): number {
   let eighths = 0;

@@ -1,6 +1,7 @@
 import type { ContentPart, Message } from "./message.ts";
 
-// Joiners and direction marks stay, because Persian, Hindi, Hebrew and emoji are written with them.
+// The characters that `visibleText` removes. It keeps joiners and direction marks, because Persian, Hindi, Hebrew and
+// emoji are written with them.
 const hidden = [
   String.raw`[^\P{Cc}\t\n\r]`,
   String.raw`[\u200b\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb\u{e0000}-\u{e007f}]`,

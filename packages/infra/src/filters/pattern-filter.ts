@@ -1,4 +1,4 @@
-import type { TextFilter } from "@agent/contracts";
+import type { TextFilter, TextStream } from "@agent/contracts";
 
 export type Rule = {
   /** What to replace. It may look behind by up to three characters. */
@@ -18,9 +18,8 @@ const lookBack = 3;
  * ordinary text is not delayed.
  */
 export function patternFilter(rule: Rule): TextFilter {
-  const [pattern, unfinished] = [rule.pattern, rule.unfinished].map(
-    ({ source, flags }) => new RegExp(source, `${flags}g`),
-  ) as [RegExp, RegExp];
+  const pattern = new RegExp(rule.pattern, `${rule.pattern.flags}g`);
+  const unfinished = new RegExp(rule.unfinished, `${rule.unfinished.flags}g`);
 
   /**
    * Replaces the matches that start between `from` and `until`. Returns that part of the text, and the index at which
@@ -63,19 +62,18 @@ export function patternFilter(rule: Rule): TextFilter {
 export function chained(filters: readonly TextFilter[]): TextFilter {
   return {
     clean: (text) => filters.reduce((rest, { clean }) => clean(rest), text),
-    stream: (emit) =>
-      filters.reduceRight(
-        (next, filter) => {
-          const own = filter.stream(next.push);
-          const end = (): void => {
-            own.end();
-            next.end();
-          };
-          return { push: own.push, end };
-        },
-        { push: emit, end() {} },
-      ),
+    stream: (emit) => filters.reduceRight(feeding, { push: emit, end() {} }),
   };
+}
+
+/** A stream that passes text through `filter` into `next`, and ends both. */
+function feeding(next: TextStream, filter: TextFilter): TextStream {
+  const own = filter.stream(next.push);
+  const end = (): void => {
+    own.end();
+    next.end();
+  };
+  return { push: own.push, end };
 }
 
 export function escapeRegExp(text: string): string {

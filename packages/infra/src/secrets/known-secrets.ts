@@ -2,7 +2,7 @@ import { mapStrings, type Secrets } from "@agent/contracts";
 
 export const redacted = "[redacted]";
 
-/** Anything shorter is a placeholder such as "none", and replacing it would damage ordinary text. */
+/** A value shorter than this is taken for a placeholder such as "none". Replacing it would damage ordinary text. */
 const shortestSecret = 8;
 /** Dummy keys that people give to a local server which insists on having one. They are not secrets. */
 const placeholder =
