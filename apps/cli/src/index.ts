@@ -36,7 +36,7 @@ export async function main(argv: readonly string[]): Promise<never> {
     terminal = new Terminal(request?.flags.json ?? false);
     if (request) {
       invocation = new Invocation(request.flags, terminal);
-      exitCode = await request.perform(invocation);
+      exitCode = (await request.perform(invocation)) ?? exitCodes.done;
     }
   } catch (error) {
     exitCode = report(error);

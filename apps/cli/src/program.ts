@@ -1,6 +1,7 @@
 import { BelayError } from "@agent/contracts";
 import { version } from "@agent/interface/host";
 import { Command, type CommanderError, Option } from "commander";
+import type { Deferred, Perform } from "./action.ts";
 import { commandName } from "./command-name.ts";
 import { approve, deny, reply, resolve } from "./commands/answer.ts";
 import { chat } from "./commands/chat.ts";
@@ -12,18 +13,20 @@ import { migrate } from "./commands/migrate.ts";
 import { run } from "./commands/run.ts";
 import { mcp, serve, worker } from "./commands/serve.ts";
 import { json, port, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
-import type { CommonFlags, Invocation } from "./invocation.ts";
+import type { CommonFlags } from "./invocation.ts";
 import { addRecordCommands } from "./record-commands.ts";
 import { addMemoryCommands, addSessionCommands } from "./subcommands.ts";
 
-/** A parsed command line, ready to carry out. `perform` gives the exit code. */
-export type Request = { flags: CommonFlags; perform(invocation: Invocation): Promise<number> };
+/** A parsed command line, ready to carry out. */
+export type Request = { flags: CommonFlags; perform: Perform };
 
 /** Undefined when there was only help or the version to print. Throws `usage` for a wrong command line. */
 export function parseCommandLine(argv: readonly string[]): Request | undefined {
-  let perform: Request["perform"] | undefined;
-  const choose = (chosen: Request["perform"]): void => {
-    perform = chosen;
+  let perform: Perform | undefined;
+  const deferred: Deferred = (chosen) => {
+    return (...args) => {
+      perform = (invocation) => chosen(invocation, ...args);
+    };
   };
   const program = new Command("belay")
     .description(
@@ -43,68 +46,58 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
   withRunFlags(program.command("run").description("give an agent one input"))
     .argument("<input...>", "the input, or - to read it from standard input")
     .option("--run-id <id>", "repeating the command with this id continues the run instead of starting another")
-    .action((words, flags) => choose((invocation) => run(invocation, words, flags)));
-  withRunFlags(program.command("chat").description("talk with an agent")).action((flags) =>
-    choose((invocation) => chat(invocation, flags)),
-  );
+    .action(deferred(run));
+  withRunFlags(program.command("chat").description("talk with an agent")).action(deferred(chat));
   withListFlags(program.command("runs").description("list runs, newest first"))
     .option("--status <status>", "only queued, running, paused, done, failed or cancelled ones")
-    .action((flags) => choose((invocation) => runs(invocation, flags)));
+    .action(deferred(runs));
   withLimit(withModel(program.command("resume <run>").description("continue a crashed or failed run"))).action(
-    (id, flags) => choose((invocation) => resume(invocation, id, flags)),
+    deferred(resume),
   );
-  program
-    .command("cancel <run>")
-    .description("stop a run")
-    .action((id) => choose((invocation) => cancel(invocation, id)));
-  withListFlags(program.command("pending").description("list what is waiting for a person")).action((flags) =>
-    choose((invocation) => pending(invocation, flags)),
-  );
+  program.command("cancel <run>").description("stop a run").action(deferred(cancel));
+  withListFlags(program.command("pending").description("list what is waiting for a person")).action(deferred(pending));
   withAnswerFlags(program.command("approve <interrupt>").description("let a call run, and continue its run"))
     .option("--input <json>", "all of the arguments to run it with, in place of the model's", json)
-    .action((id, flags) => choose((invocation) => approve(invocation, id, flags)));
+    .action(deferred(approve));
   withAnswerFlags(program.command("deny <interrupt>").description("refuse a call, and continue its run"))
     .option("--reason <text>", "what the model is told")
-    .action((id, flags) => choose((invocation) => deny(invocation, id, flags)));
+    .action(deferred(deny));
   withAnswerFlags(program.command("reply <interrupt>").description("answer a question, and continue its run"))
     .argument("<reply...>", "text, JSON where the question's schema asks for it, or - to read standard input")
-    .action((id, words, flags) => choose((invocation) => reply(invocation, id, words, flags)));
+    .action(deferred(reply));
   withAnswerFlags(
     program.command("resolve <interrupt>").description("say whether a write happened, and continue its run"),
   )
     .option("--happened", "it took effect, and is not run again")
     .option("--not-happened", "it did not, and is run again")
     .option("--output <text>", "with --happened, the result to give the model")
-    .action((id, flags) => choose((invocation) => resolve(invocation, id, flags)));
+    .action(deferred(resolve));
   withModel(program.command("serve").description("put the agents behind HTTP, with the Studio"))
     .option("--host <address>", "any but loopback needs keys", "127.0.0.1")
     .addOption(new Option("--port <number>", "0 picks a free one").env("PORT").argParser(port).default(7420))
     .option("--no-worker", "leave the runs to belay worker")
-    .action((flags) => choose((invocation) => serve(invocation, flags)));
+    .action(deferred(serve));
   withModel(program.command("worker").description("carry out the store's runs and deadlines"))
     .option("--host <address>", "with --port; any but loopback needs keys", "127.0.0.1")
     .option("--port <number>", "serve /metrics and /healthz there", port)
-    .action((flags) => choose((invocation) => worker(invocation, flags)));
+    .action(deferred(worker));
   withModel(program.command("mcp").description("offer the agents as MCP tools, on standard input and output"))
     .option("--scope <id>", "the tenant or user that its runs belong to")
-    .action((flags) => choose((invocation) => mcp(invocation, flags)));
+    .action(deferred(mcp));
   program
     .command("migrate")
     .description("copy a SQLite store into an empty PostgreSQL database, and verify the copy")
     .option("--from <address>", "sqlite:<path> (default: the store, or else .belay/belay.db)")
     .option("--to <url>", "postgres://... (default: the store)")
-    .action((flags) => choose((invocation) => migrate(invocation, flags)));
-  addRecordCommands(program, choose);
-  addSessionCommands(program, choose);
-  addMemoryCommands(program, choose);
+    .action(deferred(migrate));
+  addRecordCommands(program, deferred);
+  addSessionCommands(program, deferred);
+  addMemoryCommands(program, deferred);
   program
     .command("check")
     .description("say what this config would mean for each unfinished run; exits 1 if any is affected")
-    .action(() => choose(check));
-  program
-    .command("init [folder]")
-    .description("write a small project")
-    .action((folder = ".") => choose((invocation) => init(invocation, folder)));
+    .action(deferred(check));
+  program.command("init [folder]").description("write a small project").action(deferred(init));
 
   throwInsteadOfExit(program);
   try {

@@ -1,20 +1,20 @@
 import { type Command, Option } from "commander";
+import type { Deferred } from "./action.ts";
 import { evaluate } from "./commands/eval.ts";
 import { exportRun, fork, importRun, replay } from "./commands/recordings.ts";
 import { show } from "./commands/show.ts";
 import { stats } from "./commands/stats.ts";
 import { age, count, names, share, withModel } from "./flags.ts";
-import type { Choose } from "./subcommands.ts";
 
 /** The commands that explain, replay and evaluate runs. */
-export function addRecordCommands(program: Command, choose: Choose): void {
+export function addRecordCommands(program: Command, deferred: Deferred): void {
   program
     .command("show <run>")
     .description("print a run as a tree")
     .option("--full", "cut no text short")
     .option("--request <step>", "print exactly what the model was given in this step", count)
     .option("--child <run>", "with --request, the child run whose step it is")
-    .action((id, flags) => choose((invocation) => show(invocation, id, flags)));
+    .action(deferred(show));
   program
     .command("stats")
     .description("print totals by agent, model and tool")
@@ -22,27 +22,24 @@ export function addRecordCommands(program: Command, choose: Choose): void {
     .option("--agent <name>", "only this agent's top-level runs")
     .option("--scope <id>", "only this scope's")
     .option("--session <id>", "only this session's")
-    .action((flags) => choose((invocation) => stats(invocation, flags)));
+    .action(deferred(stats));
   withModel(program.command("replay <run>").description("walk a run, or an exported file, calling no model or tool"))
     .option("--check", "hold today's code and config against it; exits 1 at the first difference")
-    .action((id, flags) => choose((invocation) => replay(invocation, id, flags)));
+    .action(deferred(replay));
   withModel(program.command("fork <run>").description("go on from one of its steps, as a new run"))
     .requiredOption("--at <step>", "keep the steps before this one, counted from 1", count)
     .option("--child <run>", "fork this child of it, by itself")
     .option("--input <text>", "at step 1 it replaces the input, and later it follows the kept steps")
     .addOption(new Option("--prompt <text>", "instructions in place of the agent's").conflicts("promptFile"))
     .option("--prompt-file <file>", "the same, from a file")
-    .action((id, flags) => choose((invocation) => fork(invocation, id, flags)));
+    .action(deferred(fork));
   program
     .command("export <run>")
     .description("write a redacted recording of a run")
     .option("-o, --out <file>", "default: standard output")
     .option("--keep-personal-data", "take out only credentials")
-    .action((id, flags) => choose((invocation) => exportRun(invocation, id, flags)));
-  program
-    .command("import <file>")
-    .description("load a recording, to read or fork it")
-    .action((file) => choose((invocation) => importRun(invocation, file)));
+    .action(deferred(exportRun));
+  program.command("import <file>").description("load a recording, to read or fork it").action(deferred(importRun));
   withModel(program.command("eval <dataset>").description("run a data set of tasks: JSON Lines, CSV or YAML"))
     .option("--agent <name>", "default: the config's first")
     .option("--repeats <count>", "runs of each task", count, 1)
@@ -62,5 +59,5 @@ export function addRecordCommands(program: Command, choose: Choose): void {
     .option("-o, --out <file>", "write the report as JSON")
     .option("--junit <file>", "write it as JUnit XML")
     .option("--html <file>", "write it as a page with charts")
-    .action((file, flags) => choose((invocation) => evaluate(invocation, file, flags)));
+    .action(deferred(evaluate));
 }

@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { BelayError, messageOf } from "@agent/contracts";
 import { decodeText } from "@agent/interface/host";
-import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 
 const files = {
@@ -61,7 +60,7 @@ export const refund = tool({
 
 const ignored = [".belay/", ".env", ".env.*", "node_modules/"];
 
-export async function init(invocation: Invocation, folder: string): Promise<number> {
+export async function init(invocation: Invocation, folder = "."): Promise<void> {
   try {
     mkdirSync(folder, { recursive: true });
     const clash = readdirSync(folder).find(
@@ -88,7 +87,6 @@ export async function init(invocation: Invocation, folder: string): Promise<numb
 Put a vendor's key in .env, or for a local model: npm install node-llama-cpp@3.21.1
 Then${folder === "." ? "" : `, in ${folder}`}: npx belay run "Where is order 7?"`;
   invocation.terminal.result(written, text);
-  return exitCodes.done;
 }
 
 /**

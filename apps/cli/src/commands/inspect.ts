@@ -1,5 +1,4 @@
 import type { RunInfo, RunStatus } from "@agent/contracts";
-import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { interruptBlock } from "../render/interrupt.ts";
 import { brief, noteMore, table } from "../render/text.ts";
@@ -9,7 +8,7 @@ import { printable } from "../terminal.ts";
 
 export type ListFlags = { session?: string; scope?: string; max: number; after?: string };
 
-export async function runs(invocation: Invocation, flags: ListFlags & { status?: RunStatus }): Promise<number> {
+export async function runs(invocation: Invocation, flags: ListFlags & { status?: RunStatus }): Promise<void> {
   const { session, scope, status, after, max: limit } = flags;
   const found = await (await invocation.openStore()).runs({ session, scope, status, after, limit });
   const rows = found.map((run) => [
@@ -23,13 +22,9 @@ export async function runs(invocation: Invocation, flags: ListFlags & { status?:
   const header = ["RUN", "STATUS", "AGENT", "SESSION", "STARTED", "INPUT"];
   invocation.terminal.result(found, rows.length === 0 ? "No runs." : table([header, ...rows]));
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.runId : undefined);
-  return exitCodes.done;
 }
 
-export async function pending(
-  invocation: Invocation,
-  { session, scope, after, max: limit }: ListFlags,
-): Promise<number> {
+export async function pending(invocation: Invocation, { session, scope, after, max: limit }: ListFlags): Promise<void> {
   const runtime = await invocation.openStore();
   const found = await runtime.interrupts({ session, scope, after, limit });
   const blocks = found.map(
@@ -45,7 +40,6 @@ export async function pending(
         `Run ${run.runId} was cut off, and may need an answer once resumed: ${invocation.suggest("resume", run.runId)}`,
       );
   }
-  return exitCodes.done;
 }
 
 export function statusText({ status, stalled, imported }: RunInfo): string {

@@ -22,11 +22,10 @@ export type MemoryFlags = {
 export async function listMemories(
   invocation: Invocation,
   { scope, max: limit, after, source }: MemoryFlags,
-): Promise<number> {
+): Promise<void> {
   const found = await (await invocation.openMemory({})).memory(scope).list({ limit, after, source });
   show(invocation, found, scope);
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
-  return exitCodes.done;
 }
 
 /** Searches without counting as a use, so that looking at memories does not raise their importance. */
@@ -34,23 +33,21 @@ export async function searchMemories(
   invocation: Invocation,
   words: string[],
   { scope, max: limit }: MemoryFlags,
-): Promise<number> {
+): Promise<void> {
   const memory = (await invocation.openMemory({ embeds: true })).memory(scope);
   show(invocation, await memory.search(await textFrom(words), { limit, peek: true }), scope);
-  return exitCodes.done;
 }
 
 export async function addMemory(
   invocation: Invocation,
   words: string[],
   { scope, key, importance }: MemoryFlags,
-): Promise<number> {
+): Promise<void> {
   const text = await textFrom(words);
   const stored = await (await invocation.openMemory({ embeds: true, writes: true }))
     .memory(scope)
     .store({ text, key, importance });
   invocation.terminal.result(stored, stored.id);
-  return exitCodes.done;
 }
 
 export async function forgetMemories(
@@ -95,7 +92,7 @@ export async function ingest(
   invocation: Invocation,
   paths: string[],
   { scope, importance }: MemoryFlags,
-): Promise<number> {
+): Promise<void> {
   const documents = [...new Set(paths.flatMap(filesAt))].map((path) => ({ path, text: textOfFile(path) }));
   const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
   const results: { source: string; chunks: number }[] = [];
@@ -106,7 +103,6 @@ export async function ingest(
     invocation.terminal.progress(`${source}: ${counted(chunks, "chunk")}`);
   }
   invocation.terminal.result(results, "");
-  return exitCodes.done;
 }
 
 export async function consolidate(

@@ -1,14 +1,13 @@
 import { dirname } from "node:path";
 import { BelayError } from "@agent/contracts";
 import { copySqlite, isPostgresAddress, sqlitePath } from "@agent/interface/host";
-import { exitCodes } from "../exit-codes.ts";
 import { defaultStore, type Invocation } from "../invocation.ts";
 
 /**
  * Copies a SQLite store into PostgreSQL. The config's store stands in for a missing --from or --to, so the command
  * works both before and after the config is changed.
  */
-export async function migrate(invocation: Invocation, flags: { from?: string; to?: string }): Promise<number> {
+export async function migrate(invocation: Invocation, flags: { from?: string; to?: string }): Promise<void> {
   const store = flags.from !== undefined && flags.to !== undefined ? undefined : await invocation.store();
   const own = typeof store === "string" ? store : "";
   const to = flags.to ?? own;
@@ -33,5 +32,4 @@ export async function migrate(invocation: Invocation, flags: { from?: string; to
   const next =
     "Set store to that database, and run nothing more on the file: a run that is unfinished in both could be made twice.";
   invocation.terminal.result({ from, ...copied }, `${what} (${counts}).\n${next}`);
-  return exitCodes.done;
 }

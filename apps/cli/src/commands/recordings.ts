@@ -105,7 +105,7 @@ export async function exportRun(
   invocation: Invocation,
   id: string,
   flags: { out?: string; keepPersonalData?: boolean },
-): Promise<number> {
+): Promise<void> {
   const { out, keepPersonalData } = flags;
   const recording = await (await invocation.openStore()).export(id, { keepPersonalData });
   if (out === undefined) invocation.terminal.result(recording, recordingText(recording).trimEnd());
@@ -116,12 +116,10 @@ export async function exportRun(
   invocation.terminal.progress(
     `It was redacted for ${recording.redacted}. Names and postal addresses are not found, so read it before you share it.`,
   );
-  return exitCodes.done;
 }
 
-export async function importRun(invocation: Invocation, file: string): Promise<number> {
+export async function importRun(invocation: Invocation, file: string): Promise<void> {
   const recording = readRecordingFile(file);
   const run = await (await invocation.openStore({ writes: true })).import(recording);
   invocation.terminal.result(await run.info(), `Imported. Read it with: ${invocation.suggest("show", run.id)}`);
-  return exitCodes.done;
 }

@@ -19,7 +19,7 @@ type Started = {
 export function serve(
   invocation: Invocation,
   { host, port, model, worker }: { host: string; port: number; model?: string; worker: boolean },
-): Promise<number> {
+): Promise<void> {
   const { terminal } = invocation;
   return runUntilSignal(invocation, model, async (config, refresh) => {
     const { listen } = await import("@agent/server/host");
@@ -36,7 +36,7 @@ export function serve(
 export function worker(
   invocation: Invocation,
   { host, port, model }: { host: string; port?: number; model?: string },
-): Promise<number> {
+): Promise<void> {
   return runUntilSignal(invocation, model, async (given) => {
     if (given.store === "memory")
       throw new BelayError(
@@ -59,7 +59,7 @@ export function worker(
   });
 }
 
-export function mcp(invocation: Invocation, { model, scope }: { model?: string; scope?: string }): Promise<number> {
+export function mcp(invocation: Invocation, { model, scope }: { model?: string; scope?: string }): Promise<void> {
   const output = invocation.terminal.takeOutput();
   return runUntilSignal(invocation, model, async (config, refresh) => {
     const { drained, serveMcp } = await import("@agent/server/host");
@@ -77,7 +77,7 @@ async function runUntilSignal(
   invocation: Invocation,
   model: string | undefined,
   start: (config: RuntimeOptions, refresh: () => Promise<void>) => Promise<Started>,
-): Promise<number> {
+): Promise<void> {
   const { terminal } = invocation;
   let files: Reloader | undefined;
   const refresh = async (): Promise<void> => {
@@ -99,5 +99,4 @@ async function runUntilSignal(
   for (const signal of signals) process.on(signal, () => process.exit(exitCodes.cancelled));
   terminal.progress("Stopping once the runs that are going on have ended. A second signal does not wait.");
   await close();
-  return exitCodes.done;
 }

@@ -1,11 +1,10 @@
 import { BelayError, type Message, textOf } from "@agent/contracts";
-import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { brief, counted, noteMore, table } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 import type { ListFlags } from "./inspect.ts";
 
-export async function listSessions(invocation: Invocation, { scope, after, max: limit }: ListFlags): Promise<number> {
+export async function listSessions(invocation: Invocation, { scope, after, max: limit }: ListFlags): Promise<void> {
   const found = await (await invocation.openStore()).sessions({ scope, after, limit });
   const rows = found.map((one) => [
     one.session,
@@ -18,52 +17,44 @@ export async function listSessions(invocation: Invocation, { scope, after, max: 
   const header = ["SESSION", "SCOPE", "LAST RUN", "AGENT", "CHANGED", "LAST INPUT"];
   invocation.terminal.result(found, rows.length === 0 ? "No sessions." : table([header, ...rows]));
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.session : undefined);
-  return exitCodes.done;
 }
 
 export async function showSession(
   invocation: Invocation,
   session: string,
   { artifact }: { artifact?: string },
-): Promise<number> {
+): Promise<void> {
   const runtime = await invocation.openStore();
-  if ((await runtime.runs({ session, limit: 1 })).length === 0) throw unknown(session);
+  if ((await runtime.runs({ session, limit: 1 })).length === 0) throw unknownSession(session);
   if (artifact === undefined) {
     const messages = await runtime.history(session);
-    invocation.terminal.result(
-      messages,
-      printable(messages.flatMap(linesOf).join("\n")) || "The conversation is empty.",
-    );
-    return exitCodes.done;
+    const conversation = printable(messages.flatMap(linesOf).join("\n"));
+    return invocation.terminal.result(messages, conversation || "The conversation is empty.");
   }
   const text = await runtime.artifact(session, artifact);
   if (text === undefined)
     throw new BelayError("unknown_artifact", `Session "${session}" has no artifact "${artifact}". Check its id.`);
   invocation.terminal.result(text, text);
-  return exitCodes.done;
 }
 
-export async function removeSession(
-  invocation: Invocation,
-  session: string,
-  how: "cleared" | "deleted",
-): Promise<number> {
-  const runtime = await invocation.openStore();
-  if (!(await (how === "cleared" ? runtime.clearSession(session) : runtime.deleteSession(session))))
-    throw unknown(session);
-  invocation.terminal.result({ session, [how]: true }, `Session ${session} is ${how}.`);
-  return exitCodes.done;
+export async function clearSession(invocation: Invocation, session: string): Promise<void> {
+  if (!(await (await invocation.openStore()).clearSession(session))) throw unknownSession(session);
+  invocation.terminal.result({ session, cleared: true }, `Session ${session} is cleared.`);
+}
+
+export async function deleteSession(invocation: Invocation, session: string): Promise<void> {
+  if (!(await (await invocation.openStore()).deleteSession(session))) throw unknownSession(session);
+  invocation.terminal.result({ session, deleted: true }, `Session ${session} is deleted.`);
 }
 
 export async function pruneSessions(
   invocation: Invocation,
   flags: { olderThan: number; scope?: string; dryRun?: boolean },
-): Promise<number> {
+): Promise<void> {
   const { olderThan: olderThanMs, scope, dryRun } = flags;
   const pruned = await (await invocation.openStore()).pruneSessions({ olderThanMs, scope, dryRun });
   invocation.terminal.result(pruned, pruned.join("\n"));
   invocation.terminal.progress(`${dryRun ? "Would delete" : "Deleted"} ${counted(pruned.length, "session")}.`);
-  return exitCodes.done;
 }
 
 function linesOf({ role, content }: Message): string[] {
@@ -76,6 +67,6 @@ function linesOf({ role, content }: Message): string[] {
   });
 }
 
-function unknown(session: string): BelayError {
+function unknownSession(session: string): BelayError {
   return new BelayError("unknown_session", `There is no session "${session}". belay sessions lists them.`);
 }

@@ -1,5 +1,4 @@
 import { BelayError } from "@agent/contracts";
-import { exitCodes } from "../exit-codes.ts";
 import { storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { nextSteps } from "../render/next-steps.ts";
@@ -13,13 +12,13 @@ export async function show(
   invocation: Invocation,
   id: string,
   flags: { request?: number; child?: string; full?: boolean },
-): Promise<number> {
+): Promise<void> {
   const { terminal } = invocation;
   const run = await (await invocation.openStore()).get(id);
   if (flags.request !== undefined) {
     const request = await run.request(flags.request, { child: flags.child });
     terminal.result(request, JSON.stringify(request, null, 2));
-    return exitCodes.done;
+    return;
   }
   if (flags.child !== undefined)
     throw new BelayError("usage", "--child says whose request to print. Add --request <step>.");
@@ -47,5 +46,4 @@ export async function show(
     { ...info, tree, events: terminal.json ? await storedEvents(run) : [] },
     printable(text.join("\n")).trimEnd(),
   );
-  return exitCodes.done;
 }

@@ -1,13 +1,12 @@
 import type { Percentiles, RunStats, Spending } from "@agent/contracts";
 import { percent } from "@agent/interface/host";
-import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { brief, duration, table } from "../render/text.ts";
 
 export async function stats(
   invocation: Invocation,
   flags: { agent?: string; scope?: string; session?: string; since?: number },
-): Promise<number> {
+): Promise<void> {
   const { agent, scope, session, since: withinMs } = flags;
   const all = await (await invocation.openStore()).stats({ agent, scope, session, withinMs });
   const times = ["P50", "P90", "P99"];
@@ -47,7 +46,6 @@ export async function stats(
   if (all.unpriced > 0)
     text.push(`The cost leaves out ${all.unpriced} model call(s) whose price or usage is not known.`);
   invocation.terminal.result(all, all.runs === 0 ? "No runs." : text.join("\n\n"));
-  return exitCodes.done;
 }
 
 function runCells(name: string, one: RunStats): (string | number)[] {
