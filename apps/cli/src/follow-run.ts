@@ -1,15 +1,14 @@
 import type { Outcome, RunEvent } from "@agent/contracts";
-import type { RunHandle, Runtime } from "@agent/interface";
+import type { RunHandle } from "@agent/interface";
 import { exitCodes } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
-import type { Lines } from "./lines.ts";
+import { Lines } from "./lines.ts";
 import { promptForAnswer } from "./prompt-for-answer.ts";
 import { ChildRuns } from "./render/child-runs.ts";
 import { eventLine } from "./render/event-line.ts";
 import { pauseNotes, runsAhead, sessionNextSteps } from "./render/next-steps.ts";
 import { receiptLines } from "./render/receipt.ts";
 import { answerText, brief, usageLine } from "./render/text.ts";
-import type { Terminal } from "./terminal.ts";
 
 export type FollowOptions = {
   /**
@@ -28,19 +27,18 @@ type FollowResult = { outcome: Outcome<unknown>; answerShown: boolean; lastId?: 
 /** Shows a run until it ends, or pauses on an interrupt that is not answered at this terminal. */
 export async function followRun(
   run: RunHandle<unknown>,
-  runtime: Runtime,
-  terminal: Terminal,
+  invocation: Invocation,
   following: FollowOptions,
 ): Promise<FollowResult> {
   const { streams, lines } = following;
   const leftWaiting = new Set<string>();
   for (let { after } = following; ; ) {
-    const followed = await showUntilOutcome(run, runtime, terminal, { streams, after });
+    const followed = await showUntilOutcome(run, invocation, { streams, after });
     const { status, interrupts } = followed.outcome;
     if (!lines || status !== "paused") return followed;
     let isAnswered = false;
     for (const interrupt of interrupts.filter(({ id }) => !leftWaiting.has(id))) {
-      isAnswered = await promptForAnswer(interrupt, runtime, terminal, lines);
+      isAnswered = await promptForAnswer(interrupt, invocation, lines);
       if (isAnswered) break;
       leftWaiting.add(interrupt.id);
     }
@@ -58,8 +56,7 @@ export async function storedEvents(run: RunHandle<unknown>): Promise<RunEvent[]>
 /** Ctrl-C cancels the run, and a second Ctrl-C leaves at once. */
 async function showUntilOutcome(
   run: RunHandle<unknown>,
-  runtime: Runtime,
-  terminal: Terminal,
+  { runtime, terminal }: Invocation,
   { streams, after }: FollowOptions,
 ): Promise<FollowResult> {
   const writing = new Set<string>();
@@ -119,24 +116,23 @@ async function showUntilOutcome(
   }
 }
 
-/** Follows a run, then prints its result, its actions and the next steps. Returns the command's exit code. */
+/**
+ * Follows a run, then prints its result, its actions and the next steps. Returns the command's exit code. With `asks`,
+ * a person at the terminal is prompted to answer the run's interrupts.
+ */
 export async function reportRun(
   run: RunHandle<unknown>,
-  runtime: Runtime,
   invocation: Invocation,
-  following: Omit<FollowOptions, "streams">,
+  { after, asks }: { after?: string; asks?: boolean } = {},
 ): Promise<number> {
   const { terminal } = invocation;
   terminal.progress(`run ${run.id}, session ${run.session}`);
   const streams = process.stdout.isTTY && !terminal.json;
-  const { outcome, answerShown } = await followRun(run, runtime, terminal, { streams, ...following });
+  const lines = asks && terminal.canAsk ? new Lines() : undefined;
+  const following = followRun(run, invocation, { streams, after, lines });
+  const { outcome, answerShown } = await following.finally(() => lines?.close());
   terminal.result(outcome, outcome.status === "done" && !answerShown ? answerText(outcome.output) : "");
-  terminal.progress(
-    [
-      ...receiptLines(outcome.actions),
-      `${outcome.status}: ${usageLine(outcome.usage)}`,
-      ...(await sessionNextSteps(run, runtime, invocation)),
-    ].join("\n"),
-  );
+  const summary = [...receiptLines(outcome.actions), `${outcome.status}: ${usageLine(outcome.usage)}`];
+  terminal.progress([...summary, ...(await sessionNextSteps(run, invocation))].join("\n"));
   return exitCodes[outcome.status];
 }

@@ -53,7 +53,7 @@ export class Invocation {
     return { runtime, agent, reloader: () => reloader(this.hosted.reload, [agent]) };
   }
 
-  /** Loads the config, with its store resolved. `reloader` makes what applies later edits of its files to a runtime. */
+  /** Loads the config, with its store resolved. `reloader` makes a `Reloader`, which applies later edits to a runtime. */
   async reloadable(
     overrides: Overrides,
   ): Promise<{ options: RuntimeOptions; reloader(reload: Hosted["reload"], needs?: string[]): Reloader }> {
@@ -85,10 +85,14 @@ export class Invocation {
     return this.#flags.profile ?? process.env.BELAY_PROFILE;
   }
 
-  /** The runtime that was opened last. */
+  /** The runtime that was opened last, with what only a host may do to it. */
   get hosted(): Hosted {
     if (!this.#hosted) throw new Error("No runtime has been opened.");
     return this.#hosted;
+  }
+
+  get runtime(): Runtime {
+    return this.hosted.runtime;
   }
 
   /** Opens a runtime with no agents, which needs no model's key. It creates no database unless the command `writes`. */
@@ -113,19 +117,12 @@ export class Invocation {
     const { memory, providers, secrets, baseDir = "." } = config;
     this.baseDir = baseDir;
     const store = writes ? this.#store(config) : this.#existing(this.#store(config));
-    const isOwn = memory !== undefined && "search" in memory;
+    const isOwnBackend = memory !== undefined && "search" in memory;
     const warn = (fields: object): void =>
       this.terminal.progress(`Only full text is used for now. ${"error" in fields ? fields.error : ""}`);
     const logger = { debug() {}, info() {}, warn, error: warn };
-    return this.#open({
-      agents: [],
-      store,
-      providers,
-      secrets,
-      baseDir,
-      logger,
-      memory: embeds || isOwn ? memory : { ...memory, embedding: undefined },
-    });
+    const used = embeds || isOwnBackend ? memory : { ...memory, embedding: undefined };
+    return this.#open({ agents: [], store, providers, secrets, baseDir, logger, memory: used });
   }
 
   /**
@@ -141,15 +138,17 @@ export class Invocation {
       if (!isBelayError(error) || error.code !== "missing_key") throw error;
       this.terminal.progress("A model's key is not set here, so the models are not checked.");
       // A guard may need a model's key too. A check calls only `beforeTool`, so other middleware is dropped.
-      const onCalls = ({ middleware }: Pick<RuntimeOptions, "middleware">): Pick<RuntimeOptions, "middleware"> => ({
+      const onlyToolGuards = ({
+        middleware,
+      }: Pick<RuntimeOptions, "middleware">): Pick<RuntimeOptions, "middleware"> => ({
         middleware: middleware?.filter(({ beforeTool }) => beforeTool),
       });
       return this.#open({
         ...options,
-        ...onCalls(config),
+        ...onlyToolGuards(config),
         agents: config.agents.map((agent) => ({
           ...agent,
-          ...onCalls(agent),
+          ...onlyToolGuards(agent),
           ...("model" in agent && { model: standIn, context: undefined }),
         })),
         memory: undefined,

@@ -1,16 +1,14 @@
 import { type Answer, type Interrupt, isBelayError, messageOf } from "@agent/contracts";
-import type { Runtime } from "@agent/interface";
 import { parseExact } from "@agent/interface/host";
+import type { Invocation } from "./invocation.ts";
 import type { Lines } from "./lines.ts";
 import { interruptText } from "./render/interrupt.ts";
-import type { Terminal } from "./terminal.ts";
 import { userName } from "./user-input.ts";
 
 /** Puts an interrupt to the person at the terminal, and stores the answer. Returns false if they leave it waiting. */
 export async function promptForAnswer(
   interrupt: Interrupt,
-  runtime: Runtime,
-  terminal: Terminal,
+  { runtime, terminal }: Invocation,
   lines: Lines,
 ): Promise<boolean> {
   terminal.progress(interruptText(interrupt));

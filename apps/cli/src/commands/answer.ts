@@ -51,7 +51,7 @@ async function send(invocation: Invocation, id: string, answer: Answer, flags: A
   const { terminal } = invocation;
   if (isRepeat) terminal.progress(`This was already ${eventLine(first)} at ${first.at}. Repeating it changes nothing.`);
   try {
-    return await reportRun(run, runtime, invocation, { after: (isRepeat ? events.at(-1) : events[at - 1])?.id });
+    return await reportRun(run, invocation, { after: (isRepeat ? events.at(-1) : events[at - 1])?.id });
   } catch (error) {
     terminal.progress(`The answer is stored. The run goes on with: ${invocation.suggest("resume", run.id)}`);
     throw error;

@@ -27,13 +27,13 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   const paused = new Map<string, string | undefined>();
   const follow = async (run: RunHandle, after?: string, asks = terminal.canAsk): Promise<void> => {
     const following = { streams: true, after, lines: asks ? lines : undefined };
-    const { outcome, answerShown, lastId } = await followRun(run, runtime, terminal, following);
+    const { outcome, answerShown, lastId } = await followRun(run, invocation, following);
     outcomes.push(outcome);
     if (outcome.status === "paused") paused.set(run.id, lastId);
     else paused.delete(run.id);
     if (outcome.status === "done" && !answerShown) terminal.stream(`${answerText(outcome.output)}\n`);
     for (const line of receiptLines(outcome.actions)) terminal.progress(line);
-    for (const step of await sessionNextSteps(run, runtime, invocation)) terminal.progress(step);
+    for (const step of await sessionNextSteps(run, invocation)) terminal.progress(step);
   };
   /**
    * Reads the next line. While it waits, it shows any paused run that has gone on because of an answer from elsewhere,

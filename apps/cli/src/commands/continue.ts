@@ -13,7 +13,7 @@ export async function resume(
 ): Promise<number> {
   const { runtime } = await invocation.openWithAgents(flags);
   const after = (await storedEvents(await runtime.get(id))).at(-1)?.id;
-  return reportRun(await runtime.resume(id, { limits: flags.limit }), runtime, invocation, { after });
+  return reportRun(await runtime.resume(id, { limits: flags.limit }), invocation, { after });
 }
 
 export async function cancel(invocation: Invocation, id: string): Promise<number> {

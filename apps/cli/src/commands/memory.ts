@@ -111,7 +111,7 @@ export async function consolidate(
   flags: { agent?: string; model?: string },
 ): Promise<number> {
   const { runtime } = await invocation.openWithAgents(flags);
-  return reportRun(await runtime.consolidate(session, { agent: flags.agent }), runtime, invocation, {});
+  return reportRun(await runtime.consolidate(session, { agent: flags.agent }), invocation);
 }
 
 /**

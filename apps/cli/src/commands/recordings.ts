@@ -4,7 +4,6 @@ import { checkRecording, readRecordingFile, readTextFile, recordingText, stateCh
 import { exitCodes } from "../exit-codes.ts";
 import { reportRun } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
-import { Lines } from "../lines.ts";
 import { brief, counted, duration, table } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 import { textFrom } from "../user-input.ts";
@@ -75,17 +74,10 @@ export async function fork(invocation: Invocation, id: string, flags: ForkFlags)
   const { runtime } = await invocation.openWithAgents({ model, instructions });
   const input = flags.input === undefined ? undefined : await textFrom([flags.input]);
   const run = await runtime.fork(id, { at, child, input });
-  const lines = invocation.terminal.canAsk ? new Lines() : undefined;
-  try {
-    const code = await reportRun(run, runtime, invocation, { lines });
-    if (instructions && code === exitCodes.paused)
-      invocation.terminal.progress(
-        "An answer from another command goes on under the config's instructions, not these.",
-      );
-    return code;
-  } finally {
-    lines?.close();
-  }
+  const code = await reportRun(run, invocation, { asks: true });
+  if (instructions && code === exitCodes.paused)
+    invocation.terminal.progress("An answer from another command goes on under the config's instructions, not these.");
+  return code;
 }
 
 /** The agent that took the step at which a run is forked. After a handoff, that is not the agent that began the run. */

@@ -1,7 +1,6 @@
 import type { Json, Limits } from "@agent/contracts";
 import { reportRun } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
-import { Lines } from "../lines.ts";
 import { textFrom } from "../user-input.ts";
 
 export type RunFlags = {
@@ -23,10 +22,5 @@ export async function run(
   const input = await textFrom(words);
   const { session, runId, scope, data, tools, limit: limits } = flags;
   const started = await runtime.start(agent, input, { session, runId, scope, data, tools, limits });
-  const lines = invocation.terminal.canAsk ? new Lines() : undefined;
-  try {
-    return await reportRun(started, runtime, invocation, { lines });
-  } finally {
-    lines?.close();
-  }
+  return reportRun(started, invocation, { asks: true });
 }

@@ -32,12 +32,9 @@ export function pauseNotes({ status, interrupts }: Outcome<unknown>, events: rea
 }
 
 /** The run's next steps, then whatever else in its session waits for a person. */
-export async function sessionNextSteps(
-  run: RunHandle<unknown>,
-  runtime: Runtime,
-  invocation: Invocation,
-): Promise<string[]> {
-  const others = (await runtime.interrupts({ session: run.session })).filter(({ rootRunId }) => rootRunId !== run.id);
+export async function sessionNextSteps(run: RunHandle<unknown>, invocation: Invocation): Promise<string[]> {
+  const inSession = await invocation.runtime.interrupts({ session: run.session });
+  const others = inSession.filter(({ rootRunId }) => rootRunId !== run.id);
   const waiting = others.map((open) => `Run ${open.rootRunId} is waiting for you: ${interruptBlock(open, invocation)}`);
   return [...nextSteps(await run.info(), invocation), ...waiting];
 }
@@ -45,12 +42,10 @@ export async function sessionNextSteps(
 /** What blocks a run, and the command that unblocks it. */
 export function nextSteps(run: RunInfo, invocation: Invocation): string[] {
   const lines = run.interrupts.map((interrupt) => interruptBlock(interrupt, invocation));
-  if (run.stalled)
-    lines.push(`No process is driving this run. Continue it with: ${invocation.suggest("resume", run.runId)}`);
+  const resume = invocation.suggest("resume", run.runId);
+  if (run.stalled) lines.push(`No process is driving this run. Continue it with: ${resume}`);
   if (run.status === "paused" && run.wakesAt)
-    lines.push(
-      `It sleeps until ${run.wakesAt}. From then, a running runtime wakes it, or: ${invocation.suggest("resume", run.runId)}`,
-    );
+    lines.push(`It sleeps until ${run.wakesAt}. From then, a running runtime wakes it, or: ${resume}`);
   if (run.status !== "failed") return lines;
   const isAtLimit = ["budget_exceeded", "stuck_in_loop"].includes(run.error.code);
   const [, name, limit] = (isAtLimit && /\((\w+)=([^)]+)\)/.exec(run.error.message)) || [];
