@@ -20,7 +20,7 @@ export async function runs(invocation: Invocation, flags: ListFlags & { status?:
     brief(run.title, 50),
   ]);
   const header = ["RUN", "STATUS", "AGENT", "SESSION", "STARTED", "INPUT"];
-  invocation.terminal.result(found, rows.length === 0 ? "No runs." : table([header, ...rows]));
+  invocation.terminal.result(found, table([header, ...rows]) || "No runs.");
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.runId : undefined);
 }
 

@@ -24,7 +24,7 @@ export async function listMemories(
   { scope, max: limit, after, source }: MemoryFlags,
 ): Promise<void> {
   const found = await (await invocation.openMemory({})).memory(scope).list({ limit, after, source });
-  show(invocation, found, scope);
+  printMemories(invocation, found, scope);
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
 }
 
@@ -35,7 +35,7 @@ export async function searchMemories(
   { scope, max: limit }: MemoryFlags,
 ): Promise<void> {
   const memory = (await invocation.openMemory({ embeds: true })).memory(scope);
-  show(invocation, await memory.search(await textFrom(words), { limit, peek: true }), scope);
+  printMemories(invocation, await memory.search(await textFrom(words), { limit, peek: true }), scope);
 }
 
 export async function addMemory(
@@ -44,9 +44,8 @@ export async function addMemory(
   { scope, key, importance }: MemoryFlags,
 ): Promise<void> {
   const text = await textFrom(words);
-  const stored = await (await invocation.openMemory({ embeds: true, writes: true }))
-    .memory(scope)
-    .store({ text, key, importance });
+  const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
+  const stored = await memory.store({ text, key, importance });
   invocation.terminal.result(stored, stored.id);
 }
 
@@ -143,19 +142,15 @@ function textOfFile(path: string): string {
   return readTextFile(path, "file");
 }
 
-function show({ terminal }: Invocation, found: Memory[], scope: string | undefined): void {
+function printMemories({ terminal }: Invocation, found: Memory[], scope: string | undefined): void {
   const rows = found.map(({ id, importance, source = "", text }) => [
     id,
     importance.toFixed(2),
     brief(source, 40),
     brief(text, 120),
   ]);
-  terminal.result(
-    found,
-    rows.length === 0
-      ? `Nothing was found in ${scopeName(scope)}.`
-      : table([["ID", "IMPORTANCE", "SOURCE", "TEXT"], ...rows]),
-  );
+  const header = ["ID", "IMPORTANCE", "SOURCE", "TEXT"];
+  terminal.result(found, table([header, ...rows]) || `Nothing was found in ${scopeName(scope)}.`);
 }
 
 function scopeName(scope: string | undefined): string {

@@ -15,7 +15,7 @@ export async function listSessions(invocation: Invocation, { scope, after, max: 
     brief(one.title, 50),
   ]);
   const header = ["SESSION", "SCOPE", "LAST RUN", "AGENT", "CHANGED", "LAST INPUT"];
-  invocation.terminal.result(found, rows.length === 0 ? "No sessions." : table([header, ...rows]));
+  invocation.terminal.result(found, table([header, ...rows]) || "No sessions.");
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.session : undefined);
 }
 

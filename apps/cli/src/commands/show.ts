@@ -1,4 +1,4 @@
-import { BelayError } from "@agent/contracts";
+import { BelayError, type RunInfo, type RunNode } from "@agent/contracts";
 import { storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { nextSteps } from "../render/next-steps.ts";
@@ -25,12 +25,6 @@ export async function show(
 
   const [info, tree] = [await run.info(), await run.explain()];
   const { forkedFrom: fork } = tree;
-  const ending =
-    info.status === "done"
-      ? [answerText(info.output)]
-      : info.imported
-        ? [tree.error?.message ?? ""]
-        : nextSteps(info, invocation);
   const text = [
     `run ${info.runId}: ${statusText(info)}`,
     `agent ${tree.agent}, session ${info.session}, started ${info.createdAt}`,
@@ -39,11 +33,15 @@ export async function show(
     "",
     ...treeLines(tree, flags.full ? Infinity : 200),
     "",
-    ...ending,
+    ...endingLines(info, tree, invocation),
     ...receiptLines(info.actions),
   ];
-  terminal.result(
-    { ...info, tree, events: terminal.json ? await storedEvents(run) : [] },
-    printable(text.join("\n")).trimEnd(),
-  );
+  const events = terminal.json ? await storedEvents(run) : [];
+  terminal.result({ ...info, tree, events }, printable(text.join("\n")).trimEnd());
+}
+
+/** The run's answer, or else what to do next. An imported run cannot be continued, so only its error is shown. */
+function endingLines(info: RunInfo, tree: RunNode, invocation: Invocation): string[] {
+  if (info.status === "done") return [answerText(info.output)];
+  return info.imported ? [tree.error?.message ?? ""] : nextSteps(info, invocation);
 }

@@ -42,7 +42,7 @@ export async function stats(
       ]),
     ],
   ];
-  const text = tables.filter((rows) => rows.length > 1).map((rows) => table(rows.map((row) => row.map(String))));
+  const text = tables.map(table).filter(Boolean);
   if (all.unpriced > 0)
     text.push(`The cost leaves out ${all.unpriced} model call(s) whose price or usage is not known.`);
   invocation.terminal.result(all, all.runs === 0 ? "No runs." : text.join("\n\n"));
@@ -50,17 +50,8 @@ export async function stats(
 
 function runCells(name: string, one: RunStats): (string | number)[] {
   const { runs, done, failed, cancelled, completionRate, meanSteps, latencyMs } = one;
-  return [
-    name,
-    runs,
-    done,
-    failed,
-    cancelled,
-    rate(completionRate),
-    meanSteps?.toFixed(1) ?? "-",
-    ...timeCells(latencyMs),
-    ...spentCells(one),
-  ];
+  const counts = [runs, done, failed, cancelled, rate(completionRate), meanSteps?.toFixed(1) ?? "-"];
+  return [name, ...counts, ...timeCells(latencyMs), ...spentCells(one)];
 }
 
 function timeCells(times: Percentiles): string[] {
@@ -68,11 +59,8 @@ function timeCells(times: Percentiles): string[] {
 }
 
 function spentCells({ inputTokens, outputTokens, costUsd, unpriced, modelCalls }: Spending): (string | number)[] {
-  return [
-    inputTokens,
-    outputTokens,
-    unpriced === modelCalls ? "-" : `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.0001 ? 6 : 4)}`,
-  ];
+  const digits = costUsd > 0 && costUsd < 0.0001 ? 6 : 4;
+  return [inputTokens, outputTokens, unpriced === modelCalls ? "-" : `$${costUsd.toFixed(digits)}`];
 }
 
 function rate(share: number | null): string {

@@ -22,6 +22,9 @@ type Bar = { label: string; share: number; value: string; range?: [number, numbe
 export function htmlReport(report: Report): string {
   const { dataset, agent, at, summary, comparison, tasks, warnings, modelVersions } = report;
   const trials = tasks.flatMap((task) => task.trials);
+  const steps = trials.map((trial) => trial.steps);
+  const times = trials.map((trial) => trial.durationMs);
+  const tokens = trials.map(({ usage }) => usage.inputTokens + usage.outputTokens);
   const rate = (label: string, { successRate, interval }: Summary): Bar => ({
     label,
     share: successRate,
@@ -52,27 +55,9 @@ ${figure("Cost", summary.costUsd === null ? "unknown" : `$${summary.costUsd.toFi
 ${comparisonLines(report).map((line, index) => markup`<p class="${index !== 1 ? "" : comparison?.isRegression ? "bad" : "good"}">${line}</p>`)}
 <div class="grid" style="--least: 24rem">
 ${chart("Success rate, with its 95% interval", rates)}
-${chart(
-  "Runs by steps",
-  histogram(
-    trials.map(({ steps }) => steps),
-    String,
-  ),
-)}
-${chart(
-  "Runs by time",
-  histogram(
-    trials.map(({ durationMs }) => durationMs),
-    duration,
-  ),
-)}
-${chart(
-  "Runs by tokens",
-  histogram(
-    trials.map(({ usage }) => usage.inputTokens + usage.outputTokens),
-    String,
-  ),
-)}
+${chart("Runs by steps", histogram(steps, String))}
+${chart("Runs by time", histogram(times, duration))}
+${chart("Runs by tokens", histogram(tokens, String))}
 </div>
 <h2>Tasks, failures first</h2>
 ${tasks.toSorted((a, b) => passRate(a) - passRate(b)).map(taskDetails)}

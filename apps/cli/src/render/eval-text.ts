@@ -17,14 +17,10 @@ export function reportText(report: Report): string {
   });
   if (failures.length > mostFailures)
     listed.push(`${failures.length - mostFailures} more failed. --out and --html have them all.`);
-  const tags = byTag(tasks).map(([tag, { tasks: count, successRate }]) => [
-    brief(tag, 40),
-    String(count),
-    percent(successRate),
-  ]);
+  const tags = byTag(tasks).map(([tag, own]) => [brief(tag, 40), own.tasks, percent(own.successRate)]);
   const blocks = [
     listed.join("\n"),
-    tags.length > 0 ? table([["TAG", "TASKS", "SUCCESS"], ...tags]) : "",
+    table([["TAG", "TASKS", "SUCCESS"], ...tags]),
     summaryLine(summary),
     comparisonLines(report).join("\n"),
     warnings.map((warning) => `! ${brief(warning, 400)}`).join("\n"),
@@ -32,16 +28,8 @@ export function reportText(report: Report): string {
   return printable(blocks.filter(Boolean).join("\n\n"));
 }
 
-function summaryLine({
-  passed,
-  trials,
-  successRate,
-  interval,
-  meanSteps,
-  inputTokens,
-  outputTokens,
-  costUsd,
-}: Summary): string {
+function summaryLine(summary: Summary): string {
+  const { passed, trials, successRate, interval, meanSteps, inputTokens, outputTokens, costUsd } = summary;
   const rate = `${passed} of ${trials} passed: ${percent(successRate)} (95% interval ${interval.map(percent).join(" to ")})`;
   return `${rate}. ${meanSteps.toFixed(1)} steps a run, ${inputTokens} tokens in, ${outputTokens} out${costText(costUsd)}.`;
 }

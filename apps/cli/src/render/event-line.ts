@@ -29,9 +29,8 @@ export function eventLine(event: RunEvent): string | undefined {
       if (event.data.problem) return `✗ ${brief(event.data.problem)}`;
       return event.data.finish === "length" ? "! The reply was cut off at the output limit." : undefined;
     case "context.compacted": {
-      const { tokensBefore, tokensAfter, method, error } = event.data;
-      const how = method === "none" ? "with no summary" : `summarised by ${method === "model" ? "a model" : "rules"}`;
-      return `compacted from ${tokensBefore} to ${tokensAfter} tokens, ${how}${error ? ` (${brief(error.message)})` : ""}`;
+      const { error } = event.data;
+      return `${compactionLine(event.data)}${error ? ` (${brief(error.message)})` : ""}`;
     }
     case "memory.recalled": {
       const { text, error } = event.data;
@@ -52,6 +51,12 @@ export function eventLine(event: RunEvent): string | undefined {
     default:
       return undefined;
   }
+}
+
+export function compactionLine(compaction: { tokensBefore: number; tokensAfter: number; method: string }): string {
+  const { tokensBefore, tokensAfter, method } = compaction;
+  const how = method === "none" ? "with no summary" : `summarised by ${method === "model" ? "a model" : "rules"}`;
+  return `compacted from ${tokensBefore} to ${tokensAfter} tokens, ${how}`;
 }
 
 export function answerLine(answer: Answer): string {

@@ -20,6 +20,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
+/** Says how to get a list's next page. `lastId` is the id of the last item if the page is full, and else undefined. */
 export function noteMore(terminal: Terminal, lastId: string | undefined): void {
   if (lastId !== undefined) terminal.progress(`There may be more: add --after ${lastId}`);
 }
@@ -37,18 +38,14 @@ export function costText(costUsd: number | null | undefined): string {
   return costUsd < 0.0001 ? ", under $0.0001" : `, $${costUsd.toFixed(4)}`;
 }
 
-export function table(rows: string[][]): string {
+/** The rows in aligned columns. The first row is the header. If no other follows it, the result is empty. */
+export function table(rows: (string | number)[][]): string {
+  if (rows.length < 2) return "";
   const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    rows.reduce((most, row) => Math.max(most, String(row[column] ?? "").length), 0),
   );
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
+  const padded = rows.map((row) => row.map((cell, column) => String(cell).padEnd(widths[column] ?? 0)));
+  return padded.map((row) => row.join("  ").trimEnd()).join("\n");
 }
 
 /** Text as it is, and a structured answer as JSON. */

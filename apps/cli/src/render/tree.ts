@@ -6,12 +6,13 @@ import {
   type RunNode,
   type TreeNode,
 } from "@agent/contracts";
-import { answerLine } from "./event-line.ts";
+import { answerLine, compactionLine } from "./event-line.ts";
 import { brief, costText, duration, usageLine } from "./text.ts";
 
 /** One line of the tree, and the lines below it. It has no time `at` if it only continues the line above. */
 type Branch = { text: string; at?: string; below?: Branch[] };
 
+/** Shortens a text to one line of the chosen length. */
 type Cut = (text: string) => string;
 
 /** One line for each thing that happened, after its time from the run's start. Texts are cut at `length`. */
@@ -57,12 +58,8 @@ function branchesOf(node: TreeNode, cut: Cut): Branch[] {
       return [modelBranch(node, cut)];
     case "call":
       return [callBranch(node, cut)];
-    case "compaction": {
-      const how =
-        node.method === "none" ? "with no summary" : `summarised by ${node.method === "model" ? "a model" : "rules"}`;
-      const below = node.summary === "" ? [] : [{ text: cut(node.summary) }];
-      return [{ text: `compacted from ${node.tokensBefore} to ${node.tokensAfter} tokens, ${how}`, at, below }];
-    }
+    case "compaction":
+      return [{ text: compactionLine(node), at, below: node.summary === "" ? [] : [{ text: cut(node.summary) }] }];
     case "interrupt":
       return [interruptBranch(node, cut)];
     case "note":
@@ -112,10 +109,8 @@ function callBranch(node: CallNode, cut: Cut): Branch {
   };
 }
 
-function interruptBranch(
-  { interrupt: { id, kind, message }, answer, closed, at, until }: InterruptNode,
-  cut: Cut,
-): Branch {
+function interruptBranch({ interrupt, answer, closed, at, until }: InterruptNode, cut: Cut): Branch {
+  const { id, kind, message } = interrupt;
   const ending = answer ? answerLine(answer) : closed && `needs no answer: ${closed}`;
   return {
     text: `asked a person (${kind} ${id}): ${cut(message)}`,
