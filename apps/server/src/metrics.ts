@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Observed, Observer, RunEvent } from "@agent/contracts";
 import type { Hosted } from "@agent/interface/host";
 import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
 import type { Refusal } from "./errors.ts";
+
+export type StoreCounts = [queued: number, running: number, interrupts: number];
 
 /** Prometheus metrics of this process's requests and runs. No label's value comes from a client or a model. */
 export class Metrics {
@@ -29,12 +30,11 @@ export class Metrics {
   readonly #streams = this.#gauge("open_streams", "Event streams and sockets.");
   /** The model of each attempt that is under way, by run. */
   readonly #models = new Map<string, string>();
-  #counting: Promise<number[]> | undefined;
-  #watched: { hosted: Hosted; streams(): number; tools: Set<string> } | undefined;
+  #toolNames = new Set<string>();
 
-  /** Sets the runtime that the metrics are about. Call it again when the agents change. */
-  watch(hosted: Hosted, streams: () => number): void {
-    this.#watched = { hosted, streams, tools: new Set(hosted.toolNames()) };
+  /** Sets the agents and tools that the metrics are about. Call it again when they change. */
+  watch(hosted: Hosted): void {
+    this.#toolNames = new Set(hosted.toolNames());
     // Each series starts at zero, since Prometheus cannot compute a rate for a counter that first appears at one.
     for (const { name: agent } of hosted.agents())
       for (const status of ["done", "failed", "cancelled", "paused"]) this.#runs.inc({ agent, status }, 0);
@@ -47,31 +47,17 @@ export class Metrics {
   }
 
   countRefusal({ status, error: { code }, retryAfter }: Refusal): void {
-    this.#errors.inc({
-      source: "http",
-      class: retryAfter ? "transient" : status < 500 ? "correctable" : "fatal",
-      code,
-    });
+    const lasting = status < 500 ? "correctable" : "fatal";
+    this.#errors.inc({ source: "http", class: retryAfter ? "transient" : lasting, code });
   }
 
-  async response(): Promise<Response> {
-    if (this.#watched) {
-      const { hosted, streams } = this.#watched;
-      this.#counting ??= Promise.all([hosted.count("queued"), hosted.count("running"), hosted.count("interrupts")])
-        .catch(() => [])
-        .finally(() => {
-          this.#counting = undefined;
-        });
-      // The counts from the store get two seconds, because the other metrics matter most when the store is unreachable.
-      const [queued = NaN, running = NaN, interrupts = NaN] = await Promise.race([
-        this.#counting,
-        sleep(2_000, [], { ref: false }),
-      ]);
-      this.#queue.set({ status: "queued" }, queued);
-      this.#queue.set({ status: "running" }, running);
-      this.#interrupts.set(interrupts);
-      this.#streams.set(streams());
-    }
+  /** The metrics in Prometheus's format. `counts` is missing if the store did not answer. */
+  async response(streams: number, counts: StoreCounts | undefined): Promise<Response> {
+    const [queued = NaN, running = NaN, interrupts = NaN] = counts ?? [];
+    this.#queue.set({ status: "queued" }, queued);
+    this.#queue.set({ status: "running" }, running);
+    this.#interrupts.set(interrupts);
+    this.#streams.set(streams);
     return new Response(await this.#registry.metrics(), { headers: { "content-type": this.#registry.contentType } });
   }
 
@@ -92,7 +78,7 @@ export class Metrics {
     else if (type === "tool.finished") {
       // Only known tools get a label of their own. A model can call any name, and a flow's steps can have any, which
       // would make series without end.
-      const tool = this.#watched?.tools.has(data.tool) ? data.tool : "other";
+      const tool = this.#toolNames.has(data.tool) ? data.tool : "other";
       this.#calls.inc({ tool, status: data.isError ? "error" : "ok" });
       this.#callTime.observe({ tool }, data.durationMs / 1000);
     } else if (type === "run.finished" || type === "run.paused") {

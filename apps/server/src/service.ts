@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, prepareOptions, type ServerOptions } from "@agent/interface/host";
@@ -8,7 +7,8 @@ import { assertHost, assertOrigin } from "./access/origins.ts";
 import { QueueLimit } from "./access/queue-limit.ts";
 import { RateLimit } from "./access/rate-limit.ts";
 import { type Refusal, refusalOf } from "./errors.ts";
-import { Metrics } from "./metrics.ts";
+import { Metrics, type StoreCounts } from "./metrics.ts";
+import { storeProbe } from "./store-probe.ts";
 
 export type Authenticate = (request: Request) => Caller | undefined | Promise<Caller | undefined>;
 
@@ -41,7 +41,10 @@ export class Service {
    */
   #needsKey: boolean;
   #streams = 0;
-  #probe: Promise<boolean> | undefined;
+  readonly #probeHealth = storeProbe(() => this.hosted.count("running"));
+  readonly #probeCounts = storeProbe<StoreCounts>(() =>
+    Promise.all([this.hosted.count("queued"), this.hosted.count("running"), this.hosted.count("interrupts")]),
+  );
 
   /**
    * `sweepMs` is how often to look in the store for due work, if the config does not say. A config cannot turn that
@@ -68,29 +71,23 @@ export class Service {
     this.#options = options;
     this.#needsKey = keys.size > 0 || !options.isLocal;
     this.#queue = new QueueLimit(async () => (await hosted.count("queued")) + (await hosted.count("running")));
-    metrics.watch(hosted, () => this.#streams);
+    metrics.watch(hosted);
   }
 
   get onlyMetrics(): boolean {
     return this.#options.onlyMetrics ?? false;
   }
 
-  /**
-   * Answers within two seconds. A store keeps retrying an unreachable database for much longer than a health check can
-   * wait.
-   */
+  /** Answers within two seconds, even if the store does not. */
   async health(): Promise<"ok" | "draining" | "store_unreachable"> {
     if (this.isDraining) return "draining";
-    this.#probe ??= this.hosted
-      .count("running")
-      .then(
-        () => true,
-        () => false,
-      )
-      .finally(() => {
-        this.#probe = undefined;
-      });
-    return (await Promise.race([this.#probe, sleep(2_000, false, { ref: false })])) ? "ok" : "store_unreachable";
+    return (await this.#probeHealth()) === undefined ? "store_unreachable" : "ok";
+  }
+
+  /** Answers without the store's counts if it must, because the other metrics matter most when the store is down. */
+  async metricsResponse(): Promise<Response> {
+    const counts = await this.#probeCounts();
+    return this.metrics.response(this.#streams, counts);
   }
 
   get settings(): ServerOptions {
@@ -107,7 +104,7 @@ export class Service {
     await this.hosted.reload(given);
     this.#keys = keys;
     this.#needsKey ||= keys.size > 0;
-    this.metrics.watch(this.hosted, () => this.#streams);
+    this.metrics.watch(this.hosted);
   }
 
   agents(): AgentInfo[] {

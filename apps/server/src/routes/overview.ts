@@ -22,11 +22,7 @@ export const overviewRoutes: Route[] = [
     path: "/v1/me",
     summary: "Get the key's name, scope and permissions.",
     responses: { 200: z.object({ name: z.string(), scope: z.string().optional(), can: z.array(z.string()) }) },
-    handle: ({
-      access: {
-        caller: { name, scope, can },
-      },
-    }) => ({ name, scope, can }),
+    handle: ({ access: { caller } }) => ({ name: caller.name, scope: caller.scope, can: caller.can }),
   }),
   route({
     method: "GET",
@@ -75,7 +71,7 @@ export const overviewRoutes: Route[] = [
     responses: { 200: "text/plain" },
     handle({ service, access }) {
       access.need("read");
-      if (access.caller.scope === undefined) return service.metrics.response();
+      if (access.caller.scope === undefined) return service.metricsResponse();
       throw new BelayError("forbidden", "Metrics cover every scope. Use a key that has none.");
     },
   }),
