@@ -6,7 +6,7 @@ import { BelayError, messageOf } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { getRequestListener } from "@hono/node-server";
 import { isLoopback } from "./access/origins.ts";
-import { type App, appOn } from "./create-app.ts";
+import { appOn } from "./create-app.ts";
 import { Service, type ServiceOptions } from "./service.ts";
 
 export type Listening = { url: string; service: Service; close(): Promise<void> };
@@ -19,7 +19,7 @@ export async function listen(
   { host, port, ...options }: { host: string; port: number } & Pick<ServiceOptions, "refresh" | "onlyMetrics">,
 ): Promise<Listening> {
   const service = await Service.open(config, { isLocal: isLoopback(host), ...options });
-  const app: App = appOn(service);
+  const app = appOn(service);
   // Tools share this process, and must keep the standard Request and Response.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   if (!options.onlyMetrics) server.on("upgrade", app.upgrade);

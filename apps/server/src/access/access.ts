@@ -24,7 +24,11 @@ import { invalid } from "../errors.ts";
 export type Run = RunHandle<Json>;
 
 type AccessHost = { hosted: Hosted; agents(): AgentInfo[]; admit<T>(start: () => Promise<T>): Promise<T> };
+/** Permissions of which the caller needs at least one. */
+type AnyOf = [Permission, ...Permission[]];
+type StartRequest = { agent: string; input: Input; data?: unknown } & Pick<RunOptions, "session" | "runId" | "scope">;
 type Paging = { scope?: string; limit: number; cursor?: string };
+type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string };
 
 /** The most runs that one request reads: when it searches for one agent's runs, and when it computes totals. */
 const [maxSearched, maxCounted] = [1_000, 10_000];
@@ -68,21 +72,14 @@ export class Access {
     throw new BelayError("unknown_agent", `There is no agent "${name}". The agents are: ${names.join(", ")}.`);
   }
 
-  async start(
-    agent: string,
-    input: Input,
-    options: Pick<RunOptions, "session" | "runId" | "data" | "scope">,
-  ): Promise<Run> {
+  async start({ agent, input, ...options }: StartRequest): Promise<Run> {
     this.need("run");
-    const scope = this.#scope(options.scope);
-    return this.#service.admit(() => this.#runtime.start<Json>(this.agent(agent).name, input, { ...options, scope }));
+    const scoped = { ...options, scope: this.#scope(options.scope) } as RunOptions;
+    return this.#service.admit(() => this.#runtime.start<Json>(this.agent(agent).name, input, scoped));
   }
 
   /** The run that has this id, or undefined if there is none in the caller's scope. */
-  async find(
-    id: string,
-    ...permissions: [Permission, ...Permission[]]
-  ): Promise<{ run: Run; info: RunInfo } | undefined> {
+  async find(id: string, ...permissions: AnyOf): Promise<{ run: Run; info: RunInfo } | undefined> {
     this.need(...permissions);
     const run = await this.#runtime.get<Json>(id).catch(undefinedOn("unknown_run"));
     const info = await run?.info();
@@ -135,21 +132,13 @@ export class Access {
    * A page of runs. The store has no index by agent, so that filter is applied here, and a page can be short and still
    * have a next one.
    */
-  async runs({
-    agent,
-    cursor,
-    limit,
-    ...filter
-  }: Paging & { status?: RunStatus; agent?: string; session?: string }): Promise<Page<RunInfo>> {
+  async runs({ agent, cursor, limit, ...filter }: RunsQuery): Promise<Page<RunInfo>> {
     this.need("read");
     await this.#assertCursor("run", cursor, (id) => this.find(id, "read"));
     const most = agent === undefined ? limit + 1 : Math.max(limit + 1, maxSearched);
     const read = await this.#runtime.runs({ ...filter, scope: this.#scope(filter.scope), after: cursor, limit: most });
-    const page = pageOf(
-      read.filter((run) => run.agent === (agent ?? run.agent)),
-      limit,
-      ({ runId }) => runId,
-    );
+    const matching = read.filter((run) => agent === undefined || run.agent === agent);
+    const page = pageOf(matching, limit, ({ runId }) => runId);
     return { ...page, nextCursor: page.nextCursor ?? read[most - 1]?.runId ?? null };
   }
 
@@ -188,7 +177,7 @@ export class Access {
     return this.#runtime.stats({ ...query, scope: this.#scope(query.scope), limit: maxCounted });
   }
 
-  async #findInterrupt(id: string, ...permissions: [Permission, ...Permission[]]): Promise<Interrupt | undefined> {
+  async #findInterrupt(id: string, ...permissions: AnyOf): Promise<Interrupt | undefined> {
     this.need(...permissions);
     const interrupt = await this.#service.hosted.interrupt(id).catch(undefinedOn("unknown_interrupt"));
     return interrupt && (await this.find(interrupt.rootRunId, ...permissions)) && interrupt;
@@ -208,9 +197,10 @@ export class Access {
       throw new BelayError("unknown_session", `There is no session "${session}". GET /v1/sessions lists them.`);
   }
 
+  /** The scope for a request: the caller's own, or, for a caller that has none, the one that it asks for. */
   #scope(asked: string | undefined): string | undefined {
     const { scope = asked, name } = this.caller;
-    if (scope === (asked ?? scope)) return scope;
+    if (asked === undefined || asked === scope) return scope;
     throw new BelayError("forbidden", `The key "${name}" reaches only its own scope. Leave the scope out.`);
   }
 }

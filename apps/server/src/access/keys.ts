@@ -14,10 +14,7 @@ export const allPermissions = ["run", "read", "answer", "admin"] as const;
 export function keysOf({ keys = [] }: ServerOptions): Keys {
   const master = process.env.BELAY_API_KEY?.trim();
   const callers = new Map<string, Caller>();
-  const all = [
-    ...keys,
-    ...(master ? [{ name: "BELAY_API_KEY", key: master, scope: undefined, can: allPermissions }] : []),
-  ];
+  const all = master ? [...keys, { name: "BELAY_API_KEY", key: master, scope: undefined, can: allPermissions }] : keys;
   for (const { key, name, scope, can = ["run", "read"] as const } of all) {
     if (!key) throw new BelayError("invalid_config", `The key "${name}" has no value. Set its variable, or remove it.`);
     const other = callers.get(hash("sha256", key));

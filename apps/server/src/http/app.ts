@@ -72,29 +72,21 @@ export function httpApp(service: Service, basePath = ""): Hono {
     };
     return Response.json({ error }, { status, headers });
   };
-  app.notFound((c) =>
-    refuse(
-      new BelayError(
-        "not_found",
-        `There is no ${c.req.method} route at this path. ${service.onlyMetrics ? "This is a worker." : "/openapi.json lists them."}`,
-      ),
-    ),
-  );
+  const hint = service.onlyMetrics ? "This is a worker." : "/openapi.json lists them.";
+  app.notFound((c) => refuse(new BelayError("not_found", `There is no ${c.req.method} route at this path. ${hint}`)));
   return app.onError(refuse);
 }
 
-async function handled(
-  service: Service,
-  { query: querySchema, body: bodySchema, handle }: Route,
-  c: Context,
-): Promise<Response> {
+/** Authorizes and validates a request, then gives it to its route. */
+async function handled(service: Service, route: Route, c: Context): Promise<Response> {
   const request = c.req.raw;
   const access = await service.authorize(request);
   // An empty parameter counts as absent, because an HTML form sends its empty fields too.
   const given = Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ""));
-  const query = querySchema && check(querySchema, given, "The query", "invalid_input");
-  const body = bodySchema && check(bodySchema, await jsonBody(request), "The body", "invalid_input");
-  const result = await handle({ service, access, request, query, body, param: (name) => c.req.param(name) ?? "" });
+  const query = route.query && check(route.query, given, "The query", "invalid_input");
+  const body = route.body && check(route.body, await jsonBody(request), "The body", "invalid_input");
+  const param = (name: string): string => c.req.param(name) ?? "";
+  const result = await route.handle({ service, access, request, query, body, param });
   if (!(result instanceof Response)) return Response.json(result);
   // Nobody will read the stream of a client that has gone, or that asked only for the headers.
   if (request.signal.aborted || request.method === "HEAD") await result.body?.cancel();

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { RunEvent } from "@agent/contracts";
 import type { Run } from "../access/access.ts";
+import type { Refusal } from "../errors.ts";
 import type { Service } from "../service.ts";
 
 /** How often an idle stream says that it is alive, and how long a client may read nothing before it is dropped. */
@@ -25,6 +26,8 @@ export async function* eventsOf(run: Run, after: string | undefined, signal: Abo
   }
 }
 
+type StreamOptions = { headers?: Record<string, string>; failed?(error: Refusal["error"]): string };
+
 /**
  * A stream of server-sent events. It asks for each frame only when the client has taken the previous one. If `frames`
  * throws, `failed` gives a last frame.
@@ -32,10 +35,7 @@ export async function* eventsOf(run: Run, after: string | undefined, signal: Abo
 export function sse(
   service: Service,
   frames: (signal: AbortSignal) => AsyncIterator<string>,
-  {
-    headers,
-    failed,
-  }: { headers?: Record<string, string>; failed?(error: { code: string; message: string }): string } = {},
+  { headers, failed }: StreamOptions = {},
 ): Response {
   const over = new AbortController();
   const source = frames(over.signal);

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Interrupt } from "@agent/contracts";
 import type { Call, Ending, ReplyPiece } from "./reply.ts";
 
+type RunInput = { threadId: string; runId: string; messages: readonly object[]; state: unknown };
 type Message = { id: string; role: string; content?: string; toolCalls?: object[]; toolCallId?: string };
 
 const yesOrNo = (name: string, more: object): object => ({
@@ -10,7 +11,7 @@ const yesOrNo = (name: string, more: object): object => ({
   required: [name],
 });
 
-const asking: Record<Interrupt["kind"], { reason: string; responseSchema?: object }> = {
+const interruptFields: Record<Interrupt["kind"], { reason: string; responseSchema?: object }> = {
   approval: {
     reason: "tool_call",
     responseSchema: yesOrNo("approved", { editedArgs: { type: "object" }, reason: { type: "string" } }),
@@ -24,12 +25,12 @@ const asking: Record<Interrupt["kind"], { reason: string; responseSchema?: objec
  * only by sending a snapshot of all messages.
  */
 export class AgUiEvents {
-  readonly #input: { threadId: string; runId: string; messages: readonly object[]; state: unknown };
+  readonly #input: RunInput;
   #messages: Message[] = [];
   #stepStart = 0;
   #open: Message | undefined;
 
-  constructor(input: { threadId: string; runId: string; messages: readonly object[]; state: unknown }) {
+  constructor(input: RunInput) {
     this.#input = input;
   }
 
@@ -52,13 +53,8 @@ export class AgUiEvents {
     } else if (piece.type === "call") yield* this.#call(piece);
     else if (piece.type === "result") {
       const { callId: toolCallId, output: content } = piece;
-      yield {
-        type: "TOOL_CALL_RESULT",
-        messageId: this.#add({ role: "tool", toolCallId, content }).id,
-        toolCallId,
-        content,
-        role: "tool",
-      };
+      const { id: messageId } = this.#add({ role: "tool", toolCallId, content });
+      yield { type: "TOOL_CALL_RESULT", messageId, toolCallId, content, role: "tool" };
     }
   }
 
@@ -75,13 +71,14 @@ export class AgUiEvents {
     for (const { call, isShown } of asks) if (!isShown) yield* this.#call(call);
     yield { type: "STATE_SNAPSHOT", snapshot: state ?? {} };
     yield this.#snapshot();
-    const interrupts = asks.map(({ call, interrupt: { id, kind, message, schema, expiresAt, tool, input } }) => {
+    const interrupts = asks.map(({ call: { callId: toolCallId }, interrupt }) => {
+      const { id, kind, message, schema, expiresAt, tool, input } = interrupt;
       return {
         id,
         responseSchema: schema,
-        ...asking[kind],
+        ...interruptFields[kind],
         message,
-        toolCallId: call.callId,
+        toolCallId,
         expiresAt,
         metadata: { tool, input },
       };

@@ -44,12 +44,8 @@ export const agUiRoutes: Route[] = [
       access.need("run");
       const { threadId, runId, messages, forwardedProps: props, state } = body;
       const data = isRecord(props) && Object.keys(props).length > 0 ? props : undefined;
-      const request = {
-        agent: access.agent(param("agent")).name,
-        session: threadId,
-        data,
-        messages: messages.flatMap(clientMessagesOf),
-      };
+      const agent = access.agent(param("agent")).name;
+      const request = { agent, session: threadId, data, messages: messages.flatMap(clientMessagesOf) };
       const begin = async (): Promise<[run: Run, answered: string[]][]> => {
         const resumed = await resume(access, body, await isNewMessage(access, request));
         const answered = (body.resume ?? []).map(({ interruptId }) => interruptId);
@@ -83,12 +79,9 @@ export const agUiRoutes: Route[] = [
  * Applies the request's `resume` entries, if it has any, and gives the run that they answer. They must cover all of
  * that run's open interrupts.
  */
-async function resume(
-  access: Access,
-  { threadId, resume: given }: Body,
-  hasNewInput: boolean,
-): Promise<Run | undefined> {
-  const entries = given ?? [];
+async function resume(access: Access, body: Body, hasNewInput: boolean): Promise<Run | undefined> {
+  const { threadId } = body;
+  const entries = body.resume ?? [];
   const interrupts: Interrupt[] = [];
   for (const { interruptId } of entries) interrupts.push(await access.interrupt(interruptId, "run"));
   const stray = interrupts.find(({ session }) => session !== threadId);

@@ -7,7 +7,7 @@ import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import type { Service } from "../service.ts";
 import { attachment, type ClientMessage, startChatRun } from "./chat-request.ts";
-import { type Ending, replyOf } from "./reply.ts";
+import { type Call, type Ending, replyOf } from "./reply.ts";
 
 const part = z.object({
   type: z.string(),
@@ -37,26 +37,17 @@ export const aiSdkRoutes: Route[] = [
     async handle({ service, access, param, body: { id: session, messages, messageId, data } }) {
       service.assertCanStream();
       const subject = messages.find(({ id }) => id === messageId) ?? messages.at(-1);
-      if (subject?.role !== "assistant")
-        return streamed(
-          service,
-          await startChatRun(access, {
-            agent: param("agent"),
-            session,
-            data,
-            messages: messages.map(clientMessagesOf),
-          }),
-        );
+      if (subject?.role !== "assistant") {
+        const request = { agent: param("agent"), session, data, messages: messages.map(clientMessagesOf) };
+        return streamed(service, await startChatRun(access, request));
+      }
       const answers = subject.parts.flatMap(({ state, approval }) => {
         if (state !== "approval-responded" || approval?.approved === undefined) return [];
         const answer: Answer = approval.approved ? { type: "approve" } : { type: "deny", reason: approval.reason };
         return { id: approval.id, answer };
       });
-      return streamed(
-        service,
-        await answered(access, session, answers),
-        answers.map(({ id }) => id),
-      );
+      const answered = answers.map(({ id }) => id);
+      return streamed(service, await storeAnswers(access, session, answers), answered);
     },
   }),
   route({
@@ -77,7 +68,7 @@ export const aiSdkRoutes: Route[] = [
  * Stores the client's answers. The client only names an interrupt: the call that runs is the one in the journal, and
  * the key needs the permission to answer.
  */
-async function answered(access: Access, session: string, answers: { id: string; answer: Answer }[]): Promise<Run> {
+async function storeAnswers(access: Access, session: string, answers: { id: string; answer: Answer }[]): Promise<Run> {
   for (const { id } of answers)
     if ((await access.interrupt(id, "answer")).session !== session)
       throw invalid(`Interrupt ${id} belongs to another chat.`);
@@ -91,17 +82,12 @@ async function answered(access: Access, session: string, answers: { id: string; 
 }
 
 function streamed(service: Service, run: Run, answered: string[] = []): Response {
-  return sse(
-    service,
-    async function* (signal) {
-      for await (const chunk of chunks(run, answered, signal)) yield frame(chunk);
-      yield "data: [DONE]\n\n";
-    },
-    {
-      headers: { "x-vercel-ai-ui-message-stream": "v1" },
-      failed: ({ message: errorText }) => frame({ type: "error", errorText }),
-    },
-  );
+  async function* frames(signal: AbortSignal): AsyncGenerator<string> {
+    for await (const chunk of chunks(run, answered, signal)) yield frame(chunk);
+    yield "data: [DONE]\n\n";
+  }
+  const headers = { "x-vercel-ai-ui-message-stream": "v1" };
+  return sse(service, frames, { headers, failed: ({ message: errorText }) => frame({ type: "error", errorText }) });
 }
 
 async function* chunks(run: Run, answered: string[], signal: AbortSignal): AsyncGenerator<object> {
@@ -129,33 +115,28 @@ async function* chunks(run: Run, answered: string[], signal: AbortSignal): Async
       const { callId: toolCallId, status, output } = piece;
       if (status === "denied") yield { type: "tool-output-denied", toolCallId };
       else if (status === "error") yield { type: "tool-output-error", toolCallId, errorText: output };
-      else
-        yield {
-          type: "tool-output-available",
-          toolCallId,
-          output: (/^[[{]/.test(output) && parseJson(output)) || output,
-        };
+      else yield { type: "tool-output-available", toolCallId, output: structured(output) };
     } else if (piece.type === "end") yield* lastChunks(piece, isInStep);
   }
+}
+
+/** A result that is a JSON object or array as its value, and any other as its text. */
+function structured(output: string): unknown {
+  return (/^[[{]/.test(output) && parseJson(output)) || output;
 }
 
 function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boolean): Generator<object> {
   // `useChat` sends approvals only once every call in the last step has a response. A waiting sub-agent's call never
   // gets one, so the approvals go in a step of their own.
-  const isApart = hasWaitingCalls && asks.length > 0;
-  if (isApart) yield* [...(isInStep ? [{ type: "finish-step" }] : []), { type: "start-step" }];
+  const needsOwnStep = hasWaitingCalls && asks.length > 0;
+  if (needsOwnStep) yield* [...(isInStep ? [{ type: "finish-step" }] : []), { type: "start-step" }];
   for (const { interrupt, call, isShown } of asks) {
-    if (!isShown || !isApart) yield inputChunk(call);
-    if (interrupt.kind !== "approval") yield { type: "data-interrupt", id: interrupt.id, data: interrupt };
-    else
-      yield {
-        type: "tool-approval-request",
-        approvalId: interrupt.id,
-        toolCallId: call.callId,
-        reason: interrupt.message,
-      };
+    if (!isShown || !needsOwnStep) yield inputChunk(call);
+    const { id, kind, message: reason } = interrupt;
+    if (kind === "approval") yield { type: "tool-approval-request", approvalId: id, toolCallId: call.callId, reason };
+    else yield { type: "data-interrupt", id, data: interrupt };
   }
-  if (isInStep || isApart) yield { type: "finish-step" };
+  if (isInStep || needsOwnStep) yield { type: "finish-step" };
   const messageMetadata = { status: outcome.status, usage: outcome.usage };
   if (outcome.status === "failed") yield { type: "error", errorText: outcome.error.message };
   else if (outcome.status === "cancelled") yield { type: "abort" };
@@ -163,7 +144,7 @@ function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boole
 }
 
 /** `providerExecuted` keeps the client from running a tool of that name itself. */
-function inputChunk({ callId, tool, input }: Ending["asks"][number]["call"]): object {
+function inputChunk({ callId, tool, input }: Call): object {
   return { type: "tool-input-available", toolCallId: callId, toolName: tool, input, providerExecuted: true };
 }
 

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type ContentPart, canonicalJson, type Json, textOf, textPart } from "@agent/contracts";
+import { type ContentPart, canonicalJson, textOf, textPart } from "@agent/contracts";
 import type { Input } from "@agent/interface";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
@@ -38,7 +38,7 @@ export async function startChatRun(access: Access, request: ChatRequest): Promis
     return kept.every((part) => part.type === "text" && part.text.trim() === "") ? [] : { role, content: kept };
   });
   const input = [...earlier, { role: "user", content: last.content }] as Input;
-  return access.start(agent, input, { session, runId, data: data as Json | undefined });
+  return access.start({ agent, input, session, runId, data });
 }
 
 /** Whether the request ends with a user's message for which no run has been started. */

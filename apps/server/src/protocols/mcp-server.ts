@@ -1,11 +1,11 @@
-import { type Json, type Outcome, outputText } from "@agent/contracts";
+import type { Json, Outcome } from "@agent/contracts";
 import { identifier, version } from "@agent/interface/host";
 import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { eventsOf } from "../http/sse.ts";
 import type { Service } from "../service.ts";
-import { pauseNotice } from "./reply.ts";
+import { outcomeText } from "./reply.ts";
 
 const getRun = "belay_get_run";
 
@@ -26,15 +26,14 @@ export function mcpServer(service: Service, access: Access): McpServer {
   });
 
   const taken = new Set([getRun]);
-  for (const { name, description = `Give a task to the agent "${name}".` } of access.can("run")
-    ? access.agents()
-    : []) {
+  const offered = access.can("run") ? access.agents() : [];
+  for (const { name, description = `Give a task to the agent "${name}".` } of offered) {
     let toolName = name.replace(/[^\w-]/g, "_").slice(0, 60);
     while (taken.has(toolName)) toolName += "_";
     taken.add(toolName);
     server.registerTool(toolName, { title: name, description, inputSchema }, ({ input, session }, context) =>
       guarded(async () => {
-        const run = await access.start(name, input, { session });
+        const run = await access.start({ agent: name, input, session });
         const result = await followed(run, context);
         // When an MCP client abandons a request, its run is cancelled. Otherwise the calling model could ask again
         // while the first run went on.
@@ -78,17 +77,9 @@ async function followed(
 
 function resultOf(outcome: Outcome<Json>): CallToolResult {
   const { status, session } = outcome;
-  const text =
-    outcome.status === "done"
-      ? outputText(outcome.output)
-      : outcome.status === "failed"
-        ? outcome.error.message
-        : status === "paused"
-          ? pauseNotice(outcome)
-          : "The run was cancelled.";
   return {
     content: [
-      { type: "text", text },
+      { type: "text", text: outcomeText(outcome) },
       { type: "text", text: `(session: ${session})` },
     ],
     structuredContent: outcome,

@@ -1,10 +1,10 @@
-import { type ContentPart, type Json, type Outcome, outputText, textPart } from "@agent/contracts";
+import { type ContentPart, type Json, type Outcome, textPart } from "@agent/contracts";
 import * as z from "zod";
 import type { Run } from "../access/access.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import { attachment, type ClientMessage, startChatRun } from "./chat-request.ts";
-import { pauseNotice, replyOf } from "./reply.ts";
+import { outcomeText, replyOf } from "./reply.ts";
 
 const part = z.discriminatedUnion(
   "type",
@@ -17,14 +17,14 @@ const part = z.discriminatedUnion(
   { error: "this must be text, image_url or file." },
 );
 
-const own = "an agent has tools of its own, and cannot call the client's.";
+const noClientTools = "an agent has tools of its own, and cannot call the client's.";
 const requestSchema = z.object({
   model: z.string().describe("An agent's name."),
   messages: z.array(z.object({ role: z.string(), content: z.union([z.string(), z.array(part)]).nullish() })).min(1),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().nullish() }).nullish(),
   n: z.literal(1, "a run has one answer.").nullish(),
-  tool_choice: z.enum(["auto", "none"], own).nullish(),
+  tool_choice: z.enum(["auto", "none"], noClientTools).nullish(),
 });
 
 const modelSchema = z.object({ id: z.string(), object: z.literal("model"), created: z.number(), owned_by: z.string() });
@@ -59,9 +59,8 @@ export const openAiRoutes: Route[] = [
     responses: { 200: z.looseObject({ id: z.string(), choices: z.array(z.looseObject({})) }) },
     async handle({ service, access, request, body: { model, messages, stream, stream_options: options } }) {
       if (stream) service.assertCanStream();
-      const [session, key] = ["x-belay-session", "idempotency-key"].map(
-        (name) => request.headers.get(name) || undefined,
-      );
+      const session = request.headers.get("x-belay-session") || undefined;
+      const key = request.headers.get("idempotency-key") || undefined;
       const run = await startChatRun(access, {
         agent: model,
         messages: messages.flatMap(clientMessagesOf),
@@ -76,24 +75,18 @@ export const openAiRoutes: Route[] = [
       };
       const base = { id: run.id, created: Math.floor(Date.now() / 1000), model };
       if (stream) {
-        const failed = (error: object): string => frame({ error });
-        return sse(service, (signal) => chunks(run, base, options?.include_usage ?? false, signal), {
-          headers,
-          failed,
-        });
+        const frames = (signal: AbortSignal): AsyncGenerator<string> =>
+          chunks(run, base, options?.include_usage ?? false, signal);
+        return sse(service, frames, { headers, failed: (error) => frame({ error }) });
       }
       const ended = await run.outcome().catch((thrown) => service.refusal(thrown));
       if (!("runId" in ended)) return Response.json({ error: ended.error }, { status: ended.status, headers });
       const error = failureOf(ended);
       if (error) return Response.json({ error }, { status: ended.status === "cancelled" ? 409 : 502, headers });
-      const content = ended.status === "done" ? outputText(ended.output) : pauseNotice(ended);
-      const choices = [
-        { index: 0, message: { role: "assistant", content, refusal: null }, logprobs: null, finish_reason: "stop" },
-      ];
-      return Response.json(
-        { ...base, object: "chat.completion", choices, usage: usageOf(ended), belay: aboutRun(ended) },
-        { headers },
-      );
+      const message = { role: "assistant", content: outcomeText(ended), refusal: null };
+      const choices = [{ index: 0, message, logprobs: null, finish_reason: "stop" }];
+      const completion = { object: "chat.completion", choices, usage: usageOf(ended), belay: aboutRun(ended) };
+      return Response.json({ ...base, ...completion }, { headers });
     },
   }),
 ];
@@ -118,7 +111,7 @@ async function* chunks(run: Run, base: object, withUsage: boolean, signal: Abort
       const { outcome } = piece;
       const error = failureOf(outcome);
       if (error) return yield frame({ error });
-      if (outcome.status === "paused") yield chunk({ content: (hasText ? "\n\n" : gap) + pauseNotice(outcome) });
+      if (outcome.status === "paused") yield chunk({ content: (hasText ? "\n\n" : gap) + outcomeText(outcome) });
       yield chunk({}, { belay: aboutRun(outcome) }, "stop");
       if (withUsage) yield chunk({}, { choices: [], usage: usageOf(outcome) });
       yield "data: [DONE]\n\n";
@@ -144,9 +137,8 @@ function partOf(given: z.infer<typeof part>): ContentPart {
 
 function failureOf(outcome: Outcome<Json>): object | undefined {
   if (outcome.status === "failed") return { ...outcome.error, type: "run_failed" };
-  return outcome.status === "cancelled"
-    ? { code: "cancelled", message: "The run was cancelled.", type: "run_failed" }
-    : undefined;
+  if (outcome.status === "cancelled") return { code: "cancelled", message: outcomeText(outcome), type: "run_failed" };
+  return undefined;
 }
 
 function usageOf({ usage: { inputTokens, outputTokens } }: Outcome<Json>): object {

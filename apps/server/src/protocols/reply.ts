@@ -84,12 +84,8 @@ class Reply {
       const call = callOf(interrupt, this.#asked.get(interrupt.id)?.callId);
       return { interrupt, call, isShown: this.#shown.has(call.callId) };
     });
-    return {
-      type: "end",
-      outcome,
-      asks,
-      hasWaitingCalls: this.#shown.size > asks.filter(({ isShown }) => isShown).length,
-    };
+    const hasWaitingCalls = this.#shown.size > asks.filter(({ isShown }) => isShown).length;
+    return { type: "end", outcome, asks, hasWaitingCalls };
   }
 
   #forText({ type, data }: RunEvent): ReplyPiece[] {
@@ -184,8 +180,14 @@ function callOf({ id, tool = "approval", input = {} }: Interrupt, callId = id): 
   return { callId, tool, input };
 }
 
-/** Says in words that a run is paused, for protocols that have no way to ask a person. */
-export function pauseNotice({ runId, interrupts, ...rest }: Outcome<Json>): string {
+/** An outcome in words, for protocols that can give only text. */
+export function outcomeText(outcome: Outcome<Json>): string {
+  if (outcome.status === "done") return outputText(outcome.output);
+  if (outcome.status === "failed") return outcome.error.message;
+  return outcome.status === "paused" ? pauseNotice(outcome) : "The run was cancelled.";
+}
+
+function pauseNotice({ runId, interrupts, ...rest }: Outcome<Json>): string {
   const wakes = "wakesAt" in rest ? ` until ${rest.wakesAt}` : "";
   if (interrupts.length === 0) return `Run ${runId} is paused${wakes}, and will go on by itself.`;
   const lines = interrupts.map(({ id, message }) => `- ${message} (${id})`);

@@ -43,23 +43,12 @@ export function sockets(service: Service, path: string): Sockets {
   });
 
   async function accept(message: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    const headers = new Headers(
-      Object.entries(message.headers).map(([name, value]): [string, string] => [name, String(value)]),
-    );
-    const [, key] = /(?:^|,)\s*key\.([\w-]+)/.exec(headers.get("sec-websocket-protocol") ?? "") ?? [];
-    if (key)
-      headers.set(
-        "authorization",
-        `Bearer ${Buffer.from(key, "base64url")
-          .toString("latin1")
-          .replace(/[^!-~]/g, " ")}`,
-      );
-    const request = new Request(`http://localhost${path}`, { headers });
+    const request = new Request(`http://localhost${path}`, { headers: headersOf(message) });
     service.assertHostAndOrigin(request);
     if (message.url?.split("?")[0] !== path) throw new BelayError("not_found", `The WebSocket is at ${path}.`);
     await service.authorize(request);
     service.assertCanStream();
-    server.handleUpgrade(message, socket, head, (opened) => converse(service, opened, request));
+    server.handleUpgrade(message, socket, head, (opened) => serveSocket(service, opened, request));
   }
 
   return {
@@ -81,7 +70,18 @@ export function sockets(service: Service, path: string): Sockets {
   };
 }
 
-function converse(service: Service, socket: WebSocket, request: Request): void {
+/** The handshake's headers. A key that is offered as a subprotocol becomes the Authorization header. */
+function headersOf(message: IncomingMessage): Headers {
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(message.headers)) headers.set(name, String(value));
+  const [, encoded] = /(?:^|,)\s*key\.([\w-]+)/.exec(headers.get("sec-websocket-protocol") ?? "") ?? [];
+  const key = encoded && Buffer.from(encoded, "base64url").toString("latin1");
+  // A header cannot hold control characters. With spaces in their place, the key is refused like any wrong one.
+  if (key !== undefined) headers.set("authorization", `Bearer ${key.replace(/[^!-~]/g, " ")}`);
+  return headers;
+}
+
+function serveSocket(service: Service, socket: WebSocket, request: Request): void {
   const watches = new Map<string, AbortController>();
   /** The id of the last event sent, for each run that is being watched or has paused. */
   const cursors = new Map<string, string>();
@@ -170,8 +170,8 @@ function converse(service: Service, socket: WebSocket, request: Request): void {
 function perform(access: Access, command: z.infer<typeof commandSchema>): Promise<Run> {
   switch (command.type) {
     case "start": {
-      const { type: _, ref: __, agent, input, ...options } = command;
-      return access.start(agent, input, options as Parameters<Access["start"]>[2]);
+      const { type: _, ref: __, ...request } = command;
+      return access.start(request);
     }
     case "subscribe":
       return access.run(command.runId);

@@ -26,6 +26,7 @@ const advancing = {
   responses: { 200: runSchema, 202: runSchema },
 } as const;
 
+/** The response for a run: 202 at once, or with `wait`, 200 once the run has an outcome. */
 async function reported(run: Run, { wait }: { wait?: boolean }): Promise<Response> {
   const report = ({ status, ...rest }: RunInfo, outcome?: Outcome<Json>): Response =>
     Response.json({ status, ...rest, ...outcome }, { status: outcome ? 200 : 202 });
@@ -48,8 +49,7 @@ export const runRoutes: Route[] = [
     path: "/v1/runs",
     summary: "Start a run. Once it is accepted, it is stored, and will be finished.",
     body: startSchema,
-    handle: async ({ access, query, body: { agent, input, ...options } }) =>
-      reported(await access.start(agent, input, options as Parameters<typeof access.start>[2]), query),
+    handle: async ({ access, query, body }) => reported(await access.start(body), query),
   }),
   route({
     method: "GET",
@@ -78,12 +78,8 @@ export const runRoutes: Route[] = [
     query: z.strictObject({ after: eventId.optional() }),
     responses: { 200: "text/event-stream", 204: null },
     async handle({ service, access, param, query, request }) {
-      const after = check(
-        eventId.optional(),
-        request.headers.get("last-event-id") || query.after,
-        "Last-Event-ID",
-        "invalid_input",
-      );
+      const given = request.headers.get("last-event-id") || query.after;
+      const after = check(eventId.optional(), given, "Last-Event-ID", "invalid_input");
       const run = await access.run(param("id"));
       // An EventSource reconnects for ever, unless it is given 204.
       if (after !== undefined && (await hasNoMoreEvents(run, after))) return new Response(null, { status: 204 });
