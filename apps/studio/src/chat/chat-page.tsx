@@ -69,20 +69,16 @@ function Turns({ session, onSeen }: { session: string; onSeen(summary: SessionSu
   return (
     <Scroller lastKey={last?.runId}>
       <More onClick={list.showMore} label="Show earlier messages" />
-      <Loaded resource={list}>
+      <Loaded resource={list} empty={<Empty icon="chat" title="This conversation has no messages" />}>
         {() =>
-          runs.length === 0 ? (
-            <Empty icon="chat" title="This conversation has no messages" />
-          ) : (
-            runs.map((run) => (
-              <Turn
-                key={run.runId}
-                run={run}
-                isBehind={run.status === "queued" && run !== active}
-                isLast={run === last}
-              />
-            ))
-          )
+          runs.map((run) => (
+            <Turn
+              key={run.runId}
+              run={run}
+              isBehind={run.status === "queued" && run !== active}
+              isLast={run === last}
+            />
+          ))
         }
       </Loaded>
     </Scroller>

@@ -27,24 +27,20 @@ export function SessionList({ current }: { current?: string }): JSX.Element {
         </a>
       </div>
       <div class="session-links">
-        <Loaded resource={list}>
+        <Loaded resource={list} empty={<p class="muted small">Conversations will be listed here.</p>}>
           {(sessions) =>
-            sessions.length === 0 ? (
-              <p class="muted small">Conversations will be listed here.</p>
-            ) : (
-              sessions.map(({ session, title, agent, status, updatedAt }) => (
-                <a key={session} href={link("chat", session)} aria-current={session === current ? "page" : undefined}>
-                  <span class="one-line" dir="auto">
-                    {brief(title) || brief(session)}
-                  </span>
-                  <span class="about">
-                    <span>{agent}</span>
-                    <Time at={updatedAt} />
-                    {status !== "done" && <Status status={status} />}
-                  </span>
-                </a>
-              ))
-            )
+            sessions.map(({ session, title, agent, status, updatedAt }) => (
+              <a key={session} href={link("chat", session)} aria-current={session === current ? "page" : undefined}>
+                <span class="one-line" dir="auto">
+                  {brief(title) || brief(session)}
+                </span>
+                <span class="about">
+                  <span>{agent}</span>
+                  <Time at={updatedAt} />
+                  {status !== "done" && <Status status={status} />}
+                </span>
+              </a>
+            ))
           }
         </Loaded>
         <More onClick={list.showMore} />

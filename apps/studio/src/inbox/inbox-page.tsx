@@ -29,15 +29,13 @@ export function InboxPage({ route }: { route: Route }): JSX.Element {
         <TextFilter route={route} name="session" label="Session" />
         <ScopeFilter route={route} />
       </PageHead>
-      <Loaded resource={list}>
+      <Loaded resource={list} empty={!list.showMore && nothing}>
         {(interrupts) =>
-          interrupts.length === 0 && !list.showMore
-            ? nothing
-            : interrupts.map((interrupt) => (
-                <InterruptCard key={interrupt.id} interrupt={interrupt}>
-                  {canRead && <Origin interrupt={interrupt} />}
-                </InterruptCard>
-              ))
+          interrupts.map((interrupt) => (
+            <InterruptCard key={interrupt.id} interrupt={interrupt}>
+              {canRead && <Origin interrupt={interrupt} />}
+            </InterruptCard>
+          ))
         }
       </Loaded>
       <More onClick={list.showMore} />

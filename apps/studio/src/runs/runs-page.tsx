@@ -4,7 +4,7 @@ import { useList } from "../api/use-list.ts";
 import { link, type Route } from "../shell/route.ts";
 import { amount, cost } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
-import { AgentFilter, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
+import { AgentFilter, allOrOneOf, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded, More } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
@@ -52,24 +52,13 @@ export function RunsPage({ route }: { route: Route }): JSX.Element {
   return (
     <div class="page">
       <PageHead title="Runs" about="Newest first.">
-        <ChoiceFilter
-          route={route}
-          name="status"
-          label="Status"
-          options={[["", "All"], ...statuses.map((one) => [one, one] as const)]}
-        />
+        <ChoiceFilter route={route} name="status" label="Status" options={allOrOneOf(statuses)} />
         <AgentFilter route={route} />
         <TextFilter route={route} name="session" label="Session" />
         <ScopeFilter route={route} />
       </PageHead>
-      <Loaded resource={list}>
-        {(runs) =>
-          runs.length === 0 ? (
-            nothing
-          ) : (
-            <Table label="Runs" columns={columns} rows={runs} keyOf={({ runId }) => runId} />
-          )
-        }
+      <Loaded resource={list} empty={nothing}>
+        {(runs) => <Table label="Runs" columns={columns} rows={runs} keyOf={({ runId }) => runId} />}
       </Loaded>
       <More onClick={list.showMore} />
     </div>

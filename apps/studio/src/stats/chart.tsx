@@ -2,7 +2,7 @@ import type { Stats } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-export type Period = Stats["periods"][number];
+type Period = Stats["periods"][number];
 
 /** `tone` names a colour in the style sheet. A period with nothing to measure has no value. */
 export type Series = { name: string; tone: string; of(period: Period): number | undefined };
@@ -14,11 +14,10 @@ type Props = {
   /** Set if each series includes those before it, as percentiles do. Otherwise the series are stacked. */
   isNested?: boolean;
   format(value: number): string;
-  when(iso: string): string;
 };
 
 /** Bars over time. Pointing at a period, or moving to it with the arrow keys, reads out its values. */
-export function Chart({ title, periods, series, isNested, format, when }: Props): JSX.Element {
+export function Chart({ title, periods, series, isNested, format }: Props): JSX.Element {
   const [pointed, setPointed] = useState<number>();
   const heightsOf = (period: Period): number[] =>
     series.map(({ of }, at) => (of(period) ?? 0) - (isNested ? (series[at - 1]?.of(period) ?? 0) : 0));
@@ -31,7 +30,7 @@ export function Chart({ title, periods, series, isNested, format, when }: Props)
     const value = current && of(current);
     return value === undefined ? "–" : format(value);
   });
-  const since = current ? `From ${when(current.from)}` : "";
+  const since = current ? `From ${startOf(current)}` : "";
   const onKeyDown = (event: KeyboardEvent): void => {
     const to = { ArrowLeft: at - 1, ArrowDown: at - 1, ArrowRight: at + 1, ArrowUp: at + 1, Home: 0, End: last }[
       event.key
@@ -79,11 +78,16 @@ export function Chart({ title, periods, series, isNested, format, when }: Props)
         ))}
       </div>
       <div class="ticks" aria-hidden="true">
-        <span>{periods[0] && when(periods[0].from)}</span>
+        <span>{periods[0] && startOf(periods[0])}</span>
         <span>now</span>
       </div>
     </section>
   );
+}
+
+function startOf({ from }: Period): string {
+  const parts = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
+  return new Date(from).toLocaleString(undefined, parts);
 }
 
 /** Rounds up to a round number whose half is round too, for the labels of the axis. */

@@ -9,7 +9,7 @@ import { AgentFilter, ChoiceFilter, ScopeFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Breakdown, spent } from "./breakdown.tsx";
-import { Chart } from "./chart.tsx";
+import { Chart, type Series } from "./chart.tsx";
 
 const hour = 3_600_000;
 const day = { value: "", label: "Last 24 hours", withinMs: 24 * hour, periods: 24 };
@@ -18,6 +18,23 @@ const ranges = [
   day,
   { value: "7d", label: "Last 7 days", withinMs: 7 * 24 * hour, periods: 28 },
   { value: "30d", label: "Last 30 days", withinMs: 30 * 24 * hour, periods: 30 },
+];
+
+const costSeries: Series[] = [
+  { name: "spent", tone: "main", of: ({ unpriced, costUsd }) => (unpriced > 0 && costUsd === 0 ? undefined : costUsd) },
+];
+const tokenSeries: Series[] = [
+  { name: "in", tone: "main", of: ({ inputTokens }) => inputTokens },
+  { name: "out", tone: "second", of: ({ outputTokens }) => outputTokens },
+];
+const latencySeries: Series[] = [
+  { name: "median", tone: "main", of: ({ latencyMs }) => latencyMs?.p50 },
+  { name: "p90", tone: "second", of: ({ latencyMs }) => latencyMs?.p90 },
+  { name: "p99", tone: "faint", of: ({ latencyMs }) => latencyMs?.p99 },
+];
+const failureSeries: Series[] = [
+  { name: "failed", tone: "bad", of: ({ failed }) => failed },
+  { name: "other runs", tone: "faint", of: ({ runs, failed }) => runs - failed },
 ];
 
 export function StatsPage({ route }: { route: Route }): JSX.Element {
@@ -29,12 +46,7 @@ export function StatsPage({ route }: { route: Route }): JSX.Element {
   return (
     <div class="page">
       <PageHead title="Stats" about="Read from the runs' journals.">
-        <ChoiceFilter
-          route={route}
-          name="range"
-          label="Period"
-          options={ranges.map(({ value, label }) => [value, label])}
-        />
+        <ChoiceFilter route={route} name="range" label="Period" options={ranges} />
         <AgentFilter route={route} />
         <ScopeFilter route={route} />
         <button type="button" onClick={resource.reload}>
@@ -60,9 +72,6 @@ export function StatsPage({ route }: { route: Route }): JSX.Element {
 
 function Figures({ stats, failedRuns }: { stats: Stats; failedRuns: string }): JSX.Element {
   const { periods, latencyMs, unpriced } = stats;
-  const when = (iso: string): string =>
-    new Date(iso).toLocaleString(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
-  const shared = { periods, when };
   return (
     <>
       {stats.isPartial && (
@@ -83,47 +92,10 @@ function Figures({ stats, failedRuns }: { stats: Stats; failedRuns: string }): J
         }}
       />
       <div class="charts">
-        <Chart
-          {...shared}
-          title="Cost"
-          format={roundCost}
-          series={[
-            {
-              name: "spent",
-              tone: "main",
-              of: (one) => (one.unpriced > 0 && one.costUsd === 0 ? undefined : one.costUsd),
-            },
-          ]}
-        />
-        <Chart
-          {...shared}
-          title="Tokens"
-          format={amount}
-          series={[
-            { name: "in", tone: "main", of: ({ inputTokens }) => inputTokens },
-            { name: "out", tone: "second", of: ({ outputTokens }) => outputTokens },
-          ]}
-        />
-        <Chart
-          {...shared}
-          title="Latency"
-          format={duration}
-          isNested
-          series={[
-            { name: "median", tone: "main", of: (one) => one.latencyMs?.p50 },
-            { name: "p90", tone: "second", of: (one) => one.latencyMs?.p90 },
-            { name: "p99", tone: "faint", of: (one) => one.latencyMs?.p99 },
-          ]}
-        />
-        <Chart
-          {...shared}
-          title="Failures"
-          format={amount}
-          series={[
-            { name: "failed", tone: "bad", of: ({ failed }) => failed },
-            { name: "other runs", tone: "faint", of: ({ runs, failed }) => runs - failed },
-          ]}
-        />
+        <Chart title="Cost" periods={periods} series={costSeries} format={roundCost} />
+        <Chart title="Tokens" periods={periods} series={tokenSeries} format={amount} />
+        <Chart title="Latency" periods={periods} series={latencySeries} format={duration} isNested />
+        <Chart title="Failures" periods={periods} series={failureSeries} format={amount} />
       </div>
       <p class="muted small">
         Latency is time at work, without pauses.

@@ -7,19 +7,25 @@ import { useStudio } from "../shell/studio.ts";
 
 type FilterProps = { route: Route; name: string; label: string };
 
-/** `options` are pairs of a value and its label. */
-export function ChoiceFilter(props: FilterProps & { options: (readonly [string, string])[] }): JSX.Element {
+type Choice = { value: string; label: string };
+
+/** The choices of a filter that is either off or set to one of these values. */
+export function allOrOneOf(values: readonly string[]): Choice[] {
+  return [{ value: "", label: "All" }, ...values.map((value) => ({ value, label: value }))];
+}
+
+export function ChoiceFilter(props: FilterProps & { options: Choice[] }): JSX.Element {
   const { route, name, label, options } = props;
   const id = useId();
   const value = route.query[name] ?? "";
-  const all = options.some(([one]) => one === value) ? options : [...options, [value, value]];
+  const all = options.some((one) => one.value === value) ? options : [...options, { value, label: value }];
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <select id={id} value={value} onChange={(event) => setParameter(route, name, event.currentTarget.value)}>
-        {all.map(([one, text]) => (
-          <option key={one} value={one}>
-            {text}
+        {all.map((one) => (
+          <option key={one.value} value={one.value}>
+            {one.label}
           </option>
         ))}
       </select>
@@ -49,8 +55,8 @@ export function TextFilter({ route, name, label }: FilterProps): JSX.Element {
 }
 
 export function AgentFilter({ route }: { route: Route }): JSX.Element {
-  const names = useStudio().agents.map(({ name }) => [name, name] as const);
-  return <ChoiceFilter route={route} name="agent" label="Agent" options={[["", "All"], ...names]} />;
+  const names = useStudio().agents.map(({ name }) => name);
+  return <ChoiceFilter route={route} name="agent" label="Agent" options={allOrOneOf(names)} />;
 }
 
 /** A filter by scope. It is hidden for a key that has a scope, since such a key sees no other. */

@@ -30,18 +30,20 @@ export function Problem({ message, retry }: { message?: string; retry?: () => vo
 
 /**
  * Shows a resource once it has loaded. After an error, the last value stays in view. An unreachable server is reported
- * by the connection banner, and not here.
+ * by the connection banner, and not here. For a list with no items, `empty` is shown in place of the children.
  */
 export function Loaded<Value>(props: {
   resource: Resource<Value>;
+  empty?: ComponentChildren;
   children: (value: Value) => ComponentChildren;
 }): JSX.Element {
   const { value, error, reload } = props.resource;
   const message = error?.status === 0 ? undefined : error?.message;
+  const isEmpty = Array.isArray(value) && value.length === 0;
   return (
     <>
       <Problem message={message} retry={reload} />
-      {value !== undefined && props.children(value)}
+      {value !== undefined && (isEmpty ? props.empty : props.children(value))}
       {value === undefined && !message && <p class="loading">Loading…</p>}
     </>
   );
