@@ -28,7 +28,6 @@ export type Entry = ReplyEntry | CallEntry | InterruptEntry | NoteEntry;
 
 /** What one run said and did. `live` is the reply that is being written. */
 export type Thread = {
-  agent: string;
   input: Message[];
   entries: Entry[];
   live?: ReplyEntry;
@@ -48,7 +47,7 @@ export class Transcript {
   onEvent(event: RunEvent): void {
     if (event.type === "run.queued") {
       const { agent, input, callId } = event.data;
-      const thread: Thread = { agent, input, entries: [] };
+      const thread: Thread = { input, entries: [] };
       const parent = this.#threads.get(event.parentRunId ?? "");
       this.#threads.set(event.runId, thread);
       this.root ??= thread;

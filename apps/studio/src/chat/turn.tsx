@@ -1,4 +1,4 @@
-import type { Message, RunInfo } from "@agent/contracts";
+import type { Message, RunEvent, RunInfo } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { ApiError } from "../api/client.ts";
@@ -19,24 +19,21 @@ import { Transcript } from "./transcript.ts";
  * One run of a conversation. A run that `isBehind` another opens no event stream yet, since a browser allows only a few
  * connections.
  */
-export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }): JSX.Element {
-  const { run, isBehind, isLast } = props;
+export function Turn({ run, isBehind, isLast }: { run: RunInfo; isBehind: boolean; isLast: boolean }): JSX.Element {
   const [{ transcript }, setShown] = useState<{ transcript?: Transcript }>({});
-  const [trouble, setTrouble] = useState<ApiError>();
+  const [streamError, setStreamError] = useState<ApiError>();
   useEffect(() => {
     if (isBehind) return undefined;
     const stopping = new AbortController();
     const transcript = new Transcript();
+    const onEvent = (event: RunEvent): void => {
+      transcript.onEvent(event);
+      // The transcript changes in place, so it is wrapped in a new object to make the component render.
+      setShown({ transcript });
+    };
     void followRun(
       run,
-      {
-        onEvent(event) {
-          transcript.onEvent(event);
-          setShown({ transcript });
-        },
-        onConnect: () => transcript.forgetDeltas(),
-        onError: setTrouble,
-      },
+      { onEvent, onConnect: () => transcript.forgetDeltas(), onError: setStreamError },
       stopping.signal,
     );
     return () => stopping.abort();
@@ -64,10 +61,10 @@ export function Turn(props: { run: RunInfo; isBehind: boolean; isLast: boolean }
         {thread && <ThreadView thread={thread} />}
         {!isActive(run) && <Receipt actions={run.actions} />}
         {ending?.status === "failed" && <Problem message={ending.error.message} />}
-        {trouble && !trouble.isTransient && <Problem message={trouble.message} />}
+        {streamError && !streamError.isTransient && <Problem message={streamError.message} />}
         <div class="about">
           {status !== "done" && <Status status={status} />}
-          {trouble?.isTransient && <span>Rejoining…</span>}
+          {streamError?.isTransient && <span>Rejoining…</span>}
           {usage && <span>{counted(usage.inputTokens + usage.outputTokens, "token")}</span>}
           {usage?.costUsd ? <span>{cost(usage.costUsd)}</span> : null}
           <a href={link("runs", run.runId)}>Inspect run</a>

@@ -2,17 +2,14 @@ import { type Answer, exactJson, type Interrupt, isRecord, parseJson } from "@ag
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Action } from "../api/use-action.ts";
-import { AnswerForm } from "./answer-form.tsx";
+import { AnswerForm, type FormContent } from "./answer-form.tsx";
 
 type Form = "edit" | "deny" | "happened" | "not-happened";
 
+type Props = { interrupt: Interrupt; action: Action; answer(answer: Answer): void };
+
 /** The answers that fit an interrupt's kind. */
-export function AnswerControls(props: {
-  interrupt: Interrupt;
-  action: Action;
-  answer(answer: Answer): void;
-}): JSX.Element {
-  const { interrupt, action, answer } = props;
+export function AnswerControls({ interrupt, action, answer }: Props): JSX.Element {
   const { kind, tool, input, schema } = interrupt;
   const [form, setForm] = useState<Form>();
   const formBefore = useRef<Form>();
@@ -26,7 +23,6 @@ export function AnswerControls(props: {
     setForm(undefined);
   };
   const { isBusy } = action;
-  const shared = { isBusy, onCancel: close };
 
   if (kind === "question") {
     const isText = !isRecord(schema) || schema.type === "string";
@@ -43,59 +39,38 @@ export function AnswerControls(props: {
       />
     );
   }
-  switch (form) {
-    case "edit": {
-      const approve = (text: string): void => {
+  const forms: Record<Form, FormContent> = {
+    edit: {
+      label: "Arguments to run instead, as JSON",
+      submit: "Approve the edit",
+      initial: form === "edit" ? exactJson(input, 2) : undefined,
+      isCode: true,
+      onSubmit(text) {
         const edited = parseJson(text);
         if (isRecord(edited)) answer({ type: "approve", input: edited });
         else action.setError("The arguments must be a JSON object. Check the quotes, commas and braces.");
-      };
-      const label = "Arguments to run instead, as JSON";
-      return (
-        <AnswerForm
-          {...shared}
-          label={label}
-          submit="Approve the edit"
-          initial={exactJson(input, 2)}
-          isCode
-          onSubmit={approve}
-        />
-      );
-    }
-    case "deny": {
-      const deny = (text: string): void => answer({ type: "deny", reason: text.trim() || undefined });
-      return (
-        <AnswerForm
-          {...shared}
-          label="Reason, which the agent reads (optional)"
-          submit="Deny"
-          isDanger
-          onSubmit={deny}
-        />
-      );
-    }
-    case "happened": {
-      const resolve = (text: string): void => answer({ type: "happened", output: text.trim() || undefined });
-      return (
-        <AnswerForm
-          {...shared}
-          label="Its result, which the agent reads (optional)"
-          submit="Confirm that it happened"
-          onSubmit={resolve}
-        />
-      );
-    }
-    case "not-happened":
-      return (
-        <AnswerForm
-          {...shared}
-          warning="Unless its run has ended, the write runs again. If it did happen, it may then happen twice."
-          submit="Confirm that it did not"
-          isDanger
-          onSubmit={() => answer({ type: "not-happened" })}
-        />
-      );
-  }
+      },
+    },
+    deny: {
+      label: "Reason, which the agent reads (optional)",
+      submit: "Deny",
+      isDanger: true,
+      onSubmit: (text) => answer({ type: "deny", reason: text.trim() || undefined }),
+    },
+    happened: {
+      label: "Its result, which the agent reads (optional)",
+      submit: "Confirm that it happened",
+      onSubmit: (text) => answer({ type: "happened", output: text.trim() || undefined }),
+    },
+    "not-happened": {
+      warning: "Unless its run has ended, the write runs again. If it did happen, it may then happen twice.",
+      submit: "Confirm that it did not",
+      isDanger: true,
+      onSubmit: () => answer({ type: "not-happened" }),
+    },
+  };
+  if (form) return <AnswerForm {...forms[form]} isBusy={isBusy} onCancel={close} />;
+
   const opener = (name: Form, label: string): JSX.Element => (
     <button type="button" name={name} disabled={isBusy} onClick={() => setForm(name)}>
       {label}

@@ -1,22 +1,21 @@
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-type Props = {
+/** What a form asks, and what it does with the text. */
+export type FormContent = {
   /** The label of the text field. Without a label, the form has no field. */
   label?: string;
   warning?: string;
   initial?: string;
   submit: string;
-  isBusy: boolean;
   isCode?: boolean;
   isDanger?: boolean;
   isRequired?: boolean;
   onSubmit(text: string): void;
-  /** Set for a form that the user has opened. Such a form takes the focus, and can be cancelled. */
-  onCancel?(): void;
 };
 
-export function AnswerForm(props: Props): JSX.Element {
+/** `onCancel` is set for a form that the user has opened. Such a form takes the focus, and can be cancelled. */
+export function AnswerForm(props: FormContent & { isBusy: boolean; onCancel?(): void }): JSX.Element {
   const { label, warning, initial = "", submit, isBusy, isCode, isDanger, isRequired, onSubmit, onCancel } = props;
   const [text, setText] = useState(initial);
   const id = useId();

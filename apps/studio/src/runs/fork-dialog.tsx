@@ -10,15 +10,9 @@ import { stepsOf } from "../waterfall/rows.ts";
 /** The step at which to fork. `run` is the top-level run or one of its children. */
 export type ForkPoint = { run: RunNode; step: number };
 
-export function ForkDialog({
-  rootId,
-  from,
-  onClose,
-}: {
-  rootId: string;
-  from: ForkPoint;
-  onClose(): void;
-}): JSX.Element {
+type Props = { rootId: string; from: ForkPoint; onClose(): void };
+
+export function ForkDialog({ rootId, from, onClose }: Props): JSX.Element {
   const { run } = from;
   const [at, setAt] = useState(from.step);
   const [input, setInput] = useState("");

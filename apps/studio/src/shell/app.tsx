@@ -61,11 +61,7 @@ export function App(): JSX.Element {
 
 async function loadStudio(): Promise<Studio> {
   const caller = await get<Caller>(address(["me"]));
-  const agents: AgentInfo[] = [];
-  for (let cursor: string | null | undefined; cursor !== null && allows(caller, "read"); ) {
-    const page: Page<AgentInfo> = await get(address(["agents"], { cursor }));
-    agents.push(...page.items);
-    cursor = page.nextCursor;
-  }
+  // The server lists all of its agents in one page.
+  const agents = allows(caller, "read") ? (await get<Page<AgentInfo>>(address(["agents"]))).items : [];
   return { caller, agents };
 }

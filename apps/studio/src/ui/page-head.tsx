@@ -1,13 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
+type Props = { title: string; about?: ComponentChildren; children?: ComponentChildren };
+
 /** A page's heading, which also sets the browser tab's title. `children` are the page's controls. */
-export function PageHead(props: {
-  title: string;
-  about?: ComponentChildren;
-  children?: ComponentChildren;
-}): JSX.Element {
-  const { title, about, children } = props;
+export function PageHead({ title, about, children }: Props): JSX.Element {
   useEffect(() => {
     document.title = `${title} · Belay Studio`;
   }, [title]);

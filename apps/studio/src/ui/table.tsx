@@ -2,14 +2,10 @@ import type { ComponentChildren, JSX } from "preact";
 
 export type Column<Row> = { name: string; cell(row: Row): ComponentChildren; isNumber?: boolean };
 
+type Props<Row> = { label: string; columns: Column<Row>[]; rows: readonly Row[]; keyOf(row: Row): string };
+
 /** On a narrow screen each row becomes a card, headed by its first cell. */
-export function Table<Row>(props: {
-  label: string;
-  columns: Column<Row>[];
-  rows: readonly Row[];
-  keyOf(row: Row): string;
-}): JSX.Element {
-  const { label, columns, rows, keyOf } = props;
+export function Table<Row>({ label, columns, rows, keyOf }: Props<Row>): JSX.Element {
   return (
     <table aria-label={label}>
       <thead>

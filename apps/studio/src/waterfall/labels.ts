@@ -30,14 +30,10 @@ export function remarkOn(node: ShownNode): { text: string; isBad: boolean } | un
     case "model":
       if (node.error || node.problem) return { text: node.error ? "failed" : "corrected", isBad: true };
       return node.versionBefore ? { text: "new version", isBad: false } : undefined;
-    case "interrupt":
-      return {
-        text:
-          endingText(node)
-            ?.split(":")[0]
-            ?.replace(/^./, (first) => first.toLowerCase()) ?? "open",
-        isBad: false,
-      };
+    case "interrupt": {
+      const [ending = "open"] = endingText(node)?.split(":") ?? [];
+      return { text: ending.replace(/^./, (first) => first.toLowerCase()), isBad: false };
+    }
     default:
       return undefined;
   }

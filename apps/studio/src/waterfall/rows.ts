@@ -25,15 +25,8 @@ export function rowsOf(tree: RunNode): Row[] {
     const inside = "nodes" in node ? node.nodes.filter((one): one is ShownNode => shownTypes.has(one.type)) : [];
     const run = node.type === "run" ? node : (above?.run ?? tree);
     const step = node.type === "run" ? undefined : (("step" in node ? node.step : undefined) ?? above?.step);
-    const row = {
-      key,
-      parent: above?.key,
-      depth: above ? above.depth + 1 : 0,
-      node,
-      run,
-      step,
-      hasRows: inside.length > 0,
-    };
+    const depth = above ? above.depth + 1 : 0;
+    const row = { key, parent: above?.key, depth, node, run, step, hasRows: inside.length > 0 };
     rows.push(row);
     for (const [at, inner] of inside.entries()) add(inner, `${key}.${at}`, row);
   };

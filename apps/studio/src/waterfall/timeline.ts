@@ -32,13 +32,11 @@ export function timelineOf(rows: readonly Row[], now: number): Timeline {
   const spans = rows.map((row) => spanOf(row, now));
   const from = spans.reduce((least, span) => Math.min(least, span.from), Number.POSITIVE_INFINITY);
   const to = spans.reduce((most, span) => Math.max(most, span.to), from + 1);
-  const waits = gapsIn(
-    rows.flatMap((row) => workOf(row, now) ?? []),
-    { from, to },
-  );
-  const workMs = Math.max(1, to - from - waits.reduce((total, wait) => total + wait.to - wait.from, 0));
+  const work = rows.flatMap((row) => workOf(row, now) ?? []);
+  const waits = gapsIn(work, { from, to });
+  const workMs = Math.max(1, to - from - totalMs(waits));
   const folds = waits.filter((wait) => wait.to - wait.from > Math.max(1000, workMs / 2));
-  const kept = to - from - folds.reduce((total, fold) => total + fold.to - fold.from, 0);
+  const kept = to - from - totalMs(folds);
   const foldWidth = Math.max(1, kept / Math.max(8, folds.length * 2));
   const drawn = (time: number): number =>
     folds.reduce((width, fold) => {
@@ -55,6 +53,10 @@ export function timelineOf(rows: readonly Row[], now: number): Timeline {
     return start + ((end - start) * (wanted - place(start))) / (place(end) - place(start));
   };
   return { from, to, place, timeAt, folds };
+}
+
+export function totalMs(spans: readonly Span[]): number {
+  return spans.reduce((total, { from, to }) => total + to - from, 0);
 }
 
 /** The time during which a row's model or tool was working, if it has one. */

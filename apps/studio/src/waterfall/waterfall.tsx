@@ -5,7 +5,7 @@ import { brief } from "../text/prose.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { nameOf, remarkOn } from "./labels.ts";
 import type { Row } from "./rows.ts";
-import { type Span, spanOf, timelineOf } from "./timeline.ts";
+import { type Span, spanOf, timelineOf, totalMs } from "./timeline.ts";
 
 /** `onOpen` follows a click or Enter, and not a move by the arrow keys. */
 type Props = { rows: Row[]; chosen?: string; onChoose(key: string): void; onOpen(): void };
@@ -92,8 +92,8 @@ export function Waterfall({ rows, chosen, onChoose, onOpen }: Props): JSX.Elemen
       </div>
       {timeline.folds.length > 0 && (
         <p class="fold-note muted small">
-          Hatched: {counted(timeline.folds.length, "wait")},{" "}
-          {duration(timeline.folds.reduce((ms, { from, to }) => ms + to - from, 0))} in all, not drawn to scale.
+          Hatched: {counted(timeline.folds.length, "wait")}, {duration(totalMs(timeline.folds))} in all, not drawn to
+          scale.
         </p>
       )}
     </section>
