@@ -5,9 +5,9 @@ import { httpShop, realServer, shop } from "../../packages/capability-tools/src/
 import { mcpServers } from "../../packages/capability-tools/src/mcp/mcp.ts";
 import { mcpServersSchema } from "../../packages/capability-tools/src/mcp/mcp-options.ts";
 import { readServersFile } from "../../packages/capability-tools/src/mcp/servers-file.ts";
-import { interpolate } from "../../packages/interface/src/options/variables.ts";
 import { folderWith, setUp, transcript } from "../../packages/interface/src/harness.fixture.ts";
 import { agent } from "../../packages/interface/src/index.ts";
+import { interpolate } from "../../packages/interface/src/options/variables.ts";
 
 const url = "http://127.0.0.1/mcp";
 const variable = (name) => `\${${name}}`;
