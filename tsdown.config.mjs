@@ -17,6 +17,15 @@ const ownSourceMaps = {
   },
 };
 
+/** The declarations' printer leaves a member's doc comment on the line of the member before it, where editors miss it. */
+const commentsOnOwnLines = {
+  name: "comments-on-own-lines",
+  generateBundle(_, files) {
+    for (const chunk of Object.values(files))
+      chunk.code &&= chunk.code.replace(/^( *)(\S.*?[;,]) (?=\/\*\*)/gm, "$1$2\n$1");
+  },
+};
+
 const common = { platform: "node", target: "node20.19", fixedExtension: false, tsconfig: false, logLevel: "warn" };
 
 export default [
@@ -80,5 +89,6 @@ export default [
     },
     dts: { dtsInput: true, emitDtsOnly: true, tsconfig: false },
     clean: ["dist/*.d.ts"],
+    plugins: [commentsOnOwnLines],
   },
 ];

@@ -1,4 +1,4 @@
-// Checks what an editor shows for the public API. It reads the sources, so it needs no build.
+// Checks what an editor shows for the public API. It reads the built declarations, as a user's editor does.
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,9 +7,9 @@ import { beforeAll, describe, expect, it } from "vitest";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const entries = {
-  "belay-agent": [join(root, "packages/interface/src/index.ts")],
-  "belay-agent/testing": [join(root, "packages/interface/src/testing.ts")],
-  "belay-agent/server": [join(root, "apps/server/src/index.ts")],
+  "belay-agent": [join(root, "dist/index.d.ts")],
+  "belay-agent/testing": [join(root, "dist/testing.d.ts")],
+  "belay-agent/server": [join(root, "dist/server.d.ts")],
 };
 
 /** The members of a type are options if the type, or a parameter that takes it, has one of these names. */
@@ -39,13 +39,11 @@ function compile(examples) {
     strict: true,
     noEmit: true,
     skipLibCheck: true,
-    allowImportingTsExtensions: true,
     module: ts.ModuleKind.NodeNext,
     target: ts.ScriptTarget.ES2023,
     lib: ["lib.es2023.d.ts", "lib.es2024.string.d.ts"],
     types: ["node"],
     typeRoots: [join(root, "node_modules/@types")],
-    customConditions: ["belay-source"],
     paths: entries,
   };
   const host = ts.createCompilerHost(options);
