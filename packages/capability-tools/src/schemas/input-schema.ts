@@ -2,7 +2,7 @@ import { isRecord, type Json, type JsonSchema, mapSubschemas, type Validation } 
 import { withoutDynamicDefaults } from "./dynamic-defaults.ts";
 import { jsonSchemaValidator } from "./json-schema-validator.ts";
 
-type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { key: PropertyKey })[] };
+type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { key: PropertyKey })[] | undefined };
 type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
 /** A zod 4 schema, or any other that implements Standard Schema and Standard JSON Schema. */
