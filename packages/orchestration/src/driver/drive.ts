@@ -22,6 +22,7 @@ const longestHoldMs = 20;
 
 /**
  * The loop. Each tick stores the results that have come, records what is due, and only then starts it.
+ * `planTick` does the first two: it calls `decide`, and each event that it adds goes through `apply`.
  * Returns once the session has nothing to do, the next run is not claimed here, or the runtime is closing and no write
  * is running. Throws `fenced` if the lease is lost. Either way the lease is released and no task is left behind.
  */

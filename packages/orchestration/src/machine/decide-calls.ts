@@ -55,8 +55,9 @@ function forCall(state: SessionState, run: Run, call: Call): Command<AnyEvent> |
 }
 
 /**
- * The checks that a valid call passes before it runs. `reply` are the calls that it must not be a repeat of, with
- * itself.
+ * The checks that a valid call passes before it runs. An earlier round's result is reused first. A repeat of another
+ * call is caught next, so that nobody is asked twice. Then a person is asked, and last the call runs.
+ * `reply` holds this call and those of which it must not be a repeat.
  */
 function forPrepared(state: SessionState, run: Run, call: Call, reply: readonly Call[]): Command<AnyEvent> | undefined {
   const prepared = preparedOf(call);

@@ -71,7 +71,7 @@ export const approvalInterrupt: InterruptKind = {
   },
 };
 
-/** Moves the approval on, and makes the change that this means for its call, if it has one. */
+/** Moves the approval on, and changes its call to match. An empty call id means that it is about the whole run. */
 function withStatus(
   state: SessionState,
   { interrupt, call: id }: OpenInterrupt,
@@ -138,6 +138,7 @@ export function lacksApproval(call: ApprovalCall, prepared: PreparedCall): boole
   const granted = call.approval?.granted;
   if (granted) {
     if (granted.fingerprint !== prepared.fingerprint || !isSameJson(granted.input, prepared.input)) return true;
+    // `transformed` is null if the value after the schema's transforms cannot be shown, or differs each time.
     const canCompare = granted.transformed !== null && prepared.transformed !== null && !call.approval?.drifts;
     return canCompare && granted.transformed !== prepared.transformed;
   }
