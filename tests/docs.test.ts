@@ -43,9 +43,14 @@ const anchorsOf = (path) =>
 it("has examples that compile against the built package, and run", async () => {
   const examples = blocks("ts").map(({ path, code }, at) => [`${path.replace(/\W/g, "-")}-${at}.mts`, code]);
   expect(examples.filter(([name]) => name.startsWith("docs-guides-")).length).toBeGreaterThan(4);
-  // `tsc --init` turns this option on.
-  const strictest = { strict: true, exactOptionalPropertyTypes: true };
-  const compilerOptions = { ...strictest, module: "nodenext", target: "es2023", types: ["node"] };
+  // A project made by `tsc --init` has exactOptionalPropertyTypes.
+  const compilerOptions = {
+    strict: true,
+    exactOptionalPropertyTypes: true,
+    module: "nodenext",
+    target: "es2023",
+    types: ["node"],
+  };
   const { folder } = project({ ...Object.fromEntries(examples), "tsconfig.json": JSON.stringify({ compilerOptions }) });
   symlinkSync(join(root, "node_modules/@types"), join(folder, "node_modules/@types"), "junction");
   const compiler = join(root, "node_modules/typescript/bin/tsc");
