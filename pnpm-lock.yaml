@@ -123,6 +123,9 @@ importers:
       '@ag-ui/core':
         specifier: 1.0.5
         version: 1.0.5(zod@4.6.7)
+      '@agent/test-kit':
+        specifier: workspace:*
+        version: link:../../tooling/test-kit
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
@@ -368,6 +371,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@agent/test-kit':
+        specifier: workspace:*
+        version: link:../../tooling/test-kit
       iconv-lite:
         specifier: ^0.7.3
         version: 0.7.3

@@ -1,16 +1,11 @@
 import { textOf } from "@agent/contracts";
 import { agent, BelayError, builtins, flow, tool, z } from "@agent/interface";
 import { scriptedModel } from "@agent/interface/testing";
+import { gate } from "@agent/test-kit";
 import { onTestFinished } from "vitest";
 import { listen } from "./listen.ts";
 
-export function gate() {
-  let open = () => {};
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}
+export { gate };
 
 export const keys = [
   { name: "root", key: "root-key-0001", can: ["admin"] },

@@ -1,10 +1,11 @@
 import { createServer } from "node:http";
-import { textOf } from "@agent/contracts";
 import { memoryStore } from "@agent/infra";
+import { collect } from "@agent/test-kit";
 import { onTestFinished, vi } from "vitest";
 import { createRuntime, tool, z } from "./index.ts";
 import { scriptedModel } from "./testing.ts";
 
+export { calling, collect, gate, transcript, untilAborted } from "@agent/test-kit";
 export { folderWith } from "./folder.fixture.ts";
 export { mortal } from "./testing/mortal-store.ts";
 
@@ -19,20 +20,9 @@ export async function setUp(script, agentOptions = {}, { store = memoryStore(), 
   return { runtime, model, store, start, run: async (...args) => (await start(...args)).outcome() };
 }
 
-/** A tool that takes `{ n? }`, and a reply that calls tools. */
+/** A tool that takes `{ n? }`. */
 export const toolOf = (name, effect, execute, more = {}) =>
   tool({ name, description: name, input: z.object({ n: z.int().optional() }), effect, execute, ...more });
-export const calling = (...calls) => ({
-  calls: calls.map((call) => (typeof call === "string" ? { name: call } : { name: call[0], input: { n: call[1] } })),
-});
-
-export function gate() {
-  let open: (value?: unknown) => void;
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}
 
 /** For the rest of the test, time moves only by `pass`. */
 export function fakeClock() {
@@ -46,24 +36,6 @@ export async function pass(ms) {
     for (let turn = 0; turn < 20; turn++) await new Promise(setImmediate);
     await vi.advanceTimersByTimeAsync(step);
   }
-}
-
-export const untilAborted = (signal) =>
-  new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-
-export async function collect(events) {
-  const all = [];
-  for await (const event of events) all.push(event);
-  return all;
-}
-
-/** One line for each message or result, without ids. */
-export function transcript(messages) {
-  return messages.flatMap(({ role, content }) => {
-    if (role === "tool") return content.map((part) => `${part.isError ? "error" : "result"}: ${textOf(part.content)}`);
-    const calls = content.filter((part) => part.type === "call").map((call) => `${call.name}${call.arguments}`);
-    return [`${role}: ${[textOf(content), ...calls].filter(Boolean).join(" ")}`];
-  });
 }
 
 /** A server on loopback. `respond` is given each parsed body, the response and the request's number from 1. */

@@ -75,3 +75,10 @@ function speak({ calls = [], finish, usage, ...texts }: Spoken, { onDelta }: Gen
   for (const { name, input = {} } of calls) content.push({ type: "call", name, arguments: JSON.stringify(input) });
   return { content, finish, usage };
 }
+
+/** A reply that calls tools. Each is a name, or a name and its `n`. */
+export const calling = (
+  ...calls: (string | [name: string, n: number])[]
+): { calls: { name: string; input?: { n: number } }[] } => ({
+  calls: calls.map((call) => (typeof call === "string" ? { name: call } : { name: call[0], input: { n: call[1] } })),
+});
