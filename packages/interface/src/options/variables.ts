@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BelayError, isRecord } from "@agent/contracts";
 import { parseEnvFile, readTextFile } from "@agent/infra";
+import { expand } from "./expand.ts";
 
 /** Reads the environment file of this name in each folder. Where two set a variable, the earlier folder wins. */
 export function readEnvFiles(folders: readonly string[], name: string): Record<string, string> {
@@ -27,12 +28,7 @@ function offlineValue(name: string): string | undefined {
   return /(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) ? "none" : undefined;
 }
 
-const reference = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
-
-/**
- * Fills in `${NAME}` and `${NAME:-default}`, except in text that is written for the model. `$${` stands for `${`.
- * Throws for a variable that is not set.
- */
+/** Fills in variables from the environment, except in text that is written for the model. Throws for one that is not set. */
 export function interpolate(value: unknown, file: string, lenience: Lenience = {}): unknown {
   if (Array.isArray(value)) return value.map((item) => interpolate(item, file, lenience));
   if (isRecord(value)) {
@@ -43,14 +39,14 @@ export function interpolate(value: unknown, file: string, lenience: Lenience = {
     );
   }
   if (typeof value !== "string") return value;
-  return value.replace(reference, (whole, escaped: string, name: string, fallback: string | undefined) => {
-    if (escaped) return whole.slice(1);
-    const found =
-      process.env[name] || (fallback ?? lenience.unset ?? (lenience.offline ? offlineValue(name) : undefined));
-    if (found !== undefined) return found;
-    throw new BelayError(
-      "invalid_config",
-      `${file} uses ${name}, which is not set. Set it in the environment or in .env.`,
-    );
+  const refusal = (problem: string): BelayError => new BelayError("invalid_config", `${file} ${problem}`);
+  return expand(value, {
+    get: (name) => process.env[name],
+    missing(name, hint) {
+      const standIn = lenience.unset ?? (lenience.offline ? offlineValue(name) : undefined);
+      if (standIn !== undefined) return standIn;
+      throw refusal(`uses ${name}, which is not set${hint ? ` (${hint})` : ""}. Set it in the environment or in .env.`);
+    },
+    unclosed: (name) => refusal(`has no closing } for the variable ${name}. Add one.`),
   });
 }
