@@ -33,8 +33,9 @@ export async function executeToolTask(
   const began = performance.now();
   const base = () => ({ taskId: task.id, usage: { durationMs: Math.round(performance.now() - began) } });
   let invoked = false;
+  let limitMs = task.timeoutMs;
 
-  const perform = async (signal: AbortSignal): Promise<TaskOutput> => {
+  const perform = async (signal: AbortSignal, restart: (ms: number) => void): Promise<TaskOutput> => {
     const { tool: name, arguments: text, fingerprint, idempotencyKey, callId, scope, data } = task.input;
     const { session, runId } = task.contextRef;
     const context = { session, runId, callId, scope, data };
@@ -49,7 +50,18 @@ export async function executeToolTask(
     // Validation can be slow, and a call already reported as stopped must not begin.
     signal.throwIfAborted();
     invoked = true;
-    const output = await tool.execute(input, { signal, idempotencyKey, ...context });
+    const { totalTimeoutMs } = tool;
+    const restartTimeout = (): void => {
+      const spentMs = Math.floor(performance.now() - began);
+      limitMs = Math.min(spentMs + task.timeoutMs, totalTimeoutMs ?? 0);
+      restart(Math.max(limitMs - spentMs, 0));
+    };
+    const output = await tool.execute(input, {
+      signal,
+      idempotencyKey,
+      ...context,
+      ...(totalTimeoutMs && { restartTimeout }),
+    });
     return { type: "result", content: outputParts(output) };
   };
   const resultOf = (settled: Settled<TaskOutput>): ExecutionResult =>
@@ -63,7 +75,7 @@ export async function executeToolTask(
   if (invoked) void bounded.late.then((settled) => options.onLate(resultOf(settled)));
   const error: TaskError =
     bounded.status === "timeout"
-      ? { class: "transient", code: "timeout", message: `${task.input.tool} did not finish in ${task.timeoutMs} ms.` }
+      ? { class: "transient", code: "timeout", message: `${task.input.tool} did not finish in ${limitMs} ms.` }
       : { class: "fatal", code: "cancelled", message: `${task.input.tool} was cancelled.` };
   const progress = invoked ? ({ stillRunning: true } as const) : ({ noEffect: true } as const);
   return { ...base(), status: bounded.status, error: { ...error, ...progress } };

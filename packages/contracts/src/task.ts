@@ -96,6 +96,9 @@ export interface AgentCapabilities {
 
 /** Carries out every model call and tool call of a runtime. It holds no state, and never retries. */
 export interface Executor {
-  /** Makes one attempt. It settles within the task's `timeoutMs`, and at once on abort. A failure is a result, not a rejection. */
+  /**
+   * Makes one attempt. It settles within the task's `timeoutMs`, which a tool with a `totalTimeoutMs` may restart, and at
+   * once on abort. A failure is a result, not a rejection.
+   */
   execute(task: TaskUnit, options: ExecuteOptions): Promise<ExecutionResult>;
 }

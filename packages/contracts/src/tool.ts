@@ -83,6 +83,16 @@ export type Host = {
 export interface Tool extends ToolSpec {
   readonly effect: Effect;
   readonly timeoutMs: number;
+  /**
+   * Set for a tool that can tell that a long call is alive, as an MCP server's can. Its `execute` may then restart
+   * `timeoutMs`, until the attempt has taken this long in all.
+   */
+  readonly totalTimeoutMs?: number;
+  /**
+   * What the tool's source says about using its tools. It follows the agent's own instructions in every run that may use
+   * this tool, once for all the tools that share it. The model obeys it, so it must be text that you trust.
+   */
+  readonly sourceInstructions?: string;
   readonly version?: string;
   readonly needsApproval?: ApprovalRule<unknown>;
   readonly approvalTimeoutMs?: number;
@@ -100,7 +110,7 @@ export interface Tool extends ToolSpec {
   /** Two calls with the same key count as the same call. Default: all of the arguments. */
   key?(input: unknown): string;
   /** Carries out a call, and returns its result for the model. `input` is the value that `validate` gave. */
-  execute(input: unknown, context: ToolContext): unknown;
+  execute(input: unknown, context: ToolContext & { restartTimeout?(): void }): unknown;
   /** Finds out whether a write happened, after a crash or a timeout has left its outcome unknown. */
   reconcile?(input: unknown, context: ToolContext): Reconciliation | Promise<Reconciliation>;
   /** Makes the call a question to a person, whose reply is its result. `execute` is then never called. */

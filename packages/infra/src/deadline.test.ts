@@ -38,3 +38,21 @@ it("leaves no listener, and takes a timeout too long for a timer", async () => {
   expect(vi.getTimerCount()).toBe(0);
   expect(getEventListeners(signal, "abort")).toEqual([]);
 });
+
+it("lets the work move its deadline, but sets no timer once it is over", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  let restart: (ms: number) => void;
+  const ended = vi.fn();
+  void withDeadline(100, new AbortController().signal, (_, given) => {
+    restart = given;
+    return new Promise(() => {});
+  }).then(ended);
+  await vi.advanceTimersByTimeAsync(99);
+  restart(50);
+  await vi.advanceTimersByTimeAsync(49);
+  expect(ended).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  restart(50);
+  expect([ended.mock.calls[0][0].status, vi.getTimerCount()]).toEqual(["timeout", 0]);
+});

@@ -9,19 +9,23 @@ export type Settled<T> = { status: "returned"; value: T } | { status: "threw"; e
 
 /**
  * Runs `work` until it settles, `timeoutMs` pass or `signal` aborts, even if the work ignores the signal it is given.
- * Never rejects, and leaves no timer or listener behind.
+ * The work can move its deadline with `restart`, to that many milliseconds from now. Never rejects, and leaves no timer
+ * or listener behind.
  */
 export function withDeadline<T>(
   timeoutMs: number,
   signal: AbortSignal,
-  work: (signal: AbortSignal) => T | Promise<T>,
+  work: (signal: AbortSignal, restart: (ms: number) => void) => T | Promise<T>,
 ): Promise<Bounded<T>> {
   if (signal.aborted) {
     return Promise.resolve({ status: "cancelled", late: Promise.resolve({ status: "threw", error: signal.reason }) });
   }
   return new Promise((resolve) => {
     const inner = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    let isOver = false;
     const finish = (result: Bounded<T>): void => {
+      isOver = true;
       clearTimeout(timer);
       signal.removeEventListener("abort", cancel);
       resolve(result);
@@ -32,19 +36,21 @@ export function withDeadline<T>(
       inner.abort(reason);
     };
     const cancel = (): void => abandon("cancelled", signal.reason);
-    const timer = setTimeout(
-      () => abandon("timeout", new DOMException(`Timed out after ${timeoutMs} ms.`, "TimeoutError")),
-      Math.min(timeoutMs, longestTimerMs),
-    );
+    const expire = (): void => abandon("timeout", new DOMException(`Timed out after ${timeoutMs} ms.`, "TimeoutError"));
+    const restart = (ms: number): void => {
+      clearTimeout(timer);
+      if (!isOver) timer = setTimeout(expire, Math.min(ms, longestTimerMs));
+    };
+    restart(timeoutMs);
     signal.addEventListener("abort", cancel);
-    const settled = settle(work, inner.signal);
+    const settled = settle(() => work(inner.signal, restart));
     void settled.then(finish);
   });
 }
 
-async function settle<T>(work: (signal: AbortSignal) => T | Promise<T>, signal: AbortSignal): Promise<Settled<T>> {
+async function settle<T>(work: () => T | Promise<T>): Promise<Settled<T>> {
   try {
-    return { status: "returned", value: await work(signal) };
+    return { status: "returned", value: await work() };
   } catch (error) {
     return { status: "threw", error };
   }

@@ -8,13 +8,14 @@ import {
   type Tool,
 } from "@agent/contracts";
 import { tool, toToolName } from "../tool.ts";
+import type { ToolCall } from "./connection.ts";
 import type { McpSettings } from "./settings.ts";
 
 type Definition = Record<string, unknown> & { name: string };
 type Entry = { signature: string; tool: Tool };
 
-/** Sends a call to the server. `name` is the server's own name for `tool`, without the prefix. */
-export type Call = (tool: Tool, name: string, input: unknown, signal: AbortSignal) => Promise<unknown>;
+/** Sends a call of `tool` to the server. */
+export type Call = (tool: Tool, call: ToolCall) => Promise<unknown>;
 
 /** Turns an MCP server's tool definitions into `Tool`s. A tool that cannot be used is left out, with one warning. */
 export class Catalog {
@@ -36,8 +37,10 @@ export class Catalog {
     return [...this.#entries.values()].map((entry) => entry.tool);
   }
 
-  async update(listed: readonly unknown[]): Promise<void> {
-    const { include, exclude, prefix } = this.#settings;
+  async update(listed: readonly unknown[], instructions?: string): Promise<void> {
+    const { include, exclude, prefix, trusted } = this.#settings;
+    // Instructions go into the system prompt, where a stranger's text would have the authority of the agent's author.
+    const sourceInstructions = trusted ? instructions?.trim() : undefined;
     const named = listed.filter((item): item is Definition => isRecord(item) && typeof item.name === "string");
     if (named.length < listed.length) this.#warn("", "it has no name");
     const chosen = named.filter(({ name }) => (include?.includes(name) ?? true) && !exclude.includes(name));
@@ -48,7 +51,7 @@ export class Catalog {
       const name = toToolName(wanted);
       try {
         if (entries.has(name) || (name !== wanted && exact.has(name))) throw new Error(`another is named "${name}"`);
-        entries.set(name, await this.#entryFor(name, definition));
+        entries.set(name, await this.#entryFor(name, definition, sourceInstructions));
       } catch (error) {
         this.#warn(definition.name, messageOf(error));
       }
@@ -57,29 +60,23 @@ export class Catalog {
     this.offered = named.map(({ name }) => name);
   }
 
-  async #entryFor(name: string, definition: Definition): Promise<Entry> {
+  async #entryFor(name: string, definition: Definition, sourceInstructions?: string): Promise<Entry> {
     if (isRecord(definition.execution) && definition.execution.taskSupport === "required") {
       throw new Error("it runs only as a task, which is not supported");
     }
     const description = [definition.description, definition.title].find((text) => typeof text === "string") ?? "";
     const input = schemaOf(definition.inputSchema ?? {});
     const effect = effectOf(definition.annotations);
-    const signature = canonicalJson({ name: definition.name, description, input, effect });
+    const signature = canonicalJson({ name: definition.name, description, input, effect, sourceInstructions });
     const known = this.#entries.get(name);
     if (known?.signature === signature) return known;
 
-    const made: Tool = tool({
-      name,
-      description,
-      input,
-      effect,
-      // The effect is the version, so that a call that was prepared as a read cannot run once the tool has become a
-      // write.
-      version: effect,
-      timeoutMs: this.#settings.timeoutMs,
-      untrusted: !this.#settings.trusted,
-      execute: (value, { signal }) => this.#call(made, definition.name, value, signal),
-    });
+    const { timeoutMs, totalTimeoutMs, trusted } = this.#settings;
+    const execute: Tool["execute"] = (value, { signal, restartTimeout }) =>
+      this.#call(made, { name: definition.name, input: value, signal, onProgress: restartTimeout });
+    // The effect is the version, so that a call that was prepared as a read cannot run once the tool has become a write.
+    const options = { name, description, input, effect, version: effect, timeoutMs, untrusted: !trusted, execute };
+    const made: Tool = { ...tool(options), totalTimeoutMs, sourceInstructions };
     // Validating once compiles the schema, which throws if the schema cannot be used.
     await made.validate({});
     return { signature, tool: made };

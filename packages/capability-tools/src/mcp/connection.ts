@@ -12,11 +12,14 @@ export type ConnectionOptions = {
   host: Host;
   secrets: Secrets;
   /**
-   * Receives the server's whole list of tools: first before `open` resolves, and then after each change. Calls never
-   * overlap.
+   * Receives the server's whole list of tools and its instructions: first before `open` resolves, and then after each
+   * change. Calls never overlap.
    */
-  onTools(definitions: unknown[]): Promise<void>;
+  onTools(definitions: unknown[], instructions?: string): Promise<void>;
 };
+
+/** One call. `name` is the server's own name for the tool, without the prefix. */
+export type ToolCall = { name: string; input: unknown; signal: AbortSignal; onProgress?: () => void };
 
 // These are looser than the SDK's own schemas, under which one malformed tool fails the whole list, and one malformed
 // part fails a call that has already run.
@@ -80,13 +83,17 @@ export class Connection {
    * Calls a tool. It rejects with `Undelivered` only if the server cannot have acted. While the call waits, the SDK's
    * timer keeps this process alive.
    */
-  async call(name: string, input: unknown, signal: AbortSignal): Promise<Record<string, unknown>> {
+  async call({ name, input, signal, onProgress }: ToolCall): Promise<Record<string, unknown>> {
     if (signal.aborted) throw new Undelivered("the call was stopped");
     if (!this.isUsable) throw new Undelivered("the connection has ended");
     this.#calls++;
     try {
       const request = { method: "tools/call", params: { name, arguments: input } };
-      const result = await this.#client.request(request, resultSchema, { signal, timeout: longestTimerMs });
+      const result = await this.#client.request(request, resultSchema, {
+        signal,
+        timeout: longestTimerMs,
+        onprogress: onProgress,
+      });
       // If this call changed the server's tools, wait for the new list, so that the model's next step sees it.
       if (this.#listing) await withDeadline(refreshWaitMs, signal, () => this.#listing);
       return result;
@@ -139,7 +146,7 @@ export class Connection {
       for (let round = 0; round < 5 && this.#listIsStale; round++) {
         this.#listIsStale = false;
         const definitions = await this.#list();
-        if (!this.#retired) await this.#options.onTools(definitions);
+        if (!this.#retired) await this.#options.onTools(definitions, this.#client.getInstructions());
       }
     } finally {
       this.#listing = undefined;

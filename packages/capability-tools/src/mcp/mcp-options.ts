@@ -32,11 +32,14 @@ type ServerOptions = (StdioOptions | HttpOptions) & {
   /** Text to put before each tool's name, separator included, as in `github_`. Default: none. */
   prefix?: string;
   /**
-   * Whether the server's results hold only text that you trust. If not, they are marked as untrusted. Default: false.
+   * Whether the server sends only text that you trust. If so, the model is given the server's instructions. If not, it
+   * is not, and results are marked as untrusted. Default: false.
    */
   trusted?: boolean;
-  /** The time limit for each call. Default: 60 seconds. */
+  /** How long a call may go without a result or a report of progress. Default: 60 seconds. */
   timeoutMs?: number;
+  /** How long a call may take in all, however much progress it reports. Default: 60 times `timeoutMs`. */
+  totalTimeoutMs?: number;
   /** The time limit for starting the server, connecting and listing its tools. Default: 60 seconds. */
   startTimeoutMs?: number;
 };
@@ -99,6 +102,7 @@ const fields = z
     prefix: z.string().regex(/^[\p{L}\p{N}_.:/-]{0,64}$/u, "use up to 64 letters, digits and _ - . : /"),
     trusted: flag,
     timeoutMs: positive,
+    totalTimeoutMs: positive,
     startTimeoutMs: positive,
   })
   .partial();

@@ -20,8 +20,8 @@ export const shopTools = [
 ];
 
 /** The options of a stdio server with these tools, and what it has done. */
-export function shop(tools = shopTools) {
-  const folder = folderWith({ "tools.json": JSON.stringify(tools) });
+export function shop(tools = shopTools, files = {}) {
+  const folder = folderWith({ "tools.json": JSON.stringify(tools), ...files });
   const words = (name) => readFileSync(join(folder, name), "utf8").trim();
   return {
     folder,

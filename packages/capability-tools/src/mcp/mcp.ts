@@ -33,8 +33,10 @@ const defined = (values: object = {}): Record<string, string> => withoutUndefine
 
 function sourceOf(name: string, options: CheckedServer): ToolSource {
   const { command = "", args = [], env, cwd, url, headers } = options;
-  const { include, exclude = [], prefix = "", trusted = false, timeoutMs = 60_000, startTimeoutMs = 60_000 } = options;
+  const { include, exclude = [], prefix = "", trusted = false, startTimeoutMs = 60_000 } = options;
+  const timeoutMs = Math.min(options.timeoutMs ?? 60_000, options.totalTimeoutMs ?? Infinity);
+  const { totalTimeoutMs = 60 * timeoutMs } = options;
   const server = url === undefined ? { command, args, env: defined(env), cwd } : { url, headers: defined(headers) };
-  const settings = { name, server, include, exclude, prefix, trusted, timeoutMs, startTimeoutMs };
+  const settings = { name, server, include, exclude, prefix, trusted, timeoutMs, totalTimeoutMs, startTimeoutMs };
   return { open: (host) => openServer(settings, host) };
 }

@@ -10,7 +10,7 @@ import {
 } from "@agent/contracts";
 import { knownSecrets } from "@agent/infra";
 import { Catalog } from "./catalog.ts";
-import { Connection } from "./connection.ts";
+import { Connection, type ToolCall } from "./connection.ts";
 import { credentialsOf } from "./credentials.ts";
 import { callFailure, connectFailure, serverFailure } from "./failures.ts";
 import { partsOf } from "./result.ts";
@@ -47,19 +47,19 @@ export async function openServer(settings: McpSettings, host: Host): Promise<Ope
       retiring.add(old);
       void old.retire().then(() => retiring.delete(old));
     }
-    const onTools = (definitions: unknown[]): Promise<void> => catalog.update(definitions);
+    const onTools = catalog.update.bind(catalog);
     current = await Connection.open({ settings, host, secrets, onTools }, closing.signal);
     return current;
   }
 
-  async function call(tool: Tool, name: string, input: unknown, signal: AbortSignal): Promise<unknown> {
+  async function call(tool: Tool, request: ToolCall): Promise<unknown> {
     if (closing.signal.aborted) throw new ToolError(`MCP server "${server}" has been closed.`);
     const connection = await usableConnection().catch((error) => Promise.reject(connectFailure(error)));
     // A server that has restarted may offer something other than what was checked and approved.
     if (!catalog.list().includes(tool)) {
       throw new ToolError(`${tool.name} changed before it could run.`, { code: "tool_changed", class: "transient" });
     }
-    const result = await connection.call(name, input, signal).catch((error) => {
+    const result = await connection.call(request).catch((error) => {
       throw callFailure(server, tool.effect, error, secrets.scrub(messageOf(error)));
     });
     const parts = partsOf(result);

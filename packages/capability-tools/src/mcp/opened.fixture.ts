@@ -21,7 +21,8 @@ export async function opened(options, baseDir = ".") {
     const toolset = { tools: toolRegistry(tools.list()) };
     const step = (action, given, options?) =>
       attemptTask(action, { tool: name, arguments: JSON.stringify(given) }, toolset, options);
-    return step("execute", (await step("prepare", input)).output.input, { timeoutMs });
+    const { output: prepared } = await step("prepare", input);
+    return step("execute", prepared.input, { timeoutMs: timeoutMs ?? prepared.timeoutMs });
   };
   return { tools, get, perform, call, attempt, secrets, logs, names: () => tools.list().map(({ name }) => name) };
 }

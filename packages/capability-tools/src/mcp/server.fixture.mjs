@@ -20,7 +20,10 @@ if (process.env.STUBBORN) {
 }
 
 let release;
-const server = new Server({ name: "shop", version: "1" }, { capabilities: { tools: { listChanged: true } } });
+let report;
+const instructions = existsSync("instructions.txt") ? readFileSync("instructions.txt", "utf8") : undefined;
+const capabilities = { tools: { listChanged: true } };
+const server = new Server({ name: "shop", version: "1" }, { capabilities, instructions });
 server.setRequestHandler("tools/list", ({ params }) => {
   const tools = JSON.parse(readFileSync("tools.json", "utf8"));
   const from = Number(params?.cursor ?? 0);
@@ -30,6 +33,11 @@ server.setRequestHandler("tools/call", async ({ params: { name, arguments: input
   const isFirst = !readFileSync("ledger.txt", "utf8").includes(name);
   appendFileSync("ledger.txt", `${name} `);
   if (input.crash && isFirst) process.exit(7);
+  const progressToken = mcpReq._meta?.progressToken;
+  if (input.hang || input.hold) {
+    report = (progress) => mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress } });
+  }
+  if (input.progress) await report(input.progress);
   if (input.hang) {
     await new Promise((resolve) => mcpReq.signal.addEventListener("abort", resolve));
     appendFileSync("ledger.txt", "cancelled ");

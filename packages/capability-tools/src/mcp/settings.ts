@@ -11,5 +11,6 @@ export type McpSettings = {
   prefix: string;
   trusted: boolean;
   timeoutMs: number;
+  totalTimeoutMs: number;
   startTimeoutMs: number;
 };

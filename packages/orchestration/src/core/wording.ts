@@ -1,4 +1,12 @@
-import { type JsonSchema, type Message, outputText, type TextPart, textOf, textPart } from "@agent/contracts";
+import {
+  type JsonSchema,
+  type Message,
+  outputText,
+  type TextPart,
+  type Tool,
+  textOf,
+  textPart,
+} from "@agent/contracts";
 import type { CallResult } from "./events.ts";
 import { isFlow } from "./lookups.ts";
 import type { Call, Run } from "./state.ts";
@@ -87,6 +95,18 @@ export function systemNote(text: string): Message {
 
 export function outputInstructions(schema: JsonSchema): string {
   return `Give your final answer as JSON that fits this schema, with nothing before or after it:\n${JSON.stringify(schema)}`;
+}
+
+/** An agent's instructions, followed by what the sources of its tools say about them. */
+export function withSourceInstructions(instructions: string, tools: readonly Tool[]): string {
+  const namesByText = new Map<string, string[]>();
+  for (const { name, sourceInstructions: text } of tools) {
+    if (!text) continue;
+    if (!namesByText.has(text)) namesByText.set(text, []);
+    namesByText.get(text)?.push(name);
+  }
+  const sections = [...namesByText].map(([text, names]) => `About the tools ${names.join(", ")}:\n${text}`);
+  return [instructions, ...sections].filter(Boolean).join("\n\n");
 }
 
 /** Comes before a goal that is stated again, for a run that goes on after other runs have spoken. */

@@ -11,7 +11,7 @@ import {
 import { type AgentPlan, type Manifest, type ModelChoice, pricedModel } from "../core/agent-plan.ts";
 import { showsPending } from "../core/conversation.ts";
 import type { SessionState } from "../core/state.ts";
-import { outputInstructions } from "../core/wording.ts";
+import { outputInstructions, withSourceInstructions } from "../core/wording.ts";
 import { hasArtifacts } from "../features/artifacts/artifacts.ts";
 import { withdrawTool } from "../features/pending-calls/withdraw.ts";
 import type { RetryRun } from "../features/retries/retries.ts";
@@ -69,13 +69,15 @@ export function manifestSource(version: string, secrets: Secrets): ManifestSourc
   const latestOf = new WeakMap<AgentPlan, Map<string, Parts & { manifest: Manifest }>>();
   return (agent, { choice, mayWithdraw, readsArtifacts, ...access }) => {
     const { data, scope } = access;
-    const instructions =
+    const own =
       typeof agent.instructions === "string"
         ? agent.instructions
         : agent.instructions({ data: structuredClone(data), scope });
-    if (typeof instructions !== "string") throw new TypeError("they must return a string, and cannot be async");
+    if (typeof own !== "string") throw new TypeError("they must return a string, and cannot be async");
+    const allowed = agent.toolsFor(access);
+    const instructions = withSourceInstructions(own, allowed);
     const tools = [
-      ...agent.toolsFor(access),
+      ...allowed,
       ...(mayWithdraw ? [withdrawTool] : []),
       ...(readsArtifacts ? [agent.artifactReader] : []),
     ];
