@@ -9,6 +9,7 @@ import {
   tree,
 } from "../../packages/capability-llm/src/vendors/awkward-schemas.fixture.ts";
 import {
+  cutOff,
   edited,
   look,
   reworded,
@@ -68,6 +69,28 @@ describe.each(natives)("%s", (name) => {
     expect([outcome.output, outcome.usage.toolCalls, of("text.retracted").length]).toEqual(["Done.", 0, 1]);
     expect(outcome.usage.inputTokens).toBe(used.input + of("model.failed")[0].usage.inputTokens);
     expect(outcome.usage.costUsd * 1e6).toBeCloseTo(outcome.usage.inputTokens + outcome.usage.outputTokens);
+  });
+
+  it("goes on after an empty reply to a write's result, without repeating the write", async () => {
+    const write = echo("look", undefined, { effect: "write" });
+    const { outcome, of } = await play(name, [call, "", "Mild."], { tools: [write] });
+    expect([outcome.output, outcome.usage.toolCalls, of("model.failed")]).toEqual(["Mild.", 1, []]);
+  });
+
+  it("pays once for reasoning that uses up the output limit, and resumes under a higher one", async () => {
+    const fake = await vendor(name, [cutOff(name, { reasoning: "Hm.", calls: [] }), "Mild."]);
+    const options = { store: `sqlite:${join(folderWith({}), "runs.db")}` };
+    const under = (maxOutputTokens) => setUp([], { model: fake.model, settings: { maxOutputTokens } }, options);
+    const first = await under(50);
+    const failed = await first.run();
+    expect(failed).toMatchObject({
+      error: { code: "output_limit_reached" },
+      usage: { modelCalls: 1, outputTokens: used.output },
+    });
+    await first.runtime.close();
+
+    const outcome = await (await (await under(5_000)).runtime.resume(failed.runId)).outcome();
+    expect([outcome.output, JSON.stringify(fake.sent())]).toEqual(["Mild.", expect.stringMatching(/tokens":5000/i)]);
   });
 
   it("has what a cancelled call used counted for the run", async () => {

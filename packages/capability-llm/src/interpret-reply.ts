@@ -1,6 +1,5 @@
 import {
   type ActionParser,
-  BelayError,
   isRecord,
   type Json,
   type JsonSchema,
@@ -18,6 +17,7 @@ import {
   textOf,
 } from "@agent/contracts";
 import { record } from "./loose-json.ts";
+import { checkRoomToAnswer, problemOfSilence } from "./missing-answer.ts";
 import { withText } from "./parsing/reply-text.ts";
 import { unreadableCall } from "./parsing/text-calls/block.ts";
 import { describedCall } from "./parsing/text-calls/described-call.ts";
@@ -36,11 +36,13 @@ type Rules = { parser: ActionParser; output?: OutputSchema; label: string };
 
 /**
  * Parses a reply, then applies the rules that hold under any parser. A reply that breaks a rule comes back with a
- * `problem` and no calls, so that nothing runs and the model is asked to correct it.
+ * `problem` and no calls, so that nothing runs and the model is asked to correct it. Throws if a
+ * correction would not help.
  */
 export async function interpretReply(reply: ModelReply, request: ModelRequest, rules: Rules): Promise<TaskOutput> {
   const { finish = "stop", modelVersion } = reply;
   const parsed = await parse(reply, request, rules);
+  checkRoomToAnswer(reply, parsed, request, rules.label);
   const names = parsed.content.filter((part) => part.type === "call").map(({ name }) => name);
   const text = textOf(parsed.content);
   const result = (problem: ReplyProblem | undefined, value?: Json): TaskOutput => {
@@ -49,7 +51,8 @@ export async function interpretReply(reply: ModelReply, request: ModelRequest, r
   };
 
   if (finish === "length" && (names.length > 0 || parsed.problem)) {
-    const message = "Your reply reached the output limit inside a tool call, so nothing ran. Send a shorter call.";
+    const message =
+      "Your reply reached the output limit (settings.maxOutputTokens) inside a tool call, so nothing ran. Send a shorter call.";
     return result({ code: "call_cut_off", message });
   }
   if (parsed.problem) return result(parsed.problem);
@@ -59,21 +62,15 @@ export async function interpretReply(reply: ModelReply, request: ModelRequest, r
     const message = `Your reply held ${names.length} tool calls, so nothing ran. Send at most ${maxCalls} at a time.`;
     return result({ code: "too_many_calls", message });
   }
-  if (names.length === 0 && !/\S/.test(text)) {
-    if (finish === "stop" && !parsed.content.some((part) => part.type === "reasoning")) {
-      const message = `Model "${rules.label}" gave an empty reply. Try again later.`;
-      throw new BelayError("empty_reply", message, { class: "transient" });
-    }
-    const message = "Your reply held only reasoning, and calls inside reasoning do not run. Answer, or call a tool.";
-    return result({ code: "no_answer", message });
-  }
+  if (names.length === 0 && !/\S/.test(text)) return result(problemOfSilence(reply, parsed, request, rules.label));
   const choice = request.tools.length > 0 ? request.settings.toolChoice : undefined;
   const broken = reply.unforced || choice === "none" ? brokenChoice(choice, names) : undefined;
   if (broken) return result({ code: "tool_choice_ignored", message: broken });
   if (names.length > 0 || !rules.output) return result(undefined);
 
   if (finish === "length") {
-    return result({ code: "invalid_output", message: "Your answer reached the output limit. Send a shorter one." });
+    const message = "Your answer reached the output limit (settings.maxOutputTokens). Send a shorter one.";
+    return result({ code: "invalid_output", message });
   }
   const answer = await rules.output.read(text);
   if (answer.ok) return result(undefined, answer.value as Json);

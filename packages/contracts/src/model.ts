@@ -11,7 +11,7 @@ export type ToolChoice = "auto" | "none" | "required" | { name: string };
 export type ModelSettings = {
   /** How random the reply is: 0 is the least. It is left out for a model that refuses it. Default: the model's own. */
   temperature?: number;
-  /** The most tokens in one reply. If a reply is cut off by this limit, none of its calls run. */
+  /** The most tokens in one reply, reasoning included. If a reply is cut off by this limit, none of its calls run. */
   maxOutputTokens?: number;
   /**
    * Whether the model may or must call a tool. `required` and `{ name }` apply only until the run has made a call,

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { tariffAt } from "../pricing/tariff.ts";
 import { conversation, toolSpec } from "./conversation.fixture.ts";
-import { edited, look, reworded, unfinished } from "./edited-replies.fixture.ts";
+import { cutOff, edited, look, reworded, unfinished } from "./edited-replies.fixture.ts";
 import { framed, used } from "./fakes/server.fixture.ts";
 import { natives, vendor } from "./vendors.fixture.ts";
 
@@ -42,11 +42,7 @@ describe.each(natives)("%s", (name) => {
   });
 
   it("gives no call of a reply that reached the output limit", async () => {
-    const cut = (text) =>
-      ({ tool_calls: "length", tool_use: "max_tokens", STOP: "MAX_TOKENS", completed: "incomplete" })[text];
-    const { problem, calls, finish } = await meet(name, [
-      reworded(name, look, /(?<=(reason|status)":")(tool_calls|tool_use|STOP|completed)/gi, cut),
-    ]);
+    const { problem, calls, finish } = await meet(name, [cutOff(name, look)]);
     expect([problem.code, calls, finish]).toEqual(["call_cut_off", [], "length"]);
   });
 
