@@ -1,6 +1,7 @@
 import { BelayError, isBelayError, longestTimerMs, type Model, messageOf } from "@agent/contracts";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { defaultIdleTimeoutMs, idleTimeoutError } from "../http/post.ts";
+import { waitInWords } from "../http/stated-wait.ts";
 import { nonEmpty, record } from "../loose-json.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
 import { untilAborted } from "../until-aborted.ts";
@@ -93,6 +94,7 @@ function classified(error: unknown, reply: AiSdkReply): unknown {
     const headers = record(responseHeaders) as Record<string, string>;
     return classifyFailure({ status: statusCode, headers, body }, reply.target);
   }
+  if (waitInWords(body) !== undefined) return reply.failure(body);
   if (/JSONParse|TypeValidation|InvalidResponseData|EmptyResponseBody/.test(String(name))) return reply.cutOff();
   const isNetwork =
     isRetryable === true || statusCode === 200 || /^(UND_ERR|ECONN|ETIMEDOUT)/.test(String(record(cause).code));

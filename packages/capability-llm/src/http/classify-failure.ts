@@ -1,11 +1,20 @@
 import { BelayError, type ErrorClass, isRecord, parseJson } from "@agent/contracts";
 import { retryAfterMs } from "@agent/infra";
 import type { HttpFailure } from "./post.ts";
+import { waitInField, waitInWords } from "./stated-wait.ts";
 
-export type Origin = { label: string; keyVariable?: string };
+/** What an error needs to know of its model, to name it and to give advice. */
+export type Origin = {
+  label: string;
+  keyVariable?: string;
+  /** The environment variable that gave the server's address, if one did. */
+  addressVariable?: string;
+  /** The model is asked in the Responses protocol at an address of the user's, and many gateways lack that protocol. */
+  mayLackResponses?: boolean;
+};
 
 /** The codes, messages and hints found in an error body, however deeply gateways have wrapped them. */
-type Report = { codes: string[]; messages: string[]; status?: number; retryDelayMs?: number };
+type Report = { codes: string[]; messages: string[]; status?: number; waitMs?: number };
 
 const quotaCodes =
   /insufficient_(quota|balance|credits)|credit_balance|(spend|usage)_limit|billing_(error|hard)|arrearage|exceeded_current_quota|^budget_exceeded|^1113$/;
@@ -27,17 +36,19 @@ const outage = /overloaded|server_error|^api_error|timeout|unavailable|insuffici
  * Classifies an HTTP error, or with status 200 an error inside a stream. Vendor codes come first, because neither
  * status nor wording can be trusted alone: a 429 can mean throttling, no credit or too large a request.
  */
-export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Origin): BelayError {
+export function classifyFailure(failure: HttpFailure, origin: Origin): BelayError {
+  const { label, keyVariable, addressVariable } = origin;
   const report: Report = { codes: [String(failure.headers["x-amzn-errortype"] ?? "").toLowerCase()], messages: [] };
   collect(failure.body, report, 0);
   const status = failure.status === 200 ? report.status : failure.status;
   const words = report.messages.join(" ");
+  const waitMs = headerWait(failure) ?? report.waitMs ?? waitInWords(words);
   const coded = (pattern: RegExp): boolean => report.codes.some((code) => pattern.test(code));
 
   const error = (kind: ErrorClass, code: string, what: string, next: string): BelayError => {
     const detail = [status, excerpt(report.messages.at(-1))].filter(Boolean).join(": ");
     const message = `Model "${label}" ${what}${detail === "" ? "" : ` (${detail})`}. ${next}`;
-    const retryAfterMs = kind === "transient" ? (headerWait(failure) ?? report.retryDelayMs) : undefined;
+    const retryAfterMs = kind === "transient" ? waitMs : undefined;
     const contextWindow = code === "context_overflow" ? statedWindow(words) : undefined;
     return new BelayError(code, message, { class: kind, retryAfterMs, contextWindow });
   };
@@ -51,7 +62,7 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
     return fatal("quota_exceeded", "has no credit or quota left", "Add credit, or wait for the quota to renew.");
   }
   if (coded(overflowCodes) || status === 413 || /request too large/i.test(words)) return overflow();
-  if (status === 429 || coded(throttled)) {
+  if (status === 429 || coded(throttled) || (waitMs !== undefined && /rate.?limit/i.test(words))) {
     return error("transient", "rate_limited", "is rate limited", "Wait, or lower concurrency.models.");
   }
   if (overflowWords.test(words) && !coded(/overloaded|unavailable|timeout/)) return overflow();
@@ -82,9 +93,18 @@ export function classifyFailure(failure: HttpFailure, { label, keyVariable }: Or
   // The server has said not to retry. The code is still `model_error`, so that a fallback model may be tried.
   if ((status ?? 0) >= 500 || coded(outage)) return fatal("model_error", "failed", "Try again later.");
   const { location } = failure.headers;
-  if (location) return fatal("model_not_found", `has moved to ${location.split("?")[0]}`, "Change its baseUrl.");
-  if (status === 404 || coded(/not_found/) || (status !== undefined && status < 400)) {
-    return fatal("model_not_found", "was not found", "Check its id, and that baseUrl ends in its version, as in /v1.");
+  if (location)
+    return fatal(
+      "model_not_found",
+      `has moved to ${location.split("?")[0]}`,
+      `Change ${addressVariable ?? "its baseUrl"}.`,
+    );
+  if (status === 404 || status === 405 || coded(/not_found/) || (status !== undefined && status < 400)) {
+    const address = addressVariable
+      ? `the address in ${addressVariable}`
+      : "that baseUrl ends in its version, as in /v1";
+    const protocol = origin.mayLackResponses ? ' If the server has only Chat Completions, set protocol: "chat".' : "";
+    return fatal("model_not_found", "was not found", `Check its id, and ${address}.${protocol}`);
   }
   return fatal("request_refused", "refused the request", "Check its settings, its tools and the key's rights.");
 }
@@ -118,11 +138,11 @@ function collect(value: unknown, report: Report, depth: number): void {
     for (const item of value) collect(item, report, depth + 1);
   } else if (isRecord(value)) {
     for (const [key, item] of Object.entries(value)) {
+      report.waitMs ??= waitInField(key, item);
       if (/^(code|type|status|error_code|error_type|reason|quotaId)$/.test(key)) {
         if (/^[45]\d\d$/.test(String(item))) report.status ??= Number(item);
         else report.codes.push(String(item).toLowerCase());
-      } else if (key === "retryDelay") report.retryDelayMs = milliseconds(Number.parseFloat(String(item)) * 1000);
-      else if (
+      } else if (
         (typeof item === "object" && !/^(input|body|request)$/.test(key)) ||
         /^(message|msg|error|detail|raw)$/.test(key)
       )
@@ -132,12 +152,7 @@ function collect(value: unknown, report: Report, depth: number): void {
 }
 
 function headerWait({ headers }: HttpFailure): number | undefined {
-  const exact = headers["retry-after-ms"];
-  return exact ? milliseconds(Number(exact)) : retryAfterMs(headers);
-}
-
-function milliseconds(value: number): number | undefined {
-  return Number.isFinite(value) ? Math.max(0, Math.ceil(value)) : undefined;
+  return waitInField("retry-after-ms", headers["retry-after-ms"]) ?? retryAfterMs(headers);
 }
 
 /**

@@ -3,14 +3,24 @@ import type { Env } from "../env.ts";
 import { proxyFor } from "../http/proxy.ts";
 import type { Connection } from "../wire/http-model.ts";
 import type { Target } from "../wire/target.ts";
+import { type Address, addressIn } from "./address.ts";
 import { credentialsIn } from "./credentials.ts";
 import type { ModelConfig } from "./model-config.ts";
 import type { Preset } from "./presets.ts";
 import { protocols } from "./protocols.ts";
 import { openModels, quirksFor } from "./quirks.ts";
 
-/** `secrets` are the credentials in the connection, and `priceListId` is the provider's name in the price list. */
-export type Access = { connection: Connection; secrets: string[]; priceListId?: string };
+/** What the layers above need to know of a model's server. */
+export type ServerFacts = {
+  /** The credentials in the connection, which must be redacted. */
+  secrets: string[];
+  /** The provider's name in the price list. */
+  priceListId?: string;
+  /** The address that the config or the environment gave, if one did. */
+  baseUrl?: string;
+};
+
+export type Access = ServerFacts & { connection: Connection };
 
 /**
  * Works out how to reach a model's server, from its config, its preset and the environment. Throws for a missing key,
@@ -18,10 +28,14 @@ export type Access = { connection: Connection; secrets: string[]; priceListId?: 
  */
 export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access {
   const { provider, id, stream = true, cache = true } = config;
-  const baseUrl = baseUrlOf(config, preset, env);
   const { keyVariables = [], priceListId } = preset;
   const keyVariable = config.apiKey === undefined ? keyVariables.find((name) => env[name]?.trim()) : undefined;
   const apiKey = (config.apiKey ?? (keyVariable && env[keyVariable]))?.trim();
+  const { baseUrl, variable: addressVariable } = addressOf(config, preset, keyVariable, env);
+  if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl)) {
+    const problem = `has a ${addressVariable ? `value in ${addressVariable}` : "baseUrl"} that is not a web address. Write it as in http://localhost:8000/v1.`;
+    throw configError(config, problem);
+  }
   if (keyVariables.length > 0 && !preset.keyIsOptional && !apiKey) {
     throw configError(config, `needs a key. Set ${keyVariables[0]} in the environment or in .env.`, "missing_key");
   }
@@ -39,19 +53,38 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
   }
 
   const proxy = proxyFor(new URL(baseUrl), env);
-  const label = `${provider}/${id}`;
-  const target: Target = { provider, id, label, keyVariable: keyVariable ?? keyVariables[0], stream, cache, quirks };
+  const isElsewhere = baseUrl !== preset.baseUrl;
+  const target: Target = {
+    provider,
+    id,
+    label: `${provider}/${id}`,
+    keyVariable: keyVariable ?? keyVariables[0],
+    addressVariable,
+    mayLackResponses: isElsewhere && protocol === protocols.responses,
+    stream,
+    cache,
+    quirks,
+  };
   const headers = Object.fromEntries(theirs);
   const secrets = credentialsIn({ apiKey, headers, baseUrl });
   if (proxy) secrets.push(...credentialsIn({ baseUrl: proxy.href }));
-  return { connection: { target, protocol, baseUrl, proxy, headers: { ...ours, ...headers } }, secrets, priceListId };
+  const connection = { target, protocol, baseUrl, proxy, headers: { ...ours, ...headers } };
+  return { connection, secrets, priceListId, baseUrl: addressVariable ? baseUrl : config.baseUrl };
 }
 
-function baseUrlOf(config: ModelConfig, { baseUrl: usual, baseUrlAdvice }: Preset, env: Env): string {
-  const baseUrl = config.baseUrl ?? (typeof usual === "function" ? usual(env) : usual);
-  if (!baseUrl) throw configError(config, `needs a server. Give its baseUrl, or ${baseUrlAdvice}.`);
-  if (/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl)) return baseUrl;
-  throw configError(config, "has a baseUrl that is not a web address. Write it as in http://localhost:8000/v1.");
+/** The model's own `baseUrl`, or else the address in the environment, or else the preset's. */
+function addressOf(config: ModelConfig, preset: Preset, keyVariable: string | undefined, env: Env): Address {
+  if (config.baseUrl !== undefined) return { baseUrl: config.baseUrl };
+  const { addressVariables: variables = {}, divertingVariables = [], baseUrl, baseUrlAdvice } = preset;
+  const diverting = divertingVariables.find((name) => /^(true|1)$/i.test(env[name]?.trim() ?? ""));
+  if (diverting) {
+    const problem = `cannot reach the service that ${diverting} asks for. Use the AI SDK's model for that service, or give this one a baseUrl, or unset the variable.`;
+    throw configError(config, problem);
+  }
+  const address = addressIn(env, typeof variables === "function" ? variables(keyVariable) : variables);
+  if (address) return address;
+  if (baseUrl === undefined) throw configError(config, `needs a server. Give its baseUrl, or ${baseUrlAdvice}.`);
+  return { baseUrl };
 }
 
 export function configError({ provider, id }: ModelConfig, problem: string, code = "invalid_config"): BelayError {

@@ -15,7 +15,10 @@ export type ModelConfig = {
   provider: string;
   /** The provider's name for the model. */
   id: string;
-  /** The server's address, with its version, as in `http://localhost:8000/v1`. Default: the provider's. */
+  /**
+   * The server's address, with its version, as in `http://localhost:8000/v1`. Default: the one in the vendor's
+   * variable, such as `OPENAI_BASE_URL`, or else the provider's.
+   */
   baseUrl?: string;
   /** The key to send. Default: the value of the provider's environment variable, such as `OPENAI_API_KEY`. */
   apiKey?: string;

@@ -1,4 +1,4 @@
-import type { Env } from "../env.ts";
+import { type AddressVariables, asItIs, ollamaUrl, withPath } from "./address.ts";
 import {
   claudeModels,
   geminiModels,
@@ -10,7 +10,14 @@ import {
 
 /** A vendor or a server. It speaks Chat Completions unless its quirks name another protocol. */
 export type Preset = {
-  baseUrl?: string | ((env: Env) => string | undefined);
+  baseUrl?: string;
+  /**
+   * The variables that override `baseUrl`. Where a vendor has several clients, a function chooses them by the variable
+   * that gave the key.
+   */
+  addressVariables?: AddressVariables | ((keyVariable: string | undefined) => AddressVariables);
+  /** Variables that, if true, send the vendor's own client to a service that this preset does not speak to. */
+  divertingVariables?: string[];
   /** What an error tells the user to set when no `baseUrl` is found. */
   baseUrlAdvice?: string;
   /**
@@ -43,14 +50,18 @@ const openAi: VendorQuirks = {
  */
 const selfHosted: VendorQuirks = { structuredOutput: "schema", turns: "alternating" };
 
+/** DashScope's variables name its native API. The one that is compatible with OpenAI's is on the same server. */
+const dashScopeUrl = withPath("/compatible-mode/v1", /\/api\/v1$/);
+
 /** The built-in providers, by name. The model `auto` takes the first of them whose key is set. */
 export const presets: Record<string, Preset> = {
   "openai-compatible": {
-    baseUrl: (env) => env.BELAY_BASE_URL,
+    addressVariables: { BELAY_BASE_URL: asItIs },
     baseUrlAdvice: "set BELAY_BASE_URL, as in http://localhost:8000/v1",
   },
   openai: {
     baseUrl: "https://api.openai.com/v1",
+    addressVariables: { OPENAI_BASE_URL: asItIs },
     keyVariables: ["OPENAI_API_KEY"],
     defaultId: "gpt-5.4-mini",
     priceListId: "openai",
@@ -59,6 +70,7 @@ export const presets: Record<string, Preset> = {
   },
   anthropic: {
     baseUrl: "https://api.anthropic.com/v1",
+    addressVariables: { ANTHROPIC_BASE_URL: withPath("/v1") },
     keyVariables: ["ANTHROPIC_API_KEY"],
     defaultId: "claude-haiku-4-5",
     priceListId: "anthropic",
@@ -72,6 +84,8 @@ export const presets: Record<string, Preset> = {
   },
   google: {
     baseUrl: "https://generativelanguage.googleapis.com/v1beta",
+    addressVariables: { GOOGLE_GEMINI_BASE_URL: withPath("/v1beta") },
+    divertingVariables: ["GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_GENAI_USE_ENTERPRISE"],
     keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"],
     defaultId: "gemini-flash-latest",
     priceListId: "google",
@@ -101,6 +115,7 @@ export const presets: Record<string, Preset> = {
   },
   groq: {
     baseUrl: "https://api.groq.com/openai/v1",
+    addressVariables: { GROQ_BASE_URL: withPath("/openai/v1") },
     keyVariables: ["GROQ_API_KEY"],
     defaultId: "openai/gpt-oss-20b",
     priceListId: "groq",
@@ -109,6 +124,7 @@ export const presets: Record<string, Preset> = {
   },
   openrouter: {
     baseUrl: "https://openrouter.ai/api/v1",
+    addressVariables: { OPENROUTER_BASE_URL: asItIs },
     keyVariables: ["OPENROUTER_API_KEY"],
     defaultId: "openrouter/auto",
     priceListId: "openrouter",
@@ -121,6 +137,11 @@ export const presets: Record<string, Preset> = {
   },
   qwen: {
     baseUrl: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+    addressVariables: {
+      DASHSCOPE_COMPATIBLE_BASE_URL: asItIs,
+      DASHSCOPE_BASE_URL: dashScopeUrl,
+      DASHSCOPE_HTTP_BASE_URL: dashScopeUrl,
+    },
     keyVariables: ["DASHSCOPE_API_KEY", "ALIBABA_API_KEY"],
     defaultId: "qwen-plus",
     quirks: { structuredOutput: "json", forcedChoice: "unless-thinking" },
@@ -138,6 +159,7 @@ export const presets: Record<string, Preset> = {
   },
   zhipu: {
     baseUrl: "https://api.z.ai/api/paas/v4",
+    addressVariables: (key) => ({ [key === "ZHIPUAI_API_KEY" ? "ZHIPUAI_BASE_URL" : "ZAI_BASE_URL"]: asItIs }),
     keyVariables: ["ZAI_API_KEY", "ZHIPUAI_API_KEY", "ZHIPU_API_KEY"],
     defaultId: "glm-5.3",
     priceListId: "zai",
@@ -145,7 +167,10 @@ export const presets: Record<string, Preset> = {
     models: [[/^glm-(4\.[7-9]|[5-9])/, { params: { thinking: { type: "enabled", clear_thinking: false } } }]],
   },
   azure: {
-    baseUrl: azureUrl,
+    addressVariables: {
+      AZURE_OPENAI_ENDPOINT: withPath("/openai/v1", /\/openai$/),
+      AZURE_RESOURCE_NAME: (name) => `https://${name}.openai.azure.com/openai/v1`,
+    },
     baseUrlAdvice: "set AZURE_OPENAI_ENDPOINT, as in https://my-resource.openai.azure.com",
     keyVariables: ["AZURE_OPENAI_API_KEY", "AZURE_API_KEY"],
     keyHeader: "api-key",
@@ -155,6 +180,7 @@ export const presets: Record<string, Preset> = {
   },
   ollama: {
     baseUrl: "http://localhost:11434/v1",
+    addressVariables: { OLLAMA_HOST: ollamaUrl },
     quirks: { ...selfHosted, forcedChoice: "no", noneChoice: false },
   },
   vllm: {
@@ -178,8 +204,3 @@ export const aliases: Record<string, string> = {
   zai: "zhipu",
   "llama.cpp": "llamacpp",
 };
-
-function azureUrl({ AZURE_OPENAI_ENDPOINT: endpoint, AZURE_RESOURCE_NAME: resource }: Env): string | undefined {
-  const origin = endpoint?.trim() || (resource && `https://${resource.trim()}.openai.azure.com`);
-  return origin && `${origin.replace(/(\/openai(\/v1)?)?\/*$/, "")}/openai/v1`;
-}

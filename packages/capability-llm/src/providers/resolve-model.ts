@@ -5,14 +5,14 @@ import type { Env } from "../env.ts";
 import { localModel } from "../local/local-model.ts";
 import { localIdFrom } from "../local/model-source.ts";
 import { httpModel } from "../wire/http-model.ts";
-import { type Access, accessTo, configError } from "./connection.ts";
+import { type Access, accessTo, configError, type ServerFacts } from "./connection.ts";
 import type { ModelConfig, ServerOptions } from "./model-config.ts";
 import { aliases, type Preset, presets } from "./presets.ts";
 
 export type Resolver = { env: Env; baseDir: string; servers?: Record<string, ServerOptions> };
 
-/** A model that is ready to use. `secrets` are the credentials that it holds, which must be redacted. */
-export type Resolved = { model: Model; secrets: string[]; priceListId?: string };
+/** A model that is ready to use. */
+export type Resolved = ServerFacts & { model: Model };
 
 export const providerNames = [...Object.keys(presets), "local"];
 
@@ -22,7 +22,8 @@ export function resolveModel(choice: string | ModelConfig, resolver: Resolver): 
   const config = configOf(choice, env);
   const hosted = hostOf(config, resolver);
   if (!hosted) return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
-  return { model: httpModel(config, hosted.connection), secrets: hosted.secrets, priceListId: hosted.priceListId };
+  const { connection, ...facts } = hosted;
+  return { model: httpModel(config, connection), ...facts };
 }
 
 /** Makes an embedder from its name or config: a local model, or one behind OpenAI's `/embeddings`. */

@@ -54,7 +54,8 @@ export function bodyReader(reply: ReplyBuilder): BodyReader {
     },
     end() {
       if (format === "html") {
-        const message = `Model "${reply.target.label}" answered with a web page. Check that baseUrl is the API's, as in https://host/v1.`;
+        const { label, addressVariable = "baseUrl" } = reply.target;
+        const message = `Model "${label}" answered with a web page. Check that ${addressVariable} is the API's, as in https://host/v1.`;
         throw new BelayError("model_not_found", message);
       }
       if (format === "json") {

@@ -1,12 +1,11 @@
 import { type AssistantPart, isRecord } from "@agent/contracts";
+import type { Origin } from "../http/classify-failure.ts";
 import type { Quirks } from "./quirks.ts";
 
-/** The model that a protocol speaks to. `label` names it in errors. */
-export type Target = {
+/** The model that a protocol speaks to. */
+export type Target = Origin & {
   provider: string;
   id: string;
-  label: string;
-  keyVariable?: string;
   stream: boolean;
   cache: boolean;
   quirks: Quirks;

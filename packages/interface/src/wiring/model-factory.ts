@@ -57,7 +57,8 @@ export class ModelFactory {
 
   make(choice: OneModel, agentParser: Parser = "auto"): WiredModel {
     const config = isModelObject(choice) ? undefined : configOf(choice, process.env);
-    const { model, secrets, priceListId } = config ? this.#resolve(config) : wrapped(choice as Model | AiSdkModel);
+    const resolved = config ? this.#resolve(config) : wrapped(choice as Model | AiSdkModel);
+    const { model, secrets, priceListId, baseUrl = config?.baseUrl } = resolved;
     this.#onSecrets(secrets);
     const { provider, id } = model;
     const parser = (config && "parser" in config && (config.parser as Parser)) || agentParser;
@@ -72,7 +73,7 @@ export class ModelFactory {
       id,
       model,
       // The endpoint is stored in the journal as a hash, because an address can hold a credential.
-      endpoint: config?.baseUrl && hash("sha256", config.baseUrl, "hex").slice(0, 8),
+      endpoint: baseUrl && hash("sha256", baseUrl, "hex").slice(0, 8),
       parser: typeof parser === "string" ? parsers[parser] : parser,
       contextWindow: config?.contextWindow ?? model.contextWindow,
       timeoutMs: config?.timeoutMs ?? model.timeoutMs,
