@@ -76,20 +76,23 @@ it.each(["itself", "a worker"])(
   },
 );
 
-it("offers its agents over MCP on standard input and output, which a tool's own output does not disturb", async () => {
-  const { folder, read } = await shopProject(refunding);
-  const client = new Client({ name: "test", version: "1" });
-  const problems = [];
-  client.onerror = (error) => problems.push(error);
-  const args = [join(root, "dist/belay.js"), "mcp"];
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args, cwd: folder, env: cleanEnv, stderr: "ignore" }),
-  );
-  onTestFinished(() => client.close());
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["shop", "belay_get_run"]);
-  const { content } = await client.callTool({ name: "shop", arguments: { input: "Refund it" } });
-  expect([content[0].text, read("ledger.txt"), problems]).toEqual(["Result: refund done", "look refund ", []]);
-});
+it.each(["legacy", { pin: "2026-07-28" }])(
+  "offers its agents to a %j MCP client on stdio, which a tool's own output does not disturb",
+  async (mode) => {
+    const { folder, read } = await shopProject(refunding);
+    const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+    const problems = [];
+    client.onerror = (error) => problems.push(error);
+    const args = [join(root, "dist/belay.js"), "mcp"];
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args, cwd: folder, env: cleanEnv, stderr: "ignore" }),
+    );
+    onTestFinished(() => client.close());
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["shop", "belay_get_run"]);
+    const { content } = await client.callTool({ name: "shop", arguments: { input: "Refund it" } });
+    expect([content[0].text, read("ledger.txt"), problems]).toEqual(["Result: refund done", "look refund ", []]);
+  },
+);
 
 it("loses no run and repeats no write when it is killed under load", async () => {
   const { code, stdout } = await launch(process.execPath, ["bench/load.mjs", "--runs=100", "--rounds=1"]);

@@ -11,7 +11,7 @@ async function clientOf({ url }, key, mode) {
   return client;
 }
 
-describe.each(["legacy", "auto"])("with a %s client", (mode) => {
+describe.each(["legacy", "auto", { pin: "2026-07-28" }])("with a %j client", (mode) => {
   it("offers agents as tools, with progress and sessions", async () => {
     const server = await served({ keys });
     const client = await clientOf(server, "acme", mode);

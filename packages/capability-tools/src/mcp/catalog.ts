@@ -73,7 +73,7 @@ export class Catalog {
 
     const { timeoutMs, totalTimeoutMs, trusted } = this.#settings;
     const execute: Tool["execute"] = (value, { signal, restartTimeout }) =>
-      this.#call(made, { name: definition.name, input: value, signal, onProgress: restartTimeout });
+      this.#call(made, { name: definition.name, inputSchema: input, input: value, signal, onProgress: restartTimeout });
     // The effect is the version, so that a call that was prepared as a read cannot run once the tool has become a write.
     const options = { name, description, input, effect, version: effect, timeoutMs, untrusted: !trusted, execute };
     const made: Tool = { ...tool(options), totalTimeoutMs, sourceInstructions };

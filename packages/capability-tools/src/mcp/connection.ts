@@ -1,11 +1,20 @@
-import { BelayError, type Host, longestTimerMs, messageOf, type Secrets, version } from "@agent/contracts";
+import {
+  BelayError,
+  type Host,
+  type JsonSchema,
+  longestTimerMs,
+  messageOf,
+  type Secrets,
+  version,
+} from "@agent/contracts";
 import { withDeadline } from "@agent/infra";
-import type { Client } from "@modelcontextprotocol/client";
+import type { CallToolRequestOptions, Client } from "@modelcontextprotocol/client";
 import * as z from "zod";
 import { httpLink } from "./http-link.ts";
 import { type Link, Undelivered } from "./link.ts";
 import type { McpSettings } from "./settings.ts";
 import { stdioLink } from "./stdio-link.ts";
+import { subscribeToTools } from "./subscription.ts";
 
 export type ConnectionOptions = {
   settings: McpSettings;
@@ -19,10 +28,23 @@ export type ConnectionOptions = {
 };
 
 /** One call. `name` is the server's own name for the tool, without the prefix. */
-export type ToolCall = { name: string; input: unknown; signal: AbortSignal; onProgress?: () => void };
+export type ToolCall = {
+  name: string;
+  inputSchema: JsonSchema;
+  input: unknown;
+  signal: AbortSignal;
+  onProgress?: () => void;
+};
+
+/** How opening a connection ended. `handshake` is set if it got no further than that, and holds the original error. */
+export type Attempt =
+  { ok: true; connection: Connection } | { ok: false; error: BelayError; handshake?: { error: unknown } };
+
+/** The SDK's names for the revisions of MCP before 2026-07-28, and for that one. */
+const modes = { legacy: "legacy", modern: { pin: "2026-07-28" } } as const;
 
 // These are looser than the SDK's own schemas, under which one malformed tool fails the whole list, and one malformed
-// part fails a call that has already run.
+// part fails a call that has already run. In revision 2026-07-28 the SDK applies its own as well.
 const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
 const resultSchema = z.record(z.string(), z.unknown());
 
@@ -49,51 +71,67 @@ export class Connection {
     this.#options = options;
   }
 
-  /** Connects and lists the tools. On failure it rejects with a `BelayError`, and leaves nothing running. */
-  static async open(options: ConnectionOptions, signal: AbortSignal): Promise<Connection> {
+  /** Connects and lists the tools. On failure it leaves nothing running. */
+  static async open(
+    options: ConnectionOptions,
+    era: keyof typeof modes,
+    timeoutMs: number,
+    signal: AbortSignal,
+  ): Promise<Attempt> {
     const { settings, host, secrets } = options;
-    const { name, server, startTimeoutMs } = settings;
+    const { name, server } = settings;
     const debug = (text: string, message: string): void => host.logger?.debug({ server: name, text }, message);
     const onStderr = (text: string): void => debug(text, "MCP server wrote to standard error");
     const { Client } = await import("@modelcontextprotocol/client");
     const link = await ("url" in server
       ? httpLink(server, secrets)
       : stdioLink(server, { baseDir: host.baseDir, secrets, onStderr }));
-    const client = new Client({ name: "belay", version });
+    const client = new Client({ name: "belay", version }, { versionNegotiation: { mode: modes[era] } });
     const connection = new Connection(client, link, options);
-    client.onerror = (error) => debug(messageOf(error), "MCP connection reported an error");
+    const onError = (error: unknown): void => debug(messageOf(error), "MCP connection reported an error");
+    client.onerror = onError;
     client.setNotificationHandler("notifications/tools/list_changed", () => connection.#toolsChanged());
 
-    const started = await withDeadline(startTimeoutMs, signal, async () => {
+    let isConnected = false;
+    const started = await withDeadline(timeoutMs, signal, async () => {
       await client.connect(link.transport, { timeout: longestTimerMs });
+      isConnected = true;
       await connection.#refresh();
     });
-    if (started.status === "returned") return connection;
+    if (started.status === "returned") {
+      if (era === "modern" && client.getServerCapabilities()?.tools?.listChanged) {
+        const [isWanted, onOpen] = [() => connection.isUsable, () => connection.#toolsChanged()];
+        void subscribeToTools(client, { isWanted, onOpen, onError });
+      }
+      return { ok: true, connection };
+    }
     await connection.close();
-    const late = `it was not ready within ${startTimeoutMs} ms; if it is just slow, raise its startTimeoutMs`;
+    const late = `it was not ready within ${timeoutMs} ms; if it is just slow, raise its startTimeoutMs`;
     const error = started.status === "threw" ? started.error : started.status === "timeout" ? late : "it was closed";
-    throw startFailure(options, link, error);
+    return { ok: false, error: startFailure(options, link, error), handshake: isConnected ? undefined : { error } };
   }
 
   get isUsable(): boolean {
     return !this.#retired && this.#link.isUsable();
   }
 
+  /** Whether the server says that its tools can change, but has no session in which an older revision could tell. */
+  get missesChanges(): boolean {
+    const isSessionless = "url" in this.#options.settings.server && this.#link.transport.sessionId === undefined;
+    return isSessionless && this.#client.getServerCapabilities()?.tools?.listChanged === true;
+  }
+
   /**
    * Calls a tool. It rejects with `Undelivered` only if the server cannot have acted. While the call waits, the SDK's
    * timer keeps this process alive.
    */
-  async call({ name, input, signal, onProgress }: ToolCall): Promise<Record<string, unknown>> {
+  async call(call: ToolCall): Promise<Record<string, unknown>> {
+    const { signal } = call;
     if (signal.aborted) throw new Undelivered("the call was stopped");
     if (!this.isUsable) throw new Undelivered("the connection has ended");
     this.#calls++;
     try {
-      const request = { method: "tools/call", params: { name, arguments: input } };
-      const result = await this.#client.request(request, resultSchema, {
-        signal,
-        timeout: longestTimerMs,
-        onprogress: onProgress,
-      });
+      const result = await this.#send(call);
       // If this call changed the server's tools, wait for the new list, so that the model's next step sees it.
       if (this.#listing) await withDeadline(refreshWaitMs, signal, () => this.#listing);
       return result;
@@ -122,6 +160,18 @@ export class Connection {
   close(): Promise<void> {
     this.#retired = true;
     return this.#link.end();
+  }
+
+  #send({ name, inputSchema, input, signal, onProgress }: ToolCall): Promise<Record<string, unknown>> {
+    const params = { name, arguments: input as Record<string, unknown> };
+    const options = { signal, timeout: longestTimerMs, onprogress: onProgress };
+    if (this.#client.getProtocolEra() !== "modern") {
+      return this.#client.request({ method: "tools/call", params }, resultSchema, options);
+    }
+    // `callTool` copies into HTTP headers the arguments that the schema marks with `x-mcp-header`. Given the definition,
+    // it never sends the call a second time.
+    const toolDefinition = { name, inputSchema } as CallToolRequestOptions["toolDefinition"];
+    return this.#client.callTool(params, { ...options, toolDefinition });
   }
 
   #toolsChanged(): void {
@@ -171,7 +221,9 @@ export class Connection {
 /** The error for a server that did not start. It has no `cause`, because the original error could hold a credential. */
 function startFailure({ settings, secrets }: ConnectionOptions, link: Link, error: unknown): BelayError {
   const { exit, stderr } = link.exitReport();
-  const status = error instanceof Undelivered ? error.refusal.status : undefined;
+  // The SDK wraps what goes wrong with `server/discover`.
+  const refused = [error, Object(error).cause].find((one) => one instanceof Undelivered);
+  const status = refused?.refusal.status;
   const isDenied = status === 401 || status === 403;
   let next = "Check its command, args and env.";
   if ("url" in settings.server) next = "Check its url, and that it is running and speaks streamable HTTP.";

@@ -1,7 +1,7 @@
-import { basicLogin, type Secrets } from "@agent/contracts";
+import { basicLogin, parseJson, type Secrets } from "@agent/contracts";
 import { withDeadline } from "@agent/infra";
 import { backgroundFetch } from "./background-fetch.ts";
-import { type Link, Undelivered } from "./link.ts";
+import { type Link, rpcCodes, Undelivered } from "./link.ts";
 import type { HttpServer } from "./settings.ts";
 
 /**
@@ -29,13 +29,18 @@ export async function httpLink(server: HttpServer, secrets: Secrets): Promise<Li
     const response = await backgroundFetch(address, init);
     const { status } = response;
     if (init?.method !== "POST" || status < 400) return response;
-    const body = secrets.scrub(await response.text().catch(() => ""));
-    const answer = `${url.origin} answered ${status} ${body.replace(/\s+/g, " ").slice(0, 300)}`.trim();
+    const body = await response.text().catch(() => "");
+    const rpcCode: unknown = Object(parseJson(body)).error?.code;
+    // A tool that has begun and then asks for input is answered with this code and 400, so it is no proof of a refusal.
+    if (rpcCode === rpcCodes.missingCapability) return new Response(body, { status });
+    const answer = `${url.origin} answered ${status} ${secrets.scrub(body).replace(/\s+/g, " ").slice(0, 300)}`.trim();
     if (!refusals.has(status)) throw new Error(answer);
     // The protocol says 404 for a session that is gone, but many servers say 400.
-    if (transport.sessionId !== undefined && (status === 404 || status === 400)) {
+    const hasExpired = transport.sessionId !== undefined && (status === 404 || status === 400);
+    // A server that is deployed anew may drop the revision that was agreed. The next call negotiates again.
+    if (hasExpired || rpcCode === rpcCodes.unsupportedRevision) {
       usable = false;
-      throw new Undelivered(`the session has expired (${answer})`, { status });
+      throw new Undelivered(hasExpired ? `the session has expired (${answer})` : answer, { status, rpcCode });
     }
     const retryAfterMs = Number(response.headers.get("retry-after")) * 1000 || undefined;
     throw new Undelivered(answer, { status, permanent: status !== 429, retryAfterMs });
@@ -62,8 +67,13 @@ export async function httpLink(server: HttpServer, secrets: Secrets): Promise<Li
   };
 
   // Requests in flight are tracked here for two reasons. When a request's stream ends without a reply, the SDK would
-  // wait for the whole timeout. When a request is cancelled, the SDK would keep its stream open.
+  // wait for the whole timeout. When a request is cancelled in a revision before 2026-07-28, the SDK would keep its
+  // stream open.
   const unanswered = new Map<unknown, AbortController>();
+  const abandon = (id: unknown): void => {
+    unanswered.get(id)?.abort();
+    unanswered.delete(id);
+  };
   const post = transport.send.bind(transport);
   transport.onmessage = (message) => {
     if (!("method" in message)) unanswered.delete(message.id);
@@ -71,14 +81,13 @@ export async function httpLink(server: HttpServer, secrets: Secrets): Promise<Li
   transport.send = (message, options) => {
     if (Array.isArray(message) || !("method" in message)) return post(message, options);
     if (!("id" in message)) {
-      if (message.method === "notifications/cancelled") {
-        unanswered.get(message.params?.requestId)?.abort();
-        unanswered.delete(message.params?.requestId);
-      }
+      if (message.method === "notifications/cancelled") abandon(message.params?.requestId);
       return post(message, options);
     }
     const stream = new AbortController();
     unanswered.set(message.id, stream);
+    // From that revision on, the SDK cancels by this signal, and the closed stream is all that tells the server.
+    options?.requestSignal?.addEventListener("abort", () => abandon(message.id));
     return new Promise((_, reject) => {
       const fail = (error: unknown): void => {
         if (unanswered.delete(message.id)) reject(error);

@@ -11,8 +11,17 @@ export type Link = {
   exitReport(): { exit?: string; stderr?: string };
 };
 
+/** The JSON-RPC error codes that are told apart here. The SDK has them too, but is loaded only when it is needed. */
+export const rpcCodes = {
+  invalidRequest: -32600,
+  unknownMethod: -32601,
+  invalidParams: -32602,
+  missingCapability: -32021,
+  unsupportedRevision: -32022,
+} as const;
+
 /** Why a message was turned away. `permanent` means that a retry cannot help. */
-type Refusal = { status?: number; permanent?: boolean; retryAfterMs?: number };
+type Refusal = { status?: number; rpcCode?: unknown; permanent?: boolean; retryAfterMs?: number };
 
 /** The server certainly did not act on a message, because the message was never sent or was turned away. */
 export class Undelivered extends Error {

@@ -4,7 +4,12 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Server, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
+import {
+  createMcpHandler,
+  inputRequired,
+  Server,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
 import { folderWith } from "../folder.fixture.ts";
 
@@ -44,7 +49,7 @@ export function isRunning(pid) {
 /** A streamable HTTP server on loopback. `intercept` may answer a request in its place, and then returns true. */
 export async function httpShop(intercept = () => false) {
   const sessions = new Map();
-  const [requests, calls] = [[], []];
+  const calls = [];
   const open = async () => {
     const mcp = new Server({ name: "shop", version: "1" }, { capabilities: { tools: {} } });
     mcp.setRequestHandler("tools/list", () => ({ tools: shopTools }));
@@ -59,17 +64,57 @@ export async function httpShop(intercept = () => false) {
     await mcp.connect(transport);
     return transport;
   };
+  const served = await serve(intercept, async (request) => {
+    const id = request.headers.get("mcp-session-id");
+    const transport = id ? sessions.get(id) : await open();
+    return transport?.handleRequest(request) ?? new Response(null, { status: 404 });
+  });
+  return { ...served, calls, sessions };
+}
+
+/**
+ * An HTTP server of revision 2026-07-28. With `legacy: "stateless"` it also speaks the older ones, without sessions. The
+ * test may change `state`.
+ */
+export async function newHttpShop(legacy, intercept = () => false) {
+  const state = { legacy, tools: shopTools };
+  const calls = [];
+  const make = () => {
+    const capabilities = { tools: { listChanged: true } };
+    const mcp = new Server({ name: "shop", version: "1" }, { capabilities, instructions: "In cents." });
+    mcp.setRequestHandler("tools/list", () => ({ tools: state.tools }));
+    mcp.setRequestHandler("tools/call", async ({ params: { name, arguments: input } }, { mcpReq }) => {
+      calls.push(name);
+      const params = { progressToken: mcpReq._meta?.progressToken, progress: 1 };
+      if (input.progress) await mcpReq.notify({ method: "notifications/progress", params });
+      if (input.hang) await once(mcpReq.signal, "abort").then(() => calls.push("cancelled"));
+      if (input.ask) return inputRequired({ inputRequests: { where: { method: "roots/list" } } });
+      return { content: [{ type: "text", text: `${name} done` }] };
+    });
+    return mcp;
+  };
+  const handlers = Object.fromEntries(
+    ["reject", "stateless"].map((one) => [one, createMcpHandler(make, { legacy: one })]),
+  );
+  onTestFinished(() => Promise.all(Object.values(handlers).map((handler) => handler.close())));
+  const served = await serve(intercept, (request) => handlers[state.legacy].fetch(request));
+  return { ...served, calls, state, announce: () => handlers[state.legacy].notify.toolsChanged() };
+}
+
+async function serve(intercept, answer) {
+  const requests = [];
   const server = createServer(async (request, response) => {
     const { method, headers, url } = request;
     const body = Buffer.concat(await request.toArray()).toString() || undefined;
     const seen = { method, headers, url, rpc: body && JSON.parse(body).method };
     requests.push(seen);
-    response.on("close", () => Object.assign(seen, { closed: true }));
+    const gone = new AbortController();
+    response.on("close", () => {
+      seen.closed = true;
+      if (!response.writableEnded) gone.abort();
+    });
     if (intercept(seen, response)) return;
-    const id = headers["mcp-session-id"];
-    const transport = id ? sessions.get(id) : await open();
-    if (!transport) return void response.writeHead(404).end();
-    const reply = await transport.handleRequest(new Request(`http://127.0.0.1${url}`, { method, headers, body }));
+    const reply = await answer(new Request(`http://127.0.0.1${url}`, { method, headers, body, signal: gone.signal }));
     response.writeHead(reply.status, Object.fromEntries(reply.headers)).flushHeaders();
     for await (const chunk of reply.body ?? []) response.write(chunk);
     response.end();
@@ -79,7 +124,13 @@ export async function httpShop(intercept = () => false) {
   onTestFinished(stop);
   const url = `http://127.0.0.1:${server.address().port}/mcp`;
   const count = (rpc) => requests.filter((request) => request.rpc === rpc).length;
-  return { options: { name: "shop", url, trusted: true }, requests, calls, count, sessions, stop };
+  return {
+    options: { name: "shop", url, trusted: true },
+    requests,
+    count,
+    stop,
+    cut: () => server.closeAllConnections(),
+  };
 }
 
 // By itself it listens on every interface, and does not tell which port the system gave it.

@@ -10,9 +10,10 @@ import {
 } from "@agent/contracts";
 import { knownSecrets } from "@agent/infra";
 import { Catalog } from "./catalog.ts";
-import { Connection, type ToolCall } from "./connection.ts";
+import type { Connection, ToolCall } from "./connection.ts";
 import { credentialsOf } from "./credentials.ts";
 import { callFailure, connectFailure, serverFailure } from "./failures.ts";
+import { negotiate } from "./negotiate.ts";
 import { partsOf } from "./result.ts";
 import type { McpSettings } from "./settings.ts";
 
@@ -48,7 +49,7 @@ export async function openServer(settings: McpSettings, host: Host): Promise<Ope
       void old.retire().then(() => retiring.delete(old));
     }
     const onTools = catalog.update.bind(catalog);
-    current = await Connection.open({ settings, host, secrets, onTools }, closing.signal);
+    current = await negotiate({ settings, host, secrets, onTools }, closing.signal);
     return current;
   }
 

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { Server } from "@modelcontextprotocol/server";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 
 if (existsSync("broken")) {
   console.error(`cannot log in with ${process.env.SHOP_TOKEN}`);
@@ -53,4 +53,8 @@ server.setRequestHandler("tools/call", async ({ params: { name, arguments: input
   if (input.throws) throw Object.assign(new Error("bad output"), { code: -32602 });
   return input.result ?? { content: [{ type: "text", text: `${name} done` }] };
 });
-await server.connect(new StdioServerTransport());
+
+// SPEAKS is "newest" for revision 2026-07-28 alone, and "both" for that and the older ones.
+const { SPEAKS } = process.env;
+if (SPEAKS) serveStdio(() => server, { legacy: SPEAKS === "newest" ? "reject" : "serve" });
+else await server.connect(new StdioServerTransport());
