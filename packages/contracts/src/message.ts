@@ -40,6 +40,11 @@ export function textPart(text: string): TextPart {
   return { type: "text", text };
 }
 
+/** Whether a file of this media type is sent to the model as text. */
+export function isTextType(mediaType: string): boolean {
+  return /^text\/|^application\/(json|xml|yaml)$/.test(mediaType);
+}
+
 /** The text parts joined, without reasoning or calls. */
 export function textOf(parts: readonly { type: string; text?: string }[]): string {
   let text = "";

@@ -1,3 +1,4 @@
+export { attachmentOrNote, normalizeAttachment } from "./attachments/normalize-attachment.ts";
 export { type Bounded, type Settled, withDeadline } from "./deadline.ts";
 export { credentialShapes } from "./filters/credential-shapes.ts";
 export { type PersonalDataKind, personalDataFilter, personalDataKinds } from "./filters/personal-data.ts";

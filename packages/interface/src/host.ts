@@ -4,6 +4,7 @@ export { parseExact } from "@agent/capability-tools";
 export { version } from "@agent/contracts";
 export { check, identifier } from "@agent/contracts/options";
 export {
+  attachmentOrNote,
   copySqlite,
   decodeText,
   isPostgresAddress,

@@ -6,11 +6,20 @@ import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import { AgUiEvents } from "./ag-ui-events.ts";
-import { attachment, type ClientMessage, isNewMessage, startChatRun } from "./chat-request.ts";
+import { type ClientMessage, isNewMessage, startChatRun } from "./chat-request.ts";
 import { type Ending, replyOf } from "./reply.ts";
 
 const source = z.looseObject({ type: z.string(), value: z.string(), mimeType: z.string().optional() });
-const part = z.looseObject({ type: z.string(), text: z.string().optional(), source: source.optional() });
+const optionalText = z.string().nullish();
+/** The fields of a `binary` part, which is how clients before AG-UI 1.0 send any attachment. */
+const binary = { mimeType: optionalText, data: optionalText, url: optionalText, filename: optionalText };
+const part = z.looseObject({
+  type: z.string(),
+  text: z.string().optional(),
+  source: source.optional(),
+  metadata: z.unknown().optional(),
+  ...binary,
+});
 const message = z.looseObject({
   id: z.string(),
   role: z.string(),
@@ -127,8 +136,12 @@ function clientMessagesOf({ id, role, content }: z.infer<typeof message>): Clien
   return [{ id, role: role === "assistant" ? role : "user", content: parts }];
 }
 
-function partOf({ type, text, source: given }: z.infer<typeof part>): ContentPart {
-  if (!given) return textPart(text ?? "");
-  const mediaType = given.mimeType ?? (type === "image" ? "image/*" : undefined);
-  return attachment(given.type === "data" ? `data:;base64,${given.value}` : given.value, mediaType);
+function partOf(given: z.infer<typeof part>): ContentPart {
+  const { type, text, source, metadata } = given;
+  if (!source && type !== "binary") return textPart(text ?? "");
+  const mediaType = source?.mimeType ?? given.mimeType ?? "";
+  const data = source?.type === "data" ? source.value : given.data;
+  const content = typeof data === "string" ? { data } : { url: source?.value ?? given.url ?? "" };
+  const name = String((isRecord(metadata) && metadata.filename) || given.filename || "");
+  return type === "image" ? { type, mediaType, ...content } : { type: "file", mediaType, name, ...content };
 }

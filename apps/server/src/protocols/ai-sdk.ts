@@ -6,7 +6,7 @@ import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import type { Service } from "../service.ts";
-import { attachment, type ClientMessage, startChatRun } from "./chat-request.ts";
+import { type ClientMessage, startChatRun } from "./chat-request.ts";
 import { type Call, type Ending, replyOf } from "./reply.ts";
 
 const part = z.object({
@@ -149,9 +149,9 @@ function inputChunk({ callId, tool, input }: Call): object {
 }
 
 function clientMessagesOf({ id, role, parts }: z.infer<typeof message>): ClientMessage {
-  const content = parts.flatMap(({ type, text, url, mediaType, filename }): ContentPart[] => {
+  const content = parts.flatMap(({ type, text, url = "", mediaType = "", filename }): ContentPart[] => {
     if (type === "text") return [textPart(text ?? "")];
-    return type === "file" && url && role === "user" ? [attachment(url, mediaType, filename)] : [];
+    return type === "file" && role === "user" ? [{ type, mediaType, url, name: filename }] : [];
   });
   return { id, role: role === "assistant" ? role : "user", content };
 }

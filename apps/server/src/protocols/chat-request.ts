@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { type ContentPart, canonicalJson, textOf, textPart } from "@agent/contracts";
 import type { Input } from "@agent/interface";
+import { attachmentOrNote } from "@agent/interface/host";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
 
@@ -19,6 +20,9 @@ type ChatRequest = {
   key?: string;
 };
 
+const webOnly =
+  "An attachment's URL must be a web address or a data: URL. Send the bytes of a blob: or a local file as a data: URL.";
+
 /**
  * Starts a run on the last message. The earlier messages are used only if the session has no journal yet.
  * The last message's id, or else `key`, identifies the request: sending it again gives the same run, resumed if it had
@@ -28,13 +32,14 @@ export async function startChatRun(access: Access, request: ChatRequest): Promis
   const { agent, messages, session, data } = request;
   const last = messages.at(-1);
   if (last?.role !== "user") throw invalid("The messages must end with one from the user.");
+  if (last.content.some(isOffTheWeb)) throw invalid(webOnly);
   const runId = runIdOf(access, request);
   const known = runId === undefined ? undefined : await access.find(runId, "run");
   if (known) return known.info.status === "failed" ? access.resume(known.run.id) : known.run;
 
   const isNew = session === undefined || !(await access.latest(session, "run"));
   const earlier = messages.slice(0, isNew ? -1 : 0).flatMap(({ role, content }) => {
-    const kept = role === "user" ? content : [textPart(textOf(content))];
+    const kept = role === "user" ? content.map(earlierPart) : [textPart(textOf(content))];
     return kept.every((part) => part.type === "text" && part.text.trim() === "") ? [] : { role, content: kept };
   });
   const input = [...earlier, { role: "user", content: last.content }] as Input;
@@ -51,13 +56,16 @@ function runIdOf({ caller }: Access, { agent, messages, session, key }: ChatRequ
   return id && `r_${hash("sha256", canonicalJson([caller.scope, agent, session, id, content]), "hex").slice(0, 24)}`;
 }
 
-/** An image or a file, from a data URL or a web address. */
-export function attachment(url: string, given: string | undefined, name?: string): ContentPart {
-  const [start, stated] = /^data:([\w.+/-]*)[^,]{0,200};base64,/.exec(url) ?? [];
-  if (!start && !/^https?:/i.test(url)) throw invalid("An attachment must be a base64 data URL, or an http address.");
-  const mediaType = stated || given || "application/octet-stream";
-  const source = start ? { data: url.slice(start.length) } : { url };
-  return mediaType.startsWith("image/")
-    ? { type: "image", mediaType, ...source }
-    : { type: "file", mediaType, ...source, ...(name && { name }) };
+/**
+ * Whether a part has a URL that is neither on the web nor holds its bytes. A vendor would open one such as `gs:` with
+ * the operator's credentials, so a chat client may not give it.
+ */
+function isOffTheWeb(part: ContentPart): boolean {
+  return part.type !== "text" && part.url !== undefined && !/^\s*(https?|data):/i.test(part.url);
+}
+
+/** A client goes on sending a message that was refused. So in an earlier message, a bad attachment becomes a note. */
+function earlierPart(part: ContentPart): ContentPart {
+  if (isOffTheWeb(part)) return textPart(`[${webOnly}]`);
+  return part.type === "text" ? part : attachmentOrNote(part);
 }

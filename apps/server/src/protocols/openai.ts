@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Run } from "../access/access.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
-import { attachment, type ClientMessage, startChatRun } from "./chat-request.ts";
+import { type ClientMessage, startChatRun } from "./chat-request.ts";
 import { outcomeText, replyOf } from "./reply.ts";
 
 const part = z.discriminatedUnion(
@@ -130,8 +130,12 @@ function clientMessagesOf({ role, content }: z.infer<typeof requestSchema>["mess
 }
 
 function partOf(given: z.infer<typeof part>): ContentPart {
-  if (given.type === "image_url") return attachment(given.image_url.url, "image/*");
-  if (given.type === "file") return attachment(given.file.file_data, undefined, given.file.filename);
+  if (given.type === "image_url") return { type: "image", mediaType: "", url: given.image_url.url };
+  if (given.type === "file") {
+    const { file_data: data, filename: name } = given.file;
+    // OpenRouter's clients also put a file's address here.
+    return { type: "file", mediaType: "", name, ...(/^https?:/i.test(data) ? { url: data } : { data }) };
+  }
   return textPart(given.type === "text" ? given.text : given.refusal);
 }
 

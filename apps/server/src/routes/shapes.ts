@@ -5,7 +5,11 @@ import * as z from "zod";
 
 // The schemas of the JSON that the routes take and give. They are loose where the runtime does its own validation.
 
-const source = { mediaType: z.string(), data: z.string().optional().describe("Base64."), url: z.string().optional() };
+const source = {
+  mediaType: z.string(),
+  data: z.string().optional().describe("Base64, or a data: URL."),
+  url: z.string().optional(),
+};
 const part = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("text"), text: z.string() }),
   z.strictObject({ type: z.literal("image"), ...source }),

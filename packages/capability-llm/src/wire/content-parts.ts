@@ -3,9 +3,12 @@ import {
   type ContentPart,
   type FilePart,
   type ImagePart,
+  isTextType,
   textOf,
   textPart,
 } from "@agent/contracts";
+import { attachmentOrNote } from "@agent/infra";
+import { cached } from "../cached.ts";
 
 /** Whether a part is a call or text that is not blank. Vendors refuse an assistant's message that has neither. */
 export function isTextOrCall(part: AssistantPart): boolean {
@@ -24,12 +27,22 @@ export function userParts(parts: readonly ContentPart[]): ContentPart[] {
 export function sendableParts(parts: readonly ContentPart[]): ContentPart[] {
   return parts.flatMap((part): ContentPart[] => {
     if (part.type === "text") return /\S/.test(part.text) ? [part] : [];
-    if (part.type === "file" && part.mediaType.startsWith("image/")) return [{ ...part, type: "image" }];
-    if (part.data === undefined || !/^text\/|^application\/(json|xml|yaml)/.test(part.mediaType)) return [part];
-    const name = part.type === "file" && part.name ? ` ${JSON.stringify(part.name)}` : "";
-    return [textPart(`The file${name} holds:\n${Buffer.from(part.data, "base64").toString()}`)];
+    return [sendableAttachment(part)];
   });
 }
+
+/** An image or a binary file in its normal form, or a text file as text. */
+export const sendableAttachment = cached((given: ImagePart | FilePart): ContentPart => {
+  // A part from an old journal or from middleware has not been normalised. If it cannot be, it is sent as it is.
+  const normal = attachmentOrNote(given);
+  const part = normal.type === "text" ? given : normal;
+  if (part.data === undefined || !isTextType(part.mediaType)) return part;
+  const text = Buffer.from(part.data, "base64").toString();
+  if (text.includes("\0")) return normal;
+  const name = part.type === "file" && part.name ? ` ${JSON.stringify(part.name)}` : "";
+  const warning = part === normal ? "" : ", in which \ufffd stands for bytes that are not UTF-8,";
+  return textPart(`The file${name}${warning} holds:\n${text}`);
+});
 
 export function mediaIn(parts: readonly ContentPart[]): (ImagePart | FilePart)[] {
   return sendableParts(parts.filter(({ type }) => type !== "text")).filter((part) => part.type !== "text");

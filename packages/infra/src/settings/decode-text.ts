@@ -10,7 +10,8 @@
  */
 export function decodeText(bytes: Uint8Array, { isPrefix = false } = {}): string | undefined {
   try {
-    const text = new TextDecoder(unicodeEncodingOf(bytes), { fatal: true }).decode(bytes, { stream: isPrefix });
+    const encoding = markedEncodingOf(bytes) ?? unmarkedEncodingOf(bytes);
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: isPrefix });
     if (text.includes("\0")) return undefined;
     // Joined or twice-saved files have marks at the start of later lines, and DOS tools end a file with Ctrl-Z.
     const lines = text.replace(/\r\r?\n|\r/g, "\n").replace(/^\uFEFF+/gm, "");
@@ -33,9 +34,29 @@ export async function decodeLegacyText(bytes: Buffer, encoding?: string): Promis
   return iconv.encodingExists(name) ? iconv.decode(bytes, name).replace(/\r\n?/g, "\n") : undefined;
 }
 
-function unicodeEncodingOf(bytes: Uint8Array): string {
+/**
+ * Reads text in the encoding of its byte-order mark, or else in `charset`, and leaves its line endings as they are.
+ * Gives undefined if the bytes are not valid in that encoding, or if its name is not known.
+ */
+export function decodeDeclaredText(bytes: Uint8Array, charset = "utf-8"): string | undefined {
+  try {
+    // `TextDecoder` takes ASCII for Windows-1252, which would garble the UTF-8 that is often sent under that name.
+    const encoding = markedEncodingOf(bytes) ?? charset.replace(/^(us-)?ascii$/i, "utf-8");
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // Unless it is streaming, Node 20 reads Windows-1252 as Latin-1, and so loses the euro sign and curly quotes.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  } catch {
+    return undefined;
+  }
+}
+
+function markedEncodingOf(bytes: Uint8Array): string | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? "utf-8" : undefined;
+}
+
+function unmarkedEncodingOf(bytes: Uint8Array): string {
   // In UTF-16, one byte of each ASCII character is zero. A few stray zero bytes only mean that the file is damaged.
   let odd = 0;
   let even = 0;

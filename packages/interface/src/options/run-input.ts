@@ -1,15 +1,19 @@
 import {
   BelayError,
   type ContentPart,
+  type FilePart,
+  type ImagePart,
   isRecord,
   type Json,
   type Message,
+  messageOf,
   pairingFault,
   type RunOptions,
   textPart,
   visibleMessages,
 } from "@agent/contracts";
 import { given, identifier, limitsSchema } from "@agent/contracts/options";
+import { normalizeAttachment } from "@agent/infra";
 import * as z from "zod";
 import { asJson } from "./as-json.ts";
 import { toolNames } from "./guard-options.ts";
@@ -20,20 +24,24 @@ export type Input =
 
 const vendor = z.strictObject({ provider: z.string(), model: z.string(), data: z.json() }).optional();
 const text = z.strictObject({ type: z.literal("text"), text: z.string(), vendor });
-const source = {
-  mediaType: z.string().min(1),
-  data: z.base64("this must be base64 text.").optional(),
-  url: z.url().optional(),
-};
+const source = { mediaType: z.string(), data: z.string().optional(), url: z.string().optional() };
 const hasOneSource = ({ data, url }: { data?: string; url?: string }): boolean =>
   (data === undefined) !== (url === undefined);
-const contentPart = z.discriminatedUnion("type", [
+const givenPart = z.discriminatedUnion("type", [
   text,
   z.strictObject({ type: z.literal("image"), ...source }).refine(hasOneSource, "give either data or url."),
   z
     .strictObject({ type: z.literal("file"), ...source, name: z.string().optional() })
     .refine(hasOneSource, "give either data or url."),
 ]);
+const contentPart = givenPart.transform((part, context) => {
+  try {
+    return part.type === "text" ? part : normalizeAttachment(part as ImagePart | FilePart);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+    return z.NEVER;
+  }
+});
 const assistantPart = z.discriminatedUnion("type", [
   text,
   z.strictObject({ type: z.literal("reasoning"), text: z.string(), vendor }),
@@ -57,7 +65,10 @@ const messagesSchema = z.array(
   ]),
 );
 
-/** Checks an input, and gives it as messages that can follow any history. Invisible characters are removed. */
+/**
+ * Checks an input, and gives it as messages that can follow any history. Attachments are normalised, and invisible
+ * characters are removed.
+ */
 export function toMessages(input: Input): Message[] {
   const refuse = (problem: string): BelayError => new BelayError("invalid_input", `The input ${problem}`);
   if (typeof input !== "string" && !Array.isArray(input))
@@ -84,7 +95,7 @@ export function toMessages(input: Input): Message[] {
  */
 export function childMessages(input: Json): Message[] {
   const isOwnForm = (item: Json): boolean =>
-    isRecord(item) && (("role" in item && "content" in item) || contentPart.safeParse(item).success);
+    isRecord(item) && (("role" in item && "content" in item) || givenPart.safeParse(item).success);
   if (input === null) return [];
   const isInput = typeof input === "string" || (Array.isArray(input) && input.length > 0 && input.every(isOwnForm));
   return toMessages(isInput ? (input as Input) : JSON.stringify(input));

@@ -144,3 +144,8 @@ it.each(["image", "file"] as const)("refuses a part of type %s", (type) => {
   const message: Message = { role: "user", content: [{ type, mediaType: "image/png", data: "" }] };
   expect(() => render(toolTemplate, { messages: [message] })).toThrow(/text only/);
 });
+
+it("shows a text file as text", () => {
+  const content = [{ type: "file", mediaType: "text/csv", name: "a.csv", data: btoa("city,Oslo") }];
+  expect(render(toolTemplate, { messages: [{ role: "user", content }] })).toContain('"a.csv" holds:\ncity,Oslo');
+});

@@ -8,6 +8,7 @@ import {
   parseJson,
   textOf,
 } from "@agent/contracts";
+import { sendableAttachment } from "../../wire/content-parts.ts";
 import type { ChatTemplate } from "./chat-template.ts";
 import type { ToolUse } from "./probe.ts";
 import { teachTools } from "./teach-tools.ts";
@@ -112,7 +113,8 @@ function turnsOf(messages: readonly Message[]): Turn[] {
   });
 }
 
-function onlyText(parts: readonly ContentPart[]): string {
+function onlyText(given: readonly ContentPart[]): string {
+  const parts = given.map((part) => (part.type === "text" ? part : sendableAttachment(part)));
   const media = parts.find((part) => part.type !== "text");
   if (!media) return parts.map((part) => textOf([part])).join("\n");
   throw new BelayError(

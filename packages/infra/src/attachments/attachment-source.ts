@@ -1,0 +1,45 @@
+import { BelayError } from "@agent/contracts";
+import { unknownType } from "./media-type.ts";
+
+/** An attachment's bytes, with the media type of their `data:` URL if they had one, or an address for the vendor. */
+export type Source = { bytes: Buffer; label?: string } | { url: string; path: string };
+
+/** The web, the cloud storage of Google, Amazon and Alibaba, and the files that were uploaded to Moonshot. */
+const fetchableSchemes = ["https:", "http:", "gs:", "s3:", "oss:", "ms:"];
+
+/** Reads a part's `data` or `url`. Either may be a `data:` URL. Throws `invalid_input` if no vendor could use it. */
+export function sourceOf({ data, url }: { data?: string; url?: string }): Source {
+  if (data !== undefined && !/^\s*data:/i.test(data)) return { bytes: fromBase64(data) };
+  const written = data ?? url ?? "";
+  const address = URL.parse(written);
+  if (!address) throw invalid("its url is not a URL. Give an https: or data: URL, or give base64 as data.");
+  if (address.protocol === "data:") return fromDataUrl(address);
+  if (fetchableSchemes.includes(address.protocol)) return { url: written.trim(), path: address.pathname };
+  throw invalid(`no vendor can fetch a ${address.protocol} URL. Send the file's bytes, as base64 or a data: URL.`);
+}
+
+/** Follows the Fetch Standard. Node's own reader of these URLs is `fetch`, which cannot be called synchronously. */
+function fromDataUrl(address: URL): Source {
+  address.hash = "";
+  const { href } = address;
+  const comma = href.indexOf(",");
+  if (comma === -1) throw invalid("its data: URL has no comma. Write it as data:image/png;base64,<the bytes>.");
+  const label = href.slice("data:".length, comma).trim();
+  // A parsed URL is all ASCII, so after this each character stands for one byte.
+  const body = href.slice(comma + 1).replace(/%[\da-f]{2}/gi, (code) => String.fromCharCode(+`0x${code.slice(1)}`));
+  const bytes = /; *base64$/i.test(label) ? fromBase64(body) : Buffer.from(body, "latin1");
+  // The standard takes a URL with no type for text/plain, but programs write `data:;base64,` for any kind of file.
+  return { bytes, label: label.startsWith(";") ? unknownType + label : label || "text/plain" };
+}
+
+/** Takes base64 that is wrapped, unpadded or URL-safe. `Buffer` alone would skip other characters in silence. */
+function fromBase64(text: string): Buffer {
+  const digits = text.replace(/\s+/g, "").replace(/==?$/, "");
+  if (/[^\w+/-]/.test(digits) || digits.length % 4 === 1)
+    throw invalid('its data is not base64. Encode the bytes, as buffer.toString("base64") does, or give a url.');
+  return Buffer.from(digits, "base64");
+}
+
+function invalid(problem: string): BelayError {
+  return new BelayError("invalid_input", problem);
+}
