@@ -1,10 +1,13 @@
 import {
+  type Action,
   type ApprovalRule,
   type CallContext,
   isRecord,
   type Json,
   messageOf,
+  outputText,
   type PreparedCall,
+  parseJson,
   type Tool,
   ToolError,
 } from "@agent/contracts";
@@ -64,9 +67,16 @@ export async function prepareCall(
     allowAfterUntrusted: tool.allowAfterUntrusted || toolset.allowAfterUntrusted?.(tool.name) || undefined,
     approval: await approvalOf(tool, rule, input, context),
     approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
-    action: tool.action,
+    action: actionOf(tool, value),
     question: tool.question && (await tool.question(value)),
   };
+}
+
+/** An agent whose tool has a schema of the user's is given all of the arguments, with their defaults and transforms. */
+function actionOf({ action }: Tool, value: unknown): Action | undefined {
+  if (action?.type !== "delegate" || !action.asData) return action;
+  const text = outputText(value);
+  return { ...action, task: typeof value === "string" ? text : (parseJson(text) ?? text) };
 }
 
 async function approvalOf(

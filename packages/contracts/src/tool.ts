@@ -47,10 +47,20 @@ export type Question = { message: string; schema?: JsonSchema; timeoutMs?: numbe
  */
 export type Action =
   /**
-   * Runs an agent on the call's `task`. With `forward`, the agent is given the flow's own input and conversation, and
-   * `task` is added as a note. With `asData`, `task` is a plain value, even if it looks like text or messages.
+   * Runs an agent on `task`, which is by default the call's argument of that name. With `forward`, the agent is given
+   * the flow's own input and conversation, and `task` is added as a note. With `asData`, `task` is a plain value, even
+   * if it looks like text or messages. `limits` replace the agent's own, and `timeoutMs` holds beside them.
    */
-  | { type: "delegate"; agent: string; forward?: boolean; asData?: true; limits?: Limits; round?: Round }
+  | {
+      type: "delegate";
+      agent: string;
+      task?: Json;
+      forward?: boolean;
+      asData?: true;
+      limits?: Limits;
+      timeoutMs?: number;
+      round?: Round;
+    }
   | { type: "handoff"; agent: string }
   | { type: "board"; verb: "read" | "write" | "list" }
   | { type: "sleep"; ms: number };

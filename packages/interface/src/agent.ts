@@ -16,8 +16,8 @@ type QuickRunOptions = RunOptions & {
 
 /** The methods that agents, flows and patterns all have. */
 export type Runnable<Output> = {
-  /** Makes a tool that takes `{ task }`, runs this as a child of the caller's run, and returns its output. */
-  asTool(options?: AsToolOptions): Tool;
+  /** Makes a tool that takes `{ task }` or your `input`, runs this as a child of the caller's run, and returns its output. */
+  asTool<Input = { task: string }>(options?: AsToolOptions<Input>): Tool;
   /**
    * Runs in memory, and rejects unless the run is done. The agent remembers each `session` that is named, for as long
    * as the process lives. To survive a crash, use `createRuntime` with a store.

@@ -1,4 +1,5 @@
-import { type Action, type Tool, ToolError } from "@agent/contracts";
+import { type Action, BelayError, type Tool, ToolError } from "@agent/contracts";
+import { check, positive } from "@agent/contracts/options";
 import * as z from "zod";
 import { type ToolOptions, tool, toToolName } from "../tool.ts";
 
@@ -7,8 +8,34 @@ import { type ToolOptions, tool, toToolName } from "../tool.ts";
 
 type AgentSummary = { name: string; description?: string };
 
+const sharedOptions = [
+  "name",
+  "description",
+  "needsApproval",
+  "approvalTimeoutMs",
+  "untrusted",
+  "version",
+  "key",
+] as const;
+
 /** How an agent appears when another agent uses it as a tool. */
-export type AsToolOptions = Partial<Pick<ToolOptions<{ task: string }>, "name" | "description" | "needsApproval">>;
+export type AsToolOptions<Input = { task: string }> = Partial<
+  Pick<ToolOptions<Input>, (typeof sharedOptions)[number]>
+> & {
+  /** The schema of the arguments. An agent reads them as JSON, and a flow gets them as a value. Default: `{ task }`. */
+  input?: ToolOptions<Input>["input"];
+  /** How long the agent may work on one call, pauses excluded. Its own limits hold too. Default: no limit. */
+  timeoutMs?: number;
+};
+
+/** Checks which options are given. `tool()` checks their values. */
+const asToolSchema = z.strictObject({
+  ...Object.fromEntries([...sharedOptions, "input"].map((name) => [name, z.unknown().optional()])),
+  timeoutMs: positive.optional(),
+});
+
+/** These options of a tool are about a call's effect. A task has none of its own: each call that the agent makes has one. */
+const effectOptions = ["effect", "reconcile", "settleMs", "allowAfterUntrusted"];
 
 function actionTool<Input>(action: Action, options: Omit<ToolOptions<Input>, "execute">): Tool {
   const execute = (): never => {
@@ -20,18 +47,35 @@ function actionTool<Input>(action: Action, options: Omit<ToolOptions<Input>, "ex
 const about = ({ description }: AgentSummary): string =>
   description ? ` ${description.trim().replace(/(?<![.?!。])$/, ".")}` : "";
 
+const taskSchema = z.object({
+  task: z.string().trim().min(1).describe("All that it needs. It sees nothing of this conversation."),
+});
+
 /** The tool that gives a task to another agent, and returns its answer. */
-export function delegateTool(agent: AgentSummary, options: AsToolOptions = {}): Tool {
-  const action: Action = { type: "delegate", agent: agent.name };
-  return actionTool(action, {
+export function delegateTool<Input>(agent: AgentSummary, options: AsToolOptions<Input> = {}): Tool {
+  const subject = `asTool of "${agent.name}"`;
+  const misplaced = effectOptions.find((name) => Object(options)[name] !== undefined);
+  if (misplaced)
+    throw new BelayError(
+      "invalid_config",
+      `${subject}: it has no option "${misplaced}". Set that on the tools that the agent calls.`,
+    );
+  const { timeoutMs } = check(asToolSchema, options, subject);
+  const action: Action = {
+    type: "delegate",
+    agent: agent.name,
+    ...(options.input && { asData: true }),
+    ...(timeoutMs && { timeoutMs }),
+  };
+  return actionTool<Input>(action, {
     ...options,
     name: options.name ?? toToolName(agent.name),
     description: options.description ?? `Give a task to the agent "${agent.name}", and get its answer.${about(agent)}`,
-    input: z.object({
-      task: z.string().trim().min(1).describe("All that it needs. It sees nothing of this conversation."),
-    }),
+    input: options.input ?? (taskSchema as ToolOptions<Input>["input"]),
+    // The child run is what is timed. A tool's own timeout would only bound the check of its arguments.
+    timeoutMs: undefined,
     // The version names the agent, so that an approval does not cover another agent behind the same tool name.
-    version: agent.name,
+    version: options.version === undefined ? agent.name : `${agent.name}\n${options.version}`,
   });
 }
 

@@ -85,8 +85,8 @@ export type Run = Readonly<{
   calls: readonly Call[];
   /** Another run has spoken since `calls` were made, so their results can only reach the model as notices. */
   sealed: boolean;
-  /** Set for a child run. `call` is the parent's call that it serves, and `root` the top-level run. */
-  parent?: Readonly<{ run: string; call: string; root: string; round?: Round }>;
+  /** Set for a child run. `call` is the parent's call that it serves, `timeoutMs` is that call's, and `root` is the top-level run. */
+  parent?: Readonly<{ run: string; call: string; root: string; round?: Round; timeoutMs?: number }>;
 }>;
 
 /** The user's last message in a run's input. `value` is the input as data, if it was not text. */

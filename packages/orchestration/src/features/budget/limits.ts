@@ -13,8 +13,9 @@ import { requestTokens, reservation, type Spend, spentBy } from "./budget.ts";
 export function limitsOf(run: Run): Limits {
   const { config, ownLimits, parent } = run;
   const limits = { steps: config?.isFlow ? 1_000 : 10, corrections: 3, depth: 5, ...config?.limits, ...ownLimits };
-  // A round is given what is left of its flow's time budget, which must not lift its agent's own limit.
-  const most = parent?.round && config?.limits.durationMs;
+  // A round is given what is left of its flow's time budget, which must not lift its agent's own limit. Nor may
+  // that limit lift the timeout of the call that a child serves.
+  const most = parent?.round ? config?.limits.durationMs : parent?.timeoutMs;
   return most ? { ...limits, durationMs: Math.min(most, limits.durationMs ?? most) } : limits;
 }
 

@@ -61,17 +61,17 @@ export const children: Feature<ChildEvents> = {
 
 export function delegationOf(call: Call): Delegation {
   const { action, input } = preparedOf(call);
-  return { ...(action as Delegation), task: (input as { task?: Json }).task ?? null };
+  return { task: (input as { task?: Json }).task ?? null, ...(action as Extract<Action, { type: "delegate" }>) };
 }
 
 function childQueued(state: SessionState, event: EventOf<"child.queued", ChildEvents>): SessionState {
   const parent = runOf(state, event.parent);
   const call: DelegatedCall = callOf(parent, event.call);
-  const { asData, limits, round, task } = delegationOf(call);
+  const { asData, limits, round, task, timeoutMs } = delegationOf(call);
   const child: ChildRun = {
     ...newRun(state, { ...event, limits, traceId: parent.traceId, data: parent.data, inputHash: "" }),
     goal: goalOf(event.input, typeof task === "string" && !asData ? undefined : task),
-    parent: { run: parent.id, call: call.id, root: parent.parent?.root ?? parent.id, round },
+    parent: { run: parent.id, call: call.id, root: parent.parent?.root ?? parent.id, round, timeoutMs },
     conversation: emptyConversation,
   };
   const next = withCall(state, parent, call, { status: "delegated", child: child.id });
@@ -142,7 +142,8 @@ export function forDelegated(
   const ending = expected(child.ending, "an ending");
   const result = ending.status === "done" ? resultFor(run, ending.output) : childFailure(child, run, inherited);
   const { holdsUntrusted }: UntrustedConversation = child.conversation ?? emptyConversation;
-  return record(finishing(run, call, holdsUntrusted ? { ...result, untrusted: true } : result, child.elapsed.ms));
+  const isUntrusted = holdsUntrusted || preparedOf(call).untrusted;
+  return record(finishing(run, call, isUntrusted ? { ...result, untrusted: true } : result, child.elapsed.ms));
 }
 
 /** The parent may try the work again, so it is told what the child has already done and must not be repeated. */
