@@ -49,7 +49,10 @@ export function addMemoryCommands(program: Command, deferred: Deferred): void {
     .option("--below <importance>", "all whose importance has fallen below this", share)
     .option("--source <name>", "all from this file")
     .action(deferred(forgetMemories));
-  scoped("ingest <paths...>", "store text and Markdown files, or folders of them, in place of their earlier chunks")
+  scoped(
+    "ingest <paths...>",
+    "store text, Markdown and HTML files, or folders of them, in place of their earlier chunks",
+  )
     .option("--importance <share>", "from 0 to 1 (default: 0.5)", share)
     .action(deferred(ingest));
   withModel(memory.command("consolidate <session>").description("distil a conversation into its scope's memory"))

@@ -4,6 +4,8 @@ export { builtins } from "./builtins/builtins.ts";
 export { factsSchema, memoryTasks, memoryTools } from "./builtins/memory-tools.ts";
 export { readArtifactTool } from "./builtins/read-artifact.ts";
 export { type AsToolOptions, delegateTool, handoffTool } from "./builtins/team-tools.ts";
+export { decodePage } from "./builtins/web/decode-page.ts";
+export { htmlText } from "./builtins/web/html-text.ts";
 export { mcp, mcpServers } from "./mcp/mcp.ts";
 export { type CheckedServers, type McpServers, mcpServersOption } from "./mcp/mcp-options.ts";
 export { readServersFile } from "./mcp/servers-file.ts";

@@ -23,6 +23,7 @@ export { readDataset } from "./eval/dataset/read-dataset.ts";
 export { readBaseline } from "./eval/read-baseline.ts";
 export { runEval } from "./eval/run-eval.ts";
 export { type Hosted, hostRuntime } from "./hosted.ts";
+export { readDocuments } from "./memory/documents.ts";
 export { longestInput } from "./options/as-json.ts";
 export { prepareOptions } from "./options/prepare-options.ts";
 export type { ServerOptions } from "./options/server-options.ts";

@@ -1,8 +1,7 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { relative } from "node:path";
 import { BelayError, type Memory } from "@agent/contracts";
 import type { Runtime } from "@agent/interface";
-import { readTextFile } from "@agent/interface/host";
+import { readDocuments } from "@agent/interface/host";
 import { exitCodes } from "../exit-codes.ts";
 import { reportRun } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
@@ -92,7 +91,7 @@ export async function ingest(
   paths: string[],
   { scope, importance }: MemoryFlags,
 ): Promise<void> {
-  const documents = [...new Set(paths.flatMap(filesAt))].map((path) => ({ path, text: textOfFile(path) }));
+  const { documents, skipped } = await readDocuments(paths);
   const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
   const results: { source: string; chunks: number }[] = [];
   for (const { path, text } of documents) {
@@ -101,6 +100,8 @@ export async function ingest(
     results.push({ source, chunks });
     invocation.terminal.progress(`${source}: ${counted(chunks, "chunk")}`);
   }
+  for (const { path, reason } of skipped)
+    invocation.terminal.progress(`Skipped ${sourceOf(invocation, path)}. ${reason}`);
   invocation.terminal.result(results, "");
 }
 
@@ -111,35 +112,6 @@ export async function consolidate(
 ): Promise<number> {
   const { runtime } = await invocation.openWithAgents(flags);
   return reportRun(await runtime.consolidate(session, { agent: flags.agent }), invocation);
-}
-
-/**
- * The file at this path, or the text and Markdown files in the folder there, except hidden ones and installed packages.
- */
-function filesAt(path: string): string[] {
-  const isFolder = (at: string): boolean => statSync(at, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  if (!isFolder(path)) return [resolve(path)];
-  const seen = new Set<string>();
-  const within = (folder: string): string[] => {
-    // Symbolic links can form a cycle.
-    if (seen.has(realpathSync(folder))) return [];
-    seen.add(realpathSync(folder));
-    return readdirSync(folder)
-      .filter((name) => !name.startsWith(".") && name !== "node_modules")
-      .map((name) => join(folder, name))
-      .flatMap((at) => (isFolder(at) ? within(at) : /\.(md|markdown|mdx|txt|text)$/i.test(at) ? at : []));
-  };
-  const files = within(resolve(path)).sort();
-  if (files.length === 0)
-    throw new BelayError("invalid_input", `The folder ${path} has no .md or .txt files. Name files or another folder.`);
-  return files;
-}
-
-function textOfFile(path: string): string {
-  if (/\.(pdf|docx?|odt|rtf|xlsx?|pptx?|epub)$/i.test(path)) {
-    throw new BelayError("invalid_input", `${path} is not text or Markdown. Export it as one of those first.`);
-  }
-  return readTextFile(path, "file");
 }
 
 function printMemories({ terminal }: Invocation, found: Memory[], scope: string | undefined): void {

@@ -3,6 +3,7 @@ import { given, identifier, pageLimit } from "@agent/contracts/options";
 import * as z from "zod";
 import { fraction } from "../options/fields.ts";
 import { chunksOf } from "./chunks.ts";
+import { withoutHtml } from "./html.ts";
 
 type SearchOptions = {
   /** How many memories to give at most. Default: 5. */
@@ -42,7 +43,7 @@ export type ScopedMemory = {
   /** Removes the memories whose importance has fallen below `threshold`, and resolves to how many. */
   forget(threshold: number): Promise<number>;
   /**
-   * Stores a text or Markdown document in chunks, which replace any earlier ones of its `source`. An empty document
+   * Stores a text, Markdown or HTML document in chunks, which replace any earlier ones of its `source`. An empty document
    * only removes those.
    */
   ingest(document: string, options: IngestOptions): Promise<Memory[]>;
@@ -73,7 +74,7 @@ const document = z
   .max(10_000_000, "this must be at most 10 million characters. Split it into several sources.");
 
 /**
- * Credentials are removed from a text before anything else is done to it. In lower case, or split between two chunks,
+ * Credentials are removed from a text before it is stored or split. In lower case, or split between two chunks,
  * one could no longer be recognised.
  */
 export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Secrets): ScopedMemory {
@@ -92,7 +93,8 @@ export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Sec
     forget: async (threshold) => memory.forget(scope, given(fraction, threshold, "The threshold")),
     async ingest(text, options) {
       const about = given(ingestOptions, options, "Ingest options");
-      const chunks = new Set(await chunksOf(secrets.scrub(given(document, text, "The document"))));
+      const plain = await withoutHtml(given(document, text, "The document"), about.source);
+      const chunks = new Set(await chunksOf(secrets.scrub(plain)));
       return memory.store(
         scope,
         [...chunks].map((chunk) => ({ text: chunk, ...about })),
