@@ -39,6 +39,23 @@ it("ingests, lists, searches and forgets memories, with no model and each scope 
   expect(await memory("list")).toHaveLength(1);
 });
 
+it("ingests a folder's pages as text, and names the files that it skips", async () => {
+  const page = "<h1>Hours</h1><script>track()</script><p>Nine to five.</p>";
+  const { belay, json } = project({ "belay.yaml": config, "a.md": "A.", "b.html": page, "c.pdf": "%PDF-1.4" });
+  expect(await belay(["memory", "ingest", "."])).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^a.md: 1 chunk\nb.html: 1 chunk\n.*Skipped c.pdf. It is not text/s),
+  });
+  expect((await json("memory", "--source", "b.html")).value).toMatchObject([{ text: "Hours\nNine to five." }]);
+});
+
+it("names a flag that had no effect", async () => {
+  const { belay } = project();
+  expect((await belay(["init", "--store", "memory"])).stderr).toBe("--store had no effect on this command.\n");
+  expect((await belay(["runs", "--store", "memory"])).stderr).toBe("");
+  expect((await belay(["runs", "--store", "memory", "--profile", "test"])).stderr).toMatch(/^--profile had no effect/);
+});
+
 it("follows linked folders once, and forgets a folder by any path to it", async () => {
   const { json, folder } = project({ "belay.yaml": config, "docs.md": "Kept." });
   for (const name of ["docs", "elsewhere"]) mkdirSync(join(folder, name));

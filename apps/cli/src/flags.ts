@@ -48,8 +48,9 @@ function limit(text: string, earlier: Record<string, string> = {}): Record<strin
   return { ...earlier, [name]: value };
 }
 
-export function names(text: string): string[] {
-  return text.split(/[\s,]+/).filter(Boolean);
+/** Parses names with commas between them. A flag that is repeated adds to its earlier names. */
+export function names(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)];
 }
 
 export function count(text: string): number {

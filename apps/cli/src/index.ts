@@ -37,6 +37,7 @@ export async function main(argv: readonly string[]): Promise<never> {
     if (request) {
       invocation = new Invocation(request.flags, terminal);
       exitCode = (await request.perform(invocation)) ?? exitCodes.done;
+      invocation.noteUnusedFlags();
     }
   } catch (error) {
     exitCode = report(error);

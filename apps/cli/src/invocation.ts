@@ -31,11 +31,14 @@ export class Invocation {
   /** Called by `close`, to stop anything else that the command has started. */
   onClose: (() => Promise<void>) | undefined;
   readonly #flags: CommonFlags;
+  /** The common flags that were given, and that the command has not used so far. */
+  readonly #unused: Set<keyof CommonFlags>;
   #hosted: Hosted | undefined;
   #model: string | undefined;
 
   constructor(flags: CommonFlags, terminal: Terminal) {
     this.#flags = flags;
+    this.#unused = new Set((["config", "store", "profile"] as const).filter((name) => flags[name] !== undefined));
     this.terminal = terminal;
   }
 
@@ -121,7 +124,7 @@ export class Invocation {
     const warn = (fields: object): void =>
       this.terminal.progress(`Only full text is used for now. ${"error" in fields ? fields.error : ""}`);
     const logger = { debug() {}, info() {}, warn, error: warn };
-    const used = embeds || isOwnBackend ? memory : { ...memory, embedding: undefined };
+    const used = embeds || isOwnBackend ? memory : { ...memory, embedding: undefined, minSimilarity: undefined };
     return this.#open({ agents: [], store, providers, secrets, baseDir, logger, memory: used });
   }
 
@@ -170,6 +173,11 @@ export class Invocation {
     return [commandName(), ...[...words, ...flags].map(shellWord)].join(" ");
   }
 
+  /** Every command takes the common flags, so that a script can always pass them. One that made no difference is named. */
+  noteUnusedFlags(): void {
+    for (const name of this.#unused) this.terminal.progress(`--${name} had no effect on this command.`);
+  }
+
   async close(): Promise<void> {
     await this.onClose?.();
     await this.#hosted?.runtime.close();
@@ -194,10 +202,13 @@ export class Invocation {
   }
 
   #source(): { path?: string; profile?: string } {
+    this.#unused.delete("config");
+    this.#unused.delete("profile");
     return { path: this.#flags.config ?? (process.env.BELAY_CONFIG || undefined), profile: this.#flags.profile };
   }
 
   #store(config: Pick<RuntimeOptions, "store" | "baseDir">): RuntimeOptions["store"] {
+    this.#unused.delete("store");
     const store = this.#flags.store ?? config.store ?? defaultStore;
     const from = this.#flags.store === undefined ? (config.baseDir ?? ".") : ".";
     const path = typeof store === "string" ? sqlitePath(store, from) : undefined;

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { names } from "./flags.ts";
 import { parseCommandLine } from "./program.ts";
 
 it("takes the common flags before or after the command", () => {
@@ -23,4 +24,8 @@ it.each([
   expect(() => parseCommandLine(argv)).toThrow(
     expect.objectContaining({ code: "usage", message: expect.stringMatching(message) }),
   );
+});
+
+it("adds the names of a repeated flag to the earlier ones", () => {
+  expect(names("c", names("a, b"))).toEqual(["a", "b", "c"]);
 });

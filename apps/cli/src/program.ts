@@ -78,7 +78,7 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .option("--no-worker", "leave the runs to belay worker")
     .action(deferred(serve));
   withModel(program.command("worker").description("carry out the store's runs and deadlines"))
-    .option("--host <address>", "with --port; any but loopback needs keys", "127.0.0.1")
+    .option("--host <address>", "with --port; any but loopback needs keys (default: 127.0.0.1)")
     .option("--port <number>", "serve /metrics and /healthz there", port)
     .action(deferred(worker));
   withModel(program.command("mcp").description("offer the agents as MCP tools, on standard input and output"))

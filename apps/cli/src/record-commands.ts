@@ -52,7 +52,7 @@ export function addRecordCommands(program: Command, deferred: Deferred): void {
     .option("--allow-writes <names>", 'the tools that really run, with commas between them, or "*"', names)
     .option("--judge <model>", "judges by rubrics (default: the agent's model)")
     .option("--baseline <file>", "a saved report, or another config to run; exits 1 on a regression")
-    .option("--tolerance <share>", "how far the success rate may fall below the baseline's", share, 0)
+    .option("--tolerance <share>", "how far the success rate may fall below the baseline's (default: 0)", share)
     .option("--min-rate <share>", "exit 1 below this success rate (default: 1, or 0 with a baseline)", share)
     .option("--encoding <name>", "of a data set that is not UTF-8 or UTF-16, as in gbk")
     .option("--fresh", "start over, even if the last evaluation was cut off")

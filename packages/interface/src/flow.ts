@@ -1,27 +1,18 @@
 import type { Host } from "@agent/contracts";
-import { callback, check, identifier, subjectOf } from "@agent/contracts/options";
+import { callback, check, subjectOf } from "@agent/contracts/options";
 import type { PatternContext } from "@agent/orchestration/patterns";
 import * as z from "zod";
 import { type Runnable, runnable } from "./agent.ts";
 import type { FlowContext } from "./flows/flow-context.ts";
 import type { Stored } from "./flows/stored.ts";
-import { type FlowDefinition, type Member, memberSchema, overridableOptions } from "./options/agent-options.ts";
-import { guardOptions } from "./options/guard-options.ts";
+import { type FlowDefinition, type Member, memberSchema } from "./options/agent-options.ts";
+import { flowBasics } from "./options/definition-schema.ts";
 
 /** What `flow` and the patterns return. A flow can be used wherever an agent can. */
 export type Flow<Output = string> = Readonly<FlowDefinition<Output>> & Runnable<Output>;
 
 /** The options that every flow and pattern takes. */
 export type FlowBasics = Omit<FlowDefinition, "output" | "body" | "agents" | "load">;
-
-export const flowBasics = {
-  name: identifier,
-  description: z.string().optional(),
-  middleware: guardOptions.middleware,
-  limits: overridableOptions.limits,
-  retry: overridableOptions.retry,
-  approvalTimeoutMs: overridableOptions.approvalTimeoutMs,
-};
 
 export type FlowOptions<Input, Output> = FlowBasics & {
   /**
@@ -62,7 +53,8 @@ export function flow<Input = string, Output = string>(options: FlowOptions<Input
     run: callback<FlowDefinition["body"]>(),
     agents: z.array(memberSchema).optional(),
   });
-  const { run: body, ...rest } = check(schema, options, subjectOf("flow", options));
+  const { run, ...rest } = check(schema, options, subjectOf("flow", options));
+  const body = run.bind(options);
   return { ...rest, body, ...runnable({ ...rest, body }) };
 }
 

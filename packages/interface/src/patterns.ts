@@ -5,8 +5,9 @@ import * as patterns from "@agent/orchestration/patterns";
 import * as z from "zod";
 import { type Agent, agent, type OutputOf } from "./agent.ts";
 import { evaluatorSchema, isJudge, type Judge, toCheck } from "./evaluators/evaluate.ts";
-import { type Flow, type FlowBasics, flowBasics, patternFlow } from "./flow.ts";
+import { type Flow, type FlowBasics, patternFlow } from "./flow.ts";
 import { type AgentOptions, type Member, memberSchema, nameOf } from "./options/agent-options.ts";
+import { flowBasics } from "./options/definition-schema.ts";
 import { nonBlank } from "./options/fields.ts";
 import { toolNames } from "./options/guard-options.ts";
 import { modelSchema } from "./options/model-options.ts";
@@ -166,7 +167,6 @@ type ReflectOptions<Output> = Partial<FlowBasics> &
 
 const reflectSchema = z.strictObject({
   ...repeating,
-  agent: memberSchema,
   name: flowBasics.name.optional(),
   evaluators: z.array(evaluatorSchema).min(1),
   maxRounds: count.default(3),
@@ -192,8 +192,9 @@ export function reflect<Output = string>(
   agent: Member<Output>,
   options: ReflectOptions<NoInfer<Output>>,
 ): Flow<Output> {
-  const checked = check(reflectSchema, { ...options, agent }, subjectOf("reflect", options));
-  const { agent: _, evaluators: given, maxRounds, timeBudgetMs, improver: advise, repeatable, ...basics } = checked;
+  check(memberSchema, agent, `${subjectOf("reflect", options)}: agent`);
+  const checked = check(reflectSchema, options ?? {}, subjectOf("reflect", options));
+  const { evaluators: given, maxRounds, timeBudgetMs, improver: advise, repeatable, ...basics } = checked;
   const name = basics.name ?? `${nameOf(agent)}.reflect`;
   const evaluators = given.map((one, at) =>
     isJudge(one) ? { ...one, judge: { ...one.judge, name: `${name}.judge${at + 1}` } } : one,

@@ -12,7 +12,17 @@ import type {
   SessionInfo,
   Stats,
 } from "@agent/contracts";
-import { amount, between, check, count, given, identifier, limitsSchema, pageLimit } from "@agent/contracts/options";
+import {
+  amount,
+  between,
+  check,
+  count,
+  given,
+  identifier,
+  limitsSchema,
+  pageLimit,
+  textual,
+} from "@agent/contracts/options";
 import { redactor } from "@agent/infra";
 import { importRecording, type RunHandle, redacted, statsOf } from "@agent/orchestration";
 import * as z from "zod";
@@ -183,6 +193,8 @@ const statsOptions = z
   .partial()
   .refine(({ periods, withinMs }) => !periods || withinMs, "give withinMs too, which periods divides.");
 const resumeOptions = z.strictObject({ limits: limitsSchema.optional() });
+const eventsOptions = z.strictObject({ after: textual(z.string()).optional(), follow: z.boolean().optional() });
+const requestOptions = z.strictObject({ child: identifier.optional() });
 
 /**
  * Validates the options, resolves the models and opens the store. Rejects with `invalid_config` or `missing_key` if it
@@ -208,7 +220,8 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
   // The engine knows an output only as JSON. The cast is safe because the agent's schema has checked it.
-  const typed = <Output>(handle: Promise<RunHandle<unknown>>) => handle as Promise<RunHandle<Output>>;
+  const typed = <Output>(handle: Promise<RunHandle<unknown>>) =>
+    handle.then(checkedHandle) as Promise<RunHandle<Output>>;
   return {
     start: async (agent, input, options = {}) =>
       typed(
@@ -262,5 +275,14 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     consolidate: async (id, options = {}) =>
       typed(engine.runs.consolidate(session(id), given(consolidateOptions, options, "Options").agent)),
     close,
+  };
+}
+
+/** The engine's handle, with the options of its methods checked. */
+function checkedHandle(handle: RunHandle<unknown>): RunHandle<unknown> {
+  return {
+    ...handle,
+    events: (options) => handle.events(options && given(eventsOptions, options, "Event options")),
+    request: async (step, options = {}) => handle.request(step, given(requestOptions, options, "Request options")),
   };
 }

@@ -18,7 +18,7 @@ export type EvalFlags = {
   writes: "mock" | "refuse";
   allowWrites?: string[];
   baseline?: string;
-  tolerance: number;
+  tolerance?: number;
   minRate?: number;
   encoding?: string;
   fresh?: boolean;
@@ -30,6 +30,8 @@ export type EvalFlags = {
 export async function evaluate(invocation: Invocation, file: string, flags: EvalFlags): Promise<number> {
   const { terminal } = invocation;
   const { model, judge, repeats, concurrency, baseline: against, fresh = false } = flags;
+  if (flags.tolerance !== undefined && against === undefined)
+    terminal.progress("--tolerance has no effect without --baseline. --min-rate sets the least success rate.");
   const datasetPath = resolve(file);
   const outputs = outputsOf(flags, [datasetPath, invocation.configPath()]);
   // The config is loaded first, since the modules that the data set names may need variables from its .env.
@@ -61,7 +63,7 @@ export async function evaluate(invocation: Invocation, file: string, flags: Eval
     : saved;
   if (other && baseline) assertShared(dataset.tasks, baseline, against ?? "");
   const own = await run(config, invocation.configPath(), [invocation.configPath(), model, invocation.profile], "runs");
-  const report = baseline ? compared(own, baseline, against ?? "", flags.tolerance) : own;
+  const report = baseline ? compared(own, baseline, against ?? "", flags.tolerance ?? 0) : own;
 
   terminal.result(report, reportText(report));
   const failed = report.tasks.flatMap(({ trials }) => trials).find(({ pass }) => !pass);

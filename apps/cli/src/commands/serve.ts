@@ -35,8 +35,10 @@ export function serve(
 
 export function worker(
   invocation: Invocation,
-  { host, port, model }: { host: string; port?: number; model?: string },
+  { host, port, model }: { host?: string; port?: number; model?: string },
 ): Promise<void> {
+  if (host !== undefined && port === undefined)
+    invocation.terminal.progress("--host has no effect without --port, so no metrics are served.");
   return runUntilSignal(invocation, model, async (given) => {
     if (given.store === "memory")
       throw new BelayError(
@@ -51,7 +53,7 @@ export function worker(
         `Carrying out the store's runs.${url ? ` Metrics are at ${url}/metrics` : ""}`,
       );
     if (port !== undefined) {
-      const { url, service, close } = await listen(config, { host, port, onlyMetrics: true });
+      const { url, service, close } = await listen(config, { host: host ?? "127.0.0.1", port, onlyMetrics: true });
       return { reload: (next) => service.reload(next), close, ready: () => ready(url) };
     }
     const hosted = await hostRuntime({ ...config, sweepMs: config.sweepMs || pollMs });
@@ -86,7 +88,8 @@ async function runUntilSignal(
   };
   const { options, reloader } = await invocation.reloadable({ model });
   // Warnings are logged by default, since nothing else would report a session that fails in the background.
-  const { reload, close, ready, ended } = await start({ ...options, log: options.log ?? { level: "warn" } }, refresh);
+  const log = options.log ?? (options.logger ? undefined : ({ level: "warn" } as const));
+  const { reload, close, ready, ended } = await start({ ...options, log }, refresh);
   files = reloader(reload);
   const timer = setInterval(refresh, pollMs);
 

@@ -35,8 +35,16 @@ export function port<T>(name: string, ...methods: (keyof T & string)[]): z.ZodTy
   return z.custom<T>(fits, `this must be ${name}, with the method(s) ${methods.join(", ")}.`);
 }
 
+/** Whether a call to this function would return a generator, and so run none of its body. */
+const isGeneratorFunction = (value: unknown): boolean => /GeneratorFunction$/.test(Object(value)[Symbol.toStringTag]);
+
 export function callback<T>(): z.ZodType<T> {
-  return z.custom<T>((value) => typeof value === "function", "this must be a function.");
+  return z
+    .custom<T>((value) => typeof value === "function", "this must be a function.")
+    .refine(
+      (value) => !isGeneratorFunction(value),
+      "a generator is not supported here. Give a plain or async function.",
+    );
 }
 
 /** A name or an id, such as an agent's or a session's. */

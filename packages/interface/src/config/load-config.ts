@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { BelayError, isRecord } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
+import * as z from "zod";
 import { credentialsOfModels } from "../options/credentials.ts";
 import { withMembers } from "../options/prepare-options.ts";
 import { applyProfile, profileName } from "../options/profiles.ts";
@@ -18,6 +19,11 @@ export type ConfigSource = {
    */
   profile?: string;
 };
+
+const sourceSchema = z.strictObject(
+  { path: z.string().optional(), profile: z.string().optional() },
+  { error: ({ code }) => (code === "invalid_type" ? 'give options, as in { path: "belay.yaml" }.' : undefined) },
+);
 
 const fileNames = [
   "belay.config.ts",
@@ -38,8 +44,8 @@ const fileNames = [
  * const runtime = await createRuntime(await loadConfig({ path: "belay.yaml", profile: "production" }));
  * ```
  */
-export function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
-  return readConfig(source);
+export async function loadConfig(source: ConfigSource = {}): Promise<RuntimeOptions> {
+  return readConfig(check(sourceSchema, source, "loadConfig"));
 }
 
 /**

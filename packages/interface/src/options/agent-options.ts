@@ -179,14 +179,16 @@ const fixedOptions = allOptional({
   ),
 });
 
+/** An agent or a flow can be given wherever its options can, as in `agent({ ...support, model })`. */
+export function withoutMethods(value: unknown): unknown {
+  if (typeof Object(value).asTool !== "function") return value;
+  const { run: _, asTool: __, ...options } = value as { run: unknown; asTool: unknown };
+  return options;
+}
+
 /** A new option goes in `AgentOptions`, and in `overridableOptions` or `fixedOptions`. The compiler asks for both. */
 export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
-  // An agent can be given wherever its options can, as in agent({ ...support, model }).
-  (value) => {
-    if (typeof Object(value).run !== "function") return value;
-    const { run: _, asTool: __, ...options } = value as { run: unknown; asTool: unknown };
-    return options;
-  },
+  withoutMethods,
   z.strictObject({
     name: identifier,
     description: z.string().optional(),
@@ -196,7 +198,3 @@ export const agentSchema: z.ZodType<AgentOptions> = z.preprocess(
     ...fixedOptions,
   } satisfies Record<keyof AgentOptions, z.ZodType>),
 );
-
-export const definitionSchema: z.ZodType<Definition> = z.union([z.custom<FlowDefinition>(isFlow), agentSchema], {
-  error: "give an agent, or its options.",
-});

@@ -65,8 +65,8 @@ function faultOf(value: unknown): string | undefined {
   const keys = [...Object.keys(own), ...(isPlain ? [] : Object.getOwnPropertyNames(Object.getPrototypeOf(own) ?? {}))];
   const unknown = keys.find((key) => /^(on|before|after)[A-Z_]/.test(key) && !hooks.includes(key));
   if (typeof value === "object" && unknown) return `there is no hook "${unknown}". The hooks are: ${hooks.join(", ")}.`;
-  const broken = hooks.find((hook) => own[hook] !== undefined && typeof own[hook] !== "function");
-  if (broken) return `${broken} must be a function.`;
+  const broken = hooks.find((hook) => own[hook] !== undefined && !callback().safeParse(own[hook]).success);
+  if (broken) return `${broken} must be a function, and not a generator.`;
   if (!isMiddleware(value))
     return `this is not middleware. Call a guard, as in guards.personalData(), or give an object with one of: ${hooks.join(", ")}.`;
   return own.stream && own.stream !== true && typeof own.stream !== "function"

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { BelayError, type Tool } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import { linkFault } from "@agent/orchestration/patterns";
-import { type Definition, definitionSchema, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
+import { type Definition, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
+import { definitionSchema } from "./definition-schema.ts";
 
 /** What `asTool` returns: a tool that carries its agent, so that a runtime can find that agent. */
 export type AgentTool = Tool & { member?: Member };

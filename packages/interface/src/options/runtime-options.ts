@@ -4,8 +4,9 @@ import { callback, count, flag, port, positive } from "@agent/contracts/options"
 import { type LogOptions, logLevels, storeAddressForms } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
 import * as z from "zod";
-import { type AgentOptions, type Definition, definitionSchema, overridableOptions } from "./agent-options.ts";
+import { type AgentOptions, type Definition, overridableOptions } from "./agent-options.ts";
 import { type MemoryOptions, memorySchema } from "./context-options.ts";
+import { definitionSchema } from "./definition-schema.ts";
 import { allOptional, optionalFields } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
 import { modelSchema } from "./model-options.ts";
@@ -85,11 +86,18 @@ export type RuntimeOptions = Deployment &
     baseDir?: string;
   };
 
-const observerHooks = ["onStepStart", "onModelCall", "onToolCall", "onToolResult", "onStepEnd", "onEvent"] as const;
+export const observerHooks = [
+  "onStepStart",
+  "onModelCall",
+  "onToolCall",
+  "onToolResult",
+  "onStepEnd",
+  "onEvent",
+] as const;
 
 export function isObserver(value: unknown): value is Observer {
   const hooks = observerHooks.map((name) => Object(value)[name]).filter((hook) => hook !== undefined);
-  return hooks.length > 0 && hooks.every((hook) => typeof hook === "function");
+  return hooks.length > 0 && hooks.every((hook) => callback().safeParse(hook).success);
 }
 
 const deployment = allOptional({

@@ -7,6 +7,7 @@ import {
   type Outcome,
   type RunOptions,
 } from "@agent/contracts";
+import { isTypoOf } from "@agent/contracts/options";
 import { memoryStore } from "@agent/infra";
 import type { Definition } from "../options/agent-options.ts";
 import type { Input } from "../options/run-input.ts";
@@ -32,6 +33,10 @@ export type CrashScenario = Pick<RunOptions, "data" | "scope" | "limits"> & {
 };
 
 type Point = { around: "append" | "tool call"; when: "before" | "after"; count: number };
+
+const fields = ["agent", "input", "followUps", "data", "scope", "limits", "answer", "assert"];
+/** Options of a run or a runtime that the test sets itself, or does not take. */
+const otherOptions = ["agents", "store", "executor", "middleware", "permissions", "session", "runId", "tools"];
 
 const session = "crash-test";
 const mostAnswers = 1000;
@@ -78,6 +83,15 @@ async function play(scenario: CrashScenario, point?: Point): Promise<boolean> {
   if (typeof scenario?.assert !== "function") {
     throw new BelayError("invalid_config", "A crash scenario needs an agent, an input and an assert function.");
   }
+  // A scenario may keep state in fields of its own, so only a field that looks like an option is refused.
+  const looksLikeOption = (name: string): boolean =>
+    otherOptions.includes(name) || isTypoOf(name, "followUps") || isTypoOf(name, "limits");
+  const stray = Object.keys(scenario).find((name) => !fields.includes(name) && looksLikeOption(name));
+  if (stray)
+    throw new BelayError(
+      "invalid_config",
+      `A crash scenario has no field "${stray}". Its fields are: ${fields.join(", ")}.`,
+    );
   const diesAt = (around: Point["around"], count: number): Point["when"] | undefined =>
     point?.around === around && point.count === count ? point.when : undefined;
   const store = memoryStore();

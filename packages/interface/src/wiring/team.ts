@@ -1,14 +1,8 @@
 import { BelayError } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { AgentPlan } from "@agent/orchestration";
-import {
-  type Definition,
-  definitionSchema,
-  isFlow,
-  type Member,
-  nameOf,
-  type ToolEntry,
-} from "../options/agent-options.ts";
+import { type Definition, isFlow, type Member, nameOf, type ToolEntry } from "../options/agent-options.ts";
+import { definitionSchema } from "../options/definition-schema.ts";
 import { assertTeams, gatherAgents, membersIn, membersOf } from "../options/members.ts";
 import { type Shared, type WiredAgent, wireAgent } from "./wire-agent.ts";
 import { wireFlow } from "./wire-flow.ts";

@@ -2,6 +2,7 @@ import { providerNames } from "@agent/capability-llm";
 import { BelayError, type Executor } from "@agent/contracts";
 import { unknownNameWarnings } from "../guards/guarded-names.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
+import { unusedOptionWarnings } from "../options/unused-options.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { Team } from "./team.ts";
 import type { Shared, WiredAgent } from "./wire-agent.ts";
@@ -20,8 +21,8 @@ export async function wireTeam(
   const tools = agents.flatMap((agent) => agent.tools.list());
   if (agents.length > 0) assertDenials("the runtime", guards.permissions, tools);
   const middleware = agents.flatMap((agent) => agent.middleware);
-  for (const warning of unknownNameWarnings(middleware, tools, team.plans.size > agents.length))
-    process.emitWarning(warning);
+  const unknownNames = unknownNameWarnings(middleware, tools, team.plans.size > agents.length);
+  for (const warning of [...unknownNames, ...unusedOptionWarnings(options)]) process.emitWarning(warning);
   return team;
 }
 

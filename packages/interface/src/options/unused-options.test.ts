@@ -1,0 +1,73 @@
+import { expect, it, onTestFinished, vi } from "vitest";
+import { setUp } from "../harness.fixture.ts";
+import { agent, createRuntime, flow, loadConfig, reflect } from "../index.ts";
+import { launch, saying } from "../team.fixture.ts";
+import { crashTest } from "../testing.ts";
+
+const logger = { debug() {}, info() {}, warn() {}, error() {} };
+const withContext = (context, more) => saying("a", "", { context, ...more });
+const flowWith = (options) => flow({ name: "f", run: () => "", ...options });
+
+async function warningsOf(definition, options) {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  await launch(definition, options);
+  return warn.mock.calls.flat();
+}
+
+it.each([
+  ['Agent "a": context.summarize', withContext({ policy: "sliding", summarize: "model" })],
+  ['Agent "a": context.keepRecent', withContext({ policy: { plan() {} }, keepRecent: 0 })],
+  ['Agent "a": context.model', withContext({ summarize: "rules", model: saying("m", "").model })],
+  ['Flow "f": limits.repeats', flowWith({ limits: { repeats: 2 } })],
+  ['Flow "f": middleware[0]', flowWith({ middleware: [{ beforeTool() {} }] })],
+  ["The runtime: log", flowWith(), { log: { level: "debug" }, logger }],
+  ["The runtime: memory.minSimilarity", flowWith(), { memory: { minSimilarity: 0.5 } }],
+  ["The runtime: an observer's onToolcall", flowWith(), { observers: [{ onEvent() {}, onToolcall() {} }] }],
+  [
+    'Agent "a": context.keepRecent',
+    withContext({ keepRecent: 2 }),
+    { profile: "test", profiles: { test: { agents: { a: { context: "everything" } } } } },
+  ],
+])("warns that %s has no effect", async (option, definition, options) => {
+  expect(await warningsOf(definition, options)).toEqual([expect.stringContaining(`${option} has no effect, because`)]);
+});
+
+it("does not warn of options that are used", async () => {
+  const agents = [
+    withContext({ policy: "sliding", keepRecent: 2, model: saying("m", "").model }, { memory: true }),
+    flowWith({ limits: { steps: 5 }, middleware: [{ onOutput() {}, beforeTool() {} }] }),
+  ];
+  expect(await warningsOf(agents, { logger, observers: [{ onEvent() {} }] })).toEqual([]);
+});
+
+const started = async () => (await setUp(["hi"])).start();
+
+it.each([
+  [/no option "run"/, () => agent({ name: "a", model: "auto", run() {} })],
+  [/no option "model"/, () => createRuntime({ agents: [{ ...flowWith(), model: "auto" }] })],
+  [/Did you mean "steps"/, () => createRuntime({ agents: [{ ...flowWith(), limits: { step: 1 } }] })],
+  [/no option "agent"/, () => reflect("a", { agent: "b", evaluators: [() => ({})] })],
+  [/run: a generator is not supported/, () => flowWith({ async *run() {} })],
+  [/onInterrupt: a generator/, () => createRuntime({ agents: [], *onInterrupt() {} })],
+  [/onInput must be a function, and not a generator/, () => flowWith({ middleware: [{ async *onInput() {} }] })],
+  [/give options, as in { path/, () => loadConfig("belay.yaml")],
+  [/no option "file"/, () => loadConfig({ file: "belay.yaml" })],
+  [/no option "signal"/, async () => (await started()).events({ signal: AbortSignal.abort() })],
+  [/no option "run"/, async () => (await started()).request(1, { run: "r" })],
+  [/no field "followUp"/, () => crashTest(() => ({ agent: flowWith(), input: "a", followUp: ["b"], assert() {} }))],
+  [/no field "tools"/, () => crashTest(() => ({ agent: flowWith(), input: "a", tools: [], assert() {} }))],
+])("refuses what it would have to ignore: %s", async (message, attempt) => {
+  await expect((async () => attempt())()).rejects.toThrow(message);
+});
+
+it("calls a flow's function on the object that was given", async () => {
+  class Greeter {
+    name = "greeter";
+    #greeting = "Hello";
+    run(input) {
+      return `${this.#greeting}, ${input}`;
+    }
+  }
+  expect(await flow(new Greeter()).run("Ann")).toMatchObject({ output: "Hello, Ann" });
+});
