@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { connect, createServer } from "node:net";
 import { expect, it, onTestFinished } from "vitest";
 import { agent, createRuntime, tool } from "../dist/index.js";
@@ -13,6 +14,20 @@ describeOnPostgres("a runtime on PostgreSQL", (postgres) => {
     const outcomes = await Promise.all(nodes.map(async (node) => (await node.start("a", "hi")).outcome()));
     await Promise.all(nodes.map((node) => node.close()));
     expect(outcomes.map(({ output }) => output)).toEqual(Array(4).fill("hello"));
+  });
+
+  it("gives a run from its queue no caller's async context", async () => {
+    const storage = new AsyncLocalStorage();
+    const agents = [agent({ name: "a", model: scriptedModel(() => storage.getStore() ?? "none") })];
+    const store = await postgres.database();
+    const runtime = await storage.run("creator", () => createRuntime({ agents, store }));
+    const runs = ["ann", "bob"].map((user) =>
+      storage.run(user, async () => (await runtime.start("a", "hi")).outcome()),
+    );
+    const outcomes = await Promise.all(runs);
+    await runtime.close();
+    storage.disable();
+    expect(outcomes.map(({ output }) => output)).toEqual(["none", "none"]);
   });
 
   it("closes though the server has gone silent", async () => {

@@ -7,6 +7,7 @@ export type {
   RouteContext,
   Step,
 } from "./core/agent-plan.ts";
+export { withoutAsyncContext } from "./driver/async-contexts.ts";
 export { type Concurrency, Engine, type EngineOptions } from "./engine/engine.ts";
 export type { RunHandle } from "./engine/run-handle.ts";
 export { artifactReader, readArtifact } from "./features/artifacts/artifacts.ts";

@@ -1,6 +1,7 @@
 import type { Host, OpenTools, ToolSource } from "@agent/contracts";
+import { withoutAsyncContext } from "@agent/orchestration";
 
-/** A runtime's tool sources. Each is opened once, however many agents have it. */
+/** A runtime's tool sources. Each is opened once, however many agents and callers use it. */
 export class Sources {
   readonly host: Host;
   readonly #opening = new Map<ToolSource, Promise<OpenTools>>();
@@ -14,7 +15,7 @@ export class Sources {
 
   open(source: ToolSource): Promise<OpenTools> {
     this.#asked.add(source);
-    const opening = this.#opening.get(source) ?? source.open(this.host);
+    const opening = this.#opening.get(source) ?? withoutAsyncContext(() => source.open(this.host));
     this.#opening.set(source, opening);
     opening.catch(() => this.#opening.delete(source));
     return opening;

@@ -12,7 +12,7 @@ import {
   secretsInEnv,
   systemClock,
 } from "@agent/infra";
-import { artifactReader, Engine, readArtifact } from "@agent/orchestration";
+import { artifactReader, Engine, readArtifact, withoutAsyncContext } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { Sources } from "./sources.ts";
@@ -35,8 +35,15 @@ export type Wired = {
   close(): Promise<void>;
 };
 
-/** The one place where the layers meet. */
-export async function wireRuntime(options: RuntimeOptions, Factory = ModelFactory): Promise<Wired> {
+/**
+ * The one place where the layers meet. The connections, timers and queue that it opens serve every caller, so they must
+ * not hold the async context of the caller who happens to create the runtime.
+ */
+export function wireRuntime(options: RuntimeOptions, Factory = ModelFactory): Promise<Wired> {
+  return withoutAsyncContext(() => wireLayers(options, Factory));
+}
+
+async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory): Promise<Wired> {
   const { baseDir = process.cwd(), store: storeOption = "memory", log, sweepMs = 5000 } = options;
   if (options.worker === false && storeOption === "memory") {
     const message = "With no worker here, runs need a store that another process can reach. Use SQLite or PostgreSQL.";

@@ -2,6 +2,7 @@ import type { Delta, RunNode, Store, TextFilter } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
 import type { Run } from "../core/state.ts";
 import type { DraftContext } from "../journal/draft.ts";
+import type { AsyncContext } from "./async-contexts.ts";
 import type { CheckedExecutor } from "./checked-executor.ts";
 import type { ManifestSource } from "./manifests.ts";
 import type { OverdueWrites } from "./overdue-writes.ts";
@@ -29,7 +30,7 @@ export type DriverContext = Ports & {
   slots: { tools: Semaphore; provider(name: string): Semaphore };
   onDelta(session: string, delta: LiveDelta): void;
   /** Set if there are observers. */
-  observeDelta?(session: string, scope: string | undefined, run: Run, delta: Delta): void;
+  observeDelta?(session: string, scope: string | undefined, run: Run, delta: Delta, inContext: AsyncContext): void;
   overdueWrites: OverdueWrites;
   /** The tree of the run so far, read from the store. */
   treeOf(session: string, run: Run): Promise<RunNode | undefined>;

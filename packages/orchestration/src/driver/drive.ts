@@ -5,6 +5,7 @@ import type { Journal } from "../journal/journal.ts";
 import { takeover } from "../machine/consequences.ts";
 import { hasWork } from "../machine/decide.ts";
 import type { Alarm } from "./alarm.ts";
+import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
 import { Flows } from "./flows.ts";
 import type { Lease } from "./lease.ts";
@@ -12,7 +13,14 @@ import { isDriven, planTick } from "./plan-tick.ts";
 import { TaskPool } from "./task-pool.ts";
 
 /** What a driver is given for one session. `claims` are the ids of the top-level runs that it may give a turn. */
-export type Drive = { journal: Journal; lease: Lease; alarm: Alarm; claims: Set<string>; isClosing(): boolean };
+export type Drive = {
+  journal: Journal;
+  lease: Lease;
+  alarm: Alarm;
+  claims: Set<string>;
+  asyncContexts: AsyncContexts;
+  isClosing(): boolean;
+};
 
 /**
  * The longest that the loop runs without yielding. With a store and tools that never wait, it would otherwise starve
@@ -28,11 +36,11 @@ const longestHoldMs = 20;
  */
 export async function drive(
   context: DriverContext,
-  { journal, lease, alarm, claims, isClosing }: Drive,
+  { journal, lease, alarm, claims, asyncContexts, isClosing }: Drive,
 ): Promise<void> {
   const [{ session }, { clock }] = [journal, context];
-  const pool = new TaskPool(context, session, alarm.ring);
-  const flows = new Flows(context, session, alarm.ring);
+  const pool = new TaskPool(context, session, asyncContexts, alarm.ring);
+  const flows = new Flows(context, session, asyncContexts, alarm.ring);
   let manifests: ReadonlyMap<string, Manifest> = new Map();
   let heldSince = clock.now();
   try {
@@ -41,7 +49,7 @@ export async function drive(
     for (;;) {
       alarm.reset();
       if (lease.failure) throw lease.failure;
-      const planner = { context, pool, flows, session, manifests, claims, draining: isClosing() };
+      const planner = { context, pool, flows, session, manifests, claims, asyncContexts, draining: isClosing() };
       const tick = await journal.commit((draft) => planTick(draft, planner), lease.epoch);
 
       manifests = tick.manifests;

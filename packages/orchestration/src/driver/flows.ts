@@ -7,20 +7,23 @@ import { guardFlowOutput } from "../features/guards/guard-reply.ts";
 import { flowArguments } from "../kinds/flow/flow.ts";
 import { type FlowEnd, LiveFlow } from "../kinds/flow/live-flow.ts";
 import { guardingFor } from "../machine/hook-context.ts";
+import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
 
 /** The flow functions that one driver is running, kept in step with the stored state. */
 export class Flows {
   readonly #context: DriverContext;
   readonly #session: string;
+  readonly #asyncContexts: AsyncContexts;
   readonly #wake: () => void;
   readonly #live = new Map<string, { flow: LiveFlow; aborter: AbortController }>();
   /** The state as it was last stored. */
   #state = emptySession;
 
-  constructor(context: DriverContext, session: string, wake: () => void) {
+  constructor(context: DriverContext, session: string, asyncContexts: AsyncContexts, wake: () => void) {
     this.#context = context;
     this.#session = session;
+    this.#asyncContexts = asyncContexts;
     this.#wake = wake;
   }
 
@@ -98,6 +101,8 @@ export class Flows {
       return block ? { error: block, charges } : { output: mapStrings(state, outputFilter.clean), asks, charges };
     };
     const own = { ...flowArguments(run), session, scope, explain: () => this.#context.treeOf(session, run) };
-    flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...own }), finish);
+    this.#asyncContexts.of(run)(() =>
+      flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...own }), finish),
+    );
   }
 }

@@ -12,6 +12,7 @@ import { heldOf } from "../features/guards/guards.ts";
 import type { Journal } from "../journal/journal.ts";
 import { guardingFor } from "../machine/hook-context.ts";
 import { toolTask } from "../machine/tasks.ts";
+import { withoutAsyncContext } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
 
 /**
@@ -56,7 +57,8 @@ export async function prepareCall(
   if (!agent) throw unknownAgent(run.agent, agents, run.id);
   const task = toolTask({ kind: "prepare", run, call }, { state, session, retry: agent.retry });
 
-  const { result } = await perform(context, task, { run, agent, state }, unobserved());
+  // Whoever answers or checks a run need not be the one who started it.
+  const { result } = await withoutAsyncContext(() => perform(context, task, { run, agent, state }, unobserved()));
   if (result.status !== "success") return { refusal: result.error.message };
   if (result.output.type !== "prepared") throw new Error(`A tool task gave the output "${result.output.type}".`);
   return result.output;

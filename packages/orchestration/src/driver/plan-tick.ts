@@ -19,6 +19,7 @@ import type { AnyEvent } from "../machine/features.ts";
 import { opening } from "../machine/interrupts.ts";
 import { afterClosing, eventsFor } from "../machine/results.ts";
 import { modelTask, planRequest, taskFor } from "../machine/tasks.ts";
+import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
 import type { Flows } from "./flows.ts";
 import { currentManifest } from "./manifests.ts";
@@ -53,6 +54,7 @@ export type Planner = Pick<Tick, "manifests"> & {
   flows: Flows;
   draining: boolean;
   claims: Set<string>;
+  asyncContexts: AsyncContexts;
 };
 
 /** False for a run that is stopping, has paused or has left the state. */
@@ -101,7 +103,7 @@ function recordResult(done: FinishedTask, draft: Draft, { context, draining }: P
 
 /** Carries out one decision, or notes when it falls due. Returns whether the state has changed. */
 function carryOut(command: Decision, draft: Draft, tick: Tick, planner: Planner): boolean {
-  const { context, session, claims } = planner;
+  const { context, session, claims, asyncContexts } = planner;
   if (command.notBefore !== undefined && command.notBefore > draft.now) {
     wakeBy(tick, command.notBefore);
     return false;
@@ -111,8 +113,10 @@ function carryOut(command: Decision, draft: Draft, tick: Tick, planner: Planner)
   else if (command.kind === "ask") draft.add(opening(draft.state, command.ask, session, context.reminds, draft));
   else if (planner.draining) return false;
   else if (command.kind === "flow") lookAtFlow(command.run, command.isIdle, draft, tick, planner);
-  else if (command.kind !== "activate") startWork(command, draft, tick, planner);
-  else if (command.run.parent || claims.has(command.run.id)) activate(command.run, draft, tick, planner);
+  // These two call the agent's own functions, such as its instructions and its prompt builder.
+  else if (command.kind !== "activate") asyncContexts.of(command.run)(() => startWork(command, draft, tick, planner));
+  else if (command.run.parent || claims.has(command.run.id))
+    asyncContexts.of(command.run)(() => activate(command.run, draft, tick, planner));
   else tick.yields = true;
   return draft.state.seq !== seq;
 }

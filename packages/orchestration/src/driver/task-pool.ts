@@ -1,10 +1,11 @@
 import { setMaxListeners } from "node:events";
-import type { ExecutionResult, Secrets, Tool, ToolTask } from "@agent/contracts";
+import type { ExecuteOptions, ExecutionResult, Secrets, Tool, ToolTask } from "@agent/contracts";
 import type { AgentPlan, ModelPlan } from "../core/agent-plan.ts";
 import type { Work } from "../core/command.ts";
 import type { SessionState } from "../core/state.ts";
 import { type Finished, type Task, taskIdOf } from "../core/tasks.ts";
 import type { Guarded } from "../features/guards/guarded.ts";
+import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
 import { perform, type TaskContext } from "./perform.ts";
 import type { Ticket } from "./semaphore.ts";
@@ -22,15 +23,17 @@ type Running = { write?: ToolTask; done: Promise<void>; finished?: FinishedTask 
 export class TaskPool {
   readonly #context: DriverContext;
   readonly #session: string;
+  readonly #asyncContexts: AsyncContexts;
   readonly #wake: () => void;
   readonly #tickets = new Map<string, Ticket>();
   readonly #running = new Map<string, Running>();
   /** By run id, one controller for all of the run's abortable tasks, since a signal is costly to make. */
   readonly #abortable = new Map<string, AbortController>();
 
-  constructor(context: DriverContext, session: string, wake: () => void) {
+  constructor(context: DriverContext, session: string, asyncContexts: AsyncContexts, wake: () => void) {
     this.#context = context;
     this.#session = session;
+    this.#asyncContexts = asyncContexts;
     this.#wake = wake;
   }
 
@@ -137,19 +140,21 @@ export class TaskPool {
     const said = { text: "", reasoning: "" };
     let streamed = false;
     let hasEnded = false;
-    const performed = await perform(this.#context, task, about, {
+    const inContext = this.#asyncContexts.of(about.run);
+    const options: ExecuteOptions = {
       signal,
       onDelta: ({ type, text }) => {
         streamed = true;
         onDelta(this.#session, { type, text, run, seq, before: said[type] });
         said[type] += text;
-        observeDelta?.(this.#session, about.state.scope, about.run, { type, text });
+        observeDelta?.(this.#session, about.state.scope, about.run, { type, text }, inContext);
       },
       onLate: (late) => {
         hasEnded = true;
         if (write) void overdueWrites.end(write, late);
       },
-    });
+    };
+    const performed = await inContext(() => perform(this.#context, task, about, options));
     if (write && !hasEnded && hasOutlivedTimeout(performed.result)) overdueWrites.add(write);
     return { ...performed, task, result: withoutSecretCalls(performed.result, secrets), streamed, startedAt };
   }

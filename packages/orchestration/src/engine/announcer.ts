@@ -1,7 +1,8 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Clock, type Interrupt, messageOf } from "@agent/contracts";
-import { findInterrupt } from "../core/lookups.ts";
+import { findInterrupt, findRun } from "../core/lookups.ts";
 import { waitAtMost } from "../core/time.ts";
+import type { AsyncContexts } from "../driver/async-contexts.ts";
 import { reminderOf } from "../features/reminders/reminders.ts";
 import type { Entry } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -31,13 +32,14 @@ export class Announcer {
   }
 
   /** Calls the hook for each interrupt that these entries open, or whose reminder they record. */
-  onAppend({ state }: Journal, appended: readonly Entry[]): void {
+  onAppend({ state }: Journal, appended: readonly Entry[], asyncContexts: AsyncContexts): void {
     for (const { event } of appended) {
       if (event?.type !== "interrupt.opened" && event?.type !== "interrupt.reminded") continue;
       if (event.type === "interrupt.opened" && event.remindAt === undefined) continue;
       const open = findInterrupt(state, event.type === "interrupt.opened" ? event.interrupt.id : event.interrupt);
       if (!open) continue;
-      const call = this.#announce(open.interrupt).finally(() => this.#calls.delete(call));
+      const inContext = asyncContexts.of(findRun(state, event.run));
+      const call = inContext(() => this.#announce(open.interrupt)).finally(() => this.#calls.delete(call));
       this.#calls.add(call);
     }
   }

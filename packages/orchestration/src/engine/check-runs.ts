@@ -1,6 +1,7 @@
 import { isBelayError, type RunCheck, type RunInfo } from "@agent/contracts";
 import { ancestorsOf, descendantsOf, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
 import type { Run } from "../core/state.ts";
+import { withoutAsyncContext } from "../driver/async-contexts.ts";
 import type { DriverContext } from "../driver/context.ts";
 import { currentManifest } from "../driver/manifests.ts";
 import { prepareCall } from "../driver/perform.ts";
@@ -26,7 +27,7 @@ export async function checkRuns(context: DriverContext, sessions: Sessions): Pro
   for (const status of ["queued", "running", "paused"]) {
     for await (const rows of runPages(context.store, { status }))
       for (const { info } of rows.map(recordOf))
-        if (!info.imported) checks.set(info.runId, await checkRun(context, sessions, info));
+        if (!info.imported) checks.set(info.runId, await withoutAsyncContext(() => checkRun(context, sessions, info)));
   }
   return [...checks.values()];
 }

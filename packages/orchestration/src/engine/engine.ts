@@ -101,10 +101,10 @@ export class Engine {
       handsOver: role !== "own",
       assertOpen: () => this.assertOpen(),
     };
-    const sessions: Sessions = new Sessions(context, (journal, { entries, changes }) => {
+    const sessions: Sessions = new Sessions(context, (journal, { entries, changes }, asyncContexts) => {
       this.#busRelay?.sendMoved(journal.session);
-      this.#announcer?.onAppend(journal, entries);
-      observers?.onAppend(changes);
+      this.#announcer?.onAppend(journal, entries, asyncContexts);
+      observers?.onAppend(changes, asyncContexts);
       for (const { event, after } of changes) {
         const hasStopped = event.type === "run.paused" || event.type === "run.finished";
         if (hasStopped && rootIdOf(after, event.run) === event.run)

@@ -2,6 +2,7 @@ import { type Clock, type Delta, messageOf, type Observed, type Observer, type R
 import { findCall, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
 import type { Run } from "../core/state.ts";
 import { iso, waitAtMost } from "../core/time.ts";
+import type { AsyncContext, AsyncContexts } from "../driver/async-contexts.ts";
 import { isJustHanded } from "../features/handoffs/handoffs.ts";
 import type { Change } from "../journal/index-rows.ts";
 import { ruleFor } from "../machine/features.ts";
@@ -9,7 +10,7 @@ import type { Report } from "./context.ts";
 
 type Hook = keyof Observer;
 /** An event that waits to be given to the observers, with the hooks to call besides `onEvent`. */
-type Delivery = { hooks: Hook[]; event: RunEvent; about: Observed };
+type Delivery = { hooks: Hook[]; event: RunEvent; about: Observed; inContext: AsyncContext };
 
 /** How long closing waits for observers that are still at work. */
 const closingMs = 2_000;
@@ -39,7 +40,7 @@ export class Observers {
   }
 
   /** Queues the public events for what this process has just appended. */
-  onAppend(changes: readonly Change[]): void {
+  onAppend(changes: readonly Change[], asyncContexts: AsyncContexts): void {
     for (const { session, before, event, after } of changes) {
       const [was, run] = [findRun(before, event.run), findRun(after, event.run)];
       if (event.type === "run.continued" && (!was || isJustHanded(was))) continue;
@@ -52,14 +53,20 @@ export class Observers {
       // A late result can come after its run has left the state.
       const about = observed(session, after.scope, run ?? was);
       const place = { id: String(after.seq), at: iso(event.at), runId: event.run, ...parentOf(run) };
-      this.#queue({ hooks: hooks.filter((hook) => hook !== undefined), event: { ...body, ...place }, about });
+      const inContext = asyncContexts.of(run ?? was);
+      this.#queue({
+        hooks: hooks.filter((hook) => hook !== undefined),
+        event: { ...body, ...place },
+        about,
+        inContext,
+      });
     }
   }
 
-  onDelta(session: string, scope: string | undefined, run: Run, { type, text }: Delta): void {
+  onDelta(session: string, scope: string | undefined, run: Run, { type, text }: Delta, inContext: AsyncContext): void {
     const place = { at: iso(this.#clock.now()), runId: run.id, ...parentOf(run) };
     const event = { type: `${type}.delta`, ...place, data: { text } } as const;
-    this.#queue({ hooks: [], event, about: { ...observed(session, scope, run), step: run.steps + 1 } });
+    this.#queue({ hooks: [], event, about: { ...observed(session, scope, run), step: run.steps + 1 }, inContext });
   }
 
   async close(): Promise<void> {
@@ -77,7 +84,7 @@ export class Observers {
     for (const delivery of all)
       for (const observer of this.#observers)
         for (const hook of ["onEvent", ...delivery.hooks] as const)
-          if (observer[hook]) this.#call(observer, hook, delivery);
+          if (observer[hook]) delivery.inContext(() => this.#call(observer, hook, delivery));
   }
 
   #call(observer: Observer, hook: Hook, { event, about }: Delivery): void {

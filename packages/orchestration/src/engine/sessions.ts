@@ -3,6 +3,7 @@ import { isBelayError, messageOf } from "@agent/contracts";
 import { findRun } from "../core/lookups.ts";
 import { hasEnded, wantsTurn } from "../core/phases.ts";
 import { Alarm } from "../driver/alarm.ts";
+import { AsyncContexts, withoutAsyncContext } from "../driver/async-contexts.ts";
 import { drive } from "../driver/drive.ts";
 import { acquireLease } from "../driver/lease.ts";
 import { Semaphore } from "../driver/semaphore.ts";
@@ -28,21 +29,24 @@ type OpenSession = {
   journal: Journal;
   alarm: Alarm;
   claims: Set<string>;
+  asyncContexts: AsyncContexts;
   users: number;
   advancing?: Promise<void>;
   needsWake?: boolean;
 };
+
+type AppendListener = (journal: Journal, appended: Appended, asyncContexts: AsyncContexts) => void;
 
 /** The sessions that this process is using. One that is idle or paused holds no memory here. */
 export class Sessions {
   readonly #open = new Map<string, OpenSession>();
   readonly #context: EngineContext;
   readonly #drivers: Semaphore;
-  readonly #onAppend: (journal: Journal, appended: Appended) => void;
+  readonly #onAppend: AppendListener;
   #closing = false;
 
   /** `onAppend` is called with whatever this process has appended. */
-  constructor(context: EngineContext, onAppend: (journal: Journal, appended: Appended) => void) {
+  constructor(context: EngineContext, onAppend: AppendListener) {
     this.#context = context;
     this.#drivers = new Semaphore(context.mostSessions);
     this.#onAppend = onAppend;
@@ -135,7 +139,7 @@ export class Sessions {
     if (this.#closing) return undefined;
     const current = this.#open.get(session);
     const open = current?.advancing ? current : this.#retain(session);
-    open.advancing ??= this.#advance(open);
+    open.advancing ??= withoutAsyncContext(() => this.#advance(open));
     return open;
   }
 
@@ -177,14 +181,15 @@ export class Sessions {
    * Waits for a driver's slot, then takes the lease and drives. Returns false if another process has the lease, or
    * takes it.
    */
-  async #tryToDrive({ journal, alarm, claims }: OpenSession): Promise<boolean> {
+  async #tryToDrive({ journal, alarm, claims, asyncContexts }: OpenSession): Promise<boolean> {
     const slot = this.#drivers.take(alarm.ring);
     try {
       for (alarm.reset(); !slot.granted && !this.#closing && isDue(journal, this.#context); alarm.reset())
         await alarm.wait();
       if (!slot.granted || this.#closing) return true;
       const lease = await acquireLease(this.#context, journal, alarm.ring);
-      if (lease) await drive(this.#context, { journal, lease, alarm, claims, isClosing: () => this.#closing });
+      if (lease)
+        await drive(this.#context, { journal, lease, alarm, claims, asyncContexts, isClosing: () => this.#closing });
       return lease !== undefined;
     } catch (error) {
       if (isBelayError(error) && error.code === "fenced") return false;
@@ -224,14 +229,21 @@ export class Sessions {
 
   #create(session: string): OpenSession {
     const journal = new Journal(session, this.#context);
-    const open: OpenSession = { journal, alarm: new Alarm(this.#context.clock), claims: new Set(), users: 0 };
+    const [alarm, asyncContexts] = [new Alarm(this.#context.clock), new AsyncContexts()];
+    const open: OpenSession = { journal, alarm, claims: new Set(), asyncContexts, users: 0 };
     journal.onChange = (appended, byDriver) => {
       if (!byDriver) open.alarm.ring();
       if (appended.entries.length === 0) return this.#context.bus.publish(session, { kind: "moved" });
       open.needsWake = true;
-      for (const { type, run } of appended.entries) if (type === "run.finished") open.claims.delete(run);
+      for (const { type, run } of appended.entries) {
+        // This is called within the append, so the current context is that of the caller who queued the run.
+        if (type === "run.queued" && !this.#context.handsOver) asyncContexts.keep(run);
+        if (type === "run.finished") open.claims.delete(run);
+      }
       for (const entry of appended.entries) this.#context.bus.publish(session, { kind: "entry", entry });
-      this.#onAppend(journal, appended);
+      this.#onAppend(journal, appended, asyncContexts);
+      for (const { type, run } of appended.entries)
+        if (type === "run.paused" || type === "run.finished") asyncContexts.forget(run);
     };
     this.#open.set(session, open);
     return open;

@@ -1,5 +1,7 @@
+import { AsyncResource } from "node:async_hooks";
 import { hash } from "node:crypto";
 import {
+  type Delta,
   isRecord,
   isSameJson,
   type Json,
@@ -56,7 +58,10 @@ async function callModel(attempt: ModelAttempt): Promise<Guarded> {
   const { middleware } = guarding;
   const live = new LiveText(middleware, [secrets, outputFilter], options.onDelta);
   const isLive = !live.waits && !task.purpose;
-  const result = await executor.execute(task, { ...options, onDelta: (delta) => isLive && live.push(delta) });
+  // A model may report its text from a connection that other runs share, and the hooks must not see their context.
+  const own = new AsyncResource("BelayLiveText");
+  const onDelta = (delta: Delta): unknown => isLive && own.runInAsyncScope(live.push, live, delta);
+  const result = await executor.execute(task, { ...options, onDelta });
   if (result.status !== "success" || result.output.type !== "reply") return { result };
 
   const { state, changed, asks, correction, block }: Passed<typeof result.output> =
