@@ -64,7 +64,11 @@ export class Catalog {
     if (isRecord(definition.execution) && definition.execution.taskSupport === "required") {
       throw new Error("it runs only as a task, which is not supported");
     }
-    const description = [definition.description, definition.title].find((text) => typeof text === "string") ?? "";
+    // MCP Apps marks the tools that are for a page's buttons, and must be kept from the model.
+    const visibility: unknown = Object(definition._meta).ui?.visibility;
+    if (Array.isArray(visibility) && !visibility.includes("model")) throw new Error("it is not meant for a model");
+    const texts = [definition.description, definition.title, Object(definition.annotations).title];
+    const description: string = texts.find((text) => typeof text === "string" && text !== "") ?? "";
     const input = schemaOf(definition.inputSchema ?? {});
     const effect = effectOf(definition.annotations);
     const signature = canonicalJson({ name: definition.name, description, input, effect, sourceInstructions });

@@ -1,6 +1,7 @@
 import { isRecord } from "@agent/contracts";
 import { flag, identifier, positive, textual } from "@agent/contracts/options";
 import * as z from "zod";
+import { type ignoredKeys, translateEntry, transports } from "./other-clients.ts";
 
 type Value = string | number | boolean;
 
@@ -11,6 +12,8 @@ type StdioOptions = {
   args?: readonly Value[];
   /** Environment variables for the server. Besides these, it inherits only a few, such as `PATH` and `HOME`. */
   env?: Record<string, Value | undefined>;
+  /** A file of `NAME=value` lines with more variables, below those of `env`. Its path starts at the config's folder. */
+  envFile?: string;
   /** The server's working folder. Default: the config file's folder. */
   cwd?: string;
   url?: undefined;
@@ -50,23 +53,19 @@ export type McpOptions = ServerOptions & {
   name: string;
 };
 
-const types = ["stdio", "http", "streamable-http", "streamableHttp"] as const;
+const types = [...transports.stdio, ...transports.http] as const;
 
 type EntryOptions = Partial<Record<(typeof ignoredKeys)[number], unknown>> & {
   /** The transport. It need not be given, but must agree with `command` or `url`. */
   type?: (typeof types)[number];
+  /** Another name for `type`. */
+  transport?: (typeof types)[number];
   /** Leaves the server out. */
   disabled?: boolean;
 };
 
 /** MCP servers by name, in the form that other MCP clients use in their config files. */
 export type McpServers = Record<string, (ServerOptions & EntryOptions) | { disabled: true }>;
-
-/**
- * Keys of other MCP clients that are safe to ignore. `disabledTools` and `envFile` are refused instead, because
- * ignoring them would change what the server offers or is given.
- */
-const ignoredKeys = ["autoApprove", "alwaysAllow", "timeout", "description", "gallery", "version", "dev"] as const;
 
 const text = textual(
   z
@@ -88,7 +87,11 @@ const fields = z
   .strictObject({
     command: z.string().trim().min(1),
     args: z.array(text),
-    env: z.record(z.string(), text.optional()),
+    env: z.record(
+      z.string(),
+      text.nullish().transform((value) => value ?? undefined),
+    ),
+    envFile: z.string().min(1),
     cwd: z.string().min(1),
     url: z.string().refine(isWebAddress, "this must be a web address, as in https://example.com/mcp."),
     headers: z
@@ -115,11 +118,11 @@ function checkTransport(server: CheckedServer & { type?: string; disabled?: bool
   const refuse = (message: string, ...path: string[]): void => context.addIssue({ code: "custom", message, path });
   const isHttp = server.url !== undefined;
   const kind = isHttp ? "url" : "command";
-  const misplaced = isHttp ? (["args", "env", "cwd"] as const) : (["headers"] as const);
+  const misplaced = isHttp ? (["args", "env", "envFile", "cwd"] as const) : (["headers"] as const);
   const stray = misplaced.find((key) => Object.keys(server[key] ?? {}).length > 0);
   if (isHttp === (server.command !== undefined)) refuse("give either a command or a url.");
   else if (stray) refuse(`this does not apply to a server with a ${kind}.`, stray);
-  else if (server.type && (server.type === "stdio") === isHttp) {
+  else if (server.type && transports.http.some((name) => name === server.type) !== isHttp) {
     refuse(`this does not fit a server with a ${kind}.`, "type");
   }
 }
@@ -133,21 +136,11 @@ const type = z.enum(types, {
       : undefined,
 });
 
-function withoutIgnoredKeys(entry: unknown): unknown {
-  if (!isRecord(entry)) return entry;
-  // A disabled entry is not checked further, because it may use a transport that is not supported.
-  if (flag.safeParse(entry.disabled).data) return { disabled: true };
-  // Programs that write these files give null for what is not set.
-  const { transportType, ...rest } = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
-  for (const key of ignoredKeys) delete rest[key];
-  return transportType === undefined ? rest : { type: transportType, ...rest };
-}
-
 /** Checks servers by name. Its output is valid input too, because an agent's options can be checked more than once. */
 export const mcpServersSchema = z.record(
   identifier,
   z.preprocess(
-    withoutIgnoredKeys,
+    translateEntry,
     fields.extend({ type: type.optional(), disabled: flag.optional() }).superRefine(checkTransport),
   ),
 );

@@ -1,7 +1,10 @@
+import { resolve } from "node:path";
 import type { ToolSource } from "@agent/contracts";
 import { check, withoutUndefined } from "@agent/contracts/options";
+import { parseEnvFile, readTextFile } from "@agent/infra";
 import { type CheckedServer, type CheckedServers, type McpOptions, mcpOptionsSchema } from "./mcp-options.ts";
 import { openServer } from "./open-server.ts";
+import type { McpSettings } from "./settings.ts";
 
 /**
  * An MCP server's tools, for an agent's `tools`. This only checks the options. The server is started or connected to
@@ -32,11 +35,17 @@ export function mcpServers(servers: CheckedServers): ToolSource[] {
 const defined = (values: object = {}): Record<string, string> => withoutUndefined({ ...values });
 
 function sourceOf(name: string, options: CheckedServer): ToolSource {
-  const { command = "", args = [], env, cwd, url, headers } = options;
   const { include, exclude = [], prefix = "", trusted = false, startTimeoutMs = 60_000 } = options;
   const timeoutMs = Math.min(options.timeoutMs ?? 60_000, options.totalTimeoutMs ?? Infinity);
   const { totalTimeoutMs = 60 * timeoutMs } = options;
-  const server = url === undefined ? { command, args, env: defined(env), cwd } : { url, headers: defined(headers) };
-  const settings = { name, server, include, exclude, prefix, trusted, timeoutMs, totalTimeoutMs, startTimeoutMs };
-  return { open: (host) => openServer(settings, host) };
+  const settings = { name, include, exclude, prefix, trusted, timeoutMs, totalTimeoutMs, startTimeoutMs };
+  return { open: async (host) => openServer({ ...settings, server: serverOf(options, host.baseDir) }, host) };
+}
+
+function serverOf(options: CheckedServer, baseDir: string): McpSettings["server"] {
+  const { command = "", args = [], env, envFile, cwd, url, headers } = options;
+  if (url !== undefined) return { url, headers: defined(headers) };
+  const path = envFile && resolve(baseDir, envFile);
+  const fromFile = path ? parseEnvFile(readTextFile(path, "environment file"), path) : {};
+  return { command, args, env: { ...fromFile, ...defined(env) }, cwd };
 }

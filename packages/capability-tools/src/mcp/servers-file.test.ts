@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { basename, join, sep } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folderWith } from "../folder.fixture.ts";
 import { readServersFile } from "./servers-file.ts";
@@ -30,7 +31,42 @@ describe("a file of servers", () => {
     });
   });
 
+  it("fills in an editor's own variables, unless they are escaped", async () => {
+    const args = [...["userHome", "workspaceFolderBasename", "pathSeparator", "/"].map(variable), `$${variable("/")}`];
+    const folder = folderWith({ ".cursor/mcp.json": holding({ command: "x", args }) });
+    const { s } = await readServersFile(join(folder, ".cursor/mcp.json"), leaveVariables);
+    expect(s.args).toEqual([homedir(), basename(folder), sep, sep, args[4]]);
+  });
+
   it.each([
+    [".gemini/settings.json", variable("KEY")],
+    ["mcp.json", "$KEY"],
+  ])("in %s reads $KEY as its own client does", async (name, KEY) => {
+    expect((await read(holding({ command: "x", env: { KEY: "$KEY" } }), name)).s.env).toEqual({ KEY });
+  });
+
+  const two = (more) => JSON.stringify({ mcpServers: { a: { command: "x" }, b: { command: "x" } }, ...more });
+
+  it.each([
+    [{ mcp: { allowed: ["a"] } }, ["a"]],
+    [{ mcp: { allowed: ["a", "b"], excluded: ["a"] } }, ["b"]],
+    [{ allowMCPServers: [] }, []],
+    [{ excludeMCPServers: "b" }, ["a"]],
+    [{ disabledMcpjsonServers: ["b"] }, ["a"]],
+    [{ servers: { c: { command: "x" }, d: { command: variable("input:key"), enabled: false } } }, ["c", "a", "b"]],
+    [
+      { tools: { exclude: [] }, permissions: { deny: ["Bash"] }, projects: { "/p": { disabledMcpServers: ["z"] } } },
+      ["a", "b"],
+    ],
+  ])("beside %j has the servers %j", async (more, names) => {
+    expect(Object.keys(await read(two(more)))).toEqual(names);
+  });
+
+  it.each([
+    [two({ tools: { exclude: ["pay"] } }), "restricts tools or servers in tools.exclude"],
+    [two({ permissions: { deny: ["mcp__a__pay"] } }), "restricts tools or servers in permissions.deny"],
+    [two({ projects: { "/p": { disabledMcpServers: ["a"] } } }), "in a project's disabledMcpServers"],
+    [holding({ command: "x", env: { KEY: variable("file:key.txt") } }), `asks an editor for a ${variable("file:...")}`],
     ["", "mcp.json has no servers"],
     ['{ "s": { "command": "x" } }', "mcp.json has no servers"],
     [`\`\`\`json\n${plain}\n\`\`\``, "line 1: this is not valid JSON. Remove the ``` lines"],

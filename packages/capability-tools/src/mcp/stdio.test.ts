@@ -17,6 +17,17 @@ describe("the list of tools", () => {
     ]);
   });
 
+  it("describes a tool by its title if need be, and takes one whose outputSchema cannot be used", async () => {
+    const { options } = shop([
+      definition("a", { description: "Text", title: "Title" }),
+      definition("b", { description: "", title: "Title", annotations: { title: "Older" } }),
+      definition("c", { annotations: { title: "Older" }, outputSchema: { type: "object", $ref: "#/nowhere" } }),
+    ]);
+    const { tools, attempt } = await opened(options);
+    expect(tools.list().map(({ description }) => description)).toEqual(["Text", "Title", "Older"]);
+    expect(await attempt("c")).toBe("c done");
+  });
+
   it("is filtered by the server's own names", async () => {
     const { names, get } = await opened({
       ...shop().options,
@@ -44,6 +55,7 @@ describe("the list of tools", () => {
       { name: "bare" },
       definition("dangling", { inputSchema: { type: "object", properties: { a: { $ref: "#/nowhere" } } } }),
       definition("task", { execution: { taskSupport: "required" } }),
+      definition("button", { _meta: { ui: { visibility: ["app"] } } }),
       { description: "nameless" },
     ]);
     const { names, logs, attempt } = await opened(options);
@@ -53,6 +65,7 @@ describe("the list of tools", () => {
       "a b",
       "dangling",
       "task",
+      "button",
     ]);
     expect(await attempt("two_words")).toBe("two words done");
   });
