@@ -282,6 +282,9 @@ importers:
       '@modelcontextprotocol/server-sequential-thinking':
         specifier: 2026.8.31
         version: 2026.8.31(zod@4.6.7)
+      ai:
+        specifier: 7.1.5
+        version: 7.1.5(zod@4.6.7)
 
   packages/contracts:
     dependencies:

@@ -16,7 +16,7 @@ it.each([
   [{ execute: undefined }, /execute: /],
   [{ input: z.string() }, /wrap it/],
   [{ input: { id: z.string() } }, /wrap the fields in z.object/],
-  [{ input: z.object({ when: z.date() }) }, /input: Date cannot be represented/],
+  [{ input: z.object({ when: z.symbol() }) }, /input: when: Symbols cannot be represented/],
 ])("refuses bad options (%#)", (options, message) => {
   expect(() => tool({ ...base, ...options })).toThrow(message);
 });

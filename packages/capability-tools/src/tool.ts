@@ -115,7 +115,8 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
   try {
     input = inputSchemaOf(options.input ?? z.object({}));
     const { type = "object" } = input.inputSchema;
-    if (type !== "object") throw new Error("models can only send an object; wrap it, as in z.object({ value: ... })");
+    if (![type].flat().includes("object"))
+      throw new Error("models can only send an object; wrap it, as in z.object({ value: ... })");
   } catch (error) {
     throw badInput(error);
   }

@@ -13,7 +13,7 @@ function unescaped(step: string): string {
   return percentDecoded(step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
-const holdsSchemasByName = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
+const holdsSchemasByName = /^(properties|patternProperties|dependentSchemas|dependencies|\$defs|definitions)$/;
 const holdsSchemas =
   /^((any|one|all)Of|not|if|then|else|items|prefixItems|contains|propertyNames|(additional|unevaluated)(Items|Properties))$/;
 

@@ -7,6 +7,26 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Whether a value is an object that no class made. It may come from another realm, as in a test runner's sandbox. */
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (!isRecord(value)) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** The name of a value's class, such as `Map`, for a message. */
+export function typeNameOf(value: unknown): string {
+  return Object(value).constructor?.name || "Object";
+}
+
+/** Whether JSON can hold the value without loss. A field that is undefined counts as absent. */
+export function isJson(value: unknown): value is Json {
+  if (Array.isArray(value) || isPlainObject(value)) {
+    return Object.values(value).every((item) => item === undefined || isJson(item));
+  }
+  return value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+}
+
 export function isSameJson(a: unknown, b: unknown): boolean {
   return canonicalJson(a) === canonicalJson(b);
 }

@@ -30,7 +30,11 @@ export type OutputOf<Given> = Given extends undefined
   ? string
   : Given extends { readonly "~standard": { readonly types?: { readonly output: infer Output } | undefined } }
     ? Output
-    : Json;
+    : Given extends { readonly _type: infer Output; readonly jsonSchema: unknown }
+      ? unknown extends Output
+        ? Json
+        : Output
+      : Json;
 
 /**
  * Defines an agent. This only checks the options, and throws `invalid_config` if they are wrong. Call the agent's

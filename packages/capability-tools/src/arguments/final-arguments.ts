@@ -24,7 +24,7 @@ export async function finalArguments(
   const transformed = canStore(text) ? text : null;
   for (const candidate of [value, withGivenValues(given, value), given]) {
     try {
-      const candidateText = JSON.stringify(candidate);
+      const candidateText = outputText(candidate);
       const input = JSON.parse(candidateText) as Json;
       if (!canStore(candidateText) || !isDeepStrictEqual(await validate(input), value)) continue;
       return candidate === value ? { input } : { input, transformed };

@@ -3,12 +3,11 @@ import { isRecord, isSameJson } from "@agent/contracts";
 type Node = Record<string, unknown>;
 
 /**
- * Generates a JSON Schema without the defaults that change, such as `() => randomUUID()` or the current time. They
+ * Removes from a generated JSON Schema the defaults that change, such as `() => randomUUID()` or the current time. They
  * would give the tool a different schema in every process, so no approval would ever cover it. Validation still applies
- * them.
+ * them. `generate` makes the schema again, for comparison.
  */
-export function withoutDynamicDefaults(generate: () => Node): Node {
-  const schema = generate();
+export function withoutDynamicDefaults(schema: Node, generate: () => Node): Node {
   if (JSON.stringify(schema).includes('"default":')) prune(schema, generate(), false);
   return schema;
 }

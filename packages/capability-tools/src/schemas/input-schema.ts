@@ -1,6 +1,9 @@
-import { isRecord, type Json, type JsonSchema, mapSubschemas, type Validation } from "@agent/contracts";
+import { isRecord, type Json, type JsonSchema, messageOf, type Validation } from "@agent/contracts";
 import { withoutDynamicDefaults } from "./dynamic-defaults.ts";
 import { jsonSchemaValidator } from "./json-schema-validator.ts";
+import { isAiSdkSchema, plainSchemaOf } from "./plain-schema.ts";
+import type { ZodSchema } from "./zod-copy.ts";
+import { jsonSchemaOfZod, readingJson } from "./zod-schema.ts";
 
 type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { key: PropertyKey })[] | undefined };
 type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
@@ -14,71 +17,106 @@ type TypedSchema<T> = {
       /** The JSON Schema of the values that are accepted, which is what the model is shown. */
       readonly input: (options: {
         /** The dialect of JSON Schema to write. */
-        target: "draft-2020-12";
+        target: "draft-2020-12" | "draft-07";
       }) => Record<string, unknown>;
     };
     readonly types?: { readonly output: T } | undefined;
   };
 };
 
-/** A zod schema, another Standard Schema, or a plain JSON Schema. */
-export type Schema<T> = TypedSchema<T> | (JsonSchema & { "~standard"?: undefined });
+type AiSdkResult = { success: true; value: unknown } | { success: false; error: unknown };
+
+/** What the AI SDK's `jsonSchema()` and `zodSchema()` return. */
+type AiSdkSchema<T> = {
+  /** Never set. It only carries the type of the value. */
+  readonly _type: T;
+  /** The JSON Schema that the model is shown. */
+  readonly jsonSchema: unknown;
+  /** Checks a value, and gives the parsed value or an error. */
+  readonly validate?: ((value: unknown) => AiSdkResult | PromiseLike<AiSdkResult>) | undefined;
+};
+
+/** A zod schema, another Standard Schema, a schema of the AI SDK, or a plain JSON Schema. */
+export type Schema<T> = TypedSchema<T> | AiSdkSchema<T> | (JsonSchema & { "~standard"?: undefined });
 
 export type InputSchema = {
   inputSchema: JsonSchema;
+  /** Set if `validate` runs the schema's own code, which may refuse or change a value that fits `inputSchema`. */
+  hasOwnCode?: true;
   load?(): Promise<void>;
   validate(input: Json): Validation | Promise<Validation>;
 };
 
 /**
- * Gives a typed schema and a JSON Schema the same interface. It throws, or `load` rejects, if the schema cannot be
- * used.
+ * Gives every kind of schema the same interface. It throws, or `load` rejects, if the schema cannot be used. Set
+ * `jsonOnly` if the validated value is to be stored as JSON, so that a zod type such as `z.date()` is refused.
  */
-export function inputSchemaOf(schema: TypedSchema<unknown> | JsonSchema): InputSchema {
-  if (isTyped(schema)) return fromTyped(schema);
-  if (Object.values(schema).some((value) => Object(value)["~standard"]))
-    throw new Error("wrap the fields in z.object({ ... })");
-  const inputSchema = withJsonTypes(schema);
-  return { inputSchema, ...jsonSchemaValidator(inputSchema) };
+export function inputSchemaOf(schema: Schema<unknown>, { jsonOnly = false } = {}): InputSchema {
+  if (isAiSdkSchema(schema)) return fromAiSdk(schema as AiSdkSchema<unknown>);
+  if (!isTyped(schema)) return fromJsonSchema(schema);
+  return "_zod" in schema ? fromZod(schema as TypedSchema<unknown> & ZodSchema, jsonOnly) : fromTyped(schema);
 }
 
-const pythonTypes: Record<string, string> = {
-  dict: "object",
-  list: "array",
-  tuple: "array",
-  float: "number",
-  int: "integer",
-  str: "string",
-  bool: "boolean",
-};
-
-/**
- * Replaces Python's type names, such as `dict`. Schemas written in Python often have them, and no vendor accepts them.
- */
-function withJsonTypes(schema: JsonSchema): JsonSchema {
-  const copy = mapSubschemas(schema, withJsonTypes);
-  if (copy.type === "any") delete copy.type;
-  else if (typeof copy.type === "string" && Object.hasOwn(pythonTypes, copy.type)) copy.type = pythonTypes[copy.type];
-  return copy;
-}
-
-function isTyped(schema: TypedSchema<unknown> | JsonSchema): schema is TypedSchema<unknown> {
+function isTyped(schema: object): schema is TypedSchema<unknown> {
   // The output of z.toJSONSchema has a hidden `~standard` too. It counts as JSON Schema, since the user may have edited
   // it.
   return "~standard" in schema && !Object.hasOwn(schema, "$schema");
 }
 
-function fromTyped(schema: TypedSchema<unknown>): InputSchema {
-  const standard = schema["~standard"];
-  const { jsonSchema } = standard;
-  if (!jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
-  const generate = (): Record<string, unknown> => jsonSchema.input({ target: "draft-2020-12" });
-  const { $schema: _dialect, ...inputSchema } = withoutDynamicDefaults(generate);
+function fromJsonSchema(schema: unknown): InputSchema {
+  const inputSchema = plainSchemaOf(schema);
+  return { inputSchema, ...jsonSchemaValidator(inputSchema) };
+}
+
+function fromZod(schema: TypedSchema<unknown> & ZodSchema, jsonOnly: boolean): InputSchema {
+  try {
+    return fromTyped(schema);
+  } catch {
+    // zod writes no JSON Schema for types such as `z.date()`, for some recursive schemas, or in zod/mini.
+    return fromTyped(readingJson(schema), () => jsonSchemaOfZod(schema, jsonOnly));
+  }
+}
+
+function fromTyped(
+  { "~standard": standard }: TypedSchema<unknown>,
+  generate = (): Record<string, unknown> => {
+    if (!standard.jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
+    return standard.jsonSchema.input({ target: "draft-2020-12" });
+  },
+): InputSchema {
+  const { $schema: _dialect, ...inputSchema } = withoutDynamicDefaults(generate(), generate);
   return {
     inputSchema,
+    hasOwnCode: true,
     validate(input) {
       const checked = standard.validate(input);
       return checked instanceof Promise ? checked.then(toValidation) : toValidation(checked);
+    },
+  };
+}
+
+function fromAiSdk(schema: AiSdkSchema<unknown>): InputSchema {
+  const { jsonSchema } = schema;
+  if (typeof Object(jsonSchema).then === "function") {
+    throw new Error("the AI SDK's jsonSchema() was given a promise. Await it first");
+  }
+  const plain = fromJsonSchema(jsonSchema);
+  const validateOwn = schema.validate?.bind(schema);
+  if (!validateOwn) return plain;
+  // A JSON Schema that zod wrote only approximates the zod schema, so it is left to `validate` to judge.
+  const fromZod = (jsonSchema as Partial<TypedSchema<unknown>>)["~standard"]?.jsonSchema;
+  if (fromZod) withoutDynamicDefaults(plain.inputSchema, () => fromZod.input({ target: "draft-07" }));
+  return {
+    inputSchema: plain.inputSchema,
+    hasOwnCode: true,
+    load: fromZod ? undefined : plain.load,
+    async validate(input) {
+      const fit = fromZod ? undefined : await plain.validate(input);
+      if (fit?.ok === false) return fit;
+      const result = await validateOwn(structuredClone(input));
+      if (result.success) return { ok: true, value: result.value };
+      const { issues } = Object(result.error);
+      return toValidation({ issues: Array.isArray(issues) ? issues : [{ message: messageOf(result.error) }] });
     },
   };
 }

@@ -5,7 +5,13 @@ type Compiler = { compile(schema: JsonSchema): ValidateFunction };
 
 type Validator = { load(): Promise<void>; validate(input: Json): Promise<Validation> };
 
-type Dialect = "draft-07" | "2020-12";
+const dialects = {
+  "draft-07": async () => (await import("ajv")).Ajv,
+  "2019-09": async () => (await import("ajv/dist/2019.js")).Ajv2019,
+  "2020-12": async () => (await import("ajv/dist/2020.js")).Ajv2020,
+};
+
+type Dialect = keyof typeof dialects;
 
 /**
  * Validates by JSON Schema. ajv is loaded on first use, so that those who write only zod never pay for it. The shared
@@ -45,6 +51,7 @@ async function compile({ $schema: dialect, ...given }: JsonSchema, once: boolean
   // ajv finds `$ref: "#"` only in a schema that has an id.
   const schema = { $id: "https://belay.invalid/schema", ...given };
   if (/draft-0\d/.test(String(dialect))) return (await compilerFor("draft-07")).compile(schema);
+  if (String(dialect).includes("2019-09")) return (await compilerFor("2019-09")).compile(schema);
   try {
     return (await compilerFor("2020-12")).compile(schema);
   } catch (error) {
@@ -63,12 +70,14 @@ function sharedCompiler(dialect: Dialect): Promise<Compiler> {
 }
 
 async function createCompiler(dialect: Dialect): Promise<Compiler> {
-  const Ajv = dialect === "draft-07" ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
+  const Ajv = await dialects[dialect]();
   const { fullFormats } = await import("ajv-formats/dist/formats.js");
   return new Ajv({
     strict: false,
     allErrors: true,
     useDefaults: true,
+    // Otherwise every object would seem to have fields such as `constructor`.
+    ownProperties: true,
     addUsedSchema: false,
     logger: false,
     formats: fullFormats,

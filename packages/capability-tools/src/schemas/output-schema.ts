@@ -1,5 +1,6 @@
 import {
   BelayError,
+  isJson,
   isRecord,
   type Json,
   type JsonSchema,
@@ -19,7 +20,7 @@ const maxProblems = 10;
  * the schema cannot be used.
  */
 export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSchema> {
-  const { inputSchema: own, load, validate } = inputSchemaOf(given);
+  const { inputSchema: own, load, validate } = inputSchemaOf(given, { jsonOnly: true });
   if (!Object.keys(own).some((keyword) => /^(type|properties|items|enum|const|(any|one|all)Of|\$ref)$/.test(keyword))) {
     throw new Error("it would allow anything. Write a JSON Schema, as in { type: object, properties: { ... } }");
   }
@@ -41,7 +42,7 @@ export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSche
       return { ok: false, problems: [`it is not valid JSON${why && `: ${why}`}`] };
     }
     if (!checked.ok) return { ok: false, problems: checked.problems.slice(0, maxProblems) };
-    if (checked.value !== undefined && isJson(checked.value)) return checked;
+    if (isJson(checked.value)) return checked;
     const message =
       "The output schema turns the answer into something that is not JSON, such as a Date. An outcome is stored as JSON, so convert it after the run.";
     throw new BelayError("invalid_config", message);
@@ -63,12 +64,4 @@ function wrapped(schema: JsonSchema): JsonSchema {
     return copy;
   };
   return { type: "object", properties: { value: moved(schema) }, required: ["value"], additionalProperties: false };
-}
-
-function isJson(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) {
-    return typeof value === "number" ? Number.isFinite(value) : !/bigint|function|symbol/.test(typeof value);
-  }
-  const isPlain = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
-  return isPlain && Object.values(value).every(isJson);
 }

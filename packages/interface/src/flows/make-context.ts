@@ -147,7 +147,7 @@ export function makeContext(
         };
         return requestStep(
           { ...step, signature: ["ask", message], input: {}, load: own?.load },
-          schema && "~standard" in schema ? read : undefined,
+          own?.hasOwnCode ? read : undefined,
         );
       };
       return put(1, message);
