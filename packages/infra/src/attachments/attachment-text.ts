@@ -1,7 +1,7 @@
 import { BelayError } from "@agent/contracts";
 import binaryExtensions from "binary-extensions";
 import { decodeDeclaredText } from "../settings/decode-text.ts";
-import { extensionOf } from "./media-type.ts";
+import { extensionOf, typeInName } from "./media-type.ts";
 
 /** What the sender says about a file. */
 type Claims = { type?: string; charset?: string; name?: string };
@@ -23,13 +23,21 @@ export function textOfAttachment(bytes: Buffer, { type = "", charset, name = "" 
   if (isSaidBinary && !isLabelledText) return undefined;
 
   const text = decodeDeclaredText(bytes, charset);
-  if (text !== undefined && !isBinary(text)) return text;
-  const isMeantAsText = isLabelledText || (name !== "" && !isBinary(bytes.toString("latin1")));
-  if (!isMeantAsText) return undefined;
-  throw new BelayError(
+  if (text === undefined) {
+    const looksLikeText = name !== "" && !isBinary(bytes.toString("latin1"));
+    if (!isLabelledText && !looksLikeText) return undefined;
+    throw unreadable(`it cannot be read as ${charset ?? "UTF-8"} text.`);
+  }
+  if (!isBinary(text)) return text;
+  if (!isLabelledText && !textTypes.test(typeInName(name) ?? "")) return undefined;
+  throw unreadable("it holds NUL or other control characters, which text does not.");
+}
+
+function unreadable(cause: string): BelayError {
+  return new BelayError(
     "invalid_input",
-    `it cannot be read as ${charset ?? "UTF-8"} text. Save it as UTF-8, or name its encoding, as in ` +
-      '"text/plain; charset=windows-1252". If it is not text, give its real media type.',
+    `${cause} Save it as UTF-8 text, or name its encoding, as in "text/plain; charset=windows-1252". ` +
+      "If it is not text, give its real name and media type.",
   );
 }
 

@@ -154,16 +154,18 @@ describe("a text file", () => {
     file("text/csv;charset=klingon", "Wm/r"),
     file("text/csv", base64(iconv.encode("a,b", "utf-16le"))),
     file("text/csv", base64(iconv.encode("a,b", "utf-32le", { addBOM: true }))),
+    file("application/vnd.ms-excel", base64(iconv.encode("a,b", "utf-32le", { addBOM: true })), "a.csv"),
+    file("application/vnd.ms-excel", utf8("order,name\n1,Ann\0\n"), "a.csv"),
     at("data:,Zo%EB"),
-  ])("is refused, and not garbled, if its encoding is unknown or wrong: %j", (part) => {
-    expect(() => normalizeAttachment(part)).toThrow(refusal(/Save it as UTF-8, or name its encoding/));
+  ])("is refused, and not garbled, if its encoding is unknown or wrong, or it holds a NUL: %j", (part) => {
+    expect(() => normalizeAttachment(part)).toThrow(refusal(/Save it as UTF-8 text, or name its encoding/));
   });
 });
 
 describe("a binary file", () => {
   it.each([zip, "AAAA", "AQIDBA=="])("is refused if it is labelled as text: %s", (data) => {
     for (const label of ["text/plain", "text/plain;charset=latin1"])
-      expect(() => normalizeAttachment(file(label, data, "a.txt"))).toThrow(refusal(/"a.txt".*real media type/));
+      expect(() => normalizeAttachment(file(label, data, "a.txt"))).toThrow(refusal(/"a.txt".*real name and media type/));
   });
 
   it.each([
