@@ -1,3 +1,4 @@
+export { typeInBytes } from "./attachments/media-type.ts";
 export { attachmentOrNote, normalizeAttachment } from "./attachments/normalize-attachment.ts";
 export { type Bounded, type Settled, withDeadline } from "./deadline.ts";
 export { credentialShapes } from "./filters/credential-shapes.ts";
