@@ -165,7 +165,9 @@ describe("a text file", () => {
 describe("a binary file", () => {
   it.each([zip, "AAAA", "AQIDBA=="])("is refused if it is labelled as text: %s", (data) => {
     for (const label of ["text/plain", "text/plain;charset=latin1"])
-      expect(() => normalizeAttachment(file(label, data, "a.txt"))).toThrow(refusal(/"a.txt".*real name and media type/));
+      expect(() => normalizeAttachment(file(label, data, "a.txt"))).toThrow(
+        refusal(/"a.txt".*real name and media type/),
+      );
   });
 
   it.each([
