@@ -11,6 +11,7 @@ publicHoistPattern:
   - "@types/*"
   - axe-core
   - dependency-cruiser
+  - esbuild
   - fast-check
   - node-llama-cpp
   - onnxruntime-web
@@ -21,6 +22,7 @@ publicHoistPattern:
   - typescript
   - typescript-native
   - vitest
+  - yaml
 
 # The engine's CUDA builds weigh several hundred megabytes. Its Metal, Vulkan and CPU builds stay.
 ignoredOptionalDependencies:

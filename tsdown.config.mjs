@@ -1,5 +1,6 @@
 // The installable package: the private @agent/* packages in one bundle, with each library that the root manifest does not
-// depend on. Those are the heavy ones, of which little is used. zod is both: its bundle loads faster, and its types are needed.
+// depend on. Those are the heavy ones, of which little is used, and CommonJS ones, which would fail in an application's ES
+// bundle. zod is both: its bundle loads faster, and its types are needed.
 import license from "rollup-plugin-license";
 
 const notices = (file) => license({ thirdParty: { output: file } });
@@ -15,6 +16,28 @@ const ownSourceMaps = {
       chunk.code = chunk.code.replace(/\/\/# sourceMappingURL=\S+\s*$/, "");
     }
   },
+};
+
+/** An application may bundle the package as CommonJS, where `import.meta` is empty. */
+const requireInCommonJs = {
+  name: "require-in-commonjs",
+  generateBundle(_, files) {
+    for (const chunk of Object.values(files))
+      chunk.code &&= chunk.code.replaceAll(
+        "createRequire(import.meta.url)",
+        "createRequire(import.meta.url ?? __filename)",
+      );
+  },
+};
+
+/** Turns a library's `require` of OpenTelemetry's API into an import, which an application's bundler can follow. */
+const importedApi = {
+  name: "imported-api",
+  resolveId: {
+    order: "pre",
+    handler: (id, _, { kind }) => (id === "@opentelemetry/api" && kind === "require-call" ? "\0api" : undefined),
+  },
+  load: (id) => (id === "\0api" ? 'export * from "@opentelemetry/api";' : undefined),
 };
 
 /** The declarations' printer leaves a member's doc comment on the line of the member before it, where editors miss it. */
@@ -47,7 +70,7 @@ export default [
       alwaysBundle: [/^zod($|\/)/],
       neverBundle: ["ioredis", "redis", "@valkey/valkey-glide", "msgpackr-extract"],
     },
-    plugins: [notices("dist/LICENSES.txt"), ownSourceMaps],
+    plugins: [notices("dist/LICENSES.txt"), ownSourceMaps, requireInCommonJs, importedApi],
     // A library's ES build is preferred: the CommonJS of tslib and OpenTelemetry does not survive being split into chunks.
     inputOptions: {
       resolve: {

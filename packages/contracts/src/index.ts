@@ -32,5 +32,6 @@ export * from "./timers.ts";
 export * from "./token-estimate.ts";
 export * from "./tool.ts";
 export * from "./tool-names.ts";
+export * from "./unloaded-package.ts";
 export * from "./version.ts";
 export * from "./visible-text.ts";

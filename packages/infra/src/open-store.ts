@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { BelayError, type Store } from "@agent/contracts";
+import { BelayError, type Store, unloadedPackage } from "@agent/contracts";
 import { isPostgresAddress, readAddress, withoutPostgresPassword } from "./postgres/address.ts";
 import { isDistinctive } from "./secrets/known-secrets.ts";
 import { memoryStore } from "./stores/memory-store.ts";
@@ -28,7 +28,10 @@ const kinds: StoreKind[] = [
   {
     form: "postgres://...",
     matches: isPostgresAddress,
-    open: async (address) => (await import("./postgres/postgres-store.ts")).postgresStore(address),
+    async open(address) {
+      await import("pg").catch((cause) => Promise.reject(unloadedPackage("pg", cause)));
+      return (await import("./postgres/postgres-store.ts")).postgresStore(address);
+    },
     password: { find: (address) => readAddress(address).passwords, remove: withoutPostgresPassword },
   },
 ];

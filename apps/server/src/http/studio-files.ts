@@ -16,9 +16,14 @@ const policy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-
 /** `name` is `index.html`, or a file in `assets/`. */
 export async function studioFile(name: string): Promise<Response> {
   const type = /^(index\.html|assets\/[\w-]+\.\w+)$/.test(name) ? mediaTypes[extname(name)] : undefined;
-  const folder = type && studioFolder(dirname(fileURLToPath(import.meta.url)));
+  // An application's CommonJS bundle has no `import.meta.url`, and no Studio either.
+  const folder = type && import.meta.url && studioFolder(dirname(fileURLToPath(import.meta.url)));
   const bytes = folder && (await readFile(join(folder, name)).catch(() => undefined));
-  if (!type || !bytes) throw new BelayError("not_found", "The Studio has no such file, or has not been built.");
+  if (!type || !bytes)
+    throw new BelayError(
+      "not_found",
+      "The Studio has no such file, or has not been built. A bundled program has it only if belay-agent is external.",
+    );
   return new Response(bytes, {
     headers: { "content-type": type, "content-security-policy": policy, "cache-control": "no-cache" },
   });

@@ -1,8 +1,8 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import { BelayError, isRecord } from "@agent/contracts";
+import { BelayError, isRecord, unloadedPackage } from "@agent/contracts";
 import { check, identifier } from "@agent/interface/host";
-import { type WebSocket, WebSocketServer } from "ws";
+import type { WebSocket, WebSocketServer } from "ws";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { jsonIn, largestBodyBytes } from "../http/json-body.ts";
@@ -36,18 +36,20 @@ export type Sockets = { upgrade(message: IncomingMessage, socket: Duplex, head: 
  * its key as the subprotocol `key.<base64url>`.
  */
 export function sockets(service: Service, path: string): Sockets {
-  const server = new WebSocketServer({
-    noServer: true,
-    maxPayload: largestBodyBytes,
-    handleProtocols: (offered) => offered.has("belay") && "belay",
-  });
+  let server: WebSocketServer | undefined;
 
   async function accept(message: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     const request = new Request(`http://localhost${path}`, { headers: headersOf(message) });
     service.assertHostAndOrigin(request);
     if (message.url?.split("?")[0] !== path) throw new BelayError("not_found", `The WebSocket is at ${path}.`);
     await service.authorize(request);
+    const ws = await import("ws").catch((cause) => Promise.reject(unloadedPackage("ws", cause)));
     service.assertCanStream();
+    server ??= new ws.WebSocketServer({
+      noServer: true,
+      maxPayload: largestBodyBytes,
+      handleProtocols: (offered) => offered.has("belay") && "belay",
+    });
     server.handleUpgrade(message, socket, head, (opened) => serveSocket(service, opened, request));
   }
 
@@ -65,7 +67,7 @@ export function sockets(service: Service, path: string): Sockets {
       });
     },
     close() {
-      for (const client of server.clients) client.close(1001, "The server is shutting down.");
+      for (const client of server?.clients ?? []) client.close(1001, "The server is shutting down.");
     },
   };
 }

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { BelayError, messageOf } from "@agent/contracts";
 import { Tokenizer } from "@huggingface/tokenizers";
+import type * as Onnx from "onnxruntime-web";
 import type { Env } from "../env.ts";
+import { importPeer } from "../import-peer.ts";
 import { cacheFolder } from "../local/hub/cache.ts";
 import { type HubFile, hubFrom, listFiles } from "../local/hub/hub.ts";
 import { formatSize, progress } from "../local/hub/progress.ts";
@@ -22,7 +24,7 @@ const maxTokens = 256;
 
 export async function loadOnnxModel(source: Source, env: Env): Promise<EmbedOne> {
   const name = "repo" in source ? source.repo : source.folder;
-  const runtime = await import("onnxruntime-web").catch((cause) => {
+  const runtime = await importPeer<typeof Onnx>("onnxruntime-web").catch((cause) => {
     const message = "Local embeddings need the package onnxruntime-web. Run: npm install onnxruntime-web";
     throw new BelayError("model_unavailable", message, { cause });
   });

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { messageOf } from "@agent/contracts";
 import type * as LlamaCpp from "node-llama-cpp";
+import { importPeer } from "../import-peer.ts";
 import { unavailable } from "./unavailable.ts";
 
 /**
@@ -13,7 +14,7 @@ const install = "npm install node-llama-cpp@3.21.1";
 
 /** Loads node-llama-cpp with a prebuilt binary, or fails. llama.cpp is never downloaded or compiled. */
 export async function startEngine(
-  importEngine: () => Promise<typeof LlamaCpp> = () => import("node-llama-cpp"),
+  importEngine: () => Promise<typeof LlamaCpp> = () => importPeer("node-llama-cpp"),
 ): Promise<Engine> {
   const api = await importEngine().catch((error: unknown) => {
     const missing = /Cannot find (package|module) 'node-llama-cpp'/.test(messageOf(error));

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { BelayError, isBelayError, messageOf } from "@agent/contracts";
+import { BelayError, isBelayError, messageOf, unloadedPackage } from "@agent/contracts";
 import type Libsql from "libsql";
 
 /**
@@ -30,7 +30,9 @@ export const inMemory = ":memory:";
 
 /** Opens the file, creating it readable by its owner only. Every failure, now or later, is a `BelayError`. */
 export async function connect(path: string): Promise<Connection> {
-  const { default: Database } = await import("libsql");
+  const { default: Database } = await import("libsql").catch((cause) =>
+    Promise.reject(unloadedPackage("libsql", cause)),
+  );
   const statements = new Map<string, Statement>();
   const guarded = <T>(work: () => T): T => {
     try {

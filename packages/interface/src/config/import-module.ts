@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { BelayError, isBelayError, messageOf } from "@agent/contracts";
+import { BelayError, isBelayError, messageOf, unloadedPackage } from "@agent/contracts";
 import { readTextFile } from "@agent/infra";
 
 type Module = Record<string, unknown>;
@@ -21,7 +21,7 @@ export async function importModule(path: string, what: string): Promise<Module> 
 }
 
 async function loader(path: string): Promise<import("jiti").Jiti> {
-  const { createJiti } = await import("jiti");
+  const { createJiti } = await import("jiti").catch((cause) => Promise.reject(unloadedPackage("jiti", cause)));
   return createJiti(path);
 }
 

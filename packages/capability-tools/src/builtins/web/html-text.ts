@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
+import { installedPath } from "../../installed.ts";
 
 /** How long the worker thread may take to convert a page. */
 export const conversionMs = 5_000;
@@ -64,7 +64,7 @@ export async function htmlText(
 ): Promise<string> {
   const { Worker } = await import("node:worker_threads");
   signal.throwIfAborted();
-  const library = pathToFileURL(createRequire(import.meta.url).resolve("html-to-text")).href;
+  const library = pathToFileURL(installedPath("html-to-text")).href;
   const worker = new Worker(converter, {
     eval: true,
     execArgv: [],

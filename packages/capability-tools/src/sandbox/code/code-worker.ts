@@ -12,8 +12,14 @@ export type CodeOutcome =
 
 export type WorkerMessage = { type: "started" } | { type: "printed"; text: string } | CodeOutcome;
 
-/** `guest` is the source text of `codeGuest`. */
-export type WorkerJob = { code: string; guest: string; memoryMb: number; maxOutputChars: number };
+/** `guest` is the source text of `codeGuest`, and `quickJs` has the paths of the packages to load. */
+export type WorkerJob = {
+  code: string;
+  guest: string;
+  quickJs: { core: string; variant: string };
+  memoryMb: number;
+  maxOutputChars: number;
+};
 
 // Node's types leave WebAssembly out.
 declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { grow(): number } };
@@ -54,8 +60,8 @@ export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name:
   const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   wasmMemory.grow = () => end({ type: "limit", limit: "memory" });
 
-  const { newQuickJSWASMModuleFromVariant, newVariant } = load("quickjs-emscripten-core") as typeof QuickJs;
-  const variant = load("@jitl/quickjs-wasmfile-release-sync") as { default: QuickJs.QuickJSSyncVariant };
+  const { newQuickJSWASMModuleFromVariant, newVariant } = load(job.quickJs.core) as typeof QuickJs;
+  const variant = load(job.quickJs.variant) as { default: QuickJs.QuickJSSyncVariant };
   const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(variant.default, { wasmMemory }))).newRuntime();
   runtime.setMaxStackSize(2 ** 20);
   const vm = runtime.newContext();

@@ -1,0 +1,90 @@
+// An application that bundles Belay with esbuild, and is then run in a folder of its own.
+import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { build } from "esbuild";
+import { describe, expect, it } from "vitest";
+import { folderWith, launch, project, root } from "./project.fixture.ts";
+
+const app = `import { agent, builtins, createRuntime, loadConfig, tool } from "belay-agent";
+import { createApp } from "belay-agent/server";
+import { scriptedModel } from "belay-agent/testing";
+
+const echo = tool({ name: "echo", description: "", input: { type: "object" }, effect: "read", execute: () => "echoed" });
+
+async function resultOf(tools, call, options) {
+  const last = ({ messages }) => messages.at(-1).content[0].content[0].text;
+  const model = scriptedModel([{ calls: [call] }, last]);
+  const runtime = await createRuntime({ agents: [agent({ name: "a", model, tools })], ...options });
+  const { output } = await (await runtime.start("a", "go")).outcome();
+  await runtime.close();
+  return output;
+}
+
+const parts = {
+  memory: () => resultOf([echo], { name: "echo" }, { log: { destination: "log.jsonl" } }),
+  calculator: () => resultOf([builtins.calculator()], { name: "calculator", input: { expression: "6 * 7" } }),
+  yaml: async () => (await loadConfig()).agents[0].name,
+  async server() {
+    const app = await createApp({ agents: [{ name: "a", model: scriptedModel([]) }], authenticate: () => ({ name: "me" }) });
+    const { status } = await app.fetch(new Request("http://localhost/v1/agents"));
+    await app.close();
+    return status;
+  },
+  sqlite: () => resultOf([echo], { name: "echo" }, { store: "sqlite:belay.db" }),
+  async vectors() {
+    const embedding = { id: "one", embed: async (texts) => texts.map(() => [1, 0]) };
+    const runtime = await createRuntime({ agents: [], store: "sqlite:belay.db", memory: { embedding } });
+    await runtime.memory().store("Likes tea.");
+    const [{ text }] = await runtime.memory().search("drink");
+    await runtime.close();
+    return text;
+  },
+  code: () => resultOf([builtins.runCode()], { name: "run_code", input: { code: "6 * 7" } }),
+  local: () => agent({ name: "a", model: "local" }).run("go"),
+};
+
+(async () => {
+  const results = {};
+  for (const name of process.argv.slice(2)) results[name] = await parts[name]().catch((error) => error.message);
+  console.log(JSON.stringify(results));
+})();`;
+
+/** Bundles the application into a folder that holds only the `installed` packages, and gives the results of its parts. */
+async function results({ format, installed = [], ...flags }, ...parts) {
+  const cwd = folderWith({ "belay.yaml": "agents: [{ name: support, model: auto }]" });
+  const outfile = join(cwd, format === "esm" ? "app.mjs" : "app.cjs");
+  const entryPoints = [join(project({ "app.mjs": app }).folder, "app.mjs")];
+  await build({ entryPoints, outfile, bundle: true, platform: "node", format, logLevel: "silent", ...flags });
+  for (const name of installed) {
+    const link = join(cwd, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(realpathSync(join(root, "node_modules", name)), link, "junction");
+  }
+  const { stdout, stderr } = await launch(process.execPath, [outfile, ...parts], { cwd, env: { NODE_PATH: "" } });
+  expect(stdout, stderr).not.toBe("");
+  return JSON.parse(stdout);
+}
+
+describe.each(["esm", "cjs"])("bundled as %s", (format) => {
+  it("runs with no flags and no node_modules, and names a package that it lacks", async () => {
+    expect(await results({ format }, "memory", "calculator", "yaml", "server", "sqlite", "code", "local")).toEqual({
+      memory: "echoed",
+      calculator: expect.stringContaining("42"),
+      yaml: "support",
+      server: 200,
+      sqlite: expect.stringContaining("mark libsql as external"),
+      code: expect.stringContaining("mark quickjs-emscripten-core as external"),
+      local: expect.stringContaining("node-llama-cpp, which is not installed"),
+    });
+  });
+
+  it("has SQLite and run_code, also when minified, once their packages are beside it", async () => {
+    const external = ["libsql", "sqlite-vec"];
+    const installed = [...external, "quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync"];
+    expect(await results({ format, external, installed, minify: true }, "sqlite", "vectors", "code")).toEqual({
+      sqlite: "echoed",
+      vectors: "Likes tea.",
+      code: "=> 42",
+    });
+  });
+});
