@@ -25,7 +25,7 @@ const parts = {
   calculator: () => resultOf([builtins.calculator()], { name: "calculator", input: { expression: "6 * 7" } }),
   yaml: async () => (await loadConfig()).agents[0].name,
   async server() {
-    const app = await createApp({ agents: [{ name: "a", model: scriptedModel([]) }], authenticate: () => ({ name: "me" }) });
+    const app = await createApp({ agents: [{ name: "a", model: scriptedModel([]) }] }, { authenticate: () => ({ name: "me", can: ["read"] }) });
     const { status } = await app.fetch(new Request("http://localhost/v1/agents"));
     await app.close();
     return status;
