@@ -194,6 +194,9 @@ importers:
       ai-sdk-anthropic-v3:
         specifier: npm:@ai-sdk/anthropic@^3
         version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
       node-llama-cpp:
         specifier: 3.21.1
         version: 3.21.1

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { grammarFaults } from "../../packages/capability-llm/src/local/prompt/grammar.fixture.ts";
 import { everyVendor, recordings, vendor } from "../../packages/capability-llm/src/vendors/vendors.fixture.ts";
 import { isRecord } from "../../packages/contracts/src/index.ts";
 import { setUp } from "../../packages/interface/src/harness.fixture.ts";
@@ -48,6 +49,10 @@ describe.skipIf(!folder)("recorded schemas", () => {
     for (const tools of groups)
       expect((await (await setUp([], { model: fake.model, tools })).run()).status).toBe("done");
     expect([fake.refusals, groups.flat().length]).toEqual([[], 858]);
+  });
+
+  it("all have a grammar for a local model", async () => {
+    expect(await grammarFaults(groups.flat().map(({ inputSchema }) => inputSchema))).toEqual([]);
   });
 
   it("run their accepted answers, but for those that break their own schemas", async () => {

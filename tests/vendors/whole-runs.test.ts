@@ -171,6 +171,21 @@ describe.each(signers)("%s", (name) => {
   });
 });
 
+it("runs a tool with the keys that Anthropic refuses, and validates them by the original schema", async () => {
+  const input = z.strictObject({ $top: z.int().max(10) });
+  const fake = await vendor("anthropic/claude-opus-5-5");
+  const calling = (top) => (response, request) => {
+    const [key] = request.body.tools[0].input_schema.required;
+    const reply = { reasoning: "Hm.", calls: [{ name: "list", input: { [key]: top } }] };
+    edited("anthropic/m", reply, (events) => response.end(framed(events)))(response, request);
+  };
+  fake.steps.push(calling(11), calling("5"));
+  const run = await (await setUp([], { model: fake.model, tools: [echo("list", input)] })).start();
+  const started = (await collect(run.events())).filter(({ type }) => type === "tool.started");
+  expect([fake.refusals, started.map(({ data }) => data.input)]).toEqual([[], [{ $top: 5 }]]);
+  expect(signaturesIn(fake.sent())).toHaveLength(2);
+});
+
 it("does not send Anthropic the thinking that a credential was cut out of", async () => {
   const secret = "hunter2-hunter2";
   const steps = [call, { reasoning: `The key is ${secret}.`, text: "Mild." }, call];

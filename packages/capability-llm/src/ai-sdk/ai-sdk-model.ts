@@ -4,6 +4,7 @@ import { defaultIdleTimeoutMs, idleTimeoutError } from "../http/post.ts";
 import { waitInWords } from "../http/stated-wait.ts";
 import { nonEmpty, record } from "../loose-json.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
+import { anyProvider, quirksFor } from "../providers/quirks.ts";
 import { untilAborted } from "../until-aborted.ts";
 import { attempt } from "../wire/attempt.ts";
 import type { Target } from "../wire/target.ts";
@@ -50,7 +51,8 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
   const { provider, modelId: id, specificationVersion: version } = inner;
   const { contextWindow, price, timeoutMs, cache = true } = options;
   const idleTimeoutMs = Math.min(options.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs);
-  const target: Target = { provider, id, label: `${provider}/${id}`, stream: true, cache, quirks: {} };
+  const label = `${provider}/${id}`;
+  const target: Target = { provider, id, label, stream: true, cache, quirks: quirksFor(label, {}, anyProvider) };
 
   const generate: Model["generate"] = (request, generateOptions) => {
     const reply = new AiSdkReply(target, generateOptions.onDelta, request);

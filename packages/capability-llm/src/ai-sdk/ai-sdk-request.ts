@@ -3,16 +3,14 @@ import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { argumentsObject } from "../wire/call-arguments.ts";
 import { resultText, userParts } from "../wire/content-parts.ts";
 import { alternating, splitOffMedia, splitSystem, type Turn } from "../wire/conversation.ts";
+import { fitSchemas } from "../wire/fit-schemas.ts";
 import { toolFields, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
 /** The request as the options of the SDK's `doStream`. `version` is the model's `specificationVersion`. */
-export function callOptions(
-  { messages, tools, settings, output, stop }: ModelRequest,
-  target: Target,
-  version: string,
-): object {
+export function callOptions(request: ModelRequest, target: Target, version: string): object {
+  const { messages, tools, settings, output, stop } = fitSchemas(request, target.quirks);
   const { system, rest } = splitSystem(messages);
   const prompt = [
     ...(system ? [{ role: "system", content: system.toWellFormed() }] : []),

@@ -1,6 +1,5 @@
 import { isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec } from "@agent/contracts";
 import { cached } from "../cached.ts";
-import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { cacheKeyOf } from "../wire/cache-key.ts";
 import { alternating, joinSystem, splitOffMedia, splitSystem } from "../wire/conversation.ts";
@@ -23,7 +22,7 @@ export function chatWriter(target: Target): RequestWriter {
   );
   const formatOf = cached((output: JsonSchema) => {
     const strict = quirks.strictOutput ? strictSchema(output, openAiRules) : undefined;
-    const format = strict ? { schema: strict, strict: true } : { schema: portableSchema(output) };
+    const format = strict ? { schema: strict, strict: true } : { schema: output };
     return { type: "json_schema", json_schema: { name: "answer", ...format } };
   });
   const choiceOf = (choice: ToolChoice | undefined): unknown => {

@@ -19,7 +19,9 @@ export function geminiWriter(target: Target): RequestWriter {
     wellFormedJson(contentOf(turn, previous, target)),
   );
   const toolTexts = cached((tools: readonly ToolSpec[]) => {
-    const functionDeclarations = tools.map((tool) => toolFields(tool, "parametersJsonSchema", geminiSchema));
+    const functionDeclarations = tools.map((tool) =>
+      toolFields({ ...tool, inputSchema: geminiSchema(tool.inputSchema) }, "parametersJsonSchema"),
+    );
     return tools.length === 0 ? [] : [wellFormedJson({ functionDeclarations })];
   });
   const schemaOf = cached(geminiSchema);

@@ -8,7 +8,7 @@ import { credentialsIn } from "./credentials.ts";
 import type { ModelConfig } from "./model-config.ts";
 import type { Preset } from "./presets.ts";
 import { protocols } from "./protocols.ts";
-import { openModels, quirksFor } from "./quirks.ts";
+import { anyProvider, quirksFor } from "./quirks.ts";
 
 /** What the layers above need to know of a model's server. */
 export type ServerFacts = {
@@ -40,9 +40,10 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
     throw configError(config, `needs a key. Set ${keyVariables[0]} in the environment or in .env.`, "missing_key");
   }
 
-  const quirks = quirksFor(id, preset.quirks ?? {}, [...openModels, ...(preset.models ?? [])]);
+  const quirks = quirksFor(preset.modelOf?.(id) ?? id, preset.quirks ?? {}, [...anyProvider, ...(preset.models ?? [])]);
   quirks.structuredOutput = config.structuredOutput ?? quirks.structuredOutput;
   const protocol = protocols[config.protocol ?? quirks.protocol ?? "chat"];
+  quirks.refusedKeys ??= protocol.refusedKeys;
   const ours = preset.keyHeader && apiKey ? { [preset.keyHeader]: apiKey } : protocol.headers(apiKey);
   const theirs = Object.entries({ ...preset.headers, ...config.headers });
   if (theirs.some(([header]) => !/^[\w-]+$/.test(header)) || /[^ -~]/.test([apiKey, ...theirs.flat()].join(""))) {

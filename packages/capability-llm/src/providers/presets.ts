@@ -1,8 +1,13 @@
+import { anthropicRefuses } from "../schemas/key-aliases.ts";
 import { type AddressVariables, asItIs, ollamaUrl, withPath } from "./address.ts";
 import {
   claudeModels,
+  dashScopeModels,
+  deployedModel,
   geminiModels,
+  kimiModels,
   type ModelQuirks,
+  moonshotRules,
   openAiModels,
   responsesOnly,
   type VendorQuirks,
@@ -35,6 +40,8 @@ export type Preset = {
   priceListId?: string;
   quirks?: VendorQuirks;
   models?: ModelQuirks;
+  /** The model that an id stands for, where users choose the ids. Its result is what `models` is matched against. */
+  modelOf?: (id: string) => string;
 };
 
 const openAi: VendorQuirks = {
@@ -133,6 +140,10 @@ export const presets: Record<string, Preset> = {
       [/^~?anthropic\//, { cache: "marks", forcedChoice: "unless-thinking" }],
       [/^~?anthropic\/claude-(?!3|\w+-4|\w+-5$|haiku-5)/, { forcedChoice: "no" }],
       [/^~?openai\/(gpt-[4-9]|o\d)/, { structuredOutput: "schema-with-tools", strictOutput: true }],
+      // These may be served by their makers, who refuse a forced tool choice while they think.
+      [/^~?(moonshotai\/kimi-(?!k2(-\d|$))|qwen\/(qwen(3\.|[4-9])|qwq|.*thinking))/, { forcedChoice: "no" }],
+      // A router may choose Claude.
+      [/^openrouter\//, { refusedKeys: anthropicRefuses }],
     ],
   },
   qwen: {
@@ -144,18 +155,16 @@ export const presets: Record<string, Preset> = {
     },
     keyVariables: ["DASHSCOPE_API_KEY", "ALIBABA_API_KEY"],
     defaultId: "qwen-plus",
-    quirks: { structuredOutput: "json", forcedChoice: "unless-thinking" },
+    quirks: { structuredOutput: "json", forcedChoice: "if-thinking-off" },
+    models: dashScopeModels,
   },
   moonshot: {
     baseUrl: "https://api.moonshot.ai/v1",
     keyVariables: ["MOONSHOT_API_KEY"],
     defaultId: "kimi-k3",
     priceListId: "moonshotai",
-    quirks: { structuredOutput: "json" },
-    models: [
-      [/^kimi/, { temperature: "no", needsReasoning: true }],
-      [/^kimi-k2\.[6-9]/, { forcedChoice: "no" }],
-    ],
+    quirks: { ...moonshotRules, structuredOutput: "json" },
+    models: kimiModels,
   },
   zhipu: {
     baseUrl: "https://api.z.ai/api/paas/v4",
@@ -177,6 +186,7 @@ export const presets: Record<string, Preset> = {
     priceListId: "azure",
     quirks: openAi,
     models: [...openAiModels, ...responsesOnly],
+    modelOf: deployedModel,
   },
   ollama: {
     baseUrl: "http://localhost:11434/v1",

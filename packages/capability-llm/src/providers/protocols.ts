@@ -6,6 +6,7 @@ import { GeminiReply } from "../gemini/gemini-reply.ts";
 import { geminiWriter } from "../gemini/gemini-request.ts";
 import { ResponsesReply } from "../responses/responses-reply.ts";
 import { responsesWriter } from "../responses/responses-request.ts";
+import { anthropicRefuses } from "../schemas/key-aliases.ts";
 import type { Protocol } from "../wire/protocol.ts";
 
 const chat: Protocol = {
@@ -29,6 +30,7 @@ const anthropic: Protocol = {
   // This version of the API is asked for, not the later one. That refuses `temperature` for every model, and other
   // vendors' compatible endpoints may not know it.
   headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
+  refusedKeys: anthropicRefuses,
   writer: anthropicWriter,
   Reply: AnthropicReply,
 };

@@ -1,3 +1,4 @@
+import { anthropicRefuses, moonshotRefuses } from "../schemas/key-aliases.ts";
 import type { Quirks } from "../wire/quirks.ts";
 import type { ProtocolName } from "./protocols.ts";
 
@@ -11,13 +12,42 @@ export type ModelQuirks = readonly (readonly [RegExp, VendorQuirks])[];
 
 export const openAiModels: ModelQuirks = [
   [/^(o\d|gpt-[5-9])/, { temperature: "no" }],
-  [/^gpt-5\.[124](?!.*(pro|codex))/, { temperature: "unless-thinking" }],
+  [/^gpt-5\.[124](?!\d|.*(pro|codex))/, { temperature: "unless-thinking" }],
   [/^(gpt-[34]|chatgpt)/, { reasons: false }],
   [/^gpt-(3|4$|4-)/, { structuredOutput: "none" }],
 ];
 
 /** These OpenAI models refuse tools on Chat Completions while they reason, so they need the Responses protocol. */
-export const responsesOnly: ModelQuirks = [[/^gpt-(5\.[6-9]|[6-9])|codex|-pro\b/, { protocol: "responses" }]];
+export const responsesOnly: ModelQuirks = [[/^gpt-(5\.([4-9]|\d\d)|[6-9])|codex|-pro\b/, { protocol: "responses" }]];
+
+/**
+ * The OpenAI model that an Azure deployment is named after, such as `gpt-5.4-mini` for `prod-GPT54-mini`. Digits that
+ * run on, as in a date, are no version.
+ */
+export function deployedModel(deployment: string): string {
+  const name = deployment.toLowerCase();
+  const [, major, minor, rest] = /gpt[-_]?(\d)(\.\d+|[-_]?\d(?![\dk]))?(.*)/.exec(name) ?? [];
+  if (major) return `gpt-${major}${minor?.replace(/^\D?/, ".") ?? ""}${rest}`;
+  return /(?<![a-z\d])o[134]\b.*/.exec(name)?.[0] ?? name;
+}
+
+/** Kimi thinks by default from K2.5, and then refuses a forced tool choice. From K3 it takes `required`. */
+export const kimiModels: ModelQuirks = [
+  [/^(kimi|k\d)/, { temperature: "no", needsReasoning: true }],
+  [/k2\.[5-9]|thinking|for-coding/, { forcedChoice: "no" }],
+  [/^(kimi-)?k[3-9]/, { forcedChoice: "yes", namedChoice: false }],
+];
+
+/**
+ * DashScope refuses a forced tool choice while a model thinks. Most of its models think by default, so these are the
+ * ones that do not, and then the ones that cannot stop.
+ */
+export const dashScopeModels: ModelQuirks = [
+  [/^qwen(-|[12]|3-(max|coder|omni|vl-(plus|flash)))|instruct/, { forcedChoice: "unless-thinking" }],
+  [/^q[vw]q|thinking|deepseek-r1/, { forcedChoice: "no" }],
+];
+
+export const moonshotRules: Quirks = { moonshotSchemas: true, refusedKeys: moonshotRefuses };
 
 export const claudeModels: ModelQuirks = [
   [/^claude-[a-z]+-(\d|preview)/, { temperature: "no", forcedChoice: "no" }],
@@ -32,8 +62,13 @@ export const geminiModels: ModelQuirks = [
   [/^(models\/)?gemma/, { structuredOutput: "none", mediaInResults: false }],
 ];
 
-/** Quirks that come from an open model's chat template, and so apply whichever provider serves it. */
-export const openModels: ModelQuirks = [
+/**
+ * Quirks that apply whichever provider serves a model. They come from an open model's chat template, or from a vendor's
+ * rules for schemas, which hold behind a gateway too.
+ */
+export const anyProvider: ModelQuirks = [
+  [/claude|anthropic/i, { refusedKeys: anthropicRefuses }],
+  [/kimi|moonshot/i, moonshotRules],
   [/gemma/i, { turns: "alternating" }],
   [/(mi[sx]|mini|magi|dev|code|pix)s?tral/i, { turns: "bridged" }],
 ];

@@ -9,14 +9,13 @@ import {
 } from "@agent/contracts";
 import { cached } from "../cached.ts";
 import { nonEmpty, record, records } from "../loose-json.ts";
-import { portableSchema } from "../schemas/portable-schema.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { cacheKeyOf } from "../wire/cache-key.ts";
 import { argumentsJson } from "../wire/call-arguments.ts";
 import { fileName, isTextOrCall, mediaIn, resultText, sendableParts, urlOf, userParts } from "../wire/content-parts.ts";
 import { splitSystem } from "../wire/conversation.ts";
 import type { RequestWriter } from "../wire/protocol.ts";
-import { bodyText, toolFields, wellFormedJson } from "../wire/request-body.ts";
+import { bodyText, merged, toolFields, wellFormedJson } from "../wire/request-body.ts";
 import { ownData, type Target } from "../wire/target.ts";
 import { wireName } from "../wire/tool-names.ts";
 
@@ -30,7 +29,7 @@ export function responsesWriter(target: Target): RequestWriter {
   );
   const formatOf = cached((output: JsonSchema) => {
     const strict = strictSchema(output, openAiRules);
-    return { type: "json_schema", name: "answer", schema: strict ?? portableSchema(output), strict: !!strict };
+    return { type: "json_schema", name: "answer", schema: strict ?? output, strict: !!strict };
   });
 
   return ({ messages, tools, settings, output, anyJson }) => {
@@ -52,8 +51,22 @@ export function responsesWriter(target: Target): RequestWriter {
       prompt_cache_key: cacheKeyOf(rest, target),
     };
     const lists = { tools: toolTexts(tools), input: rest.flatMap(itemTexts) };
-    return { body: bodyText(fields, settings.extraParams, lists) };
+    return { body: bodyText(fields, settings.extraParams && inResponsesTerms(settings.extraParams), lists) };
   };
+}
+
+/**
+ * Moves the parameters of Chat Completions that this protocol has under other names, and refuses under the old ones.
+ * The protocol is chosen from the model's name, so a user's `extraParams` may have been written for either.
+ */
+function inResponsesTerms(extraParams: Record<string, unknown>): Record<string, unknown> {
+  const { reasoning_effort: effort, verbosity, max_completion_tokens: cap, ...rest } = extraParams;
+  const moved = {
+    ...(effort !== undefined && { reasoning: { effort } }),
+    ...(verbosity !== undefined && { text: { verbosity } }),
+    ...(cap !== undefined && { max_output_tokens: cap }),
+  };
+  return merged(moved, rest);
 }
 
 function itemsOf(message: Message, target: Target): object[] {

@@ -1,6 +1,6 @@
 import { isRecord, type JsonSchema, mapSubschemas } from "@agent/contracts";
 import { record, records } from "../loose-json.ts";
-import { intersection, portableSchema, requiredBy } from "./portable-schema.ts";
+import { intersection, requiredBy } from "./keywords.ts";
 
 /**
  * What a vendor's constrained decoding accepts. Keywords outside `keywords` are dropped, and validation checks them
@@ -34,10 +34,10 @@ export const anthropicRules: StrictRules = {
 };
 
 /**
- * The schema in a vendor's strict form. Undefined if that form would forbid valid answers, as it would for an object
+ * A portable schema in a vendor's strict form. Undefined if that form would forbid valid answers, as it would for an object
  * with arbitrary keys.
  */
-export function strictSchema(original: JsonSchema, rules: StrictRules): JsonSchema | undefined {
+export function strictSchema(portable: JsonSchema, rules: StrictRules): JsonSchema | undefined {
   let fits = true;
   let choices = 0;
 
@@ -64,7 +64,7 @@ export function strictSchema(original: JsonSchema, rules: StrictRules): JsonSche
     return { ...kept, properties, required: names, additionalProperties: false };
   }
 
-  const strict = visit(portableSchema(original), 1);
+  const strict = visit(portable, 1);
   return fits && choices <= rules.maxChoices ? strict : undefined;
 }
 

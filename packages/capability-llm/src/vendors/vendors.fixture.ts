@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { conversation, toolSpec } from "./conversation.fixture.ts";
 import { anthropic } from "./fakes/anthropic.fixture.ts";
 import { chat } from "./fakes/chat.fixture.ts";
 import { gemini } from "./fakes/gemini.fixture.ts";
@@ -93,4 +94,18 @@ export function recordings(name) {
     name,
   );
   return existsSync(folder) ? folder : undefined;
+}
+
+/** One model for each way in which schemas are rewritten or checked. */
+export const schemaDialects = [...signers, "azure/my-deployment", "moonshot/kimi-k3", "openrouter/moonshotai/kimi-k3"];
+
+/** Offers the named model a tool for each schema, and gives the errors of the requests that failed. */
+export async function refusalsOf(name, schemas) {
+  const { model } = await vendor(name);
+  const errors = [];
+  for (let at = 0; at < schemas.length; at += 128) {
+    const tools = schemas.slice(at, at + 128).map((schema, index) => toolSpec(`tool${index}`, schema));
+    errors.push((await conversation(model, { tools }).ask("go")).error);
+  }
+  return errors.filter(Boolean);
 }

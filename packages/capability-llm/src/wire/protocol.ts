@@ -18,6 +18,8 @@ export type Protocol = {
   headers(apiKey: string | undefined): Record<string, string>;
   /** Set if servers of this protocol also offer OpenAI's `/embeddings`. */
   hasEmbeddings?: true;
+  /** The property keys that its servers refuse in a schema, unless a quirk says otherwise. */
+  refusedKeys?: RegExp;
   /** Makes the function that writes requests. It is called once for each model, so that function may keep a cache. */
   writer(target: Target): RequestWriter;
   /** The class that builds the reply to one request. */

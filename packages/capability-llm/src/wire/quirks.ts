@@ -3,8 +3,11 @@ export const outputSupports = ["none", "json", "schema", "schema-with-tools"] as
 /** What a server can enforce: nothing, any JSON, a schema, or a schema even when it is offered tools. */
 export type OutputSupport = (typeof outputSupports)[number];
 
-/** Whether a model accepts a setting. `unless-thinking`: only while thinking is not turned on. */
-export type Support = "yes" | "no" | "unless-thinking";
+/**
+ * Whether a model accepts a setting. `unless-thinking`: only while thinking is not turned on. `if-thinking-off`: the
+ * model thinks by default, and accepts it only with `enable_thinking: false`.
+ */
+export type Support = "yes" | "no" | "unless-thinking" | "if-thinking-off";
 
 /**
  * How a vendor or a model ("it" below) departs from its protocol. A field that is left out means the protocol's
@@ -17,6 +20,8 @@ export type Quirks = {
    * obey.
    */
   forcedChoice?: Support | "may-ignore";
+  /** False if it accepts a `toolChoice` of `required`, but not one of `{ name }`. */
+  namedChoice?: false;
   /** False if it has no `toolChoice` of `none`. The tools are then left out of the request. */
   noneChoice?: false;
   /** False if it refuses stop sequences. */
@@ -30,6 +35,10 @@ export type Quirks = {
    * 2,000.
    */
   smallBounds?: true;
+  /** The property keys that it refuses in a schema. */
+  refusedKeys?: RegExp;
+  /** It takes only Moonshot's subset of JSON Schema. */
+  moonshotSchemas?: true;
 
   // Chat Completions
   /** The field for the output limit, if it is not `max_tokens`. */

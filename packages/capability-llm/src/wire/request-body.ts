@@ -1,5 +1,4 @@
-import { isRecord, type Json, type ToolSpec } from "@agent/contracts";
-import { portableSchema } from "../schemas/portable-schema.ts";
+import { isRecord, type ToolSpec } from "@agent/contracts";
 import { wireName } from "./tool-names.ts";
 
 /**
@@ -12,14 +11,14 @@ export function wellFormedJson(value: unknown): string {
 }
 
 /** The fields that declare a tool in every protocol. Each has its own name for the field that holds the schema. */
-export function toolFields(tool: ToolSpec, schemaField: string, convert = portableSchema): object {
-  return { name: wireName(tool.name), description: tool.description, [schemaField]: convert(tool.inputSchema) };
+export function toolFields(tool: ToolSpec, schemaField: string): object {
+  return { name: wireName(tool.name), description: tool.description, [schemaField]: tool.inputSchema };
 }
 
 /** A request's body. `lists` holds items that are already JSON, so that a long history is not serialised again. */
 export function bodyText(
   fields: Record<string, unknown>,
-  extraParams: Record<string, Json> | undefined,
+  extraParams: Record<string, unknown> | undefined,
   lists: Record<string, readonly string[]>,
 ): string {
   const all = extraParams ? merged(fields, extraParams) : fields;

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { ReplyPart, ToolSpec } from "@agent/contracts";
+import { withRealKeys } from "../schemas/key-aliases.ts";
 
 /**
  * A tool's name in a form that every vendor accepts. It depends only on the name, so it is the same in every request
@@ -16,11 +17,12 @@ export function toolNamed(name: string, tools: readonly ToolSpec[]): ToolSpec | 
   return tools.find((tool) => tool.name === name) ?? tools.find((tool) => wireName(tool.name) === name);
 }
 
-/** Gives each call its tool's real name, in place of the wire name. */
-export function withRealNames(parts: ReplyPart[], tools: readonly ToolSpec[]): ReplyPart[] {
-  return parts.map((part) =>
-    part.type === "call" ? { ...part, name: toolNamed(part.name, tools)?.name ?? part.name } : part,
-  );
+/** Gives each call its tool's real name and property keys, in place of those that the vendor was given. */
+export function withRealNames(parts: readonly ReplyPart[], tools: readonly ToolSpec[]): ReplyPart[] {
+  return parts.map((part) => {
+    const tool = part.type === "call" && toolNamed(part.name, tools);
+    return tool ? { ...part, name: tool.name, arguments: withRealKeys(part.arguments, tool.inputSchema) } : part;
+  });
 }
 
 /**
@@ -34,7 +36,8 @@ export function bareName(name: string, tools: readonly ToolSpec[]): string {
   return toolNamed(head.trim().replace(/^(functions|default_api)[.:]/, ""), tools)?.name ?? name;
 }
 
-/** Applies `bareName` to each call. */
+/** Like `withRealNames`, after applying `bareName` to each call. */
 export function withBareNames(parts: readonly ReplyPart[], tools: readonly ToolSpec[]): ReplyPart[] {
-  return parts.map((part) => (part.type === "call" ? { ...part, name: bareName(part.name, tools) } : part));
+  const bare = parts.map((part) => (part.type === "call" ? { ...part, name: bareName(part.name, tools) } : part));
+  return withRealNames(bare, tools);
 }

@@ -19,11 +19,18 @@ export type ChatTemplate = Abilities & {
 /** `control` is the text of every token that structures a conversation, such as `<|im_end|>`. */
 export type SpecialTokens = { bos: string; eos: string; control: readonly string[] };
 
+/** What templates do to a tool's schema that Python's Jinja allows and @huggingface/jinja does not, each with an equivalent. */
+const rewrites = [
+  // Gemma 4 applies `upper` to a type that can be missing or a list, and maps it over a list.
+  ["['type'] | upper", "['type'] | default('') | string | upper"],
+  ["item_value | map('upper') | list", "(item_value | join(',') | upper).split(',')"],
+  // Qwen3-Coder applies `string` to a value that can be null, such as a default.
+  ["json_dict[json_key] | string", "'None' if json_dict[json_key] is none else json_dict[json_key] | string"],
+] as const;
+
 /** Compiles a model's chat template and learns what it can do. Throws if it cannot render even one question. */
 export function chatTemplate(source: string, { bos, eos, control }: SpecialTokens): ChatTemplate {
-  // Gemma 4's template applies `upper` to a property's type, which can be missing or a list. Python's Jinja allows
-  // that, but @huggingface/jinja does not.
-  const template = new Template(source.replaceAll("['type'] | upper", "['type'] | default('') | string | upper"));
+  const template = new Template(rewrites.reduce((text, [from, to]) => text.replaceAll(from, to), source));
   const render: Render = (messages, tools) => {
     const prompt = template.render({
       messages,

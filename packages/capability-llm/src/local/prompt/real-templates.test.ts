@@ -73,6 +73,8 @@ const awkward = {
       weight: { type: ["number", "null"] },
       items: { type: "array", items: { type: "object", properties: { id: { $ref: "#/$defs/id" } } } },
       anything: {},
+      note: { type: "string", default: null },
+      tags: { type: "array", items: { type: ["string", "null"] } },
     },
     $defs: { id: { type: "integer" } },
   },

@@ -1,6 +1,6 @@
 import type { JsonSchema, ToolSpec } from "@agent/contracts";
 import { record } from "../../loose-json.ts";
-import { requiredBy } from "../../schemas/portable-schema.ts";
+import { requiredBy } from "../../schemas/keywords.ts";
 import { toolExamples } from "./tool-examples.ts";
 import { spaced, type Turn, withCallsAsText } from "./turns.ts";
 

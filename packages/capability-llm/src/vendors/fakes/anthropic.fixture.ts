@@ -1,4 +1,5 @@
-import { checkSchema, checkStrictSchema, demand, inPieces, sign, used } from "./server.fixture.ts";
+import { checkClaudeKeys, checkSchema, checkStrictSchema } from "./schema-rules.fixture.ts";
+import { demand, inPieces, sign, used } from "./server.fixture.ts";
 
 const unmarked = (value) => JSON.stringify(value, (key, inner) => (key === "cache_control" ? undefined : inner));
 
@@ -24,8 +25,10 @@ export const anthropic = {
     for (const { name, input_schema } of anthropic.tools(body)) {
       demand(/^[\w-]{1,64}$/.test(name), `the tool name ${name}`);
       checkSchema(input_schema);
+      checkClaudeKeys(input_schema);
     }
     const format = body.output_config?.format;
+    if (format) checkClaudeKeys(format.schema);
     if (format) checkStrictSchema(format.schema, { refused: /^(oneOf|m(in|ax)(imum|Length)|maxItems|pattern|\$ref)$/ });
 
     const isPaused = body.messages.at(-1).content.at(-1)?.type === "server_tool_use";

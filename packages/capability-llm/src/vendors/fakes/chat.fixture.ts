@@ -1,4 +1,12 @@
-import { checkSchema, checkStrictSchema, demand, inPieces, onlyFields, openAiStrict, used } from "./server.fixture.ts";
+import {
+  checkClaudeKeys,
+  checkMoonshotSchema,
+  checkOpenAiSchema,
+  checkSchema,
+  checkStrictSchema,
+  openAiStrict,
+} from "./schema-rules.fixture.ts";
+import { demand, inPieces, onlyFields, used } from "./server.fixture.ts";
 
 const fields = [
   "model",
@@ -11,6 +19,10 @@ const fields = [
   "response_format",
   "stop",
 ];
+
+/** The schemas of a request's tools and of its output. */
+const schemasOf = (body) =>
+  [...chat.tools(body).map(({ parameters }) => parameters), body.response_format?.json_schema?.schema].filter(Boolean);
 
 /** What each server refuses beyond the protocol. */
 const rules = {
@@ -36,12 +48,34 @@ const rules = {
     demand(!body.tools || !body.response_format, "json mode cannot be combined with tool/function calling"),
   moonshot({ body }) {
     demand(body.temperature === undefined, "invalid temperature: only 1 is allowed for this model");
-    demand(body.tool_choice !== "required", "tool_choice required is not supported");
+    const thinks = /k3|k2\.[5-9]|thinking/.test(body.model) && body.thinking?.type !== "disabled";
+    demand(!thinks || !body.tool_choice?.function, "tool_choice 'specified' is incompatible with thinking enabled");
+    demand(
+      !thinks || body.tool_choice !== "required" || /k3/.test(body.model),
+      "tool_choice required is not supported",
+    );
+    schemasOf(body).forEach(checkMoonshotSchema);
+  },
+  qwen({ body }) {
+    const thinks =
+      /qwq|thinking/.test(body.model) || (body.enable_thinking ?? /qwen3\.|qwen3-\d+b$|glm/.test(body.model));
+    demand(
+      !thinks || /^(auto|none|undefined)$/.test(body.tool_choice),
+      "The tool_choice parameter does not support being set to required or object in thinking mode",
+    );
+  },
+  // A gateway passes on the refusals of the model's vendor.
+  openrouter({ body }) {
+    const checks = { anthropic: checkClaudeKeys, openai: checkOpenAiSchema, moonshotai: checkMoonshotSchema };
+    schemasOf(body).forEach(checks[body.model.split("/")[0]] ?? checkSchema);
   },
   zhipu: ({ body }) => demand((body.tool_choice ?? "auto") === "auto", "only auto tool choice"),
   azure({ body, headers }) {
     demand(headers["api-key"], "Access denied due to missing subscription key", 401);
     demand(body.max_tokens === undefined, "Use max_completion_tokens instead");
+    const reasons = /gpt-?(5\.?[4-9]|6)/i.test(body.model) && (body.reasoning_effort ?? "none") !== "none";
+    demand(!body.tools || !reasons, "Function tools with reasoning_effort are not supported. Use /v1/responses");
+    schemasOf(body).forEach(checkOpenAiSchema);
   },
   ollama: ({ body }) => demand((body.tool_choice ?? "auto") === "auto", "tool_choice is not supported"),
   vllm({ body }) {

@@ -1,4 +1,5 @@
-import { checkSchema, demand, inPieces, onlyFields, schemasIn, sign, used } from "./server.fixture.ts";
+import { checkRecursion, checkSchema, schemasIn } from "./schema-rules.fixture.ts";
+import { demand, inPieces, onlyFields, sign, used } from "./server.fixture.ts";
 
 const honoured =
   "$id $defs $ref $anchor type format title description enum items prefixItems minItems maxItems minimum maximum anyOf oneOf properties additionalProperties required propertyOrdering".split(
@@ -7,6 +8,7 @@ const honoured =
 
 function checkGeminiSchema(root) {
   checkSchema(root);
+  checkRecursion(root);
   for (const schema of schemasIn(root)) onlyFields(schema, schema.$ref ? ["$ref"] : honoured, "a schema");
 }
 

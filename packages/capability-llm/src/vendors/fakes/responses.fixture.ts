@@ -1,4 +1,5 @@
-import { checkSchema, checkStrictSchema, demand, inPieces, openAiStrict, sign, used } from "./server.fixture.ts";
+import { checkOpenAiSchema, checkStrictSchema, openAiStrict } from "./schema-rules.fixture.ts";
+import { demand, inPieces, sign, used } from "./server.fixture.ts";
 
 let count = 0;
 
@@ -10,18 +11,21 @@ export const responses = {
     demand(headers.authorization || headers["api-key"], "no key", 401);
     demand(body.store === false, "this fake stores nothing");
     demand(body.temperature === undefined || !/^gpt-6/.test(body.model), "Unsupported parameter: 'temperature'");
+    for (const field of ["reasoning_effort", "verbosity", "max_completion_tokens"])
+      demand(!(field in body), `Unsupported parameter: '${field}'. In the Responses API, this parameter has moved`);
     demand(!body.include || !/^gpt-4/.test(body.model), "Encrypted content is not supported with this model");
     demand((body.max_output_tokens ?? 16) >= 16, "max_output_tokens is below the minimum");
     for (const { name, parameters, strict } of responses.tools(body)) {
       demand(/^[\w-]{1,64}$/.test(name), `the tool name ${name}`);
-      if (strict === false) checkSchema(parameters);
+      if (strict === false) checkOpenAiSchema(parameters);
       else checkStrictSchema(parameters, openAiStrict);
     }
     demand(
       !body.tool_choice?.name || body.tools.some(({ name }) => name === body.tool_choice.name),
       "tool_choice names no tool",
     );
-    if (body.text?.format.strict) checkStrictSchema(body.text.format.schema, openAiStrict);
+    if (body.text?.format?.schema) checkOpenAiSchema(body.text.format.schema);
+    if (body.text?.format?.strict) checkStrictSchema(body.text.format.schema, openAiStrict);
 
     const open = new Set();
     const ids = new Set();

@@ -23,52 +23,6 @@ export const sign = (...inputs) => hash("sha256", JSON.stringify(inputs), "base6
 
 export const inPieces = (text = "") => text.match(/.{1,5}/gsu) ?? [];
 
-/** Every schema in a schema, itself included. */
-export function schemasIn(schema) {
-  if (typeof schema !== "object") return [];
-  const { properties = {}, $defs = {}, items, additionalProperties, anyOf, oneOf, allOf, prefixItems } = schema;
-  const inner = [
-    Object.values(properties),
-    Object.values($defs),
-    items,
-    additionalProperties,
-    anyOf,
-    oneOf,
-    allOf,
-    prefixItems,
-  ];
-  return [schema, ...inner.flat().filter(Boolean).flatMap(schemasIn)];
-}
-
-export function checkSchema(root) {
-  demand(root.type === "object" && root.properties, "a schema must be of an object with properties");
-  for (const keyword of ["anyOf", "oneOf", "allOf", "enum", "not", "$ref"])
-    demand(!root[keyword], `${keyword} at the root`);
-  for (const { type, items, $ref } of schemasIn(root)) {
-    for (const name of [type ?? []].flat())
-      demand(/^(object|array|string|number|integer|boolean|null)$/.test(name), `the type ${name}`);
-    demand(type !== "array" || (items && !Array.isArray(items)), "array schema missing items");
-    demand(!$ref || root.$defs?.[$ref.replace("#/$defs/", "")], `the reference ${$ref} leads nowhere`);
-  }
-}
-
-export function checkStrictSchema(root, { allRequired, refused }) {
-  checkSchema(root);
-  for (const schema of schemasIn(root)) {
-    for (const keyword of Object.keys(schema)) demand(!refused.test(keyword), `${keyword} is not permitted`);
-    demand(schema.type || schema.anyOf || schema.$ref, "a schema must have a type");
-    if (![schema.type].flat().includes("object")) continue;
-    demand(schema.additionalProperties === false, "additionalProperties must be false");
-    const names = Object.keys(schema.properties);
-    demand(!allRequired || names.every((name) => schema.required.includes(name)), "every property must be required");
-  }
-}
-
-export const openAiStrict = {
-  allRequired: true,
-  refused: /^(oneOf|allOf|not|if|default|patternProperties|propertyNames|prefixItems|uniqueItems)$/,
-};
-
 /**
  * Serves `vendor` on loopback. A step is `{ text, reasoning, calls: [[tool, input]] }`, an answer, or a function of the
  * response. A call names its tool by its description, since the name on the wire may be an alias.
