@@ -1,8 +1,9 @@
 import { describe, expect, it, vi } from "vitest";
+import { fakeOllama } from "../../packages/capability-llm/src/vendors/fakes/ollama.fixture.ts";
 import { natives, vendor } from "../../packages/capability-llm/src/vendors/vendors.fixture.ts";
 import { calling, collect, modelServer, setUp, sse } from "../../packages/interface/src/harness.fixture.ts";
 import { createRuntime } from "../../packages/interface/src/index.ts";
-import { scriptedModel } from "../../packages/interface/src/testing.ts";
+import { assertReplay, scriptedModel } from "../../packages/interface/src/testing.ts";
 import { eventsOf } from "../../packages/orchestration/src/harness.fixture.ts";
 import { kilobyte } from "../../packages/orchestration/src/long-runs.fixture.ts";
 import { echo } from "../vendors/echo.fixture.ts";
@@ -30,6 +31,38 @@ describe("compaction", () => {
 
 describe("compaction", () => {
   const session = "s";
+
+  it.each([
+    [4_096, true],
+    [131_072, false],
+  ])("keeps within Ollama's window of %i, and the run replays", async (window, compacts) => {
+    const answer = ({ tools }, count) => {
+      const call = {
+        index: 0,
+        id: "c",
+        function: { name: "look", arguments: JSON.stringify({ city: kilobyte(count) }) },
+      };
+      return tools && count < 70 ? { tool_calls: [call] } : { content: "Done." };
+    };
+    const { model, chats } = await fakeOllama({ window, answer });
+    const agent = { name: "a", model, tools: [echo("look")], limits: { steps: 99 } };
+    const { start, runtime } = await setUp([], agent);
+    const run = await start();
+    expect([(await run.outcome()).output, await eventsOf(run, "model.failed")]).toEqual(["Done.", []]);
+    expect(chats.filter(({ wasCut }) => wasCut)).toEqual([]);
+    expect((await eventsOf(run, "context.compacted")).length > 0).toBe(compacts);
+    await assertReplay(await runtime.export((await run.outcome()).runId), { agents: [agent] });
+  });
+
+  it.each(["anthropic/claude-sonnet-5-6", "openai/gpt-6.2-sol", "qwen/qwen-plus"])(
+    "gives the unlisted %s its family's window",
+    async (name) => {
+      const { start } = await setUp([], { model: (await vendor(name)).model, context: { keepRecent: 0 } });
+      await (await start("word ".repeat(40_000), { session })).outcome();
+      const run = await start("More.", { session });
+      expect([await eventsOf(run, "context.compacted"), (await run.outcome()).output]).toEqual([[], "Done."]);
+    },
+  );
 
   it("does not take one server's window for that of another with the same model name", async () => {
     const message = "This model's maximum context length is 2000 tokens. However, you requested 9000 tokens.";
@@ -97,6 +130,28 @@ describe("cost", () => {
     );
     const outcome = await (await setUp([], { model: { ...model, provider: "azure", id: "prod", apiKey: "k" } })).run();
     expect(outcome.usage.costUsd).toBeCloseTo(0.2 * 4 + 0.1 * 5);
+  });
+
+  it("holds a router to a cost limit by its stated charges, and stops if it states none", async () => {
+    const routed = async (charge) => {
+      const { model } = await modelServer((_, response, count) => {
+        const call = { index: 0, id: "c", function: { name: "look", arguments: `{"city":"${count}"}` } };
+        const usage = { prompt_tokens: 9, completion_tokens: 1, ...charge };
+        response.end(`${sse({ tool_calls: [call] }, "tool_calls")}data: ${JSON.stringify({ usage })}\n\n`);
+      });
+      const router = { ...model, provider: "openrouter", id: "openrouter/auto", apiKey: "test-key" };
+      const { run, runtime } = await setUp([], { model: router, tools: [echo("look")], limits: { costUsd: 0.6 } });
+      return { ...(await run()), stats: await runtime.stats() };
+    };
+    expect(await routed({ cost: 0.25 })).toMatchObject({
+      error: { code: "budget_exceeded" },
+      usage: { modelCalls: 3, costUsd: 0.75 },
+      stats: { models: [{ costUsd: 0.75, unpriced: 0 }] },
+    });
+    expect(await routed({})).toMatchObject({
+      error: { message: expect.stringMatching(/price of "openrouter.*" is not known/) },
+      usage: { modelCalls: 1, costUsd: null },
+    });
   });
 
   it("takes a cost limit for a listed model, and refuses it if any fallback has no price", async () => {

@@ -24,6 +24,9 @@ export function checkReply(reply: ModelReply, label: string): void {
   if (reply.usage && !isUsage(reply.usage)) {
     throw refuse("usage as { inputTokens, outputTokens }, or none");
   }
+  if (reply.contextWindow !== undefined && !(Number.isInteger(reply.contextWindow) && reply.contextWindow > 0)) {
+    throw refuse("contextWindow as a number of tokens, or none");
+  }
   let length = 0;
   for (const part of reply.content) length += (part.type === "call" ? part.arguments : part.text).length;
   if (length > maxReplyLength) throw replyTooLong(label);

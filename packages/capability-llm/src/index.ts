@@ -2,6 +2,7 @@ export { type AiSdkModel, fromAiSdk, isAiSdkModel } from "./ai-sdk/ai-sdk-model.
 export { localIdFrom } from "./local/model-source.ts";
 export { executeModelTask, type ModelKit } from "./model-executor.ts";
 export { parsers } from "./parsing/parsers.ts";
+export { familyWindow } from "./pricing/family-window.ts";
 export { loadPriceList, type PriceList } from "./pricing/price-list.ts";
 export { tariffAt } from "./pricing/tariff.ts";
 export { credentialsIn } from "./providers/credentials.ts";

@@ -40,14 +40,14 @@ type Rules = { parser: ActionParser; output?: OutputSchema; label: string };
  * correction would not help.
  */
 export async function interpretReply(reply: ModelReply, request: ModelRequest, rules: Rules): Promise<TaskOutput> {
-  const { finish = "stop", modelVersion } = reply;
+  const { finish = "stop", modelVersion, contextWindow } = reply;
   const parsed = await parse(reply, request, rules);
   checkRoomToAnswer(reply, parsed, request, rules.label);
   const names = parsed.content.filter((part) => part.type === "call").map(({ name }) => name);
   const text = textOf(parsed.content);
   const result = (problem: ReplyProblem | undefined, value?: Json): TaskOutput => {
     const content = problem ? parsed.content.filter((part) => part.type !== "call") : parsed.content;
-    return { type: "reply", content, finish, problem, modelVersion, value };
+    return { type: "reply", content, finish, problem, modelVersion, contextWindow, value };
   };
 
   if (finish === "length" && (names.length > 0 || parsed.problem)) {

@@ -16,9 +16,10 @@ import {
 import { withDeadline } from "@agent/infra";
 import { checkReply, isUsage } from "./check-reply.ts";
 import { interpretReply } from "./interpret-reply.ts";
+import { amount } from "./pricing/stated-charge.ts";
 import type { Tariff } from "./pricing/tariff.ts";
 
-/** A model, with what is needed to read and price its replies. Without a `tariff`, the cost is unknown. */
+/** A model, with what is needed to read and price its replies. Without a `tariff`, only a stated charge is known. */
 export type ModelKit = { model: Model; parser: ActionParser; tariff?: Tariff; output?: OutputSchema };
 
 /**
@@ -94,7 +95,7 @@ export async function executeModelTask(
 }
 
 function costOf({ tariff }: ModelKit, tokens: TokenUsage | undefined, version: string | undefined): number | null {
-  if (tokens) return tariff?.(tokens, version) ?? null;
+  if (tokens) return tariff?.(tokens, version) ?? amount(tokens.costUsd) ?? null;
   const isFree = tariff?.({ inputTokens: 1, outputTokens: 1 }, version) === 0;
   return isFree ? 0 : null;
 }

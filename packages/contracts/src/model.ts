@@ -64,6 +64,8 @@ export type TokenUsage = {
   cacheWriteTokens?: number;
   /** How many of the output tokens were reasoning. */
   reasoningTokens?: number;
+  /** What the vendor says that it has charged, in US dollars. It is used unless the model has a price of your own. */
+  costUsd?: number;
   /** The attempt ended before the vendor's count came, so this is partly an estimate. */
   estimated?: true;
 };
@@ -84,6 +86,8 @@ export type ModelReply = {
   usage?: TokenUsage;
   /** The model that answered, as the vendor names it. */
   modelVersion?: string;
+  /** The most tokens that the model takes, if only its server can tell. It decides when the history is compacted. */
+  contextWindow?: number;
   /**
    * Set if the vendor was not made to obey `toolChoice`. Belay then checks the reply, and asks the model to correct one
    * that disobeys.

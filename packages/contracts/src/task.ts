@@ -47,7 +47,7 @@ export type MemoryTask = TaskBase & {
 };
 
 /** `costUsd` is null if a model's price or usage is not known, and absent for a tool. */
-export type ResourceUsage = Partial<TokenUsage> & { durationMs: number; costUsd?: number | null };
+export type ResourceUsage = Partial<Omit<TokenUsage, "costUsd">> & { durationMs: number; costUsd?: number | null };
 
 export type TaskOutput =
   | {
@@ -56,6 +56,8 @@ export type TaskOutput =
       finish: "stop" | "length";
       problem?: ReplyProblem;
       modelVersion?: string;
+      /** The context window that the model's server has stated. */
+      contextWindow?: number;
       /** The value of a final answer, for an agent with an `output` schema. */
       value?: Json;
     }

@@ -70,8 +70,8 @@ export async function runModelTask(
 
 /** Finds what makes a reply unusable: a call that was cut off, no answer, or an answer that does not fit `output`. */
 async function judge(reply: ModelReply, output: OutputSchema | undefined, label: string): Promise<TaskOutput> {
-  const { content, finish = "stop", modelVersion } = reply;
-  const usable = { type: "reply", content, finish, modelVersion } as const;
+  const { content, finish = "stop", modelVersion, contextWindow } = reply;
+  const usable = { type: "reply", content, finish, modelVersion, contextWindow } as const;
   const unusable = (code: string, message: string): TaskOutput => ({
     ...usable,
     content: content.filter(({ type }) => type !== "call"),

@@ -1,5 +1,6 @@
 import { isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
 import { nonEmpty, record } from "../loose-json.ts";
+import { amount, statedCharge } from "../pricing/stated-charge.ts";
 import { argumentsText } from "../wire/call-arguments.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import { merged } from "../wire/request-body.ts";
@@ -55,6 +56,11 @@ export class AiSdkReply extends ReplyBuilder {
     this.isComplete = true;
 
     const usage = record(given);
+    const { anthropic, bedrock, gateway, openrouter } = record(providerMetadata);
+    // Vercel's gateway states its charge as text. `raw` is the vendor's own report of usage.
+    const costUsd =
+      amount(Number.parseFloat(String(record(gateway).cost))) ??
+      statedCharge(record(usage.raw ?? record(openrouter).usage));
     const [input, output] = [record(usage.inputTokens), record(usage.outputTokens)];
     if (typeof input.total === "number") {
       this.noteUsage({
@@ -63,11 +69,11 @@ export class AiSdkReply extends ReplyBuilder {
         cachedInputTokens: input.cacheRead,
         cacheWriteTokens: input.cacheWrite,
         reasoningTokens: output.reasoning,
+        costUsd,
       });
     } else if (typeof usage.inputTokens === "number") {
       // AI SDK 5 passes on each vendor's own counts, and Anthropic and Bedrock leave cached tokens out of the input
       // count.
-      const { anthropic, bedrock } = record(providerMetadata);
       const cacheWriteTokens =
         record(anthropic).cacheCreationInputTokens ?? record(record(bedrock).usage).cacheWriteInputTokens;
       const apart =
@@ -76,7 +82,7 @@ export class AiSdkReply extends ReplyBuilder {
           : 0;
       const inputTokens = usage.inputTokens + apart;
       const outputTokens = Math.max(count(usage.outputTokens), count(usage.totalTokens) - inputTokens);
-      this.noteUsage({ ...usage, inputTokens, outputTokens, cacheWriteTokens });
+      this.noteUsage({ ...usage, inputTokens, outputTokens, cacheWriteTokens, costUsd });
     }
   }
 }

@@ -1,5 +1,6 @@
 import { type Message, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
 import { nonEmpty, record, records } from "../loose-json.ts";
+import { statedCharge } from "../pricing/stated-charge.ts";
 import { argumentsObject, argumentsText } from "../wire/call-arguments.ts";
 import type { FittedRequest } from "../wire/fit-request.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
@@ -90,6 +91,7 @@ export class AnthropicReply extends ReplyBuilder {
       cachedInputTokens: read,
       cacheWriteTokens: written,
       reasoningTokens: record(counts.output_tokens_details).thinking_tokens,
+      costUsd: statedCharge(counts),
     });
   }
 

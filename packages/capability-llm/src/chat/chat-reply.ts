@@ -1,5 +1,6 @@
 import { type Delta, isRecord, type ModelReply, type ReplyPart, textPart } from "@agent/contracts";
 import { nonEmpty, record, records } from "../loose-json.ts";
+import { statedCharge } from "../pricing/stated-charge.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 import { type Counts, count } from "../wire/usage.ts";
 import { CallAssembler } from "./call-assembler.ts";
@@ -115,5 +116,6 @@ function readUsage(usage: Chunk): Counts {
     cachedInputTokens: input.cached_tokens || usage.prompt_cache_hit_tokens || usage.cached_tokens,
     cacheWriteTokens: input.cache_write_tokens ?? input.cache_creation_input_tokens,
     reasoningTokens: record(usage.completion_tokens_details).reasoning_tokens,
+    costUsd: statedCharge(usage),
   };
 }

@@ -32,11 +32,11 @@ const staleWithinMs = 2000;
 /**
  * Posts JSON, and passes a 2xx body to `read` as it arrives, until the body ends or `read` returns true. For any other
  * status, it resolves with the response. It rejects with what `read` throws, or with a `BelayError`.
- * `mayResend` is false for a request that is already being sent again.
+ * Without a `body`, it makes a GET request. `mayResend` is false for a request that is already being sent again.
  */
 export async function post(
   endpoint: Endpoint,
-  body: string,
+  body: string | undefined,
   signal: AbortSignal,
   read: (text: string) => boolean,
   mayResend = true,
@@ -46,9 +46,9 @@ export async function post(
 
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const bytes = Buffer.from(body);
+    const bytes = Buffer.from(body ?? "");
     const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": bytes.length };
-    const request = send(url, { method: "POST", headers });
+    const request = send(url, { method: body === undefined ? "GET" : "POST", headers });
     let resendUntil = mayResend ? Date.now() + staleWithinMs : 0;
     let settled = false;
     const settle = (): void => {

@@ -1,5 +1,6 @@
 import type { Rates, TokenUsage } from "@agent/contracts";
 import type { PriceCalculation } from "@pydantic/genai-prices";
+import { amount } from "./stated-charge.ts";
 import type { Tariff } from "./tariff.ts";
 
 /**
@@ -52,10 +53,10 @@ export async function loadPriceList(): Promise<PriceList> {
     return {
       price: found ? ratesOf(providerId, modelId, found) : undefined,
       contextWindow: found?.model.context_window ?? undefined,
-      // An Azure deployment or a router has a name that the list does not know, so it is priced as the model that it
-      // says has answered.
+      // A charge that the vendor states beats the list. An Azure deployment or a router has a name that the list does
+      // not know, so it is priced as the model that it says has answered.
       tariff: (usage, version) =>
-        lookUp(providerId, found ? modelId : (version ?? modelId), usage)?.total_price ?? null,
+        amount(usage.costUsd) ?? lookUp(providerId, found ? modelId : (version ?? modelId), usage)?.total_price ?? null,
     };
   };
 }

@@ -11,11 +11,9 @@ import { protocols } from "./protocols.ts";
 import { anyProvider, quirksFor } from "./quirks.ts";
 
 /** What the layers above need to know of a model's server. */
-export type ServerFacts = {
+export type ServerFacts = Pick<Preset, "priceListId" | "statesCost"> & {
   /** The credentials in the connection, which must be redacted. */
   secrets: string[];
-  /** The provider's name in the price list. */
-  priceListId?: string;
   /** The address that the config or the environment gave, if one did. */
   baseUrl?: string;
 };
@@ -28,7 +26,7 @@ export type Access = ServerFacts & { connection: Connection };
  */
 export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access {
   const { provider, id, stream = true, cache = true } = config;
-  const { keyVariables = [], priceListId } = preset;
+  const { keyVariables = [], priceListId, statesCost } = preset;
   const keyVariable = config.apiKey === undefined ? keyVariables.find((name) => env[name]?.trim()) : undefined;
   const apiKey = (config.apiKey ?? (keyVariable && env[keyVariable]))?.trim();
   const { baseUrl, variable: addressVariable } = addressOf(config, preset, keyVariable, env);
@@ -70,7 +68,7 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
   const secrets = credentialsIn({ apiKey, headers, baseUrl });
   if (proxy) secrets.push(...credentialsIn({ baseUrl: proxy.href }));
   const connection = { target, protocol, baseUrl, proxy, headers: { ...ours, ...headers } };
-  return { connection, secrets, priceListId, baseUrl: addressVariable ? baseUrl : config.baseUrl };
+  return { connection, secrets, priceListId, statesCost, baseUrl: addressVariable ? baseUrl : config.baseUrl };
 }
 
 /** The model's own `baseUrl`, or else the address in the environment, or else the preset's. */

@@ -34,14 +34,17 @@ export type ModelConfig = {
   cache?: boolean;
   /**
    * The most tokens that the model takes. It decides when a history is compacted, and how much memory a local model
-   * reserves. Default: what the price list says, or 8,192 for a local model.
+   * reserves. Default: what the price list says, or else its family's. Ollama is asked, and a local model has 8,192.
    */
   contextWindow?: number;
   /** How long the server may send nothing before the attempt fails. Default: 2 minutes. */
   idleTimeoutMs?: number;
   /** How long one attempt may take in all. Default: 10 minutes. */
   timeoutMs?: number;
-  /** What the model's tokens cost. Default: the runtime's `prices`, then the price list that comes with Belay. */
+  /**
+   * What the model's tokens cost. Default: the runtime's `prices`, then the charge that the server states, then the
+   * price list that comes with Belay.
+   */
   price?: Price;
 };
 

@@ -38,6 +38,8 @@ export type Preset = {
   defaultId?: string;
   /** The provider's name in the price list. */
   priceListId?: string;
+  /** Each reply states its charge, so a cost limit needs no price. */
+  statesCost?: true;
   quirks?: VendorQuirks;
   models?: ModelQuirks;
   /** The model that an id stands for, where users choose the ids. Its result is what `models` is matched against. */
@@ -135,6 +137,7 @@ export const presets: Record<string, Preset> = {
     keyVariables: ["OPENROUTER_API_KEY"],
     defaultId: "openrouter/auto",
     priceListId: "openrouter",
+    statesCost: true,
     quirks: { structuredOutput: "schema" },
     models: [
       [/^~?anthropic\//, { cache: "marks", forcedChoice: "unless-thinking" }],

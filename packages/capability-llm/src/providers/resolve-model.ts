@@ -7,6 +7,7 @@ import { localIdFrom } from "../local/model-source.ts";
 import { httpModel } from "../wire/http-model.ts";
 import { type Access, accessTo, configError, type ServerFacts } from "./connection.ts";
 import type { ModelConfig, ServerOptions } from "./model-config.ts";
+import { withOllamaWindow } from "./ollama-window.ts";
 import { aliases, type Preset, presets } from "./presets.ts";
 
 export type Resolver = { env: Env; baseDir: string; servers?: Record<string, ServerOptions> };
@@ -23,7 +24,8 @@ export function resolveModel(choice: string | ModelConfig, resolver: Resolver): 
   const hosted = hostOf(config, resolver);
   if (!hosted) return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
   const { connection, ...facts } = hosted;
-  return { model: httpModel(config, connection), ...facts };
+  const model = httpModel(config, connection);
+  return { model: config.provider === "ollama" ? withOllamaWindow(model, connection, config) : model, ...facts };
 }
 
 /** Makes an embedder from its name or config: a local model, or one behind OpenAI's `/embeddings`. */

@@ -1,5 +1,6 @@
 import { type Delta, isRecord, type ModelReply, type ReplyPart } from "@agent/contracts";
 import { nonEmpty, record, records } from "../loose-json.ts";
+import { statedCharge } from "../pricing/stated-charge.ts";
 import { argumentsText } from "../wire/call-arguments.ts";
 import { type Chunk, ReplyBuilder } from "../wire/reply-builder.ts";
 
@@ -89,6 +90,7 @@ export class ResponsesReply extends ReplyBuilder {
         cachedInputTokens: input.cached_tokens,
         cacheWriteTokens: input.cache_write_tokens,
         reasoningTokens: record(usage.output_tokens_details).reasoning_tokens,
+        costUsd: statedCharge(usage),
       });
     }
     if (response.error) throw this.failure({ error: response.error });

@@ -52,11 +52,16 @@ export async function attempt(
  * The usage of an unfinished attempt, or undefined if the vendor never began. Most vendors report usage only at the
  * end, yet charge for a reply that is cut short, so it is estimated.
  */
-function usageSoFar(reply: ReplyBuilder, { messages, tools }: ModelRequest): TokenUsage | undefined {
+function usageSoFar(reply: ReplyBuilder, request: ModelRequest): TokenUsage | undefined {
   const { usage, hasBegun, isComplete, estimatedOutput } = reply;
   // A count far below the estimate is not trusted: Anthropic's first event reports one or two output tokens, whatever
   // follows.
   if (!hasBegun || (usage && (isComplete || usage.outputTokens * 4 >= estimatedOutput))) return usage;
-  const inputTokens = usage?.inputTokens || estimateMessages(messages) + estimateText(JSON.stringify(tools));
+  const inputTokens = usage?.inputTokens || estimateInput(request);
   return { ...usage, inputTokens, outputTokens: estimatedOutput, estimated: true };
+}
+
+/** An estimate of a request's input tokens. */
+export function estimateInput({ messages, tools }: ModelRequest): number {
+  return estimateMessages(messages) + estimateText(JSON.stringify(tools));
 }

@@ -135,7 +135,7 @@ export abstract class ReplyBuilder {
    */
   protected noteUsage(counts: Counts): void {
     const usage = usageOf(this.#usedBefore, counts);
-    if (usage.inputTokens + usage.outputTokens > 0) this.usage = usage;
+    if (usage.inputTokens + usage.outputTokens + (usage.costUsd ?? 0) > 0) this.usage = usage;
   }
 
   protected noteVersion(version: unknown): void {

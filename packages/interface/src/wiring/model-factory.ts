@@ -3,6 +3,7 @@ import {
   type AiSdkModel,
   configOf,
   credentialsIn,
+  familyWindow,
   fromAiSdk,
   isAiSdkModel,
   loadPriceList,
@@ -58,7 +59,7 @@ export class ModelFactory {
   make(choice: OneModel, agentParser: Parser = "auto"): WiredModel {
     const config = isModelObject(choice) ? undefined : configOf(choice, process.env);
     const resolved = config ? this.#resolve(config) : wrapped(choice as Model | AiSdkModel);
-    const { model, secrets, priceListId, baseUrl = config?.baseUrl } = resolved;
+    const { model, secrets, priceListId, statesCost, baseUrl = config?.baseUrl } = resolved;
     this.#onSecrets(secrets);
     const { provider, id } = model;
     const parser = (config && "parser" in config && (config.parser as Parser)) || agentParser;
@@ -80,15 +81,18 @@ export class ModelFactory {
       price,
       tariff: price && tariffAt(price),
       priceListId,
+      statesCost,
     });
   }
 
-  /** Fills in what the price list knows and the user has not said, once the list is loaded. */
+  /** Fills in what the user has not said from the price list, once that is loaded, or else from the model's family. */
   listed(wired: WiredModel): WiredModel {
     const { priceListId, ...model } = wired;
-    if (priceListId === undefined || !this.#priceList) return wired;
-    const { price, tariff, contextWindow } = this.#priceList(priceListId, model.id);
-    return { ...model, contextWindow: model.contextWindow ?? contextWindow, ...(!model.price && { price, tariff }) };
+    const isHosted = priceListId !== undefined;
+    if (isHosted && !this.#priceList) return wired;
+    const { price, tariff, contextWindow: listed } = (isHosted && this.#priceList?.(priceListId, model.id)) || {};
+    const contextWindow = model.contextWindow ?? listed ?? familyWindow(model.id, { isHosted });
+    return { ...model, contextWindow, ...(!model.price && { price, tariff }) };
   }
 
   embedder(choice: string | ModelConfig): Embedder {

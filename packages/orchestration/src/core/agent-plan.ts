@@ -67,6 +67,8 @@ export type Instructions = string | ((context: { data?: Json; scope?: string }) 
 export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price" | "timeoutMs"> & {
   key: string;
   endpoint?: string;
+  /** Each of its replies states its charge, so a cost limit needs no price. */
+  statesCost?: true;
 };
 
 /** What a run's model may be chosen by. `input` is the text of its last message. */
@@ -119,6 +121,6 @@ export type Step = Pick<
   agents?: ReadonlyMap<string, AgentPlan>;
 };
 
-export function pricedModel({ provider, id, price }: ModelPlan): PricedModel {
-  return { name: `${provider}/${id}`, price };
+export function pricedModel({ provider, id, price, statesCost }: ModelPlan): PricedModel {
+  return { name: `${provider}/${id}`, price, statesCost };
 }

@@ -44,7 +44,7 @@ export type RunConfig = {
   retry: RetryPolicy;
 };
 
-export type PricedModel = { name: string; price?: Rates };
+export type PricedModel = { name: string; price?: Rates; statesCost?: true };
 
 export type CallResult = {
   /** For a flow's step, its value as JSON text. */
@@ -111,6 +111,8 @@ export type RunEvents = {
   "run.finished": { ending: Ending; usage: Usage };
 };
 
+export type LearntWindow = { model: string; window: number };
+
 export type ModelEvents = {
   /** `readsTo` is where in its transcript a consolidation's pass ends. */
   "model.started": { step: number; attempt: number; model: string; readsTo?: number };
@@ -121,7 +123,7 @@ export type ModelEvents = {
     /** The model that the next attempt is made on, if it is another. */
     fallback?: string;
     /** The context window that an overflow has shown. */
-    learnt?: { model: string; window: number };
+    learnt?: LearntWindow;
     /** Middleware stopped the request, so it does not count as a call. */
     unsent?: true;
   };
@@ -138,6 +140,8 @@ export type StoredReply = {
   finish: "stop" | "length";
   problem?: ReplyProblem;
   modelVersion?: string;
+  /** The context window that the reply has stated, if it is new to the session. */
+  learnt?: LearntWindow;
   value?: Json;
 };
 

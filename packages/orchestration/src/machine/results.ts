@@ -10,7 +10,7 @@ import { callResult, type Finished } from "../core/tasks.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import { afterAdmission } from "../features/children/children.ts";
 import { afterSummary } from "../features/compaction/compact.ts";
-import { learntWindow } from "../features/compaction/window.ts";
+import { learntWindow, statedWindow } from "../features/compaction/window.ts";
 import { afterCheck, afterWithholding, type Guarded, hookEvents } from "../features/guards/guarded.ts";
 import { afterRecall } from "../features/recall/recall.ts";
 import { nextRetry } from "../features/retries/backoff.ts";
@@ -126,7 +126,8 @@ function afterModel(
   if (result.status === "success" && result.output.type === "reply") {
     const { content: parts, finish, problem, modelVersion, value } = result.output;
     const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: env.ids.call() } : part));
-    const reply = { step: run.steps + 1, content, finish, problem, modelVersion, value };
+    const learnt = model && statedWindow(state, model, result.output.contextWindow);
+    const reply = { step: run.steps + 1, content, finish, problem, modelVersion, learnt, value };
     if (asks?.hook === "afterModel")
       return [...retraction, { type: "guard.held", run: run.id, held: { ...asks, reply }, usage }];
     return [

@@ -32,6 +32,7 @@ export async function fakeServer(vendor, steps = [], options = {}) {
   const fake = { requests: [], refusals: [], steps, salt: "" };
   let served = 0;
   const server = createServer(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(404).end();
     let text = "";
     for await (const piece of request.setEncoding("utf8")) text += piece;
     const body = JSON.parse(text);

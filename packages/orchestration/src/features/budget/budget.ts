@@ -22,7 +22,9 @@ export type BudgetRun = Run & {
    */
   spent?: Spend;
   /** The part of `spent` that stands for the running model call, and that model's price. */
-  reserved?: Spend & { price?: Rates };
+  reserved?: Spend & Omit<PricedModel, "name">;
+  /** A model with no price has failed to state its charge, to this run or to a descendant, so `spent` leaves it out. */
+  missedCharge?: true;
 };
 
 const nothing: Spend = { tokens: 0, costUsd: 0 };
@@ -68,7 +70,7 @@ export function reserve(
   return withRun(state, run, {
     usage: { ...usage, modelCalls: usage.modelCalls + 1 },
     spent: { tokens: spent.tokens + tokens, costUsd: spent.costUsd + costUsd },
-    reserved: { tokens, costUsd, price: model?.price },
+    reserved: { tokens, costUsd, price: model?.price, statesCost: model?.statesCost },
   });
 }
 
@@ -87,7 +89,9 @@ export function settle(
   const inputTokens = usage.inputTokens ?? (wasRefused ? 0 : reserved.tokens);
   const outputTokens = usage.outputTokens ?? (reply ? estimateMessages([{ role: "assistant", content: reply }]) : 0);
   const costUsd = usage.costUsd ?? (inputTokens * inputPerMTok + outputTokens * outputPerMTok) / 1e6;
+  const isMissed = reply && usage.costUsd === null && run.reserved?.statesCost && !run.reserved.price;
   return withRun(state, run, {
+    ...(isMissed && { missedCharge: true }),
     usage: plusUsage(run.usage, usage),
     spent: {
       tokens: spent.tokens - reserved.tokens + inputTokens + outputTokens,
@@ -113,12 +117,13 @@ export function addUsage(state: SessionState, run: BudgetRun, usage: Partial<Res
 }
 
 /** The totals of an ancestor once its descendant has gone from `before` to `after`. */
-export function plusSpending(ancestor: Run, before: Run, after: Run): Partial<BudgetRun> {
+export function plusSpending(ancestor: Run, before: Run, after: BudgetRun): Partial<BudgetRun> {
   const [{ usage }, spent] = [ancestor, spentBy(ancestor)];
   const sum = (name: "modelCalls" | "toolCalls" | "inputTokens" | "outputTokens"): number =>
     usage[name] + after.usage[name] - before.usage[name];
   const isKnown = usage.costUsd !== null && after.usage.costUsd !== null;
   return {
+    ...(after.missedCharge && { missedCharge: true }),
     usage: {
       modelCalls: sum("modelCalls"),
       toolCalls: sum("toolCalls"),

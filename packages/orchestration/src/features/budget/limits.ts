@@ -5,7 +5,7 @@ import { ancestorsOf, descendantsOf } from "../../core/lookups.ts";
 import type { Run, SessionState } from "../../core/state.ts";
 import { tooManyCorrections } from "../corrections/corrections.ts";
 import { modelInUse } from "../retries/retries.ts";
-import { requestTokens, reservation, type Spend, spentBy } from "./budget.ts";
+import { type BudgetRun, requestTokens, reservation, type Spend, spentBy } from "./budget.ts";
 
 // Whether a run may go on. A child run is bound by its own limits and by those of each ancestor. The run and its
 // ancestors are called its payers, since each of them is charged for what it uses.
@@ -20,7 +20,7 @@ export function limitsOf(run: Run): Limits {
 }
 
 /** Why the run may not call its model again under the `limits` of `payer`, which is the run itself or an ancestor. */
-export function spentBudget(state: SessionState, run: Run, payer: Run, limits: Limits): RunError | undefined {
+export function spentBudget(state: SessionState, run: Run, payer: BudgetRun, limits: Limits): RunError | undefined {
   const stuck = payer === run && tooManyCorrections(run, limits);
   if (stuck) return stuck;
   // A child's steps do not count for its ancestors. A consolidation ends with its transcript, so its steps need no
@@ -34,7 +34,9 @@ export function spentBudget(state: SessionState, run: Run, payer: Run, limits: L
   if (limits.tokens === undefined && limits.costUsd === undefined) return undefined;
 
   const { models = [], summarizer } = run.config ?? {};
-  const unpriced = [...models, ...(summarizer ? [summarizer] : [])].find(({ price }) => !price);
+  const unpriced = [...models, ...(summarizer ? [summarizer] : [])].find(
+    ({ price, statesCost }) => !price && (!statesCost || payer.missedCharge),
+  );
   if (unpriced && limits.costUsd !== undefined) return noPrice(payer.agent, unpriced.name);
   const next = reservation(requestTokens(state, run), modelInUse(run)?.price);
   for (const name of ["tokens", "costUsd"] as const) {
@@ -89,7 +91,7 @@ export function assertPriced(
   const team = new Set([agent]);
   for (const { choice, summarizer, members } of team) {
     const models = [...(typeof choice === "function" ? [] : choice.models), summarizer];
-    const unpriced = models.find((model) => model && !model.price);
+    const unpriced = models.find((model) => model && !model.price && !model.statesCost);
     if (unpriced) throw new BelayError("invalid_config", noPrice(agent.name, pricedModel(unpriced).name).message);
     for (const name of members) team.add(agents.get(name) ?? agent);
   }

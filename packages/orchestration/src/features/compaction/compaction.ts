@@ -7,7 +7,7 @@ import {
   textPart,
 } from "@agent/contracts";
 import { readyToSend } from "../../core/conversation.ts";
-import type { EventOf, PricedModel } from "../../core/events.ts";
+import type { EventOf, LearntWindow, PricedModel } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { historyOf, itemsOf } from "../../core/history.ts";
 import { expected } from "../../core/lookups.ts";
@@ -74,7 +74,7 @@ export type CompactionRun = Run & {
   summarizing?: Cut;
 };
 
-/** `windows` are the context windows that overflows have shown, by model. */
+/** `windows` are the context windows that overflows and replies have shown, by model. */
 export type WindowState = SessionState & { windows?: Readonly<Record<string, number>> };
 
 export const compaction: Feature<CompactionEvents> = {
@@ -98,14 +98,17 @@ export const compaction: Feature<CompactionEvents> = {
   },
   on: {
     "model.failed"(state: WindowState, run: CompactionRun, { learnt, error: { code, message } }): WindowState {
-      if (!learnt) return state;
-      const windows = { ...state.windows, [learnt.model]: learnt.window };
-      return { ...withRun(state, run, { overflow: { code, message } }), windows };
+      return learnt ? withWindow(withRun(state, run, { overflow: { code, message } }), learnt) : state;
     },
+    "model.replied": (state, _run, { learnt }) => (learnt ? withWindow(state, learnt) : state),
     "run.resumed": (state, run: CompactionRun, _event, before) =>
       before.run.phase === "failed" ? withRun(state, run, { overflow: undefined }) : state,
   },
 };
+
+function withWindow(state: WindowState, { model, window }: LearntWindow): WindowState {
+  return { ...state, windows: { ...state.windows, [model]: window } };
+}
 
 export function compactedIn({ compacted = { count: 0, head: 0, summary: "" } }: CompactedConversation): Compacted {
   return compacted;

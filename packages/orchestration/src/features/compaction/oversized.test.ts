@@ -1,7 +1,16 @@
 import { textOf } from "@agent/contracts";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { calling, eventsOf, fakeStore, propertyRuns, setUp, toolOf, transcript } from "../../harness.fixture.ts";
+import {
+  calling,
+  eventsOf,
+  fakeStore,
+  propertyRuns,
+  scriptedModel,
+  setUp,
+  toolOf,
+  transcript,
+} from "../../harness.fixture.ts";
 import {
   extending,
   isSummary,
@@ -17,6 +26,23 @@ import {
 const limits = { steps: 2_000 };
 const goal = "Check every order, and refund the broken lamp.";
 const stepsOf = (model) => model.requests.filter((request) => !isSummary(request));
+
+describe("a window that replies state", () => {
+  it("is journalled when it changes, and compaction keeps within it", async () => {
+    const scripted = scriptedModel(working(40));
+    const generate = async (...given) => ({
+      ...(await scripted.generate(...given)),
+      contextWindow: scripted.requests.length <= 30 ? 4_096 : 64_000,
+    });
+    const store = fakeStore();
+    const { run } = await setUp([], { model: { ...scripted, generate }, tools: [look], limits }, { store });
+    expect((await run(goal, { session: "s" })).output).toBe("Done.");
+    const sizes = scripted.requests.map(sizeOf);
+    expect([Math.max(...sizes.slice(0, 30)) < 4_096 * 0.8, sizes.at(-1) > 4_096]).toEqual([true, true]);
+    const journal = JSON.stringify(await store.read("s", 0));
+    expect(journal.match(/(?<=window\\?":)\d+/g)).toEqual(["4096", "64000"]);
+  });
+});
 
 describe("an overflow", () => {
   it.each([true, false])(

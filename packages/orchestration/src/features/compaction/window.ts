@@ -1,5 +1,6 @@
 import { estimateMessages, type ModelTask, type TaskError } from "@agent/contracts";
 import type { Manifest, ModelPlan } from "../../core/agent-plan.ts";
+import type { LearntWindow } from "../../core/events.ts";
 import type { Run, SessionState } from "../../core/state.ts";
 import { requestTokens } from "../budget/budget.ts";
 import type { WindowState } from "./compaction.ts";
@@ -25,7 +26,7 @@ export function windowKey({ provider, id, endpoint, contextWindow }: ModelPlan):
 }
 
 /**
- * The model's window as an overflow has shown it: in this session, or else as `stated` to this process in any session.
+ * The model's window as its server has shown it: in this session, or else as `stated` to this process in any session.
  */
 function learntOf(model: ModelPlan, { windows }: WindowState, stated: ReadonlyMap<string, number>): number | undefined {
   const key = windowKey(model);
@@ -63,11 +64,21 @@ export function learntWindow(
   run: Run,
   { model, task, error }: { model: ModelPlan; task: ModelTask; error: TaskError },
   stated: ReadonlyMap<string, number>,
-): { model: string; window: number } | undefined {
+): LearntWindow | undefined {
   const before = learntOf(model, state, stated) ?? model.contextWindow;
   // A consolidation does not send its history, and sizes each request by the window alone.
   const sendsHistory = run.kind.type === "agent";
   const refused = sendsHistory ? requestTokens(state, run) : estimateMessages(task.input.messages);
   const window = windowAfter(before, error.contextWindow, refused);
   return sendsHistory || window < (before ?? Infinity) ? { model: windowKey(model), window } : undefined;
+}
+
+/** The window that a reply has stated. Undefined if there is none, or if the session already knows it. */
+export function statedWindow(
+  { windows }: WindowState,
+  model: ModelPlan,
+  window: number | undefined,
+): LearntWindow | undefined {
+  const key = windowKey(model);
+  return window === undefined || window === windows?.[key] ? undefined : { model: key, window };
 }
