@@ -49,6 +49,11 @@ type RunEventData = {
     usage?: ResourceUsage;
     error?: TaskError;
   };
+  /**
+   * Later requests have notes in place of pieces of the history that the model would not take. `pieces` describes each,
+   * and `code` is that of the error that they caused.
+   */
+  "context.omitted": { code: string; pieces: string[] };
   /** `text` is what the model is shown, and is empty if nothing new was found. */
   "memory.recalled": { text: string; error?: TaskError };
   "tool.started": Call & { input: Json; attempt: number };

@@ -32,6 +32,8 @@ export function eventLine(event: RunEvent): string | undefined {
       const { error } = event.data;
       return `${compactionLine(event.data)}${error ? ` (${brief(error.message)})` : ""}`;
     }
+    case "context.omitted":
+      return `! Left out from here on (${event.data.code}): ${brief(event.data.pieces.join("; "), 400)}`;
     case "memory.recalled": {
       const { text, error } = event.data;
       if (error) return `✗ Going on without memories: ${brief(error.message, 400)}`;

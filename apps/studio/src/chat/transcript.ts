@@ -180,6 +180,8 @@ function noteAbout(event: RunEvent): string | undefined {
       return event.data.retryAt && `${event.data.error.message} Trying again.`;
     case "tool.failed":
       return event.data.retryAt && `${event.data.error.message} Trying again.`;
+    case "context.omitted":
+      return `The model would not take these, so they are left out from here on: ${event.data.pieces.join("; ")}.`;
     case "context.compacted":
       return `The conversation was compacted from ${event.data.tokensBefore} to ${event.data.tokensAfter} tokens.`;
     default:

@@ -5,6 +5,7 @@ import type { Work } from "../core/command.ts";
 import type { SessionState } from "../core/state.ts";
 import { type Finished, type Task, taskIdOf } from "../core/tasks.ts";
 import type { Guarded } from "../features/guards/guarded.ts";
+import { isProbing } from "../features/refusals/refusals.ts";
 import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
 import { perform, type TaskContext } from "./perform.ts";
@@ -138,12 +139,14 @@ export class TaskPool {
     const { runId: run, seq } = task.contextRef;
     const startedAt = this.#context.clock.now();
     const said = { text: "", reasoning: "" };
+    const isMuted = isProbing(about.run);
     let streamed = false;
     let hasEnded = false;
     const inContext = this.#asyncContexts.of(about.run);
     const options: ExecuteOptions = {
       signal,
       onDelta: ({ type, text }) => {
+        if (isMuted) return;
         streamed = true;
         onDelta(this.#session, { type, text, run, seq, before: said[type] });
         said[type] += text;

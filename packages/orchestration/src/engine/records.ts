@@ -20,6 +20,7 @@ import { emptySession } from "../core/state.ts";
 import { readArtifact } from "../features/artifacts/artifacts.ts";
 import { compactedIn } from "../features/compaction/compaction.ts";
 import type { GuardedState } from "../features/guards/guards.ts";
+import type { OmissionState } from "../features/refusals/omit.ts";
 import type { Draft } from "../journal/draft.ts";
 import { interruptRecord, interruptRecordOf, recordOf, rowsPerPage, runRow } from "../journal/index-rows.ts";
 import { applyStored } from "../journal/journal.ts";
@@ -154,11 +155,16 @@ async function latestTurn(store: Store, session: string): Promise<RunInfo | unde
 }
 
 /**
- * All the session's messages since it was last cleared. The state has them unless the history has been compacted or
- * holds a refused reply. In those cases the whole journal is folded again.
+ * All the session's messages since it was last cleared. The state has them unless the history has been compacted, holds
+ * a refused reply, or has notes in place of what a vendor refused. In those cases the whole journal is folded again.
  */
-async function wholeConversation(store: Store, session: string, latest: GuardedState): Promise<Message[]> {
-  if (compactedIn(latest.conversation).count === 0 && !latest.hasRefusedReply) return conversationOf(latest);
+async function wholeConversation(
+  store: Store,
+  session: string,
+  latest: GuardedState & OmissionState,
+): Promise<Message[]> {
+  const isWhole = compactedIn(latest.conversation).count === 0 && !latest.hasRefusedReply && !latest.hasOmissions;
+  if (isWhole) return conversationOf(latest);
   let state = emptySession;
   let earlier: Message[][] = [];
   let taken = 0;
@@ -181,6 +187,10 @@ async function wholeConversation(store: Store, session: string, latest: GuardedS
     if (event.type === "context.compacted" && !findRun(state, event.run)?.parent) {
       earlier.push(itemsOf(readyToSend(state, runOf(state, event.run)).conversation.history).slice(taken));
       taken = next.conversation.history.length;
+    }
+    if (event.type === "context.omitted") {
+      earlier.push(itemsOf(state.conversation.history).slice(taken));
+      taken = state.conversation.history.length;
     }
     state = next;
   }

@@ -8,6 +8,7 @@ import { forSpentBudget, forTimeLimit, limitsOf } from "../features/budget/limit
 import { seenBy } from "../features/children/child-conversation.ts";
 import { forHeld } from "../features/guards/guards.ts";
 import { loopNotice, stuckInLoop } from "../features/loops/loops.ts";
+import { forUnaffordableInput } from "../features/refusals/before-request.ts";
 import { isSleepingBriefly } from "../features/timers/sleeps.ts";
 import { askAboutUnknown } from "../features/unknown-outcomes/asking.ts";
 import { beforeAgentStep } from "../kinds/agent/agent.ts";
@@ -111,7 +112,9 @@ function forModel(state: SessionState, run: Run, limits: Limits, first: Decision
   if (first) return [first];
   const notice = loopNotice(run, limits);
   const next: Decision = notice ? record(notice) : { kind: "model", run, notBefore: run.model.retryAt };
-  return forSpentBudget(state, run, limits) ?? [next];
+  const spent = forSpentBudget(state, run, limits);
+  const omission = spent && forUnaffordableInput(state, run, limits);
+  return omission ? [omission] : (spent ?? [next]);
 }
 
 function orPause(state: SessionState, run: Run, commands: Decision[]): Decision[] {

@@ -16,6 +16,7 @@ import { handoffs } from "../features/handoffs/handoffs.ts";
 import { loops } from "../features/loops/loops.ts";
 import { withdrawals } from "../features/pending-calls/withdraw.ts";
 import { recall } from "../features/recall/recall.ts";
+import { refusals } from "../features/refusals/refusals.ts";
 import { reminders } from "../features/reminders/reminders.ts";
 import { retries } from "../features/retries/retries.ts";
 import { rounds } from "../features/rounds/rounds.ts";
@@ -48,6 +49,7 @@ const features = [
   handoffs,
   loops,
   recall,
+  refusals,
   reminders,
   retries,
   rounds,

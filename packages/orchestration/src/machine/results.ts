@@ -13,6 +13,9 @@ import { afterSummary } from "../features/compaction/compact.ts";
 import { learntWindow, statedWindow } from "../features/compaction/window.ts";
 import { afterCheck, afterWithholding, type Guarded, hookEvents } from "../features/guards/guarded.ts";
 import { afterRecall } from "../features/recall/recall.ts";
+import { searchOf } from "../features/refusals/refusals.ts";
+import { afterAcceptance, afterProbe, afterRefusal } from "../features/refusals/results.ts";
+import { isProbe } from "../features/refusals/search.ts";
 import { nextRetry } from "../features/retries/backoff.ts";
 import { afterModelFailure, type ModelFailure } from "../features/retries/retries.ts";
 import { afterReconcile, becomingUnknown } from "../features/unknown-outcomes/results.ts";
@@ -124,23 +127,29 @@ function afterModel(
   if (isSummary) return [afterSummary(state, run, result, env)];
 
   if (result.status === "success" && result.output.type === "reply") {
+    const search = searchOf(run);
+    if (search && isProbe(search)) return afterProbe(run, search, usage, env.now);
+    const omissions = afterAcceptance(state, run);
     const { content: parts, finish, problem, modelVersion, value } = result.output;
     const content = parts.map((part): AssistantPart => (part.type === "call" ? { ...part, id: env.ids.call() } : part));
     const learnt = model && statedWindow(state, model, result.output.contextWindow);
     const reply = { step: run.steps + 1, content, finish, problem, modelVersion, learnt, value };
     if (asks?.hook === "afterModel")
-      return [...retraction, { type: "guard.held", run: run.id, held: { ...asks, reply }, usage }];
+      return [...retraction, { type: "guard.held", run: run.id, held: { ...asks, reply }, usage }, ...omissions];
     return [
       ...(content.length === 0 || retracts ? retraction : []),
       { type: "model.replied", run: run.id, ...reply, usage },
+      ...omissions,
     ];
   }
   if (asks?.hook === "beforeModel") return [{ type: "guard.held", run: run.id, held: asks, usage }];
 
   const learnt =
     error.code === "context_overflow" && model && learntWindow(state, run, { model, task, error }, windows);
-  if (learnt) return [...retraction, { ...failure, retryAt: env.now, learnt }];
-  return [...retraction, ...afterModelFailure(state, run, failure, task.retry, env)];
+  const usual = learnt
+    ? [{ ...failure, retryAt: env.now, learnt }]
+    : afterModelFailure(state, run, failure, task.retry, env);
+  return [...retraction, ...afterRefusal(state, run, failure, usual, env.now)];
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { ModelRequest, ModelTask, ToolTask } from "@agent/contracts";
+import { isBelayError, type ModelRequest, type ModelTask, type ToolTask } from "@agent/contracts";
 import { type AgentPlan, type Manifest, type ModelPlan, pricedModel } from "../core/agent-plan.ts";
 import type { CallWork, ModelWork, Work } from "../core/command.ts";
 import { readyToSend } from "../core/conversation.ts";
@@ -9,9 +9,11 @@ import { prepareTimeoutMs, type Task, type TaskPlace, taskBase } from "../core/t
 import { artifactReader } from "../features/artifacts/artifacts.ts";
 import { admissionTask } from "../features/children/children.ts";
 import { type CompactedEvent, compact } from "../features/compaction/compact.ts";
-import { planCompaction } from "../features/compaction/plan-compaction.ts";
+import { type PlannedCompaction, planCompaction } from "../features/compaction/plan-compaction.ts";
 import { roomFor } from "../features/compaction/window.ts";
 import { recallTask } from "../features/recall/recall.ts";
+import { afterCompactionFailed, beforeFirstRequest } from "../features/refusals/before-request.ts";
+import type { RefusalEvent } from "../features/refusals/refusals.ts";
 import { modelIndex } from "../features/retries/retries.ts";
 import { unknownOf } from "../features/unknown-outcomes/state.ts";
 import { hasUntrusted } from "../features/untrusted/untrusted.ts";
@@ -85,8 +87,9 @@ export type PlannedCall = {
 };
 
 /**
- * What the run's next step begins with: its own model call, a call for a summary, or a compaction that needs no model.
- * `state` has the run's conversation in it. Throws a `BelayError` if the run cannot go on, and so may `start`.
+ * What the run's next step begins with: its own model call, a call for a summary, a compaction that needs no model,
+ * or a request with less in it. `state` has the run's conversation in it. Throws a `BelayError` if the run cannot go
+ * on, and so may `start`.
  */
 export function planRequest(
   state: SessionState,
@@ -94,8 +97,13 @@ export function planRequest(
   manifest: Manifest,
   windows: ReadonlyMap<string, number>,
   env: Environment,
-): PlannedCall | CompactedEvent {
-  const planned = isConsolidation(run) ? undefined : planCompaction(state, run, manifest, windows);
+): PlannedCall | CompactedEvent | RefusalEvent {
+  const model = expected(manifest.choice.models[modelIndex(run)], "a model");
+  const window = (): number => roomFor(model, state, manifest, windows).window;
+  const planned = isConsolidation(run)
+    ? undefined
+    : (beforeFirstRequest(state, run, window) ?? planRoom(state, run, manifest, windows));
+  if (planned && "type" in planned) return planned;
   if (planned?.method === "model") {
     const { model, request, tokens, cut } = planned;
     const event = { type: "summary.started", run: run.id, model: pricedModel(model).name, tokens, cut } as const;
@@ -103,15 +111,30 @@ export function planRequest(
   }
   if (planned) return compact(state, run, planned.cut, planned, (text) => env.artifact(text));
 
-  const model = expected(manifest.choice.models[modelIndex(run)], "a model");
   const place = { run: run.id, step: run.steps + 1, attempt: run.model.started + 1, model: pricedModel(model).name };
   const event = { type: "model.started", ...place } as const;
   const start: PlannedCall["start"] = () => {
     if (!isConsolidation(run))
       return { event, request: manifest.agent.prompt && requestFor(readyToSend(state, run), run, manifest) };
-    const { window } = roomFor(model, state, manifest, windows);
-    const { request, readsTo } = consolidationPass(state, run, manifest.agent.memory?.facts ?? {}, window);
+    const { request, readsTo } = consolidationPass(state, run, manifest.agent.memory?.facts ?? {}, window());
     return { event: { ...event, readsTo }, request };
   };
   return { work: { kind: "model", run }, model, start };
+}
+
+/** The compaction that is due, if any. If none can end an overflow, pieces of the history may be left out instead. */
+function planRoom(
+  state: SessionState,
+  run: Run,
+  manifest: Manifest,
+  windows: ReadonlyMap<string, number>,
+): PlannedCompaction | RefusalEvent | undefined {
+  try {
+    return planCompaction(state, run, manifest, windows);
+  } catch (error) {
+    const reduced =
+      isBelayError(error) && error.code === "context_overflow" && afterCompactionFailed(state, run, error);
+    if (reduced) return reduced;
+    throw error;
+  }
 }

@@ -13,6 +13,7 @@ import { expected } from "../../core/lookups.ts";
 import type { Run, SessionState } from "../../core/state.ts";
 import { requestTokens, reservation } from "../budget/budget.ts";
 import { affordsBoth } from "../budget/limits.ts";
+import { searchOf } from "../refusals/refusals.ts";
 import { modelIndex, modelInUse } from "../retries/retries.ts";
 import { compact, droppedBy, sizeOfWrites } from "./compact.ts";
 import { type CompactionRun, type Cut, compactedIn, summarizerOf } from "./compaction.ts";
@@ -33,7 +34,8 @@ export function planCompaction(
   stated: ReadonlyMap<string, number>,
 ): PlannedCompaction | undefined {
   const { overflow } = run;
-  if (!overflow && run.compactedAt === run.steps + 1) return undefined;
+  // A search for a refused piece knows pieces by their places, so the history must stay as it is meanwhile.
+  if (searchOf(run) || (!overflow && run.compactedAt === run.steps + 1)) return undefined;
   const model = expected(manifest.choice.models[modelIndex(run)], "a model");
   const room = roomFor(model, state, manifest, stated);
   const tokens = requestTokens(state, run);

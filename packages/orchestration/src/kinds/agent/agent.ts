@@ -14,6 +14,7 @@ import { hasApproval } from "../../features/approvals/approvals.ts";
 import { compactedIn } from "../../features/compaction/compaction.ts";
 import { forHandoff, type HandoffEvents } from "../../features/handoffs/handoffs.ts";
 import { needsRecall } from "../../features/recall/recall.ts";
+import { messagesToSend } from "../../features/refusals/refusals.ts";
 
 // An agent's run alternates between a model's reply and the results of its calls, until a reply has no calls.
 
@@ -88,7 +89,7 @@ export function standardRequest(
   // A forced choice of tool holds only until the model has called one, or the run could never end.
   const isSpent = hasCalled(run) && toolChoice !== "auto" && toolChoice !== "none";
   return {
-    messages: system.concat(itemsOf(state.conversation.history)),
+    messages: system.concat(messagesToSend(state, run)),
     tools,
     settings: isSpent ? { ...settings, toolChoice: "auto" } : settings,
     ...(output && { output }),

@@ -1,0 +1,96 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { emptySession } from "../../core/state.ts";
+import { checked, fakeStore, launch, propertyRuns, scriptedModel, toolOf } from "../../harness.fixture.ts";
+import { applyStored } from "../../journal/journal.ts";
+import { fromSnapshot, toSnapshot } from "../../journal/snapshot.ts";
+import { errorOf, image, session, text, textIn } from "./vendor.fixture.ts";
+
+// Every piece of a conversation is a word of its own, such as "<3.result>". The vendor refuses some of the words, each
+// from a turn of its own onwards, and has an off moment now and then.
+
+const kinds = ["input", "image", "argument", "result", "reply"];
+const turn = fc.record({
+  /** By kind, how many turns pass before the vendor refuses the piece. */
+  refusedAfter: fc.record(
+    Object.fromEntries(
+      kinds.map((kind) => [kind, fc.oneof({ arbitrary: fc.constant(Infinity), weight: 5 }, fc.nat(2))]),
+    ),
+  ),
+  code: fc.constantFrom("request_refused", "content_filtered", "unsupported_input"),
+  hasOffMoment: fc.boolean(),
+  restarts: fc.boolean(),
+});
+
+async function play(turns, context) {
+  const word = (at, kind) => `<${at}.${kind}>`;
+  const [store, refused, writes] = [fakeStore(), new Map(), []];
+  let [now, isOff, lastWrite] = [0, false, -1];
+  const model = scriptedModel((request) => {
+    const sent = textIn(request);
+    const code = [...refused].find(([one]) => sent.includes(one))?.[1];
+    if (code) return errorOf(code);
+    if (isOff) {
+      isOff = false;
+      return errorOf("model_error");
+    }
+    const hasCalled = lastWrite === now || now >= turns.length;
+    return hasCalled
+      ? word(now, "reply")
+      : { calls: [{ name: "act", input: { n: now, note: word(now, "argument") } }] };
+  });
+  const act = ({ n }) => {
+    lastWrite = n;
+    return writes.push(n) && word(n, "result");
+  };
+  const tools = [toolOf("act", "write", act, { validate: (value) => ({ ok: true, value }) })];
+  const definition = { name: "a", model, tools, context };
+
+  let launched = await launch(definition, { store });
+  for (; now <= turns.length; now++) {
+    for (const [at, { refusedAfter, code }] of turns.entries())
+      for (const kind of kinds) if (at + refusedAfter[kind] <= now) refused.set(word(at, kind), code);
+    isOff = turns[now]?.hasOffMoment;
+    if (turns[now]?.restarts) launched = await launched.runtime.close().then(() => launch(definition, { store }));
+    const run = await launched.start([text(word(now, "input")), image(word(now, "image"))], session);
+    const { status, runId } = await run.outcome();
+    const isBad = refused.has(word(now, "input")) || refused.has(word(now, "image"));
+    expect(status).toBe(isBad ? "failed" : "done");
+    if (isBad) continue;
+    expect((await run.request(now < turns.length ? 2 : 1)).messages).toEqual(model.requests.at(-1).messages);
+    if (now === turns.length) expect((await checked(launched.runtime, { runId }, definition)).diff).toBeUndefined();
+  }
+  await launched.runtime.close();
+  model.assertDone();
+  expect(writes).toEqual([...new Set(writes)]);
+  const said = turns.flatMap((_, at) =>
+    (writes.includes(at) ? kinds : ["input", "image"]).map((kind) => word(at, kind)),
+  );
+  return { store, writes, good: said.filter((one) => !refused.has(one)), sent: textIn(model.requests.at(-1)) };
+}
+
+const check = (test) =>
+  fc.assert(fc.asyncProperty(fc.array(turn, { minLength: 3, maxLength: 7 }), test), {
+    seed: 19,
+    numRuns: propertyRuns,
+  });
+
+it("fails only the turns whose own input is refused, and loses only what is refused", () =>
+  check(async (turns) => {
+    const { store, good, sent } = await play(turns, "everything");
+    expect(good.filter((word) => !sent.includes(word))).toEqual([]);
+
+    // A snapshot after any event leads to the same state.
+    let [state, restored] = [emptySession, emptySession];
+    for (const event of await store.read("s", 0)) {
+      state = applyStored(state, event, "s").state;
+      restored = fromSnapshot(toSnapshot(applyStored(restored, event, "s").state));
+    }
+    expect(restored).toEqual(JSON.parse(toSnapshot(state).text).state);
+  }));
+
+it("goes on too while the history is compacted, and the model still learns of every write", () =>
+  check(async (turns) => {
+    const { writes, sent } = await play(turns, { compactAtTokens: 4_000, keepRecent: 1, summarize: "rules" });
+    expect(sent.match(/- done: act|"name":"act","arguments"/g)?.length ?? 0).toBe(writes.length);
+  }));
