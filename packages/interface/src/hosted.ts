@@ -1,4 +1,4 @@
-import type { AgentInfo, Interrupt, Logger, Recording, Secrets, Store } from "@agent/contracts";
+import type { AgentInfo, Interrupt, Logger, Message, Recording, Secrets, Store } from "@agent/contracts";
 import { given, identifier } from "@agent/contracts/options";
 import { isFlow } from "./options/agent-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
@@ -17,6 +17,10 @@ export type Hosted = {
   recording(runId: string): Promise<Recording>;
   /** An interrupt, whether it is open or closed. */
   interrupt(id: string): Promise<Interrupt>;
+  /** The messages that a session's next run would start from. */
+  conversation(session: string): Promise<readonly Message[]>;
+  /** Atomically changes a small JSON value that every process on the store shares. `change` may be called again. */
+  updateNote<T>(key: string, change: (value: T | undefined) => T | undefined): Promise<void>;
   /** Every agent and flow, members included. */
   agents(): AgentInfo[];
   toolNames(): string[];
@@ -42,6 +46,8 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     },
     recording: (id) => engine.records.recording(given(identifier, id, "The run id")),
     interrupt: (id) => engine.records.interrupt(given(identifier, id, "The interrupt id")),
+    conversation: (session) => engine.records.conversation(given(identifier, session, "The session id")),
+    updateNote: (key, change) => engine.notes.update(key, change),
     agents: () =>
       options.agents.map((one) => ({
         name: one.name,

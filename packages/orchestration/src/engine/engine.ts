@@ -27,6 +27,7 @@ import { Announcer, type InterruptHook } from "./announcer.ts";
 import { Bus } from "./bus.ts";
 import { BusRelay } from "./bus-relay.ts";
 import type { EngineContext, Report } from "./context.ts";
+import { Notes } from "./notes.ts";
 import { Observers } from "./observers.ts";
 import { Records } from "./records.ts";
 import { Runs } from "./runs.ts";
@@ -66,6 +67,7 @@ export type EngineOptions = Ports & {
 export class Engine {
   readonly runs: Runs;
   readonly records: Records;
+  readonly notes: Notes;
   readonly #context: EngineContext;
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;
@@ -113,6 +115,7 @@ export class Engine {
     });
     this.runs = new Runs(context, sessions);
     this.records = new Records(context, sessions);
+    this.notes = new Notes(context);
     this.#context = context;
     this.#sessions = sessions;
     this.#busRelay = relay && new BusRelay(relay, clock, bus, (session) => sessions.isAdvancing(session));

@@ -27,6 +27,7 @@ import { applyStored } from "../journal/journal.ts";
 import { readRecording } from "../replay/recording.ts";
 import { checkRuns } from "./check-runs.ts";
 import type { EngineContext } from "./context.ts";
+import { isNote, noteLifeMs } from "./notes.ts";
 import { infoOf } from "./run-handle.ts";
 import type { Sessions } from "./sessions.ts";
 
@@ -76,13 +77,25 @@ export class Records {
     const store = this.#store();
     if (query.after !== undefined && !(await store.head(query.after))) throw noSuchPage("session", query.after);
     const infos: SessionInfo[] = [];
-    for (const { session, scope, updatedAt } of await store.sessions(query)) {
-      const latest = await latestTurn(store, session);
-      if (!latest) continue;
-      const { agent, title, status } = latest;
-      infos.push({ session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() });
+    // Notes are stored as sessions and are left out, so a full page can take several reads.
+    for (let { after } = query; ; ) {
+      const rows = await store.sessions({ ...query, after });
+      for (const { session, scope, updatedAt } of rows) {
+        const latest = isNote(session) ? undefined : await latestTurn(store, session);
+        if (!latest) continue;
+        const { agent, title, status } = latest;
+        infos.push({ session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() });
+        if (infos.length === query.limit) return infos;
+      }
+      if (rows.length < query.limit) return infos;
+      after = rows.at(-1)?.session;
     }
-    return infos;
+  }
+
+  /** The messages that the session's next run would start from. Unlike `history`, it lacks what has been compacted. */
+  async conversation(session: string): Promise<readonly Message[]> {
+    this.#context.assertOpen();
+    return this.#sessions.use(session, async ({ state }) => conversationOf(state));
   }
 
   async history(session: string): Promise<Message[]> {
@@ -120,15 +133,16 @@ export class Records {
   async pruneSessions({ olderThanMs, scope, dryRun }: PruneOptions): Promise<string[]> {
     const store = this.#store();
     await this.#sessions.settleAll();
-    const updatedBefore = this.#context.clock.now() - olderThanMs;
+    const now = this.#context.clock.now();
+    const updatedBefore = now - olderThanMs;
     const pruned: string[] = [];
     for (let after: string | undefined, isLast = false; !isLast; ) {
       const rows = await store.sessions({ scope, updatedBefore, after, limit: rowsPerPage });
       for (const row of rows) {
-        const isIdle = await waitsForNothing(store, row);
+        const isIdle = isNote(row.session) ? row.updatedAt < now - noteLifeMs : await waitsForNothing(store, row);
         // The store refuses the deletion if anything has been appended since the row was read.
         const isGone = isIdle && !dryRun && (await store.deleteSession(row.session, row.seq)) === "deleted";
-        if (isGone || (isIdle && dryRun)) pruned.push(row.session);
+        if ((isGone || (isIdle && dryRun)) && !isNote(row.session)) pruned.push(row.session);
         // The next page can only be found by a session that still exists.
         if (!isGone) after = row.session;
       }

@@ -1,0 +1,59 @@
+import type { Store } from "@agent/contracts";
+import type { EngineContext } from "./context.ts";
+
+// A note is a small JSON value under a key, which every process on the store shares. Each is kept as a session with no
+// runs, whose last event is its value. So any `Store` can keep notes, and `expectedSeq` makes a change atomic.
+
+/** A session's id may not hold a control character, so no caller can name a note as a session. */
+const prefix = "note\t";
+
+/** Pruning spares a note for this long after its last change. */
+export const noteLifeMs = 86_400_000;
+
+export function isNote(session: string): boolean {
+  return session.startsWith(prefix);
+}
+
+export class Notes {
+  readonly #context: EngineContext;
+  /** The last change that this process has queued for each key. Changes take turns, so that few must be redone. */
+  readonly #turns = new Map<string, Promise<unknown>>();
+
+  constructor(context: EngineContext) {
+    this.#context = context;
+  }
+
+  /**
+   * Replaces a note with what `change` returns, unless that is the value that it was given. `change` is called again
+   * if another process has changed the note meanwhile.
+   */
+  async update<T>(key: string, change: (value: T | undefined) => T | undefined): Promise<void> {
+    const updated = (this.#turns.get(key) ?? Promise.resolve()).then(() => {
+      this.#context.assertOpen();
+      return update(this.#context.store, prefix + key, change);
+    });
+    const turn = updated.catch(() => {});
+    this.#turns.set(key, turn);
+    try {
+      await updated;
+    } finally {
+      if (this.#turns.get(key) === turn) this.#turns.delete(key);
+    }
+  }
+}
+
+async function update<T>(
+  store: Store,
+  session: string,
+  change: (value: T | undefined) => T | undefined,
+): Promise<void> {
+  for (;;) {
+    const seq = (await store.head(session))?.seq ?? 0;
+    const [text] = seq === 0 ? [] : await store.read(session, seq - 1, 1);
+    const value = text === undefined ? undefined : (JSON.parse(text) as { note: T }).note;
+    const note = change(value);
+    if (note === value) return;
+    const events = [JSON.stringify({ note })];
+    if ((await store.append(session, { expectedSeq: seq, events, dueAt: null })) === "stored") return;
+  }
+}
