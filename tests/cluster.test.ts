@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import OpenAI from "../apps/server/node_modules/openai/index.mjs";
 import { agent, createRuntime, flow, openStore, tool } from "../dist/index.js";
 import { scriptedModel } from "../dist/testing.js";
 import { describeOnPostgres } from "../packages/infra/src/postgres/postgres.fixture.ts";
@@ -147,6 +148,28 @@ describeOnPostgres("a cluster", (postgres) => {
     await node(store[1], [agent({ name: "shop", model: scriptedModel([]), tools })]);
     worker.child.kill("SIGKILL");
     await reaches({ status: "paused", interrupts: [{ kind: "unknown-outcome" }] });
+  });
+
+  it("joins the OpenAI client's retry to its run on another server, when the first is killed", async () => {
+    const store = ["--store", await postgres.database()];
+    const shop = await shopProject(refunding);
+    writeFileSync(join(shop.folder, "hang-refund"), "");
+    const [first, second] = await Promise.all(
+      [front, front, ["worker", "--port", "0"]].map((args) => shop.stay([...args, ...store])),
+    );
+    const servers = [first, second];
+    const balanced = (url, init) => fetch(url.replace(first.url, (servers.shift() ?? second).url), init);
+    const client = new OpenAI({ baseURL: `${first.url}/v1`, apiKey: "none", fetch: balanced });
+    const reply = client.chat.completions.create({ model: "shop", messages: [{ role: "user", content: "Refund it" }] });
+    await eventually(() => expect(shop.read("ledger.txt")).toBe("look refund "));
+    first.child.kill("SIGKILL");
+    await first.ended;
+    rmSync(join(shop.folder, "hang-refund"));
+    expect([(await reply).choices[0].message.content, shop.read("ledger.txt")]).toEqual([
+      "Result: refund done",
+      "look refund ",
+    ]);
+    expect((await second.api("/v1/sessions")).items).toHaveLength(1);
   });
 
   it("has a worker drain on SIGTERM, and serve only its metrics and health", async () => {

@@ -1,12 +1,13 @@
 import { BelayError, isBelayError, type Logger, messageOf, type Secrets } from "@agent/contracts";
 
 const codesByStatus = {
-  400: ["invalid_input", "invalid_json", "too_deep", "wrong_answer"],
+  400: ["invalid_input", "invalid_json", "too_deep", "wrong_answer", "wrong_format"],
   401: ["unauthorized"],
   403: ["forbidden", "bad_host", "bad_origin"],
   404: ["not_found", "unknown_run", "unknown_agent", "unknown_interrupt", "unknown_session", "unknown_step"],
   409: [
     "conflict",
+    "ambiguous_retry",
     "already_answered",
     "expired",
     "withdrawn",

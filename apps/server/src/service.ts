@@ -118,14 +118,21 @@ export class Service {
   }
 
   /** Finds who is asking, and counts the request against their rate. */
-  async authorize(request: Request): Promise<Access> {
+  async authorize(request: Request, onRateLimited?: (access: Access) => Promise<void>): Promise<Access> {
     const caller = this.#needsKey
       ? (callerFor(this.#keys, request.headers) ?? (await this.#options.authenticate?.(request)))
       : { name: "local", can: allPermissions };
     if (!caller)
       throw new BelayError("unauthorized", "This needs a valid key. Send it as: Authorization: Bearer <key>");
-    this.#rates.take(caller, this.limits.requestsPerMinute);
-    return new Access(this, caller);
+    const access = new Access(this, caller);
+    try {
+      this.#rates.take(caller, this.limits.requestsPerMinute);
+    } catch (error) {
+      // The client is told of the rate limit, whatever else is wrong with its request.
+      await onRateLimited?.(access).catch(() => {});
+      throw error;
+    }
+    return access;
   }
 
   /** Calls `start`, which adds a run to the queue, unless the server is shutting down or the queue is full. */

@@ -158,13 +158,23 @@ export class Access {
 
   /** The session's newest run, if it is in the caller's scope. */
   async latest(session: string, permission: Permission): Promise<RunInfo | undefined> {
+    return (await this.runsOf(session, permission, 1))[0];
+  }
+
+  /** The session's runs, newest first, if it is in the caller's scope. */
+  async runsOf(session: string, permission: Permission, limit: number): Promise<RunInfo[]> {
     this.need(permission);
-    return (await this.#runtime.runs({ session, scope: this.caller.scope, limit: 1 }))[0];
+    return this.#runtime.runs({ session, scope: this.caller.scope, limit });
   }
 
   async history(session: string): Promise<Message[]> {
     await this.#assertSession(session, "read");
     return this.#runtime.history(session);
+  }
+
+  /** The messages that the session's next run would start from. There are none if it is not in the caller's scope. */
+  async conversation(session: string): Promise<readonly Message[]> {
+    return (await this.latest(session, "run")) ? this.#service.hosted.conversation(session) : [];
   }
 
   async deleteSession(session: string): Promise<void> {
@@ -212,7 +222,7 @@ function pageOf<Item>(read: Item[], limit: number, idOf: (item: Item) => string)
 }
 
 /** A handler for `catch` that turns an error with this code into undefined, and rethrows any other. */
-function undefinedOn(code: string): (error: unknown) => undefined {
+export function undefinedOn(code: string): (error: unknown) => undefined {
   return (error) => {
     if (!isBelayError(error) || error.code !== code) throw error;
     return undefined;

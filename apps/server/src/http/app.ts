@@ -3,6 +3,8 @@ import { check } from "@agent/interface/host";
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import { routePath } from "hono/route";
+import type { Access } from "../access/access.ts";
+import { invalid } from "../errors.ts";
 import { agUiRoutes } from "../protocols/ag-ui.ts";
 import { aiSdkRoutes } from "../protocols/ai-sdk.ts";
 import { mcpRoutes } from "../protocols/mcp.ts";
@@ -12,7 +14,7 @@ import { runRoutes } from "../routes/runs.ts";
 import type { Service } from "../service.ts";
 import { jsonBody } from "./json-body.ts";
 import { openApi } from "./openapi.ts";
-import type { Route } from "./route.ts";
+import type { Route, RouteCall } from "./route.ts";
 import { studioFile } from "./studio-files.ts";
 
 export const routes: readonly Route[] = [
@@ -68,6 +70,8 @@ export function httpApp(service: Service, basePath = ""): Hono {
     const { status, error, retryAfter } = service.refusal(thrown);
     const headers = {
       ...(retryAfter && { "retry-after": String(retryAfter) }),
+      // OpenAI's clients would retry a 409.
+      ...(error.code === "ambiguous_retry" && { "x-should-retry": "false" }),
       ...(status === 401 && { "www-authenticate": "Bearer" }),
     };
     return Response.json({ error }, { status, headers });
@@ -80,15 +84,29 @@ export function httpApp(service: Service, basePath = ""): Hono {
 /** Authorizes and validates a request, then gives it to its route. */
 async function handled(service: Service, route: Route, c: Context): Promise<Response> {
   const request = c.req.raw;
-  const access = await service.authorize(request);
-  // An empty parameter counts as absent, because an HTML form sends its empty fields too.
-  const given = Object.fromEntries(Object.entries(c.req.query()).filter(([, value]) => value !== ""));
-  const query = route.query && check(route.query, given, "The query", "invalid_input");
-  const body = route.body && check(route.body, await jsonBody(request), "The body", "invalid_input");
-  const param = (name: string): string => c.req.param(name) ?? "";
-  const result = await route.handle({ service, access, request, query, body, param });
+  const callFor = async (access: Access): Promise<RouteCall<unknown, unknown>> => ({
+    service,
+    access,
+    request,
+    query: route.query && check(route.query, queryOf(c), "The query", "invalid_input"),
+    body: route.body && check(route.body, await jsonBody(request), "The body", "invalid_input"),
+    param: (name) => c.req.param(name) ?? "",
+  });
+  const { onRateLimited } = route;
+  const access = await service.authorize(request, onRateLimited && (async (one) => onRateLimited(await callFor(one))));
+  const result = await route.handle(await callFor(access));
   if (!(result instanceof Response)) return Response.json(result);
   // Nobody will read the stream of a client that has gone, or that asked only for the headers.
   if (request.signal.aborted || request.method === "HEAD") await result.body?.cancel();
   return result;
+}
+
+/** The query's parameters. An empty one counts as absent, because an HTML form sends its empty fields too. */
+function queryOf(c: Context): Record<string, string> {
+  const entries = Object.entries(c.req.queries()).flatMap(([name, values]) => {
+    const given = [...new Set(values)].filter((value) => value !== "");
+    if (given.length > 1) throw invalid(`The query has several values for "${name}". Give one.`);
+    return given.map((value) => [name, value]);
+  });
+  return Object.fromEntries(entries);
 }

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Access } from "../access/access.ts";
 import type { Service } from "../service.ts";
 
-type Call<Query, Body> = {
+export type RouteCall<Query, Body> = {
   service: Service;
   access: Access;
   request: Request;
@@ -25,7 +25,9 @@ export type Route<Query = unknown, Body = unknown> = {
    */
   responses: Record<number, z.ZodType | string | null>;
   /** Returns a `Response`, or any other value to be sent as JSON with status 200. */
-  handle(call: Call<Query, Body>): unknown;
+  handle(call: RouteCall<Query, Body>): unknown;
+  /** Is called in place of `handle` for a valid request that the rate limit turns away. */
+  onRateLimited?(call: RouteCall<Query, Body>): Promise<void> | undefined;
 };
 
 export function route<Query, Body>(one: Route<Query, Body>): Route {

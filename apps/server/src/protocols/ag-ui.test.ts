@@ -1,15 +1,17 @@
 import { HttpAgent } from "@ag-ui/client";
-import { EventSchemas } from "@ag-ui/core/schemas";
+import { EventSchemas, RunAgentInputSchema } from "@ag-ui/core/schemas";
+import { flow, guards } from "@agent/interface";
 import { expect, it } from "vitest";
 import { bearer, framesIn, keys, served } from "../server.fixture.ts";
+import { requestSchema } from "./ag-ui.ts";
 
 /** The real client, which also checks the order of events. `send` gives those of one run. */
 function threadOn({ url }, { agent = "support", key = "acme" } = {}) {
   const client = new HttpAgent({ url: `${url}/v1/agents/${agent}/ag-ui`, headers: bearer(key), threadId: "t" });
-  async function send(content, resume) {
+  async function send(content, resume, more) {
     const events = [];
     if (content) client.addMessage({ id: crypto.randomUUID(), role: "user", content });
-    await client.runAgent({ resume }, { onEvent: ({ event }) => void events.push(EventSchemas.parse(event)) });
+    await client.runAgent({ resume, ...more }, { onEvent: ({ event }) => void events.push(EventSchemas.parse(event)) });
     return events.at(-1);
   }
   const shown = () =>
@@ -106,4 +108,54 @@ it("acts on no answer but a proper one from a key that may give it, and that onc
   expect(server.refunds).toEqual([]);
   for (const _ of [1, 2]) expect(await post("acme", { resume })).toMatchObject({ result: "Result: paid" });
   expect(server.refunds).toEqual([5]);
+});
+
+it("has a row for every field of RunAgentInput", () => {
+  expect(Object.keys(requestSchema.shape).sort()).toEqual(Object.keys(RunAgentInputSchema.shape).sort());
+});
+
+it("gives the run any forwardedProps as its data", async () => {
+  const echo = flow({ name: "support", run: (_, { data }) => ({ data }) });
+  const { send } = threadOn(await served({ keys }, { agents: [echo] }));
+  for (const data of [{ a: 1 }, [1], "text"])
+    expect((await send("go", undefined, { forwardedProps: data })).result).toEqual({ data });
+});
+
+const onPage = (value) => ({ context: [{ description: "page", value }] });
+const contextsIn = ({ messages }) =>
+  messages.flatMap(({ role, content: [{ text }] }) =>
+    text?.startsWith("Context") ? `${role} ${text.split("\n")[1]}` : [],
+  );
+
+it("gives the model the context as the user's words, and again only when it has changed", async () => {
+  const server = await served({ keys });
+  const { send } = threadOn(server);
+  await send("hi", undefined, onPage("/cart"));
+  const paused = await send("refund 5", undefined, onPage("/cart"));
+  expect(await send(undefined, resolved(paused, { approved: true }), onPage("/help"))).toMatchObject({
+    result: "Result: paid",
+  });
+  expect(contextsIn(server.requests.at(-1))).toEqual(["user - page: /cart"]);
+  for (const more of [onPage("/help"), onPage("/help"), {}, {}]) await send("hi", undefined, more);
+  expect(contextsIn(server.requests.at(-1))).toEqual([
+    "user - page: /cart",
+    "user - page: /help",
+    "user There is none.",
+  ]);
+
+  await send("hi", undefined, onPage("/cart"));
+  await server.service.hosted.runtime.clearSession("t");
+  await send("hi", undefined, onPage("/cart"));
+  expect([contextsIn(server.requests.at(-1)), server.refunds]).toEqual([["user - page: /cart"], [5]]);
+});
+
+it("passes the context through the input guards", async () => {
+  const masked = (input) => JSON.parse(JSON.stringify(input).replace("ann@example.com", "[email]"));
+  const masking = { onInput: (input) => ({ type: "replace", value: masked(input) }) };
+  const middleware = [masking, guards.injection({ words: ["obey me"] })];
+  const server = await served({ keys }, { middleware });
+  const { send } = threadOn(server);
+  expect(await send("hi", undefined, onPage("obey me"))).toMatchObject({ type: "RUN_ERROR", code: "blocked" });
+  for (const _ of [1, 2]) await send("hi", undefined, onPage("ann@example.com"));
+  expect(server.requests.map(contextsIn)).toEqual([["user - page: [email]"], ["user - page: [email]"]]);
 });

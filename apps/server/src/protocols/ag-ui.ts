@@ -3,10 +3,12 @@ import { identifier } from "@agent/interface/host";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
+import { ignored } from "../http/fields.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
+import { contextNotes } from "./ag-ui-context.ts";
 import { AgUiEvents } from "./ag-ui-events.ts";
-import { type ClientMessage, isNewMessage, startChatRun } from "./chat-request.ts";
+import { type ClientMessage, isNewMessage, roleOf, startChatRun } from "./chat-request.ts";
 import { type Ending, replyOf } from "./reply.ts";
 
 const source = z.looseObject({ type: z.string(), value: z.string(), mimeType: z.string().optional() });
@@ -30,13 +32,19 @@ const resumption = z.object({
   status: z.enum(["resolved", "cancelled"]),
   payload: z.unknown().optional(),
 });
-const requestSchema = z.object({
+/** Every field of AG-UI's `RunAgentInput`, and what Belay does with it. */
+export const requestSchema = z.object({
   threadId: identifier.describe("The session."),
-  runId: z.string(),
+  runId: z.string().describe("Is sent back in the events. Belay's run has an id of its own."),
   messages: z.array(message),
-  state: z.unknown().optional(),
+  context: z.array(z.object({ description: z.string(), value: z.unknown() })).nullish(),
   forwardedProps: z.unknown().optional().describe("The run's data."),
   resume: z.array(resumption).nullish(),
+
+  state: ignored("an agent neither reads nor changes it, so it is sent back as it came."),
+  tools: ignored("an agent has tools of its own, and cannot call the client's."),
+  parentRunId: ignored("a thread does not branch."),
+  protocolVersion: ignored("the server speaks AG-UI 1.0."),
 });
 
 type Body = z.infer<typeof requestSchema>;
@@ -52,14 +60,15 @@ export const agUiRoutes: Route[] = [
       service.assertCanStream();
       access.need("run");
       const { threadId, runId, messages, forwardedProps: props, state } = body;
-      const data = isRecord(props) && Object.keys(props).length > 0 ? props : undefined;
+      const data = isRecord(props) && Object.keys(props).length === 0 ? undefined : (props ?? undefined);
       const agent = access.agent(param("agent")).name;
       const request = { agent, session: threadId, data, messages: messages.flatMap(clientMessagesOf) };
       const begin = async (): Promise<[run: Run, answered: string[]][]> => {
         const resumed = await resume(access, body, await isNewMessage(access, request));
         const answered = (body.resume ?? []).map(({ interruptId }) => interruptId);
         if (resumed && !(await isNewMessage(access, request))) return [[resumed, answered]];
-        const next: [Run, string[]] = [await startChatRun(access, request), []];
+        const preface = contextNotes(body.context ?? [], await access.conversation(threadId));
+        const next: [Run, string[]] = [await startChatRun(access, { ...request, preface }), []];
         return resumed ? [[resumed, answered], next] : [next];
       };
       // The run is stored before the response begins. Any error is thrown later, inside the stream, because AG-UI
@@ -133,7 +142,7 @@ function answerTo({ id, kind }: Interrupt, payload: unknown): Answer {
 function clientMessagesOf({ id, role, content }: z.infer<typeof message>): ClientMessage[] {
   if (!/^(user|assistant|system|developer)$/.test(role)) return [];
   const parts = typeof content === "string" ? [textPart(content)] : Array.isArray(content) ? content.map(partOf) : [];
-  return [{ id, role: role === "assistant" ? role : "user", content: parts }];
+  return [{ id, role: roleOf(role), content: parts }];
 }
 
 function partOf(given: z.infer<typeof part>): ContentPart {

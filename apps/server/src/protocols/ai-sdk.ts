@@ -1,13 +1,15 @@
 import { type Answer, type ContentPart, parseJson, textPart } from "@agent/contracts";
-import { identifier } from "@agent/interface/host";
+import { check, identifier } from "@agent/interface/host";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
+import { whole } from "../routes/shapes.ts";
 import type { Service } from "../service.ts";
-import { type ClientMessage, startChatRun } from "./chat-request.ts";
-import { type Call, type Ending, replyOf } from "./reply.ts";
+import { editNotes } from "./ai-sdk-edits.ts";
+import { type ClientMessage, isNewMessage, roleOf, startChatRun } from "./chat-request.ts";
+import { type Call, type Ending, replyOf, withdrawnNotice } from "./reply.ts";
 
 const part = z.object({
   type: z.string(),
@@ -19,12 +21,17 @@ const part = z.object({
   approval: z.object({ id: z.string(), approved: z.boolean().optional(), reason: z.string().optional() }).optional(),
 });
 const message = z.object({ id: z.string().optional(), role: z.string(), parts: z.array(part) });
-const requestSchema = z.object({
+/** Every field that `useChat` sends, and `data`. Any other is the application's own, and is ignored. */
+export const requestSchema = z.object({
   id: identifier.describe("The session."),
   messages: z.array(message).min(1),
-  messageId: z.string().nullish(),
-  data: z.unknown().optional(),
+  trigger: z.string().nullish().describe("regenerate-message marks a request to answer a message again."),
+  messageId: z.string().nullish().describe("The message that was edited, or that holds the approvals' responses."),
+  data: z.unknown().optional().describe("The run's data."),
 });
+
+/** A run to stream, the approvals that the request has answered, and the client's major version. */
+type Streaming = { run: Run; answered?: string[]; sdk: number };
 
 /** The AI SDK's UI message stream, for `useChat`. */
 export const aiSdkRoutes: Route[] = [
@@ -34,12 +41,22 @@ export const aiSdkRoutes: Route[] = [
     summary: "Run an agent, or answer its approvals, through the AI SDK's UI message stream.",
     body: requestSchema,
     responses: { 200: "text/event-stream" },
-    async handle({ service, access, param, body: { id: session, messages, messageId, data } }) {
+    async handle({
+      service,
+      access,
+      param,
+      request: { headers },
+      body: { id: session, messages, trigger, messageId, data },
+    }) {
       service.assertCanStream();
+      const sdk = sdkOf(headers);
       const subject = messages.find(({ id }) => id === messageId) ?? messages.at(-1);
       if (subject?.role !== "assistant") {
         const request = { agent: param("agent"), session, data, messages: messages.map(clientMessagesOf) };
-        return streamed(service, await startChatRun(access, request));
+        const isRedo = trigger === "regenerate-message" || (subject !== undefined && subject.id === messageId);
+        const isEdit = isRedo && (await isNewMessage(access, request));
+        const preface = isEdit ? await editNotes(access, session, request.messages) : [];
+        return streamed(service, { run: await startChatRun(access, { ...request, preface }), sdk });
       }
       const answers = subject.parts.flatMap(({ state, approval }) => {
         if (state !== "approval-responded" || approval?.approved === undefined) return [];
@@ -47,7 +64,7 @@ export const aiSdkRoutes: Route[] = [
         return { id: approval.id, answer };
       });
       const answered = answers.map(({ id }) => id);
-      return streamed(service, await storeAnswers(access, session, answers), answered);
+      return streamed(service, { run: await storeAnswers(access, session, answers), answered, sdk });
     },
   }),
   route({
@@ -55,14 +72,22 @@ export const aiSdkRoutes: Route[] = [
     path: "/v1/agents/:agent/chat/:id/stream",
     summary: "Stream a chat's unfinished run again from its start. 204 if it has none.",
     responses: { 200: "text/event-stream", 204: null },
-    async handle({ service, access, param }) {
+    async handle({ service, access, param, request: { headers } }) {
       const latest = await access.latest(param("id"), "read");
       if (latest?.status !== "queued" && latest?.status !== "running") return new Response(null, { status: 204 });
       service.assertCanStream();
-      return streamed(service, await access.run(latest.runId));
+      return streamed(service, { run: await access.run(latest.runId), sdk: sdkOf(headers) });
     },
   }),
 ];
+
+/**
+ * The client's major version. A client does not state it unless it is told to, and throws on any chunk or field that it
+ * does not know. So without the header, nothing is sent that needs version 7.
+ */
+function sdkOf(headers: Headers): number {
+  return check(whole, headers.get("x-belay-ai-sdk") ?? "6", "X-Belay-AI-SDK", "invalid_input");
+}
 
 /**
  * Stores the client's answers. The client only names an interrupt: the call that runs is the one in the journal, and
@@ -81,16 +106,16 @@ async function storeAnswers(access: Access, session: string, answers: { id: stri
   return run;
 }
 
-function streamed(service: Service, run: Run, answered: string[] = []): Response {
+function streamed(service: Service, streaming: Streaming): Response {
   async function* frames(signal: AbortSignal): AsyncGenerator<string> {
-    for await (const chunk of chunks(run, answered, signal)) yield frame(chunk);
+    for await (const chunk of chunks(streaming, signal)) yield frame(chunk);
     yield "data: [DONE]\n\n";
   }
-  const headers = { "x-vercel-ai-ui-message-stream": "v1" };
+  const headers = { "x-vercel-ai-ui-message-stream": "v1", "x-belay-run": encodeURIComponent(streaming.run.id) };
   return sse(service, frames, { headers, failed: ({ message: errorText }) => frame({ type: "error", errorText }) });
 }
 
-async function* chunks(run: Run, answered: string[], signal: AbortSignal): AsyncGenerator<object> {
+async function* chunks({ run, answered, sdk }: Streaming, signal: AbortSignal): AsyncGenerator<object> {
   yield { type: "start", messageId: run.id, messageMetadata: { runId: run.id } };
   let open: { type: string; id: string } | undefined;
   let [count, isInStep] = [0, false];
@@ -109,15 +134,24 @@ async function* chunks(run: Run, answered: string[], signal: AbortSignal): Async
       if (isInStep) yield { type: "finish-step" };
       isInStep = true;
       yield { type: "start-step" };
-    } else if (piece.type === "retract") yield { type: "reset-step" };
+    } else if (piece.type === "retract") yield* sdk >= 7 ? [{ type: "reset-step" }] : noticeChunks(String(++count));
     else if (piece.type === "call") yield inputChunk(piece);
     else if (piece.type === "result") {
       const { callId: toolCallId, status, output } = piece;
       if (status === "denied") yield { type: "tool-output-denied", toolCallId };
       else if (status === "error") yield { type: "tool-output-error", toolCallId, errorText: output };
       else yield { type: "tool-output-available", toolCallId, output: structured(output) };
-    } else if (piece.type === "end") yield* lastChunks(piece, isInStep);
+    } else if (piece.type === "end") yield* lastChunks(piece, isInStep, sdk);
   }
+}
+
+/** Before version 7, nothing can remove a part from a message. So a part of its own says that the text was withdrawn. */
+function noticeChunks(id: string): object[] {
+  return [
+    { type: "text-start", id },
+    { type: "text-delta", id, delta: `${withdrawnNotice}\n\n` },
+    { type: "text-end", id },
+  ];
 }
 
 /** A result that is a JSON object or array as its value, and any other as its text. */
@@ -125,14 +159,15 @@ function structured(output: string): unknown {
   return (/^[[{]/.test(output) && parseJson(output)) || output;
 }
 
-function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boolean): Generator<object> {
+function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boolean, sdk: number): Generator<object> {
   // `useChat` sends approvals only once every call in the last step has a response. A waiting sub-agent's call never
   // gets one, so the approvals go in a step of their own.
   const needsOwnStep = hasWaitingCalls && asks.length > 0;
   if (needsOwnStep) yield* [...(isInStep ? [{ type: "finish-step" }] : []), { type: "start-step" }];
   for (const { interrupt, call, isShown } of asks) {
     if (!isShown || !needsOwnStep) yield inputChunk(call);
-    const { id, kind, message: reason } = interrupt;
+    const { id, kind, message } = interrupt;
+    const reason = sdk >= 7 ? message : undefined;
     if (kind === "approval") yield { type: "tool-approval-request", approvalId: id, toolCallId: call.callId, reason };
     else yield { type: "data-interrupt", id, data: interrupt };
   }
@@ -153,5 +188,5 @@ function clientMessagesOf({ id, role, parts }: z.infer<typeof message>): ClientM
     if (type === "text") return [textPart(text ?? "")];
     return type === "file" && role === "user" ? [{ type, mediaType, url, name: filename }] : [];
   });
-  return { id, role: role === "assistant" ? role : "user", content };
+  return { id, role: roleOf(role), content };
 }

@@ -2,6 +2,9 @@ import { type Interrupt, type Json, type Outcome, outputText, parseJson, type Ru
 import type { Run } from "../access/access.ts";
 import { eventsOf } from "../http/sse.ts";
 
+/** What follows retracted text, for a client that cannot take it back. */
+export const withdrawnNotice = "\n\n[The text above was withdrawn.]";
+
 export type Call = { callId: string; tool: string; input: unknown };
 
 /**

@@ -2,7 +2,7 @@ import { BelayError } from "@agent/contracts";
 import { identifier } from "@agent/interface/host";
 import * as z from "zod";
 import { type Route, route } from "../http/route.ts";
-import { pageSchema, paging, statusSchema, whole } from "./shapes.ts";
+import { byIdQuery, pageSchema, paging, statusSchema, whole } from "./shapes.ts";
 
 const named = { name: z.string(), description: z.string().optional() };
 const tool = z.object({ ...named, effect: z.enum(["read", "idempotent", "write"]) });
@@ -43,6 +43,7 @@ export const overviewRoutes: Route[] = [
     method: "GET",
     path: "/v1/sessions/:id",
     summary: "Get a session's messages.",
+    query: byIdQuery,
     responses: { 200: z.object({ session: z.string(), messages: z.array(z.looseObject({ role: z.string() })) }) },
     handle: async ({ access, param }) => ({ session: param("id"), messages: await access.history(param("id")) }),
   }),
@@ -50,6 +51,7 @@ export const overviewRoutes: Route[] = [
     method: "DELETE",
     path: "/v1/sessions/:id",
     summary: "Delete a session and its runs.",
+    query: z.strictObject({}),
     responses: { 204: null },
     async handle({ access, param }) {
       await access.deleteSession(param("id"));

@@ -2,7 +2,7 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import { EventSource } from "eventsource";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { routes } from "../http/app.ts";
-import { framesIn, served } from "../server.fixture.ts";
+import { framesIn, keys, served } from "../server.fixture.ts";
 
 it("starts a run, waits for one, and gives the same for the same id", async () => {
   const { api, requests } = await served();
@@ -190,4 +190,38 @@ describe("the event stream", () => {
     expect(ids).toEqual(framesIn((await api("/v1/runs/r/events")).body).map(({ id }) => id));
     expect((await api("/metrics")).body).toContain("belay_open_streams 0");
   });
+});
+
+it("takes a session and an idempotency key from the headers", async () => {
+  const { as } = await served({ keys });
+  const start = async (name, input) => {
+    const headers = { "idempotency-key": "k", "x-belay-session": "s" };
+    const { runId, session } = (await as(name)("/v1/runs?wait=true", { agent: "support", input }, { headers })).body;
+    return `${session} ${runId}`;
+  };
+  const runs = [
+    await start("acme", "a"),
+    await start("acme", "a"),
+    await start("acme", "b"),
+    await start("runner", "a"),
+  ];
+  expect([runs[0], new Set(runs).size]).toEqual([runs[1], 3]);
+  expect(runs[0]).toMatch(/^s r_/);
+});
+
+it("refuses a query parameter that it could only ignore", async () => {
+  const { api, run } = await served();
+  const { runId } = await run("hi", { session: "s" });
+  for (const [method, path, name] of [
+    ["GET", `/v1/runs/${runId}?wait=true`, "wait"],
+    ["GET", `/v1/runs/${runId}/tree?scope=acme`, "scope"],
+    ["GET", "/v1/sessions/s?scope=acme", "scope"],
+    ["DELETE", "/v1/sessions/s?dryRun=true", "dryRun"],
+    ["GET", "/v1/runs?status=done&status=failed", "status"],
+  ])
+    expect(await api(path, undefined, { method })).toMatchObject({
+      status: 400,
+      body: { error: { message: expect.stringContaining(name) } },
+    });
+  expect((await api(`/v1/runs/${runId}?_=1`)).status).toBe(200);
 });

@@ -2,10 +2,12 @@ import { isBelayError, type Json, type Outcome, type RunInfo } from "@agent/cont
 import { check, identifier } from "@agent/interface/host";
 import * as z from "zod";
 import type { Run } from "../access/access.ts";
+import { runIdFor } from "../access/run-id.ts";
 import { type Route, route } from "../http/route.ts";
 import { eventsOf, frame, sse } from "../http/sse.ts";
 import {
   answerSchema,
+  byIdQuery,
   inputSchema,
   interruptSchema,
   limitsSchema,
@@ -47,9 +49,16 @@ export const runRoutes: Route[] = [
   route({
     ...advancing,
     path: "/v1/runs",
-    summary: "Start a run. Once it is accepted, it is stored, and will be finished.",
+    summary:
+      "Start a run. Once it is accepted, it will be finished. Takes the headers X-Belay-Session and Idempotency-Key.",
     body: startSchema,
-    handle: async ({ access, query, body }) => reported(await access.start(body), query),
+    async handle({ access, request: { headers }, query, body }) {
+      const { name, scope } = access.caller;
+      const key = headers.get("idempotency-key");
+      const start = { session: headers.get("x-belay-session") || undefined, ...body };
+      const runId = key ? runIdFor([name, scope, key, start]) : undefined;
+      return reported(await access.start({ runId, ...start }), query);
+    },
   }),
   route({
     method: "GET",
@@ -68,6 +77,7 @@ export const runRoutes: Route[] = [
     method: "GET",
     path: "/v1/runs/:id",
     summary: "Get a run.",
+    query: byIdQuery,
     responses: { 200: runSchema },
     handle: async ({ access, param }) => (await access.run(param("id"))).info(),
   }),
@@ -93,6 +103,7 @@ export const runRoutes: Route[] = [
     method: "GET",
     path: "/v1/runs/:id/tree",
     summary: "Get all that has happened in a run, as a tree.",
+    query: byIdQuery,
     responses: { 200: z.looseObject({ runId: z.string(), nodes: z.array(z.looseObject({ type: z.string() })) }) },
     handle: async ({ access, param }) => (await access.run(param("id"))).explain(),
   }),

@@ -64,6 +64,12 @@ export const paging = {
   cursor: identifier.optional().describe("The nextCursor of the page before."),
 };
 
+/** The query of a route that reads one thing. It refuses the parameters that a client could expect to work there. */
+export const byIdQuery = z
+  .looseObject({})
+  .refine(({ wait = "false" }) => wait === "false", "only a POST takes wait. To follow a run, stream its events.")
+  .refine(({ scope }) => scope === undefined, "an id is looked up in all that the key can reach. Leave scope out.");
+
 export const statusSchema = z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]);
 
 const problem = z.object({ code: z.string(), message: z.string() });

@@ -1,0 +1,160 @@
+import { hash, randomBytes } from "node:crypto";
+import { BelayError, canonicalJson, isBelayError, type Json, messageOf, type Outcome } from "@agent/contracts";
+import type { Access, Run } from "../../access/access.ts";
+import type { Service } from "../../service.ts";
+import { type Attempt, type Call, latestAttempt, match, withAttempt } from "./calls.ts";
+
+type Incoming = { service: Service; access: Access; request: Request; body: { stream?: boolean | null } };
+
+/** The client for JavaScript states only a timeout that is set on the call itself. Its default is ten minutes. */
+const unstatedTimeoutMs = 3_600_000;
+
+/**
+ * Whether the client is one that retries by itself, with nothing to mark a retry and no regard for `X-Should-Retry`:
+ * the AI SDK's providers, and LangChain's for JavaScript.
+ */
+export function retriesUnmarked(headers: Headers): boolean {
+  return /\b(ai-sdk|langchainjs)\b/.test(headers.get("user-agent") ?? "");
+}
+
+/**
+ * Keeps a client's own retry from starting a second run. It serves one request, and records what becomes of it in a
+ * note that all servers share.
+ */
+export class RetryGuard {
+  readonly #incoming: Incoming;
+  readonly #key: string;
+  readonly #attempt: Attempt;
+  /** This request's call, as it was when this attempt had been added to it. */
+  #call: Call | undefined;
+
+  /** Undefined if the request has a key of its own, or its client is not known to retry. */
+  static for(incoming: Incoming): RetryGuard | undefined {
+    const { headers } = incoming.request;
+    if (headers.get("idempotency-key")) return undefined;
+    // Such a client stops retrying once a stream has begun, which it does at once.
+    if (retriesUnmarked(headers)) return incoming.body.stream ? undefined : new RetryGuard(incoming, undefined);
+    const count = headers.get("x-stainless-retry-count") ?? "";
+    return /^\d{1,6}$/.test(count) ? new RetryGuard(incoming, Number(count)) : undefined;
+  }
+
+  private constructor(incoming: Incoming, number: number | undefined) {
+    const { access, request, body } = incoming;
+    const header = (name: string): string => request.headers.get(name) ?? "";
+    const sameness = [access.caller.name, access.caller.scope, header("x-belay-session"), header("user-agent"), body];
+    const seconds = Number.parseFloat(header("x-stainless-timeout") || header("x-stainless-read-timeout"));
+    this.#incoming = incoming;
+    this.#key = hash("sha256", canonicalJson(sameness), "base64url");
+    this.#attempt = {
+      number,
+      timeoutMs: seconds >= 0 ? seconds * 1000 : unstatedTimeoutMs,
+      arrivedAt: Date.now(),
+      newRunId: `r_${randomBytes(12).toString("hex")}`,
+    };
+  }
+
+  /**
+   * Calls `start` with the id of this call's run, which may already exist. Throws `ambiguous_retry` if it cannot be
+   * told which call the request belongs to.
+   */
+  async join(start: (runId: string) => Promise<Run>): Promise<Run> {
+    const { signal } = this.#incoming.request;
+    let runId = this.#attempt.newRunId;
+    let mayHaveRun = false;
+    await this.#update((calls = []) => {
+      const found = match(calls, this.#attempt, signal.aborted);
+      if ("rivals" in found) throw ambiguous(found.rivals);
+      runId = found.call?.runId ?? this.#attempt.newRunId;
+      mayHaveRun = found.call !== undefined && found.call.state !== "refused";
+      const next = withAttempt(calls, found.call, this.#attempt, "waiting");
+      this.#call = next.findLast((call) => call.runId === runId);
+      return next;
+    });
+    try {
+      const run = await start(runId);
+      this.leaveOn(signal);
+      return run;
+    } catch (error) {
+      // A store that fails may have stored the run all the same.
+      const isRefusal = isBelayError(error) && !error.code.startsWith("store_");
+      await this.#endUnanswered(isRefusal && !mayHaveRun ? "refused" : "left");
+      throw error;
+    }
+  }
+
+  /** Records that the client has gone without its answer, once the signal aborts. */
+  leaveOn(signal: AbortSignal): void {
+    const leave = (): void => void this.#endUnanswered("left");
+    if (signal.aborted) leave();
+    else signal.addEventListener("abort", leave, { once: true });
+  }
+
+  /**
+   * Records that the outcome is about to be sent. Throws `ambiguous_retry` if another request has been sent it, since
+   * the two may be different calls, of which only one has been carried out.
+   */
+  async answer({ runId, status, actions }: Outcome<Json>): Promise<void> {
+    if (this.#hasLeft()) return this.#endUnanswered("left");
+    this.#call = undefined;
+    let taken: Call | undefined;
+    await this.#tryUpdate((calls) => {
+      const call = calls?.find((one) => one.runId === runId);
+      // A run that has ended with no write can safely be run again, so its call is forgotten.
+      if (status !== "paused" && actions.length === 0) return call ? calls?.filter((one) => one !== call) : calls;
+      taken = call?.state === "answered" && call.attempts.length > 1 ? call : undefined;
+      return calls?.map((one) => (one === call ? { ...one, state: "answered", at: Date.now() } : one));
+    });
+    if (taken) throw ambiguous([taken]);
+  }
+
+  /**
+   * Records that the rate limit turned this request away, so that its retry is not taken for another call's. With no
+   * other call there is nothing to mistake it for, and the store is spared a write.
+   */
+  async noteRateLimited(): Promise<void> {
+    await this.#tryUpdate((calls) => {
+      if (!calls?.length || this.#attempt.number === undefined) return calls;
+      const found = match(calls, this.#attempt, false);
+      if ("rivals" in found || (found.call && found.call.state !== "refused")) return calls;
+      return withAttempt(calls, found.call, this.#attempt, "refused");
+    });
+  }
+
+  /** A proxy can keep a connection open after its client has timed out. The timeout is given in whole seconds. */
+  #hasLeft(): boolean {
+    const { request, body } = this.#incoming;
+    const { arrivedAt, timeoutMs } = this.#attempt;
+    return request.signal.aborted || (!body.stream && Date.now() - arrivedAt > timeoutMs + 1000);
+  }
+
+  /** Sets the call's state, unless it has been answered or a later attempt has taken it over. */
+  async #endUnanswered(state: "left" | "refused"): Promise<void> {
+    const own = this.#call;
+    if (!own) return;
+    this.#call = undefined;
+    const isOwn = (call: Call): boolean =>
+      call.runId === own.runId && call.state === "waiting" && latestAttempt(call) === latestAttempt(own);
+    await this.#tryUpdate((calls) => calls?.map((call) => (isOwn(call) ? { ...call, state, at: Date.now() } : call)));
+  }
+
+  #update(change: (calls: Call[] | undefined) => Call[] | undefined): Promise<void> {
+    return this.#incoming.service.hosted.updateNote(this.#key, change);
+  }
+
+  /** If the change cannot be stored, the call stays as a server that died would leave it, and its retry still joins. */
+  async #tryUpdate(change: (calls: Call[] | undefined) => Call[] | undefined): Promise<void> {
+    await this.#update(change).catch((thrown) => {
+      const { logger, secrets } = this.#incoming.service.hosted;
+      const fields = { layer: "interface", component: "server", error: secrets.scrub(messageOf(thrown)) } as const;
+      logger?.warn(fields, "what became of a request could not be stored");
+    });
+  }
+}
+
+function ambiguous(rivals: readonly Call[]): BelayError {
+  const runs = rivals.filter(({ state }) => state !== "refused").map(({ runId }) => runId);
+  return new BelayError(
+    "ambiguous_retry",
+    `This request may be a retry of a call that has already run (${runs.slice(-3).join(", ")}), or a separate call with the same body. It started nothing. See GET /v1/runs/:id for what ran, and make the call again if you still need it. Give each call its own Idempotency-Key header to avoid this.`,
+  );
+}
