@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { BelayError, isBelayError, messageOf, unloadedPackage } from "@agent/contracts";
 import type Libsql from "libsql";
+import { Checkpoints } from "./sqlite-checkpoints.ts";
 
 /**
  * The values that may be bound to a statement. They are always passed as an array, because libsql aborts the process
@@ -18,6 +19,8 @@ export type Connection = {
   /** Takes the write lock at once, and rolls back if `work` throws. Cannot nest. */
   transaction<T>(work: () => T): T;
   loadExtension(path: string): void;
+  /** Moves the write-ahead log into the database file, unless another connection is using it. Never waits or throws. */
+  checkpoint(): void;
   close(): void;
 };
 
@@ -54,6 +57,7 @@ export async function connect(path: string): Promise<Connection> {
     if (statSync(path).size === 1) throw notOurDatabase(path);
     return new Database(path, { timeout: busyTimeoutMs });
   });
+  const checkpoints = path === inMemory ? undefined : guarded(() => new Checkpoints(path, db, new Database(path)));
 
   let closed = false;
   const assertOpen = (): void => {
@@ -72,7 +76,11 @@ export async function connect(path: string): Promise<Connection> {
 
   return {
     exec,
-    run: (sql, ...values) => guarded(() => prepared(sql).run(values).changes),
+    run(sql, ...values) {
+      const { changes } = guarded(() => prepared(sql).run(values));
+      checkpoints?.afterWrite();
+      return changes;
+    },
     get: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).get(values) as Row | undefined),
     all: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).all(values) as Row[]),
     transaction(work) {
@@ -80,6 +88,7 @@ export async function connect(path: string): Promise<Connection> {
       try {
         const result = work();
         exec("COMMIT");
+        checkpoints?.afterWrite();
         return result;
       } catch (error) {
         // SQLite has already rolled back after some errors.
@@ -88,10 +97,14 @@ export async function connect(path: string): Promise<Connection> {
       }
     },
     loadExtension: (extension) => void db.loadExtension(extension),
+    checkpoint() {
+      if (!closed) checkpoints?.empty(0);
+    },
     close() {
       if (closed) return;
       closed = true;
       statements.clear();
+      checkpoints?.close();
       db.close();
     },
   };

@@ -87,22 +87,11 @@ export async function sqliteStore(file: string): Promise<Store> {
     deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
     async close() {
-      checkpoint(db);
+      // libsql makes no checkpoint on closing, so a copy of the database file alone would lack the latest runs.
+      db.checkpoint();
       db.close();
     },
   };
-}
-
-/**
- * Moves the write-ahead log into the database file. libsql does not do that on closing, so a copy of that file alone
- * would lack the latest runs.
- */
-function checkpoint(db: Connection): void {
-  try {
-    db.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
-  } catch {
-    // If the checkpoint fails, the log is still whole, and is read when the store is next opened.
-  }
 }
 
 function deleteSession(db: Connection, name: string, expectedSeq?: number): "deleted" | "missing" | "leased" | "moved" {
