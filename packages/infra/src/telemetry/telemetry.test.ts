@@ -93,3 +93,24 @@ it("gives a call a span from when it started, and notes compactions and interrup
     ["belay.interrupt", { id: "q", kind: "question", tool: "", state: "open" }],
   ]);
 });
+
+it.each([
+  [{ OTEL_TRACES_EXPORTER: "otlp,zipkin" }, /OTEL_TRACES_EXPORTER names "zipkin"/],
+  [{ OTEL_METRICS_EXPORTER: "prometheus" }, /OTEL_METRICS_EXPORTER names "prometheus"/],
+  [{ OTEL_EXPORTER_OTLP_ENDPOINT: "localhost:4318" }, /OTEL_EXPORTER_OTLP_ENDPOINT is not an HTTP URL/],
+  [
+    { OTEL_TRACES_EXPORTER: "otlp", OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: "grpc" },
+    /Set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL/,
+  ],
+  [{ OTEL_TRACES_EXPORTER: "otlp", OTEL_TRACES_SAMPLER: "xray" }, /OTEL_TRACES_SAMPLER is "xray"/],
+  [{ OTEL_METRICS_EXPORTER: "otlp", OTEL_METRIC_EXPORT_INTERVAL: "5s" }, /INTERVAL is "5s"/],
+  [{ OTEL_CONFIG_FILE: "otel.yaml" }, /does not read OTEL_CONFIG_FILE/],
+  [{ OTEL_TRACES_EXPORTER: "none", OTEL_METRICS_EXPORTER: "otlp", OTEL_METRIC_EXPORT_INTERVAL: "5000" }, undefined],
+  [{ OTEL_TRACES_EXPORTER: "zipkin", OTEL_SDK_DISABLED: "true" }, undefined],
+])("says once what it cannot honour of %j", (variables, message) => {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const said = [];
+  new Telemetry({ version: "1", onError: (error) => said.push(error.message) });
+  expect(said).toEqual(message ? [expect.stringMatching(message)] : []);
+});

@@ -1,7 +1,7 @@
-import type { Redactor, Segment } from "@agent/contracts";
+import { messageOf, type Redactor, type Segment } from "@agent/contracts";
 import { withDeadline } from "../deadline.ts";
 import type { Metrics, Traces } from "./providers.ts";
-import { hasProvider, otlpProtocol, type Protocol, type Signal } from "./settings.ts";
+import { hasProvider, otlpProtocol, type Protocol, type Signal, unusedVariables } from "./settings.ts";
 
 /** Spans hold the content of prompts and results only if there is a `redactor` to clean it. */
 export type TelemetryOptions = { version: string; redactor?: Redactor; onError(error: unknown): void };
@@ -21,12 +21,16 @@ export class Telemetry {
 
   constructor(options: TelemetryOptions) {
     this.#options = options;
-    try {
-      for (const signal of signals)
-        if (!hasProvider(signal)) this.#protocols[signal] = otlpProtocol(signal, process.env);
-    } catch (error) {
-      options.onError(error);
+    const problems = new Set<string>();
+    for (const signal of signals.filter((one) => !hasProvider(one))) {
+      try {
+        this.#protocols[signal] = otlpProtocol(signal, process.env);
+      } catch (error) {
+        problems.add(messageOf(error));
+      }
+      for (const one of unusedVariables(signal, process.env, Boolean(this.#protocols[signal]))) problems.add(one);
     }
+    if (problems.size > 0) options.onError(new Error([...problems].join(" ")));
   }
 
   /** Exports, in the background, the segment that `read` gives. It never throws: failures go to `onError`. */

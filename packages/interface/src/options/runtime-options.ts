@@ -105,7 +105,10 @@ const deployment = allOptional({
     error: `give ${storeAddressForms.join(", ")} or a Store.`,
   }),
   memory: memorySchema,
-  log: optionalFields({ level: z.enum(logLevels), destination: z.string().min(1) }),
+  log: optionalFields({
+    level: z.enum(logLevels),
+    destination: z.string().regex(/^(?!\w{2,}:\/\/)./, "give stderr, stdout or a file's path."),
+  }),
   concurrency: optionalFields({
     sessions: count,
     models: count,

@@ -71,3 +71,8 @@ it("calls a flow's function on the object that was given", async () => {
   }
   expect(await flow(new Greeter()).run("Ann")).toMatchObject({ output: "Hello, Ann" });
 });
+
+it("refuses a URL as the log's destination, which would be taken for a file", async () => {
+  const log = { destination: "udp://localhost:514" };
+  await expect(createRuntime({ agents: [], log })).rejects.toThrow(/log.destination.*stderr, stdout or a file/s);
+});
