@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { agent, createRuntime, openStore } from "../dist/index.js";
 import { scriptedModel } from "../dist/testing.js";
+import { hasPgBouncer, startPgBouncer } from "../packages/infra/scripts/pgbouncer.mjs";
 import { pairsEmbedder } from "../packages/infra/src/memory/memory.fixture.ts";
 import { describeOnPostgres } from "../packages/infra/src/postgres/postgres.fixture.ts";
 import { eventually, refunding, shopProject } from "./project.fixture.ts";
@@ -30,6 +31,14 @@ describeOnPostgres("belay migrate", (postgres) => {
       to: await postgres.database(),
     };
   }
+
+  it.skipIf(!hasPgBouncer)("copies through PgBouncer, where the paused run goes on", async () => {
+    const { json, interrupt, to } = await paused();
+    const bouncer = await startPgBouncer(postgres);
+    onTestFinished(() => bouncer.remove());
+    expect(await json("migrate", "--to", bouncer.through(to))).toMatchObject({ code: 0, value: { rows: { runs: 1 } } });
+    expect((await json("approve", interrupt, "--store", bouncer.through(to))).value.output).toBe("Result: refund done");
+  });
 
   it("copies runs, a pause and memories, which go on there, and is harmless to repeat", async () => {
     const { json, read, interrupt, file, to } = await paused();

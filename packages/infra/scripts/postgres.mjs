@@ -29,14 +29,38 @@ export async function freePort() {
   return port;
 }
 
-/** Without `fsync` it still survives its own crash, and does not sync every database's files before it recovers. */
-export async function startPostgres({ fsync = true } = {}) {
-  if (!postgresBin) throw new Error("Install PostgreSQL, or set BELAY_POSTGRES_BIN to the folder that holds initdb.");
-  // It refuses to run as root.
+/** A new folder for a server, and the user to run it as, since neither PostgreSQL nor PgBouncer runs as root. */
+export function serverHome(name) {
   const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
   const user = process.getuid() === 0 ? { uid: id("-u"), gid: id("-g") } : {};
-  const folder = mkdtempSync(join(tmpdir(), "belay-postgres-"));
+  const folder = mkdtempSync(join(tmpdir(), `belay-${name}-`));
   if (user.uid) chownSync(folder, user.uid, user.gid);
+  const write = (file, text) => {
+    writeFileSync(join(folder, file), text, { mode: 0o600 });
+    if (user.uid) chownSync(join(folder, file), user.uid, user.gid);
+  };
+  return { user, folder, write };
+}
+
+/** Waits until a server has written `words` to its log. */
+export function logged(server, words) {
+  return new Promise((resolve, reject) => {
+    let log = "";
+    server.stderr.on("data", (text) => {
+      log = (log + text).slice(-2_000);
+      if (log.includes(words)) resolve();
+    });
+    server.on("exit", () => reject(new Error(`The server stopped: ${log}`)));
+  });
+}
+
+/**
+ * Without `fsync` it still survives its own crash, and does not sync every database's files before it recovers.
+ * `files` are written into its data folder, by name.
+ */
+export async function startPostgres({ fsync = true, files = {} } = {}) {
+  if (!postgresBin) throw new Error("Install PostgreSQL, or set BELAY_POSTGRES_BIN to the folder that holds initdb.");
+  const { user, folder, write } = serverHome("postgres");
   const [data, port] = [join(folder, "data"), await freePort()];
   const options = { ...user, cwd: folder, env: { PGPASSWORD: password } };
   const run = (program, ...args) => promisify(execFile)(join(postgresBin, program), args, options);
@@ -55,21 +79,15 @@ export async function startPostgres({ fsync = true } = {}) {
     "scram-sha-256",
     "--pwfile=password",
   );
+  for (const [name, text] of Object.entries(files)) write(join("data", name), text);
 
   let server;
   let databases = 0;
   const leave = () => server.kill("SIGQUIT");
   const start = async () => {
-    const args = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-c", `fsync=${fsync}`];
+    const args = ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", folder, "-c", `fsync=${fsync}`];
     server = spawn(join(postgresBin, "postgres"), args, { ...options, stdio: ["ignore", "ignore", "pipe"] });
-    await new Promise((resolve, reject) => {
-      let log = "";
-      server.stderr.on("data", (text) => {
-        log = (log + text).slice(-2_000);
-        if (log.includes("ready to accept connections")) resolve();
-      });
-      server.on("exit", () => reject(new Error(`PostgreSQL stopped: ${log}`)));
-    });
+    await logged(server, "ready to accept connections");
   };
   /** With no checkpoint, so that it starts again as after a crash. */
   const crash = async () => {
@@ -82,6 +100,8 @@ export async function startPostgres({ fsync = true } = {}) {
 
   return {
     port,
+    /** The folder of its Unix socket. */
+    folder,
     start,
     crash,
     sql,

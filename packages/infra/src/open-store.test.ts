@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, it } from "vitest";
@@ -16,6 +16,7 @@ it.each([
   ["postgres://me:s3?cret@host/shop", "postgres://me@host/shop"],
   ["postgres://me:s3?cr=et@host/shop", "postgres://me@host/shop"],
   ["postgres://me:s3/cret@host/shop", "postgres://me@host/shop"],
+  ["postgres://me:s3cret@a:1,b:2/shop?sslpassword=k3y&sslkey=k", "postgres://me@a:1,b:2/shop?sslkey=k"],
   ["sqlite:a:b@c.db", "sqlite:a:b@c.db"],
 ])("shows %s as %s", (address, shown) => {
   expect(withoutPassword(address)).toBe(shown);
@@ -25,6 +26,7 @@ it.each([
   ["postgres://me:p%40ss-4711@host/shop", ["p%40ss-4711", "p@ss-4711"]],
   ["POSTGRESQL://host/shop?password=s3cret-4711", ["s3cret-4711"]],
   ["postgres://me:postgres@host/shop", [":postgres@", ":postgres@"]],
+  ["postgres://host/shop?sslpassword=k%40y-4711", ["k%40y-4711", "k@y-4711"]],
   ["sqlite:a:b@c.db", []],
   [{ append() {} }, []],
 ])("finds the secrets in %j", (address, secrets) => {
@@ -58,4 +60,19 @@ it.each(["mysql://me:hunter2@host/shop", "sqlite:", "shop.db"])("refuses %s with
     code: "invalid_config",
     message: expect.stringMatching(/^The store must be "memory", "sqlite:<path>"(?!.*(hunter2|shop))/),
   });
+});
+
+it.each(["sqlite:shop.db?mode=ro", "sqlite:file:shop.db", "sqlite::memory:?cache=shared", "sqlite:./:memory:"])(
+  "refuses %s, and makes no file of that name",
+  async (address) => {
+    const folder = scratch(".");
+    await expect(openStore(address, folder)).rejects.toThrow(/plain path, with no "file:" and no parameters/);
+    expect(readdirSync(folder)).toEqual([]);
+  },
+);
+
+it("finds a file that already has parameters in its name", () => {
+  const file = scratch("shop.db?mode=rwc");
+  writeFileSync(file, "");
+  expect(sqlitePath(`sqlite:${file}`, "/base")).toBe(file);
 });

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { BelayError, type Store, unloadedPackage } from "@agent/contracts";
@@ -17,12 +18,14 @@ type StoreKind = {
   password?: { find(address: string): string[]; remove(address: string): string };
 };
 
+const sqliteAddress = /^sqlite:(?!(?:\/\/)?(?::memory:)?$)(?:\/\/)?(.+)$/s;
+
 /** An address belongs to the first kind that matches it. */
 const kinds: StoreKind[] = [
   { form: "memory", matches: (address) => /^(memory|sqlite::memory:)$/.test(address), open: () => memoryStore() },
   {
     form: "sqlite:<path>",
-    matches: (address) => sqlitePath(address, ".") !== undefined,
+    matches: (address) => sqliteAddress.test(address),
     open: (address, baseDir) => sqliteStore(sqlitePath(address, baseDir) as string),
   },
   {
@@ -64,10 +67,19 @@ export async function openStore(address: string, baseDir: string = process.cwd()
   throw new BelayError("invalid_config", `The store must be ${forms}, as in sqlite:.belay/belay.db.`);
 }
 
-/** The absolute path of the file that a `sqlite:` address names, or undefined for any other address. */
+/**
+ * The absolute path of the file that a `sqlite:` address names, or undefined for any other address. It throws for the
+ * URI forms of other programs, which would otherwise become part of a new file's name.
+ */
 export function sqlitePath(address: string, baseDir: string): string | undefined {
-  const path = /^sqlite:(?:\/\/)?(.+)$/s.exec(address)?.[1];
-  return path === undefined || path === ":memory:" ? undefined : resolve(baseDir, path.replace(/^~(?=[\\/])/, homedir));
+  const written = sqliteAddress.exec(address)?.[1];
+  if (written === undefined) return undefined;
+  const path = resolve(baseDir, written.replace(/^~(?=[\\/])/, homedir));
+  if (/^file:|\?\w+=|:memory:$/.test(written) && !existsSync(path)) {
+    const message = `A SQLite address is a plain path, with no "file:" and no parameters. Write sqlite:<path>, or "memory".`;
+    throw new BelayError("invalid_config", message);
+  }
+  return path;
 }
 
 /**

@@ -1,63 +1,73 @@
 import { BelayError, percentDecoded } from "@agent/contracts";
 
 /**
- * A parsed PostgreSQL URL. `name` has no password, and can be shown. `options` is the URL's `options` parameter, kept
- * apart because pg would let it override the options that Belay passes.
+ * A parsed PostgreSQL URL. `name` has no password, and can be shown. `given` holds every part of the URL under libpq's
+ * name for it, such as `host` or `dbname`.
  */
-export type Address = { connectionString: string; options: string | undefined; name: string; passwords: string[] };
+export type Address = { name: string; passwords: string[]; given: Map<string, string> };
+
+// The URL class cannot read libpq's URLs, which may have several hosts, or a user and no host.
+const urlParts = /^postgres(?:ql)?:\/\/(?:([^:/?#]*)(?::([^/?#]*))?@)?([^/?#@]*)(?:\/([^?#@]*))?(?:\?([^#]*))?$/i;
+const hostParts = /^(?:\[([^\]]+)\]|([^:[\]]*))(?::(\d*))?$/;
+
+/** The parameters whose value may hold a bare @. In any other, an @ suggests that it is the end of a password. */
+const mayHoldAt = /^(user|password|application_name|options|ssl\w+)$/;
 
 export function isPostgresAddress(address: string): boolean {
   return /^postgres(ql)?:\/\//i.test(address);
 }
 
-export function readAddress(address: string): Address {
-  const url = urlOf(address);
-  if (!url)
-    throw new BelayError(
-      "invalid_config",
-      "The store's URL cannot be read. Write postgres://user:password@host:5432/database, with any / ? # or % in the password percent-encoded.",
-    );
-  const options = url.searchParams.get("options") ?? undefined;
-  if (options !== undefined) url.searchParams.delete("options");
-  normalizeTls(url.searchParams);
-  const { href, username, password, host, pathname, searchParams } = url;
+export function readAddress(url: string): Address {
+  const address = parse(url);
+  if (address) return address;
+  throw new BelayError(
+    "invalid_config",
+    "The store's URL cannot be read. Write postgres://user:password@host:5432/database?name=value, with any / ? # or % in the password percent-encoded.",
+  );
+}
+
+/**
+ * Gives undefined if the text is not a URL, or if part of the password would be read as a path or a parameter, which
+ * messages show.
+ */
+function parse(url: string): Address | undefined {
+  const parts = urlParts.exec(url.trim());
+  if (!parts) return undefined;
+  const [, user = "", password = "", place = "", dbname = "", query = ""] = parts;
+  const hosts = place.split(",").map((one) => hostParts.exec(one));
+  if (hosts.includes(null)) return undefined;
+  const host = hosts.map((one) => one?.[1] ?? one?.[2]).join();
+  const port = hosts.map((one) => one?.[3]).join();
+
+  const parameters: [string, string][] = [];
+  for (const parameter of query.split("&").filter(Boolean)) {
+    const [, name, value = ""] = /^([^=@]+)=(.*)$/s.exec(parameter) ?? [];
+    if (name === undefined || (value.includes("@") && !mayHoldAt.test(name))) return undefined;
+    // An empty sslmode is most likely a variable that was not set. It must not stand for the weak default.
+    if (name === "sslmode" && value === "") return undefined;
+    // To libpq a plus is a plus. But `options` cannot do without spaces, which many URL builders write as a plus.
+    parameters.push([name, name === "options" && !/ |%20/.test(value) ? value.replaceAll("+", " ") : value]);
+  }
+
+  const filled = [...Object.entries({ user, password, host, port, dbname }), ...parameters].filter(
+    ([, value]) => value !== "",
+  );
+  const given = new Map(filled.map(([name, value]) => [percentDecoded(name), percentDecoded(value)]));
+  const inParameters = parameters.flatMap(([name, value]) =>
+    /^(ssl)?password$/.test(name) ? [...new Set([value, percentDecoded(value)])] : [],
+  );
+  const shownHost = given.get("host") === percentDecoded(host) ? place : (given.get("host") ?? place);
   return {
-    connectionString: href,
-    options,
-    name: `postgres://${username && `${username}@`}${searchParams.get("host") ?? host}${pathname}`,
-    passwords: [password, percentDecoded(password), searchParams.get("password") ?? ""].filter((one) => one !== ""),
+    name: `postgres://${user && `${user}@`}${shownHost}${dbname && `/${dbname}`}`,
+    passwords: [password, percentDecoded(password), ...inParameters].filter((one) => one !== ""),
+    given,
   };
-}
-
-/**
- * Parses the address. Gives undefined if it is not a URL, or if part of the password would be read as a path or a
- * parameter, which messages show.
- */
-function urlOf(address: string): URL | undefined {
-  // libpq allows a user with no host, for a Unix socket. The URL parser does not, so it is given a dummy host.
-  const hasNoHost = /^[^/]+\/\/[^/]*@\//.test(address);
-  const text = hasNoHost ? address.replace("@/", "@localhost/") : address;
-  if (!URL.canParse(text) || text.includes("#")) return undefined;
-  const url = new URL(text);
-  const otherSettings = url.search.replace(/[?&](user|password|application_name|options|ssl\w+)=[^&]*/g, "");
-  return url.pathname.includes("@") || otherSettings.includes("@") ? undefined : url;
-}
-
-/**
- * pg treats libpq's weaker SSL modes as verify-full, and warns that its next version will not, so verify-full is set
- * here. pg would also take `sslrootcert=system` for a file's name.
- */
-function normalizeTls(settings: URLSearchParams): void {
-  const isSystem = settings.get("sslrootcert") === "system";
-  if (isSystem) settings.delete("sslrootcert");
-  const isWeaker = /^(prefer|require|verify-ca)$/.test(settings.get("sslmode") ?? "");
-  if (isSystem || (isWeaker && !settings.has("uselibpqcompat"))) settings.set("sslmode", "verify-full");
 }
 
 /** The URL as it may be shown, even if it cannot be parsed. */
 export function withoutPostgresPassword(address: string): string {
   // In a valid URL, an @ after the host belongs to a parameter. In one that cannot be parsed, any @ may end the
   // password.
-  const login = urlOf(address) ? /^([^/]+\/\/[^:/?]*):[^/?]*@/ : /^([^/]+\/\/[^:/]*):.*@/;
-  return address.replace(login, "$1@").replace(/(?<=[?&])password=[^&]*&?/, "");
+  const login = parse(address) ? /^([^/]+\/\/[^:/?]*):[^/?]*@/ : /^([^/]+\/\/[^:/]*):.*@/;
+  return address.replace(login, "$1@").replace(/(?<=[?&])(ssl)?password=[^&]*&?/g, "");
 }

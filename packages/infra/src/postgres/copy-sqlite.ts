@@ -4,6 +4,7 @@ import { BelayError } from "@agent/contracts";
 import type { Connection, SqlValue } from "../stores/sqlite-connection.ts";
 import { openDatabase } from "../stores/sqlite-schema.ts";
 import { readAddress } from "./address.ts";
+import { targetOf } from "./connection/target.ts";
 import { bigintTime, type Query, withClient } from "./database.ts";
 import { migrate } from "./schema.ts";
 import { wordsOf } from "./text-search.ts";
@@ -67,10 +68,10 @@ const [pageRows, maxBatchLength] = [200, 8_000_000];
 export async function copySqlite(path: string, url: string): Promise<Copied> {
   if (!existsSync(path))
     throw new BelayError("invalid_store", `There is no store at ${path}. Name the SQLite file with --from.`);
-  const address = readAddress(url);
+  const target = targetOf(readAddress(url));
   const source = await openDatabase(path);
   try {
-    await migrate(address);
+    await migrate(target);
     // No other process can write to the file until the copy has ended.
     source.exec("BEGIN IMMEDIATE");
     try {
@@ -78,7 +79,7 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
         const message = `A run is going on in ${path}, and could be made twice. Stop what uses that store, wait 3 seconds, and try again.`;
         throw new BelayError("store_busy", message);
       }
-      return await withClient(address, (query) => copy(source, query, address.name));
+      return await withClient(target, (query) => copy(source, query, target.name));
     } finally {
       source.exec("ROLLBACK");
     }

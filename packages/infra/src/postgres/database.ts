@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BelayError } from "@agent/contracts";
 import pg from "pg";
-import type { Address } from "./address.ts";
+import { connect } from "./connection/client.ts";
+import { Pool } from "./connection/pool.ts";
+import type { Target } from "./connection/target.ts";
 import { isConflict, isOutage, toStoreError } from "./errors.ts";
 
 export type Query = <Row>(sql: string, ...values: unknown[]) => Promise<Row[]>;
@@ -18,56 +20,35 @@ export function bigintTime(time: number | null): number | null {
   return time === null ? null : Math.min(Math.ceil(time), Number.MAX_SAFE_INTEGER);
 }
 
-/** The settings of every connection, including the queue's. */
-export function clientConfig({ connectionString, options }: Address): Omit<pg.ClientConfig, "password" | "ssl"> {
-  return {
-    connectionString,
-    options,
-    fallback_application_name: "belay",
-    connectionTimeoutMillis: 5_000,
-    query_timeout: 20_000,
-    keepAlive: true,
-    // A process that freezes inside a transaction must not block the process that takes over its sessions.
-    idle_in_transaction_session_timeout: 5_000,
-  };
-}
-
 /**
  * Runs `work` on a new connection with no limit on a query's time, as a migration needs. It fails at once if the server
  * cannot be reached.
  */
-export async function withClient<T>(
-  address: Address,
-  work: (query: Query, client: pg.Client) => Promise<T>,
-): Promise<T> {
-  const unlimited = { query_timeout: 0, idle_in_transaction_session_timeout: 60_000 };
+export async function withClient<T>(target: Target, work: (query: Query, client: pg.Client) => Promise<T>): Promise<T> {
+  const settings = { idle_in_transaction_session_timeout: "60000" };
   try {
-    // The constructor reads any certificate files that the URL names, so it can throw too.
-    const client = new pg.Client({ ...clientConfig(address), ...unlimited, types }).on("error", () => {});
+    const client = await connect(target, { settings, queryTimeoutMs: 0, types });
     try {
-      await client.connect();
       return await work(async (sql, ...values) => (await client.query(sql, values)).rows, client);
     } finally {
       await client.end();
     }
   } catch (error) {
-    throw toStoreError(error, address);
+    throw toStoreError(error, target);
   }
 }
 
 /** A pool of connections that rides out a restart of the server. Every failure is a `BelayError`. */
 export class Database {
-  readonly #address: Address;
-  readonly #pool: pg.Pool;
+  readonly #target: Target;
+  readonly #pool: Pool;
   readonly #names = new Map<string, string>();
   readonly #pending = new Set<Promise<unknown>>();
   #closing: Promise<void> | undefined;
 
-  constructor(address: Address, connections: number) {
-    this.#address = address;
-    this.#pool = new pg.Pool({ ...clientConfig(address), types, max: connections, allowExitOnIdle: true });
-    // These errors can be ignored, because a query on the broken connection fails with the same error.
-    this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  constructor(target: Target, connections: number) {
+    this.#target = target;
+    this.#pool = new Pool(target, { types, max: connections, allowExitOnIdle: true });
   }
 
   /** Runs one statement. It is retried if the connection breaks, so it must be safe to run twice. */
@@ -89,7 +70,7 @@ export class Database {
    */
   use<T>(work: (query: Query, isRepeat: boolean) => Promise<T>): Promise<T> {
     if (this.#closing) {
-      const message = `The store ${this.#address.name} is closed. Create a new runtime to use it again.`;
+      const message = `The store ${this.#target.name} is closed. Create a new runtime to use it again.`;
       return Promise.reject(new BelayError("closed", message));
     }
     const result = this.#withRetries(work).finally(() => this.#pending.delete(result));
@@ -116,7 +97,7 @@ export class Database {
         // Closing the connection also ends its transaction.
         client?.release(true);
         if (!(isOutage(error) || isConflict(error)) || Date.now() > until || this.#closing)
-          throw toStoreError(error, this.#address);
+          throw toStoreError(error, this.#target);
         await sleep(Math.min(25 * 2 ** attempt, 500) * (0.5 + Math.random()));
       }
     }

@@ -3,7 +3,7 @@ import { candidatesFor, relevanceOf } from "../memory/hits.ts";
 import { Ranking } from "../memory/ranking.ts";
 import { type Row, storable, withId } from "../memory/rows.ts";
 import { conditions } from "../stores/conditions.ts";
-import type { Address } from "./address.ts";
+import type { Target } from "./connection/target.ts";
 import type { Database, Query } from "./database.ts";
 import { scopeLockClass } from "./locks.ts";
 import { searchText, wordsOf } from "./text-search.ts";
@@ -17,11 +17,11 @@ const columns = "n, id, key, source, importance, created_at, used_at, uses, text
  */
 export async function postgresMemory(
   db: Database,
-  address: Address,
+  target: Target,
   settings: MemorySettings = {},
 ): Promise<LongTermMemory> {
   const { embedder, halfLifeDays } = settings;
-  const vectors = embedder && (await postgresVectorSearch(db, address, embedder, settings));
+  const vectors = embedder && (await postgresVectorSearch(db, target, embedder, settings));
   /** Runs a transaction under the scope's lock, so that two writers cannot each store a fact under the same key. */
   const writing = <T>(scope: string, work: (query: Query) => Promise<T>): Promise<T> =>
     db.transaction(async (query) => {

@@ -5,15 +5,10 @@ import { describeMemory } from "../memory/describe-memory.ts";
 import { inOtherWords, pairsEmbedder } from "../memory/memory.fixture.ts";
 import { openStore } from "../open-store.ts";
 import { describeStore } from "../stores/describe-store.ts";
+import { opened } from "./cluster.fixture.ts";
 import { describeOnPostgres } from "./postgres.fixture.ts";
 
 const first = { expectedSeq: 0, events: ["1"], dueAt: null };
-
-async function opened(url) {
-  const store = await openStore(await url);
-  onTestFinished(() => store.close());
-  return store;
-}
 
 /** Stands between a client and the server. `change` is given each piece of the server's, and gives it back or cuts the line. */
 async function throughProxy(url, port, change) {

@@ -1,6 +1,7 @@
 import type { AppendResult, Batch, Cluster, DueSession, SessionHead, Snapshot, Store } from "@agent/contracts";
 import { sqlLookups } from "../stores/sql-lookups.ts";
 import { readAddress } from "./address.ts";
+import { targetOf } from "./connection/target.ts";
 import { bigintTime, Database, type Query } from "./database.ts";
 import { openRelay } from "./relay.ts";
 import { migrate } from "./schema.ts";
@@ -9,11 +10,11 @@ const sessionId = "(SELECT id FROM belay.sessions WHERE name = $1)";
 
 /** A store that any number of machines can share. */
 export async function postgresStore(url: string): Promise<Store & { cluster: Cluster }> {
-  const address = readAddress(url);
-  await migrate(address);
-  const db = new Database(address, 6);
+  const target = targetOf(readAddress(url));
+  await migrate(target);
+  const db = new Database(target, 6);
   // Renewals have their own connections, so that a lease does not run out while its renewal waits behind other work.
-  const renewals = new Database(address, 2);
+  const renewals = new Database(target, 2);
   const { query } = db;
   const get = async <Row>(sql: string, ...values: unknown[]): Promise<Row | undefined> =>
     (await query<Row>(sql, ...values))[0];
@@ -93,12 +94,12 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       ),
 
     deleteSession: (name, expectedSeq) => result("SELECT belay.delete_session($1, $2) AS result", name, expectedSeq),
-    memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, address, settings),
+    memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, target, settings),
     close: async () => void (await Promise.all([db.close(), renewals.close()])),
 
     cluster: {
-      relay: () => openRelay(address),
-      queue: async (options) => (await import("./queue.ts")).openQueue(address, options),
+      relay: () => openRelay(target),
+      queue: async (options) => (await import("./queue.ts")).openQueue(target, options),
     },
   };
 }

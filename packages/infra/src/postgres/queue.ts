@@ -9,8 +9,9 @@ import {
   Worker,
 } from "bullmq";
 import { timerDispatcher } from "../timer-dispatcher.ts";
-import type { Address } from "./address.ts";
-import { clientConfig, withClient } from "./database.ts";
+import { Pool } from "./connection/pool.ts";
+import type { Target } from "./connection/target.ts";
+import { withClient } from "./database.ts";
 import { toStoreError } from "./errors.ts";
 import { closeTimeoutMs, Sockets } from "./sockets.ts";
 
@@ -28,22 +29,26 @@ const workerTimings = { lockDuration: 5_000, stalledInterval: 1_000, maxStalledC
  * A wake-up for a later time waits in a timer or in the store, so a paused run has no job.
  */
 export async function openQueue(
-  address: Address,
+  target: Target,
   { concurrency, onError }: Parameters<Cluster["queue"]>[0],
 ): Promise<WorkQueue> {
-  await withClient(address, async (_, client) => {
+  await withClient(target, async (_, client) => {
     const version = await assertSchemaCompatibility(client, schema).catch(() => 0);
     if (version < LATEST_SCHEMA_VERSION) await runMigrations(client, schema);
   });
   const report = throttled((error) => onError(messageOf(error) || String(Object(error).code)));
   const sockets = new Sockets();
-  const connection = { ...clientConfig(address), schema, max: 2, stream: sockets.stream };
+  // BullMQ is given pools, since its own send the schema as a startup option, which a pooler refuses.
+  const pool = (max: number): Pool =>
+    new Pool(target, { max, settings: { search_path: schema }, stream: sockets.stream });
+  // One of the worker's connections only listens.
+  const [queuePool, workerPool] = [pool(2), pool(3)];
   const streams = { events: { maxLen: 100 } };
-  const queue = new Queue(queueName, { connection, streams }, createPostgresBackend).on("error", report);
+  const queue = new Queue(queueName, { connection: queuePool, streams }, backendInSchema).on("error", report);
 
   let onWake = async (_session: string): Promise<void> => {};
   const onJob = (job: { data: { session: string } }): Promise<void> => onWake(job.data.session);
-  const workerOptions = { connection, concurrency, autorun: false, ...workerTimings };
+  const workerOptions = { connection: workerPool, concurrency, autorun: false, ...workerTimings };
   const worker = concurrency === 0 ? undefined : new Worker(queueName, onJob, workerOptions, backendWithBackoff);
   worker?.on("error", report).on("stalled", (id) => {
     // BullMQ puts a dead worker's job at the back of the queue. It has waited long enough, so it is moved to the front.
@@ -66,14 +71,18 @@ export async function openQueue(
   const timers = timerDispatcher();
   const stopTimers = timers.listen(add);
   const close = (): Promise<void> =>
-    sockets.close(Promise.all([stopTimers(), worker?.close(), ...adding]).then(() => queue.close()));
+    sockets.close(
+      Promise.all([stopTimers(), worker?.close(), ...adding])
+        .then(() => queue.close())
+        .finally(() => Promise.all([queuePool.end(), workerPool.end()])),
+    );
 
   try {
     // BullMQ never connects again if its first try fails.
     await Promise.all([queue.waitUntilReady(), worker?.waitUntilReady()]);
   } catch (error) {
     await close();
-    throw toStoreError(error, address);
+    throw toStoreError(error, target);
   }
   return {
     wake: (session, at) => (at <= Date.now() ? add(session) : timers.wake(session, at)),
@@ -88,12 +97,19 @@ export async function openQueue(
   };
 }
 
+/** A backend on Belay's schema. BullMQ takes no schema beside a pool, and would look for its tables in its default one. */
+const backendInSchema: typeof createPostgresBackend = (...args) => {
+  const backend = createPostgresBackend(...args);
+  Object.assign(backend.connection, { schema });
+  return backend;
+};
+
 /**
  * A backend that pauses after it has failed to fetch a job. BullMQ itself pauses only after a refused connection, and
  * otherwise retries in a tight loop.
  */
 const backendWithBackoff: typeof createPostgresBackend = (...args) => {
-  const backend = createPostgresBackend(...args);
+  const backend = backendInSchema(...args);
   const fetchJob = backend.moveToActive.bind(backend);
   backend.moveToActive = (...given) =>
     fetchJob(...given).catch((error) => sleep(workerTimings.runRetryDelay).then(() => Promise.reject(error)));

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Relay } from "@agent/contracts";
-import pg from "pg";
-import type { Address } from "./address.ts";
-import { clientConfig } from "./database.ts";
+import type pg from "pg";
+import { connect } from "./connection/client.ts";
+import type { Target } from "./connection/target.ts";
 import { toStoreError } from "./errors.ts";
 import { Sockets } from "./sockets.ts";
 
@@ -11,7 +11,7 @@ const partLength = 7_900;
 const [reconnectMs, pingMs] = [500, 10_000];
 
 /** A relay on LISTEN and NOTIFY, over one connection that is made again whenever it breaks. */
-export async function openRelay(address: Address): Promise<Relay> {
+export async function openRelay(target: Target): Promise<Relay> {
   const self = randomUUID();
   const sockets = new Sockets();
   let listener: Parameters<Relay["listen"]>[0] | undefined;
@@ -34,19 +34,18 @@ export async function openRelay(address: Address): Promise<Relay> {
     broken.end().catch(() => {});
     reconnect();
   };
-  const connect = async (): Promise<void> => {
-    const next = new pg.Client({ ...clientConfig(address), stream: sockets.stream });
+  const open = async (): Promise<void> => {
+    const next = await connect(target, { settings: { synchronous_commit: "off" }, stream: sockets.stream });
     next.on("notification", onNotification).on("error", () => drop(next));
     try {
-      await next.connect();
-      await next.query("SET synchronous_commit = off; LISTEN belay");
+      await next.query("LISTEN belay");
       if (!isClosed) client = next;
     } finally {
       if (client !== next) await next.end();
     }
   };
   const reconnect = (): void => {
-    if (!isClosed) setTimeout(() => connect().then(() => listener?.onGap(), reconnect), reconnectMs).unref();
+    if (!isClosed) setTimeout(() => open().then(() => listener?.onGap(), reconnect), reconnectMs).unref();
   };
   const run = (sql: string, values?: unknown[]): Promise<unknown> => {
     lastSent = lastSent.then(() => {
@@ -56,7 +55,7 @@ export async function openRelay(address: Address): Promise<Relay> {
     return lastSent;
   };
 
-  await connect().catch((error) => Promise.reject(toStoreError(error, address)));
+  await open().catch((error) => Promise.reject(toStoreError(error, target)));
   // A connection that only listens would not notice a server that vanished.
   const ping = setInterval(() => run("SELECT"), pingMs).unref();
   return {

@@ -1,5 +1,6 @@
 import { BelayError } from "@agent/contracts";
-import type { Address } from "./address.ts";
+import { assertSessionMode } from "./connection/pooler.ts";
+import type { Target } from "./connection/target.ts";
 import { type Query, withClient } from "./database.ts";
 import { blobsLock, lockClass, schemaLock } from "./locks.ts";
 
@@ -135,16 +136,17 @@ const migrations = [
 ];
 
 /** Brings the schema `belay` up to date, safely beside other processes that do the same. Nothing else is touched. */
-export function migrate(address: Address): Promise<void> {
-  return withClient(address, async (query, client) => {
+export async function migrate(target: Target): Promise<void> {
+  await assertSessionMode(target);
+  await withClient(target, async (query, client) => {
     const [server] = await query<Server>(
       "SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding",
     );
-    assertSuitable(server as Server, address);
-    if ((await versionOf(query, address)) === migrations.length) return;
+    assertSuitable(server as Server, target);
+    if ((await versionOf(query, target)) === migrations.length) return;
     await query("BEGIN ISOLATION LEVEL READ COMMITTED");
     await query("SELECT pg_advisory_xact_lock($1, $2)", lockClass, schemaLock);
-    for (const migration of migrations.slice(await versionOf(query, address))) await client.query(migration);
+    for (const migration of migrations.slice(await versionOf(query, target))) await client.query(migration);
     await query("UPDATE belay.version SET version = $1", migrations.length);
     await query("COMMIT");
   });
@@ -152,7 +154,7 @@ export function migrate(address: Address): Promise<void> {
 
 type Server = { major: number; encoding: string };
 
-function assertSuitable({ major, encoding }: Server, { name }: Address): void {
+function assertSuitable({ major, encoding }: Server, { name }: Target): void {
   if (major < oldestServer) {
     const message = `${name} is PostgreSQL ${major}, and Belay needs ${oldestServer} or later. Upgrade that server, or name another.`;
     throw new BelayError("invalid_store", message);
@@ -161,7 +163,7 @@ function assertSuitable({ major, encoding }: Server, { name }: Address): void {
     throw new BelayError("invalid_store", `${name} is encoded as ${encoding}. Create a database with ENCODING 'UTF8'.`);
 }
 
-async function versionOf(query: Query, { name }: Address): Promise<number> {
+async function versionOf(query: Query, { name }: Target): Promise<number> {
   const tables = await query<{ name: string }>("SELECT tablename AS name FROM pg_tables WHERE schemaname = 'belay'");
   if (tables.length === 0) return 0;
   if (!tables.some((table) => table.name === "version")) {

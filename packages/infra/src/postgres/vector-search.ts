@@ -1,6 +1,6 @@
 import type { Embedder, MemorySettings } from "@agent/contracts";
 import { type Embedded, embed, maxBackfill, nearEnough, type Text, type VectorSearch } from "../memory/embed.ts";
-import type { Address } from "./address.ts";
+import type { Target } from "./connection/target.ts";
 import { type Database, type Query, withClient } from "./database.ts";
 import { lockClass, schemaLock } from "./locks.ts";
 
@@ -9,11 +9,11 @@ type Save = (query: Query, scope: string, embedded: readonly Embedded[]) => Prom
 /** Search by meaning. Vectors are plain arrays, so pgvector, which only compares them faster, can be added at any time. */
 export async function postgresVectorSearch(
   { query }: Database,
-  address: Address,
+  target: Target,
   embedder: Embedder,
   settings: MemorySettings,
 ): Promise<VectorSearch<Save>> {
-  const [found] = await withClient(address, async (query) => {
+  const [found] = await withClient(target, async (query) => {
     await query(`SELECT pg_advisory_lock(${lockClass}, ${schemaLock})`);
     // pgvector may not be installed, or this user may not be allowed to add it. Search works without it.
     await query("CREATE EXTENSION IF NOT EXISTS vector").catch(() => {});
