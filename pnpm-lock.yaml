@@ -267,6 +267,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@agent/test-kit':
+        specifier: workspace:*
+        version: link:../../tooling/test-kit
       '@modelcontextprotocol/server':
         specifier: ^2.6.0
         version: 2.6.0

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { canonicalJson, type Json, type Tool } from "@agent/contracts";
+import { canonicalJson, type Json, jsonForm, type Tool } from "@agent/contracts";
 
 const fingerprints = new WeakMap<Tool, string>();
 
@@ -12,12 +12,14 @@ export function fingerprintOf(tool: Tool): string {
 }
 
 /**
- * Hashes by which a repeated call is recognised: one of its arguments, and one of its `key` if the tool has that
- * option. `explicit` are the arguments without their defaults, and `value` is what `execute` would be given.
+ * Hashes by which a repeated call is recognised: one of its arguments, and one of its `key` if it has one.
+ * `explicit` are the arguments without their defaults.
  */
-export function identityOf(tool: Tool, explicit: Json, value: unknown): string[] {
+export function identityOf(tool: Tool, explicit: Json, key: unknown): string[] {
   const byArguments = digest(`${tool.name}\n${canonicalJson(explicit)}`);
-  return tool.key ? [byArguments, digest(`${tool.name} key\n${String(tool.key(value))}`)] : [byArguments];
+  if (key === undefined || key === null) return [byArguments];
+  const text = typeof key === "object" ? canonicalJson(jsonForm(key)) : String(key);
+  return [byArguments, digest(`${tool.name} key\n${text}`)];
 }
 
 function digest(text: string): string {

@@ -10,6 +10,7 @@ export { mcp, mcpServers } from "./mcp/mcp.ts";
 export { type CheckedServers, type McpServers, mcpServersOption } from "./mcp/mcp-options.ts";
 export { readServersFile } from "./mcp/servers-file.ts";
 export { toolRegistry } from "./registry.ts";
+export { runToEnd } from "./results/run-to-end.ts";
 export { prepareCommands } from "./sandbox/shell/prepare-commands.ts";
 export { type CommandOptions, runCommand } from "./sandbox/shell/run-command.ts";
 export { type ShellOptions, shellSchema } from "./sandbox/shell/shell.ts";

@@ -14,6 +14,7 @@ import {
 import { finalArguments, withoutDefaults } from "./arguments/final-arguments.ts";
 import { readArguments } from "./arguments/read-arguments.ts";
 import { fingerprintOf, identityOf } from "./call-identity.ts";
+import { runToEnd } from "./results/run-to-end.ts";
 import type { Toolset } from "./toolset.ts";
 
 const maxProblems = 10;
@@ -38,6 +39,7 @@ export async function prepareCall(
   text: string,
   toolset: Toolset,
   context: CallContext,
+  signal: AbortSignal,
 ): Promise<PreparedCall> {
   let given: Json;
   try {
@@ -56,16 +58,17 @@ export async function prepareCall(
     canStore: (json: string) => !toolset.secrets?.foundIn(json),
   };
   const { input, transformed } = isPlainRead ? { input: given } : await finalArguments(given, value, checks);
+  const key = await runToEnd(tool.key?.(value), signal);
   return {
     input,
     transformed,
     effect: tool.effect,
     timeoutMs: tool.timeoutMs,
-    identity: identityOf(tool, isPlainRead ? input : withoutDefaults(given, input, tool.inputSchema), value),
+    identity: identityOf(tool, isPlainRead ? input : withoutDefaults(given, input, tool.inputSchema), key),
     fingerprint: fingerprintOf(tool),
     untrusted: tool.untrusted || undefined,
     allowAfterUntrusted: tool.allowAfterUntrusted || toolset.allowAfterUntrusted?.(tool.name) || undefined,
-    approval: await approvalOf(tool, rule, input, context),
+    approval: await approvalOf(tool, rule, input, context, signal),
     approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
     action: actionOf(tool, value),
     question: tool.question && (await tool.question(value)),
@@ -84,12 +87,13 @@ async function approvalOf(
   rule: ApprovalRule<unknown>,
   input: Json,
   context: CallContext,
+  signal: AbortSignal,
 ): Promise<PreparedCall["approval"]> {
   if (typeof rule !== "function") return rule === false ? undefined : {};
   // The rule gets a copy of the arguments, so that it cannot change what is shown and run.
   const value = await validated(tool, structuredClone(input));
   try {
-    const verdict: unknown = await rule(value, context);
+    const verdict = await runToEnd(rule.call(tool, value, context), signal);
     if (typeof verdict === "boolean") return verdict ? {} : undefined;
     return { note: "Its approval rule returned neither true nor false." };
   } catch (error) {

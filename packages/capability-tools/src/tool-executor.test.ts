@@ -72,7 +72,7 @@ it.each([
   ["", ""],
   [undefined, "null"],
   [{ id: 1n, tags: new Set(["a"]) }, '{"id":"1","tags":["a"]}'],
-  [circular, "The tool finished, but its output cannot be written as JSON."],
+  [circular, '{"self":"[Circular]"}'],
 ])("returns any output as text (%#)", async (output, text) => {
   const result = await perform({ execute: () => output }, "execute");
   expect(result).toMatchObject({ status: "success", output: { content: [{ type: "text", text }] } });
@@ -132,6 +132,28 @@ it.each([
   [{ reconcile: () => ({ happened: true, output: 7 }) }, { type: "result", content: [{ type: "text", text: "7" }] }],
 ])("reports what reconcile found (%#)", async (options, output) => {
   expect((await perform(options, "reconcile")).output).toEqual(output);
+});
+
+it("runs reconcile, the approval rule and key to their ends too", async () => {
+  const ending = (last) =>
+    async function* () {
+      yield "checking";
+      yield last;
+    };
+  const reconcile = ending({ happened: true, output: new Response("paid") });
+  expect((await perform({ reconcile }, "reconcile")).output.content).toEqual([{ type: "text", text: "paid" }]);
+  const { output } = await perform({ needsApproval: ending(false), key: ending("a") }, "prepare");
+  expect(output.approval).toBeUndefined();
+  expect(output.identity).toEqual((await perform({ key: () => "a" }, "prepare")).output.identity);
+});
+
+it("tells calls apart by a key that is promised or is an object, and does not join those that have none", async () => {
+  const keyed = async (key, id) => (await perform({ input: order, key }, "prepare", `{"id":${id}}`)).output.identity[1];
+  for (const key of [async ({ id }) => `${id}`, ({ id }) => ({ id }), ({ id }) => new Date(id)]) {
+    expect(await keyed(key, 1)).toBe(await keyed(key, 1));
+    expect(await keyed(key, 1)).not.toBe(await keyed(key, 2));
+  }
+  expect(await keyed(({ note }) => note, 1)).toBeUndefined();
 });
 
 it("does not take a malformed answer from reconcile for a finding", async () => {

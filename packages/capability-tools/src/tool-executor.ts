@@ -6,20 +6,19 @@ import {
   isToolError,
   type Json,
   messageOf,
-  outputParts,
-  outputText,
   type TaskError,
   type TaskOutput,
   type Tool,
   type ToolContext,
   ToolError,
   type ToolTask,
-  textPart,
   toTaskError,
 } from "@agent/contracts";
 import { type Settled, withDeadline } from "@agent/infra";
 import { fingerprintOf } from "./call-identity.ts";
 import { findTool, prepareCall, validated } from "./prepare-call.ts";
+import { resultParts } from "./results/result-parts.ts";
+import { runToEnd } from "./results/run-to-end.ts";
 import type { Toolset } from "./toolset.ts";
 
 const defaultSettleMs = 30_000;
@@ -33,6 +32,7 @@ export async function executeToolTask(
   const began = performance.now();
   const base = () => ({ taskId: task.id, usage: { durationMs: Math.round(performance.now() - began) } });
   let invoked = false;
+  let hasReturned = false;
   let limitMs = task.timeoutMs;
 
   const perform = async (signal: AbortSignal, restart: (ms: number) => void): Promise<TaskOutput> => {
@@ -40,7 +40,8 @@ export async function executeToolTask(
     const { session, runId } = task.contextRef;
     const context = { session, runId, callId, scope, data };
     const tool = findTool(toolset.tools, name);
-    if (task.action === "prepare") return { type: "prepared", ...(await prepareCall(tool, text, toolset, context)) };
+    if (task.action === "prepare")
+      return { type: "prepared", ...(await prepareCall(tool, text, toolset, context, signal)) };
     if (task.action === "reconcile" && !tool.reconcile) return { type: "cannot-tell", absent: true };
     if (fingerprint !== undefined && fingerprint !== fingerprintOf(tool)) {
       throw new ToolError(`${name} changed before it could run.`, { code: "tool_changed", class: "transient" });
@@ -56,13 +57,15 @@ export async function executeToolTask(
       limitMs = Math.min(spentMs + task.timeoutMs, totalTimeoutMs ?? 0);
       restart(Math.max(limitMs - spentMs, 0));
     };
-    const output = await tool.execute(input, {
+    const returned = tool.execute(input, {
       signal,
       idempotencyKey,
       ...context,
       ...(totalTimeoutMs && { restartTimeout }),
     });
-    return { type: "result", content: outputParts(output) };
+    const output = await runToEnd(returned, signal);
+    hasReturned = true;
+    return { type: "result", content: await resultParts(output, signal) };
   };
   const resultOf = (settled: Settled<TaskOutput>): ExecutionResult =>
     settled.status === "returned"
@@ -71,6 +74,8 @@ export async function executeToolTask(
 
   const bounded = await withDeadline(task.timeoutMs, options.signal, perform);
   if (!("late" in bounded)) return resultOf(bounded);
+  // Only the reading of the output was cut short. The call itself is known to have taken effect.
+  if (hasReturned) return resultOf(await bounded.late);
   // A tool may ignore its signal and finish later. Its result then still says whether the call took effect.
   if (invoked) void bounded.late.then((settled) => options.onLate(resultOf(settled)));
   const error: TaskError =
@@ -82,14 +87,14 @@ export async function executeToolTask(
 }
 
 async function reconcile(tool: Tool, input: unknown, context: ToolContext): Promise<TaskOutput> {
-  const found: unknown = await tool.reconcile?.(input, context);
+  const found = await runToEnd(tool.reconcile?.(input, context), context.signal);
   if (found === undefined || found === null) return { type: "cannot-tell" };
   if (!isRecord(found) || typeof found.happened !== "boolean") {
     throw new TypeError("it must return { happened: true, output }, { happened: false } or undefined");
   }
   if (!found.happened) return { type: "not-happened", settleMs: tool.settleMs ?? defaultSettleMs };
-  const text = found.output === undefined ? "A check confirmed that this call took effect." : outputText(found.output);
-  return { type: "result", content: [textPart(text)] };
+  const { output = "A check confirmed that this call took effect." } = found;
+  return { type: "result", content: await resultParts(output, context.signal) };
 }
 
 function taskErrorOf(error: unknown, invoked: boolean): TaskError {

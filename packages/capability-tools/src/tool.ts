@@ -1,6 +1,6 @@
 import {
-  type ApprovalRule,
   BelayError,
+  type CallContext,
   type Effect,
   messageOf,
   type Reconciliation,
@@ -9,6 +9,11 @@ import {
 } from "@agent/contracts";
 import * as z from "zod";
 import { type InputSchema, inputSchemaOf, type Schema } from "./schemas/input-schema.ts";
+import { checkedOptions } from "./tool-options.ts";
+
+/** A value, a promise of it, or a generator that ends with it. */
+type Eventually<T> = Awaitable<T | Generator<unknown, unknown> | AsyncGenerator<unknown, unknown>>;
+type Awaitable<T> = T | Promise<T>;
 
 /** What `tool()` takes. `Input` is inferred from the `input` schema. */
 export type ToolOptions<Input> = {
@@ -29,14 +34,14 @@ export type ToolOptions<Input> = {
    * Whether a call waits for a person's approval: true, false or a function of the arguments. An agent's `approvals`
    * override it. Default: false.
    */
-  needsApproval?: ApprovalRule<NoInfer<Input>>;
+  needsApproval?: boolean | ((input: NoInfer<Input>, context: CallContext) => Eventually<boolean>);
   /** An approval that has no answer for this long counts as denied. Default: the agent's, or none. */
   approvalTimeoutMs?: number;
-  /** Finds out whether a write with an unknown outcome happened. It must change nothing. */
-  reconcile?: (input: NoInfer<Input>, context: ToolContext) => Reconciliation | Promise<Reconciliation>;
+  /** Finds out whether a write with an unknown outcome happened. It must change nothing. Only for a `write`. */
+  reconcile?: (input: NoInfer<Input>, context: ToolContext) => Eventually<Reconciliation>;
   /**
    * How long an attempt can still take effect after it has ended. When `reconcile` finds that a write did not happen,
-   * the write is not retried before this time has passed. Default: 30 seconds.
+   * the write is not retried before this time has passed. It needs `reconcile`. Default: 30 seconds.
    */
   settleMs?: number;
   /** Change it when the tool's meaning changes but its schema does not, so that old approvals do not cover it. */
@@ -50,38 +55,20 @@ export type ToolOptions<Input> = {
   allowAfterUntrusted?: boolean;
   /**
    * Returns what identifies a call, such as an order's id. Two calls with equal keys count as the same call, as do two
-   * with equal arguments.
+   * with equal arguments. A call whose key is undefined goes by its arguments alone.
    */
-  key?: (input: NoInfer<Input>) => string;
+  key?: (input: NoInfer<Input>) => Eventually<string | undefined>;
   /**
-   * Does the work. A string that it returns reaches the model as it is, and anything else as JSON. To report a failure
-   * that changed nothing, throw a `ToolError`.
+   * Does the work. A string that it returns reaches the model as it is, an image or a file part as that
+   * image or file, and anything else as JSON. A generator is run to its end, and its last value is the result. To report
+   * a failure that changed nothing, throw a `ToolError`.
    */
   execute: (input: NoInfer<Input>, context: ToolContext) => unknown;
 };
 
-const aFunction = z.custom((value) => typeof value === "function", "expected a function");
-
-const optionsSchema = z.strictObject({
-  name: z.string().regex(/^[\p{L}\p{N}_.:/-]{1,128}$/u, "use up to 128 letters, digits and _ - . : /"),
-  description: z.string(),
-  input: z.custom((value) => Object(value) === value, "expected a zod object or a JSON Schema").optional(),
-  effect: z.enum(["read", "idempotent", "write"]).optional(),
-  timeoutMs: z.number().positive().optional(),
-  needsApproval: z.union([z.boolean(), aFunction], "expected true, false or a function").optional(),
-  approvalTimeoutMs: z.number().positive().optional(),
-  reconcile: aFunction.optional(),
-  settleMs: z.number().min(0).optional(),
-  version: z.string().optional(),
-  untrusted: z.boolean().optional(),
-  allowAfterUntrusted: z.boolean().optional(),
-  key: aFunction.optional(),
-  execute: aFunction,
-});
-
 /**
  * Defines a tool that an agent can call. It throws `invalid_config` for an unknown option, so that a typo cannot drop a
- * safeguard.
+ * safeguard. The options may be an instance of a class, which may have other members too.
  *
  * @example
  * ```ts
@@ -104,16 +91,11 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     new BelayError("invalid_config", `Tool "${options?.name}" is not valid: ${problem}.`);
   const badInput = (error: unknown): BelayError => refuse(`input: ${messageOf(error)}`);
 
-  const { data, error } = optionsSchema.safeParse(options);
-  const [issue] = error?.issues ?? [];
-  if (issue?.code === "unrecognized_keys") {
-    throw refuse(`it has no option "${issue.keys[0]}"; the options are ${Object.keys(optionsSchema.shape).join(", ")}`);
-  }
-  if (issue) throw refuse(`${issue.path.join(".") || "options"}: ${issue.message}`);
+  const { input: schema, effect = "write", timeoutMs = 60_000, ...rest } = checkedOptions(options, refuse);
 
   let input: InputSchema;
   try {
-    input = inputSchemaOf(options.input ?? z.object({}));
+    input = inputSchemaOf(schema ?? z.object({}));
     const { type = "object" } = input.inputSchema;
     if (![type].flat().includes("object"))
       throw new Error("models can only send an object; wrap it, as in z.object({ value: ... })");
@@ -121,7 +103,6 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     throw badInput(error);
   }
 
-  const { input: _, effect = "write", timeoutMs = 60_000, ...rest } = data as ToolOptions<unknown>;
   return {
     ...rest,
     effect,
@@ -129,7 +110,7 @@ export function tool<Input = Record<string, unknown>>(options: ToolOptions<Input
     inputSchema: input.inputSchema,
     load: async () => input.load?.().catch((error) => Promise.reject(badInput(error))),
     validate: input.validate,
-  };
+  } as Tool;
 }
 
 /**

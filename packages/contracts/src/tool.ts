@@ -1,6 +1,5 @@
 import type { Json, JsonSchema } from "./json.ts";
 import type { Logger } from "./logger.ts";
-import { type ContentPart, textPart } from "./message.ts";
 import type { Limits } from "./run.ts";
 
 /** `read` changes nothing; `idempotent` is safe to repeat with the same key; `write` is neither. */
@@ -208,33 +207,3 @@ export type PreparedCall = {
   question?: Question;
   action?: Action;
 };
-
-const partsMarker = Symbol.for("belay.parts");
-
-/** Wraps a tool's output that is more than text, such as one with an image. `outputParts` unwraps it. */
-export function partsOutput(parts: ContentPart[]): unknown {
-  return { [partsMarker]: parts };
-}
-
-export function outputParts(output: unknown): ContentPart[] {
-  return Object(output)[partsMarker] ?? [textPart(outputText(output))];
-}
-
-/** A tool's output as the model reads it: a string as it is, anything else as JSON. Never throws. */
-export function outputText(output: unknown): string {
-  if (typeof output === "string") return output;
-  try {
-    return JSON.stringify(output, plain) ?? "null";
-  } catch {
-    // The tool did its work, so this must not read as a failure.
-    return "The tool finished, but its output cannot be written as JSON.";
-  }
-}
-
-/** Converts the values that `JSON.stringify` would refuse, or would write as `{}`. */
-function plain(_key: string, value: unknown): unknown {
-  if (typeof value === "bigint") return String(value);
-  if (value instanceof Map) return Object.fromEntries(value);
-  if (value instanceof Set) return [...value];
-  return value instanceof Error ? { error: value.message } : value;
-}

@@ -30,6 +30,7 @@ it("has no schema bound too large for a llama.cpp grammar", () => {
 
 it.each([
   [() => calculator({ precision: 3 }), "builtins.calculator: it takes no options"],
+  [() => builtins.board({ readOnly: true }), "builtins.board: it takes no options"],
   [() => files(), "builtins.files: root: this is missing"],
   [() => files({ root: ".", readonly: true }), 'Did you mean "readOnly"?'],
   [() => fetchUrl({ allow: ["http://a.test"] }), "allow[0]: give a host name"],
@@ -45,6 +46,8 @@ it.each([
   [() => runCode({ timeoutMs: 2 ** 31 }), "timeoutMs: this must be at most"],
   [() => shell(), "builtins.shell: root: this is missing."],
   [() => shell({ root: ".", sandbox: "no" }), "sandbox: this must be true or false"],
+  [() => shell({ root: ".", sandbox: false, readOnly: true }), "Remove readOnly and mounts"],
+  [() => shell({ root: ".", sandbox: "false", mounts: ["a"] }), "Remove readOnly and mounts"],
   [() => shell({ root: ".", env: { "A=B": "" } }), "env: use letters"],
   [() => shell({ root: ".", env: { A: "\0" } }), "env.A: this must not hold a NUL"],
 ])("refuses bad options for a sandbox (%#)", (make, message) => {

@@ -1,5 +1,5 @@
 import { type Action, BelayError, type Tool, ToolError } from "@agent/contracts";
-import { check, positive } from "@agent/contracts/options";
+import { check, noOptions, positive } from "@agent/contracts/options";
 import * as z from "zod";
 import { type ToolOptions, tool, toToolName } from "../tool.ts";
 
@@ -106,7 +106,8 @@ const key = z.string().trim().min(1).max(200);
  * });
  * ```
  */
-export function boardTools(): Tool[] {
+export function boardTools(options: Record<string, never> = {}): Tool[] {
+  check(noOptions, options, "builtins.board");
   return [
     actionTool(onBoard("write"), {
       name: "board_write",

@@ -96,9 +96,7 @@ export class Catalog {
 
 function schemaOf(given: unknown): JsonSchema {
   if (!isRecord(given)) throw new Error("its inputSchema is not an object");
-  // With `$async`, ajv would return a promise, and every input would then look valid.
-  const { $async: _, ...schema } = given;
-  return { type: "object", ...schema } as JsonSchema;
+  return { type: "object", ...given } as JsonSchema;
 }
 
 function effectOf(annotations: unknown): Effect {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type ContentPart, isRecord, parseJson, textPart } from "@agent/contracts";
-import { resultAttachment } from "../result-attachment.ts";
+import { resultAttachment } from "../results/result-attachment.ts";
 
 /** An MCP call's result as the model reads it. It is never empty. It never throws, because the tool has already run. */
 export function partsOf({ content, structuredContent }: Record<string, unknown>): ContentPart[] {

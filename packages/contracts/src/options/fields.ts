@@ -29,6 +29,12 @@ export const amount = numeric(z.number().min(0));
 export const positive = numeric(z.number().positive());
 export const pageLimit = between(1, 10_000);
 
+/** The options of something that takes none. */
+export const noOptions = z.strictObject(
+  {},
+  { error: (issue) => (issue.code === "unrecognized_keys" ? "it takes no options." : undefined) },
+);
+
 /** A user's implementation of a port: any object that has these methods. It is passed on as it is, not copied. */
 export function port<T>(name: string, ...methods: (keyof T & string)[]): z.ZodType<T> {
   const fits = (value: unknown): boolean => methods.every((method) => typeof Object(value)[method] === "function");

@@ -1,5 +1,5 @@
 import { messageOf, type Tool, ToolError } from "@agent/contracts";
-import { check } from "@agent/contracts/options";
+import { check, noOptions } from "@agent/contracts/options";
 import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { loadEvaluator } from "./evaluate.ts";
@@ -7,11 +7,6 @@ import { loadEvaluator } from "./evaluate.ts";
 const maxExpressionChars = 1_000;
 
 let evaluator: ReturnType<typeof loadEvaluator> | undefined;
-
-const optionsSchema = z.strictObject(
-  {},
-  { error: (issue) => (issue.code === "unrecognized_keys" ? "it takes no options." : undefined) },
-);
 
 /**
  * The tool `calculator`: exact arithmetic, the usual functions, percentages and units. It takes no options.
@@ -28,7 +23,7 @@ const optionsSchema = z.strictObject(
  * ```
  */
 export function calculator(options: Record<string, never> = {}): Tool {
-  check(optionsSchema, options, "builtins.calculator");
+  check(noOptions, options, "builtins.calculator");
   return tool({
     name: "calculator",
     description:

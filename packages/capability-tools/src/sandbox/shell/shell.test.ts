@@ -14,7 +14,7 @@ async function loaded(options, baseDir) {
 it("is a read only when the sandbox makes it one, and always asks without the sandbox", () => {
   expect(shell({ root: "." })).toMatchObject({ effect: "write", needsApproval: undefined });
   expect(shell({ root: ".", readOnly: true }).effect).toBe("read");
-  const unconfined = shell({ root: ".", readOnly: true, sandbox: false });
+  const unconfined = shell({ root: ".", sandbox: false });
   expect(unconfined).toMatchObject({ effect: "write", needsApproval: true, alwaysAsks: true });
 });
 

@@ -25,25 +25,34 @@ export type ShellOptions = {
   mounts?: readonly string[];
   /** Environment variables for commands, besides PATH, HOME and LANG. Nothing else is inherited. */
   env?: Readonly<Record<string, string>>;
-  /** With `false`, commands are not confined at all, and each needs approval. Default: true. */
+  /** With `false`, commands are not confined at all, and each needs approval. It excludes `readOnly` and `mounts`. Default: true. */
   sandbox?: boolean;
 };
 
 const textWithoutNul = z.string().refine((value) => !value.includes("\0"), "this must not hold a NUL character.");
 
 /** It fills in no defaults, because `evaluators.command` extends it and has defaults of its own. */
-export const shellSchema = z.strictObject({
-  root: textWithoutNul.min(1),
-  timeoutMs: timeoutOption.optional(),
-  maxOutputChars: outputCharsOption.optional(),
-  readOnly: flag.optional(),
-  mounts: z.array(textWithoutNul.min(1)).optional(),
-  env: z
-    .record(z.string(), textual(textWithoutNul))
-    .refine((env) => Object.keys(env).every((name) => /^[A-Z_]\w*$/i.test(name)), "use letters, digits and _ in names.")
-    .optional(),
-  sandbox: flag.optional(),
-});
+export const shellSchema = z
+  .strictObject({
+    root: textWithoutNul.min(1),
+    timeoutMs: timeoutOption.optional(),
+    maxOutputChars: outputCharsOption.optional(),
+    readOnly: flag.optional(),
+    mounts: z.array(textWithoutNul.min(1)).optional(),
+    env: z
+      .record(z.string(), textual(textWithoutNul))
+      .refine(
+        (env) => Object.keys(env).every((name) => /^[A-Z_]\w*$/i.test(name)),
+        "use letters, digits and _ in names.",
+      )
+      .optional(),
+    sandbox: flag.optional(),
+  })
+  .refine(({ sandbox, readOnly, mounts = [] }) => sandbox !== false || (!readOnly && mounts.length === 0), {
+    path: ["sandbox"],
+    error:
+      "without the sandbox, commands can read and change anything. Remove readOnly and mounts, or keep the sandbox.",
+  });
 
 /**
  * Extra time in which a slow command is stopped and reported. Without it the tool itself would time out, and the call
@@ -76,7 +85,7 @@ export function shell(options: ShellOptions): Tool {
     name: "shell",
     description: `Run a shell command in the working folder, and get its exit code and output, errors included. Use it to run programs and tests and to work with files. Not for anything that asks for input or keeps running: it is stopped after ${timeoutMs} ms. Each call is a new shell. ${reachOf(given)} The middle of output over ${maxOutputChars} characters is left out.`,
     input: z.object({ command: z.string().min(1).describe("As for bash -c. Use relative paths.") }),
-    effect: isSandboxed && given.readOnly ? "read" : "write",
+    effect: given.readOnly ? "read" : "write",
     timeoutMs: timeoutMs + stoppingMs,
     needsApproval: isSandboxed ? undefined : true,
     async execute({ command }, { signal }) {
