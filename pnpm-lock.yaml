@@ -324,9 +324,6 @@ importers:
       '@opentelemetry/sdk-trace-base':
         specifier: ~2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
-      binary-extensions:
-        specifier: ^3.2.0
-        version: 3.2.0
       bullmq:
         specifier: 6.9.0
         version: 6.9.0(pg@8.23.1)(redis@6.4.0(@opentelemetry/api@1.9.1))
@@ -336,9 +333,6 @@ importers:
       libsql:
         specifier: 0.5.29
         version: 0.5.29
-      mrmime:
-        specifier: ^2.0.1
-        version: 2.0.1
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -2108,10 +2102,6 @@ packages:
   bignumber.js@9.3.1:
     resolution: {integrity: sha512-Ko0uX15oIUS7wJ3Rb30Fs6SkVbLmPBAKdlm7q9+ak9bbIeFf0MwuBsQV6z7+X768/cHsfg+WlysDWJcmthjsjQ==}
 
-  binary-extensions@3.2.0:
-    resolution: {integrity: sha512-DjR9rgAOMQn9TrUHzijJUtvoKviDRvFxuIyqZrubxHqRpQN9OzfXrrLivm7xb3q8oJSKsiuBor4bAS2wafLnVQ==}
-    engines: {node: '>=18.20'}
-
   bintrees@1.0.2:
     resolution: {integrity: sha512-VOMgTMwjAaUG580SXn3LacVgjurrbMme7ZZNYGSSV7mmtY6QQRh0Eg3pwIcntQ77DErK1L0NxkbetjcoXzVwKw==}
 
@@ -2954,10 +2944,6 @@ packages:
   mri@1.2.0:
     resolution: {integrity: sha512-tzzskb3bG8LvYGFF/mDTpq3jpI6Q9wc3LEmBaghu+DdCssd1FakN7Bc0hVNmEyGq1bq3RgfkCb3cmQLpNPOroA==}
     engines: {node: '>=4'}
-
-  mrmime@2.0.1:
-    resolution: {integrity: sha512-Y3wQdFg2Va6etvQ5I82yUhGdsKrcYox6p7FfL1LbK2J4V01F9TGlepTIhnK24t7koZibmg82KGglhA1XK5IsLQ==}
-    engines: {node: '>=10'}
 
   ms@2.1.3:
     resolution: {integrity: sha512-6FlzubTLZG3J2a/NVCAleEhjzq5oxgHyaCU9yYXvcLsvoVaHJq/s5xXI6/XXP6tz7R9xAOtHnSO/tXtF3WRTlA==}
@@ -5216,8 +5202,6 @@ snapshots:
 
   bignumber.js@9.3.1: {}
 
-  binary-extensions@3.2.0: {}
-
   bintrees@1.0.2: {}
 
   birpc@4.2.0: {}
@@ -6043,8 +6027,6 @@ snapshots:
 
   mri@1.2.0:
     optional: true
-
-  mrmime@2.0.1: {}
 
   ms@2.1.3: {}
 

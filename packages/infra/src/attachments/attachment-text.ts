@@ -1,7 +1,6 @@
 import { BelayError } from "@agent/contracts";
-import binaryExtensions from "binary-extensions";
 import { decodeDeclaredText } from "../settings/decode-text.ts";
-import { extensionOf, typeInName } from "./media-type.ts";
+import { extensionOf, typeInName } from "./file-name.ts";
 
 /** What the sender says about a file. */
 type Claims = { type?: string; charset?: string; name?: string };
@@ -18,8 +17,9 @@ const binaryTypes = /^(image|audio|video)\/|pdf|zip/;
  */
 export function textOfAttachment(bytes: Buffer, { type = "", charset, name = "" }: Claims): string | undefined {
   const isLabelledText = textTypes.test(type);
-  const extension = extensionOf(name);
-  const isSaidBinary = extension ? binaryExtensions.includes(extension) : binaryTypes.test(type);
+  const named = typeInName(name);
+  const isNamedText = textTypes.test(named ?? "");
+  const isSaidBinary = extensionOf(name) ? named !== undefined && !isNamedText : binaryTypes.test(type);
   if (isSaidBinary && !isLabelledText) return undefined;
 
   const text = decodeDeclaredText(bytes, charset);
@@ -29,7 +29,7 @@ export function textOfAttachment(bytes: Buffer, { type = "", charset, name = "" 
     throw unreadable(`it cannot be read as ${charset ?? "UTF-8"} text.`);
   }
   if (!isBinary(text)) return text;
-  if (!isLabelledText && !textTypes.test(typeInName(name) ?? "")) return undefined;
+  if (!isLabelledText && !isNamedText) return undefined;
   throw unreadable("it holds NUL or other control characters, which text does not.");
 }
 

@@ -1,5 +1,4 @@
 import { MIMEType } from "node:util";
-import { lookup } from "mrmime";
 
 export const unknownType = "application/octet-stream";
 
@@ -45,18 +44,8 @@ export function typeInLabel(label: string | undefined): string | undefined {
   return type === unknownType ? undefined : type;
 }
 
-/** The type that a file's extension stands for. */
-export function typeInName(name: string): string | undefined {
-  return typeInLabel(lookup(extensionOf(name)));
-}
-
 export function charsetInLabel(label: string | undefined): string | undefined {
   return parse(label)?.params.get("charset") ?? undefined;
-}
-
-/** A name's extension, in lower case and without its dot. It is empty if there is none. */
-export function extensionOf(name: string): string {
-  return /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
 }
 
 function parse(label = ""): MIMEType | undefined {

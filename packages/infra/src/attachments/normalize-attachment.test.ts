@@ -101,7 +101,7 @@ describe("a text file", () => {
     ["a.csv", "application/vnd.ms-excel", "text/csv"],
     [undefined, "application/vnd.ms-excel", "text/plain"],
     ["a.json", "Application/JSON; charset=UTF-8", "application/json"],
-    ["a.yml", "application/x-yaml", "text/yaml"],
+    ["a.yml", "application/x-yaml", "application/yaml"],
     ["a.ts", "video/mp2t", "text/plain"],
     ["a.mts", "video/vnd.dlna.mpeg-tts", "text/plain"],
     ["go.mod", "audio/x-mod", "text/plain"],

@@ -9,7 +9,8 @@ import {
 } from "@agent/contracts";
 import { sourceOf } from "./attachment-source.ts";
 import { textOfAttachment } from "./attachment-text.ts";
-import { charsetInLabel, typeInBytes, typeInLabel, typeInName, unknownType } from "./media-type.ts";
+import { typeInName } from "./file-name.ts";
+import { charsetInLabel, typeInBytes, typeInLabel, unknownType } from "./media-type.ts";
 
 type Attachment = ImagePart | FilePart;
 
