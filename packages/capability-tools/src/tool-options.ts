@@ -51,14 +51,6 @@ export function checkedOptions(given: unknown, refuse: (problem: string) => Erro
       ? refuse(`it has no option "${issue.keys[0]}"; the options are ${optionNames.join(", ")}`)
       : refuse(`${issue?.path.join(".") || "options"}: ${issue?.message}`);
   }
-  const { effect = "write", reconcile, settleMs } = data;
-  if (reconcile && effect !== "write") {
-    throw refuse(
-      `reconcile: it would never be called, because a call whose effect is ${effect} is simply tried again. Remove it, or make the effect write`,
-    );
-  }
-  if (settleMs !== undefined && !reconcile)
-    throw refuse("settleMs: it only delays a retry that reconcile allows. Add reconcile, or remove it");
 
   // Some libraries' schemas are functions, and a bound copy would lose their properties.
   const functions = Object.entries(data).filter(([name, value]) => name !== "input" && typeof value === "function");

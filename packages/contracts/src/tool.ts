@@ -119,7 +119,13 @@ export interface Tool extends ToolSpec {
   /** Two calls with the same key count as the same call. Default: all of the arguments. */
   key?(input: unknown): string;
   /** Carries out a call, and returns its result for the model. `input` is the value that `validate` gave. */
-  execute(input: unknown, context: ToolContext & { restartTimeout?(): void }): unknown;
+  execute(
+    input: unknown,
+    context: ToolContext & {
+      /** Starts `timeoutMs` afresh, for a tool that knows that its work is going on. */
+      restartTimeout?(): void;
+    },
+  ): unknown;
   /** Finds out whether a write happened, after a crash or a timeout has left its outcome unknown. */
   reconcile?(input: unknown, context: ToolContext): Reconciliation | Promise<Reconciliation>;
   /** Makes the call a question to a person, whose reply is its result. `execute` is then never called. */

@@ -41,16 +41,16 @@ export function port<T>(name: string, ...methods: (keyof T & string)[]): z.ZodTy
   return z.custom<T>(fits, `this must be ${name}, with the method(s) ${methods.join(", ")}.`);
 }
 
-/** Whether a call to this function would return a generator, and so run none of its body. */
-const isGeneratorFunction = (value: unknown): boolean => /GeneratorFunction$/.test(Object(value)[Symbol.toStringTag]);
+export function anyFunction<T>(): z.ZodType<T> {
+  return z.custom<T>((value) => typeof value === "function", "this must be a function.");
+}
 
+/** A function that is simply called. A generator function is refused, since a call would run none of its body. */
 export function callback<T>(): z.ZodType<T> {
-  return z
-    .custom<T>((value) => typeof value === "function", "this must be a function.")
-    .refine(
-      (value) => !isGeneratorFunction(value),
-      "a generator is not supported here. Give a plain or async function.",
-    );
+  return anyFunction<T>().refine(
+    (value) => !/GeneratorFunction$/.test(Object(value)[Symbol.toStringTag]),
+    "a generator is not supported here. Give a plain or async function.",
+  );
 }
 
 /** A name or an id, such as an agent's or a session's. */

@@ -53,7 +53,7 @@ type WriteOptions = {
  * sees a pause.
  */
 export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "data"> & {
-  /** Runs `work` once. Its value is stored, and comes back as JSON gives it. `work` may not use the context. */
+  /** Runs `work` once. Its value is stored, and comes back as JSON gives it. A generator is run to its end, and its last value counts. `work` may not use the context. */
   step<Value>(
     name: string,
     work: (context: ToolContext) => Value | Promise<Value>,

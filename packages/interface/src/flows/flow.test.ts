@@ -230,3 +230,14 @@ describe("changed code", () => {
     expect(work).toHaveBeenCalledOnce();
   });
 });
+
+it("runs a step that is a generator to its end, and stores its last value", async () => {
+  const sent = [];
+  async function* send() {
+    yield "working";
+    sent.push("mail");
+    yield "sent";
+  }
+  const outcome = await flow({ name: "f", run: (_, ctx) => ctx.step("send", send) }).run("go");
+  expect([outcome.output, sent]).toEqual(["sent", ["mail"]]);
+});

@@ -1,6 +1,14 @@
-import { inputSchemaOf, type Schema } from "@agent/capability-tools";
-import { type Action, BelayError, type Json, messageOf, type Tool, type ToolContext } from "@agent/contracts";
-import { amount, callback, given, identifier, limitsSchema, positive } from "@agent/contracts/options";
+import { inputSchemaOf, runToEnd, type Schema } from "@agent/capability-tools";
+import {
+  type Action,
+  BelayError,
+  type Json,
+  messageOf,
+  type Reconciliation,
+  type Tool,
+  type ToolContext,
+} from "@agent/contracts";
+import { amount, anyFunction, given, identifier, limitsSchema, positive } from "@agent/contracts/options";
 import type { AgentPlan, FlowPort, Step } from "@agent/orchestration";
 import type { AgentRef, PatternContext } from "@agent/orchestration/patterns";
 import * as z from "zod";
@@ -8,6 +16,7 @@ import { type FlowDefinition, isFlow, type Member, memberSchema, nameOf } from "
 import { asJson } from "../options/as-json.ts";
 import { nonBlank, required } from "../options/fields.ts";
 import { isChildInput } from "../options/run-input.ts";
+import { unusedRecoveryWarnings } from "../options/unused-options.ts";
 import type { FlowContext, StepOptions } from "./flow-context.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";
 
@@ -21,7 +30,7 @@ const stepOptions = z.strictObject({
   input: z.unknown().optional(),
   timeoutMs: positive.default(60_000),
   needsApproval: z.boolean().optional(),
-  reconcile: callback<NonNullable<StepOptions["reconcile"]>>().optional(),
+  reconcile: anyFunction<NonNullable<StepOptions["reconcile"]>>().optional(),
   settleMs: amount.optional(),
 });
 const runOptions = z.strictObject({ limits: limitsSchema.optional() });
@@ -88,11 +97,11 @@ export function makeContext(
     return {
       ...{ name, description: "", inputSchema: {}, effect, timeoutMs, settleMs },
       validate: (value) => ({ ok: true, value }),
-      execute: async (_, context) => stored(await asStepOf(port, () => work(context))),
+      execute: async (_, context) => stored(await asStepOf(port, () => runToEnd(work(context), context.signal))),
       reconcile:
         reconcile &&
         (async (_, context) => {
-          const found = await reconcile(context);
+          const found = (await runToEnd(reconcile(context), context.signal)) as Reconciliation;
           return found?.happened === true ? { happened: true, output: stored(found.output) } : found;
         }),
     };
@@ -105,7 +114,8 @@ export function makeContext(
       const options = valid(name, stepOptions, unchecked);
       const input = asJson(options.input ?? {}, `The input of step "${name}"`);
       const { effect, timeoutMs, needsApproval } = options;
-      const tool = toolOf(name, valid(name, callback<typeof work>(), work), options);
+      const tool = toolOf(name, valid(name, anyFunction<typeof work>(), work), options);
+      for (const warning of unusedRecoveryWarnings(`A step of flow "${flow}"`, tool)) warnOnce(warning);
       const approval = { approvalTimeoutMs, ...(needsApproval && { approval: {} }) };
       return requestStep({ name, signature: ["step", input], input, effect, timeoutMs, tool, ...approval });
     },
@@ -182,6 +192,14 @@ export function makeContext(
     },
   };
   return context;
+}
+
+const warned = new Set<string>();
+
+/** A flow's function runs again whenever its run continues, and would repeat its warnings. */
+function warnOnce(warning: string): void {
+  if (!warned.has(warning)) process.emitWarning(warning);
+  warned.add(warning);
 }
 
 function schemaOf(step: string, schema: Schema<unknown>): ReturnType<typeof inputSchemaOf> {

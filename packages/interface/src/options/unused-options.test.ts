@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from "vitest";
-import { setUp } from "../harness.fixture.ts";
+import { setUp, toolOf } from "../harness.fixture.ts";
 import { agent, createRuntime, flow, loadConfig, reflect } from "../index.ts";
 import { launch, saying } from "../team.fixture.ts";
 import { crashTest } from "../testing.ts";
@@ -21,6 +21,8 @@ it.each([
   ['Agent "a": context.model', withContext({ summarize: "rules", model: saying("m", "").model })],
   ['Flow "f": limits.repeats', flowWith({ limits: { repeats: 2 } })],
   ['Flow "f": middleware[0]', flowWith({ middleware: [{ beforeTool() {} }] })],
+  ['Tool "t": reconcile', saying("a", "", { tools: [toolOf("t", "idempotent", () => "", { reconcile() {} })] })],
+  ['Tool "t": settleMs', saying("a", "", { tools: [toolOf("t", "write", () => "", { settleMs: 5 })] })],
   ["The runtime: log", flowWith(), { log: { level: "debug" }, logger }],
   ["The runtime: memory.minSimilarity", flowWith(), { memory: { minSimilarity: 0.5 } }],
   ["The runtime: an observer's onToolcall", flowWith(), { observers: [{ onEvent() {}, onToolcall() {} }] }],
@@ -31,6 +33,14 @@ it.each([
   ],
 ])("warns that %s has no effect", async (option, definition, options) => {
   expect(await warningsOf(definition, options)).toEqual([expect.stringContaining(`${option} has no effect, because`)]);
+});
+
+it("warns once of a step's option that has no effect", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const made = flowWith({ run: (_, ctx) => ctx.step("s", () => "", { effect: "read", reconcile() {} }) });
+  for (const input of ["one", "two"]) await made.run(input);
+  expect(warn.mock.calls.flat()).toEqual([expect.stringContaining('A step of flow "f": reconcile has no effect')]);
 });
 
 it("does not warn of options that are used", async () => {

@@ -1,4 +1,4 @@
-import { isRecord } from "@agent/contracts";
+import { isRecord, type Tool } from "@agent/contracts";
 import { type AgentOptions, type FlowDefinition, isFlow } from "./agent-options.ts";
 import type { ContextOptions } from "./context-options.ts";
 import { observerHooks, type RuntimeOptions } from "./runtime-options.ts";
@@ -10,10 +10,9 @@ import { observerHooks, type RuntimeOptions } from "./runtime-options.ts";
 type Unused = [option: string, reason: string];
 
 /** One warning for each option that has no effect. `options` have been validated, and their profile applied. */
-export function unusedOptionWarnings(options: RuntimeOptions): string[] {
-  const warnings = (owner: string, unused: Unused[]): string[] =>
-    unused.map(([option, reason]) => `${owner}: ${option} has no effect, because ${reason}.`);
+export function unusedOptionWarnings(options: RuntimeOptions, tools: readonly Tool[]): string[] {
   return [
+    ...new Set(tools.flatMap((tool) => unusedRecoveryWarnings(`Tool "${tool.name}"`, tool))),
     ...warnings("The runtime", unusedOfRuntime(options)),
     ...options.agents.flatMap((one) =>
       isFlow(one)
@@ -21,6 +20,22 @@ export function unusedOptionWarnings(options: RuntimeOptions): string[] {
         : warnings(`Agent "${one.name}"`, unusedOfAgent(one)),
     ),
   ];
+}
+
+/** The same for the options with which a tool or a flow's step recovers from an unknown outcome. */
+export function unusedRecoveryWarnings(
+  owner: string,
+  { effect, reconcile, settleMs }: Pick<Tool, "effect" | "reconcile" | "settleMs">,
+): string[] {
+  const unused: Unused[] = [];
+  if (reconcile && effect !== "write")
+    unused.push(["reconcile", `a call whose effect is ${effect} is simply tried again`]);
+  if (settleMs !== undefined && !reconcile) unused.push(["settleMs", "it only delays a retry that reconcile allows"]);
+  return warnings(owner, unused);
+}
+
+function warnings(owner: string, unused: readonly Unused[]): string[] {
+  return unused.map(([option, reason]) => `${owner}: ${option} has no effect, because ${reason}.`);
 }
 
 function unusedOfRuntime({ log, logger, memory, observers = [] }: RuntimeOptions): Unused[] {

@@ -22,7 +22,7 @@ export async function wireTeam(
   if (agents.length > 0) assertDenials("the runtime", guards.permissions, tools);
   const middleware = agents.flatMap((agent) => agent.middleware);
   const unknownNames = unknownNameWarnings(middleware, tools, team.plans.size > agents.length);
-  for (const warning of [...unknownNames, ...unusedOptionWarnings(options)]) process.emitWarning(warning);
+  for (const warning of [...unknownNames, ...unusedOptionWarnings(options, tools)]) process.emitWarning(warning);
   return team;
 }
 
