@@ -53,7 +53,7 @@ const maxPages = 1000;
 const refreshWaitMs = 1000;
 
 /**
- * A connection to an MCP server: one process, or one HTTP session. It never resends a request, and is never reopened.
+ * A connection to an MCP server: one process, or one HTTP session. It never retries a request, and is never reopened.
  */
 export class Connection {
   readonly #client: Client;
@@ -129,15 +129,23 @@ export class Connection {
     const { signal } = call;
     if (signal.aborted) throw new Undelivered("the call was stopped");
     if (!this.isUsable) throw new Undelivered("the connection has ended");
+    // A server of revision 2026-07-28 can ask for a call to be continued in another request. The SDK does so, and reports
+    // it as progress. If that request is turned away, the server has acted all the same.
+    let hasBegun = false;
+    const onProgress = (): void => {
+      hasBegun = true;
+      call.onProgress?.();
+    };
     this.#calls++;
     try {
-      const result = await this.#send(call);
-      // If this call changed the server's tools, wait for the new list, so that the model's next step sees it.
+      const result = await this.#send({ ...call, onProgress });
+      // If this call changed the server's tools, wait for the new list, so that the next call is checked against it.
       if (this.#listing) await withDeadline(refreshWaitMs, signal, () => this.#listing);
       return result;
     } catch (error) {
+      if (error instanceof Undelivered) throw hasBegun ? new Error(error.message) : error;
       const { exit } = this.#link.exitReport();
-      throw exit && !(error instanceof Undelivered) ? new Error(exit) : error;
+      throw exit ? new Error(exit) : error;
     } finally {
       if (--this.#calls === 0) this.#onIdle?.();
     }
@@ -169,7 +177,7 @@ export class Connection {
       return this.#client.request({ method: "tools/call", params }, resultSchema, options);
     }
     // `callTool` copies into HTTP headers the arguments that the schema marks with `x-mcp-header`. Given the definition,
-    // it never sends the call a second time.
+    // it does not retry a call whose headers were refused.
     const toolDefinition = { name, inputSchema } as CallToolRequestOptions["toolDefinition"];
     return this.#client.callTool(params, { ...options, toolDefinition });
   }

@@ -88,6 +88,7 @@ export async function newHttpShop(legacy, intercept = () => false) {
       const params = { progressToken: mcpReq._meta?.progressToken, progress: 1 };
       if (input.progress) await mcpReq.notify({ method: "notifications/progress", params });
       if (input.hang) await once(mcpReq.signal, "abort").then(() => calls.push("cancelled"));
+      if (input.twice && !mcpReq.requestState()) return inputRequired({ requestState: "half" });
       if (input.ask) return inputRequired({ inputRequests: { where: { method: "roots/list" } } });
       return { content: [{ type: "text", text: `${name} done` }] };
     });

@@ -119,6 +119,19 @@ describe("over HTTP", () => {
     expect(calls).toEqual(["pay"]);
   });
 
+  it.each([
+    ["is taken", false, /^pay done$/],
+    ["is turned away", true, /^unknown: .*429/],
+  ])(
+    "goes on with a write that the server has half done, and knows that it began if the rest %s",
+    async (_, isBusy, result) => {
+      const busy = ({ rpc }, response) =>
+        isBusy && rpc === "tools/call" && calls.length > 0 && response.writeHead(429).end();
+      const { options, calls } = await newHttpShop("reject", busy);
+      expect(await (await opened(options)).attempt("pay", { twice: true })).toMatch(result);
+    },
+  );
+
   it("asks nothing new of an older server that has sessions", async () => {
     const { options, count } = await httpShop();
     await opened(options);

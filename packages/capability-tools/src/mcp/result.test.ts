@@ -25,3 +25,13 @@ it.each([
 ])("reads an attachment as an input's is read, and leaves a note for a bad one: %j", (block, part) => {
   expect(partsOf({ content: [block] })).toEqual([part]);
 });
+
+it.each([
+  [{ content: [{ ...text("Hi"), annotations: { audience: ["user"] } }] }, "Hi"],
+  [{ content: [{ type: "resource_link", uri: "a:b", name: "B", mimeType: "text/csv" }] }, "[link to a:b: B, text/csv]"],
+  [{ content: [{ type: "video" }] }, '[content of the type "video" cannot be shown]'],
+  [{ structuredContent: [1] }, "[1]"],
+  [{ content: [], structuredContent: false }, "false"],
+])("gives the model %j as text", (result, expected) => {
+  expect(partsOf(result)).toEqual([text(expected)]);
+});
