@@ -1,4 +1,4 @@
-import { anthropicRefuses } from "../schemas/key-aliases.ts";
+import { anthropicRefuses, llamaCppRefuses } from "../schemas/key-aliases.ts";
 import { type AddressVariables, asItIs, ollamaUrl, withPath } from "./address.ts";
 import {
   claudeModels,
@@ -194,7 +194,7 @@ export const presets: Record<string, Preset> = {
   ollama: {
     baseUrl: "http://localhost:11434/v1",
     addressVariables: { OLLAMA_HOST: ollamaUrl },
-    quirks: { ...selfHosted, forcedChoice: "no", noneChoice: false },
+    quirks: { ...selfHosted, forcedChoice: "no", noneChoice: false, llamaCppSchemas: true },
   },
   vllm: {
     baseUrl: "http://localhost:8000/v1",
@@ -206,7 +206,7 @@ export const presets: Record<string, Preset> = {
     baseUrl: "http://localhost:9931/v1",
     keyVariables: ["LLAMA_API_KEY"],
     keyIsOptional: true,
-    quirks: { ...selfHosted, forcedChoice: "may-ignore", smallBounds: true },
+    quirks: { ...selfHosted, forcedChoice: "may-ignore", llamaCppSchemas: true, refusedKeys: llamaCppRefuses },
   },
 };
 

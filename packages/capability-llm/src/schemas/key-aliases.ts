@@ -11,6 +11,9 @@ import { renameKeys } from "./rename-keys.ts";
 
 export const anthropicRefuses = /^(?![\w.-]{1,64}$)/;
 export const moonshotRefuses = /^(\$defs|\$ref|anyOf|required|additionalProperties)$|\//;
+export const llamaCppRefuses = /^\$ref$/;
+
+const refusals = [anthropicRefuses, moonshotRefuses, llamaCppRefuses];
 
 /**
  * The alias of each key in the schema that some vendor refuses. Aliases depend only on the schema, so they are the same
@@ -26,7 +29,7 @@ const aliasesIn = cached((schema: JsonSchema): Map<string, string> => {
   collect(portableSchema(schema));
 
   const aliases = new Map<string, string>();
-  for (const key of [...taken].filter((one) => anthropicRefuses.test(one) || moonshotRefuses.test(one))) {
+  for (const key of [...taken].filter((one) => refusals.some((refused) => refused.test(one)))) {
     const stem = key.replace(/[^\w.-]/g, "_").slice(0, 55);
     let alias = key;
     while (taken.has(alias)) alias = `${stem}_${hash("sha256", alias, "hex").slice(0, 8)}`;

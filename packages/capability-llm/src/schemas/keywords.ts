@@ -40,7 +40,8 @@ export function keeping(schema: JsonSchema, accepts: (keyword: string, value: un
 export function withoutAllOfAndConst({ allOf, const: only, ...own }: JsonSchema): JsonSchema {
   const schema = only === undefined ? own : { ...own, enum: [only] };
   const parts = records(allOf).map(withoutAllOfAndConst);
-  // A reference cannot be merged, since nothing may stand beside it.
-  const reference = parts.find(({ $ref }) => $ref !== undefined);
-  return reference ?? (parts.length > 0 ? intersection([...parts, schema]) : schema);
+  if (parts.length === 0) return schema;
+  // Nothing may stand beside a reference, so one is kept only where the other parts declare no fields.
+  const { $ref, ...merged } = intersection([...parts, schema]);
+  return $ref === undefined || merged.properties ? merged : { $ref };
 }

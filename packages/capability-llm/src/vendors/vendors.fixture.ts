@@ -97,7 +97,13 @@ export function recordings(name) {
 }
 
 /** One model for each way in which schemas are rewritten or checked. */
-export const schemaDialects = [...signers, "azure/my-deployment", "moonshot/kimi-k3", "openrouter/moonshotai/kimi-k3"];
+export const schemaDialects = [
+  ...signers,
+  "azure/my-deployment",
+  "moonshot/kimi-k3",
+  "openrouter/moonshotai/kimi-k3",
+  "llamacpp/qwen3",
+];
 
 /** Offers the named model a tool for each schema, and gives the errors of the requests that failed. */
 export async function refusalsOf(name, schemas) {

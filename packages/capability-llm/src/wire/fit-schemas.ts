@@ -1,6 +1,7 @@
-import { type JsonSchema, type Message, type ModelRequest, mapSubschemas, type ToolSpec } from "@agent/contracts";
+import type { JsonSchema, Message, ModelRequest, ToolSpec } from "@agent/contracts";
 import { cached } from "../cached.ts";
 import { aliasedSchema, hasRefusedKeys, withAliases } from "../schemas/key-aliases.ts";
+import { llamaCppSchema } from "../schemas/llama-cpp-schema.ts";
 import { moonshotSchema } from "../schemas/moonshot-schema.ts";
 import { portableSchema } from "../schemas/portable-schema.ts";
 import type { Quirks } from "./quirks.ts";
@@ -16,12 +17,12 @@ export function fitSchemas(request: ModelRequest, quirks: Quirks): ModelRequest 
   return { ...request, messages, tools, output: request.output && fitOutput(request.output) };
 }
 
-const fittersFor = cached(({ refusedKeys, moonshotSchemas, smallBounds }: Quirks) => {
+const fittersFor = cached(({ refusedKeys, moonshotSchemas, llamaCppSchemas }: Quirks) => {
   const needsAliases = (schema: JsonSchema): boolean => !!refusedKeys && hasRefusedKeys(schema, refusedKeys);
   const fit = (original: JsonSchema): JsonSchema => {
     const portable = refusedKeys ? aliasedSchema(original, refusedKeys) : portableSchema(original);
     const schema = moonshotSchemas ? moonshotSchema(portable) : portable;
-    return smallBounds ? unbounded(schema) : schema;
+    return llamaCppSchemas ? llamaCppSchema(schema) : schema;
   };
   return {
     fitTools: cached((tools: readonly ToolSpec[]) => {
@@ -48,12 +49,4 @@ function callAliaser(tools: readonly ToolSpec[], refused: RegExp): (message: Mes
     });
     return { ...message, content };
   });
-}
-
-/** The schema without its large bounds on lengths and counts. The reply is still validated against them. */
-function unbounded(schema: JsonSchema): JsonSchema {
-  const entries = Object.entries(mapSubschemas(schema, unbounded));
-  return Object.fromEntries(
-    entries.filter(([key, value]) => !(/^(min|max)(Length|Items)$/.test(key) && Number(value) > 500)),
-  );
 }

@@ -30,11 +30,8 @@ export type Quirks = {
   structuredOutput?: OutputSupport;
   /** How to ask for prompt caching: with a `prompt_cache_key`, or with `cache_control` marks on messages. */
   cache?: "key" | "marks";
-  /**
-   * It turns schemas into a llama.cpp grammar, and drops the whole grammar if one bound on a length or count reaches
-   * 2,000.
-   */
-  smallBounds?: true;
+  /** It turns schemas into grammars with llama.cpp's converter. */
+  llamaCppSchemas?: true;
   /** The property keys that it refuses in a schema. */
   refusedKeys?: RegExp;
   /** It takes only Moonshot's subset of JSON Schema. */

@@ -1,5 +1,6 @@
 import {
   checkClaudeKeys,
+  checkLlamaCppSchema,
   checkMoonshotSchema,
   checkOpenAiSchema,
   checkSchema,
@@ -78,6 +79,7 @@ const rules = {
     schemasOf(body).forEach(checkOpenAiSchema);
   },
   ollama: ({ body }) => demand((body.tool_choice ?? "auto") === "auto", "tool_choice is not supported"),
+  llamacpp: ({ body }) => schemasOf(body).forEach(checkLlamaCppSchema),
   vllm({ body }) {
     const roles = body.messages.map(({ role }) => role);
     demand(roles.lastIndexOf("system") <= 0, "System message must be at the beginning");

@@ -53,6 +53,15 @@ export function checkClaudeKeys(root) {
     demand(/^[a-zA-Z0-9_.-]{1,64}$/.test(key), `Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$': ${key}`);
 }
 
+/** What llama.cpp b9222 answers with an error. */
+export function checkLlamaCppSchema(root) {
+  for (const { pattern = "^$", properties = {}, maxLength = 0, maxItems = 0 } of schemasIn(root)) {
+    demand(!("$ref" in properties), "type must be string, but is object");
+    demand(/^\^.*\$$/s.test(pattern), "Pattern must start with '^' and end with '$'");
+    demand(!/\\[dws/-]|\d{4}\}/.test(pattern) && Math.max(maxLength, maxItems) < 2_000, "failed to parse grammar", 500);
+  }
+}
+
 /** Moonshot and Gemini refuse a loop of references that no value can leave. */
 export function checkRecursion(root) {
   const ends = (schema, path) => {
