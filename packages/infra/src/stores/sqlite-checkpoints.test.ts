@@ -120,7 +120,7 @@ it("loses nothing and keeps the log bounded while several processes write, read,
   expect((await exits).map(([code]) => code)).toEqual([0, 0, 0]);
 
   // 120 MB were written.
-  expect(largest).toBeLessThan(70 * megabyte);
+  expect(largest).toBeLessThan(80 * megabyte);
   const all = Array.from({ length: 400 }, (_, seq) => seq);
   for (const name of ["a", "b", "c"]) expect((await store.read(name, 0)).map(Number)).toEqual(all);
   expect(new Database(file).prepare("PRAGMA integrity_check").all([])).toEqual([{ integrity_check: "ok" }]);

@@ -7,16 +7,19 @@
 import { realpathSync, statSync } from "node:fs";
 import type Libsql from "libsql";
 
-/** The log is checkpointed each time that it grows by this much, which is about SQLite's own default. */
-const stepBytes = 4 * 1024 * 1024;
+/**
+ * The log is checkpointed each time that it grows by this much. It is twice SQLite's default, because these checkpoints
+ * cost more than SQLite's own.
+ */
+const stepBytes = 8 * 1024 * 1024;
 
 /** The log's size is read at most this often, because reading it after every commit would slow commits down. */
-const measureEveryMs = 2;
+const measureEveryMs = 5;
 
 /** How long a checkpoint may wait for a writer, or for readers. It is well below the length of a lease. */
 const maxWaitMs = 250;
 
-/** Makes every checkpoint of one connection. No method throws: a log that was not copied is still whole. */
+/** Makes every checkpoint of one connection. No public method throws: a log that was not copied is still whole. */
 export class Checkpoints {
   readonly #db: Libsql.Database;
   readonly #guard: Libsql.Database;
@@ -39,20 +42,28 @@ export class Checkpoints {
     if (now - this.#measuredAt < measureEveryMs || this.#db.inTransaction) return;
     this.#measuredAt = now;
     ignoringFailure(() => {
-      const before = this.#steps;
-      this.#steps = Math.floor(Math.max(statSync(this.#logPath).size - 1, 0) / stepBytes);
-      if (this.#steps === 0 || this.#steps === before) return;
+      const steps = Math.floor(Math.max(statSync(this.#logPath).size - 1, 0) / stepBytes);
       // Readers that overlap keep the log from ever being reset, so they are waited for. That is done only each time
       // that the log has doubled, so that one very long read holds writers up just a few times.
-      const hasDoubled = this.#steps > 1 && Math.floor(Math.log2(this.#steps)) > Math.floor(Math.log2(before));
-      if (hasDoubled) this.empty(maxWaitMs);
-      else this.#withWriteLock(maxWaitMs, () => this.#copy());
+      const hasDoubled = steps > 1 && Math.floor(Math.log2(steps)) > Math.floor(Math.log2(this.#steps));
+      if (hasDoubled) this.#empty(maxWaitMs);
+      else if (steps > 0 && steps !== this.#steps) this.#withWriteLock(maxWaitMs, () => this.#copy());
+      // This is not reached if the write lock was busy, so the next write tries again.
+      this.#steps = steps;
     });
   }
 
-  /** Copies the whole log and truncates it, unless other connections are in the way for longer than `waitMs`. */
-  empty(waitMs: number): void {
-    ignoringFailure(() => {
+  /** Copies the whole log and truncates it, unless another connection is in the way. */
+  emptyNow(): void {
+    ignoringFailure(() => this.#empty(0));
+  }
+
+  close(): void {
+    this.#guard.close();
+  }
+
+  #empty(waitMs: number): void {
+    try {
       const isCopied = this.#withWriteLock(waitMs, () => {
         const until = performance.now() + waitMs;
         while (!this.#copy()) {
@@ -65,12 +76,9 @@ export class Checkpoints {
       // Truncating needs the write lock for itself. If a writer gets that first, the read begun above keeps this safe:
       // a reader that uses the log blocks every reset, and a reader that does not blocks all copying.
       if (isCopied) this.#guard.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-    });
-    if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
-  }
-
-  close(): void {
-    this.#guard.close();
+    } finally {
+      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
+    }
   }
 
   #withWriteLock<T>(waitMs: number, work: () => T): T {

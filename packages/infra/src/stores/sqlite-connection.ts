@@ -98,7 +98,7 @@ export async function connect(path: string): Promise<Connection> {
     },
     loadExtension: (extension) => void db.loadExtension(extension),
     checkpoint() {
-      if (!closed) checkpoints?.empty(0);
+      if (!closed) checkpoints?.emptyNow();
     },
     close() {
       if (closed) return;
