@@ -40,7 +40,7 @@ describe.each(natives)("%s", (name) => {
   it("goes on without a signed call's argument and its result", async () => {
     const call = { reasoning: "I should look.", calls: [["look", { city: "Atlantis", days: 3 }]] };
     const { say, sent } = await sessionWith(name, [call], refusing("Atlantis", 400));
-    expect([(await say("Go.")).status, (await say("hello")).status]).toEqual(["done", "done"]);
+    expect([(await say("Go.")).status, (await say("hello")).status]).toEqual(["failed", "done"]);
     expect(sent()).toMatch(/days\\?":3,\\?"omitted.*The call ran.*hello/);
   });
 });

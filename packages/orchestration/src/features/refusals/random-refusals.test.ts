@@ -10,6 +10,8 @@ import { errorOf, image, session, text, textIn } from "./vendor.fixture.ts";
 // from a turn of its own onwards, and has an off moment now and then.
 
 const kinds = ["input", "image", "argument", "result", "reply"];
+/** A reply is first sent in the turn after its own. */
+const firstSentAfter = (kind) => (kind === "reply" ? 1 : 0);
 const turn = fc.record({
   /** By kind, how many turns pass before the vendor refuses the piece. */
   refusedAfter: fc.record(
@@ -24,8 +26,8 @@ const turn = fc.record({
 
 async function play(turns, context) {
   const word = (at, kind) => `<${at}.${kind}>`;
-  const [store, refused, writes] = [fakeStore(), new Map(), []];
-  let [now, isOff, lastWrite] = [0, false, -1];
+  const [store, refused, writes, replies] = [fakeStore(), new Map(), [], []];
+  let [now, isOff, lastWrite, hasFailed] = [0, false, -1, false];
   const model = scriptedModel((request) => {
     const sent = textIn(request);
     const code = [...refused].find(([one]) => sent.includes(one))?.[1];
@@ -47,25 +49,33 @@ async function play(turns, context) {
   const definition = { name: "a", model, tools, context };
 
   let launched = await launch(definition, { store });
-  for (; now <= turns.length; now++) {
+  // Two more turns follow, in which the model makes no call. In the last, nothing new is refused.
+  const last = turns.length + 1;
+  for (; now <= last; now++) {
+    const known = refused.size;
     for (const [at, { refusedAfter, code }] of turns.entries())
-      for (const kind of kinds) if (at + refusedAfter[kind] <= now) refused.set(word(at, kind), code);
+      for (const kind of kinds)
+        if (at + refusedAfter[kind] + firstSentAfter(kind) <= Math.min(now, turns.length))
+          refused.set(word(at, kind), code);
     isOff = turns[now]?.hasOffMoment;
     if (turns[now]?.restarts) launched = await launched.runtime.close().then(() => launch(definition, { store }));
     const run = await launched.start([text(word(now, "input")), image(word(now, "image"))], session);
     const { status, runId } = await run.outcome();
-    const isBad = refused.has(word(now, "input")) || refused.has(word(now, "image"));
-    expect(status).toBe(isBad ? "failed" : "done");
-    if (isBad) continue;
+    const isRefused = (...some) => some.some((kind) => refused.has(word(now, kind)));
+    const mayFail = isRefused("argument", "result") || (refused.size > known && !hasFailed);
+    expect(isRefused("input", "image") ? ["failed"] : mayFail ? ["failed", "done"] : ["done"]).toContain(status);
+    hasFailed = status === "failed";
+    if (hasFailed) continue;
+    replies.push(word(now, "reply"));
     expect((await run.request(now < turns.length ? 2 : 1)).messages).toEqual(model.requests.at(-1).messages);
-    if (now === turns.length) expect((await checked(launched.runtime, { runId }, definition)).diff).toBeUndefined();
+    if (now === last) expect((await checked(launched.runtime, { runId }, definition)).diff).toBeUndefined();
   }
   await launched.runtime.close();
   model.assertDone();
   expect(writes).toEqual([...new Set(writes)]);
-  const said = turns.flatMap((_, at) =>
-    (writes.includes(at) ? kinds : ["input", "image"]).map((kind) => word(at, kind)),
-  );
+  const said = turns
+    .flatMap((_, at) => kinds.slice(0, writes.includes(at) ? 4 : 2).map((kind) => word(at, kind)))
+    .concat(replies.slice(0, -1));
   return { store, writes, good: said.filter((one) => !refused.has(one)), sent: textIn(model.requests.at(-1)) };
 }
 
@@ -75,7 +85,7 @@ const check = (test) =>
     numRuns: propertyRuns,
   });
 
-it("fails only the turns whose own input is refused, and loses only what is refused", () =>
+it("fails at most one turn for a refusal, and loses only what is refused", () =>
   check(async (turns) => {
     const { store, good, sent } = await play(turns, "everything");
     expect(good.filter((word) => !sent.includes(word))).toEqual([]);

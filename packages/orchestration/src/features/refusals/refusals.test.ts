@@ -1,4 +1,4 @@
-import { estimateMessages, nodesIn } from "@agent/contracts";
+import { estimateMessages, nodesIn, partsOutput } from "@agent/contracts";
 import { describe, expect, it } from "vitest";
 import {
   agent,
@@ -66,20 +66,30 @@ describe.each(["request_refused", "content_filtered"])("text that meets %s", (co
 
   it("is left out of a write's result, and the model is told that the write ran", async () => {
     const { model, statuses, writes } = await chat(refusing(code));
-    expect([await statuses('act {"id":7,"gives":"<DAB"}'), writes.length]).toEqual(["done", 1]);
-    const [call, result] = model.requests.at(-1).messages.slice(-2);
+    expect([await statuses('act {"id":7,"gives":"<DAB"}', "hello"), writes.length]).toEqual(["failed done", 1]);
+    const [call, result] = model.requests.at(-1).messages.slice(-3);
     expect(call.content[0].arguments).toMatch(/^\{"id":7,"omitted":"\[Left out[^"]*"\}$/);
     expect(result.content[0].content[0].text).toMatch(/^\[Left out.*The call ran\. Do not repeat it\./);
   });
 
   it("is left out of a reply", async () => {
     const { model, statuses } = await chat(refusing(code));
-    expect(await statuses("I am Ann.", "say <DAB", "hello")).toBe("done done done");
+    expect(await statuses("I am Ann.", "say <DAB", "hello", "again")).toBe("done done failed done");
     expect(model.seen()).toMatch(
       /I am Ann.*Fine.*say <DAB.*"assistant","content":\[\{"type":"text","text":"\[Left out.*hello/,
     );
   });
 });
+
+it.each(["request_refused", "content_filtered"])(
+  "fails at once for %s with only text, and resume goes on",
+  async (code) => {
+    const { model, say, resume, writes } = await chat(refusing(code));
+    const failed = await say('act {"id":7,"gives":"<DAB"}');
+    expect([failed.error.code, model.requests.length]).toEqual([code, 2]);
+    expect([(await resume(failed)).status, writes.length]).toEqual(["done", 1]);
+  },
+);
 
 it("does not send a filter what it has refused", async () => {
   const { model, statuses } = await chat(refusing("content_filtered"));
@@ -121,7 +131,7 @@ it.each([
 it("tells readers, shows them no probe's reply, and rebuilds, replays and forks the run", async () => {
   const { model, say, start, runtime, definition } = await chat();
   const { error } = await say([image("GOOD1"), image("GOOD2"), image("BAD"), image("GOOD3")]);
-  expect(error.message).toMatch(/^No\. If this run's input is the cause, send another/);
+  expect(error.message).toMatch(/^No\. If something in the conversation is the cause, send another/);
   const run = await start("hello", session);
   let live = "";
   for await (const { type, data } of run.events()) if (type === "text.delta") live += data.text;
@@ -139,11 +149,11 @@ it("tells readers, shows them no probe's reply, and rebuilds, replays and forks 
 });
 
 describe("in a team", () => {
-  it("a child goes on without a refused result", async () => {
+  it("a child goes on without an image in a result", async () => {
     const model = refusing("request_refused", ({ messages }) =>
       messages.length > 1 ? "Seen." : { calls: [{ name: "shoot" }] },
     );
-    const child = agent({ name: "child", model, tools: [toolOf("shoot", "read", () => "BAD")] });
+    const child = agent({ name: "child", model, tools: [toolOf("shoot", "read", () => partsOutput([image("BAD")]))] });
     const { run } = await launch(using("boss", child.asTool(), () => ({ task: "Look." })));
     expect((await run()).output).toBe("Seen.");
   });
@@ -174,13 +184,13 @@ describe("with compaction", () => {
     const summary = `${kilobyte(0).slice(0, 200)}\nA BAD line.\nThe user is Ann.`;
     const model = refusing("request_refused", (request) => (isSummary(request) ? summary : obeying(request)));
     const { statuses } = await chat(model, { context });
-    expect(await statuses('act {"id":7}', ...long)).not.toContain("failed");
+    expect(await statuses('act {"id":7}', ...long, "hello")).not.toContain("failed failed");
     expect(model.seen()).toMatch(/Left out: .*The user is Ann.*- done: act \{\\"id\\":7\}/);
   });
 
   it("what was left out does not come back in a summary", async () => {
     const { model, statuses } = await chat(refusing("content_filtered"), { context });
-    expect(await statuses("BAD", 'act {"id":7,"gives":"<DAB"}')).toBe("failed done");
+    expect(await statuses("BAD", 'act {"id":7,"gives":"<DAB"}', "hello")).toBe("failed failed done");
     const count = model.requests.length;
     expect(await statuses(...long)).not.toContain("failed");
     expect(model.requests.slice(count).map(textIn).join()).not.toContain("BAD");

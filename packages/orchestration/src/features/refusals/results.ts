@@ -20,7 +20,7 @@ const unrelatedCodes =
   /^(auth_failed|missing_key|invalid_config|quota_exceeded|rate_limited|timeout|cancelled|blocked|guard_failed|model_unavailable)$/;
 
 const advice =
-  "If this run's input is the cause, send another: the session goes on without what is refused. If not, mend the cause and resume.";
+  "If something in the conversation is the cause, send another input: the session goes on without what is refused. If not, mend the cause and resume.";
 
 /** Below this many tokens, the text of a history is too short to be what overflows any model. */
 const shortText = 2_000;
@@ -85,7 +85,8 @@ export function omitting({ id }: Run, code: string, pieces: readonly Piece[]): R
 /** The attempt to make after this error. Undefined if leaving something out cannot help. */
 function nextSearch(state: RefusalState, run: Run, error: TaskError): Search | undefined {
   const search = searchOf(run);
-  const isRepeat = error.code === state.lastFailure?.error.code;
+  const last = state.lastFailure?.error.code ?? "";
+  const isRepeat = error.code === last || (refusalCodes.test(error.code) && refusalCodes.test(last));
   if (!search) {
     const plan = planFor(state, run, error, isRepeat);
     return plan && widened(state, run, plan);
@@ -107,9 +108,13 @@ function planFor(state: SessionState, run: Run, cause: TaskError, isRepeat: bool
       : undefined;
   const likeliest = error.code === "content_filtered" ? [] : (["newAttachments", "attachments"] as const);
   const groups = [...likeliest, "unanswered", "everything"] as const;
-  if (refusalCodes.test(error.code)) return { error, groups: isRepeat ? groups : ["nothing", ...groups] };
   // Servers also answer a bad attachment with a 404, a 500 or a closed connection. That is believed only the second time.
-  return isRepeat ? { error, groups, isDoubtful: true } : undefined;
+  if (!refusalCodes.test(error.code)) return isRepeat ? { error, groups, isDoubtful: true } : undefined;
+  if (isRepeat) return { error, groups };
+  // At first only attachments are suspected. Any other refusal fails the run, so that the application hears of a wrong
+  // setting at once, and so that no run works its way round the filter that has just stopped it.
+  const hasSuspects = likeliest.length > 0 && groupsOf(state, run).attachments.length > 0;
+  return hasSuspects ? { error, groups: ["nothing", ...likeliest] } : undefined;
 }
 
 /**
