@@ -4,6 +4,7 @@ import { natives, vendor } from "../../packages/capability-llm/src/vendors/vendo
 import { calling, collect, modelServer, setUp, sse } from "../../packages/interface/src/harness.fixture.ts";
 import { createRuntime } from "../../packages/interface/src/index.ts";
 import { assertReplay, scriptedModel } from "../../packages/interface/src/testing.ts";
+import { ModelFactory } from "../../packages/interface/src/wiring/model-factory.ts";
 import { eventsOf } from "../../packages/orchestration/src/harness.fixture.ts";
 import { kilobyte } from "../../packages/orchestration/src/long-runs.fixture.ts";
 import { echo } from "../vendors/echo.fixture.ts";
@@ -152,6 +153,12 @@ describe("cost", () => {
       error: { message: expect.stringMatching(/price of "openrouter.*" is not known/) },
       usage: { modelCalls: 1, costUsd: null },
     });
+  });
+
+  it("gives a local model its entry in prices", () => {
+    const price = { inputPerMTok: 1, outputPerMTok: 2 };
+    const factory = new ModelFactory({ prices: { "local/acme/chat": price } }, ".", () => {});
+    expect([factory.make("local/acme/chat").price, factory.make("local").price.inputPerMTok]).toEqual([price, 0]);
   });
 
   it("takes a cost limit for a listed model, and refuses it if any fallback has no price", async () => {

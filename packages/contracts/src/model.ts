@@ -9,7 +9,10 @@ export type ToolChoice = "auto" | "none" | "required" | { name: string };
 
 /** The settings that are sent with each of an agent's model requests. */
 export type ModelSettings = {
-  /** How random the reply is: 0 is the least. It is left out for a model that refuses it. Default: the model's own. */
+  /**
+   * How random the reply is: 0 is the least. It is left out, with a warning, for a model that refuses it. Default: the
+   * model's own.
+   */
   temperature?: number;
   /** The most tokens in one reply, reasoning included. If a reply is cut off by this limit, none of its calls run. */
   maxOutputTokens?: number;

@@ -1,15 +1,18 @@
 import { BelayError, isBelayError, longestTimerMs, type Model, messageOf } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
 import { classifyFailure } from "../http/classify-failure.ts";
 import { defaultIdleTimeoutMs, idleTimeoutError } from "../http/post.ts";
 import { waitInWords } from "../http/stated-wait.ts";
 import { nonEmpty, record } from "../loose-json.ts";
-import type { ModelConfig } from "../providers/model-config.ts";
+import { aiSdkOptions, type ModelConfig } from "../providers/model-config.ts";
 import { anyProvider, quirksFor } from "../providers/quirks.ts";
 import { untilAborted } from "../until-aborted.ts";
+import { warnOnce } from "../warn-once.ts";
 import { attempt } from "../wire/attempt.ts";
 import type { Target } from "../wire/target.ts";
 import { AiSdkReply } from "./ai-sdk-reply.ts";
 import { callOptions } from "./ai-sdk-request.ts";
+import { passOnWarnings, warnOfLooseParams } from "./ai-sdk-warnings.ts";
 
 /**
  * A language model of the AI SDK, versions 5 to 7. It is described by its shape, because the SDK is not a dependency.
@@ -49,12 +52,14 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
     throw new BelayError("invalid_config", message);
   }
   const { provider, modelId: id, specificationVersion: version } = inner;
-  const { contextWindow, price, timeoutMs, cache = true } = options;
-  const idleTimeoutMs = Math.min(options.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs);
+  const { contextWindow, price, timeoutMs, cache = true, ...given } = check(aiSdkOptions, options, "fromAiSdk");
+  const idleTimeoutMs = Math.min(given.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs);
   const label = `${provider}/${id}`;
-  const target: Target = { provider, id, label, stream: true, cache, quirks: quirksFor(label, {}, anyProvider) };
+  const quirks = quirksFor(label, {}, anyProvider);
+  const target: Target = { provider, id, label, stream: true, cache, quirks, warn: warnOnce(label) };
 
   const generate: Model["generate"] = (request, generateOptions) => {
+    warnOfLooseParams(request.settings, target.warn);
     const reply = new AiSdkReply(target, generateOptions.onDelta, request);
     return attempt(reply, request, generateOptions, async () => {
       const stop = new AbortController();
@@ -66,6 +71,7 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
           abortSignal.throwIfAborted();
           idle.refresh();
           if (part.type === "error") throw part.error instanceof Error ? part.error : reply.failure(part.error);
+          if (part.type === "stream-start") passOnWarnings(part.warnings, target.warn);
           reply.add(part);
         }
       };

@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec } from "@agent/contracts";
+import { BelayError, isRecord, type JsonSchema, type Message, type ToolChoice, type ToolSpec } from "@agent/contracts";
 import { cached } from "../cached.ts";
 import { openAiRules, strictSchema } from "../schemas/strict-schema.ts";
 import { cacheKeyOf } from "../wire/cache-key.ts";
@@ -31,6 +31,12 @@ export function chatWriter(target: Target): RequestWriter {
   };
 
   return ({ messages: given, tools, settings, output, anyJson, stop }) => {
+    if (Number(settings.extraParams?.n) > 1) {
+      throw new BelayError(
+        "invalid_config",
+        "settings.extraParams.n asks for several replies, but a step has one. Remove it.",
+      );
+    }
     const apart = splitOffMedia(given);
     const messages = quirks.turns ? inTurns(apart, quirks.turns === "bridged") : apart;
     const marks = target.cache && quirks.cache === "marks";

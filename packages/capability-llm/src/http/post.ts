@@ -47,7 +47,7 @@ export async function post(
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const bytes = Buffer.from(body ?? "");
-    const headers = { ...endpoint.headers, "content-type": "application/json", "content-length": bytes.length };
+    const headers = { "content-type": "application/json", ...endpoint.headers, "content-length": bytes.length };
     const request = send(url, { method: body === undefined ? "GET" : "POST", headers });
     let resendUntil = mayResend ? Date.now() + staleWithinMs : 0;
     let settled = false;

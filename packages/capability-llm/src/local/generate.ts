@@ -42,7 +42,7 @@ async function complete(
 ): Promise<ModelReply> {
   signal.throwIfAborted();
   const { engine, model, template, sampling, slot, name } = loaded;
-  const { temperature = sampling.temperature, maxOutputTokens = defaultMaxOutputTokens } = request.settings;
+  const { maxOutputTokens = defaultMaxOutputTokens } = request.settings;
   const constraint = constraintFor(request, template.toolUse);
   const opening = constraint?.when === "forced" ? constraint.opening : "";
   const prompt = model.tokenize(renderPrompt(template, request) + opening, true);
@@ -60,19 +60,20 @@ async function complete(
   // `usage` is updated in place, so this one report stays current however the attempt ends.
   onUsage?.(usage);
   const decoder = tokenDecoder(model);
-  const { topK, topP, presencePenalty } = sampling;
+  const { temperature, topK, topP, minP, presencePenalty, seed } = sampling;
   const written: Token[] = [];
   const tokens = slot.sequence.evaluate(prompt.slice(-1), {
     temperature,
     topK,
     topP,
+    minP,
     // No token is penalised while a grammar is active: the model is then writing arguments, whose digits must be free
     // to repeat.
     repeatPenalty: presencePenalty
       ? { penalty: 1, presencePenalty, punishTokens: () => (state ? [] : written.slice(-penaltyWindow)) }
       : undefined,
     // node-llama-cpp's default seed changes only once a second, so quick retries would repeat a reply.
-    seed: randomInt(2 ** 32),
+    seed: seed ?? randomInt(2 ** 32),
     grammarEvaluationState: () => state,
   });
   let text = "";

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Model } from "@agent/contracts";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { ModelConfig } from "../providers/model-config.ts";
+import { watchWarnings } from "../warnings.fixture.ts";
 import { fakeHub } from "./hub/fake-hub.fixture.ts";
 import { localModel } from "./local-model.ts";
 import { ask, callsIn, lookup, refund, request, said } from "./request.fixture.ts";
@@ -71,6 +72,22 @@ describe("a reply", () => {
       return new Set((await Promise.all(all)).map(({ text }) => text));
     };
     expect([(await replies({})).size > 1, (await replies({ temperature: 0 })).size]).toEqual([true, 1]);
+  });
+
+  it.each([{ top_k: 1 }, { top_p: 0 }, { min_p: 1 }, { seed: 7 }, { temperature: 0 }])(
+    "is the same each time with the extraParams %j",
+    async (extraParams) => {
+      const model = await tiny(endless);
+      const hot = () => ask(model, { settings: { temperature: 1000, maxOutputTokens: 12, extraParams } });
+      expect(new Set((await Promise.all([hot(), hot(), hot(), hot()])).map(({ text }) => text)).size).toBe(1);
+    },
+  );
+
+  it("warns of extraParams that it does not read, and refuses a wrong value", async () => {
+    const [warnings, model] = [watchWarnings(), await tiny()];
+    expect((await ask(model, { settings: { extraParams: { thinking: {}, seed: 1 } } })).text).toBe("Hi");
+    expect(warnings).toEqual([expect.stringContaining("ignores settings.extraParams.thinking")]);
+    await expect(ask(model, { settings: { extraParams: { top_p: 2 } } })).rejects.toThrow(/extraParams: top_p/);
   });
 
   it.each([256, 100])("overflows a window of %i instead of forgetting its start", async (contextWindow) => {

@@ -1,8 +1,10 @@
 import type { Model } from "@agent/contracts";
 import type { Env } from "../env.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
+import { warnOnce } from "../warn-once.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { modelSource } from "./model-source.ts";
+import { chosenSampling } from "./sampling.ts";
 
 /** Memory for the whole context window is reserved at load, so a model's own maximum would be a costly default. */
 const defaultContextWindow = 8_192;
@@ -14,6 +16,7 @@ const defaultContextWindow = 8_192;
 export function localModel(config: ModelConfig, env: Env): Model {
   const source = modelSource(config.id);
   const { contextWindow = defaultContextWindow, idleTimeoutMs } = config;
+  const warn = warnOnce(`${config.provider}/${config.id}`);
   let loaded: LoadedModel | undefined;
 
   async function load(signal: AbortSignal): Promise<LoadedModel> {
@@ -33,7 +36,9 @@ export function localModel(config: ModelConfig, env: Env): Model {
       await load(signal);
     },
     async generate(request, options) {
-      const model = await load(options.signal);
+      const chosen = chosenSampling(request.settings, warn);
+      const usual = await load(options.signal);
+      const model = { ...usual, sampling: { ...usual.sampling, ...chosen } };
       const { generate } = await import("./generate.ts");
       return generate(model, request, config.stream === false ? { ...options, onDelta() {} } : options);
     },

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { samplingFor } from "./sampling.ts";
+import { chosenSampling, samplingFor } from "./sampling.ts";
 
 it("gives Qwen3 its card's values for thinking off, and not its file's", () => {
   const sampling = samplingFor({ architecture: "qwen3", sampling: { temp: 0.6, top_p: 0.95 } }, "model.gguf");
@@ -22,4 +22,8 @@ it.each([
 it("takes the file's own values for a family that it does not know", () => {
   const sampling = samplingFor({ architecture: "new", sampling: { temp: 0.4, top_k: 7, top_p: 0.5 } }, "a.gguf");
   expect(sampling).toEqual({ temperature: 0.4, topK: 7, topP: 0.5 });
+});
+
+it("lets an agent turn its family's presence penalty off", () => {
+  expect(chosenSampling({ extraParams: { presence_penalty: 0 } }, () => {})).toStrictEqual({ presencePenalty: 0 });
 });

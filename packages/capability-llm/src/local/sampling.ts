@@ -1,5 +1,17 @@
+import type { ModelSettings } from "@agent/contracts";
+import { amount, check, numeric, withoutUndefined } from "@agent/contracts/options";
+import * as z from "zod";
+import type { Warn } from "../warn-once.ts";
+
 /** A `temperature` of 0 always takes the likeliest token. */
-export type Sampling = { temperature: number; topK: number; topP: number; presencePenalty?: number };
+export type Sampling = {
+  temperature: number;
+  topK: number;
+  topP: number;
+  minP?: number;
+  presencePenalty?: number;
+  seed?: number;
+};
 
 /** The `general` part of a GGUF file's metadata. A converter copies `sampling` from the model's generation_config.json. */
 export type ModelFacts = {
@@ -24,11 +36,36 @@ const families: readonly [RegExp, Sampling][] = [
 ];
 
 /**
- * A model's default sampling: its family's, or else its file's, or else greedy decoding. An agent's own temperature
- * overrides the one given here.
+ * A model's default sampling: its family's, or else its file's, or else greedy decoding. An agent's own settings
+ * override it.
  */
 export function samplingFor({ architecture, name, sampling }: ModelFacts, fileName: string): Sampling {
   const label = [architecture, name, fileName].join("/").toLowerCase();
   const { temp = 0, top_k = 40, top_p = 0.95 } = sampling ?? {};
   return families.find(([pattern]) => pattern.test(label))?.[1] ?? { temperature: temp, topK: top_k, topP: top_p };
+}
+
+const share = numeric(z.number().min(0).max(1));
+
+/** The `extraParams` that a local model reads. They have the names that llama.cpp's server and vLLM give them. */
+const samplingParams = z
+  .object({
+    temperature: amount,
+    top_k: numeric(z.int()),
+    top_p: share,
+    min_p: share,
+    presence_penalty: numeric(z.number()),
+    seed: numeric(z.uint32()),
+  })
+  .partial();
+
+/** The sampling that an agent's settings ask for. It has no field that they leave out. */
+export function chosenSampling({ temperature, extraParams = {} }: ModelSettings, warn: Warn): Partial<Sampling> {
+  const known = Object.keys(samplingParams.shape);
+  for (const name of Object.keys(extraParams)) {
+    if (!known.includes(name)) warn(`ignores settings.extraParams.${name}. It reads only ${known.join(", ")}.`);
+  }
+  const params = check(samplingParams, extraParams, "settings.extraParams");
+  const { top_k: topK, top_p: topP, min_p: minP, presence_penalty: presencePenalty, seed } = params;
+  return withoutUndefined({ temperature: params.temperature ?? temperature, topK, topP, minP, presencePenalty, seed });
 }

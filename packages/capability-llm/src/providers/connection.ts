@@ -1,6 +1,7 @@
-import { BelayError } from "@agent/contracts";
+import { BelayError, basicLogin } from "@agent/contracts";
 import type { Env } from "../env.ts";
 import { proxyFor } from "../http/proxy.ts";
+import { warnOnce } from "../warn-once.ts";
 import type { Connection } from "../wire/http-model.ts";
 import type { Target } from "../wire/target.ts";
 import { type Address, addressIn } from "./address.ts";
@@ -53,21 +54,26 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
 
   const proxy = proxyFor(new URL(baseUrl), env);
   const isElsewhere = baseUrl !== preset.baseUrl;
+  const label = `${provider}/${id}`;
   const target: Target = {
     provider,
     id,
-    label: `${provider}/${id}`,
+    label,
     keyVariable: keyVariable ?? keyVariables[0],
     addressVariable,
     mayLackResponses: isElsewhere && protocol === protocols.responses,
     stream,
     cache,
     quirks,
+    warn: warnOnce(label),
   };
   const headers = Object.fromEntries(theirs);
   const secrets = credentialsIn({ apiKey, headers, baseUrl });
   if (proxy) secrets.push(...credentialsIn({ baseUrl: proxy.href }));
   const connection = { target, protocol, baseUrl, proxy, headers: { ...ours, ...headers } };
+  if (basicLogin(new URL(baseUrl)) && Object.keys(connection.headers).some((name) => /^authorization$/i.test(name))) {
+    target.warn("does not send the login in its address, because its key takes the Authorization header. Remove one.");
+  }
   return { connection, secrets, priceListId, statesCost, baseUrl: addressVariable ? baseUrl : config.baseUrl };
 }
 

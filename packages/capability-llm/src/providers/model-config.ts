@@ -76,6 +76,15 @@ const server = {
   structuredOutput: z.enum(outputSupports).optional(),
 };
 
+/** The options that hold for any model, even one that makes its own requests. */
+export const aiSdkOptions = z.strictObject({
+  cache: flag.optional(),
+  contextWindow: count.optional(),
+  idleTimeoutMs: positive.optional(),
+  timeoutMs: positive.optional(),
+  price: priceSchema.optional(),
+});
+
 export const modelConfig = z
   .strictObject({
     provider: z.string().min(1),
@@ -83,11 +92,7 @@ export const modelConfig = z
     baseUrl: z.string().optional(),
     ...server,
     stream: flag.optional(),
-    cache: flag.optional(),
-    contextWindow: count.optional(),
-    idleTimeoutMs: positive.optional(),
-    timeoutMs: positive.optional(),
-    price: priceSchema.optional(),
+    ...aiSdkOptions.shape,
     parser: parserSchema.optional(),
   })
   .transform(withoutUndefined);

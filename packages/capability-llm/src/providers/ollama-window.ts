@@ -44,8 +44,8 @@ export function withOllamaWindow(model: Model, connection: Connection, config: M
     return own !== undefined || models === undefined;
   }
 
-  function overflow(tokens: number, usage?: TokenUsage): BelayError {
-    const message = `The request takes about ${tokens} tokens, but Ollama gives model "${target.label}" a window of ${window}. Shorten the input, or start Ollama with a higher OLLAMA_CONTEXT_LENGTH.`;
+  function overflow(usage?: TokenUsage): BelayError {
+    const message = `The request does not fit the window of ${window} tokens that Ollama gives model "${target.label}". Shorten the input, or start Ollama with a higher OLLAMA_CONTEXT_LENGTH.`;
     return new BelayError("context_overflow", message, { class: "correctable", usage, contextWindow: window });
   }
 
@@ -57,14 +57,13 @@ export function withOllamaWindow(model: Model, connection: Connection, config: M
       await ask("/api/generate", { model: model.id, stream: false }, signal).catch(unlessTransient);
       await readWindow(signal);
     }
-    if (tokens > window) throw overflow(tokens);
+    if (tokens > window) throw overflow();
 
     const reply = await model.generate(request, options);
     // The reply has come, so it is not given up if only this question fails.
     await readWindow(signal).catch(() => {});
     // The window may be smaller than was assumed. And a prompt that fills it exactly has been cut to fit.
-    const counted = reply.usage?.inputTokens ?? 0;
-    if (tokens > window || counted === window) throw overflow(Math.max(tokens, counted), reply.usage);
+    if (tokens > window || reply.usage?.inputTokens === window) throw overflow(reply.usage);
     return { ...reply, contextWindow: window };
   };
   return { ...model, generate };

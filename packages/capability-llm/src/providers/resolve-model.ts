@@ -17,12 +17,18 @@ export type Resolved = ServerFacts & { model: Model };
 
 export const providerNames = [...Object.keys(presets), "local"];
 
+const serverOptions = ["baseUrl", "apiKey", "headers", "protocol"];
+const chatOptions = ["structuredOutput", "stream", "cache", "contextWindow", "price", "parser"];
+
 /** Makes a model from its name or config. Throws for a config that could never work. */
 export function resolveModel(choice: string | ModelConfig, resolver: Resolver): Resolved {
   const { env, baseDir } = resolver;
   const config = configOf(choice, env);
   const hosted = hostOf(config, resolver);
-  if (!hosted) return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
+  if (!hosted) {
+    refuseOptions(config, [...serverOptions, "structuredOutput"], "it runs in this process");
+    return { model: localModel({ ...config, id: localIdFrom(baseDir, config.id) }, env), secrets: [] };
+  }
   const { connection, ...facts } = hosted;
   const model = httpModel(config, connection);
   return { model: config.provider === "ollama" ? withOllamaWindow(model, connection, config) : model, ...facts };
@@ -35,14 +41,24 @@ export function resolveEmbedder(
 ): { embedder: Embedder; secrets: string[] } {
   const config = configOf(choice === "auto" ? "local" : choice, resolver.env);
   const hosted = hostOf(config, resolver);
-  if (!hosted) return { embedder: localEmbedder(config.id, resolver), secrets: [] };
+  refuseOptions(config, chatOptions, "it makes embeddings");
+  if (!hosted) {
+    refuseOptions(config, [...serverOptions, "timeoutMs", "idleTimeoutMs"], "it runs in this process");
+    return { embedder: localEmbedder(config.id, resolver), secrets: [] };
+  }
   if (!hosted.connection.protocol.hasEmbeddings) {
     throw configError(
       config,
       "has no OpenAI-compatible embeddings. Use openai-compatible with the baseUrl of a server that has.",
     );
   }
-  return { embedder: httpEmbedder(hosted.connection, config.idleTimeoutMs), secrets: hosted.secrets };
+  return { embedder: httpEmbedder(hosted.connection, config), secrets: hosted.secrets };
+}
+
+/** Throws if the config has one of these options, which would have no effect. A blank variable gives an empty one. */
+function refuseOptions(config: ModelConfig, names: readonly string[], reason: string): void {
+  const given = Object.entries(config).find(([name, value]) => names.includes(name) && (value ?? "") !== "");
+  if (given) throw configError(config, `cannot use "${given[0]}", since ${reason}. Remove that option.`);
 }
 
 /** How to reach the server of a config's provider, or undefined for the local provider, which has none. */

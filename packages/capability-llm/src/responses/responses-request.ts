@@ -35,6 +35,9 @@ export function responsesWriter(target: Target): RequestWriter {
   return ({ messages, tools, settings, output, anyJson }) => {
     const { system, rest } = splitSystem(messages);
     const { toolChoice: choice, maxOutputTokens } = settings;
+    if (maxOutputTokens && maxOutputTokens < minOutputTokens) {
+      target.warn(`would refuse a settings.maxOutputTokens below ${minOutputTokens}, so it is raised to that.`);
+    }
     const format = output ? formatOf(output) : anyJson ? { type: "json_object" } : undefined;
     const fields = {
       model: target.id,

@@ -17,3 +17,9 @@ it("refuses a history with a call that has no result", async () => {
   const call = { role: "assistant", content: [{ type: "call", id: "a", name: "t", arguments: "{}" }] };
   await expect(ask(scriptedModel(["one"]), [user, call, user])).rejects.toMatchObject({ code: "invalid_history" });
 });
+
+it("refuses an option or a field that it does not have", async () => {
+  expect(() => scriptedModel([], { contextWindow: 100 })).toThrow(/contextWindow/);
+  await expect(ask(scriptedModel([{ toolCalls: [] }]))).rejects.toThrow(/toolCalls/);
+  await expect(ask(scriptedModel([{ calls: [{ name: "t", arguments: {} }] }]))).rejects.toThrow(/arguments/);
+});

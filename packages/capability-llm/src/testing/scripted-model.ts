@@ -9,6 +9,9 @@ import {
   type ReplyPart,
   type TokenUsage,
 } from "@agent/contracts";
+import { check } from "@agent/contracts/options";
+import * as z from "zod";
+import { priceSchema } from "../providers/model-config.ts";
 
 /**
  * One reply of a script. A string is an answer, and an `Error` is thrown. A call's `input`, if it is a string, is sent
@@ -37,6 +40,18 @@ type ScriptOptions = {
   price?: Price;
 };
 
+const optionsSchema = z.strictObject({ id: z.string().optional(), price: priceSchema.optional() });
+
+/** Only the names of the fields are checked, since a test may give a wrong value on purpose. */
+const anything = z.unknown().optional();
+const replySchema = z.strictObject({
+  text: anything,
+  reasoning: anything,
+  calls: z.array(z.strictObject({ name: anything, input: anything })).optional(),
+  finish: anything,
+  usage: anything,
+});
+
 /** A `Model` for tests, which records what it was asked. */
 export type ScriptedModel = Model & {
   /** Every request so far. */
@@ -47,7 +62,8 @@ export type ScriptedModel = Model & {
 
 /**
  * A model for tests. It answers each request with the next step of the script, or asks one function for every reply.
- * It is strict: it fails the run when the script is used up, or on a history that a vendor would refuse.
+ * It is strict: it fails the run when the script is used up, or on a history that a vendor would refuse. The
+ * script alone decides each reply, whatever the agent's `settings`, which a test can read in `requests`.
  *
  * @example
  * ```ts
@@ -64,6 +80,7 @@ export function scriptedModel(
   script: readonly ScriptStep[] | Extract<ScriptStep, CallableFunction>,
   options: ScriptOptions = {},
 ): ScriptedModel {
+  const { id = "model", price } = check(optionsSchema, options, "scriptedModel");
   const requests: ModelRequest[] = [];
   let violation: BelayError | undefined;
   const refuse = (code: string, message: string): BelayError => {
@@ -73,8 +90,8 @@ export function scriptedModel(
 
   return {
     provider: "scripted",
-    id: options.id ?? "model",
-    price: options.price,
+    id,
+    price,
     requests,
     assertDone() {
       if (violation) throw violation;
@@ -92,6 +109,7 @@ export function scriptedModel(
 
       const given = typeof step === "function" ? await step(request, { signal }) : step;
       if (given instanceof Error) throw given;
+      if (typeof given !== "string") check(replySchema, given, `The script's reply to request ${requests.length}`);
       const { text, reasoning, calls = [], finish, usage } = typeof given === "string" ? { text: given } : given;
       const content: ReplyPart[] = [];
       if (reasoning) content.push({ type: "reasoning", text: reasoning });

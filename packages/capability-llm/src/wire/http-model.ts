@@ -38,6 +38,9 @@ export function httpModel(config: ModelConfig, connection: Connection): Model {
 
   const generate: Model["generate"] = async (request, options) => {
     const { fitted, unforced } = fitRequest(request, target.quirks);
+    if (fitted.settings.temperature !== request.settings.temperature) {
+      target.warn("would refuse settings.temperature, so it is left out. To send it anyway, put it in extraParams.");
+    }
     const { body, prefix } = write(fitted);
     const reply = new protocol.Reply(target, options.onDelta, { prefix, tools: fitted.tools });
     const whole = await attempt(reply, request, options, async () => {

@@ -1,4 +1,4 @@
-import { isRecord, type ToolSpec } from "@agent/contracts";
+import { BelayError, isRecord, type ToolSpec } from "@agent/contracts";
 import { wireName } from "./tool-names.ts";
 
 /**
@@ -24,8 +24,12 @@ export function bodyText(
   const all = extraParams ? merged(fields, extraParams) : fields;
   let tail = "";
   for (const [name, ours] of Object.entries(lists)) {
-    const extra = all[name];
-    const items = Array.isArray(extra) ? [...ours, ...extra.map(wellFormedJson)] : ours;
+    const extra = all[name] ?? [];
+    if (!Array.isArray(extra)) {
+      const message = `settings.extraParams.${name} must be a list, since it is added to the request's own ${name}.`;
+      throw new BelayError("invalid_config", message);
+    }
+    const items = extra.length > 0 ? [...ours, ...extra.map(wellFormedJson)] : ours;
     all[name] = undefined;
     // Strings are added rather than joined: adding only links them, while `join` would copy the whole history once
     // more.

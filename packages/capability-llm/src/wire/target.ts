@@ -1,5 +1,6 @@
 import { type AssistantPart, isRecord } from "@agent/contracts";
 import type { Origin } from "../http/classify-failure.ts";
+import type { Warn } from "../warn-once.ts";
 import type { Quirks } from "./quirks.ts";
 
 /** The model that a protocol speaks to. */
@@ -9,6 +10,7 @@ export type Target = Origin & {
   stream: boolean;
   cache: boolean;
   quirks: Quirks;
+  warn: Warn;
 };
 
 /** The part's vendor data, but only if it came from the target model. Other models would refuse it. */

@@ -64,11 +64,9 @@ export class ModelFactory {
     const { provider, id } = model;
     const parser = (config && "parser" in config && (config.parser as Parser)) || agentParser;
     const { prices = {} } = this.#options;
-    const price =
-      config?.price ??
-      model.price ??
-      prices[`${config?.provider ?? provider}/${config?.id ?? id}`] ??
-      prices[`${provider}/${id}`];
+    const inPrices = prices[`${config?.provider ?? provider}/${config?.id ?? id}`] ?? prices[`${provider}/${id}`];
+    // A local model's own price is only a default of zero.
+    const price = config?.price ?? (provider === "local" ? (inPrices ?? model.price) : (model.price ?? inPrices));
     return this.listed({
       provider,
       id,
@@ -132,7 +130,8 @@ export class ModelFactory {
       // The credentials are registered before the user's function runs, because an error that it throws may quote them.
       this.#onSecrets(credentialsIn(config));
       const made = check(modelObjectSchema, own(config), `What provider "${config.provider}" returned`);
-      return wrapped(isAiSdkModel(made) ? fromAiSdk(made, config) : made);
+      const { cache, idleTimeoutMs } = config;
+      return wrapped(isAiSdkModel(made) ? fromAiSdk(made, { cache, idleTimeoutMs }) : made);
     }
     return resolveModel(config, this.#resolver());
   }

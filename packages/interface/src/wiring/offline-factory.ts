@@ -16,8 +16,9 @@ export class OfflineFactory extends ModelFactory {
     // These depend on the machine, or stand in for a real one in tests.
     if (isModelObject(choice) || choice === "auto") return super.make(standIn);
     try {
-      const config = { ...configOf(choice, process.env), apiKey: "none" };
-      return { ...super.make(config, parser), model: standIn };
+      const config = configOf(choice, process.env);
+      const withKey = config.provider === "local" ? config : { ...config, apiKey: "none" };
+      return { ...super.make(withKey, parser), model: standIn };
     } catch (error) {
       if (isBelayError(error)) return super.make(standIn);
       throw error;
