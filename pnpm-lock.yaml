@@ -39,10 +39,10 @@ importers:
         specifier: 0.5.29
         version: 0.5.29
       node-llama-cpp:
-        specifier: 3.21.1
+        specifier: ^3.0.0
         version: 3.21.1
       onnxruntime-web:
-        specifier: ^1.31.1
+        specifier: ^1.0.0
         version: 1.31.1
       pg:
         specifier: ^8.23.1

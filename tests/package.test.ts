@@ -10,6 +10,12 @@ import { project, root } from "./project.fixture.ts";
 
 const manifestOf = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 
+it("accepts every release of each peer's tested major version, since npm enforces even an optional peer", () => {
+  const tested = manifestOf("packages/capability-llm").devDependencies;
+  for (const [name, range] of Object.entries(manifestOf(".").peerDependencies))
+    expect(range, name).toBe(`^${/\d+/.exec(tested[name])}.0.0`);
+});
+
 it("exports these names, which once released can never be taken back", async () => {
   const entries = ["index", "testing", "server"];
   const files = entries.map((entry) => join(root, `dist/${entry}.d.ts`));
