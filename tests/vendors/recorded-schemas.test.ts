@@ -45,7 +45,8 @@ describe.skipIf(!folder)("recorded schemas", () => {
   }
 
   it.each(everyVendor)("all register, and convert for %s", async (name) => {
-    const fake = await vendor(name);
+    // Without a window, these tools would not fit the one that is assumed for Ollama.
+    const fake = await vendor(name, [], { contextWindow: 1_000_000 });
     for (const tools of groups)
       expect((await (await setUp([], { model: fake.model, tools })).run()).status).toBe("done");
     expect([fake.refusals, groups.flat().length]).toEqual([[], 858]);
