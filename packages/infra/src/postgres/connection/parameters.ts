@@ -69,25 +69,22 @@ const rules = {
   idle_in_transaction_session_timeout: { takes: milliseconds },
 } satisfies Record<string, Rule>;
 
-/** Parameters of libpq that only tune what Node or the pg driver does not have. They are accepted with a warning. */
-export const withoutEffect = [
-  "keepalives_interval",
-  "keepalives_count",
-  "tcp_user_timeout",
-  "sslcompression",
-  "krbsrvname",
-  "gsslib",
-  "gssdelegation",
-];
+/**
+ * The URL's parameters that Belay does not use, such as libpq's `keepalives_count` or Prisma's `schema`. One URL often
+ * serves several clients, so these get a warning. One that may be meant to protect the connection is refused.
+ */
+export function unusedParameters({ given }: Address): string[] {
+  const unused = [...given.keys()].filter((name) => !Object.hasOwn(rules, name));
+  const unsafe = unused.find((name) => /ssl|tls|auth|binding/i.test(name) && name !== "sslcompression");
+  if (unsafe)
+    throw invalid(`The store's URL has the parameter "${unsafe}", which Belay does not know. Correct or remove it.`);
+  return unused;
+}
 
 export type Parameters = Partial<Record<keyof typeof rules, string>> & { sslmode: string };
 
 /** The connection's parameters, from the URL and else from the PG* variables. Throws if any cannot be honoured. */
 export function readParameters({ given }: Address): Parameters {
-  for (const name of given.keys()) {
-    if (!Object.hasOwn(rules, name) && !withoutEffect.includes(name))
-      throw invalid(`The store's URL has the parameter "${name}", which Belay does not know. Correct or remove it.`);
-  }
   const found: Partial<Parameters> = {};
   for (const [name, { variable, takes, refused }] of Object.entries(rules) as [keyof Parameters, Rule][]) {
     const value = given.get(name) ?? (variable && process.env[variable]);

@@ -39,8 +39,8 @@ it.each([
 });
 
 it("warns of parameters that have no effect", () => {
-  expect(read("postgres://localhost?keepalives_count=3&tcp_user_timeout=9").warnings).toEqual([
-    expect.stringMatching(/no effect: keepalives_count, tcp_user_timeout/),
+  expect(read("postgres://localhost?keepalives_count=3&schema=public&constructor=1").warnings).toEqual([
+    expect.stringMatching(/no effect: keepalives_count, schema, constructor/),
   ]);
 });
 
@@ -55,8 +55,8 @@ it.each([
 });
 
 it.each([
-  ["?schema=public", /"schema", which Belay does not know/],
-  ["?constructor=1", /"constructor", which Belay does not know/],
+  ["?sslaccept=strict", /"sslaccept", which Belay does not know/],
+  ["?channelBinding=require", /"channelBinding", which Belay does not know/],
   ["?replication=database", /"replication"/],
   ["?sslmode", /cannot be read/],
   ["?sslmode=", /cannot be read/],

@@ -1,6 +1,6 @@
 import { BlockList, isIP, isIPv6 } from "node:net";
 import type { Address } from "../address.ts";
-import { invalid, type Parameters, readParameters, withoutEffect } from "./parameters.ts";
+import { invalid, type Parameters, readParameters, unusedParameters } from "./parameters.ts";
 
 /** One way to reach the server. `address` is what is dialled, and `host` is the name that its certificate must have. */
 export type Route = { host: string; address: string; port: number; tls: boolean };
@@ -15,6 +15,7 @@ const isSocket = (address: string): boolean => address.startsWith("/");
 
 /** Works out how to connect, as libpq would. It warns of a remote server that is not verified, so call it once. */
 export function targetOf(address: Address): Target {
+  const unused = unusedParameters(address);
   const parameters = readParameters(address);
   const target = { name: address.name, parameters, servers: serversOf(parameters) };
   const { sslmode } = parameters;
@@ -24,7 +25,6 @@ export function targetOf(address: Address): Target {
       { code: "BELAY_UNVERIFIED_STORE" },
     );
   }
-  const unused = withoutEffect.filter((name) => address.given.has(name));
   if (unused.length > 0) process.emitWarning(`In the store's URL, these have no effect: ${unused.join(", ")}.`);
   return target;
 }
