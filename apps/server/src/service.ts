@@ -2,7 +2,7 @@ import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, prepareOptions, type ServerOptions } from "@agent/interface/host";
 import { Access } from "./access/access.ts";
-import { allPermissions, callerFor, type Keys, keysOf } from "./access/keys.ts";
+import { allPermissions, callerFor, checkedCaller, type Keys, keysOf } from "./access/keys.ts";
 import { assertHost, assertOrigin } from "./access/origins.ts";
 import { QueueLimit } from "./access/queue-limit.ts";
 import { RateLimit } from "./access/rate-limit.ts";
@@ -120,7 +120,7 @@ export class Service {
   /** Finds who is asking, and counts the request against their rate. */
   async authorize(request: Request, onRateLimited?: (access: Access) => Promise<void>): Promise<Access> {
     const caller = this.#needsKey
-      ? (callerFor(this.#keys, request.headers) ?? (await this.#options.authenticate?.(request)))
+      ? (callerFor(this.#keys, request.headers) ?? checkedCaller(await this.#options.authenticate?.(request)))
       : { name: "local", can: allPermissions };
     if (!caller)
       throw new BelayError("unauthorized", "This needs a valid key. Send it as: Authorization: Bearer <key>");

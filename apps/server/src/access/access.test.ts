@@ -250,3 +250,15 @@ it("drains: refuses new runs, lets the others end, and ends their streams", asyn
   expect((await waiting).body.status).toBe("done");
   await closing;
 });
+
+it.each([
+  [{ name: "one" }, /can: this is missing/],
+  [{ name: "one", can: ["read"], tenant: "u1" }, /"tenant" and no scope/],
+])("refuses a request for which authenticate returns %j, and logs why", async (caller, reason) => {
+  const logged = [];
+  const logger = { debug() {}, info() {}, warn() {}, error: (fields) => logged.push(fields.error) };
+  const app = await createApp({ agents: shop().agents, logger }, { authenticate: () => caller });
+  onTestFinished(app.close);
+  const { status } = await app.fetch(new Request("https://shop.example/v1/runs"));
+  expect([status, logged]).toEqual([500, [expect.stringMatching(reason)]]);
+});

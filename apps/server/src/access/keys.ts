@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { BelayError, type Caller } from "@agent/contracts";
-import type { ServerOptions } from "@agent/interface/host";
+import { check, type ServerOptions } from "@agent/interface/host";
+import * as z from "zod";
 
 /**
  * Callers by the hash of their key. Looking up a hash, and not the key, keeps timing from revealing anything about a
@@ -31,4 +32,17 @@ export function keysOf({ keys = [] }: ServerOptions): Keys {
 export function callerFor(keys: Keys, headers: Headers): Caller | undefined {
   const [, key] = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "") ?? [];
   return key === undefined ? undefined : keys.get(hash("sha256", key));
+}
+
+const callerSchema = z.looseObject({ can: z.array(z.string()) }).superRefine((caller, { addIssue }) => {
+  // A caller with no scope reaches every scope, so a misspelt one must not be passed over.
+  const meant = Object.keys(caller).find((key) => /^(scopes?|scope_?id|tenant(_?id)?)$/i.test(key));
+  if (meant && !("scope" in caller))
+    addIssue({ code: "custom", message: `it has "${meant}" and no scope, so it would reach every scope. Give scope.` });
+});
+
+/** Checks what an application's `authenticate` function returned, unless that was a refusal. */
+export function checkedCaller(caller: Caller | undefined): Caller | undefined {
+  if (caller) check(callerSchema, caller, "What authenticate returned");
+  return caller;
 }
