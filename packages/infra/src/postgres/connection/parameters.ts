@@ -19,6 +19,7 @@ const rules = {
   dbname: { variable: "PGDATABASE" },
   user: { variable: "PGUSER" },
   password: { variable: "PGPASSWORD" },
+  replication: { refused: "Remove it: a store needs an ordinary connection." },
   passfile: { refused: "Name that file in PGPASSFILE." },
   service: { variable: "PGSERVICE", refused: "Write that service's settings in the URL." },
   options: { variable: "PGOPTIONS" },

@@ -57,7 +57,7 @@ it.each([
 it.each([
   ["?sslaccept=strict", /"sslaccept", which Belay does not know/],
   ["?channelBinding=require", /"channelBinding", which Belay does not know/],
-  ["?replication=database", /"replication"/],
+  ["?replication=database", /not support replication/],
   ["?sslmode", /cannot be read/],
   ["?sslmode=", /cannot be read/],
   ["?connect_timeout=soon", /whole number of seconds/],
