@@ -157,3 +157,6 @@ export interface Model {
    */
   generate(request: ModelRequest, options: GenerateOptions): Promise<ModelReply>;
 }
+
+/** The words by which a `request_refused` error says that the model has no support for tools. */
+export const cannotTakeTools = "cannot take tools";

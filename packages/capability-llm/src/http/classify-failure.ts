@@ -1,4 +1,4 @@
-import { BelayError, type ErrorClass, isRecord, parseJson } from "@agent/contracts";
+import { BelayError, cannotTakeTools, type ErrorClass, isRecord, parseJson } from "@agent/contracts";
 import { retryAfterMs } from "@agent/infra";
 import type { HttpFailure } from "./post.ts";
 import { waitInField, waitInWords } from "./stated-wait.ts";
@@ -79,7 +79,7 @@ export function classifyFailure(failure: HttpFailure, origin: Origin): BelayErro
     return fatal("content_filtered", "was stopped by the vendor's filter", "Reword the input.");
   }
   if (noTools.test(words)) {
-    return fatal("request_refused", "cannot take tools", 'Give it parser: "react", or turn on tools in its server.');
+    return fatal("request_refused", cannotTakeTools, 'Give it parser: "react", or turn on tools in its server.');
   }
   if (status === 401 || coded(/invalid_api_key|api_key_invalid|authentication/) || /valid api key/i.test(words)) {
     return fatal("auth_failed", "refused the key", `Set ${keyVariable ?? "its apiKey"} to a valid key.`);

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
-import { type ContentPart, type Store, sliceWhole, textOf, textPart } from "@agent/contracts";
+import { type ContentPart, cannotTakeTools, type Store, sliceWhole, textOf, textPart } from "@agent/contracts";
 import type { Feature } from "../../core/feature.ts";
+import { itemsOf } from "../../core/history.ts";
 import type { SessionState } from "../../core/state.ts";
 
 // An artifact is a text that is too long for the model's view. It is stored once, as a blob of its session.
@@ -41,6 +42,14 @@ export type ArtifactState = SessionState & { hasArtifacts?: boolean };
 
 export const artifacts: Feature = {
   onResult: (state, _run, _call, { artifact }) => withArtifacts(state, Boolean(artifact)),
+  on: {
+    // A long input can become an artifact where the model takes no tools. The reader would then fail every later turn.
+    "model.failed"(state, _run, { error }): ArtifactState {
+      if (!hasArtifacts(state) || !error.message.includes(cannotTakeTools)) return state;
+      const hasUsedTools = itemsOf(state.conversation.history).some(({ role }) => role === "tool");
+      return hasUsedTools ? state : { ...state, hasArtifacts: false };
+    },
+  },
 };
 
 export function withArtifacts(state: SessionState, hasMadeOne: boolean): ArtifactState {

@@ -1,4 +1,4 @@
-import { estimateMessages, nodesIn, partsOutput } from "@agent/contracts";
+import { BelayError, cannotTakeTools, estimateMessages, nodesIn, partsOutput } from "@agent/contracts";
 import { describe, expect, it } from "vitest";
 import {
   agent,
@@ -225,6 +225,15 @@ describe("an input that is too large", () => {
     const { messages } = model.requests.at(-1);
     expect(textIn({ messages })).toMatch(/I am Ann.*I like tea.*again/);
     expect(estimateMessages(messages)).toBeLessThan(500);
+  });
+
+  it("does not leave a model that takes no tools with the tool that reads the rest", async () => {
+    const noTools = new BelayError("request_refused", `Model "m" ${cannotTakeTools}.`);
+    const model = scriptedModel(refusingAbove(8_000, ({ tools }) => (tools.length > 0 ? noTools : "Fine."), true));
+    const { statuses } = await chat(model, { tools: [] });
+    const long = kilobyte(1).repeat(20);
+    expect(await statuses(long, long, "hello", "again")).toBe("done failed done done");
+    expect(textIn(model.requests.at(-1))).toContain("read_artifact");
   });
 
   it("for the agent's limit on tokens fails only its own turn", async () => {
