@@ -145,3 +145,6 @@ export function noSuchPage(kind: string, after: string): BelayError {
     `There is no ${kind} "${after}" to list after. Give one that has not been removed, or start from the top.`,
   );
 }
+
+/** The words by which a `request_refused` error says that the model has no support for tools. */
+export const cannotTakeTools = "cannot take tools";

@@ -157,6 +157,3 @@ export interface Model {
    */
   generate(request: ModelRequest, options: GenerateOptions): Promise<ModelReply>;
 }
-
-/** The words by which a `request_refused` error says that the model has no support for tools. */
-export const cannotTakeTools = "cannot take tools";
