@@ -232,3 +232,16 @@ it("gives a note in the place of a part that cannot be refused", () => {
     text: expect.stringMatching(/^\[The file "a.csv" cannot be used: it cannot be read as UTF-8 text/),
   });
 });
+
+it.each(["%PDF-1.7 is the header.", "GIF89a is a format."])("sends a text file that begins %j as text", (text) => {
+  expect(normal(file("text/markdown", utf8(text), "n.md"))).toEqual(file("text/markdown", utf8(text), "n.md"));
+});
+
+it("sends a PDF that is named as text as a PDF", () => {
+  expect(normal(file("text/plain", pdf, "n.txt")).mediaType).toBe("application/pdf");
+});
+
+it("reads a Korean letter that only Windows has, or refuses it", () => {
+  const part = attachmentOrNote(file("text/plain; charset=windows-949", base64("\x8c\x63\xb9\xe6")));
+  expect(part.text ?? Buffer.from(part.data, "base64").toString()).toMatch(/^똠방$|cannot be read as windows-949/);
+});

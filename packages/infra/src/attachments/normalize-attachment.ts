@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   BelayError,
   type ContentPart,
@@ -55,12 +56,17 @@ function contentOf(part: Attachment, name = ""): { mediaType: string } & ({ data
   }
   const { bytes, label } = source;
   const type = typeInLabel(part.mediaType) ?? typeInLabel(label);
-  const format = typeInBytes(bytes);
+  const format = isTextAboutAFormat(bytes, name) ? undefined : typeInBytes(bytes);
   const charset = charsetInLabel(label) ?? charsetInLabel(part.mediaType);
   const text = format ? undefined : textOfAttachment(bytes, { type, charset, name });
   if (text === undefined) return { mediaType: format ?? type ?? guessedType(part), data: bytes.toString("base64") };
   const mediaType = [type, typeInName(name)].find((one) => one && isTextType(one)) ?? "text/plain";
   return { mediaType, data: Buffer.from(text).toString("base64") };
+}
+
+/** A text file can begin with a format's signature, such as "GIF89a". A PDF can be all text too, but it has objects. */
+function isTextAboutAFormat(bytes: Buffer, name: string): boolean {
+  return isTextType(typeInName(name) ?? "") && isUtf8(bytes) && !bytes.includes(0) && !bytes.includes("endobj");
 }
 
 /** A type for a part whose label gives none, since Gemini wants one. `named` is what its name or address suggests. */

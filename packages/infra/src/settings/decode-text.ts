@@ -44,7 +44,9 @@ export function decodeDeclaredText(bytes: Uint8Array, charset = "utf-8"): string
     const encoding = markedEncodingOf(bytes) ?? charset.replace(/^(us-)?ascii$/i, "utf-8");
     const decoder = new TextDecoder(encoding, { fatal: true });
     // Unless it is streaming, Node 20 reads Windows-1252 as Latin-1, and so loses the euro sign and curly quotes.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+    const text = decoder.decode(bytes, { stream: true }) + decoder.decode();
+    // A legacy decoder gives a control character, and no error, for some bytes that it has no letter for.
+    return !decoder.encoding.startsWith("utf-") && /[\x80-\x9f]/.test(text) ? undefined : text;
   } catch {
     return undefined;
   }
