@@ -12,8 +12,8 @@ import { endsInThought } from "./parsing/thinking/think-block.ts";
 // A reply can lack an answer for three reasons, and each has its own remedy: the output limit must be raised, the
 // model must be asked to go on, or the request must be sent again.
 
-/** If reasoning took this share of a reply that was cut off, a shorter call or answer would not have fitted either. */
-const mostOfReply = 0.9;
+/** If reasoning took this share of a reply that was cut off, the limit is to blame, and not the length of the call or answer. */
+const mostOfReply = 0.5;
 
 const emptyTurn: ReplyProblem = {
   code: "no_answer",

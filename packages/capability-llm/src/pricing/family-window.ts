@@ -7,8 +7,8 @@ type Families = readonly (readonly [RegExp, number])[];
 const closedFamilies: Families = [
   [/\bclaude-[a-z]+-[5-9]/, 1_000_000],
   [/\bclaude-/, 200_000],
-  [/\bgpt-[5-9]/, 400_000],
-  [/\bgpt-(4o|4\.\d|chat)|\bchatgpt-/, 128_000],
+  [/\bgpt-?[5-9]/, 400_000],
+  [/\bgpt-?(4o|4\.\d|chat)|\bchatgpt-/, 128_000],
   [/(^|\/)o[1-9]\b/, 200_000],
   [/\bgemini-(?!1\.0|pro$)/, 1_000_000],
   [/\bgrok-[4-9]/, 256_000],
@@ -20,6 +20,8 @@ const openFamilies: Families = [
   [/\bdeepseek-(v[4-9]|flash|pro)/, 1_000_000],
   [/\bkimi-k(2\.|[3-9])/, 256_000],
   [/\b(deepseek-|kimi-|gpt-oss|glm-(4\.[5-9]|[5-9])|llama-(3\.[1-3]|[4-9])|qwen[3-9])/, 128_000],
+  // OpenRouter's router chooses among large models.
+  [/^(openrouter\/)?auto$/, 128_000],
   [/\b(mistral-(large|medium|small-latest)|(mini|magi|dev|code|pix)s?tral)/, 128_000],
 ];
 

@@ -10,6 +10,8 @@ it.each([
   ["claude-sonnet-5-6", 1_000_000, 1_000_000],
   ["us.anthropic.claude-opus-5-6-v1:0", 1_000_000, 1_000_000],
   ["anthropic/claude-haiku-4.9", 200_000, 200_000],
+  ["prod-GPT54-mini", 400_000, 400_000],
+  ["auto", 128_000, undefined],
   ["gpt-6.2-sol", 400_000, 400_000],
   ["ft:gpt-4.1-mini:acme::a1", 128_000, 128_000],
   ["openai/o5-mini", 200_000, 200_000],

@@ -21,14 +21,14 @@ it("loads the model to learn whether a large first request fits", async () => {
 });
 
 it.each([
-  [{ window: 8_192 }, 8_192],
-  [{ window: 8_192, nativeStatus: 404 }, 4_096],
-  [{ window: undefined }, 4_096],
-])("does not send a request that would be cut by %j", async (server, contextWindow) => {
+  [{ window: 8_192 }, 8_192, "OLLAMA_CONTEXT_LENGTH"],
+  [{ window: 8_192, nativeStatus: 404 }, 4_096, "give the model its contextWindow"],
+  [{ window: undefined }, 4_096, "give the model its contextWindow"],
+])("does not send a request that would be cut by %j", async (server, contextWindow, advice) => {
   const { model, chats } = await fakeOllama(server);
   const { error } = await conversation(model).ask(words(10_000));
   expect(error).toMatchObject({ code: "context_overflow", contextWindow });
-  expect([error.message.includes("OLLAMA_CONTEXT_LENGTH"), chats]).toEqual([true, []]);
+  expect([error.message.includes(advice), chats]).toEqual([true, []]);
 });
 
 it.each([

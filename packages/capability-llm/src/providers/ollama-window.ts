@@ -35,17 +35,21 @@ export function withOllamaWindow(model: Model, connection: Connection, config: M
     return exchangeJson(endpointAt({ ...connection, baseUrl: root.href }, path, idleTimeoutMs), body, target, signal);
   };
   let window = smallestDefault;
+  let isAssumed = true;
 
   /** Updates `window` if the model is running. Resolves with false if the server lists its models without it. */
   async function readWindow(signal: AbortSignal): Promise<boolean> {
     const { models } = await ask("/api/ps", undefined, signal).catch(unlessTransient);
     const own = records(models).find(({ name, model: id }) => shortName(name ?? id) === shortName(model.id));
+    isAssumed &&= !count(own?.context_length);
     window = count(own?.context_length) || window;
     return own !== undefined || models === undefined;
   }
 
   function overflow(usage?: TokenUsage): BelayError {
-    const message = `The request does not fit the window of ${window} tokens that Ollama gives model "${target.label}". Shorten the input, or start Ollama with a higher OLLAMA_CONTEXT_LENGTH.`;
+    const message = isAssumed
+      ? `The request does not fit the window of ${window} tokens that is assumed for model "${target.label}", since its server does not state one. Shorten the input, or give the model its contextWindow.`
+      : `The request does not fit the window of ${window} tokens that Ollama gives model "${target.label}". Shorten the input, or start Ollama with a higher OLLAMA_CONTEXT_LENGTH.`;
     return new BelayError("context_overflow", message, { class: "correctable", usage, contextWindow: window });
   }
 

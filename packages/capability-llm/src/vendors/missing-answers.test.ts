@@ -59,6 +59,7 @@ const counted = (reasoningTokens) => ({ inputTokens: 9, outputTokens: 50, reason
 it.each([
   ["a call after long reasoning", { reasoning: thought, calls: halfCall }, {}, "output_limit_reached"],
   ["a call after hidden reasoning", { calls: halfCall, usage: counted(48) }, {}, "output_limit_reached"],
+  ["a call after reasoning took most", { calls: halfCall, usage: counted(35) }, {}, "output_limit_reached"],
   ["typed output after long reasoning", { text: `<think>${thought}</think>{"hi` }, { output }, "output_limit_reached"],
   ["a thought of ReAct", { text: `Thought: ${thought}` }, { parser: "react" }, "output_limit_reached"],
   ["a tag under the native parser", { text: "<think>Hm" }, { parser: "native" }, "output_limit_reached"],
