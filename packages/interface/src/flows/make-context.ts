@@ -16,7 +16,7 @@ import { type FlowDefinition, isFlow, type Member, memberSchema, nameOf } from "
 import { asJson } from "../options/as-json.ts";
 import { nonBlank, required } from "../options/fields.ts";
 import { isChildInput } from "../options/run-input.ts";
-import { unusedRecoveryWarnings } from "../options/unused-options.ts";
+import { warnOfUnusedRecovery } from "../options/unused-options.ts";
 import type { FlowContext, StepOptions } from "./flow-context.ts";
 import { asStepOf, isInStepOf } from "./inside-step.ts";
 
@@ -115,7 +115,7 @@ export function makeContext(
       const input = asJson(options.input ?? {}, `The input of step "${name}"`);
       const { effect, timeoutMs, needsApproval } = options;
       const tool = toolOf(name, valid(name, anyFunction<typeof work>(), work), options);
-      for (const warning of unusedRecoveryWarnings(`A step of flow "${flow}"`, tool)) warnOnce(warning);
+      warnOfUnusedRecovery(`A step of flow "${flow}"`, tool);
       const approval = { approvalTimeoutMs, ...(needsApproval && { approval: {} }) };
       return requestStep({ name, signature: ["step", input], input, effect, timeoutMs, tool, ...approval });
     },
@@ -192,14 +192,6 @@ export function makeContext(
     },
   };
   return context;
-}
-
-const warned = new Set<string>();
-
-/** A flow's function runs again whenever its run continues, and would repeat its warnings. */
-function warnOnce(warning: string): void {
-  if (!warned.has(warning)) process.emitWarning(warning);
-  warned.add(warning);
 }
 
 function schemaOf(step: string, schema: Schema<unknown>): ReturnType<typeof inputSchemaOf> {

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
 import { folderWith, setUp } from "../harness.fixture.ts";
@@ -12,6 +12,7 @@ const names = (entries) => entries.map(({ path }) => basename(path));
 it("reads a folder's text, Markdown and HTML, and says what else it holds", async () => {
   const folder = folderWith({ "a.md": "A", "b.HTML": page, "c.pdf": "%PDF-1.4", "d.csv": "x,y", ".env": "K=v" });
   mkdirSync(join(folder, "node_modules"));
+  symlinkSync(join(folder, "gone"), join(folder, "z.md"), "junction");
   const { documents, skipped } = await readDocuments([folder]);
   expect(names(documents)).toEqual(["a.md", "b.HTML"]);
   expect(skipped.map(({ path, reason }) => `${basename(path)}: ${reason}`)).toEqual([
@@ -19,6 +20,7 @@ it("reads a folder's text, Markdown and HTML, and says what else it holds", asyn
     expect.stringMatching(/^c.pdf: .* Export it/),
     expect.stringMatching(/^d.csv: .* name it to store it/),
     "node_modules: It holds installed packages.",
+    "z.md: It is a link to nothing.",
   ]);
 
   const withNamed = await readDocuments([folder, join(folder, "d.csv")]);

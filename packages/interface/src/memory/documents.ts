@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { decodePage } from "@agent/capability-tools";
 import { BelayError } from "@agent/contracts";
@@ -54,6 +54,7 @@ function filesIn(root: string, skipped: Map<string, Skipped>): string[] {
 function reasonToSkip(name: string, path: string): string | undefined {
   if (name.startsWith(".")) return "It is hidden.";
   if (name === "node_modules") return "It holds installed packages.";
+  if (!existsSync(path)) return "It is a link to nothing.";
   if (isFolder(path) || textNames.test(name) || isHtmlName(name)) return undefined;
   return richNames.test(name)
     ? `It ${richAdvice}`

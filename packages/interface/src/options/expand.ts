@@ -19,8 +19,8 @@ type Open = {
   value(inner: string): string;
 };
 
-/** Matches the start of a reference up to its operator or its closing brace, a bare `$${`, or a closing brace. */
-const token = /\$(\$?)\{([A-Za-z_]\w*)(\}|:?[-?+])|\$\$\{|\}/g;
+/** Matches the start of a reference up to its operator or its closing brace, any other `${` or `$${`, or a closing brace. */
+const token = /\$(\$?)\{([A-Za-z_]\w*)(\}|:?[-?+])|\$?\$\{|\}/g;
 
 /**
  * Fills in `${NAME}`, `${NAME:-default}`, `${NAME:?hint}` and `${NAME:+instead}` as a shell does, nested to any depth.
@@ -34,13 +34,16 @@ export function expand(text: string, variables: Variables): string {
     result += text.slice(at, index);
     at = index + whole.length;
     const isLive = open.at(-1)?.isLive ?? true;
-    if (name === undefined) {
-      const closed = whole === "}" ? open.pop() : undefined;
-      result = closed ? closed.before + closed.value(result) : result + whole.replace("$$", "$");
-    } else if (escaped || !isLive) {
-      const written = escaped && isLive ? whole.slice(1) : whole;
-      if (operator !== "}") open.push({ name, before: result, isLive: false, value: (inner) => `${written}${inner}}` });
-      result = operator === "}" ? result + written : "";
+    if (whole === "}") {
+      const closed = open.pop();
+      result = closed ? closed.before + closed.value(result) : result + whole;
+    } else if (name === undefined || escaped || !isLive) {
+      // This stays text, but inside a reference its closing brace must not be taken for that reference's.
+      const written = isLive ? whole.replace("$$", "$") : whole;
+      const opens = operator !== "}" && (name !== undefined || open.length > 0);
+      if (opens)
+        open.push({ name: name ?? "", before: result, isLive: false, value: (inner) => `${written}${inner}}` });
+      result = opens ? "" : result + written;
     } else if (operator === "}") {
       result += variables.get(name) || variables.missing(name);
     } else {

@@ -1,3 +1,4 @@
+// A process gives each warning once, so these tests use names that no other test does.
 import { expect, it, onTestFinished, vi } from "vitest";
 import { setUp, toolOf } from "../harness.fixture.ts";
 import { agent, createRuntime, flow, loadConfig, reflect } from "../index.ts";
@@ -5,8 +6,8 @@ import { launch, saying } from "../team.fixture.ts";
 import { crashTest } from "../testing.ts";
 
 const logger = { debug() {}, info() {}, warn() {}, error() {} };
-const withContext = (context, more) => saying("a", "", { context, ...more });
-const flowWith = (options) => flow({ name: "f", run: () => "", ...options });
+const withContext = (context, more) => saying("idle", "", { context, ...more });
+const flowWith = (options) => flow({ name: "still", run: () => "", ...options });
 
 async function warningsOf(definition, options) {
   const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
@@ -16,20 +17,26 @@ async function warningsOf(definition, options) {
 }
 
 it.each([
-  ['Agent "a": context.summarize', withContext({ policy: "sliding", summarize: "model" })],
-  ['Agent "a": context.keepRecent', withContext({ policy: { plan() {} }, keepRecent: 0 })],
-  ['Agent "a": context.model', withContext({ summarize: "rules", model: saying("m", "").model })],
-  ['Flow "f": limits.repeats', flowWith({ limits: { repeats: 2 } })],
-  ['Flow "f": middleware[0]', flowWith({ middleware: [{ beforeTool() {} }] })],
-  ['Tool "t": reconcile', saying("a", "", { tools: [toolOf("t", "idempotent", () => "", { reconcile() {} })] })],
-  ['Tool "t": settleMs', saying("a", "", { tools: [toolOf("t", "write", () => "", { settleMs: 5 })] })],
+  ['Agent "idle": context.summarize', withContext({ policy: "sliding", summarize: "model" })],
+  ['Agent "idle": context.keepRecent', withContext({ policy: { plan() {} }, keepRecent: 0 })],
+  ['Agent "idle": context.model', withContext({ summarize: "rules", model: saying("m", "").model })],
+  ['Flow "still": limits.repeats', flowWith({ limits: { repeats: 2 } })],
+  ['Flow "still": middleware[0]', flowWith({ middleware: [{ beforeTool() {} }] })],
+  [
+    'Tool "spare": reconcile',
+    saying("idle", "", { tools: [toolOf("spare", "idempotent", () => "", { reconcile() {} })] }),
+  ],
+  ['Tool "spare": settleMs', saying("idle", "", { tools: [toolOf("spare", "write", () => "", { settleMs: 5 })] })],
+  ['Agent "idle": "calculater" in allowAfterUntrusted', saying("idle", "", { allowAfterUntrusted: ["calculater"] })],
+  ['Agent "idle": settings.toolChoice', saying("idle", "", { settings: { toolChoice: "required" } })],
+  ['the price of a model of "opnai"', flowWith(), { prices: { "opnai/m": { inputPerMTok: 1, outputPerMTok: 1 } } }],
   ["The runtime: log", flowWith(), { log: { level: "debug" }, logger }],
   ["The runtime: memory.minSimilarity", flowWith(), { memory: { minSimilarity: 0.5 } }],
   ["The runtime: an observer's onToolcall", flowWith(), { observers: [{ onEvent() {}, onToolcall() {} }] }],
   [
-    'Agent "a": context.keepRecent',
+    'Agent "idle": context.keepRecent',
     withContext({ keepRecent: 2 }),
-    { profile: "test", profiles: { test: { agents: { a: { context: "everything" } } } } },
+    { profile: "test", profiles: { test: { agents: { idle: { context: "everything" } } } } },
   ],
 ])("warns that %s has no effect", async (option, definition, options) => {
   expect(await warningsOf(definition, options)).toEqual([expect.stringContaining(`${option} has no effect, because`)]);
@@ -40,7 +47,7 @@ it("warns once of a step's option that has no effect", async () => {
   onTestFinished(() => warn.mockRestore());
   const made = flowWith({ run: (_, ctx) => ctx.step("s", () => "", { effect: "read", reconcile() {} }) });
   for (const input of ["one", "two"]) await made.run(input);
-  expect(warn.mock.calls.flat()).toEqual([expect.stringContaining('A step of flow "f": reconcile has no effect')]);
+  expect(warn.mock.calls.flat()).toEqual([expect.stringContaining('A step of flow "still": reconcile has no effect')]);
 });
 
 it("does not warn of options that are used", async () => {

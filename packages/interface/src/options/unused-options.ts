@@ -1,4 +1,4 @@
-import { isRecord, type Tool } from "@agent/contracts";
+import { isNamedBy, isRecord, type Tool } from "@agent/contracts";
 import { type AgentOptions, type FlowDefinition, isFlow } from "./agent-options.ts";
 import type { ContextOptions } from "./context-options.ts";
 import { observerHooks, type RuntimeOptions } from "./runtime-options.ts";
@@ -9,40 +9,48 @@ import { observerHooks, type RuntimeOptions } from "./runtime-options.ts";
 /** An option, and why it is not used. */
 type Unused = [option: string, reason: string];
 
-/** One warning for each option that has no effect. `options` have been validated, and their profile applied. */
-export function unusedOptionWarnings(options: RuntimeOptions, tools: readonly Tool[]): string[] {
-  return [
-    ...new Set(tools.flatMap((tool) => unusedRecoveryWarnings(`Tool "${tool.name}"`, tool))),
-    ...warnings("The runtime", unusedOfRuntime(options)),
-    ...options.agents.flatMap((one) =>
-      isFlow(one)
-        ? warnings(`Flow "${one.name}"`, unusedOfFlow(one))
-        : warnings(`Agent "${one.name}"`, unusedOfAgent(one)),
-    ),
-  ];
+/** What is known only once the agents are wired. `providers` is undefined if any could be used. */
+type Wired = { toolsOf(agent: string): readonly Tool[]; providers: ReadonlySet<string> | undefined };
+
+/** A program may make many runtimes of the same options, and a flow's function runs whenever its run continues. */
+const warned = new Set<string>();
+
+/** Warns of each option that has no effect. `options` have been validated, and their profile applied. */
+export function warnOfUnusedOptions(options: RuntimeOptions, { toolsOf, providers }: Wired): void {
+  warn("The runtime", unusedOfRuntime(options, providers));
+  for (const one of options.agents) {
+    if (isFlow(one)) warn(`Flow "${one.name}"`, unusedOfFlow(one));
+    else warn(`Agent "${one.name}"`, [...unusedOfContext(one), ...unusedOfTools(one, toolsOf(one.name))]);
+    for (const tool of toolsOf(one.name)) warnOfUnusedRecovery(`Tool "${tool.name}"`, tool);
+  }
 }
 
 /** The same for the options with which a tool or a flow's step recovers from an unknown outcome. */
-export function unusedRecoveryWarnings(
-  owner: string,
-  { effect, reconcile, settleMs }: Pick<Tool, "effect" | "reconcile" | "settleMs">,
-): string[] {
-  const unused: Unused[] = [];
+export function warnOfUnusedRecovery(owner: string, { effect, reconcile, settleMs }: Tool): void {
   if (reconcile && effect !== "write")
-    unused.push(["reconcile", `a call whose effect is ${effect} is simply tried again`]);
-  if (settleMs !== undefined && !reconcile) unused.push(["settleMs", "it only delays a retry that reconcile allows"]);
-  return warnings(owner, unused);
+    warn(owner, [["reconcile", `a call whose effect is ${effect} is simply tried again`]]);
+  if (settleMs !== undefined && !reconcile) warn(owner, [["settleMs", "it only delays a retry that reconcile allows"]]);
 }
 
-function warnings(owner: string, unused: readonly Unused[]): string[] {
-  return unused.map(([option, reason]) => `${owner}: ${option} has no effect, because ${reason}.`);
+function warn(owner: string, unused: readonly Unused[]): void {
+  for (const [option, reason] of unused) {
+    const warning = `${owner}: ${option} has no effect, because ${reason}.`;
+    if (!warned.has(warning)) process.emitWarning(warning);
+    warned.add(warning);
+  }
 }
 
-function unusedOfRuntime({ log, logger, memory, observers = [] }: RuntimeOptions): Unused[] {
+function unusedOfRuntime(
+  { log, logger, memory, observers = [], prices = {} }: RuntimeOptions,
+  providers: Wired["providers"],
+): Unused[] {
   const unused: Unused[] = [];
   if (log && logger) unused.push(["log", "logger takes its place"]);
   if (memory && !("search" in memory) && memory.minSimilarity !== undefined && !memory.embedding)
     unused.push(["memory.minSimilarity", "there is no memory.embedding"]);
+  for (const [provider = ""] of Object.keys(prices).map((model) => model.split("/")))
+    if (providers && !providers.has(provider))
+      unused.push([`the price of a model of "${provider}"`, "there is no such provider"]);
   for (const name of observers.flatMap(hookLikeNames))
     if (!observerHooks.some((hook) => hook === name))
       unused.push([`an observer's ${name}`, `the hooks are ${observerHooks.join(", ")}`]);
@@ -54,7 +62,16 @@ function hookLikeNames(observer: object): string[] {
   return names.filter((name) => /^on[A-Z_]/.test(name));
 }
 
-function unusedOfAgent({ context, memory }: AgentOptions): Unused[] {
+function unusedOfTools({ allowAfterUntrusted = [], settings }: AgentOptions, tools: readonly Tool[]): Unused[] {
+  const unused = allowAfterUntrusted
+    .filter((pattern) => !tools.some(({ name }) => isNamedBy([pattern], name)))
+    .map((pattern): Unused => [`"${pattern}" in allowAfterUntrusted`, "it names none of the agent's tools"]);
+  if (settings?.toolChoice === "required" && tools.length === 0)
+    unused.push(["settings.toolChoice", "it has no tools"]);
+  return unused;
+}
+
+function unusedOfContext({ context, memory }: AgentOptions): Unused[] {
   if (!isRecord(context)) return [];
   const { policy = "tiered", keepRecent, summarize, model }: ContextOptions = context;
   const isOwn = typeof policy !== "string";

@@ -29,6 +29,7 @@ it.each([
   ["${SET:?needed}", "one"],
   ["$${SET} $${UNSET:-${SET}} $${1}", "${SET} ${UNSET:-${SET}} ${1}"],
   ["${UNSET:-$${SET}}|${OTHER:-$${SET:-x}}", "${SET}|two"],
+  ["${SET:-${V:=x}}|${UNSET:-${1}x}", "one|${1}x"],
   ["$SET ${1} ${env:SET} }", "$SET ${1} ${env:SET} }"],
 ])("fills in %s", (text, expected) => expect(filled(text)).toBe(expected));
 

@@ -2,7 +2,7 @@ import { providerNames } from "@agent/capability-llm";
 import { BelayError, type Executor } from "@agent/contracts";
 import { unknownNameWarnings } from "../guards/guarded-names.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
-import { unusedOptionWarnings } from "../options/unused-options.ts";
+import { warnOfUnusedOptions } from "../options/unused-options.ts";
 import { standardExecutor } from "./standard-executor.ts";
 import { Team } from "./team.ts";
 import type { Shared, WiredAgent } from "./wire-agent.ts";
@@ -17,12 +17,14 @@ export async function wireTeam(
   const team = new Team({ ...shared, guards });
   await team.add(options.agents);
   const agents = [...team.agents.values()];
-  assertProviders(options, agents);
+  const providers = providersOf(options, agents);
+  assertProviders(options, providers);
   const tools = agents.flatMap((agent) => agent.tools.list());
   if (agents.length > 0) assertDenials("the runtime", guards.permissions, tools);
   const middleware = agents.flatMap((agent) => agent.middleware);
   const unknownNames = unknownNameWarnings(middleware, tools, team.plans.size > agents.length);
-  for (const warning of [...unknownNames, ...unusedOptionWarnings(options, tools)]) process.emitWarning(warning);
+  for (const warning of unknownNames) process.emitWarning(warning);
+  warnOfUnusedOptions(options, { toolsOf: (name) => team.agents.get(name)?.tools.list() ?? [], providers });
   return team;
 }
 
@@ -31,14 +33,20 @@ export function wireExecutor({ executor }: RuntimeOptions, team: () => Team): Ex
   return typeof executor === "function" ? executor(standard) : (executor ?? standard);
 }
 
-/** A misspelt name would leave the real provider at the default limit. What a function will choose cannot be known. */
-function assertProviders(options: RuntimeOptions, agents: readonly WiredAgent[]): void {
+/** The providers that the agents could use. Undefined if a function chooses a model, since it could choose any. */
+function providersOf(options: RuntimeOptions, agents: readonly WiredAgent[]): Set<string> | undefined {
   const known = new Set([...providerNames, ...Object.keys(options.providers ?? {})]);
   for (const { choice, summarizer } of agents) {
     if (summarizer) known.add(summarizer.provider);
-    if (typeof choice === "function") return;
+    if (typeof choice === "function") return undefined;
     for (const { provider } of choice.models) known.add(provider);
   }
+  return known;
+}
+
+/** A misspelt name would leave the real provider at the default limit. */
+function assertProviders(options: RuntimeOptions, known: ReadonlySet<string> | undefined): void {
+  if (!known) return;
   const stray = Object.keys(options.concurrency?.providers ?? {}).find((name) => !known.has(name));
   if (stray === undefined) return;
   throw new BelayError(
