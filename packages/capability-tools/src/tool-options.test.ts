@@ -92,3 +92,40 @@ it.each([
 ])("refuses a member that looks like a misspelt option (%#)", (Made, message) => {
   expect(() => tool(new Made())).toThrow(message);
 });
+
+class Bare {
+  name = "t";
+  description = "d";
+  execute() {}
+}
+
+it.each([
+  ["needsApproval", "requireApproval requiresApproval approval confirm REQUIRES_CONFIRMATION needsReview askFirst"],
+  ["needsApproval", "humanInTheLoop isDangerous destructiveHint needsAproval"],
+  ["input", "argsSchema params args arguments input_schema zodSchema"],
+  ["effect", "sideEffects readOnly isIdempotent"],
+  ["timeoutMs", "timeout timeoutSeconds deadline"],
+  ["untrusted", "trusted isUntrusted"],
+  ["key", "idempotencyKey dedupeBy"],
+])("refuses another name for %s, as a field and as a method (%#)", (option, names) => {
+  for (const name of names.split(" ")) {
+    const WithMethod = class extends Bare {
+      [name]() {}
+    };
+    for (const given of [Object.assign(new Bare(), { [name]: "always" }), new WithMethod()])
+      expect(() => tool(given)).toThrow(`no option "${name}". Write "${option}"`);
+  }
+});
+
+it.each([{ gated: true }, { shape: z.object({}) }, { requireApproval: () => true, needsApproval: false }])(
+  "refuses an unknown switch that is on, a stray schema, and a safeguard beside the real option (%#)",
+  (fields) => {
+    expect(() => tool(Object.assign(new Bare(), fields))).toThrow(`no option "${Object.keys(fields)[0]}"`);
+  },
+);
+
+it("accepts a class's dependencies, state and helpers", () => {
+  const members = { db: {}, calls: 0, done: false, apiKey: "k", keys: [], target: "", preview() {}, _approvals: [] };
+  expect(tool(Object.assign(new Bare(), members)).effect).toBe("write");
+  expect(tool(Object.assign(new Pay(), { formatInput() {} })).name).toBe("pay");
+});

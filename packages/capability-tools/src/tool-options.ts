@@ -1,6 +1,6 @@
 import { isPlainObject, isRecord } from "@agent/contracts";
-import { isTypoOf } from "@agent/contracts/options";
 import * as z from "zod";
+import { misnamedMember } from "./class-members.ts";
 import type { Schema } from "./schemas/input-schema.ts";
 
 const aFunction = z.custom((value) => typeof value === "function", "expected a function");
@@ -26,19 +26,13 @@ const optionsSchema = z.strictObject({
 
 const optionNames = Object.keys(optionsSchema.shape);
 
-/** The options whose absence makes a tool less safe. */
-const safeguards = ["effect", "timeoutMs", "needsApproval", "approvalTimeoutMs", "reconcile", "settleMs", "untrusted"];
-
-/** What other libraries call `input`. */
-const inputAliases = ["inputSchema", "parameters", "schema"];
-
 /**
  * The options that were given to `tool()`, with each function bound to the object that was given. Throws what `refuse`
  * makes of the first problem.
  */
 export function checkedOptions(given: unknown, refuse: (problem: string) => Error): z.infer<typeof optionsSchema> {
   const isInstance = isRecord(given) && !isPlainObject(given);
-  const slip = isInstance && misnamedMember(given);
+  const slip = isInstance && misnamedMember(given, optionNames);
   if (slip) throw refuse(slip);
 
   const options = isInstance
@@ -55,18 +49,4 @@ export function checkedOptions(given: unknown, refuse: (problem: string) => Erro
   // Some libraries' schemas are functions, and a bound copy would lose their properties.
   const functions = Object.entries(data).filter(([name, value]) => name !== "input" && typeof value === "function");
   return { ...data, ...Object.fromEntries(functions.map(([name, value]) => [name, Object(value).bind(given)])) };
-}
-
-/** An instance may have members of its own, unless one looks like a misspelling of an option that it does not set. */
-function misnamedMember(instance: Record<string, unknown>): string | undefined {
-  for (let holder = instance; Object.getPrototypeOf(holder) !== null; holder = Object.getPrototypeOf(holder)) {
-    for (const member of Object.getOwnPropertyNames(holder)) {
-      if (optionNames.includes(member) || member.startsWith("_")) continue;
-      const meant = inputAliases.includes(member) ? "input" : safeguards.find((name) => isTypoOf(member, name));
-      if (meant && !(meant in instance)) {
-        return `it has no option "${member}". Write "${meant}", or start the name with _ or # if it is no option`;
-      }
-    }
-  }
-  return undefined;
 }

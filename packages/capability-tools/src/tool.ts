@@ -68,7 +68,7 @@ export type ToolOptions<Input> = {
 
 /**
  * Defines a tool that an agent can call. It throws `invalid_config` for an unknown option, so that a typo cannot drop a
- * safeguard. The options may be an instance of a class, which may have other members too.
+ * safeguard. The options may be an instance of a class, whose other members must not look like a safeguard.
  *
  * @example
  * ```ts
