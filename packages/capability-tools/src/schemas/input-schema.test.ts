@@ -59,3 +59,24 @@ it.each([
   expect(() => toolOf(input)).toThrow(message);
   await expect(outputSchemaOf(input)).rejects.toThrow(message);
 });
+
+it("gives a tool the Date, bigint, Set and Map that zodSchema() of zod 3 asks for", async () => {
+  const iso = "2030-01-02T03:04:05Z";
+  const date = new Date(iso);
+  const fields = {
+    at: z3.date().min(new Date(0)),
+    text: z3.string().datetime(),
+    either: z3.array(z3.union([z3.date(), z3.literal("never")])),
+    id: z3.bigint(),
+    days: z3.map(z3.string(), z3.set(z3.date())),
+  };
+  const { validate } = toolOf(zodSchema(z3.object(fields)));
+  const given = { at: iso, text: iso, either: [iso, "never"], id: 7, days: [["a", [iso]]] };
+  const value = { at: date, text: iso, either: [date, "never"], id: 7n, days: new Map([["a", new Set([date])]]) };
+  expect(await validate(given)).toEqual({ ok: true, value });
+  expect((await validate({ ...given, at: "1960-01-02T03:04:05Z" })).problems[0]).toMatch(/^at: Date must be greater/);
+});
+
+it("names the cure for a date in zodSchema() of zod 4", () => {
+  expect(() => toolOf(zodSchema(z.object({ at: z.date() })))).toThrow(/Date cannot.*without zodSchema\(\)/);
+});

@@ -2,6 +2,7 @@ import { isRecord, type Json, type JsonSchema, messageOf, type Validation } from
 import { withoutDynamicDefaults } from "./dynamic-defaults.ts";
 import { jsonSchemaValidator } from "./json-schema-validator.ts";
 import { isAiSdkSchema, plainSchemaOf } from "./plain-schema.ts";
+import { type AiSdkResult, validateRevived } from "./revive-values.ts";
 import type { ZodSchema } from "./zod-copy.ts";
 import { jsonSchemaOfZod, readingJson } from "./zod-schema.ts";
 
@@ -23,8 +24,6 @@ type TypedSchema<T> = {
     readonly types?: { readonly output: T } | undefined;
   };
 };
-
-type AiSdkResult = { success: true; value: unknown } | { success: false; error: unknown };
 
 /** What the AI SDK's `jsonSchema()` and `zodSchema()` return. */
 type AiSdkSchema<T> = {
@@ -96,7 +95,7 @@ function fromTyped(
 }
 
 function fromAiSdk(schema: AiSdkSchema<unknown>): InputSchema {
-  const { jsonSchema } = schema;
+  const jsonSchema = jsonSchemaInside(schema);
   if (typeof Object(jsonSchema).then === "function") {
     throw new Error("the AI SDK's jsonSchema() was given a promise. Await it first");
   }
@@ -113,12 +112,23 @@ function fromAiSdk(schema: AiSdkSchema<unknown>): InputSchema {
     async validate(input) {
       const fit = fromZod ? undefined : await plain.validate(input);
       if (fit?.ok === false) return fit;
-      const result = await validateOwn(structuredClone(input));
+      const result = await validateRevived(validateOwn, input);
       if (result.success) return { ok: true, value: result.value };
       const { issues } = Object(result.error);
       return toValidation({ issues: Array.isArray(issues) ? issues : [{ message: messageOf(result.error) }] });
     },
   };
+}
+
+/** The AI SDK writes the JSON Schema when it is first read, and zod 4 then throws for a type such as `z.date()`. */
+function jsonSchemaInside(schema: AiSdkSchema<unknown>): unknown {
+  try {
+    return schema.jsonSchema;
+  } catch (error) {
+    throw new Error(
+      `the AI SDK could not write its JSON Schema: ${messageOf(error)}. Give the zod schema itself, without zodSchema() around it`,
+    );
+  }
 }
 
 function toValidation(checked: Checked<unknown>): Validation {

@@ -21,6 +21,11 @@ describe.each([
   [{ ...text, pattern: "^[\\w-.]+\\@[+-\\d\\#a\\-z]{1,3}$" }, ["a-b.c@-#z"], ["a@b", "a@,"]],
   [{ ...text, pattern: "^{[a-z]+}]\\\\:$" }, ["{id}]\\:"], ["id"]],
   [{ ...text, pattern: "\\A(?P<n>\\d+)\\Z" }, ["12"], ["A12Z"]],
+  [{ ...text, pattern: "^[a-z\\ ]{,3}x{,}$" }, ["", "a bxx"], ["abcd", "a{,3}x{,}"]],
+  [{ ...text, pattern: "^[^]a]$" }, ["b"], ["]", "a", "ba]"]],
+  [{ ...text, pattern: "^[]a[]+[^][]$" }, ["]a[b"], ["bb", "a["]],
+  [{ ...text, pattern: "^[^][]+$" }, ["ab"], ["a]"]],
+  [{ ...text, pattern: "^[^]*\\:[a-z]$" }, ["]\n:a"], ["a:1"]],
   [{ type: "object", patternProperties: { "^x\\-": text } }, [{ "x-a": "" }], [{ "x-a": [] }]],
   [{ type: "number", minimum: 0, exclusiveMinimum: true, maximum: 9, exclusiveMaximum: false }, [1, 9], [0, 10]],
   [{ type: "number", maximum: 9, exclusiveMaximum: true, exclusiveMinimum: true }, [-1], [9]],
@@ -73,6 +78,17 @@ it("changes neither the given schema, nor data, nor fields that are named like k
   expect([toolOf(given).inputSchema, given]).toEqual([{ properties: {} }, { properties: [] }]);
 });
 
-it.each(["^[[:alpha:]]+$", "\\h", "("])("refuses the pattern %s, and does not guess its meaning", async (pattern) => {
+it.each([
+  "^[[:alpha:]]+$",
+  "[[:^alpha:]]",
+  "[[=a=]]",
+  "[a-z&&[^b]]",
+  "[a-z-[aeiou]]",
+  "a{1, 3}",
+  "\\b{start}a",
+  "a++",
+  "\\h",
+  "(",
+])("refuses the pattern %s, and does not guess its meaning", async (pattern) => {
   await expect(toolOf({ properties: { v: { pattern } } }).load()).rejects.toThrow("Invalid regular expression");
 });

@@ -1,5 +1,21 @@
-/** A group of characters in brackets, an escape, a count in braces, the start of a named group, or a stray bracket. */
-const tokens = /\[(?:\\.|[^\\\]])*\]|\\[pPu]\{[^}]*\}|\\.|\{\d+(?:,\d*)?\}|\(\?P<|[{}\]]/gsu;
+const tokens = new RegExp(
+  [
+    // Other languages read a `]` at the start of a group of characters as one of them. JavaScript's `[^]` is any
+    // character, and is told apart by having no `]` of its own after it.
+    /\[\](?:\\.|[^\\\]])*\]|\[\^\](?:\\.|[^\\[\]])*\[?\]/,
+    // Any other group of characters.
+    /\[(?:\\.|[^\\\]])*\]/,
+    // An escape.
+    /\\[pPubB]\{[^}]*\}|\\./,
+    // A count. With spaces in it, languages disagree on whether it is one, so it is kept and stays invalid.
+    /\{(?: *\d+ *(?:,[ \d]*)?| *,[ \d]*)\}/,
+    // The start of a named group, or a stray bracket.
+    /\(\?P<|[{}\]]/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gsu",
+);
 const bracketTokens = /\\[pP]\{[^}]*\}-?|\\[dswDSW]-?|-(?=\\[dswpDSWP])|\\./gsu;
 
 /** How Python, Go and PHP write what JavaScript writes otherwise, and the characters that must be escaped. */
@@ -19,11 +35,22 @@ const spellings: Record<string, string> = {
  * and `\A` would then match the wrong text. A pattern that cannot be respelled stays invalid.
  */
 export function unicodePattern(pattern: string): string {
-  // JavaScript has no classes such as `[[:alpha:]]`, and respelling one would change its meaning.
-  if (isValid(pattern) || /\[:\w+:\]/.test(pattern)) return pattern;
-  return pattern.replace(tokens, (token) =>
-    token.startsWith("[") ? token.replace(bracketTokens, inBrackets) : (spellings[token] ?? unescaped(token)),
-  );
+  // JavaScript accepts `[^][]`, but reads its end as an empty group, which nothing matches.
+  if (isValid(pattern) && !/\[\^?\]\[\]/.test(pattern)) return pattern;
+  return hasNestedGroup(pattern) ? pattern : pattern.replace(tokens, respelled);
+}
+
+/** JavaScript has no groups such as `[[:alpha:]]` or `[a-z&&[^b]]`, and respelling one would change its meaning. */
+function hasNestedGroup(pattern: string): boolean {
+  const all: string[] = pattern.match(tokens) ?? [];
+  return all.includes("]") && all.some((token) => /^\[.*\[/s.test(token.replace(/\\./gs, "")));
+}
+
+function respelled(token: string): string {
+  if (token.startsWith("[")) return token.replace(bracketTokens, inBrackets).replace(/^(\[\^?)\](?=.)/s, "$1\\]");
+  // Python lets a count leave out its minimum.
+  if (token.startsWith("{,")) return `{0${token.slice(1)}`;
+  return spellings[token] ?? unescaped(token);
 }
 
 function inBrackets(token: string): string {
