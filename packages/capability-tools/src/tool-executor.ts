@@ -34,6 +34,8 @@ export async function executeToolTask(
   let invoked = false;
   let hasReturned = false;
   let limitMs = task.timeoutMs;
+  /** For a tool with two time limits: which of them applies. */
+  let advice = "";
 
   const perform = async (signal: AbortSignal, restart: (ms: number) => void): Promise<TaskOutput> => {
     const { tool: name, arguments: text, fingerprint, idempotencyKey, callId, scope, data } = task.input;
@@ -52,9 +54,11 @@ export async function executeToolTask(
     signal.throwIfAborted();
     invoked = true;
     const { totalTimeoutMs } = tool;
+    advice = adviceOn(limitMs, totalTimeoutMs);
     const restartTimeout = (): void => {
       const spentMs = Math.floor(performance.now() - began);
       limitMs = Math.min(spentMs + task.timeoutMs, totalTimeoutMs ?? 0);
+      advice = adviceOn(limitMs, totalTimeoutMs);
       restart(Math.max(limitMs - spentMs, 0));
     };
     const returned = tool.execute(input, {
@@ -80,10 +84,17 @@ export async function executeToolTask(
   if (invoked) void bounded.late.then((settled) => options.onLate(resultOf(settled)));
   const error: TaskError =
     bounded.status === "timeout"
-      ? { class: "transient", code: "timeout", message: `${task.input.tool} did not finish in ${limitMs} ms.` }
+      ? { class: "transient", code: "timeout", message: `${task.input.tool} did not finish in ${limitMs} ms.${advice}` }
       : { class: "fatal", code: "cancelled", message: `${task.input.tool} was cancelled.` };
   const progress = invoked ? ({ stillRunning: true } as const) : ({ noEffect: true } as const);
   return { ...base(), status: bounded.status, error: { ...error, ...progress } };
+}
+
+function adviceOn(limitMs: number, totalTimeoutMs: number | undefined): string {
+  if (totalTimeoutMs === undefined) return "";
+  return limitMs < totalTimeoutMs
+    ? " It went for timeoutMs without reporting progress. If it is just slow, raise timeoutMs."
+    : " If it is just slow, raise totalTimeoutMs.";
 }
 
 async function reconcile(tool: Tool, input: unknown, context: ToolContext): Promise<TaskOutput> {

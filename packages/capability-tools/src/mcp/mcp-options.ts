@@ -1,5 +1,5 @@
 import { isRecord } from "@agent/contracts";
-import { flag, identifier, positive, textual } from "@agent/contracts/options";
+import { flag, identifier, positive, reword, textual } from "@agent/contracts/options";
 import * as z from "zod";
 import { type ignoredKeys, translateEntry, transports } from "./other-clients.ts";
 
@@ -136,14 +136,22 @@ const type = z.enum(types, {
       : undefined,
 });
 
+const entryOptions = fields.extend({ type: type.optional(), disabled: flag.optional() }).superRefine(checkTransport);
+
+/** Checks an entry in any client's terms. A problem is reported under the key that the user wrote. */
+function checkEntry(entry: unknown, context: z.RefinementCtx): z.output<typeof entryOptions> {
+  const { options, paths } = translateEntry(entry, context);
+  const { data, error } = entryOptions.safeParse(options, { error: reword });
+  for (const issue of error?.issues ?? []) {
+    const [option, ...inner] = issue.path;
+    const written = paths?.get(option);
+    context.addIssue({ ...issue, path: written ? [...written, ...inner] : issue.path });
+  }
+  return data ?? z.NEVER;
+}
+
 /** Checks servers by name. Its output is valid input too, because an agent's options can be checked more than once. */
-export const mcpServersSchema = z.record(
-  identifier,
-  z.preprocess(
-    translateEntry,
-    fields.extend({ type: type.optional(), disabled: flag.optional() }).superRefine(checkTransport),
-  ),
-);
+export const mcpServersSchema = z.record(identifier, z.unknown().transform(checkEntry));
 
 export type CheckedServers = z.output<typeof mcpServersSchema>;
 

@@ -22,7 +22,7 @@ it.each([
 
 it.each([
   [{ type: "sse", url }, "s.type: the older SSE transport is not supported"],
-  [{ transportType: "sse", url }, "s.type: the older SSE transport is not supported"],
+  [{ transportType: "sse", url }, "s.transportType: the older SSE transport is not supported"],
   [{ type: "stdio", url }, "s.type: this does not fit a server with a url."],
   [{ command: "x", blockedTools: ["pay"] }, 's: there is no option "blockedTools"'],
 ])("refuses the entry %j", (s, message) => {

@@ -59,13 +59,17 @@ it.each([
 });
 
 it.each([
-  [{ transport: "sse", url }, "s.type: the older SSE transport is not supported"],
-  [{ transport: "websocket", url }, "s.type: this must be one of: stdio,"],
-  [{ transport: "stdio", url }, "s.type: this does not fit a server with a url."],
+  [{ transport: "sse", url }, "s.transport: the older SSE transport is not supported"],
+  [{ transport: "websocket", url }, "s.transport: this must be one of: stdio,"],
+  [{ transport: "stdio", url }, "s.transport: this does not fit a server with a url."],
   [{ type: "local", url }, "s.type: this does not fit a server with a url."],
   [{ type: "http", transport: "sse", url }, "s.transport: this means the same as type, but has another value."],
   [{ command, exclude: ["a"], disabledTools: ["b"] }, "s.disabledTools: this means the same as exclude"],
-  [{ command, disabledTools: "pay" }, "s.exclude: this must be a list"],
+  [{ command, disabledTools: "pay" }, "s.disabledTools: this must be a list"],
+  [{ command, includeTools: [1] }, "s.includeTools[0]: this must be text"],
+  [{ serverUrl: "example.com" }, "s.serverUrl: this must be a web address"],
+  [{ transportType: "sse", url }, "s.transportType: the older SSE"],
+  [{ transport: { type: "pipe", command } }, "s.transport.type: this must be one of"],
   [{ command, enabled: 0 }, 's: there is no option "enabled"'],
   [{ command, allowedTools: ["look"] }, 's: there is no option "allowedTools"'],
   [{ url, oauth: { clientId: "c" } }, "s.oauth: Belay cannot sign in"],

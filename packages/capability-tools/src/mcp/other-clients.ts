@@ -54,30 +54,38 @@ export function isDisabled(entry: unknown): boolean {
   );
 }
 
-/** Puts an entry into Belay's own terms. It is then still to be checked. */
-export function translateEntry(entry: unknown, context: z.RefinementCtx): unknown {
-  if (!isRecord(entry)) return entry;
+/** An entry in Belay's own terms, still to be checked, and the path at which the user wrote each of its options. */
+type Translation = { options: unknown; paths?: Map<unknown, string[]> };
+
+/** Puts an entry into Belay's own terms. */
+export function translateEntry(entry: unknown, context: z.RefinementCtx): Translation {
+  if (!isRecord(entry)) return { options: entry };
   // A disabled entry is not checked further, because it may use a transport that is not supported.
-  if (isDisabled(entry)) return { disabled: true };
-  const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+  if (isDisabled(entry)) return { options: { disabled: true } };
+  const refuse = (path: string[], message: string): void => context.addIssue({ code: "custom", path, message });
   // Cline can put the connection's keys in an object. Its `transportType` is an older `type`, and counts only without one.
   const { transportType, ...rest } = entry;
-  const given = Object.entries(rest).flatMap((field) =>
-    field[0] === "transport" && isRecord(field[1]) ? Object.entries(field[1]) : [field],
+  const given = Object.entries(rest).flatMap(([outer, field]) =>
+    outer === "transport" && isRecord(field)
+      ? Object.entries(field).map(([key, value]) => ({ key, value, path: [outer, key] }))
+      : [{ key: outer, value: field, path: [outer] }],
   );
-  const own = new Map<string, { key: string; value: unknown }>();
-  for (const [key, value] of given.filter(([key, value]) => !saysNothing(key, value))) {
+  const own = new Map<string, { path: string[]; value: unknown }>();
+  for (const { key, value, path } of given.filter(({ key, value }) => !saysNothing(key, value))) {
     const option = aliases.get(key) ?? key;
     const earlier = own.get(option);
     const reason = refusals.get(key);
-    if (reason) refuse(key, reason);
-    else if (!earlier) own.set(option, { key, value });
+    if (reason) refuse(path, reason);
+    else if (!earlier) own.set(option, { path, value });
     else if (!isSameJson(meaningOf(earlier.value), meaningOf(value))) {
-      refuse(key, `this means the same as ${earlier.key}, but has another value. Keep one of them.`);
+      refuse(path, `this means the same as ${earlier.path.join(".")}, but has another value. Keep one of them.`);
     }
   }
-  const options = Object.fromEntries([...own].map(([option, { value }]) => [option, value]));
-  return transportType ? { type: transportType, ...options } : options;
+  if (transportType && !own.has("type")) own.set("type", { path: ["transportType"], value: transportType });
+  return {
+    options: Object.fromEntries([...own].map(([option, { value }]) => [option, value])),
+    paths: new Map([...own].map(([option, { path }]) => [option, path])),
+  };
 }
 
 /** Whether a key is ignored, or only states what holds anyway. Programs that write these files give null for "not set". */

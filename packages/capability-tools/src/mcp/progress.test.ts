@@ -33,7 +33,7 @@ it("times out once the progress stops", async () => {
   await vi.advanceTimersByTimeAsync(500);
   expect(await result).toMatchObject({
     status: "timeout",
-    error: { message: "pay did not finish in 1700 ms.", stillRunning: true },
+    error: { message: expect.stringMatching(/^pay did not finish in 1700 ms.*raise timeoutMs/), stillRunning: true },
   });
 });
 
@@ -44,5 +44,8 @@ it.each([
 ])("times out in spite of progress, with %j after %i ms", async (options, ms) => {
   const { result, work } = await held(options);
   await work(Math.ceil(ms / 400), 400);
-  expect(await result).toMatchObject({ status: "timeout", error: { message: `pay did not finish in ${ms} ms.` } });
+  expect(await result).toMatchObject({
+    status: "timeout",
+    error: { message: `pay did not finish in ${ms} ms. If it is just slow, raise totalTimeoutMs.` },
+  });
 });

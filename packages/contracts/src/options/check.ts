@@ -47,7 +47,8 @@ function closest(issue: Issue, prefix: PropertyKey[]): Issue[] {
   return fitting[0] ? fitting[0].flatMap((inner) => closest(inner, path)) : [{ ...issue, path }];
 }
 
-function reword(issue: z.core.$ZodRawIssue): string | undefined {
+/** Belay's words for zod's issues, for a schema that runs another by itself. */
+export function reword(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "unrecognized_keys": {
       const [key = ""] = issue.keys;

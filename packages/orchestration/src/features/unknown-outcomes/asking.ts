@@ -59,7 +59,9 @@ export function askAboutUnknown(state: SessionState): Command | undefined {
     obstacle?.kind === "running" && "It is still running, and is not tried again until it ends or its process does.",
     obstacle?.kind === "reconcile-failed" && `Its reconcile failed: ${obstacle.problem.replace(/\.$/, "")}.`,
     "Check, then say whether it did.",
-    `If ${tool} never changes anything, give it effect: "read". If a failure means that nothing changed, have it throw a ToolError.`,
+    reason === "timeout"
+      ? "If it is just slow, raise its timeoutMs. An MCP server's tool is also bound by the server's totalTimeoutMs."
+      : `If you wrote ${tool} and it never changes anything, give it effect: "read". If a failure means that nothing changed, have it throw a ToolError.`,
   ];
   const message = sentences.filter(Boolean).join(" ");
   return { kind: "ask", ask: { kind: "unknown-outcome", run, call, tool, input, message, id } };
