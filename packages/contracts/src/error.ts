@@ -101,6 +101,33 @@ export class ToolError extends BelayError {
   constructor(message: string, options: ToolErrorOptions = {}) {
     super(options.code ?? "tool_error", message, { ...options, class: options.class ?? "correctable" });
     Object.defineProperty(this, toolMarker, { value: true });
+    for (const [option, value] of Object.entries(options)) warnIfUnusable(option, value);
+  }
+}
+
+const warned = new Set<string>();
+
+/** It warns and does not throw, because any other error would turn a clean failure into an unknown outcome. */
+function warnIfUnusable(option: string, value: unknown): void {
+  const problem = value === undefined ? undefined : problemWith(option, value);
+  if (!problem || warned.has(problem)) return;
+  warned.add(problem);
+  process.emitWarning(`ToolError ${problem}`);
+}
+
+function problemWith(option: string, value: unknown): string | undefined {
+  switch (option) {
+    case "code":
+    case "cause":
+      return undefined;
+    case "class":
+      return /^(transient|correctable|fatal)$/.test(String(value))
+        ? undefined
+        : `has no class "${String(value)}". The classes are: transient, correctable, fatal.`;
+    case "retryAfterMs":
+      return Number.isFinite(value) ? undefined : "needs a number of milliseconds as retryAfterMs.";
+    default:
+      return `has no option "${option}", and ignores it. The options are: code, class, retryAfterMs, cause.`;
   }
 }
 
