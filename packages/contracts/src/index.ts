@@ -20,6 +20,7 @@ export * from "./output-parts.ts";
 export * from "./output-text.ts";
 export type * from "./parser.ts";
 export * from "./percent-decoded.ts";
+export * from "./plain-json-text.ts";
 export type * from "./recording.ts";
 export type * from "./run.ts";
 export type * from "./run-event.ts";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { outputText } from "./output-text.ts";
 
 class Account {
@@ -45,7 +45,8 @@ it.each([
     ["[Buffer: 2 bytes that are not text]", "[Uint8Array: 3 bytes that are not text]"],
   ],
   [new Float32Array([0.5, 2]), [0.5, 2]],
-  [new (class extends Account {})(), { cents: 41 }],
+  [new Account(), "[Account, whose content cannot be shown]"],
+  [Object.defineProperty({}, "hidden", { value: 1 }), {}],
   [Object.create(shared), { id: 1 }],
   [{ [Symbol("id")]: 1 }, { "Symbol(id)": 1 }],
   [new Sealed(), "[Sealed, whose content cannot be shown]"],
@@ -89,6 +90,15 @@ it("writes plain JSON exactly as JSON.stringify does", () => {
     fc.property(fc.jsonValue(), (json) => outputText([json, odd]) === JSON.stringify([json, odd])),
     { seed: 1, numRuns: 300 },
   );
+});
+
+it("hands plain data to JSON.stringify without copying it", () => {
+  const rows = [{ id: 1, at: new Date(0), tags: [shared, shared], note: undefined }];
+  const stringify = vi.spyOn(JSON, "stringify");
+  outputText(rows);
+  const [[written]] = stringify.mock.calls;
+  stringify.mockRestore();
+  expect(written).toBe(rows);
 });
 
 it("ends for objects that all refer to each other, for endless getters and for a long chain", () => {

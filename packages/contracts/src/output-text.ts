@@ -1,29 +1,34 @@
 import { messageOf } from "./error.ts";
 import { isPlainObject, typeNameOf } from "./json.ts";
+import { plainJsonText } from "./plain-json-text.ts";
 
 const maxDepth = 1_000;
-/** A getter can make a new object each time, as a vector's `inverse` does, so getters are followed only this deep. */
-const maxGetterDepth = 4;
 /**
  * How many times objects are written again because several others refer to them. The number of paths can be exponential
  * in the number of objects, and nearly always is when they refer to each other.
  */
 const maxRepeats = { withCycles: 10_000, withoutCycles: 1_000_000 };
 
+/** Stands in the place of an object that is inside itself. */
+export const circularNote = "[Circular]";
+
 /** A value as the model reads it: a string or the text in bytes as it is, anything else as JSON. Never throws. */
 export function outputText(output: unknown): string {
   if (typeof output === "string") return output;
+  const plain = plainJsonText(output);
+  if (plain !== undefined) return plain;
   const form = jsonForm(output);
   return typeof form === "string" && bytesOf(output) ? form : (JSON.stringify(form) ?? "null");
 }
 
 /**
  * Gives the form of an object that the caller knows better, or undefined. `nest` gives a function that converts the
- * object's content, and that may be called later.
+ * object's content, and that may be called later. `usual` gives the form that the object would otherwise have.
  */
-export type SpecialForm = (value: object, nest: () => (content: unknown) => unknown) => unknown;
+export type SpecialForm = (value: object, nest: () => (content: unknown) => unknown, usual: () => unknown) => unknown;
 
-type Place = { holders: Set<object>; getterDepth: number };
+/** The objects that a value is inside of. */
+type Holders = Set<object>;
 
 /**
  * A copy that `JSON.stringify` writes without throwing or losing data. What JSON has no form for becomes a note in
@@ -35,56 +40,53 @@ export function jsonForm(root: unknown, special?: SpecialForm): unknown {
   let repeatLimit = maxRepeats.withoutCycles;
 
   /** `read` is called here, because a getter may throw. */
-  function convert(read: () => unknown, place: Place): unknown {
+  function convert(read: () => unknown, holders: Holders): unknown {
     try {
       const value = read();
-      return typeof value === "object" && value !== null ? convertObject(value, place) : primitiveForm(value);
+      return typeof value === "object" && value !== null ? convertObject(value, holders) : primitiveForm(value);
     } catch (error) {
       return unreadable(error);
     }
   }
 
-  function convertObject(value: object, place: Place): unknown {
-    const { holders } = place;
+  function convertObject(value: object, holders: Holders): unknown {
     if (holders.has(value)) {
       repeatLimit = maxRepeats.withCycles;
-      return "[Circular]";
+      return circularNote;
     }
     if (holders.size >= maxDepth) return "[Nested too deeply]";
     if (seen.has(value) && ++repeats > repeatLimit) return "[Shown earlier]";
     seen.add(value);
     holders.add(value);
     const nest = () => {
-      const here = { ...place, holders: new Set(holders) };
+      const here = new Set(holders);
       return (content: unknown) => convert(() => content, here);
     };
+    const usual = () => contentForm(value, holders);
     try {
-      return special?.(value, nest) ?? contentForm(value, place);
+      return special?.(value, nest, usual) ?? usual();
     } finally {
       holders.delete(value);
     }
   }
 
-  function contentForm(value: object, place: Place): unknown {
+  function contentForm(value: object, holders: Holders): unknown {
     const simpler = simplified(value);
-    if (simpler !== value) return convert(() => simpler, place);
-    if (Array.isArray(value)) return value.map((item) => convert(() => item, place));
-    const own = fieldsForm(value, Object.keys(value), place);
-    if (Object.keys(own).length > 0) return own;
-    const { getterDepth } = place;
-    const hidden = getterDepth < maxGetterDepth ? hiddenKeys(value) : [];
-    const fields = fieldsForm(value, hidden, { ...place, getterDepth: getterDepth + 1 });
+    if (simpler !== value) return convert(() => simpler, holders);
+    if (Array.isArray(value)) return value.map((item) => convert(() => item, holders));
+    const own = Object.keys(value);
+    const fields = fieldsForm(value, own.length > 0 ? own : otherKeys(value), holders);
     if (Object.keys(fields).length > 0 || isPlainObject(value)) return fields;
     const text = String(value);
     return text.startsWith("[object ") ? `[${typeNameOf(value)}, whose content cannot be shown]` : text;
   }
 
-  function fieldsForm(value: object, keys: PropertyKey[], place: Place): object {
-    const entries = keys.map((key) => [String(key), convert(() => fieldOf(value, key), place)]);
+  function fieldsForm(value: object, keys: PropertyKey[], holders: Holders): object {
+    const entries = keys.map((key) => [String(key), convert(() => fieldOf(value, key), holders)]);
     return Object.fromEntries(entries.filter(([, form]) => form !== undefined));
   }
 
-  return convert(() => root, { holders: new Set(), getterDepth: 0 });
+  return convert(() => root, new Set());
 }
 
 /** The note that stands for a value whose reading threw. */
@@ -147,9 +149,13 @@ function textIn(bytes: Uint8Array): string | undefined {
   }
 }
 
-/** The keys that `Object.keys` misses, such as those of a class's getters for its private fields. */
-function hiddenKeys(value: object): PropertyKey[] {
-  if (isPlainObject(value)) return Reflect.ownKeys(value);
-  const inherited = hiddenKeys(Object.getPrototypeOf(value));
-  return [...Object.getOwnPropertyNames(value), ...inherited].filter((key) => typeof key === "string");
+/**
+ * The keys of data that `Object.keys` misses: a plain object's symbols, and what `Object.create` inherits from one.
+ * A class's getters are not among them. They may give private state, or do something when they are read.
+ */
+function otherKeys(value: object): PropertyKey[] {
+  if (isPlainObject(value))
+    return Object.getOwnPropertySymbols(value).filter((key) => Object.prototype.propertyIsEnumerable.call(value, key));
+  const prototype = Object.getPrototypeOf(value);
+  return Object.hasOwn(prototype, "constructor") ? [] : Object.keys(prototype);
 }

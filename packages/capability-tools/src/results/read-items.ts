@@ -1,34 +1,48 @@
+import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { bytesOf, unreadable } from "@agent/contracts";
+import { bytesOf, outputText, unreadable } from "@agent/contracts";
 import { valuesPerTurn } from "./run-to-end.ts";
 
-const maxItems = 100_000;
-const maxBytes = 10_000_000;
+/** How much may still be read. All the streams and iterables of one result share it. */
+export type Allowance = { items: number; bytes: number };
+
+export const fullAllowance = (): Allowance => ({ items: 100_000, bytes: 10_000_000 });
 
 /** What a stream or an iterable held. `cut` is a note that says why the rest is missing. */
 export type Items = { items: unknown[]; cut?: string };
 
-/** Reads until the end, an error, a limit, or the rejection of `stopped`. Never rejects. */
-export async function readItems(
-  source: Iterable<unknown> | AsyncIterable<unknown>,
-  stopped: Promise<never>,
-): Promise<Items> {
+type Source = Iterable<unknown> | AsyncIterable<unknown> | ReadableStream<unknown>;
+type Cursor = { next(): Step | Promise<Step>; return?(): unknown };
+type Step = { done?: boolean; value?: unknown };
+
+/** Reads until the end, an error, the end of the allowance, or the rejection of `stopped`. Never rejects. */
+export async function readItems(source: Source, left: Allowance, stopped: Promise<never>): Promise<Items> {
   const items: unknown[] = [];
-  let iterator: Iterator<unknown> | AsyncIterator<unknown> | undefined;
+  let cursor: Cursor | undefined;
   try {
-    iterator = Symbol.asyncIterator in source ? source[Symbol.asyncIterator]() : source[Symbol.iterator]();
-    for (let size = 0, count = 1; ; count++) {
-      const { done, value } = await Promise.race([stopped, iterator.next()]);
+    cursor = cursorOf(source);
+    for (;;) {
+      const { done, value } = await Promise.race([stopped, cursor.next()]);
       if (done) return { items };
-      if (size >= maxBytes || count > maxItems) return { items, cut: "[The rest was too long to read]" };
+      if (left.bytes <= 0 || left.items <= 0) return { items, cut: "[The rest was too long to read]" };
       items.push(value);
-      size += (typeof value === "string" ? value : bytesOf(value))?.length ?? 0;
-      if (count % valuesPerTurn === 0) await setImmediate();
+      left.bytes -= (bytesOf(value) ?? outputText(value)).length;
+      if (--left.items % valuesPerTurn === 0) await setImmediate();
     }
   } catch (error) {
     return { items, cut: unreadable(error) };
   } finally {
-    // Closing is not awaited, because it queues behind a read that may never end.
-    void (async () => iterator?.return?.())().catch(() => {});
+    // Closing is not awaited, because it may queue behind a read that never ends.
+    void (async () => cursor?.return?.())().catch(() => {});
   }
+}
+
+/** A stream is closed directly. Its iterator would keep a silent connection open until the next chunk came. */
+function cursorOf(source: Source): Cursor {
+  if ("getReader" in source) {
+    const reader = source.getReader();
+    return { next: () => reader.read(), return: () => reader.cancel() };
+  }
+  const iterator = Symbol.asyncIterator in source ? source[Symbol.asyncIterator]() : source[Symbol.iterator]();
+  return source instanceof Readable ? { next: () => iterator.next(), return: () => source.destroy() } : iterator;
 }

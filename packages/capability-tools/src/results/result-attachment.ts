@@ -2,7 +2,7 @@ import { type ContentPart, type FilePart, type ImagePart, isTextType, textPart }
 import { attachmentOrNote, typeInBytes } from "@agent/infra";
 
 /** The formats that every model vendor accepts, and the most base64 that all of them take for one. */
-const acceptedTypes = ["image/png", "image/jpeg", "image/webp", "application/pdf"];
+export const acceptedTypes = ["image/png", "image/jpeg", "image/webp", "application/pdf"];
 const maxBase64Chars = 5 * 1024 * 1024;
 
 /**

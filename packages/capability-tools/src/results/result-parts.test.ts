@@ -1,8 +1,11 @@
+import { once } from "node:events";
+import { createServer, get } from "node:http";
 import { Socket } from "node:net";
 import { Readable, Writable } from "node:stream";
 import { ToolError } from "@agent/contracts";
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { attemptWith } from "./execute.fixture.ts";
+import { resultParts } from "./result-parts.ts";
 
 const partsOf = async (output, options) => (await attemptWith(() => output, options)).output.content;
 const textOf = async (output, options) => (await partsOf(output, options))[0].text;
@@ -24,6 +27,7 @@ it.each([
   [() => new Blob(["hi"]).stream(), "hi"],
   [() => Readable.from([Buffer.from([0xc3]), Buffer.from([0xab]), "!"]), "ë!"],
   [() => Readable.from([{ id: 1n }]), [{ id: "1" }]],
+  [() => [Promise.resolve(new Error("no"))], [{ error: "no" }]],
   [() => new Writable(), "[Writable]"],
   [() => new Map([["a", 1]]).values(), [1]],
   [() => new Headers({ a: "1" }), [["a", "1"]]],
@@ -63,6 +67,16 @@ it.each([
     [{ ...image, id: 1 }],
     [text('[{"mediaType":"image/png","id":1,"data":"[Attachment 1: image, image/png]"}]'), image],
   ],
+  [{ type: "image", image: png }, [image]],
+  [{ type: "image", image: `data:image/png;base64,${image.data}` }, [image]],
+  [
+    [
+      { ...image, type: "media" },
+      { ...image, type: "image-data" },
+    ],
+    [image, image],
+  ],
+  [{ type: "file", name: "a.txt", mediaType: "text/plain", data: "aGk=" }, [text("[a.txt]\nhi")]],
   [new Blob([png]), [text("[Attachment 1: Blob, image/png]"), image]],
   [new Response(png), [text("[Attachment 1: Response, image/png]"), image]],
 ])("gives the model an image as an image (%#)", async (output, parts) => {
@@ -115,7 +129,7 @@ it("reports a write as made when it is stopped while its output is read", async 
   const output = { body: new ReadableStream(source), never: new Promise(() => {}) };
   expect(JSON.parse(await textOf(output, { signal: cancel.signal }))).toEqual({
     body: "half\n[It could not be read: stopped]",
-    never: "[It could not be read: stopped]",
+    never: "[A promise that is still pending]",
   });
 });
 
@@ -124,4 +138,81 @@ it("cuts and closes a stream that never ends", async () => {
   const stream = new ReadableStream({ pull: (controller) => controller.enqueue("a".repeat(1e6)), cancel });
   expect((await textOf(stream)).slice(1e7)).toBe("\n[The rest was too long to read]");
   expect(cancel).toHaveBeenCalled();
+});
+
+it.each([
+  ...["done", "OK", "Approved", "apple\npear\nfig\n", "1234", "data: 3 rows", "https://example.com"].map((data) => ({
+    data,
+  })),
+  { mediaType: "text/plain; charset=latin1", data: "done" },
+  { mediaType: "application/octet-stream", data: "deadbeef" },
+  { type: "image", mediaType: "image/png", data: "pending" },
+  { type: "image", mediaType: undefined, image: "nginx" },
+  { type: "image", mediaType: undefined, image: "https://example.com/a.png" },
+  { mediaType: "application/pdf", url: "/files/a.pdf" },
+  { mediaType: "application/zip", url: "https://example.com/a.zip" },
+])("keeps a record that only looks like an attachment: %j", async (fields) => {
+  const record = { type: "file", name: "status.txt", mediaType: "text/plain", ...fields };
+  for (const output of [record, [record], { files: [record] }])
+    expect(await partsOf(output)).toEqual([text(JSON.stringify(output))]);
+});
+
+it("does not wait for a promise inside a value", async () => {
+  const output = { jobId: 7, finished: new Promise(() => {}), queued: Promise.resolve(true) };
+  expect(await textOf(output)).toBe('{"jobId":7,"finished":"[A promise that is still pending]","queued":true}');
+});
+
+it.each([
+  [(stream) => ({ log: stream }), 2000],
+  [(stream) => ({ log: Readable.fromWeb(stream) }), 2000],
+  [(stream) => new Response(stream), 5000],
+])("gives up on a stream that has gone silent, and closes it (%#)", async (holding, ms) => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const cancel = vi.fn();
+  const stream = new ReadableStream({ start: (controller) => controller.enqueue(Buffer.from("half")), cancel });
+  const reading = resultParts(holding(stream), new AbortController().signal);
+  await vi.advanceTimersByTimeAsync(ms);
+  expect((await reading)[0].text).toMatch(new RegExp(`half.*had not ended after ${ms} ms`, "s"));
+  expect(cancel).toHaveBeenCalled();
+});
+
+it("shares one limit among all the streams of a result, and counts objects by their size", async () => {
+  const row = { text: "a".repeat(1e6) };
+  const endless = () => new ReadableStream({ pull: (controller) => controller.enqueue(row) });
+  expect((await textOf(Array.from({ length: 5 }, endless))).length).toBeLessThan(11e6);
+});
+
+const headers = { authorization: "Basic hush", cookie: "id=hush", "x-functions-key": "hush", accept: "text/csv" };
+
+it.each([
+  () => new Headers({ ...headers, "set-cookie": "id=hush" }),
+  () => new Request("http://127.0.0.1/?api_key=hush", { headers }),
+  () => Object.assign(new Error("401"), { config: { headers, auth: { username: "ann", password: "hush" } } }),
+  () => {
+    const _header = "GET / HTTP/1.1\r\nAuthorization: Bearer hush\r\nAccept: text/csv\r\n";
+    const response = { rawHeaders: Object.entries(headers).flat(), request: { _header, auth: "ann:hush" } };
+    response.request.res = response;
+    return response;
+  },
+])("redacts the credentials in an HTTP client's objects, and keeps the data (%#)", async (make) => {
+  const shown = await textOf({ from: make(), data: { nextPageToken: "p2" } });
+  expect(shown).not.toContain("hush");
+  expect(shown).toMatch(/text\/csv.*"nextPageToken":"p2"/);
+});
+
+it("redacts a response that is built on node:http, as axios builds it", async () => {
+  const server = createServer((_, response) => response.setHeader("set-cookie", "id=hush").end("hi"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const request = get({ host: "127.0.0.1", port: server.address().port, headers, agent: false });
+  const [data] = await once(request, "response");
+  const shown = await textOf({ data, headers: data.headers, config: { headers }, request });
+  expect(shown).not.toContain("hush");
+  expect(JSON.parse(shown)).toMatchObject({ data: "hi", request: "[ClientRequest]" });
+});
+
+it("passes plain data on whole, whatever its fields are named", async () => {
+  const output = { headers, config: { password: "hush" }, failure: new Error("no") };
+  expect(JSON.parse(await textOf(output))).toEqual({ ...output, failure: { error: "no" } });
 });

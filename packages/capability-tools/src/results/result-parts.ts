@@ -1,42 +1,52 @@
 import { Socket } from "node:net";
 import { Stream } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { isPromise } from "node:util/types";
 import {
   bytesOf,
   type ContentPart,
+  circularNote,
   type FilePart,
-  type ImagePart,
-  isRecord,
   isTextType,
   jsonForm,
   outputText,
+  parseJson,
   partsIn,
+  plainJsonText,
   textPart,
   typeNameOf,
   unreadable,
 } from "@agent/contracts";
 import { attachmentOrNote } from "@agent/infra";
-import { type Items, readItems } from "./read-items.ts";
+import { type Attachment, attachmentIn } from "./attachment-in.ts";
+import { withoutClientCredentials, withoutCredentials } from "./http-credentials.ts";
+import { fullAllowance, type Items, readItems } from "./read-items.ts";
 import { resultAttachment } from "./result-attachment.ts";
 
-const lateReadMs = 1_000;
+/**
+ * How long a stream is waited for, since it may never end. Only a stream that is itself the output has the rest of the
+ * tool's time.
+ */
+const waitMs = { wholeResponse: 5_000, other: 2_000 };
 
-type Attachment = ImagePart | FilePart;
 type Convert = (content: unknown) => unknown;
 
 /**
- * A tool's output as the model reads it: its text or its JSON, and then the images and files in it. Promises, streams
- * and iterators in it are read first. The tool has already run, so this never rejects, and it ends as soon as `signal`
+ * A tool's output as the model reads it: its text or its JSON, and then the images and files in it. Streams and
+ * iterators in it are read first. The tool has already run, so this never rejects, and it ends as soon as `signal`
  * aborts. A note stands for whatever could not be read.
  */
 export async function resultParts(output: unknown, signal: AbortSignal): Promise<ContentPart[]> {
-  if (typeof output === "string") return [textPart(output)];
+  const text =
+    typeof output === "string" ? output : plainJsonText(output, (value) => partsIn(value) ?? attachmentIn(value));
+  if (text !== undefined) return [textPart(text)];
   try {
-    return partsIn(output) ?? listedParts(output) ?? (await new ResultReader(signal).read(output));
+    const parts = partsIn(output) ?? listedParts(output);
+    if (parts) return parts;
   } catch {
     // A getter threw while the output was searched for parts. The rest of it can still be shown.
-    return [textPart(outputText(output))];
   }
+  return new ResultReader(output, signal).read().catch((error) => [textPart(unreadable(error))]);
 }
 
 /** The parts of an output that is nothing but parts, of which at least one is an image or a file. */
@@ -53,20 +63,6 @@ function listedParts(output: unknown): ContentPart[] | undefined {
   return parts.map((part) => (part.type === "text" ? part : resultAttachment(part, labelOf(part))));
 }
 
-/** The image or file that a value is, in Belay's spelling or MCP's, and its other fields if it has any. */
-function attachmentIn(value: unknown): { part: Attachment; rest?: object } | undefined {
-  if (!isRecord(value) || (value.type !== "image" && value.type !== "file")) return undefined;
-  const { type, mimeType, mediaType = mimeType, filename, name = filename, data, url, ...others } = value;
-  const bytes = bytesOf(data);
-  const content = bytes ? Buffer.from(bytes).toString("base64") : data;
-  const source = typeof content === "string" ? { data: content } : typeof url === "string" ? { url } : undefined;
-  if (typeof mediaType !== "string" || !source) return undefined;
-  const part = { type, mediaType, ...source, ...(typeof name === "string" && { name }) } as Attachment;
-  // A record whose `data` is not base64 only looks like a part, and its data must not give way to a note.
-  if (source.data !== undefined && !/^(data:|[\w+/=\r\n-]*$)/i.test(source.data)) return undefined;
-  return { part, rest: Object.keys(others).length > 0 ? { name, mediaType, url, ...others } : undefined };
-}
-
 const labelOf = (part: Attachment): string => ("name" in part && part.name) || part.type;
 
 /** Stands in the JSON for a value that is still being read. */
@@ -74,54 +70,83 @@ class Later {
   form: unknown;
 
   toJSON(): unknown {
-    return this.form instanceof Later ? this.form.toJSON() : this.form;
+    // `JSON.stringify` does not call `toJSON` again on what one returns.
+    const form = Object(this.form);
+    return typeof form.toJSON === "function" ? form.toJSON() : this.form;
   }
 }
 
 class ResultReader {
+  readonly #output: unknown;
   readonly #signal: AbortSignal;
   readonly #attachments: ContentPart[] = [];
   readonly #reads: Promise<unknown>[] = [];
   /** A stream can be read only once, but the output may refer to it twice. */
   readonly #items = new Map<object, Promise<Items>>();
-  #stop = (): void => {};
+  readonly #allowance = fullAllowance();
+  #holdsHttpMessage = false;
+  #timer: NodeJS.Timeout | undefined;
+  #stop = (_reason: unknown): void => {};
   readonly #stopped = new Promise<never>((_, reject) => {
-    this.#stop = () => reject(this.#signal.reason);
+    this.#stop = reject;
   });
 
-  constructor(signal: AbortSignal) {
+  constructor(output: unknown, signal: AbortSignal) {
+    this.#output = output;
     this.#signal = signal;
     this.#stopped.catch(() => {});
   }
 
-  async read(output: unknown): Promise<ContentPart[]> {
-    // If the tool itself finished late, the signal has already aborted, so a timer bounds the reading instead.
-    const grace = this.#signal.aborted ? setTimeout(this.#stop, lateReadMs) : undefined;
-    this.#signal.addEventListener("abort", this.#stop);
-    const form = jsonForm(output, (value, nest) => this.#formOf(value, nest, value === output));
+  async read(): Promise<ContentPart[]> {
+    const onAbort = (): void => this.#stop(this.#signal.reason);
+    this.#signal.addEventListener("abort", onAbort);
+    // If the tool itself finished late, the signal has already aborted, so the timer bounds the reading instead.
+    if (this.#signal.aborted) this.#stopAfter(waitMs.other);
+    const form = jsonForm(this.#output, (value, nest, usual) => this.#formOf(value, nest, usual));
     // A read can add further reads to the list.
     for (const read of this.#reads) await read;
-    clearTimeout(grace);
-    this.#signal.removeEventListener("abort", this.#stop);
+    clearTimeout(this.#timer);
+    this.#signal.removeEventListener("abort", onAbort);
 
     const whole = form instanceof Later ? form.toJSON() : form;
-    const isText = typeof whole === "string" && (form instanceof Later || bytesOf(output) !== undefined);
-    return [textPart(isText ? whole : (JSON.stringify(whole) ?? "null")), ...this.#attachments];
+    const isText = typeof whole === "string" && (form instanceof Later || bytesOf(this.#output) !== undefined);
+    return [textPart(isText ? whole : this.#jsonOf(whole)), ...this.#attachments];
   }
 
-  #formOf(value: object, nest: () => Convert, isWhole: boolean): unknown {
+  #jsonOf(form: unknown): string {
+    const json = JSON.stringify(form) ?? "null";
+    // A client's response is often a plain object, which shows what it is only by its cycles.
+    if (!this.#holdsHttpMessage && !json.includes(`"${circularNote}"`)) return json;
+    return JSON.stringify(withoutClientCredentials(JSON.parse(json)));
+  }
+
+  #stopAfter(ms: number): void {
+    this.#timer ??= setTimeout(() => this.#stop(new Error(`it had not ended after ${ms} ms`)), ms);
+  }
+
+  #formOf(value: object, nest: () => Convert, usual: () => unknown): unknown {
+    this.#holdsHttpMessage ||= isHttpMessage(value);
+    if (value instanceof Error) {
+      // A client's error carries its request. It is redacted when it is written, since parts of it may still be read.
+      const form = usual();
+      return { toJSON: () => withoutClientCredentials(parseJson(JSON.stringify(form))) };
+    }
     const { part, rest } = attachmentIn(value) ?? {};
     // Inside other data, an address is only mentioned. The vendor is not made to fetch it.
     if (part && (part.data !== undefined || /^data:/i.test(part.url))) {
       const data = this.#attach(part);
       return rest ? nest()({ ...rest, ...(part.url ? { url: data } : { data }) }) : data;
     }
-    // Only a real promise is awaited. Awaiting another thenable, such as a query builder, would run it.
-    if (isPromise(value)) return this.#later(Promise.race([value, this.#stopped]).then(nest()));
+    // Only a real promise is looked into. Awaiting another thenable, such as a query builder, would run it.
+    if (isPromise(value))
+      return this.#later(Promise.race([value, setImmediate("[A promise that is still pending]")]).then(nest()));
+    if (isTagged<Headers>(value, "Headers")) return withoutCredentials([...value]);
+    if (isTagged<Request>(value, "Request"))
+      return withoutCredentials({ method: value.method, url: value.url, headers: [...value.headers] });
     if (isTagged<Response>(value, "Response")) return this.#later(this.#response(value));
     if (isTagged<Blob>(value, "Blob", "File")) return this.#later(this.#body(value, value.stream(), value));
     // A connection that some client's object refers to is not the tool's data.
-    const isConnection = value instanceof Socket && !isWhole;
+    const isConnection = value instanceof Socket && value !== this.#output;
     if (isConnection || (value instanceof Stream && !(Symbol.asyncIterator in value))) return `[${typeNameOf(value)}]`;
     if (value instanceof Stream || isTagged<ReadableStream>(value, "ReadableStream"))
       return this.#later(this.#stream(value, nest()));
@@ -137,7 +162,9 @@ class ResultReader {
   }
 
   #itemsOf(owner: object, source: object = owner): Promise<Items> {
-    const items = this.#items.get(owner) ?? readItems(source as AsyncIterable<unknown>, this.#stopped);
+    if (owner !== this.#output) this.#stopAfter(waitMs.other);
+    else if (isTagged(owner, "Response")) this.#stopAfter(waitMs.wholeResponse);
+    const items = this.#items.get(owner) ?? readItems(source as AsyncIterable<unknown>, this.#allowance, this.#stopped);
     this.#items.set(owner, items);
     return items;
   }
@@ -180,6 +207,12 @@ class ResultReader {
 /** Goes by the tag, because libraries such as undici and node-fetch have their own copies of the web's classes. */
 function isTagged<T extends object>(value: object, ...tags: string[]): value is T {
   return tags.includes(Object(value)[Symbol.toStringTag]);
+}
+
+/** A web request, or a request or response of `node:http` or `node:http2`. */
+function isHttpMessage(value: object): boolean {
+  if (value instanceof Stream) return ["rawHeaders", "getHeader", "sentHeaders"].some((member) => member in value);
+  return isTagged(value, "Request");
 }
 
 /** Whether a value's data is what iterating it gives, and `jsonForm` would not find it. */
