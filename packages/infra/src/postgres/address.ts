@@ -1,10 +1,7 @@
 import { BelayError, percentDecoded } from "@agent/contracts";
 
-/**
- * A parsed PostgreSQL URL. `name` has no password, and can be shown. `given` holds every part of the URL under libpq's
- * name for it, such as `host` or `dbname`.
- */
-export type Address = { name: string; passwords: string[]; given: Map<string, string> };
+/** A parsed PostgreSQL URL. `given` holds every part of the URL under libpq's name for it, such as `host` or `dbname`. */
+export type Address = { passwords: string[]; given: Map<string, string> };
 
 // The URL class cannot read libpq's URLs, which may have several hosts, or a user and no host.
 const urlParts = /^postgres(?:ql)?:\/\/(?:([^:/?#]*)(?::([^/?#]*))?@)?([^/?#@]*)(?:\/([^?#@]*))?(?:\?([^#]*))?$/i;
@@ -56,9 +53,7 @@ function parse(url: string): Address | undefined {
   const inParameters = parameters.flatMap(([name, value]) =>
     /^(ssl)?password$/.test(name) ? [...new Set([value, percentDecoded(value)])] : [],
   );
-  const shownHost = given.get("host") === percentDecoded(host) ? place : (given.get("host") ?? place);
   return {
-    name: `postgres://${user && `${user}@`}${shownHost}${dbname && `/${dbname}`}`,
     passwords: [password, percentDecoded(password), ...inParameters].filter((one) => one !== ""),
     given,
   };

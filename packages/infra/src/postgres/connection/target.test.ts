@@ -38,6 +38,18 @@ it.each([
   expect(read(`postgres://me@${place}`, variables).warnings).toEqual([]);
 });
 
+it.each([
+  ["me:hunter2@localhost:5432/shop", "me@localhost:5432/shop"],
+  ["me@localhost:5432/shop?port=6000&dbname=other&user=you&password=hunter2", "you@localhost:6000/other"],
+  ["me@localhost:6000/shop?host=127.0.0.2", "me@127.0.0.2:6000/shop"],
+  ["me@localhost,[::1]/shop?port=1,2", "me@localhost:1,[::1]:2/shop"],
+  ["me@localhost:1/shop?hostaddr=127.0.0.2", "me@localhost:1/shop?hostaddr=127.0.0.2"],
+  ["me@:1/shop?host=/run/pg", "me@%2Frun%2Fpg:1/shop"],
+  ["", "you@127.0.0.2:1/other", { PGUSER: "you", PGHOST: "127.0.0.2", PGPORT: "1", PGDATABASE: "other" }],
+])("names %j by what is connected to", (given, name, variables) => {
+  expect(read(`postgres://${given}`, variables).name).toBe(`postgres://${name}`);
+});
+
 it("warns of parameters that have no effect", () => {
   expect(read("postgres://localhost?keepalives_count=3&schema=public&constructor=1").warnings).toEqual([
     expect.stringMatching(/no effect: keepalives_count, schema, constructor/),

@@ -5,7 +5,10 @@ import { invalid, type Parameters, readParameters, unusedParameters } from "./pa
 /** One way to reach the server. `address` is what is dialled, and `host` is the name that its certificate must have. */
 export type Route = { host: string; address: string; port: number; tls: boolean };
 
-/** A database, and how to connect to it. `servers` has each host's routes, in the order in which they are tried. */
+/**
+ * A database, and how to connect to it. `name` has no password, and can be shown. `servers` has each host's routes, in
+ * the order in which they are tried.
+ */
 export type Target = { name: string; parameters: Parameters; servers: Route[][] };
 
 /** Whether each attempt of a mode uses TLS. Every other mode makes one attempt, with TLS. */
@@ -17,16 +20,30 @@ const isSocket = (address: string): boolean => address.startsWith("/");
 export function targetOf(address: Address): Target {
   const unused = unusedParameters(address);
   const parameters = readParameters(address);
-  const target = { name: address.name, parameters, servers: serversOf(parameters) };
+  const servers = serversOf(parameters);
+  const target = { name: nameOf(parameters, servers), parameters, servers };
   const { sslmode } = parameters;
-  if (sslmode !== "verify-full" && target.servers.flat().some(isRemote)) {
+  if (sslmode !== "verify-full" && servers.flat().some(isRemote)) {
     process.emitWarning(
-      `The identity of ${address.name} is not verified (sslmode=${sslmode}), so whoever is on the network between could read or change the store. Write sslmode=verify-full, with sslrootcert=<file> for a private authority.`,
+      `The identity of ${target.name} is not verified (sslmode=${sslmode}), so whoever is on the network between could read or change the store. Write sslmode=verify-full, with sslrootcert=<file> for a private authority.`,
       { code: "BELAY_UNVERIFIED_STORE" },
     );
   }
   if (unused.length > 0) process.emitWarning(`In the store's URL, these have no effect: ${unused.join(", ")}.`);
   return target;
+}
+
+/** A URL of what is connected to, whether that was named in the URL's own parts, its parameters or a PG* variable. */
+function nameOf({ user, host, hostaddr, port, dbname }: Parameters, servers: Route[][]): string {
+  const places = servers
+    .flatMap((routes) => routes.slice(0, 1))
+    .map((route) => {
+      const name = isIPv6(route.host) ? `[${route.host}]` : encodeURIComponent(route.host);
+      return port ? `${name}:${route.port}` : name;
+    });
+  const login = user ? `${encodeURIComponent(user)}@` : "";
+  const path = dbname ? `/${encodeURIComponent(dbname)}` : "";
+  return `postgres://${login}${places.join()}${path}${host && hostaddr ? `?hostaddr=${hostaddr}` : ""}`;
 }
 
 function serversOf({ host, hostaddr, port, sslmode }: Parameters): Route[][] {
