@@ -53,10 +53,14 @@ describeOnPostgres("belay migrate", (postgres) => {
       await runtime.history("s3"),
     ];
     const expected = await all(before);
+    const store = await openStore(file);
+    const events = (await store.sessions({ limit: 100 })).reduce((sum, { seq }) => sum + seq, 0);
+    await store.append("note\tk", { expectedSeq: 0, events: ['{"note":[]}'], dueAt: null });
+    await store.close();
 
     expect(await json("migrate", "--to", to)).toMatchObject({
       code: 0,
-      value: { wasThere: false, rows: { runs: 61, memories: 2, memory_vectors: 2 } },
+      value: { wasThere: false, rows: { sessions: 8, events, runs: 61, memories: 2, memory_vectors: 2 } },
     });
     expect(await json("migrate", "--store", to)).toMatchObject({ code: 0, value: { wasThere: true } });
 

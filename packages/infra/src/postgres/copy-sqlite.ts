@@ -10,8 +10,8 @@ import { migrate } from "./schema.ts";
 import { wordsOf } from "./text-search.ts";
 
 /**
- * The result of a copy: the database's name, and the number of rows in each table. `wasThere` means that the database
- * already held exactly these rows, and was not changed.
+ * The result of a copy: the database's name, and the number of rows in each table, leaving out the server's notes.
+ * `wasThere` means that the database already held exactly these rows, and was not changed.
  */
 export type Copied = { to: string; wasThere: boolean; rows: Record<string, number> };
 
@@ -62,6 +62,9 @@ const tables: Table[] = [
 ];
 /** The column of each table that a sequence numbers. After a copy, the sequence must go on from the highest value. */
 const numbered = { sessions: "id", runs: "n", interrupts: "n", memories: "n" };
+/** Counts the sessions that have runs, as lists do, and their events. The others hold the server's notes on retries. */
+const listedCounts = `SELECT count(*) AS sessions, coalesce(sum(seq), 0) AS events FROM heads
+  WHERE name IN (SELECT session FROM runs)`;
 const [pageRows, maxBatchLength] = [200, 8_000_000];
 
 /** Copies a SQLite store into an empty PostgreSQL one, and reads it all back. All or nothing, and the file is left as it is. */
@@ -121,7 +124,7 @@ async function copy(source: Connection, query: Query, target: string): Promise<C
       `SELECT setval(pg_get_serial_sequence('belay.${name}', '${column}'), max(${column})) FROM belay.${name}`,
     );
   await query("COMMIT");
-  return { to: target, wasThere, rows };
+  return { to: target, wasThere, rows: { ...rows, ...source.get<Copied["rows"]>(listedCounts) } };
 }
 
 function pageOf({ columns, keys }: Table, from: string): string {

@@ -1,4 +1,4 @@
-import type { Store } from "@agent/contracts";
+import { messageOf } from "@agent/contracts";
 import type { EngineContext } from "./context.ts";
 
 // A note is a small JSON value under a key, which every process on the store shares. Each is kept as a session with no
@@ -7,11 +7,20 @@ import type { EngineContext } from "./context.ts";
 /** A session's id may not hold a control character, so no caller can name a note as a session. */
 const prefix = "note\t";
 
-/** Pruning spares a note for this long after its last change. */
+/** A note is kept for this long after its last change. It then falls due, and the sweep deletes it. */
 export const noteLifeMs = 86_400_000;
 
 export function isNote(session: string): boolean {
   return session.startsWith(prefix);
+}
+
+/** Deletes a note that has fallen due, unless it has changed since. It never throws. */
+export async function deleteNote({ store, report }: EngineContext, session: string, seq: number): Promise<void> {
+  try {
+    await store.deleteSession(session, seq);
+  } catch (error) {
+    report("an old note could not be deleted", { error: messageOf(error) });
+  }
 }
 
 export class Notes {
@@ -30,7 +39,7 @@ export class Notes {
   async update<T>(key: string, change: (value: T | undefined) => T | undefined): Promise<void> {
     const updated = (this.#turns.get(key) ?? Promise.resolve()).then(() => {
       this.#context.assertOpen();
-      return update(this.#context.store, prefix + key, change);
+      return update(this.#context, prefix + key, change);
     });
     const turn = updated.catch(() => {});
     this.#turns.set(key, turn);
@@ -43,7 +52,7 @@ export class Notes {
 }
 
 async function update<T>(
-  store: Store,
+  { store, clock }: EngineContext,
   session: string,
   change: (value: T | undefined) => T | undefined,
 ): Promise<void> {
@@ -54,6 +63,7 @@ async function update<T>(
     const note = change(value);
     if (note === value) return;
     const events = [JSON.stringify({ note })];
-    if ((await store.append(session, { expectedSeq: seq, events, dueAt: null })) === "stored") return;
+    if ((await store.append(session, { expectedSeq: seq, events, dueAt: clock.now() + noteLifeMs })) === "stored")
+      return;
   }
 }

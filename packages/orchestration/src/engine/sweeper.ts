@@ -1,5 +1,6 @@
 import { type DueSession, messageOf } from "@agent/contracts";
 import type { EngineContext } from "./context.ts";
+import { deleteNote, isNote } from "./notes.ts";
 import type { Sessions } from "./sessions.ts";
 
 /**
@@ -10,7 +11,7 @@ const [leftToQueueMs, besideQueue] = [1_000, 4];
 
 /**
  * Finds the sessions that are overdue and have no driver: after a crash, a lost wake-up or a distant deadline.
- * Its timer never keeps the process alive. Returns the function that stops it.
+ * It also deletes old notes. Its timer never keeps the process alive. Returns the function that stops it.
  */
 export function startSweeping(context: EngineContext, sessions: Sessions, everyMs: number): () => void {
   const { store, clock, report, mostSessions: mostAtOnce, handsOver: hasQueue } = context;
@@ -25,7 +26,8 @@ export function startSweeping(context: EngineContext, sessions: Sessions, everyM
 
   const wake = ({ session, seq }: DueSession): void => {
     if (waking.has(session) || foreign.get(session) === seq) return;
-    const woken = sessions.wake(session).then((result) => {
+    const work = isNote(session) ? deleteNote(context, session, seq) : sessions.wake(session);
+    const woken = work.then((result) => {
       waking.delete(session);
       if (result === "foreign") foreign.set(session, seq);
     });

@@ -53,6 +53,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     clearSession: (session) => records.clearSession(session),
     deleteSession: (session) => records.deleteSession(session),
     pruneSessions: (query) => records.pruneSessions(query),
+    updateNote: (key, change) => engine.notes.update(key, change),
     memory: (scope = "") => ({
       store: (text, { source } = {}) => memory.store(scope, [{ text, source }]),
       list: () => memory.list(scope, { limit: 100 }),

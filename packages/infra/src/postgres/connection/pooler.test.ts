@@ -43,7 +43,8 @@ describeOnPostgres("a pooler", (postgres) => {
     it("makes the schemas, and takes a copy from SQLite", async () => {
       const { url } = await pooled();
       const file = scratch("belay.db");
-      await (await opened(`sqlite:${file}`)).append("old", { expectedSeq: 0, events: ["1"], dueAt: null });
+      const runs = [{ id: "r", session: "old", status: "done", json: "{}" }];
+      await (await opened(`sqlite:${file}`)).append("old", { expectedSeq: 0, events: ["1"], dueAt: null, runs });
       expect(await copySqlite(file, url)).toMatchObject({ wasThere: false, rows: { events: 1 } });
       expect(await (await opened(url)).read("old", 0)).toEqual(["1"]);
       await useWholeCluster(url);
