@@ -15,7 +15,7 @@ export { prepareCommands } from "./sandbox/shell/prepare-commands.ts";
 export { type CommandOptions, runCommand } from "./sandbox/shell/run-command.ts";
 export { type ShellOptions, shellSchema } from "./sandbox/shell/shell.ts";
 export { inputSchemaOf, type Schema } from "./schemas/input-schema.ts";
-export { outputSchemaOf } from "./schemas/output-schema.ts";
+export { jsonIn, outputSchemaOf } from "./schemas/output-schema.ts";
 export { type ToolOptions, tool } from "./tool.ts";
 export { executeToolTask } from "./tool-executor.ts";
 export type { Toolset } from "./toolset.ts";

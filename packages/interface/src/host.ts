@@ -1,6 +1,6 @@
 // What this repository's apps need beyond the public API. Users cannot import it.
 export { localIdFrom } from "@agent/capability-llm";
-export { outputSchemaOf, parseExact, readReply } from "@agent/capability-tools";
+export { jsonIn, parseExact, readReply } from "@agent/capability-tools";
 export { version } from "@agent/contracts";
 export { check, identifier } from "@agent/contracts/options";
 export {

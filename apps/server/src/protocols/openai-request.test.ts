@@ -79,11 +79,33 @@ it("tells the model of the format, and answers in it, whole or streamed", async 
     expect(reply.choices[0].message.parsed).toEqual({ cents: 5, pattern: null });
   expect(textsIn(requests[0])[0]).toMatch(/^user: .*one JSON object.*"cents"/s);
   const contentOf = async (...given) => (await completions.create(body(...given))).choices[0].message.content;
-  expect(await contentOf('{ "a": [1] }', json)).toBe('{"a":[1]}');
+  expect(await contentOf('{ "a": [1] }', json)).toBe('{ "a": [1] }');
   expect(await contentOf("abc", { ...json, model: "sum" })).toBe('{"length":3}');
 });
 
+const counted = withSchema({
+  type: "object",
+  properties: { n: { type: "integer" }, s: { type: "string" }, d: { $ref: "#/$defs/d" }, default: { default: 1 } },
+  $defs: { d: { type: "object", properties: { e: { default: "z" } } } },
+});
+
 it.each([
+  ['{"n": 12345678901234567890, "x": 1.10, "u": "\\u00e9"}', json],
+  ['{"n": 12345678901234567890, "d": {}}', counted],
+  ['{"b": 1e3,\n "1": 2}', counted],
+  ['```json\n{"n": 12345678901234567890}\n```', json, '{"n": 12345678901234567890}'],
+  ['{"n": "5", "d": {}, "s": null}', counted, '{"n":5,"d":{}}'],
+])("changes %s only as far as it must to fit", async (content, more, expected = content) => {
+  const { completions, body } = await connected();
+  const request = body(content, more);
+  for (const reply of [await completions.create(request), await completions.stream(request).finalChatCompletion()])
+    expect(reply.choices[0].message.content).toBe(expected);
+});
+
+it.each([
+  ['{"n": "5", "big": 12345678901234567890}', counted],
+  ['{"s": 1.10}', counted],
+  ["{}", withSchema({ properties: { d: { default: "z" } }, required: ["d"] })],
   ["prose", json],
   ["[1]", json],
   ['{"a": 1}', withSchema({ type: "object", required: ["b"] })],

@@ -1,5 +1,15 @@
-import { BelayError, type Json, type JsonSchema, messageOf, type Outcome, type OutputSchema } from "@agent/contracts";
-import { outputSchemaOf, readReply } from "@agent/interface/host";
+import { isDeepStrictEqual } from "node:util";
+import {
+  BelayError,
+  isRecord,
+  type Json,
+  type JsonSchema,
+  mapSubschemas,
+  messageOf,
+  type Outcome,
+  parseJson,
+} from "@agent/contracts";
+import { jsonIn, parseExact, readReply } from "@agent/interface/host";
 import * as z from "zod";
 import { invalid } from "../errors.ts";
 import { outcomeText } from "./reply.ts";
@@ -28,8 +38,6 @@ export type JsonFormat = {
   answerOf(outcome: Outcome<Json>): Promise<string>;
 };
 
-let anyObject: Promise<OutputSchema> | undefined;
-
 /** Undefined if the client asked for text. Throws `invalid_input` if its schema cannot be used. */
 export async function jsonFormatOf(
   format: z.infer<typeof responseFormatSchema> | null | undefined,
@@ -48,16 +56,39 @@ export async function jsonFormatOf(
       const text = outcomeText(outcome);
       if (outcome.status === "paused")
         throw new BelayError("wrong_format", `There is no answer in the response_format yet. ${text}`);
-      anyObject ??= outputSchemaOf({ type: "object" });
-      const object = await (await anyObject).read(text);
-      const answer = object.ok && schema ? await readReply(object.value as Json, schema) : object;
-      if (answer.ok) return JSON.stringify(answer.value);
-      throw new BelayError(
-        "wrong_format",
-        `Run ${outcome.runId} is done, and any writes of its have been made, but its answer does not fit the response_format: ${answer.problems.slice(0, 10).join("; ")}. Give the agent an output schema, so that such an answer is corrected.`,
-      );
+      try {
+        return await fitted(jsonIn(text), schema);
+      } catch (cause) {
+        throw new BelayError(
+          "wrong_format",
+          `Run ${outcome.runId} is done, and any writes of its have been made, but its answer does not fit the response_format: ${messageOf(cause)}. Give the agent an output schema, so that such an answer is corrected.`,
+        );
+      }
     },
   };
+}
+
+/**
+ * The text itself if it fits. Otherwise it is converted as a tool's arguments are, so that `"5"` can be a number. Throws
+ * an error that says why if that does not make it fit either.
+ */
+async function fitted(text: string, given: JsonSchema | undefined): Promise<string> {
+  const answer = parseJson(text);
+  if (!isRecord(answer)) throw new Error("it is not a JSON object");
+  if (!given) return text;
+  const schema = withoutDefaults(given);
+  const checked = await readReply(answer, schema);
+  if (checked.ok && isDeepStrictEqual(checked.value, answer)) return text;
+  // The answer will be written anew, so it is read again in a way that lets no number lose a digit.
+  const respelled = new Set<number>();
+  const converted = checked.ok ? await readReply(parseExact(text, respelled), schema, respelled) : checked;
+  if (converted.ok) return JSON.stringify(converted.value);
+  throw new Error(converted.problems.slice(0, 10).join("; "));
+}
+
+/** The validator would fill in a default, and so put words in the model's mouth. */
+function withoutDefaults({ default: _, ...schema }: JsonSchema): JsonSchema {
+  return mapSubschemas(schema, withoutDefaults);
 }
 
 async function assertUsable(schema: JsonSchema): Promise<void> {

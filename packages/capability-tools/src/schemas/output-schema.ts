@@ -52,7 +52,7 @@ export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSche
 }
 
 /** The content of the text's one fenced block. With no block, or with several to choose from, it is the whole text. */
-function jsonIn(text: string): string {
+export function jsonIn(text: string): string {
   const pieces = text.split(/^[ \t]*```(?:json)?|```[ \t]*\r?$/im);
   return (pieces.length === 3 ? (pieces[1] ?? "") : text).trim();
 }
