@@ -16,6 +16,8 @@ export type Call = {
   state: "waiting" | "left" | "refused" | "answered";
   /** When the state was last set, in Unix milliseconds. */
   at: number;
+  /** Set if this stands for several old calls, of which `runId` is only the first. */
+  isMerged?: true;
 };
 
 export type Attempt = {
@@ -81,7 +83,8 @@ export function withAttempt(
   const [oldest, next, ...rest] = all;
   if (all.length <= mostCalls || !oldest || !next) return all;
   // To forget a call would let its retry run again. So the two oldest become one answered call, whose retry is refused.
-  return [{ runId: oldest.runId, attempts: [0], state: "answered", at: Math.max(oldest.at, next.at) }, ...rest];
+  const mergedAt = Math.max(oldest.at, next.at);
+  return [{ runId: oldest.runId, attempts: [0], state: "answered", at: mergedAt, isMerged: true }, ...rest];
 }
 
 export function latestAttempt({ attempts }: Call): number {

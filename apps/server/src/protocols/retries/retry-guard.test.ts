@@ -11,17 +11,24 @@ import { keys, served } from "../../server.fixture.ts";
 
 /**
  * Two servers on one store, which has only the methods of release 1. Their agent pays, unless it is told to "chat". It
- * then fails on "fail", and pauses on "ask". A payment waits for the gate `till.held`, if there is one.
+ * then fails on "fail", and pauses on "ask". A payment waits for the gate `till.held`, and the model for
+ * `till.thinking`, if they are set.
  */
 async function bank(limits = {}) {
   const [store, till] = [fakeStore(Date), { paid: 0, entered: gate(), held: undefined }];
-  const model = scriptedModel(({ messages }) => {
+  const script = scriptedModel(({ messages }) => {
     const said = textOf(messages.findLast(({ role }) => role === "user").content);
     if (said === "chat") return "Hello.";
     if (messages.at(-1).role === "user") return { calls: [{ name: "pay" }] };
     if (said === "fail") return new BelayError("bad_key", "The vendor refused the key.");
     return said === "ask" ? { calls: [{ name: "close" }] } : "Paid.";
   });
+  async function generate(...given) {
+    till.asked?.open();
+    await till.thinking?.opened;
+    return script.generate(...given);
+  }
+  const model = { ...script, generate };
   async function execute() {
     till.paid++;
     till.entered.open();
@@ -224,6 +231,41 @@ it("refuses a retry that could be either of two unanswered calls", async () => {
   await expect(call([timesOut({ meanwhile: finish }), neverArrives, neverArrives])).rejects.toThrow("Connection");
   await expect(call([timesOut({ meanwhile: finish })])).rejects.toMatchObject(ambiguous);
   expect(till.paid).toBe(2);
+});
+
+/** A call whose client leaves as soon as its run has begun. The model waits for the gate `till.thinking`. */
+const leavesEarly = (app, till) => async (request) => {
+  const leaving = new AbortController();
+  till.asked = gate();
+  void app.fetch(new Request(request, { signal: leaving.signal }));
+  await till.asked.opened;
+  leaving.abort();
+  throw new DOMException("Timed out.", "AbortError");
+};
+
+it.each([
+  ["chat", "have ended", "Hello.", 0],
+  ["chat", "are still going", "Hello.", 0],
+  ["pay", "are still going", "ambiguous_retry", 3],
+])("judges abandoned calls that said %s and %s by what their runs do", async (said, when, result, paid) => {
+  const { call, one, two, till } = await bank();
+  const leaves = leavesEarly(one, till);
+  const statuses = async () => (await one.runtime.runs()).map(({ status }) => status);
+  till.thinking = gate();
+  for (const _ of [1, 2]) await expect(call([leaves], { said, maxRetries: 0 })).rejects.toThrow("timed out");
+  const retry = async (request) => {
+    const { get } = two.runtime;
+    vi.spyOn(two.runtime, "get").mockImplementationOnce((id) => get(id).finally(till.thinking.open));
+    if (when === "have ended") {
+      till.thinking.open();
+      await expect.poll(statuses).toEqual(["done", "done", "done"]);
+    }
+    return two.fetch(request);
+  };
+  const reply = await call([leaves, retry], { said }).catch((error) => error);
+  await expect.poll(statuses).toEqual(["done", "done", "done"]);
+  expect([reply.code ?? textIn(reply), till.paid]).toEqual([result, paid]);
+  if (paid === 0) expect(reply.id).toBe((await one.runtime.runs())[0].runId);
 });
 
 it("tells only one of two calls that it is done, if they came to share a run", async () => {

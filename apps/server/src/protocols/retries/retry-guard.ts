@@ -2,9 +2,13 @@ import { hash, randomBytes } from "node:crypto";
 import { BelayError, canonicalJson, isBelayError, type Json, messageOf, type Outcome } from "@agent/contracts";
 import type { Access, Run } from "../../access/access.ts";
 import type { Service } from "../../service.ts";
+import { hasActed, mayWrite } from "../actions.ts";
 import { type Attempt, type Call, latestAttempt, match, withAttempt } from "./calls.ts";
 
 type Incoming = { service: Service; access: Access; request: Request; body: { stream?: boolean | null } };
+
+/** The run of an attempt's call, and whether an earlier attempt may have started it. */
+type Joined = { runId: string; mayHaveRun: boolean };
 
 /** The client for JavaScript states only a timeout that is set on the call itself. Its default is ten minutes. */
 const unstatedTimeoutMs = 3_600_000;
@@ -58,21 +62,10 @@ export class RetryGuard {
    * told which call the request belongs to.
    */
   async join(start: (runId: string) => Promise<Run>): Promise<Run> {
-    const { signal } = this.#incoming.request;
-    let runId = this.#attempt.newRunId;
-    let mayHaveRun = false;
-    await this.#update((calls = []) => {
-      const found = match(calls, this.#attempt, signal.aborted);
-      if ("rivals" in found) throw ambiguous(found.rivals);
-      runId = found.call?.runId ?? this.#attempt.newRunId;
-      mayHaveRun = found.call !== undefined && found.call.state !== "refused";
-      const next = withAttempt(calls, found.call, this.#attempt, "waiting");
-      this.#call = next.findLast((call) => call.runId === runId);
-      return next;
-    });
+    const { runId, mayHaveRun } = await this.#findCall();
     try {
       const run = await start(runId);
-      this.leaveOn(signal);
+      this.leaveOn(this.#incoming.request.signal);
       return run;
     } catch (error) {
       // A store that fails may have stored the run all the same.
@@ -93,14 +86,14 @@ export class RetryGuard {
    * Records that the outcome is about to be sent. Throws `ambiguous_retry` if another request has been sent it, since
    * the two may be different calls, of which only one has been carried out.
    */
-  async answer({ runId, status, actions }: Outcome<Json>): Promise<void> {
+  async answer(outcome: Outcome<Json>): Promise<void> {
     if (this.#hasLeft()) return this.#endUnanswered("left");
     this.#call = undefined;
     let taken: Call | undefined;
     await this.#tryUpdate((calls) => {
-      const call = calls?.find((one) => one.runId === runId);
+      const call = calls?.find((one) => one.runId === outcome.runId);
       // A run that has ended with no write can safely be run again, so its call is forgotten.
-      if (status !== "paused" && actions.length === 0) return call ? calls?.filter((one) => one !== call) : calls;
+      if (!mayWrite(outcome)) return call ? calls?.filter((one) => one !== call) : calls;
       taken = call?.state === "answered" && call.attempts.length > 1 ? call : undefined;
       return calls?.map((one) => (one === call ? { ...one, state: "answered", at: Date.now() } : one));
     });
@@ -118,6 +111,45 @@ export class RetryGuard {
       if ("rivals" in found || (found.call && found.call.state !== "refused")) return calls;
       return withAttempt(calls, found.call, this.#attempt, "refused");
     });
+  }
+
+  /**
+   * Adds this attempt to its call. While it could belong to several, the oldest of them is forgotten if its run is
+   * harmless, so that the attempt comes to join the newest or to begin a call of its own.
+   */
+  async #findCall(): Promise<Joined> {
+    for (;;) {
+      const found = await this.#addAttempt();
+      if (!("rivals" in found)) return found;
+      const oldest = found.rivals.find(({ state }) => state !== "refused");
+      // The client may leave while a rival's run is waited for, and nothing may be started for it after that.
+      if (!oldest || !(await this.#isHarmless(oldest)) || this.#hasLeft()) throw ambiguous(found.rivals);
+      await this.#update((calls) => calls?.filter(({ runId, isMerged }) => runId !== oldest.runId || isMerged));
+    }
+  }
+
+  /** Changes nothing if the attempt could belong to several calls. */
+  async #addAttempt(): Promise<Joined | { rivals: Call[] }> {
+    let result: Joined | { rivals: Call[] } = { rivals: [] };
+    await this.#update((calls = []) => {
+      const found = match(calls, this.#attempt, this.#incoming.request.signal.aborted);
+      if ("rivals" in found) {
+        [result, this.#call] = [found, undefined];
+        return calls;
+      }
+      const runId = found.call?.runId ?? this.#attempt.newRunId;
+      result = { runId, mayHaveRun: found.call !== undefined && found.call.state !== "refused" };
+      const next = withAttempt(calls, found.call, this.#attempt, "waiting");
+      this.#call = next.findLast((call) => call.runId === runId);
+      return next;
+    });
+    return result;
+  }
+
+  /** Whether a call's run ends with no write. It waits for a run that is still going and has not acted so far. */
+  async #isHarmless({ runId, isMerged }: Call): Promise<boolean> {
+    const found = isMerged ? undefined : await this.#incoming.access.find(runId, "run");
+    return found !== undefined && !hasActed(found.info) && !mayWrite(await found.run.outcome());
   }
 
   /** A proxy can keep a connection open after its client has timed out. The timeout is given in whole seconds. */
