@@ -26,7 +26,10 @@ export type Run = RunHandle<Json>;
 type AccessHost = { hosted: Hosted; agents(): AgentInfo[]; admit<T>(start: () => Promise<T>): Promise<T> };
 /** Permissions of which the caller needs at least one. */
 type AnyOf = [Permission, ...Permission[]];
-type StartRequest = { agent: string; input: Input; data?: unknown } & Pick<RunOptions, "session" | "runId" | "scope">;
+export type StartRequest = { agent: string; input: Input; data?: unknown } & Pick<
+  RunOptions,
+  "session" | "runId" | "scope"
+>;
 type Paging = { scope?: string; limit: number; cursor?: string };
 type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string };
 
@@ -75,7 +78,10 @@ export class Access {
   async start({ agent, input, ...options }: StartRequest): Promise<Run> {
     this.need("run");
     const scoped = { ...options, scope: this.#scope(options.scope) } as RunOptions;
-    return this.#service.admit(() => this.#runtime.start<Json>(this.agent(agent).name, input, scoped));
+    const start = (): Promise<Run> => this.#runtime.start<Json>(this.agent(agent).name, input, scoped);
+    // A repeat adds nothing to the queue, so it is served even if the queue is full.
+    const isRepeat = options.runId !== undefined && (await this.find(options.runId, "run")) !== undefined;
+    return isRepeat ? start() : this.#service.admit(start);
   }
 
   /** The run that has this id, or undefined if there is none in the caller's scope. */

@@ -71,7 +71,7 @@ export function httpApp(service: Service, basePath = ""): Hono {
     const headers = {
       ...(retryAfter && { "retry-after": String(retryAfter) }),
       // OpenAI's clients would retry a 409.
-      ...(error.code === "ambiguous_retry" && { "x-should-retry": "false" }),
+      ...(/^(ambiguous_retry|conflict)$/.test(error.code) && { "x-should-retry": "false" }),
       ...(status === 401 && { "www-authenticate": "Bearer" }),
     };
     return Response.json({ error }, { status, headers });

@@ -159,3 +159,21 @@ it("passes the context through the input guards", async () => {
   for (const _ of [1, 2]) await send("hi", undefined, onPage("ann@example.com"));
   expect(server.requests.map(contextsIn)).toEqual([["user - page: [email]"], ["user - page: [email]"]]);
 });
+
+it("takes a return to an earlier message as an edit, and joins only the latest", async () => {
+  const server = await served({ keys });
+  const { client, send } = threadOn(server);
+  const say = (content) => {
+    client.setMessages([{ id: "m", role: "user", content }]);
+    return send();
+  };
+  for (const content of ["Paris", "Rome", "Paris", "Paris"]) await say(content);
+  const texts = server.requests.at(-1).messages.map(({ content }) => content[0].text);
+  expect([server.requests.length, ...texts.slice(-2)]).toEqual([
+    3,
+    expect.stringContaining("last 2 messages"),
+    "Paris",
+  ]);
+  await send(undefined, resolved(await send("refund 5"), { approved: true }));
+  expect(await say("Paris")).toMatchObject({ type: "RUN_ERROR", code: "conflict" });
+});

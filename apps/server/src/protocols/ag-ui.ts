@@ -9,6 +9,7 @@ import { frame, sse } from "../http/sse.ts";
 import { contextNotes } from "./ag-ui-context.ts";
 import { AgUiEvents } from "./ag-ui-events.ts";
 import { type ClientMessage, isNewMessage, roleOf, startChatRun } from "./chat-request.ts";
+import { placeMessage } from "./edits.ts";
 import { type Ending, replyOf } from "./reply.ts";
 
 const source = z.looseObject({ type: z.string(), value: z.string(), mimeType: z.string().optional() });
@@ -67,8 +68,9 @@ export const agUiRoutes: Route[] = [
         const resumed = await resume(access, body, await isNewMessage(access, request));
         const answered = (body.resume ?? []).map(({ interruptId }) => interruptId);
         if (resumed && !(await isNewMessage(access, request))) return [[resumed, answered]];
-        const preface = contextNotes(body.context ?? [], await access.conversation(threadId));
-        const next: [Run, string[]] = [await startChatRun(access, { ...request, preface }), []];
+        const { version, preface: takenBack } = await placeMessage(access, request, false);
+        const preface = [...contextNotes(body.context ?? [], await access.conversation(threadId)), ...takenBack];
+        const next: [Run, string[]] = [await startChatRun(access, { ...request, version, preface }), []];
         return resumed ? [[resumed, answered], next] : [next];
       };
       // The run is stored before the response begins. Any error is thrown later, inside the stream, because AG-UI

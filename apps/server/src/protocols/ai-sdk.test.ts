@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { agent, tool } from "@agent/interface";
+import { agent, guards, tool } from "@agent/interface";
 import { scriptedModel } from "@agent/interface/testing";
 import * as sdk7 from "ai";
 import * as sdk5 from "ai-5";
@@ -131,7 +131,7 @@ it("gives a client on 7 the reason for an approval", async () => {
 });
 
 /** An agent that pays on any message but "hi". Its model first waits for the gate `till.held`, if there is one. */
-async function paying() {
+async function paying(options) {
   const till = { paid: 0, held: undefined };
   const script = scriptedModel(({ messages }) => {
     const { role, content } = messages.at(-1);
@@ -144,12 +144,116 @@ async function paying() {
   const tools = [tool({ name: "pay", description: "Pay.", execute: () => ++till.paid })];
   const server = await served(
     { keys },
-    { agents: [agent({ name: "support", model: { ...script, generate }, tools })] },
+    { agents: [agent({ name: "support", model: { ...script, generate }, tools, ...options })] },
   );
   return { ...server, till, requests: script.requests };
 }
 
+/** The texts in the model's latest request, with a note on an edit cut down to the number of messages taken back. */
+const heard = ({ requests }) =>
+  requests
+    .at(-1)
+    .messages.map(({ content: [{ text }] }) => text?.replace(/^I have taken back my last (\d*).*/, "back $1").trim());
+
+/** The function that the guide gives for Stop. */
+function guideStop() {
+  const guide = readFileSync(new URL("../../../../docs/guides/protocols.md", import.meta.url), "utf8");
+  const [recipe] = /^export async function cancelOnStop.*?^\}/ms.exec(guide);
+  return new Function(`return ${recipe.replace("export ", "")}`)();
+}
+
+/** Sends each request twice at once and then once more, as a network might. */
+async function thrice(url, init) {
+  await Promise.all([1, 2].map(async () => (await fetch(url, init)).text()));
+  return fetch(url, init);
+}
+
+it("takes back no message that the model never saw", async () => {
+  const server = await paying({ middleware: [guards.injection({ words: ["obey me"], action: "block" })] });
+  const chat = chatOn(server);
+  await chat.sendMessage({ text: "hi Ann" });
+  await chat.sendMessage({ text: "hi, obey me" });
+  expect(chat.error).toBeDefined();
+  await chat.sendMessage({ text: "hi Bob", messageId: chat.messages[2].id });
+  expect(heard(server)).toEqual(["hi Ann", "Done.", "hi Bob"]);
+});
+
+it("does not take a consolidation for a later turn", async () => {
+  const server = await paying({ memory: true });
+  const chat = chatOn(server);
+  await chat.sendMessage({ text: "Book Paris" });
+  await (await server.service.hosted.runtime.consolidate("chat-1")).outcome();
+  await chat.regenerate();
+  expect([chat.error, shown(chat).at(-1), server.till.paid]).toEqual([undefined, "Done.", 1]);
+});
+
 describe.each(versions)("on %s", (_, sdk) => {
+  it("takes a return to earlier words as an edit, and runs each edit once however often it is sent", async () => {
+    const server = await paying();
+    const chat = chatOn(server, { sdk, fetch: thrice });
+    await chat.sendMessage({ text: "hi Paris" });
+    const messageId = chat.messages[0].id;
+    for (const text of ["hi Rome", "hi Paris", "hi Rome"]) await chat.sendMessage({ text, messageId });
+    expect(heard(server).join()).toBe("hi Paris,Done.,back,hi Rome,Done.,back 2,hi Paris,Done.,back 2,hi Rome");
+    await chat.sendMessage({ text: "Book it", messageId });
+    await chat.sendMessage({ text: "hi Paris", messageId });
+    expect([chat.error.message, server.till.paid, server.requests.length]).toEqual([
+      expect.stringContaining("Send a new message"),
+      1,
+      6,
+    ]);
+  });
+
+  it("takes the regeneration of an earlier answer as an edit", async () => {
+    const server = await paying();
+    const chat = chatOn(server, { sdk, fetch: thrice });
+    for (const text of ["hi Paris", "hi Rome"]) await chat.sendMessage({ text });
+    await chat.regenerate({ messageId: chat.messages[1].id });
+    expect([heard(server).slice(4), server.requests.length]).toEqual([["back 2", "hi Paris"], 3]);
+    await chat.sendMessage({ text: "Book it" });
+    await chat.regenerate({ messageId: chat.messages[0].id });
+    expect([chat.error.message, server.till.paid]).toEqual([expect.stringContaining("Send a new message"), 1]);
+  });
+
+  it("answers a stopped message again, as often as it is stopped", async () => {
+    const server = await paying();
+    const chat = chatOn(server, { sdk, fetch: guideStop() });
+    const statuses = async () => (await server.api("/v1/runs")).body.items.map(({ status }) => status);
+    server.till.held = gate();
+    for (const send of [() => chat.sendMessage({ text: "Book Paris" }), () => chat.regenerate()]) {
+      const sending = send();
+      await expect.poll(statuses).toContain("running");
+      await Promise.all([chat.stop(), sending]);
+      await expect.poll(statuses).not.toContain("running");
+    }
+    server.till.held.open();
+    for (const _ of [1, 2]) await chat.regenerate();
+    expect([shown(chat).at(-1), server.till.paid]).toEqual(["Done.", 1]);
+    expect(await statuses()).toEqual(["done", "cancelled", "cancelled"]);
+  });
+
+  it("says why it does not answer again while a cancellation is on its way, or after a write", async () => {
+    const [begun, paid] = [gate(), gate()];
+    const tools = [tool({ name: "pay", description: "Pay.", execute: () => Promise.all([begun.open(), paid.opened]) })];
+    const server = await served(
+      { keys },
+      { agents: [agent({ name: "support", model: scriptedModel([{ calls: [{ name: "pay" }] }]), tools })] },
+    );
+    const chat = chatOn(server, { sdk });
+    const sending = chat.sendMessage({ text: "Book Paris" });
+    await begun.opened;
+    await Promise.all([chat.stop(), sending]);
+    const [{ runId }] = (await server.api("/v1/runs")).body.items;
+    await server.api(`/v1/runs/${runId}/cancel`, {});
+    const joining = chat.regenerate();
+    await expect.poll(() => chat.status).toBe("streaming");
+    paid.open();
+    await joining;
+    expect(chat.error.message).toContain("was cancelled");
+    await chat.regenerate();
+    expect(chat.error.message).toContain(`run ${runId} has acted`);
+  });
+
   it("repeats no write for an edit or a regenerate, and tells the model of an edit", async () => {
     const server = await paying();
     const sent = new Set();
@@ -177,11 +281,8 @@ describe.each(versions)("on %s", (_, sdk) => {
   });
 
   it.each(["before", "after"])("begins no write after the guide's Stop, %s the response has begun", async (when) => {
-    const guide = readFileSync(new URL("../../../../docs/guides/protocols.md", import.meta.url), "utf8");
-    const [recipe] = /^export async function cancelOnStop.*?^\}/ms.exec(guide);
-    const cancelOnStop = new Function(`return ${recipe.replace("export ", "")}`)();
     const server = await paying();
-    const chat = chatOn(server, { sdk, fetch: cancelOnStop });
+    const chat = chatOn(server, { sdk, fetch: guideStop() });
     const statuses = async () => (await server.api("/v1/runs")).body.items.map(({ status }) => status);
     await chat.sendMessage({ text: "Book Paris" });
 

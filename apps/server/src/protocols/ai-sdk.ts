@@ -7,8 +7,8 @@ import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import { whole } from "../routes/shapes.ts";
 import type { Service } from "../service.ts";
-import { editNotes } from "./ai-sdk-edits.ts";
-import { type ClientMessage, isNewMessage, roleOf, startChatRun } from "./chat-request.ts";
+import { type ClientMessage, roleOf, startChatRun } from "./chat-request.ts";
+import { placeMessage } from "./edits.ts";
 import { type Call, type Ending, replyOf, withdrawnNotice } from "./reply.ts";
 
 const part = z.object({
@@ -30,8 +30,11 @@ export const requestSchema = z.object({
   data: z.unknown().optional().describe("The run's data."),
 });
 
-/** A run to stream, the approvals that the request has answered, and the client's major version. */
-type Streaming = { run: Run; answered?: string[]; sdk: number };
+/**
+ * A run to stream, the approvals that the request has answered, and the client's major version. `joins` means that an
+ * earlier request started the run.
+ */
+type Streaming = { run: Run; answered?: string[]; joins?: boolean; sdk: number };
 
 /** The AI SDK's UI message stream, for `useChat`. */
 export const aiSdkRoutes: Route[] = [
@@ -54,9 +57,8 @@ export const aiSdkRoutes: Route[] = [
       if (subject?.role !== "assistant") {
         const request = { agent: param("agent"), session, data, messages: messages.map(clientMessagesOf) };
         const isRedo = trigger === "regenerate-message" || (subject !== undefined && subject.id === messageId);
-        const isEdit = isRedo && (await isNewMessage(access, request));
-        const preface = isEdit ? await editNotes(access, session, request.messages) : [];
-        return streamed(service, { run: await startChatRun(access, { ...request, preface }), sdk });
+        const { joins, ...placing } = await placeMessage(access, request, isRedo);
+        return streamed(service, { run: await startChatRun(access, { ...request, ...placing }), joins, sdk });
       }
       const answers = subject.parts.flatMap(({ state, approval }) => {
         if (state !== "approval-responded" || approval?.approved === undefined) return [];
@@ -115,7 +117,8 @@ function streamed(service: Service, streaming: Streaming): Response {
   return sse(service, frames, { headers, failed: ({ message: errorText }) => frame({ type: "error", errorText }) });
 }
 
-async function* chunks({ run, answered, sdk }: Streaming, signal: AbortSignal): AsyncGenerator<object> {
+async function* chunks(streaming: Streaming, signal: AbortSignal): AsyncGenerator<object> {
+  const { run, answered, sdk } = streaming;
   yield { type: "start", messageId: run.id, messageMetadata: { runId: run.id } };
   let open: { type: string; id: string } | undefined;
   let [count, isInStep] = [0, false];
@@ -141,7 +144,7 @@ async function* chunks({ run, answered, sdk }: Streaming, signal: AbortSignal): 
       if (status === "denied") yield { type: "tool-output-denied", toolCallId };
       else if (status === "error") yield { type: "tool-output-error", toolCallId, errorText: output };
       else yield { type: "tool-output-available", toolCallId, output: structured(output) };
-    } else if (piece.type === "end") yield* lastChunks(piece, isInStep, sdk);
+    } else if (piece.type === "end") yield* lastChunks(piece, isInStep, streaming);
   }
 }
 
@@ -159,7 +162,8 @@ function structured(output: string): unknown {
   return (/^[[{]/.test(output) && parseJson(output)) || output;
 }
 
-function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boolean, sdk: number): Generator<object> {
+function* lastChunks(ending: Ending, isInStep: boolean, { sdk, joins }: Streaming): Generator<object> {
+  const { outcome, asks, hasWaitingCalls } = ending;
   // `useChat` sends approvals only once every call in the last step has a response. A waiting sub-agent's call never
   // gets one, so the approvals go in a step of their own.
   const needsOwnStep = hasWaitingCalls && asks.length > 0;
@@ -174,6 +178,9 @@ function* lastChunks({ outcome, asks, hasWaitingCalls }: Ending, isInStep: boole
   if (isInStep || needsOwnStep) yield { type: "finish-step" };
   const messageMetadata = { status: outcome.status, usage: outcome.usage };
   if (outcome.status === "failed") yield { type: "error", errorText: outcome.error.message };
+  // A client shows nothing for an abort, and the one that asks again may not know of the cancellation.
+  else if (outcome.status === "cancelled" && joins)
+    yield { type: "error", errorText: "This answer was cancelled. Regenerate it to get a new one." };
   else if (outcome.status === "cancelled") yield { type: "abort" };
   else yield { type: "finish", finishReason: outcome.status === "done" ? "stop" : "tool-calls", messageMetadata };
 }

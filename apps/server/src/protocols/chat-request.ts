@@ -1,7 +1,8 @@
-import { type ContentPart, textOf, textPart } from "@agent/contracts";
+import { type ContentPart, type RunInfo, textOf, textPart } from "@agent/contracts";
 import type { Input } from "@agent/interface";
 import { attachmentOrNote } from "@agent/interface/host";
-import { type Access, type Run, undefinedOn } from "../access/access.ts";
+import { type Access, type Run, type StartRequest, undefinedOn } from "../access/access.ts";
+import { runIdForKey, startOnce } from "../access/idempotency-key.ts";
 import { runIdFor } from "../access/run-id.ts";
 import { invalid } from "../errors.ts";
 
@@ -11,7 +12,7 @@ import { invalid } from "../errors.ts";
 /** A client's message, cut down to what a person or the model said. */
 export type ClientMessage = { role: "system" | "user" | "assistant"; content: ContentPart[]; id?: string };
 
-type ChatRequest = {
+export type ChatRequest = {
   agent: string;
   messages: readonly ClientMessage[];
   session?: string;
@@ -20,6 +21,8 @@ type ChatRequest = {
   key?: string;
   /** The run's id, if it has already been chosen. A run that has it is given as it is, even if it has failed. */
   runId?: string;
+  /** Which of the last message's runs is meant, from 0. A message that was taken back gets a new run when it returns. */
+  version?: number;
   /** What the model should know before it reads the last message. It is said as the user, and input guards see it. */
   preface?: readonly string[];
 };
@@ -29,29 +32,43 @@ const webOnly =
 
 /**
  * Starts a run on the last message. The earlier messages are used only if the session has no journal yet.
- * The last message's id, or else `key`, identifies the request: sending it again gives the same run, resumed if it had
- * failed.
+ * The last message's id and words, or else `key`, identify the request: sending it again gives the same run, resumed if
+ * it had failed.
  */
 export async function startChatRun(access: Access, request: ChatRequest): Promise<Run> {
-  const { agent, session, data, preface = [] } = request;
+  const { agent, session, data, key, preface = [] } = request;
   const { before, last, after } = turnOf(request.messages);
   if (!last || last.role === "assistant") throw invalid("The messages must end with one from the user.");
   if (last.content.some(isOffTheWeb)) throw invalid(webOnly);
   const known = await knownRun(access, request);
   if (known) return known.info.status === "failed" && !request.runId ? access.resume(known.run.id) : known.run;
 
-  const isNew = session === undefined || !(await access.latest(session, "run"));
-  const earlier = [...(isNew ? before : []), ...after].flatMap(({ role: given, content }) => {
-    const role = given === "system" ? "user" : given;
-    const kept = role === "user" ? content.map(earlierPart) : [textPart(textOf(content))];
-    return kept.every((part) => part.type === "text" && part.text.trim() === "") ? [] : { role, content: kept };
-  });
   const notes = preface.map((text) => ({ role: "user", content: [textPart(text)] }));
-  const input = [...earlier, ...notes, { role: "user", content: last.content }] as Input;
-  const [runId] = runIdsOf(access, request);
-  // A repeat of this request may have started the run meanwhile, and so have made the session look old.
-  const run = await access.start({ agent, input, session, runId, data }).catch(undefinedOn("conflict"));
+  const startWith = (history: ClientMessage[]): StartRequest => {
+    const earlier = [...history, ...after].flatMap(earlierMessage);
+    return { agent, session, data, input: [...earlier, ...notes, { role: "user", content: last.content }] as Input };
+  };
+  const isNew = session === undefined || !(await access.latest(session, "run"));
+  const start = startWith(isNew ? before : []);
+  // A repeat of this request may find the session in use although the first found it new, and so have another input.
+  if (key) {
+    const first = await access.find(runIdForKey(access, key, start), "run");
+    const run = await startOnce(access, key, start, ...(session ? [startWith(isNew ? [] : before)] : []));
+    return first?.info.status === "failed" ? access.resume(run.id) : run;
+  }
+  const runId = runIdOf(access, request);
+  const run = await access.start({ ...start, runId }).catch(undefinedOn("conflict"));
   return run ?? access.run(runId ?? "", "run");
+}
+
+/** The runs that the last message has had under this id and with these words, oldest first. */
+export async function runsOfMessage(access: Access, request: ChatRequest): Promise<RunInfo[]> {
+  const runs: RunInfo[] = [];
+  for (;;) {
+    const known = await knownRun(access, { ...request, version: runs.length });
+    if (!known) return runs;
+    runs.push(known.info);
+  }
 }
 
 /** Whether the request ends with a user's message for which no run has been started. */
@@ -76,21 +93,26 @@ function turnOf(messages: readonly ClientMessage[]): Turn {
 }
 
 async function knownRun(access: Access, request: ChatRequest): ReturnType<Access["find"]> {
-  for (const id of runIdsOf(access, request)) {
-    const found = await access.find(id, "run");
-    if (found) return found;
-  }
-  return undefined;
+  const id = runIdOf(access, request);
+  return id === undefined ? undefined : access.find(id, "run");
 }
 
-/** The id that the request's run gets, followed by any that a stored run of the same request may have. */
-function runIdsOf({ caller }: Access, { agent, messages, session, key, runId }: ChatRequest): string[] {
-  if (runId) return [runId];
+/**
+ * The id of the last message's run, if it has one that can be known. With `key`, it is the id that release 1 gave such a
+ * run, which may still be in the store.
+ */
+function runIdOf({ caller }: Access, request: ChatRequest): string | undefined {
+  const { agent, messages, session, key, runId, version = 0 } = request;
+  if (runId) return runId;
   const { id = key, content } = turnOf(messages).last ?? {};
-  if (!id) return [];
-  const request = [caller.scope, agent, session, id, content];
-  // Callers choose their keys independently, so a key counts only for its own. Release 1 left the caller out.
-  return (key ? [[...request, caller.name], request] : [request]).map(runIdFor);
+  return id ? runIdFor([caller.scope, agent, session, id, content, ...(version > 0 ? [version] : [])]) : undefined;
+}
+
+/** What the model is given of a message that does not start the run. An empty one is left out. */
+function earlierMessage({ role: given, content }: ClientMessage): ClientMessage[] {
+  const role = given === "system" ? "user" : given;
+  const kept = role === "user" ? content.map(earlierPart) : [textPart(textOf(content))];
+  return kept.every((part) => part.type === "text" && part.text.trim() === "") ? [] : [{ role, content: kept }];
 }
 
 /**

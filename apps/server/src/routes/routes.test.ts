@@ -199,13 +199,8 @@ it("takes a session and an idempotency key from the headers", async () => {
     const { runId, session } = (await as(name)("/v1/runs?wait=true", { agent: "support", input }, { headers })).body;
     return `${session} ${runId}`;
   };
-  const runs = [
-    await start("acme", "a"),
-    await start("acme", "a"),
-    await start("acme", "b"),
-    await start("runner", "a"),
-  ];
-  expect([runs[0], new Set(runs).size]).toEqual([runs[1], 3]);
+  const runs = [await start("acme", "a"), await start("acme", "a"), await start("runner", "a")];
+  expect([runs[0], new Set(runs).size]).toEqual([runs[1], 2]);
   expect(runs[0]).toMatch(/^s r_/);
 });
 

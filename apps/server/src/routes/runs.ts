@@ -2,7 +2,7 @@ import { isBelayError, type Json, type Outcome, type RunInfo } from "@agent/cont
 import { check, identifier } from "@agent/interface/host";
 import * as z from "zod";
 import type { Run } from "../access/access.ts";
-import { runIdFor } from "../access/run-id.ts";
+import { startOnce } from "../access/idempotency-key.ts";
 import { type Route, route } from "../http/route.ts";
 import { eventsOf, frame, sse } from "../http/sse.ts";
 import {
@@ -53,11 +53,10 @@ export const runRoutes: Route[] = [
       "Start a run. Once it is accepted, it will be finished. Takes the headers X-Belay-Session and Idempotency-Key.",
     body: startSchema,
     async handle({ access, request: { headers }, query, body }) {
-      const { name, scope } = access.caller;
       const key = headers.get("idempotency-key");
       const start = { session: headers.get("x-belay-session") || undefined, ...body };
-      const runId = key ? runIdFor([name, scope, key, start]) : undefined;
-      return reported(await access.start({ runId, ...start }), query);
+      const run = key && body.runId === undefined ? startOnce(access, key, start) : access.start(start);
+      return reported(await run, query);
     },
   }),
   route({
