@@ -9,6 +9,8 @@ import { seenBy } from "../features/children/child-conversation.ts";
 import { forHeld } from "../features/guards/guards.ts";
 import { loopNotice, stuckInLoop } from "../features/loops/loops.ts";
 import { forUnaffordableInput } from "../features/refusals/before-request.ts";
+import { withSearchNamed } from "../features/refusals/results.ts";
+import { forSearchWithinLimits } from "../features/refusals/within-limits.ts";
 import { isSleepingBriefly } from "../features/timers/sleeps.ts";
 import { askAboutUnknown } from "../features/unknown-outcomes/asking.ts";
 import { beforeAgentStep } from "../kinds/agent/agent.ts";
@@ -87,7 +89,8 @@ function forRun(state: SessionState, run: Run | undefined): Decision[] {
   }
 
   const limits = limitsOf(run);
-  const commands: Decision[] = [...forTimeLimit(run, limits), ...forOwnWork(seenBy(state, run), run, limits)];
+  const timeUp = forTimeLimit(run, limits).map((command) => withSearchNamed(run, command));
+  const commands: Decision[] = [...timeUp, ...forOwnWork(seenBy(state, run), run, limits)];
   for (const child of childrenOf(state, run)) if (wantsTurn(child)) commands.push(...forRun(state, child));
   return commands;
 }
@@ -110,9 +113,11 @@ function forOwnWork(state: SessionState, run: Run, limits: Limits): Decision[] {
 /** The run's next model call, unless something must come `first` or its budget is spent. */
 function forModel(state: SessionState, run: Run, limits: Limits, first: Decision | undefined): Decision[] {
   if (first) return [first];
+  const reduction = forSearchWithinLimits(state, run);
+  if (reduction) return [reduction];
   const notice = loopNotice(run, limits);
   const next: Decision = notice ? record(notice) : { kind: "model", run, notBefore: run.model.retryAt };
-  const spent = forSpentBudget(state, run, limits);
+  const spent = forSpentBudget(state, run, limits)?.map((command) => withSearchNamed(run, command));
   const omission = spent && forUnaffordableInput(state, run, limits);
   return omission ? [omission] : (spent ?? [next]);
 }

@@ -16,6 +16,7 @@ import { handoffs } from "../features/handoffs/handoffs.ts";
 import { loops } from "../features/loops/loops.ts";
 import { withdrawals } from "../features/pending-calls/withdraw.ts";
 import { recall } from "../features/recall/recall.ts";
+import { pace } from "../features/refusals/pace.ts";
 import { refusals } from "../features/refusals/refusals.ts";
 import { reminders } from "../features/reminders/reminders.ts";
 import { retries } from "../features/retries/retries.ts";
@@ -48,6 +49,7 @@ const features = [
   guards,
   handoffs,
   loops,
+  pace,
   recall,
   refusals,
   reminders,

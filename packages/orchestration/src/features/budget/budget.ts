@@ -25,21 +25,23 @@ export type BudgetRun = Run & {
   reserved?: Spend & Omit<PricedModel, "name">;
   /** A model with no price has failed to state its charge, to this run or to a descendant, so `spent` leaves it out. */
   missedCharge?: true;
+  /** How much smaller than the conversation the run's request is, because pieces are left out of it. */
+  savedTokens?: number;
 };
 
 const nothing: Spend = { tokens: 0, costUsd: 0 };
 
 export const budget: Feature = {
   on: {
-    "model.started"(state, run) {
+    "model.started"(state, run: BudgetRun) {
       const measured = measuredNow(state.conversation);
-      const tokens = Math.max(0, promptTokensOf(run) + measured.tokens);
+      const tokens = Math.max(0, promptTokensOf(run) + measured.tokens - (run.savedTokens ?? 0));
       return reserve(withConversation<MeasuredConversation>(state, { measured }), run, tokens, modelInUse(run));
     },
-    "model.replied"(state, run, { usage, content }) {
+    "model.replied"(state, run: BudgetRun, { usage, content }) {
       const next = settle(state, run, usage, content);
-      // Only an agent's request is the conversation, so only its count says anything about that.
-      return run.kind.type === "agent" ? withVendorCount(next, run, usage.inputTokens) : next;
+      // Only an agent's whole request is the conversation, so only its count says anything about that.
+      return run.kind.type === "agent" && !run.savedTokens ? withVendorCount(next, run, usage.inputTokens) : next;
     },
     "model.failed": (state, run, { unsent, usage }) => (unsent ? refund(state, run) : settle(state, run, usage)),
     // What was reserved for a call that was lost in a crash stays spent.
@@ -181,9 +183,9 @@ export function promptTokensOf(run: Run): number {
 }
 
 /** The size of the run's next request. */
-export function requestTokens({ conversation }: SessionState, run: Run): number {
+export function requestTokens({ conversation }: SessionState, run: BudgetRun): number {
   // Results and notices enter the history only when the request starts.
   const results = run.calls.map((call): Message => ({ role: "user", content: call.result?.content ?? [] }));
   const waiting = estimateMessages(results) + estimateMessages(conversation.notices.map(({ message }) => message));
-  return Math.max(0, promptTokensOf(run) + measuredNow(conversation).tokens + waiting);
+  return Math.max(0, promptTokensOf(run) + measuredNow(conversation).tokens + waiting - (run.savedTokens ?? 0));
 }

@@ -66,16 +66,24 @@ export function forTimeLimit(run: Run, { durationMs }: Limits): Command[] {
   ];
 }
 
-/** Whether every payer has room for both of these model calls. */
-export function affordsBoth(state: SessionState, run: Run, first: Spend, second: Spend): boolean {
-  return [run, ...ancestorsOf(state, run)].every((payer) => {
-    const { modelCalls = Infinity, tokens = Infinity, costUsd = Infinity } = limitsOf(payer);
-    return (
-      payer.usage.modelCalls + 2 <= modelCalls &&
-      spentBy(payer).tokens + first.tokens + second.tokens <= tokens &&
-      spentBy(payer).costUsd + first.costUsd + second.costUsd <= costUsd
-    );
-  });
+/** The least that any payer has left under each limit. */
+export function budgetLeft(state: SessionState, run: Run): Spend & { modelCalls: number; durationMs: number } {
+  const payers = [run, ...ancestorsOf(state, run)];
+  const left = (name: keyof Limits, used: (payer: Run) => number): number =>
+    Math.min(...payers.map((payer) => (limitsOf(payer)[name] ?? Infinity) - used(payer)));
+  return {
+    modelCalls: left("modelCalls", ({ usage }) => usage.modelCalls),
+    tokens: left("tokens", (payer) => spentBy(payer).tokens),
+    costUsd: left("costUsd", (payer) => spentBy(payer).costUsd),
+    durationMs: left("durationMs", ({ elapsed }) => elapsed.ms),
+  };
+}
+
+/** Whether every payer has room for all of these model calls. */
+export function affords(state: SessionState, run: Run, calls: readonly Spend[]): boolean {
+  const left = budgetLeft(state, run);
+  const fits = (name: keyof Spend): boolean => calls.reduce((sum, call) => sum + call[name], 0) <= left[name];
+  return calls.length <= left.modelCalls && fits("tokens") && fits("costUsd");
 }
 
 /**

@@ -12,7 +12,7 @@ import type { Manifest, ModelPlan } from "../../core/agent-plan.ts";
 import { expected } from "../../core/lookups.ts";
 import type { Run, SessionState } from "../../core/state.ts";
 import { requestTokens, reservation } from "../budget/budget.ts";
-import { affordsBoth } from "../budget/limits.ts";
+import { affords } from "../budget/limits.ts";
 import { searchOf } from "../refusals/refusals.ts";
 import { modelIndex, modelInUse } from "../retries/retries.ts";
 import { compact, droppedBy, sizeOfWrites } from "./compact.ts";
@@ -83,7 +83,7 @@ export function planCompaction(
   const request = summaryRequest(state, run, cut, layout().messages, window);
   const size = estimateMessages(request.messages);
   const summary = reservation(size + cut.summaryTokens, summarizerOf(run)?.price);
-  const isAffordable = affordsBoth(state, run, summary, reservation(after + cut.summaryTokens, modelInUse(run)?.price));
+  const isAffordable = affords(state, run, [summary, reservation(after + cut.summaryTokens, modelInUse(run)?.price)]);
   return isAffordable ? { cut, method: "model", model: summarizer, request, tokens: size } : { cut, method };
 }
 

@@ -19,9 +19,15 @@ export function withOmissions(state: ChildState, places: readonly Place[]): Omis
   const { conversation, outer } = state;
   const next: SessionState = { ...state, conversation: without(conversation, places) };
   if (!outer) return { ...next, hasOmissions: true };
-  const [own, session] = [itemsOf(conversation.history), itemsOf(outer.history)];
-  const shared = places.filter(([at]) => isSameJson(own[at], session[at]));
+  const shared = inSession(state, places);
   return shared.length === 0 ? next : { ...next, outer: without(outer, shared), hasOmissions: true };
+}
+
+/** Those of the places at which the conversation in use has the same message as the session's own. */
+export function inSession({ conversation, outer }: ChildState, places: readonly Place[]): readonly Place[] {
+  if (!outer) return places;
+  const [own, session] = [itemsOf(conversation.history), itemsOf(outer.history)];
+  return places.filter(([at]) => isSameJson(own[at], session[at]));
 }
 
 /** Also clears what is kept for the note of the next compaction, which would bring the refused text back. */

@@ -91,9 +91,10 @@ it.each(["request_refused", "content_filtered"])(
   },
 );
 
-it("does not send a filter what it has refused", async () => {
+it("sends a filter what it has refused only once more, after it has accepted the rest", async () => {
   const { model, statuses } = await chat(refusing("content_filtered"));
-  expect([await statuses("BAD", "hello"), model.requests.length]).toEqual(["failed done", 2]);
+  expect(await statuses("BAD", "hello")).toBe("failed done");
+  expect(model.requests.map((request) => textIn(request).includes("BAD"))).toEqual([true, false, true, false]);
 });
 
 it("leaves out every image for a model that takes none, and keeps the files", async () => {
@@ -118,6 +119,8 @@ it.each([...codes, "auth_failed"])("takes nothing out when %s has another cause"
 
 it.each([
   ["a refusal that does not come again", "request_refused", 1],
+  ["a refusal that outlasts a search", "request_refused", 4],
+  ["a filter that objects only once", "content_filtered", 1],
   ["an outage that ends during a search", "model_error", 8],
 ])("takes nothing out for %s", async (_, code, times) => {
   let left = 0;
@@ -126,6 +129,13 @@ it.each([
   left = times;
   expect(await statuses("one", "two")).toMatch(/done$/);
   expect(textIn(model.requests.at(-1))).not.toContain("Left out");
+});
+
+it("answers with the whole history after two refusals that pass", async () => {
+  const model = scriptedModel(["Fine.", errorOf("request_refused"), errorOf("request_refused"), "Dropped.", "Fine."]);
+  const { statuses } = await chat(model);
+  expect(await statuses([image("GOOD")], "hello")).toBe("done done");
+  expect(model.requests.map((request) => textIn(request).includes("GOOD"))).toEqual([true, true, true, false, true]);
 });
 
 it("tells readers, shows them no probe's reply, and rebuilds, replays and forks the run", async () => {

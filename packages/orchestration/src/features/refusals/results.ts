@@ -1,19 +1,19 @@
 import { estimateMessages, type ResourceUsage, type RunError, type TaskError } from "@agent/contracts";
-import { failing } from "../../core/command.ts";
+import { type Command, failing, record } from "../../core/command.ts";
 import type { CoreEvents, NewEvent } from "../../core/events.ts";
 import type { Run, SessionState } from "../../core/state.ts";
 import { requestTokens } from "../budget/budget.ts";
 import type { ModelFailure } from "../retries/retries.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
 import { type RefusalEvent, type RefusalEvents, type RefusalState, searchOf } from "./refusals.ts";
-import { groupsOf, narrowed, placesLeftOut, type Search, type SearchPlan, widened } from "./search.ts";
+import { endsIfAccepted, groupsOf, narrowed, placesLeftOut, type Search, type SearchPlan, widened } from "./search.ts";
 
 // What the result of a model call means for a search: whether one begins, goes on or ends.
 
 type Events = NewEvent<CoreEvents & RefusalEvents>[];
 
 /** The codes that say that a request was refused for something in it. */
-const refusalCodes = /^(request_refused|content_filtered|unsupported_input|invalid_request)$/;
+export const refusalCodes = /^(request_refused|content_filtered|unsupported_input|invalid_request)$/;
 
 /** The codes that the history cannot have caused. What the application's own guards block is not Belay's to work around. */
 const unrelatedCodes =
@@ -40,19 +40,28 @@ export function afterRefusal(
   const isRetried = usual.some(
     (event) => event.type === "model.failed" && event.retryAt !== undefined && !event.learnt,
   );
-  if (run.kind.type !== "agent" || isRetried || unsent || unrelatedCodes.test(error.code)) return usual;
+  if (run.kind.type !== "agent" || unsent || unrelatedCodes.test(error.code)) return usual;
 
   const search = nextSearch(state, run, error);
+  if (isRetried && !search?.skipsRetries) return usual;
   if (search) return [{ ...failure, retryAt: now }, reducing(run, search)];
   if (searchOf(run)?.isLastResort) return [failure, ...failing(run, error)];
   if (run.parent || !refusalCodes.test(error.code)) return usual;
-  return usual.map(withAdvice);
+  return usual.map((event) => withRemark(event, advice));
 }
 
-function withAdvice(event: NewEvent): NewEvent {
+/** Has a command that stops the run at a limit say so if the run was searching, since that is what used its budget. */
+export function withSearchNamed(run: Run, command: Command): Command {
+  const search = searchOf(run);
+  if (!search || command.kind !== "record") return command;
+  const remark = `It was looking for an attachment or text in the conversation that the model refuses, and the session's next run goes on from there. The model's error was: ${search.error.message}`;
+  return { ...command, ...record(...command.events.map((event) => withRemark(event, remark))) };
+}
+
+function withRemark(event: NewEvent, remark: string): NewEvent {
   if (event.type !== "run.stopping" || event.ending.status !== "failed") return event;
   const { code, message } = event.ending.error;
-  return { ...event, ending: { status: "failed", error: { code, message: `${message} ${advice}` } } };
+  return { ...event, ending: { status: "failed", error: { code, message: `${message} ${remark}` } } };
 }
 
 /** The events for a probe that the model has answered. The reply is dropped, and only what it used is recorded. */
@@ -64,11 +73,11 @@ export function afterProbe(run: Run, search: Search, usage: ResourceUsage, now: 
   return [{ ...dropped, retryAt: now }, reducing(run, narrowed(search, "accepted"))];
 }
 
-/** The event that makes final what the run's search left out of the request that was just answered, if anything. */
+/** The event that makes final what the run's search left out of the request that was just answered, if it ends there. */
 export function afterAcceptance(state: SessionState, run: Run): RefusalEvent[] {
   const search = searchOf(run);
   const places = new Set(search && placesLeftOut(search).map(String));
-  if (!search || places.size === 0) return [];
+  if (!search || !endsIfAccepted(search) || places.size === 0) return [];
   const pieces = piecesOf(state.conversation).filter(({ place }) => places.has(String(place)));
   return [omitting(run, search.error.code, pieces)];
 }
@@ -100,7 +109,8 @@ function nextSearch(state: RefusalState, run: Run, error: TaskError): Search | u
 }
 
 /** `isRepeat` means that the last run failed in the same way. */
-function planFor(state: SessionState, run: Run, cause: TaskError, isRepeat: boolean): SearchPlan | undefined {
+export function planFor(state: RefusalState, run: Run, cause: RunError, isRepeat: boolean): SearchPlan | undefined {
+  if (unrelatedCodes.test(cause.code)) return undefined;
   const error: RunError = { code: cause.code, message: cause.message };
   if (error.code === "context_overflow")
     return suggestsAttachment(state, run, cause)
@@ -109,7 +119,8 @@ function planFor(state: SessionState, run: Run, cause: TaskError, isRepeat: bool
   const likeliest = error.code === "content_filtered" ? [] : (["newAttachments", "attachments"] as const);
   const groups = [...likeliest, "unanswered", "everything"] as const;
   // Servers also answer a bad attachment with a 404, a 500 or a closed connection. That is believed only the second time.
-  if (!refusalCodes.test(error.code)) return isRepeat ? { error, groups, isDoubtful: true } : undefined;
+  const skipsRetries = state.lastFailure?.hadNoRoom || undefined;
+  if (!refusalCodes.test(error.code)) return isRepeat ? { error, groups, isDoubtful: true, skipsRetries } : undefined;
   if (isRepeat) return { error, groups };
   // At first only attachments are suspected. Any other refusal fails the run, so that the application hears of a wrong
   // setting at once, and so that no run works its way round the filter that has just stopped it.
@@ -121,7 +132,11 @@ function planFor(state: SessionState, run: Run, cause: TaskError, isRepeat: bool
  * Whether an overflow may be about an attachment's size, which compaction cannot estimate, and not about the length of
  * the history. Compacting for it would lose good turns, and teach the session far too small a window.
  */
-function suggestsAttachment(state: SessionState, run: Run, { contextWindow }: TaskError): boolean {
+function suggestsAttachment(
+  state: SessionState,
+  run: Run,
+  { contextWindow }: RunError & { contextWindow?: number },
+): boolean {
   const attachments = groupsOf(state, run).ownAttachments.map(({ content }) => content);
   const textTokens = requestTokens(state, run) - estimateMessages([{ role: "user", content: attachments }]);
   if (contextWindow !== undefined) return textTokens < contextWindow / 2;

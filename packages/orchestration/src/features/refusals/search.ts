@@ -7,7 +7,9 @@ import { type Piece, type Place, piecesOf } from "./pieces.ts";
 
 // A vendor's error seldom says what it refused, or even whether that was in the history. The only proof is that the
 // same request is accepted without it. So a search first widens, leaving out one group of pieces after another until a
-// request is accepted, and then narrows, putting pieces back by halves until only the refused ones are missing.
+// request is accepted, and then narrows, putting pieces back by halves until only the refused ones are missing. A
+// refusal can also pass by itself, so narrowing begins with the whole request, and blames a piece only when putting
+// back just that piece is refused.
 
 /** The groups of pieces that a search can try without. `nothing` repeats the request, in case the refusal was chance. */
 export type Group =
@@ -26,8 +28,10 @@ export type Group =
 export type SearchPlan = Readonly<{
   error: RunError;
   groups: readonly Group[];
-  /** The error may well have had another cause that has passed, so the whole request is tried again before any blame. */
+  /** The error may well be an outage. */
   isDoubtful?: true;
+  /** A limit has stopped a run while it retried this error, so retries would leave no room for the search. */
+  skipsRetries?: true;
   /** Compaction has already done what it can about an overflow. */
   isLastResort?: true;
 }>;
@@ -46,6 +50,10 @@ export type Search = SearchPlan &
     /** The first so many suspects are known to hold a refused piece. Zero if none are. */
     span: number;
     attempts: number;
+    /** The suspects are the whole history, or the error may be an outage, so no limit ends the search unconfirmed. */
+    needsProof: boolean;
+    /** The run's limits have no room to drop a reply, so this attempt's is used, and the search goes on afterwards. */
+    usesReply?: true;
   }>;
 
 /** After so many attempts at narrowing, the pieces that have not been cleared are all left out. */
@@ -57,14 +65,28 @@ export function placesLeftOut({ refused, suspects, restores }: Search): Place[] 
 
 /** Whether the attempt is made only to see if it is accepted. Its reply is then neither shown nor used. */
 export function isProbe(search: Search): boolean {
-  return search.trying === "ownAttachments" || narrowed(search, "accepted").suspects.length > 0;
+  return search.trying === "ownAttachments" || (!search.usesReply && !endsIfAccepted(search));
+}
+
+export function endsIfAccepted(search: Search): boolean {
+  return narrowed(search, "accepted").suspects.length === 0;
+}
+
+/** Whether a request has been refused since one was accepted, which shows that the refusal has not passed. */
+export function isConfirmed({ span, refused }: Search): boolean {
+  return span > 0 || refused.length > 0;
+}
+
+/** The attempt that ends a search early, by blaming every piece that has not been cleared. */
+export function settled(search: Search): Search {
+  return { ...search, refused: [...search.refused, ...search.suspects], suspects: [], restores: 0, span: 0 };
 }
 
 /** The attempt without the next group that holds more than the `tried` places. Undefined if there is none. */
 export function widened(
   state: SessionState,
   run: Run,
-  { error, groups, isDoubtful, isLastResort }: SearchPlan,
+  { error, groups, isDoubtful, skipsRetries, isLastResort }: SearchPlan,
   tried: readonly Place[] = [],
 ): Search | undefined {
   const all = groupsOf(state, run);
@@ -74,8 +96,15 @@ export function widened(
   const trying = groups[at];
   if (!trying) return undefined;
   const suspects = all[trying].map(({ place }) => place);
-  const plan = { error, groups: groups.slice(at + 1), isDoubtful, isLastResort };
-  return { ...plan, trying, refused: [], suspects, restores: 0, span: isDoubtful ? 0 : suspects.length, attempts: 0 };
+  const plan = { error, groups: groups.slice(at + 1), isDoubtful, skipsRetries, isLastResort };
+  const span = isLasting(error) ? suspects.length : 0;
+  const needsProof = isDoubtful || trying === "everything";
+  return { ...plan, trying, refused: [], suspects, restores: 0, span, attempts: 0, needsProof };
+}
+
+/** A request that is too large stays so, and need not be sent again to show it. */
+function isLasting({ code }: RunError): boolean {
+  return code === "context_overflow";
 }
 
 /** The attempt that follows this one. The oldest suspects are put back first, so that the newest gets any blame. */
@@ -84,12 +113,13 @@ export function narrowed(search: Search, outcome: "accepted" | "refused"): Searc
   const cleared = outcome === "accepted" ? search.restores : 0;
   const known = outcome === "accepted" ? Math.max(0, search.span - cleared) : search.restores;
   const open = search.suspects.slice(cleared);
-  const blamed = attempts >= mostAttempts ? open.length : known === 1 ? 1 : 0;
+  const isFound = known === 1 && (outcome === "refused" || isLasting(search.error));
+  const blamed = attempts >= mostAttempts ? open.length : isFound ? 1 : 0;
   const [refused, suspects] = [[...search.refused, ...open.slice(0, blamed)], open.slice(blamed)];
   const span = blamed > 0 ? 0 : known;
   // The more pieces have been refused, the likelier the others are to be, so fewer are put back at once.
-  const restores = span > 0 ? Math.floor(span / 2) : Math.ceil(suspects.length / Math.max(1, refused.length));
-  return { ...search, trying: undefined, refused, suspects, restores, span, attempts };
+  const restores = Math.ceil(span > 0 ? span / 2 : suspects.length / Math.max(1, refused.length));
+  return { ...search, trying: undefined, usesReply: undefined, refused, suspects, restores, span, attempts };
 }
 
 /**

@@ -1,4 +1,5 @@
-import { BelayError, textOf } from "@agent/contracts";
+import { BelayError, estimateMessages, textOf } from "@agent/contracts";
+import { expect } from "vitest";
 import { scriptedModel } from "../../harness.fixture.ts";
 
 export const session = { session: "s" };
@@ -33,3 +34,17 @@ export function refusing(code = "request_refused", script = obeying) {
   });
   return Object.assign(model, { refuses: /BAD/, accepted: [], seen: () => textIn(model.requests.at(-1)) });
 }
+
+export const price = { inputPerMTok: 1, outputPerMTok: 1 };
+
+export function expectWithin({ modelCalls = Infinity, tokens = Infinity, costUsd = Infinity }, { usage }) {
+  expect(usage.modelCalls).toBeLessThanOrEqual(modelCalls);
+  expect(usage.inputTokens + usage.outputTokens).toBeLessThanOrEqual(tokens);
+  expect(usage.costUsd ?? 0).toBeLessThanOrEqual(costUsd);
+}
+
+/** An answer that comes with the vendor's count of the request. */
+export const counted = (answer, { messages }) => ({
+  ...(typeof answer === "string" ? { text: answer } : answer),
+  usage: { inputTokens: estimateMessages(messages), outputTokens: 0 },
+});
