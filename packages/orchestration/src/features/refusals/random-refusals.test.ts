@@ -8,7 +8,7 @@ import { counted, errorOf, expectWithin, image, price, session, text, textIn } f
 
 // Every piece of a conversation is a word of its own, such as "<3.result>". The vendor refuses some of the words, each
 // from a turn of its own onwards, and has an off moment now and then. It may also refuse a turn's first
-// requests whatever they hold.
+// requests whatever they hold, though not by its filter, whose word Belay takes.
 
 const kinds = ["input", "image", "argument", "result", "reply"];
 /** A reply is first sent in the turn after its own. */
@@ -34,7 +34,7 @@ async function play(turns, context, limits) {
   const model = scriptedModel(
     async (request) => {
       if (limits?.durationMs) await taking(100);
-      if (toRefuse-- > 0) return errorOf(turns[now].code);
+      if (toRefuse-- > 0) return errorOf("request_refused");
       const sent = textIn(request);
       const code = [...refused].find(([one]) => sent.includes(one))?.[1];
       if (code) return errorOf(code);

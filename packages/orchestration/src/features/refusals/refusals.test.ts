@@ -91,10 +91,10 @@ it.each(["request_refused", "content_filtered"])(
   },
 );
 
-it("sends a filter what it has refused only once more, after it has accepted the rest", async () => {
+it("does not send a filter what it has refused", async () => {
   const { model, statuses } = await chat(refusing("content_filtered"));
   expect(await statuses("BAD", "hello")).toBe("failed done");
-  expect(model.requests.map((request) => textIn(request).includes("BAD"))).toEqual([true, false, true, false]);
+  expect(model.requests.map((request) => textIn(request).includes("BAD"))).toEqual([true, false]);
 });
 
 it("leaves out every image for a model that takes none, and keeps the files", async () => {
@@ -120,7 +120,6 @@ it.each([...codes, "auth_failed"])("takes nothing out when %s has another cause"
 it.each([
   ["a refusal that does not come again", "request_refused", 1],
   ["a refusal that outlasts a search", "request_refused", 4],
-  ["a filter that objects only once", "content_filtered", 1],
   ["an outage that ends during a search", "model_error", 8],
 ])("takes nothing out for %s", async (_, code, times) => {
   let left = 0;

@@ -102,9 +102,9 @@ export function widened(
   return { ...plan, trying, refused: [], suspects, restores: 0, span, attempts: 0, needsProof };
 }
 
-/** A request that is too large stays so, and need not be sent again to show it. */
+/** A request that is too large stays so, and a filter is not asked to change its mind. Neither is sent again to confirm it. */
 function isLasting({ code }: RunError): boolean {
-  return code === "context_overflow";
+  return code === "context_overflow" || code === "content_filtered";
 }
 
 /** The attempt that follows this one. The oldest suspects are put back first, so that the newest gets any blame. */
