@@ -1,4 +1,5 @@
 import type { TokenUsage } from "./model.ts";
+import { warnOnce } from "./warn-once.ts";
 
 /** `transient`: try again later. `correctable`: tell the model. `fatal`: fail the run. */
 export type ErrorClass = "transient" | "correctable" | "fatal";
@@ -105,14 +106,12 @@ export class ToolError extends BelayError {
   }
 }
 
-const warned = new Set<string>();
+const warn = warnOnce("ToolError ");
 
 /** It warns and does not throw, because any other error would turn a clean failure into an unknown outcome. */
 function warnIfUnusable(option: string, value: unknown): void {
   const problem = value === undefined ? undefined : problemWith(option, value);
-  if (!problem || warned.has(problem)) return;
-  warned.add(problem);
-  process.emitWarning(`ToolError ${problem}`);
+  if (problem) warn(problem);
 }
 
 function problemWith(option: string, value: unknown): string | undefined {

@@ -38,3 +38,4 @@ export * from "./tool-names.ts";
 export * from "./unloaded-package.ts";
 export * from "./version.ts";
 export * from "./visible-text.ts";
+export * from "./warn-once.ts";

@@ -4,10 +4,10 @@ import { classifyFailure } from "../http/classify-failure.ts";
 import { defaultIdleTimeoutMs, idleTimeoutError } from "../http/post.ts";
 import { waitInWords } from "../http/stated-wait.ts";
 import { nonEmpty, record } from "../loose-json.ts";
+import { modelWarnings } from "../model-warnings.ts";
 import { aiSdkOptions, type ModelConfig } from "../providers/model-config.ts";
 import { anyProvider, quirksFor } from "../providers/quirks.ts";
 import { untilAborted } from "../until-aborted.ts";
-import { warnOnce } from "../warn-once.ts";
 import { attempt } from "../wire/attempt.ts";
 import type { Target } from "../wire/target.ts";
 import { AiSdkReply } from "./ai-sdk-reply.ts";
@@ -56,7 +56,7 @@ export function fromAiSdk(inner: AiSdkModel, options: AiSdkOptions = {}): Model 
   const idleTimeoutMs = Math.min(given.idleTimeoutMs ?? defaultIdleTimeoutMs, longestTimerMs);
   const label = `${provider}/${id}`;
   const quirks = quirksFor(label, {}, anyProvider);
-  const target: Target = { provider, id, label, stream: true, cache, quirks, warn: warnOnce(label) };
+  const target: Target = { provider, id, label, stream: true, cache, quirks, warn: modelWarnings(label) };
 
   const generate: Model["generate"] = (request, generateOptions) => {
     warnOfLooseParams(request.settings, target.warn);

@@ -1,6 +1,6 @@
 import { isRecord, type ModelSettings } from "@agent/contracts";
 import { nonEmpty, records } from "../loose-json.ts";
-import type { Warn } from "../warn-once.ts";
+import type { Warn } from "../model-warnings.ts";
 
 /** The SDK reads only the `providerOptions` that are under a provider's name, and drops others without a word. */
 export function warnOfLooseParams({ extraParams = {} }: ModelSettings, warn: Warn): void {

@@ -1,7 +1,7 @@
 import type { Model } from "@agent/contracts";
 import type { Env } from "../env.ts";
+import { modelWarnings } from "../model-warnings.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
-import { warnOnce } from "../warn-once.ts";
 import type { LoadedModel } from "./loaded-model.ts";
 import { modelSource } from "./model-source.ts";
 import { chosenSampling } from "./sampling.ts";
@@ -16,7 +16,7 @@ const defaultContextWindow = 8_192;
 export function localModel(config: ModelConfig, env: Env): Model {
   const source = modelSource(config.id);
   const { contextWindow = defaultContextWindow, idleTimeoutMs } = config;
-  const warn = warnOnce(`${config.provider}/${config.id}`);
+  const warn = modelWarnings(`${config.provider}/${config.id}`);
   let loaded: LoadedModel | undefined;
 
   async function load(signal: AbortSignal): Promise<LoadedModel> {

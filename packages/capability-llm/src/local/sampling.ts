@@ -1,7 +1,7 @@
 import type { ModelSettings } from "@agent/contracts";
 import { amount, check, numeric, withoutUndefined } from "@agent/contracts/options";
 import * as z from "zod";
-import type { Warn } from "../warn-once.ts";
+import type { Warn } from "../model-warnings.ts";
 
 /** A `temperature` of 0 always takes the likeliest token. */
 export type Sampling = {

@@ -1,7 +1,7 @@
 import { BelayError, basicLogin } from "@agent/contracts";
 import type { Env } from "../env.ts";
 import { proxyFor } from "../http/proxy.ts";
-import { warnOnce } from "../warn-once.ts";
+import { modelWarnings } from "../model-warnings.ts";
 import type { Connection } from "../wire/http-model.ts";
 import type { Target } from "../wire/target.ts";
 import { type Address, addressIn } from "./address.ts";
@@ -65,7 +65,7 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
     stream,
     cache,
     quirks,
-    warn: warnOnce(label),
+    warn: modelWarnings(label),
   };
   const headers = Object.fromEntries(theirs);
   const secrets = credentialsIn({ apiKey, headers, baseUrl });

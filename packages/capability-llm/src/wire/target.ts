@@ -1,6 +1,6 @@
 import { type AssistantPart, isRecord } from "@agent/contracts";
 import type { Origin } from "../http/classify-failure.ts";
-import type { Warn } from "../warn-once.ts";
+import type { Warn } from "../model-warnings.ts";
 import type { Quirks } from "./quirks.ts";
 
 /** The model that a protocol speaks to. */

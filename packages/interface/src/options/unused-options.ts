@@ -1,4 +1,4 @@
-import { isNamedBy, isRecord, type Tool } from "@agent/contracts";
+import { isNamedBy, isRecord, type Tool, warnOnce } from "@agent/contracts";
 import { type AgentOptions, type FlowDefinition, isFlow } from "./agent-options.ts";
 import type { ContextOptions } from "./context-options.ts";
 import { observerHooks, type RuntimeOptions } from "./runtime-options.ts";
@@ -13,7 +13,7 @@ type Unused = [option: string, reason: string];
 type Wired = { toolsOf(agent: string): readonly Tool[]; providers: ReadonlySet<string> | undefined };
 
 /** A program may make many runtimes of the same options, and a flow's function runs whenever its run continues. */
-const warned = new Set<string>();
+const emitOnce = warnOnce();
 
 /** Warns of each option that has no effect. `options` have been validated, and their profile applied. */
 export function warnOfUnusedOptions(options: RuntimeOptions, { toolsOf, providers }: Wired): void {
@@ -33,11 +33,7 @@ export function warnOfUnusedRecovery(owner: string, { effect, reconcile, settleM
 }
 
 function warn(owner: string, unused: readonly Unused[]): void {
-  for (const [option, reason] of unused) {
-    const warning = `${owner}: ${option} has no effect, because ${reason}.`;
-    if (!warned.has(warning)) process.emitWarning(warning);
-    warned.add(warning);
-  }
+  for (const [option, reason] of unused) emitOnce(`${owner}: ${option} has no effect, because ${reason}.`);
 }
 
 function unusedOfRuntime(
