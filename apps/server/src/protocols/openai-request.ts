@@ -42,7 +42,7 @@ export const requestSchema = z.looseObject({
   logprobs: refused(noTokens, false),
   top_logprobs: refused(noTokens, 0),
   logit_bias: refused("an agent's model may have other tokens.", {}),
-  stop: refused("only the agent's own settings.stop can end its answer early.", [], ""),
+  stop: refused("only the agent's own settings.extraParams can give its model stop sequences.", [], ""),
 
   tools: ignored(noClientTools),
   functions: ignored(noClientTools),
