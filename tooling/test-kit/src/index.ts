@@ -6,6 +6,7 @@ export { seededIds, seededRandom } from "./random.ts";
 export { calling, scriptedModel } from "./scripted-model.ts";
 export { fakeSecrets } from "./secrets.ts";
 export { fakeStore } from "./store.ts";
+export { toEnd } from "./to-end.ts";
 export { takes, toolOf } from "./tools.ts";
 export { transcript } from "./transcript.ts";
 export { collect, gate, untilAborted } from "./waiting.ts";

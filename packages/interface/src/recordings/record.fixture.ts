@@ -5,16 +5,7 @@ export const nodesOf = (tree, type) => [...nodesIn(tree)].filter((node) => node.
 
 export const treeOf = async (runtime, { runId }) => (await runtime.get(runId)).explain();
 
-/** Says yes to whatever the run asks, until it ends. */
-export async function toEnd(runtime, run) {
-  const answers = { approval: { type: "approve" }, question: { type: "reply", value: "yes" } };
-  let outcome = await (await run).outcome();
-  while (outcome.status === "paused") {
-    const [{ id, kind }] = outcome.interrupts;
-    outcome = await (await runtime.answer(id, answers[kind] ?? { type: "not-happened" })).outcome();
-  }
-  return outcome;
-}
+export { toEnd } from "@agent/test-kit";
 
 /** Exports the run, as a file would hold it, and checks these agents against it. */
 export async function checked(runtime, { runId }, agents, options = {}) {
