@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { expect, it, onTestFinished } from "vitest";
+import { connectorFor } from "./connect.ts";
 import { post } from "./post.ts";
 
 async function serve(handler) {
@@ -47,4 +49,25 @@ it.each([
   await ask(`http://me:${written}@${host}`, { headers: { authorization: "Bearer key" } });
   const basic = `Basic ${Buffer.from(`me:${meant}`).toString("base64")}`;
   expect(logins).toEqual([basic, basic, "Bearer key"]);
+});
+
+it("gives a request its tunnel only after the handshake, since Node drops a socket with unread bytes", async () => {
+  // A shared key stands in for a certificate.
+  const psk = Buffer.alloc(32, 1);
+  const vendor = createSecureServer({ pskCallback: () => psk }, (_, response) => response.end("ok"));
+  const proxy = createServer().on("connect", (_, client) => {
+    client.write("HTTP/1.1 200 OK\r\n\r\n");
+    vendor.emit("connection", client);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const host = `127.0.0.1:${proxy.address().port}`;
+
+  const send = await connectorFor(new URL(`https://${host}`), new URL(`http://${host}`));
+  const request = send(new URL(`https://${host}`), { pskCallback: () => ({ psk, identity: "test" }) }).end();
+  onTestFinished(() => void request.destroy());
+  const [socket] = await once(request, "socket");
+  const peerFinished = socket.getPeerFinished();
+  const [response] = await once(request, "response");
+  expect([peerFinished, response.statusCode]).toEqual([expect.any(Buffer), 200]);
 });

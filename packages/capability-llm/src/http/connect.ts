@@ -61,12 +61,12 @@ const hostAndPath = cached(({ hostname, port, pathname, search }: URL) => ({
 }));
 
 async function tunnelled(proxy: URL): Promise<Connector> {
-  const [{ request }, { checkServerIdentity }, { HttpsProxyAgent }] = await Promise.all([
+  const [{ request }, { checkServerIdentity }, { TunnelAgent }] = await Promise.all([
     import("node:https"),
     import("node:tls"),
-    import("https-proxy-agent"),
+    import("./tunnel-agent.ts"),
   ]);
-  const agent = new HttpsProxyAgent(proxy, { keepAlive: true });
+  const agent = new TunnelAgent(proxy, { keepAlive: true });
   return (url, options) => {
     const place = hostAndPath(url);
     return request({
