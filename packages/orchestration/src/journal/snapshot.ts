@@ -7,7 +7,7 @@ import { formatVersion } from "./codec.ts";
  * A snapshot of another version is ignored. Raise the second number after any change to the state's shape, to the types
  * of event, or to what `apply` does with one.
  */
-const version = `${formatVersion}.13`;
+const version = `${formatVersion}.14`;
 
 export function toSnapshot(state: SessionState): Snapshot {
   // The history may share its array with a longer one, whose further items must not be stored.
