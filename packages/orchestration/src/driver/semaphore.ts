@@ -13,8 +13,8 @@ export class Semaphore {
     this.#free = size;
   }
 
-  /** `onGranted` is called only if the ticket had to wait. */
-  take(onGranted: () => void): Ticket {
+  /** `onGranted` is called only if the ticket had to wait. The scope is that of the session which the work is for. */
+  take(onGranted: () => void, _scope?: string): Ticket {
     let released = false;
     const grant = (): void => {
       ticket.granted = true;
