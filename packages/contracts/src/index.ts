@@ -39,3 +39,4 @@ export * from "./unloaded-package.ts";
 export * from "./version.ts";
 export * from "./visible-text.ts";
 export * from "./warn-once.ts";
+export * from "./yielding.ts";
