@@ -5,12 +5,12 @@
 export interface Dispatcher {
   /**
    * Starts delivering wake-ups to `onWake`, which resolves once the session has been dealt with. Returns a function
-   * that stops the deliveries.
+   * that stops the deliveries. Passing on the `scope` that `wake` was given saves the runtime from looking it up.
    */
-  listen(onWake: (session: string) => Promise<void>): () => void | Promise<void>;
+  listen(onWake: (session: string, scope?: string) => Promise<void>): () => void | Promise<void>;
   /**
    * Asks for the session to be woken at `at`, in Unix milliseconds, which may be in the past. The request may replace
-   * an earlier one for the same session.
+   * an earlier one for the same session. `scope` is the session's, if it has one.
    */
-  wake(session: string, at: number): void | Promise<void>;
+  wake(session: string, at: number, scope?: string): void | Promise<void>;
 }

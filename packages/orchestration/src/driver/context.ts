@@ -27,7 +27,7 @@ export type Ports = DraftContext & {
 export type DriverContext = Ports & {
   executor: CheckedExecutor;
   manifestOf: ManifestSource;
-  slots: { tools: Semaphore; provider(name: string): Semaphore };
+  slots: { sessions: Semaphore; tools: Semaphore; provider(name: string): Semaphore };
   onDelta(session: string, delta: LiveDelta): void;
   /** Set if there are observers. */
   observeDelta?(session: string, scope: string | undefined, run: Run, delta: Delta, inContext: AsyncContext): void;

@@ -175,14 +175,14 @@ function assertAllPriced(agents: ReadonlyMap<string, AgentPlan>): void {
   for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
 }
 
-function slotsFor({ tools, models, providers: limits }: Concurrency): DriverContext["slots"] {
+function slotsFor({ sessions, tools, models, providers: limits }: Concurrency): DriverContext["slots"] {
   const providers = new Map<string, Semaphore>();
   const provider = (name: string): Semaphore => {
     const slots = providers.get(name) ?? new Semaphore(limits[name] ?? models);
     providers.set(name, slots);
     return slots;
   };
-  return { tools: new Semaphore(tools), provider };
+  return { sessions: new Semaphore(sessions), tools: new Semaphore(tools), provider };
 }
 
 /** Records what has become of a write that no driver waits for, and drives the run if that has made it due. */
