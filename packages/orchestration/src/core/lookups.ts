@@ -18,6 +18,15 @@ export function runOf(state: SessionState, id: string | undefined): Run {
   return expected(findRun(state, id), "a run");
 }
 
+/** The top-level runs, and then their descendants. */
+export function allRuns(state: SessionState): Run[] {
+  return [...state.runs, ...state.children];
+}
+
+export function callsOf(run: Run): readonly Call[] {
+  return run.calls;
+}
+
 export function findCall(run: Run | undefined, id: string): Call | undefined {
   return run?.calls.find((call) => call.id === id);
 }
@@ -33,6 +42,11 @@ export function about(run: Run, call: Call): { run: string } & OfCall {
 
 export function preparedOf(call: Call): PreparedCall {
   return expected(call.prepared, "a prepared call");
+}
+
+/** The open interrupts, oldest first. */
+export function interruptsOf(state: SessionState): readonly OpenInterrupt[] {
+  return state.interrupts;
 }
 
 export function findInterrupt(state: SessionState, id: string): OpenInterrupt | undefined {
