@@ -36,7 +36,10 @@ export type SessionHead = { seq: number; dueAt: number | null; leased: boolean }
  * milliseconds.
  */
 export type SessionRow = { session: string; scope?: string; seq: number; updatedAt: number };
-export type DueSession = { session: string; seq: number; dueAt: number };
+/** A session that has work due. A store that has no `dueScopes` may leave `scope` out. */
+export type DueSession = { session: string; scope?: string; seq: number; dueAt: number };
+/** How many runs of one scope are queued or running. Runs that have no scope are counted together. */
+export type ScopeCount = { scope?: string; count: number };
 export type Snapshot = { seq: number; text: string };
 
 /** Selects one page of index rows. */
@@ -66,6 +69,8 @@ type DueQuery = Pick<RowQuery, "limit"> & {
   until: number;
   /** The last session of the previous page. */
   after?: DueSession;
+  /** Only this scope's sessions, or with null those that have no scope. Given only to a store that has `dueScopes`. */
+  scope?: string | null;
 };
 
 /**
@@ -84,6 +89,8 @@ export interface Store {
   head(session: string): Promise<SessionHead | undefined>;
   /** One page of the sessions that have work due and are not leased, earliest first. */
   due(query: DueQuery): Promise<DueSession[]>;
+  /** The scopes of the sessions that `due` would list, each once and in any order. Null stands for no scope. */
+  dueScopes?(until: number): Promise<(string | null)[]>;
 
   /**
    * Leases the session for `ttlMs`. Returns the lease's epoch, a number above all of the session's earlier ones, or
@@ -118,6 +125,8 @@ export interface Store {
   interrupts(query: RowQuery): Promise<InterruptRow[]>;
   /** How many runs have that status, or how many interrupts are open. */
   count(what: "queued" | "running" | "interrupts"): Promise<number>;
+  /** A count for each scope that has queued or running runs, in any order. */
+  countByScope?(): Promise<ScopeCount[]>;
 
   /** One page of sessions, the most recently created first. */
   sessions(query: SessionQuery): Promise<SessionRow[]>;

@@ -19,6 +19,12 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
   const isLeased = ({ lease }: Session): boolean => lease !== undefined && lease.until > clock.now();
   const heldWith = (name: string, epoch: number): Session | undefined =>
     sessions.get(name)?.lease?.epoch === epoch ? sessions.get(name) : undefined;
+  const allDue = (until: number): DueSession[] =>
+    [...sessions].flatMap(([session, one]) => {
+      const { scope, events, dueAt } = one;
+      if (dueAt === null || dueAt > until || isLeased(one)) return [];
+      return [{ session, ...(scope !== undefined && { scope }), seq: events.length, dueAt }];
+    });
 
   return {
     async append(name, batch) {
@@ -39,15 +45,12 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
       const session = sessions.get(name);
       return session && { seq: session.events.length, dueAt: session.dueAt, leased: isLeased(session) };
     },
-    async due({ until, after, limit }) {
-      const order = (a: DueSession, b: DueSession): number => a.dueAt - b.dueAt || a.session.localeCompare(b.session);
-      return [...sessions]
-        .filter(([, session]) => !isLeased(session))
-        .map(([session, { events, dueAt }]) => ({ session, seq: events.length, dueAt: dueAt ?? Infinity }))
-        .filter((one) => one.dueAt <= until && (!after || order(after, one) < 0))
-        .sort(order)
-        .slice(0, limit);
-    },
+    due: async ({ until, after, scope, limit }) =>
+      allDue(until)
+        .filter((one) => (scope === undefined || (one.scope ?? null) === scope) && (!after || dueOrder(after, one) < 0))
+        .sort(dueOrder)
+        .slice(0, limit),
+    dueScopes: async (until) => [...new Set(allDue(until).map(({ scope }) => scope ?? null))],
 
     async acquire(name, ttlMs) {
       const session = sessions.get(name);
@@ -81,6 +84,15 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
       if (what === "interrupts") return [...interrupts.values()].filter(({ open }) => open).length;
       return [...runs.values()].filter(({ status }) => status === what).length;
     },
+    async countByScope() {
+      const scopes = [...runs.values()]
+        .filter(({ status }) => /^(queued|running)$/.test(status))
+        .map((row) => row.scope);
+      return [...new Set(scopes)].map((scope) => ({
+        ...(scope !== undefined && { scope }),
+        count: scopes.filter((one) => one === scope).length,
+      }));
+    },
 
     async sessions({ updatedBefore = Infinity, ...query }) {
       const rows = [...sessions].map(([session, { scope, events, updatedAt }]) => ({
@@ -103,6 +115,10 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
     },
     async close() {},
   };
+}
+
+function dueOrder(a: DueSession, b: DueSession): number {
+  return a.dueAt - b.dueAt || a.session.localeCompare(b.session);
 }
 
 function hasMoved({ events }: Session, expectedSeq = events.length): boolean {

@@ -1,4 +1,4 @@
-import type { AppendResult, Batch, Cluster, DueSession, SessionHead, Snapshot, Store } from "@agent/contracts";
+import type { AppendResult, Batch, Cluster, SessionHead, Snapshot, Store } from "@agent/contracts";
 import { sqlLookups } from "../stores/sql-lookups.ts";
 import { readAddress } from "./address.ts";
 import { targetOf } from "./connection/target.ts";
@@ -35,15 +35,6 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       get<SessionHead>(
         `SELECT seq, due_at AS "dueAt", lease_until > belay.now() AS leased FROM belay.sessions WHERE name = $1`,
         name,
-      ),
-    due: ({ until, after, limit }) =>
-      query<DueSession>(
-        `SELECT name AS session, seq, due_at AS "dueAt" FROM belay.sessions
-         WHERE due_at <= $1 AND (due_at, name) > ($2, $3) AND lease_until <= belay.now() ORDER BY due_at, name LIMIT $4`,
-        Math.floor(until),
-        after?.dueAt ?? -1,
-        after?.session ?? "",
-        limit,
       ),
 
     // The epoch comes from the clock, so that a deleted session's epoch is never valid for a new session of the same
@@ -83,7 +74,15 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       );
     },
 
-    ...sqlLookups({ get, all: query, prefix: "belay.", heads: "sessions", isOpen: "open", statusInSession: "status" }),
+    ...sqlLookups({
+      get,
+      all: query,
+      prefix: "belay.",
+      heads: "sessions",
+      isOpen: "open",
+      statusInSession: "status",
+      isLeased: () => "lease_until > belay.now()",
+    }),
     count: (what) =>
       result(
         {

@@ -150,6 +150,37 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     assert.deepEqual(await store.due({ until: 5, limit: 9 }), [{ session: "held", seq: 1, dueAt: 5 }]);
   },
 
+  async "lists due sessions by scope, if it has dueScopes"(store) {
+    if (!store.dueScopes) return;
+    const all = { a1: ["a", 3], a2: ["a", 1], a3: ["a", 2], b: ["b", 9], held: ["c", 1], later: ["d", 11] } as const;
+    for (const [name, [scope, dueAt]] of Object.entries(all))
+      await store.append(name, batch(0, ["1"], { dueAt, runs: [run(name, name, { scope })] }));
+    await store.append("none", batch(0, ["1"], { dueAt: 5 }));
+    await store.acquire("held", minute);
+    assert.deepEqual((await store.dueScopes(10)).toSorted(), ["a", "b", null]);
+    const due = (query: object) => store.due({ until: 10, limit: 2, ...query });
+    const page = await due({ scope: "a" });
+    assert.deepEqual(page[0], { session: "a2", scope: "a", seq: 1, dueAt: 1 });
+    assert.deepEqual(await due({ scope: "a", after: page[1] }), [{ session: "a1", scope: "a", seq: 1, dueAt: 3 }]);
+    assert.deepEqual(await due({ scope: null }), [{ session: "none", seq: 1, dueAt: 5 }]);
+    assert.deepEqual(await due({}), page);
+  },
+
+  async "counts unfinished runs by scope, if it has countByScope"(store) {
+    if (!store.countByScope) return;
+    const all = [
+      ["a", "queued"],
+      ["a", "running"],
+      ["a", "paused"],
+      ["b", "done"],
+      [undefined, "queued"],
+    ];
+    for (const [at, [scope, status]] of all.entries())
+      await store.append(`s${at}`, batch(0, ["1"], { runs: [run(`r${at}`, `s${at}`, { scope, status })] }));
+    const counts = (await store.countByScope()).toSorted((a, b) => a.count - b.count);
+    assert.deepEqual(counts, [{ count: 1 }, { scope: "a", count: 2 }]);
+  },
+
   async "keeps the latest snapshot"(store) {
     await store.append("s", batch(0, ["1", "2"]));
     assert.equal(await store.snapshot("s"), undefined);

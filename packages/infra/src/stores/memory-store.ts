@@ -24,6 +24,16 @@ export function memoryStore(): Store {
   let lastEpoch = 0;
   let memories: Promise<Connection> | undefined;
 
+  function allDue(until: number): DueSession[] {
+    const found: DueSession[] = [];
+    for (const [name, session] of sessions) {
+      const { dueAt, scope } = session;
+      if (dueAt !== null && dueAt <= until && !isLeased(session))
+        found.push({ session: name, ...(scope !== undefined && { scope }), seq: session.events.length, dueAt });
+    }
+    return found;
+  }
+
   return {
     async append(name, batch) {
       const session = sessions.get(name) ?? emptySession();
@@ -56,18 +66,14 @@ export function memoryStore(): Store {
       const session = sessions.get(name);
       return session && { seq: session.events.length, dueAt: session.dueAt, leased: isLeased(session) };
     },
-    async due({ until, after, limit }) {
-      const found: DueSession[] = [];
-      for (const [name, session] of sessions) {
-        const { dueAt } = session;
-        if (dueAt !== null && dueAt <= until && !isLeased(session))
-          found.push({ session: name, seq: session.events.length, dueAt });
-      }
-      return found
+    async due({ until, after, scope, limit }) {
+      return allDue(until)
+        .filter((one) => scope === undefined || (one.scope ?? null) === scope)
         .filter((one) => !after || byDueTime(one, after) > 0)
         .sort(byDueTime)
         .slice(0, limit);
     },
+    dueScopes: async (until) => [...new Set(allDue(until).map(({ scope }) => scope ?? null))],
 
     async acquire(name, ttlMs) {
       const session = sessions.get(name);
@@ -107,6 +113,12 @@ export function memoryStore(): Store {
       what === "interrupts"
         ? [...interrupts.values()].filter((row) => row.open).length
         : [...runs.values()].filter((row) => row.status === what).length,
+    async countByScope() {
+      const counts = new Map<string | undefined, number>();
+      for (const { scope, status } of runs.values())
+        if (status === "queued" || status === "running") counts.set(scope, (counts.get(scope) ?? 0) + 1);
+      return [...counts].map(([scope, count]) => ({ ...(scope !== undefined && { scope }), count }));
+    },
 
     async sessions({ updatedBefore = Infinity, ...query }) {
       const rows = [...sessions].map(([name, session]) => toSessionRow(name, session));

@@ -1,4 +1,4 @@
-import type { InterruptRow, RowQuery, RunRow, SessionRow, Store } from "@agent/contracts";
+import type { DueSession, InterruptRow, RowQuery, RunRow, SessionRow, Store } from "@agent/contracts";
 import { conditions } from "./conditions.ts";
 import type { SqlValue } from "./sqlite-connection.ts";
 
@@ -14,16 +14,24 @@ type Dialect = {
   isOpen: string;
   /** How to name the `status` column in a query for one session's runs. */
   statusInSession: string;
+  /** The condition that a session is leased now. */
+  isLeased(): string;
 };
 
 type RowRecord = { id: string; session: string; scope: string | null; json: string };
 type RunRecord = RowRecord & { status: string };
 type InterruptRecord = RowRecord & { open: number | boolean };
 type SessionRecord = { name: string; scope: string | null; seq: number; updated_at: number };
+type DueRecord = { name: string; scope: string | null; seq: number; due_at: number };
+
+type Lookups = Pick<
+  Store,
+  "run" | "runs" | "interrupt" | "interrupts" | "sessions" | "due" | "dueScopes" | "countByScope"
+>;
 
 /** The methods of a SQL store that find and list runs, interrupts and sessions. Each is one statement that only reads. */
-export function sqlLookups(dialect: Dialect): Pick<Store, "run" | "runs" | "interrupt" | "interrupts" | "sessions"> {
-  const { get, all, prefix, heads, isOpen, statusInSession } = dialect;
+export function sqlLookups(dialect: Dialect): Lookups {
+  const { get, all, prefix, heads, isOpen, statusInSession, isLeased } = dialect;
 
   async function list<Row>(table: "runs" | "interrupts", query: RowQuery & { status?: string }): Promise<Row[]> {
     const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : [isOpen, ">", "ASC"];
@@ -57,6 +65,33 @@ export function sqlLookups(dialect: Dialect): Pick<Store, "run" | "runs" | "inte
       const sql = `SELECT * FROM ${prefix}${heads} WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
       return (await all<SessionRecord>(sql, ...values, limit)).map(toSessionRow);
     },
+    async due({ until, after, scope, limit }) {
+      const ofScope = scope === undefined ? "TRUE" : `scope ${scope === null ? "IS NULL" : "= $4"}`;
+      const values = [
+        Math.floor(until),
+        after?.dueAt ?? -1,
+        after?.session ?? "",
+        ...(typeof scope === "string" ? [scope] : []),
+      ];
+      const records = await all<DueRecord>(
+        `SELECT name, scope, seq, due_at FROM ${prefix}${heads}
+         WHERE due_at <= $1 AND (due_at, name) > ($2, $3) AND NOT (${isLeased()}) AND ${ofScope}
+         ORDER BY due_at, name LIMIT $${values.length + 1}`,
+        ...values,
+        limit,
+      );
+      return records.map(toDueSession);
+    },
+    async dueScopes(until) {
+      const sql = `SELECT DISTINCT scope FROM ${prefix}sessions WHERE due_at <= $1 AND NOT (${isLeased()})`;
+      return (await all<{ scope: string | null }>(sql, Math.floor(until))).map(({ scope }) => scope);
+    },
+    async countByScope() {
+      const records = await all<{ scope: string | null; count: number }>(
+        `SELECT scope, count(*) AS count FROM ${prefix}runs WHERE status IN ('queued', 'running') GROUP BY scope`,
+      );
+      return records.map(({ scope, count }) => ({ ...(scope !== null && { scope }), count }));
+    },
   };
 }
 
@@ -66,6 +101,10 @@ function toRunRow({ id, session, scope, json, status }: RunRecord): RunRow {
 
 function toInterruptRow({ id, session, scope, json, open }: InterruptRecord): InterruptRow {
   return { id, session, ...(scope !== null && { scope }), json, open: Boolean(open) };
+}
+
+function toDueSession({ name, scope, seq, due_at }: DueRecord): DueSession {
+  return { session: name, ...(scope !== null && { scope }), seq, dueAt: due_at };
 }
 
 function toSessionRow({ name, scope, seq, updated_at }: SessionRecord): SessionRow {

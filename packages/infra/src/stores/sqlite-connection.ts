@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { BelayError, isBelayError, messageOf, unloadedPackage } from "@agent/contracts";
 import type Libsql from "libsql";
+import { pacing } from "./pacing.ts";
 import { Checkpoints } from "./sqlite-checkpoints.ts";
 
 /**
@@ -18,6 +19,11 @@ export type Connection = {
   all<Row>(sql: string, ...values: SqlValue[]): Row[];
   /** Takes the write lock at once, and rolls back if `work` throws. Cannot nest. */
   transaction<T>(work: () => T): T;
+  /**
+   * A transaction that is one slice of a long job. It first rests for about as long as the slices before it took, so
+   * that the event loop and other processes get their turn. Keep `work` to about 25 ms.
+   */
+  transactionInTurn<T>(work: () => T): Promise<T>;
   loadExtension(path: string): void;
   /** Moves the write-ahead log into the database file, unless another connection is using it. Never waits or throws. */
   checkpoint(): void;
@@ -74,7 +80,9 @@ export async function connect(path: string): Promise<Connection> {
     guarded(() => db.exec(sql));
   };
 
-  return {
+  const paced = pacing();
+
+  const connection: Connection = {
     exec,
     run(sql, ...values) {
       const { changes } = guarded(() => prepared(sql).run(values));
@@ -96,6 +104,7 @@ export async function connect(path: string): Promise<Connection> {
         throw error;
       }
     },
+    transactionInTurn: (work) => paced(() => connection.transaction(work)),
     loadExtension: (extension) => void db.loadExtension(extension),
     checkpoint() {
       if (!closed) checkpoints?.emptyNow();
@@ -108,6 +117,7 @@ export async function connect(path: string): Promise<Connection> {
       db.close();
     },
   };
+  return connection;
 }
 
 export function notOurDatabase(path: string, cause?: unknown): BelayError {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { DueSession, Snapshot, Store } from "@agent/contracts";
+import type { Snapshot, Store } from "@agent/contracts";
 import { sqlLookups } from "./sql-lookups.ts";
 import { append, find } from "./sqlite-append.ts";
 import type { Connection } from "./sqlite-connection.ts";
@@ -28,18 +28,6 @@ export async function sqliteStore(file: string): Promise<Store> {
       const session = find(db, name);
       return session && { seq: session.seq, dueAt: session.due_at, leased: session.lease_until > Date.now() };
     },
-    due: async ({ until, after, limit }) =>
-      db
-        .all<DueSession>(
-          `SELECT name AS session, seq, due_at AS dueAt FROM heads
-           WHERE due_at <= ? AND (due_at, name) > (?, ?) AND lease_until <= ? ORDER BY due_at, name LIMIT ?`,
-          until,
-          after?.dueAt ?? -1,
-          after?.session ?? "",
-          Date.now(),
-          limit,
-        )
-        .map(({ session, seq, dueAt }) => ({ session, seq, dueAt })),
 
     acquire: async (name, ttlMs) =>
       db.transaction(() => {
@@ -75,7 +63,14 @@ export async function sqliteStore(file: string): Promise<Store> {
 
     // The unary plus stops SQLite from using the index on status, by which it would scan every run of that status to
     // find one session's.
-    ...sqlLookups({ ...db, prefix: "", heads: "heads", isOpen: "open = 1", statusInSession: "+status" }),
+    ...sqlLookups({
+      ...db,
+      prefix: "",
+      heads: "heads",
+      isOpen: "open = 1",
+      statusInSession: "+status",
+      isLeased: () => "lease_until > unixepoch('subsec') * 1000",
+    }),
     async count(what) {
       const found =
         what === "interrupts"
