@@ -1,5 +1,5 @@
 import { isBelayError, type RunCheck, type RunInfo } from "@agent/contracts";
-import { ancestorsOf, descendantsOf, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
+import { ancestorsOf, callsOf, descendantsOf, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
 import type { Run } from "../core/state.ts";
 import { withoutAsyncContext } from "../driver/async-contexts.ts";
 import type { DriverContext } from "../driver/context.ts";
@@ -73,7 +73,7 @@ async function obstaclesOfRun(context: DriverContext, journal: Journal, run: Run
   if ("code" in manifest && manifest.code !== "missing_key") return [cannot(manifest.message)];
 
   const obstacles: Obstacle[] = [];
-  for (const call of run.calls.filter(isUnfinished)) {
+  for (const call of callsOf(run).filter(isUnfinished)) {
     const obstacle = await obstacleOfCall(context, journal, run, call);
     if (obstacle) obstacles.push(obstacle);
   }

@@ -11,7 +11,7 @@ import {
   type Store,
 } from "@agent/contracts";
 import { unknownRun } from "../core/errors.ts";
-import { descendantsOf, findInterrupt, findRun, runOf } from "../core/lookups.ts";
+import { descendantsOf, findInterrupt, findRun, interruptsOf, runOf } from "../core/lookups.ts";
 import type { Run, SessionState } from "../core/state.ts";
 import { iso } from "../core/time.ts";
 import type { ReceiptRun } from "../features/receipt/receipt.ts";
@@ -65,7 +65,9 @@ export function runRowAfter({ session, event, after }: Change, id: string): RunR
     ...(run.ending?.status === status ? run.ending : { status }),
     ...(wakesAt !== undefined && { wakesAt: iso(wakesAt) }),
     usage: run.usage,
-    interrupts: after.interrupts.map(({ interrupt }) => interrupt).filter(({ rootRunId }) => rootRunId === run.id),
+    interrupts: interruptsOf(after)
+      .map(({ interrupt }) => interrupt)
+      .filter(({ rootRunId }) => rootRunId === run.id),
     actions: actionsForRow(run.receipt),
     agent: run.agent,
     scope: after.scope,

@@ -26,10 +26,13 @@ export function fromSnapshot({ seq, text }: Snapshot): SessionState | undefined 
 }
 
 /**
- * Whether it is time for a snapshot. Its cost grows with the history, so the gap between snapshots grows too, and their
- * total cost stays linear. The gap is much shorter at a good time: when the session has just been loaded, since its
- * next turn will probably load it again, or has just been compacted, since the snapshot is then small.
+ * Whether it is time for a snapshot. Its cost grows with the history and with a flow's steps, so the gap between
+ * snapshots grows too, and their total cost stays linear. The gap is much shorter at a good time: when the session has
+ * just been loaded, since its next turn will probably load it again, or has just been compacted, since the snapshot is
+ * then small.
  */
 export function needsSnapshot(state: SessionState, lastSeq: number, isGoodTime: boolean): boolean {
-  return state.seq - lastSeq >= (isGoodTime ? 64 : Math.max(2000, state.conversation.history.length / 2));
+  const gap = state.seq - lastSeq;
+  if (isGoodTime) return gap >= 64;
+  return gap >= 2000 && gap >= state.conversation.history.length / 2 && state.runs.every(({ steps }) => gap >= steps);
 }
