@@ -39,7 +39,7 @@ export async function drive(
   { journal, lease, alarm, claims, asyncContexts, isClosing }: Drive,
 ): Promise<void> {
   const [{ session }, { clock }] = [journal, context];
-  const pool = new TaskPool(context, session, asyncContexts, alarm.ring);
+  const pool = new TaskPool(context, journal, asyncContexts, alarm.ring);
   const flows = new Flows(context, session, asyncContexts, alarm.ring);
   let manifests: ReadonlyMap<string, Manifest> = new Map();
   let heldSince = clock.now();

@@ -6,6 +6,7 @@ import type { SessionState } from "../core/state.ts";
 import { type Finished, type Task, taskIdOf } from "../core/tasks.ts";
 import type { Guarded } from "../features/guards/guarded.ts";
 import { isProbing } from "../features/refusals/refusals.ts";
+import type { Journal } from "../journal/journal.ts";
 import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
 import { perform, type TaskContext } from "./perform.ts";
@@ -26,14 +27,16 @@ export class TaskPool {
   readonly #session: string;
   readonly #asyncContexts: AsyncContexts;
   readonly #wake: () => void;
+  readonly #scope: () => string | undefined;
   readonly #tickets = new Map<string, Ticket>();
   readonly #running = new Map<string, Running>();
   /** By run id, one controller for all of the run's abortable tasks, since a signal is costly to make. */
   readonly #abortable = new Map<string, AbortController>();
 
-  constructor(context: DriverContext, session: string, asyncContexts: AsyncContexts, wake: () => void) {
+  constructor(context: DriverContext, journal: Journal, asyncContexts: AsyncContexts, wake: () => void) {
     this.#context = context;
-    this.#session = session;
+    this.#session = journal.session;
+    this.#scope = () => journal.state.scope;
     this.#asyncContexts = asyncContexts;
     this.#wake = wake;
   }
@@ -53,7 +56,7 @@ export class TaskPool {
     const { slots } = this.#context;
     const id = taskIdOf(work);
     const semaphore = provider === undefined ? slots.tools : slots.provider(provider);
-    const ticket = this.#tickets.get(id) ?? semaphore.take(this.#wake);
+    const ticket = this.#tickets.get(id) ?? semaphore.take(this.#wake, this.#scope());
     this.#tickets.set(id, ticket);
     return ticket.granted;
   }

@@ -1,6 +1,5 @@
 import {
   BelayError,
-  type Interrupt,
   type ModelRequest,
   type Outcome,
   type RunEvent,
@@ -11,6 +10,7 @@ import {
 } from "@agent/contracts";
 import { readOnly } from "../core/errors.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
+import { stillOpen } from "../journal/open-interrupts.ts";
 import { actionsOf } from "../journal/stored-receipt.ts";
 import { readRecording, requestAt } from "../replay/recording.ts";
 import { explain } from "../views/explain.ts";
@@ -113,8 +113,7 @@ export function runHandle(watched: Watched): RunHandle {
 export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): Promise<RunInfo> {
   const record = recordOf(row);
   const { info } = record;
-  const interrupts: Interrupt[] = [];
-  for (const interrupt of info.interrupts) if ((await store.interrupt(interrupt.id))?.open) interrupts.push(interrupt);
+  const interrupts = await stillOpen(store, row.session, info.interrupts);
   if (interrupts.length < info.interrupts.length) {
     // The answer may have come after the row was read, and have moved the run on.
     const latest = await store.run(row.id);

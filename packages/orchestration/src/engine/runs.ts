@@ -86,7 +86,7 @@ export class Runs {
   async fork(id: string, address: StepAddress, input: Message[] | undefined): Promise<RunHandle> {
     const { ids, store } = this.#context;
     const recording = await readRecording(store, await this.#row(id));
-    const { conversation, queued } = planFork(recording, address, input && withOwnCallIds(input, ids));
+    const { conversation, queued } = await planFork(recording, address, input && withOwnCallIds(input, ids));
     assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
     const [run, session] = [ids.run(), ids.session()];
     return this.#command(session, run, (draft) => {

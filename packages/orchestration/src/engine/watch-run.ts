@@ -1,3 +1,4 @@
+import { yieldIfDue } from "@agent/contracts";
 import { every } from "../core/time.ts";
 import type { LiveDelta } from "../driver/context.ts";
 import { decode } from "../journal/codec.ts";
@@ -93,7 +94,7 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
   };
 
   const catchUp = async (): Promise<void> => {
-    while (!stopped && takePage(await store.read(session, cursor, page)));
+    while (!stopped && takePage(await store.read(session, cursor, page))) await yieldIfDue();
   };
   /** Passes on one page of stored events. Returns whether there may be another page. */
   const takePage = (texts: string[]): boolean => {

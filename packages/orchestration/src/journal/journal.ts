@@ -4,7 +4,9 @@ import { apply } from "../machine/apply.ts";
 import type { JournalEvent } from "../machine/features.ts";
 import { damaged, decode, tooNew } from "./codec.ts";
 import { Draft, type DraftContext } from "./draft.ts";
-import { fromSnapshot, needsSnapshot, toSnapshot } from "./snapshot.ts";
+import { readEvents } from "./pages.ts";
+import { needsSnapshot } from "./snapshot.ts";
+import { loadSnapshot, saveSnapshot } from "./stored-snapshot.ts";
 
 export type Appended = Pick<Draft, "entries" | "changes">;
 
@@ -75,12 +77,12 @@ export class Journal {
   async #readOn(): Promise<void> {
     let state = this.state;
     if (state.seq === 0) {
-      const snapshot = await this.#store.snapshot(this.session);
-      state = (snapshot && fromSnapshot(snapshot)) ?? state;
+      state = (await loadSnapshot(this.#store, this.session)) ?? state;
       this.#snapshotSeq = state.seq;
     }
-    for (const text of await this.#store.read(this.session, state.seq))
+    await readEvents(this.#store, this.session, { after: state.seq }, (text) => {
       state = applyStored(state, text, this.session).state;
+    });
     if (state === this.state) return;
     this.state = state;
     this.onChange({ entries: [], changes: [] }, false);
@@ -89,7 +91,7 @@ export class Journal {
   async #saveSnapshot(): Promise<void> {
     this.#snapshotSeq = this.state.seq;
     // The events are already stored, and a snapshot is only a cache, so a failure to write it is ignored.
-    await this.#store.saveSnapshot(this.session, toSnapshot(this.state)).catch(() => {});
+    await saveSnapshot(this.#store, this.session, this.state).catch(() => {});
   }
 }
 

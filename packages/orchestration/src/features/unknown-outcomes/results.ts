@@ -1,6 +1,6 @@
 import { type ExecutionResult, type TaskError, type ToolTask, textPart } from "@agent/contracts";
 import type { CallResult, NewEvent } from "../../core/events.ts";
-import { about, isUnfinished } from "../../core/lookups.ts";
+import { about, allRuns, callsOf, isUnfinished } from "../../core/lookups.ts";
 import type { Call, Run, SessionState } from "../../core/state.ts";
 import { callResult, type Finished } from "../../core/tasks.ts";
 import {
@@ -97,8 +97,8 @@ export function afterOverdue(
   // The model may have asked for the call again, and then the result is the newer call's.
   const unknown = findUnknown(state, key);
   let subject = { run: unknown?.run ?? task.contextRef.runId, call: unknown?.call ?? callId };
-  for (const run of unknown ? [] : [...state.runs, ...state.children]) {
-    const call = run.calls.find((other) => other.idempotencyKey === key && isUnfinished(other));
+  for (const run of unknown ? [] : allRuns(state)) {
+    const call = callsOf(run).find((other) => other.idempotencyKey === key && isUnfinished(other));
     if (call) subject = { run: run.id, call: call.id };
   }
   return [

@@ -3,7 +3,17 @@ import { publicFailure, publicResult } from "../../core/calls.ts";
 import { withNotices, withWrite } from "../../core/conversation.ts";
 import type { CallResult, EventOf, OfCall } from "../../core/events.ts";
 import type { Feature, PublicBody } from "../../core/feature.ts";
-import { about, callOf, expected, findCall, findRun, isUnfinished, preparedOf, runOf } from "../../core/lookups.ts";
+import {
+  about,
+  callOf,
+  callsOf,
+  expected,
+  findCall,
+  findRun,
+  isUnfinished,
+  preparedOf,
+  runOf,
+} from "../../core/lookups.ts";
 import { isGoingOn } from "../../core/phases.ts";
 import { type Call, type Run, type SessionState, withCall } from "../../core/state.ts";
 import { publicRetry } from "../../core/time.ts";
@@ -83,7 +93,7 @@ export const unknownOutcomes: Feature<UnknownOutcomeEvents> = {
       return unknown && isSettled ? withoutUnknown(state, unknown) : state;
     },
     "run.recovered": (state, run, { at }, before) =>
-      before.run.calls
+      callsOf(before.run)
         .filter(({ status, prepared }) => status === "running" && prepared?.effect === "write")
         .map(
           (call): UnknownOutcome => ({
