@@ -3,6 +3,7 @@ import { withWrite } from "./conversation.ts";
 import type { CallEvents, EventOf } from "./events.ts";
 import type { Feature, PublicBody } from "./feature.ts";
 import { callOf, findCall, findRun } from "./lookups.ts";
+import { plusItem } from "./paged.ts";
 import { type Call, type Run, type SessionState, withCall, withRun } from "./state.ts";
 import { publicRetry } from "./time.ts";
 
@@ -53,7 +54,7 @@ export function newCall({ traceId }: Run, id: string, tool: string, text: string
 
 function reached(state: SessionState, run: Run, { call: id, tool, prepared }: EventOf<"step.reached">): SessionState {
   const call: Call = { ...newCall(run, id, tool, JSON.stringify(prepared.input)), status: "ready", prepared };
-  return withRun(state, run, { calls: [...run.calls, call], steps: run.steps + 1 });
+  return withRun(state, run, { calls: plusItem(run.calls, call), steps: run.steps + 1 });
 }
 
 function prepared(state: SessionState, run: Run, event: EventOf<"tool.prepared">): SessionState {

@@ -1,7 +1,8 @@
 import { clip, type Json, type Message, textOf } from "@agent/contracts";
 import type { CallResult } from "./events.ts";
 import { appended, itemsOf } from "./history.ts";
-import { findRun, isFlow, isUnfinished } from "./lookups.ts";
+import { callsOf, findRun, isFlow, isUnfinished } from "./lookups.ts";
+import { listOf, mapItems, noItems, paged } from "./paged.ts";
 import { hasEnded } from "./phases.ts";
 import { type Call, type Notice, type Run, type SessionState, type Write, withConversation, withRun } from "./state.ts";
 import {
@@ -28,11 +29,11 @@ export function withNotices(state: SessionState, notices: readonly Notice[]): Se
 
 /** Gives the model the results of a run's calls, for good. A call that has no result is reported as stopped. */
 export function closeStep(state: SessionState, run: Run): SessionState {
-  if (run.calls.length === 0) return state;
-  const next = withRun(state, run, { calls: [], sealed: false });
+  if (callsOf(run).length === 0) return state;
+  const next = withRun(state, run, { calls: noItems, sealed: false });
   if (isFlow(run)) return next;
-  if (run.sealed) return withNotices(next, run.calls.filter(isOwed).map(noticeAbout));
-  return withMessages(next, [resultsMessage(run.calls, finalResult)]);
+  if (run.sealed) return withNotices(next, callsOf(run).filter(isOwed).map(noticeAbout));
+  return withMessages(next, [resultsMessage(callsOf(run), finalResult)]);
 }
 
 /**
@@ -43,7 +44,8 @@ export function takeTurn(state: SessionState, id: string): SessionState {
   let next = state.conversation.speaker === id ? state : yieldTurn(state);
   for (const run of next.runs) if (hasEnded(run.phase)) next = closeStep(next, run);
   const runs = next.runs.filter((run) => !hasEnded(run.phase));
-  const children = next.children.filter(({ parent }) => runs.some((run) => run.id === parent?.root));
+  const isKept = ({ parent }: Run): boolean => runs.some((run) => run.id === parent?.root);
+  const children = runs.length === next.runs.length ? next.children : paged(listOf(next.children).filter(isKept));
   return { ...withConversation(next, { speaker: id }), runs, children, active: id };
 }
 
@@ -52,7 +54,7 @@ export function showsPending(state: SessionState, id: string): boolean {
   const { hasShownPending, speaker } = state.conversation;
   if (hasShownPending) return true;
   const other = speaker === id ? undefined : findRun(state, speaker);
-  return other !== undefined && !isFlow(other) && !hasEnded(other.phase) && other.calls.some(isUnfinished);
+  return other !== undefined && !isFlow(other) && !hasEnded(other.phase) && callsOf(other).some(isUnfinished);
 }
 
 /** Moves the waiting notices into the history, which must have no open call. `run` is the one that will read them. */
@@ -80,9 +82,9 @@ function withEarlyNotices(state: SessionState, run: Run): SessionState {
   // Once all the calls have results, they wait for the run's own turn, in which its model needs something new to
   // answer.
   const settled =
-    run.sealed && run.calls.some(isUnfinished) ? run.calls.filter((call) => call.result && isOwed(call)) : [];
+    run.sealed && callsOf(run).some(isUnfinished) ? callsOf(run).filter((call) => call.result && isOwed(call)) : [];
   if (settled.length === 0) return state;
-  const calls = run.calls.map((call) => (settled.includes(call) ? { ...call, shownPending: false } : call));
+  const calls = mapItems(run.calls, (call) => (settled.includes(call) ? { ...call, shownPending: false } : call));
   return withNotices(withRun(state, run, { calls }), settled.map(noticeAbout));
 }
 
@@ -98,11 +100,11 @@ function noticeAbout(call: Call): Notice {
 /** Closes the speaker's open calls in the history, so that another run can speak. */
 function yieldTurn(state: SessionState): SessionState {
   const speaker = findRun(state, state.conversation.speaker);
-  if (!speaker || isFlow(speaker) || speaker.calls.length === 0 || speaker.sealed) return state;
+  if (!speaker || isFlow(speaker) || callsOf(speaker).length === 0 || speaker.sealed) return state;
   if (hasEnded(speaker.phase)) return closeStep(state, speaker);
-  const calls = speaker.calls.map((call) => (call.result ? call : { ...call, shownPending: true }));
-  const results = resultsMessage(calls, (call) => (call.result ? finalResult(call) : pendingResult(call)));
-  const hasShownPending = state.conversation.hasShownPending || calls.some((call) => call.shownPending);
+  const calls = mapItems(speaker.calls, (call) => (call.result ? call : { ...call, shownPending: true }));
+  const results = resultsMessage(listOf(calls), (call) => (call.result ? finalResult(call) : pendingResult(call)));
+  const hasShownPending = state.conversation.hasShownPending || listOf(calls).some((call) => call.shownPending);
   const sealed = withRun(state, speaker, { calls, sealed: true });
   return withConversation(withMessages(sealed, [results]), { hasShownPending });
 }
@@ -136,7 +138,7 @@ export function withWrite(
   result: CallResult,
 ): SessionState {
   const write = { call, tool, status, input: briefInput(input), result: clip(textOf(result.content), 160) };
-  return withConversation(state, { writes: [...state.conversation.writes, write] });
+  return withConversation(state, { writes: state.conversation.writes.concat(write) });
 }
 
 /**

@@ -1,6 +1,16 @@
 import type { PreparedCall } from "@agent/contracts";
 import type { OfCall } from "./events.ts";
-import type { Call, OpenInterrupt, Run, SessionState } from "./state.ts";
+import { grouped, listOf } from "./paged.ts";
+import { wantsTurn } from "./phases.ts";
+import {
+  type Call,
+  callsById,
+  childrenById,
+  interruptsById,
+  type OpenInterrupt,
+  type Run,
+  type SessionState,
+} from "./state.ts";
 
 // Finding runs, calls and interrupts in a state, and simple questions about them.
 
@@ -11,7 +21,7 @@ export function expected<T>(value: T | undefined, what: string): T {
 }
 
 export function findRun(state: SessionState, id: string | undefined): Run | undefined {
-  return state.runs.find((run) => run.id === id) ?? state.children.find((run) => run.id === id);
+  return state.runs.find((run) => run.id === id) ?? childrenById.find(state.children, id);
 }
 
 export function runOf(state: SessionState, id: string | undefined): Run {
@@ -20,15 +30,15 @@ export function runOf(state: SessionState, id: string | undefined): Run {
 
 /** The top-level runs, and then their descendants. */
 export function allRuns(state: SessionState): Run[] {
-  return [...state.runs, ...state.children];
+  return [...state.runs, ...listOf(state.children)];
 }
 
 export function callsOf(run: Run): readonly Call[] {
-  return run.calls;
+  return listOf(run.calls);
 }
 
 export function findCall(run: Run | undefined, id: string): Call | undefined {
-  return run?.calls.find((call) => call.id === id);
+  return run && callsById.find(run.calls, id);
 }
 
 export function callOf(run: Run, id: string): Call {
@@ -46,11 +56,11 @@ export function preparedOf(call: Call): PreparedCall {
 
 /** The open interrupts, oldest first. */
 export function interruptsOf(state: SessionState): readonly OpenInterrupt[] {
-  return state.interrupts;
+  return listOf(state.interrupts);
 }
 
 export function findInterrupt(state: SessionState, id: string): OpenInterrupt | undefined {
-  return state.interrupts.find(({ interrupt }) => interrupt.id === id);
+  return interruptsById.find(state.interrupts, id);
 }
 
 /** The run's parent first, and the top-level run last. */
@@ -59,14 +69,22 @@ export function ancestorsOf(state: SessionState, run: Run): Run[] {
   return parent ? [parent, ...ancestorsOf(state, parent)] : [];
 }
 
+const byParent = grouped<Run>(({ parent }) => parent?.run);
+const atWorkByParent = grouped<Run>((run) => (wantsTurn(run) ? run.parent?.run : undefined));
+
 export function childrenOf(state: SessionState, { id }: Run): Run[] {
-  return state.children.filter(({ parent }) => parent?.run === id);
+  return byParent(state.children, id);
 }
 
+/** The run's children that have neither paused nor ended, or the first `most` of them. */
+export function childrenAtWork(state: SessionState, { id }: Run, most?: number): Run[] {
+  return atWorkByParent(state.children, id, most);
+}
+
+/** Parents come before their children. */
 export function descendantsOf(state: SessionState, run: Run): Run[] {
-  if (!run.parent) return state.children.filter(({ parent }) => parent?.root === run.id);
-  const family = new Set([run.id]);
-  return state.children.filter(({ id, parent }) => parent && family.has(parent.run) && family.add(id));
+  if (!run.parent) return listOf(state.children).filter(({ parent }) => parent?.root === run.id);
+  return childrenOf(state, run).flatMap((child) => [child, ...descendantsOf(state, child)]);
 }
 
 /** Whether code makes the run's calls and reads their results, and not a model. */

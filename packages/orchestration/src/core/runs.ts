@@ -2,7 +2,8 @@ import { type Json, type Message, textOf, textPart } from "@agent/contracts";
 import { closeStep, takeTurn } from "./conversation.ts";
 import type { EventOf, RunEvents } from "./events.ts";
 import type { Feature } from "./feature.ts";
-import { isFlow, isUnfinished } from "./lookups.ts";
+import { callsOf, isFlow, isUnfinished } from "./lookups.ts";
+import { mapItems, noItems } from "./paged.ts";
 import type { Phase } from "./phases.ts";
 import { type Call, type Goal, type Run, type SessionState, withRun } from "./state.ts";
 
@@ -77,7 +78,7 @@ export function newRun(state: SessionState, event: Omit<EventOf<"run.queued">, "
     recoveries: 0,
     elapsed: { ms: 0, at },
     model: { started: 0, failed: 0, running: false },
-    calls: [],
+    calls: noItems,
     sealed: false,
   };
 }
@@ -101,13 +102,13 @@ export function elapsedTo({ config, elapsed }: Run, at: number): Partial<Run> {
 }
 
 function activated(state: SessionState, run: Run, event: EventOf<"run.started" | "run.continued">): SessionState {
+  // The current code may give a tool another schema or effect, so a call that has not run is prepared again.
+  const unprepared = (call: Call): Call =>
+    call.status === "ready" ? { ...call, status: "new", carriedOver: true } : call;
   return withRun(run.parent ? state : takeTurn(state, run.id), run, {
     config: event.terms,
     elapsed: { ms: run.elapsed.ms, at: event.at },
-    // The current code may give a tool another schema or effect, so a call that has not run is prepared again.
-    calls: run.calls.map(
-      (call): Call => (call.status === "ready" && !isFlow(run) ? { ...call, status: "new", carriedOver: true } : call),
-    ),
+    calls: isFlow(run) ? run.calls : mapItems(run.calls, unprepared),
   });
 }
 
@@ -121,15 +122,15 @@ function resumed(state: SessionState, run: Run, { limits }: EventOf<"run.resumed
     phase: phaseToGoOnIn(run),
     ending: undefined,
     model: { started: run.model.started, failed: 0, running: false },
-    calls: run.calls.map((call) => ({ ...call, attempts: { started: call.attempts.started, failed: 0 } })),
+    calls: mapItems(run.calls, (call) => ({ ...call, attempts: { started: call.attempts.started, failed: 0 } })),
   });
 }
 
 /** The phase in which a run that has failed or paused takes up its work again. */
 export function phaseToGoOnIn(run: Run): Phase {
   if (run.input) return "initializing";
-  if (isFlow(run) || run.calls.some(isUnfinished)) return "awaiting_tools";
-  return run.calls.length === 0 ? "thinking" : "tools_done";
+  if (isFlow(run) || callsOf(run).some(isUnfinished)) return "awaiting_tools";
+  return callsOf(run).length === 0 ? "thinking" : "tools_done";
 }
 
 /** What was running is due again, except a write: its outcome is now unknown. */
@@ -140,13 +141,13 @@ function recovered(state: SessionState, run: Run, { at }: EventOf<"run.recovered
     elapsed: { ms: run.elapsed.ms, at },
     recoveries: run.recoveries + 1,
     model: { ...run.model, running: false },
-    calls: run.calls.map((call) => (call.status === "running" ? lost(call) : call)),
+    calls: mapItems(run.calls, (call) => (call.status === "running" ? lost(call) : call)),
   });
 }
 
 /** No call waits for a person any longer. If the run is resumed, that person is asked anew. */
 function stopped(state: SessionState, run: Run, { ending }: EventOf<"run.stopping">): SessionState {
-  const calls = run.calls.map((call): Call => (call.status === "waiting" ? { ...call, status: "new" } : call));
+  const calls = mapItems(run.calls, (call): Call => (call.status === "waiting" ? { ...call, status: "new" } : call));
   return withRun(state, run, { phase: "finalizing", ending, calls });
 }
 

@@ -11,6 +11,7 @@ import type {
 } from "@agent/contracts";
 import type { CallResult, RunConfig } from "./events.ts";
 import { type History, historyOf } from "./history.ts";
+import { keyedBy, noItems, type Paged } from "./paged.ts";
 import { assertTransition, type Phase } from "./phases.ts";
 
 // The state that a journal folds to, as plain JSON. A feature adds optional fields of its own to these records, and
@@ -28,10 +29,10 @@ export type SessionState = Readonly<{
   /**
    * Their descendants, parents first. One stays until its parent has its result, or for as long as it could be resumed.
    */
-  children: readonly Run[];
+  children: Paged<Run>;
   /** The id of the top-level run that is being driven. */
   active?: string;
-  interrupts: readonly OpenInterrupt[];
+  interrupts: Paged<OpenInterrupt>;
 }>;
 
 /** One conversation with a model: the session's, or a child run's own. */
@@ -82,7 +83,7 @@ export type Run = Readonly<{
   /** The attempts at this step's model request. */
   model: Attempts & { running: boolean };
   /** The calls of the last reply, until their results enter the history. For a flow, its open steps. */
-  calls: readonly Call[];
+  calls: Paged<Call>;
   /** Another run has spoken since `calls` were made, so their results can only reach the model as notices. */
   sealed: boolean;
   /** Set for a child run. `call` is the parent's call that it serves, `timeoutMs` is that call's, and `root` is the top-level run. */
@@ -136,15 +137,20 @@ export const emptySession: SessionState = {
   seq: 0,
   conversation: emptyConversation,
   runs: [],
-  children: [],
-  interrupts: [],
+  children: noItems,
+  interrupts: noItems,
 };
+
+export const childrenById = keyedBy<Run>(({ id }) => id);
+export const callsById = keyedBy<Call>(({ id }) => id);
+export const interruptsById = keyedBy<OpenInterrupt>(({ interrupt }) => interrupt.id);
 
 /** The only way in which a run changes, so every change of phase is checked against the table of transitions. */
 export function withRun<R extends Run>(state: SessionState, run: R, change: Partial<NoInfer<R>>): SessionState {
   if (change.phase) assertTransition(run.phase, change.phase);
   const changed = (other: Run): Run => (other.id === run.id ? { ...other, ...change } : other);
-  return run.parent ? { ...state, children: state.children.map(changed) } : { ...state, runs: state.runs.map(changed) };
+  if (run.parent) return { ...state, children: childrenById.change(state.children, run.id, changed) };
+  return { ...state, runs: state.runs.map(changed) };
 }
 
 /** Changes one call. A run that was paused is due again, since the change may be what it was waiting for. */
@@ -154,7 +160,7 @@ export function withCall<C extends Call>(
   call: C,
   change: Partial<NoInfer<C>>,
 ): SessionState {
-  const calls = run.calls.map((other) => (other.id === call.id ? { ...other, ...change } : other));
+  const calls = callsById.change(run.calls, call.id, (current) => ({ ...current, ...change }));
   return withRun(state, run, run.phase === "awaiting_answer" ? { calls, phase: "awaiting_tools" } : { calls });
 }
 

@@ -1,6 +1,7 @@
 import { isSameJson, type Json, type Limits, mapStrings } from "@agent/contracts";
 import type { AgentPlan, Manifest, Step } from "../core/agent-plan.ts";
 import { ancestorsOf, expected, findCall, findRun, isFlow } from "../core/lookups.ts";
+import { matching } from "../core/paged.ts";
 import { emptySession, type Run, type SessionState } from "../core/state.ts";
 import { hasApproval } from "../features/approvals/approvals.ts";
 import { guardFlowOutput } from "../features/guards/guard-reply.ts";
@@ -9,6 +10,12 @@ import { type FlowEnd, LiveFlow } from "../kinds/flow/live-flow.ts";
 import { guardingFor } from "../machine/hook-context.ts";
 import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
+
+function isLive(run: Run): boolean {
+  return isFlow(run) && run.config?.isFlow === true && !run.ending;
+}
+
+const liveAmong = matching(isLive);
 
 /** The flow functions that one driver is running, kept in step with the stored state. */
 export class Flows {
@@ -61,9 +68,7 @@ export class Flows {
    */
   follow(state: SessionState, manifests: ReadonlyMap<string, Manifest>): void {
     this.#state = state;
-    const isLive = (run: Run): boolean =>
-      isFlow(run) && run.config?.isFlow === true && !run.ending && manifests.has(run.id);
-    const runs = [...state.runs.filter(isLive), ...state.children.filter(isLive)];
+    const runs = [...state.runs.filter(isLive), ...liveAmong(state.children)].filter(({ id }) => manifests.has(id));
     this.keep(runs.map(({ id }) => id));
     for (const run of runs) {
       const flow = this.of(run.id);

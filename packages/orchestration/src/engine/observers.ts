@@ -1,5 +1,5 @@
 import { type Clock, type Delta, messageOf, type Observed, type Observer, type RunEvent } from "@agent/contracts";
-import { findCall, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
+import { callsOf, findCall, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
 import type { Run } from "../core/state.ts";
 import { iso, waitAtMost } from "../core/time.ts";
 import type { AsyncContext, AsyncContexts } from "../driver/async-contexts.ts";
@@ -109,6 +109,6 @@ function parentOf(run: Run | undefined): { parentRunId?: string } {
  * Whether the event that turned `was` into `run` ended a step, as a reply with no calls or the last call's result does.
  */
 function endsStep(was: Run, run: Run, hasReplied: boolean): boolean {
-  if (isFlow(run) || run.calls.some(isUnfinished)) return false;
-  return hasReplied || was.calls.some(isUnfinished);
+  if (isFlow(run) || callsOf(run).some(isUnfinished)) return false;
+  return hasReplied || callsOf(was).some(isUnfinished);
 }

@@ -1,4 +1,5 @@
 import { expected, findRun, runOf } from "../core/lookups.ts";
+import { findChange } from "../core/paged.ts";
 import { elapsedTo } from "../core/runs.ts";
 import { type SessionState, withRun } from "../core/state.ts";
 import { leaveChild, seenBy } from "../features/children/child-conversation.ts";
@@ -7,8 +8,8 @@ import { type JournalEvent, resultReactions, ruleFor } from "./features.ts";
 
 /** The next state. Pure: it reads no clock and leaves `state` as it was. Throws if the event cannot follow. */
 export function apply(state: SessionState, event: JournalEvent): SessionState {
-  const child = state.children.find(({ id }) => id === event.run);
-  const next = child ? leaveChild(change(seenBy(state, child), event), child) : change(state, event);
+  const run = findRun(state, event.run);
+  const next = run?.parent ? leaveChild(change(seenBy(state, run), event), run) : change(state, event);
   return { ...withReceipts(next, event), seq: state.seq + 1 };
 }
 
@@ -32,8 +33,8 @@ function change(before: SessionState, event: JournalEvent): SessionState {
 
   // Calls can be matched by position, since no event gives a result to more than one call, or reorders calls as it does
   // so.
-  const at = earlier.run.calls.findIndex((call, at) => !call.result && run.calls[at]?.result);
-  const [call, result] = [earlier.run.calls[at], run.calls[at]?.result];
+  const [call, ended] = findChange(earlier.run.calls, run.calls, (was, is) => !was.result && !!is.result) ?? [];
+  const result = ended?.result;
   if (call && result) for (const react of resultReactions) state = react(state, runOf(state, run.id), call, result);
   return state;
 }

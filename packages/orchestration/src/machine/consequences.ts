@@ -1,12 +1,13 @@
 import type { CloseReason } from "@agent/contracts";
 import type { NewEvent } from "../core/events.ts";
-import { descendantsOf, findRun } from "../core/lookups.ts";
+import { allRuns, descendantsOf, findRun, interruptsOf } from "../core/lookups.ts";
+import { soonest } from "../core/paged.ts";
 import type { SessionState } from "../core/state.ts";
 import { stopOrphan } from "../features/children/children.ts";
 import type { RemindedInterrupt } from "../features/reminders/reminders.ts";
-import { wakeUps } from "../features/timers/sleeps.ts";
+import { nextWakeUps, wakeUps } from "../features/timers/sleeps.ts";
 import type { AnyEvent } from "./features.ts";
-import { interruptKinds } from "./interrupts.ts";
+import { unneededInterrupt } from "./interrupts.ts";
 
 // Events that follow from another event, or from time alone.
 
@@ -24,22 +25,35 @@ const closeReasons: Partial<Record<AnyEvent["type"], CloseReason>> = {
  */
 export function consequenceOf(state: SessionState, cause: AnyEvent): NewEvent | undefined {
   const reason = closeReasons[cause.type];
-  const open = reason && state.interrupts.find((one) => !interruptKinds[one.interrupt.kind].isNeeded(state, one));
+  const open = reason && unneededInterrupt(state, cause.run);
   if (open) return { type: "interrupt.closed", run: open.interrupt.runId, interrupt: open.interrupt.id, reason };
-  return cause.type === "run.stopping" || cause.type === "tool.withdrawn" ? stopOrphan(state) : undefined;
+  return cause.type === "run.stopping" || cause.type === "tool.withdrawn" ? stopOrphan(state, cause.run) : undefined;
 }
 
-/** The events that fall due with time alone, whether or not a run is active. */
-export function deadlines(state: SessionState): { event: AnyEvent; at: number }[] {
-  const found: { event: AnyEvent; at: number }[] = [];
-  const open: readonly RemindedInterrupt[] = state.interrupts;
-  for (const { interrupt, expiresAt, reminder } of open) {
-    const subject = { run: interrupt.runId, interrupt: interrupt.id };
-    if (expiresAt !== undefined)
-      found.push({ event: { type: "interrupt.closed", ...subject, reason: "expired" }, at: expiresAt });
-    if (reminder) found.push({ event: { type: "interrupt.reminded", ...subject }, at: reminder.at });
-  }
-  return [...found, ...wakeUps(state.runs), ...wakeUps(state.children)];
+/** An event that falls due with time alone, whether or not a run is active. */
+type Deadline = { event: AnyEvent; at: number };
+
+export function deadlines(state: SessionState): Deadline[] {
+  return [...interruptsOf(state).flatMap(deadlinesOf), ...wakeUps(allRuns(state))];
+}
+
+const firstDue = soonest<RemindedInterrupt>(({ expiresAt, reminder }) =>
+  reminder ? Math.min(reminder.at, expiresAt ?? Infinity) : expiresAt,
+);
+
+/** A few of the deadlines, among which is the earliest. */
+export function nextDeadlines(state: SessionState): Deadline[] {
+  const first = firstDue(state.interrupts);
+  return first ? [...deadlinesOf(first.item), ...nextWakeUps(state)] : nextWakeUps(state);
+}
+
+function deadlinesOf({ interrupt, expiresAt, reminder }: RemindedInterrupt): Deadline[] {
+  const found: Deadline[] = [];
+  const subject = { run: interrupt.runId, interrupt: interrupt.id };
+  if (expiresAt !== undefined)
+    found.push({ event: { type: "interrupt.closed", ...subject, reason: "expired" }, at: expiresAt });
+  if (reminder) found.push({ event: { type: "interrupt.reminded", ...subject }, at: reminder.at });
+  return found;
 }
 
 /**

@@ -1,11 +1,11 @@
 import type { Action } from "@agent/contracts";
 import { type Command, finishing, record, starting } from "../core/command.ts";
-import { childrenOf, isFlow, isUnfinished, preparedOf } from "../core/lookups.ts";
-import { wantsTurn } from "../core/phases.ts";
+import { callsOf, childrenAtWork, isFlow, isUnfinished, preparedOf } from "../core/lookups.ts";
+import { matching } from "../core/paged.ts";
 import type { Call, Run, SessionState } from "../core/state.ts";
 import { approvalAfter, approvalBefore, hasApproval } from "../features/approvals/approvals.ts";
 import { boardEvents } from "../features/board/board.ts";
-import { forDelegated, forDelegation } from "../features/children/children.ts";
+import { callsOfEndedChildren, forDelegated, forDelegation } from "../features/children/children.ts";
 import { forkReason } from "../features/forks/forks.ts";
 import { handoffResult } from "../features/handoffs/handoffs.ts";
 import { insteadOfRepeat } from "../features/pending-calls/repeats.ts";
@@ -20,6 +20,15 @@ import type { AnyEvent } from "./features.ts";
 const mostChildren = 32;
 
 /**
+ * How many of a flow's steps, or of a run's children, one decision looks at. No more than half as many are started at a
+ * time, so the rest only have to wait their turn when very many go on at once, as after a resumption or many answers.
+ */
+export const mostAtOnce = 128;
+
+const notStarted = matching<Call>(({ status }) => status === "new" || status === "ready");
+const withUnknownOutcome = matching<Call>(({ status }) => status === "unknown");
+
+/**
  * What is due for the calls of one reply. Reads and children run side by side, and every person is asked at once.
  * Any other call waits for each earlier one that is not a read, might not be, or is waiting for a person.
  * A flow's steps never wait for each other: its code says what comes first.
@@ -27,8 +36,8 @@ const mostChildren = 32;
 export function forCalls(state: SessionState, run: Run): Command<AnyEvent>[] {
   const commands: Command<AnyEvent>[] = [];
   let blocked = false;
-  let room = mostChildren - childrenOf(state, run).filter(wantsTurn).length;
-  for (const call of run.calls.filter(isUnfinished)) {
+  let room = mostChildren - childrenAtWork(state, run, mostChildren).length;
+  for (const call of isFlow(run) ? stepsToLookAt(state, run) : callsOf(run).filter(isUnfinished)) {
     const isRead = call.status !== "new" && call.status !== "waiting" && call.prepared?.effect === "read";
     const command = forCall(state, run, call);
     const isOrdered = command?.kind === "execute" || (command?.kind === "prepare" && call.carriedOver);
@@ -38,6 +47,16 @@ export function forCalls(state: SessionState, run: Run): Command<AnyEvent>[] {
     blocked ||= !isRead && !isFlow(run);
   }
   return commands;
+}
+
+/** The steps of a flow for which something may be due. Those that sleep, or wait for a person or a child, cost nothing. */
+function stepsToLookAt(state: SessionState, run: Run): Call[] {
+  const { calls } = run;
+  return [
+    ...callsOfEndedChildren(state, run, mostAtOnce),
+    ...withUnknownOutcome(calls),
+    ...notStarted(calls, mostAtOnce),
+  ];
 }
 
 function forCall(state: SessionState, run: Run, call: Call): Command<AnyEvent> | undefined {
@@ -51,7 +70,7 @@ function forCall(state: SessionState, run: Run, call: Call): Command<AnyEvent> |
   if (call.tool === withdrawTool.name) return record(...withdrawal(state, run, call));
   if (call.status === "new") return { kind: "prepare", run, call, notBefore: call.attempts.retryAt };
   // Giving a worker the same task twice in one reply can be meant, so such a call is not compared with earlier ones.
-  return forPrepared(state, run, call, call.prepared?.action ? [] : run.calls);
+  return forPrepared(state, run, call, call.prepared?.action ? [] : callsOf(run));
 }
 
 /**

@@ -1,8 +1,9 @@
 import type { Limits } from "@agent/contracts";
 import { type Command, fail, record } from "../core/command.ts";
-import { childrenOf, expected, findRun, isFlow } from "../core/lookups.ts";
+import { childrenAtWork, expected, findRun, isFlow } from "../core/lookups.ts";
+import { grouped, matching } from "../core/paged.ts";
 import { hasEnded, wantsTurn } from "../core/phases.ts";
-import type { Run, SessionState } from "../core/state.ts";
+import type { Call, Run, SessionState } from "../core/state.ts";
 import { hasApproval } from "../features/approvals/approvals.ts";
 import { forSpentBudget, forTimeLimit, limitsOf } from "../features/budget/limits.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
@@ -11,12 +12,12 @@ import { loopNotice, stuckInLoop } from "../features/loops/loops.ts";
 import { forUnaffordableInput } from "../features/refusals/before-request.ts";
 import { withSearchNamed } from "../features/refusals/results.ts";
 import { forSearchWithinLimits } from "../features/refusals/within-limits.ts";
-import { isSleepingBriefly } from "../features/timers/sleeps.ts";
+import { sleepsBriefly } from "../features/timers/sleeps.ts";
 import { askAboutUnknown } from "../features/unknown-outcomes/asking.ts";
 import { beforeAgentStep } from "../kinds/agent/agent.ts";
 import { beforePass, isConsolidation } from "../kinds/consolidation/consolidation.ts";
-import { deadlines } from "./consequences.ts";
-import { forCalls } from "./decide-calls.ts";
+import { nextDeadlines } from "./consequences.ts";
+import { forCalls, mostAtOnce } from "./decide-calls.ts";
 import type { AnyEvent } from "./features.ts";
 
 /** Something that is due, which may be to record any event. */
@@ -25,20 +26,31 @@ export type Decision = Command<AnyEvent>;
 /** Without this limit, a run that brings down each process that takes it over would be taken over for ever. */
 const mostRecoveries = 10;
 
-/** What is due, most urgent first. It reads only the state, so recovery needs no path of its own. */
+const finalizing = matching<Run>(({ phase }) => phase === "finalizing");
+const unendedByParent = grouped<Run>(({ phase, parent }) => (hasEnded(phase) ? undefined : parent?.run));
+const runningCalls = matching<Call>(({ status }) => status === "running");
+
+/**
+ * What is due, most urgent first. It reads only the state, so recovery needs no path of its own. Of a long list of like
+ * things, such as deadlines, it gives only the first, so it must be asked again after each event.
+ */
 export function decide(state: SessionState): Decision[] {
   const ask = askAboutUnknown(state);
   if (ask) return [ask];
 
   const hasStopped = (run: Run): boolean =>
-    run.phase === "finalizing" && !isBusy(run) && childrenOf(state, run).every(({ phase }) => hasEnded(phase));
-  const stopped = state.children.find(hasStopped) ?? state.runs.find(hasStopped);
+    run.phase === "finalizing" && !isBusy(run) && unendedByParent(state.children, run.id, 1).length === 0;
+  // When a run stops with thousands of children, it is nearly always the first of those left that can finish.
+  const stopped =
+    finalizing(state.children, mostAtOnce).find(hasStopped) ??
+    finalizing(state.children).find(hasStopped) ??
+    state.runs.find(hasStopped);
   if (stopped) {
     const ending = expected(stopped.ending, "an ending");
     return [record({ type: "run.finished", run: stopped.id, ending, usage: stopped.usage })];
   }
 
-  const timed = deadlines(state).map(({ event, at }) => ({ ...record(event), notBefore: at }));
+  const timed = nextDeadlines(state).map(({ event, at }) => ({ ...record(event), notBefore: at }));
   return [...timed, ...forRun(state, currentRun(state))];
 }
 
@@ -50,7 +62,7 @@ export function hasWork(state: SessionState): boolean {
 /** When the session next needs a driver. While it has work, that is a time in the past, which seldom changes. */
 export function dueAt(state: SessionState): number | undefined {
   if (state.origin === "imported") return undefined;
-  return state.runs.find(wantsTurn)?.queued.at ?? earliest(deadlines(state));
+  return state.runs.find(wantsTurn)?.queued.at ?? earliest(nextDeadlines(state));
 }
 
 export function earliest(times: readonly { at: number }[]): number | undefined {
@@ -71,7 +83,7 @@ export function hasStarted(run: Run): boolean {
 }
 
 function isBusy(run: Run): boolean {
-  return run.model.running || run.calls.some((call) => call.status === "running");
+  return run.model.running || runningCalls(run.calls, 1).length > 0;
 }
 
 /** What is due for the run and its descendants. */
@@ -91,7 +103,7 @@ function forRun(state: SessionState, run: Run | undefined): Decision[] {
   const limits = limitsOf(run);
   const timeUp = forTimeLimit(run, limits).map((command) => withSearchNamed(run, command));
   const commands: Decision[] = [...timeUp, ...forOwnWork(seenBy(state, run), run, limits)];
-  for (const child of childrenOf(state, run)) if (wantsTurn(child)) commands.push(...forRun(state, child));
+  for (const child of childrenAtWork(state, run, mostAtOnce)) commands.push(...forRun(state, child));
   return commands;
 }
 
@@ -128,7 +140,5 @@ function orPause(state: SessionState, run: Run, commands: Decision[]): Decision[
 
 /** Whether the run can only wait: nothing is due, and nothing is running for it or its children. */
 function isIdle(state: SessionState, run: Run, due: readonly Decision[]): boolean {
-  return (
-    due.length === 0 && !isBusy(run) && !run.calls.some(isSleepingBriefly) && !childrenOf(state, run).some(wantsTurn)
-  );
+  return due.length === 0 && !isBusy(run) && !sleepsBriefly(run) && childrenAtWork(state, run, 1).length === 0;
 }

@@ -3,7 +3,8 @@ import type { Ask } from "../core/command.ts";
 import type { InterruptEvents, NewEvent } from "../core/events.ts";
 import type { Environment, Feature, InterruptKind } from "../core/feature.ts";
 import { expected, findInterrupt } from "../core/lookups.ts";
-import type { SessionState } from "../core/state.ts";
+import { grouped, matching, plusItem } from "../core/paged.ts";
+import { interruptsById, type OpenInterrupt, type SessionState } from "../core/state.ts";
 import { iso } from "../core/time.ts";
 import { approvalInterrupt } from "../features/approvals/approvals.ts";
 import { questionInterrupt } from "../features/questions/questions.ts";
@@ -28,7 +29,7 @@ export const interrupts: Feature<InterruptEvents> = {
         const { call, interrupt } = event;
         const expiresAt = interrupt.expiresAt === undefined ? undefined : Date.parse(interrupt.expiresAt);
         const open: RemindedInterrupt = { interrupt, call, expiresAt, reminder: firstReminder(state, event) };
-        const interrupts = [...without(state, interrupt.id).interrupts, open];
+        const interrupts = plusItem(without(state, interrupt.id).interrupts, open);
         return interruptKinds[interrupt.kind].opened({ ...state, interrupts }, open);
       },
       toPublic: ({ type, interrupt, call }) => ({ type, data: { interrupt, ...(call && { callId: call }) } }),
@@ -57,7 +58,25 @@ export const interrupts: Feature<InterruptEvents> = {
 };
 
 function without(state: SessionState, id: string): SessionState {
-  return { ...state, interrupts: state.interrupts.filter(({ interrupt }) => interrupt.id !== id) };
+  return { ...state, interrupts: interruptsById.remove(state.interrupts, id) };
+}
+
+const byRun = grouped<OpenInterrupt>(({ interrupt }) =>
+  interrupt.kind === "unknown-outcome" ? undefined : interrupt.runId,
+);
+const unknownOutcomes = matching<OpenInterrupt>(({ interrupt }) => interrupt.kind === "unknown-outcome");
+
+/**
+ * An open interrupt whose answer would no longer change anything, after an event of the run `id`. That can only be one
+ * of the run's own, or one about an unknown outcome, which can pass from run to run.
+ */
+export function unneededInterrupt(state: SessionState, id: string): OpenInterrupt | undefined {
+  const isUnneeded = (open: OpenInterrupt): boolean => !interruptKinds[open.interrupt.kind].isNeeded(state, open);
+  // A run that stops needs none of its own, so the first is tried before all of them are listed.
+  return (
+    byRun(state.interrupts, id, 1).find(isUnneeded) ??
+    [...byRun(state.interrupts, id), ...unknownOutcomes(state.interrupts)].find(isUnneeded)
+  );
 }
 
 /** The event that opens an interrupt. With `reminds`, the application's hook is called until it has been told. */

@@ -8,6 +8,7 @@ import {
 } from "@agent/contracts";
 import type { PricedModel } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
+import { callsOf } from "../../core/lookups.ts";
 import { type Conversation, type Run, type SessionState, withConversation, withRun } from "../../core/state.ts";
 import { modelInUse } from "../retries/retries.ts";
 
@@ -185,7 +186,7 @@ export function promptTokensOf(run: Run): number {
 /** The size of the run's next request. */
 export function requestTokens({ conversation }: SessionState, run: BudgetRun): number {
   // Results and notices enter the history only when the request starts.
-  const results = run.calls.map((call): Message => ({ role: "user", content: call.result?.content ?? [] }));
+  const results = callsOf(run).map((call): Message => ({ role: "user", content: call.result?.content ?? [] }));
   const waiting = estimateMessages(results) + estimateMessages(conversation.notices.map(({ message }) => message));
   return Math.max(0, promptTokensOf(run) + measuredNow(conversation).tokens + waiting - (run.savedTokens ?? 0));
 }

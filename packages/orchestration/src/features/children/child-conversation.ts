@@ -14,6 +14,8 @@ export type ChildRun = Run & {
    * is.
    */
   suspended?: boolean;
+  /** The child has failed and its flow's step has ended with that. It is kept only in case the step is tried again. */
+  isReported?: boolean;
 };
 
 /** `outer` holds the session's own conversation while a child's is in its place. */
@@ -30,7 +32,7 @@ export function leaveChild(seen: ChildState, before: ChildRun): SessionState {
   const session: ChildState = { ...seen, conversation: expected(seen.outer, "a conversation"), outer: undefined };
   const writes = seen.conversation.writes.slice(before.conversation?.writes.length);
   const plusWrites = (conversation: Conversation): Conversation =>
-    writes.length > 0 ? { ...conversation, writes: [...conversation.writes, ...writes] } : conversation;
+    writes.length > 0 ? { ...conversation, writes: conversation.writes.concat(writes) } : conversation;
   let state = withRun(session, after, { conversation: seen.conversation });
   const ancestors: ChildRun[] = ancestorsOf(state, after);
   for (const ancestor of ancestors) {

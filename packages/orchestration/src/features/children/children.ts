@@ -15,10 +15,12 @@ import {
   preparedOf,
   runOf,
 } from "../../core/lookups.ts";
+import { grouped, listOf, plusItem } from "../../core/paged.ts";
 import { hasEnded, isGoingOn } from "../../core/phases.ts";
 import { goalOf, newRun } from "../../core/runs.ts";
 import {
   type Call,
+  childrenById,
   emptyConversation,
   type Run,
   type SessionState,
@@ -75,15 +77,27 @@ function childQueued(state: SessionState, event: EventOf<"child.queued", ChildEv
     conversation: emptyConversation,
   };
   const next = withCall(state, parent, call, { status: "delegated", child: child.id });
-  return { ...next, children: [...next.children, child] };
+  return { ...next, children: plusItem(next.children, child) };
 }
 
 /** A child leaves the state with its call's result. A flow's failed child stays, since resuming the flow resumes it. */
 function withoutChild(state: SessionState, run: Run, call: DelegatedCall): SessionState {
-  const child = call.child === undefined ? undefined : findRun(state, call.child);
-  if (!child || (isFlow(run) && child.phase === "failed")) return state;
-  const gone = new Set([child, ...descendantsOf(state, child)]);
-  return { ...state, children: state.children.filter((one) => !gone.has(one)) };
+  const child: ChildRun | undefined = findRun(state, call.child);
+  if (!child) return state;
+  if (isFlow(run) && child.phase === "failed") return withRun(state, child, { isReported: true });
+  const gone = [child, ...descendantsOf(state, child)];
+  return { ...state, children: gone.reduce((rest, { id }) => childrenById.remove(rest, id), state.children) };
+}
+
+const unreportedByParent = grouped<ChildRun>(({ phase, isReported, parent }) =>
+  hasEnded(phase) && !isReported ? parent?.run : undefined,
+);
+
+/** The first `most` of the run's calls that still wait for a child that has ended. */
+export function callsOfEndedChildren(state: SessionState, run: Run, most: number): Call[] {
+  return unreportedByParent(state.children, run.id, most).flatMap(
+    ({ parent }) => findCall(run, parent?.call ?? "") ?? [],
+  );
 }
 
 /** Starts the call's child, unless that would go too deep. */
@@ -159,7 +173,9 @@ function childFailure(
   const lines = [
     ...done.slice(-20).map(({ tool, input }) => `- done: ${tool} ${input}`),
     ...(done.length > 20 ? [`- and ${done.length - 20} before those`] : []),
-    ...calls.flatMap(({ status, tool }) => (status === "unknown" ? `- unknown, and may have happened: ${tool}` : [])),
+    ...listOf(calls).flatMap(({ status, tool }) =>
+      status === "unknown" ? `- unknown, and may have happened: ${tool}` : [],
+    ),
   ];
   const changes =
     lines.length === 0 ? "" : `\nBefore that, it had changed things. Do not repeat them:\n${lines.join("\n")}`;
@@ -171,11 +187,14 @@ function childFailure(
   );
 }
 
-/** The event that stops the first child whose parent has stopped or no longer wants its result, if there is one. */
-export function stopOrphan(state: SessionState): NewEvent | undefined {
-  for (const child of state.children.filter(isGoingOn)) {
-    const parent = findRun(state, child.parent?.run);
-    const ending = parent?.ending;
+const goingOnByParent = grouped<Run>((run) => (isGoingOn(run) ? run.parent?.run : undefined));
+
+/** The event that stops the first child of the run `id` whose result is no longer wanted, if there is one. */
+export function stopOrphan(state: SessionState, id: string): NewEvent | undefined {
+  const parent = findRun(state, id);
+  const ending = parent?.ending;
+  // A parent that has stopped wants none of its children, so the first will do.
+  for (const child of goingOnByParent(state.children, id, ending ? 1 : Infinity)) {
     if (ending?.status === "failed") return { type: "run.stopping", run: child.id, ending, suspended: true };
     const isWanted = !ending && findCall(parent, child.parent?.call ?? "")?.status === "delegated";
     if (!isWanted) return stopping(child, { status: "cancelled" });

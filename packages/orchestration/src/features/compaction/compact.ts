@@ -11,7 +11,7 @@ import {
 import { briefInput } from "../../core/conversation.ts";
 import type { NewEvent } from "../../core/events.ts";
 import type { Environment } from "../../core/feature.ts";
-import { expected, isFlow, isUnfinished } from "../../core/lookups.ts";
+import { callsOf, expected, isFlow, isUnfinished } from "../../core/lookups.ts";
 import { hasEnded } from "../../core/phases.ts";
 import type { Run, SessionState, Write } from "../../core/state.ts";
 import { artifactReader, preview } from "../artifacts/artifacts.ts";
@@ -148,7 +148,7 @@ function openLines(state: SessionState, run: Run, visible: ReadonlySet<string>):
   const unknown = unknownOutcomesIn(state).filter(({ call }) => !visible.has(call));
   const pending = (run.parent ? [] : state.runs)
     .filter((one) => !isFlow(one) && !hasEnded(one.phase))
-    .flatMap(({ calls }) => calls)
+    .flatMap(callsOf)
     .filter((call) => isUnfinished(call) && !visible.has(call.id) && !unknown.some((one) => one.call === call.id));
   return [
     ...pending.map(

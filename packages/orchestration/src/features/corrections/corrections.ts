@@ -1,5 +1,6 @@
 import { type Limits, type RunError, textOf } from "@agent/contracts";
 import type { Feature } from "../../core/feature.ts";
+import { callsOf } from "../../core/lookups.ts";
 import { type Run, type SessionState, withRun } from "../../core/state.ts";
 
 // A reply that cannot be used, or that makes an invalid call, is answered with what was wrong, and the model tries
@@ -16,7 +17,7 @@ export const corrections: Feature = {
   },
   onResult(state, run) {
     if (run.phase !== "tools_done") return state;
-    const wrong = run.calls.find((call) => call.invalid)?.result;
+    const wrong = callsOf(run).find((call) => call.invalid)?.result;
     return wrong ? counted(state, run, textOf(wrong.content)) : withoutCorrections(state, run);
   },
 };

@@ -2,6 +2,8 @@ import { type CallPart, canonicalJson, isSameJson, type Limits, parseJson, type 
 import { withNotices } from "../../core/conversation.ts";
 import type { CallResult, NewEvent } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
+import { callsOf } from "../../core/lookups.ts";
+import { listOf } from "../../core/paged.ts";
 import { type Call, type Run, withRun } from "../../core/state.ts";
 import { systemNote } from "../../core/wording.ts";
 
@@ -42,7 +44,7 @@ export const loops: Feature<LoopEvents> = {
     },
   },
   onResult: (state, run: LoopRun) =>
-    run.phase === "tools_done" ? withRun(state, run, { streak: streakAnswered(run.streak, run.calls) }) : state,
+    run.phase === "tools_done" ? withRun(state, run, { streak: streakAnswered(run.streak, callsOf(run)) }) : state,
 };
 
 /** The streak once the model has asked for `calls`. One call that is asked for several times in a reply is one call. */
@@ -83,7 +85,7 @@ export function loopNotice({ id, streak }: LoopRun, { repeats = toldAfter }: Lim
 
 /** Why the calls that the model has just asked for may not run. */
 export function stuckInLoop({ streak, calls }: LoopRun, { repeats = Infinity }: Limits): RunError | undefined {
-  if (!streak || streak.count < repeats || calls.some(({ attempts }) => attempts.started > 0)) return undefined;
+  if (!streak || streak.count < repeats || listOf(calls).some(({ attempts }) => attempts.started > 0)) return undefined;
   const message = `The run reached its limit (repeats=${repeats}): ${toolsOf(streak)} gave the same result ${streak.count} time(s) in a row, and the model asked for it again. Make that result clearer, or resume with a higher limit.`;
   return { code: "stuck_in_loop", message };
 }

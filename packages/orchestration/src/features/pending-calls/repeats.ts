@@ -1,6 +1,6 @@
 import { finishing } from "../../core/command.ts";
 import type { NewEvent } from "../../core/events.ts";
-import { isSameCall, isUnfinished, preparedOf } from "../../core/lookups.ts";
+import { callsOf, descendantsOf, isFlow, isSameCall, isUnfinished, preparedOf } from "../../core/lookups.ts";
 import { hasEnded } from "../../core/phases.ts";
 import type { Call, Run, SessionState } from "../../core/state.ts";
 import { failure } from "../../core/wording.ts";
@@ -36,7 +36,9 @@ export function insteadOfRepeat(
     !hasApproval(call) &&
     (earlier.some(isSame) ||
       [...state.conversation.notices, ...(state.outer?.notices ?? [])].some((notice) => isSameCall(notice, prepared)) ||
-      state.runs.some((other) => other !== run && other.calls.some((one) => one.shownPending && isSame(one))) ||
+      state.runs.some(
+        (other) => other !== run && !isFlow(other) && callsOf(other).some((one) => one.shownPending && isSame(one)),
+      ) ||
       (!prepared.action && isOpenUnderAnotherRoot(state, run, isSame)));
   if (isPending || (unknown && ownerOf(state, unknown))) return finishing(run, call, alreadyPendingResult);
   if (!unknown || (prepared.effect !== "write" && !unknown.reason)) return undefined;
@@ -50,8 +52,7 @@ export function insteadOfRepeat(
  */
 function isOpenUnderAnotherRoot(state: SessionState, run: Run, isSame: (call: Call) => boolean): boolean {
   const root = run.parent?.root ?? run.id;
-  return state.children.some(
-    ({ parent, phase, calls }) =>
-      parent?.root !== root && !hasEnded(phase) && calls.some((call) => isUnfinished(call) && isSame(call)),
-  );
+  const hasItOpen = (child: Run): boolean =>
+    !hasEnded(child.phase) && callsOf(child).some((call) => isUnfinished(call) && isSame(call));
+  return state.runs.some((other) => other.id !== root && descendantsOf(state, other).some(hasItOpen));
 }

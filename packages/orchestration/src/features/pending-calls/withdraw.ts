@@ -2,7 +2,7 @@ import { isRecord, parseJson, type ToolSpec } from "@agent/contracts";
 import { finishing, stopping } from "../../core/command.ts";
 import type { CoreEvents, NewEvent, OfCall } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
-import { about, callOf, findCall, isUnfinished } from "../../core/lookups.ts";
+import { about, callOf, callsOf, findCall, isUnfinished } from "../../core/lookups.ts";
 import { isGoingOn } from "../../core/phases.ts";
 import { type Call, type Run, type SessionState, withCall } from "../../core/state.ts";
 import { failure, success } from "../../core/wording.ts";
@@ -54,7 +54,11 @@ export function withdrawal(state: SessionState, run: Run, call: Call): Withdrawa
   const owner = runs.find((other) => other !== run && isGoingOn(other) && findCall(other, id)?.shownPending);
   const target: DelegatedCall | undefined = findCall(owner, id);
   if (!owner || !target) {
-    const ids = runs.flatMap(({ calls }) => calls.filter(canWithdraw).map((other) => `${other.id} (${other.tool})`));
+    const ids = runs.flatMap((one) =>
+      callsOf(one)
+        .filter(canWithdraw)
+        .map((other) => `${other.id} (${other.tool})`),
+    );
     const next = ids.length > 0 ? `The pending calls are: ${ids.join(", ")}.` : "No call can be withdrawn.";
     return refusal(`That callId names no pending call, so nothing was withdrawn. ${next}`);
   }
@@ -64,7 +68,7 @@ export function withdrawal(state: SessionState, run: Run, call: Call): Withdrawa
   }
 
   const events: WithdrawalEvent[] = [{ type: "tool.withdrawn", ...about(owner, target) }];
-  if (owner.calls.every((other) => other === target || other.withdrawn || !other.shownPending)) {
+  if (callsOf(owner).every((other) => other === target || other.withdrawn || !other.shownPending)) {
     events.push(stopping(owner, { status: "cancelled" }));
   }
   const text = target.child

@@ -1,5 +1,6 @@
 import { isSameJson, type RunAction } from "@agent/contracts";
 import type { CallEvents, CoreEvents, NewEvent } from "../../core/events.ts";
+import { grouped, keyedBy, listOf, noItems, type Paged, paged, plusItem } from "../../core/paged.ts";
 import type { Run } from "../../core/state.ts";
 import type { GuardEvents } from "../guards/guards.ts";
 import { alreadyPendingResult } from "../pending-calls/repeats.ts";
@@ -24,7 +25,7 @@ export type ReceiptLine = RunAction & {
   isRuledOut?: boolean;
 };
 
-export type Receipt = readonly ReceiptLine[];
+export type Receipt = Paged<ReceiptLine>;
 
 export type ReceiptRun = Run & { receipt?: Receipt };
 
@@ -36,35 +37,39 @@ function canChangeReceipt(event: { type: string }): event is ReceiptEvent {
   );
 }
 
-export const emptyReceipt: Receipt = [];
+export const emptyReceipt: Receipt = noItems;
+
+const byCall = keyedBy<ReceiptLine>(({ callId }) => callId);
+const byInterrupt = grouped<ReceiptLine>(({ interrupt }) => interrupt);
+const openByRun = grouped<ReceiptLine>(({ run, status }) =>
+  status === "pending" || status === "unknown" ? run : undefined,
+);
 
 export function actionsIn(receipt: Receipt = emptyReceipt): RunAction[] {
-  return receipt
+  return listOf(receipt)
     .filter(({ identity }) => identity)
     .map(({ callId, tool, input, status }) => ({ callId, tool, input, status }));
 }
 
 /** Whether an answer or a late result can change the receipt even while its run is at rest. */
 export function canStillChange(receipt: Receipt = emptyReceipt): boolean {
-  return receipt.some(({ status, isRuledOut }) => status === "unknown" || (isRuledOut && status !== "done"));
+  return listOf(receipt).some(({ status, isRuledOut }) => status === "unknown" || (isRuledOut && status !== "done"));
 }
 
-/** The receipt after an event of its run or of a descendant. It is the same array if the event changes nothing. */
+/** The receipt after an event of its run or of a descendant. It is the same object if the event changes nothing. */
 export function receiptAfter(receipt: Receipt, event: { type: string }): Receipt {
   if (!canChangeReceipt(event)) return receipt;
   if (event.type === "model.replied") return withPlaces(receipt, event);
   if (event.type === "tool.prepared" || event.type === "step.reached") return withPrepared(receipt, event);
-  if (receipt.length === 0) return receipt;
+  if (receipt.pages.length === 0) return receipt;
   if (event.type === "run.recovered" || event.type === "run.finished") {
-    const isOpen = ({ run, status }: ReceiptLine): boolean =>
-      run === event.run && (status === "pending" || status === "unknown");
-    return receipt.some(isOpen) ? receipt.map((line) => (isOpen(line) ? interrupted(line, event) : line)) : receipt;
+    const open = openByRun(receipt, event.run);
+    return open.reduce((next, { callId }) => byCall.change(next, callId, (line) => interrupted(line, event)), receipt);
   }
-  const at = placeOf(receipt, event);
-  const line = receipt[at];
+  const line = lineFor(receipt, event);
   if (!line || line.status === "done") return receipt;
-  if (event.type === "tool.finished" && isDuplicate(event)) return receipt.toSpliced(at, 1);
-  const next = receipt.with(at, { ...line, ...changeOf(line, event) });
+  if (event.type === "tool.finished" && isDuplicate(event)) return byCall.remove(receipt, line.callId);
+  const next = byCall.change(receipt, line.callId, () => ({ ...line, ...changeOf(line, event) }));
   return event.type === "tool.doubted" && event.reason === "repeated" ? withoutEarlierTry(next, line) : next;
 }
 
@@ -73,10 +78,10 @@ function isDuplicate({ mark, result }: CallEvents["tool.finished"]): boolean {
   return mark === "reused" || isSameJson(result, alreadyPendingResult);
 }
 
-/** The position in the receipt of the call that the event is about, or -1. */
-function placeOf(receipt: Receipt, event: ReceiptEvent): number {
-  if ("call" in event) return receipt.findLastIndex(({ callId }) => callId === event.call);
-  return "interrupt" in event ? receipt.findLastIndex(({ interrupt }) => interrupt === event.interrupt) : -1;
+/** The line of the call that the event is about. */
+function lineFor(receipt: Receipt, event: ReceiptEvent): ReceiptLine | undefined {
+  if ("call" in event) return byCall.find(receipt, event.call);
+  return "interrupt" in event ? byInterrupt(receipt, event.interrupt).at(-1) : undefined;
 }
 
 /**
@@ -86,16 +91,17 @@ function placeOf(receipt: Receipt, event: ReceiptEvent): number {
 function withPlaces(receipt: Receipt, { run, content }: NewEvent<Pick<CoreEvents, "model.replied">>): Receipt {
   const calls = content.filter((part) => part.type === "call");
   if (calls.length < 2) return receipt;
-  return receipt.concat(calls.map(({ id, name }) => newLine(run, id, name)));
+  return calls.reduce((next, { id, name }) => plusItem(next, newLine(run, id, name)), receipt);
 }
 
 function withPrepared(receipt: Receipt, event: NewEvent<Pick<CoreEvents, "tool.prepared" | "step.reached">>): Receipt {
   const { effect, input, identity } = event.prepared;
-  const at = placeOf(receipt, event);
-  if (effect === "read") return at === -1 ? receipt : receipt.toSpliced(at, 1);
-  const earlier = receipt[at] ?? newLine(event.run, event.call, event.tool);
+  // A step is reached only once, so it has no line yet.
+  const known = event.type === "step.reached" ? undefined : lineFor(receipt, event);
+  if (effect === "read") return known ? byCall.remove(receipt, event.call) : receipt;
+  const earlier = known ?? newLine(event.run, event.call, event.tool);
   const line: ReceiptLine = { ...earlier, input, identity, status: "pending", isStopped: false };
-  return at === -1 ? [...receipt, line] : receipt.with(at, line);
+  return known ? byCall.change(receipt, event.call, () => line) : plusItem(receipt, line);
 }
 
 function newLine(run: string, callId: string, tool: string): ReceiptLine {
@@ -116,9 +122,11 @@ function interrupted(
  * Removes the line of the earlier call that this one repeats. The two share an idempotency key, so they are one action.
  */
 function withoutEarlierTry(receipt: Receipt, { callId, identity = [] }: ReceiptLine): Receipt {
-  return receipt.filter(
-    (line) =>
-      line.callId === callId || line.status !== "unknown" || !line.identity?.some((one) => identity.includes(one)),
+  return paged(
+    listOf(receipt).filter(
+      (line) =>
+        line.callId === callId || line.status !== "unknown" || !line.identity?.some((one) => identity.includes(one)),
+    ),
   );
 }
 

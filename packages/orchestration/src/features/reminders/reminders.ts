@@ -1,7 +1,7 @@
 import type { EventOf } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { expected, findInterrupt } from "../../core/lookups.ts";
-import type { OpenInterrupt, SessionState } from "../../core/state.ts";
+import { interruptsById, type OpenInterrupt, type SessionState } from "../../core/state.ts";
 
 // The application's `onInterrupt` hook is told of each interrupt at least once. Until the hook has returned, the
 // interrupt carries a reminder, at which any process calls the hook again.
@@ -50,5 +50,5 @@ export function firstReminder(state: SessionState, event: EventOf<"interrupt.ope
 
 function withReminder(state: SessionState, id: string, reminder: RemindedInterrupt["reminder"]): SessionState {
   const open = expected(findInterrupt(state, id), "an interrupt");
-  return { ...state, interrupts: state.interrupts.map((other) => (other === open ? { ...open, reminder } : other)) };
+  return { ...state, interrupts: interruptsById.change(state.interrupts, id, () => ({ ...open, reminder })) };
 }

@@ -1,6 +1,7 @@
 import type { PreparedCall } from "@agent/contracts";
 import type { CallResult } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
+import { mapItems } from "../../core/paged.ts";
 import { type Call, type Conversation, type SessionState, withConversation, withRun } from "../../core/state.ts";
 
 // A result that a stranger could have written may steer the model. Once a session holds one, a call that changes
@@ -22,7 +23,7 @@ export const untrusted: Feature = {
   on: {
     "model.replied"(state: UntrustedState, run) {
       if (state.untrusted === undefined) return state;
-      const calls = run.calls.map((call): UntrustedCall => ({ ...call, afterUntrusted: state.untrusted }));
+      const calls = mapItems(run.calls, (call): UntrustedCall => ({ ...call, afterUntrusted: state.untrusted }));
       return withRun(state, run, { calls });
     },
   },

@@ -6,7 +6,8 @@ import { withMessages } from "../../core/conversation.ts";
 import type { NewEvent, StoredReply } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { itemsOf } from "../../core/history.ts";
-import { isUnfinished } from "../../core/lookups.ts";
+import { callsOf, isUnfinished } from "../../core/lookups.ts";
+import { paged } from "../../core/paged.ts";
 import { goalMessage } from "../../core/runs.ts";
 import { type Run, type SessionState, withRun } from "../../core/state.ts";
 import { goalHeading, statesGoal, systemNote } from "../../core/wording.ts";
@@ -30,7 +31,7 @@ export const agentKind: Feature<object, HandoffEvents> = {
     "model.replied": (state, run, reply) => (isAgentRun(run) ? replied(state, run, reply) : state),
   },
   onResult(state, run) {
-    const isStepDone = isAgentRun(run) && run.phase === "awaiting_tools" && !run.calls.some(isUnfinished);
+    const isStepDone = isAgentRun(run) && run.phase === "awaiting_tools" && !callsOf(run).some(isUnfinished);
     return isStepDone ? withRun(state, run, { phase: "tools_done" }) : state;
   },
 };
@@ -74,7 +75,11 @@ function replied(state: SessionState, run: AgentRun, { content, problem, value }
     part.type === "call" ? newCall(run, part.id, part.name, part.arguments) : [],
   );
   if (calls.length > 0)
-    return withRun(next, run, { phase: "awaiting_tools", calls, kind: { type: "agent", hasCalled: true } });
+    return withRun(next, run, {
+      phase: "awaiting_tools",
+      calls: paged(calls),
+      kind: { type: "agent", hasCalled: true },
+    });
   const output = value === undefined ? textOf(content).trim() : value;
   return withRun(next, run, { phase: "finalizing", ending: { status: "done", output } });
 }

@@ -1,34 +1,32 @@
 import { hash } from "node:crypto";
 import type { Ids } from "@agent/contracts";
 import type { NewEvent } from "../../core/events.ts";
-import { childrenOf } from "../../core/lookups.ts";
-import { wantsTurn } from "../../core/phases.ts";
-import type { Run, SessionState } from "../../core/state.ts";
+import { childrenAtWork } from "../../core/lookups.ts";
+import { matching } from "../../core/paged.ts";
+import type { Call, Run, SessionState } from "../../core/state.ts";
 import { exceeded, limitsOf } from "../../features/budget/limits.ts";
 import { hookEvents } from "../../features/guards/guarded.ts";
 import type { GuardEvent } from "../../features/guards/guards.ts";
 import { stepScope } from "../../features/rounds/rounds.ts";
 import type { AskedStep, FlowStatus } from "./live-flow.ts";
 
-/**
- * How many of a flow's steps may be at work at a time. Applying an event takes time in proportion to the open steps.
- */
+/** How many of a flow's steps may be at work at a time. Those that sleep or wait for a person do not count. */
 const mostAtWork = 64;
+
+const stepsAtWork = matching<Call>(({ status }) => status === "ready" || status === "running");
 
 /** The events to record for where a flow's function stands: its new steps, a pause, or its end. */
 export function flowEvents(state: SessionState, run: Run, status: FlowStatus, isIdle: boolean, ids: Ids): GuardEvent[] {
   if (status.type === "busy") return [];
   if (status.type === "ended") return [...hookEvents(run, { charges: status.charges }), endingOf(run.id, status)];
-  if (status.fresh.length === 0) return isIdle ? [{ type: "run.paused", run: run.id }] : [];
+  if (status.fresh(1).length === 0) return isIdle ? [{ type: "run.paused", run: run.id }] : [];
 
   const { steps = Infinity } = limitsOf(run);
-  const atWork =
-    run.calls.filter((call) => call.status === "ready" || call.status === "running").length +
-    childrenOf(state, run).filter(wantsTurn).length;
+  const atWork = stepsAtWork(run.calls, mostAtWork).length + childrenAtWork(state, run, mostAtWork).length;
   if (run.steps >= steps)
     return atWork > 0 ? [] : [endingOf(run.id, { type: "ended", error: exceeded("steps", steps) })];
   const room = Math.max(0, Math.min(mostAtWork - atWork, steps - run.steps));
-  return status.fresh.slice(0, room).map((step) => reaching(state, run, step, ids.call()));
+  return status.fresh(room).map((step) => reaching(state, run, step, ids.call()));
 }
 
 function endingOf(run: string, end: Extract<FlowStatus, { type: "ended" }>): GuardEvent {

@@ -5,8 +5,9 @@ import type { EndedStep } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { appended, type History, historyOf, itemsOf } from "../../core/history.ts";
 import { callOf, expected, preparedOf, runOf } from "../../core/lookups.ts";
+import { mapItems, plusItem } from "../../core/paged.ts";
 import { goalOf } from "../../core/runs.ts";
-import { type Conversation, type Run, type SessionState, withRun } from "../../core/state.ts";
+import { type Call, type Conversation, callsById, type Run, type SessionState, withRun } from "../../core/state.ts";
 import type { ChildRun } from "../../features/children/child-conversation.ts";
 import { type ChildEvents, type DelegatedCall, delegationOf } from "../../features/children/children.ts";
 
@@ -55,7 +56,7 @@ export const flowKind: Feature<object, ChildEvents> = {
       call: result.isError ? call : undefined,
     };
     const kind = { ...run.kind, settled: appended(run.kind.settled, [step]) };
-    return withRun(state, run, { calls: run.calls.filter(({ id }) => id !== call.id), kind });
+    return withRun(state, run, { calls: callsById.remove(run.calls, call.id), kind });
   },
 };
 
@@ -111,7 +112,8 @@ function withNote(input: readonly Message[], [note]: readonly Message[]): Messag
 function withRetries(state: SessionState, run: FlowRun): SessionState {
   const { retry = [], ...flow } = run.kind;
   const all = itemsOf(flow.settled);
-  const again = all.flatMap(({ name, call }) => (call && retry.includes(name) ? [call] : []));
+  const names = new Set(retry);
+  const again = all.flatMap(({ name, call }) => (call && names.has(name) ? [call] : []));
   const calls = again.map(
     ({ id, tool, prepared, arguments: text, idempotencyKey, attempts, child }): DelegatedCall => ({
       ...{ id, tool, prepared, arguments: text, idempotencyKey, child },
@@ -119,11 +121,10 @@ function withRetries(state: SessionState, run: FlowRun): SessionState {
       attempts: { started: attempts.started, failed: 0 },
     }),
   );
-  const settled = historyOf(all.filter(({ call }) => !call || !again.includes(call)));
-  const next = withRun(state, run, { calls: [...run.calls, ...calls], kind: { ...flow, settled } });
-  const isRetried = ({ id }: Run): boolean => again.some(({ child }) => child === id);
-  return {
-    ...next,
-    children: next.children.map((one): ChildRun => (isRetried(one) ? { ...one, suspended: true } : one)),
-  };
+  const settled = historyOf(all.filter(({ name, call }) => !call || !names.has(name)));
+  const next = withRun(state, run, { calls: calls.reduce(plusItem<Call>, run.calls), kind: { ...flow, settled } });
+  const retried = new Set(again.map(({ child }) => child));
+  const reopened = (one: Run): ChildRun =>
+    retried.has(one.id) ? { ...one, suspended: true, isReported: undefined } : one;
+  return { ...next, children: mapItems(next.children, reopened) };
 }

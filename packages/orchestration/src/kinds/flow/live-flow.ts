@@ -14,6 +14,7 @@ import {
 import type { FlowPort, Step } from "../../core/agent-plan.ts";
 import type { CallResult } from "../../core/events.ts";
 import { type History, itemsOf } from "../../core/history.ts";
+import { callsOf } from "../../core/lookups.ts";
 import type { Run } from "../../core/state.ts";
 import type { Guarded } from "../../features/guards/guarded.ts";
 import { flowOf, type SettledStep } from "./flow.ts";
@@ -30,10 +31,12 @@ export type FlowEnd = Pick<Guarded, "charges"> &
 
 /**
  * Where a flow's function stands. While it is `busy`, look again at `until` or when woken. When it is `blocked`, it
- * waits for its steps, and `fresh` lists those that the journal does not have yet.
+ * waits for its steps, and `fresh` gives the first `most` of those that the journal does not have yet.
  */
 export type FlowStatus =
-  { type: "busy"; until?: number } | { type: "blocked"; fresh: AskedStep[] } | ({ type: "ended" } & FlowEnd);
+  | { type: "busy"; until?: number }
+  | { type: "blocked"; fresh(most: number): AskedStep[] }
+  | ({ type: "ended" } & FlowEnd);
 
 /** Settles the promise that a flow's function holds for one of its steps. */
 export type StepPromise = { resolve(value: Json | undefined): void; reject(error: unknown): void };
@@ -57,7 +60,8 @@ export class LiveFlow {
   readonly #ended = new Set<string>();
   readonly #names = new Set<string>();
   readonly #waiters = new Map<string, StepPromise & { step: AskedStep }>();
-  readonly #fresh = new Map<string, AskedStep>();
+  /** The steps that the stored run does not have yet. They are stored in this order, and the run counts them. */
+  readonly #fresh: AskedStep[] = [];
   /**
    * The steps that have failed since the function last asked for one. If it throws now, these are taken to be the
    * cause.
@@ -81,7 +85,7 @@ export class LiveFlow {
       this.#expected.set(name, fingerprint);
       this.#ended.add(name);
     }
-    for (const { tool, prepared } of run.calls) this.#expected.set(tool, prepared?.fingerprint ?? "");
+    for (const { tool, prepared } of callsOf(run)) this.#expected.set(tool, prepared?.fingerprint ?? "");
   }
 
   /** Calls the function. `finish` is given what it returns, and makes the flow's end of that. */
@@ -116,8 +120,8 @@ export class LiveFlow {
   /** Takes in the run as it is now stored, and gives the function the results of any steps that have ended. */
   follow(run: Run): void {
     if (run === this.#run) return;
+    this.#fresh.splice(0, run.steps - this.#run.steps);
     this.#run = run;
-    for (const { tool } of run.calls) this.#fresh.delete(tool);
     if (this.#delivered < this.#settled.length) void this.#deliver();
   }
 
@@ -142,8 +146,8 @@ export class LiveFlow {
     if (this.#inBackground > 0 || this.#isDelivering || isBehind) return { type: "busy" };
     const hasOpen = this.#waiters.size > 0;
     if (hasOpen && this.#expected.size === 0) {
-      const open = new Set(run.calls.map(({ tool }) => tool));
-      return { type: "blocked", fresh: [...this.#fresh.values()].filter(({ name }) => !open.has(name)) };
+      const drafted = run.steps - this.#run.steps;
+      return { type: "blocked", fresh: (most) => this.#fresh.slice(drafted, drafted + most) };
     }
     const until = this.#idleSince + (hasOpen ? longestIdleInReplayMs : longestIdleMs);
     if (now < until) return { type: "busy", until };
@@ -170,7 +174,7 @@ export class LiveFlow {
     this.#names.add(name);
     this.#expected.delete(name);
     this.#unhandled = [];
-    if (stored === undefined) this.#fresh.set(name, step);
+    if (stored === undefined) this.#fresh.push(step);
     if (given.load && !this.#ended.has(name)) this.#background(given.load());
     void this.#deliver();
     return new Promise((resolve, reject) => this.#waiters.set(name, { step, resolve, reject }));
@@ -187,7 +191,6 @@ export class LiveFlow {
       this.#delivered++;
       this.#elapsedMs = activeMs;
       this.#waiters.delete(name);
-      this.#fresh.delete(name);
       if (result.isError) this.#unhandled.push(name);
       settleStep(waiter, name, result);
     }
