@@ -8,7 +8,8 @@ export type {
   Step,
 } from "./core/agent-plan.ts";
 export { withoutAsyncContext } from "./driver/async-contexts.ts";
-export { type Concurrency, Engine, type EngineOptions } from "./engine/engine.ts";
+export type { Concurrency, SlotUse } from "./driver/slots.ts";
+export { Engine, type EngineOptions } from "./engine/engine.ts";
 export type { RunHandle } from "./engine/run-handle.ts";
 export { artifactReader, readArtifact } from "./features/artifacts/artifacts.ts";
 export { type PolicyOptions, policies } from "./features/compaction/policies.ts";

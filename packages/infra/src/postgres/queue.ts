@@ -13,6 +13,7 @@ import { Pool } from "./connection/pool.ts";
 import type { Target } from "./connection/target.ts";
 import { withClient } from "./database.ts";
 import { toStoreError } from "./errors.ts";
+import { quietScopes } from "./quiet-scopes.ts";
 import { closeTimeoutMs, Sockets } from "./sockets.ts";
 
 const [schema, queueName] = ["belay_queue", "sessions"];
@@ -24,8 +25,8 @@ const [schema, queueName] = ["belay_queue", "sessions"];
 const workerTimings = { lockDuration: 5_000, stalledInterval: 1_000, maxStalledCount: 100, runRetryDelay: 500 };
 
 /**
- * Wakes sessions through BullMQ. A job holds only a session's name. The session's lease, and not the job's lock,
- * decides which process may run it.
+ * Wakes sessions through BullMQ. A job holds only a session's name and scope. The session's lease, and not the job's
+ * lock, decides which process may run it.
  * A wake-up for a later time waits in a timer or in the store, so a paused run has no job.
  */
 export async function openQueue(
@@ -46,8 +47,9 @@ export async function openQueue(
   const streams = { events: { maxLen: 100 } };
   const queue = new Queue(queueName, { connection: queuePool, streams }, backendInSchema).on("error", report);
 
-  let onWake = async (_session: string): Promise<void> => {};
-  const onJob = (job: { data: { session: string } }): Promise<void> => onWake(job.data.session);
+  let onWake = async (_session: string, _scope?: string): Promise<void> => {};
+  const onJob = ({ data }: { data: { session: string; scope?: string } }): Promise<void> =>
+    onWake(data.session, data.scope);
   const workerOptions = { connection: workerPool, concurrency, autorun: false, ...workerTimings };
   const worker = concurrency === 0 ? undefined : new Worker(queueName, onJob, workerOptions, backendWithBackoff);
   worker?.on("error", report).on("stalled", (id) => {
@@ -59,11 +61,12 @@ export async function openQueue(
   });
 
   const adding = new Set<Promise<unknown>>();
-  const add = async (session: string): Promise<void> => {
+  const isQuiet = quietScopes();
+  const add = async (session: string, scope?: string): Promise<void> => {
     // Deduplicating by `jobId` instead would drop the wake-ups that come while the session's job is active.
     const deduplication = { id: session, keepLastIfActive: true };
-    const options = { deduplication, removeOnComplete: true, removeOnFail: true };
-    const added = queue.add("wake", { session }, options).catch(report);
+    const options = { deduplication, removeOnComplete: true, removeOnFail: true, lifo: isQuiet(scope) };
+    const added = queue.add("wake", { session, scope }, options).catch(report);
     adding.add(added);
     await added;
     adding.delete(added);
@@ -85,7 +88,7 @@ export async function openQueue(
     throw toStoreError(error, target);
   }
   return {
-    wake: (session, at) => (at <= Date.now() ? add(session) : timers.wake(session, at)),
+    wake: (session, at, scope) => (at <= Date.now() ? add(session, scope) : timers.wake(session, at, scope)),
     listen(listener) {
       onWake = listener;
       worker?.run().catch(report);

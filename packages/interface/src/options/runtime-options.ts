@@ -10,6 +10,7 @@ import { definitionSchema } from "./definition-schema.ts";
 import { allOptional, optionalFields } from "./fields.ts";
 import { type GuardOptions, guardOptions } from "./guard-options.ts";
 import { modelSchema } from "./model-options.ts";
+import { scopeLimitFields } from "./scope-limits.ts";
 import { type ServerOptions, serverSchema } from "./server-options.ts";
 
 /** The options that a profile can override. */
@@ -25,7 +26,8 @@ type Deployment = {
   log?: LogOptions;
   /**
    * How much runs at once in this runtime. `models` is the limit for each provider that `providers` does not name.
-   * Default: 100 sessions, 32 model calls and 64 tool calls.
+   * Default: 100 sessions, 32 model calls and 64 tool calls. Scopes share these fairly, and `perScope` and `scopes`
+   * can hold a scope to less.
    */
   concurrency?: Partial<Concurrency>;
   /** How often the store is searched for crashed runs and passed deadlines. Default: 5 seconds. `false` is never. */
@@ -114,6 +116,7 @@ const deployment = allOptional({
     models: count,
     tools: count,
     providers: z.record(z.string(), count),
+    ...scopeLimitFields({ sessions: count, models: count, tools: count }),
   }),
   sweepMs: z.union([flag.pipe(z.literal(false)), positive], { error: "give milliseconds, or false." }),
   worker: flag,

@@ -1,7 +1,9 @@
 import { type Caller, isRecord, type Permission } from "@agent/contracts";
 import { amount, count, identifier, textual } from "@agent/contracts/options";
+import type { ScopeLimits } from "@agent/contracts/sharing";
 import * as z from "zod";
 import { optionalFields } from "./fields.ts";
+import { scopeLimitFields } from "./scope-limits.ts";
 
 /**
  * A client of the server. `key` is its bearer token, which must be set by the time the server starts. `can` is by
@@ -18,7 +20,10 @@ export type ServerOptions = {
   cors?: readonly string[];
   /** The host names, besides localhost, by which a server on loopback is reached, as through a proxy. */
   hosts?: readonly string[];
-  /** The load beyond which the server refuses requests. */
+  /**
+   * The load beyond which the server refuses requests. Scopes share the queue and the streams fairly, and `perScope`
+   * and `scopes` can hold a scope to less. There, `requestsPerMinute` is for all of a scope's keys together.
+   */
   limits?: {
     /** For each key. Default: 6,000. */
     requestsPerMinute?: number;
@@ -26,7 +31,7 @@ export type ServerOptions = {
     queue?: number;
     /** Event streams that are open. Default: 4,000. */
     streams?: number;
-  };
+  } & ScopeLimits<keyof typeof limitFields>;
   /** How long runs get to end after SIGTERM. Default: 25 seconds. */
   drainMs?: number;
 };
@@ -67,6 +72,8 @@ const origin = z
   )
   .transform((text) => new URL(text).origin);
 
+const limitFields = { requestsPerMinute: count, queue: count, streams: count };
+
 export const serverSchema = optionalFields({
   keys: z.array(key),
   agents: list(identifier),
@@ -77,6 +84,6 @@ export const serverSchema = optionalFields({
       .toLowerCase()
       .regex(/^[\w.-]+$/, "give a host's name alone, as in agents.example."),
   ),
-  limits: optionalFields({ requestsPerMinute: count, queue: count, streams: count }),
+  limits: optionalFields({ ...limitFields, ...scopeLimitFields(limitFields) }),
   drainMs: amount,
 }) as z.ZodType<ServerOptions>;

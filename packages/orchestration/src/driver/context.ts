@@ -6,7 +6,7 @@ import type { AsyncContext } from "./async-contexts.ts";
 import type { CheckedExecutor } from "./checked-executor.ts";
 import type { ManifestSource } from "./manifests.ts";
 import type { OverdueWrites } from "./overdue-writes.ts";
-import type { Semaphore } from "./semaphore.ts";
+import type { Slots } from "./slots.ts";
 
 /**
  * A delta with its place. `seq` is the journal's length when the attempt began, and `before` is the attempt's earlier
@@ -27,7 +27,7 @@ export type Ports = DraftContext & {
 export type DriverContext = Ports & {
   executor: CheckedExecutor;
   manifestOf: ManifestSource;
-  slots: { sessions: Semaphore; tools: Semaphore; provider(name: string): Semaphore };
+  slots: Slots;
   onDelta(session: string, delta: LiveDelta): void;
   /** Set if there are observers. */
   observeDelta?(session: string, scope: string | undefined, run: Run, delta: Delta, inContext: AsyncContext): void;

@@ -11,10 +11,10 @@ import {
 import type { AgentPlan } from "../core/agent-plan.ts";
 import { closed } from "../core/errors.ts";
 import { checkedExecutor } from "../driver/checked-executor.ts";
-import type { DriverContext, Ports } from "../driver/context.ts";
+import type { Ports } from "../driver/context.ts";
 import { manifestSource } from "../driver/manifests.ts";
 import { OverdueWrites } from "../driver/overdue-writes.ts";
-import { Semaphore } from "../driver/semaphore.ts";
+import { type Concurrency, Slots } from "../driver/slots.ts";
 import { assertPriced } from "../features/budget/limits.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import type { Draft } from "../journal/draft.ts";
@@ -33,12 +33,7 @@ import { Records } from "./records.ts";
 import { Runs } from "./runs.ts";
 import { Sessions } from "./sessions.ts";
 import { startSweeping } from "./sweeper.ts";
-
-/**
- * How many sessions, tool calls and model calls may be at work at once. `models` applies to each provider that
- * `providers` does not list.
- */
-export type Concurrency = { sessions: number; tools: number; models: number; providers: Record<string, number> };
+import { Waker } from "./waker.ts";
 
 export type EngineOptions = Ports & {
   executor: Executor;
@@ -68,6 +63,7 @@ export class Engine {
   readonly runs: Runs;
   readonly records: Records;
   readonly notes: Notes;
+  readonly slots: Pick<Slots, "use" | "expectScopes">;
   readonly #context: EngineContext;
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;
@@ -87,7 +83,7 @@ export class Engine {
       ...options,
       executor: checkedExecutor(options.executor, logger),
       manifestOf: manifestSource(options.version, options.secrets),
-      slots: slotsFor(concurrency),
+      slots: new Slots(concurrency),
       onDelta: (session, delta) => {
         bus.publish(session, { kind: "delta", delta });
         this.#busRelay?.sendDelta(session, delta);
@@ -116,14 +112,19 @@ export class Engine {
     this.runs = new Runs(context, sessions);
     this.records = new Records(context, sessions);
     this.notes = new Notes(context);
+    this.slots = context.slots;
     this.#context = context;
     this.#sessions = sessions;
     this.#busRelay = relay && new BusRelay(relay, clock, bus, (session) => sessions.isAdvancing(session));
     this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
     this.#observers = observers;
     if (role === "front") return;
-    this.#stopTimers.push(dispatcher.listen(async (session) => void (await sessions.wake(session))));
-    if (options.sweepMs !== undefined) this.#stopTimers.push(startSweeping(context, sessions, options.sweepMs));
+    const waker = new Waker(context, sessions);
+    this.#stopTimers.push(
+      () => waker.stop(),
+      dispatcher.listen((session, scope) => waker.onWakeUp(session, scope)),
+    );
+    if (options.sweepMs !== undefined) this.#stopTimers.push(startSweeping(context, waker, options.sweepMs));
   }
 
   /**
@@ -173,16 +174,6 @@ export class Engine {
 
 function assertAllPriced(agents: ReadonlyMap<string, AgentPlan>): void {
   for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
-}
-
-function slotsFor({ sessions, tools, models, providers: limits }: Concurrency): DriverContext["slots"] {
-  const providers = new Map<string, Semaphore>();
-  const provider = (name: string): Semaphore => {
-    const slots = providers.get(name) ?? new Semaphore(limits[name] ?? models);
-    providers.set(name, slots);
-    return slots;
-  };
-  return { sessions: new Semaphore(sessions), tools: new Semaphore(tools), provider };
 }
 
 /** Records what has become of a write that no driver waits for, and drives the run if that has made it due. */

@@ -1,66 +1,100 @@
-import { type DueSession, messageOf } from "@agent/contracts";
+import { type DueSession, messageOf, yieldIfDue } from "@agent/contracts";
 import type { EngineContext } from "./context.ts";
 import { deleteNote, isNote } from "./notes.ts";
-import type { Sessions } from "./sessions.ts";
+import type { Waker } from "./waker.ts";
 
 /**
  * With a queue, the sweep is only a safety net. It leaves a session to the queue for `leftToQueueMs` after it falls
- * due, and wakes no more than `besideQueue` sessions at once while the process is busy.
+ * due, and wakes no more than `besideQueue` of a scope's sessions at once while the queue keeps the process busy.
  */
 const [leftToQueueMs, besideQueue] = [1_000, 4];
+const pageSize = 100;
 
 /**
- * Finds the sessions that are overdue and have no driver: after a crash, a lost wake-up or a distant deadline.
- * It also deletes old notes. Its timer never keeps the process alive. Returns the function that stops it.
+ * The sweep of one scope. `waking` holds its wake-ups that have not ended. `foreign` holds the sessions that this
+ * process cannot drive, each with its journal's length when that was found. Such a session is not loaded again until
+ * its journal has grown.
  */
-export function startSweeping(context: EngineContext, sessions: Sessions, everyMs: number): () => void {
-  const { store, clock, report, mostSessions: mostAtOnce, handsOver: hasQueue } = context;
-  const waking = new Map<string, Promise<void>>();
-  /**
-   * The sessions that this process cannot drive, each with its journal's length when that was found. Such a session is
-   * not loaded again until its journal has grown.
-   */
-  const foreign = new Map<string, number>();
+type Lane = { isSweeping: boolean; waking: Map<string, Promise<void>>; foreign: Map<string, number> };
+
+/** Null is the lane of the sessions that have no scope. A store that cannot list by scope has one lane, undefined. */
+type LaneScope = string | null | undefined;
+
+/**
+ * Finds the sessions that are overdue and have no driver: after a crash, a lost wake-up or a distant deadline. Each
+ * scope is swept by itself, so one scope's backlog does not hold up the others. It also deletes old notes. Its timer
+ * never keeps the process alive. Returns the function that stops it.
+ */
+export function startSweeping(context: EngineContext, waker: Waker, everyMs: number): () => void {
+  const { store, clock, report, slots, mostSessions, handsOver: hasQueue } = context;
+  const lanes = new Map<LaneScope, Lane>();
   let cancel: (() => void) | undefined;
   let isStopped = false;
+  const onError = (error: unknown): void => report("the sweep failed", { error: messageOf(error) });
 
-  const wake = ({ session, seq }: DueSession): void => {
-    if (waking.has(session) || foreign.get(session) === seq) return;
-    const work = isNote(session) ? deleteNote(context, session, seq) : sessions.wake(session);
-    const woken = work.then((result) => {
-      waking.delete(session);
-      if (result === "foreign") foreign.set(session, seq);
+  const isFull = ({ waking }: Lane): boolean =>
+    waking.size >= mostSessions || (hasQueue && waking.size >= besideQueue && waker.dispatched >= mostSessions / 2);
+
+  /** Resolves once the session's turn has come. */
+  const wake = async (lane: Lane, { session, scope, seq }: DueSession): Promise<void> => {
+    const work: { begun?: Promise<void>; ended: Promise<unknown> } | undefined = isNote(session)
+      ? { ended: deleteNote(context, session, seq) }
+      : waker.wake(session, scope);
+    if (!work) return;
+    const ended = work.ended.then((result) => {
+      lane.waking.delete(session);
+      if (result === "foreign") lane.foreign.set(session, seq);
     });
-    waking.set(session, woken);
+    lane.waking.set(session, ended);
+    await work.begun;
   };
 
-  const isFull = (): boolean =>
-    waking.size >= mostAtOnce || (hasQueue && waking.size >= besideQueue && sessions.size >= mostAtOnce);
+  const sweepLane = async (
+    lane: Lane,
+    firstPage: DueSession[],
+    query: { until: number; scope: LaneScope },
+  ): Promise<void> => {
+    const gone = new Set(lane.foreign.keys());
+    for (let due = firstPage; ; due = await store.due({ ...query, after: due.at(-1), limit: pageSize })) {
+      for (const one of due) {
+        gone.delete(one.session);
+        if (lane.waking.has(one.session) || lane.foreign.get(one.session) === one.seq) continue;
+        while (isFull(lane)) await Promise.race(lane.waking.values());
+        if (!isStopped) await wake(lane, one);
+      }
+      await yieldIfDue();
+      if (due.length < pageSize || isStopped) break;
+    }
+    for (const session of gone) lane.foreign.delete(session);
+  };
 
+  /** Sets going the lane of each scope that has something due, and does not wait for them. */
   const sweep = async (): Promise<void> => {
     const until = clock.now() - (hasQueue ? leftToQueueMs : 0);
-    const gone = new Set(foreign.keys());
-    for (let after: DueSession | undefined, isLast = false; !isLast && !isStopped; ) {
-      const due = await store.due({ until, after, limit: 100 });
-      for (const one of due) {
-        while (isFull()) await Promise.race(waking.values());
-        if (isStopped) return;
-        gone.delete(one.session);
-        wake(one);
-      }
-      after = due.at(-1);
-      isLast = due.length < 100;
+    const scopes = new Set<LaneScope>((await store.dueScopes?.(until)) ?? [undefined]);
+    for (const [scope, { isSweeping, waking }] of lanes)
+      if (!scopes.has(scope) && !isSweeping && waking.size === 0) lanes.delete(scope);
+    // A scope that is still waiting for its first driver gains nothing from more wake-ups, and there may be thousands.
+    for (const { scope, held } of slots.sessions.use()) if (held === 0 && scope !== undefined) scopes.delete(scope);
+
+    for (const scope of scopes) {
+      const lane = lanes.get(scope) ?? { isSweeping: false, waking: new Map(), foreign: new Map() };
+      if (isStopped || lane.isSweeping) continue;
+      const firstPage = await store.due({ until, scope, limit: pageSize });
+      lanes.set(scope, lane);
+      lane.isSweeping = true;
+      void sweepLane(lane, firstPage, { until, scope })
+        .catch(onError)
+        .then(() => {
+          lane.isSweeping = false;
+        });
+      await yieldIfDue();
     }
-    for (const session of gone) foreign.delete(session);
   };
 
   const schedule = (): void => {
-    if (isStopped) return;
-    const run = (): Promise<void> =>
-      sweep()
-        .catch((error) => report("the sweep failed", { error: messageOf(error) }))
-        .then(schedule);
-    cancel = clock.after(everyMs, () => void run(), { keepsAlive: false });
+    if (!isStopped)
+      cancel = clock.after(everyMs, () => void sweep().catch(onError).then(schedule), { keepsAlive: false });
   };
   schedule();
   return () => {

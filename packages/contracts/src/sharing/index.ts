@@ -1,0 +1,2 @@
+export * from "./pacer.ts";
+export * from "./shares.ts";

@@ -1,0 +1,72 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { ownLimit, Pacer, type Scope, type ScopeLimits, sharedSize } from "@agent/contracts/sharing";
+import { type ScopeUse, Semaphore } from "./semaphore.ts";
+
+type SlotKind = "sessions" | "models" | "tools";
+
+/**
+ * How many sessions, tool calls and model calls may be at work at once. `models` applies to each provider that
+ * `providers` does not list. A scope's own `models` applies to each provider.
+ */
+export type Concurrency = Record<SlotKind, number> & { providers: Record<string, number> } & ScopeLimits<SlotKind>;
+
+/** One scope's use of one kind of slot. For models, there is one of these for each provider. */
+export type SlotUse = ScopeUse & { kind: SlotKind };
+
+/** What the scopes of one engine share: the slots for drivers, tool calls and model calls, and the event loop. */
+export class Slots {
+  readonly sessions: Semaphore;
+  readonly tools: Semaphore;
+  readonly #providers = new Map<string, Semaphore>();
+  readonly #concurrency: Concurrency;
+  readonly #pacer = new Pacer();
+  #isShared = false;
+
+  constructor(concurrency: Concurrency) {
+    this.#concurrency = concurrency;
+    this.sessions = this.likeSessions();
+    this.tools = this.#semaphore("tools", concurrency.tools);
+  }
+
+  /** Whether scopes are in use. Until they are, work that has no scope may take every slot. */
+  get isShared(): boolean {
+    return this.#isShared;
+  }
+
+  /** Keeps slots in reserve from now on, without waiting for the first work that has a scope. */
+  expectScopes(): void {
+    this.#isShared = true;
+  }
+
+  provider(name: string): Semaphore {
+    const { providers, models } = this.#concurrency;
+    const slots = this.#providers.get(name) ?? this.#semaphore("models", providers[name] ?? models);
+    this.#providers.set(name, slots);
+    return slots;
+  }
+
+  /** A new semaphore with the limits of `sessions`, for work that leads up to driving a session. */
+  likeSessions(): Semaphore {
+    return this.#semaphore("sessions", this.#concurrency.sessions);
+  }
+
+  /** Waits for a later turn of the event loop. When scopes are in use, each goes on with one job in a turn. */
+  pace(scope: Scope): Promise<void> {
+    return this.#isShared ? this.#pacer.next(scope) : yieldToEventLoop();
+  }
+
+  use(): SlotUse[] {
+    const useOf = (kind: SlotKind, slots: Semaphore): SlotUse[] => slots.use().map((use) => ({ ...use, kind }));
+    const models = [...this.#providers.values()].flatMap((slots) => useOf("models", slots));
+    return [...useOf("sessions", this.sessions), ...useOf("tools", this.tools), ...models];
+  }
+
+  #semaphore(kind: SlotKind, size: number): Semaphore {
+    return new Semaphore((scope) => {
+      this.#isShared ||= scope !== undefined;
+      // A limit on calls may be all that a vendor or a tool can bear, so it is never exceeded, even if it is one.
+      const total = kind === "sessions" ? sharedSize(size, this.#isShared) : size;
+      return { total, own: ownLimit(this.#concurrency, kind, scope), isShared: this.#isShared };
+    });
+  }
+}
