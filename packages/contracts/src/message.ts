@@ -12,6 +12,7 @@ type Source = { data: string; url?: undefined } | { url: string; data?: undefine
 export type TextPart = { type: "text"; text: string; vendor?: VendorData };
 export type ImagePart = { type: "image"; mediaType: string } & Source;
 export type FilePart = { type: "file"; mediaType: string; name?: string } & Source;
+export type Attachment = ImagePart | FilePart;
 export type ReasoningPart = { type: "reasoning"; text: string; vendor?: VendorData };
 
 /**
@@ -43,6 +44,16 @@ export function textPart(text: string): TextPart {
 /** Whether a file of this media type is sent to the model as text. */
 export function isTextType(mediaType: string): boolean {
   return /^text\/|^application\/(json|xml|yaml)$/.test(mediaType);
+}
+
+/** The most base64 of images and files that any request to a model holds. */
+export const largestAttachmentBytes = 50_000_000;
+
+/**
+ * The length of an attachment's base64, also where orchestration holds only a reference to it. Undefined for an address.
+ */
+export function encodedLength({ data, stored }: Attachment & { stored?: { length: number } }): number | undefined {
+  return data?.length ?? stored?.length;
 }
 
 /** The text parts joined, without reasoning or calls. */

@@ -1,4 +1,4 @@
-import { isTextType, type Message, type Part } from "./message.ts";
+import { encodedLength, isTextType, type Message, type Part } from "./message.ts";
 
 // These token counts are rough estimates. They are used only where a vendor has not reported the real count.
 
@@ -40,7 +40,7 @@ function estimateParts(parts: readonly Part[]): number {
     else if (part.type === "result") tokens += perMessage + estimateParts(part.content);
     else if (part.type === "image") tokens += perImage;
     // A page of a PDF weighs about 50 KB, and costs about as much as an image and its text.
-    else tokens += Math.max(perImage, Math.ceil((part.data?.length ?? 0) / (isTextType(part.mediaType) ? 5 : 32)));
+    else tokens += Math.max(perImage, Math.ceil((encodedLength(part) ?? 0) / (isTextType(part.mediaType) ? 5 : 32)));
   }
   return tokens;
 }

@@ -1,6 +1,6 @@
 import type { ModelConfig } from "@agent/capability-llm";
 import { modelConfig, type OneModel, oneModelSchema } from "@agent/capability-llm";
-import type { ContextPolicy, Embedder, LongTermMemory } from "@agent/contracts";
+import { type ContextPolicy, type Embedder, type LongTermMemory, largestAttachmentBytes } from "@agent/contracts";
 import { amount, count, flag, numeric, port, positive } from "@agent/contracts/options";
 import { type PolicyOptions, policies } from "@agent/orchestration";
 import * as z from "zod";
@@ -15,6 +15,11 @@ export type ContextOptions = PolicyOptions & {
    * 100,000.
    */
   compactAtTokens?: number;
+  /**
+   * How much base64 of images and files a request may hold before older ones are left out. Default: 30,000,000, and at
+   * most 50,000,000.
+   */
+  maxAttachmentBytes?: number;
   /** Writes the summaries, and consolidates memories. Default: the run's own model. */
   model?: OneModel;
 };
@@ -45,6 +50,7 @@ export const contextSchema: z.ZodType<ContextOptions> = z.preprocess(
       error: `give ${policyNames.join(", ")}, or a ContextPolicy with a plan method.`,
     }),
     compactAtTokens: count,
+    maxAttachmentBytes: numeric(z.int().min(1).max(largestAttachmentBytes)),
     keepRecent: numeric(z.int().min(0)),
     summarize: z.enum(["hybrid", "model", "rules"]),
     model: oneModelSchema,

@@ -103,6 +103,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     context: {
       policy: typeof policy === "string" ? policies[policy](context) : policy,
       compactAtTokens: context.compactAtTokens,
+      maxAttachmentBytes: context.maxAttachmentBytes,
       options: { policy: typeof policy === "string" ? policy : "custom", ...context },
     },
     prompt: options.prompt,

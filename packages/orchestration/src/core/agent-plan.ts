@@ -35,7 +35,7 @@ export type AgentPlan = {
   summarizer?: ModelPlan;
   output?: OutputSchema;
   /** `options` are only for the manifest: they have already gone into `policy`. */
-  context: { policy: ContextPolicy; compactAtTokens?: number; options: Json };
+  context: { policy: ContextPolicy; compactAtTokens?: number; maxAttachmentBytes?: number; options: Json };
   prompt?: PromptBuilder;
   /** The tool that is offered once the session has an artifact. */
   artifactReader: ToolSpec;

@@ -14,6 +14,7 @@ import { guardingFor } from "../machine/hook-context.ts";
 import { toolTask } from "../machine/tasks.ts";
 import { withoutAsyncContext } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
+import { withAttachments } from "./load-attachments.ts";
 
 /**
  * Where a task belongs. `state` is the session's as the task starts, and `step` is the task's code, if it is a flow's.
@@ -22,7 +23,7 @@ export type TaskContext = { run: Run; agent: AgentPlan; state: SessionState; ste
 
 /** Carries out one task under its agent's middleware. Never rejects. */
 export async function perform(
-  { executor, secrets, outputFilter, clock, ids }: DriverContext,
+  { executor, store, secrets, outputFilter, clock, ids }: DriverContext,
   task: Task,
   { run, agent, state, step }: TaskContext,
   given: Omit<ExecuteOptions, "agent">,
@@ -37,11 +38,13 @@ export async function perform(
   const { guarding, charges } = guardingFor(agent, place, options.signal, clock);
   const held = heldOf(run);
   const approved = held?.hook === "beforeModel" ? held.digest : undefined;
-  const performed = await (task.kind === "check"
-    ? guardCheck(task, guarding, ids)
-    : task.kind === "model"
-      ? guardModel({ executor, task, guarding, options, schema: agent.output, secrets, outputFilter, approved })
-      : guardTool({ executor, task, guarding, options }));
+  const performed = await (task.kind === "tool"
+    ? guardTool({ executor, task, guarding, options })
+    : withAttachments(task, { store, run, agent, state, signal: options.signal }, (task) =>
+        task.kind === "check"
+          ? guardCheck(task, guarding, ids)
+          : guardModel({ executor, task, guarding, options, schema: agent.output, secrets, outputFilter, approved }),
+      ));
   return { ...performed, charges };
 }
 

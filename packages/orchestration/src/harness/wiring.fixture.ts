@@ -33,6 +33,7 @@ function contextOf(given = {}) {
   return {
     policy: policies[policy](options),
     compactAtTokens: options.compactAtTokens,
+    maxAttachmentBytes: options.maxAttachmentBytes,
     options: { policy, ...options },
   };
 }

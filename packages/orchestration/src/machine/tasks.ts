@@ -7,6 +7,8 @@ import { expected, isFlow, preparedOf } from "../core/lookups.ts";
 import type { Run, SessionState } from "../core/state.ts";
 import { prepareTimeoutMs, type Task, type TaskPlace, taskBase } from "../core/tasks.ts";
 import { artifactReader } from "../features/artifacts/artifacts.ts";
+import { forAttachmentBudget } from "../features/attachments/budget.ts";
+import { attachmentsIn, isReference } from "../features/attachments/references.ts";
 import { admissionTask } from "../features/children/children.ts";
 import { type CompactedEvent, compact } from "../features/compaction/compact.ts";
 import { type PlannedCompaction, planCompaction } from "../features/compaction/plan-compaction.ts";
@@ -17,7 +19,8 @@ import type { RefusalEvent } from "../features/refusals/refusals.ts";
 import { modelIndex } from "../features/retries/retries.ts";
 import { unknownOf } from "../features/unknown-outcomes/state.ts";
 import { hasUntrusted } from "../features/untrusted/untrusted.ts";
-import { requestFor } from "../kinds/agent/agent.ts";
+import { standardRequest } from "../kinds/agent/agent.ts";
+import { builtRequest } from "../kinds/agent/prompt-builder.ts";
 import { consolidationPass, consolidationTask, isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import type { AnyEvent } from "./features.ts";
 
@@ -102,7 +105,9 @@ export function planRequest(
   const window = (): number => roomFor(model, state, manifest, windows).window;
   const planned = isConsolidation(run)
     ? undefined
-    : (beforeFirstRequest(state, run, window) ?? planRoom(state, run, manifest, windows));
+    : (forAttachmentBudget(state, run, manifest.agent.context.maxAttachmentBytes) ??
+      beforeFirstRequest(state, run, window) ??
+      planRoom(state, run, manifest, windows));
   if (planned && "type" in planned) return planned;
   if (planned?.method === "model") {
     const { model, request, tokens, cut } = planned;
@@ -114,12 +119,21 @@ export function planRequest(
   const place = { run: run.id, step: run.steps + 1, attempt: run.model.started + 1, model: pricedModel(model).name };
   const event = { type: "model.started", ...place } as const;
   const start: PlannedCall["start"] = () => {
-    if (!isConsolidation(run))
-      return { event, request: manifest.agent.prompt && requestFor(readyToSend(state, run), run, manifest) };
+    if (!isConsolidation(run)) return { event, request: manifest.agent.prompt && ownRequest(state, run, manifest) };
     const { request, readsTo } = consolidationPass(state, run, manifest.agent.memory?.facts ?? {}, window());
     return { event: { ...event, readsTo }, request };
   };
   return { work: { kind: "model", run }, model, start };
+}
+
+/**
+ * What the agent's prompt builder makes of the request. Undefined if the builder must wait for the bytes of attachments,
+ * which are loaded only when the task is carried out.
+ */
+function ownRequest(state: SessionState, run: Run, manifest: Manifest): ModelRequest | undefined {
+  const standard = standardRequest(readyToSend(state, run), run, manifest);
+  if (attachmentsIn(standard.messages).some(isReference)) return undefined;
+  return builtRequest(standard, manifest.agent, run, state.scope);
 }
 
 /** The compaction that is due, if any. If none can end an overflow, pieces of the history may be left out instead. */

@@ -1,6 +1,7 @@
 import { AsyncResource } from "node:async_hooks";
 import { hash } from "node:crypto";
 import {
+  type Attachment,
   type Delta,
   isRecord,
   isSameJson,
@@ -11,6 +12,7 @@ import {
   type OutputSchema,
   type TextFilter,
 } from "@agent/contracts";
+import { mapAttachments } from "../attachments/references.ts";
 import { conversationIn, shown } from "./guard-input.ts";
 import { filtered, guardReply, toCorrect, viewOf } from "./guard-reply.ts";
 import { blocked, type Guarded, type GuardedAttempt } from "./guarded.ts";
@@ -110,11 +112,12 @@ export function guardRequest(guarding: Guarding, request: ModelRequest): Promise
  * the history.
  */
 export function changeOf(request: ModelRequest, { messages, ...rest }: ModelRequest): RequestChange {
-  const texts = request.messages.map((message) => JSON.stringify(message));
+  const textOf = comparableTexts();
+  const texts = request.messages.map(textOf);
   const places = new Map(texts.map((text, at) => [text, at]));
   const pieces: (Message | [number, number])[] = [];
   for (const message of messages) {
-    const text = JSON.stringify(message);
+    const text = textOf(message);
     const last = pieces.at(-1);
     const at = last === undefined && texts[0] === text ? 0 : places.get(text);
     if (Array.isArray(last) && texts[last[1]] === text) last[1]++;
@@ -123,6 +126,17 @@ export function changeOf(request: ModelRequest, { messages, ...rest }: ModelRequ
   const others = Object.entries(rest).filter(([key, value]) => !isSameJson(value, Reflect.get(request, key)));
   const without = (["output", "stop"] as const).filter((key) => request[key] && !rest[key]);
   return { messages: pieces, ...Object.fromEntries(others), ...(without.length > 0 && { without }) };
+}
+
+/** Returns a function that gives equal texts for equal messages, without copying the bytes of their attachments. */
+function comparableTexts(): (message: Message) => string {
+  const numbers = new Map<string, number>();
+  const numbered = (part: Attachment): Attachment => {
+    if (typeof part.data !== "string") return part;
+    if (!numbers.has(part.data)) numbers.set(part.data, numbers.size);
+    return { ...part, data: String(numbers.get(part.data)) };
+  };
+  return (message) => JSON.stringify(mapAttachments(message, numbered));
 }
 
 /** Applies a change to a request. Unchanged messages stay the same objects, which keeps the adapters' caches valid. */

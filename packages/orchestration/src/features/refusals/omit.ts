@@ -15,12 +15,12 @@ export type OmissionState = ChildState & { hasOmissions?: boolean };
  * The state without the pieces at these places. A flow can give its child a copy of the session's conversation, so
  * the session loses them too where it has the same messages. Otherwise each later child would be refused again.
  */
-export function withOmissions(state: ChildState, places: readonly Place[]): OmissionState {
+export function withOmissions(state: ChildState, places: readonly Place[], code?: string): OmissionState {
   const { conversation, outer } = state;
-  const next: SessionState = { ...state, conversation: without(conversation, places) };
+  const next: SessionState = { ...state, conversation: without(conversation, places, code) };
   if (!outer) return { ...next, hasOmissions: true };
   const shared = inSession(state, places);
-  return shared.length === 0 ? next : { ...next, outer: without(outer, shared), hasOmissions: true };
+  return shared.length === 0 ? next : { ...next, outer: without(outer, shared, code), hasOmissions: true };
 }
 
 /** Those of the places at which the conversation in use has the same message as the session's own. */
@@ -31,13 +31,13 @@ export function inSession({ conversation, outer }: ChildState, places: readonly 
 }
 
 /** Also clears what is kept for the note of the next compaction, which would bring the refused text back. */
-function without(conversation: CompactedConversation, places: readonly Place[]): CompactedConversation {
+function without(conversation: CompactedConversation, places: readonly Place[], code?: string): CompactedConversation {
   const { history, compacted, opening } = conversation;
   const chosen = new Set(places.map(String));
   const texts = piecesOf(conversation).flatMap(({ place, content }) =>
     chosen.has(String(place)) && content.type === "text" ? content.text : [],
   );
-  const messages = withNotesAt(itemsOf(history), places);
+  const messages = withNotesAt(itemsOf(history), places, code);
   const start = opening?.slice(0, 100);
   const isOpening = (text: string): boolean => text.startsWith(`${start}`) || text.includes(`began with: ${start}`);
   const summary = compacted?.summary.split("\n").map((line) => (texts.includes(line) ? noteForText(line) : line));

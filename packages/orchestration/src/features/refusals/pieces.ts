@@ -2,6 +2,7 @@ import { type ContentPart, isRecord, type Message, type Part, parseJson, textPar
 import { itemsOf } from "../../core/history.ts";
 import type { Conversation } from "../../core/state.ts";
 import { isPendingText } from "../../core/wording.ts";
+import { budgetNote, budgetNoteStart } from "../attachments/note.ts";
 import { compactedIn } from "../compaction/compaction.ts";
 
 // A history as the smallest pieces that can be left out of it, and the notes that take their place. No message, call or
@@ -17,6 +18,9 @@ export type Place = readonly [message: number, part: number, inner?: number];
 export type Piece = { place: Place; content: ContentPart; description: string };
 
 const noteStart = "[Left out: the model's provider would not take";
+
+/** The code of an omission that no vendor asked for: the attachments were over their budget. */
+export const attachmentBudgetCode = "attachment_budget";
 
 export const textNote = `${noteStart} this text.]`;
 
@@ -55,7 +59,8 @@ function pieceOf(place: Place, content: ContentPart, owner: string): Piece {
 }
 
 function isWorthOmitting(text: string): boolean {
-  return /\S/.test(text) && !isPendingText(text) && !text.replace(lead, "").startsWith(noteStart);
+  const isNote = text.replace(lead, "").startsWith(noteStart) || text.startsWith(budgetNoteStart);
+  return /\S/.test(text) && !isPendingText(text) && !isNote;
 }
 
 function nounOf({ type }: ContentPart): string {
@@ -68,8 +73,11 @@ function fieldsOf(text: string): [string, unknown][] | undefined {
   return isRecord(input) ? Object.entries(input) : undefined;
 }
 
-/** The messages with a note at each of these places. The others stay the same objects, which keeps caches valid. */
-export function withNotesAt(messages: readonly Message[], places: readonly Place[]): Message[] {
+/**
+ * The messages with a note at each of these places. The others stay the same objects, which keeps caches valid. `code`
+ * is the omission's.
+ */
+export function withNotesAt(messages: readonly Message[], places: readonly Place[], code?: string): Message[] {
   const chosen = new Map<number, Place[]>();
   for (const place of places) chosen.set(place[0], [...(chosen.get(place[0]) ?? []), place]);
   return messages.map((message, at) => {
@@ -77,7 +85,7 @@ export function withNotesAt(messages: readonly Message[], places: readonly Place
     if (!own) return message;
     const content = message.content.map((part: Part, index) => {
       const inner = new Set(own.filter((place) => place[1] === index).map((place) => place[2]));
-      return inner.size === 0 ? part : withNotesIn(part, inner);
+      return inner.size === 0 ? part : withNotesIn(part, inner, code === attachmentBudgetCode);
     });
     // Each part has become one that its message's role allows.
     return { ...message, content } as Message;
@@ -85,12 +93,13 @@ export function withNotesAt(messages: readonly Message[], places: readonly Place
 }
 
 /** `inner` holds undefined for the whole part. A changed part loses its vendor's signature, which no longer fits it. */
-function withNotesIn(part: Part, inner: ReadonlySet<number | undefined>): Part {
+function withNotesIn(part: Part, inner: ReadonlySet<number | undefined>, isForBudget: boolean): Part {
   const isWhole = inner.has(undefined);
   switch (part.type) {
     case "result": {
       const outcome = part.isError ? "The call ended with an error." : "The call ran. Do not repeat it.";
-      const noted = (one: ContentPart): ContentPart => textPart(`${noteFor(one)} ${outcome}\n`);
+      const noted = (one: ContentPart): ContentPart =>
+        textPart(isForBudget ? `${budgetNote(one)}\n` : `${noteFor(one)} ${outcome}\n`);
       return { ...part, content: part.content.map((one, at) => (inner.has(at) ? noted(one) : one)) };
     }
     case "call": {
@@ -105,7 +114,7 @@ function withNotesIn(part: Part, inner: ReadonlySet<number | undefined>): Part {
       return textPart(lines.map((line, at) => (isWhole || inner.has(at) ? noteForText(line) : line)).join("\n"));
     }
     default:
-      return textPart(noteFor(part));
+      return textPart(isForBudget ? budgetNote(part) : noteFor(part));
   }
 }
 

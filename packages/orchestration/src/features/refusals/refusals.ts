@@ -7,7 +7,7 @@ import { type Run, type SessionState, withRun } from "../../core/state.ts";
 import { type BudgetRun, promptTokensOf, requestTokens } from "../budget/budget.ts";
 import type { CompactionEvents, CompactionRun } from "../compaction/compaction.ts";
 import { inSession, withOmissions } from "./omit.ts";
-import { type Place, withNotesAt } from "./pieces.ts";
+import { attachmentBudgetCode, type Place, withNotesAt } from "./pieces.ts";
 import { endsIfAccepted, isProbe, narrowed, placesLeftOut, type Search } from "./search.ts";
 
 // A piece of the history that a vendor refuses would fail every later request. So a run that is refused searches for
@@ -60,7 +60,11 @@ export const refusals: Feature<RefusalEvents, CompactionEvents> = {
     },
     "context.omitted": {
       required: ["code", "places", "pieces"],
-      apply: (state, run, { places }) => withOmissions(withoutSearch(state, run), places),
+      apply(state, run, { code, places }) {
+        const next = withoutSearch(state, run);
+        // The budget is applied just before a request, so its places may be in results that the history has yet to take.
+        return withOmissions(code === attachmentBudgetCode ? readyToSend(next, run) : next, places, code);
+      },
       toPublic: ({ type, code, pieces }) => ({ type, data: { code, pieces } }),
       note: ({ code, pieces }) => `left out of later requests (${code}): ${[...new Set(pieces)].join("; ")}`,
     },

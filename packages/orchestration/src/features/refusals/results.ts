@@ -1,4 +1,4 @@
-import { estimateMessages, type ResourceUsage, type RunError, type TaskError } from "@agent/contracts";
+import { encodedLength, estimateMessages, type ResourceUsage, type RunError, type TaskError } from "@agent/contracts";
 import { type Command, failing, record } from "../../core/command.ts";
 import type { CoreEvents, NewEvent } from "../../core/events.ts";
 import type { Run, SessionState } from "../../core/state.ts";
@@ -140,6 +140,6 @@ function suggestsAttachment(
   const attachments = groupsOf(state, run).ownAttachments.map(({ content }) => content);
   const textTokens = requestTokens(state, run) - estimateMessages([{ role: "user", content: attachments }]);
   if (contextWindow !== undefined) return textTokens < contextWindow / 2;
-  const bytes = attachments.reduce((sum, one) => sum + (one.type === "text" ? 0 : (one.data?.length ?? Infinity)), 0);
+  const bytes = attachments.reduce((sum, one) => sum + (one.type === "text" ? 0 : (encodedLength(one) ?? Infinity)), 0);
   return textTokens < Math.max(shortText, bytes / 4);
 }

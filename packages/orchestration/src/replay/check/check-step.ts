@@ -7,7 +7,8 @@ import { filtered, guardReply, type Reply, viewOf } from "../../features/guards/
 import { heldOf } from "../../features/guards/guards.ts";
 import { hasHook } from "../../features/guards/hooks.ts";
 import { modelIndex } from "../../features/retries/retries.ts";
-import { requestFor } from "../../kinds/agent/agent.ts";
+import { standardRequest } from "../../kinds/agent/agent.ts";
+import { builtRequest } from "../../kinds/agent/prompt-builder.ts";
 import { isConsolidation } from "../../kinds/consolidation/consolidation.ts";
 import { type CheckedEvent, type Comparison, guardingAt, isBlock, type Verdict, verdictOf } from "./comparison.ts";
 
@@ -55,7 +56,9 @@ async function checkRequest(began: CheckedEvent, checked: CheckedEvent, recorded
   const guarding = guardingAt(checked);
   let request: ModelRequest;
   try {
-    request = requestFor(began.after, runOf(began.after, began.run.id), checked.current);
+    const [state, started] = [began.after, runOf(began.after, began.run.id)];
+    const { current } = checked;
+    request = builtRequest(standardRequest(state, started, current), current.agent, started, state.scope);
   } catch (error) {
     return void comparison.expect(subject, "it is built", messageOf(error));
   }
