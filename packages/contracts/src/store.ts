@@ -42,6 +42,20 @@ export type DueSession = { session: string; scope?: string; seq: number; dueAt: 
 export type ScopeCount = { scope?: string; count: number };
 export type Snapshot = { seq: number; text: string };
 
+/** What one `repair` changes in a session. Removals come first. */
+export type Repair = {
+  /** How many events the journal must hold now. */
+  expectedSeq: number;
+  /** The ids of this session's rows to remove, and the hashes of blobs. The next batch that has such a blob restores it. */
+  remove?: { runs?: readonly string[]; interrupts?: readonly string[]; blobs?: readonly string[] };
+  /** Each replaces every field of the row that has the same id, and keeps that row's place in lists. */
+  runs?: readonly RunRow[];
+  interrupts?: readonly InterruptRow[];
+};
+
+/** Something wrong with a store, and the session that it concerns, if that is known. */
+export type StoreProblem = { session?: string; message: string };
+
 /** Selects one page of index rows. */
 export type RowQuery = {
   /** Only the rows of this session. */
@@ -54,7 +68,15 @@ export type RowQuery = {
   limit: number;
 };
 
-type RunQuery = RowQuery & {
+type SizedQuery = RowQuery & {
+  /**
+   * Lets the store end the page with the row that brings it to this many bytes. A short page is then not the last one:
+   * only an empty page is.
+   */
+  maxBytes?: number;
+};
+
+type RunQuery = SizedQuery & {
   /** Only the runs that have this status. */
   status?: string;
 };
@@ -79,10 +101,16 @@ type DueQuery = Pick<RowQuery, "limit"> & {
  * A session's events are numbered from 1. Leases expire by the store's own clock.
  */
 export interface Store {
-  /** Stores all of the batch or none of it. If both `fenced` and `moved` apply, the result is `fenced`. */
+  /**
+   * Stores all of the batch or none of it. If both `fenced` and `moved` apply, the result is `fenced`.
+   * If it rejects, the batch may be stored already. It must not be stored later, unless the code is `store_unreachable`.
+   */
   append(session: string, batch: Batch): Promise<AppendResult>;
-  /** The events numbered above `after`, in order: all of them, or the first `limit`. */
-  read(session: string, after: number, limit?: number): Promise<string[]>;
+  /**
+   * The events numbered above `after`, in order: all of them, or the first `limit`. An event that has been lost is given
+   * as "". With `maxBytes`, the store may stop after the event that brings the page to that size.
+   */
+  read(session: string, after: number, limit?: number, maxBytes?: number): Promise<string[]>;
   /**
    * The length of the session's journal, when it is next due and whether it is leased. Undefined if it does not exist.
    */
@@ -122,7 +150,7 @@ export interface Store {
   /** The index row of the interrupt that has this id, whether it is open or closed. */
   interrupt(id: string): Promise<InterruptRow | undefined>;
   /** One page of the open interrupts, oldest first. */
-  interrupts(query: RowQuery): Promise<InterruptRow[]>;
+  interrupts(query: SizedQuery): Promise<InterruptRow[]>;
   /** How many runs have that status, or how many interrupts are open. */
   count(what: "queued" | "running" | "interrupts"): Promise<number>;
   /** A count for each scope that has queued or running runs, in any order. */
@@ -132,6 +160,14 @@ export interface Store {
   sessions(query: SessionQuery): Promise<SessionRow[]>;
   /** Removes all that the session stored, unless it is leased, or is not at `expectedSeq` when that is given. */
   deleteSession(session: string, expectedSeq?: number): Promise<"deleted" | "missing" | "leased" | "moved">;
+
+  /**
+   * Replaces damaged rows, all or nothing, and leaves the journal, its lease and its times alone. `moved` also means
+   * that the session does not exist.
+   */
+  repair?(session: string, repair: Repair): Promise<"stored" | "moved" | "taken">;
+  /** What the database's own checks find wrong, with at most 100 problems of each kind. It only reads. */
+  checkIntegrity?(): Promise<StoreProblem[]>;
 
   /** The long-term memory that is kept beside the journals, if this store has one. It closes with the store. */
   memory?(settings?: MemorySettings): Promise<LongTermMemory>;

@@ -1,9 +1,11 @@
 import type { AppendResult, Batch, Cluster, SessionHead, Snapshot, Store } from "@agent/contracts";
 import { sqlLookups } from "../stores/sql-lookups.ts";
+import { inPlaces, rowsWithin } from "../stores/stored-text.ts";
 import { readAddress } from "./address.ts";
 import { targetOf } from "./connection/target.ts";
 import { bigintTime, Database, type Query } from "./database.ts";
 import { openRelay } from "./relay.ts";
+import { checkIntegrity, repair } from "./repair.ts";
 import { migrate } from "./schema.ts";
 
 const sessionId = "(SELECT id FROM belay.sessions WHERE name = $1)";
@@ -30,7 +32,17 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
         const found = await read(query, name, batch.expectedSeq, batch.events.length);
         return batch.events.every((event, at) => event === found[at]) ? "stored" : result;
       }),
-    read: (name, after, limit) => read(query, name, after, limit),
+    async read(name, after, limit, maxBytes) {
+      if (maxBytes === undefined) return read(query, name, after, limit);
+      const sql = `SELECT octet_length(body) AS bytes FROM belay.events WHERE session = ${sessionId} AND seq > $2 ORDER BY seq LIMIT $3`;
+      // With no row left, the next event may still have been lost, which reading one more shows.
+      return read(
+        query,
+        name,
+        after,
+        rowsWithin(await query(sql, name, after, limit), maxBytes) || Math.min(1, limit ?? 1),
+      );
+    },
     head: (name) =>
       get<SessionHead>(
         `SELECT seq, due_at AS "dueAt", lease_until > belay.now() AS leased FROM belay.sessions WHERE name = $1`,
@@ -81,6 +93,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       heads: "sessions",
       isOpen: "open",
       statusInSession: "status",
+      text: (column) => column,
       isLeased: () => "lease_until > belay.now()",
     }),
     count: (what) =>
@@ -93,6 +106,8 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       ),
 
     deleteSession: (name, expectedSeq) => result("SELECT belay.delete_session($1, $2) AS result", name, expectedSeq),
+    repair: (name, changes) => db.transaction((query) => repair(query, name, changes)),
+    checkIntegrity: () => checkIntegrity(target),
     memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, target, settings),
     close: async () => void (await Promise.all([db.close(), renewals.close()])),
 
@@ -128,6 +143,15 @@ async function append(query: Query, name: string, batch: Batch): Promise<AppendR
 }
 
 async function read(query: Query, name: string, after: number, limit?: number): Promise<string[]> {
-  const sql = `SELECT body FROM belay.events WHERE session = ${sessionId} AND seq > $2 ORDER BY seq LIMIT $3`;
-  return (await query<{ body: string }>(sql, name, after, limit)).map((row) => row.body);
+  // The last branch stands for the journal's last event, in case that has been lost.
+  const rows = await query<{ seq: number; body: string }>(
+    `(SELECT seq, body FROM belay.events WHERE session = ${sessionId} AND seq > $2 ORDER BY seq LIMIT $3)
+     UNION ALL SELECT seq, '' FROM belay.sessions AS s
+       WHERE name = $1 AND seq > $2 AND NOT EXISTS (SELECT FROM belay.events WHERE session = s.id AND seq = s.seq)
+     ORDER BY seq`,
+    name,
+    after,
+    limit,
+  );
+  return inPlaces(rows, after, limit);
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Batch, Store } from "@agent/contracts";
+import type { Batch, RunRow, Store } from "@agent/contracts";
 import { describeChecks, type TestRunner, until } from "../conformance.ts";
 
 const minute = 60_000;
@@ -179,6 +179,40 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
       await store.append(`s${at}`, batch(0, ["1"], { runs: [run(`r${at}`, `s${at}`, { scope, status })] }));
     const counts = (await store.countByScope()).toSorted((a, b) => a.count - b.count);
     assert.deepEqual(counts, [{ count: 1 }, { scope: "a", count: 2 }]);
+  },
+
+  async "gives every row once, and no empty page before the end, when pages are bounded in bytes"(store) {
+    const texts = ["a", "b", "c", "d"].map((letter) => JSON.stringify(letter.repeat(100)));
+    const runs = texts.map((json, at) => run(`r${at}`, "s", { json }));
+    await store.append("s", batch(0, texts, { runs }));
+    for (const maxBytes of [1, 150]) {
+      const [events, rows]: [string[], RunRow[]] = [[], []];
+      for (const _ of texts) {
+        events.push(...(await store.read("s", events.length, 9, maxBytes)));
+        rows.push(...(await store.runs({ limit: 9, after: rows.at(-1)?.id, maxBytes })));
+      }
+      assert.deepEqual([events, rows], [texts, runs.toReversed()]);
+    }
+  },
+
+  async "replaces and removes rows in their places, if it has repair"(store) {
+    if (!store.repair) return;
+    const rows = { runs: ["r1", "r2", "r3"].map((id) => run(id, "s")), interrupts: [interrupt("i", "s")] };
+    await store.append("s", batch(0, ["1"], { ...rows, blobs: [{ hash: "h", text: "bad" }], dueAt: 5 }));
+    await store.append("other", batch(0, ["1"], { runs: [run("theirs", "other")] }));
+    const runs = [run("r1", "s", { scope: "x", status: "failed", json: "[]" })];
+    const interrupts = [interrupt("new", "s"), interrupt("closed", "s", { open: false })];
+    const remove = { runs: ["r2", "theirs"], interrupts: ["i"], blobs: ["h"] };
+    assert.equal(await store.repair("s", { expectedSeq: 2, remove }), "moved");
+    assert.equal(await store.repair("absent", { expectedSeq: 0, remove }), "moved");
+    assert.equal(await store.repair("s", { expectedSeq: 1, remove, runs: [run("theirs", "s")] }), "taken");
+    assert.deepEqual(ids(await store.runs({ limit: 9 })), ["theirs", "r3", "r2", "r1"]);
+    assert.equal(await store.repair("s", { expectedSeq: 1, remove, runs, interrupts }), "stored");
+    assert.deepEqual(await store.runs({ limit: 9 }), [run("theirs", "other"), run("r3", "s"), ...runs]);
+    assert.deepEqual(ids(await store.interrupts({ limit: 9 })), ["new"]);
+    assert.deepEqual(await store.head("s"), { seq: 1, dueAt: 5, leased: false });
+    await store.append("s", batch(1, ["2"], { blobs: [{ hash: "h", text: "good" }] }));
+    assert.equal(await store.blob("h"), "good");
   },
 
   async "keeps the latest snapshot"(store) {

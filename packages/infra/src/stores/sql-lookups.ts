@@ -1,9 +1,10 @@
-import type { DueSession, InterruptRow, RowQuery, RunRow, SessionRow, Store } from "@agent/contracts";
+import type { DueSession, InterruptRow, RunRow, SessionRow, Store } from "@agent/contracts";
 import { conditions } from "./conditions.ts";
 import type { SqlValue } from "./sqlite-connection.ts";
+import { rowsWithin, type StoredText, textOf } from "./stored-text.ts";
 
 /** How to read from one database, and the few pieces of SQL that differ between SQLite and PostgreSQL. */
-type Dialect = {
+export type Dialect = {
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined | Promise<Row | undefined>;
   all<Row>(sql: string, ...values: SqlValue[]): Row[] | Promise<Row[]>;
   /** What comes before each table's name, such as `belay.`. */
@@ -14,11 +15,13 @@ type Dialect = {
   isOpen: string;
   /** How to name the `status` column in a query for one session's runs. */
   statusInSession: string;
+  /** How to select a column of long text, for `textOf`. */
+  text(column: string): string;
   /** The condition that a session is leased now. */
   isLeased(): string;
 };
 
-type RowRecord = { id: string; session: string; scope: string | null; json: string };
+type RowRecord = { id: string; session: string; scope: string | null; json: StoredText };
 type RunRecord = RowRecord & { status: string };
 type InterruptRecord = RowRecord & { open: number | boolean };
 type SessionRecord = { name: string; scope: string | null; seq: number; updated_at: number };
@@ -32,8 +35,10 @@ type Lookups = Pick<
 /** The methods of a SQL store that find and list runs, interrupts and sessions. Each is one statement that only reads. */
 export function sqlLookups(dialect: Dialect): Lookups {
   const { get, all, prefix, heads, isOpen, statusInSession, isLeased } = dialect;
+  const common = `id, session, scope, ${dialect.text("json")} AS json`;
+  const columns = { runs: `${common}, status`, interrupts: `${common}, open` };
 
-  async function list<Row>(table: "runs" | "interrupts", query: RowQuery & { status?: string }): Promise<Row[]> {
+  async function list<Row>(table: "runs" | "interrupts", query: Parameters<Store["runs"]>[0]): Promise<Row[]> {
     const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : [isOpen, ">", "ASC"];
     const [where, values] = conditions({
       "session = ?": query.session,
@@ -41,18 +46,24 @@ export function sqlLookups(dialect: Dialect): Lookups {
       [`${query.session === undefined ? "status" : statusInSession} = ?`]: query.status,
       [`n ${beyond} (SELECT n FROM ${prefix}${table} WHERE id = ?)`]: query.after,
     });
-    const sql = `SELECT * FROM ${prefix}${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT $${values.length + 1}`;
-    return all<Row>(sql, ...values, query.limit);
+    const page = `FROM ${prefix}${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT $${values.length + 1}`;
+    let { limit } = query;
+    if (query.maxBytes !== undefined)
+      limit = rowsWithin(await all(`SELECT octet_length(json) AS bytes ${page}`, ...values, limit), query.maxBytes);
+    return all<Row>(`SELECT ${columns[table]} ${page}`, ...values, limit);
   }
 
   return {
     async run(id) {
-      const record = await get<RunRecord>(`SELECT * FROM ${prefix}runs WHERE id = $1`, id);
+      const record = await get<RunRecord>(`SELECT ${columns.runs} FROM ${prefix}runs WHERE id = $1`, id);
       return record && toRunRow(record);
     },
     runs: async (query) => (await list<RunRecord>("runs", query)).map(toRunRow),
     async interrupt(id) {
-      const record = await get<InterruptRecord>(`SELECT * FROM ${prefix}interrupts WHERE id = $1`, id);
+      const record = await get<InterruptRecord>(
+        `SELECT ${columns.interrupts} FROM ${prefix}interrupts WHERE id = $1`,
+        id,
+      );
       return record && toInterruptRow(record);
     },
     interrupts: async (query) => (await list<InterruptRecord>("interrupts", query)).map(toInterruptRow),
@@ -96,11 +107,11 @@ export function sqlLookups(dialect: Dialect): Lookups {
 }
 
 function toRunRow({ id, session, scope, json, status }: RunRecord): RunRow {
-  return { id, session, ...(scope !== null && { scope }), json, status };
+  return { id, session, ...(scope !== null && { scope }), json: textOf(json), status };
 }
 
 function toInterruptRow({ id, session, scope, json, open }: InterruptRecord): InterruptRow {
-  return { id, session, ...(scope !== null && { scope }), json, open: Boolean(open) };
+  return { id, session, ...(scope !== null && { scope }), json: textOf(json), open: Boolean(open) };
 }
 
 function toDueSession({ name, scope, seq, due_at }: DueRecord): DueSession {

@@ -8,16 +8,8 @@ export function find(db: Connection, name: string): Head | undefined {
   return db.get("SELECT id, seq, due_at, epoch, lease_until FROM heads WHERE name = ?", name);
 }
 
-export function append(db: Connection, name: string, batch: Batch): AppendResult {
-  if (!batch.sync) return appendAtOnce(db, name, batch) ?? db.transaction(() => appendInSteps(db, name, batch));
-  // Every commit survives a crash of the process. A `sync` batch must also survive a power cut, so only it waits for
-  // the disk.
-  db.exec("PRAGMA synchronous = FULL");
-  try {
-    return db.transaction(() => appendInSteps(db, name, batch));
-  } finally {
-    db.exec("PRAGMA synchronous = NORMAL");
-  }
+export function append(db: Connection, name: string, batch: Batch): Promise<AppendResult> {
+  return db.transactionWhenFree(() => appendAtOnce(db, name, batch) ?? appendInSteps(db, name, batch), batch);
 }
 
 /** The statements that check a session and insert one, two, three or four events. */

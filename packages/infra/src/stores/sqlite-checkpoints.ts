@@ -16,8 +16,8 @@ const stepBytes = 8 * 1024 * 1024;
 /** The log's size is read at most this often, because reading it after every commit would slow commits down. */
 const measureEveryMs = 5;
 
-/** How long a checkpoint may wait for a writer, or for readers. It is well below the length of a lease. */
-const maxWaitMs = 250;
+/** How long a checkpoint may wait for a writer, or for readers. The event loop is held meanwhile. */
+const maxWaitMs = 30;
 
 /** Makes every checkpoint of one connection. No public method throws: a log that was not copied is still whole. */
 export class Checkpoints {
@@ -53,9 +53,10 @@ export class Checkpoints {
     });
   }
 
-  /** Copies the whole log and truncates it, unless another connection is in the way. */
-  emptyNow(): void {
+  /** Copies the whole log and truncates it, unless another connection is in the way. Tells whether it is now empty. */
+  emptyNow(): boolean {
     ignoringFailure(() => this.#empty(0));
+    return !statSync(this.#logPath, { throwIfNoEntry: false })?.size;
   }
 
   close(): void {

@@ -4,6 +4,7 @@ import { BelayError, isBelayError, messageOf, unloadedPackage } from "@agent/con
 import type Libsql from "libsql";
 import { pacing } from "./pacing.ts";
 import { Checkpoints } from "./sqlite-checkpoints.ts";
+import { writeQueue } from "./sqlite-write-queue.ts";
 
 /**
  * The values that may be bound to a statement. They are always passed as an array, because libsql aborts the process
@@ -13,20 +14,34 @@ export type SqlValue = string | number | null;
 
 export type Connection = {
   exec(sql: string): void;
-  /** Returns the number of rows changed. */
+  /**
+   * Returns the number of rows changed. Call it only inside a transaction: libsql leaves a statement that found the
+   * database busy in progress, and no later write of the connection is then committed.
+   */
   run(sql: string, ...values: SqlValue[]): number;
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined;
   all<Row>(sql: string, ...values: SqlValue[]): Row[];
-  /** Takes the write lock at once, and rolls back if `work` throws. Cannot nest. */
+  /**
+   * Takes the write lock, and rolls back if `work` throws. Cannot nest. It blocks the thread while another process has
+   * the lock, so once the store is open, use one of the two below.
+   */
   transaction<T>(work: () => T): T;
+  /**
+   * A transaction that waits for the write lock without holding the event loop. Those of one connection run in the
+   * order in which they were asked for. Every commit survives a crash of the process, and with `sync` a power cut.
+   */
+  transactionWhenFree<T>(work: () => T, options?: { sync?: boolean }): Promise<T>;
   /**
    * A transaction that is one slice of a long job. It first rests for about as long as the slices before it took, so
    * that the event loop and other processes get their turn. Keep `work` to about 25 ms.
    */
   transactionInTurn<T>(work: () => T): Promise<T>;
   loadExtension(path: string): void;
-  /** Moves the write-ahead log into the database file, unless another connection is using it. Never waits or throws. */
-  checkpoint(): void;
+  /**
+   * Moves the write-ahead log into the database file, unless another connection is using it. Tells whether the log is
+   * now empty. Never waits or throws.
+   */
+  checkpoint(): boolean;
   close(): void;
 };
 
@@ -80,35 +95,52 @@ export async function connect(path: string): Promise<Connection> {
     guarded(() => db.exec(sql));
   };
 
+  /** Runs `work` in the transaction that has been begun, and ends that. */
+  const commit = <T>(work: () => T): T => {
+    try {
+      const result = work();
+      exec("COMMIT");
+      checkpoints?.afterWrite();
+      return result;
+    } catch (error) {
+      // SQLite has already rolled back after some errors.
+      if (db.inTransaction) exec("ROLLBACK");
+      throw error;
+    }
+  };
+  const beginWithin = (waitMs: number): void => {
+    try {
+      exec(`PRAGMA busy_timeout = ${waitMs}; BEGIN IMMEDIATE; PRAGMA busy_timeout = ${busyTimeoutMs}`);
+    } catch (error) {
+      exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
+      throw error;
+    }
+  };
+  const whenFree = writeQueue(busyTimeoutMs);
   const paced = pacing();
 
   const connection: Connection = {
     exec,
-    run(sql, ...values) {
-      const { changes } = guarded(() => prepared(sql).run(values));
-      checkpoints?.afterWrite();
-      return changes;
-    },
+    run: (sql, ...values) => guarded(() => prepared(sql).run(values)).changes,
     get: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).get(values) as Row | undefined),
     all: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).all(values) as Row[]),
     transaction(work) {
       exec("BEGIN IMMEDIATE");
-      try {
-        const result = work();
-        exec("COMMIT");
-        checkpoints?.afterWrite();
-        return result;
-      } catch (error) {
-        // SQLite has already rolled back after some errors.
-        if (db.inTransaction) exec("ROLLBACK");
-        throw error;
-      }
+      return commit(work);
     },
-    transactionInTurn: (work) => paced(() => connection.transaction(work)),
+    transactionWhenFree: (work, { sync } = {}) =>
+      whenFree((waitMs) => {
+        if (sync) exec("PRAGMA synchronous = FULL");
+        try {
+          beginWithin(waitMs);
+          return commit(work);
+        } finally {
+          if (sync) exec("PRAGMA synchronous = NORMAL");
+        }
+      }),
+    transactionInTurn: (work) => paced(() => connection.transactionWhenFree(work)),
     loadExtension: (extension) => void db.loadExtension(extension),
-    checkpoint() {
-      if (!closed) checkpoints?.emptyNow();
-    },
+    checkpoint: () => closed || (checkpoints?.emptyNow() ?? true),
     close() {
       if (closed) return;
       closed = true;
@@ -125,7 +157,7 @@ export function notOurDatabase(path: string, cause?: unknown): BelayError {
   return new BelayError("invalid_store", message, { cause });
 }
 
-function toStoreError(cause: unknown, path: string): BelayError {
+export function toStoreError(cause: unknown, path: string): BelayError {
   if (isBelayError(cause)) return cause;
   const detail = messageOf(cause);
   const code = String((cause as { code?: unknown }).code);

@@ -15,7 +15,7 @@ export function batchedRenew(db: Connection): Store["renew"] {
   async function commit(renewals: Renewal[]): Promise<(number | undefined)[]> {
     await nextTurnOfLoop();
     group = undefined;
-    return db.transaction(() => renewals.map((renewal) => renew(db, renewal)));
+    return db.transactionWhenFree(() => renewals.map((renewal) => renew(db, renewal)));
   }
 
   return async (name, epoch, ttlMs) => {

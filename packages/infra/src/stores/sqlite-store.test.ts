@@ -1,8 +1,10 @@
 import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import Database from "libsql";
 import { describe, expect, it } from "vitest";
 import { scratch } from "../scratch.fixture.ts";
 import { describeStore } from "./describe-store.ts";
+import { batch, runRow } from "./sql-stores.fixture.ts";
 import { connect } from "./sqlite-connection.ts";
 import { sqliteStore } from "./sqlite-store.ts";
 
@@ -100,4 +102,44 @@ it("gives each of the renewals that come together its own answer", async () => {
   expect(await Promise.all(renewals)).toEqual([1, undefined, 2]);
   const heads = await Promise.all(["a", "b", "c"].map((name) => store.head(name)));
   expect(heads.map(({ leased }) => leased)).toEqual([true, true, false]);
+});
+
+it("reads text that was cut in the middle of a character", async () => {
+  const file = scratch("belay.db");
+  const store = await sqliteStore(file);
+  const runs = [runRow("r", "s", { json: "a订" })];
+  await store.append("s", batch(0, ["a订"], { runs, blobs: [{ hash: "h", text: "a订" }] }));
+  await store.saveSnapshot("s", { seq: 1, text: "a订" });
+  for (const [table, column] of Object.entries({ events: "body", blobs: "body", snapshots: "body", runs: "json" }))
+    new Database(file).exec(`UPDATE ${table} SET ${column} = CAST(substr(CAST(${column} AS BLOB), 1, 3) AS TEXT)`);
+  const [[event], [row], snapshot] = [
+    await store.read("s", 0),
+    await store.runs({ limit: 1 }),
+    await store.snapshot("s"),
+  ];
+  expect([event, row.json, snapshot.text, await store.blob("h")]).toEqual(Array(4).fill("a\ufffd"));
+});
+
+it("reports a page of the file that has been overwritten", async () => {
+  const [file, copy] = [scratch("belay.db"), scratch("copy.db")];
+  const store = await sqliteStore(file);
+  await store.append("s", batch(0, Array(200).fill("x".repeat(100))));
+  await store.close();
+  writeFileSync(copy, readFileSync(file).fill(7, statSync(file).size - 4096));
+  expect(await (await sqliteStore(copy)).checkIntegrity()).not.toEqual([]);
+});
+
+it("waits for a busy database without holding the event loop, and then commits in order", async () => {
+  const file = scratch("belay.db");
+  const store = await sqliteStore(file);
+  await store.append("s", batch(0, ["1"]));
+  const epoch = await store.acquire("s", 60_000);
+  const other = await connect(file);
+  other.exec("BEGIN IMMEDIATE");
+  const appends = [1, 2, 3].map((seq) => store.append("s", batch(seq, [`${seq + 1}`], { epoch, sync: seq === 2 })));
+  await nextTurnOfLoop();
+  expect(await store.read("s", 0)).toEqual(["1"]);
+  other.exec("COMMIT");
+  expect(await Promise.all(appends)).toEqual(["stored", "stored", "stored"]);
+  expect(other.get("SELECT count(*) AS n FROM events").n).toBe(4);
 });

@@ -1,36 +1,33 @@
 import { resolve } from "node:path";
-import type { Snapshot, Store } from "@agent/contracts";
+import type { Store } from "@agent/contracts";
 import { sqlLookups } from "./sql-lookups.ts";
 import { append, find } from "./sqlite-append.ts";
 import type { Connection } from "./sqlite-connection.ts";
 import { batchedRenew } from "./sqlite-renew.ts";
+import { checkIntegrity, repair } from "./sqlite-repair.ts";
 import { openDatabase } from "./sqlite-schema.ts";
+import { asBytes, inPlaces, rowsWithin, type StoredText, textOf } from "./stored-text.ts";
+
+type Body = { body: StoredText };
 
 const sessionId = "(SELECT id FROM sessions WHERE name = ?)";
+const body = `${asBytes("body")} AS body`;
 
 /** A store in one file, which any number of processes on one machine can share. */
 export async function sqliteStore(file: string): Promise<Store> {
-  const db = await openDatabase(resolve(file));
+  const path = resolve(file);
+  const db = await openDatabase(path);
 
   return {
-    append: async (name, batch) => append(db, name, batch),
-    read: async (name, after, limit = -1) =>
-      db
-        .all<{ body: string }>(
-          `SELECT body FROM sessions JOIN events ON events.id > (sessions.id << 32) + CAST(? AS INTEGER) AND events.id < (sessions.id + 1) << 32
-           WHERE name = ? ORDER BY events.id LIMIT ?`,
-          Math.min(after, 0xffffffff),
-          name,
-          limit,
-        )
-        .map((row) => row.body),
+    append: (name, batch) => append(db, name, batch),
+    read: async (name, after, limit, maxBytes) => read(db, name, after, limit, maxBytes),
     async head(name) {
       const session = find(db, name);
       return session && { seq: session.seq, dueAt: session.due_at, leased: session.lease_until > Date.now() };
     },
 
     acquire: async (name, ttlMs) =>
-      db.transaction(() => {
+      db.transactionWhenFree(() => {
         const session = find(db, name);
         const now = Date.now();
         if (!session || session.lease_until > now) return undefined;
@@ -42,7 +39,7 @@ export async function sqliteStore(file: string): Promise<Store> {
       }),
     renew: batchedRenew(db),
     release: async (name, epoch, expectedSeq) =>
-      db.transaction(() => {
+      db.transactionWhenFree(() => {
         const session = find(db, name);
         if (session?.epoch !== epoch) return "fenced";
         if (expectedSeq !== undefined && expectedSeq !== session.seq) return "moved";
@@ -50,13 +47,19 @@ export async function sqliteStore(file: string): Promise<Store> {
         return "released";
       }),
 
-    blob: async (hash) => db.get<{ body: string }>("SELECT body FROM blobs WHERE hash = ?", hash)?.body,
+    async blob(hash) {
+      const row = db.get<Body>(`SELECT ${body} FROM blobs WHERE hash = ?`, hash);
+      return row && textOf(row.body);
+    },
     async snapshot(name) {
-      const row = db.get<Snapshot>(`SELECT seq, body AS text FROM snapshots WHERE session = ${sessionId}`, name);
-      return row && { seq: row.seq, text: row.text };
+      const row = db.get<Body & { seq: number }>(
+        `SELECT seq, ${body} FROM snapshots WHERE session = ${sessionId}`,
+        name,
+      );
+      return row && { seq: row.seq, text: textOf(row.body) };
     },
     async saveSnapshot(name, { seq, text }) {
-      db.transaction(() =>
+      await db.transactionWhenFree(() =>
         db.run("REPLACE INTO snapshots SELECT id, ?, ? FROM sessions WHERE name = ?", seq, text, name),
       );
     },
@@ -69,6 +72,7 @@ export async function sqliteStore(file: string): Promise<Store> {
       heads: "heads",
       isOpen: "open = 1",
       statusInSession: "+status",
+      text: asBytes,
       isLeased: () => "lease_until > unixepoch('subsec') * 1000",
     }),
     async count(what) {
@@ -79,7 +83,9 @@ export async function sqliteStore(file: string): Promise<Store> {
       return found?.n ?? 0;
     },
 
-    deleteSession: async (name, expectedSeq) => db.transaction(() => deleteSession(db, name, expectedSeq)),
+    deleteSession: async (name, expectedSeq) => db.transactionWhenFree(() => deleteSession(db, name, expectedSeq)),
+    repair: (name, changes) => db.transactionWhenFree(() => repair(db, name, changes)),
+    checkIntegrity: () => checkIntegrity(path),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
     async close() {
       // libsql makes no checkpoint on closing, so a copy of the database file alone would lack the latest runs.
@@ -87,6 +93,15 @@ export async function sqliteStore(file: string): Promise<Store> {
       db.close();
     },
   };
+}
+
+function read(db: Connection, name: string, after: number, limit?: number, maxBytes?: number): string[] {
+  const page = `FROM sessions JOIN events ON events.id > (sessions.id << 32) + CAST(? AS INTEGER) AND events.id < (sessions.id + 1) << 32
+    WHERE name = ? ORDER BY events.id LIMIT ?`;
+  const select = <Row>(columns: string, count = -1): Row[] =>
+    db.all(`SELECT ${columns} ${page}`, Math.min(after, 0xffffffff), name, count);
+  const count = maxBytes === undefined ? limit : rowsWithin(select("octet_length(body) AS bytes", limit), maxBytes);
+  return count === 0 ? [] : inPlaces(select(`events.id & 0xffffffff AS seq, ${body}`, count), after, limit);
 }
 
 function deleteSession(db: Connection, name: string, expectedSeq?: number): "deleted" | "missing" | "leased" | "moved" {
