@@ -1,12 +1,15 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Manifest } from "../core/agent-plan.ts";
 import { fenced } from "../core/errors.ts";
+import { allRuns } from "../core/lookups.ts";
+import type { SessionState } from "../core/state.ts";
 import type { Journal } from "../journal/journal.ts";
 import { takeover } from "../machine/consequences.ts";
 import { hasWork } from "../machine/decide.ts";
 import type { Alarm } from "./alarm.ts";
 import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
+import type { DriverSlot } from "./driver-slot.ts";
 import { Flows } from "./flows.ts";
 import type { Lease } from "./lease.ts";
 import { isDriven, planTick } from "./plan-tick.ts";
@@ -16,6 +19,7 @@ import { TaskPool } from "./task-pool.ts";
 export type Drive = {
   journal: Journal;
   lease: Lease;
+  slot: DriverSlot;
   alarm: Alarm;
   claims: Set<string>;
   asyncContexts: AsyncContexts;
@@ -36,10 +40,10 @@ const longestHoldMs = 20;
  */
 export async function drive(
   context: DriverContext,
-  { journal, lease, alarm, claims, asyncContexts, isClosing }: Drive,
+  { journal, lease, slot, alarm, claims, asyncContexts, isClosing }: Drive,
 ): Promise<void> {
   const [{ session }, { clock }] = [journal, context];
-  const pool = new TaskPool(context, journal, asyncContexts, alarm.ring);
+  const pool = new TaskPool(context, journal, asyncContexts, slot, alarm.ring);
   const flows = new Flows(context, session, asyncContexts, alarm.ring);
   let manifests: ReadonlyMap<string, Manifest> = new Map();
   let heldSince = clock.now();
@@ -66,6 +70,8 @@ export async function drive(
 
       if (pool.isEmpty && tick.blocked) throw tick.blocked;
       if (pool.isEmpty && (planner.draining || tick.yields)) break;
+      const isWaiting = pool.isEmpty && tick.queued.size === 0 && tick.wakeAt !== undefined && hasWork(state);
+      if (isWaiting && !slot.isIdle && !isBetweenSteps(state, flows, clock.now())) slot.giveUp();
       if (!pool.isEmpty || hasWork(state)) await alarm.wait(tick.wakeAt);
       else if ((await lease.release(state.seq)) !== "moved") return;
       else await journal.refresh();
@@ -73,6 +79,7 @@ export async function drive(
       if (clock.now() - heldSince > longestHoldMs) heldSince = await yieldToEventLoop().then(() => clock.now());
     }
   } catch (error) {
+    slot.giveUp();
     await pool.abandon();
     // A driver that was frozen until its lease ran out can fail on what the next driver has stored, before any append
     // tells it that it is fenced. The release shows whether that is the real cause.
@@ -81,4 +88,12 @@ export async function drive(
     flows.keep([]);
   }
   await lease.release();
+}
+
+/**
+ * Whether a flow's function is running, and so is about to ask for its next step. Giving up the slot then would let
+ * another session in between any two steps, until all that are queued had begun.
+ */
+function isBetweenSteps(state: SessionState, flows: Flows, now: number): boolean {
+  return allRuns(state).some((run) => flows.of(run.id)?.status(run, now).type === "busy");
 }

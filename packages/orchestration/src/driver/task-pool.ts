@@ -9,6 +9,7 @@ import { isProbing } from "../features/refusals/refusals.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { AsyncContexts } from "./async-contexts.ts";
 import type { DriverContext } from "./context.ts";
+import type { DriverSlot } from "./driver-slot.ts";
 import { perform, type TaskContext } from "./perform.ts";
 import type { Ticket } from "./semaphore.ts";
 
@@ -26,6 +27,7 @@ export class TaskPool {
   readonly #context: DriverContext;
   readonly #session: string;
   readonly #asyncContexts: AsyncContexts;
+  readonly #slot: DriverSlot;
   readonly #wake: () => void;
   readonly #scope: () => string | undefined;
   readonly #tickets = new Map<string, Ticket>();
@@ -33,11 +35,18 @@ export class TaskPool {
   /** By run id, one controller for all of the run's abortable tasks, since a signal is costly to make. */
   readonly #abortable = new Map<string, AbortController>();
 
-  constructor(context: DriverContext, journal: Journal, asyncContexts: AsyncContexts, wake: () => void) {
+  constructor(
+    context: DriverContext,
+    journal: Journal,
+    asyncContexts: AsyncContexts,
+    slot: DriverSlot,
+    wake: () => void,
+  ) {
     this.#context = context;
     this.#session = journal.session;
     this.#scope = () => journal.state.scope;
     this.#asyncContexts = asyncContexts;
+    this.#slot = slot;
     this.#wake = wake;
   }
 
@@ -52,6 +61,7 @@ export class TaskPool {
 
   /** Whether the work has a slot. If not, it joins the queue. Its start is recorded only once it has one. */
   hasSlot(work: Work, provider?: string): boolean {
+    if (!this.#slot.take()) return false;
     if (work.kind === "prepare" || work.kind === "check" || work.kind === "delegate") return true;
     const { slots } = this.#context;
     const id = taskIdOf(work);

@@ -1,12 +1,12 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { isBelayError, messageOf } from "@agent/contracts";
 import { findRun } from "../core/lookups.ts";
 import { hasEnded, wantsTurn } from "../core/phases.ts";
+import { emptySession } from "../core/state.ts";
 import { Alarm } from "../driver/alarm.ts";
 import { AsyncContexts, withoutAsyncContext } from "../driver/async-contexts.ts";
 import { drive } from "../driver/drive.ts";
+import { DriverSlot } from "../driver/driver-slot.ts";
 import { acquireLease } from "../driver/lease.ts";
-import { Semaphore } from "../driver/semaphore.ts";
 import { type Appended, Journal, sessionDeleted } from "../journal/journal.ts";
 import { currentRun, dueAt, hasWork } from "../machine/decide.ts";
 import type { EngineContext } from "./context.ts";
@@ -20,19 +20,24 @@ export const followEveryMs = 200;
  */
 const adoptAfterMs = 5 * followEveryMs;
 
-/**
- * A session that is in use in this process. `claims` are the ids of the runs that this process was asked for or has
- * adopted. `advancing` is set while it drives or follows the session. `needsWake` means that the dispatcher must be
- * told when the session is next due, once the last of its `users` has let go.
- */
+/** A session that is in use in this process. */
 type OpenSession = {
   journal: Journal;
   alarm: Alarm;
+  /** The ids of the runs that this process was asked for or has adopted. */
   claims: Set<string>;
   asyncContexts: AsyncContexts;
   users: number;
+  /** Set while this process drives or follows the session. */
   advancing?: Promise<void>;
+  /** The dispatcher must be told when the session is next due, once the last of its users has let go. */
   needsWake?: boolean;
+  /** The session waits for its first slot. Its state is then empty, unless someone else is using it. */
+  isQueued?: boolean;
+  /** What the session was queued for is no longer due. */
+  isCalledOff?: boolean;
+  /** Called when its driver gives up its slot to wait. */
+  onIdle: Set<() => void>;
 };
 
 type AppendListener = (journal: Journal, appended: Appended, asyncContexts: AsyncContexts) => void;
@@ -41,14 +46,12 @@ type AppendListener = (journal: Journal, appended: Appended, asyncContexts: Asyn
 export class Sessions {
   readonly #open = new Map<string, OpenSession>();
   readonly #context: EngineContext;
-  readonly #drivers: Semaphore;
   readonly #onAppend: AppendListener;
   #closing = false;
 
   /** `onAppend` is called with whatever this process has appended. */
   constructor(context: EngineContext, onAppend: AppendListener) {
     this.#context = context;
-    this.#drivers = new Semaphore(context.mostSessions);
     this.#onAppend = onAppend;
   }
 
@@ -80,18 +83,21 @@ export class Sessions {
   }
 
   /**
-   * Does what is due in a session, for the dispatcher or the sweep. Returns `foreign` and does nothing if this process
-   * lacks the session's agents or cannot read its journal. Never rejects.
+   * Does what is due in a session, for the dispatcher or the sweep. Resolves once the driver has stopped, or only
+   * waits. Returns `foreign` and does nothing if this process lacks the session's agents or cannot read its journal.
+   * Never rejects.
    */
   async wake(session: string): Promise<"done" | "foreign"> {
     if (this.#closing || this.isAdvancing(session)) return "done";
     try {
-      return await this.use(session, async ({ state }) => {
+      const open = await this.use(session, ({ state }) => {
         if (state.runs.some(({ agent, phase }) => !hasEnded(phase) && !this.#context.agents.has(agent)))
           return "foreign";
-        await this.#begin(session)?.advancing;
-        return "done";
+        return this.#begin(session);
       });
+      if (open === "foreign") return open;
+      if (open) await untilIdle(open);
+      return "done";
     } catch (error) {
       this.#context.report("a session could not be woken", { session, error: messageOf(error) });
       return isBelayError(error) && ["newer_format", "journal_damaged"].includes(error.code) ? "foreign" : "done";
@@ -115,7 +121,7 @@ export class Sessions {
   /** Waits for a driver that has finished its work to let go of its lease. */
   async settle(session: string): Promise<void> {
     const open = this.#open.get(session);
-    if (open && !hasWork(open.journal.state)) await open.advancing;
+    if (open && open.journal.state.seq > 0 && !hasWork(open.journal.state)) await open.advancing;
   }
 
   async settleAll(): Promise<void> {
@@ -148,10 +154,10 @@ export class Sessions {
     const { journal, claims } = open;
     try {
       // Yield, so that the caller gets its handle first and can read every delta.
-      await yieldToEventLoop();
+      await this.#context.slots.pace(journal.state.scope);
       if (!hasWork(journal.state)) await journal.refresh();
       while (!this.#closing && isDue(journal, this.#context)) {
-        const current = currentRun(journal.state);
+        const current = nextInTurn(journal);
         if (current && !claims.has(current.id)) {
           const adopts = this.#context.handsOver
             ? this.#context.agents.has(current.agent)
@@ -181,30 +187,72 @@ export class Sessions {
    * Waits for a driver's slot, then takes the lease and drives. Returns false if another process has the lease, or
    * takes it.
    */
-  async #tryToDrive({ journal, alarm, claims, asyncContexts }: OpenSession): Promise<boolean> {
-    const slot = this.#drivers.take(alarm.ring);
+  async #tryToDrive(open: OpenSession): Promise<boolean> {
+    const { journal, alarm, claims, asyncContexts } = open;
+    let isDriving = false;
+    const slot = new DriverSlot(this.#context.slots.sessions, journal.state.scope, {
+      onGranted: alarm.ring,
+      onIdle: () => {
+        if (isDriving) for (const resolve of open.onIdle) resolve();
+      },
+    });
     try {
-      for (alarm.reset(); !slot.granted && !this.#closing && isDue(journal, this.#context); alarm.reset())
-        await alarm.wait();
-      if (!slot.granted || this.#closing) return true;
+      if (!slot.take()) await this.#queueFor(slot, open);
+      if (this.#closing || !isDue(journal, this.#context) || !slot.take()) return true;
       const lease = await acquireLease(this.#context, journal, alarm.ring);
-      if (lease)
-        await drive(this.#context, { journal, lease, alarm, claims, asyncContexts, isClosing: () => this.#closing });
-      return lease !== undefined;
+      if (!lease) return false;
+      isDriving = true;
+      await drive(this.#context, {
+        journal,
+        lease,
+        slot,
+        alarm,
+        claims,
+        asyncContexts,
+        isClosing: () => this.#closing,
+      });
+      return true;
     } catch (error) {
       if (isBelayError(error) && error.code === "fenced") return false;
       throw error;
     } finally {
-      slot.release();
+      isDriving = false;
+      slot.giveUp();
     }
+  }
+
+  /** Waits until the slot is granted, or is no longer needed. Thousands may wait, so their states are not kept. */
+  async #queueFor(slot: DriverSlot, open: OpenSession): Promise<void> {
+    const { journal, alarm } = open;
+    const { scope } = journal.state;
+    const isNeeded = (): boolean => !this.#closing && !open.isCalledOff;
+    [open.isQueued, open.isCalledOff] = [true, false];
+    this.#unloadIfQueued(open);
+    for (alarm.reset(); !slot.take() && isNeeded(); alarm.reset()) await alarm.wait();
+    open.isQueued = false;
+    if (!isNeeded()) return;
+    await this.#context.slots.pace(scope);
+    await journal.refresh();
+    if (journal.state.seq === 0) throw sessionDeleted(journal.session);
+  }
+
+  /** Drops the state of a session that only waits for a slot, or ends that wait if nothing is due any longer. */
+  #unloadIfQueued(open: OpenSession): void {
+    if (!open.isQueued || open.users > 1 || open.journal.state.seq === 0) return;
+    open.isCalledOff = !isDue(open.journal, this.#context);
+    if (open.isCalledOff) open.alarm.ring();
+    else open.journal.state = emptySession;
   }
 
   /** Waits for up to `adoptAfterMs`. Returns true if the run stayed next in turn and no process took the lease. */
   async #isUnattended(open: OpenSession, runId: string): Promise<boolean> {
     const { clock } = this.#context;
-    for (const until = clock.now() + adoptAfterMs; clock.now() < until && !open.claims.has(runId); ) {
+    // The time is added up wait by wait, so that a clock that is set back cannot prolong it.
+    for (let waitedMs = 0; waitedMs < adoptAfterMs && !open.claims.has(runId); ) {
+      const since = clock.now();
       const isLeased = await this.#follow(open);
       if (isLeased || this.#closing || currentRun(open.journal.state)?.id !== runId) return false;
+      waitedMs += Math.abs(clock.now() - since);
     }
     return true;
   }
@@ -230,7 +278,7 @@ export class Sessions {
   #create(session: string): OpenSession {
     const journal = new Journal(session, this.#context);
     const [alarm, asyncContexts] = [new Alarm(this.#context.clock), new AsyncContexts()];
-    const open: OpenSession = { journal, alarm, claims: new Set(), asyncContexts, users: 0 };
+    const open: OpenSession = { journal, alarm, claims: new Set(), asyncContexts, users: 0, onIdle: new Set() };
     journal.onChange = (appended, byDriver) => {
       if (!byDriver) open.alarm.ring();
       if (appended.entries.length === 0) return this.#context.bus.publish(session, { kind: "moved" });
@@ -251,20 +299,37 @@ export class Sessions {
 
   /** The last user of a session frees it. If this process changed it, it also schedules the session's next wake-up. */
   #release(open: OpenSession): void {
-    if (--open.users > 0) return;
+    open.users--;
+    this.#unloadIfQueued(open);
+    if (open.users > 0) return;
     const { session, state } = open.journal;
     this.#open.delete(session);
     const at = open.needsWake ? dueAt(state) : undefined;
-    if (at !== undefined) void this.#dispatch(session, at);
+    if (at !== undefined) void this.#dispatch(session, at, state.scope);
   }
 
-  async #dispatch(session: string, at: number): Promise<void> {
+  async #dispatch(session: string, at: number, scope?: string): Promise<void> {
     try {
-      await this.#context.dispatcher.wake(session, at);
+      const { dispatcher } = this.#context;
+      await (scope === undefined ? dispatcher.wake(session, at) : dispatcher.wake(session, at, scope));
     } catch (error) {
       this.#context.report("the dispatcher failed", { session, error: messageOf(error) });
     }
   }
+}
+
+/** Resolves once the session is no longer advancing, or its driver only waits. */
+function untilIdle(open: OpenSession): Promise<void> {
+  return new Promise((resolve) => {
+    open.onIdle.add(resolve);
+    void Promise.resolve(open.advancing).then(resolve);
+  });
+}
+
+/** The run whose turn it is, without its input, which must not be kept while the session waits for a slot. */
+function nextInTurn({ state }: Journal): { id: string; agent: string } | undefined {
+  const run = currentRun(state);
+  return run && { id: run.id, agent: run.agent };
 }
 
 function isDue({ state }: Journal, { clock }: EngineContext): boolean {
