@@ -1,17 +1,15 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { BelayError, messageOf } from "@agent/contracts";
 import { Tokenizer } from "@huggingface/tokenizers";
-import type * as Onnx from "onnxruntime-web";
 import type { Env } from "../env.ts";
-import { importPeer } from "../import-peer.ts";
 import { cacheFolder } from "../local/hub/cache.ts";
 import { type HubFile, hubFrom, listFiles } from "../local/hub/hub.ts";
 import { formatSize, progress } from "../local/hub/progress.ts";
 import { saveFile } from "../local/hub/save-file.ts";
 import { reasonOf, refusalStatus } from "../local/unavailable.ts";
+import { findRuntime, onnxThread } from "./onnx-thread.ts";
 
 export type Source = { repo: string } | { folder: string };
 export type EmbedOne = (text: string) => Promise<number[]>;
@@ -24,36 +22,22 @@ const maxTokens = 256;
 
 export async function loadOnnxModel(source: Source, env: Env): Promise<EmbedOne> {
   const name = "repo" in source ? source.repo : source.folder;
-  const runtime = await importPeer<typeof Onnx>("onnxruntime-web").catch((cause) => {
-    const message = "Local embeddings need the package onnxruntime-web. Run: npm install onnxruntime-web";
-    throw new BelayError("model_unavailable", message, { cause });
-  });
+  const library = findRuntime();
   try {
     const folder = "repo" in source ? await downloaded(source.repo, env) : source.folder;
     const [vocabulary, config] = await Promise.all(
       tokenizerFiles.map(async (file) => JSON.parse(await readFile(join(folder, file), "utf8"))),
     );
     const tokenizer = new Tokenizer(vocabulary, config);
-    // The ONNX runtime's worker threads would keep the process from exiting.
-    runtime.env.wasm.numThreads = 1;
-    const session = await runtime.InferenceSession.create(
-      await readFile(join(folder, weightsIn(folder) ?? "onnx/model.onnx")),
-    );
+    const run = await onnxThread(library, join(folder, weightsIn(folder) ?? "onnx/model.onnx"));
 
     return async (text) => {
-      // Embedding one text blocks the event loop for tens of milliseconds. Yielding between texts lets timers run, such
-      // as those that renew a session's lease.
-      await nextTurnOfLoop();
       const all: number[] = tokenizer.encode(text.slice(0, maxTokens * 12)).ids;
       const ids = all.length <= maxTokens ? all : [...all.slice(0, maxTokens - 1), ...all.slice(-1)];
-      const values: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
-      const tensor = (input: string) =>
-        new runtime.Tensor("int64", BigInt64Array.from(values[input] ?? ids.map(() => 0), BigInt), [1, ids.length]);
-      const outputs = await session.run(Object.fromEntries(session.inputNames.map((input) => [input, tensor(input)])));
-      const { data, dims } = outputs[session.outputNames[0] ?? ""] as { data: unknown; dims: readonly number[] };
+      const { data, dims } = await run(ids);
       // BGE models put a text's meaning in the vector of its first token. For other models it is the mean over all
       // tokens.
-      return pooled(data as Float32Array, dims.at(-1) ?? 0, /\bbge\b/i.test(name) || dims.length < 3 ? 1 : ids.length);
+      return pooled(data, dims.at(-1) ?? 0, /\bbge\b/i.test(name) || dims.length < 3 ? 1 : ids.length);
     };
   } catch (cause) {
     const message = `The embedding model ${name} cannot be loaded: ${reasonOf(cause) ?? messageOf(cause)}`;
