@@ -1,4 +1,5 @@
 export * from "./basic-login.ts";
+export * from "./batches.ts";
 export * from "./clip.ts";
 export type * from "./clock.ts";
 export type * from "./cluster.ts";

@@ -1,4 +1,4 @@
-import { BelayError, type Embedder, longestTimerMs } from "@agent/contracts";
+import { BelayError, batchesOf, type Embedder, longestTimerMs } from "@agent/contracts";
 import { exchangeJson } from "../http/exchange-json.ts";
 import { records } from "../loose-json.ts";
 import type { ModelConfig } from "../providers/model-config.ts";
@@ -31,8 +31,7 @@ export function httpEmbedder(
     id: label,
     async embed(texts) {
       const vectors: number[][] = [];
-      for (let at = 0; at < texts.length; at += batchSize)
-        vectors.push(...(await embedBatch(texts.slice(at, at + batchSize))));
+      for (const batch of batchesOf(texts, batchSize)) vectors.push(...(await embedBatch(batch)));
       return vectors;
     },
   };

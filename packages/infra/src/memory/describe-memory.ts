@@ -40,6 +40,16 @@ const checks: Record<string, (create: Create) => Promise<void>> = {
     assert.equal(await best(memory, 'quoted" OR *'), text);
   },
 
+  async "forgets and removes hundreds of memories, and only those"(create) {
+    const memory = await create({});
+    const notes = Array.from({ length: 450 }, (_, n) => ({ text: `Note ${n}`, importance: n % 2 === 0 ? 0.9 : 0.1 }));
+    const stored = await memory.store("u", notes);
+    assert.equal(await memory.forget("u", 0.5), 225);
+    const allButFirst = stored.slice(1).map(({ id }) => id);
+    assert.equal(await memory.remove("u", allButFirst), 224);
+    assert.deepEqual(await all(memory), ["Note 0"]);
+  },
+
   async "lets nothing cross from one scope to another"(create) {
     const memory = await create({});
     const [secret] = await memory.store("u", [{ text: "The door code is 4711.", key: "code", source: "notes" }]);

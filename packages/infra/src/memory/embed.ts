@@ -4,6 +4,8 @@ import type { Hit } from "./hits.ts";
 /** A search also embeds memories that have no vector from the current embedder yet, up to this many. */
 export const maxBackfill = 256;
 
+const restMs = 30_000;
+
 export type Text = { id: string; text: string };
 export type Embedded = { id: string; vector: number[] };
 
@@ -32,6 +34,23 @@ export async function embed(embedder: Embedder, texts: readonly Text[], settings
   if (lists.length === texts.length && lists.every((list) => list.length > 0 && list.every(Number.isFinite)))
     return lists.map((list, at) => ({ id: texts[at]?.id ?? "", vector: list.map(Math.fround) }));
   throw new BelayError("invalid_reply", `The embedder "${embedder.id}" must give one list of numbers for each text.`);
+}
+
+/**
+ * Gives an `embed` for new memories, which leaves the embedder alone for a while after it has failed. A document is
+ * stored in hundreds of batches, and each would otherwise wait for its own timeout. Searches add the missing vectors.
+ */
+export function embedUnlessDown(
+  embedder: Embedder,
+  settings: MemorySettings,
+): (texts: readonly Text[]) => Promise<Embedded[]> {
+  let downUntil = 0;
+  return async (texts) => {
+    if (performance.now() < downUntil) return [];
+    const embedded = await embed(embedder, texts, settings);
+    if (embedded.length < texts.length) downUntil = performance.now() + restMs;
+    return embedded;
+  };
 }
 
 /** Keeps the hits that are similar enough. A null score comes from a vector of zeros, which is similar to nothing. */

@@ -20,6 +20,11 @@ export class Ranking {
     return importance * 2 ** (-Math.max(0, this.now - used_at) / (this.#halfLifeDays * dayMs));
   }
 
+  /** The ids of the rows whose importance has fallen below `threshold`. */
+  idsBelow(threshold: number, rows: readonly Pick<Row, "id" | "importance" | "used_at">[]): string[] {
+    return rows.filter((row) => this.importanceOf(row) < threshold).map(({ id }) => id);
+  }
+
   /** The most relevant rows. Importance adds up to a quarter to a row's score, and the newer row wins a tie. */
   best(rows: readonly Row[], relevance: ReadonlyMap<number, number>, limit: number): Row[] {
     const scoreOf = (row: Row): number => (relevance.get(row.n) ?? 0) * (1 + 0.25 * this.importanceOf(row));

@@ -14,6 +14,9 @@ export type Row = {
   text: string;
 };
 
+/** How many memories one transaction removes, so that forgetting many does not keep other writers waiting. */
+export const removedAtOnce = 200;
+
 /** Removes what SQLite and PostgreSQL cannot store as text: NUL characters and lone surrogates. */
 export function storable(text: string): string {
   return text.replaceAll("\0", "").toWellFormed();

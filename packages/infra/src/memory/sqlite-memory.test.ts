@@ -1,9 +1,12 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { scratch } from "../scratch.fixture.ts";
 import { memoryStore } from "../stores/memory-store.ts";
+import { openDatabase } from "../stores/sqlite-schema.ts";
 import { sqliteStore } from "../stores/sqlite-store.ts";
 import { describeMemory } from "./describe-memory.ts";
 import { inOtherWords, pairsEmbedder } from "./memory.fixture.ts";
+import { sqliteMemory } from "./sqlite-memory.ts";
+import { purgeWords } from "./sqlite-word-purge.ts";
 
 async function inFile(settings) {
   const store = await sqliteStore(scratch("belay.db"));
@@ -50,4 +53,49 @@ it("ranks equal matches newest first, even if the clock moves during the search"
   const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 60_000));
   onTestFinished(() => clock.mockRestore());
   expect((await memory.search("u", "order", { limit: 1, peek: true }))[0].text).toBe("Order six.");
+});
+
+describe("work on many memories", () => {
+  const notes = (count) =>
+    Array.from({ length: count }, (_, n) => ({ text: `Note zq${n}x.`, importance: n % 10 === 0 ? 0.9 : 0.1 }));
+
+  async function opened() {
+    const db = await openDatabase(scratch("belay.db"));
+    onTestFinished(() => db.close());
+    const blocks = () => db.all("SELECT hex(block) AS hex FROM memory_words_data");
+    const isIndexed = (word) => blocks().some(({ hex }) => Buffer.from(hex, "hex").includes(word));
+    return { db, isIndexed, memory: await sqliteMemory(db) };
+  }
+
+  it.each([
+    ["forget", (memory) => memory.forget("u", 0.5)],
+    ["remove", (memory, faded) => memory.remove("u", faded)],
+  ])("%s changes a bounded number of memories in one transaction, and none of another scope", async (_, act) => {
+    const { db, memory } = await opened();
+    await memory.store("other", notes(20));
+    const stored = await memory.store("u", notes(1_000));
+    const counts = [1_020];
+    const { transaction } = db;
+    db.transaction = (work) => {
+      const result = transaction(work);
+      counts.push(db.get("SELECT count(*) AS count FROM memories").count);
+      return result;
+    };
+    const faded = stored.filter(({ importance }) => importance < 0.5).map(({ id }) => id);
+    expect([await act(memory, faded), counts.at(-1)]).toEqual([900, 120]);
+    expect(Math.max(...counts.slice(1).map((count, at) => counts[at] - count))).toBeLessThanOrEqual(200);
+    expect(await memory.search("u", "zq990x zq991x", { limit: 5 })).toMatchObject([{ text: "Note zq990x." }]);
+  });
+
+  it("takes a removed memory's words out of the index when it is purged, which forgetting many does", async () => {
+    const { db, memory, isIndexed } = await opened();
+    await memory.store("u", [...notes(300), { text: "Walrus.", importance: 0.1 }]);
+    const [secret] = await memory.store("u", [{ text: "Xylophone." }]);
+    await memory.remove("u", [secret.id]);
+    expect(isIndexed("xylophon")).toBe(true);
+    await purgeWords(db);
+    expect([isIndexed("xylophon"), isIndexed("walru")]).toEqual([false, true]);
+    await memory.forget("u", 0.5);
+    expect(isIndexed("walru")).toBe(false);
+  });
 });

@@ -1,11 +1,13 @@
-import { type LongTermMemory, type MemorySettings, type NewMemory, noSuchPage } from "@agent/contracts";
+import { batchesOf, type LongTermMemory, type MemorySettings, type NewMemory, noSuchPage } from "@agent/contracts";
 import { conditions } from "../stores/conditions.ts";
 import type { Connection } from "../stores/sqlite-connection.ts";
 import { candidatesFor, relevanceOf } from "./hits.ts";
 import { Ranking } from "./ranking.ts";
-import { type Row, storable, withId } from "./rows.ts";
+import { type Row, removedAtOnce, storable, withId } from "./rows.ts";
+import { rangesOf } from "./sqlite-ranges.ts";
 import { scopeWord, searchText } from "./sqlite-text-search.ts";
 import { sqliteVectorSearch } from "./sqlite-vector-search.ts";
+import { deferPurge, purgeWhenDue } from "./sqlite-word-purge.ts";
 import { indexedWords } from "./words.ts";
 
 /** Long-term memory in the tables of a SQLite store. It searches by meaning too if the settings have an embedder. */
@@ -14,11 +16,26 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
   const vectors = embedder && (await sqliteVectorSearch(db, embedder, settings));
   const find = (scope: string, id: string): Row | undefined =>
     db.get("SELECT * FROM memories WHERE scope = ? AND id = ?", scope, id);
-  const remove = (scope: string, id: string): number =>
-    find(scope, id) && db.run("DELETE FROM memories WHERE scope = ? AND id = ?", scope, id) ? 1 : 0;
+  const remove = (scope: string, ids: readonly string[]): number => {
+    const sql = "DELETE FROM memories WHERE scope = ? AND id IN (SELECT value FROM json_each(?)) RETURNING n";
+    return ids.length === 0 ? 0 : db.all(sql, scope, JSON.stringify(ids)).length;
+  };
+
+  const afterRemoving = purgeWhenDue(db);
+
+  /** Removes one batch, which `pick` chooses under the write lock. */
+  async function removeBatch(scope: string, pick: () => readonly string[]): Promise<number> {
+    const removed = await db.transactionInTurn(() => {
+      deferPurge(db);
+      return remove(scope, pick());
+    });
+    await afterRemoving(removed);
+    return removed;
+  }
 
   function put(scope: string, id: string, { text, key, source, importance = 0.5, replaces = [] }: NewMemory): Row {
-    for (const old of replaces) if (old !== id) remove(scope, old);
+    const contradicted = replaces.filter((old) => old !== id);
+    remove(scope, contradicted);
     if (key !== undefined) db.run("DELETE FROM memories WHERE scope = ? AND key = ? AND id <> ?", scope, key, id);
     const ranking = new Ranking(halfLifeDays);
     const known = find(scope, id);
@@ -42,7 +59,8 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
     async store(scope, given, { wholeSource } = {}) {
       const all = given.map((one) => withId(scope, one));
       const embedded = await vectors?.embedNew(scope, all);
-      return db.transaction(() => {
+      return db.transactionInTurn(() => {
+        deferPurge(db);
         const stored = all.map((one) => put(scope, one.id, one));
         vectors?.save(scope, embedded ?? []);
         if (wholeSource !== undefined) {
@@ -79,18 +97,20 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       return db.all<Row>(sql, ...values, limit).map(new Ranking(halfLifeDays).toMemory);
     },
 
-    remove: async (scope, ids) => db.transaction(() => ids.reduce((count, id) => count + remove(scope, id), 0)),
+    async remove(scope, ids) {
+      let removed = 0;
+      for (const batch of batchesOf(ids, removedAtOnce)) removed += await removeBatch(scope, () => batch);
+      return removed;
+    },
 
-    forget: async (scope, threshold) =>
-      db.transaction(() => {
-        const rows = db.all<Pick<Row, "n" | "importance" | "used_at">>(
-          "SELECT n, importance, used_at FROM memories WHERE scope = ?",
-          scope,
-        );
-        const ranking = new Ranking(halfLifeDays);
-        const faded = rows.filter((row) => ranking.importanceOf(row) < threshold);
-        for (const { n } of faded) db.run("DELETE FROM memories WHERE n = ?", n);
-        return faded.length;
-      }),
+    async forget(scope, threshold) {
+      const sql = "SELECT id, importance, used_at FROM memories WHERE scope = ? AND n BETWEEN ? AND ?";
+      let removed = 0;
+      for (const range of rangesOf(db, scope, removedAtOnce)) {
+        const faded = (): string[] => new Ranking(halfLifeDays).idsBelow(threshold, db.all(sql, scope, ...range));
+        removed += await removeBatch(scope, faded);
+      }
+      return removed;
+    },
   };
 }

@@ -1,7 +1,7 @@
-import { type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/contracts";
+import { batchesOf, type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/contracts";
 import { candidatesFor, relevanceOf } from "../memory/hits.ts";
 import { Ranking } from "../memory/ranking.ts";
-import { type Row, storable, withId } from "../memory/rows.ts";
+import { type Row, removedAtOnce, storable, withId } from "../memory/rows.ts";
 import { conditions } from "../stores/conditions.ts";
 import type { Target } from "./connection/target.ts";
 import type { Database, Query } from "./database.ts";
@@ -84,18 +84,28 @@ export async function postgresMemory(
       return (await db.query<Row>(sql, ...values, limit)).map(new Ranking(halfLifeDays).toMemory);
     },
 
-    remove: (scope, ids) => writing(scope, (query) => remove(query, scope, ids)),
+    async remove(scope, ids) {
+      let removed = 0;
+      for (const batch of batchesOf(ids, removedAtOnce))
+        removed += await writing(scope, (query) => remove(query, scope, batch));
+      return removed;
+    },
 
-    forget: (scope, threshold) =>
-      writing(scope, async (query) => {
-        const rows = await query<Pick<Row, "id" | "importance" | "used_at">>(
-          "SELECT id, importance, used_at FROM belay.memories WHERE scope = $1",
-          scope,
-        );
-        const ranking = new Ranking(halfLifeDays);
-        const faded = rows.filter((row) => ranking.importanceOf(row) < threshold).map(({ id }) => id);
-        return remove(query, scope, faded);
-      }),
+    async forget(scope, threshold) {
+      const sql = `SELECT n, id, importance, used_at FROM belay.memories WHERE scope = $1 AND n < $2
+                   ORDER BY n DESC LIMIT ${removedAtOnce}`;
+      let removed = 0;
+      for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined; ) {
+        const page: { count: number; next?: number } = await writing(scope, async (query) => {
+          const rows = await query<Row>(sql, scope, before);
+          const count = await remove(query, scope, new Ranking(halfLifeDays).idsBelow(threshold, rows));
+          return { count, next: rows[removedAtOnce - 1]?.n };
+        });
+        removed += page.count;
+        before = page.next;
+      }
+      return removed;
+    },
   };
 }
 

@@ -1,5 +1,13 @@
 import type { Embedder, MemorySettings } from "@agent/contracts";
-import { type Embedded, embed, maxBackfill, nearEnough, type Text, type VectorSearch } from "../memory/embed.ts";
+import {
+  type Embedded,
+  embed,
+  embedUnlessDown,
+  maxBackfill,
+  nearEnough,
+  type Text,
+  type VectorSearch,
+} from "../memory/embed.ts";
 import type { Target } from "./connection/target.ts";
 import { type Database, type Query, withClient } from "./database.ts";
 import { lockClass, schemaLock } from "./locks.ts";
@@ -38,6 +46,8 @@ export async function postgresVectorSearch(
     }
   };
 
+  const embedLacking = embedUnlessDown(embedder, settings);
+
   return {
     save,
     async embedNew(scope, memories) {
@@ -50,7 +60,7 @@ export async function postgresVectorSearch(
       );
       const ids = new Set(known.map(({ id }) => id));
       const lacking = memories.filter(({ id }) => !ids.has(id));
-      return embed(embedder, lacking, settings);
+      return embedLacking(lacking);
     },
     async search(scope, text, limit) {
       const lacking = await query<Text>(

@@ -1,10 +1,11 @@
-import { sliceWhole } from "@agent/contracts";
+import { sliceWhole, yieldIfDue } from "@agent/contracts";
+import { blocksOf, type Heading } from "./blocks.ts";
 
 const longestChunk = 1_000;
 const longestPath = 300;
 
 /** `isUsed` is set once a chunk has been made under the heading. */
-type Heading = { level: number; title: string; isUsed?: boolean };
+type OpenHeading = Heading & { isUsed?: boolean };
 
 /** Where a long paragraph is split, best first: between lines, sentences, then words. */
 const breaks = [/\n/g, /[.!?]\s|[。！？；]/g, /\s|[，、]/g];
@@ -15,7 +16,7 @@ const breaks = [/\n/g, /[.!?]\s|[。！？；]/g, /\s|[，、]/g];
  */
 export async function chunksOf(document: string): Promise<string[]> {
   const chunks: string[] = [];
-  const headings: Heading[] = [];
+  const headings: OpenHeading[] = [];
   let body = "";
   const flush = (): void => {
     const path = sliceWhole(pathOf(headings), 0, longestPath);
@@ -40,7 +41,9 @@ export async function chunksOf(document: string): Promise<string[]> {
     for (const piece of piecesOf(text)) {
       if (body !== "" && body.length + piece.length + 2 > longestChunk) flush();
       body += `${body === "" ? "" : "\n\n"}${piece}`;
+      await yieldIfDue();
     }
+    await yieldIfDue();
   }
   endSection(0);
   return chunks;
@@ -48,26 +51,6 @@ export async function chunksOf(document: string): Promise<string[]> {
 
 function pathOf(headings: readonly Heading[]): string {
   return headings.map(({ title }) => sliceWhole(title, 0, longestPath + 2)).join(" > ");
-}
-
-/** The document's headings and paragraphs. Fenced code counts as part of a paragraph, whatever it holds. */
-async function blocksOf(document: string): Promise<(string | Heading)[]> {
-  const { default: MarkdownIt } = await import("markdown-it");
-  const lines = document.split(/\r\n?|\n/).map((line) => line.trimEnd());
-  // Some keyboards type a no-break or full-width space after the #.
-  const source = lines.join("\n").replace(/#[^\S\n]/g, "# ");
-  const tokens = new MarkdownIt("zero").enable(["heading", "lheading", "fence"]).parse(source, {});
-  const blocks: (string | Heading)[] = [];
-  for (const [at, { type, tag, map }] of tokens.entries()) {
-    if (!map || type === "inline") continue;
-    const [start, end] = map;
-    const title = type === "heading_open" ? tokens[at + 1]?.content : undefined;
-    const text = lines.slice(start, end).join("\n");
-    // Several lines above a row of dashes are front matter or a table, and not a heading.
-    if (title && end - start <= 2) blocks.push({ level: Number(tag.slice(1)), title });
-    else blocks.push(lines[start - 1] && typeof blocks.at(-1) === "string" ? `${blocks.pop()}\n${text}` : text);
-  }
-  return blocks;
 }
 
 /** Splits a paragraph into pieces that each fit in a chunk. */

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { fraction } from "../options/fields.ts";
 import { chunksOf } from "./chunks.ts";
 import { withoutHtml } from "./html.ts";
+import { replaceSource } from "./ingest.ts";
 
 type SearchOptions = {
   /** How many memories to give at most. Default: 5. */
@@ -44,7 +45,7 @@ export type ScopedMemory = {
   forget(threshold: number): Promise<number>;
   /**
    * Stores a text, Markdown or HTML document in chunks, which replace any earlier ones of its `source`. An empty document
-   * only removes those.
+   * only removes those. If it is interrupted, the earlier chunks are kept.
    */
   ingest(document: string, options: IngestOptions): Promise<Memory[]>;
 };
@@ -95,11 +96,7 @@ export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Sec
       const about = given(ingestOptions, options, "Ingest options");
       const plain = await withoutHtml(given(document, text, "The document"), about.source);
       const chunks = new Set(await chunksOf(secrets.scrub(plain)));
-      return memory.store(
-        scope,
-        [...chunks].map((chunk) => ({ text: chunk, ...about })),
-        { wholeSource: about.source },
-      );
+      return replaceSource(memory, scope, [...chunks], about);
     },
   };
 }
