@@ -75,9 +75,9 @@ describe("work on many memories", () => {
     await memory.store("other", notes(20));
     const stored = await memory.store("u", notes(1_000));
     const counts = [1_020];
-    const { transaction } = db;
-    db.transaction = (work) => {
-      const result = transaction(work);
+    const { transactionWhenFree } = db;
+    db.transactionWhenFree = async (work) => {
+      const result = await transactionWhenFree(work);
       counts.push(db.get("SELECT count(*) AS count FROM memories").count);
       return result;
     };

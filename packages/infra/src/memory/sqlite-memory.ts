@@ -83,7 +83,7 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
       if (peek || best.length === 0) return best.map(ranking.toMemory);
       const used = best.map(ranking.used);
       const markUsed = "UPDATE memories SET importance = ?, used_at = ?, uses = uses + 1 WHERE scope = ? AND id = ?";
-      db.transaction(() => {
+      await db.transactionWhenFree(() => {
         for (const { importance, used_at, id } of used) db.run(markUsed, importance, used_at, scope, id);
       });
       return used.map(ranking.toMemory);
