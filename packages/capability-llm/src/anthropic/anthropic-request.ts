@@ -2,7 +2,7 @@ import { isRecord, type JsonSchema, type ToolChoice, type ToolSpec } from "@agen
 import { cached, cachedInContext } from "../cached.ts";
 import { record } from "../loose-json.ts";
 import { anthropicRules, strictSchema } from "../schemas/strict-schema.ts";
-import { shortHash } from "../wire/cache-key.ts";
+import { shortHash, shortHashOfPieces } from "../wire/cache-key.ts";
 import { alternating, splitSystem, type Turn } from "../wire/conversation.ts";
 import type { RequestWriter } from "../wire/protocol.ts";
 import { bodyText, toolFields, wellFormedJson } from "../wire/request-body.ts";
@@ -29,24 +29,25 @@ export function anthropicWriter(target: Target): RequestWriter {
   });
   const schemaOf = cached((output: JsonSchema) => strictSchema(output, anthropicRules));
   // `before` and `after` are the hashes of the conversation up to the start and the end of the turn.
-  const write = cachedInContext((turn: Turn, before: string) => {
-    const blocks = blocksOf(turn, target, before).map(wellFormedJson);
-    return { blocks, after: shortHash(before + blocks.join()) };
-  });
+  const write = cachedInContext((turn: Turn, before: string): { blocks: string[]; after?: string } => ({
+    blocks: blocksOf(turn, target, before).map(wellFormedJson),
+  }));
 
-  return ({ messages, tools, settings, output, stop }) => {
+  return ({ messages, tools, settings, output, stop }, fill) => {
     const { system, rest } = splitSystem(messages);
     const { extraParams = {} } = settings;
     const { texts: toolTexts, hash: toolsHash } = toolsOf(tools);
     let prefix = shortHash(JSON.stringify([toolsHash, system, extraParams.tools, extraParams.system]));
     const sides: Side[] = [];
     for (const turn of alternating(rest)) {
-      const { after, blocks } = write(turn, prefix);
+      const written = write(turn, prefix);
+      const { blocks } = written;
+      written.after ??= shortHashOfPieces(fill(prefix + blocks.join()));
       const role = turn.role === "assistant" ? "assistant" : "user";
       const last = sides.at(-1);
       if (last?.role === role) last.blocks = [...last.blocks, ...blocks];
       else sides.push({ role, blocks });
-      prefix = after;
+      prefix = written.after;
     }
 
     // The cache mark on the system prompt is shared by all sessions. The top-level mark caches up to the end of this

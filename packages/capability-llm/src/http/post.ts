@@ -32,11 +32,11 @@ const staleWithinMs = 2000;
 /**
  * Posts JSON, and passes a 2xx body to `read` as it arrives, until the body ends or `read` returns true. For any other
  * status, it resolves with the response. It rejects with what `read` throws, or with a `BelayError`.
- * Without a `body`, it makes a GET request. `mayResend` is false for a request that is already being sent again.
+ * A `body` may be given in pieces. Without one, it makes a GET request. `mayResend` is false for a request that is already being sent again.
  */
 export async function post(
   endpoint: Endpoint,
-  body: string | undefined,
+  body: string | readonly string[] | undefined,
   signal: AbortSignal,
   read: (text: string) => boolean,
   mayResend = true,
@@ -46,8 +46,9 @@ export async function post(
 
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const bytes = Buffer.from(body ?? "");
-    const headers = { "content-type": "application/json", ...endpoint.headers, "content-length": bytes.length };
+    const pieces = [body ?? ""].flat().map((piece) => Buffer.from(piece));
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    const headers = { "content-type": "application/json", ...endpoint.headers, "content-length": length };
     const request = send(url, { method: body === undefined ? "GET" : "POST", headers });
     let resendUntil = mayResend ? Date.now() + staleWithinMs : 0;
     let settled = false;
@@ -106,7 +107,8 @@ export async function post(
         }
       });
     });
-    request.end(bytes);
+    for (const piece of pieces.slice(0, -1)) request.write(piece);
+    request.end(pieces.at(-1));
   });
 }
 

@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { type Message, textOf } from "@agent/contracts";
 import { cached } from "../cached.ts";
 import type { Target } from "./target.ts";
@@ -16,4 +16,10 @@ const keyFor = cached(({ content }: Message) => shortHash(textOf(content)));
 
 export function shortHash(text: string): string {
   return hash("sha256", text, "base64url").slice(0, 22);
+}
+
+/** The `shortHash` of the pieces in a row, without the copy that joining them would make. */
+export function shortHashOfPieces(pieces: readonly string[]): string {
+  const whole = pieces.reduce((sum, piece) => sum.update(piece), createHash("sha256"));
+  return whole.digest("base64url").slice(0, 22);
 }

@@ -31,8 +31,18 @@ export function sendableParts(parts: readonly ContentPart[]): ContentPart[] {
   });
 }
 
+const alreadySendable = new WeakSet<ImagePart | FilePart>();
+
+/** A part that is in its normal form, with other `data` that is written into the request as it is. */
+export function withSendableData({ url: _, ...normal }: ImagePart | FilePart, data: string): ImagePart | FilePart {
+  const part = { ...normal, data };
+  alreadySendable.add(part);
+  return part;
+}
+
 /** An image or a binary file in its normal form, or a text file as text. */
 export const sendableAttachment = cached((given: ImagePart | FilePart): ContentPart => {
+  if (alreadySendable.has(given)) return given;
   // A part from an old journal or from middleware has not been normalised. If it cannot be, it is sent as it is.
   const normal = attachmentOrNote(given);
   const part = normal.type === "text" ? given : normal;

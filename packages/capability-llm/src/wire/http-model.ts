@@ -8,6 +8,7 @@ import { bodyReader } from "./body-reader.ts";
 import { fitRequest } from "./fit-request.ts";
 import type { Protocol } from "./protocol.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
+import { withStandIns } from "./stand-ins.ts";
 import type { Target } from "./target.ts";
 
 /** How many times a vendor may pause one reply. */
@@ -23,7 +24,7 @@ export function httpModel(config: ModelConfig, connection: Connection): Model {
   const endpoint = endpointAt(connection, protocol.path(target), idleTimeoutMs);
   const write = protocol.writer(target);
 
-  async function exchange(body: string, reply: ReplyBuilder, signal: AbortSignal): Promise<void> {
+  async function exchange(body: string[], reply: ReplyBuilder, signal: AbortSignal): Promise<void> {
     const reader = bodyReader(reply);
     try {
       const failure = await post(endpoint, body, signal, (text) => reader.push(text));
@@ -37,17 +38,18 @@ export function httpModel(config: ModelConfig, connection: Connection): Model {
   }
 
   const generate: Model["generate"] = async (request, options) => {
-    const { fitted, unforced } = fitRequest(request, target.quirks);
+    const { messages, fill } = await withStandIns(request.messages);
+    const { fitted, unforced } = fitRequest({ ...request, messages }, target.quirks);
     if (fitted.settings.temperature !== request.settings.temperature) {
       target.warn("would refuse settings.temperature, so it is left out. To send it anyway, put it in extraParams.");
     }
-    const { body, prefix } = write(fitted);
+    const { body, prefix } = write(fitted, fill);
     const reply = new protocol.Reply(target, options.onDelta, { prefix, tools: fitted.tools });
     const whole = await attempt(reply, request, options, async () => {
-      await exchange(body, reply, options.signal);
+      await exchange(fill(body), reply, options.signal);
       for (let pauses = 1, next = reply.nextRequest?.(fitted); next; pauses++, next = reply.nextRequest?.(fitted)) {
         if (pauses > maxPauses) throw replyTooLong(target.label);
-        await exchange(write(next).body, reply, options.signal);
+        await exchange(fill(write(next, fill).body), reply, options.signal);
       }
     });
     return unforced ? { ...whole, unforced } : whole;

@@ -1,12 +1,13 @@
 import type { FittedRequest } from "./fit-request.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
+import type { Fill } from "./stand-ins.ts";
 import type { Target } from "./target.ts";
 
 /**
  * Writes a request's body. `prefix` is a hash of the conversation, for a vendor whose reasoning signatures depend on
- * it.
+ * it. The request may hold stand-ins for attachments, and `fill` gives what a text with those will be sent as.
  */
-export type RequestWriter = (request: FittedRequest) => { body: string; prefix?: string };
+export type RequestWriter = (request: FittedRequest, fill: Fill) => { body: string; prefix?: string };
 
 type ReplyClass = new (...inputs: ConstructorParameters<typeof ReplyBuilder>) => ReplyBuilder;
 

@@ -1,16 +1,22 @@
 import { BelayError } from "@agent/contracts";
 import { unknownType } from "./media-type.ts";
 
+/** `base64` is set if the bytes were given just as an encoder writes them. */
+type Bytes = { bytes: Buffer; base64?: string };
+
 /** An attachment's bytes, with the media type of their `data:` URL if they had one, or an address for the vendor. */
-export type Source = { bytes: Buffer; label?: string } | { url: string; path: string };
+export type Source = (Bytes & { label?: string }) | { url: string; path: string };
 
 /** The web, the cloud storage of Google, Amazon and Alibaba, and the files that were uploaded to Moonshot. */
 const fetchableSchemes = ["https:", "http:", "gs:", "s3:", "oss:", "ms:"];
 
 /** Reads a part's `data` or `url`. Either may be a `data:` URL. Throws `invalid_input` if no vendor could use it. */
 export function sourceOf({ data, url }: { data?: string; url?: string }): Source {
-  if (data !== undefined && !/^\s*data:/i.test(data)) return { bytes: fromBase64(data) };
+  if (data !== undefined && !/^\s*data:/i.test(data)) return fromPlainBase64(data) ?? { bytes: fromBase64(data) };
   const written = data ?? url ?? "";
+  const [start, label] = /^data:(\w[\w/+.-]{0,200};base64),/.exec(written.slice(0, 256)) ?? [];
+  const plain = start && fromPlainBase64(written.slice(start.length));
+  if (plain) return { ...plain, label };
   const address = URL.parse(written);
   if (!address) throw invalid("its url is not a URL. Give an https: or data: URL, or give base64 as data.");
   if (address.protocol === "data:") return fromDataUrl(address);
@@ -30,6 +36,12 @@ function fromDataUrl(address: URL): Source {
   const bytes = /; *base64$/i.test(label) ? fromBase64(body) : Buffer.from(body, "latin1");
   // The standard takes a URL with no type for text/plain, but programs write `data:;base64,` for any kind of file.
   return { bytes, label: label.startsWith(";") ? unknownType + label : label || "text/plain" };
+}
+
+/** Reads the usual form of base64, several times as fast as the lenient readers do. Undefined for any other. */
+function fromPlainBase64(text: string): Bytes | undefined {
+  const bytes = Buffer.from(text, "base64");
+  return bytes.toString("base64") === text ? { bytes, base64: text } : undefined;
 }
 
 /** Takes base64 that is wrapped, unpadded or URL-safe. `Buffer` alone would skip other characters in silence. */

@@ -54,12 +54,13 @@ function contentOf(part: Attachment, name = ""): { mediaType: string } & ({ data
     const named = typeInName(name) ?? typeInName(source.path);
     return { mediaType: typeInLabel(part.mediaType) ?? guessedType(part, named), url: source.url };
   }
-  const { bytes, label } = source;
+  const { bytes, base64, label } = source;
   const type = typeInLabel(part.mediaType) ?? typeInLabel(label);
   const format = isTextAboutAFormat(bytes, name) ? undefined : typeInBytes(bytes);
   const charset = charsetInLabel(label) ?? charsetInLabel(part.mediaType);
   const text = format ? undefined : textOfAttachment(bytes, { type, charset, name });
-  if (text === undefined) return { mediaType: format ?? type ?? guessedType(part), data: bytes.toString("base64") };
+  if (text === undefined)
+    return { mediaType: format ?? type ?? guessedType(part), data: base64 ?? bytes.toString("base64") };
   const mediaType = [type, typeInName(name)].find((one) => one && isTextType(one)) ?? "text/plain";
   return { mediaType, data: Buffer.from(text).toString("base64") };
 }
