@@ -36,6 +36,8 @@ export type Stats = RunStats & {
   periods: (RunStats & { from: string })[];
   /** There were more runs than the limit, and only the newest are counted. */
   isPartial: boolean;
+  /** The sessions of which some or all runs are left out, because they are damaged. Absent if there are none. */
+  damaged?: string[];
   agents: (RunStats & { agent: string })[];
   models: (Spending & { model: string; versions: string[]; failed: number; latencyMs: Percentiles })[];
   /** Totals for each tool. `successRate` counts only the calls that ran and have ended. */

@@ -1,9 +1,9 @@
-import type { AgentInfo, Interrupt, Logger, Message, Recording, Secrets, Store } from "@agent/contracts";
+import type { AgentInfo, Interrupt, Logger, Message, Page, Recording, RunInfo, Secrets, Store } from "@agent/contracts";
 import { given, identifier } from "@agent/contracts/options";
 import { isFlow } from "./options/agent-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
-import { type Runtime, runtimeOn } from "./runtime.ts";
+import { type ListOptions, listQuery, type Runtime, runsQuery, runtimeOn } from "./runtime.ts";
 import { wireRuntime } from "./wiring/wire-runtime.ts";
 
 /** A runtime, with the extra methods that the CLI and the server need. */
@@ -17,6 +17,19 @@ export type Hosted = {
   recording(runId: string): Promise<Recording>;
   /** An interrupt, whether it is open or closed. */
   interrupt(id: string): Promise<Interrupt>;
+  /**
+   * Whether this exists, and is in `scope` if one is given. Ask this before reading it for a caller: the read of a
+   * damaged one fails, with a message that only its own scope may see.
+   */
+  has(what: "run" | "interrupt" | "session", id: string, scope: string | undefined): Promise<boolean>;
+  /** A page of runs that is small enough to send. It can be short, or even empty, and still have a next one. */
+  runPage(query: ListOptions & { agent?: string }): Promise<Page<RunInfo>>;
+  interruptPage(query: Omit<ListOptions, "status">): Promise<Page<Interrupt>>;
+  /**
+   * Lists runs without their outputs, so that a long list is small. With `isStrict`, a damaged run is an error and is
+   * not left out.
+   */
+  briefRuns(query: ListOptions, options?: { isStrict?: boolean }): Promise<RunInfo[]>;
   /** The messages that a session's next run would start from. */
   conversation(session: string): Promise<readonly Message[]>;
   /** Atomically changes a small JSON value that every process on the store shares. `change` may be called again. */
@@ -31,10 +44,14 @@ export type Hosted = {
   logger?: Logger;
 };
 
+/** The most characters in a page, beyond its last item, and the most rows that a search for one agent's runs reads. */
+const pageBounds = { longest: 32_000_000, mostSearched: 1_000 };
+
 export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
   let options = prepareOptions(first);
   const wired = await wireRuntime(options);
   const { engine, store, secrets, logger } = wired;
+  const { lists } = engine.records;
   const toolsOf = (name: string): Readonly<AgentInfo["tools"]> => wired.team().agents.get(name)?.tools.list() ?? [];
   return {
     runtime: runtimeOn(wired),
@@ -46,6 +63,17 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     },
     recording: (id) => engine.records.recording(given(identifier, id, "The run id")),
     interrupt: (id) => engine.records.interrupt(given(identifier, id, "The interrupt id")),
+    has: async (what, id, scope) => engine.records.has(what, given(identifier, id, `The ${what} id`), scope),
+    runPage: async ({ agent, ...query }) =>
+      lists.runs({ ...given(runsQuery, query, "List options"), agent }, pageBounds),
+    interruptPage: async (query) => lists.interrupts(given(listQuery, query, "List options"), pageBounds),
+    async briefRuns(query, options) {
+      const { limit, ...filter } = given(runsQuery, query, "List options");
+      const runs: RunInfo[] = [];
+      for await (const run of lists.eachRun({ ...filter, expected: limit }, options))
+        if (runs.push(run.status === "done" ? { ...run, output: null } : run) === limit) break;
+      return runs;
+    },
     conversation: (session) => engine.records.conversation(given(identifier, session, "The session id")),
     updateNote: (key, change) => engine.notes.update(key, change),
     agents: () =>

@@ -24,7 +24,7 @@ import {
   textual,
 } from "@agent/contracts/options";
 import { redactor } from "@agent/infra";
-import { importRecording, type RunHandle, redacted, statsOf } from "@agent/orchestration";
+import { importRecording, type RunHandle, redacted } from "@agent/orchestration";
 import * as z from "zod";
 import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
@@ -35,7 +35,7 @@ import type { RuntimeOptions } from "./options/runtime-options.ts";
 import { toRecording } from "./recordings/read-recording.ts";
 import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
 
-type ListOptions = {
+export type ListOptions = {
   /** Only those of this session. */
   session?: string;
   /** Only those of this scope. */
@@ -163,13 +163,13 @@ export type Runtime = {
   close(): Promise<void>;
 };
 
-const listQuery = z.strictObject({
+export const listQuery = z.strictObject({
   session: identifier.optional(),
   scope: identifier.optional(),
   after: identifier.optional(),
   limit: pageLimit.default(100),
 });
-const runsQuery = listQuery.extend({
+export const runsQuery = listQuery.extend({
   status: z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]).optional(),
 });
 const sessionsQuery = listQuery.omit({ session: true });
@@ -256,9 +256,8 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
       return typed(engine.runs.get(recording.runId));
     },
     async stats(options = {}) {
-      engine.assertOpen();
       const { withinMs = Infinity, ...query } = given(statsOptions, options, "Stats options");
-      return statsOf(store, { ...query, since: Math.max(0, Date.now() - withinMs) }, Date.now());
+      return engine.records.stats({ ...query, since: Math.max(0, Date.now() - withinMs) });
     },
     get: async (id) => typed(engine.runs.get(run(id))),
     runs: async (query = {}) => engine.records.runs(given(runsQuery, query, "List options")),

@@ -10,7 +10,9 @@ export type ListFlags = { session?: string; scope?: string; max: number; after?:
 
 export async function runs(invocation: Invocation, flags: ListFlags & { status?: RunStatus }): Promise<void> {
   const { session, scope, status, after, max: limit } = flags;
-  const found = await (await invocation.openStore()).runs({ session, scope, status, after, limit });
+  const runtime = await invocation.openStore();
+  const query = { session, scope, status, after, limit };
+  const found = await (invocation.terminal.json ? runtime.runs(query) : invocation.hosted.briefRuns(query));
   const rows = found.map((run) => [
     run.runId,
     statusText(run),

@@ -25,7 +25,7 @@ export async function showSession(
   { artifact }: { artifact?: string },
 ): Promise<void> {
   const runtime = await invocation.openStore();
-  if ((await runtime.runs({ session, limit: 1 })).length === 0) throw unknownSession(session);
+  if (!(await invocation.hosted.has("session", session, undefined))) throw unknownSession(session);
   if (artifact === undefined) {
     const messages = await runtime.history(session);
     const conversation = printable(messages.flatMap(linesOf).join("\n"));

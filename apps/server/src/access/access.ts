@@ -30,11 +30,12 @@ export type StartRequest = { agent: string; input: Input; data?: unknown } & Pic
   RunOptions,
   "session" | "runId" | "scope"
 >;
+type Kind = Parameters<Hosted["has"]>[0];
 type Paging = { scope?: string; limit: number; cursor?: string };
 type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string };
 
-/** The most runs that one request reads: when it searches for one agent's runs, and when it computes totals. */
-const [maxSearched, maxCounted] = [1_000, 10_000];
+/** The most runs that one request's totals count. */
+const maxCounted = 10_000;
 
 /**
  * The runtime as one caller may use it. Every route and protocol goes through this class, which checks permissions and
@@ -87,6 +88,7 @@ export class Access {
   /** The run that has this id, or undefined if there is none in the caller's scope. */
   async find(id: string, ...permissions: AnyOf): Promise<{ run: Run; info: RunInfo } | undefined> {
     this.need(...permissions);
+    if (await this.#isForeign("run", id)) return undefined;
     const run = await this.#runtime.get<Json>(id).catch(undefinedOn("unknown_run"));
     const info = await run?.info();
     return run && info && (this.caller.scope ?? info.scope) === info.scope ? { run, info } : undefined;
@@ -134,30 +136,22 @@ export class Access {
     return this.#runtime.answer(id, { ...answer, by: this.caller.name });
   }
 
-  /**
-   * A page of runs. The store has no index by agent, so that filter is applied here, and a page can be short and still
-   * have a next one.
-   */
-  async runs({ agent, cursor, limit, ...filter }: RunsQuery): Promise<Page<RunInfo>> {
+  /** A page of runs. It can be short and still have a next one: when its runs are large, or few are of `agent`. */
+  async runs({ cursor, scope, ...filter }: RunsQuery): Promise<Page<RunInfo>> {
     this.need("read");
-    await this.#assertCursor("run", cursor, (id) => this.find(id, "read"));
-    const most = agent === undefined ? limit + 1 : Math.max(limit + 1, maxSearched);
-    const read = await this.#runtime.runs({ ...filter, scope: this.#scope(filter.scope), after: cursor, limit: most });
-    const matching = read.filter((run) => agent === undefined || run.agent === agent);
-    const page = pageOf(matching, limit, ({ runId }) => runId);
-    return { ...page, nextCursor: page.nextCursor ?? read[most - 1]?.runId ?? null };
+    await this.#assertCursor("run", cursor);
+    return this.#service.hosted.runPage({ ...filter, scope: this.#scope(scope), after: cursor });
   }
 
   async interrupts({ cursor, limit, scope, session }: Paging & { session?: string }): Promise<Page<Interrupt>> {
     this.need("read", "answer");
-    await this.#assertCursor("interrupt", cursor, (id) => this.#findInterrupt(id, "read", "answer"));
-    const query = { session, scope: this.#scope(scope), after: cursor, limit: limit + 1 };
-    return pageOf(await this.#runtime.interrupts(query), limit, ({ id }) => id);
+    await this.#assertCursor("interrupt", cursor);
+    return this.#service.hosted.interruptPage({ session, scope: this.#scope(scope), after: cursor, limit });
   }
 
   async sessions({ cursor, limit, scope }: Paging): Promise<Page<SessionInfo>> {
     this.need("read");
-    await this.#assertCursor("session", cursor, (id) => this.latest(id, "read"));
+    await this.#assertCursor("session", cursor);
     const query = { scope: this.#scope(scope), after: cursor, limit: limit + 1 };
     return pageOf(await this.#runtime.sessions(query), limit, ({ session }) => session);
   }
@@ -167,10 +161,13 @@ export class Access {
     return (await this.runsOf(session, permission, 1))[0];
   }
 
-  /** The session's runs, newest first, if it is in the caller's scope. */
+  /**
+   * The session's runs without their outputs, newest first, if it is in the caller's scope. A damaged run is an error,
+   * since leaving it out could hide a write.
+   */
   async runsOf(session: string, permission: Permission, limit: number): Promise<RunInfo[]> {
     this.need(permission);
-    return this.#runtime.runs({ session, scope: this.caller.scope, limit });
+    return this.#service.hosted.briefRuns({ session, scope: this.caller.scope, limit }, { isStrict: true });
   }
 
   async history(session: string): Promise<Message[]> {
@@ -195,6 +192,7 @@ export class Access {
 
   async #findInterrupt(id: string, ...permissions: AnyOf): Promise<Interrupt | undefined> {
     this.need(...permissions);
+    if (await this.#isForeign("interrupt", id)) return undefined;
     const interrupt = await this.#service.hosted.interrupt(id).catch(undefinedOn("unknown_interrupt"));
     return interrupt && (await this.find(interrupt.rootRunId, ...permissions)) && interrupt;
   }
@@ -203,13 +201,18 @@ export class Access {
    * Refuses a cursor from another scope. The runtime would accept it, and so reveal that the id exists and roughly when
    * it was made.
    */
-  async #assertCursor(kind: string, cursor: string | undefined, find: (id: string) => Promise<unknown>): Promise<void> {
-    if (cursor !== undefined && this.caller.scope !== undefined && !(await find(cursor)))
-      throw noSuchPage(kind, cursor);
+  async #assertCursor(kind: Kind, cursor: string | undefined): Promise<void> {
+    if (cursor !== undefined && (await this.#isForeign(kind, cursor))) throw noSuchPage(kind, cursor);
+  }
+
+  /** Whether the caller has a scope, and this is not in it. Ask it first, or reading could tell of another's damage. */
+  async #isForeign(kind: Kind, id: string): Promise<boolean> {
+    return this.caller.scope !== undefined && !(await this.#service.hosted.has(kind, id, this.caller.scope));
   }
 
   async #assertSession(session: string, permission: Permission): Promise<void> {
-    if (!(await this.latest(session, permission)))
+    this.need(permission);
+    if (!(await this.#service.hosted.has("session", session, this.caller.scope)))
       throw new BelayError("unknown_session", `There is no session "${session}". GET /v1/sessions lists them.`);
   }
 

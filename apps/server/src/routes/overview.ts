@@ -63,7 +63,9 @@ export const overviewRoutes: Route[] = [
     path: "/v1/stats",
     summary: "Get totals by agent, model, tool and period, of up to 10,000 runs.",
     query: z.strictObject({ agent: identifier, scope: identifier, withinMs: whole, periods: whole }).partial(),
-    responses: { 200: z.looseObject({ runs: z.number(), isPartial: z.boolean() }) },
+    responses: {
+      200: z.looseObject({ runs: z.number(), isPartial: z.boolean(), damaged: z.array(z.string()).optional() }),
+    },
     handle: ({ access, query }) => access.stats(query),
   }),
   route({

@@ -9,8 +9,10 @@ import { type Approval, type ApprovalCall, lacksApproval } from "../features/app
 import { assertPriced } from "../features/budget/limits.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import type { DelegatedCall } from "../features/children/children.ts";
-import { recordOf, runPages } from "../journal/index-rows.ts";
+import { type OnDamage, unlessDamaged } from "../journal/damage.ts";
+import { recordOf } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
+import { runRows } from "../journal/pages.ts";
 import type { Sessions } from "./sessions.ts";
 
 /** Something in the current code that keeps a stored run from simply resuming. */
@@ -22,12 +24,14 @@ const cannot = (reason: string): Obstacle => ({ verdict: "cannot-continue", reas
  * Compares every unfinished run with the current agents and tools. It appends nothing, and calls no model and no
  * `execute`.
  */
-export async function checkRuns(context: DriverContext, sessions: Sessions): Promise<RunCheck[]> {
+export async function checkRuns(context: DriverContext, sessions: Sessions, onDamage: OnDamage): Promise<RunCheck[]> {
   const checks = new Map<string, RunCheck>();
   for (const status of ["queued", "running", "paused"]) {
-    for await (const rows of runPages(context.store, { status }))
-      for (const { info } of rows.map(recordOf))
-        if (!info.imported) checks.set(info.runId, await withoutAsyncContext(() => checkRun(context, sessions, info)));
+    for await (const row of runRows(context.store, { status })) {
+      const info = await unlessDamaged(row.session, onDamage, () => recordOf(row).info);
+      if (info && !info.imported)
+        checks.set(row.id, await withoutAsyncContext(() => checkRun(context, sessions, info)));
+    }
   }
   return [...checks.values()];
 }

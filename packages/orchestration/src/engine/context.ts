@@ -1,4 +1,4 @@
-import type { Dispatcher, Relay } from "@agent/contracts";
+import type { Dispatcher, Logger, Relay } from "@agent/contracts";
 import type { DriverContext } from "../driver/context.ts";
 import type { Bus } from "./bus.ts";
 
@@ -12,6 +12,7 @@ export type EngineContext = DriverContext & {
   /** Set if other processes tell this one of their appends, so that the store need seldom be polled. */
   relay?: Relay;
   report: Report;
+  logger?: Logger;
   /** How many sessions this process drives at once. */
   mostSessions: number;
   /**

@@ -1,4 +1,5 @@
 import { copyJson, type RunEvent } from "@agent/contracts";
+import { orDamaged } from "../journal/damage.ts";
 import { publicEvents } from "../views/public-events.ts";
 import { ReaderText } from "./reader-text.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
@@ -54,7 +55,7 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
       onEntry({ text, seq, run, parent, event: stored }) {
         lastSeq = seq;
         if (parent !== undefined) parents.set(run, parent);
-        const event = stored && project(stored, seq);
+        const event = stored && orDamaged({ session: watched.session, seq }, () => project(stored, seq));
         if (!event) return;
         live.onEvent(event, seq <= after);
         if (seq <= after) return;

@@ -1,46 +1,55 @@
 import {
   BelayError,
+  copyJson,
   type Interrupt,
+  isBelayError,
+  isRecord,
   type Message,
-  noSuchPage,
+  parseJson,
   type Recording,
   type RowQuery,
   type RunCheck,
   type RunInfo,
   type SessionInfo,
-  type SessionRow,
+  type Stats,
   type Store,
 } from "@agent/contracts";
 import { conversationOf, readyToSend } from "../core/conversation.ts";
 import { itemsOf } from "../core/history.ts";
-import { findRun, runOf } from "../core/lookups.ts";
+import { findRun, interruptsOf, runOf } from "../core/lookups.ts";
 import { isCorrection } from "../core/model-calls.ts";
 import { hasEnded } from "../core/phases.ts";
+import { mapInSlices } from "../core/slices.ts";
 import { emptySession } from "../core/state.ts";
 import { readArtifact } from "../features/artifacts/artifacts.ts";
 import { compactedIn } from "../features/compaction/compaction.ts";
 import type { GuardedState } from "../features/guards/guards.ts";
 import type { OmissionState } from "../features/refusals/omit.ts";
+import { isDamage } from "../journal/damage.ts";
 import type { Draft } from "../journal/draft.ts";
-import { interruptRecord, interruptRecordOf, recordOf, rowsPerPage, runRow } from "../journal/index-rows.ts";
+import { interruptRecord, runRow } from "../journal/index-rows.ts";
 import { applyStored } from "../journal/journal.ts";
+import { readEvents, sessionRows } from "../journal/pages.ts";
 import { readRecording } from "../replay/recording.ts";
+import { type StatsQuery, statsOf } from "../views/stats.ts";
 import { checkRuns } from "./check-runs.ts";
 import type { EngineContext } from "./context.ts";
+import { Lists, type RunQuery } from "./lists.ts";
 import { isNote, noteLifeMs } from "./notes.ts";
-import { infoOf } from "./run-handle.ts";
 import type { Sessions } from "./sessions.ts";
 
 export type PruneOptions = { olderThanMs: number; scope?: string; dryRun?: boolean };
 
 /** Reads what is stored, and clears or deletes sessions. Nothing here sets a run going. */
 export class Records {
+  readonly lists: Lists;
   readonly #context: EngineContext;
   readonly #sessions: Sessions;
 
   constructor(context: EngineContext, sessions: Sessions) {
     this.#context = context;
     this.#sessions = sessions;
+    this.lists = new Lists(context, sessions);
   }
 
   /** The run as it is stored, with nothing redacted. */
@@ -49,17 +58,12 @@ export class Records {
     return readRecording(store, await runRow(store, id));
   }
 
-  async runs(query: RowQuery & { status?: string }): Promise<RunInfo[]> {
-    const store = this.#store();
-    if (query.after !== undefined && !(await store.run(query.after))) throw noSuchPage("run", query.after);
-    const rows = await store.runs(query);
-    return Promise.all(rows.map((row) => infoOf(store, row, this.#sessions.willBeDriven(row.session))));
+  async runs(query: RunQuery): Promise<RunInfo[]> {
+    return (await this.lists.runs(query)).items;
   }
 
   async interrupts(query: RowQuery): Promise<Interrupt[]> {
-    const store = this.#store();
-    if (query.after !== undefined && !(await store.interrupt(query.after))) throw noSuchPage("interrupt", query.after);
-    return (await store.interrupts(query)).map((row) => interruptRecordOf(row).interrupt);
+    return (await this.lists.interrupts(query)).items;
   }
 
   /** The interrupt, whether or not it is still open. */
@@ -70,26 +74,25 @@ export class Records {
   /** How each unfinished run would fare under the current agents and tools. */
   async check(): Promise<RunCheck[]> {
     this.#context.assertOpen();
-    return checkRuns(this.#context, this.#sessions);
+    return checkRuns(this.#context, this.#sessions, this.lists.onDamage);
   }
 
-  async sessions(query: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
+  sessions(query: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
+    return this.lists.sessions(query);
+  }
+
+  async stats(query: StatsQuery): Promise<Stats> {
+    return statsOf(this.#store(), query, this.#context.clock.now(), this.lists.onDamage);
+  }
+
+  /**
+   * Whether this exists, and is in `scope` if one is given. It is answered for a damaged one too, so that only its own
+   * scope need learn of the damage.
+   */
+  async has(what: "run" | "interrupt" | "session", id: string, scope: string | undefined): Promise<boolean> {
     const store = this.#store();
-    if (query.after !== undefined && !(await store.head(query.after))) throw noSuchPage("session", query.after);
-    const infos: SessionInfo[] = [];
-    // Notes are stored as sessions and are left out, so a full page can take several reads.
-    for (let { after } = query; ; ) {
-      const rows = await store.sessions({ ...query, after });
-      for (const { session, scope, updatedAt } of rows) {
-        const latest = isNote(session) ? undefined : await latestTurn(store, session);
-        if (!latest) continue;
-        const { agent, title, status } = latest;
-        infos.push({ session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() });
-        if (infos.length === query.limit) return infos;
-      }
-      if (rows.length < query.limit) return infos;
-      after = rows.at(-1)?.session;
-    }
+    const row = what === "session" ? await sessionOwner(store, id) : await store[what](id);
+    return row !== undefined && (scope === undefined || row.scope === scope);
   }
 
   /** The messages that the session's next run would start from. Unlike `history`, it lacks what has been compacted. */
@@ -101,7 +104,7 @@ export class Records {
   async history(session: string): Promise<Message[]> {
     const store = this.#store();
     const messages = await this.#sessions.use(session, ({ state }) => wholeConversation(store, session, state));
-    return structuredClone(messages);
+    return mapInSlices(messages, copyJson);
   }
 
   async artifact(session: string, id: string): Promise<string | undefined> {
@@ -134,21 +137,31 @@ export class Records {
     const store = this.#store();
     await this.#sessions.settleAll();
     const now = this.#context.clock.now();
-    const updatedBefore = now - olderThanMs;
     const pruned: string[] = [];
-    for (let after: string | undefined, isLast = false; !isLast; ) {
-      const rows = await store.sessions({ scope, updatedBefore, after, limit: rowsPerPage });
-      for (const row of rows) {
-        const isIdle = isNote(row.session) ? row.updatedAt < now - noteLifeMs : await waitsForNothing(store, row);
-        // The store refuses the deletion if anything has been appended since the row was read.
-        const isGone = isIdle && !dryRun && (await store.deleteSession(row.session, row.seq)) === "deleted";
-        if ((isGone || (isIdle && dryRun)) && !isNote(row.session)) pruned.push(row.session);
-        // The next page can only be found by a session that still exists.
-        if (!isGone) after = row.session;
-      }
-      isLast = rows.length < rowsPerPage;
+    for await (const { session, seq, updatedAt } of sessionRows(store, { scope, updatedBefore: now - olderThanMs })) {
+      const isIdle = isNote(session) ? updatedAt < now - noteLifeMs : await this.#waitsForNothing(session);
+      // The store refuses the deletion if anything has been appended since the row was read.
+      const isPruned = isIdle && (dryRun || (await store.deleteSession(session, seq)) === "deleted");
+      if (isPruned && !isNote(session)) pruned.push(session);
     }
     return pruned;
+  }
+
+  /** A session whose journal is damaged can never go on, so it waits for nothing, whatever its rows say. */
+  async #waitsForNothing(session: string): Promise<boolean> {
+    if (await looksIdle(this.#store(), session)) return true;
+    try {
+      return await this.#sessions.use(
+        session,
+        ({ state }) =>
+          state.origin === "imported" ||
+          (state.runs.every(({ phase }) => hasEnded(phase)) && interruptsOf(state).length === 0),
+      );
+    } catch (error) {
+      if (isBelayError(error) && error.code === "newer_format") return false;
+      if (!isDamage(error)) throw error;
+      return true;
+    }
   }
 
   /** The store. Throws `closed` once the engine is closing, since the store may then be closed too. */
@@ -158,14 +171,15 @@ export class Records {
   }
 }
 
-/** The session's latest run, leaving out consolidations, which are no part of the conversation. */
-async function latestTurn(store: Store, session: string): Promise<RunInfo | undefined> {
-  for (let after: string | undefined; ; ) {
-    const [row] = await store.runs({ session, after, limit: 1 });
-    const record = row && recordOf(row);
-    if (!record?.consolidates) return record?.info;
-    after = record.info.runId;
-  }
+/** Whose session it is, by a run's row or else by its first run's event. Undefined if there is no such session. */
+async function sessionOwner(store: Store, session: string): Promise<{ scope?: string } | undefined> {
+  const [row] = await store.runs({ session, limit: 1 });
+  if (row || !(await store.head(session))) return row;
+  // A fork's first run is its second event.
+  const queued = (await store.read(session, 0, 2))
+    .map(parseJson)
+    .findLast((event) => isRecord(event) && event.type === "run.queued");
+  return { scope: isRecord(queued) && typeof queued.scope === "string" ? queued.scope : undefined };
 }
 
 /**
@@ -187,7 +201,7 @@ async function wholeConversation(
    * neither.
    */
   const refused = new Set<number>();
-  for (const text of await store.read(session, 0)) {
+  await readEvents(store, session, {}, (text) => {
     const { state: next, event } = applyStored(state, text, session);
     if (event.type === "session.cleared") {
       [earlier, taken] = [[], 0];
@@ -207,7 +221,7 @@ async function wholeConversation(
       taken = state.conversation.history.length;
     }
     state = next;
-  }
+  });
   return [...earlier, conversationOf(state).slice(taken)].flat().filter((_, at) => !refused.has(at));
 }
 
@@ -216,10 +230,10 @@ function sessionBusy(session: string, verb: string): BelayError {
   return new BelayError("session_busy", message);
 }
 
-async function waitsForNothing(store: Store, { session }: SessionRow): Promise<boolean> {
-  for (const status of ["queued", "running", "paused"]) {
-    const [row] = await store.runs({ session, status, limit: 1 });
-    if (row && !recordOf(row).info.imported) return false;
-  }
-  return (await store.interrupts({ session, limit: 1 })).length === 0;
+/** Whether no row says that the session has work, or waits for anything. It parses none, so they may be damaged. */
+async function looksIdle(store: Store, session: string): Promise<boolean> {
+  for (const status of ["queued", "running", "paused"])
+    if ((await store.runs({ session, status, limit: 1 })).length > 0) return false;
+  if ((await store.interrupts({ session, limit: 1 })).length > 0) return false;
+  return typeof (await store.head(session))?.dueAt !== "number";
 }

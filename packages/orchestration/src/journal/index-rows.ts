@@ -4,7 +4,8 @@ import {
   type CloseReason,
   type Interrupt,
   type InterruptRow,
-  type RowQuery,
+  isRecord,
+  parseJson,
   type RunInfo,
   type RunRow,
   type RunStatus,
@@ -19,6 +20,7 @@ import { wakeUps } from "../features/timers/sleeps.ts";
 import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import { earliest } from "../machine/decide.ts";
 import type { JournalEvent } from "../machine/features.ts";
+import { damagedRow } from "./damage.ts";
 import { actionsForRow } from "./stored-receipt.ts";
 
 // Index rows are written with the events, so that lists and outcomes can be read without folding a journal.
@@ -32,10 +34,38 @@ export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; se
 /** An interrupt row's JSON. One that is closed has an answer or a reason. */
 export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: CloseReason };
 
-export const rowsPerPage = 500;
-
+/** What a run's row holds. Throws `row_damaged` if that is not this run's record. */
 export function recordOf(row: RunRow): RunRecord {
-  return JSON.parse(row.json) as RunRecord;
+  const record = parseJson(row.json);
+  if (isRunRecord(record, row)) return record as RunRecord;
+  throw damagedRow("run", row.id);
+}
+
+function isRunRecord(record: unknown, row: RunRow): boolean {
+  if (!isRecord(record) || !isRecord(record.info)) return false;
+  const { info, firstSeq, seq } = record;
+  const { interrupts, actions = [] } = info;
+  return (
+    info.runId === row.id &&
+    info.session === row.session &&
+    info.status === row.status &&
+    [firstSeq, seq].every((place) => Number.isSafeInteger(place) && Number(place) > 0) &&
+    areTexts(record.inputHash, info.agent, info.title, info.createdAt, info.updatedAt) &&
+    isRecord(info.usage) &&
+    (info.status !== "failed" || isRecord(info.error)) &&
+    Array.isArray(interrupts) &&
+    interrupts.every(isInterrupt) &&
+    Array.isArray(actions) &&
+    actions.every(isRecord)
+  );
+}
+
+function isInterrupt(value: unknown): value is Interrupt {
+  return isRecord(value) && areTexts(value.id, value.kind, value.session, value.runId, value.rootRunId);
+}
+
+function areTexts(...values: unknown[]): boolean {
+  return values.every((value) => typeof value === "string");
 }
 
 /** One event, with the state before and after it. */
@@ -120,8 +150,11 @@ export async function runRow(store: Store, id: string): Promise<RunRow> {
   return row;
 }
 
-export function interruptRecordOf(row: { json: string }): InterruptRecord {
-  return JSON.parse(row.json) as InterruptRecord;
+/** What an interrupt's row holds. Throws `row_damaged` if that is not this interrupt's record. */
+export function interruptRecordOf({ id, json }: InterruptRow): InterruptRecord {
+  const record = parseJson(json);
+  if (isRecord(record) && isInterrupt(record.interrupt) && record.interrupt.id === id) return record as InterruptRecord;
+  throw damagedRow("interrupt", id);
 }
 
 export async function interruptRecord(store: Store, id: string): Promise<InterruptRecord> {
@@ -130,15 +163,8 @@ export async function interruptRecord(store: Store, id: string): Promise<Interru
   throw new BelayError("unknown_interrupt", `This store has no interrupt "${id}". belay pending lists the open ones.`);
 }
 
-/** All the rows that match, newest first, a page at a time. The next page is read only when it is asked for. */
-export async function* runPages(
-  store: Store,
-  query: Omit<RowQuery, "limit"> & { status?: string },
-): AsyncGenerator<RunRow[]> {
-  for (let after: string | undefined; ; ) {
-    const rows = await store.runs({ ...query, after, limit: rowsPerPage });
-    yield rows;
-    if (rows.length < rowsPerPage) return;
-    after = rows.at(-1)?.id;
-  }
+/** The row as it is stored for a run that has been imported. */
+export function asImported(row: RunRow): RunRow {
+  const record = recordOf(row);
+  return { ...row, json: JSON.stringify({ ...record, info: { ...record.info, imported: true } }) };
 }

@@ -1,11 +1,30 @@
-import { isYieldDue, type Store, yieldIfDue } from "@agent/contracts";
+import {
+  type InterruptRow,
+  isYieldDue,
+  type RowQuery,
+  type RunRow,
+  type SessionRow,
+  type Store,
+  yieldIfDue,
+} from "@agent/contracts";
+import type { JournalEvent } from "../machine/features.ts";
+import { decode } from "./codec.ts";
+import { orDamaged } from "./damage.ts";
 
-// Journals are read a page at a time, so that a reader's memory does not grow with them, and other work goes on.
+// Journals and lists are read a page at a time, so that a reader's memory does not grow with them, and other work goes
+// on. A store counts a page in rows, and one row can hold megabytes, so each page is sized by the one before it.
 
-const eventsPerPage = 256;
+/** About how many characters a page should hold. */
+const pageLength = 2_000_000;
+const [firstEvents, mostEvents] = [64, 256];
+const [firstRows, mostRows] = [8, 32];
+const sessionsPerPage = 500;
 
 /** A read of fewer characters than this never yields, so an ordinary step takes the same turns on any machine. */
 const shortRead = 64_000;
+
+/** How many of a list's latest ids are kept, to go on from if the last one is deleted. */
+const mostCursors = 2_000;
 
 /** The events numbered above `after`, up to and including `until`. By default, all of them. */
 type Span = { after?: number; until?: number };
@@ -19,9 +38,10 @@ export async function readEvents(
 ): Promise<number> {
   let seq = after;
   let length = 0;
-  while (seq < until) {
-    const limit = Math.min(eventsPerPage, until - seq);
+  for (let size = firstEvents; seq < until; ) {
+    const limit = Math.min(size, until - seq);
     const texts = await store.read(session, seq, limit);
+    const lengthBefore = length;
     for (const text of texts) {
       length += text.length;
       if (length > shortRead && isYieldDue()) await yieldIfDue();
@@ -29,6 +49,106 @@ export async function readEvents(
       if (visiting) await visiting;
     }
     if (texts.length < limit) break;
+    size = nextSize(limit, length - lengthBefore, mostEvents);
   }
   return seq;
+}
+
+/**
+ * Gives `take` each event in the span that this version knows. An event that makes it throw is of the wrong shape, and
+ * is reported as damaged. A promise that `take` returns is waited for, and its failure is passed on as it is.
+ */
+export function readKnownEvents(
+  store: Store,
+  session: string,
+  span: Span,
+  take: (event: JournalEvent, seq: number) => Promise<void> | void,
+): Promise<number> {
+  return readEvents(store, session, span, (text, seq) => {
+    const event = decode(text, { session, seq });
+    return event && orDamaged({ session, seq }, () => take(event, seq));
+  });
+}
+
+/** Which rows to read. `expected` is how many the caller will probably take, if that is only a few. */
+export type RowFilter = Omit<RowQuery, "limit"> & { expected?: number };
+
+/** The rows of the runs that match, newest first. */
+export function runRows(
+  store: Store,
+  { after, expected = firstRows, ...filter }: RowFilter & { status?: string },
+): AsyncGenerator<RunRow> {
+  return rowsOf(after, Math.min(expected, firstRows), {
+    read: (page) => store.runs({ ...filter, ...page }),
+    find: (id) => store.run(id),
+    most: mostRows,
+  });
+}
+
+/** The rows of the open interrupts that match, oldest first. */
+export function interruptRows(
+  store: Store,
+  { after, expected = firstRows, ...filter }: RowFilter,
+): AsyncGenerator<InterruptRow> {
+  return rowsOf(after, Math.min(expected, firstRows), {
+    read: (page) => store.interrupts({ ...filter, ...page }),
+    find: (id) => store.interrupt(id),
+    most: mostRows,
+  });
+}
+
+/** The sessions that match, the most recently created first. */
+export function sessionRows(
+  store: Store,
+  { after, expected = sessionsPerPage, ...filter }: Omit<RowFilter, "session"> & { updatedBefore?: number },
+): AsyncGenerator<SessionRow> {
+  return rowsOf(after, Math.min(expected, sessionsPerPage), {
+    read: (page) => store.sessions({ ...filter, ...page }),
+    find: (session) => store.head(session),
+    most: sessionsPerPage,
+  });
+}
+
+/** One of a store's lists. `find` gives undefined for an id that has been deleted. `most` is the size of a full page. */
+type List<Row> = {
+  read(page: Pick<RowQuery, "after" | "limit">): Promise<Row[]>;
+  find(id: string): Promise<unknown>;
+  most: number;
+};
+
+/** Every row of a list. The next page is read only when it is needed, and rows may be deleted meanwhile. */
+async function* rowsOf<Row extends { id?: string; session: string; json?: string }>(
+  start: string | undefined,
+  firstSize: number,
+  { read, find, most }: List<Row>,
+): AsyncGenerator<Row> {
+  let cursors: string[] = [];
+  let length = 0;
+  for (let limit = firstSize; ; ) {
+    const after = cursors.at(-1);
+    const rows = await read({ after: after ?? start, limit });
+    // A store gives nothing after a row that has been deleted, so the list goes on from the last that has not.
+    if (rows.length === 0 && after !== undefined) {
+      for (let id: string | undefined = after; id !== undefined && !(await find(id)); id = cursors.at(-1)) {
+        cursors.pop();
+        await yieldIfDue();
+      }
+      if (cursors.at(-1) !== after) continue;
+    }
+    const lengthBefore = length;
+    for (const row of rows) {
+      length += row.json?.length ?? 1_000;
+      if (length > shortRead) await yieldIfDue();
+      yield row;
+    }
+    if (rows.length < limit) return;
+    for (const { id, session } of rows) cursors.push(id ?? session);
+    if (cursors.length > 2 * mostCursors) cursors = cursors.slice(-mostCursors);
+    limit = nextSize(limit, length - lengthBefore, most);
+  }
+}
+
+/** How many rows to ask for, after a page of `size` rows that held `length` characters. */
+function nextSize(size: number, length: number, most: number): number {
+  return Math.max(1, Math.min(most, size * 4, Math.floor((size * pageLength) / length)));
 }

@@ -1,6 +1,8 @@
 import type { RunAction, RunInfo, Store } from "@agent/contracts";
 import { actionsIn, canStillChange, emptyReceipt, type Receipt, receiptAfter } from "../features/receipt/receipt.ts";
-import { decode, familyFilter } from "./codec.ts";
+import type { JournalEvent } from "../machine/features.ts";
+import { familyFilter } from "./codec.ts";
+import { readKnownEvents } from "./pages.ts";
 
 // A run's index row holds its actions, so that lists and outcomes read no journal. Where the row cannot, they are
 // read from the run's events.
@@ -37,14 +39,10 @@ export async function actionsOf(store: Store, { info, firstSeq, seq: rowSeq }: R
 
   const isOfFamily = familyFilter(runId);
   let receipt = emptyReceipt;
-  let seq = firstSeq - 1;
-  const readOn = async (limit?: number): Promise<void> => {
-    for (const text of await store.read(session, seq, limit)) {
-      const event = decode(text, { session, seq: ++seq });
-      if (event && isOfFamily(event)) receipt = receiptAfter(receipt, event);
-    }
+  const take = (event: JournalEvent): void => {
+    if (isOfFamily(event)) receipt = receiptAfter(receipt, event);
   };
-  await readOn(rowSeq - seq);
-  if (status === "running" || canStillChange(receipt)) await readOn();
+  await readKnownEvents(store, session, { after: firstSeq - 1, until: rowSeq }, take);
+  if (status === "running" || canStillChange(receipt)) await readKnownEvents(store, session, { after: rowSeq }, take);
   return actionsIn(receipt);
 }

@@ -9,5 +9,5 @@ export async function loadSnapshot(store: Store, session: string): Promise<Sessi
 }
 
 export async function saveSnapshot(store: Store, session: string, state: SessionState): Promise<void> {
-  await store.saveSnapshot(session, toSnapshot(state));
+  await store.saveSnapshot(session, await toSnapshot(state));
 }

@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
-import { type ModelNode, nodesIn, type RunNode, type RunRow, type Store } from "@agent/contracts";
+import { isBelayError, type ModelNode, nodesIn, type RunNode, type RunRow, type Store } from "@agent/contracts";
 import { unknownRun } from "../core/errors.ts";
-import { decodeAll } from "../journal/codec.ts";
+import { familyFilter } from "../journal/codec.ts";
+import { isDamage, lost, orDamaged } from "../journal/damage.ts";
 import { recordOf } from "../journal/index-rows.ts";
 import type { StoredManifest } from "../journal/manifest.ts";
+import { readKnownEvents, runRows } from "../journal/pages.ts";
 import { RunTrees, type Versions } from "./run-trees.ts";
 
 /**
@@ -12,30 +14,41 @@ import { RunTrees, type Versions } from "./run-trees.ts";
  */
 const [mostRows, mostRead] = [200, 5];
 
-/**
- * Builds the trees of the session's top-level runs that were queued at the event `from` or later. With `versions`
- * false, no manifest is read, and the trees have no nodes for versions.
- */
+type TreeOptions = {
+  /** If false, no manifest is read, and the trees have no nodes for versions. */
+  versions?: boolean;
+  /** If false, the trees keep no input, output or other text, so that they are small however long the messages are. */
+  texts?: boolean;
+  /** Only this run's tree is built. */
+  only?: string;
+};
+
+/** Builds the trees of the session's top-level runs that were queued at the event `from` or later. */
 export async function treesOf(
   store: Store,
   session: string,
   from: number,
-  { versions = true } = {},
+  { versions = true, texts = true, only }: TreeOptions = {},
 ): Promise<ReadonlyMap<string, RunNode>> {
   const known = new Map<string, Versions | undefined>();
-  const trees = new RunTrees((manifest) => known.get(manifest));
-  for (const [event, seq] of decodeAll(await store.read(session, from - 1), session, from)) {
-    if (versions && "terms" in event && !known.has(event.terms.manifest))
-      known.set(event.terms.manifest, versionsIn(await store.blob(event.terms.manifest)));
-    trees.onEvent(event, seq);
-  }
+  const trees = new RunTrees((manifest) => known.get(manifest), { texts });
+  const isWanted = only === undefined ? () => true : familyFilter(only);
+  await readKnownEvents(store, session, { after: from - 1 }, (event, seq) => {
+    if (!isWanted(event)) return;
+    if (!versions || !("terms" in event) || known.has(event.terms.manifest)) return trees.onEvent(event, seq);
+    const { manifest } = event.terms;
+    return store.blob(manifest).then((blob) => {
+      known.set(manifest, versionsIn(blob, manifest));
+      orDamaged({ session, seq }, () => trees.onEvent(event, seq));
+    });
+  });
   return trees.roots;
 }
 
-async function treeOf(store: Store, row: RunRow): Promise<RunNode> {
-  const tree = (await treesOf(store, row.session, recordOf(row).firstSeq)).get(row.id);
-  if (!tree) throw unknownRun(row.id);
-  return tree;
+async function treeOf(store: Store, row: RunRow, options?: TreeOptions): Promise<RunNode> {
+  const tree = (await treesOf(store, row.session, recordOf(row).firstSeq, { ...options, only: row.id })).get(row.id);
+  if (tree) return tree;
+  throw (await store.run(row.id)) ? lost(`Run ${row.id}`, row.session) : unknownRun(row.id);
 }
 
 /** The run's tree, with each change in a model's version marked. */
@@ -60,11 +73,20 @@ async function versionsBefore(
   const found = new Map<string, string | undefined>();
   if (models.size === 0) return found;
   const { agent } = recordOf(row).info;
-  const earlier = await store.runs({ after: row.id, limit: mostRows });
-  for (const one of earlier.filter((other) => recordOf(other).info.agent === agent).slice(0, mostRead)) {
-    for (const { model, modelVersion } of versioned(await treeOf(store, one)).reverse())
-      if (models.delete(model)) found.set(model, modelVersion);
-    if (models.size === 0) break;
+  let [listed, read] = [0, 0];
+  for await (const other of runRows(store, { after: row.id })) {
+    try {
+      if (recordOf(other).info.agent === agent) {
+        read++;
+        const tree = await treeOf(store, other, { versions: false, texts: false });
+        for (const { model, modelVersion } of versioned(tree).reverse())
+          if (models.delete(model)) found.set(model, modelVersion);
+      }
+    } catch (error) {
+      // The other run may be of another scope, so neither its damage nor its deletion is this reader's to know.
+      if (!isDamage(error) && !(isBelayError(error) && error.code === "unknown_run")) throw error;
+    }
+    if (models.size === 0 || ++listed === mostRows || read === mostRead) break;
   }
   return found;
 }
@@ -76,8 +98,9 @@ function versioned(tree: RunNode): ModelNode[] {
     .sort((a, b) => a.last - b.last);
 }
 
-function versionsIn(blob: string | undefined): Versions | undefined {
-  if (blob === undefined) return undefined;
+/** Undefined if the manifest is missing or damaged. The rest of the tree does not depend on it. */
+function versionsIn(blob: string | undefined, name: string): Versions | undefined {
+  if (blob === undefined || hash("sha256", blob, "base64url") !== name) return undefined;
   const { belay, models, instructions, tools } = JSON.parse(blob) as StoredManifest;
   const short = (value: unknown): string => hash("sha256", JSON.stringify(value), "hex").slice(0, 8);
   return {

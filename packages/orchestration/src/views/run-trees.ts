@@ -48,6 +48,7 @@ export class RunTrees {
   /** The top-level runs by id, and any child whose parent began before the first event. */
   readonly roots = new Map<string, RunNode>();
   readonly #versionsOf: (manifest: string) => Versions | undefined;
+  readonly #keepsTexts: boolean;
   readonly #runs = new Map<string, OpenRun>();
   readonly #calls = new Map<string, CallNode>();
   readonly #interrupts = new Map<string, { node: InterruptNode; call?: CallNode; isAboutResult: boolean }>();
@@ -57,7 +58,8 @@ export class RunTrees {
   /** The position and time of the event that is being taken in, which new and changed nodes are stamped with. */
   #place = { first: 0, last: 0, at: "", until: "" };
 
-  constructor(versionsOf: (manifest: string) => Versions | undefined) {
+  constructor(versionsOf: (manifest: string) => Versions | undefined, { texts = true } = {}) {
+    this.#keepsTexts = texts;
     this.#versionsOf = versionsOf;
   }
 
@@ -203,7 +205,7 @@ export class RunTrees {
   #forCall(run: OpenRun, call: CallNode, event: JournalEvent): void {
     switch (event.type) {
       case "tool.prepared":
-        call.input = event.prepared.input;
+        if (this.#keepsTexts) call.input = event.prepared.input;
         return;
       case "tool.started":
         this.#change(call, { status: "open", attempts: event.attempt, startedAt: call.startedAt ?? this.#place.at });
@@ -254,6 +256,7 @@ export class RunTrees {
 
   #add<Node extends TreeNode>(holder: Holder | undefined, fields: Unplaced<Node>): Node {
     const node = { ...fields, ...this.#place } as unknown as Node;
+    if (!this.#keepsTexts) dropTexts(node);
     if (holder) {
       (holder.nodes as TreeNode[]).push(node);
       this.#holders.set(node, holder);
@@ -266,6 +269,7 @@ export class RunTrees {
   #change<Node extends TreeNode>(node: Node, change: Partial<Node>): void {
     const { last, until } = this.#place;
     Object.assign(node, change);
+    if (!this.#keepsTexts) dropTexts(node);
     for (let one: TreeNode | undefined = node; one; one = this.#holders.get(one)) Object.assign(one, { last, until });
   }
 
@@ -273,6 +277,13 @@ export class RunTrees {
   #spend(run: OpenRun, change: (usage: Usage) => Usage): void {
     for (let one: OpenRun | undefined = run; one; one = one.parent) one.node.usage = change(one.node.usage);
   }
+}
+
+/** The fields of nodes that can be as long as a message. */
+const textFields = ["input", "output", "text", "reasoning", "summary", "interrupt", "answer"];
+
+function dropTexts(node: Record<string, unknown>): void {
+  for (const field of textFields) if (node[field] !== undefined) node[field] = undefined;
 }
 
 type Unplaced<Node> = Node extends TreeNode ? Omit<Node, "first" | "last" | "at" | "until"> : never;

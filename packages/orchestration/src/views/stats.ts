@@ -1,6 +1,6 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import {
   type CallNode,
+  isYieldDue,
   type ModelNode,
   nodesIn,
   type Percentiles,
@@ -9,9 +9,14 @@ import {
   type Spending,
   type Stats,
   type Store,
+  type TreeNode,
+  yieldIfDue,
 } from "@agent/contracts";
+import { mapInSlices } from "../core/slices.ts";
 import { iso } from "../core/time.ts";
-import { recordOf, runPages } from "../journal/index-rows.ts";
+import { lost, type OnDamage, unlessDamaged } from "../journal/damage.ts";
+import { recordOf } from "../journal/index-rows.ts";
+import { runRows } from "../journal/pages.ts";
 import { treesOf } from "./explain.ts";
 
 /**
@@ -34,85 +39,135 @@ type ModelFacts = Pick<ModelNode, "agent" | "model" | "modelVersion" | "usage"> 
   period: number;
 };
 type CallFacts = Pick<CallNode, "tool" | "status" | "durationMs" | "attempts">;
+type Facts = { runs: RunFacts[]; models: ModelFacts[]; calls: CallFacts[] };
+
+/** Rows are in the order stored, which is only roughly that of their times. This many old ones in a row end a search. */
+const mostOldRows = 100;
 
 /**
  * Totals and percentiles for the runs that match, from one read of each session. Imported runs are left out. So are the
- * steps of flows, which are not tool calls.
+ * steps of flows, which are not tool calls, and whatever is damaged.
  */
-export async function statsOf(store: Store, { periods = 0, ...query }: StatsQuery, now: number): Promise<Stats> {
+export async function statsOf(
+  store: Store,
+  { periods = 0, ...query }: StatsQuery,
+  now: number,
+  report: OnDamage = () => {},
+): Promise<Stats> {
   const { since = 0 } = query;
   const periodMs = (now - since) / periods;
-  const { sessions, isPartial } = await chosenRuns(store, query);
-  const [runs, models, calls]: [RunFacts[], ModelFacts[], CallFacts[]] = [[], [], []];
-  for (const [session, { from, ids }] of sessions) {
-    // A store may answer without ever yielding to the event loop, which would keep leases from being renewed.
-    await yieldToEventLoop();
-    for (const [id, root] of await treesOf(store, session, from, { versions: false })) {
-      const period = Math.min(periods - 1, Math.floor((Date.parse(root.at) - since) / periodMs));
-      for (const node of ids.has(id) ? nodesIn(root) : []) {
-        if (node.type === "run") {
-          const { agent, status, steps, activeMs } = node;
-          runs.push({ agent, status, steps, activeMs, isRoot: node === root, period });
-        } else if (node.type === "model" && !node.unsent) {
-          const { agent, model, modelVersion, usage, error } = node;
-          models.push({ agent, model, modelVersion, usage, hasFailed: error !== undefined, period });
-        } else if (node.type === "call" && node.step === undefined) {
-          const { tool, status, durationMs, attempts } = node;
-          calls.push({ tool, status, durationMs, attempts });
-        }
-      }
-    }
+  const periodOf = (at: string): number => Math.min(periods - 1, Math.floor((Date.parse(at) - since) / periodMs));
+  const damaged = new Set<string>();
+  const onDamage: OnDamage = (session, error) => {
+    damaged.add(session);
+    report(session, error);
+  };
+  const { sessions, isPartial } = await chosenRuns(store, query, onDamage);
+  const all: Facts[] = [];
+  for (const [session, chosen] of sessions) {
+    await yieldIfDue();
+    const facts = await unlessDamaged(session, onDamage, () => factsOf(store, session, chosen, periodOf));
+    if (facts) all.push(facts);
   }
-  const [runsOf, modelsOf] = [grouped(runs, "agent"), grouped(models, "agent")];
+
+  const runs = all.flatMap((facts) => facts.runs);
+  const models = all.flatMap((facts) => facts.models);
+  const calls = all.flatMap((facts) => facts.calls);
   const roots = runs.filter(({ isRoot }) => isRoot);
+  await yieldIfDue();
+  const [runsOf, modelsOf] = [grouped(runs, "agent"), grouped(models, "agent")];
+  const [rootsIn, modelsIn] = [grouped(roots, "period"), grouped(models, "period")];
+  await yieldIfDue();
   return {
     ...runStats(roots, models),
     isPartial,
-    periods: Array.from({ length: periods }, (_, at) => {
-      const isThen = ({ period }: { period: number }): boolean => period === at;
-      return { from: iso(since + at * periodMs), ...runStats(roots.filter(isThen), models.filter(isThen)) };
-    }),
-    agents: [...new Set([...runsOf.keys(), ...modelsOf.keys()])]
-      .sort()
-      .map((agent) => ({ agent, ...runStats(runsOf.get(agent) ?? [], modelsOf.get(agent) ?? []) })),
-    models: [...grouped(models, "model")].map(([model, own]) => ({
+    ...(damaged.size > 0 && { damaged: [...damaged] }),
+    periods: await mapInSlices(Array(periods).keys(), (at) => ({
+      from: iso(since + at * periodMs),
+      ...runStats(rootsIn.get(at) ?? [], modelsIn.get(at) ?? []),
+    })),
+    agents: await mapInSlices([...new Set([...runsOf.keys(), ...modelsOf.keys()])].sort(), (agent) => ({
+      agent,
+      ...runStats(runsOf.get(agent) ?? [], modelsOf.get(agent) ?? []),
+    })),
+    models: await mapInSlices(grouped(models, "model"), ([model, own]) => ({
       model,
       versions: [...new Set(own.flatMap(({ modelVersion }) => modelVersion ?? []))].sort(),
       ...spending(own),
       failed: own.filter(({ hasFailed }) => hasFailed).length,
       latencyMs: percentiles(own.flatMap(({ usage, hasFailed }) => (usage && !hasFailed ? usage.durationMs : []))),
     })),
-    tools: [...grouped(calls, "tool")].map(([tool, own]) => toolStats(tool, own)),
+    tools: await mapInSlices(grouped(calls, "tool"), ([tool, own]) => toolStats(tool, own)),
   };
 }
 
-/**
- * By session, the ids of the runs to count and the first event of the earliest. `isPartial` means that the limit left
- * some out.
- */
-type ChosenRuns = { sessions: Map<string, { from: number; ids: Set<string> }>; isPartial: boolean };
+/** The ids of a session's runs that are to be counted, and the first event of the earliest. */
+type Chosen = { from: number; ids: Set<string> };
 
+/** `isPartial` means that the limit left some runs out. */
 async function chosenRuns(
   store: Store,
   { agent, since = 0, limit = Infinity, ...place }: StatsQuery,
-): Promise<ChosenRuns> {
-  const sessions: ChosenRuns["sessions"] = new Map();
-  let count = 0;
-  for await (const rows of runPages(store, place)) {
-    let isLast = false;
-    for (const row of rows) {
-      const { info, firstSeq: from, consolidates } = recordOf(row);
-      if (info.imported) continue;
-      if (Date.parse(info.createdAt) < since) isLast = true;
-      else if (!consolidates && info.agent === (agent ?? info.agent)) {
-        if (++count > limit) return { sessions, isPartial: true };
-        sessions.set(row.session, { from, ids: (sessions.get(row.session)?.ids ?? new Set<string>()).add(row.id) });
-      }
-    }
-    await yieldToEventLoop();
-    if (isLast) break;
+  onDamage: OnDamage,
+): Promise<{ sessions: Map<string, Chosen>; isPartial: boolean }> {
+  const sessions = new Map<string, Chosen>();
+  let [count, oldRows] = [0, 0];
+  for await (const row of runRows(store, place)) {
+    const record = await unlessDamaged(row.session, onDamage, () => recordOf(row));
+    if (!record || record.info.imported) continue;
+    const { info, firstSeq, consolidates } = record;
+    oldRows = Date.parse(info.createdAt) < since ? oldRows + 1 : 0;
+    if (oldRows === mostOldRows) break;
+    if (oldRows > 0 || consolidates || info.agent !== (agent ?? info.agent)) continue;
+    if (++count > limit) return { sessions, isPartial: true };
+    const { from, ids } = sessions.get(row.session) ?? { from: firstSeq, ids: new Set<string>() };
+    sessions.set(row.session, { from: Math.min(from, firstSeq), ids: ids.add(row.id) });
   }
   return { sessions, isPartial: false };
+}
+
+/** Throws `journal_damaged` if a run's events are missing, or hold what would spoil the totals of other sessions. */
+async function factsOf(
+  store: Store,
+  session: string,
+  { from, ids }: Chosen,
+  periodOf: (at: string) => number,
+): Promise<Facts> {
+  const facts: Facts = { runs: [], models: [], calls: [] };
+  const trees = await treesOf(store, session, from, { versions: false, texts: false });
+  for (const id of ids) {
+    const root = trees.get(id);
+    if (!root) {
+      if (await store.run(id)) throw lost(`Run ${id}`, session);
+      continue;
+    }
+    const period = periodOf(root.at);
+    for (const node of nodesIn(root)) {
+      if (isYieldDue()) await yieldIfDue();
+      if (!isCountable(node)) throw lost(`An event of run ${id}`, session);
+      if (node.type === "run") {
+        const { agent, status, steps, activeMs } = node;
+        facts.runs.push({ agent, status, steps, activeMs, isRoot: node === root, period });
+      } else if (node.type === "model" && !node.unsent) {
+        const { agent, model, modelVersion, usage, error } = node;
+        facts.models.push({ agent, model, modelVersion, usage, hasFailed: error !== undefined, period });
+      } else if (node.type === "call" && node.step === undefined) {
+        const { tool, status, durationMs, attempts } = node;
+        facts.calls.push({ tool, status, durationMs, attempts });
+      }
+    }
+  }
+  return facts;
+}
+
+/** Whether the node's names are texts, and its amounts numbers or unknown. */
+function isCountable(node: TreeNode): boolean {
+  const areAmounts = (...values: unknown[]): boolean => values.every((value) => Number.isFinite(value ?? 0));
+  if (node.type === "run") return typeof node.agent === "string" && areAmounts(node.steps, node.activeMs);
+  if (node.type === "call") return typeof node.tool === "string" && areAmounts(node.durationMs);
+  if (node.type !== "model") return true;
+  const { inputTokens, outputTokens, costUsd, durationMs } = node.usage ?? {};
+  return typeof node.model === "string" && areAmounts(inputTokens, outputTokens, costUsd, durationMs);
 }
 
 function runStats(runs: readonly RunFacts[], models: readonly ModelFacts[]): RunStats {
@@ -164,10 +219,8 @@ function percentiles(values: number[]): Percentiles {
 }
 
 /** Groups the items by one of their fields, with the groups sorted by its value. */
-function grouped<Key extends string, Item extends Record<Key, string>>(items: Item[], key: Key): Map<string, Item[]> {
-  const groups = new Map(
-    [...new Set(items.map((item): string => item[key]))].sort().map((name) => [name, [] as Item[]]),
-  );
+function grouped<Item, Key extends keyof Item>(items: Item[], key: Key): Map<Item[Key], Item[]> {
+  const groups = new Map([...new Set(items.map((item) => item[key]))].sort().map((name) => [name, [] as Item[]]));
   for (const item of items) groups.get(item[key])?.push(item);
   return groups;
 }

@@ -108,9 +108,9 @@ it("fails at most one turn for a refusal, and loses only what is refused", () =>
     let [state, restored] = [emptySession, emptySession];
     for (const event of await store.read("s", 0)) {
       state = applyStored(state, event, "s").state;
-      restored = fromSnapshot(toSnapshot(applyStored(restored, event, "s").state));
+      restored = await fromSnapshot(await toSnapshot(applyStored(restored, event, "s").state));
     }
-    expect(restored).toEqual(JSON.parse(toSnapshot(state).text).state);
+    expect(restored).toEqual(JSON.parse(JSON.stringify(state)));
   }));
 
 it("goes on too while the history is compacted, and the model still learns of every write", () =>

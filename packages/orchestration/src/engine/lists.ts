@@ -1,0 +1,145 @@
+import {
+  type Interrupt,
+  type InterruptRow,
+  noSuchPage,
+  type Page,
+  type RowQuery,
+  type RunInfo,
+  type RunRow,
+  type SessionInfo,
+  type SessionRow,
+  type Store,
+  warnOnce,
+} from "@agent/contracts";
+import { missingRows, type OnDamage, unlessDamaged } from "../journal/damage.ts";
+import { interruptRecordOf, recordOf } from "../journal/index-rows.ts";
+import { interruptRows, type RowFilter, runRows, sessionRows } from "../journal/pages.ts";
+import type { EngineContext } from "./context.ts";
+import { isNote } from "./notes.ts";
+import { infoOf } from "./run-handle.ts";
+import type { Sessions } from "./sessions.ts";
+
+export type RunFilter = RowFilter & { status?: string };
+export type RunQuery = RowQuery & { status?: string; agent?: string };
+
+/** A page ends early once its rows hold `longest` characters, or once `mostSearched` rows have been looked at. */
+export type PageBounds = { longest: number; mostSearched: number };
+
+const unbounded: PageBounds = { longest: Infinity, mostSearched: Infinity };
+
+/** How long the log stays quiet about a damaged session that it has named, since every list would name it again. */
+const quietMs = 60_000;
+
+/**
+ * Lists runs, interrupts and sessions. A list keeps in memory only what it returns. It leaves out what is damaged, and
+ * names that session in the log.
+ */
+export class Lists {
+  readonly #context: EngineContext;
+  readonly #sessions: Sessions;
+  readonly #warn = warnOnce();
+  #named = { sessions: new Set<string>(), since: 0 };
+
+  constructor(context: EngineContext, sessions: Sessions) {
+    this.#context = context;
+    this.#sessions = sessions;
+  }
+
+  readonly onDamage: OnDamage = (session, error) => {
+    const { clock, logger, report } = this.#context;
+    if (Math.abs(clock.now() - this.#named.since) > quietMs) this.#named = { sessions: new Set(), since: clock.now() };
+    if (this.#named.sessions.has(session)) return;
+    this.#named.sessions.add(session);
+    if (logger) report("a damaged session was left out", { session, error: error.message });
+    else this.#warn(`Session "${session}" is damaged, and was left out. ${error.message}`);
+  };
+
+  /** The store has no index by agent, so that filter is applied to the rows as they are read. */
+  async runs({ limit, agent, ...filter }: RunQuery, bounds = unbounded): Promise<Page<RunInfo>> {
+    return this.#page(await this.#runRows({ ...filter, expected: limit + 1 }), limit, bounds, {
+      isWanted: (row) => agent === undefined || recordOf(row).info.agent === agent,
+      itemOf: (row) => this.#infoOf(row),
+    });
+  }
+
+  /** The runs one at a time, for a caller that keeps little of each. With `isStrict`, a damaged one is an error. */
+  async *eachRun(filter: RunFilter, { isStrict = false } = {}): AsyncGenerator<RunInfo> {
+    for await (const row of await this.#runRows(filter)) {
+      const read = (): Promise<RunInfo> => this.#infoOf(row);
+      const info = await (isStrict ? read() : unlessDamaged(row.session, this.onDamage, read));
+      if (info) yield info;
+    }
+  }
+
+  async interrupts({ limit, ...filter }: RowQuery, bounds = unbounded): Promise<Page<Interrupt>> {
+    const [store, { after }] = [this.#store(), filter];
+    if (after !== undefined && !(await store.interrupt(after))) throw noSuchPage("interrupt", after);
+    return this.#page(interruptRows(store, { ...filter, expected: limit + 1 }), limit, bounds, {
+      itemOf: (row) => interruptRecordOf(row).interrupt,
+    });
+  }
+
+  async sessions({ limit, ...filter }: Omit<RowQuery, "session">): Promise<SessionInfo[]> {
+    const [store, { after }] = [this.#store(), filter];
+    if (after !== undefined && !(await store.head(after))) throw noSuchPage("session", after);
+    const infos: SessionInfo[] = [];
+    for await (const row of sessionRows(store, { ...filter, expected: limit })) {
+      if (isNote(row.session)) continue;
+      const info = await unlessDamaged(row.session, this.onDamage, () => sessionInfo(store, row));
+      if (info && infos.push(info) === limit) break;
+    }
+    return infos;
+  }
+
+  async #runRows(filter: RunFilter): Promise<AsyncIterable<RunRow>> {
+    const [store, { after }] = [this.#store(), filter];
+    if (after !== undefined && !(await store.run(after))) throw noSuchPage("run", after);
+    return runRows(store, filter);
+  }
+
+  #infoOf(row: RunRow): Promise<RunInfo> {
+    return infoOf(this.#context.store, row, this.#sessions.willBeDriven(row.session));
+  }
+
+  async #page<Row extends RunRow | InterruptRow, Item>(
+    rows: AsyncIterable<Row>,
+    limit: number,
+    { longest, mostSearched }: PageBounds,
+    { isWanted = () => true, itemOf }: { isWanted?(row: Row): boolean; itemOf(row: Row): Item | Promise<Item> },
+  ): Promise<Page<Item>> {
+    const items: Item[] = [];
+    let [length, searched] = [0, 0];
+    let lastId: string | null = null;
+    for await (const row of rows) {
+      if (await unlessDamaged(row.session, this.onDamage, () => isWanted(row))) {
+        if (items.length === limit || length >= longest) return { items, nextCursor: lastId };
+        const item = await unlessDamaged(row.session, this.onDamage, () => itemOf(row));
+        if (item) {
+          items.push(item);
+          [length, lastId] = [length + row.json.length, row.id];
+        }
+      }
+      if (++searched >= Math.max(mostSearched, limit + 1)) return { items, nextCursor: row.id };
+    }
+    return { items, nextCursor: null };
+  }
+
+  #store(): Store {
+    this.#context.assertOpen();
+    return this.#context.store;
+  }
+}
+
+/**
+ * A session as its latest run describes it. Consolidations are passed over, since they are no part of the conversation.
+ * Undefined if the session has just been deleted.
+ */
+async function sessionInfo(store: Store, { session, scope, updatedAt }: SessionRow): Promise<SessionInfo | undefined> {
+  for await (const row of runRows(store, { session, expected: 1 })) {
+    const { info, consolidates } = recordOf(row);
+    const { agent, title, status } = info;
+    if (!consolidates) return { session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() };
+  }
+  if (await store.head(session)) throw missingRows(session);
+  return undefined;
+}
