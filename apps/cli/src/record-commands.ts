@@ -4,9 +4,10 @@ import { evaluate } from "./commands/eval.ts";
 import { exportRun, fork, importRun, replay } from "./commands/recordings.ts";
 import { show } from "./commands/show.ts";
 import { stats } from "./commands/stats.ts";
+import { verify } from "./commands/verify.ts";
 import { age, count, names, share, withModel } from "./flags.ts";
 
-/** The commands that explain, replay and evaluate runs. */
+/** The commands that explain, verify, replay and evaluate runs. */
 export function addRecordCommands(program: Command, deferred: Deferred): void {
   program
     .command("show <run>")
@@ -23,6 +24,13 @@ export function addRecordCommands(program: Command, deferred: Deferred): void {
     .option("--scope <id>", "only this scope's")
     .option("--session <id>", "only this session's")
     .action(deferred(stats));
+  program
+    .command("verify")
+    .description("check the store, and list what is damaged; exits 1 if anything is")
+    .option("--repair", "rebuild damaged index rows and snapshots from the journals")
+    .option("--scope <id>", "only this scope's sessions")
+    .option("--session <id>", "only this session")
+    .action(deferred(verify));
   withModel(program.command("replay <run>").description("walk a run, or an exported file, calling no model or tool"))
     .option("--check", "hold today's code and config against it; exits 1 at the first difference")
     .action(deferred(replay));

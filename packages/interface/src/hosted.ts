@@ -30,6 +30,8 @@ export type Hosted = {
    * not left out.
    */
   briefRuns(query: ListOptions, options?: { isStrict?: boolean }): Promise<RunInfo[]>;
+  /** Like `runtime.history`, but only the newest attachments have their bytes, so that it is small enough to send. */
+  history(session: string): Promise<Message[]>;
   /** The messages that a session's next run would start from. */
   conversation(session: string): Promise<readonly Message[]>;
   /** Atomically changes a small JSON value that every process on the store shares. `change` may be called again. */
@@ -74,6 +76,7 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
         if (runs.push(run.status === "done" ? { ...run, output: null } : run) === limit) break;
       return runs;
     },
+    history: (session) => engine.records.history(given(identifier, session, "The session id"), { isBounded: true }),
     conversation: (session) => engine.records.conversation(given(identifier, session, "The session id")),
     updateNote: (key, change) => engine.notes.update(key, change),
     agents: () =>

@@ -59,6 +59,7 @@ export type {
   ToolSource,
   Usage,
   Verdict,
+  Verification,
 } from "@agent/contracts";
 export { BelayError, ToolError } from "@agent/contracts";
 export { openStore } from "@agent/infra";

@@ -11,6 +11,8 @@ import type {
   RunStatus,
   SessionInfo,
   Stats,
+  Verification,
+  VerifyOptions,
 } from "@agent/contracts";
 import {
   amount,
@@ -155,6 +157,11 @@ export type Runtime = {
   deleteSession(session: string): Promise<boolean>;
   /** Deletes idle sessions, except those with an unfinished run or an open interrupt. Resolves to their ids. */
   pruneSessions(options: PruneOptions): Promise<string[]>;
+  /**
+   * Checks the database and every session's journal, index rows, snapshot and blobs, and reports what is damaged. It
+   * changes nothing unless `repair` is set, and other processes may go on using the store.
+   */
+  verify(options?: VerifyOptions): Promise<Verification>;
   /** Gives a scope's long-term memory. Without a scope, it is the memory of the sessions that have none. */
   memory(scope?: string): ScopedMemory;
   /** Starts a run that turns what has been said since the last consolidation into memories. They are its output. */
@@ -178,6 +185,17 @@ const pruneOptions = z.strictObject({
   scope: identifier.optional(),
   dryRun: z.boolean().optional(),
 });
+const verifyOptions = z
+  .strictObject({
+    repair: z.boolean(),
+    session: identifier,
+    scope: identifier,
+    onProgress: z.custom<VerifyOptions["onProgress"]>(
+      (value) => typeof value === "function",
+      "this must be a function.",
+    ),
+  })
+  .partial();
 const consolidateOptions = z.strictObject({ agent: identifier.optional() });
 const forkOptions = z.strictObject({ at: count, input: z.custom<Input>().optional(), child: identifier.optional() });
 const exportOptions = z.strictObject({ keepPersonalData: z.boolean().optional() });
@@ -247,11 +265,15 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     async export(id, options = {}) {
       const { keepPersonalData } = given(exportOptions, options, "Export options");
       const level = keepPersonalData ? "credentials" : "credentials and personal data";
-      return redacted(await engine.records.recording(run(id)), redactor(level, secrets), level);
+      return redacted(
+        await engine.records.recording(run(id), keepPersonalData === true),
+        redactor(level, secrets),
+        level,
+      );
     },
     async import(unchecked) {
       engine.assertOpen();
-      const recording = toRecording(secrets.scrub(unchecked));
+      const recording = await toRecording(secrets.scrub(unchecked));
       await importRecording(store, recording, Date.now());
       return typed(engine.runs.get(recording.runId));
     },
@@ -270,6 +292,7 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
       engine.records.artifact(session(id), given(identifier, artifact, "The artifact id")),
     clearSession: async (id) => engine.records.clearSession(session(id)),
     pruneSessions: async (options) => engine.records.pruneSessions(given(pruneOptions, options, "Prune options")),
+    verify: async (options = {}) => engine.records.verify(given(verifyOptions, options, "Verify options")),
     memory: (scope) => scopedMemory(memory, given(identifier.optional(), scope, "The scope") ?? "", secrets),
     consolidate: async (id, options = {}) =>
       typed(engine.runs.consolidate(session(id), given(consolidateOptions, options, "Options").agent)),

@@ -21,7 +21,7 @@ export async function replay(
     throw new BelayError("usage", "--model is for --check. To run on another model, use belay fork.");
   const recording = await recordingOf(invocation, source);
   if (!flags.check) {
-    const changes = stateChanges(recording);
+    const changes = await stateChanges(recording);
     const began = Date.parse(changes[0]?.at ?? "");
     const rows = changes.map(({ seq, at, agent, event, detail = "", from, phase }) => [
       ...[String(seq), duration(Date.parse(at) - began), brief(agent, 40), event, brief(detail, 40)],
@@ -111,7 +111,7 @@ export async function exportRun(
 }
 
 export async function importRun(invocation: Invocation, file: string): Promise<void> {
-  const recording = readRecordingFile(file);
+  const recording = await readRecordingFile(file);
   const run = await (await invocation.openStore({ writes: true })).import(recording);
   invocation.terminal.result(await run.info(), `Imported. Read it with: ${invocation.suggest("show", run.id)}`);
 }

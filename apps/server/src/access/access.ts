@@ -172,7 +172,7 @@ export class Access {
 
   async history(session: string): Promise<Message[]> {
     await this.#assertSession(session, "read");
-    return this.#runtime.history(session);
+    return this.#service.hosted.history(session);
   }
 
   /** The messages that the session's next run would start from. There are none if it is not in the caller's scope. */

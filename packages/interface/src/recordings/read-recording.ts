@@ -23,14 +23,14 @@ const schema = z.object({
   events: z.array(z.looseObject({})).min(1),
 });
 
-export function readRecordingFile(path: string): Recording {
+export async function readRecordingFile(path: string): Promise<Recording> {
   const value = parseJson(readTextFile(path, "recording", largestBytes));
   if (value === undefined) throw refuse(`${path} is not valid JSON. It may have been cut short: export the run again.`);
   return toRecording(value, path);
 }
 
 /** Checks that a value has a recording's form, and that its events can follow each other. */
-export function toRecording(value: unknown, subject = "The recording"): Recording {
+export async function toRecording(value: unknown, subject = "The recording"): Promise<Recording> {
   if (!isRecord(value) || value.format !== "belay-recording")
     throw refuse(`${subject} is not a recording. Make one with belay export.`);
   if (Number(value.version) > 1) throw newer(subject);
@@ -38,7 +38,7 @@ export function toRecording(value: unknown, subject = "The recording"): Recordin
   const recording = value as Recording;
   let length: number;
   try {
-    ({ length } = stateChanges(recording));
+    ({ length } = await stateChanges(recording));
   } catch (cause) {
     if (isBelayError(cause) && cause.code === "newer_format") throw newer(subject);
     throw refuse(`${subject} has been damaged or edited: ${messageOf(cause).split(". ")[0]}. Export the run again.`);

@@ -21,7 +21,7 @@ import { readRecordingFile, toRecording } from "../recordings/read-recording.ts"
 export async function assertReplay(recording: FilePath | object, config?: RuntimeOptions | FilePath): Promise<void> {
   const options =
     config === undefined || isFilePath(config) ? await loadOfflineConfig({ path: config && pathOf(config) }) : config;
-  const read = isFilePath(recording) ? readRecordingFile(pathOf(recording)) : toRecording(recording);
+  const read = await (isFilePath(recording) ? readRecordingFile(pathOf(recording)) : toRecording(recording));
   const { diff } = await checkRecording(read, options);
   if (diff)
     throw new BelayError("replay_differs", `${diff}\n\nIf the change is meant, make the run again and export it.`);

@@ -29,3 +29,9 @@ export function readOnly(session: string): BelayError {
 }
 
 export const cancelledError: TaskError = { class: "fatal", code: "cancelled", message: "Cancelled." };
+
+/** `what` is the part of the session that cannot be read, such as `Artifact a_1`. Nothing else stored can replace it. */
+export function lost(what: string, session: string): BelayError {
+  const message = `${what} of session "${session}" is damaged or missing. Restore the store from a backup, or delete the session. belay verify lists all that is damaged.`;
+  return new BelayError("journal_damaged", message);
+}

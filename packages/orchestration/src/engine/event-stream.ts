@@ -1,11 +1,15 @@
 import { copyJson, type RunEvent } from "@agent/contracts";
+import { eventWithBytes, needsBytes } from "../features/attachments/load.ts";
 import { orDamaged } from "../journal/damage.ts";
+import { runRow } from "../journal/index-rows.ts";
 import { publicEvents } from "../views/public-events.ts";
 import { ReaderText } from "./reader-text.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
 
+type Result = IteratorResult<RunEvent> | Promise<IteratorResult<RunEvent>>;
+
 /** A call to `next()` that is waiting for an event. */
-type Reader = { resolve(result: IteratorResult<RunEvent>): void; reject(error: unknown): void };
+type Reader = { resolve(result: Result): void; reject(error: unknown): void };
 
 const done = { done: true, value: undefined } as const;
 
@@ -28,10 +32,11 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
   let stop: (() => void) | undefined;
   let ending: { failure?: { error: unknown } } | undefined;
 
+  const resultOf = (value: RunEvent): Result => (needsBytes(value) ? loaded(watched, value) : { done: false, value });
   const push = (value: RunEvent): void => {
     if (parents.has(value.runId)) value.parentRunId = parents.get(value.runId);
     const reader = readers.shift();
-    if (reader) reader.resolve({ done: false, value });
+    if (reader) reader.resolve(resultOf(value));
     else queue.push(value);
   };
   const finish = (failure?: { error: unknown }): void => {
@@ -82,7 +87,7 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
       const value = queue[head];
       if (value) {
         if (++head === queue.length) [queue, head] = [[], 0];
-        return Promise.resolve({ done: false, value });
+        return Promise.resolve(resultOf(value));
       }
       if (!ending && !stop) watch();
       if (!ending) return new Promise((resolve, reject) => readers.push({ resolve, reject }));
@@ -95,4 +100,9 @@ export function eventStream(watched: Watched, after: number, follow: boolean): A
       return done;
     },
   };
+}
+
+/** An event gets the bytes of its attachments only when its reader asks for it, so that none wait in the queue. */
+async function loaded({ context: { store }, runId }: Watched, event: RunEvent): Promise<IteratorResult<RunEvent>> {
+  return { done: false, value: await eventWithBytes(store, await runRow(store, runId), event) };
 }

@@ -11,6 +11,7 @@ import {
   type Store,
   warnOnce,
 } from "@agent/contracts";
+import { type Holder, pageWithBytes } from "../features/attachments/load.ts";
 import { missingRows, type OnDamage, unlessDamaged } from "../journal/damage.ts";
 import { interruptRecordOf, recordOf } from "../journal/index-rows.ts";
 import { interruptRows, type RowFilter, runRows, sessionRows } from "../journal/pages.ts";
@@ -62,7 +63,7 @@ export class Lists {
     });
   }
 
-  /** The runs one at a time, for a caller that keeps little of each. With `isStrict`, a damaged one is an error. */
+  /** The runs one at a time, for a caller that keeps little of each and shows no attachment. With `isStrict`, a damaged one is an error. */
   async *eachRun(filter: RunFilter, { isStrict = false } = {}): AsyncGenerator<RunInfo> {
     for await (const row of await this.#runRows(filter)) {
       const read = (): Promise<RunInfo> => this.#infoOf(row);
@@ -108,20 +109,26 @@ export class Lists {
     { isWanted = () => true, itemOf }: { isWanted?(row: Row): boolean; itemOf(row: Row): Item | Promise<Item> },
   ): Promise<Page<Item>> {
     const items: Item[] = [];
+    const holders: Holder[] = [];
+    const ending = async (nextCursor: string | null): Promise<Page<Item>> => ({
+      items: await pageWithBytes(this.#context.store, items, (_, at) => holders[at] as Holder),
+      nextCursor,
+    });
     let [length, searched] = [0, 0];
     let lastId: string | null = null;
     for await (const row of rows) {
       if (await unlessDamaged(row.session, this.onDamage, () => isWanted(row))) {
-        if (items.length === limit || length >= longest) return { items, nextCursor: lastId };
+        if (items.length === limit || length >= longest) return ending(lastId);
         const item = await unlessDamaged(row.session, this.onDamage, () => itemOf(row));
         if (item) {
           items.push(item);
+          holders.push({ session: row.session, scope: row.scope });
           [length, lastId] = [length + row.json.length, row.id];
         }
       }
-      if (++searched >= Math.max(mostSearched, limit + 1)) return { items, nextCursor: row.id };
+      if (++searched >= Math.max(mostSearched, limit + 1)) return ending(row.id);
     }
-    return { items, nextCursor: null };
+    return ending(null);
   }
 
   #store(): Store {

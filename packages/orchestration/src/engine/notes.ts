@@ -1,4 +1,4 @@
-import { messageOf } from "@agent/contracts";
+import { BelayError, isRecord, messageOf, parseJson, type Store } from "@agent/contracts";
 import type { EngineContext } from "./context.ts";
 
 // A note is a small JSON value under a key, which every process on the store shares. Each is kept as a session with no
@@ -12,6 +12,11 @@ export const noteLifeMs = 86_400_000;
 
 export function isNote(session: string): boolean {
   return session.startsWith(prefix);
+}
+
+/** The session in which the note with this key is kept. */
+export function sessionOfNote(key: string): string {
+  return prefix + key;
 }
 
 /** Deletes a note that has fallen due, unless it has changed since. It never throws. */
@@ -39,7 +44,7 @@ export class Notes {
   async update<T>(key: string, change: (value: T | undefined) => T | undefined): Promise<void> {
     const updated = (this.#turns.get(key) ?? Promise.resolve()).then(() => {
       this.#context.assertOpen();
-      return update(this.#context, prefix + key, change);
+      return update(this.#context, sessionOfNote(key), change);
     });
     const turn = updated.catch(() => {});
     this.#turns.set(key, turn);
@@ -57,13 +62,22 @@ async function update<T>(
   change: (value: T | undefined) => T | undefined,
 ): Promise<void> {
   for (;;) {
-    const seq = (await store.head(session))?.seq ?? 0;
-    const [text] = seq === 0 ? [] : await store.read(session, seq - 1, 1);
-    const value = text === undefined ? undefined : (JSON.parse(text) as { note: T }).note;
+    const { seq, value } = await readNote<T>(store, session);
     const note = change(value);
     if (note === value) return;
     const events = [JSON.stringify({ note })];
     if ((await store.append(session, { expectedSeq: seq, events, dueAt: clock.now() + noteLifeMs })) === "stored")
       return;
   }
+}
+
+/** The value of the note that is kept as this session, and how often it has been changed. */
+export async function readNote<T>(store: Store, session: string): Promise<{ seq: number; value?: T }> {
+  const seq = (await store.head(session))?.seq ?? 0;
+  const [text] = seq === 0 ? [] : await store.read(session, seq - 1, 1);
+  const stored = text === undefined ? {} : parseJson(text);
+  if (isRecord(stored)) return { seq, value: stored.note as T | undefined };
+  const message =
+    "The note by which the server knows a retry of this request is damaged. Remove it with belay verify --repair.";
+  throw new BelayError("row_damaged", message);
 }

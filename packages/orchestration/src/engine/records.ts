@@ -4,15 +4,19 @@ import {
   type Interrupt,
   isBelayError,
   isRecord,
+  type Json,
   type Message,
   parseJson,
   type Recording,
   type RowQuery,
   type RunCheck,
   type RunInfo,
+  type RunRow,
   type SessionInfo,
   type Stats,
   type Store,
+  type Verification,
+  type VerifyOptions,
 } from "@agent/contracts";
 import { conversationOf, readyToSend } from "../core/conversation.ts";
 import { itemsOf } from "../core/history.ts";
@@ -22,9 +26,12 @@ import { hasEnded } from "../core/phases.ts";
 import { mapInSlices } from "../core/slices.ts";
 import { emptySession } from "../core/state.ts";
 import { readArtifact } from "../features/artifacts/artifacts.ts";
+import { mostBytesInAnswer, withBytes, withRedactedBytes } from "../features/attachments/load.ts";
+import { referencesIn } from "../features/attachments/references.ts";
 import { compactedIn } from "../features/compaction/compaction.ts";
 import type { GuardedState } from "../features/guards/guards.ts";
 import type { OmissionState } from "../features/refusals/omit.ts";
+import { attachmentBudgetCode } from "../features/refusals/pieces.ts";
 import { isDamage } from "../journal/damage.ts";
 import type { Draft } from "../journal/draft.ts";
 import { interruptRecord, runRow } from "../journal/index-rows.ts";
@@ -37,6 +44,7 @@ import type { EngineContext } from "./context.ts";
 import { Lists, type RunQuery } from "./lists.ts";
 import { isNote, noteLifeMs } from "./notes.ts";
 import type { Sessions } from "./sessions.ts";
+import { verify } from "./verification/verify.ts";
 
 export type PruneOptions = { olderThanMs: number; scope?: string; dryRun?: boolean };
 
@@ -52,10 +60,15 @@ export class Records {
     this.lists = new Lists(context, sessions);
   }
 
-  /** The run as it is stored, with nothing redacted. */
-  async recording(id: string): Promise<Recording> {
+  /** The run as it is stored, with nothing redacted but, without `keepsBytes`, the bytes of its attachments. */
+  async recording(id: string, keepsBytes = true): Promise<Recording> {
     const store = this.#store();
-    return readRecording(store, await runRow(store, id));
+    const row = await runRow(store, id);
+    const { events, ...recording } = await readRecording(store, row);
+    return {
+      ...recording,
+      events: await (keepsBytes ? eachWithBytes(store, row, events) : mapInSlices(events, withRedactedBytes)),
+    };
   }
 
   async runs(query: RunQuery): Promise<RunInfo[]> {
@@ -68,7 +81,10 @@ export class Records {
 
   /** The interrupt, whether or not it is still open. */
   async interrupt(id: string): Promise<Interrupt> {
-    return (await interruptRecord(this.#store(), id)).interrupt;
+    const store = this.#store();
+    const { interrupt } = await interruptRecord(store, id);
+    if (referencesIn(interrupt).length === 0) return interrupt;
+    return withBytes(store, await runRow(store, interrupt.rootRunId), interrupt);
   }
 
   /** How each unfinished run would fare under the current agents and tools. */
@@ -83,6 +99,10 @@ export class Records {
 
   async stats(query: StatsQuery): Promise<Stats> {
     return statsOf(this.#store(), query, this.#context.clock.now(), this.lists.onDamage);
+  }
+
+  async verify(options: VerifyOptions): Promise<Verification> {
+    return verify(this.#store(), options);
   }
 
   /**
@@ -101,10 +121,13 @@ export class Records {
     return this.#sessions.use(session, async ({ state }) => conversationOf(state));
   }
 
-  async history(session: string): Promise<Message[]> {
+  /** With `isBounded`, only the newest attachments have their bytes, as many as one answer of a server may hold. */
+  async history(session: string, { isBounded = false } = {}): Promise<Message[]> {
     const store = this.#store();
-    const messages = await this.#sessions.use(session, ({ state }) => wholeConversation(store, session, state));
-    return mapInSlices(messages, copyJson);
+    return this.#sessions.use(session, async ({ state }) => {
+      const messages = await mapInSlices(await wholeConversation(store, session, state), copyJson);
+      return withBytes(store, { session, scope: state.scope }, messages, isBounded ? mostBytesInAnswer : Infinity);
+    });
   }
 
   async artifact(session: string, id: string): Promise<string | undefined> {
@@ -171,6 +194,19 @@ export class Records {
   }
 }
 
+/** The events with the bytes of their attachments. Few have any, and the search for those lets other work go on. */
+async function eachWithBytes(store: Store, holder: RunRow, events: Json[]): Promise<Json[]> {
+  const hasBytes = await mapInSlices(events, (event) => referencesIn(event).length > 0);
+  const loaded = (
+    await withBytes(
+      store,
+      holder,
+      events.filter((_, at) => hasBytes[at]),
+    )
+  ).reverse();
+  return events.map((event, at) => (hasBytes[at] ? (loaded.pop() as Json) : event));
+}
+
 /** Whose session it is, by a run's row or else by its first run's event. Undefined if there is no such session. */
 async function sessionOwner(store: Store, session: string): Promise<{ scope?: string } | undefined> {
   const [row] = await store.runs({ session, limit: 1 });
@@ -217,8 +253,11 @@ async function wholeConversation(
       taken = next.conversation.history.length;
     }
     if (event.type === "context.omitted") {
-      earlier.push(itemsOf(state.conversation.history).slice(taken));
-      taken = state.conversation.history.length;
+      const run = findRun(state, event.run);
+      const closesStep = event.code === attachmentBudgetCode && run && !run.parent;
+      const { history } = (closesStep ? readyToSend(state, run) : state).conversation;
+      earlier.push(itemsOf(history).slice(taken));
+      taken = history.length;
     }
     state = next;
   });

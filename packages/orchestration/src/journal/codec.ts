@@ -36,27 +36,28 @@ export function decode(text: string, place: Place, steps = migrations): JournalE
   if (typeof event.type !== "string") throw damaged(place);
   const rule = ruleFor(event.type);
   if (!rule) return undefined;
-  const whole = rule.required.every((field) => event[field] !== undefined);
+  const whole = rule.required.every((field) => fits(field, event[field]));
   if (!whole || typeof event.run !== "string" || typeof event.at !== "number") throw damaged(place);
   return event as JournalEvent;
 }
 
+/** Fields that are of one type in every event that needs them, and that readers use without looking. */
+const textFields = new Set(["agent", "call", "tool", "model", "parent", "inputHash", "traceId"]);
+const recordFields = new Set(["terms", "ending", "usage", "prepared", "result", "error", "answer", "conversation"]);
+
+function fits(field: string, value: unknown): boolean {
+  if (textFields.has(field)) return typeof value === "string";
+  return recordFields.has(field) ? isRecord(value) : value !== undefined;
+}
+
 export function damaged({ session, seq }: Place, cause?: unknown): BelayError {
-  const message = `Event ${seq} of session "${session}" is damaged. Restore the store from a backup, or use another session.`;
+  const message = `Event ${seq} of session "${session}" is damaged. Restore the store from a backup, or delete the session and use another. belay verify lists all that is damaged.`;
   return new BelayError("journal_damaged", message, { cause });
 }
 
 export function tooNew({ session, seq }: Place): BelayError {
   const message = `Event ${seq} of session "${session}" was written by a newer Belay. Nothing was changed. Upgrade belay-agent to continue it.`;
   return new BelayError("newer_format", message);
-}
-
-/** Decodes consecutive events, of which the first is at `firstSeq`. Those that a newer Belay wrote are skipped. */
-export function* decodeAll(texts: string[], session: string, firstSeq: number): Generator<[JournalEvent, number]> {
-  for (const [at, text] of texts.entries()) {
-    const event = decode(text, { session, seq: firstSeq + at });
-    if (event) yield [event, firstSeq + at];
-  }
 }
 
 /**

@@ -42,10 +42,4 @@ export function missingRows(session: string): BelayError {
   return new BelayError("row_damaged", `The index rows of session "${session}" are missing. ${rebuild}`);
 }
 
-/** `what` is the part of the session that cannot be read, such as `Artifact a_1`. Nothing else stored can replace it. */
-export function lost(what: string, session: string, cause?: unknown): BelayError {
-  const message = `${what} of session "${session}" is damaged or missing. Restore the store from a backup, or delete the session. belay verify lists all that is damaged.`;
-  return new BelayError("journal_damaged", message, { cause });
-}
-
 const rebuild = "Rebuild from the journal with belay verify --repair, or delete the session.";

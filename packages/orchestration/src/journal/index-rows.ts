@@ -72,15 +72,18 @@ function areTexts(...values: unknown[]): boolean {
 export type Change = { session: string; before: SessionState; event: JournalEvent; after: SessionState };
 
 /**
- * Whether the event changed the status, title or agent of the top-level run `id`, or gave it an interrupt. Children
- * have no rows.
+ * Whether the event changed the status, title or agent of the top-level run `id`, resumed it or gave it an
+ * interrupt. Children have no rows.
  */
 export function changesRunRow({ before, event, after }: Change, id: string): boolean {
   const run = findRun(after, id);
   const earlier = findRun(before, id);
   if (!run || !earlier) return run !== undefined;
   const isRestated =
-    event.type === "interrupt.opened" || run.goal.text !== earlier.goal.text || run.agent !== earlier.agent;
+    event.type === "interrupt.opened" ||
+    event.type === "run.resumed" ||
+    run.goal.text !== earlier.goal.text ||
+    run.agent !== earlier.agent;
   return statusOf(before, earlier) !== statusOf(after, run) || isRestated;
 }
 

@@ -1,5 +1,13 @@
 import { hash } from "node:crypto";
-import { type Json, type JsonSchema, type ModelSettings, type Tool, type ToolSpec, textPart } from "@agent/contracts";
+import {
+  type Json,
+  type JsonSchema,
+  type ModelSettings,
+  type Store,
+  type Tool,
+  type ToolSpec,
+  textPart,
+} from "@agent/contracts";
 import type { Manifest, ModelPlan, Prompt } from "../core/agent-plan.ts";
 import type { PricedModel } from "../core/events.ts";
 
@@ -23,7 +31,17 @@ export type StoredManifest = {
 /** The manifest's stored text, and the hash that names it. */
 export function manifestBlob(stored: StoredManifest): Manifest["blob"] {
   const text = JSON.stringify(stored);
-  return { hash: hash("sha256", text, "base64url"), text };
+  return { hash: manifestHash(text), text };
+}
+
+export function manifestHash(text: string): string {
+  return hash("sha256", text, "base64url");
+}
+
+/** The stored manifest of this name. Undefined if it is missing, or its text is no longer the one that was named. */
+export async function readManifest(store: Store, name: string): Promise<StoredManifest | undefined> {
+  const text = await store.blob(name);
+  return text !== undefined && manifestHash(text) === name ? JSON.parse(text) : undefined;
 }
 
 /** The parts of a model request that a manifest determines. */

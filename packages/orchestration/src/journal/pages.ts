@@ -12,13 +12,10 @@ import { decode } from "./codec.ts";
 import { orDamaged } from "./damage.ts";
 
 // Journals and lists are read a page at a time, so that a reader's memory does not grow with them, and other work goes
-// on. A store counts a page in rows, and one row can hold megabytes, so each page is sized by the one before it.
+// on. One row can hold megabytes, so a page is limited in bytes. A store may ignore that, so it has few rows too.
 
-/** About how many characters a page should hold. */
-const pageLength = 2_000_000;
-const [firstEvents, mostEvents] = [64, 256];
-const [firstRows, mostRows] = [8, 32];
-const sessionsPerPage = 500;
+const maxBytes = 2_000_000;
+const [eventsPerPage, rowsPerPage, sessionsPerPage] = [256, 32, 500];
 
 /** A read of fewer characters than this never yields, so an ordinary step takes the same turns on any machine. */
 const shortRead = 64_000;
@@ -38,9 +35,9 @@ export async function readEvents(
 ): Promise<number> {
   let seq = after;
   let length = 0;
-  for (let size = firstEvents; seq < until; ) {
-    const limit = Math.min(size, until - seq);
-    const texts = await store.read(session, seq, limit);
+  while (seq < until) {
+    const limit = Math.min(eventsPerPage, until - seq);
+    const texts = await store.read(session, seq, limit, maxBytes);
     const lengthBefore = length;
     for (const text of texts) {
       length += text.length;
@@ -48,8 +45,7 @@ export async function readEvents(
       const visiting = visit(text, ++seq);
       if (visiting) await visiting;
     }
-    if (texts.length < limit) break;
-    size = nextSize(limit, length - lengthBefore, mostEvents);
+    if (isLastPage(texts.length, limit, length - lengthBefore)) break;
   }
   return seq;
 }
@@ -76,24 +72,24 @@ export type RowFilter = Omit<RowQuery, "limit"> & { expected?: number };
 /** The rows of the runs that match, newest first. */
 export function runRows(
   store: Store,
-  { after, expected = firstRows, ...filter }: RowFilter & { status?: string },
+  { after, expected = rowsPerPage, ...filter }: RowFilter & { status?: string },
 ): AsyncGenerator<RunRow> {
-  return rowsOf(after, Math.min(expected, firstRows), {
-    read: (page) => store.runs({ ...filter, ...page }),
+  return rowsOf(after, expected, {
+    read: (page) => store.runs({ ...filter, ...page, maxBytes: bytesFor(page) }),
     find: (id) => store.run(id),
-    most: mostRows,
+    most: rowsPerPage,
   });
 }
 
 /** The rows of the open interrupts that match, oldest first. */
 export function interruptRows(
   store: Store,
-  { after, expected = firstRows, ...filter }: RowFilter,
+  { after, expected = rowsPerPage, ...filter }: RowFilter,
 ): AsyncGenerator<InterruptRow> {
-  return rowsOf(after, Math.min(expected, firstRows), {
-    read: (page) => store.interrupts({ ...filter, ...page }),
+  return rowsOf(after, expected, {
+    read: (page) => store.interrupts({ ...filter, ...page, maxBytes: bytesFor(page) }),
     find: (id) => store.interrupt(id),
-    most: mostRows,
+    most: rowsPerPage,
   });
 }
 
@@ -102,7 +98,7 @@ export function sessionRows(
   store: Store,
   { after, expected = sessionsPerPage, ...filter }: Omit<RowFilter, "session"> & { updatedBefore?: number },
 ): AsyncGenerator<SessionRow> {
-  return rowsOf(after, Math.min(expected, sessionsPerPage), {
+  return rowsOf(after, expected, {
     read: (page) => store.sessions({ ...filter, ...page }),
     find: (session) => store.head(session),
     most: sessionsPerPage,
@@ -124,7 +120,7 @@ async function* rowsOf<Row extends { id?: string; session: string; json?: string
 ): AsyncGenerator<Row> {
   let cursors: string[] = [];
   let length = 0;
-  for (let limit = firstSize; ; ) {
+  for (let limit = Math.min(firstSize, most); ; limit = most) {
     const after = cursors.at(-1);
     const rows = await read({ after: after ?? start, limit });
     // A store gives nothing after a row that has been deleted, so the list goes on from the last that has not.
@@ -141,14 +137,18 @@ async function* rowsOf<Row extends { id?: string; session: string; json?: string
       if (length > shortRead) await yieldIfDue();
       yield row;
     }
-    if (rows.length < limit) return;
+    if (isLastPage(rows.length, limit, length - lengthBefore)) return;
     for (const { id, session } of rows) cursors.push(id ?? session);
     if (cursors.length > 2 * mostCursors) cursors = cursors.slice(-mostCursors);
-    limit = nextSize(limit, length - lengthBefore, most);
   }
 }
 
-/** How many rows to ask for, after a page of `size` rows that held `length` characters. */
-function nextSize(size: number, length: number, most: number): number {
-  return Math.max(1, Math.min(most, size * 4, Math.floor((size * pageLength) / length)));
+/** A page of one row needs no limit in bytes, which can cost the store a query. */
+function bytesFor({ limit }: { limit: number }): number | undefined {
+  return limit > 1 ? maxBytes : undefined;
+}
+
+/** Whether a page of `count` rows and `length` characters ends its list. A character is at most three bytes. */
+function isLastPage(count: number, limit: number, length: number): boolean {
+  return count < limit && length * 3 < maxBytes;
 }

@@ -1,6 +1,8 @@
 import { hash, randomUUID } from "node:crypto";
 import { isRecord, isSameJson, type Json, type Recording, type Redactor } from "@agent/contracts";
+import { mapInSlices } from "../core/slices.ts";
 import { manifestBlob, type StoredManifest } from "../journal/manifest.ts";
+import { manifestIn } from "./recording.ts";
 
 type Stored = Record<string, Json>;
 
@@ -14,25 +16,31 @@ export const disguised = "hidden-";
  * A copy of the recording that is safe to share: its texts are redacted, and hashes that could give them away are
  * replaced.
  */
-export function redacted(recording: Recording, redactor: Redactor, level: Recording["redacted"]): Recording {
+export async function redacted(
+  recording: Recording,
+  redactor: Redactor,
+  level: Recording["redacted"],
+): Promise<Recording> {
   const { redact, hasMarks } = redactor;
+  // A file that lacks a manifest could be neither imported nor replayed.
+  for (const name of Object.keys(recording.manifests)) manifestIn(recording, name);
   // A fork of a flow recognises its steps by their fingerprints, so those of steps with nothing to redact are kept.
   // They give away nothing that the recording does not show.
-  const harmless = (recording.events as Stored[]).flatMap(({ type, tool, prepared }) => {
+  const harmless = await mapInSlices(recording.events as Stored[], ({ type, tool, prepared }) => {
     if (type !== "step.reached" || !isRecord(prepared)) return [];
     const step = [tool, prepared];
     return !hasMarks(step) && isSameJson(step, redact(step)) ? [prepared.fingerprint] : [];
   });
-  const disguise = disguiser(new Set(harmless));
-  const events = (recording.events as Stored[]).map((event) => {
+  const disguise = disguiser(new Set(harmless.flat()));
+  const events = await mapInSlices(recording.events as Stored[], (event) => {
     const fields = Object.entries(event).map(([key, value]) => {
       const isKept = structure.has(key) || (key === "key" && String(event.type).startsWith("tool."));
       return [key, isKept ? value : redact(value)];
     });
     return disguise(Object.fromEntries(fields));
   });
-  const each = <Value>(values: Record<string, Value>): Record<string, Value> =>
-    Object.fromEntries(Object.entries(values).map(([id, value]) => [id, redact(value)]));
+  const each = async <Value>(values: Record<string, Value>): Promise<Record<string, Value>> =>
+    Object.fromEntries(await mapInSlices(Object.entries(values), ([id, value]) => [id, redact(value)]));
   // Redaction may have mistaken a manifest's hash for a secret, so each is put back, to keep events linked to
   // manifests.
   for (const [at, { terms }] of (recording.events as Stored[]).entries())
@@ -41,8 +49,8 @@ export function redacted(recording: Recording, redactor: Redactor, level: Record
   return withOwnHashes({
     ...recording,
     redacted: level,
-    manifests: each(manifests),
-    artifacts: each(artifacts),
+    manifests: await each(manifests),
+    artifacts: await each(artifacts),
     events,
   });
 }

@@ -3,6 +3,7 @@ import type { EndedStep, EventOf, Fork } from "../core/events.ts";
 import { type History, historyOf, itemsOf } from "../core/history.ts";
 import { expected, findRun, isFlow } from "../core/lookups.ts";
 import { goalMessage } from "../core/runs.ts";
+import { mapInSlices } from "../core/slices.ts";
 import type { Conversation, Run, SessionState } from "../core/state.ts";
 import { boardHolder } from "../features/board/board.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
@@ -29,8 +30,12 @@ type StartPoint = Point & { conversation: Conversation; input: readonly Message[
  * Works out how a fork of the recorded run starts, just before a step. At step 1, `input` replaces the run's own input.
  * At a later step, it is added after the steps that are kept.
  */
-export function planFork(recording: Recording, address: StepAddress, input: Message[] | undefined): ForkPlan {
-  const { start, at, ended } = pointsOf(recording, address);
+export async function planFork(
+  recording: Recording,
+  address: StepAddress,
+  input: Message[] | undefined,
+): Promise<ForkPlan> {
+  const { start, at, ended } = await pointsOf(recording, address);
   const { step } = address;
   const { state, run } = step === 1 ? start : at;
   const { id: runId, agent, data, tools, ownLimits: limits } = run;
@@ -39,8 +44,12 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
     throw new BelayError("invalid_input", message);
   }
   const board = boardHolder(state, run).board;
-  const plan = (conversation: Conversation, given: readonly Message[], fork: Partial<Fork>): ForkPlan => ({
-    conversation: sendable(keptOf(conversation, state)),
+  const plan = async (
+    conversation: Conversation,
+    given: readonly Message[],
+    fork: Partial<Fork>,
+  ): Promise<ForkPlan> => ({
+    conversation: await sendableConversation(keptOf(conversation, state)),
     queued: sendable({
       ...{ agent, input: [...given], scope: state.scope, data, limits, tools },
       fork: { runId, step, board: board && [...board], ...fork },
@@ -67,13 +76,16 @@ export function planFork(recording: Recording, address: StepAddress, input: Mess
  * Finds where the run took in its input (`start`) and where it came to the step (`at`). A flow's steps overlap, so for
  * a flow `at` moves on to where the earlier steps had ended too, and `ended` lists those.
  */
-function pointsOf(recording: Recording, address: StepAddress): { start: StartPoint; at: Point; ended?: EndedStep[] } {
+async function pointsOf(
+  recording: Recording,
+  address: StepAddress,
+): Promise<{ start: StartPoint; at: Point; ended?: EndedStep[] }> {
   const id = address.child ?? recording.runId;
   const earlier = new Set<string>();
   let start: StartPoint | undefined;
   let at: Point | undefined;
   let last: number | undefined;
-  for (const { before, event, after: state, isOwn } of changesIn(recording)) {
+  for await (const { before, event, after: state, isOwn } of changesIn(recording)) {
     const [was, run]: (ForkRun | undefined)[] =
       isOwn && event.run === id ? [findRun(before, id), findRun(state, id)] : [];
     if (!run) continue;
@@ -115,6 +127,10 @@ function sendable<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value), (_, part) =>
     isEmptied(part) ? textPart(`[${part.mediaType}, left out of the recording]`) : part,
   );
+}
+
+async function sendableConversation({ history, ...rest }: KeptConversation): Promise<KeptConversation> {
+  return { history: await mapInSlices(history, sendable), ...sendable(rest) };
 }
 
 function keptStep(id: string, { runId, step }: Fork): BelayError {

@@ -16,7 +16,7 @@ export async function importRecording(store: Store, given: Recording, now: numbe
   const { session, runId, manifests, artifacts } = recording;
   const events: string[] = [];
   const latest = new Map<string, Change>();
-  for (const change of changesIn(recording)) {
+  for await (const change of changesIn(recording)) {
     const root = rootIdOf(change.after, change.event.run);
     if (changesRunRow(change, root)) latest.set(root, change);
     events.push(encode(change.event));

@@ -1,23 +1,27 @@
 import {
   BelayError,
+  isYieldDue,
   type Json,
   type ModelRequest,
   type Recording,
   type RunRow,
   type StateChange,
   type Store,
+  yieldIfDue,
 } from "@agent/contracts";
 import type { Prompt } from "../core/agent-plan.ts";
+import { lost } from "../core/errors.ts";
 import { findRun, runOf } from "../core/lookups.ts";
 import { emptySession } from "../core/state.ts";
 import { iso } from "../core/time.ts";
-import { readArtifact } from "../features/artifacts/artifacts.ts";
+import { artifactIdsIn, readArtifact } from "../features/artifacts/artifacts.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import { withChange } from "../features/guards/guard-model.ts";
 import { decode, familyFilter, tooNew } from "../journal/codec.ts";
 import type { Change } from "../journal/index-rows.ts";
 import { applyStored } from "../journal/journal.ts";
-import { promptOf, type StoredManifest } from "../journal/manifest.ts";
+import { promptOf, readManifest, type StoredManifest } from "../journal/manifest.ts";
+import { readEvents } from "../journal/pages.ts";
 import { standardRequest } from "../kinds/agent/agent.ts";
 import type { JournalEvent } from "../machine/features.ts";
 
@@ -26,25 +30,35 @@ import type { JournalEvent } from "../machine/features.ts";
  * hold their messages.
  */
 export async function readRecording(store: Store, { id: runId, session }: RunRow): Promise<Recording> {
-  const texts = await store.read(session, 0);
   const isOfFamily = familyFilter(runId);
-  const used = new Map<string, number>();
+  const events: Json[] = [];
+  // The blobs that the events name, each with the seq of its first mention.
+  const [manifestsUsed, artifactsUsed] = [new Map<string, number>(), new Map<string, number>()];
   let length = 0;
-  for (const [at, text] of texts.entries()) {
-    const event = decode(text, { session, seq: at + 1 });
-    if (!event) throw tooNew({ session, seq: at + 1 });
-    if ("terms" in event && !used.has(event.terms.manifest)) used.set(event.terms.manifest, at);
-    if (isOfFamily(event)) length = at + 1;
-  }
-  const kept = texts.slice(0, length);
+  await readEvents(store, session, {}, (text, seq) => {
+    const event = decode(text, { session, seq });
+    if (!event) throw tooNew({ session, seq });
+    if ("terms" in event && !manifestsUsed.has(event.terms.manifest)) manifestsUsed.set(event.terms.manifest, seq);
+    for (const id of artifactIdsIn(text)) if (!artifactsUsed.has(id)) artifactsUsed.set(id, seq);
+    events.push(JSON.parse(text));
+    if (isOfFamily(event)) length = seq;
+  });
+  if (length === 0) throw lost(`Run ${runId}`, session);
+  events.length = length;
+
   const manifests: Recording["manifests"] = {};
-  for (const [hash, at] of used) if (at < length) manifests[hash] = JSON.parse((await store.blob(hash)) ?? "null");
+  for (const [hash, seq] of manifestsUsed) {
+    if (seq > length) break;
+    manifests[hash] = ((await readManifest(store, hash)) ?? null) as Json;
+    await yieldIfDue();
+  }
   const artifacts: Recording["artifacts"] = {};
-  for (const id of new Set(kept.flatMap((text) => text.match(/a_[0-9a-f]{12}/g) ?? []))) {
+  for (const [id, seq] of artifactsUsed) {
+    if (seq > length) break;
     const text = await readArtifact(store, session, id);
     if (text !== undefined) artifacts[id] = text;
+    await yieldIfDue();
   }
-  const events = kept.map((text) => JSON.parse(text) as Json);
   return { format: "belay-recording", version: 1, runId, session, redacted: "nothing", manifests, artifacts, events };
 }
 
@@ -52,13 +66,14 @@ export async function readRecording(store: Store, { id: runId, session }: RunRow
  * Folds the recording, and yields each event with the state before and after it. `isOwn` marks the events of the
  * recording's run and its descendants.
  */
-export function* changesIn({ events, session, runId }: Recording): Generator<Change & { isOwn: boolean }> {
+export async function* changesIn({ events, session, runId }: Recording): AsyncGenerator<Change & { isOwn: boolean }> {
   const isOfFamily = familyFilter(runId);
   let before = emptySession;
   for (const stored of events) {
     const { state: after, event } = applyStored(before, JSON.stringify(stored), session);
     yield { session, before, event, after, isOwn: isOfFamily(event) };
     before = after;
+    if (isYieldDue()) await yieldIfDue();
   }
 }
 
@@ -66,7 +81,7 @@ export function* changesIn({ events, session, runId }: Recording): Generator<Cha
 export function manifestIn({ manifests, runId }: Recording, hash: string | undefined): StoredManifest {
   const manifest = hash !== undefined && Object.hasOwn(manifests, hash) && manifests[hash];
   if (manifest) return manifest as StoredManifest;
-  const message = `The instructions and tools of run ${runId} are missing. Restore it from a backup.`;
+  const message = `The instructions and tools of run ${runId} are missing or damaged. Restore the store from a backup. belay verify lists all that is damaged.`;
   throw new BelayError("journal_damaged", message);
 }
 
@@ -115,12 +130,12 @@ export class SentRequests {
 }
 
 /** The request that was sent in the last attempt at this step. Throws `unknown_step` if there was none. */
-export function requestAt(recording: Recording, address: StepAddress): ModelRequest {
+export async function requestAt(recording: Recording, address: StepAddress): Promise<ModelRequest> {
   const id = address.child ?? recording.runId;
   const sent = new SentRequests(recording);
   let found: (() => ModelRequest) | undefined;
   let last: number | undefined;
-  for (const change of changesIn(recording)) {
+  for await (const change of changesIn(recording)) {
     const { event, isOwn } = change;
     if (!isOwn || event.run !== id) continue;
     sent.onEvent(change);
@@ -137,9 +152,9 @@ export function requestAt(recording: Recording, address: StepAddress): ModelRequ
  * Folds the recording, and lists what each of its run's events did. Throws at an event that cannot follow those before
  * it.
  */
-export function stateChanges(recording: Recording): StateChange[] {
+export async function stateChanges(recording: Recording): Promise<StateChange[]> {
   const changes: StateChange[] = [];
-  for (const { before, event, after, isOwn } of changesIn(recording)) {
+  for await (const { before, event, after, isOwn } of changesIn(recording)) {
     if (!isOwn) continue;
     const from = findRun(before, event.run)?.phase;
     // A late result can come after its run has left the state.

@@ -1,7 +1,8 @@
 import type { ModelRequest, Segment, Store } from "@agent/contracts";
 import { iso } from "../core/time.ts";
-import { decodeAll } from "../journal/codec.ts";
+import { familyFilter } from "../journal/codec.ts";
 import { recordOf } from "../journal/index-rows.ts";
+import { readKnownEvents } from "../journal/pages.ts";
 import { RunTrees } from "../views/run-trees.ts";
 import { changesIn, readRecording, SentRequests } from "./recording.ts";
 
@@ -23,15 +24,16 @@ export async function segmentTo(
   const trees = new RunTrees(() => undefined);
   let since = 0;
   let startedAt: string | undefined;
-  const texts = (await store.read(session, firstSeq - 1)).slice(0, until - firstSeq + 1);
-  for (const [event, seq] of decodeAll(texts, session, firstSeq)) {
+  const isOfFamily = familyFilter(runId);
+  await readKnownEvents(store, session, { after: firstSeq - 1, until }, (event, seq) => {
+    if (!isOfFamily(event)) return;
     trees.onEvent(event, seq);
     // Announcements and reminders are stored while a run is paused, so they do not mark the start of a stretch.
     if (!/^interrupt\.(announced|reminded)$/.test(event.type) && trees.rootOf(event.run) === runId)
       startedAt ??= iso(event.at);
     if (event.run === runId && seq < until && /^run\.(paused|finished)$/.test(event.type))
       [since, startedAt] = [seq, undefined];
-  }
+  });
   const tree = trees.roots.get(runId);
   if (!tree || !startedAt) return undefined;
   const segment = { tree, traceId: info.traceId, session, since, startedAt };
@@ -40,7 +42,7 @@ export async function segmentTo(
   const recording = await readRecording(store, row);
   const sent = new SentRequests(recording);
   const [requests, began] = [new Map<number, () => ModelRequest>(), new Map<string, number>()];
-  for (const change of changesIn(recording)) {
+  for await (const change of changesIn(recording)) {
     const { event, after, isOwn } = change;
     if (!isOwn || after.seq <= since) continue;
     sent.onEvent(change);

@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import { isBelayError, type ModelNode, nodesIn, type RunNode, type RunRow, type Store } from "@agent/contracts";
-import { unknownRun } from "../core/errors.ts";
+import { lost, unknownRun } from "../core/errors.ts";
 import { familyFilter } from "../journal/codec.ts";
-import { isDamage, lost, orDamaged } from "../journal/damage.ts";
+import { isDamage, orDamaged } from "../journal/damage.ts";
 import { recordOf } from "../journal/index-rows.ts";
-import type { StoredManifest } from "../journal/manifest.ts";
+import { readManifest, type StoredManifest } from "../journal/manifest.ts";
 import { readKnownEvents, runRows } from "../journal/pages.ts";
 import { RunTrees, type Versions } from "./run-trees.ts";
 
@@ -37,8 +37,9 @@ export async function treesOf(
     if (!isWanted(event)) return;
     if (!versions || !("terms" in event) || known.has(event.terms.manifest)) return trees.onEvent(event, seq);
     const { manifest } = event.terms;
-    return store.blob(manifest).then((blob) => {
-      known.set(manifest, versionsIn(blob, manifest));
+    return readManifest(store, manifest).then((stored) => {
+      // The rest of a tree does not depend on a manifest, so it is still built if that is missing or damaged.
+      known.set(manifest, stored && versionsIn(stored));
       orDamaged({ session, seq }, () => trees.onEvent(event, seq));
     });
   });
@@ -98,10 +99,7 @@ function versioned(tree: RunNode): ModelNode[] {
     .sort((a, b) => a.last - b.last);
 }
 
-/** Undefined if the manifest is missing or damaged. The rest of the tree does not depend on it. */
-function versionsIn(blob: string | undefined, name: string): Versions | undefined {
-  if (blob === undefined || hash("sha256", blob, "base64url") !== name) return undefined;
-  const { belay, models, instructions, tools } = JSON.parse(blob) as StoredManifest;
+function versionsIn({ belay, models, instructions, tools }: StoredManifest): Versions {
   const short = (value: unknown): string => hash("sha256", JSON.stringify(value), "hex").slice(0, 8);
   return {
     belay,

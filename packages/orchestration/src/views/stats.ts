@@ -12,9 +12,10 @@ import {
   type TreeNode,
   yieldIfDue,
 } from "@agent/contracts";
+import { lost } from "../core/errors.ts";
 import { mapInSlices } from "../core/slices.ts";
 import { iso } from "../core/time.ts";
-import { lost, type OnDamage, unlessDamaged } from "../journal/damage.ts";
+import { type OnDamage, unlessDamaged } from "../journal/damage.ts";
 import { recordOf } from "../journal/index-rows.ts";
 import { runRows } from "../journal/pages.ts";
 import { treesOf } from "./explain.ts";

@@ -1,5 +1,14 @@
 import { hash } from "node:crypto";
-import { type ContentPart, cannotTakeTools, type Store, sliceWhole, textOf, textPart } from "@agent/contracts";
+import {
+  type ContentPart,
+  cannotTakeTools,
+  parseJson,
+  type Store,
+  sliceWhole,
+  textOf,
+  textPart,
+} from "@agent/contracts";
+import { lost } from "../../core/errors.ts";
 import type { Feature } from "../../core/feature.ts";
 import { itemsOf } from "../../core/history.ts";
 import type { SessionState } from "../../core/state.ts";
@@ -19,9 +28,17 @@ export function artifactBlob(session: string, text: string): { id: string; hash:
   return { id, hash: blobHash(session, id), text: json };
 }
 
+/** Undefined if the session has no such artifact. Throws `journal_damaged` if it has, and that cannot be read. */
 export async function readArtifact(store: Store, session: string, id: string): Promise<string | undefined> {
   const json = await store.blob(blobHash(session, id));
-  return json === undefined ? undefined : (JSON.parse(json) as string);
+  const text = json === undefined ? undefined : parseJson(json);
+  if (json === undefined || typeof text === "string") return text as string | undefined;
+  throw lost(`Artifact ${id}`, session);
+}
+
+/** Whatever looks like an artifact's id in this text. */
+export function artifactIdsIn(text: string): string[] {
+  return text.match(/a_[0-9a-f]{12}/g) ?? [];
 }
 
 /** The key of an artifact's blob. The session is part of the key, so no id leads to another session's text. */

@@ -57,7 +57,7 @@ export async function checkReplay(recording: Recording, code: CurrentCode, redac
     comparison.decide("the start of the run", error.code, "code" in manifest ? manifest.code : "it starts");
   }
 
-  for (const change of changesIn(recording)) {
+  for await (const change of changesIn(recording)) {
     const { event, before, after, session, isOwn } = change;
     if (!isOwn) continue;
     sent.onEvent(change);
