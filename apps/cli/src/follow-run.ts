@@ -1,5 +1,7 @@
-import type { Outcome, RunEvent } from "@agent/contracts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, type Outcome, type RunEvent } from "@agent/contracts";
 import type { RunHandle } from "@agent/interface";
+import { aboutStoredRun, isOutage } from "@agent/interface/host";
 import { exitCodes } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
 import { Lines } from "./lines.ts";
@@ -69,8 +71,7 @@ async function showUntilOutcome(
         ? "Cancelling. A write that has started is left to finish; Ctrl-C again leaves now."
         : "Cancelling.",
     );
-    // A store that fails here fails the run's events too, and is reported from there.
-    runtime.cancel(run.id).catch(() => {});
+    runtime.cancel(run.id).catch((error) => terminal.progress(`${messageOf(error)} Ctrl-C again leaves now.`));
   };
 
   let streamed = false;
@@ -101,12 +102,27 @@ async function showUntilOutcome(
     }
   };
 
+  /** Leaving during an outage would lose the result of a write, which only this process holds. So it waits. */
+  const showAll = async (first: AsyncIterable<RunEvent>): Promise<void> => {
+    for (let events = first, isTold = false; ; isTold = true) {
+      try {
+        for await (const event of events) show(event);
+        return;
+      } catch (error) {
+        if (!isOutage(error) || writing.size === 0) throw error;
+        if (!isTold) terminal.progress(`${error.message}\nWaiting for the store, so that a call's result is not lost.`);
+        await sleep(1000);
+        events = run.events({ after: stored.at(-1)?.id ?? after });
+      }
+    }
+  };
+
   process.on("SIGINT", cancel);
   try {
     const events = run.events({ after });
     if (after !== undefined) for (const event of await storedEvents(run)) children.onEvent(event);
     for (const line of await runsAhead(run, runtime)) terminal.progress(line);
-    for await (const event of events) show(event);
+    await showAll(events);
     terminal.endLine();
     const outcome = await run.outcome();
     for (const line of pauseNotes(outcome, stored)) terminal.progress(line);
@@ -129,10 +145,14 @@ export async function reportRun(
   terminal.progress(`run ${run.id}, session ${run.session}`);
   const streams = process.stdout.isTTY && !terminal.json;
   const lines = asks && terminal.canAsk ? new Lines() : undefined;
-  const following = followRun(run, invocation, { streams, after, lines });
-  const { outcome, answerShown } = await following.finally(() => lines?.close());
-  terminal.result(outcome, outcome.status === "done" && !answerShown ? answerText(outcome.output) : "");
-  const summary = [...receiptLines(outcome.actions), `${outcome.status}: ${usageLine(outcome.usage)}`];
-  terminal.progress([...summary, ...(await sessionNextSteps(run, invocation))].join("\n"));
-  return exitCodes[outcome.status];
+  try {
+    const following = followRun(run, invocation, { streams, after, lines });
+    const { outcome, answerShown } = await following.finally(() => lines?.close());
+    terminal.result(outcome, outcome.status === "done" && !answerShown ? answerText(outcome.output) : "");
+    const summary = [...receiptLines(outcome.actions), `${outcome.status}: ${usageLine(outcome.usage)}`];
+    terminal.progress([...summary, ...(await sessionNextSteps(run, invocation))].join("\n"));
+    return exitCodes[outcome.status];
+  } catch (error) {
+    throw aboutStoredRun(error, { runId: run.id, session: run.session });
+  }
 }

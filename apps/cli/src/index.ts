@@ -1,4 +1,4 @@
-import { isBelayError, messageOf } from "@agent/contracts";
+import { type BelayError, isBelayError, messageOf } from "@agent/contracts";
 import { knownSecrets, secretsInEnv } from "@agent/interface/host";
 import { exitCodeFor, exitCodes } from "./exit-codes.ts";
 import { Invocation } from "./invocation.ts";
@@ -12,11 +12,12 @@ export async function main(argv: readonly string[]): Promise<never> {
   let isReported = false;
   const report = (error: unknown): number => {
     const code = isBelayError(error) ? error.code : "unexpected";
+    const { runId, session } = isBelayError(error) ? error : ({} as Partial<BelayError>);
     if (isReported) return exitCodeFor(code);
     isReported = true;
     terminal ??= new Terminal(argv.includes("--json"));
     const message = knownSecrets(secretsInEnv(process.env)).scrub(describe(error));
-    terminal.result({ error: { code, message } }, "");
+    terminal.result({ error: { code, message, runId, session } }, "");
     terminal.progress(`belay: ${message}`);
     return exitCodeFor(code);
   };
@@ -53,5 +54,7 @@ function describe(error: unknown): string {
   if (process.env.BELAY_DEBUG && error instanceof Error) {
     return [error, error.cause].flatMap((one) => (one instanceof Error ? [one.stack] : [])).join("\nCaused by: ");
   }
-  return isBelayError(error) ? error.message : `${messageOf(error)} (unexpected; set BELAY_DEBUG=1 to see where)`;
+  return isBelayError(error) && error.code !== "unexpected"
+    ? error.message
+    : `${messageOf(error)} (unexpected; set BELAY_DEBUG=1 to see where)`;
 }

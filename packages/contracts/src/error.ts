@@ -33,6 +33,13 @@ export type BelayErrorOptions = {
   usage?: TokenUsage;
   /** The error that led to this one. */
   cause?: unknown;
+  /**
+   * The stored run that the error is about. With the code `commit_unknown`, it may or may not be stored. If starting a
+   * run fails without this, nothing has started.
+   */
+  runId?: string;
+  /** That run's session. */
+  session?: string;
 };
 
 // Errors are recognised by these markers and not by instanceof, because a config file may load a second copy of this
@@ -58,6 +65,8 @@ export class BelayError extends Error {
   declare readonly retryAfterMs?: number;
   declare readonly contextWindow?: number;
   declare readonly usage?: TokenUsage;
+  declare readonly runId?: string;
+  declare readonly session?: string;
 
   constructor(code: string, message: string, options: BelayErrorOptions = {}) {
     super(message, options.cause === undefined ? undefined : { cause: options.cause });
@@ -66,6 +75,8 @@ export class BelayError extends Error {
     if (options.retryAfterMs !== undefined) this.retryAfterMs = options.retryAfterMs;
     if (options.contextWindow !== undefined) this.contextWindow = options.contextWindow;
     if (options.usage !== undefined) this.usage = options.usage;
+    if (options.runId !== undefined) this.runId = options.runId;
+    if (options.session !== undefined) this.session = options.session;
     Object.defineProperty(this, belayMarker, { value: true });
   }
 }

@@ -94,17 +94,18 @@ export function runnable<Output>(options: Definition): Runnable<Output> {
 }
 
 function notDone(outcome: Exclude<Outcome, { status: "done" }>): BelayError {
+  const about = { cause: outcome, runId: outcome.runId, session: outcome.session };
   switch (outcome.status) {
     case "failed":
-      return new BelayError(outcome.error.code, outcome.error.message, { cause: outcome });
+      return new BelayError(outcome.error.code, outcome.error.message, about);
     case "cancelled":
-      return new BelayError("cancelled", "The run was cancelled.", { cause: outcome });
+      return new BelayError("cancelled", "The run was cancelled.", about);
     case "paused": {
       const [first] = outcome.interrupts;
       const message = first
         ? `The run needs a person, and only a run from createRuntime can be answered. ${first.message}`
         : `The run sleeps until ${outcome.wakesAt}. Start it from createRuntime, which can wake it.`;
-      return new BelayError("paused", message, { cause: outcome });
+      return new BelayError("paused", message, about);
     }
   }
 }

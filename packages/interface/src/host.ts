@@ -14,7 +14,7 @@ export {
   sqlitePath,
   withoutPassword,
 } from "@agent/infra";
-export { stateChanges } from "@agent/orchestration";
+export { aboutStoredRun, isOutage, stateChanges } from "@agent/orchestration";
 export type { Report, Summary, TaskResult } from "@agent/orchestration/evaluation";
 export { assertShared, compared, passRate, percent, summaryOf } from "@agent/orchestration/evaluation";
 export { configPathOf, loadOfflineConfig, loadStoreConfig } from "./config/load-config.ts";

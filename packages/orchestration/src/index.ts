@@ -10,10 +10,12 @@ export type {
 export { withoutAsyncContext } from "./driver/async-contexts.ts";
 export type { Concurrency, SlotUse } from "./driver/slots.ts";
 export { Engine, type EngineOptions } from "./engine/engine.ts";
+export { aboutStoredRun } from "./engine/run-errors.ts";
 export type { RunHandle } from "./engine/run-handle.ts";
 export { artifactReader, readArtifact } from "./features/artifacts/artifacts.ts";
 export { type PolicyOptions, policies } from "./features/compaction/policies.ts";
 export { withdrawTool } from "./features/pending-calls/withdraw.ts";
+export { isOutage } from "./journal/store-failure.ts";
 export { checkReplay } from "./replay/check/check-replay.ts";
 export { redacted } from "./replay/export.ts";
 export { importRecording } from "./replay/import.ts";

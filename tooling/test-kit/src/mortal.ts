@@ -1,6 +1,9 @@
-import type { Batch, Store } from "@agent/contracts";
+import { type Batch, BelayError, type Store } from "@agent/contracts";
 
 type Life = { store: Store; isDead: boolean; died: Promise<void>; kill(): Promise<void> };
+
+/** A driver waits for a store that is only failing, so this error says that the store is closed for good. */
+const dead = (): BelayError => new BelayError("closed", "dead");
 
 /**
  * One pretended process's view of a store. The process dies on `kill`, or around the append for which `diesAt` says when.
@@ -22,12 +25,12 @@ export function mortal(store: Store, diesAt?: (count: number, batch: Batch) => "
       if (when === undefined) return store.append(session, batch);
       if (when === "after") await store.append(session, batch);
       await life.kill();
-      throw new Error("dead");
+      throw dead();
     },
   };
   const methods = Object.entries(watched).map(([name, method]) => [
     name,
-    (...args: unknown[]) => (life.isDead ? Promise.reject(new Error("dead")) : method(...args)),
+    (...args: unknown[]) => (life.isDead ? Promise.reject(dead()) : method(...args)),
   ]);
   const life: Life = {
     store: Object.fromEntries(methods),

@@ -1,4 +1,4 @@
-import type { Batch, Store } from "@agent/contracts";
+import { type Batch, BelayError, type Store } from "@agent/contracts";
 
 /** A process that the crash test pretends to start, and can kill. */
 export type FakeProcess = {
@@ -8,6 +8,9 @@ export type FakeProcess = {
   died: Promise<void>;
   kill(): Promise<void>;
 };
+
+/** A driver waits for a store that is only failing, so this error says that the store is closed for good. */
+const dead = (): BelayError => new BelayError("closed", "dead");
 
 /**
  * Starts a simulated process on a store. It dies when `kill` is called, or before or after the append that `diesAt`
@@ -38,12 +41,12 @@ export function mortal(
       if (!when) return store.append(session, batch);
       if (when === "after") await store.append(session, batch);
       await kill();
-      throw new Error("dead");
+      throw dead();
     },
   };
   const guarded = Object.entries(view).map(([name, method]) => [
     name,
-    (...args: unknown[]) => (life.isDead ? Promise.reject(new Error("dead")) : method(...args)),
+    (...args: unknown[]) => (life.isDead ? Promise.reject(dead()) : method(...args)),
   ]);
   const died = new Promise<void>((resolve) => {
     onDeath = resolve;

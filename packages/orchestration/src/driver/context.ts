@@ -7,6 +7,7 @@ import type { CheckedExecutor } from "./checked-executor.ts";
 import type { ManifestSource } from "./manifests.ts";
 import type { OverdueWrites } from "./overdue-writes.ts";
 import type { Slots } from "./slots.ts";
+import type { StoreOutages } from "./store-outages.ts";
 
 /**
  * A delta with its place. `seq` is the journal's length when the attempt began, and `before` is the attempt's earlier
@@ -32,6 +33,7 @@ export type DriverContext = Ports & {
   /** Set if there are observers. */
   observeDelta?(session: string, scope: string | undefined, run: Run, delta: Delta, inContext: AsyncContext): void;
   overdueWrites: OverdueWrites;
+  outages: StoreOutages;
   /** The tree of the run so far, read from the store. */
   treeOf(session: string, run: Run): Promise<RunNode | undefined>;
   /**

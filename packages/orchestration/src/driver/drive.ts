@@ -3,6 +3,8 @@ import type { Manifest } from "../core/agent-plan.ts";
 import { fenced } from "../core/errors.ts";
 import { allRuns } from "../core/lookups.ts";
 import type { SessionState } from "../core/state.ts";
+import { afterOutage } from "../features/unknown-outcomes/heartbeats.ts";
+import type { Draft } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
 import { takeover } from "../machine/consequences.ts";
 import { hasWork } from "../machine/decide.ts";
@@ -37,31 +39,44 @@ const longestHoldMs = 20;
  * `planTick` does the first two: it calls `decide`, and each event that it adds goes through `apply`.
  * Returns once the session has nothing to do, the next run is not claimed here, or the runtime is closing and no write
  * is running. Throws `fenced` if the lease is lost. Either way the lease is released and no task is left behind.
+ * While the store is failing it starts nothing, keeps the results that come, and waits.
  */
 export async function drive(
   context: DriverContext,
   { journal, lease, slot, alarm, claims, asyncContexts, isClosing }: Drive,
 ): Promise<void> {
-  const [{ session }, { clock }] = [journal, context];
+  const [{ session }, { clock, outages }] = [journal, context];
+  const outlast = <T>(attempt: () => Promise<T>): Promise<T> => outages.outlast(session, attempt);
+  const commit = <T>(plan: (draft: Draft) => T): Promise<T> => {
+    const pending = { plan, epoch: lease.epoch };
+    return outlast(() => journal.attempt(pending));
+  };
   const pool = new TaskPool(context, journal, asyncContexts, slot, alarm.ring);
   const flows = new Flows(context, session, asyncContexts, alarm.ring);
   let manifests: ReadonlyMap<string, Manifest> = new Map();
   let heldSince = clock.now();
+  let failuresSeen = outages.failures;
   try {
-    await journal.refresh();
-    await journal.commit((draft) => draft.addAll(takeover(draft.state)), lease.epoch);
+    await outlast(() => journal.refresh());
+    await commit((draft) => draft.addAll(takeover(draft.state)));
     for (;;) {
       alarm.reset();
       if (lease.failure) throw lease.failure;
       const planner = { context, pool, flows, session, manifests, claims, asyncContexts, draining: isClosing() };
-      const tick = await journal.commit((draft) => planTick(draft, planner), lease.epoch);
+      const tick = await commit((draft) => {
+        if (outages.failures > failuresSeen) draft.addAll(afterOutage(draft.state, draft.now));
+        planner.draining = isClosing();
+        return planTick(draft, planner);
+      });
+      failuresSeen = outages.failures;
 
       manifests = tick.manifests;
       // Results may be dropped, and tasks started, only while this driver still has the session. An append proves that
       // for the results. It does not for the tasks, since the process may have been frozen since it stored their
       // intent.
-      if (tick.launches.size > 0 || (!tick.hasEvents && tick.results.length > 0)) await lease.confirm();
+      if (!tick.hasEvents && tick.results.length > 0) await lease.confirm();
       pool.forget(tick.results);
+      if (tick.launches.size > 0) await lease.confirm();
       const { state } = journal;
       for (const launch of tick.launches.values()) pool.launch(launch, state);
       pool.keepQueued(tick.queued);
@@ -74,9 +89,10 @@ export async function drive(
       if (isWaiting && !slot.isIdle && !isBetweenSteps(state, flows, clock.now())) slot.giveUp();
       if (!pool.isEmpty || hasWork(state)) await alarm.wait(tick.wakeAt);
       else if ((await lease.release(state.seq)) !== "moved") return;
-      else await journal.refresh();
+      else await outlast(() => journal.refresh());
 
-      if (clock.now() - heldSince > longestHoldMs) heldSince = await yieldToEventLoop().then(() => clock.now());
+      if (Math.abs(clock.now() - heldSince) > longestHoldMs)
+        heldSince = await yieldToEventLoop().then(() => clock.now());
     }
   } catch (error) {
     slot.giveUp();

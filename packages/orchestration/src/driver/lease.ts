@@ -2,6 +2,8 @@ import type { Clock, Store } from "@agent/contracts";
 import { fenced } from "../core/errors.ts";
 import { every } from "../core/time.ts";
 import type { Journal } from "../journal/journal.ts";
+import { isOutage, storeFailure, throwStoreFailure } from "../journal/store-failure.ts";
+import type { StoreOutages } from "./store-outages.ts";
 
 /** How long a dead driver keeps its session. With the followers' polling, this bounds takeover at under 5 seconds. */
 const ttlMs = 3000;
@@ -13,12 +15,13 @@ const renewEveryMs = 500;
  */
 export type Lease = {
   readonly epoch: number;
-  /** Set once the lease is lost, or cannot be renewed. */
+  /** Set once the lease is lost, or its journal cannot be read. An outage of the store does not set it. */
   readonly failure?: unknown;
-  /** Throws `fenced` if the lease was lost while this process was too slow to renew it. */
+  /** Throws `fenced` if the lease was lost while this process was too slow, or unable, to renew it. It waits out an outage. */
   confirm(): Promise<void> | undefined;
   /**
    * Gives up the lease. With a `seq`, it keeps the lease and returns `moved` if the journal has grown past that length.
+   * If the store is failing, the lease is left to run out.
    */
   release(seq?: number): ReturnType<Store["release"]>;
 };
@@ -28,18 +31,21 @@ export type Lease = {
  * what other processes have appended, such as a cancellation.
  */
 export async function acquireLease(
-  { store, clock }: { store: Store; clock: Clock },
+  { store, clock, outages }: { store: Store; clock: Clock; outages: StoreOutages },
   journal: Journal,
   onFailure: () => void,
 ): Promise<Lease | undefined> {
   const { session } = journal;
-  let heldSince = clock.now();
-  const epoch = await store.acquire(session, ttlMs);
+  let heldSince = 0;
+  const epoch = await outages.outlast(session, () => {
+    heldSince = clock.now();
+    return store.acquire(session, ttlMs).catch(throwStoreFailure);
+  });
   if (epoch === undefined) return undefined;
 
   const extend = async (): Promise<number> => {
     const askedAt = clock.now();
-    const seq = await store.renew(session, epoch, ttlMs);
+    const seq = await store.renew(session, epoch, ttlMs).catch(throwStoreFailure);
     if (seq === undefined) throw fenced(session);
     heldSince = askedAt;
     return seq;
@@ -50,21 +56,33 @@ export async function acquireLease(
     isRenewing = true;
     try {
       if ((await extend()) > journal.state.seq) await journal.refresh();
-      isRenewing = false;
     } catch (error) {
-      lease.failure = error;
-      onFailure();
+      if (!isOutage(error)) {
+        lease.failure = error;
+        return onFailure();
+      }
+      // A lease that runs out meanwhile can still be renewed, unless another process has taken it.
+      outages.note(session, error);
     }
+    isRenewing = false;
   };
   const stopRenewing = every(clock, renewEveryMs, () => void renew());
   const lease = {
     epoch,
     failure: undefined as unknown,
-    confirm: (): Promise<void> | undefined =>
-      clock.now() - heldSince < ttlMs / 2 ? undefined : extend().then(lease.confirm),
+    confirm(): Promise<void> | undefined {
+      // A negative age means that the clock has been set back, so the true age is not known.
+      const age = clock.now() - heldSince;
+      return age >= 0 && age < ttlMs / 2 ? undefined : outages.outlast(session, extend).then(lease.confirm);
+    },
     async release(seq?: number): ReturnType<Store["release"]> {
       if (seq === undefined) stopRenewing();
-      const result = await store.release(session, epoch, seq);
+      const result = await outages.bounded(store.release(session, epoch, seq)).catch((cause) => {
+        const failure = storeFailure(cause);
+        if (!isOutage(failure)) throw failure;
+        outages.note(session, failure);
+        return "released" as const;
+      });
       if (result !== "moved") stopRenewing();
       return result;
     },

@@ -1,65 +1,98 @@
-import type { Clock, ExecutionResult, ToolTask } from "@agent/contracts";
-import { afterOverdue, shortestHeartbeatMs, stillRunning } from "../features/unknown-outcomes/results.ts";
+import type { Clock, ExecutionResult, Store, ToolTask } from "@agent/contracts";
+import { heartbeat, isQuiet } from "../features/unknown-outcomes/heartbeats.ts";
+import { afterOverdue } from "../features/unknown-outcomes/results.ts";
 import type { Draft } from "../journal/draft.ts";
 import type { AnyEvent } from "../machine/features.ts";
+import type { StoreOutages } from "./store-outages.ts";
 
-/**
- * Each heartbeat says that the write will run for as long again as it has been overdue, but for no longer than this.
- */
-const longestHeartbeatMs = 60_000;
+/** How often a write's journal is looked at. A heartbeat is good for three times as long at the least. */
+const lookEveryMs = 1000;
 
-/** Appends these events to the task's session, without a lease. Never rejects. */
-type Append = (task: ToolTask, events: (draft: Draft) => AnyEvent[]) => Promise<void>;
+/** Tries to append to a task's session, without a lease. After an `outage` it can be called again. Never rejects. */
+export type LateAppend = () => Promise<"done" | "outage" | "failed">;
+
+type Parts = {
+  clock: Clock;
+  store: Pick<Store, "head">;
+  outages: StoreOutages;
+  lateAppend(task: ToolTask, events: (draft: Draft) => AnyEvent[]): LateAppend;
+};
 
 /**
  * The writes still running in this process that no driver waits for, after a timeout or a lost lease. Each sends
- * heartbeats to its journal, so that no process retries it meanwhile, and its end is always recorded. If this process
- * dies, the last heartbeat runs out.
+ * heartbeats to its journal whenever a retry depends on them, so that no process retries it meanwhile. Its end is
+ * always recorded, after any outage of the store. If this process dies, the heartbeats stop.
  */
 export class OverdueWrites {
-  readonly #clock: Clock;
-  readonly #append: Append;
-  /** By idempotency key, the function that cancels each write's next heartbeat. */
-  readonly #heartbeats = new Map<string, () => void>();
+  readonly #parts: Parts;
+  /** By idempotency key, the function that stops each write's heartbeats. */
+  readonly #running = new Map<string, () => void>();
   #beingRecorded = 0;
   #onEmpty: (() => void) | undefined;
 
-  constructor(clock: Clock, append: Append) {
-    this.#clock = clock;
-    this.#append = append;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   has(idempotencyKey: string): boolean {
-    return this.#heartbeats.has(idempotencyKey);
+    return this.#running.has(idempotencyKey);
   }
 
   add(task: ToolTask): void {
     const key = task.input.idempotencyKey;
-    const since = this.#clock.now();
-    const beatWithin = (ms: number): void =>
-      void this.#heartbeats.set(key, this.#clock.after(ms / 3, beat, { keepsAlive: false }));
-    const beat = (): void => {
-      const ms = Math.min(Math.max(shortestHeartbeatMs, this.#clock.now() - since), longestHeartbeatMs);
-      beatWithin(ms);
-      void this.#append(task, ({ state, now }) => (this.has(key) ? stillRunning(state, task, now + ms) : []));
-    };
-    if (!this.has(key)) beatWithin(shortestHeartbeatMs);
+    if (!this.has(key)) this.#running.set(key, this.#startHeartbeats(task));
   }
 
-  /** Stops the write's heartbeats, and records its result. */
-  async end(task: ToolTask, result: ExecutionResult): Promise<void> {
-    this.#heartbeats.get(task.input.idempotencyKey)?.();
-    this.#heartbeats.delete(task.input.idempotencyKey);
+  /**
+   * Stops the write's heartbeats, and records its result. Resolves after the first try. If the store is failing, the
+   * tries go on, and keep the process alive unless the engine has closed.
+   */
+  end(task: ToolTask, result: ExecutionResult): Promise<void> {
+    const { clock, outages, lateAppend } = this.#parts;
+    this.#running.get(task.input.idempotencyKey)?.();
+    this.#running.delete(task.input.idempotencyKey);
     this.#beingRecorded++;
-    await this.#append(task, ({ state, now }) => afterOverdue(state, task, result, now));
-    if (this.#heartbeats.size + --this.#beingRecorded === 0) this.#onEmpty?.();
+    const append = lateAppend(task, ({ state, now }) => afterOverdue(state, task, result, now));
+    const record = async (): Promise<void> => {
+      if ((await append()) === "outage") clock.after(lookEveryMs, record, { keepsAlive: !outages.isClosing });
+      else if (this.#running.size + --this.#beingRecorded === 0) this.#onEmpty?.();
+    };
+    return record();
   }
 
   /** Resolves once the last write has ended and been recorded, which may be never. Undefined if there are none. */
   ended(): Promise<void> | undefined {
-    if (this.#heartbeats.size + this.#beingRecorded === 0) return undefined;
+    if (this.#running.size + this.#beingRecorded === 0) return undefined;
     return new Promise((resolve) => {
       this.#onEmpty = resolve;
     });
+  }
+
+  /** Returns the function that stops them. */
+  #startHeartbeats(task: ToolTask): () => void {
+    const { clock, store, lateAppend } = this.#parts;
+    let isRunning = true;
+    /** The journal's length when it last needed no heartbeats. It is not loaded again until that has changed. */
+    let quietAt: number | undefined;
+    const look = async (): Promise<void> => {
+      const seq = await store.head(task.contextRef.session).then(
+        (head) => head?.seq ?? 0,
+        () => quietAt,
+      );
+      if (seq !== quietAt) {
+        let needsMore = false;
+        const result = await lateAppend(task, ({ state, now }) => {
+          needsMore = !isQuiet(state, task);
+          return isRunning ? heartbeat(state, task, now) : [];
+        })();
+        quietAt = result === "outage" || (result === "done" && needsMore) ? undefined : seq;
+      }
+      if (isRunning) cancel = clock.after(lookEveryMs, look, { keepsAlive: false });
+    };
+    let cancel = clock.after(lookEveryMs, look, { keepsAlive: false });
+    return () => {
+      isRunning = false;
+      cancel();
+    };
   }
 }

@@ -125,14 +125,17 @@ export class TaskPool {
   async abandon(): Promise<void> {
     this.keepQueued(new Set());
     this.abort(() => true);
-    const { overdueWrites } = this.#context;
-    for (const running of this.#running.values()) {
+    const { overdueWrites, outages } = this.#context;
+    const end = async (running: Running): Promise<void> => {
       const { write } = running;
       if (write && !running.finished) overdueWrites.add(write);
       await running.done;
       const result = running.finished?.result;
-      if (write && result && !hasOutlivedTimeout(result)) await overdueWrites.end(write, result);
-    }
+      // If the store is too slow for a closing engine, the result is still recorded once it answers.
+      if (write && result && !hasOutlivedTimeout(result))
+        await outages.bounded(overdueWrites.end(write, result)).catch(() => {});
+    };
+    await Promise.all([...this.#running.values()].map(end));
     this.#running.clear();
   }
 

@@ -78,7 +78,8 @@ export function resume(
     // A tool's `reconcile` is asked again, since it may now know what it did not before. A flow's steps are known only
     // while it runs, so any of them is taken to have a `reconcile`.
     const reconcile = reconcilable(draft.state, one, isFlow(one) ? undefined : agents.get(one.agent)?.toolsFor());
-    const isAsked = one === run && (run.phase === "failed" || limits !== undefined);
+    // A row can say `failed` of a run that is going on in its journal, if it was set aside without being loaded.
+    const isAsked = one === run && (run.phase === "failed" || hasFailed || limits !== undefined);
     if (isAsked || (one.phase === "awaiting_answer" && reconcile.length > 0))
       draft.add({ type: "run.resumed", run: one.id, limits: one === run ? limits : undefined, reconcile });
   }

@@ -1,13 +1,5 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import {
-  type Dispatcher,
-  type Executor,
-  type Logger,
-  messageOf,
-  type Observer,
-  type Relay,
-  type ToolTask,
-} from "@agent/contracts";
+import type { Dispatcher, Executor, Logger, Observer, Relay } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
 import { closed } from "../core/errors.ts";
 import { checkedExecutor } from "../driver/checked-executor.ts";
@@ -15,18 +7,16 @@ import type { Ports } from "../driver/context.ts";
 import { manifestSource } from "../driver/manifests.ts";
 import { OverdueWrites } from "../driver/overdue-writes.ts";
 import { type Concurrency, Slots } from "../driver/slots.ts";
+import { StoreOutages } from "../driver/store-outages.ts";
 import { assertPriced } from "../features/budget/limits.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
-import type { Draft } from "../journal/draft.ts";
-import { recordOf } from "../journal/index-rows.ts";
-import { hasWork } from "../machine/decide.ts";
-import type { AnyEvent } from "../machine/features.ts";
 import type { RunStop } from "../replay/segment.ts";
 import { treesOf } from "../views/explain.ts";
 import { Announcer, type InterruptHook } from "./announcer.ts";
 import { Bus } from "./bus.ts";
 import { BusRelay } from "./bus-relay.ts";
 import type { EngineContext, Report } from "./context.ts";
+import { lateAppend } from "./late-appends.ts";
 import { Notes } from "./notes.ts";
 import { Observers } from "./observers.ts";
 import { Records } from "./records.ts";
@@ -79,6 +69,10 @@ export class Engine {
     const report: Report = (message, fields) =>
       logger?.error({ layer: "orchestration", component: "driver", ...fields }, message);
     const observers = options.observers?.length ? new Observers(options.observers, clock, report) : undefined;
+    const outages = new StoreOutages(clock, {
+      log: (session, error) => report("the store is failing, and runs wait for it", { session, error: error.message }),
+      tellWaiters: (session, error) => bus.publish(session, { kind: "error", error }),
+    });
     const context: EngineContext = {
       ...options,
       executor: checkedExecutor(options.executor, logger),
@@ -89,7 +83,13 @@ export class Engine {
         this.#busRelay?.sendDelta(session, delta);
       },
       observeDelta: observers?.onDelta.bind(observers),
-      overdueWrites: new OverdueWrites(clock, (task, events) => appendLate(context, sessions, task, events)),
+      overdueWrites: new OverdueWrites({
+        clock,
+        store,
+        outages,
+        lateAppend: (task, events) => lateAppend(context, sessions, task, events),
+      }),
+      outages,
       treeOf: async (session, run) => (await treesOf(store, session, run.queued.seq, { versions: false })).get(run.id),
       windows: new Map(),
       reminds: onInterrupt !== undefined || agents.size === 0,
@@ -161,7 +161,8 @@ export class Engine {
   }
 
   async #close(): Promise<void> {
-    const { bus, clock } = this.#context;
+    const { bus, clock, outages } = this.#context;
+    outages.close();
     await Promise.all([this.#sessions.close(), ...this.#stopTimers.map((stop) => stop())]);
     // Yield, so that a caller who waits for a run that has just ended gets its outcome and not the `closed` error
     // below.
@@ -174,28 +175,4 @@ export class Engine {
 
 function assertAllPriced(agents: ReadonlyMap<string, AgentPlan>): void {
   for (const agent of agents.values()) assertPriced(agents, agent, agent.limits);
-}
-
-/** Records what has become of a write that no driver waits for, and drives the run if that has made it due. */
-async function appendLate(
-  { store, report }: EngineContext,
-  sessions: Sessions,
-  { traceId, contextRef: { session, runId, rootRunId = runId } }: ToolTask,
-  events: (draft: Draft) => AnyEvent[],
-): Promise<void> {
-  try {
-    await sessions.use(session, async (journal) => {
-      // The session may have been deleted, and its id and the run's id used again. The trace id tells the two runs
-      // apart.
-      const row = await store.run(rootRunId);
-      if (!row || recordOf(row).info.traceId !== traceId) return;
-      const woken = await journal.commit((draft) => {
-        draft.addAll(events(draft));
-        return draft.entries[0] && rootIdOf(draft.state, draft.entries[0].run);
-      });
-      if (woken !== undefined && hasWork(journal.state)) sessions.advance(session, woken);
-    });
-  } catch (error) {
-    report("a write's late result could not be stored", { traceId, session, runId, error: messageOf(error) });
-  }
 }

@@ -9,17 +9,20 @@ import {
   type Store,
 } from "@agent/contracts";
 import { readOnly } from "../core/errors.ts";
+import { withBytes } from "../features/attachments/load.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import { stillOpen } from "../journal/open-interrupts.ts";
+import { storeFailure } from "../journal/store-failure.ts";
 import { actionsOf } from "../journal/stored-receipt.ts";
 import { readRecording, requestAt } from "../replay/recording.ts";
 import { explain } from "../views/explain.ts";
 import { eventStream } from "./event-stream.ts";
+import { aboutStoredRun } from "./run-errors.ts";
 import { type Watched, watchRun } from "./watch-run.ts";
 
 /**
  * A stored run, as `runtime.start`, `runtime.resume` and the like give it. The run goes on whether or not anyone reads
- * the handle. `T` is the type of the run's output.
+ * the handle. Its methods' errors have the run's id as `runId`. `T` is the type of the run's output.
  *
  * @example
  * ```ts
@@ -50,7 +53,8 @@ export type RunHandle<T = string> = {
   }): AsyncIterableIterator<RunEvent>;
   /**
    * Resolves when the run ends or pauses. A run that fails or is cancelled resolves too, so check `status`. Rejects
-   * only if the run cannot be driven or read here, as when the disk is full or the runtime is closed.
+   * only if the run cannot be driven or read here, as when the runtime is closed or the store has been failing for 10
+   * seconds. The run goes on by itself once the store works again, and this can then be called again.
    */
   outcome(): Promise<Outcome<T>>;
   /** The run's status, usage, open interrupts and actions as they are now. It does not wait for the run. */
@@ -73,20 +77,32 @@ export type RunHandle<T = string> = {
 /** Makes a handle for a stored run. The handle holds nothing until one of its methods is called. */
 export function runHandle(watched: Watched): RunHandle {
   const { sessions, session, runId } = watched;
-  const { store, assertOpen } = watched.context;
-  const info = async (): Promise<RunInfo> => infoOf(store, await runRow(store, runId), sessions.willBeDriven(session));
+  const { store } = watched.context;
+  const assertOpen = (): void => {
+    try {
+      watched.context.assertOpen();
+    } catch (error) {
+      throw aboutStoredRun(error, watched);
+    }
+  };
+  const fromRow = <T>(read: (row: RunRow) => Promise<T>): Promise<T> =>
+    runRow(store, runId)
+      .then(read)
+      .catch((error) => Promise.reject(aboutStoredRun(storeFailure(error), watched)));
+  const info = (): Promise<RunInfo> =>
+    fromRow(async (row) => withBytes(store, row, await infoOf(store, row, sessions.willBeDriven(session))));
   return {
     id: runId,
     session,
     info,
-    explain: async () => explain(store, await runRow(store, runId)),
-    request: async (step, { child } = {}) =>
-      requestAt(await readRecording(store, await runRow(store, runId)), { step, child }),
+    explain: () => fromRow((row) => explain(store, row)),
+    request: (step, { child } = {}) =>
+      fromRow(async (row) => withBytes(store, row, await requestAt(await readRecording(store, row), { step, child }))),
     events({ after = "0", follow = true } = {}) {
       assertOpen();
       if (!/^\d+$/.test(after)) {
         const message = `"${after}" is not an event id. Give the id of the last event that you read.`;
-        throw new BelayError("invalid_input", message);
+        throw new BelayError("invalid_input", message, { runId, session });
       }
       return eventStream(watched, Number(after), follow);
     },
@@ -100,7 +116,7 @@ export function runHandle(watched: Watched): RunHandle {
         const latest = await info();
         const outcome = outcomeOf(latest);
         if (outcome) return outcome;
-        if (latest.imported) throw readOnly(session);
+        if (latest.imported) throw aboutStoredRun(readOnly(session), watched);
       }
     },
   };

@@ -13,6 +13,7 @@ import type { AgentPlan } from "../core/agent-plan.ts";
 import { readOnly, unknownAgent } from "../core/errors.ts";
 import { withOwnCallIds } from "../core/history.ts";
 import { blobHash } from "../features/artifacts/artifacts.ts";
+import { withBytes } from "../features/attachments/load.ts";
 import { assertPriced } from "../features/budget/limits.ts";
 import type { Draft } from "../journal/draft.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
@@ -23,10 +24,11 @@ import { readRecording, type StepAddress } from "../replay/recording.ts";
 import { storeAnswer } from "./answers.ts";
 import * as commands from "./commands.ts";
 import type { EngineContext } from "./context.ts";
+import { aboutNewRun, aboutStoredRun } from "./run-errors.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
 import type { Sessions } from "./sessions.ts";
 
-/** Starts, continues and stops runs. Each method appends first, and gives a handle once that is stored. */
+/** Starts, continues and stops runs. Each method appends first, and gives a handle once that is stored. An error names the run if that is stored, or may be. */
 export class Runs {
   readonly #context: EngineContext;
   readonly #sessions: Sessions;
@@ -47,7 +49,7 @@ export class Runs {
     const fields = { run, agent, input: withOwnCallIds(input, ids), inputHash, traceId: ids.trace() };
     const event = { type: "run.queued", ...fields, scope, data, limits, tools } as const;
 
-    const existing = await this.#sessions.use(session, async (journal) => {
+    const queuing = this.#sessions.use(session, async (journal) => {
       const row =
         options.runId === undefined
           ? await journal.commit((draft) => commands.queue(draft, session, event))
@@ -55,6 +57,7 @@ export class Runs {
       if (!row) this.#sessions.advance(session, run);
       return row;
     });
+    const existing = await queuing.catch((error) => Promise.reject(aboutNewRun(error, { runId: run, session })));
     if (!existing) return this.#handle({ id: run, session }, true);
 
     if (recordOf(existing).inputHash !== inputHash || existing.session !== (options.session ?? existing.session)) {
@@ -75,7 +78,7 @@ export class Runs {
     if (!memory) throw new BelayError("invalid_config", `Agent "${agent}" has no memory. Give it memory: true.`);
     const run = ids.run();
     const fields = { run, agent, inputHash: "", traceId: ids.trace(), consolidates: true };
-    return this.#command(session, run, (draft) =>
+    return this.#queue(session, run, (draft) =>
       // The agent's instructions and model may depend on a run's data, so the consolidation takes the latest run's
       // data.
       commands.queue(draft, session, { type: "run.queued", ...fields, input: [], data: draft.state.runs.at(-1)?.data }),
@@ -85,11 +88,13 @@ export class Runs {
   /** Starts a run in a new session, from just before a step of another. */
   async fork(id: string, address: StepAddress, input: Message[] | undefined): Promise<RunHandle> {
     const { ids, store } = this.#context;
-    const recording = await readRecording(store, await this.#row(id));
-    const { conversation, queued } = await planFork(recording, address, input && withOwnCallIds(input, ids));
+    const row = await this.#row(id);
+    const recording = await readRecording(store, row);
+    const planned = await planFork(recording, address, input && withOwnCallIds(input, ids));
+    const { conversation, queued } = await withBytes(store, row, planned);
     assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
     const [run, session] = [ids.run(), ids.session()];
-    return this.#command(session, run, (draft) => {
+    return this.#queue(session, run, (draft) => {
       for (const [artifact, text] of Object.entries(recording.artifacts))
         draft.attach({ hash: blobHash(session, artifact), text: JSON.stringify(text) });
       draft.add({ type: "session.forked", run: "", conversation });
@@ -99,24 +104,29 @@ export class Runs {
 
   async resume(id: string, limits: Limits | undefined): Promise<RunHandle> {
     const row = await this.#row(id);
-    const { agent, status, imported } = recordOf(row).info;
-    if (imported) throw readOnly(row.session);
-    if (status === "done" || status === "cancelled") return this.#handle(row, true);
-    const plan = this.#agent(agent, id);
-    assertPriced(this.#context.agents, plan, limits);
-    const hasFailed = status === "failed";
-    return this.#command(row.session, id, (draft) =>
-      commands.resume(draft, id, this.#context.agents, hasFailed, limits),
-    );
+    return this.#about(id, row.session, () => {
+      const { agent, status, imported } = recordOf(row).info;
+      if (imported) throw readOnly(row.session);
+      if (status === "done" || status === "cancelled") return this.#handle(row, true);
+      const plan = this.#agent(agent, id);
+      assertPriced(this.#context.agents, plan, limits);
+      const hasFailed = status === "failed";
+      return this.#command(row.session, id, (draft) =>
+        commands.resume(draft, id, this.#context.agents, hasFailed, limits),
+      );
+    });
   }
 
   async cancel(id: string): Promise<RunHandle> {
-    return this.#command((await this.#row(id)).session, id, (draft) => commands.cancel(draft, id));
+    const { session } = await this.#row(id);
+    return this.#about(id, session, () => this.#command(session, id, (draft) => commands.cancel(draft, id)));
   }
 
-  async answer(interrupt: Interrupt, answer: Answer): Promise<RunHandle> {
-    this.#context.assertOpen();
-    return this.#appending(interrupt.session, (journal) => storeAnswer(this.#context, journal, interrupt, answer));
+  answer(interrupt: Interrupt, answer: Answer): Promise<RunHandle> {
+    return this.#about(interrupt.rootRunId, interrupt.session, () => {
+      this.#context.assertOpen();
+      return this.#appending(interrupt.session, (journal) => storeAnswer(this.#context, journal, interrupt, answer));
+    });
   }
 
   /** A handle that watches the run and never drives it. */
@@ -128,6 +138,20 @@ export class Runs {
   assertHas(agent: string): void {
     this.#context.assertOpen();
     this.#agent(agent);
+  }
+
+  /** Does `work` on a stored run, and names the run in any error. */
+  async #about(runId: string, session: string, work: () => RunHandle | Promise<RunHandle>): Promise<RunHandle> {
+    try {
+      return await work();
+    } catch (error) {
+      throw aboutStoredRun(error, { runId, session });
+    }
+  }
+
+  /** A command that adds a new run. */
+  #queue(session: string, runId: string, plan: (draft: Draft) => void): Promise<RunHandle> {
+    return this.#command(session, runId, plan).catch((error) => Promise.reject(aboutNewRun(error, { runId, session })));
   }
 
   #command(session: string, runId: string, plan: (draft: Draft) => void): Promise<RunHandle> {

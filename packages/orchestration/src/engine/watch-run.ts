@@ -5,8 +5,10 @@ import { decode } from "../journal/codec.ts";
 import { type Entry, entryOf } from "../journal/draft.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
+import { storeFailure } from "../journal/store-failure.ts";
 import type { BusMessage } from "./bus.ts";
 import type { EngineContext } from "./context.ts";
+import { aboutStoredRun } from "./run-errors.ts";
 import { followEveryMs, type Sessions } from "./sessions.ts";
 
 /** A run to watch, and the parts of the engine that watching needs. */
@@ -61,7 +63,7 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
   const end = (failure?: { error: unknown }): void => {
     if (stopped) return;
     stop();
-    watcher.onEnd(failure);
+    watcher.onEnd(failure && { error: aboutStoredRun(failure.error, { runId, session }) });
   };
   const take = (entry: Entry): void => {
     cursor = entry.seq;
@@ -89,7 +91,7 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
         held = undefined;
         for (const message of backlog) onMessage(message);
       },
-      (error) => end({ error }),
+      (error) => end({ error: storeFailure(error) }),
     );
   };
 

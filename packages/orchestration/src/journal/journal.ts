@@ -1,14 +1,22 @@
-import { BelayError, type Store } from "@agent/contracts";
+import { type AppendResult, BelayError, type Store } from "@agent/contracts";
 import { emptySession, type SessionState } from "../core/state.ts";
 import { apply } from "../machine/apply.ts";
 import type { JournalEvent } from "../machine/features.ts";
+import { appendBatch } from "./append-batch.ts";
 import { damaged, decode, tooNew } from "./codec.ts";
 import { Draft, type DraftContext } from "./draft.ts";
 import { readEvents } from "./pages.ts";
 import { needsSnapshot } from "./snapshot.ts";
+import { isCommitUnknown, throwStoreFailure } from "./store-failure.ts";
 import { loadSnapshot, saveSnapshot } from "./stored-snapshot.ts";
 
 export type Appended = Pick<Draft, "entries" | "changes">;
+
+/**
+ * The arguments of `Journal.commit`, for a caller who will try again if the store fails. `unanswered` is the try that
+ * ended in `commit_unknown`, which the next one must settle before it plans anything new.
+ */
+export type Commit<T> = { plan(draft: Draft): T; epoch?: number; unanswered?: { draft: Draft; value: T } };
 
 /**
  * One session's journal and its folded state. The driver and the commands of one process share it, and its reads and
@@ -36,23 +44,39 @@ export class Journal {
 
   /** Reads and applies what other processes have appended. Throws at an event that this version does not know. */
   refresh(): Promise<void> {
-    return this.#serially(() => this.#readOn());
+    return this.#serially(() => this.#readOn().catch(throwStoreFailure));
   }
 
   /**
    * Appends what `plan` adds to its draft, all or nothing. If the journal has moved, `plan` is called again on the
    * newer state, so it must do nothing that cannot be done twice. Throws `fenced` if `epoch` is no longer the lease's.
+   * If it rejects, nothing was stored, unless the code is `commit_unknown`.
    */
   commit<T>(plan: (draft: Draft) => T, epoch?: number): Promise<T> {
+    return this.attempt({ plan, epoch });
+  }
+
+  /** As `commit`. However often it is called with the same object before it succeeds, the events are stored once. */
+  attempt<T>(commit: Commit<T>): Promise<T> {
     return this.#serially(async () => {
       for (;;) {
-        const draft = new Draft(this.session, this.state, this.#context);
-        const value = plan(draft);
+        const { epoch, unanswered } = commit;
+        const draft = unanswered?.draft ?? new Draft(this.session, this.state, this.#context);
+        const value = unanswered ? unanswered.value : commit.plan(draft);
         if (draft.entries.length === 0) return value;
 
-        const result = await this.#store.append(this.session, draft.toBatch(epoch));
+        const batch = draft.toBatch(epoch);
+        let result: AppendResult;
+        try {
+          result = await appendBatch(this.#store, this.session, batch, unanswered !== undefined);
+        } catch (error) {
+          if (isCommitUnknown(error)) commit.unanswered = { draft, value };
+          throw error;
+        }
+        commit.unanswered = undefined;
         if (result === "stored") {
-          this.state = draft.state;
+          // A refresh may have read an unanswered draft's events, and more.
+          if (draft.state.seq > this.state.seq) this.state = draft.state;
           this.onChange(draft, epoch !== undefined);
           const isGoodTime = !this.#hasAppended || draft.entries.some(({ type }) => type === "context.compacted");
           if (needsSnapshot(this.state, this.#snapshotSeq, isGoodTime)) await this.#saveSnapshot();
@@ -61,9 +85,8 @@ export class Journal {
         }
         if (result !== "moved")
           throw new BelayError(result, `The store refused an append to "${this.session}": ${result}.`);
-        const seq = this.state.seq;
-        await this.#readOn();
-        if (this.state.seq === seq) throw sessionDeleted(this.session);
+        await this.#readOn().catch(throwStoreFailure);
+        if (this.state.seq === batch.expectedSeq) throw sessionDeleted(this.session);
       }
     });
   }

@@ -94,7 +94,7 @@ async function play(scenario, deaths) {
   for (const [at, when] of deaths) {
     const life = mortal(store, (count) => (count === at ? when : undefined));
     const runtime = await createRuntime({ agents: [agent], store: life.store });
-    await finish(runtime, world).catch((error) => expect(error.message).toBe("dead"));
+    await finish(runtime, world).catch((error) => expect(error.message).toMatch(/^dead/));
     await runtime.close();
     if (!life.isDead && checkpoints.length === 0) return undefined;
     checkpoints.push({

@@ -141,7 +141,7 @@ export async function playSchedules(layers, numRuns) {
         await world.close();
       }
     }),
-    { seed, numRuns },
+    { seed, numRuns, endOnFailure: process.env.BELAY_SHRINK === undefined },
   );
   return seen;
 }

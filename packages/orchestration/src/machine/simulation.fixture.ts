@@ -151,7 +151,7 @@ export class Simulation {
   }
 
   #note(message) {
-    if (message !== "dead") this.surprises.push(message);
+    if (!/^dead\b/.test(message)) this.surprises.push(message);
   }
 
   #send(request, onAccepted = () => {}) {

@@ -3,6 +3,7 @@ import type { CallResult, NewEvent } from "../../core/events.ts";
 import { about, allRuns, callsOf, isUnfinished } from "../../core/lookups.ts";
 import type { Call, Run, SessionState } from "../../core/state.ts";
 import { callResult, type Finished } from "../../core/tasks.ts";
+import { runsUntil, shortestHeartbeatMs, unknownOfAttempt } from "./heartbeats.ts";
 import {
   type Finding,
   findUnknown,
@@ -15,9 +16,6 @@ import {
 // How the results of tasks make an outcome unknown, and settle it.
 
 export type UnknownOutcomeEvent = NewEvent<UnknownOutcomeEvents>;
-
-/** How long a write that has outlived its timeout counts as running, unless its process says so again. */
-export const shortestHeartbeatMs = 3000;
 
 /**
  * The least time that an attempt gets to notice its aborted signal, before a person is told that it is still running.
@@ -64,21 +62,12 @@ function findingOf(unknown: UnknownOutcome, finished: Finished & { task: ToolTas
 
   if (unknown.next?.step === "retry") return { happened: false };
   if (isStillRunning(unknown, now)) {
+    if (unknown.heartbeats === "requested") return { happened: false, againAt: unknown.runningUntil };
     const againAt = unknown.since + Math.max(output.settleMs, graceMs);
     return askedAt >= againAt ? { happened: false, running: true } : { happened: false, againAt };
   }
   const settledAt = Math.max(unknown.since, unknown.runningUntil ?? 0) + output.settleMs;
   return askedAt >= settledAt ? { happened: false } : { happened: false, againAt: settledAt };
-}
-
-/**
- * The event which says that an attempt that no driver waits for is running up to `until`. None once its outcome is
- * known.
- */
-export function stillRunning(state: SessionState, { input, attempt }: ToolTask, until: number): UnknownOutcomeEvent[] {
-  const key = input.idempotencyKey;
-  const unknown = findUnknown(state, key);
-  return unknown?.attempt === attempt ? [{ type: "tool.lingering", run: unknown.run, key, attempt, until }] : [];
 }
 
 /**
@@ -92,7 +81,10 @@ export function afterOverdue(
   now: number,
 ): UnknownOutcomeEvent[] {
   const result = knownResult(task, ended);
-  if (!result) return stillRunning(state, task, now);
+  if (!result) {
+    const own = unknownOfAttempt(state, task);
+    return own ? [runsUntil(own, now)] : [];
+  }
   const { idempotencyKey: key, callId, tool } = task.input;
   // The model may have asked for the call again, and then the result is the newer call's.
   const unknown = findUnknown(state, key);

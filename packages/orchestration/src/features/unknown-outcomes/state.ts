@@ -18,6 +18,11 @@ export type UnknownOutcome = Readonly<{
   since: number;
   /** The attempt is known to be running up to this time. */
   runningUntil?: number;
+  /**
+   * `paused`: the attempt was running when last heard of, and its process sends no heartbeat until one is requested.
+   * `requested`: `runningUntil` is only the time by which that heartbeat must come.
+   */
+  heartbeats?: "paused" | "requested";
   /** Absent while nobody needs to know the outcome: the model has been told, and has not asked for the call again. */
   reason?: UnknownReason;
   /** What is due: `reconcile` from `at`, a question to a person, or the retry that a person allowed at `at`. */
@@ -54,7 +59,7 @@ export type UnknownOutcomeEvents = {
   /**
    * A write that no driver waits for counts as running up to `until`. Once it has ended, that is the event's own time.
    */
-  "tool.lingering": OfAttempt & { until: number };
+  "tool.lingering": OfAttempt & { until: number; heartbeats?: UnknownOutcome["heartbeats"] };
 };
 
 export type UnknownOutcomeState = SessionState & { unknownOutcomes?: readonly UnknownOutcome[] };
@@ -105,8 +110,9 @@ export function ownerOf(state: SessionState, unknown: UnknownOutcome): Run | und
   return findCall(run, unknown.call)?.status === "unknown" ? run : undefined;
 }
 
-export function isStillRunning({ runningUntil = 0 }: UnknownOutcome, at: number): boolean {
-  return runningUntil > at;
+/** Whether the attempt must be taken to be running, because its process has said so or has yet to be asked. */
+export function isStillRunning({ runningUntil = 0, heartbeats }: UnknownOutcome, at: number): boolean {
+  return heartbeats === "paused" || runningUntil > at;
 }
 
 /**

@@ -20,6 +20,7 @@ import { publicRetry } from "../../core/time.ts";
 import { failure, noticeOf } from "../../core/wording.ts";
 import { withArtifacts } from "../artifacts/artifacts.ts";
 import { withUntrusted } from "../untrusted/untrusted.ts";
+import { longestWaitMs, needsHeartbeats, withHeartbeatRequested } from "./heartbeats.ts";
 import {
   findSameUnknown,
   findUnknown,
@@ -36,11 +37,6 @@ import {
 // unless the write's own result comes late.
 
 type Stored<Type extends keyof UnknownOutcomeEvents> = EventOf<Type, UnknownOutcomeEvents>;
-
-/**
- * How long a run waits for an attempt that is still running, after a person has allowed a retry. Then it asks again.
- */
-const longestWaitMs = 30_000;
 
 export const unknownOutcomes: Feature<UnknownOutcomeEvents> = {
   events: {
@@ -121,7 +117,7 @@ function becameUnknown(state: SessionState, run: Run, event: Stored<"tool.doubte
   const earlier = expected(findSameUnknown(state, preparedOf(call)), "an earlier call");
   const change = { idempotencyKey: earlier.idempotencyKey, attempts: { started: earlier.attempt, failed: 0 } };
   const unknown = { ...earlier, ...about(run, call), root: run.parent?.root, reason: earlier.reason ?? reason, next };
-  return withUnknown(withCall(state, run, call, { status: "unknown", ...change }), unknown);
+  return withUnknown(withCall(state, run, call, { status: "unknown", ...change }), withHeartbeatRequested(unknown, at));
 }
 
 function reconciled(state: SessionState, run: Run, event: Stored<"tool.reconciled">): SessionState {
@@ -149,15 +145,20 @@ function publicFinding({ call, tool, finding }: UnknownOutcomeEvents["tool.recon
 }
 
 function lingering(state: SessionState, event: Stored<"tool.lingering">): SessionState {
-  const { key, attempt, until, at } = event;
+  const { key, attempt, until, heartbeats, at } = event;
   const found = findUnknown(state, key);
   if (found?.attempt !== attempt) return state;
-  const unknown = { ...found, runningUntil: until };
+  const unknown = { ...found, runningUntil: until, heartbeats };
   const { next, obstacle } = unknown;
+  if (heartbeats === "requested") return withUnknown(state, unknown);
   if (until > at) {
-    const isOverdue = next?.step === "retry" && at >= next.at + longestWaitMs;
-    if (!isOverdue) return withUnknown(state, unknown);
-    return withUnknown(state, { ...unknown, obstacle: { kind: "running" }, next: { step: "ask", at } });
+    const hasWaitedEnough =
+      heartbeats === "paused" ? needsHeartbeats(unknown) : next?.step === "retry" && at >= next.at + longestWaitMs;
+    if (hasWaitedEnough)
+      return withUnknown(state, { ...unknown, obstacle: { kind: "running" }, next: { step: "ask", at } });
+    // `reconcile` may have been put off until this heartbeat came.
+    const isAwaited = found.heartbeats === "requested" && next?.step === "reconcile";
+    return withUnknown(state, isAwaited ? { ...unknown, next: { step: "reconcile", at } } : unknown);
   }
   // The attempt has ended, so `reconcile` may now be able to settle what it could not before.
   const run = ownerOf(state, unknown);
@@ -190,7 +191,8 @@ export function dueAgain(
   at: number,
 ): SessionState {
   const run = runOf(state, unknown.run);
-  return withUnknown(withCall(state, run, callOf(run, unknown.call), {}), { ...unknown, next: { step, at } });
+  const due = { ...withHeartbeatRequested(unknown, at), next: { step, at } };
+  return withUnknown(withCall(state, run, callOf(run, unknown.call), {}), due);
 }
 
 export function hasHappened(state: SessionState, unknown: UnknownOutcome, result: CallResult): SessionState {
