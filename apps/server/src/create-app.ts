@@ -4,6 +4,7 @@ import type { Runtime, RuntimeOptions } from "@agent/interface";
 import { check } from "@agent/interface/host";
 import * as z from "zod";
 import { httpApp } from "./http/app.ts";
+import { Intake } from "./intake/intake.ts";
 import { type Sockets, sockets } from "./protocols/socket.ts";
 import { Service } from "./service.ts";
 
@@ -66,8 +67,9 @@ export async function createApp(config: RuntimeOptions, options: AppOptions = {}
 }
 
 export function appOn(service: Service, basePath = ""): App {
-  const http = httpApp(service, basePath);
-  const { upgrade, close: closeSockets } = sockets(service, `${basePath}/v1/ws`);
+  const intake = new Intake();
+  const http = httpApp(service, intake, basePath);
+  const { upgrade, close: closeSockets } = sockets(service, intake, `${basePath}/v1/ws`);
   let closing: Promise<void> | undefined;
   return {
     fetch: async (request) => http.fetch(request),

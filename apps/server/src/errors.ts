@@ -1,4 +1,5 @@
-import { BelayError, isBelayError, type Logger, messageOf, type Secrets } from "@agent/contracts";
+import { BelayError, clip, isBelayError, type Logger, messageOf, type Secrets, sliceWhole } from "@agent/contracts";
+import { most } from "./intake/limits.ts";
 
 const codesByStatus = {
   400: ["invalid_input", "invalid_json", "too_deep", "wrong_answer", "wrong_format"],
@@ -16,9 +17,11 @@ const codesByStatus = {
     "session_busy",
     "read_only",
     "newer_format",
+    "journal_damaged",
+    "row_damaged",
   ],
   413: ["too_large"],
-  429: ["rate_limited", "session_full"],
+  429: ["rate_limited", "session_full", "too_many_bodies"],
   503: ["queue_full", "too_many_streams", "closed", "store_busy", "store_full", "store_unreachable"],
 };
 
@@ -37,13 +40,20 @@ export function refusalOf(thrown: unknown, { secrets, logger }: { secrets: Secre
   const known = isBelayError(thrown) ? thrown : undefined;
   const status = statuses.get(known?.code ?? "") ?? 500;
   const retryAfter = status === 429 || status === 503 ? Math.ceil((known?.retryAfterMs ?? 1000) / 1000) : undefined;
-  const cause = secrets.scrub(messageOf(thrown));
+  const cause = shortened(secrets.scrub(messageOf(thrown)));
   if (known && status !== 500 && !known.code.startsWith("store_"))
     return { status, error: { code: known.code, message: cause }, retryAfter };
   if (logger) logger.error({ layer: "interface", component: "server", error: cause }, "a request failed");
   else console.error(`Belay could not answer a request: ${cause}`);
   const message = "The server could not do this. Its log says why.";
   return { status, error: { code: known?.code ?? "internal", message }, retryAfter };
+}
+
+/** A message that quotes a long value loses its middle, so that both the cause and the next step are kept. */
+function shortened(message: string): string {
+  if (message.length <= most.errorLength) return message;
+  const half = most.errorLength / 2;
+  return clip(message, half - 1) + sliceWhole(message, message.length - half, message.length);
 }
 
 export function invalid(message: string): BelayError {

@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import type { RuntimeOptions } from "@agent/interface";
 import { Access } from "./access/access.ts";
+import { linesWithinLimits } from "./protocols/mcp-lines.ts";
 import { Service, type ServiceOptions } from "./service.ts";
 
 /**
@@ -16,7 +17,8 @@ export async function serveMcp(
   ]);
   const service = await Service.open(withoutKeys(config), { isLocal: true, refresh }, false);
   const access = new Access(service, { name: "mcp", scope, can: ["run", "read"] });
-  serveStdio(() => mcpServer(service, access), { transport: new StdioServerTransport(process.stdin, output) });
+  const input = process.stdin.pipe(linesWithinLimits((line) => output.write(line)));
+  serveStdio(() => mcpServer(service, access), { transport: new StdioServerTransport(input, output) });
   return service;
 }
 

@@ -20,3 +20,7 @@ it("writes JSON with nothing invisible, which parses to the same value", () => {
   expect(exactJson(value, 2)).toMatch(/^[ -~\n]+$/);
   expect(JSON.parse(exactJson(value, 2))).toEqual(value);
 });
+
+it("keeps the order of a long text with many hidden characters", () => {
+  expect(visibleText("a\x7fb\f".repeat(8_000))).toBe("ab\n".repeat(8_000));
+});

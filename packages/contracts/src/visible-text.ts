@@ -11,10 +11,20 @@ const hidden = [
 /** The flags of England, Scotland and Wales are the only ordinary use of tag characters. */
 const flag = String.raw`\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}`;
 const pattern = new RegExp(`(${flag})|([\\v\\f\\x85])|${hidden.join("|")}`, "gu");
+const piecesAtOnce = 10_000;
 
 /** Removes the invisible characters in which an instruction could be hidden from a person who reads the text. */
 export function visibleText(text: string): string {
-  return text.replace(pattern, (_, kept: string | undefined, lineBreak) => kept ?? (lineBreak ? "\n" : ""));
+  // `replace` would list every match before it replaced any, and a long text of them would fill the heap.
+  let [done, pieces, from]: [string, string[], number] = ["", [], 0];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [, kept, lineBreak] = match;
+    pieces.push(text.slice(from, match.index), kept ?? (lineBreak ? "\n" : ""));
+    from = pattern.lastIndex;
+    if (pieces.length >= piecesAtOnce) [done, pieces] = [done + pieces.join(""), []];
+  }
+  return done + pieces.join("") + text.slice(from);
 }
 
 export function visibleParts(parts: readonly ContentPart[]): ContentPart[] {

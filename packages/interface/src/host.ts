@@ -2,7 +2,7 @@
 export { localIdFrom } from "@agent/capability-llm";
 export { jsonIn, parseExact, readReply } from "@agent/capability-tools";
 export { version } from "@agent/contracts";
-export { check, identifier } from "@agent/contracts/options";
+export { check, identifier, listOf } from "@agent/contracts/options";
 export {
   attachmentOrNote,
   copySqlite,

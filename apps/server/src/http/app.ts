@@ -5,6 +5,8 @@ import { cors } from "hono/cors";
 import { routePath } from "hono/route";
 import type { Access } from "../access/access.ts";
 import { invalid } from "../errors.ts";
+import type { Body, Intake } from "../intake/intake.ts";
+import { most, written } from "../intake/limits.ts";
 import { agUiRoutes } from "../protocols/ag-ui.ts";
 import { aiSdkRoutes } from "../protocols/ai-sdk.ts";
 import { mcpRoutes } from "../protocols/mcp.ts";
@@ -12,10 +14,10 @@ import { openAiRoutes } from "../protocols/openai.ts";
 import { overviewRoutes } from "../routes/overview.ts";
 import { runRoutes } from "../routes/runs.ts";
 import type { Service } from "../service.ts";
-import { jsonBody } from "./json-body.ts";
 import { openApi } from "./openapi.ts";
 import type { Route, RouteCall } from "./route.ts";
 import { studioFile } from "./studio-files.ts";
+import { whenSent } from "./when-sent.ts";
 
 export const routes: readonly Route[] = [
   ...runRoutes,
@@ -27,7 +29,7 @@ export const routes: readonly Route[] = [
 ];
 
 /** Every route but the WebSocket's. Only health, the API's description and the Studio's files need no key. */
-export function httpApp(service: Service, basePath = ""): Hono {
+export function httpApp(service: Service, intake: Intake, basePath = ""): Hono {
   const top = new Hono();
   const app = top.basePath(basePath);
   const sharing = cors({
@@ -44,6 +46,8 @@ export function httpApp(service: Service, basePath = ""): Hono {
   });
   app.use((c, next) => {
     service.assertHostAndOrigin(c.req.raw);
+    if (c.req.url.length > most.urlLength)
+      throw new BelayError("too_large", `The URL is over ${written(most.urlLength)} characters. Shorten it.`);
     return service.settings.cors?.length ? sharing(c, next) : next();
   });
 
@@ -53,7 +57,7 @@ export function httpApp(service: Service, basePath = ""): Hono {
   });
   for (const one of routes)
     if (!service.onlyMetrics || one.path === "/metrics")
-      app.on(one.method, one.path, (c) => service.trackReply(handled(service, one, c)));
+      app.on(one.method, one.path, (c) => service.trackReply(handled(service, intake, one, c)));
   if (!service.onlyMetrics) {
     let description: object | undefined;
     app.get("/openapi.json", (c) => {
@@ -82,23 +86,36 @@ export function httpApp(service: Service, basePath = ""): Hono {
 }
 
 /** Authorizes and validates a request, then gives it to its route. */
-async function handled(service: Service, route: Route, c: Context): Promise<Response> {
+async function handled(service: Service, intake: Intake, route: Route, c: Context): Promise<Response> {
   const request = c.req.raw;
-  const callFor = async (access: Access): Promise<RouteCall<unknown, unknown>> => ({
+  const callFor = async (access: Access, body: Body): Promise<RouteCall<unknown, unknown>> => ({
     service,
     access,
     request,
     query: route.query && check(route.query, queryOf(c), "The query", "invalid_input"),
-    body: route.body && check(route.body, await jsonBody(request), "The body", "invalid_input"),
+    body: route.body && check(route.body, await body.read(request), "The body", "invalid_input"),
     param: (name) => c.req.param(name) ?? "",
   });
-  const { onRateLimited } = route;
-  const access = await service.authorize(request, onRateLimited && (async (one) => onRateLimited(await callFor(one))));
-  const result = await route.handle(await callFor(access));
-  if (!(result instanceof Response)) return Response.json(result);
-  // Nobody will read the stream of a client that has gone, or that asked only for the headers.
-  if (request.signal.aborted || request.method === "HEAD") await result.body?.cancel();
-  return result;
+  const noteRateLimited = async (access: Access): Promise<void> => {
+    const body = intake.open(access.caller.scope);
+    try {
+      await route.onRateLimited?.(await callFor(access, body));
+    } finally {
+      body.release();
+    }
+  };
+  const access = await service.authorize(request, route.onRateLimited && noteRateLimited);
+  const body = intake.open(access.caller.scope);
+  try {
+    const result = await route.handle(await callFor(access, body));
+    const response = result instanceof Response ? result : Response.json(result);
+    // Nobody will read the stream of a client that has gone, or that asked only for the headers.
+    if (result === response && (request.signal.aborted || request.method === "HEAD")) await response.body?.cancel();
+    return body.holdsRoom ? whenSent(response, () => body.release()) : response;
+  } catch (error) {
+    body.release();
+    throw error;
+  }
 }
 
 /** The query's parameters. An empty one counts as absent, because an HTML form sends its empty fields too. */

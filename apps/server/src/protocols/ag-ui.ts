@@ -1,11 +1,13 @@
 import { type Answer, type ContentPart, type Interrupt, isRecord, textPart } from "@agent/contracts";
-import { identifier } from "@agent/interface/host";
+import { identifier, listOf } from "@agent/interface/host";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
 import { ignored } from "../http/fields.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
+import { assertFewAnswers } from "../intake/input-size.ts";
+import { most } from "../intake/limits.ts";
 import { contextNotes } from "./ag-ui-context.ts";
 import { AgUiEvents } from "./ag-ui-events.ts";
 import { type ClientMessage, isNewMessage, roleOf, startChatRun } from "./chat-request.ts";
@@ -26,7 +28,7 @@ const part = z.looseObject({
 const message = z.looseObject({
   id: z.string(),
   role: z.string(),
-  content: z.union([z.string(), z.array(part), z.looseObject({})]).nullish(),
+  content: z.union([z.string(), listOf(z.array(part), most.parts), z.looseObject({})]).nullish(),
 });
 const resumption = z.object({
   interruptId: z.string(),
@@ -36,11 +38,14 @@ const resumption = z.object({
 /** Every field of AG-UI's `RunAgentInput`, and what Belay does with it. */
 export const requestSchema = z.object({
   threadId: identifier.describe("The session."),
-  runId: z.string().describe("Is sent back in the events. Belay's run has an id of its own."),
-  messages: z.array(message),
-  context: z.array(z.object({ description: z.string(), value: z.unknown() })).nullish(),
+  runId: z
+    .string()
+    .max(1_000, "this must be at most 1000 characters.")
+    .describe("Is sent back in the events. Belay's run has an id of its own."),
+  messages: listOf(z.array(message), most.messages),
+  context: listOf(z.array(z.object({ description: z.string(), value: z.unknown() })), most.parts).nullish(),
   forwardedProps: z.unknown().optional().describe("The run's data."),
-  resume: z.array(resumption).nullish(),
+  resume: listOf(z.array(resumption), most.answers).nullish(),
 
   state: ignored("an agent neither reads nor changes it, so it is sent back as it came."),
   tools: ignored("an agent has tools of its own, and cannot call the client's."),
@@ -102,6 +107,7 @@ export const agUiRoutes: Route[] = [
 async function resume(access: Access, body: Body, hasNewInput: boolean): Promise<Run | undefined> {
   const { threadId } = body;
   const entries = body.resume ?? [];
+  assertFewAnswers(entries.map(({ interruptId }) => interruptId));
   const interrupts: Interrupt[] = [];
   for (const { interruptId } of entries) interrupts.push(await access.interrupt(interruptId, "run"));
   const stray = interrupts.find(({ session }) => session !== threadId);

@@ -1,10 +1,12 @@
 import { type Answer, type ContentPart, parseJson, textPart } from "@agent/contracts";
-import { check, identifier } from "@agent/interface/host";
+import { check, identifier, listOf } from "@agent/interface/host";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
+import { assertFewAnswers } from "../intake/input-size.ts";
+import { most } from "../intake/limits.ts";
 import { whole } from "../routes/shapes.ts";
 import type { Service } from "../service.ts";
 import { type ClientMessage, roleOf, startChatRun } from "./chat-request.ts";
@@ -20,11 +22,11 @@ const part = z.object({
   state: z.string().optional(),
   approval: z.object({ id: z.string(), approved: z.boolean().optional(), reason: z.string().optional() }).optional(),
 });
-const message = z.object({ id: z.string().optional(), role: z.string(), parts: z.array(part) });
+const message = z.object({ id: z.string().optional(), role: z.string(), parts: listOf(z.array(part), most.parts) });
 /** Every field that `useChat` sends, and `data`. Any other is the application's own, and is ignored. */
 export const requestSchema = z.object({
   id: identifier.describe("The session."),
-  messages: z.array(message).min(1),
+  messages: listOf(z.array(message).min(1), most.messages),
   trigger: z.string().nullish().describe("regenerate-message marks a request to answer a message again."),
   messageId: z.string().nullish().describe("The message that was edited, or that holds the approvals' responses."),
   data: z.unknown().optional().describe("The run's data."),
@@ -96,6 +98,7 @@ function sdkOf(headers: Headers): number {
  * the key needs the permission to answer.
  */
 async function storeAnswers(access: Access, session: string, answers: { id: string; answer: Answer }[]): Promise<Run> {
+  assertFewAnswers(answers.map(({ id }) => id));
   for (const { id } of answers)
     if ((await access.interrupt(id, "answer")).session !== session)
       throw invalid(`Interrupt ${id} belongs to another chat.`);

@@ -5,6 +5,7 @@ import { type Access, type Run, type StartRequest, undefinedOn } from "../access
 import { runIdForKey, startOnce } from "../access/idempotency-key.ts";
 import { runIdFor } from "../access/run-id.ts";
 import { invalid } from "../errors.ts";
+import { assertInputSize } from "../intake/input-size.ts";
 
 // Chat clients send the whole conversation with each request. Any tool calls, results or approvals in it are ignored,
 // since a client could have made them up.
@@ -45,6 +46,7 @@ export async function startChatRun(access: Access, request: ChatRequest): Promis
 
   const notes = preface.map((text) => ({ role: "user", content: [textPart(text)] }));
   const startWith = (history: ClientMessage[]): StartRequest => {
+    assertInputSize([...history, last, ...after]);
     const earlier = [...history, ...after].flatMap(earlierMessage);
     return { agent, session, data, input: [...earlier, ...notes, { role: "user", content: last.content }] as Input };
   };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Route, route } from "../http/route.ts";
+import { assertMcpSize } from "./mcp-size.ts";
 
 /** MCP's streamable HTTP transport, with no state between requests. The MCP SDK is loaded on the first request. */
 export const mcpRoutes: Route[] = [
@@ -10,6 +11,7 @@ export const mcpRoutes: Route[] = [
     body: z.unknown(),
     responses: { 200: "text/event-stream", 202: null },
     async handle({ service, access, request, body }) {
+      assertMcpSize(body);
       const [{ createMcpHandler }, { mcpServer }] = await Promise.all([
         import("@modelcontextprotocol/server"),
         import("./mcp-server.ts"),

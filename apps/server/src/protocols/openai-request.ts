@@ -1,6 +1,8 @@
 import { type ContentPart, textPart } from "@agent/contracts";
+import { listOf } from "@agent/interface/host";
 import * as z from "zod";
 import { ignored, refused } from "../http/fields.ts";
+import { most } from "../intake/limits.ts";
 import { type ClientMessage, roleOf } from "./chat-request.ts";
 import { responseFormatSchema } from "./response-format.ts";
 
@@ -15,6 +17,11 @@ const part = z.discriminatedUnion(
   { error: "this must be text, image_url or file." },
 );
 
+const message = z.object({
+  role: z.string(),
+  content: z.union([z.string(), listOf(z.array(part), most.parts)]).nullish(),
+});
+
 const noClientTools = "an agent has tools of its own, and cannot call the client's.";
 const onlyText = "an agent answers in text.";
 const noTokens = "an agent's answer does not come with its tokens.";
@@ -27,7 +34,7 @@ const vendorHint = ignored("it is a hint to OpenAI's own service.");
  */
 export const requestSchema = z.looseObject({
   model: z.string().describe("An agent's name."),
-  messages: z.array(z.object({ role: z.string(), content: z.union([z.string(), z.array(part)]).nullish() })).min(1),
+  messages: listOf(z.array(message).min(1), most.messages),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().nullish(), include_obfuscation: vendorHint }).nullish(),
   response_format: responseFormatSchema.nullish(),

@@ -13,6 +13,7 @@ import { jsonIn, parseExact, readReply } from "@agent/interface/host";
 import * as z from "zod";
 import { invalid } from "../errors.ts";
 import { outcomeText } from "./reply.ts";
+import { assertQuickToCheck, assertSmallSchema } from "./schema-cost.ts";
 
 const jsonSchema = z.object({
   name: z.string().optional(),
@@ -77,6 +78,7 @@ async function fitted(text: string, given: JsonSchema | undefined): Promise<stri
   if (!isRecord(answer)) throw new Error("it is not a JSON object");
   if (!given) return text;
   const schema = withoutDefaults(given);
+  assertQuickToCheck(schema, answer);
   const checked = await readReply(answer, schema);
   if (checked.ok && isDeepStrictEqual(checked.value, answer)) return text;
   // The answer will be written anew, so it is read again in a way that lets no number lose a digit.
@@ -94,10 +96,12 @@ function withoutDefaults({ default: _, ...schema }: JsonSchema): JsonSchema {
 async function assertUsable(schema: JsonSchema): Promise<void> {
   try {
     if ((schema.type ?? "object") !== "object") throw new Error('its type must be "object"');
+    assertSmallSchema(schema);
+    assertQuickToCheck(schema, {});
     // One client's regular expression could keep the server busy for everyone.
     if (/"(pattern":"|patternProperties":)/.test(JSON.stringify(schema)))
       throw new Error("the server runs no client's pattern. Remove it, or give the agent an output schema");
-    await readReply({}, schema);
+    await readReply({}, withoutDefaults(schema));
   } catch (cause) {
     throw invalid(`The schema in response_format cannot be used: ${messageOf(cause)}.`);
   }

@@ -5,8 +5,9 @@ import { check, identifier } from "@agent/interface/host";
 import type { WebSocket, WebSocketServer } from "ws";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
-import { jsonIn, largestBodyBytes } from "../http/json-body.ts";
 import { eventsOf, slowClientMs } from "../http/sse.ts";
+import type { Body, Intake } from "../intake/intake.ts";
+import { most } from "../intake/limits.ts";
 import { eventId } from "../routes/runs.ts";
 import { answerSchema, limitsSchema, startSchema } from "../routes/shapes.ts";
 import type { Service } from "../service.ts";
@@ -28,6 +29,9 @@ const commandSchema = z.discriminatedUnion(
 
 /** For how many paused runs a socket remembers the last event that it sent. */
 const maxCursors = 1_000;
+/** The close code for a server that is overloaded. */
+const tryAgainLater = 1013;
+const controlHeaderBytes = 6;
 
 export type Sockets = { upgrade(message: IncomingMessage, socket: Duplex, head: Buffer): void; close(): void };
 
@@ -35,22 +39,25 @@ export type Sockets = { upgrade(message: IncomingMessage, socket: Duplex, head: 
  * The WebSocket route: a client sends commands and receives events. A browser cannot set a header here, so it offers
  * its key as the subprotocol `key.<base64url>`.
  */
-export function sockets(service: Service, path: string): Sockets {
+export function sockets(service: Service, intake: Intake, path: string): Sockets {
   let server: WebSocketServer | undefined;
 
   async function accept(message: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     const request = new Request(`http://localhost${path}`, { headers: headersOf(message) });
     service.assertHostAndOrigin(request);
     if (message.url?.split("?")[0] !== path) throw new BelayError("not_found", `The WebSocket is at ${path}.`);
-    await service.authorize(request);
+    const { caller } = await service.authorize(request);
     const ws = await import("ws").catch((cause) => Promise.reject(unloadedPackage("ws", cause)));
     service.assertCanStream();
     server ??= new ws.WebSocketServer({
       noServer: true,
-      maxPayload: largestBodyBytes,
+      maxPayload: most.bodyBytes,
       handleProtocols: (offered) => offered.has("belay") && "belay",
     });
-    server.handleUpgrade(message, socket, head, (opened) => serveSocket(service, opened, request));
+    server.handleUpgrade(message, socket, head, (opened) => {
+      const takeBody = meterMessages(service, opened, socket, () => intake.open(caller.scope));
+      serveSocket(service, opened, request, takeBody);
+    });
   }
 
   return {
@@ -83,7 +90,36 @@ function headersOf(message: IncomingMessage): Headers {
   return headers;
 }
 
-function serveSocket(service: Service, socket: WebSocket, request: Request): void {
+/**
+ * Takes room for each message while it arrives, since `ws` keeps it out of sight until it is whole. A socket for whose
+ * message there is no room is closed. Call the result when a message has come, to take over its room.
+ */
+function meterMessages(service: Service, socket: WebSocket, wire: Duplex, open: () => Body): () => Body {
+  let [body, size] = [open(), 0];
+  wire.prependListener("data", ({ length }: Buffer) => {
+    size += length;
+    try {
+      body.grow(size);
+    } catch (thrown) {
+      socket.send(JSON.stringify({ type: "error", error: service.refusal(thrown).error }));
+      socket.close(tryAgainLater);
+      // A closing socket would go on collecting the message.
+      socket.terminate();
+    }
+  });
+  const skipControlFrame = ({ length }: Buffer): void => {
+    size -= length + controlHeaderBytes;
+  };
+  socket.on("ping", skipControlFrame).on("pong", skipControlFrame);
+  socket.on("close", () => body.release());
+  return () => {
+    const whole = body;
+    [body, size] = [open(), 0];
+    return whole;
+  };
+}
+
+function serveSocket(service: Service, socket: WebSocket, request: Request, takeBody: () => Body): void {
   const watches = new Map<string, AbortController>();
   /** The id of the last event sent, for each run that is being watched or has paused. */
   const cursors = new Map<string, string>();
@@ -123,10 +159,10 @@ function serveSocket(service: Service, socket: WebSocket, request: Request): voi
       });
   }
 
-  async function handleCommand(bytes: Buffer): Promise<void> {
+  async function handleCommand(bytes: Buffer, body: Body): Promise<void> {
     let given: unknown;
     try {
-      given = jsonIn(bytes);
+      given = await body.parse(bytes);
       // The key is checked for each command, so that the rate limit applies and a removed key stops working.
       const access = await service.authorize(request);
       const command = check(commandSchema, given, "The message", "invalid_input");
@@ -141,7 +177,10 @@ function serveSocket(service: Service, socket: WebSocket, request: Request): voi
       if (command.type === "unsubscribe") cursors.delete(run.id);
       await accepted;
     } catch (thrown) {
-      await send({ type: "error", ref: isRecord(given) ? given.ref : undefined, error: service.refusal(thrown).error });
+      const { data } = ref.ref.safeParse(isRecord(given) ? given.ref : undefined);
+      await send({ type: "error", ref: data, error: service.refusal(thrown).error });
+    } finally {
+      body.release();
     }
   }
 
@@ -150,8 +189,9 @@ function serveSocket(service: Service, socket: WebSocket, request: Request): voi
     // Commands are handled one at a time, and the socket is not read while one is waiting.
     if (waiting++ === 0) socket.pause();
     isAlive = true;
+    const body = takeBody();
     commandQueue = commandQueue
-      .then(() => handleCommand(bytes))
+      .then(() => handleCommand(bytes, body))
       .then(() => (--waiting === 0 ? socket.resume() : undefined));
   });
   const timer = setInterval(() => {

@@ -1,7 +1,8 @@
-import type { Answer } from "@agent/contracts";
+import { type Answer, isRecord } from "@agent/contracts";
 import type { Input } from "@agent/interface";
-import { identifier } from "@agent/interface/host";
+import { identifier, listOf } from "@agent/interface/host";
 import * as z from "zod";
+import { most } from "../intake/limits.ts";
 
 // The schemas of the JSON that the routes take and give. They are loose where the runtime does its own validation.
 
@@ -15,16 +16,23 @@ const part = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("image"), ...source }),
   z.strictObject({ type: z.literal("file"), ...source, name: z.string().optional() }),
 ]);
-const message = z.strictObject({ role: z.enum(["user", "assistant"]), content: z.union([z.string(), z.array(part)]) });
+const parts = listOf(z.array(part), most.parts);
+const message = z.strictObject({ role: z.enum(["user", "assistant"]), content: z.union([z.string(), parts]) });
+
+/** It does not take a list of messages for bad parts, so an error is about the form that was meant. */
+const partsOnly = z.preprocess(
+  (list) => (Array.isArray(list) && isRecord(list[0]) && "role" in list[0] ? null : list),
+  parts,
+);
 
 /** A client cannot speak as the system or as a tool, or say that a call was made. */
-export const inputSchema = z.union([z.string(), z.array(part), z.array(message)], {
+export const inputSchema = z.union([z.string(), partsOnly, listOf(z.array(message), most.messages)], {
   error: "give text, a list of text, image and file parts, or a list of user and assistant messages made of those.",
 }) as z.ZodType<Input>;
 
 export const startSchema = z.strictObject({
   agent: identifier,
-  input: inputSchema,
+  input: inputSchema.nonoptional(),
   session: identifier.optional(),
   runId: identifier.optional().describe("Repeating a request with the same one gives the same run."),
   data: z.unknown().optional(),

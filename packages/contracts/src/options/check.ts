@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { clip } from "../clip.ts";
 import { BelayError } from "../error.ts";
 import { isRecord } from "../json.ts";
 
@@ -51,7 +52,7 @@ function closest(issue: Issue, prefix: PropertyKey[]): Issue[] {
 export function reword(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "unrecognized_keys": {
-      const [key = ""] = issue.keys;
+      const key = clip(issue.keys[0] ?? "", 200);
       const known = Object.keys((issue.inst as z.ZodObject).shape);
       const meant = known.find((name) => isTypoOf(key, name));
       return `there is no option "${key}". ${meant ? `Did you mean "${meant}"?` : `The options are: ${known.join(", ")}.`}`;

@@ -2,3 +2,4 @@
 // so that the main entry point, which the Studio bundles, does not load zod.
 export * from "./check.ts";
 export * from "./fields.ts";
+export * from "./list-of.ts";

@@ -1,23 +1,39 @@
+import { getHeapStatistics } from "node:v8";
 import { BelayError, type Json, messageOf } from "@agent/contracts";
 
 export const longestInput = 20_000_000;
 const deepestNesting = 64;
+/** About how much heap a value, and an object or a list, take with the copies that storing them makes. */
+const [valueBytes, containerBytes] = [24, 256];
 
-/** Copies a value as the journal will give it back. Throws `invalid_input` for what JSON would silently lose. */
-export function asJson(value: unknown, subject: string): Json {
-  const depths = new Map<unknown, number>();
+/**
+ * Copies a value as the journal will give it back. Throws `invalid_input` for what JSON would silently lose, and for a
+ * value so large that storing it would run out of memory.
+ */
+export function asJson(value: unknown, subject: string, heapBytes = heapLimit()): Json {
+  /** The objects and lists that hold the value being written, outermost first. */
+  const holders: unknown[] = [];
+  let bytes = 0;
   function exact(this: unknown, key: string, inner: unknown): unknown {
     const lost = lostKind(inner);
     if (lost) throw new TypeError(`${key === "" ? "it" : `"${key}"`} has no JSON form (${lost})`);
-    const depth = (depths.get(this) ?? 0) + 1;
-    if (depth > deepestNesting) throw new TypeError(`it is nested more than ${deepestNesting} deep`);
-    if (typeof inner === "object") depths.set(inner, depth);
+    while (holders.length > 0 && holders.at(-1) !== this) holders.pop();
+    if (holders.length >= deepestNesting) throw new TypeError(`it is nested more than ${deepestNesting} deep`);
+    const isContainer = typeof inner === "object" && inner !== null;
+    if (isContainer) holders.push(inner);
+    bytes += isContainer ? containerBytes : valueBytes;
+    if (bytes > heapBytes) throw new RangeError("too many values");
     return inner;
   }
   let text: string;
   try {
     text = typeof value === "string" ? value : JSON.stringify(value, exact);
+    if (text === undefined) throw new TypeError("it has no JSON form");
   } catch (cause) {
+    if (bytes > heapBytes) {
+      const message = `${subject} has more values than fit in this process's memory. Give a tool that reads it in pieces, or raise --max-old-space-size.`;
+      throw new BelayError("invalid_input", message);
+    }
     throw new BelayError("invalid_input", `${subject} must be plain JSON: ${messageOf(cause).split("\n")[0]}.`, {
       cause,
     });
@@ -29,6 +45,13 @@ export function asJson(value: unknown, subject: string): Json {
     );
   }
   return typeof value === "string" ? value : (JSON.parse(text) as Json);
+}
+
+let knownHeapLimit: number | undefined;
+
+function heapLimit(): number {
+  knownHeapLimit ??= getHeapStatistics().heap_size_limit;
+  return knownHeapLimit;
 }
 
 /** What the value is, if JSON would drop it or keep only an empty shell, as of a Map, a Promise or a Response. */

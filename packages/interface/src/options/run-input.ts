@@ -12,7 +12,7 @@ import {
   textPart,
   visibleMessages,
 } from "@agent/contracts";
-import { given, identifier, limitsSchema } from "@agent/contracts/options";
+import { given, identifier, limitsSchema, listOf } from "@agent/contracts/options";
 import { normalizeAttachment } from "@agent/infra";
 import * as z from "zod";
 import { asJson } from "./as-json.ts";
@@ -51,19 +51,19 @@ const resultPart = z.strictObject({
   type: z.literal("result"),
   callId: z.string(),
   name: z.string(),
-  content: z.array(contentPart),
+  content: listOf(z.array(contentPart)),
   isError: z.boolean().default(false),
 });
 const contentOf = (part: z.ZodType): z.ZodType =>
-  z.preprocess((value) => (typeof value === "string" ? [textPart(value)] : value), z.array(part));
-const messagesSchema = z.array(
-  z.discriminatedUnion("role", [
-    z.strictObject({ role: z.literal("system"), content: contentOf(text) }),
-    z.strictObject({ role: z.literal("user"), content: contentOf(contentPart) }),
-    z.strictObject({ role: z.literal("assistant"), content: contentOf(assistantPart) }),
-    z.strictObject({ role: z.literal("tool"), content: z.array(resultPart) }),
-  ]),
-);
+  z.preprocess((value) => (typeof value === "string" ? [textPart(value)] : value), listOf(z.array(part)));
+const message = z.discriminatedUnion("role", [
+  z.strictObject({ role: z.literal("system"), content: contentOf(text) }),
+  z.strictObject({ role: z.literal("user"), content: contentOf(contentPart) }),
+  z.strictObject({ role: z.literal("assistant"), content: contentOf(assistantPart) }),
+  z.strictObject({ role: z.literal("tool"), content: listOf(z.array(resultPart)) }),
+]);
+const messagesSchema = listOf(z.array(message));
+const partsSchema = listOf(z.array(contentPart));
 
 /**
  * Checks an input, and gives it as messages that can follow any history. Attachments are normalised, and invisible
@@ -77,7 +77,7 @@ export function toMessages(input: Input): Message[] {
   let messages: Message[];
   if (typeof json === "string") messages = [{ role: "user", content: [textPart(json)] }];
   else if (isRecord(input[0]) && "role" in input[0]) messages = given(messagesSchema, json, "The input") as Message[];
-  else messages = [{ role: "user", content: given(z.array(contentPart), json, "The input") as ContentPart[] }];
+  else messages = [{ role: "user", content: given(partsSchema, json, "The input") as ContentPart[] }];
 
   messages = visibleMessages(messages);
   const last = messages.at(-1);

@@ -1,0 +1,33 @@
+import { type Answer, BelayError } from "@agent/contracts";
+import { invalid } from "../errors.ts";
+import { valuesIn } from "./json-size.ts";
+import { most, written } from "./limits.ts";
+
+type Part = { type: string };
+type Sized = string | readonly (Part | { content: string | readonly Part[] })[];
+
+/** Refuses an input, or a chat's messages, with too many parts or attachments in all. */
+export function assertInputSize(input: Sized): void {
+  if (typeof input === "string") return;
+  const parts = input.flatMap<Part | string>((item) => ("content" in item ? item.content : item));
+  const attachments = parts.filter((part) => typeof part !== "string" && part.type !== "text");
+  if (parts.length > most.parts) throw tooMany("The input", most.parts, "parts");
+  if (attachments.length > most.attachments) throw tooMany("The input", most.attachments, "images and files");
+}
+
+/** Refuses edited arguments or a reply with too many values. */
+export function assertAnswerSize(answer: Answer): void {
+  const checked = answer.type === "approve" ? answer.input : answer.type === "reply" ? answer.value : undefined;
+  if (valuesIn(checked) > most.answerValues) throw tooMany("The answer", most.answerValues, "values");
+}
+
+/** Refuses a request that answers too many interrupts, or one of them twice. */
+export function assertFewAnswers(interruptIds: readonly string[]): void {
+  if (interruptIds.length > most.answers) throw tooMany("The request", most.answers, "answers");
+  if (new Set(interruptIds).size < interruptIds.length)
+    throw invalid("The request answers one interrupt twice. Give each one answer.");
+}
+
+function tooMany(subject: string, limit: number, what: string): BelayError {
+  return new BelayError("too_large", `${subject} has more than ${written(limit)} ${what}. Send fewer.`);
+}
