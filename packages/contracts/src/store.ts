@@ -98,7 +98,8 @@ type DueQuery = Pick<RowQuery, "limit"> & {
 /**
  * Keeps each session's journal and lease, with blobs and index rows. A store never interprets an event, and gives text
  * back exactly as it was stored.
- * A session's events are numbered from 1. Leases expire by the store's own clock.
+ * A session's events are numbered from 1. Leases expire by the store's own clock, and should last as long as they
+ * were asked for even if that clock is set back or forward.
  */
 export interface Store {
   /**
@@ -115,7 +116,10 @@ export interface Store {
    * The length of the session's journal, when it is next due and whether it is leased. Undefined if it does not exist.
    */
   head(session: string): Promise<SessionHead | undefined>;
-  /** One page of the sessions that have work due and are not leased, earliest first. */
+  /**
+   * One page of the sessions that have work due and are not leased, earliest first. It should also list a session that
+   * has a queued or running run and is due over two seconds after `until`, since only a wrong clock causes that.
+   */
   due(query: DueQuery): Promise<DueSession[]>;
   /** The scopes of the sessions that `due` would list, each once and in any order. Null stands for no scope. */
   dueScopes?(until: number): Promise<(string | null)[]>;
@@ -166,6 +170,8 @@ export interface Store {
    * that the session does not exist.
    */
   repair?(session: string, repair: Repair): Promise<"stored" | "moved" | "taken">;
+  /** Makes a tiny write that changes no session, for a health check. Rejects if the store cannot be written to. */
+  checkWritable?(): Promise<void>;
   /** What the database's own checks find wrong, with at most 100 problems of each kind. It only reads. */
   checkIntegrity?(): Promise<StoreProblem[]>;
 

@@ -19,10 +19,13 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
   const isLeased = ({ lease }: Session): boolean => lease !== undefined && lease.until > clock.now();
   const heldWith = (name: string, epoch: number): Session | undefined =>
     sessions.get(name)?.lease?.epoch === epoch ? sessions.get(name) : undefined;
+  const hasWork = (name: string): boolean =>
+    [...runs.values()].some(({ session, status }) => session === name && /^(queued|running)$/.test(status));
   const allDue = (until: number): DueSession[] =>
     [...sessions].flatMap(([session, one]) => {
       const { scope, events, dueAt } = one;
-      if (dueAt === null || dueAt > until || isLeased(one)) return [];
+      if (dueAt === null || isLeased(one)) return [];
+      if (dueAt > until && !(dueAt > until + 2_000 && hasWork(session))) return [];
       return [{ session, ...(scope !== undefined && { scope }), seq: events.length, dueAt }];
     });
 

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { BelayError } from "@agent/contracts";
-import type { Connection, SqlValue } from "../stores/sqlite-connection.ts";
-import { openDatabase } from "../stores/sqlite-schema.ts";
+import { type Connection, connect, notOurDatabase, type SqlValue } from "../stores/sqlite-connection.ts";
+import { finishDeletions } from "../stores/sqlite-delete.ts";
+import { versionOf } from "../stores/sqlite-schema.ts";
 import { readAddress } from "./address.ts";
 import { targetOf } from "./connection/target.ts";
 import { bigintTime, type Query, withClient } from "./database.ts";
@@ -72,8 +73,12 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
   if (!existsSync(path))
     throw new BelayError("invalid_store", `There is no store at ${path}. Name the SQLite file with --from.`);
   const target = targetOf(readAddress(url));
-  const source = await openDatabase(path);
+  const source = await connect(path);
   try {
+    // The tables that are copied are alike in every version, so an older file is not upgraded.
+    const version = versionOf(source, path);
+    if (version === 0) throw notOurDatabase(path);
+    if (version > 1) await finishDeletions(source);
     await migrate(target);
     // No other process can write to the file until the copy has ended.
     source.exec("BEGIN IMMEDIATE");

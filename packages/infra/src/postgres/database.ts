@@ -85,7 +85,7 @@ export class Database {
   }
 
   async #withRetries<T>(work: (query: Query, isRepeat: boolean) => Promise<T>): Promise<T> {
-    const until = Date.now() + retryForMs;
+    const until = performance.now() + retryForMs;
     for (let attempt = 0; ; attempt++) {
       let client: pg.PoolClient | undefined;
       try {
@@ -96,7 +96,7 @@ export class Database {
       } catch (error) {
         // Closing the connection also ends its transaction.
         client?.release(true);
-        if (!(isOutage(error) || isConflict(error)) || Date.now() > until || this.#closing)
+        if (!(isOutage(error) || isConflict(error)) || performance.now() > until || this.#closing)
           throw toStoreError(error, this.#target);
         await sleep(Math.min(25 * 2 ** attempt, 500) * (0.5 + Math.random()));
       }

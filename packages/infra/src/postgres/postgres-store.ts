@@ -1,12 +1,16 @@
-import type { AppendResult, Batch, Cluster, SessionHead, Snapshot, Store } from "@agent/contracts";
-import { sqlLookups } from "../stores/sql-lookups.ts";
-import { inPlaces, rowsWithin } from "../stores/stored-text.ts";
+import type { AppendResult, Batch, Cluster, Snapshot, Store } from "@agent/contracts";
+import { type LeaseRecord, LeaseWatch } from "../stores/lease-watch.ts";
+import { sqlDue } from "../stores/sql-due.ts";
+import { type Dialect, sqlLookups } from "../stores/sql-lookups.ts";
+import { inPlaces } from "../stores/stored-text.ts";
 import { readAddress } from "./address.ts";
 import { targetOf } from "./connection/target.ts";
 import { bigintTime, Database, type Query } from "./database.ts";
 import { openRelay } from "./relay.ts";
 import { checkIntegrity, repair } from "./repair.ts";
 import { migrate } from "./schema.ts";
+
+type Deleted = Awaited<ReturnType<Store["deleteSession"]>>;
 
 const sessionId = "(SELECT id FROM belay.sessions WHERE name = $1)";
 
@@ -22,6 +26,26 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
     (await query<Row>(sql, ...values))[0];
   const result = async <T>(sql: string, ...values: unknown[]): Promise<T> =>
     (await get<{ result: T }>(sql, ...values))?.result as T;
+  const dialect: Dialect = {
+    get,
+    all: query,
+    write: query,
+    prefix: "belay.",
+    heads: "sessions",
+    isOpen: "open",
+    statusInSession: "status",
+    text: (column) => column,
+    now: "belay.now()",
+  };
+  const leases = new LeaseWatch(dialect);
+
+  async function finishDeletions(): Promise<void> {
+    for (const { session } of await query<{ session: number }>("SELECT session FROM belay.deletions")) {
+      for (let hasRows = true; hasRows; ) hasRows = await result("SELECT belay.remove_slice($1) AS result", session);
+    }
+  }
+  // A process may have died while it was deleting. If this fails, the next deletion or opening tries again.
+  finishDeletions().catch(() => {});
 
   return {
     append: (name, batch) =>
@@ -32,37 +56,33 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
         const found = await read(query, name, batch.expectedSeq, batch.events.length);
         return batch.events.every((event, at) => event === found[at]) ? "stored" : result;
       }),
-    async read(name, after, limit, maxBytes) {
-      if (maxBytes === undefined) return read(query, name, after, limit);
-      const sql = `SELECT octet_length(body) AS bytes FROM belay.events WHERE session = ${sessionId} AND seq > $2 ORDER BY seq LIMIT $3`;
-      // With no row left, the next event may still have been lost, which reading one more shows.
-      return read(
-        query,
+    read: (name, after, limit, maxBytes) => read(query, name, after, limit, maxBytes),
+    async head(name) {
+      const head = await get<LeaseRecord & { seq: number; due_at: number | null }>(
+        "SELECT name, seq, due_at, lease_until, lease_ms, belay.now() AS now FROM belay.sessions WHERE name = $1",
         name,
-        after,
-        rowsWithin(await query(sql, name, after, limit), maxBytes) || Math.min(1, limit ?? 1),
       );
+      if (head) await leases.notice(head);
+      return head && { seq: head.seq, dueAt: head.due_at, leased: head.lease_until > head.now };
     },
-    head: (name) =>
-      get<SessionHead>(
-        `SELECT seq, due_at AS "dueAt", lease_until > belay.now() AS leased FROM belay.sessions WHERE name = $1`,
-        name,
-      ),
 
-    // The epoch comes from the clock, so that a deleted session's epoch is never valid for a new session of the same
-    // name.
-    acquire: (name, ttlMs) =>
-      result(
-        `UPDATE belay.sessions SET epoch = greatest(epoch + 1, belay.now() * 1000), lease_until = belay.now() + $2
-         WHERE name = $1 AND lease_until <= belay.now() RETURNING epoch AS result`,
+    async acquire(name, ttlMs) {
+      // The epoch comes from the clock, so that a deleted session's epoch is never valid for a new session of the same
+      // name.
+      const sql = `UPDATE belay.sessions
+        SET epoch = greatest(epoch + 1, belay.now() * 1000), lease_until = belay.now() + $2, lease_ms = $2
+        WHERE name = $1 AND lease_until IN (0, $3::bigint) RETURNING epoch AS result`;
+      const epoch = await leases.unlessLeased(
         name,
-        ttlMs,
-      ),
+        async (lapsed) => (await result<number | undefined>(sql, name, ttlMs, lapsed)) ?? "leased",
+      );
+      return epoch === "leased" ? undefined : epoch;
+    },
     async renew(name, epoch, ttlMs) {
       // A renewal does not wait for the disk. If the server crashes and loses it, the lease would have run out by the
       // restart anyway.
       const [row] = await renewals.query<{ seq: number }>(
-        `UPDATE belay.sessions SET lease_until = belay.now() + $3 WHERE name = $1 AND epoch = $2
+        `UPDATE belay.sessions SET lease_until = belay.now() + $3, lease_ms = $3 WHERE name = $1 AND epoch = $2
          RETURNING seq, set_config('synchronous_commit', 'off', true)`,
         name,
         epoch,
@@ -86,16 +106,8 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       );
     },
 
-    ...sqlLookups({
-      get,
-      all: query,
-      prefix: "belay.",
-      heads: "sessions",
-      isOpen: "open",
-      statusInSession: "status",
-      text: (column) => column,
-      isLeased: () => "lease_until > belay.now()",
-    }),
+    ...sqlLookups(dialect),
+    ...sqlDue(dialect, leases),
     count: (what) =>
       result(
         {
@@ -105,8 +117,16 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
         }[what],
       ),
 
-    deleteSession: (name, expectedSeq) => result("SELECT belay.delete_session($1, $2) AS result", name, expectedSeq),
+    async deleteSession(name, expectedSeq) {
+      const outcome = await leases.unlessLeased(name, (lapsed) =>
+        result<Deleted>("SELECT belay.begin_deletion($1, $2, $3) AS result", name, expectedSeq, lapsed),
+      );
+      // This also ends a deletion that an earlier call began and could not finish.
+      if (outcome === "deleted" || outcome === "missing") await finishDeletions();
+      return outcome;
+    },
     repair: (name, changes) => db.transaction((query) => repair(query, name, changes)),
+    checkWritable: async () => void (await query("UPDATE belay.version SET version = version")),
     checkIntegrity: () => checkIntegrity(target),
     memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, target, settings),
     close: async () => void (await Promise.all([db.close(), renewals.close()])),
@@ -142,16 +162,20 @@ async function append(query: Query, name: string, batch: Batch): Promise<AppendR
   }
 }
 
-async function read(query: Query, name: string, after: number, limit?: number): Promise<string[]> {
-  // The last branch stands for the journal's last event, in case that has been lost.
+async function read(query: Query, name: string, after: number, limit?: number, maxBytes?: number): Promise<string[]> {
+  // The second branch stands for the journal's last event, in case that has been lost.
   const rows = await query<{ seq: number; body: string }>(
-    `(SELECT seq, body FROM belay.events WHERE session = ${sessionId} AND seq > $2 ORDER BY seq LIMIT $3)
-     UNION ALL SELECT seq, '' FROM belay.sessions AS s
-       WHERE name = $1 AND seq > $2 AND NOT EXISTS (SELECT FROM belay.events WHERE session = s.id AND seq = s.seq)
-     ORDER BY seq`,
+    `SELECT seq, body FROM (
+       SELECT seq, body, sum(octet_length(body)) OVER (ORDER BY seq) - octet_length(body) AS bytes_before FROM (
+         (SELECT seq, body FROM belay.events WHERE session = ${sessionId} AND seq > $2 ORDER BY seq LIMIT $3)
+         UNION ALL SELECT seq, '' FROM belay.sessions AS s
+           WHERE name = $1 AND seq > $2 AND NOT EXISTS (SELECT FROM belay.events WHERE session = s.id AND seq = s.seq)
+       ) AS page
+     ) AS sized WHERE bytes_before < $4 ORDER BY seq`,
     name,
     after,
     limit,
+    Math.ceil(Math.min(Math.max(maxBytes ?? Infinity, 1), Number.MAX_SAFE_INTEGER)),
   );
   return inPlaces(rows, after, limit);
 }

@@ -133,6 +133,54 @@ const migrations = [
      DELETE FROM belay.sessions WHERE id = s.id;
      RETURN 'deleted';
    END $$;`,
+
+  // A session's events and blobs are removed in slices, while it has a row in `deletions`. `belay.delete_session` stays
+  // for older processes that are still running. Earlier snapshots are of a version that is no longer read.
+  `ALTER TABLE belay.sessions ADD COLUMN lease_ms bigint NOT NULL DEFAULT 3000;
+   CREATE INDEX ON belay.sessions (scope, due_at, name) WHERE due_at IS NOT NULL AND scope IS NOT NULL;
+   CREATE TABLE belay.deletions (session bigint PRIMARY KEY);
+   TRUNCATE belay.snapshots;
+
+   -- Tells whether the session still has rows.
+   CREATE FUNCTION belay.remove_slice(the_session bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+   DECLARE
+     hashes text[];
+   BEGIN
+     PERFORM FROM belay.deletions WHERE session = the_session FOR UPDATE;
+     DELETE FROM belay.events WHERE session = the_session
+       AND seq < (SELECT min(seq) FROM belay.events WHERE session = the_session) + 1000;
+     IF EXISTS (SELECT FROM belay.events WHERE session = the_session) THEN RETURN true; END IF;
+     hashes := ARRAY(SELECT hash FROM belay.blob_users WHERE session = the_session LIMIT 4);
+     IF cardinality(hashes) > 0 THEN
+       -- No other session may begin to use a blob between the look at its users and its removal.
+       PERFORM pg_advisory_xact_lock(${lockClass}, ${blobsLock});
+       DELETE FROM belay.blob_users WHERE session = the_session AND hash = ANY (hashes);
+       DELETE FROM belay.blobs AS blob
+         WHERE hash = ANY (hashes) AND NOT EXISTS (SELECT FROM belay.blob_users WHERE hash = blob.hash);
+       IF EXISTS (SELECT FROM belay.blob_users WHERE session = the_session) THEN RETURN true; END IF;
+     END IF;
+     DELETE FROM belay.deletions WHERE session = the_session;
+     RETURN false;
+   END $$;
+
+   -- "lapsed" is the end of a lease that is known to have lapsed. A damaged store can have index rows of no session.
+   CREATE FUNCTION belay.begin_deletion(the_name text, expected bigint, lapsed bigint) RETURNS text LANGUAGE plpgsql AS $$
+   DECLARE
+     s belay.sessions;
+     has_rows boolean;
+   BEGIN
+     SELECT * INTO s FROM belay.sessions WHERE name = the_name FOR UPDATE;
+     IF s.lease_until NOT IN (0, lapsed) THEN RETURN 'leased'; END IF;
+     IF expected <> s.seq THEN RETURN 'moved'; END IF;
+     DELETE FROM belay.sessions WHERE id = s.id;
+     -- If there was no row to lock, another process may have created the session since.
+     DELETE FROM belay.runs WHERE session = the_name AND NOT EXISTS (SELECT FROM belay.sessions WHERE name = the_name);
+     has_rows := FOUND;
+     DELETE FROM belay.interrupts WHERE session = the_name AND NOT EXISTS (SELECT FROM belay.sessions WHERE name = the_name);
+     IF s.id IS NULL THEN RETURN CASE WHEN has_rows OR FOUND THEN 'deleted' ELSE 'missing' END; END IF;
+     INSERT INTO belay.deletions VALUES (s.id);
+     RETURN 'deleted';
+   END $$;`,
 ];
 
 /** Brings the schema `belay` up to date, safely beside other processes that do the same. Nothing else is touched. */

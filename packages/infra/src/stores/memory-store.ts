@@ -1,4 +1,5 @@
 import type { DueSession, InterruptRow, RowQuery, RunRow, SessionRow, Snapshot, Store } from "@agent/contracts";
+import { mostAheadMs } from "./sql-due.ts";
 import { type Connection, inMemory } from "./sqlite-connection.ts";
 import { openDatabase } from "./sqlite-schema.ts";
 
@@ -8,6 +9,7 @@ type Session = {
   updatedAt: number;
   dueAt: number | null;
   epoch: number;
+  /** By `performance.now`, which does not jump when the clock is set. */
   leaseUntil: number;
   snapshot?: Snapshot;
   blobs: Set<string>;
@@ -24,11 +26,14 @@ export function memoryStore(): Store {
   let lastEpoch = 0;
   let memories: Promise<Connection> | undefined;
 
+  const hasWork = (session: Session): boolean =>
+    [...session.runs].some((id) => /^(queued|running)$/.test(runs.get(id)?.status ?? ""));
+
   function allDue(until: number): DueSession[] {
     const found: DueSession[] = [];
     for (const [name, session] of sessions) {
       const { dueAt, scope } = session;
-      if (dueAt !== null && dueAt <= until && !isLeased(session))
+      if (dueAt !== null && (dueAt <= until || (dueAt > until + mostAheadMs && hasWork(session))) && !isLeased(session))
         found.push({ session: name, ...(scope !== undefined && { scope }), seq: session.events.length, dueAt });
     }
     return found;
@@ -79,13 +84,13 @@ export function memoryStore(): Store {
       const session = sessions.get(name);
       if (!session || isLeased(session)) return undefined;
       session.epoch = ++lastEpoch;
-      session.leaseUntil = Date.now() + ttlMs;
+      session.leaseUntil = performance.now() + ttlMs;
       return session.epoch;
     },
     async renew(name, epoch, ttlMs) {
       const session = sessions.get(name);
       if (session?.epoch !== epoch) return undefined;
-      session.leaseUntil = Date.now() + ttlMs;
+      session.leaseUntil = performance.now() + ttlMs;
       return session.events.length;
     },
     async release(name, epoch, expectedSeq) {
@@ -166,7 +171,7 @@ function toSessionRow(name: string, { events, updatedAt, scope }: Session): Sess
 }
 
 function isLeased(session: Session): boolean {
-  return session.leaseUntil > Date.now();
+  return session.leaseUntil > performance.now();
 }
 
 function byDueTime(a: DueSession, b: DueSession): number {

@@ -1,12 +1,14 @@
-import type { DueSession, InterruptRow, RunRow, SessionRow, Store } from "@agent/contracts";
+import type { InterruptRow, RunRow, SessionRow, Store } from "@agent/contracts";
 import { conditions } from "./conditions.ts";
 import type { SqlValue } from "./sqlite-connection.ts";
 import { rowsWithin, type StoredText, textOf } from "./stored-text.ts";
 
-/** How to read from one database, and the few pieces of SQL that differ between SQLite and PostgreSQL. */
+/** How to use one database, and the few pieces of SQL that differ between SQLite and PostgreSQL. */
 export type Dialect = {
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined | Promise<Row | undefined>;
   all<Row>(sql: string, ...values: SqlValue[]): Row[] | Promise<Row[]>;
+  /** Runs one statement that changes rows. */
+  write(sql: string, ...values: SqlValue[]): Promise<unknown>;
   /** What comes before each table's name, such as `belay.`. */
   prefix: string;
   /** The table or view that gives each session's `seq` and `updated_at`. */
@@ -17,24 +19,20 @@ export type Dialect = {
   statusInSession: string;
   /** How to select a column of long text, for `textOf`. */
   text(column: string): string;
-  /** The condition that a session is leased now. */
-  isLeased(): string;
+  /** The time by the database's clock, in Unix milliseconds. */
+  now: string;
 };
 
 type RowRecord = { id: string; session: string; scope: string | null; json: StoredText };
 type RunRecord = RowRecord & { status: string };
 type InterruptRecord = RowRecord & { open: number | boolean };
 type SessionRecord = { name: string; scope: string | null; seq: number; updated_at: number };
-type DueRecord = { name: string; scope: string | null; seq: number; due_at: number };
 
-type Lookups = Pick<
-  Store,
-  "run" | "runs" | "interrupt" | "interrupts" | "sessions" | "due" | "dueScopes" | "countByScope"
->;
+type Lookups = Pick<Store, "run" | "runs" | "interrupt" | "interrupts" | "sessions" | "countByScope">;
 
 /** The methods of a SQL store that find and list runs, interrupts and sessions. Each is one statement that only reads. */
 export function sqlLookups(dialect: Dialect): Lookups {
-  const { get, all, prefix, heads, isOpen, statusInSession, isLeased } = dialect;
+  const { get, all, prefix, heads, isOpen, statusInSession } = dialect;
   const common = `id, session, scope, ${dialect.text("json")} AS json`;
   const columns = { runs: `${common}, status`, interrupts: `${common}, open` };
 
@@ -76,27 +74,6 @@ export function sqlLookups(dialect: Dialect): Lookups {
       const sql = `SELECT * FROM ${prefix}${heads} WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
       return (await all<SessionRecord>(sql, ...values, limit)).map(toSessionRow);
     },
-    async due({ until, after, scope, limit }) {
-      const ofScope = scope === undefined ? "TRUE" : `scope ${scope === null ? "IS NULL" : "= $4"}`;
-      const values = [
-        Math.floor(until),
-        after?.dueAt ?? -1,
-        after?.session ?? "",
-        ...(typeof scope === "string" ? [scope] : []),
-      ];
-      const records = await all<DueRecord>(
-        `SELECT name, scope, seq, due_at FROM ${prefix}${heads}
-         WHERE due_at <= $1 AND (due_at, name) > ($2, $3) AND NOT (${isLeased()}) AND ${ofScope}
-         ORDER BY due_at, name LIMIT $${values.length + 1}`,
-        ...values,
-        limit,
-      );
-      return records.map(toDueSession);
-    },
-    async dueScopes(until) {
-      const sql = `SELECT DISTINCT scope FROM ${prefix}sessions WHERE due_at <= $1 AND NOT (${isLeased()})`;
-      return (await all<{ scope: string | null }>(sql, Math.floor(until))).map(({ scope }) => scope);
-    },
     async countByScope() {
       const records = await all<{ scope: string | null; count: number }>(
         `SELECT scope, count(*) AS count FROM ${prefix}runs WHERE status IN ('queued', 'running') GROUP BY scope`,
@@ -112,10 +89,6 @@ function toRunRow({ id, session, scope, json, status }: RunRecord): RunRow {
 
 function toInterruptRow({ id, session, scope, json, open }: InterruptRecord): InterruptRow {
   return { id, session, ...(scope !== null && { scope }), json: textOf(json), open: Boolean(open) };
-}
-
-function toDueSession({ name, scope, seq, due_at }: DueRecord): DueSession {
-  return { session: name, ...(scope !== null && { scope }), seq, dueAt: due_at };
 }
 
 function toSessionRow({ name, scope, seq, updated_at }: SessionRecord): SessionRow {

@@ -45,14 +45,18 @@ export function repairStatements(prefix: string, session: string, repair: Repair
   ];
 }
 
-/** Queries for the rows whose session is missing. `sessionOfEvent` gives the id of an event's session. */
-export function orphanQueries(prefix: string, sessionOfEvent: string): string[] {
+/**
+ * Queries for the rows whose session is missing, and is not being deleted. `sessionOfEvent` gives the id of an event's
+ * session, and `isKept` is the condition that an index row is not about to be removed.
+ */
+export function orphanQueries(prefix: string, sessionOfEvent: string, isKept = "TRUE"): string[] {
   const rows = (table: string): string =>
     `SELECT DISTINCT session, 'It has rows in ${table}, and none in sessions.' AS message FROM ${prefix}${table}
-     WHERE NOT EXISTS (SELECT 1 FROM ${prefix}sessions WHERE name = ${table}.session) LIMIT 100`;
+     WHERE NOT EXISTS (SELECT 1 FROM ${prefix}sessions WHERE name = ${table}.session) AND ${isKept} LIMIT 100`;
   const events = `SELECT NULL AS session, 'The events of session number ' || owner || ' have no row in sessions.' AS message
     FROM (SELECT DISTINCT ${sessionOfEvent} AS owner FROM ${prefix}events) AS owners
-    WHERE NOT EXISTS (SELECT 1 FROM ${prefix}sessions WHERE id = owner) LIMIT 100`;
+    WHERE NOT EXISTS (SELECT 1 FROM ${prefix}sessions WHERE id = owner)
+      AND owner NOT IN (SELECT session FROM ${prefix}deletions) LIMIT 100`;
   return [rows("runs"), rows("interrupts"), events];
 }
 

@@ -1,4 +1,5 @@
-import { expect, it } from "vitest";
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { batch, describeOnSqlStores, runRow } from "./sql-stores.fixture.ts";
 
 describeOnSqlStores("a SQL store", (create) => {
@@ -29,5 +30,86 @@ describeOnSqlStores("a SQL store", (create) => {
       { session: "lost", message: "It has rows in runs, and none in sessions." },
       { message: "The events of session number 2 have no row in sessions." },
     ]);
+  });
+
+  it("deletes the rows of a session that has been lost, and gives its events to no new session", async () => {
+    const { store, sql } = await create();
+    await store.append("lost", batch(0, ["theirs"], { runs: [runRow("r", "lost")] }));
+    await sql("DELETE FROM sessions");
+    await store.append("new", batch(0, ["ours"]));
+    expect([await store.deleteSession("lost"), await store.deleteSession("lost")]).toEqual(["deleted", "missing"]);
+    expect([await store.run("r"), await store.read("new", 0)]).toEqual([undefined, ["ours"]]);
+  });
+
+  it("deletes a huge session while others are written, and keeps its namesake apart from it", async () => {
+    const { store } = await create();
+    const blobs = Array.from({ length: 10 }, (_, at) => ({ hash: `h${at}`, text: "x".repeat(200_000) }));
+    const runs = Array.from({ length: 600 }, (_, at) => runRow(`r${at}`, "huge"));
+    await store.append("huge", batch(0, Array(3_000).fill("old"), { blobs, runs }));
+    let isDeleted = false;
+    const deleting = store.deleteSession("huge").finally(() => {
+      isDeleted = true;
+    });
+    while (await store.head("huge")) await nextTurnOfLoop();
+    await store.append("other", batch(0, ["1"], { blobs: [blobs[9]] }));
+    expect(isDeleted).toBe(false);
+    expect(await store.append("huge", batch(0, ["new"], { runs: [runRow("r599", "huge")] }))).toBe("stored");
+    expect(await deleting).toBe("deleted");
+    expect([await store.read("huge", 0), await store.runs({ limit: 9 })]).toEqual([["new"], [runRow("r599", "huge")]]);
+    expect([await store.blob("h8"), await store.blob("h9")]).toEqual([undefined, blobs[9].text]);
+    expect(await store.checkIntegrity()).toEqual([]);
+  });
+});
+
+// Moving the end of a lease by some time is the same as moving the database's clock the other way.
+describeOnSqlStores("a SQL store whose clock jumps", (create) => {
+  async function leased(ttlMs, jumpMs) {
+    const { store, open, sql } = await create();
+    await store.append("s", batch(0, ["1"], { dueAt: 5 }));
+    const [other, epoch] = [await open(), await store.acquire("s", ttlMs)];
+    await sql(`UPDATE sessions SET lease_until = lease_until - (${jumpMs})`);
+    return { store, other, epoch };
+  }
+
+  it.each([
+    ["a sweep", async (store) => (await store.due({ until: 5, limit: 1 })).length === 1],
+    ["a follower", async (store) => !(await store.head("s")).leased],
+    ["a deletion", async (store) => (await store.deleteSession("s")) === "deleted"],
+  ])("lets a dead holder's lease run out for %s after the clock went back an hour", async (_, isFree) => {
+    const { other } = await leased(20, -3_600_000);
+    await expect.poll(() => isFree(other), { timeout: 20_000 }).toBe(true);
+  });
+
+  it("leaves a live holder its lease after the clock went back", async () => {
+    const { other } = await leased(60_000, -3_600_000);
+    expect([await other.acquire("s", 60_000), await other.acquire("s", 60_000)]).toEqual([undefined, undefined]);
+  });
+
+  it("leaves a live holder its lease after the clock went forward", async () => {
+    const { store, other, epoch } = await leased(60_000, 3_600_000);
+    const attempts = Promise.all([other.acquire("s", 60_000), other.deleteSession("s")]);
+    expect((await other.head("s")).leased).toBe(false);
+    expect(await store.renew("s", epoch, 60_000)).toBe(1);
+    expect(await attempts).toEqual([undefined, "leased"]);
+  });
+
+  it("takes no notice of the process's own clock", async () => {
+    const { other } = await leased(60_000, 0);
+    const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 3_600_000);
+    onTestFinished(() => now.mockRestore());
+    expect([(await other.head("s")).leased, await other.acquire("s", 60_000)]).toEqual([true, undefined]);
+  });
+
+  it("lists a run that was queued by a clock that is ahead, but not a deadline", async () => {
+    const { store } = await create();
+    for (const status of ["queued", "running", "paused"])
+      await store.append(
+        status,
+        batch(0, ["1"], { dueAt: 30_000, runs: [runRow(status, status, { status, scope: "u" })] }),
+      );
+    expect(await store.dueScopes(0)).toEqual(["u"]);
+    const [first] = await store.due({ until: 0, scope: "u", limit: 1 });
+    const rest = await store.due({ until: 0, after: first, limit: 9 });
+    expect([first, ...rest].map(({ session }) => session)).toEqual(["queued", "running"]);
   });
 });

@@ -1,14 +1,32 @@
 import type { AppendResult, Batch, InterruptRow, RunRow } from "@agent/contracts";
+import type { LeaseRecord } from "./lease-watch.ts";
 import type { Connection, SqlValue } from "./sqlite-connection.ts";
 
-type Head = { id: number; seq: number; due_at: number | null; epoch: number; lease_until: number };
+type Head = LeaseRecord & { id: number; seq: number; due_at: number | null; epoch: number };
+
+/** SQLite's own reading of the machine's clock, which every process shares whatever has been done to its `Date`. */
+export const sqliteNow = "CAST(round(unixepoch('subsec') * 1000) AS INTEGER)";
 
 /** The length, due time and lease of the session that has this name, if there is one. */
 export function find(db: Connection, name: string): Head | undefined {
-  return db.get("SELECT id, seq, due_at, epoch, lease_until FROM heads WHERE name = ?", name);
+  const columns = `id, name, seq, due_at, epoch, lease_until, lease_ms, ${sqliteNow} AS now`;
+  return db.get(`SELECT ${columns} FROM heads WHERE name = ?`, name);
 }
 
-export function append(db: Connection, name: string, batch: Batch): Promise<AppendResult> {
+/** Whether the session has a lease, other than the one that ended at `lapsed`. */
+export function isLeased({ lease_until }: Head, lapsed: number): boolean {
+  return lease_until !== 0 && lease_until !== lapsed;
+}
+
+/** An id that no rows have. They may outlive their session's own row, while it is being deleted or if that was lost. */
+export function nextSessionId(db: Connection): number {
+  const sql = `SELECT 1 + max(coalesce((SELECT max(id) FROM sessions), 0), coalesce((SELECT max(session) FROM deletions), 0),
+    coalesce((SELECT max(id) FROM events) >> 32, 0)) AS id`;
+  return (db.get(sql) as { id: number }).id;
+}
+
+/** Gives `deleting`, and stores nothing, while a deleted session of this name still has rows. */
+export function append(db: Connection, name: string, batch: Batch): Promise<AppendResult | "deleting"> {
   return db.transactionWhenFree(() => appendAtOnce(db, name, batch) ?? appendInSteps(db, name, batch), batch);
 }
 
@@ -30,16 +48,18 @@ function appendAtOnce(db: Connection, name: string, batch: Batch): "stored" | un
   return db.run(sql, Date.now(), ...events, name, epoch, expectedSeq, dueAt) > 0 ? "stored" : undefined;
 }
 
-function appendInSteps(db: Connection, name: string, batch: Batch): AppendResult {
+function appendInSteps(db: Connection, name: string, batch: Batch): AppendResult | "deleting" {
   const found = find(db, name);
   if (batch.epoch !== undefined && batch.epoch !== found?.epoch) return "fenced";
   if (batch.expectedSeq !== (found?.seq ?? 0)) return "moved";
+  if (!found && db.get("SELECT 1 FROM deletions WHERE name = ?", name)) return "deleting";
   for (const row of batch.runs ?? []) {
     if (db.get("SELECT 1 FROM runs WHERE id = ? AND session <> ?", row.id, name)) return "taken";
   }
 
-  if (!found) db.run("INSERT INTO sessions (name, scope) VALUES (?, ?)", name, batch.runs?.[0]?.scope ?? null);
-  const { id, due_at } = found ?? (find(db, name) as Head);
+  const { id, due_at } = found ?? { id: nextSessionId(db), due_at: null };
+  if (!found)
+    db.run("INSERT INTO sessions (id, name, scope) VALUES (?, ?, ?)", id, name, batch.runs?.[0]?.scope ?? null);
   let seq = batch.expectedSeq;
   const now = Date.now();
   for (const event of batch.events) db.run("INSERT INTO events VALUES ((? << 32) | ?, ?, ?)", id, ++seq, now, event);

@@ -4,7 +4,7 @@ import { BelayError, isBelayError, messageOf, unloadedPackage } from "@agent/con
 import type Libsql from "libsql";
 import { pacing } from "./pacing.ts";
 import { Checkpoints } from "./sqlite-checkpoints.ts";
-import { writeQueue } from "./sqlite-write-queue.ts";
+import { WriteQueue } from "./sqlite-write-queue.ts";
 
 /**
  * The values that may be bound to a statement. They are always passed as an array, because libsql aborts the process
@@ -36,6 +36,8 @@ export type Connection = {
    * that the event loop and other processes get their turn. Keep `work` to about 25 ms.
    */
   transactionInTurn<T>(work: () => T): Promise<T>;
+  /** Resolves once the transactions that are waiting for the write lock now have ended. */
+  writesEnded(): Promise<void>;
   loadExtension(path: string): void;
   /**
    * Moves the write-ahead log into the database file, unless another connection is using it. Tells whether the log is
@@ -76,7 +78,9 @@ export async function connect(path: string): Promise<Connection> {
     }
     // SQLite takes a file of one byte for an empty database, and overwrites it.
     if (statSync(path).size === 1) throw notOurDatabase(path);
-    return new Database(path, { timeout: busyTimeoutMs });
+    const opened = new Database(path, { timeout: busyTimeoutMs });
+    opened.exec("PRAGMA secure_delete = ON");
+    return opened;
   });
   const checkpoints = path === inMemory ? undefined : guarded(() => new Checkpoints(path, db, new Database(path)));
 
@@ -116,7 +120,7 @@ export async function connect(path: string): Promise<Connection> {
       throw error;
     }
   };
-  const whenFree = writeQueue(busyTimeoutMs);
+  const writes = new WriteQueue(busyTimeoutMs);
   const paced = pacing();
 
   const connection: Connection = {
@@ -129,7 +133,7 @@ export async function connect(path: string): Promise<Connection> {
       return commit(work);
     },
     transactionWhenFree: (work, { sync } = {}) =>
-      whenFree((waitMs) => {
+      writes.run((waitMs) => {
         if (sync) exec("PRAGMA synchronous = FULL");
         try {
           beginWithin(waitMs);
@@ -139,6 +143,7 @@ export async function connect(path: string): Promise<Connection> {
         }
       }),
     transactionInTurn: (work) => paced(() => connection.transactionWhenFree(work)),
+    writesEnded: () => writes.ended(),
     loadExtension: (extension) => void db.loadExtension(extension),
     checkpoint: () => closed || (checkpoints?.emptyNow() ?? true),
     close() {

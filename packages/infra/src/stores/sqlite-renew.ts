@@ -31,6 +31,6 @@ export function batchedRenew(db: Connection): Store["renew"] {
 function renew(db: Connection, { name, epoch, ttlMs }: Renewal): number | undefined {
   const session = find(db, name);
   if (session?.epoch !== epoch) return undefined;
-  db.run("UPDATE sessions SET lease_until = ? WHERE id = ?", Date.now() + ttlMs, session.id);
+  db.run("UPDATE sessions SET lease_until = ?, lease_ms = ? WHERE id = ?", session.now + ttlMs, ttlMs, session.id);
   return session.seq;
 }

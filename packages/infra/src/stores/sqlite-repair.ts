@@ -14,7 +14,7 @@ export function repair(db: Connection, name: string, changes: Repair): "stored" 
 
 const checks = [
   "SELECT NULL AS session, integrity_check AS message FROM pragma_integrity_check(100) WHERE message <> 'ok'",
-  ...orphanQueries("", "id >> 32"),
+  ...orphanQueries("", "id >> 32", "session NOT IN (SELECT name FROM deletions)"),
 ];
 
 /**

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BelayError, isBelayError } from "@agent/contracts";
 import { type Connection, connect, notOurDatabase } from "./sqlite-connection.ts";
+import { rewriteIfOld } from "./sqlite-erase.ts";
 
 /** "BLAY" in ASCII. It is written in the file's header, and marks the database as Belay's. */
 const applicationId = 0x424c4159;
@@ -10,7 +11,7 @@ const applicationId = 0x424c4159;
  * An event's id holds its session's id in the high 32 bits and its seq in the low ones, so a journal's length is read
  * from its last event. With no index of events and no counter, most appends change a single page.
  */
-const migrations = [
+export const migrations = [
   `CREATE TABLE sessions (
      id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, scope TEXT, due_at INTEGER,
      epoch INTEGER NOT NULL DEFAULT 0, lease_until INTEGER NOT NULL DEFAULT 0);
@@ -52,6 +53,19 @@ const migrations = [
      DELETE FROM memory_words WHERE rowid = old.n;
      DELETE FROM memory_vectors WHERE n = old.n;
    END;`,
+
+  // `upkeep` has one row. While `removals` is above `erased`, the file may still hold text that has been removed.
+  // Earlier snapshots are of a version that is no longer read.
+  `ALTER TABLE sessions ADD COLUMN lease_ms INTEGER NOT NULL DEFAULT 3000;
+   CREATE INDEX due_sessions_by_scope ON sessions (scope, due_at, name) WHERE due_at IS NOT NULL AND scope IS NOT NULL;
+   CREATE TABLE deletions (session INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+   CREATE TABLE upkeep (
+     removals INTEGER NOT NULL, erased INTEGER NOT NULL, needs_rewrite INTEGER NOT NULL, probes INTEGER NOT NULL);
+   INSERT INTO upkeep SELECT 0, 0, user_version > 0, 0 FROM pragma_user_version;
+   CREATE TRIGGER memory_to_erase AFTER DELETE ON memories BEGIN
+     UPDATE upkeep SET removals = removals + 1;
+   END;
+   DELETE FROM snapshots;`,
 ];
 
 /** Opens a database file, or `inMemory`, with its schema up to date. If that fails, nothing is left open. */
@@ -59,6 +73,7 @@ export async function openDatabase(path: string): Promise<Connection> {
   const db = await connect(path);
   try {
     await migrate(db, path);
+    rewriteIfOld(db, path);
   } catch (error) {
     db.close();
     throw error;
@@ -78,7 +93,8 @@ async function migrate(db: Connection, path: string): Promise<void> {
   });
 }
 
-function versionOf(db: Connection, path: string): number {
+/** The version of the file's schema, which is 0 if it is empty. Throws for a file that this Belay cannot read. */
+export function versionOf(db: Connection, path: string): number {
   const header = db.get<{ owner: number; version: number; objects: number }>(
     `SELECT application_id AS owner, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS objects
      FROM pragma_application_id, pragma_user_version`,

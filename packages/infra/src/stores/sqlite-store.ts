@@ -1,8 +1,12 @@
 import { resolve } from "node:path";
-import type { Store } from "@agent/contracts";
-import { sqlLookups } from "./sql-lookups.ts";
-import { append, find } from "./sqlite-append.ts";
+import { messageOf, type Store } from "@agent/contracts";
+import { LeaseWatch } from "./lease-watch.ts";
+import { sqlDue } from "./sql-due.ts";
+import { type Dialect, sqlLookups } from "./sql-lookups.ts";
+import { append, find, isLeased, sqliteNow } from "./sqlite-append.ts";
 import type { Connection } from "./sqlite-connection.ts";
+import { deleteSession, finishDeletions } from "./sqlite-delete.ts";
+import { eraseRemoved } from "./sqlite-erase.ts";
 import { batchedRenew } from "./sqlite-renew.ts";
 import { checkIntegrity, repair } from "./sqlite-repair.ts";
 import { openDatabase } from "./sqlite-schema.ts";
@@ -17,26 +21,44 @@ const body = `${asBytes("body")} AS body`;
 export async function sqliteStore(file: string): Promise<Store> {
   const path = resolve(file);
   const db = await openDatabase(path);
+  const dialect: Dialect = {
+    ...db,
+    write: (sql, ...values) => db.transactionWhenFree(() => db.run(sql, ...values)),
+    prefix: "",
+    heads: "heads",
+    isOpen: "open = 1",
+    // The unary plus stops SQLite from using the index on status, by which it would scan every run of that status to
+    // find one session's.
+    statusInSession: "+status",
+    text: asBytes,
+    now: sqliteNow,
+  };
+  const leases = new LeaseWatch(dialect);
+  let closing: Promise<void> | undefined;
+  // A process may have died while it was deleting. If this fails, closing tries again and says so.
+  finishDeletions(db).catch(() => {});
 
   return {
-    append: (name, batch) => append(db, name, batch),
+    async append(name, batch) {
+      for (;;) {
+        const result = await append(db, name, batch);
+        if (result !== "deleting") return result;
+        await finishDeletions(db, name);
+      }
+    },
     read: async (name, after, limit, maxBytes) => read(db, name, after, limit, maxBytes),
     async head(name) {
       const session = find(db, name);
-      return session && { seq: session.seq, dueAt: session.due_at, leased: session.lease_until > Date.now() };
+      if (session?.lease_until) await leases.notice(session);
+      return session && { seq: session.seq, dueAt: session.due_at, leased: session.lease_until > session.now };
     },
 
-    acquire: async (name, ttlMs) =>
-      db.transactionWhenFree(() => {
-        const session = find(db, name);
-        const now = Date.now();
-        if (!session || session.lease_until > now) return undefined;
-        // The epoch comes from the clock, so that a deleted session's epoch is never valid for a new session of the
-        // same name.
-        const epoch = Math.max(session.epoch + 1, now * 1000);
-        db.run("UPDATE sessions SET epoch = ?, lease_until = ? WHERE id = ?", epoch, now + ttlMs, session.id);
-        return epoch;
-      }),
+    async acquire(name, ttlMs) {
+      const epoch = await leases.unlessLeased(name, (lapsed) =>
+        db.transactionWhenFree(() => acquire(db, name, ttlMs, lapsed)),
+      );
+      return epoch === "leased" ? undefined : epoch;
+    },
     renew: batchedRenew(db),
     release: async (name, epoch, expectedSeq) =>
       db.transactionWhenFree(() => {
@@ -64,17 +86,8 @@ export async function sqliteStore(file: string): Promise<Store> {
       );
     },
 
-    // The unary plus stops SQLite from using the index on status, by which it would scan every run of that status to
-    // find one session's.
-    ...sqlLookups({
-      ...db,
-      prefix: "",
-      heads: "heads",
-      isOpen: "open = 1",
-      statusInSession: "+status",
-      text: asBytes,
-      isLeased: () => "lease_until > unixepoch('subsec') * 1000",
-    }),
+    ...sqlLookups(dialect),
+    ...sqlDue(dialect, leases),
     async count(what) {
       const found =
         what === "interrupts"
@@ -83,16 +96,41 @@ export async function sqliteStore(file: string): Promise<Store> {
       return found?.n ?? 0;
     },
 
-    deleteSession: async (name, expectedSeq) => db.transactionWhenFree(() => deleteSession(db, name, expectedSeq)),
+    deleteSession: (name, expectedSeq) =>
+      leases.unlessLeased(name, (lapsed) => deleteSession(db, name, expectedSeq, lapsed)),
     repair: (name, changes) => db.transactionWhenFree(() => repair(db, name, changes)),
+    checkWritable: async () => void (await dialect.write("UPDATE upkeep SET probes = probes + 1")),
     checkIntegrity: () => checkIntegrity(path),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
-    async close() {
-      // libsql makes no checkpoint on closing, so a copy of the database file alone would lack the latest runs.
-      db.checkpoint();
-      db.close();
+    close() {
+      closing ??= close(db, path);
+      return closing;
     },
   };
+}
+
+async function close(db: Connection, path: string): Promise<void> {
+  try {
+    await db.writesEnded();
+    await finishDeletions(db);
+    await eraseRemoved(db);
+  } catch (error) {
+    process.emitWarning(`${path} may keep the text of deleted sessions until it is next closed. ${messageOf(error)}`);
+  }
+  // libsql makes no checkpoint on closing, so a copy of the database file alone would lack the latest runs.
+  db.checkpoint();
+  db.close();
+}
+
+function acquire(db: Connection, name: string, ttlMs: number, lapsed: number): number | "leased" | undefined {
+  const session = find(db, name);
+  if (!session) return undefined;
+  if (isLeased(session, lapsed)) return "leased";
+  // The epoch comes from the clock, so that a deleted session's epoch is never valid for a new session of the same name.
+  const epoch = Math.max(session.epoch + 1, session.now * 1000);
+  const sql = "UPDATE sessions SET epoch = ?, lease_until = ?, lease_ms = ? WHERE id = ?";
+  db.run(sql, epoch, session.now + ttlMs, ttlMs, session.id);
+  return epoch;
 }
 
 function read(db: Connection, name: string, after: number, limit?: number, maxBytes?: number): string[] {
@@ -102,22 +140,4 @@ function read(db: Connection, name: string, after: number, limit?: number, maxBy
     db.all(`SELECT ${columns} ${page}`, Math.min(after, 0xffffffff), name, count);
   const count = maxBytes === undefined ? limit : rowsWithin(select("octet_length(body) AS bytes", limit), maxBytes);
   return count === 0 ? [] : inPlaces(select(`events.id & 0xffffffff AS seq, ${body}`, count), after, limit);
-}
-
-function deleteSession(db: Connection, name: string, expectedSeq?: number): "deleted" | "missing" | "leased" | "moved" {
-  const session = find(db, name);
-  if (!session) return "missing";
-  if (session.lease_until > Date.now()) return "leased";
-  if (expectedSeq !== undefined && expectedSeq !== session.seq) return "moved";
-  db.run(
-    `DELETE FROM blobs WHERE hash IN (SELECT hash FROM blob_users WHERE session = ?)
-     AND NOT EXISTS (SELECT 1 FROM blob_users WHERE hash = blobs.hash AND session <> ?)`,
-    session.id,
-    session.id,
-  );
-  for (const table of ["blob_users", "snapshots"]) db.run(`DELETE FROM ${table} WHERE session = ?`, session.id);
-  db.run("DELETE FROM events WHERE id > ?1 << 32 AND id < (?1 + 1) << 32", session.id);
-  for (const table of ["runs", "interrupts"]) db.run(`DELETE FROM ${table} WHERE session = ?`, name);
-  db.run("DELETE FROM sessions WHERE id = ?", session.id);
-  return "deleted";
 }

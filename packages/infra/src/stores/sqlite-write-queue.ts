@@ -9,27 +9,36 @@ const firstWaitMs = 5;
 const pollEveryMs = 2;
 
 /**
- * Makes a function that runs a write at once if it can. If the database is busy, that write polls for the lock for up
- * to `timeoutMs`, and later ones wait behind it, so that the event loop is free and their order is kept.
+ * Runs a write at once if it can. If the database is busy, that write polls for the lock for up to `timeoutMs`, and
+ * later ones wait behind it, so that the event loop is free and their order is kept.
  */
-export function writeQueue(timeoutMs: number): <T>(attempt: Attempt<T>) => Promise<T> {
-  let last: Promise<unknown> = Promise.resolve();
-  let waiting = 0;
+export class WriteQueue {
+  readonly #timeoutMs: number;
+  #last: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
 
-  return async (attempt) => {
-    if (waiting === 0) {
+  constructor(timeoutMs: number) {
+    this.#timeoutMs = timeoutMs;
+  }
+
+  async run<T>(attempt: Attempt<T>): Promise<T> {
+    if (this.#waiting === 0) {
       try {
         return attempt(firstWaitMs);
       } catch (error) {
         if (!isBusy(error)) throw error;
       }
     }
-    const deadline = performance.now() + timeoutMs;
-    waiting++;
-    const result = last.then(() => poll(attempt, deadline)).finally(() => waiting--);
-    last = result.catch(() => {});
+    const deadline = performance.now() + this.#timeoutMs;
+    this.#waiting++;
+    const result = this.#last.then(() => poll(attempt, deadline)).finally(() => this.#waiting--);
+    this.#last = result.catch(() => {});
     return result;
-  };
+  }
+
+  async ended(): Promise<void> {
+    await this.#last;
+  }
 }
 
 async function poll<T>(attempt: Attempt<T>, deadline: number): Promise<T> {
