@@ -1,4 +1,14 @@
-import { BelayError, isRecord, type ModelReply, type TokenUsage } from "@agent/contracts";
+import {
+  assertStorable,
+  BelayError,
+  isBelayError,
+  isRecord,
+  type ModelReply,
+  messageOf,
+  type ParsedReply,
+  synchronous,
+  type TokenUsage,
+} from "@agent/contracts";
 
 /**
  * The longest reply that is accepted, in characters of text, reasoning and arguments together. It is about a million
@@ -27,13 +37,40 @@ export function checkReply(reply: ModelReply, label: string): void {
   if (reply.contextWindow !== undefined && !(Number.isInteger(reply.contextWindow) && reply.contextWindow > 0)) {
     throw refuse("contextWindow as a number of tokens, or none");
   }
+  if (Object(reply.modelVersion) === reply.modelVersion) throw refuse("modelVersion as text, or none");
+  try {
+    assertStorable([reply.content, reply.usage, reply.finish, reply.modelVersion]);
+  } catch (error) {
+    throw refuse(`plain JSON: ${messageOf(error)}`);
+  }
   let length = 0;
   for (const part of reply.content) length += (part.type === "call" ? part.arguments : part.text).length;
   if (length > maxReplyLength) throw replyTooLong(label);
 }
 
 export function isUsage(usage: unknown): usage is TokenUsage {
-  return isRecord(usage) && Number.isFinite(usage.inputTokens) && Number.isFinite(usage.outputTokens);
+  if (!isRecord(usage) || !Number.isFinite(usage.inputTokens) || !Number.isFinite(usage.outputTokens)) return false;
+  return [usage.cachedInputTokens, usage.cacheWriteTokens, usage.reasoningTokens].every(
+    (count) => typeof (count ?? 0) === "number",
+  );
+}
+
+/** What a failed call says that it had used, if that can be read. */
+export function usageIn(error: unknown): TokenUsage | undefined {
+  try {
+    return isBelayError(error) && isUsage(error.usage) ? error.usage : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Throws unless a parser, which may be a user's, has given the parts of a reply. */
+export function checkParsed(parsed: ParsedReply, label: string): ParsedReply {
+  if (Array.isArray(synchronous(parsed)?.content) && parsed.content.every(isPart)) return parsed;
+  throw new BelayError(
+    "invalid_reply",
+    `The parser of model "${label}" must return { content: [...] } with the reply's parts.`,
+  );
 }
 
 function isPart(part: unknown): boolean {

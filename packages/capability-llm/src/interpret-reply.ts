@@ -16,6 +16,7 @@ import {
   type ToolSpec,
   textOf,
 } from "@agent/contracts";
+import { checkParsed } from "./check-reply.ts";
 import { record } from "./loose-json.ts";
 import { checkRoomToAnswer, problemOfSilence } from "./missing-answer.ts";
 import { withText } from "./parsing/reply-text.ts";
@@ -81,9 +82,9 @@ export async function interpretReply(reply: ModelReply, request: ModelRequest, r
 async function parse(
   reply: ModelReply,
   { messages, tools }: ModelRequest,
-  { parser, output }: Rules,
+  { parser, output, label }: Rules,
 ): Promise<ParsedReply> {
-  const parsed = parser.parse(reply, tools);
+  const parsed = checkParsed(parser.parse(reply, tools), label);
   if (output && (parsed.problem || parsed.content.some(isCall)) && !reply.content.some(isCall)) {
     const { text } = splitThinking(textOf(reply.content));
     const isAnswer = hasOnlyFieldsOf(output.schema, parseJson(wholeJson(text) ?? ""));

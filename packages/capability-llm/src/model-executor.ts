@@ -3,18 +3,20 @@ import {
   type ExecuteOptions,
   type ExecutionResult,
   isBelayError,
+  isDelta,
   type Model,
   type ModelTask,
   messageOf,
   type OutputSchema,
   type ResourceUsage,
+  synchronous,
   type TaskError,
   type TaskOutput,
   type TokenUsage,
   toTaskError,
 } from "@agent/contracts";
 import { withDeadline } from "@agent/infra";
-import { checkReply, isUsage } from "./check-reply.ts";
+import { checkReply, isUsage, usageIn } from "./check-reply.ts";
 import { interpretReply } from "./interpret-reply.ts";
 import { amount } from "./pricing/stated-charge.ts";
 import type { Tariff } from "./pricing/tariff.ts";
@@ -40,13 +42,13 @@ export async function executeModelTask(
 
   const generate = async (signal: AbortSignal): Promise<TaskOutput> => {
     const request = task.input;
-    const sent = parser.prepare?.(request) ?? request;
-    const filter = parser.stream?.(options.onDelta, request.tools);
+    const sent = synchronous(parser.prepare?.(request)) ?? request;
+    const filter = synchronous(parser.stream?.(options.onDelta, request.tools));
     const reply = await model.generate(sent, {
       signal,
       onDelta(delta) {
         hasAnswered = true;
-        if (live) filter ? filter.push(delta) : options.onDelta(delta);
+        if (live && isDelta(delta)) filter ? filter.push(delta) : options.onDelta(delta);
       },
       onUsage(usage) {
         if (isUsage(usage)) tokens = usage;
@@ -68,7 +70,7 @@ export async function executeModelTask(
     loaded && loaded.status !== "returned" ? loaded : await withDeadline(task.timeoutMs, options.signal, generate);
   live = false;
 
-  if (attempt.status === "threw" && isBelayError(attempt.error)) tokens = attempt.error.usage ?? tokens;
+  if (attempt.status === "threw") tokens = usageIn(attempt.error) ?? tokens;
   const durationMs = Math.round(performance.now() - began);
   // A request that was refused or never answered costs nothing, even if the model's price is unknown.
   const costUsd = tokens || hasAnswered ? costOf(kit, tokens, version) : 0;

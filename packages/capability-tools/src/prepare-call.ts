@@ -1,6 +1,7 @@
 import {
   type Action,
   type ApprovalRule,
+  assertStorable,
   type CallContext,
   isRecord,
   type Json,
@@ -8,6 +9,7 @@ import {
   outputText,
   type PreparedCall,
   parseJson,
+  type Question,
   type Tool,
   ToolError,
 } from "@agent/contracts";
@@ -71,8 +73,15 @@ export async function prepareCall(
     approval: await approvalOf(tool, rule, input, context, signal),
     approvalTimeoutMs: tool.approvalTimeoutMs ?? toolset.approvalTimeoutMs,
     action: actionOf(tool, value),
-    question: tool.question && (await tool.question(value)),
+    question: tool.question && checkedQuestion(await tool.question(value)),
   };
+}
+
+function checkedQuestion(question: Question): Question {
+  assertStorable(question);
+  if (question && typeof question.message !== "string")
+    throw new TypeError("A tool's question must return { message }.");
+  return question;
 }
 
 /** An agent whose tool has a schema of the user's is given all of the arguments, with their defaults and transforms. */
@@ -110,7 +119,9 @@ export async function validated(tool: Tool, input: Json): Promise<unknown> {
   let problems: string[];
   try {
     const validation = await tool.validate(input);
-    if (validation.ok) return validation.value;
+    if (validation?.ok) return validation.value;
+    if (!Array.isArray(validation?.problems))
+      throw new TypeError("its validate must return { ok, value } or { ok, problems }");
     problems = validation.problems;
   } catch (error) {
     problems = [messageOf(error)];

@@ -111,7 +111,7 @@ async function reconcile(tool: Tool, input: unknown, context: ToolContext): Prom
 function taskErrorOf(error: unknown, invoked: boolean): TaskError {
   // A `ToolError` promises that nothing changed. A permission rule that throws keeps its own error too, which stops the
   // run.
-  if (isToolError(error) || (isBelayError(error) && !invoked && error.code === "guard_failed"))
+  if (isToolError(error) || (isBelayError(error) && !invoked && toTaskError(error).code === "guard_failed"))
     return { ...toTaskError(error), noEffect: true };
   const threw: TaskError = { class: "correctable", code: "tool_threw", message: messageOf(error) };
   return invoked ? threw : { ...threw, noEffect: true };

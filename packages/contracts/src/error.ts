@@ -1,3 +1,4 @@
+import { clip } from "./clip.ts";
 import type { TokenUsage } from "./model.ts";
 import { warnOnce } from "./warn-once.ts";
 
@@ -131,9 +132,9 @@ function problemWith(option: string, value: unknown): string | undefined {
     case "cause":
       return undefined;
     case "class":
-      return /^(transient|correctable|fatal)$/.test(String(value))
+      return /^(transient|correctable|fatal)$/.test(messageOf(value))
         ? undefined
-        : `has no class "${String(value)}". The classes are: transient, correctable, fatal.`;
+        : `has no class "${messageOf(value)}". The classes are: transient, correctable, fatal.`;
     case "retryAfterMs":
       return Number.isFinite(value) ? undefined : "needs a number of milliseconds as retryAfterMs.";
     default:
@@ -141,34 +142,63 @@ function problemWith(option: string, value: unknown): string | undefined {
   }
 }
 
-export function isBelayError(error: unknown): error is BelayError {
-  return typeof error === "object" && error !== null && belayMarker in error;
-}
+// Anything at all can be thrown, and even reading one of its fields can throw. The functions below never do.
 
-export function isToolError(error: unknown): error is ToolError {
-  return typeof error === "object" && error !== null && toolMarker in error;
-}
-
-/** Readable text for anything that can be thrown. Never throws. */
-export function messageOf(error: unknown): string {
-  if (typeof error !== "object" || error === null) return String(error);
+function fieldOf(thrown: unknown, key: string | symbol): unknown {
   try {
-    if ("message" in error && typeof error.message === "string" && error.message !== "") return error.message;
-    return error instanceof Error ? error.name : JSON.stringify(error);
+    return Object(thrown)[key];
   } catch {
-    return "an error that cannot be shown";
+    return undefined;
   }
 }
 
-/** The error as plain data, without its stack and its cause. */
+export function isBelayError(error: unknown): error is BelayError {
+  return fieldOf(error, belayMarker) === true;
+}
+
+export function isToolError(error: unknown): error is ToolError {
+  return fieldOf(error, toolMarker) === true;
+}
+
+/** A message is stored in several events and rows, so one of any length would be a way to fill the memory. */
+const longestMessage = 1_000_000;
+
+/** Readable text for anything that can be thrown. */
+export function messageOf(error: unknown): string {
+  const message = fieldOf(error, "message");
+  const text = typeof message === "string" && message !== "" ? message : shown(error);
+  return clip(typeof text === "string" ? text : "an error that cannot be shown", longestMessage);
+}
+
+function shown(thrown: unknown): unknown {
+  try {
+    if (typeof thrown !== "object" || thrown === null) return String(thrown);
+    return thrown instanceof Error ? thrown.name : JSON.stringify(thrown);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The error as plain data, without its stack and its cause. A field of the wrong type gets its default. */
 export function toTaskError(error: BelayError): TaskError {
-  const { code, message, retryAfterMs, contextWindow } = error;
+  const [given, code, retryAfterMs, contextWindow] = ["class", "code", "retryAfterMs", "contextWindow"].map((key) =>
+    fieldOf(error, key),
+  );
+  const isClass = given === "transient" || given === "correctable" || given === "fatal";
+  const ofTool = isToolError(error);
   return {
-    class: error.class,
-    code,
-    message,
-    ...(retryAfterMs === undefined ? {} : { retryAfterMs }),
-    ...(contextWindow && { contextWindow }),
+    class: isClass ? given : ofTool ? "correctable" : "fatal",
+    code:
+      typeof code === "string"
+        ? clip(code, 200)
+        : Number.isFinite(code)
+          ? String(code)
+          : ofTool
+            ? "tool_error"
+            : "error",
+    message: messageOf(error),
+    ...(Number.isFinite(retryAfterMs) && { retryAfterMs: Number(retryAfterMs) }),
+    ...(Number.isFinite(contextWindow) && contextWindow !== 0 && { contextWindow: Number(contextWindow) }),
   };
 }
 

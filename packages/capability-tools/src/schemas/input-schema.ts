@@ -77,8 +77,9 @@ function fromZod(schema: TypedSchema<unknown> & ZodSchema, jsonOnly: boolean): I
 }
 
 function fromTyped(
-  { "~standard": standard }: TypedSchema<unknown>,
+  schema: TypedSchema<unknown>,
   generate = (): Record<string, unknown> => {
+    const standard = schema["~standard"];
     if (!standard.jsonSchema) throw new Error('it has no JSON Schema form; use the z that "belay-agent" exports');
     return standard.jsonSchema.input({ target: "draft-2020-12" });
   },
@@ -88,10 +89,27 @@ function fromTyped(
     inputSchema,
     hasOwnCode: true,
     validate(input) {
-      const checked = standard.validate(input);
+      const checked = hasAsyncParse(schema) ? parsedAsync(schema, input) : schema["~standard"].validate(input);
       return checked instanceof Promise ? checked.then(toValidation) : toValidation(checked);
     },
   };
+}
+
+type AsyncParser = {
+  safeParseAsync(value: unknown): Promise<{ data?: unknown; error?: { issues: readonly Issue[] } }>;
+};
+
+function hasAsyncParse(schema: object): schema is AsyncParser {
+  return "_zod" in schema && "safeParseAsync" in schema;
+}
+
+/**
+ * zod's Standard Schema method first tries a schema synchronously, and drops the promise of an async refinement. If that
+ * refinement throws, the dropped promise ends the process.
+ */
+async function parsedAsync(schema: AsyncParser, input: Json): Promise<Checked<unknown>> {
+  const { data, error } = await schema.safeParseAsync(input);
+  return error ? { issues: error.issues } : { value: data };
 }
 
 function fromAiSdk(schema: AiSdkSchema<unknown>): InputSchema {

@@ -1,4 +1,5 @@
 import {
+  assertStorable,
   BelayError,
   isJson,
   isRecord,
@@ -42,13 +43,22 @@ export async function outputSchemaOf(given: Schema<unknown>): Promise<OutputSche
       return { ok: false, problems: [`it is not valid JSON${why && `: ${why}`}`] };
     }
     if (!checked.ok) return { ok: false, problems: checked.problems.slice(0, maxProblems) };
-    if (isJson(checked.value)) return checked;
+    if (isStorableJson(checked.value)) return checked;
     const message =
       "The output schema turns the answer into something that is not JSON, such as a Date. An outcome is stored as JSON, so convert it after the run.";
     throw new BelayError("invalid_config", message);
   }
 
   return { schema: isWrapped ? wrapped(own) : own, read };
+}
+
+function isStorableJson(value: unknown): boolean {
+  try {
+    assertStorable(value);
+    return isJson(value);
+  } catch {
+    return false;
+  }
 }
 
 /** The content of the text's one fenced block. With no block, or with several to choose from, it is the whole text. */

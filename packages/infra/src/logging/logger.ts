@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { BelayError, type Logger, messageOf, type Secrets } from "@agent/contracts";
+import { BelayError, ignoreRejection, type Logger, messageOf, type Secrets } from "@agent/contracts";
 import { redact } from "../secrets/redact.ts";
 
 export const logLevels = ["debug", "info", "warn", "error", "silent"] as const;
@@ -36,13 +36,14 @@ export async function pinoLogger(options: LogOptions): Promise<{ logger: Logger;
   };
 }
 
-/** Redacts every record, and keeps a logger that throws from breaking a run. */
+/** Redacts every record, and keeps a logger that throws or rejects from breaking a run. */
 export function safeLogger(logger: Logger, secrets: Secrets): Logger {
   const at =
     (level: keyof Logger): Logger["info"] =>
     (fields, message) => {
       try {
-        logger[level](redact(secrets.scrub(fields)) as typeof fields, redact(secrets.scrub(message)) as string);
+        const clean = redact(secrets.scrub(fields)) as typeof fields;
+        ignoreRejection(logger[level](clean, redact(secrets.scrub(message)) as string));
       } catch {
         // The logger itself has failed, so there is nowhere to report the error.
       }

@@ -1,4 +1,4 @@
-import { type Access, BelayError, isNamedBy, isRecord, isSameJson, messageOf } from "@agent/contracts";
+import { type Access, BelayError, isNamedBy, isRecord, isSameJson, messageOf, synchronous } from "@agent/contracts";
 import type { Condition, Permission } from "../options/guard-options.ts";
 
 /**
@@ -20,10 +20,9 @@ function holds(condition: Condition, agent: string, { scope, data }: Access): bo
     return (condition.scope === undefined || matches(condition.scope, scope)) && matches(condition.data ?? {}, data);
   }
   try {
-    const verdict: unknown = condition({ agent, scope, data: structuredClone(data) });
+    const verdict: unknown = synchronous(condition({ agent, scope, data: structuredClone(data) }));
     if (typeof verdict === "boolean") return verdict;
-    if (verdict instanceof Promise) verdict.catch(() => {});
-    throw new Error("it must return true or false, and cannot be async");
+    throw new Error("it must return true or false");
   } catch (cause) {
     const message = `A permission rule of agent "${agent}" failed, so no tool may run: ${messageOf(cause)}. Fix it, then resume.`;
     throw new BelayError("guard_failed", message, { cause });

@@ -1,6 +1,6 @@
 import type { ModelKit } from "@agent/capability-llm";
 import { type Models, modelsSchema, type OneModel } from "@agent/capability-llm";
-import { BelayError, canonicalJson, type Json } from "@agent/contracts";
+import { BelayError, canonicalJson, ignoreRejection, type Json } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { AgentPlan, ModelChoice, ModelPlan, RouteContext } from "@agent/orchestration";
 import type { AgentOptions } from "../options/agent-options.ts";
@@ -68,8 +68,7 @@ class ModelTable {
 }
 
 function checked(choice: unknown): Models {
-  if (choice instanceof Promise) {
-    choice.catch(() => {});
+  if (ignoreRejection(choice)) {
     throw new BelayError(
       "invalid_config",
       "its model function cannot be async. Look things up first, and pass them as the run's data.",

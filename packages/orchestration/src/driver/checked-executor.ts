@@ -1,13 +1,16 @@
 import {
+  assertStorable,
   type ExecuteOptions,
   type ExecutionResult,
   type Executor,
+  isDelta,
   type Logger,
   type MemoryTask,
   messageOf,
   type TaskUnit,
   type ToolTask,
 } from "@agent/contracts";
+import { fitsTask } from "./result-shape.ts";
 
 /** An executor that takes memory tasks too, and never rejects. */
 export type CheckedExecutor = {
@@ -19,14 +22,13 @@ export function checkedExecutor(inner: Executor, logger: Logger | undefined): Ch
   return {
     async execute(given, options) {
       const task = given.kind === "memory" ? asToolTask(given) : given;
+      const onDelta: ExecuteOptions["onDelta"] = (delta) => void (isDelta(delta) && options.onDelta(delta));
+      const onLate: ExecuteOptions["onLate"] = (late) => options.onLate(checked(task, late));
       let result: ExecutionResult;
       try {
-        result = await inner.execute(task, options);
-        if (!fits(task, result)) throw new Error(`its result does not fit a ${task.kind} task`);
+        result = checked(task, await inner.execute(task, { ...options, onDelta, onLate }));
       } catch (error) {
-        const message = `The executor failed: ${messageOf(error)}. Have it return an ExecutionResult for every task.`;
-        const failure = { class: "fatal", code: "executor_failed", message } as const;
-        result = { taskId: task.id, usage: { durationMs: 0 }, status: "failure", error: failure };
+        result = failed(task, error);
       }
       if (logger) log(logger, task, result);
       return result;
@@ -44,17 +46,22 @@ function asToolTask({ action: tool, input, scope, ...base }: MemoryTask): ToolTa
   return { ...base, kind: "tool", action: "execute", purpose: "memory", input: call };
 }
 
-/** Whether the result has the shape that this kind of task must give. */
-function fits(task: TaskUnit, result: ExecutionResult): boolean {
-  if (typeof result.usage?.durationMs !== "number") return false;
-  if (result.status !== "success") return typeof result.error?.message === "string";
-  const { output } = result;
-  if (task.kind === "agent") return output.type === "admitted" && Array.isArray(output.messages);
-  if (task.kind === "tool" && task.action === "prepare") return output.type === "prepared";
-  if (task.kind === "tool" && task.action === "reconcile") {
-    if (output.type === "cannot-tell" || (output.type === "not-happened" && output.settleMs >= 0)) return true;
+/** The result, or a failure if it could not be stored or the machine could not use it. */
+function checked(task: TaskUnit, result: ExecutionResult): ExecutionResult {
+  try {
+    assertStorable(result);
+    if (!fitsTask(task, result)) throw new Error(`its result does not fit a ${task.kind} task`);
+    return result;
+  } catch (error) {
+    return failed(task, error);
   }
-  return output.type === (task.kind === "model" ? "reply" : "result") && Array.isArray(output.content);
+}
+
+/** It does not claim that nothing changed, so the outcome of a write is then unknown. */
+function failed({ id: taskId }: TaskUnit, cause: unknown): ExecutionResult {
+  const message = `The executor failed: ${messageOf(cause)}. Have it return an ExecutionResult for every task.`;
+  const error = { class: "fatal", code: "executor_failed", message } as const;
+  return { taskId, usage: { durationMs: 0 }, status: "failure", error };
 }
 
 /** Logs one record for each attempt at a call, without its content. Preparing a call is logged only if it fails. */

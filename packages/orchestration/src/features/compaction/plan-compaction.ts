@@ -7,6 +7,7 @@ import {
   type Message,
   type ModelRequest,
   messageOf,
+  synchronous,
 } from "@agent/contracts";
 import type { Manifest, ModelPlan } from "../../core/agent-plan.ts";
 import { expected } from "../../core/lookups.ts";
@@ -89,10 +90,10 @@ export function planCompaction(
 
 function askPolicy({ agent }: Manifest, view: ContextView): Compaction | undefined {
   try {
-    const wanted = agent.context.policy.plan(view) ?? undefined;
+    const wanted = synchronous(agent.context.policy.plan(view)) ?? undefined;
     const isValid = !wanted || (wanted.keepSteps >= 0 && /^(model|rules|none)$/.test(wanted.summarize));
     if (isValid) return wanted && { ...wanted, keepSteps: Math.floor(wanted.keepSteps) };
-    throw new Error("it must return { keepSteps, summarize } or nothing, and cannot be async");
+    throw new Error("it must return { keepSteps, summarize } or nothing");
   } catch (cause) {
     const message = `The context policy of agent "${agent.name}" failed: ${messageOf(cause)}. Fix it, then resume.`;
     throw new BelayError("context_policy_failed", message);

@@ -1,4 +1,5 @@
 import {
+  assertStorable,
   type Clock,
   type HookContext,
   isRecord,
@@ -100,7 +101,7 @@ export async function pass<State>(
           by: [key],
         });
       else if (type === "replace" && value !== undefined) {
-        passed.state = await lens.replace(passed.state, JSON.parse(JSON.stringify(value)));
+        passed.state = await lens.replace(passed.state, jsonCopyOf(value));
         passed.changed = true;
       } else if (type !== "continue") {
         throw new Error(
@@ -112,6 +113,13 @@ export async function pass<State>(
     }
   }
   return passed;
+}
+
+function jsonCopyOf(replacement: unknown): unknown {
+  assertStorable(replacement);
+  const text: string | undefined = JSON.stringify(replacement);
+  if (text === undefined) throw new Error("its replacement has no JSON form");
+  return JSON.parse(text);
 }
 
 export function joined(first: Correction | undefined, second: Correction | undefined): Correction | undefined {

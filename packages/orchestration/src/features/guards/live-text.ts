@@ -1,4 +1,11 @@
-import type { Delta, Middleware, RunError, TextFilter, TextStream } from "@agent/contracts";
+import {
+  type Delta,
+  type Middleware,
+  type RunError,
+  synchronous,
+  type TextFilter,
+  type TextStream,
+} from "@agent/contracts";
 import { guardFailure } from "./hooks.ts";
 
 /**
@@ -60,8 +67,9 @@ export class LiveText {
       let own: TextStream | undefined;
       const attempt = (use: (stream: TextStream) => void): void => {
         try {
-          own ??= make.call(one, emit);
-          use(own);
+          own ??= synchronous(make.call(one, emit));
+          if (typeof own?.push !== "function") throw new Error("it must return { push, end }");
+          synchronous(use(own));
         } catch (error) {
           this.failure ??= guardFailure(one, at, "stream", error);
         }

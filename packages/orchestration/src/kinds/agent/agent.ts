@@ -1,5 +1,5 @@
-import { BelayError, type Message, type ModelRequest, messageOf, pairingFault, textOf } from "@agent/contracts";
-import type { Manifest, Prompt } from "../../core/agent-plan.ts";
+import { type Message, type ModelRequest, textOf } from "@agent/contracts";
+import type { Prompt } from "../../core/agent-plan.ts";
 import { newCall } from "../../core/calls.ts";
 import type { Command } from "../../core/command.ts";
 import { withMessages } from "../../core/conversation.ts";
@@ -99,30 +99,4 @@ export function standardRequest(
     settings: isSpent ? { ...settings, toolChoice: "auto" } : settings,
     ...(output && { output }),
   };
-}
-
-/**
- * A step's request after the agent's own prompt builder. Throws `prompt_failed` if that fails, or gives a history that
- * a vendor would refuse.
- */
-export function requestFor(state: SessionState, run: Run, manifest: Manifest): ModelRequest {
-  const { agent } = manifest;
-  const request = standardRequest(state, run, manifest);
-  if (!agent.prompt) return request;
-  try {
-    const built = agent.prompt({
-      request,
-      runId: run.id,
-      step: run.steps + 1,
-      scope: state.scope,
-      data: structuredClone(run.data),
-    });
-    const isRequest = Array.isArray(built?.messages) && Array.isArray(built.tools) && built.settings;
-    const fault = isRequest ? pairingFault(built.messages) : "it must return a request, and cannot be async";
-    if (fault) throw new Error(fault);
-    return built;
-  } catch (cause) {
-    const message = `The prompt builder of agent "${agent.name}" failed: ${messageOf(cause)}. Fix it, then resume.`;
-    throw new BelayError("prompt_failed", message);
-  }
 }

@@ -1,4 +1,4 @@
-import { BelayError, type ModelRequest, messageOf, pairingFault } from "@agent/contracts";
+import { assertStorable, BelayError, type ModelRequest, messageOf, pairingFault, synchronous } from "@agent/contracts";
 import type { AgentPlan } from "../../core/agent-plan.ts";
 import type { Run } from "../../core/state.ts";
 
@@ -9,10 +9,13 @@ import type { Run } from "../../core/state.ts";
 export function builtRequest(request: ModelRequest, agent: AgentPlan, run: Run, scope?: string): ModelRequest {
   if (!agent.prompt) return request;
   try {
-    const built = agent.prompt({ request, runId: run.id, step: run.steps + 1, scope, data: structuredClone(run.data) });
+    const built = synchronous(
+      agent.prompt({ request, runId: run.id, step: run.steps + 1, scope, data: structuredClone(run.data) }),
+    );
     const isRequest = Array.isArray(built?.messages) && Array.isArray(built.tools) && built.settings;
-    const fault = isRequest ? pairingFault(built.messages) : "it must return a request, and cannot be async";
+    const fault = isRequest ? pairingFault(built.messages) : "it must return a request";
     if (fault) throw new Error(fault);
+    assertStorable(built);
     return built;
   } catch (cause) {
     const message = `The prompt builder of agent "${agent.name}" failed: ${messageOf(cause)}. Fix it, then resume.`;
