@@ -152,7 +152,7 @@ export function makeContext(
           return put(tries + 1, `${message}\nThe last reply did not fit: ${checked.problems.join("; ")}`);
         };
         const step = {
-          name: tries === 1 ? name : `${name.slice(0, 180)} (try ${tries})`,
+          name: tries === 1 ? name : `${name.slice(0, 180).toWellFormed()} (try ${tries})`,
           question: { message: wording, schema: own?.inputSchema, timeoutMs },
         };
         return requestStep(

@@ -22,7 +22,7 @@ export class Alarm {
 
   /** Resolves at the next ring, or at `until` in Unix milliseconds. */
   async wait(until?: number): Promise<void> {
-    if (this.#rung) return;
+    if (this.#rung || (until !== undefined && until <= this.#clock.now())) return;
     // A timer may fire before a distant `until`. That is harmless, since the loop then looks and waits again.
     const cancel = until === undefined ? undefined : this.#clock.after(until - this.#clock.now(), this.ring);
     await new Promise<void>((resolve) => {

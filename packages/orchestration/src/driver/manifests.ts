@@ -7,6 +7,8 @@ import {
   messageOf,
   type RunError,
   type Secrets,
+  synchronous,
+  toTaskError,
 } from "@agent/contracts";
 import { type AgentPlan, type Manifest, type ModelChoice, pricedModel } from "../core/agent-plan.ts";
 import { showsPending } from "../core/conversation.ts";
@@ -16,6 +18,7 @@ import { hasArtifacts } from "../features/artifacts/artifacts.ts";
 import { withdrawTool } from "../features/pending-calls/withdraw.ts";
 import type { RetryRun } from "../features/retries/retries.ts";
 import { type ListedTool, manifestBlob, promptOf, type StoredManifest } from "../journal/manifest.ts";
+import { secretInName, withoutSecrets } from "../journal/without-secrets.ts";
 import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
 
 /**
@@ -37,14 +40,16 @@ export function currentManifest(
   } catch (cause) {
     const message = `Agent "${agent.name}" could not choose its model: ${messageOf(cause).replace(/(?<![.?])$/, ".")}`;
     return isBelayError(cause)
-      ? { code: cause.code, message }
+      ? { code: toTaskError(cause).code, message }
       : { code: "routing_failed", message: `${message} Fix its model function, or the run's data.` };
   }
   try {
     const ownTools = { readsArtifacts: hasArtifacts(state), mayWithdraw: showsPending(state, runId) };
     return manifestOf(agent, { choice, data, scope, tools: run.tools, ...ownTools });
   } catch (cause) {
-    if (isBelayError(cause) && cause.code === "guard_failed") return { code: cause.code, message: cause.message };
+    const known = isBelayError(cause) ? toTaskError(cause) : undefined;
+    if (known?.code === "guard_failed" || known?.code === "secret_in_name")
+      return { code: known.code, message: known.message };
     const message = `The instructions of agent "${agent.name}" failed: ${messageOf(cause)}. Fix them, or the run's data.`;
     return { code: "instructions_failed", message };
   }
@@ -72,8 +77,8 @@ export function manifestSource(version: string, secrets: Secrets): ManifestSourc
     const own =
       typeof agent.instructions === "string"
         ? agent.instructions
-        : agent.instructions({ data: structuredClone(data), scope });
-    if (typeof own !== "string") throw new TypeError("they must return a string, and cannot be async");
+        : synchronous(agent.instructions({ data: structuredClone(data), scope }));
+    if (typeof own !== "string") throw new TypeError("they must return a string");
     const allowed = agent.toolsFor(access);
     const instructions = withSourceInstructions(own, allowed);
     const tools = [
@@ -97,7 +102,10 @@ function build(agent: AgentPlan, { instructions, tools, choice }: Parts, version
   const { summarizer } = agent;
   const output = agent.output?.schema;
   const settings = settingsFor(agent.settings, tools);
-  const stored = secrets.scrub<StoredManifest>({
+  const names = { "tool name": tools.map(({ name }) => name), "agent name": agent.members };
+  const fault = secretInName(secrets, names);
+  if (fault) throw fault;
+  const whole: StoredManifest = {
     belay: version,
     agent: agent.name,
     instructions: output ? `${instructions}\n\n${outputInstructions(output)}`.trim() : instructions,
@@ -114,7 +122,8 @@ function build(agent: AgentPlan, { instructions, tools, choice }: Parts, version
       effect,
       version,
     })),
-  });
+  };
+  const stored = withoutSecrets(whole, secrets);
   const blob = manifestBlob(stored);
   const prompt = promptOf(stored);
   const specs = prompt.tools;

@@ -1,5 +1,5 @@
-import { type BelayError, isBelayError, type ModelRequest } from "@agent/contracts";
-import type { Manifest } from "../core/agent-plan.ts";
+import { type BelayError, isBelayError, type ModelRequest, type RunError, type Secrets } from "@agent/contracts";
+import type { Manifest, Step } from "../core/agent-plan.ts";
 import { failing, type ModelWork, starting, type Work } from "../core/command.ts";
 import { unknownAgent } from "../core/errors.ts";
 import { expected, findRun } from "../core/lookups.ts";
@@ -12,6 +12,7 @@ import { isJustHanded } from "../features/handoffs/handoffs.ts";
 import { becomingUnknown } from "../features/unknown-outcomes/results.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import type { Draft } from "../journal/draft.ts";
+import { secretInName } from "../journal/without-secrets.ts";
 import { standardRequest } from "../kinds/agent/agent.ts";
 import { flowEvents } from "../kinds/flow/flow-events.ts";
 import { type Decision, decide, hasStarted } from "../machine/decide.ts";
@@ -73,6 +74,9 @@ function useManifest(tick: Tick, draft: Draft, run: Run, manifest: Manifest): vo
   draft.attach(manifest.blob);
 }
 
+/** A tick with this many events leaves the rest to the next, so that it holds neither the loop nor the store long. */
+const mostEvents = 256;
+
 /**
  * Records the results that have come and then all that is due, deciding again after each event. It starts nothing, so
  * it can be repeated.
@@ -81,10 +85,12 @@ export function planTick(draft: Draft, planner: Planner): Tick {
   const { pool, manifests } = planner;
   const tick: Tick = { results: pool.results(), launches: new Map(), queued: new Set(), manifests };
   for (const done of tick.results) recordResult(done, draft, planner);
-  do {
+  for (let hasChanged = true; hasChanged && draft.entries.length < mostEvents; ) {
     tick.queued.clear();
     tick.wakeAt = undefined;
-  } while (decide(draft.state).some((command) => carryOut(command, draft, tick, planner)));
+    hasChanged = decide(draft.state).some((command) => carryOut(command, draft, tick, planner));
+  }
+  if (draft.entries.length >= mostEvents) wakeBy(tick, draft.now);
   tick.hasEvents = draft.entries.length > 0;
   return tick;
 }
@@ -132,10 +138,21 @@ function recordEvent(event: AnyEvent, draft: Draft, claims: Set<string>): void {
   if (/^(interrupt\.closed|tool\.withdrawn|tool\.finished)$/.test(event.type)) claims.add(root);
 }
 
-function lookAtFlow(run: Run, isIdle: boolean, draft: Draft, tick: Tick, { flows }: Planner): void {
+function lookAtFlow(run: Run, isIdle: boolean, draft: Draft, tick: Tick, { flows, context }: Planner): void {
   const status = flows.of(run.id)?.status(run, draft.now) ?? { type: "busy" };
   if (status.type === "busy" && status.until) wakeBy(tick, status.until);
-  draft.addAll(flowEvents(draft.state, run, status, isIdle, draft.ids));
+  draft.addAll(
+    flowEvents(draft.state, run, status, isIdle, draft.ids, (step) => unstorableName(step, context.secrets)),
+  );
+}
+
+/** A step is found again by its name, its child by its agent's, and an entry of the board by its key. */
+function unstorableName({ name, action, input }: Step, secrets: Secrets): RunError | undefined {
+  return secretInName(secrets, {
+    "step name": name,
+    "agent name": action?.type === "delegate" ? action.agent : undefined,
+    "board key": action?.type === "board" ? (input as { key: string }).key : undefined,
+  });
 }
 
 /** Gives the run its turn, under the manifest that the current code makes for it. */

@@ -1,6 +1,6 @@
 import { type Batch, type Clock, type Ids, type InterruptRow, type Secrets, textOf } from "@agent/contracts";
 import { readOnly } from "../core/errors.ts";
-import type { CallResult } from "../core/events.ts";
+import type { CallResult, RunEvents } from "../core/events.ts";
 import type { Environment } from "../core/feature.ts";
 import { findRun, isFlow, runOf } from "../core/lookups.ts";
 import type { Run, SessionState } from "../core/state.ts";
@@ -13,6 +13,7 @@ import { dueAt } from "../machine/decide.ts";
 import { type AnyEvent, type JournalEvent, ruleFor } from "../machine/features.ts";
 import { encode } from "./codec.ts";
 import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
+import { secretInName, withoutSecrets } from "./without-secrets.ts";
 
 /**
  * An event's stored text with the parsed event, so that listeners need not parse it. `event` is absent if this version
@@ -58,6 +59,7 @@ export class Draft implements Environment {
   /** Adds the event, and those that must be stored together with it. */
   add(event: AnyEvent): void {
     if (this.state.origin === "imported") throw readOnly(this.#session);
+    if (event.type === "run.queued") this.#assertExact(event);
     this.#append(this.#withShortResult(event));
     for (let next = consequenceOf(this.state, event); next; next = consequenceOf(this.state, event)) this.add(next);
   }
@@ -79,7 +81,7 @@ export class Draft implements Environment {
     let event = { at: this.now, ...added } as JournalEvent;
     let text = encode(event);
     if (this.#secrets.foundIn(text)) {
-      event = this.#secrets.scrub(event);
+      event = withoutSecrets(event, this.#secrets);
       text = encode(event);
     }
     const change = { session: this.#session, before: this.state, event, after: apply(this.state, event) };
@@ -92,6 +94,18 @@ export class Draft implements Environment {
     const interrupt = changedInterruptRow(change);
     if (interrupt) this.#interrupts.push(interrupt);
     this.#sync ||= ruleFor(event.type)?.mustSync?.(this.state, event) ?? false;
+  }
+
+  /** Throws if a name by which the run will be found holds a secret. A session that exists keeps its id and scope. */
+  #assertExact({ run, agent, scope, tools }: RunEvents["run.queued"] & { run: string }): void {
+    const ofNewSession = this.state.seq === 0 && { "session id": this.#session, scope };
+    const fault = secretInName(this.#secrets, {
+      ...ofNewSession,
+      "run id": run,
+      "agent name": agent,
+      "tool name": tools,
+    });
+    if (fault) throw fault;
   }
 
   /** Stores a blob together with the draft's events. */

@@ -44,6 +44,8 @@ export function forCalls(state: SessionState, run: Run): Command<AnyEvent>[] {
     const isOnBoard = call.status === "ready" && call.prepared?.action?.type === "board";
     const waits = blocked && (isOnBoard || (isOrdered && call.prepared?.effect !== "read"));
     if (command && !waits && (command.kind !== "delegate" || room-- > 0)) commands.push(command);
+    // Recording changes the state, after which everything is decided again.
+    if (isFlow(run) && (command?.kind === "ask" || (command?.kind === "record" && !command.notBefore))) break;
     blocked ||= !isRead && !isFlow(run);
   }
   return commands;

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Ids } from "@agent/contracts";
+import type { Ids, RunError } from "@agent/contracts";
 import type { NewEvent } from "../../core/events.ts";
 import { childrenAtWork } from "../../core/lookups.ts";
 import { matching } from "../../core/paged.ts";
@@ -15,8 +15,18 @@ const mostAtWork = 64;
 
 const stepsAtWork = matching<Call>(({ status }) => status === "ready" || status === "running");
 
-/** The events to record for where a flow's function stands: its new steps, a pause, or its end. */
-export function flowEvents(state: SessionState, run: Run, status: FlowStatus, isIdle: boolean, ids: Ids): GuardEvent[] {
+/**
+ * The events to record for where a flow's function stands: its new steps, a pause, or its end. `faultOf` says why a step
+ * cannot be stored, which ends the flow.
+ */
+export function flowEvents(
+  state: SessionState,
+  run: Run,
+  status: FlowStatus,
+  isIdle: boolean,
+  ids: Ids,
+  faultOf: (step: AskedStep) => RunError | undefined,
+): GuardEvent[] {
   if (status.type === "busy") return [];
   if (status.type === "ended") return [...hookEvents(run, { charges: status.charges }), endingOf(run.id, status)];
   if (status.fresh(1).length === 0) return isIdle ? [{ type: "run.paused", run: run.id }] : [];
@@ -26,7 +36,10 @@ export function flowEvents(state: SessionState, run: Run, status: FlowStatus, is
   if (run.steps >= steps)
     return atWork > 0 ? [] : [endingOf(run.id, { type: "ended", error: exceeded("steps", steps) })];
   const room = Math.max(0, Math.min(mostAtWork - atWork, steps - run.steps));
-  return status.fresh(room).map((step) => reaching(state, run, step, ids.call()));
+  const fresh = status.fresh(room);
+  const fault = fresh.map(faultOf).find(Boolean);
+  if (fault) return [endingOf(run.id, { type: "ended", error: { code: fault.code, message: fault.message } })];
+  return fresh.map((step) => reaching(state, run, step, ids.call()));
 }
 
 function endingOf(run: string, end: Extract<FlowStatus, { type: "ended" }>): GuardEvent {

@@ -10,6 +10,7 @@ import {
   parseJson,
   type RunError,
   textOf,
+  toTaskError,
 } from "@agent/contracts";
 import type { FlowPort, Step } from "../../core/agent-plan.ts";
 import type { CallResult } from "../../core/events.ts";
@@ -105,7 +106,7 @@ export class LiveFlow {
       // retried.
       const retry = this.#expected.size > 0 ? [] : [...this.#unhandled, ...undelivered.map(({ name }) => name)];
       const own = `Flow "${this.#run.agent}" threw: ${messageOf(error).replace(/(?<![.?!])$/, ".")} Fix that, then resume.`;
-      const { code, message } = isBelayError(error) ? error : { code: "flow_threw", message: own };
+      const { code, message } = isBelayError(error) ? toTaskError(error) : { code: "flow_threw", message: own };
       this.#stop({ retry, error: { code, message } });
     };
     // Yield first, so that the user's code does not run inside the driver's tick.
@@ -187,6 +188,8 @@ export class LiveFlow {
     for (await yieldToEventLoop(); !this.#end && this.#delivered < this.#settled.length; await yieldToEventLoop()) {
       const { name, result, activeMs } = this.#settled.shared[this.#delivered] as SettledStep;
       const waiter = this.#waiters.get(name);
+      // A result that no step is waiting for, or ever will be, would hold up all the later ones for good.
+      if (!waiter && !this.#expected.has(name)) this.#stop(this.#changed(`it has no open step "${name}"`));
       if (!waiter) break;
       this.#delivered++;
       this.#elapsedMs = activeMs;
@@ -207,7 +210,9 @@ export class LiveFlow {
     this.#inBackground++;
     void work
       .catch((error) =>
-        this.#stop({ error: { code: isBelayError(error) ? error.code : "flow_threw", message: messageOf(error) } }),
+        this.#stop({
+          error: { code: isBelayError(error) ? toTaskError(error).code : "flow_threw", message: messageOf(error) },
+        }),
       )
       .then(() => {
         this.#inBackground--;
