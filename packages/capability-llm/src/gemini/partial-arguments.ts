@@ -1,4 +1,9 @@
+import { nonEmpty } from "../loose-json.ts";
+
 type Holder = Record<string | number, unknown>;
+
+/** The most steps in a path. Arguments that are nested far more deeply could not be written as text. */
+const maxSteps = 256;
 
 const step = /\.([^.[]+)|\[(\d+)\]|\[(?:'([^']*)'|"([^"]*)")\]/gy;
 
@@ -7,9 +12,10 @@ const step = /\.([^.[]+)|\[(\d+)\]|\[(?:'([^']*)'|"([^"]*)")\]/gy;
  * `args`. Returns false if its path does not fit what is already there.
  */
 export function addPartialArgument(args: Holder, piece: Record<string, unknown>): boolean {
-  const path = String(piece.jsonPath).replace(/^\$/, "");
+  const path = nonEmpty(piece.jsonPath)?.replace(/^\$/, "") ?? "";
   const matches = [...path.matchAll(step)];
-  if (matches.length === 0 || matches.map(([text]) => text).join("") !== path) return false;
+  if (matches.length === 0 || matches.length > maxSteps || matches.map(([text]) => text).join("") !== path)
+    return false;
   const keys = matches.map(([, name, index, single, double]) =>
     index ? Number(index) : (name ?? single ?? double ?? ""),
   );

@@ -139,7 +139,7 @@ function collect(value: unknown, report: Report, depth: number): void {
   } else if (isRecord(value)) {
     for (const [key, item] of Object.entries(value)) {
       report.waitMs ??= waitInField(key, item);
-      if (/^(code|type|status|error_code|error_type|reason|quotaId)$/.test(key)) {
+      if (/^(code|type|status|error_code|error_type|reason|quotaId)$/.test(key) && typeof item !== "object") {
         if (/^[45]\d\d$/.test(String(item))) report.status ??= Number(item);
         else report.codes.push(String(item).toLowerCase());
       } else if (

@@ -30,7 +30,7 @@ export class ResponsesReply extends ReplyBuilder {
   #reason: string | undefined;
 
   add(event: Chunk): void {
-    const type = String(event.type);
+    const type = nonEmpty(event.type) ?? "";
     const kind = Object.hasOwn(deltaKinds, type) ? deltaKinds[type] : undefined;
     if (kind) this.#addPiece(this.#draftOf(event, kind.item), kind.shown, event.delta);
     else if (type === "response.output_item.added") this.#draftOf(event).item = record(event.item);

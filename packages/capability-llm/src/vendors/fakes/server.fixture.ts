@@ -66,7 +66,7 @@ export function framed(events) {
   const frame = (event) =>
     typeof event === "string"
       ? `data: ${event}`
-      : `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}`;
+      : `${typeof event.type === "string" ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}`;
   return events.map((event) => `${frame(event)}\n\n`).join("");
 }
 
