@@ -1,14 +1,16 @@
-import type { Observed, Observer, RunEvent } from "@agent/contracts";
+import type { Observed, Observer, RunEvent, ScopeCount } from "@agent/contracts";
 import type { Hosted } from "@agent/interface/host";
 import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
 import type { Refusal } from "./errors.ts";
+import { ScopeMetrics } from "./scope-metrics.ts";
 
-export type StoreCounts = [queued: number, running: number, interrupts: number];
+export type StoreCounts = [queued: number, running: number, interrupts: number, runsByScope: ScopeCount[]];
 
-/** Prometheus metrics of this process's requests and runs. No label's value comes from a client or a model. */
+/** Prometheus metrics of this process's requests and runs. No label's value but a scope's comes from a client or a model. */
 export class Metrics {
   readonly observer: Observer = { onEvent: (event, about) => this.#onEvent(event, about) };
   readonly #registry = new Registry();
+  readonly scopes = new ScopeMetrics(this.#registry);
   readonly #requests = this.#counter("http_requests", "Requests.", "method", "route", "status");
   readonly #latency = this.#seconds("http_request_duration", "Time until a response began.", "method", "route");
   readonly #errors = this.#counter(

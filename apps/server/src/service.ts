@@ -3,9 +3,8 @@ import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, prepareOptions, type ServerOptions } from "@agent/interface/host";
 import { Access } from "./access/access.ts";
 import { allPermissions, callerFor, checkedCaller, type Keys, keysOf } from "./access/keys.ts";
+import { LoadLimits, type Release } from "./access/load-limits.ts";
 import { assertHost, assertOrigin } from "./access/origins.ts";
-import { QueueLimit } from "./access/queue-limit.ts";
-import { RateLimit } from "./access/rate-limit.ts";
 import { type Refusal, refusalOf } from "./errors.ts";
 import { Metrics, type StoreCounts } from "./metrics.ts";
 import { storeProbe } from "./store-probe.ts";
@@ -22,8 +21,6 @@ export type ServiceOptions = {
   refresh?(): Promise<unknown>;
 };
 
-const defaultLimits = { requestsPerMinute: 6_000, queue: 10_000, streams: 4_000 };
-
 /** The state that all routes and protocols share: the runtime, the keys and the limits. */
 export class Service {
   readonly hosted: Hosted;
@@ -31,8 +28,9 @@ export class Service {
   /** Set when the server is shutting down. No new run is started after that. */
   isDraining = false;
   readonly #options: ServiceOptions;
-  readonly #rates = new RateLimit();
-  readonly #queue: QueueLimit;
+  readonly #limits: LoadLimits;
+  /** The places that requests have reserved for streams which have not begun. */
+  readonly #reserved = new Map<Access, Release>();
   readonly #replies = new Set<Promise<unknown>>();
   #keys: Keys;
   /**
@@ -40,10 +38,14 @@ export class Service {
    * everyone.
    */
   #needsKey: boolean;
-  #streams = 0;
   readonly #probeHealth = storeProbe(() => this.hosted.count("running"));
   readonly #probeCounts = storeProbe<StoreCounts>(() =>
-    Promise.all([this.hosted.count("queued"), this.hosted.count("running"), this.hosted.count("interrupts")]),
+    Promise.all([
+      this.hosted.count("queued"),
+      this.hosted.count("running"),
+      this.hosted.count("interrupts"),
+      this.#limits.isShared ? this.hosted.countByScope() : [],
+    ]),
   );
 
   /**
@@ -70,7 +72,8 @@ export class Service {
     this.#keys = keys;
     this.#options = options;
     this.#needsKey = keys.size > 0 || !options.isLocal;
-    this.#queue = new QueueLimit(async () => (await hosted.count("queued")) + (await hosted.count("running")));
+    this.#limits = new LoadLimits(hosted, (scope, limit) => metrics.scopes.countRefusal(scope, limit));
+    for (const { scope } of keys.values()) this.#limits.expect(scope);
     metrics.watch(hosted);
   }
 
@@ -87,15 +90,18 @@ export class Service {
   /** Answers without the store's counts if it must, because the other metrics matter most when the store is down. */
   async metricsResponse(): Promise<Response> {
     const counts = await this.#probeCounts();
-    return this.metrics.response(this.#streams, counts);
+    const { open, isShared } = this.#limits;
+    if (isShared) this.metrics.scopes.setUse({ open, runs: counts?.[3] ?? [], slots: this.hosted.slots.use() });
+    return this.metrics.response(open.streams.used, counts);
   }
 
   get settings(): ServerOptions {
     return this.hosted.options().server ?? {};
   }
 
-  get limits(): typeof defaultLimits {
-    return { ...defaultLimits, ...this.settings.limits };
+  /** Whether the server's limits are shared among scopes, which they are once any scope is known. */
+  get hasScopes(): boolean {
+    return this.#limits.isShared;
   }
 
   /** Switches to a new config. If any part of it is invalid, nothing changes. */
@@ -104,6 +110,7 @@ export class Service {
     await this.hosted.reload(given);
     this.#keys = keys;
     this.#needsKey ||= keys.size > 0;
+    for (const { scope } of keys.values()) this.#limits.expect(scope);
     this.metrics.watch(this.hosted);
   }
 
@@ -117,7 +124,7 @@ export class Service {
     assertOrigin(request, this.settings.cors);
   }
 
-  /** Finds who is asking, and counts the request against their rate. */
+  /** Finds who is asking, waits for their scope's turn, and counts the request against their rate. */
   async authorize(request: Request, onRateLimited?: (access: Access) => Promise<void>): Promise<Access> {
     const caller = this.#needsKey
       ? (callerFor(this.#keys, request.headers) ?? checkedCaller(await this.#options.authenticate?.(request)))
@@ -125,8 +132,9 @@ export class Service {
     if (!caller)
       throw new BelayError("unauthorized", "This needs a valid key. Send it as: Authorization: Bearer <key>");
     const access = new Access(this, caller);
+    await this.#limits.pace(caller.scope);
     try {
-      this.#rates.take(caller, this.limits.requestsPerMinute);
+      this.#limits.countRequest(caller);
     } catch (error) {
       // The client is told of the rate limit, whatever else is wrong with its request.
       await onRateLimited?.(access).catch(() => {});
@@ -135,24 +143,42 @@ export class Service {
     return access;
   }
 
-  /** Calls `start`, which adds a run to the queue, unless the server is shutting down or the queue is full. */
-  async admit<T>(start: () => Promise<T>): Promise<T> {
+  /**
+   * Counts a request as open during `work`, or throws if its scope has too many open. Afterwards it frees any place that
+   * the request reserved for a stream and did not use.
+   */
+  async whileOpen<T>(access: Access, work: () => Promise<T>): Promise<T> {
+    const release = this.#limits.take("openRequests", access.caller.scope);
+    try {
+      return await work();
+    } finally {
+      release();
+      this.#takeReserved(access)?.();
+    }
+  }
+
+  /** Calls `start`, which queues a run of this scope, unless the server is shutting down or the scope has no room. */
+  async admit<T>(start: () => Promise<T>, scope: string | undefined): Promise<T> {
     if (this.isDraining) throw new BelayError("closed", "The server is shutting down. Try again.");
     await this.#options.refresh?.();
-    return this.#queue.admit(this.limits.queue, start);
+    return this.#limits.enqueue(scope, start);
   }
 
-  /** Throws if too many streams are open. Call it before a streaming request changes anything. */
-  assertCanStream(): void {
-    if (this.#streams < this.limits.streams) return;
-    const message = `${this.limits.streams} streams are open. Try again soon, or raise server.limits.streams.`;
-    throw new BelayError("too_many_streams", message);
+  /**
+   * Reserves a place for a request's stream, or throws if its scope has too many open. Call it within `whileOpen`,
+   * before the request changes anything.
+   */
+  reserveStream(access: Access): void {
+    if (!this.#reserved.has(access)) this.#reserved.set(access, this.#limits.take("streams", access.caller.scope));
   }
 
-  /** Counts a stream until the signal aborts. */
-  countStream(signal: AbortSignal): void {
-    this.#streams++;
-    signal.addEventListener("abort", () => this.#streams--, { once: true });
+  /**
+   * Holds a stream's place until the signal aborts. A stream for which its request reserved none is counted only if its
+   * scope has room, so that it never takes another's.
+   */
+  countStream(signal: AbortSignal, access?: Access): void {
+    const release = (access && this.#takeReserved(access)) ?? this.#limits.takeIfFree("streams", access?.caller.scope);
+    if (release) signal.addEventListener("abort", release, { once: true });
   }
 
   /**
@@ -175,6 +201,12 @@ export class Service {
     const refusal = refusalOf(thrown, this.hosted);
     this.metrics.countRefusal(refusal);
     return refusal;
+  }
+
+  #takeReserved(access: Access): Release | undefined {
+    const release = this.#reserved.get(access);
+    this.#reserved.delete(access);
+    return release;
   }
 }
 

@@ -4,7 +4,8 @@ import { isFlow } from "./options/agent-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
 import { type ListOptions, listQuery, type Runtime, runsQuery, runtimeOn } from "./runtime.ts";
-import { wireRuntime } from "./wiring/wire-runtime.ts";
+import { countByScope } from "./wiring/count-by-scope.ts";
+import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
 
 /** A runtime, with the extra methods that the CLI and the server need. */
 export type Hosted = {
@@ -40,6 +41,9 @@ export type Hosted = {
   agents(): AgentInfo[];
   toolNames(): string[];
   count: Store["count"];
+  countByScope: NonNullable<Store["countByScope"]>;
+  /** The slots for drivers, model calls and tool calls, which scopes share. */
+  slots: Wired["engine"]["slots"];
   /** Stops taking up due sessions, and resolves once no run is going in this process. */
   drain(): Promise<void>;
   secrets: Secrets;
@@ -88,6 +92,8 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
       })),
     toolNames: () => options.agents.flatMap((one) => toolsOf(one.name).map(({ name }) => name)),
     count: (what) => store.count(what),
+    countByScope: () => countByScope(store),
+    slots: engine.slots,
     drain: () => engine.drain(),
     secrets,
     logger,

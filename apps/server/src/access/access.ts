@@ -23,7 +23,11 @@ import { invalid } from "../errors.ts";
 
 export type Run = RunHandle<Json>;
 
-type AccessHost = { hosted: Hosted; agents(): AgentInfo[]; admit<T>(start: () => Promise<T>): Promise<T> };
+type AccessHost = {
+  hosted: Hosted;
+  agents(): AgentInfo[];
+  admit<T>(start: () => Promise<T>, scope: string | undefined): Promise<T>;
+};
 /** Permissions of which the caller needs at least one. */
 type AnyOf = [Permission, ...Permission[]];
 export type StartRequest = { agent: string; input: Input; data?: unknown } & Pick<
@@ -82,7 +86,7 @@ export class Access {
     const start = (): Promise<Run> => this.#runtime.start<Json>(this.agent(agent).name, input, scoped);
     // A repeat adds nothing to the queue, so it is served even if the queue is full.
     const isRepeat = options.runId !== undefined && (await this.find(options.runId, "run")) !== undefined;
-    return isRepeat ? start() : this.#service.admit(start);
+    return isRepeat ? start() : this.#service.admit(start, scoped.scope);
   }
 
   /** The run that has this id, or undefined if there is none in the caller's scope. */
@@ -107,21 +111,21 @@ export class Access {
 
   /** Resumes a run. Only an admin may give new limits, since they override those of the config. */
   async resume(id: string, limits?: Limits): Promise<Run> {
-    await this.run(id, limits && Object.keys(limits).length > 0 ? "admin" : "run");
-    return this.#service.admit(() =>
+    const run = await this.run(id, limits && Object.keys(limits).length > 0 ? "admin" : "run");
+    const resume = (): Promise<Run> =>
       this.#runtime.resume<Json>(id, { limits }).catch((error) => {
         // Limits that cannot work, such as a cost limit for a model with no price, are the fault of the request and not
         // of the config.
         throw limits && isBelayError(error) && error.code === "invalid_config" ? invalid(error.message) : error;
-      }),
-    );
+      });
+    return this.#service.admit(resume, (await run.info()).scope);
   }
 
   /** Forks a run. Only an admin may fork a child run, since its agent may be one that the server does not offer. */
   async fork(id: string, options: { at: number; input?: Input; child?: string }): Promise<Run> {
     this.need(options.child === undefined ? "run" : "admin");
-    await this.run(id);
-    return this.#service.admit(() => this.#runtime.fork<Json>(id, options));
+    const { scope } = await (await this.run(id)).info();
+    return this.#service.admit(() => this.#runtime.fork<Json>(id, options), scope);
   }
 
   /** The interrupt that has this id, whether it is open or closed. */

@@ -107,7 +107,7 @@ async function handled(service: Service, intake: Intake, route: Route, c: Contex
   const access = await service.authorize(request, route.onRateLimited && noteRateLimited);
   const body = intake.open(access.caller.scope);
   try {
-    const result = await route.handle(await callFor(access, body));
+    const result = await service.whileOpen(access, async () => route.handle(await callFor(access, body)));
     const response = result instanceof Response ? result : Response.json(result);
     // Nobody will read the stream of a client that has gone, or that asked only for the headers.
     if (result === response && (request.signal.aborted || request.method === "HEAD")) await response.body?.cancel();

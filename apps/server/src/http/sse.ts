@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { RunEvent } from "@agent/contracts";
-import type { Run } from "../access/access.ts";
+import type { Access, Run } from "../access/access.ts";
 import type { Refusal } from "../errors.ts";
 import type { Service } from "../service.ts";
 
@@ -26,7 +26,8 @@ export async function* eventsOf(run: Run, after: string | undefined, signal: Abo
   }
 }
 
-type StreamOptions = { headers?: Record<string, string>; failed?(error: Refusal["error"]): string };
+/** `access` is that of the request, whose reserved place the stream takes over. */
+type StreamOptions = { access?: Access; headers?: Record<string, string>; failed?(error: Refusal["error"]): string };
 
 /**
  * A stream of server-sent events. It asks for each frame only when the client has taken the previous one. If `frames`
@@ -35,12 +36,12 @@ type StreamOptions = { headers?: Record<string, string>; failed?(error: Refusal[
 export function sse(
   service: Service,
   frames: (signal: AbortSignal) => AsyncIterator<string>,
-  { headers, failed }: StreamOptions = {},
+  { access, headers, failed }: StreamOptions = {},
 ): Response {
   const over = new AbortController();
   const source = frames(over.signal);
   let idleSince: number | undefined = Date.now();
-  service.countStream(over.signal);
+  service.countStream(over.signal, access);
   void service.trackReply(once(over.signal, "abort"));
   const body = new ReadableStream<Uint8Array>(
     {

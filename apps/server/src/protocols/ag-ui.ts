@@ -63,7 +63,7 @@ export const agUiRoutes: Route[] = [
     body: requestSchema,
     responses: { 200: "text/event-stream" },
     async handle({ service, access, param, body }) {
-      service.assertCanStream();
+      service.reserveStream(access);
       access.need("run");
       const { threadId, runId, messages, forwardedProps: props, state } = body;
       const data = isRecord(props) && Object.keys(props).length === 0 ? undefined : (props ?? undefined);
@@ -95,7 +95,7 @@ export const agUiRoutes: Route[] = [
         }
         for (const event of ending ? events.last(ending) : []) yield frame(event);
       }
-      return sse(service, frames, { failed: (error) => frame({ type: "RUN_ERROR", ...error }) });
+      return sse(service, frames, { access, failed: (error) => frame({ type: "RUN_ERROR", ...error }) });
     },
   }),
 ];

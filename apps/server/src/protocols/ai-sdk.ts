@@ -53,14 +53,14 @@ export const aiSdkRoutes: Route[] = [
       request: { headers },
       body: { id: session, messages, trigger, messageId, data },
     }) {
-      service.assertCanStream();
+      service.reserveStream(access);
       const sdk = sdkOf(headers);
       const subject = messages.find(({ id }) => id === messageId) ?? messages.at(-1);
       if (subject?.role !== "assistant") {
         const request = { agent: param("agent"), session, data, messages: messages.map(clientMessagesOf) };
         const isRedo = trigger === "regenerate-message" || (subject !== undefined && subject.id === messageId);
         const { joins, ...placing } = await placeMessage(access, request, isRedo);
-        return streamed(service, { run: await startChatRun(access, { ...request, ...placing }), joins, sdk });
+        return streamed(service, access, { run: await startChatRun(access, { ...request, ...placing }), joins, sdk });
       }
       const answers = subject.parts.flatMap(({ state, approval }) => {
         if (state !== "approval-responded" || approval?.approved === undefined) return [];
@@ -68,7 +68,7 @@ export const aiSdkRoutes: Route[] = [
         return { id: approval.id, answer };
       });
       const answered = answers.map(({ id }) => id);
-      return streamed(service, { run: await storeAnswers(access, session, answers), answered, sdk });
+      return streamed(service, access, { run: await storeAnswers(access, session, answers), answered, sdk });
     },
   }),
   route({
@@ -79,8 +79,8 @@ export const aiSdkRoutes: Route[] = [
     async handle({ service, access, param, request: { headers } }) {
       const latest = await access.latest(param("id"), "read");
       if (latest?.status !== "queued" && latest?.status !== "running") return new Response(null, { status: 204 });
-      service.assertCanStream();
-      return streamed(service, { run: await access.run(latest.runId), sdk: sdkOf(headers) });
+      service.reserveStream(access);
+      return streamed(service, access, { run: await access.run(latest.runId), sdk: sdkOf(headers) });
     },
   }),
 ];
@@ -111,13 +111,17 @@ async function storeAnswers(access: Access, session: string, answers: { id: stri
   return run;
 }
 
-function streamed(service: Service, streaming: Streaming): Response {
+function streamed(service: Service, access: Access, streaming: Streaming): Response {
   async function* frames(signal: AbortSignal): AsyncGenerator<string> {
     for await (const chunk of chunks(streaming, signal)) yield frame(chunk);
     yield "data: [DONE]\n\n";
   }
   const headers = { "x-vercel-ai-ui-message-stream": "v1", "x-belay-run": encodeURIComponent(streaming.run.id) };
-  return sse(service, frames, { headers, failed: ({ message: errorText }) => frame({ type: "error", errorText }) });
+  return sse(service, frames, {
+    access,
+    headers,
+    failed: ({ message: errorText }) => frame({ type: "error", errorText }),
+  });
 }
 
 async function* chunks(streaming: Streaming, signal: AbortSignal): AsyncGenerator<object> {

@@ -16,7 +16,7 @@ const getRun = "belay_get_run";
 export function mcpServer(service: Service, access: Access): McpServer {
   const server = new McpServer({ name: "belay", version }, { capabilities: { tools: { listChanged: false } } });
   const guarded = (work: () => Promise<CallToolResult>): Promise<CallToolResult> =>
-    service.trackReply(work()).catch((thrown) => ({
+    service.trackReply(service.whileOpen(access, work)).catch((thrown) => ({
       isError: true,
       content: [{ type: "text", text: service.refusal(thrown).error.message }],
     }));

@@ -55,7 +55,7 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
   const format = await jsonFormatOf(body.response_format);
   const guard = RetryGuard.for(call);
   const start = async (runId?: string): Promise<Run> => {
-    if (body.stream) service.assertCanStream();
+    if (body.stream) service.reserveStream(access);
     const messages = body.messages.flatMap(clientMessagesOf);
     const preface = format && [format.instruction];
     return startChatRun(access, { agent: body.model, messages, preface, session, key, runId });
@@ -64,7 +64,11 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
   const completion = { run, body, format, guard };
   const headers = { "x-belay-run": encodeURIComponent(run.id), "x-belay-session": session ?? run.session };
   if (body.stream)
-    return sse(service, (signal) => chunks(completion, signal), { headers, failed: (error) => frame({ error }) });
+    return sse(service, (signal) => chunks(completion, signal), {
+      access,
+      headers,
+      failed: (error) => frame({ error }),
+    });
 
   // Some clients retry almost every status but 400, and such a retry would start a second run.
   const needsFinalStatus = key === undefined && retriesUnmarked(request.headers);

@@ -46,17 +46,19 @@ export function sockets(service: Service, intake: Intake, path: string): Sockets
     const request = new Request(`http://localhost${path}`, { headers: headersOf(message) });
     service.assertHostAndOrigin(request);
     if (message.url?.split("?")[0] !== path) throw new BelayError("not_found", `The WebSocket is at ${path}.`);
-    const { caller } = await service.authorize(request);
+    const access = await service.authorize(request);
     const ws = await import("ws").catch((cause) => Promise.reject(unloadedPackage("ws", cause)));
-    service.assertCanStream();
     server ??= new ws.WebSocketServer({
       noServer: true,
       maxPayload: most.bodyBytes,
       handleProtocols: (offered) => offered.has("belay") && "belay",
     });
-    server.handleUpgrade(message, socket, head, (opened) => {
-      const takeBody = meterMessages(service, opened, socket, () => intake.open(caller.scope));
-      serveSocket(service, opened, request, takeBody);
+    await service.whileOpen(access, async () => {
+      service.reserveStream(access);
+      server?.handleUpgrade(message, socket, head, (opened) => {
+        const takeBody = meterMessages(service, opened, socket, () => intake.open(access.caller.scope));
+        serveSocket(service, opened, { request, opener: access, takeBody });
+      });
     });
   }
 
@@ -119,21 +121,24 @@ function meterMessages(service: Service, socket: WebSocket, wire: Duplex, open: 
   };
 }
 
-function serveSocket(service: Service, socket: WebSocket, request: Request, takeBody: () => Body): void {
+/** `request` is the socket's handshake, and `opener` the access that it was given. */
+type Opening = { request: Request; opener: Access; takeBody(): Body };
+
+function serveSocket(service: Service, socket: WebSocket, { request, opener, takeBody }: Opening): void {
   const watches = new Map<string, AbortController>();
   /** The id of the last event sent, for each run that is being watched or has paused. */
   const cursors = new Map<string, string>();
   const over = new AbortController();
-  service.countStream(over.signal);
+  service.countStream(over.signal, opener);
   // Each sender waits for its message to leave, so nothing piles up behind a slow client.
   const send = (value: object): Promise<unknown> =>
     new Promise((resolve) => socket.send(JSON.stringify(value), resolve));
 
-  function watch(run: Run, after: string | undefined): void {
+  function watch(access: Access, run: Run, after: string | undefined): void {
     const own = new AbortController();
     watches.get(run.id)?.abort();
     watches.set(run.id, own);
-    service.countStream(own.signal);
+    service.countStream(own.signal, access);
     if (over.signal.aborted) own.abort();
     if (after !== undefined) cursors.set(run.id, after);
     const follow = async (): Promise<void> => {
@@ -145,7 +150,7 @@ function serveSocket(service: Service, socket: WebSocket, request: Request, take
       const info = await run.info();
       if (own.signal.aborted) return;
       // The run was answered or resumed in the meantime, so there is more to send.
-      if (/^(queued|running)$/.test(info.status) && !info.imported) return watch(run, cursors.get(run.id));
+      if (/^(queued|running)$/.test(info.status) && !info.imported) return watch(access, run, cursors.get(run.id));
       if (info.status === "done" || info.status === "cancelled") cursors.delete(run.id);
       if (cursors.size > maxCursors + watches.size) cursors.delete(cursors.keys().next().value ?? "");
       await send({ type: "outcome", run: info });
@@ -159,6 +164,21 @@ function serveSocket(service: Service, socket: WebSocket, request: Request, take
       });
   }
 
+  async function carryOut(access: Access, command: z.infer<typeof commandSchema>): Promise<void> {
+    // A scope may have room for only one stream, so its socket's place also covers the first run that it watches.
+    const needsPlace = watches.size > 0 || !service.hasScopes;
+    if (needsPlace && (command.type === "start" || command.type === "subscribe")) service.reserveStream(access);
+    const run = await perform(access, command);
+    const isWatched = watches.has(run.id);
+    const accepted = send({ type: "accepted", ref: command.ref, run: await run.info() });
+    if (command.type === "unsubscribe") watches.get(run.id)?.abort();
+    else if (command.type === "subscribe") watch(access, run, command.after);
+    else if (command.type === "start" && !isWatched) watch(access, run, undefined);
+    else if (cursors.has(run.id)) watch(access, run, cursors.get(run.id));
+    if (command.type === "unsubscribe") cursors.delete(run.id);
+    await accepted;
+  }
+
   async function handleCommand(bytes: Buffer, body: Body): Promise<void> {
     let given: unknown;
     try {
@@ -166,16 +186,7 @@ function serveSocket(service: Service, socket: WebSocket, request: Request, take
       // The key is checked for each command, so that the rate limit applies and a removed key stops working.
       const access = await service.authorize(request);
       const command = check(commandSchema, given, "The message", "invalid_input");
-      if (command.type === "start" || command.type === "subscribe") service.assertCanStream();
-      const run = await perform(access, command);
-      const isWatched = watches.has(run.id);
-      const accepted = send({ type: "accepted", ref: command.ref, run: await run.info() });
-      if (command.type === "unsubscribe") watches.get(run.id)?.abort();
-      else if (command.type === "subscribe") watch(run, command.after);
-      else if (command.type === "start" && !isWatched) watch(run, undefined);
-      else if (cursors.has(run.id)) watch(run, cursors.get(run.id));
-      if (command.type === "unsubscribe") cursors.delete(run.id);
-      await accepted;
+      await service.whileOpen(access, () => carryOut(access, command));
     } catch (thrown) {
       const { data } = ref.ref.safeParse(isRecord(given) ? given.ref : undefined);
       await send({ type: "error", ref: data, error: service.refusal(thrown).error });

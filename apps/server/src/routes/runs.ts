@@ -92,10 +92,11 @@ export const runRoutes: Route[] = [
       const run = await access.run(param("id"));
       // An EventSource reconnects for ever, unless it is given 204.
       if (after !== undefined && (await hasNoMoreEvents(run, after))) return new Response(null, { status: 204 });
-      service.assertCanStream();
-      return sse(service, async function* (signal) {
+      service.reserveStream(access);
+      async function* frames(signal: AbortSignal): AsyncGenerator<string> {
         for await (const event of eventsOf(run, after, signal)) yield frame(event, event.id);
-      });
+      }
+      return sse(service, frames, { access });
     },
   }),
   route({

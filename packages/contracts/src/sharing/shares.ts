@@ -65,7 +65,7 @@ export class Shares {
   hasRoom(scope: Scope, { total, own, isShared }: SharedLimit): boolean {
     const [held, free] = [this.heldBy(scope), total - this.#used];
     if (free <= 0 || held >= own) return false;
-    const reserve = total < 10 ? 1 : Math.max(2, Math.floor(total / 10));
+    const reserve = total < 10 ? 1 : Math.max(2, Math.ceil(total / 10));
     if (!isShared || held === 0 || free > reserve || held < free / 4) return true;
     return free > Math.ceil(reserve / 2) && this.#someHoldMoreThan(held + 1);
   }

@@ -21,8 +21,8 @@ export type ServerOptions = {
   /** The host names, besides localhost, by which a server on loopback is reached, as through a proxy. */
   hosts?: readonly string[];
   /**
-   * The load beyond which the server refuses requests. Scopes share the queue and the streams fairly, and `perScope`
-   * and `scopes` can hold a scope to less. There, `requestsPerMinute` is for all of a scope's keys together.
+   * The load beyond which the server refuses requests. Scopes share these fairly, and `perScope` and `scopes` can hold
+   * a scope to less. There, `requestsPerMinute` is for all of a scope's keys together.
    */
   limits?: {
     /** For each key. Default: 6,000. */
@@ -31,6 +31,8 @@ export type ServerOptions = {
     queue?: number;
     /** Event streams that are open. Default: 4,000. */
     streams?: number;
+    /** Requests that have no answer yet, such as those that wait for a run. Default: 4,000 more than `queue`. */
+    openRequests?: number;
   } & ScopeLimits<keyof typeof limitFields>;
   /** How long runs get to end after SIGTERM. Default: 25 seconds. */
   drainMs?: number;
@@ -72,7 +74,7 @@ const origin = z
   )
   .transform((text) => new URL(text).origin);
 
-const limitFields = { requestsPerMinute: count, queue: count, streams: count };
+const limitFields = { requestsPerMinute: count, queue: count, streams: count, openRequests: count };
 
 export const serverSchema = optionalFields({
   keys: z.array(key),
