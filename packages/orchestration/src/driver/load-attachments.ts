@@ -4,7 +4,7 @@ import { cancelledError } from "../core/errors.ts";
 import type { Run, SessionState } from "../core/state.ts";
 import type { CheckTask } from "../core/tasks.ts";
 import { BytesInFlight } from "../features/attachments/in-flight.ts";
-import { sizeOf, withBytes } from "../features/attachments/load.ts";
+import { sizeOf, withAllBytes } from "../features/attachments/load.ts";
 import { attachmentsIn, isReference } from "../features/attachments/references.ts";
 import { changeOf, withChange } from "../features/guards/guard-model.ts";
 import type { Guarded } from "../features/guards/guarded.ts";
@@ -29,7 +29,7 @@ export function withAttachments<Task extends ModelTask | CheckTask>(
   const { scope } = state;
 
   const loadAndPerform = async (): Promise<Guarded> => {
-    const loaded: Task = { ...task, input: await withBytes(store, { ...task.contextRef, scope }, task.input) };
+    const loaded: Task = { ...task, input: await withAllBytes(store, { ...task.contextRef, scope }, task.input) };
     signal.throwIfAborted();
     if (loaded.kind !== "model" || !agent.prompt) return perform(loaded);
     // The prompt builder could not be called when the task was planned, since it must see the bytes too.

@@ -1,12 +1,13 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { type Clock, type Interrupt, messageOf } from "@agent/contracts";
+import { type Clock, type Interrupt, messageOf, type Store } from "@agent/contracts";
 import { findInterrupt, findRun } from "../core/lookups.ts";
 import { waitAtMost } from "../core/time.ts";
 import type { AsyncContexts } from "../driver/async-contexts.ts";
 import { reminderOf } from "../features/reminders/reminders.ts";
 import type { Entry } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { Report } from "./context.ts";
+import { withBytes } from "../features/attachments/load.ts";
+import type { EngineContext, Report } from "./context.ts";
 import type { Sessions } from "./sessions.ts";
 
 /** The application's `onInterrupt`. */
@@ -22,10 +23,12 @@ const closingMs = 10_000;
 export class Announcer {
   readonly #hook: InterruptHook;
   readonly #sessions: Sessions;
+  readonly #store: Store;
   readonly #report: Report;
   readonly #calls = new Set<Promise<void>>();
 
-  constructor(hook: InterruptHook, sessions: Sessions, report: Report) {
+  constructor(hook: InterruptHook, sessions: Sessions, { store, report }: EngineContext) {
+    this.#store = store;
     this.#hook = hook;
     this.#sessions = sessions;
     this.#report = report;
@@ -39,7 +42,7 @@ export class Announcer {
       const open = findInterrupt(state, event.type === "interrupt.opened" ? event.interrupt.id : event.interrupt);
       if (!open) continue;
       const inContext = asyncContexts.of(findRun(state, event.run));
-      const call = inContext(() => this.#announce(open.interrupt)).finally(() => this.#calls.delete(call));
+      const call = inContext(() => this.#announce(open.interrupt, state.scope)).finally(() => this.#calls.delete(call));
       this.#calls.add(call);
     }
   }
@@ -48,12 +51,12 @@ export class Announcer {
     await waitAtMost(clock, closingMs, Promise.all(this.#calls));
   }
 
-  async #announce(interrupt: Interrupt): Promise<void> {
+  async #announce(interrupt: Interrupt, scope: string | undefined): Promise<void> {
     const { id, session, runId: run } = interrupt;
     try {
       // Yield first, so that a slow hook does not hold up the append that opened the interrupt.
       await yieldToEventLoop();
-      await this.#hook(structuredClone(interrupt));
+      await this.#hook(await withBytes(this.#store, { session, scope }, structuredClone(interrupt)));
       await this.#sessions.use(session, (journal) =>
         journal.commit((draft) => {
           if (reminderOf(draft.state, id)) draft.add({ type: "interrupt.announced", run, interrupt: id });

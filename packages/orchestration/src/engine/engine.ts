@@ -68,7 +68,7 @@ export class Engine {
     const bus = new Bus();
     const report: Report = (message, fields) =>
       logger?.error({ layer: "orchestration", component: "driver", ...fields }, message);
-    const observers = options.observers?.length ? new Observers(options.observers, clock, report) : undefined;
+    const observers = options.observers?.length ? new Observers(options.observers, options, report) : undefined;
     const outages = new StoreOutages(clock, {
       log: (session, error) => report("the store is failing, and runs wait for it", { session, error: error.message }),
       tellWaiters: (session, error) => bus.publish(session, { kind: "error", error }),
@@ -116,7 +116,7 @@ export class Engine {
     this.#context = context;
     this.#sessions = sessions;
     this.#busRelay = relay && new BusRelay(relay, clock, bus, (session) => sessions.isAdvancing(session));
-    this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, report);
+    this.#announcer = onInterrupt && new Announcer(onInterrupt, sessions, context);
     this.#observers = observers;
     if (role === "front") return;
     const waker = new Waker(context, sessions);

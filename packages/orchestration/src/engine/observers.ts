@@ -1,8 +1,10 @@
-import { type Clock, type Delta, messageOf, type Observed, type Observer, type RunEvent } from "@agent/contracts";
+import { type Clock, type Delta, messageOf, type Observed, type Observer, type RunEvent, type Store } from "@agent/contracts";
 import { callsOf, findCall, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
 import type { Run } from "../core/state.ts";
 import { iso, waitAtMost } from "../core/time.ts";
 import type { AsyncContext, AsyncContexts } from "../driver/async-contexts.ts";
+import type { Ports } from "../driver/context.ts";
+import { eventWithBytes, needsBytes } from "../features/attachments/load.ts";
 import { isJustHanded } from "../features/handoffs/handoffs.ts";
 import type { Change } from "../journal/index-rows.ts";
 import { ruleFor } from "../machine/features.ts";
@@ -29,11 +31,15 @@ const hookFor: Partial<Record<RunEvent["type"], Hook>> = {
 export class Observers {
   readonly #observers: readonly Observer[];
   readonly #clock: Clock;
+  readonly #store: Store;
   readonly #report: Report;
   readonly #calls = new Set<Promise<unknown>>();
   #deliveries: Delivery[] = [];
+  /** Set while an event waits for the bytes of its attachments, and the later ones wait for it. */
+  #loading: Promise<void> | undefined;
 
-  constructor(observers: readonly Observer[], clock: Clock, report: Report) {
+  constructor(observers: readonly Observer[], { clock, store }: Pick<Ports, "clock" | "store">, report: Report) {
+    this.#store = store;
     this.#clock = clock;
     this.#observers = observers;
     this.#report = report;
@@ -71,7 +77,11 @@ export class Observers {
 
   async close(): Promise<void> {
     this.#deliver();
-    await waitAtMost(this.#clock, closingMs, Promise.all(this.#calls));
+    const delivered = async (): Promise<unknown> => {
+      while (this.#loading) await this.#loading;
+      return Promise.all(this.#calls);
+    };
+    await waitAtMost(this.#clock, closingMs, delivered());
   }
 
   #queue(delivery: Delivery): void {
@@ -79,12 +89,27 @@ export class Observers {
   }
 
   #deliver(): void {
-    const all = this.#deliveries;
-    this.#deliveries = [];
-    for (const delivery of all)
-      for (const observer of this.#observers)
-        for (const hook of ["onEvent", ...delivery.hooks] as const)
-          if (observer[hook]) delivery.inContext(() => this.#call(observer, hook, delivery));
+    if (this.#loading) return;
+    const stop = this.#deliveries.findIndex(({ event }) => needsBytes(event));
+    for (const delivery of this.#deliveries.splice(0, stop === -1 ? Infinity : stop)) this.#tell(delivery);
+    const next = stop === -1 ? undefined : this.#deliveries.shift();
+    if (next) this.#loading = this.#tellWithBytes(next);
+  }
+
+  async #tellWithBytes(delivery: Delivery): Promise<void> {
+    const { event, about } = delivery;
+    await eventWithBytes(this.#store, about, event).then(
+      (whole) => this.#tell({ ...delivery, event: whole }),
+      (error) => this.#report("an event's attachments could not be read", { ...about, error: messageOf(error) }),
+    );
+    this.#loading = undefined;
+    this.#deliver();
+  }
+
+  #tell(delivery: Delivery): void {
+    for (const observer of this.#observers)
+      for (const hook of ["onEvent", ...delivery.hooks] as const)
+        if (observer[hook]) delivery.inContext(() => this.#call(observer, hook, delivery));
   }
 
   #call(observer: Observer, hook: Hook, { event, about }: Delivery): void {

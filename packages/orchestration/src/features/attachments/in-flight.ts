@@ -20,7 +20,7 @@ export class BytesInFlight {
   }
 
   /** Does the work once there is room for `bytes`. Rejects with the signal's reason if that is aborted before then. */
-  async holding<T>(bytes: number, scope: Scope, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  async holding<T>(bytes: number, scope: Scope, signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
     await this.#take(bytes, scope, signal);
     try {
       return await work();
@@ -30,20 +30,20 @@ export class BytesInFlight {
     }
   }
 
-  #take(bytes: number, scope: Scope, signal: AbortSignal): Promise<void> {
+  #take(bytes: number, scope: Scope, signal: AbortSignal | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
+      signal?.throwIfAborted();
       const abort = (): void => {
         this.#leave(scope, waiter);
         this.#grantAll();
-        reject(signal.reason);
+        reject(signal?.reason);
       };
       const grant = (): void => {
-        signal.removeEventListener("abort", abort);
+        signal?.removeEventListener("abort", abort);
         resolve();
       };
       const waiter = { bytes, grant };
-      signal.addEventListener("abort", abort, { once: true });
+      signal?.addEventListener("abort", abort, { once: true });
       this.#queues.set(scope, (this.#queues.get(scope) ?? new Set<Waiter>()).add(waiter));
       this.#grantAll();
     });

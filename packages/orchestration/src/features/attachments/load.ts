@@ -1,4 +1,5 @@
 import { type Attachment, parseJson, type RunEvent, type Store, textPart, yieldIfDue } from "@agent/contracts";
+import { BytesInFlight } from "./in-flight.ts";
 import { lostNote, unlistedNote } from "./note.ts";
 import {
   type AttachmentBytes,
@@ -18,8 +19,11 @@ export type Holder = { session: string; scope?: string };
 /** The most base64 in a list, or in a session's messages as a server gives them. */
 export const mostBytesInAnswer = 30_000_000;
 
+/** Readers take turns. If all loaded side by side, all would hold their bytes until the last had finished. */
+const readers = new BytesInFlight(() => mostBytesInAnswer);
+
 /**
- * Some events, messages, interrupts or a request with the bytes of their attachments. One whose bytes are lost becomes a
+ * Some events, messages, interrupts or a request with the bytes of their attachments, for a reader. One whose bytes are lost becomes a
  * note. So do the older ones, once the newer come to `mostBytes`. A value with no references is returned as it is.
  */
 export async function withBytes<Value>(
@@ -36,10 +40,17 @@ export async function withBytes<Value>(
     total += reference.stored.length;
     if (total <= mostBytes) wanted.add(reference);
   }
-  const loaded = await load(store, holder, wanted);
+  const listed = mapAttachments(value, (part) =>
+    isReference(part) && !wanted.has(part) ? textPart(unlistedNote(part)) : part,
+  );
+  return readers.holding(sizeOf([...wanted]), holder.scope, undefined, () => withAllBytes(store, holder, listed));
+}
+
+/** Like `withBytes`, with no limit and no wait, for a caller that has made room for the bytes. */
+export async function withAllBytes<Value>(store: Store, holder: Holder, value: Value): Promise<Value> {
+  const loaded = await load(store, holder, referencesIn(value));
   return mapAttachments(value, (part) => {
     if (!isReference(part)) return part;
-    if (!wanted.has(part)) return textPart(unlistedNote(part));
     const data = loaded.get(part.stored.hash);
     return data === undefined ? textPart(lostNote(part)) : withData(part, data);
   });
@@ -86,10 +97,10 @@ function withData({ stored: _, type, mediaType, ...rest }: Reference, data: stri
 }
 
 /** The base64 of each reference that the store has. */
-async function load(store: Store, { session, scope }: Holder, wanted: Iterable<Reference>): Promise<AttachmentBytes> {
+async function load(store: Store, { session, scope }: Holder, wanted: readonly Reference[]): Promise<AttachmentBytes> {
   const loaded: AttachmentBytes = new Map();
   let inline: { seq: number; bytes: AttachmentBytes } | undefined;
-  for (const { hash, length, seq } of Array.from(wanted, ({ stored }) => stored)) {
+  for (const { hash, length, seq } of wanted.map(({ stored }) => stored)) {
     if (loaded.has(hash)) continue;
     await yieldIfDue();
     if (seq !== undefined && seq !== inline?.seq) inline = { seq, bytes: await inlineBytes(store, session, seq) };
