@@ -3,10 +3,10 @@ import { type Clock, type Interrupt, messageOf, type Store } from "@agent/contra
 import { findInterrupt, findRun } from "../core/lookups.ts";
 import { waitAtMost } from "../core/time.ts";
 import type { AsyncContexts } from "../driver/async-contexts.ts";
+import { withBytes } from "../features/attachments/load.ts";
 import { reminderOf } from "../features/reminders/reminders.ts";
 import type { Entry } from "../journal/draft.ts";
 import type { Journal } from "../journal/journal.ts";
-import { withBytes } from "../features/attachments/load.ts";
 import type { EngineContext, Report } from "./context.ts";
 import type { Sessions } from "./sessions.ts";
 

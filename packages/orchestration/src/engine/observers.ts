@@ -1,4 +1,12 @@
-import { type Clock, type Delta, messageOf, type Observed, type Observer, type RunEvent, type Store } from "@agent/contracts";
+import {
+  type Clock,
+  type Delta,
+  messageOf,
+  type Observed,
+  type Observer,
+  type RunEvent,
+  type Store,
+} from "@agent/contracts";
 import { callsOf, findCall, findRun, isFlow, isUnfinished } from "../core/lookups.ts";
 import type { Run } from "../core/state.ts";
 import { iso, waitAtMost } from "../core/time.ts";

@@ -5,6 +5,12 @@ import type { Environment } from "../core/feature.ts";
 import { findRun, isFlow, runOf } from "../core/lookups.ts";
 import type { Run, SessionState } from "../core/state.ts";
 import { artifactBlob, longestResult, preview, shownOfArtifact } from "../features/artifacts/artifacts.ts";
+import {
+  type AttachmentBytes,
+  attachmentBlobs,
+  mapAttachments,
+  withReferences,
+} from "../features/attachments/references.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import { apply } from "../machine/apply.ts";
@@ -45,6 +51,7 @@ export class Draft implements Environment {
   /** The last change to each run's row. */
   readonly #runs = new Map<string, Change>();
   readonly #interrupts: InterruptRow[] = [];
+  readonly #attachments: AttachmentBytes = new Map();
   #sync = false;
 
   constructor(session: string, state: SessionState, { secrets, clock, ids, random }: DraftContext) {
@@ -74,11 +81,12 @@ export class Draft implements Environment {
   }
 
   /**
-   * Applies one event. Credentials are removed from it first, so that the state in memory is the one that a reload
-   * gives.
+   * Applies one event. Its attachments become references and its credentials are removed first, so that the state in
+   * memory is the one that a reload gives.
    */
   #append(added: AnyEvent): void {
-    let event = { at: this.now, ...added } as JournalEvent;
+    const whole = mapAttachments({ at: this.now, ...added } as JournalEvent, (part) => this.#secrets.scrub(part));
+    let event = withReferences(whole, this.#attachments);
     let text = encode(event);
     if (this.#secrets.foundIn(text)) {
       event = withoutSecrets(event, this.#secrets);
@@ -144,7 +152,7 @@ export class Draft implements Environment {
       events: this.entries.map((entry) => entry.text),
       dueAt: dueAt(this.state) ?? null,
       sync: this.#sync,
-      blobs: this.#blobs,
+      blobs: this.#blobs.concat(attachmentBlobs(this.state.scope, this.#attachments)),
       runs: [...this.#runs].map(([id, change]) => runRowAfter(change, id)),
       interrupts: this.#interrupts,
     };

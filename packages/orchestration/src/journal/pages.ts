@@ -7,6 +7,7 @@ import {
   type Store,
   yieldIfDue,
 } from "@agent/contracts";
+import { withoutInlineBytes } from "../features/attachments/references.ts";
 import type { JournalEvent } from "../machine/features.ts";
 import { decode } from "./codec.ts";
 import { orDamaged } from "./damage.ts";
@@ -26,7 +27,10 @@ const mostCursors = 2_000;
 /** The events numbered above `after`, up to and including `until`. By default, all of them. */
 type Span = { after?: number; until?: number };
 
-/** Gives `visit` the stored text of each event in the span, in order. Resolves to the seq of the last one. */
+/**
+ * Gives `visit` the stored text of each event in the span, in order. Attachments that an earlier release stored inside
+ * an event are given as references. Resolves to the seq of the last one.
+ */
 export async function readEvents(
   store: Store,
   session: string,
@@ -37,10 +41,16 @@ export async function readEvents(
   let length = 0;
   while (seq < until) {
     const limit = Math.min(eventsPerPage, until - seq);
-    const texts = await store.read(session, seq, limit, maxBytes);
+    const texts = [...(await store.read(session, seq, limit, maxBytes))];
     const lengthBefore = length;
+    // Attachments go first, so that a reader who waits for its turn does not hold them.
+    for (let at = 0; at < texts.length; at++) {
+      const { length: whole } = texts[at] as string;
+      texts[at] = withoutInlineBytes(texts[at] as string, seq + at + 1);
+      length += whole;
+      if (texts[at]?.length !== whole) await yieldIfDue();
+    }
     for (const text of texts) {
-      length += text.length;
       if (length > shortRead && isYieldDue()) await yieldIfDue();
       const visiting = visit(text, ++seq);
       if (visiting) await visiting;

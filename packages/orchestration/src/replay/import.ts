@@ -1,5 +1,7 @@
 import { BelayError, type Recording, type RunRow, type Store } from "@agent/contracts";
+import { mapInSlices } from "../core/slices.ts";
 import { blobHash } from "../features/artifacts/artifacts.ts";
+import { type AttachmentBytes, attachmentBlobs, withReferences } from "../features/attachments/references.ts";
 import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import { encode } from "../journal/codec.ts";
 import { type Change, changesRunRow, recordOf, runRowAfter } from "../journal/index-rows.ts";
@@ -16,7 +18,11 @@ export async function importRecording(store: Store, given: Recording, now: numbe
   const { session, runId, manifests, artifacts } = recording;
   const events: string[] = [];
   const latest = new Map<string, Change>();
-  for await (const change of changesIn(recording)) {
+  const attachments: AttachmentBytes = new Map();
+  const light = await mapInSlices(recording.events, (event) => withReferences(event, attachments));
+  let scope: string | undefined;
+  for await (const change of changesIn({ ...recording, events: light })) {
+    ({ scope } = change.after);
     const root = rootIdOf(change.after, change.event.run);
     if (changesRunRow(change, root)) latest.set(root, change);
     events.push(encode(change.event));
@@ -25,6 +31,7 @@ export async function importRecording(store: Store, given: Recording, now: numbe
   const blobs = [
     ...Object.values(manifests).map((manifest) => manifestBlob(manifest as StoredManifest)),
     ...Object.entries(artifacts).map(([id, text]) => ({ hash: blobHash(session, id), text: JSON.stringify(text) })),
+    ...attachmentBlobs(scope, attachments),
   ];
   const runs = [...latest].map(([id, change]) => marked(runRowAfter(change, id)));
   if ((await store.append(session, { expectedSeq: 0, events, dueAt: null, blobs, runs })) === "stored") return;

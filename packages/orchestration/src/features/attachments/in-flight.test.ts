@@ -10,7 +10,10 @@ function withLimit(limit) {
       started.push(name);
       return new Promise((resolve, reject) => ends.set(name, { resolve, reject }));
     });
-  const end = (name) => settle().then(() => ends.get(name).resolve()).then(settle);
+  const end = (name) =>
+    settle()
+      .then(() => ends.get(name).resolve())
+      .then(settle);
   return { started, ask, end, ends };
 }
 

@@ -9,7 +9,9 @@ const holder = { session: "s" };
 /** A message with a reference for each photo, and a store that has their bytes. */
 function stored(letters, length) {
   const bytes = new Map();
-  const messages = [...letters].map((letter) => withReferences({ role: "user", content: [photo(letter, length)] }, bytes));
+  const messages = [...letters].map((letter) =>
+    withReferences({ role: "user", content: [photo(letter, length)] }, bytes),
+  );
   const blobs = attachmentBlobs(undefined, bytes);
   return { messages, store: { blob: async (key) => blobs.find(({ hash }) => hash === key)?.text } };
 }
