@@ -1,15 +1,17 @@
 import { once } from "node:events";
 import { BelayError } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
-import { hostRuntime, type Reloader } from "@agent/interface/host";
+import { type Hosted, hostRuntime, type Reloader } from "@agent/interface/host";
 import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
+import { surviveStrayRejections } from "../stray-rejections.ts";
 
 // The long-running commands. Only these load the server's package.
 
 const pollMs = 1_000;
 
 type Started = {
+  hosted: Hosted;
   reload(options: RuntimeOptions): Promise<void>;
   close(): Promise<void>;
   ready(): void;
@@ -26,6 +28,7 @@ export function serve(
     const { url, service, close } = await listen(worker ? config : { ...config, worker }, { host, port, refresh });
     const agents = service.agents().map(({ name }) => name);
     return {
+      hosted: service.hosted,
       reload: (next) => service.reload(next),
       close,
       ready: () => terminal.line({ url }, `Serving ${agents.join(", ") || "no agents"}, and the Studio, at ${url}`),
@@ -54,10 +57,10 @@ export function worker(
       );
     if (port !== undefined) {
       const { url, service, close } = await listen(config, { host: host ?? "127.0.0.1", port, onlyMetrics: true });
-      return { reload: (next) => service.reload(next), close, ready: () => ready(url) };
+      return { hosted: service.hosted, reload: (next) => service.reload(next), close, ready: () => ready(url) };
     }
     const hosted = await hostRuntime({ ...config, sweepMs: config.sweepMs || pollMs });
-    return { reload: hosted.reload, close: () => drained(hosted), ready };
+    return { hosted, reload: hosted.reload, close: () => drained(hosted), ready };
   });
 }
 
@@ -67,7 +70,8 @@ export function mcp(invocation: Invocation, { model, scope }: { model?: string; 
     const { drained, serveMcp } = await import("@agent/server/host");
     const ended = once(process.stdin, "end");
     const service = await serveMcp(config, { output, scope, refresh });
-    return { reload: service.hosted.reload, close: () => drained(service.hosted), ready() {}, ended };
+    const { hosted } = service;
+    return { hosted, reload: hosted.reload, close: () => drained(hosted), ready() {}, ended };
   });
 }
 
@@ -81,6 +85,7 @@ async function runUntilSignal(
   start: (config: RuntimeOptions, refresh: () => Promise<void>) => Promise<Started>,
 ): Promise<void> {
   const { terminal } = invocation;
+  const logRejectionsTo = surviveStrayRejections();
   let files: Reloader | undefined;
   const refresh = async (): Promise<void> => {
     const notice = await files?.refresh();
@@ -89,7 +94,8 @@ async function runUntilSignal(
   const { options, reloader } = await invocation.reloadable({ model });
   // Warnings are logged by default, since nothing else would report a session that fails in the background.
   const log = options.log ?? (options.logger ? undefined : ({ level: "warn" } as const));
-  const { reload, close, ready, ended } = await start({ ...options, log }, refresh);
+  const { hosted, reload, close, ready, ended } = await start({ ...options, log }, refresh);
+  logRejectionsTo(hosted);
   files = reloader(reload);
   const timer = setInterval(refresh, pollMs);
 
