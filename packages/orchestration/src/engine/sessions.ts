@@ -4,12 +4,15 @@ import { hasEnded, wantsTurn } from "../core/phases.ts";
 import { emptySession } from "../core/state.ts";
 import { Alarm } from "../driver/alarm.ts";
 import { AsyncContexts, withoutAsyncContext } from "../driver/async-contexts.ts";
-import { drive } from "../driver/drive.ts";
+import { type Drive, drive } from "../driver/drive.ts";
 import { DriverSlot } from "../driver/driver-slot.ts";
 import { acquireLease } from "../driver/lease.ts";
 import { type Appended, Journal, sessionDeleted } from "../journal/journal.ts";
+import { throwStoreFailure } from "../journal/store-failure.ts";
 import { currentRun, dueAt, hasWork } from "../machine/decide.ts";
 import type { EngineContext } from "./context.ts";
+import { CrashGuard, type Watch } from "./crash-loops/crash-guard.ts";
+import { isUnreadable, SessionFaults } from "./session-faults.ts";
 
 /** How often a process looks at a session that another is driving. */
 export const followEveryMs = 200;
@@ -26,6 +29,10 @@ type OpenSession = {
   alarm: Alarm;
   /** The ids of the runs that this process was asked for or has adopted. */
   claims: Set<string>;
+  /** Some of the claims were adopted, so an earlier process may have had those runs. */
+  hasAdopted?: boolean;
+  /** Set while its driver does work that an earlier process may have died of. */
+  watch?: Watch;
   asyncContexts: AsyncContexts;
   users: number;
   /** Set while this process drives or follows the session. */
@@ -47,12 +54,17 @@ export class Sessions {
   readonly #open = new Map<string, OpenSession>();
   readonly #context: EngineContext;
   readonly #onAppend: AppendListener;
+  readonly #crashGuard: CrashGuard;
+  readonly #faults: SessionFaults;
+  readonly #isClosing = (): boolean => this.#closing;
   #closing = false;
 
   /** `onAppend` is called with whatever this process has appended. */
   constructor(context: EngineContext, onAppend: AppendListener) {
     this.#context = context;
     this.#onAppend = onAppend;
+    this.#crashGuard = new CrashGuard(context);
+    this.#faults = new SessionFaults(context);
   }
 
   /** Calls `work` with the session's journal, after reading what other processes have appended to it. */
@@ -88,20 +100,22 @@ export class Sessions {
    * Never rejects.
    */
   async wake(session: string): Promise<"done" | "foreign"> {
-    if (this.#closing || this.isAdvancing(session)) return "done";
+    if (this.#closing || this.isAdvancing(session) || this.#faults.isResting(session)) return "done";
+    const open = this.#retain(session);
+    const { journal } = open;
     try {
-      const open = await this.use(session, ({ state }) => {
-        if (state.runs.some(({ agent, phase }) => !hasEnded(phase) && !this.#context.agents.has(agent)))
-          return "foreign";
-        return this.#begin(session);
-      });
-      if (open === "foreign") return open;
-      if (open) await untilIdle(open);
-      return "done";
+      if (!(await this.#crashGuard.load(session, () => journal.refresh(), this.#isClosing))) return "done";
+      if (journal.state.runs.some(({ agent, phase }) => !hasEnded(phase) && !this.#context.agents.has(agent)))
+        return "foreign";
+      this.#begin(session);
     } catch (error) {
-      this.#context.report("a session could not be woken", { session, error: messageOf(error) });
-      return isBelayError(error) && ["newer_format", "journal_damaged"].includes(error.code) ? "foreign" : "done";
+      this.#faults.report("a session could not be woken", error, { session });
+      return isUnreadable(error) ? "foreign" : "done";
+    } finally {
+      this.#release(open);
     }
+    await untilIdle(open);
+    return "done";
   }
 
   isAdvancing(session: string): boolean {
@@ -111,11 +125,6 @@ export class Sessions {
   /** Whether the session's work will get done, even if no process holds its lease now. */
   willBeDriven(session: string): boolean {
     return this.#context.handsOver || this.isAdvancing(session);
-  }
-
-  /** How many sessions are in use. */
-  get size(): number {
-    return this.#open.size;
   }
 
   /** Waits for a driver that has finished its work to let go of its lease. */
@@ -155,13 +164,14 @@ export class Sessions {
     try {
       // Yield, so that the caller gets its handle first and can read every delta.
       await this.#context.slots.pace(journal.state.scope);
-      if (!hasWork(journal.state)) await journal.refresh();
+      if (!hasWork(journal.state)) await this.#refresh(journal);
       while (!this.#closing && isDue(journal, this.#context)) {
         const current = nextInTurn(journal);
         if (current && !claims.has(current.id)) {
           const adopts = this.#context.handsOver
             ? this.#context.agents.has(current.agent)
             : await this.#isUnattended(open, current.id);
+          open.hasAdopted ||= adopts;
           if (adopts) claims.add(current.id);
           else if (this.#context.handsOver) break;
           else if (!journal.state.runs.some((run) => claims.has(run.id) && wantsTurn(run))) break;
@@ -171,9 +181,10 @@ export class Sessions {
           await this.#follow(open);
         }
       }
+      this.#faults.forget(journal.session);
     } catch (error) {
       const traceId = findRun(journal.state, journal.state.active)?.traceId;
-      this.#context.report("session stopped", { traceId, session: journal.session, error: messageOf(error) });
+      this.#faults.report("session stopped", error, { traceId, session: journal.session });
       // Waking the session again at once would fail in the same way.
       open.needsWake = false;
       if (!this.#context.handsOver) this.#context.bus.publish(journal.session, { kind: "error", error });
@@ -202,15 +213,7 @@ export class Sessions {
       const lease = await acquireLease(this.#context, journal, alarm.ring);
       if (!lease) return false;
       isDriving = true;
-      await drive(this.#context, {
-        journal,
-        lease,
-        slot,
-        alarm,
-        claims,
-        asyncContexts,
-        isClosing: () => this.#closing,
-      });
+      await this.#drive(open, { journal, lease, slot, alarm, claims, asyncContexts, isClosing: this.#isClosing });
       return true;
     } catch (error) {
       if (isBelayError(error) && error.code === "fenced") return false;
@@ -218,6 +221,21 @@ export class Sessions {
     } finally {
       isDriving = false;
       slot.giveUp();
+    }
+  }
+
+  /** Drives the session, under watch if it may bring down the process. The lease is released in any case. */
+  async #drive(open: OpenSession, parts: Drive): Promise<void> {
+    if (!this.#crashGuard.suspects(open.journal.state, open.hasAdopted === true)) return drive(this.#context, parts);
+    open.watch = await this.#crashGuard.beforeDriving(parts).catch(async (error) => {
+      await parts.lease.release().catch(() => {});
+      throw error;
+    });
+    try {
+      await drive(this.#context, parts);
+    } finally {
+      await open.watch?.end();
+      open.watch = undefined;
     }
   }
 
@@ -232,7 +250,7 @@ export class Sessions {
     open.isQueued = false;
     if (!isNeeded()) return;
     await this.#context.slots.pace(scope);
-    await journal.refresh();
+    await this.#refresh(journal);
     if (journal.state.seq === 0) throw sessionDeleted(journal.session);
   }
 
@@ -263,10 +281,16 @@ export class Sessions {
     if (this.#closing) return false;
     await alarm.wait(this.#context.clock.now() + followEveryMs);
     const { seq } = journal.state;
-    const head = await this.#context.store.head(journal.session);
+    const { store, outages } = this.#context;
+    const head = await outages.outlast(journal.session, () => store.head(journal.session).catch(throwStoreFailure));
     if (!head || head.seq < seq) throw sessionDeleted(journal.session);
-    if (head.seq > seq) await journal.refresh();
+    if (head.seq > seq) await this.#refresh(journal);
     return head.leased;
+  }
+
+  /** Reads on, however long the store is down. It is not for commands, which must be refused at once. */
+  #refresh(journal: Journal): Promise<void> {
+    return this.#context.outages.outlast(journal.session, () => journal.refresh());
   }
 
   #retain(session: string): OpenSession {
@@ -283,6 +307,7 @@ export class Sessions {
       if (!byDriver) open.alarm.ring();
       if (appended.entries.length === 0) return this.#context.bus.publish(session, { kind: "moved" });
       open.needsWake = true;
+      if (byDriver) open.watch?.onAppend();
       for (const { type, run } of appended.entries) {
         // This is called within the append, so the current context is that of the caller who queued the run.
         if (type === "run.queued" && !this.#context.handsOver) asyncContexts.keep(run);

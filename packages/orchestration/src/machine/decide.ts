@@ -23,9 +23,6 @@ import type { AnyEvent } from "./features.ts";
 /** Something that is due, which may be to record any event. */
 export type Decision = Command<AnyEvent>;
 
-/** Without this limit, a run that brings down each process that takes it over would be taken over for ever. */
-const mostRecoveries = 10;
-
 const finalizing = matching<Run>(({ phase }) => phase === "finalizing");
 const unendedByParent = grouped<Run>(({ phase, parent }) => (hasEnded(phase) ? undefined : parent?.run));
 const runningCalls = matching<Call>(({ status }) => status === "running");
@@ -89,10 +86,6 @@ function isBusy(run: Run): boolean {
 /** What is due for the run and its descendants. */
 function forRun(state: SessionState, run: Run | undefined): Decision[] {
   if (!run || run.phase === "finalizing") return [];
-  if (run.recoveries > mostRecoveries) {
-    const message = `The run's process stopped ${run.recoveries} times in a row at the same step. See whether that step brings it down, then resume.`;
-    return [fail(run, { code: "crash_loop", message })];
-  }
   if (!run.config) return [{ kind: "activate", run }];
 
   if (Boolean(run.config.isFlow) !== isFlow(run) && !run.input) {

@@ -72,20 +72,6 @@ it("sweeps up crashed runs a few at a time, and folds a session of an unknown ag
   expect(read.mock.calls.filter(([session]) => session === "foreign")).toHaveLength(1);
 });
 
-it("fails a run that brings down every process that takes it, and lets it be resumed", async () => {
-  const store = fakeStore();
-  let outcome: unknown;
-  let lives = 0;
-  for (; !outcome; lives++) {
-    const life = mortal(store);
-    const { start, runtime } = await setUp(() => life.kill().then(() => "lost"), {}, { store: life.store });
-    outcome = await (await start("go", { runId: "r" })).outcome().catch(() => undefined);
-    await runtime.close();
-  }
-  expect([lives, outcome.error.code]).toEqual([12, "crash_loop"]);
-  expect((await (await (await setUp(["ok"], {}, { store })).runtime.resume("r")).outcome()).status).toBe("done");
-});
-
 it("tells the hook of an interrupt once, and lets the hook answer it", async () => {
   const onInterrupt = vi.fn();
   const { interrupt, status } = await waiting(undefined, { onInterrupt });
