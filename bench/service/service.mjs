@@ -11,8 +11,8 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export const range = (count, from = 0) => Array.from({ length: count }, (_, at) => from + at);
 
-/** `store` is SQLite unless it is given. The other settings are the config's. */
-export function service({ store, ...settings }) {
+/** `store` is SQLite unless it is given, and `heapMb` is each process's heap limit. The other settings are the config's. */
+export function service({ store, config = here("belay.config.mjs"), heapMb, ...settings }) {
   const folder = mkdtempSync(join(tmpdir(), "belay-bench-"));
   const attemptsFile = join(folder, "attempts.txt");
   const children = [];
@@ -20,18 +20,13 @@ export function service({ store, ...settings }) {
   const attempts = () => readFileSync(attemptsFile, "utf8").split("\n").slice(0, -1).map(Number);
 
   return {
+    folder,
     attempts,
     /** Resolves once it is ready, to the process with any `url`. */
     async start(args, changes) {
-      const flags = [
-        "--json",
-        "--config",
-        here("belay.config.mjs"),
-        "--store",
-        store ?? `sqlite:${join(folder, "belay.db")}`,
-      ];
+      const flags = ["--json", "--config", config, "--store", store ?? `sqlite:${join(folder, "belay.db")}`];
       const child = fork(here("../../dist/belay.js"), [...args, ...flags], {
-        execArgv: ["--expose-gc", "--no-deprecation"],
+        execArgv: ["--expose-gc", "--no-deprecation", ...(heapMb ? [`--max-old-space-size=${heapMb}`] : [])],
         stdio: ["ignore", "pipe", process.env.BELAY_DEBUG ? "inherit" : "ignore", "ipc"],
         env: { PATH: process.env.PATH, BENCH: JSON.stringify({ attemptsFile, atOnce: 100, ...settings, ...changes }) },
       });
