@@ -1,4 +1,5 @@
 import { BelayError, clip, isBelayError, type Logger, messageOf, type Secrets, sliceWhole } from "@agent/contracts";
+import { isOutage } from "@agent/interface/host";
 import { most } from "./intake/limits.ts";
 
 const codesByStatus = {
@@ -10,6 +11,7 @@ const codesByStatus = {
     "conflict",
     "ambiguous_retry",
     "already_answered",
+    "partly_answered",
     "expired",
     "withdrawn",
     "superseded",
@@ -22,15 +24,17 @@ const codesByStatus = {
   ],
   413: ["too_large"],
   429: ["rate_limited", "session_full", "too_many_bodies"],
-  503: ["queue_full", "too_many_streams", "closed", "store_busy", "store_full", "store_unreachable"],
+  503: ["queue_full", "too_many_streams", "closed", "store_busy", "store_full", "store_unreachable", "store_failed"],
+  // Unlike 503, this does not say that nothing started.
+  504: ["commit_unknown", "run_unreachable"],
 };
 
 const statuses = new Map(
   Object.entries(codesByStatus).flatMap(([status, codes]) => codes.map((code) => [code, Number(status)] as const)),
 );
 
-/** What a client is told. `retryAfter` is in seconds. */
-export type Refusal = { status: number; error: { code: string; message: string }; retryAfter?: number };
+/** What a client is told. `runId` is that of a run which is stored, or may be. `retryAfter` is in seconds. */
+export type Refusal = { status: number; error: { code: string; message: string; runId?: string }; retryAfter?: number };
 
 /**
  * What to tell a client about an error. An internal error's message can name files and hosts, so it goes only to the
@@ -41,12 +45,32 @@ export function refusalOf(thrown: unknown, { secrets, logger }: { secrets: Secre
   const status = statuses.get(known?.code ?? "") ?? 500;
   const retryAfter = status === 429 || status === 503 ? Math.ceil((known?.retryAfterMs ?? 1000) / 1000) : undefined;
   const cause = shortened(secrets.scrub(messageOf(thrown)));
-  if (known && status !== 500 && !known.code.startsWith("store_"))
-    return { status, error: { code: known.code, message: cause }, retryAfter };
+  const { code = "internal", runId } = known ?? {};
+  const refusal = (message: string): Refusal => ({ status, error: { code, message, runId }, retryAfter });
+  if (code === "partly_answered")
+    return refusal(`${cause} ${refusalOf(known?.cause, { secrets, logger }).error.message}`);
+  if (status !== 500 && !isStoreFailure(thrown)) return refusal(cause);
   if (logger) logger.error({ layer: "interface", component: "server", error: cause }, "a request failed");
   else console.error(`Belay could not answer a request: ${cause}`);
-  const message = "The server could not do this. Its log says why.";
-  return { status, error: { code: known?.code ?? "internal", message }, retryAfter };
+  const aboutRun =
+    code === "commit_unknown"
+      ? ` What was asked may have been stored. Look at run ${runId} before you ask again.`
+      : ` Run ${runId} is stored, so do not start it again.`;
+  return refusal(`The server could not do this. Its log says why.${runId === undefined ? "" : aboutRun}`);
+}
+
+export function isStoreFailure(error: unknown): boolean {
+  return isBelayError(error) && (error.code.startsWith("store_") || error.code === "commit_unknown");
+}
+
+/**
+ * The error for a request whose run is stored. If the server is stopping or has lost its store, the error as it is
+ * would give 503, which says that nothing started.
+ */
+export function afterStoring(error: unknown, runId: string): unknown {
+  if (!isOutage(error) && !(isBelayError(error) && error.code === "closed")) return error;
+  const message = `Run ${runId} is stored and will be finished, but this server cannot follow it now. Do not start it again. GET /v1/runs/${runId} gives its outcome.`;
+  return new BelayError("run_unreachable", message, { runId, cause: error });
 }
 
 /** A message that quotes a long value loses its middle, so that both the cause and the next step are kept. */

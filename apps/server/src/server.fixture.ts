@@ -29,6 +29,7 @@ export function shop() {
     const [word, cents] = textOf(last.content).split(" ");
     if (word === "fail") return new BelayError("bad_key", "The vendor refused the key.");
     const calls = {
+      __proto__: null,
       look: { name: "look" },
       refund: { name: "refund", input: { cents } },
       ask: { name: "ask_person", input: { question: "Which?" } },

@@ -11,6 +11,7 @@ export * from "./explanation.ts";
 export type * from "./ids.ts";
 export * from "./json.ts";
 export * from "./json-schema.ts";
+export * from "./json-size.ts";
 export type * from "./logger.ts";
 export type * from "./memory.ts";
 export * from "./message.ts";

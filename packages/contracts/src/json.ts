@@ -1,5 +1,3 @@
-export * from "./json-size.ts";
-
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 /** A JSON Schema document. */

@@ -18,8 +18,10 @@ import {
   type Stats,
 } from "@agent/contracts";
 import type { Input, RunHandle, Runtime } from "@agent/interface";
-import type { Hosted } from "@agent/interface/host";
-import { invalid } from "../errors.ts";
+import { aboutStoredRun, type Hosted } from "@agent/interface/host";
+import { afterStoring, invalid } from "../errors.ts";
+import { assertAnswerSize, assertInputSize, attachedBytes } from "../intake/input-size.ts";
+import { withoutContent } from "./withheld.ts";
 
 export type Run = RunHandle<Json>;
 
@@ -47,6 +49,10 @@ const maxCounted = 10_000;
  */
 export class Access {
   readonly caller: Caller;
+  /** Is told of each new run, and how much of its input was attachments. */
+  onStarted: ((run: Run, attachedBytes: number) => void) | undefined;
+  /** The runs that a caller without `read` may see all the same, because it started them. */
+  readonly #own = new Set<string>();
   readonly #service: AccessHost;
   readonly #runtime: Runtime;
 
@@ -84,12 +90,32 @@ export class Access {
     this.need("run");
     const scoped = { ...options, scope: this.#scope(options.scope) } as RunOptions;
     const start = (): Promise<Run> => this.#runtime.start<Json>(this.agent(agent).name, input, scoped);
+    assertInputSize(input);
+    const { runId } = options;
     // A repeat adds nothing to the queue, so it is served even if the queue is full.
-    const isRepeat = options.runId !== undefined && (await this.find(options.runId, "run")) !== undefined;
-    return isRepeat ? start() : this.#service.admit(start, scoped.scope);
+    if (runId !== undefined && (await this.find(runId, "run")))
+      return this.shown(await start().catch((error) => Promise.reject(afterStoring(error, runId))));
+    const run = await this.#service.admit(start, scoped.scope);
+    this.claim(run.id);
+    this.onStarted?.(run, attachedBytes(input));
+    return run;
   }
 
-  /** The run that has this id, or undefined if there is none in the caller's scope. */
+  /** Lets the caller see this run without `read`. Give only an id that no other caller's request can lead to. */
+  claim(runId: string): void {
+    if (!this.can("read")) this.#own.add(runId);
+  }
+
+  /** The run as the caller may see it. Without `read`, that is no content, unless the run is the caller's own. */
+  shown(run: Run): Run {
+    if (this.can("read") || this.#own.has(run.id)) return run;
+    return withoutContent(run, { showsInterrupts: this.can("answer") });
+  }
+
+  /**
+   * The run that has this id, or undefined if there is none in the caller's scope. It is whole, for the server's own
+   * decisions, so pass it through `shown` before any of it goes to the caller.
+   */
   async find(id: string, ...permissions: AnyOf): Promise<{ run: Run; info: RunInfo } | undefined> {
     this.need(...permissions);
     if (await this.#isForeign("run", id)) return undefined;
@@ -100,13 +126,13 @@ export class Access {
 
   async run(id: string, permission: Permission = "read"): Promise<Run> {
     const found = await this.find(id, permission);
-    if (found) return found.run;
+    if (found) return this.shown(found.run);
     throw new BelayError("unknown_run", `There is no run "${id}". GET /v1/runs lists them.`);
   }
 
   async cancel(id: string): Promise<Run> {
     await this.run(id, "run");
-    return this.#runtime.cancel(id);
+    return this.shown(await this.#runtime.cancel<Json>(id));
   }
 
   /** Resumes a run. Only an admin may give new limits, since they override those of the config. */
@@ -118,14 +144,22 @@ export class Access {
         // of the config.
         throw limits && isBelayError(error) && error.code === "invalid_config" ? invalid(error.message) : error;
       });
-    return this.#service.admit(resume, (await run.info()).scope);
+    try {
+      return this.shown(await this.#service.admit(resume, (await run.info()).scope));
+    } catch (error) {
+      throw aboutStoredRun(error, { runId: id, session: run.session });
+    }
   }
 
   /** Forks a run. Only an admin may fork a child run, since its agent may be one that the server does not offer. */
   async fork(id: string, options: { at: number; input?: Input; child?: string }): Promise<Run> {
     this.need(options.child === undefined ? "run" : "admin");
     const { scope } = await (await this.run(id)).info();
-    return this.#service.admit(() => this.#runtime.fork<Json>(id, options), scope);
+    const { input = "" } = options;
+    assertInputSize(input);
+    const run = await this.#service.admit(() => this.#runtime.fork<Json>(id, options), scope);
+    this.onStarted?.(run, attachedBytes(input));
+    return run;
   }
 
   /** The interrupt that has this id, whether it is open or closed. */
@@ -137,7 +171,8 @@ export class Access {
 
   async answer(id: string, answer: Answer): Promise<Run> {
     await this.interrupt(id, "answer");
-    return this.#runtime.answer(id, { ...answer, by: this.caller.name });
+    assertAnswerSize(answer);
+    return this.shown(await this.#runtime.answer<Json>(id, { ...answer, by: this.caller.name }));
   }
 
   /** A page of runs. It can be short and still have a next one: when its runs are large, or few are of `agent`. */

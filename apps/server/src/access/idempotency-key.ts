@@ -17,6 +17,7 @@ export async function startOnce(
   ...forms: [StartRequest, ...StartRequest[]]
 ): Promise<Run> {
   const runId = runIdForKey(access, key, forms[0]);
+  access.claim(runId);
   for (const form of forms) {
     const run = await access.start({ ...form, runId }).catch(undefinedOn("conflict"));
     if (run) return run;
@@ -24,5 +25,6 @@ export async function startOnce(
   throw new BelayError(
     "conflict",
     `This Idempotency-Key has already started run ${runId}, with a different request. Nothing was started. See GET /v1/runs/${runId} for what ran, or use a new key for a new call.`,
+    { runId },
   );
 }

@@ -11,6 +11,7 @@ import { agUiRoutes } from "../protocols/ag-ui.ts";
 import { aiSdkRoutes } from "../protocols/ai-sdk.ts";
 import { mcpRoutes } from "../protocols/mcp.ts";
 import { openAiRoutes } from "../protocols/openai.ts";
+import { longJson } from "../routes/long-json.ts";
 import { overviewRoutes } from "../routes/overview.ts";
 import { runRoutes } from "../routes/runs.ts";
 import type { Service } from "../service.ts";
@@ -74,8 +75,9 @@ export function httpApp(service: Service, intake: Intake, basePath = ""): Hono {
     const { status, error, retryAfter } = service.refusal(thrown);
     const headers = {
       ...(retryAfter && { "retry-after": String(retryAfter) }),
-      // OpenAI's clients would retry a 409.
-      ...(/^(ambiguous_retry|conflict)$/.test(error.code) && { "x-should-retry": "false" }),
+      // OpenAI's clients would retry a 409 or a 504.
+      ...(/^(ambiguous_retry|conflict|commit_unknown)$/.test(error.code) && { "x-should-retry": "false" }),
+      ...(error.runId !== undefined && { "x-belay-run": encodeURIComponent(error.runId) }),
       ...(status === 401 && { "www-authenticate": "Bearer" }),
     };
     return Response.json({ error }, { status, headers });
@@ -106,9 +108,10 @@ async function handled(service: Service, intake: Intake, route: Route, c: Contex
   };
   const access = await service.authorize(request, route.onRateLimited && noteRateLimited);
   const body = intake.open(access.caller.scope);
+  access.onStarted = (run, attachedBytes) => body.onStarted(run, attachedBytes);
   try {
     const result = await service.whileOpen(access, async () => route.handle(await callFor(access, body)));
-    const response = result instanceof Response ? result : Response.json(result);
+    const response = result instanceof Response ? result : await longJson(result);
     // Nobody will read the stream of a client that has gone, or that asked only for the headers.
     if (result === response && (request.signal.aborted || request.method === "HEAD")) await response.body?.cancel();
     return body.holdsRoom ? whenSent(response, () => body.release()) : response;

@@ -3,16 +3,26 @@ import { invalid } from "../errors.ts";
 import { valuesIn } from "./json-size.ts";
 import { most, written } from "./limits.ts";
 
-type Part = { type: string };
+type Part = { type: string; data?: string; url?: string };
 type Sized = string | readonly (Part | { content: string | readonly Part[] })[];
 
 /** Refuses an input, or a chat's messages, with too many parts or attachments in all. */
 export function assertInputSize(input: Sized): void {
-  if (typeof input === "string") return;
-  const parts = input.flatMap<Part | string>((item) => ("content" in item ? item.content : item));
-  const attachments = parts.filter((part) => typeof part !== "string" && part.type !== "text");
+  const parts = partsOf(input);
+  const attachments = parts.filter(({ type }) => type !== "text");
   if (parts.length > most.parts) throw tooMany("The input", most.parts, "parts");
   if (attachments.length > most.attachments) throw tooMany("The input", most.attachments, "images and files");
+}
+
+/** How much of an input is the bytes of its images and files. */
+export function attachedBytes(input: Sized): number {
+  const bytesOf = ({ data, url }: Part): number => (data ?? (url?.startsWith("data:") ? url : "")).length;
+  return partsOf(input).reduce((sum, part) => sum + bytesOf(part), 0);
+}
+
+function partsOf(input: Sized): Part[] {
+  if (typeof input === "string") return [{ type: "text" }];
+  return input.flatMap((item) => ("content" in item ? partsOf(item.content) : item));
 }
 
 /** Refuses edited arguments or a reply with too many values. */

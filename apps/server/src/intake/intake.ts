@@ -11,6 +11,9 @@ const smallBytes = 65_536;
 const waitMs = 5_000;
 /** About how many runs a process has in memory at once. */
 const runsAtOnce = 100;
+/** A run can be queued for days behind one that waits for a person, and is not in memory meanwhile. */
+const longestHoldMs = 300_000;
+const weightPerByte = 4;
 
 /** `arriving` is for bytes that are not parsed yet. `parsed` is for values, which are on the heap. */
 type Rooms = { arriving: Room; parsed: Room; heavyBytes: number };
@@ -36,6 +39,7 @@ export class Body {
   readonly #scope: string | undefined;
   #arriving = 0;
   #parsed = 0;
+  #runStopped: Promise<void> | undefined;
 
   constructor(rooms: Rooms, scope: string | undefined) {
     this.#rooms = rooms;
@@ -44,11 +48,6 @@ export class Body {
 
   get holdsRoom(): boolean {
     return this.#parsed > 0;
-  }
-
-  /** Whether the runs that a process works on would not fit in memory if each were made of such a body. */
-  get isHeavy(): boolean {
-    return this.#parsed > this.#rooms.heavyBytes;
   }
 
   /**
@@ -94,16 +93,42 @@ export class Body {
     return value;
   }
 
+  /**
+   * Accounts for the run that the body has started. A stored run keeps its text and data in memory, but not its
+   * attachments. If a process could not hold a full load of such runs, the room is kept until this one stops.
+   */
+  onStarted(run: { outcome(): Promise<unknown> }, attachedBytes: number): void {
+    const kept = this.#parsed - weightPerByte * attachedBytes;
+    if (kept > this.#rooms.heavyBytes) this.#runStopped = stopped(run);
+    // The request itself still refers to one copy of the attachments.
+    this.#freeParsed(Math.min(this.#parsed, (weightPerByte - 1) * attachedBytes));
+  }
+
   release(): void {
     this.#freeArriving();
-    this.#rooms.parsed.free(this.#scope, this.#parsed);
-    this.#parsed = 0;
+    if (this.#runStopped) void this.#runStopped.then(() => this.#freeParsed(this.#parsed));
+    else this.#freeParsed(this.#parsed);
+  }
+
+  #freeParsed(bytes: number): void {
+    this.#parsed -= bytes;
+    this.#rooms.parsed.free(this.#scope, bytes);
   }
 
   #freeArriving(): void {
     this.#rooms.arriving.free(this.#scope, this.#arriving);
     this.#arriving = 0;
   }
+}
+
+/** Resolves when the run has ended or paused, cannot be followed, or has been waited for long enough. */
+async function stopped(run: { outcome(): Promise<unknown> }): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await new Promise((resolve) => {
+    timer = setTimeout(resolve, longestHoldMs).unref();
+    run.outcome().then(resolve, resolve);
+  });
+  clearTimeout(timer);
 }
 
 function jsonIn(text: Buffer): unknown {
@@ -115,7 +140,7 @@ function jsonIn(text: Buffer): unknown {
 
 /** About how much heap a body takes, with the copies that storing it and sending it to a model make. */
 function weightOf(bytes: number, { values, containers, names }: JsonSize): number {
-  return 4 * bytes + 48 * values + 160 * containers + 300 * names;
+  return weightPerByte * bytes + 48 * values + 160 * containers + 300 * names;
 }
 
 async function* chunksOf(body: Request["body"]): AsyncGenerator<Uint8Array> {

@@ -16,7 +16,8 @@ const doubling = Object.fromEntries(
 );
 
 it("refuses what is past a limit, says which in a few words, and stores nothing", async () => {
-  const { api } = await served();
+  const { api, run } = await served();
+  const { interrupts } = await run("refund 5");
   const link = { type: "image", mediaType: "image/png", url: "https://shop.example/a.png" };
   const approval = { type: "tool-x", state: "approval-responded", approval: { id: "i", approved: true } };
   for (const [[path, body], status, words] of [
@@ -42,6 +43,12 @@ it("refuses what is past a limit, says which in a few words, and stores nothing"
     [chat([{ role: "assistant", parts: [approval, approval] }]), 400, "one interrupt twice"],
     [agUi({ resume: times(2_001, { interruptId: "i", status: "cancelled" }) }), 400, "at most 2000"],
     [agUi({ runId: "r".repeat(1_001) }), 400, "at most 1000"],
+    [
+      [`/v1/interrupts/${interrupts[0].id}/answer`, { type: "approve", input: { a: times(50_000, 0) } }],
+      413,
+      "50,000 values",
+    ],
+    [start({ input: times(1_001, link) }), 413, "1,000 images and files"],
     [["/mcp", times(101, ping)], 413, "100 messages"],
     [["/mcp", { ...ping, params: named(2_000, 0) }], 413, "2,000 values"],
     [["/mcp", { ...ping, id: "i".repeat(201) }], 413, "200 characters"],
@@ -50,7 +57,7 @@ it("refuses what is past a limit, says which in a few words, and stores nothing"
     expect([answer.status, answer.body.error?.message]).toEqual([status, expect.stringContaining(words)]);
     expect(answer.body.error.message.length).toBeLessThanOrEqual(2_000);
   }
-  expect((await api("/v1/runs")).body.items).toEqual([]);
+  expect((await api("/v1/runs")).body.items).toMatchObject([{ status: "paused" }]);
 });
 
 it("serves a table of 20,000 rows, a history of 2,000 messages and three photos", async () => {

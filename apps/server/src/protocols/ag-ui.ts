@@ -1,8 +1,8 @@
-import { type Answer, type ContentPart, type Interrupt, isRecord, textPart } from "@agent/contracts";
+import { type Answer, type ContentPart, type Interrupt, isBelayError, isRecord, textPart } from "@agent/contracts";
 import { identifier, listOf } from "@agent/interface/host";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
-import { invalid } from "../errors.ts";
+import { invalid, type Refusal } from "../errors.ts";
 import { ignored } from "../http/fields.ts";
 import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
@@ -10,6 +10,7 @@ import { assertFewAnswers } from "../intake/input-size.ts";
 import { most } from "../intake/limits.ts";
 import { contextNotes } from "./ag-ui-context.ts";
 import { AgUiEvents } from "./ag-ui-events.ts";
+import { answerEach, partlyAnswered } from "./answer-each.ts";
 import { type ClientMessage, isNewMessage, roleOf, startChatRun } from "./chat-request.ts";
 import { placeMessage } from "./edits.ts";
 import { type Ending, replyOf } from "./reply.ts";
@@ -69,19 +70,31 @@ export const agUiRoutes: Route[] = [
       const data = isRecord(props) && Object.keys(props).length === 0 ? undefined : (props ?? undefined);
       const agent = access.agent(param("agent")).name;
       const request = { agent, session: threadId, data, messages: messages.flatMap(clientMessagesOf) };
-      const begin = async (): Promise<[run: Run, answered: string[]][]> => {
-        const resumed = await resume(access, body, await isNewMessage(access, request));
-        const answered = (body.resume ?? []).map(({ interruptId }) => interruptId);
-        if (resumed && !(await isNewMessage(access, request))) return [[resumed, answered]];
+      const startNext = async (): Promise<Run> => {
         const { version, preface: takenBack } = await placeMessage(access, request, false);
         const preface = [...contextNotes(body.context ?? [], await access.conversation(threadId)), ...takenBack];
-        const next: [Run, string[]] = [await startChatRun(access, { ...request, version, preface }), []];
-        return resumed ? [[resumed, answered], next] : [next];
+        return startChatRun(access, { ...request, version, preface });
+      };
+      const begin = async (): Promise<[run: Run, answered: string[]][]> => {
+        const resumed = await resume(access, body, await isNewMessage(access, request));
+        if (!resumed) return [[await startNext(), []]];
+        const first: [Run, string[]] = [resumed, (body.resume ?? []).map(({ interruptId }) => interruptId)];
+        try {
+          return (await isNewMessage(access, request)) ? [first, [await startNext(), []]] : [first];
+        } catch (error) {
+          throw partlyAnswered(resumed, error);
+        }
       };
       // The run is stored before the response begins. Any error is thrown later, inside the stream, because AG-UI
       // reports a refusal as an event.
       const begun = begin();
-      await begun.catch(() => {});
+      const stored = await begun.then(
+        (runs) => runs.at(-1)?.[0].id,
+        (error) => (isBelayError(error) ? error.runId : undefined),
+      );
+      const headers = stored === undefined ? undefined : { "x-belay-run": encodeURIComponent(stored) };
+      // In AG-UI's events, `runId` is the client's own, so only the message names Belay's run.
+      const failed = ({ code, message }: Refusal["error"]): string => frame({ type: "RUN_ERROR", code, message });
 
       async function* frames(signal: AbortSignal): AsyncGenerator<string> {
         yield frame({ type: "RUN_STARTED", threadId, runId });
@@ -95,7 +108,7 @@ export const agUiRoutes: Route[] = [
         }
         for (const event of ending ? events.last(ending) : []) yield frame(event);
       }
-      return sse(service, frames, { access, failed: (error) => frame({ type: "RUN_ERROR", ...error }) });
+      return sse(service, frames, { access, headers, failed });
     },
   }),
 ];
@@ -126,11 +139,10 @@ async function resume(access: Access, body: Body, hasNewInput: boolean): Promise
     if (status === "cancelled" && !open.includes(interrupt.id)) return [];
     return { ...interrupt, answer: status === "resolved" ? answerTo(interrupt, payload) : undefined };
   });
-  for (const { id, kind, rootRunId, answer } of steps) {
-    if (answer || kind === "approval") await access.answer(id, answer ?? { type: "deny" });
-    else await access.cancel(rootRunId);
-  }
-  return entries.length > 0 ? run : undefined;
+  await answerEach(steps, ({ id, kind, rootRunId, answer }) =>
+    answer || kind === "approval" ? access.answer(id, answer ?? { type: "deny" }) : access.cancel(rootRunId),
+  );
+  return entries.length > 0 && run ? access.shown(run) : undefined;
 }
 
 function answerTo({ id, kind }: Interrupt, payload: unknown): Answer {
@@ -159,6 +171,7 @@ function partOf(given: z.infer<typeof part>): ContentPart {
   const mediaType = source?.mimeType ?? given.mimeType ?? "";
   const data = source?.type === "data" ? source.value : given.data;
   const content = typeof data === "string" ? { data } : { url: source?.value ?? given.url ?? "" };
-  const name = String((isRecord(metadata) && metadata.filename) || given.filename || "");
+  const named = isRecord(metadata) && typeof metadata.filename !== "object" && metadata.filename;
+  const name = String(named || given.filename || "");
   return type === "image" ? { type, mediaType, ...content } : { type: "file", mediaType, name, ...content };
 }

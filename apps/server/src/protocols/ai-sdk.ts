@@ -1,4 +1,4 @@
-import { type Answer, type ContentPart, parseJson, textPart } from "@agent/contracts";
+import { type Answer, type ContentPart, isBelayError, parseJson, textPart } from "@agent/contracts";
 import { check, identifier, listOf } from "@agent/interface/host";
 import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
@@ -9,6 +9,7 @@ import { assertFewAnswers } from "../intake/input-size.ts";
 import { most } from "../intake/limits.ts";
 import { whole } from "../routes/shapes.ts";
 import type { Service } from "../service.ts";
+import { answerEach } from "./answer-each.ts";
 import { type ClientMessage, roleOf, startChatRun } from "./chat-request.ts";
 import { placeMessage } from "./edits.ts";
 import { type Call, type Ending, replyOf, withdrawnNotice } from "./reply.ts";
@@ -68,7 +69,13 @@ export const aiSdkRoutes: Route[] = [
         return { id: approval.id, answer };
       });
       const answered = answers.map(({ id }) => id);
-      return streamed(service, access, { run: await storeAnswers(access, session, answers), answered, sdk });
+      try {
+        return streamed(service, access, { run: await storeAnswers(access, session, answers), answered, sdk });
+      } catch (error) {
+        if (!isBelayError(error) || error.code !== "partly_answered") throw error;
+        // A 4xx would say that nothing was stored.
+        return messageStream(service, access, error.runId ?? "", () => ({ next: () => Promise.reject(error) }));
+      }
     },
   }),
   route({
@@ -102,8 +109,7 @@ async function storeAnswers(access: Access, session: string, answers: { id: stri
   for (const { id } of answers)
     if ((await access.interrupt(id, "answer")).session !== session)
       throw invalid(`Interrupt ${id} belongs to another chat.`);
-  let run: Run | undefined;
-  for (const { id, answer } of answers) run = await access.answer(id, answer);
+  const run = await answerEach(answers, ({ id, answer }) => access.answer(id, answer));
   if (!run)
     throw invalid(
       "The messages must end with one from the user, or with an approval's response. The client's tools are not used.",
@@ -116,7 +122,11 @@ function streamed(service: Service, access: Access, streaming: Streaming): Respo
     for await (const chunk of chunks(streaming, signal)) yield frame(chunk);
     yield "data: [DONE]\n\n";
   }
-  const headers = { "x-vercel-ai-ui-message-stream": "v1", "x-belay-run": encodeURIComponent(streaming.run.id) };
+  return messageStream(service, access, streaming.run.id, frames);
+}
+
+function messageStream(service: Service, access: Access, runId: string, frames: Parameters<typeof sse>[1]): Response {
+  const headers = { "x-vercel-ai-ui-message-stream": "v1", "x-belay-run": encodeURIComponent(runId) };
   return sse(service, frames, {
     access,
     headers,

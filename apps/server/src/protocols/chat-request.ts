@@ -42,7 +42,8 @@ export async function startChatRun(access: Access, request: ChatRequest): Promis
   if (!last || last.role === "assistant") throw invalid("The messages must end with one from the user.");
   if (last.content.some(isOffTheWeb)) throw invalid(webOnly);
   const known = await knownRun(access, request);
-  if (known) return known.info.status === "failed" && !request.runId ? access.resume(known.run.id) : known.run;
+  if (known)
+    return known.info.status === "failed" && !request.runId ? access.resume(known.run.id) : access.shown(known.run);
 
   const notes = preface.map((text) => ({ role: "user", content: [textPart(text)] }));
   const startWith = (history: ClientMessage[]): StartRequest => {

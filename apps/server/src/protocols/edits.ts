@@ -66,7 +66,7 @@ async function takeBack(access: Access, dropped: RunInfo[]): Promise<string[]> {
 /** A message that a guard refused, or that was cancelled in the queue, is not in the model's history. */
 async function reachedModel(access: Access, { runId, status }: RunInfo): Promise<boolean> {
   if (status === "done") return true;
-  const run = await access.run(runId, "run");
-  for await (const { type } of run.events({ follow: false })) if (type === "model.started") return true;
+  const found = await access.find(runId, "run");
+  for await (const { type } of found?.run.events({ follow: false }) ?? []) if (type === "model.started") return true;
   return false;
 }

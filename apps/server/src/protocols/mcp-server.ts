@@ -5,7 +5,7 @@ import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { eventsOf } from "../http/sse.ts";
 import type { Service } from "../service.ts";
-import { outcomeText } from "./reply.ts";
+import { outcomeText, unfinishedNotice } from "./reply.ts";
 
 const getRun = "belay_get_run";
 
@@ -34,7 +34,7 @@ export function mcpServer(service: Service, access: Access): McpServer {
     server.registerTool(toolName, { title: name, description, inputSchema }, ({ input, session }, context) =>
       guarded(async () => {
         const run = await access.start({ agent: name, input, session });
-        const result = await followed(run, context);
+        const result = await followed(run, context).catch((error) => unfinished(service, run, error));
         // When an MCP client abandons a request, its run is cancelled. Otherwise the calling model could ask again
         // while the first run went on.
         if (!result && !service.isDraining) await access.cancel(run.id);
@@ -43,7 +43,7 @@ export function mcpServer(service: Service, access: Access): McpServer {
     );
   }
   if (access.can("read")) {
-    const description = "Get the result of a run that was waiting for a person.";
+    const description = "Get the result of a run that was waiting for a person, or still going.";
     server.registerTool(
       getRun,
       { description, inputSchema: z.object({ runId: identifier }), annotations: { readOnlyHint: true } },
@@ -75,14 +75,24 @@ async function followed(
   return signal.aborted ? undefined : resultOf(await run.outcome());
 }
 
+/** It is no error, since a model answers an error by calling the tool again. */
+function unfinished(service: Service, run: Run, error: unknown): CallToolResult {
+  if (service.refusal(error).error.runId === undefined) throw error;
+  return {
+    content: [{ type: "text", text: `${unfinishedNotice(run)} ${getRun} gives it later.` }],
+    structuredContent: { runId: run.id, session: run.session, status: "running" },
+  };
+}
+
 function resultOf(outcome: Outcome<Json>): CallToolResult {
-  const { status, session } = outcome;
+  const { status, session, runId } = outcome;
+  const isError = status === "failed" || status === "cancelled";
   return {
     content: [
       { type: "text", text: outcomeText(outcome) },
-      { type: "text", text: `(session: ${session})` },
+      { type: "text", text: isError ? `(session: ${session}, run: ${runId})` : `(session: ${session})` },
     ],
     structuredContent: outcome,
-    isError: status === "failed" || status === "cancelled",
+    isError,
   };
 }

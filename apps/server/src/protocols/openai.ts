@@ -1,16 +1,17 @@
-import type { Json, Outcome } from "@agent/contracts";
+import { isBelayError, type Json, type Outcome } from "@agent/contracts";
 import * as z from "zod";
 import type { Run } from "../access/access.ts";
-import type { Refusal } from "../errors.ts";
+import { afterStoring, type Refusal } from "../errors.ts";
 import { type Route, type RouteCall, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import { startChatRun } from "./chat-request.ts";
 import { type CompletionRequest, clientMessagesOf, requestSchema } from "./openai-request.ts";
-import { outcomeText, replyOf, withdrawnNotice } from "./reply.ts";
+import { outcomeText, replyOf, unfinishedNotice, withdrawnNotice } from "./reply.ts";
 import { type JsonFormat, jsonFormatOf } from "./response-format.ts";
 import { RetryGuard, retriesUnmarked } from "./retries/retry-guard.ts";
 
 const modelSchema = z.object({ id: z.string(), object: z.literal("model"), created: z.number(), owned_by: z.string() });
+const completionSchema = z.looseObject({ id: z.string(), choices: z.array(z.looseObject({})) });
 const modelOf = ({ name }: { name: string }): z.infer<typeof modelSchema> => ({
   id: name,
   object: "model",
@@ -39,7 +40,7 @@ export const openAiRoutes: Route[] = [
     path: "/v1/chat/completions",
     summary: "Run an agent through OpenAI's Chat Completions. Takes the headers X-Belay-Session and Idempotency-Key.",
     body: requestSchema,
-    responses: { 200: z.looseObject({ id: z.string(), choices: z.array(z.looseObject({})) }) },
+    responses: { 200: completionSchema, 202: completionSchema },
     handle: complete,
     onRateLimited: (call) => RetryGuard.for(call)?.noteRateLimited(),
   }),
@@ -60,7 +61,17 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
     const preface = format && [format.instruction];
     return startChatRun(access, { agent: body.model, messages, preface, session, key, runId });
   };
-  const run = await (guard ? guard.join(start) : start());
+  // Some clients retry almost every status but 400, and such a retry would start a second run.
+  const needsFinalStatus = key === undefined && retriesUnmarked(request.headers);
+  let run: Run;
+  try {
+    run = await (guard ? guard.join(start) : start());
+  } catch (thrown) {
+    const runId = isBelayError(thrown) ? thrown.runId : undefined;
+    if (runId === undefined || !needsFinalStatus) throw thrown;
+    const { error } = service.refusal(thrown);
+    return Response.json({ error }, { status: 400, headers: { "x-belay-run": encodeURIComponent(runId) } });
+  }
   const completion = { run, body, format, guard };
   const headers = { "x-belay-run": encodeURIComponent(run.id), "x-belay-session": session ?? run.session };
   if (body.stream)
@@ -70,11 +81,9 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
       failed: (error) => frame({ error }),
     });
 
-  // Some clients retry almost every status but 400, and such a retry would start a second run.
-  const needsFinalStatus = key === undefined && retriesUnmarked(request.headers);
   const refuse = ({ status, error }: Refusal, mayRetry: boolean, mayHaveWritten = true): Response =>
     Response.json(
-      { error },
+      { error: { ...error, runId: run.id } },
       {
         status: needsFinalStatus && mayHaveWritten ? 400 : status,
         headers: { ...headers, "x-should-retry": String(mayRetry) },
@@ -86,15 +95,24 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
     const failure = failureOf(outcome);
     if (failure) return refuse(failure, false, outcome.actions.length > 0);
     const content = format ? await format.answerOf(outcome) : outcomeText(outcome);
-    const message = { role: "assistant", content, refusal: null };
-    const choices = [{ index: 0, message, logprobs: null, finish_reason: "stop" }];
-    const whole = { object: "chat.completion", choices, usage: usageOf(outcome), belay: aboutRun(outcome) };
-    return Response.json({ ...headOf(completion), ...whole }, { headers });
+    const whole = { ...wholeOf(completion, content), usage: usageOf(outcome), belay: aboutRun(outcome) };
+    return Response.json(whole, { headers });
   } catch (thrown) {
-    // If this server is stopping or has lost its store, the run goes on, and a retry can join it on another.
-    const refusal = service.refusal(thrown);
-    return refuse(refusal, refusal.status === 503 && (guard ?? key) !== undefined);
+    const refusal = service.refusal(afterStoring(thrown, run.id));
+    if (refusal.error.code !== "run_unreachable") return refuse(refusal, false);
+    // This server is stopping or has lost its store, and the run goes on. A retry that can be known joins it, here or on
+    // another server. Any other would start a second run, so its client is given no error to retry.
+    const retryJoins = !needsFinalStatus && (guard ?? key) !== undefined;
+    if (retryJoins || format) return refuse(refusal, retryJoins);
+    const belay = { runId: run.id, session: run.session, status: "running", interrupts: [] };
+    return Response.json({ ...wholeOf(completion, unfinishedNotice(run)), belay }, { status: 202, headers });
   }
+}
+
+function wholeOf(completion: Completion, content: string): object {
+  const message = { role: "assistant", content, refusal: null };
+  const choices = [{ index: 0, message, logprobs: null, finish_reason: "stop" }];
+  return { ...headOf(completion), object: "chat.completion", choices };
 }
 
 async function* chunks(completion: Completion, signal: AbortSignal): AsyncGenerator<string> {

@@ -1,5 +1,6 @@
 import { type Interrupt, type Json, type Outcome, outputText, parseJson, type RunEvent } from "@agent/contracts";
 import type { Run } from "../access/access.ts";
+import { withheldNotice } from "../access/withheld.ts";
 import { eventsOf } from "../http/sse.ts";
 
 /** What follows retracted text, for a client that cannot take it back. */
@@ -47,7 +48,10 @@ export async function* replyOf(
     if (Number(event.id) === from) reply.markAsked();
   }
   if (signal.aborted) return;
-  yield reply.ending(await run.outcome());
+  const outcome = await run.outcome();
+  const notice = withheldNotice(outcome);
+  if (notice) yield* [{ type: "step" }, { type: "text", text: notice }] as const;
+  yield reply.ending(outcome);
 }
 
 async function pauseBefore(run: Run, answered: readonly string[]): Promise<number> {
@@ -185,9 +189,16 @@ function callOf({ id, tool = "approval", input = {} }: Interrupt, callId = id): 
 
 /** An outcome in words, for protocols that can give only text. */
 export function outcomeText(outcome: Outcome<Json>): string {
+  const notice = withheldNotice(outcome);
+  if (notice) return notice;
   if (outcome.status === "done") return outputText(outcome.output);
   if (outcome.status === "failed") return outcome.error.message;
   return outcome.status === "paused" ? pauseNotice(outcome) : "The run was cancelled.";
+}
+
+/** What a protocol that can give only text says in place of an outcome that this server cannot wait for. */
+export function unfinishedNotice({ id }: Run): string {
+  return `Run ${id} is stored and will be finished, but its result cannot be given now. Do not ask for it again.`;
 }
 
 function pauseNotice({ runId, interrupts, ...rest }: Outcome<Json>): string {

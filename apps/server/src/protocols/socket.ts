@@ -8,6 +8,7 @@ import type { Access, Run } from "../access/access.ts";
 import { eventsOf, slowClientMs } from "../http/sse.ts";
 import type { Body, Intake } from "../intake/intake.ts";
 import { most } from "../intake/limits.ts";
+import { acceptedReport } from "../routes/run-report.ts";
 import { eventId } from "../routes/runs.ts";
 import { answerSchema, limitsSchema, startSchema } from "../routes/shapes.ts";
 import type { Service } from "../service.ts";
@@ -126,8 +127,8 @@ type Opening = { request: Request; opener: Access; takeBody(): Body };
 
 function serveSocket(service: Service, socket: WebSocket, { request, opener, takeBody }: Opening): void {
   const watches = new Map<string, AbortController>();
-  /** The id of the last event sent, for each run that is being watched or has paused. */
-  const cursors = new Map<string, string>();
+  /** Each run that is being watched or has paused, with the id of the last event sent. */
+  const cursors = new Map<string, { run: Run; after: string }>();
   const over = new AbortController();
   service.countStream(over.signal, opener);
   // Each sender waits for its message to leave, so nothing piles up behind a slow client.
@@ -140,17 +141,18 @@ function serveSocket(service: Service, socket: WebSocket, { request, opener, tak
     watches.set(run.id, own);
     service.countStream(own.signal, access);
     if (over.signal.aborted) own.abort();
-    if (after !== undefined) cursors.set(run.id, after);
+    if (after !== undefined) cursors.set(run.id, { run, after });
     const follow = async (): Promise<void> => {
       for await (const event of eventsOf(run, after, own.signal)) {
         if (own.signal.aborted) return;
-        if (event.id !== undefined) cursors.set(run.id, event.id);
+        if (event.id !== undefined) cursors.set(run.id, { run, after: event.id });
         await send({ type: "event", runId: run.id, event });
       }
       const info = await run.info();
       if (own.signal.aborted) return;
       // The run was answered or resumed in the meantime, so there is more to send.
-      if (/^(queued|running)$/.test(info.status) && !info.imported) return watch(access, run, cursors.get(run.id));
+      if (/^(queued|running)$/.test(info.status) && !info.imported)
+        return watch(access, run, cursors.get(run.id)?.after);
       if (info.status === "done" || info.status === "cancelled") cursors.delete(run.id);
       if (cursors.size > maxCursors + watches.size) cursors.delete(cursors.keys().next().value ?? "");
       await send({ type: "outcome", run: info });
@@ -170,11 +172,13 @@ function serveSocket(service: Service, socket: WebSocket, { request, opener, tak
     if (needsPlace && (command.type === "start" || command.type === "subscribe")) service.reserveStream(access);
     const run = await perform(access, command);
     const isWatched = watches.has(run.id);
-    const accepted = send({ type: "accepted", ref: command.ref, run: await run.info() });
+    const accepted = send({ type: "accepted", ref: command.ref, run: await acceptedReport(service, run) });
+    const cursor = cursors.get(run.id);
     if (command.type === "unsubscribe") watches.get(run.id)?.abort();
     else if (command.type === "subscribe") watch(access, run, command.after);
     else if (command.type === "start" && !isWatched) watch(access, run, undefined);
-    else if (cursors.has(run.id)) watch(access, run, cursors.get(run.id));
+    // A key without `read` goes on seeing a run that it started on this socket.
+    else if (cursor) watch(access, access.can("read") ? run : cursor.run, cursor.after);
     if (command.type === "unsubscribe") cursors.delete(run.id);
     await accepted;
   }
@@ -185,6 +189,7 @@ function serveSocket(service: Service, socket: WebSocket, { request, opener, tak
       given = await body.parse(bytes);
       // The key is checked for each command, so that the rate limit applies and a removed key stops working.
       const access = await service.authorize(request);
+      access.onStarted = (run, attachedBytes) => body.onStarted(run, attachedBytes);
       const command = check(commandSchema, given, "The message", "invalid_input");
       await service.whileOpen(access, () => carryOut(access, command));
     } catch (thrown) {

@@ -1,10 +1,10 @@
-import { isBelayError, type Json, type Outcome, type RunInfo } from "@agent/contracts";
 import { check, identifier } from "@agent/interface/host";
 import * as z from "zod";
 import type { Run } from "../access/access.ts";
 import { startOnce } from "../access/idempotency-key.ts";
 import { type Route, route } from "../http/route.ts";
 import { eventsOf, frame, sse } from "../http/sse.ts";
+import { reported } from "./run-report.ts";
 import {
   answerSchema,
   byIdQuery,
@@ -28,23 +28,6 @@ const advancing = {
   responses: { 200: runSchema, 202: runSchema },
 } as const;
 
-/** The response for a run: 202 at once, or with `wait`, 200 once the run has an outcome. */
-async function reported(run: Run, { wait }: { wait?: boolean }): Promise<Response> {
-  const report = ({ status, ...rest }: RunInfo, outcome?: Outcome<Json>): Response =>
-    Response.json({ status, ...rest, ...outcome }, { status: outcome ? 200 : 202 });
-  const accepted = await run.info();
-  if (!wait) return report(accepted);
-  try {
-    const outcome = await run.outcome();
-    // A paused run may have been answered since.
-    return report(await run.info(), outcome);
-  } catch (error) {
-    // The run is stored and will still be finished. A 503 would make the client start a second one.
-    if (isBelayError(error) && /^(closed|store_unreachable)$/.test(error.code)) return report(accepted);
-    throw error;
-  }
-}
-
 export const runRoutes: Route[] = [
   route({
     ...advancing,
@@ -52,11 +35,11 @@ export const runRoutes: Route[] = [
     summary:
       "Start a run. Once it is accepted, it will be finished. Takes the headers X-Belay-Session and Idempotency-Key.",
     body: startSchema,
-    async handle({ access, request: { headers }, query, body }) {
+    async handle({ service, access, request: { headers }, query, body }) {
       const key = headers.get("idempotency-key");
       const start = { session: headers.get("x-belay-session") || undefined, ...body };
       const run = key && body.runId === undefined ? startOnce(access, key, start) : access.start(start);
-      return reported(await run, query);
+      return reported(service, await run, query);
     },
   }),
   route({
@@ -120,21 +103,23 @@ export const runRoutes: Route[] = [
     ...advancing,
     path: "/v1/runs/:id/cancel",
     summary: "Cancel a run. A write that has started is let finish.",
-    handle: async ({ access, param, query }) => reported(await access.cancel(param("id")), query),
+    handle: async ({ service, access, param, query }) => reported(service, await access.cancel(param("id")), query),
   }),
   route({
     ...advancing,
     path: "/v1/runs/:id/resume",
     summary: "Continue a failed run.",
     body: z.strictObject({ limits: limitsSchema.optional() }),
-    handle: async ({ access, param, query, body }) => reported(await access.resume(param("id"), body.limits), query),
+    handle: async ({ service, access, param, query, body }) =>
+      reported(service, await access.resume(param("id"), body.limits), query),
   }),
   route({
     ...advancing,
     path: "/v1/runs/:id/fork",
     summary: "Go on from one of a run's steps, as a new run.",
     body: z.strictObject({ at: z.int().min(1), input: inputSchema.optional(), child: identifier.optional() }),
-    handle: async ({ access, param, query, body }) => reported(await access.fork(param("id"), body), query),
+    handle: async ({ service, access, param, query, body }) =>
+      reported(service, await access.fork(param("id"), body), query),
   }),
   route({
     method: "GET",
@@ -149,7 +134,8 @@ export const runRoutes: Route[] = [
     path: "/v1/interrupts/:id/answer",
     summary: "Answer an interrupt, and continue its run. The first answer wins, and repeating it is harmless.",
     body: answerSchema,
-    handle: async ({ access, param, query, body }) => reported(await access.answer(param("id"), body), query),
+    handle: async ({ service, access, param, query, body }) =>
+      reported(service, await access.answer(param("id"), body), query),
   }),
 ];
 

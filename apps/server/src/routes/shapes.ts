@@ -81,7 +81,11 @@ export const byIdQuery = z
 export const statusSchema = z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]);
 
 const problem = z.object({ code: z.string(), message: z.string() });
-export const errorSchema = z.object({ error: problem });
+export const errorSchema = z.object({
+  error: problem.extend({
+    runId: z.string().optional().describe("The run that the error is about, if one is stored or may be."),
+  }),
+});
 
 export const interruptSchema = z.object({
   id: z.string(),
@@ -127,6 +131,7 @@ export const runSchema = z.object({
   updatedAt: z.string(),
   stalled: z.literal(true).optional(),
   imported: z.literal(true).optional(),
+  withheld: z.literal(true).optional().describe("The key may not read this run, so its content is left out."),
 });
 
 export function pageSchema(item: z.ZodType): z.ZodType {

@@ -137,7 +137,7 @@ it("joins the run on a server that was started after the first had stopped", asy
     await expect.poll(() => one.runtime.runs().catch(({ code }) => code)).toBe("closed");
     till.held.open();
     await closing;
-    expect((await response).status).toBe(503);
+    expect((await response).status).toBe(504);
     return response;
   };
   expect([textIn(await call([stops, async (request) => (await open()).fetch(request)])), till.paid]).toEqual([

@@ -1,6 +1,8 @@
 import { hash, randomBytes } from "node:crypto";
 import { BelayError, canonicalJson, isBelayError, type Json, messageOf, type Outcome } from "@agent/contracts";
+import { aboutStoredRun } from "@agent/interface/host";
 import type { Access, Run } from "../../access/access.ts";
+import { afterStoring, isStoreFailure } from "../../errors.ts";
 import type { Service } from "../../service.ts";
 import { hasActed, mayWrite } from "../actions.ts";
 import { type Attempt, type Call, latestAttempt, match, withAttempt } from "./calls.ts";
@@ -31,6 +33,8 @@ export class RetryGuard {
   readonly #attempt: Attempt;
   /** This request's call, as it was when this attempt had been added to it. */
   #call: Call | undefined;
+  /** The run of the call that this attempt was found to belong to, even if that could not be recorded. */
+  #earlierRunId: string | undefined;
 
   /** Undefined if the request has a key of its own, or its client is not known to retry. */
   static for(incoming: Incoming): RetryGuard | undefined {
@@ -62,17 +66,25 @@ export class RetryGuard {
    * told which call the request belongs to.
    */
   async join(start: (runId: string) => Promise<Run>): Promise<Run> {
-    const { runId, mayHaveRun } = await this.#findCall();
+    const { runId, mayHaveRun } = await this.#findCall().catch((error) => this.#throwNamingRun(error));
+    this.#incoming.access.claim(runId);
     try {
       const run = await start(runId);
       this.leaveOn(this.#incoming.request.signal);
       return run;
     } catch (error) {
       // A store that fails may have stored the run all the same.
-      const isRefusal = isBelayError(error) && !error.code.startsWith("store_");
+      const isRefusal = isBelayError(error) && !isStoreFailure(error) && error.code !== "run_unreachable";
       await this.#endUnanswered(isRefusal && !mayHaveRun ? "refused" : "left");
-      throw error;
+      return this.#throwNamingRun(error);
     }
+  }
+
+  /** Throws the error. If an earlier attempt has stored this call's run, the error says so. */
+  async #throwNamingRun(error: unknown): Promise<never> {
+    const runId = this.#earlierRunId;
+    const found = runId && (await this.#incoming.access.find(runId, "run").catch(() => undefined));
+    throw found ? afterStoring(aboutStoredRun(error, found.info), found.run.id) : error;
   }
 
   /** Records that the client has gone without its answer, once the signal aborts. */
@@ -133,6 +145,7 @@ export class RetryGuard {
     let result: Joined | { rivals: Call[] } = { rivals: [] };
     await this.#update((calls = []) => {
       const found = match(calls, this.#attempt, this.#incoming.request.signal.aborted);
+      this.#earlierRunId = "call" in found ? found.call?.runId : undefined;
       if ("rivals" in found) {
         [result, this.#call] = [found, undefined];
         return calls;

@@ -1,0 +1,61 @@
+import { BelayError, type Json, type Outcome, type RunEvent, type RunInfo } from "@agent/contracts";
+import type { RunHandle } from "@agent/interface";
+
+const notice = "This key may not see what the run holds. It needs the permission read.";
+
+/**
+ * A handle for a caller who may act on a run but not read it. It tells how the run stands, and nothing that was said
+ * or done in it. The session's id is left out too, since a new run in that session could ask the model for the rest.
+ */
+export function withoutContent(
+  run: RunHandle<Json>,
+  { showsInterrupts }: { showsInterrupts: boolean },
+): RunHandle<Json> {
+  const facts = (all: Outcome<Json> | RunInfo): object => ({
+    runId: all.runId,
+    session: "",
+    status: all.status,
+    usage: all.usage,
+    interrupts: showsInterrupts ? all.interrupts : [],
+    actions: [],
+    ...(all.status === "failed" && { error: { code: all.error.code, message: notice } }),
+    withheld: true,
+  });
+  const refuse = (): Promise<never> => Promise.reject(new BelayError("forbidden", notice));
+  return {
+    id: run.id,
+    session: "",
+    async info() {
+      const info = await run.info();
+      const { agent, scope, traceId, createdAt, updatedAt, stalled, imported } = info;
+      return { ...facts(info), agent, scope, traceId, title: "", createdAt, updatedAt, stalled, imported } as RunInfo;
+    },
+    outcome: async () => facts(await run.outcome()) as Outcome<Json>,
+    events: (options) => onlyTheEnd(run.events(options)),
+    explain: refuse,
+    request: refuse,
+  };
+}
+
+/** What to say in place of the answer, if this outcome is from `withoutContent`. */
+export function withheldNotice(outcome: Outcome<Json>): string | undefined {
+  return "withheld" in outcome ? `Run ${outcome.runId} is ${outcome.status}. ${notice}` : undefined;
+}
+
+/** Gives no event, and ends when `events` does. A generator would not do, since it cannot be left while it waits. */
+function onlyTheEnd(events: AsyncIterableIterator<RunEvent>): AsyncIterableIterator<RunEvent> {
+  const end = { done: true, value: undefined } as const;
+  return {
+    async next() {
+      while (!(await events.next()).done);
+      return end;
+    },
+    async return() {
+      await events.return?.();
+      return end;
+    },
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
+}
