@@ -1,5 +1,5 @@
 import { BelayError, type Caller, type ScopeCount } from "@agent/contracts";
-import { ownLimit, Pacer, type Scope, type SharedLimit, Shares, sharedSize } from "@agent/contracts/sharing";
+import { ownLimit, type Scope, type SharedLimit, Shares, sharedSize } from "@agent/contracts/sharing";
 import type { Hosted, ServerOptions } from "@agent/interface/host";
 import { QueueLimit } from "./queue-limit.ts";
 import { RateLimit } from "./rate-limit.ts";
@@ -29,7 +29,6 @@ export class LoadLimits {
   readonly #queue = new QueueLimit(() => this.#countRuns());
   readonly #keyRates = new RateLimit();
   readonly #scopeRates = new RateLimit();
-  readonly #pacer = new Pacer();
   #isShared = false;
 
   constructor(hosted: Hosted, onRefused: (scope: Scope, limit: LimitName) => void) {
@@ -57,7 +56,7 @@ export class LoadLimits {
   /** Waits for the scope's turn, so that a rush of one scope's requests is not all served before another's one. */
   async pace(scope: Scope): Promise<void> {
     this.expect(scope);
-    if (this.#isShared) await this.#pacer.next(scope);
+    if (this.#isShared) await this.#hosted.slots.pace(scope);
   }
 
   /** Counts a request against its key's rate and its scope's. If either is used up, throws and counts nothing. */

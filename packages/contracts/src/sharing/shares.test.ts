@@ -48,3 +48,12 @@ it("lets a scope's one job go on after one of another scope's many", async () =>
   await Promise.all([..."aaaab"].map((scope) => pacer.next(scope).then(() => order.push(scope))));
   expect(order.join("")).toBe("abaaa");
 });
+
+it("lets a quiet scope's next jobs pass a backlog, which still goes on", async () => {
+  const [pacer, order] = [new Pacer(), []];
+  const job = (scope) => pacer.next(scope).then(() => order.push(scope));
+  const backlog = Promise.all([..."aaa"].map(job));
+  for (const scope of "bbbbbbb") await job(scope);
+  await backlog;
+  expect(order.join("")).toMatch(/^ab{4,6}ab+a$/);
+});

@@ -1,5 +1,5 @@
 import { textOf } from "@agent/contracts";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { calling, clock, fakeDispatcher, fakeStore, gate, pass, settle, setUp, toolOf } from "../harness.fixture.ts";
 
 /** An engine whose runs of "model" and "tool" stay in that call until `end`. `entered` names each such call. */
@@ -84,4 +84,14 @@ it("sweeps up a quiet scope's run from behind another's backlog", async () => {
   const quiet = await start("quick", { scope: "quiet" });
   await pass(2_000);
   expect([entered.length, (await quiet.info()).status]).toEqual([3, "done"]);
+});
+
+it("does not read all of a backlog in each sweep", async () => {
+  clock({ skipsWaits: false });
+  const store = fakeStore();
+  const due = vi.fn(store.due);
+  const { start } = await busy({ store: { ...store, due }, sweepMs: 50, concurrency: { sessions: 2 } });
+  await Promise.all(Array.from({ length: 220 }, () => start("model", { scope: "flood" })));
+  for (let sweeps = 0; sweeps < 6; sweeps++) await pass(50);
+  expect(due).toHaveBeenCalledTimes(2);
 });

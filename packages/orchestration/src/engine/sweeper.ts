@@ -9,6 +9,11 @@ import type { Waker } from "./waker.ts";
  */
 const [leftToQueueMs, besideQueue] = [1_000, 4];
 const pageSize = 100;
+/**
+ * The rest after a page of sessions that all wait in this process already. Their scope has a backlog, so it loses nothing
+ * by a slow sweep, and a quick one would read thousands of rows each second.
+ */
+const backlogRestMs = 200;
 
 /**
  * The sweep of one scope. `waking` holds its wake-ups that have not ended. `foreign` holds the sessions that this
@@ -31,6 +36,9 @@ export function startSweeping(context: EngineContext, waker: Waker, everyMs: num
   let cancel: (() => void) | undefined;
   let isStopped = false;
   const onError = (error: unknown): void => report("the sweep failed", { error: messageOf(error) });
+
+  const rest = (): Promise<void> =>
+    new Promise((resolve) => void clock.after(backlogRestMs, resolve, { keepsAlive: false }));
 
   const isFull = ({ waking }: Lane): boolean =>
     waking.size >= mostSessions || (hasQueue && waking.size >= besideQueue && waker.dispatched >= mostSessions / 2);
@@ -56,14 +64,16 @@ export function startSweeping(context: EngineContext, waker: Waker, everyMs: num
   ): Promise<void> => {
     const gone = new Set(lane.foreign.keys());
     for (let due = firstPage; ; due = await store.due({ ...query, after: due.at(-1), limit: pageSize })) {
+      const isBacklog = query.scope !== undefined && due.every(({ session }) => waker.isSeenTo(session));
       for (const one of due) {
         gone.delete(one.session);
         if (lane.waking.has(one.session) || lane.foreign.get(one.session) === one.seq) continue;
         while (isFull(lane)) await Promise.race(lane.waking.values());
         if (!isStopped) await wake(lane, one);
       }
-      await yieldIfDue();
-      if (due.length < pageSize || isStopped) break;
+      if (due.length < pageSize) break;
+      await (isBacklog ? rest() : yieldIfDue());
+      if (isStopped) return;
     }
     for (const session of gone) lane.foreign.delete(session);
   };

@@ -48,9 +48,14 @@ export class Waker {
     if (!waking.isWaiting || !slots.isShared) await ended;
   }
 
+  /** Whether this process is driving the session, or has it waiting for its turn. */
+  isSeenTo(session: string): boolean {
+    return this.#waiting.has(session) || this.#sessions.isAdvancing(session);
+  }
+
   /** Wakes the session when its turn comes. Returns undefined if it is already being seen to. Nothing rejects. */
   wake(session: string, scope: Scope): Waking | undefined {
-    if (this.#isStopped || this.#waiting.has(session) || this.#sessions.isAdvancing(session)) return undefined;
+    if (this.#isStopped || this.isSeenTo(session)) return undefined;
     let begin = (): void => {};
     const begun = new Promise<void>((resolve) => {
       begin = resolve;
