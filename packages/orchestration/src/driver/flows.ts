@@ -5,7 +5,7 @@ import { matching } from "../core/paged.ts";
 import { emptySession, type Run, type SessionState } from "../core/state.ts";
 import { hasApproval } from "../features/approvals/approvals.ts";
 import { guardFlowOutput } from "../features/guards/guard-reply.ts";
-import { flowArguments } from "../kinds/flow/flow.ts";
+import { flowArguments, isLongFlow } from "../kinds/flow/flow.ts";
 import { type FlowEnd, LiveFlow } from "../kinds/flow/live-flow.ts";
 import { guardingFor } from "../machine/hook-context.ts";
 import type { AsyncContexts } from "./async-contexts.ts";
@@ -17,13 +17,22 @@ function isLive(run: Run): boolean {
 
 const liveAmong = matching(isLive);
 
+/** A flow's function, with the agent whose code it is and the driver's part that has it now. */
+type Live = { flow: LiveFlow; aborter: AbortController; agent: AgentPlan; holder: Flows };
+
+/**
+ * The functions of long flows that have paused, so that the next driver in this process need not call them again. The key
+ * is a part of the run that all its versions share, so a function is kept only while its run's state is in memory.
+ */
+const paused = new WeakMap<Run["queued"], Live>();
+
 /** The flow functions that one driver is running, kept in step with the stored state. */
 export class Flows {
   readonly #context: DriverContext;
   readonly #session: string;
   readonly #asyncContexts: AsyncContexts;
   readonly #wake: () => void;
-  readonly #live = new Map<string, { flow: LiveFlow; aborter: AbortController }>();
+  readonly #live = new Map<string, Live>();
   /** The state as it was last stored. */
   #state = emptySession;
 
@@ -72,19 +81,35 @@ export class Flows {
     this.keep(runs.map(({ id }) => id));
     for (const run of runs) {
       const flow = this.of(run.id);
+      const manifest = expected(manifests.get(run.id), "a manifest");
       if (flow) flow.follow(run);
-      else this.#start(run, state.scope, expected(manifests.get(run.id), "a manifest"));
+      else if (!this.#takeUp(run, manifest)) this.#start(run, state.scope, manifest);
     }
   }
 
-  /** Discards the functions of all runs but these. */
+  /** Lets go of the functions of all runs but these. */
   keep(runs: readonly string[]): void {
-    for (const [id, { flow, aborter }] of this.#live) {
+    for (const [id, live] of this.#live) {
       if (runs.includes(id)) continue;
-      flow.discard();
-      aborter.abort();
       this.#live.delete(id);
+      const run = findRun(this.#state, id);
+      if (run?.phase === "awaiting_answer" && isLongFlow(run)) {
+        live.flow.follow(run);
+        live.flow.setAside();
+        paused.set(run.queued, live);
+      } else discard(live);
     }
+  }
+
+  /** Goes on with the function that the run had when it paused, if there is one and it is still the right one. */
+  #takeUp(run: Run, { agent }: Manifest): boolean {
+    const live = paused.get(run.queued);
+    if (!live) return false;
+    paused.delete(run.queued);
+    const isTakenUp = live.agent === agent && live.flow.takeUp(run, this.#wake);
+    if (isTakenUp) this.#live.set(run.id, Object.assign(live, { holder: this }));
+    else discard(live);
+    return isTakenUp;
   }
 
   /** The step whose child this run is, if its parent is a flow that is going on here. */
@@ -96,9 +121,15 @@ export class Flows {
   #start(run: Run, scope: string | undefined, { agent }: Manifest): void {
     const [session, { clock, outputFilter }] = [this.#session, this.#context];
     const [flow, aborter] = [new LiveFlow(run, clock, this.#wake), new AbortController()];
-    this.#live.set(run.id, { flow, aborter });
+    const live: Live = { flow, aborter, agent, holder: this };
+    this.#live.set(run.id, live);
     const finish = async (given: Json): Promise<FlowEnd> => {
-      const { guarding, charges } = guardingFor(agent, { run, session, state: this.#state }, aborter.signal, clock);
+      const { guarding, charges } = guardingFor(
+        agent,
+        { run, session, state: live.holder.#state },
+        aborter.signal,
+        clock,
+      );
       // If the run has an approval, its output has already been through the hooks and is being held, so they are not
       // called again.
       const middleware = hasApproval(run) ? [] : guarding.middleware;
@@ -110,4 +141,9 @@ export class Flows {
       flow.start((port) => expected(agent.flow, "a flow")({ ...port, ...own }), finish),
     );
   }
+}
+
+function discard({ flow, aborter }: Live): void {
+  flow.discard();
+  aborter.abort();
 }

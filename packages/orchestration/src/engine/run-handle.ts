@@ -11,7 +11,7 @@ import {
 import { readOnly } from "../core/errors.ts";
 import { withBytes } from "../features/attachments/load.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
-import { stillOpen } from "../journal/open-interrupts.ts";
+import { openInterruptsOf } from "../journal/open-interrupts.ts";
 import { storeFailure } from "../journal/store-failure.ts";
 import { actionsOf } from "../journal/stored-receipt.ts";
 import { readRecording, requestAt } from "../replay/recording.ts";
@@ -129,8 +129,8 @@ export function runHandle(watched: Watched): RunHandle {
 export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): Promise<RunInfo> {
   const record = recordOf(row);
   const { info } = record;
-  const interrupts = await stillOpen(store, row.session, info.interrupts);
-  if (interrupts.length < info.interrupts.length) {
+  const interrupts = await openInterruptsOf(store, record);
+  if (record.hasManyInterrupts ? interrupts.length === 0 : interrupts.length < info.interrupts.length) {
     // The answer may have come after the row was read, and have moved the run on.
     const latest = await store.run(row.id);
     if (latest && latest.json !== row.json) return infoOf(store, latest, willBeDriven);

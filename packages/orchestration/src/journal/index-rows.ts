@@ -12,8 +12,9 @@ import {
   type Store,
 } from "@agent/contracts";
 import { unknownRun } from "../core/errors.ts";
-import { descendantsOf, findInterrupt, findRun, interruptsOf, runOf } from "../core/lookups.ts";
-import type { Run, SessionState } from "../core/state.ts";
+import { descendantsOf, findInterrupt, findRun, runOf } from "../core/lookups.ts";
+import { grouped } from "../core/paged.ts";
+import type { OpenInterrupt, Run, SessionState } from "../core/state.ts";
 import { iso } from "../core/time.ts";
 import type { ReceiptRun } from "../features/receipt/receipt.ts";
 import { wakeUps } from "../features/timers/sleeps.ts";
@@ -29,7 +30,19 @@ import { actionsForRow } from "./stored-receipt.ts";
  * A run row's JSON. `firstSeq` is the run's first event, and `seq` the one that gave it this status.
  * `info.actions` may be missing or out of date: read it with `actionsOf`.
  */
-export type RunRecord = { info: RunInfo; inputHash: string; firstSeq: number; seq: number; consolidates?: true };
+export type RunRecord = {
+  info: RunInfo;
+  inputHash: string;
+  firstSeq: number;
+  seq: number;
+  consolidates?: true;
+  /** The run's open interrupts are too many for its row, so `info` lists none. */
+  hasManyInterrupts?: true;
+};
+
+/** A row is written again at each answer, so a long list in it would make answering all of them quadratic. */
+const mostInterruptsInRow = 64;
+const interruptsByRoot = grouped<OpenInterrupt>(({ interrupt }) => interrupt.rootRunId);
 
 /** An interrupt row's JSON. One that is closed has an answer or a reason. */
 export type InterruptRecord = { interrupt: Interrupt; answer?: Answer; reason?: CloseReason };
@@ -91,6 +104,8 @@ export function changesRunRow({ before, event, after }: Change, id: string): boo
 export function runRowAfter({ session, event, after }: Change, id: string): RunRow {
   const run: ReceiptRun = runOf(after, id);
   const status = statusOf(after, run);
+  const open = interruptsByRoot(after.interrupts, id, mostInterruptsInRow + 1);
+  const hasManyInterrupts = open.length > mostInterruptsInRow || undefined;
   const wakesAt = status === "paused" ? earliest(wakeUps([run, ...descendantsOf(after, run)])) : undefined;
   const info = {
     runId: run.id,
@@ -98,9 +113,7 @@ export function runRowAfter({ session, event, after }: Change, id: string): RunR
     ...(run.ending?.status === status ? run.ending : { status }),
     ...(wakesAt !== undefined && { wakesAt: iso(wakesAt) }),
     usage: run.usage,
-    interrupts: interruptsOf(after)
-      .map(({ interrupt }) => interrupt)
-      .filter(({ rootRunId }) => rootRunId === run.id),
+    interrupts: hasManyInterrupts ? [] : open.map(({ interrupt }) => interrupt),
     actions: actionsForRow(run.receipt),
     agent: run.agent,
     scope: after.scope,
@@ -115,6 +128,7 @@ export function runRowAfter({ session, event, after }: Change, id: string): RunR
     firstSeq: run.queued.seq,
     seq: after.seq,
     consolidates: isConsolidation(run) || undefined,
+    hasManyInterrupts,
   };
   return { id: run.id, session, scope: after.scope, status, json: JSON.stringify(record) };
 }

@@ -6,6 +6,7 @@ import { appendBatch } from "./append-batch.ts";
 import { damaged, decode, tooNew } from "./codec.ts";
 import { Draft, type DraftContext } from "./draft.ts";
 import { readEvents } from "./pages.ts";
+import { recentState, rememberState } from "./recent-states.ts";
 import { needsSnapshot } from "./snapshot.ts";
 import { isCommitUnknown, throwStoreFailure } from "./store-failure.ts";
 import { loadSnapshot, saveSnapshot } from "./stored-snapshot.ts";
@@ -81,6 +82,8 @@ export class Journal {
           const isGoodTime = !this.#hasAppended || draft.entries.some(({ type }) => type === "context.compacted");
           if (needsSnapshot(this.state, this.#snapshotSeq, isGoodTime)) await this.#saveSnapshot();
           this.#hasAppended = true;
+          const recent = { state: draft.state, lastEvent: batch.events.at(-1) ?? "", snapshotSeq: this.#snapshotSeq };
+          rememberState(this.#store, this.session, recent);
           return value;
         }
         if (result !== "moved")
@@ -100,8 +103,10 @@ export class Journal {
   async #readOn(): Promise<void> {
     let state = this.state;
     if (state.seq === 0) {
-      state = (await loadSnapshot(this.#store, this.session)) ?? state;
-      this.#snapshotSeq = state.seq;
+      const recent = await recentState(this.#store, this.session);
+      state = recent?.state ?? (await loadSnapshot(this.#store, this.session)) ?? state;
+      this.#snapshotSeq = recent?.snapshotSeq ?? state.seq;
+      this.#hasAppended ||= recent !== undefined;
     }
     await readEvents(this.#store, this.session, { after: state.seq }, (text) => {
       state = applyStored(state, text, this.session).state;

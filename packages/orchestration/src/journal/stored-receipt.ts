@@ -1,8 +1,17 @@
-import type { RunAction, RunInfo, Store } from "@agent/contracts";
-import { actionsIn, canStillChange, emptyReceipt, type Receipt, receiptAfter } from "../features/receipt/receipt.ts";
+import { copyJson, type RunAction, type RunInfo, type Store } from "@agent/contracts";
+import { findRun } from "../core/lookups.ts";
+import {
+  actionsIn,
+  canStillChange,
+  emptyReceipt,
+  type Receipt,
+  type ReceiptRun,
+  receiptAfter,
+} from "../features/receipt/receipt.ts";
 import type { JournalEvent } from "../machine/features.ts";
 import { familyFilter } from "./codec.ts";
 import { readKnownEvents } from "./pages.ts";
+import { recentState } from "./recent-states.ts";
 
 // A run's index row holds its actions, so that lists and outcomes read no journal. Where the row cannot, they are
 // read from the run's events.
@@ -20,6 +29,8 @@ const longestInRow = 8_000;
 export function actionsForRow(receipt: Receipt | undefined): RunAction[] | undefined {
   if (canStillChange(receipt)) return undefined;
   const actions = actionsIn(receipt);
+  // No action is shorter than 40 characters, so a long list need not be written out to be measured.
+  if (actions.length * 40 > longestInRow) return undefined;
   return JSON.stringify(actions).length <= longestInRow ? actions : undefined;
 }
 
@@ -36,6 +47,10 @@ type Row = {
 export async function actionsOf(store: Store, { info, firstSeq, seq: rowSeq }: Row): Promise<RunAction[]> {
   const { runId, session, status, actions } = info;
   if (actions && status !== "running") return actions;
+
+  const recent = (await recentState(store, session))?.state;
+  const run: ReceiptRun | undefined = recent?.seq === rowSeq ? findRun(recent, runId) : undefined;
+  if (run && !canStillChange(run.receipt)) return copyJson(actionsIn(run.receipt));
 
   const isOfFamily = familyFilter(runId);
   let receipt = emptyReceipt;

@@ -64,6 +64,11 @@ export function isFlowRun(run: Run): run is FlowRun {
   return run.kind.type === "flow";
 }
 
+/** Whether the run is a flow with so many steps that loading it, or calling its function again, is worth avoiding. */
+export function isLongFlow(run: Run): boolean {
+  return isFlowRun(run) && run.steps >= 64;
+}
+
 export function flowOf(run: Run): FlowKind {
   return expected(isFlowRun(run) ? run.kind : undefined, "a flow");
 }

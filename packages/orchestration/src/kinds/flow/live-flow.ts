@@ -55,7 +55,8 @@ const [longestIdleMs, longestIdleInReplayMs] = [60_000, 2_000];
  */
 export class LiveFlow {
   readonly #clock: Clock;
-  readonly #wake: () => void;
+  /** Undefined while the function is set aside, with no driver. */
+  #wake: (() => void) | undefined;
   /** The fingerprints of the journal's steps that the function has yet to come to. */
   readonly #expected = new Map<string, string>();
   readonly #ended = new Set<string>();
@@ -95,7 +96,8 @@ export class LiveFlow {
     finish: (output: Json) => Promise<FlowEnd>,
   ): void {
     const returned = (output: Json): void => {
-      if (this.#expected.size > 0) this.#stop(this.#skipped());
+      if (!this.#wake) this.discard();
+      else if (this.#expected.size > 0) this.#stop(this.#skipped());
       else if (!this.#end) this.#background(finish(output).then((end) => this.#stop(end)));
     };
     const threw = (error: unknown): void => {
@@ -124,6 +126,25 @@ export class LiveFlow {
     this.#fresh.splice(0, run.steps - this.#run.steps);
     this.#run = run;
     if (this.#delivered < this.#settled.length) void this.#deliver();
+  }
+
+  /** Leaves the function waiting for its steps, with no driver. If it goes on by itself meanwhile, it is abandoned. */
+  setAside(): void {
+    this.#wake = undefined;
+  }
+
+  /**
+   * Takes up a function that was set aside. Returns false if it is no longer where calling it again would bring it, as
+   * when another process has taken the run further or has tried a failed step again.
+   */
+  takeUp(run: Run, wake: () => void): boolean {
+    const last = this.#delivered - 1;
+    const hasSameResults = flowOf(run).settled.shared[last] === this.#settled.shared[last];
+    if (this.#end || !this.isReplayed || run.steps !== this.#run.steps || !hasSameResults) return false;
+    this.#wake = wake;
+    this.follow(run);
+    wake();
+    return true;
   }
 
   /** Abandons the function. Its open steps never settle, so it never goes on. */
@@ -164,6 +185,7 @@ export class LiveFlow {
     const { name } = given;
     const fingerprint = hash("sha256", canonicalJson([name, given.signature]), "base64url").slice(0, 22);
     const stored = this.#expected.get(name);
+    if (!this.#wake) this.discard();
     if (this.#names.has(name)) {
       const message = `Flow "${this.#run.agent}" has two steps named "${name}". Give each its own name, in a loop with the index in it, then resume.`;
       this.#stop({ error: { code: "duplicate_step", message } });
@@ -199,7 +221,7 @@ export class LiveFlow {
     }
     this.#isDelivering = false;
     this.#idleSince = this.#clock.now();
-    this.#wake();
+    this.#wake?.();
   }
 
   /**
@@ -222,7 +244,7 @@ export class LiveFlow {
 
   #stop(end: FlowEnd): void {
     this.#end ??= end;
-    this.#wake();
+    this.#wake?.();
   }
 
   #skipped(): FlowEnd {

@@ -1,4 +1,4 @@
-import { expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { emptySession } from "../../core/state.ts";
 import { flow, launch } from "../../harness.fixture.ts";
 import { applyStored } from "../../journal/journal.ts";
@@ -53,4 +53,62 @@ it("gives each of many questions its own answer, in whatever order they come", a
   const reply = ({ id, tool }) => runtime.answer(id, { type: "reply", value: tool });
   const [run] = await Promise.all(paused.interrupts.toReversed().map(reply));
   expect((await run.outcome()).output).toEqual(Array.from({ length: 200 }, (_, at) => `s${at}`));
+});
+
+describe("a long flow that has paused", () => {
+  const names = Array.from({ length: 70 }, (_, at) => `q${at}`);
+  const reply = async (runtime, { interrupts }) =>
+    (await runtime.answer(interrupts[0].id, { type: "reply", value: interrupts[0].tool })).outcome();
+  /** Asks every question at once, and makes one more step of each answer. */
+  const asking = (noted = () => {}) =>
+    vi.fn((_, ctx) =>
+      Promise.all(
+        names.map((name) => ctx.ask(name, "Why?").then((said) => ctx.step(`note ${name}`, () => noted(said) ?? said))),
+      ),
+    );
+
+  it("takes an answer without being loaded or called again, and keeps its row short", async () => {
+    const body = asking();
+    const { runtime, store, run } = await launch(flow({ name: "f", run: body }));
+    // The state is only reused until the garbage collector takes it, which this prevents.
+    const held = vi.spyOn(globalThis, "WeakRef").mockImplementation(function strong(target) {
+      return { deref: () => target };
+    });
+    onTestFinished(() => held.mockRestore());
+    let outcome = await run();
+    expect(outcome.interrupts.map(({ tool }) => tool)).toEqual(names);
+    expect((await store.run(outcome.runId)).json.length).toBeLessThan(1_000);
+    const snapshot = vi.spyOn(store, "snapshot");
+    for (const _ of names) outcome = await reply(runtime, outcome);
+    expect(outcome.output).toEqual(names);
+    expect([body.mock.calls.length, snapshot.mock.calls.length]).toEqual([1, 0]);
+  });
+
+  it("lists the same actions from memory as another process reads from the journal", async () => {
+    const { store, paused, approve } = await pausedWith(210, waits.approvals);
+    const { actions } = await approve(paused);
+    expect(actions.map(({ status }) => status)).toEqual(["done", ...Array(209).fill("pending")]);
+    const there = await launch(asker, { store: { ...store } });
+    expect((await (await there.runtime.get(paused.runId)).info()).actions).toEqual(actions);
+  });
+
+  it("is called again after another process has taken it further, and repeats no step", async () => {
+    const noted = vi.fn();
+    const here = await launch(flow({ name: "f", run: asking(noted) }));
+    const there = await launch(flow({ name: "f", run: asking(noted) }), { store: { ...here.store } });
+    let outcome = await here.run();
+    for (const at of names.keys()) outcome = await reply(at % 9 === 4 ? there.runtime : here.runtime, outcome);
+    expect(outcome.output).toEqual(names);
+    expect(noted.mock.calls.flat()).toEqual(names);
+  });
+
+  it("leaves nothing to a new session of the same id", async () => {
+    const { runtime, run } = await launch(flow({ name: "f", run: asking() }));
+    const first = await run("go", { session: "s" });
+    await (await runtime.cancel(first.runId)).outcome();
+    await runtime.deleteSession("s");
+    const { runId } = await run("again", { session: "s" });
+    expect((await runtime.history("s")).map(({ content }) => content[0].text)).toEqual(["again"]);
+    expect((await runtime.runs()).map((one) => one.runId)).toEqual([runId]);
+  });
 });
