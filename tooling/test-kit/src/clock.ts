@@ -7,6 +7,10 @@ export type FakeClock = Clock & {
   advance(ms: number): Promise<void>;
   /** Moves time on at once, as code that holds the thread for `ms` would. */
   jump(ms: number): void;
+  /** Sets the time forward or back, as an operator would. Each timer still has as long to run. */
+  shift(ms: number): void;
+  /** The time without any shifts. */
+  steadyNow(): number;
   timerCount(): number;
   /** Drops every timer, for the end of a test. */
   clear(): void;
@@ -27,6 +31,7 @@ const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(reso
 export function fakeClock({ skipsWaits = true } = {}): FakeClock {
   const timers = new Set<Timer>();
   let time = Date.UTC(2030, 0, 1);
+  let shifted = 0;
   let uses = 0;
   let movers = 0;
   let isWatching = false;
@@ -77,7 +82,7 @@ export function fakeClock({ skipsWaits = true } = {}): FakeClock {
   return {
     now() {
       uses++;
-      return time;
+      return time + shifted;
     },
     after(ms, callback, { keepsAlive = true } = {}) {
       const timer = { at: time + Math.max(0, ms), callback, keepsAlive };
@@ -91,6 +96,10 @@ export function fakeClock({ skipsWaits = true } = {}): FakeClock {
     jump(ms) {
       time += ms;
     },
+    shift(ms) {
+      shifted += ms;
+    },
+    steadyNow: () => time,
     timerCount: () => timers.size,
     clear: () => timers.clear(),
   };

@@ -46,29 +46,31 @@ export async function drive(
   { journal, lease, slot, alarm, claims, asyncContexts, isClosing }: Drive,
 ): Promise<void> {
   const [{ session }, { clock, outages }] = [journal, context];
-  const outlast = <T>(attempt: () => Promise<T>): Promise<T> => outages.outlast(session, attempt);
+  const refresh = (): Promise<void> => outages.outlast(session, () => journal.refresh());
   const commit = <T>(plan: (draft: Draft) => T): Promise<T> => {
     const pending = { plan, epoch: lease.epoch };
-    return outlast(() => journal.attempt(pending));
+    return outages.outlast(session, (isRetry) => {
+      lease.hadOutage ||= isRetry;
+      return journal.attempt(pending);
+    });
   };
   const pool = new TaskPool(context, journal, asyncContexts, slot, alarm.ring);
   const flows = new Flows(context, session, asyncContexts, alarm.ring);
   let manifests: ReadonlyMap<string, Manifest> = new Map();
   let heldSince = clock.now();
-  let failuresSeen = outages.failures;
   try {
-    await outlast(() => journal.refresh());
+    await refresh();
     await commit((draft) => draft.addAll(takeover(draft.state)));
     for (;;) {
       alarm.reset();
       if (lease.failure) throw lease.failure;
       const planner = { context, pool, flows, session, manifests, claims, asyncContexts, draining: isClosing() };
       const tick = await commit((draft) => {
-        if (outages.failures > failuresSeen) draft.addAll(afterOutage(draft.state, draft.now));
+        if (lease.hadOutage) draft.addAll(afterOutage(draft.state, draft.now));
+        lease.hadOutage = false;
         planner.draining = isClosing();
         return planTick(draft, planner);
       });
-      failuresSeen = outages.failures;
 
       manifests = tick.manifests;
       // Results may be dropped, and tasks started, only while this driver still has the session. An append proves that
@@ -89,7 +91,7 @@ export async function drive(
       if (isWaiting && !slot.isIdle && !isBetweenSteps(state, flows, clock.now())) slot.giveUp();
       if (!pool.isEmpty || hasWork(state)) await alarm.wait(tick.wakeAt);
       else if ((await lease.release(state.seq)) !== "moved") return;
-      else await outlast(() => journal.refresh());
+      else await refresh();
 
       if (Math.abs(clock.now() - heldSince) > longestHoldMs)
         heldSince = await yieldToEventLoop().then(() => clock.now());

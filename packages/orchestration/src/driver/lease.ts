@@ -17,6 +17,8 @@ export type Lease = {
   readonly epoch: number;
   /** Set once the lease is lost, or its journal cannot be read. An outage of the store does not set it. */
   readonly failure?: unknown;
+  /** Set when the store fails while the lease is being taken or held. The driver clears it. */
+  hadOutage: boolean;
   /** Throws `fenced` if the lease was lost while this process was too slow, or unable, to renew it. It waits out an outage. */
   confirm(): Promise<void> | undefined;
   /**
@@ -37,8 +39,9 @@ export async function acquireLease(
 ): Promise<Lease | undefined> {
   const { session } = journal;
   let heldSince = 0;
-  const epoch = await outages.outlast(session, () => {
-    heldSince = clock.now();
+  let hadOutage = false;
+  const epoch = await outages.outlast(session, (isRetry) => {
+    [heldSince, hadOutage] = [clock.now(), isRetry];
     return store.acquire(session, ttlMs).catch(throwStoreFailure);
   });
   if (epoch === undefined) return undefined;
@@ -63,12 +66,14 @@ export async function acquireLease(
       }
       // A lease that runs out meanwhile can still be renewed, unless another process has taken it.
       outages.note(session, error);
+      lease.hadOutage = true;
     }
     isRenewing = false;
   };
   const stopRenewing = every(clock, renewEveryMs, () => void renew());
   const lease = {
     epoch,
+    hadOutage,
     failure: undefined as unknown,
     confirm(): Promise<void> | undefined {
       // A negative age means that the clock has been set back, so the true age is not known.

@@ -29,7 +29,6 @@ export class StoreOutages {
   readonly #listener: Listener;
   /** What each wait that is going on does when the engine begins to close. */
   readonly #onClose = new Set<() => void>();
-  #failures = 0;
   #loggedAt = -Infinity;
   #isClosing = false;
 
@@ -38,18 +37,12 @@ export class StoreOutages {
     this.#listener = listener;
   }
 
-  /** How many calls have failed so far. A change shows that there has been an outage. */
-  get failures(): number {
-    return this.#failures;
-  }
-
   get isClosing(): boolean {
     return this.#isClosing;
   }
 
-  /** Counts a failure that its caller will deal with. */
+  /** Logs a failure that its caller will deal with, unless one has been logged lately. */
   note(session: string, error: BelayError): void {
-    this.#failures++;
     const now = this.#clock.now();
     if (Math.abs(now - this.#loggedAt) < logEveryMs) return;
     this.#loggedAt = now;
@@ -58,10 +51,10 @@ export class StoreOutages {
 
   /**
    * Calls `attempt` until it succeeds, or fails with an error that is not an outage. Once the engine is closing, there
-   * is one more try at the most.
+   * is one more try at the most. `attempt` is told whether an earlier try has failed.
    */
-  outlast<T>(session: string, attempt: () => Promise<T>): Promise<T> {
-    return this.bounded(attempt()).catch((error) => this.#retry(session, attempt, error));
+  outlast<T>(session: string, attempt: (isRetry: boolean) => Promise<T>): Promise<T> {
+    return this.bounded(attempt(false)).catch((error) => this.#retry(session, () => attempt(true), error));
   }
 
   /** Settles as `work` does, but rejects with `store_unreachable` if that would hold up a closing engine for long. */

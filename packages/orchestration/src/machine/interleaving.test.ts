@@ -1,3 +1,4 @@
+import * as kit from "@agent/test-kit";
 import { expect, it } from "vitest";
 import { clock, createRuntime, fakeStore, scheduleRuns } from "../harness.fixture.ts";
 import { playSchedules } from "./schedules.fixture.ts";
@@ -14,8 +15,33 @@ it("keeps its guarantees under crashes, timeouts, late results, answers, message
       ),
       ...["expired", "withdrawn", "stopped", "reconciled", "late-result"].map((why) => `interrupt.closed ${why}`),
       ...["true", "false", "false too soon", "false running"].map((verdict) => `tool.reconciled ${verdict}`),
-      ...["tool.doubted timeout", "tool.doubted repeated", "tool.late", "tool.lingering", "run.recovered"],
+      ...[
+        "tool.doubted timeout",
+        "tool.doubted repeated",
+        "tool.late",
+        "tool.lingering",
+        "tool.lingering paused",
+        "run.recovered",
+      ],
       "context.compacted threshold",
+    ]),
+  );
+}, 7_200_000);
+
+it("keeps them through a full disk, a database that is down, failed commits, lost answers and a clock that jumps", async () => {
+  const time = clock({ skipsWaits: false });
+  const openStore = () => kit.fakeStore({ now: time.steadyNow });
+  const seen = await playSchedules(
+    { clock: time, openStore, createRuntime, hasStoreFaults: true },
+    Math.ceil(scheduleRuns / 2),
+  );
+
+  if (process.env.BELAY_SCHEDULES) console.log(seen);
+  expect(Object.keys(seen)).toEqual(
+    expect.arrayContaining([
+      ...["full", "down", "failed", "lost", "lost, then down", "delayed", "clock forward", "clock back"],
+      ...["starts store_full", "starts store_unreachable", "starts commit_unknown"],
+      ...["tool.late", "tool.lingering requested", "run.recovered"],
     ]),
   );
 }, 7_200_000);

@@ -11,20 +11,37 @@ const call = fc.record({
   name: often({ pay: 3, wire: 3, mail: 2, both: 2, look: 1, ask_person: 1, withdraw_call: 2 }),
   n: fc.nat(1),
 });
-const action = fc.record({
-  kind: often({ say: 4, answer: 6, end: 3, wait: 6, cancel: 1, resume: 1, crash: 2, freeze: 1 }),
-  slot: fc.nat(1),
-  index: fc.nat(7),
-  choice: fc.nat(3),
-  ticks: fc.constantFrom(0, 1, 2, 6, 6, 6),
-});
-const schedules = fc.noBias(
-  fc.record({
-    replies: fc.array(fc.array(call, { maxLength: 3 }), { maxLength: 12, size: "max" }),
-    actions: fc.array(action, { maxLength: 60, size: "max" }),
-    keepSteps: fc.constantFrom(null, null, null, null, 0, 1),
-  }),
-);
+const usualKinds = { say: 4, answer: 6, end: 3, wait: 6, cancel: 1, resume: 1, crash: 2, freeze: 1 };
+const kindsWithStoreFaults = { ...usualKinds, end: 5, crash: 1, outage: 2, mend: 3, fault: 3, clock: 1 };
+
+function schedulesOf(kinds) {
+  const action = fc.record({
+    kind: often(kinds),
+    slot: fc.nat(1),
+    index: fc.nat(7),
+    choice: fc.nat(3),
+    ticks: fc.constantFrom(0, 1, 2, 6, 6, 6),
+  });
+  return fc.noBias(
+    fc.record({
+      replies: fc.array(fc.array(call, { maxLength: 3 }), { maxLength: 12, size: "max" }),
+      actions: fc.array(action, { maxLength: 60, size: "max" }),
+      keepSteps: fc.constantFrom(null, null, null, null, 0, 1),
+    }),
+  );
+}
+
+function expectNoRunHidden({ errors }, runs) {
+  for (const { id, error } of errors.starts) {
+    if (error.code === "commit_unknown") expect(error).toMatchObject({ runId: id, session: "s" });
+    else
+      expect([error.runId, runs.find((run) => run.id === id)], "a refusal hid a run").toEqual([undefined, undefined]);
+  }
+  for (const { id, error } of errors.waits) {
+    expect(error.runId, "an error did not name its run").toBe(id);
+    expect(error.code).not.toBe("commit_unknown");
+  }
+}
 
 function expectNoWriteRepeated({ attempts, journal, model }) {
   for (const [at, attempt] of attempts.entries()) {
@@ -113,15 +130,18 @@ function expectValidRequests({ model, context }) {
 }
 
 /** What a journal shows of the paths that were taken. */
-function featuresOf({ type, answer, reason, finding, interrupt, mark, edited }) {
+function featuresOf({ type, answer, reason, finding, interrupt, mark, edited, heartbeats }) {
   const verdict =
     finding && `${finding.happened}${finding.againAt ? " too soon" : ""}${finding.running ? " running" : ""}`;
-  return [type, answer?.type, edited && "edited", reason, verdict, interrupt?.kind, mark].filter(Boolean).join(" ");
+  return [type, answer?.type, edited && "edited", reason, verdict, interrupt?.kind, mark, heartbeats]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** Plays `numRuns` seeded schedules on `layers`, checks the guarantees after each, and counts the paths that were taken. */
 export async function playSchedules(layers, numRuns) {
   const seen = {};
+  const schedules = schedulesOf(layers.hasStoreFaults ? kindsWithStoreFaults : usualKinds);
   await fc.assert(
     fc.asyncProperty(schedules, async ({ replies, actions, keepSteps }) => {
       const world = new Simulation(layers, replies, keepSteps);
@@ -133,14 +153,20 @@ export async function playSchedules(layers, numRuns) {
         expect(world.surprises).toEqual([]);
         expectNoWriteRepeated(world);
         expectApprovalsHeld(world);
+        expectNoRunHidden(world, runs);
         expectNothingLost(world, runs, history);
         await expectTrueReceipts(world);
         expectValidRequests(world);
-        for (const feature of world.journal.map(featuresOf)) seen[feature] = (seen[feature] ?? 0) + 1;
+        const errors = Object.entries(world.errors).flatMap(([by, all]) =>
+          all.map(({ error }) => `${by} ${error.code}`),
+        );
+        for (const feature of [...world.journal.map(featuresOf), ...world.faults, ...errors])
+          seen[feature] = (seen[feature] ?? 0) + 1;
       } finally {
         await world.close();
       }
     }),
+    // Shrinking a schedule takes minutes, so it is done only on request.
     { seed, numRuns, endOnFailure: process.env.BELAY_SHRINK === undefined },
   );
   return seen;

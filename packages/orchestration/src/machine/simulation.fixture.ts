@@ -1,4 +1,5 @@
 import { ToolError } from "@agent/contracts";
+import { appendFaults, faulty } from "../faulty-store.fixture.ts";
 import { askPerson, gate, mortal, scriptedModel, toolOf, transcript } from "../harness.fixture.ts";
 
 // Two processes, one session, a bank and some people, all on a fake clock. A schedule says what happens next.
@@ -20,13 +21,21 @@ export class Simulation {
   attempts = [];
   /** What the runtimes said that they had accepted. */
   accepted = { inputs: [], answers: [] };
+  /** The errors that callers were given: by `start`, and while they waited for a run that had started. */
+  errors = { starts: [], waits: [] };
+  /** The faults of the store and the clock that have struck. */
+  faults = [];
+  /** What the processes' views of the store share. See `faulty`. */
+  disk = {};
   surprises = [];
   processes = [];
   #graveyard = [];
   #inputs = 0;
+  /** The process that last appended as the driver, unless another has taken the lease since. */
+  #driver;
 
   /**
-   * `layers` has the `clock`, `openStore` and `createRuntime` to use, fake or real.
+   * `layers` has the `clock`, `openStore` and `createRuntime` to use, fake or real, and `hasStoreFaults`.
    * With `keepSteps`, the history is compacted before nearly every request.
    */
   constructor(layers, replies, keepSteps = null) {
@@ -59,15 +68,30 @@ export class Simulation {
       append: async (session, batch) => {
         if (this.journal.length > 20_000) throw new Error("The journal grows without end.");
         const result = await this.store.append(session, batch);
-        if (result === "stored") for (const text of batch.events) this.journal.push({ ...JSON.parse(text), version });
+        const isOwnTakeover = this.#driver === process;
+        if (result === "stored" && batch.epoch !== undefined) this.#driver = process;
+        for (const event of result === "stored" ? batch.events.map((text) => JSON.parse(text)) : []) {
+          this.journal.push({ ...event, version });
+          if (event.type === "run.recovered" && isOwnTakeover) this.#note("A live process dropped its tasks' results.");
+        }
         return result;
+      },
+      acquire: async (session, ttlMs) => {
+        const epoch = await this.store.acquire(session, ttlMs);
+        if (epoch !== undefined && this.#driver !== process) this.#driver = undefined;
+        return epoch;
       },
     };
     process.life = mortal(logging, () =>
       process.countdown && process.countdown.appends-- === 0 ? process.countdown.when : undefined,
     );
+    const failing = faulty(process.life.store, this.disk, () => {
+      if (!process.fault || process.fault.appends-- !== 0) return undefined;
+      this.faults.push(process.fault.name);
+      return process.fault.name;
+    });
     void process.life.died.then(() => this.#afterDeath(process));
-    const freezable = Object.entries(process.life.store).map(([name, method]) => [
+    const freezable = Object.entries(failing).map(([name, method]) => [
       name,
       async (...args) => {
         while (process.thawed) await process.thawed.opened;
@@ -151,13 +175,37 @@ export class Simulation {
   }
 
   #note(message) {
-    if (!/^dead\b/.test(message)) this.surprises.push(message);
+    if (!/^dead\b|\. dead\b|An injected fault/.test(message)) this.surprises.push(message);
   }
 
   #send(request, onAccepted = () => {}) {
     request.then(onAccepted, ({ code, message }) => {
       if (!["already_answered", "expired", "withdrawn", "superseded"].includes(code)) this.#note(message);
     });
+  }
+
+  #start(process, id, waits) {
+    const keepIn = (list) => (error) => {
+      if (!process.life.isDead) list.push({ id, error });
+    };
+    const starting = process.runtime.start("a", id, { session: "s", runId: id });
+    starting.catch(keepIn(this.errors.starts));
+    this.#send(starting, (run) => {
+      this.accepted.inputs.push(id);
+      if (waits) run.outcome().catch(keepIn(this.errors.waits));
+    });
+  }
+
+  #setOutage(outage) {
+    this.disk.outage = outage;
+    if (outage) this.faults.push(outage);
+  }
+
+  /** Settling is timed by the clock, so nothing can be promised of a request that is on its way as that jumps ahead. */
+  #shiftClock(ms) {
+    for (const attempt of this.attempts) if (attempt.inFlight && ms > 0) attempt.applied = true;
+    this.layers.clock.shift(ms);
+    this.faults.push(ms > 0 ? "clock forward" : "clock back");
   }
 
   #end(attempt, how) {
@@ -196,7 +244,7 @@ export class Simulation {
     const run = pick(this.accepted.inputs, index);
     if (kind === "say") {
       const id = `input-${++this.#inputs}`;
-      this.#send(process.runtime.start("a", id, { session: "s", runId: id }), () => this.accepted.inputs.push(id));
+      this.#start(process, id, choice === 1 && this.layers.hasStoreFaults);
     } else if (kind === "answer") {
       // Mostly a recent one, which may have been closed or answered since.
       const opened = this.journal.filter(({ type }) => type === "interrupt.opened").reverse();
@@ -215,13 +263,19 @@ export class Simulation {
     else if (kind === "freeze" && process.thawed) this.#thaw(process);
     else if (kind === "freeze" && choice < 2) this.#freeze(process);
     else if (kind === "freeze") process.freezesOnAppend = true;
+    else if (kind === "outage") this.#setOutage(this.disk.outage ? undefined : pick(["full", "down"], choice));
+    else if (kind === "mend") this.#setOutage(undefined);
+    else if (kind === "fault") process.fault = { appends: index % 4, name: appendFaults[choice] };
+    else if (kind === "clock") this.#shiftClock([-30_000, -2000, 2000, 30_000][choice]);
     for (let count = 0; count < ticks; count++) await tick();
   }
 
   /** Lets every write end and every person answer. Nobody calls `resume`: the timers and the sweep must do the rest. */
   async finish() {
-    for (const process of this.#graveyard) this.#thaw(Object.assign(process, { countdown: undefined }));
-    for (let round = 0; round < 200; round++) {
+    for (const process of this.#graveyard)
+      this.#thaw(Object.assign(process, { countdown: undefined, fault: undefined }));
+    this.#setOutage(undefined);
+    for (let round = 0; round < 400; round++) {
       for (const slot of [0, 1]) await this.do({ kind: "nothing", slot, choice: 0, ticks: 2 });
       for (const attempt of this.attempts) if (this.#isRunning(attempt)) this.#end(attempt, 0);
       for (let count = 0; count < 2; count++) await tick();
@@ -234,14 +288,18 @@ export class Simulation {
         );
       }
       const runs = await this.store.runs({ limit: 100 });
-      if (open.length === 0 && runs.every(({ status }) => /done|cancelled|failed/.test(status))) return runs;
+      const hasEnded = open.length === 0 && runs.every(({ status }) => /done|cancelled|failed/.test(status));
+      // What an outage has held up is tried again within a second or two, and may start a run or add a late result.
+      const isRecovering = this.faults.length > 0 && round < 6;
+      if (hasEnded && !isRecovering) return runs;
       for (let count = 0; count < 4; count++) await tick();
-      await this.layers.clock.advance(400);
+      await this.layers.clock.advance(round < 200 ? 400 : 2000);
     }
     throw new Error("The runs never ended.");
   }
 
   async close() {
+    this.#setOutage(undefined);
     for (const process of this.#graveyard) {
       await process.life.kill();
       this.#thaw(process);

@@ -59,13 +59,16 @@ export function withHeartbeatRequested(unknown: UnknownOutcome, at: number): Unk
 }
 
 /**
- * The events for a driver whose store has been failing. A heartbeat that it is waiting on may have run out only because
- * the next could not be stored, so it requests another.
+ * The events for a driver whose store has been failing. Another process may have seemed dead only because it could not
+ * store a heartbeat or renew its lease, so it is given time to send a heartbeat now.
  */
 export function afterOutage(state: SessionState, now: number): Heartbeat[] {
+  const until = now + shortestHeartbeatMs;
+  const maySeemEnded = ({ runningUntil, reason }: UnknownOutcome): boolean =>
+    runningUntil === undefined ? reason === "crash" : runningUntil < until;
   return unknownOutcomesIn(state)
-    .filter((unknown) => needsHeartbeats(unknown) && (unknown.runningUntil ?? Infinity) < now + shortestHeartbeatMs)
-    .map((unknown) => runsUntil(unknown, now + shortestHeartbeatMs, "requested"));
+    .filter((unknown) => needsHeartbeats(unknown) && maySeemEnded(unknown))
+    .map((unknown) => runsUntil(unknown, until, "requested"));
 }
 
 export function runsUntil(unknown: UnknownOutcome, until: number, heartbeats?: "paused" | "requested"): Heartbeat {
