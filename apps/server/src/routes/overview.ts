@@ -64,7 +64,7 @@ export const overviewRoutes: Route[] = [
     summary: "Get totals by agent, model, tool and period, of up to 10,000 runs.",
     query: z.strictObject({ agent: identifier, scope: identifier, withinMs: whole, periods: whole }).partial(),
     responses: {
-      200: z.looseObject({ runs: z.number(), isPartial: z.boolean(), damaged: z.array(z.string()).optional() }),
+      200: z.looseObject({ runs: z.number(), isPartial: z.boolean() }),
     },
     handle: ({ access, query }) => access.stats(query),
   }),
