@@ -19,6 +19,8 @@ async function expectWhole(store) {
   const refunds = [];
   const runtime = await createRuntime({ ...program({ refunds }), store });
   onTestFinished(() => runtime.close());
+  const clean = { ok: true, sessions: 9, database: [], damaged: [], repaired: [], unchecked: [] };
+  expect(await runtime.verify()).toEqual(clean);
   const runs = await runtime.runs();
   expect(Object.fromEntries(runs.map(({ runId, status }) => [runId, status]))).toEqual({
     ...{ done: "done", long: "done", failed: "failed", write: "running", read: "running", queued: "queued" },
@@ -71,6 +73,7 @@ async function expectWhole(store) {
     "Heard 5",
   ]);
   expect(refunds).toEqual([500, 600, 700]);
+  expect(await runtime.verify()).toEqual(clean);
 }
 
 it("has a sample of the first format", () => expect(versions).toContain("v1"));

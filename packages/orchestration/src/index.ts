@@ -21,4 +21,3 @@ export { redacted } from "./replay/export.ts";
 export { importRecording } from "./replay/import.ts";
 export { stateChanges } from "./replay/recording.ts";
 export { segmentTo } from "./replay/segment.ts";
-export { statsOf } from "./views/stats.ts";

@@ -2,7 +2,7 @@
 import { mapStrings, textPart } from "@agent/contracts";
 import * as kit from "@agent/test-kit";
 import { onTestFinished } from "vitest";
-import { checkReplay, Engine, importRecording, redacted, statsOf } from "../index.ts";
+import { checkReplay, Engine, importRecording, redacted } from "../index.ts";
 import { codeOf } from "./wiring.fixture.ts";
 import { clock, fakeDispatcher, fakeStore, world } from "./world.fixture.ts";
 
@@ -43,7 +43,9 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     export: async (id) => redacted(await records.recording(id), redactor, "credentials and personal data"),
     import: (recording) => importRecording(store, recording, clock().now()).then(() => runs.get(recording.runId)),
     stats: ({ withinMs = Infinity, ...query } = {}) =>
-      statsOf(store, { ...query, since: Math.max(0, clock().now() - withinMs) }, clock().now()),
+      records.stats({ ...query, since: Math.max(0, clock().now() - withinMs) }),
+    verify: (verifyOptions = {}) => records.verify(verifyOptions),
+    lists: records.lists,
     runs: list("runs"),
     interrupts: list("interrupts"),
     sessions: list("sessions"),

@@ -53,7 +53,7 @@ export async function statsOf(
   store: Store,
   { periods = 0, ...query }: StatsQuery,
   now: number,
-  report: OnDamage = () => {},
+  report: OnDamage,
 ): Promise<Stats> {
   const { since = 0 } = query;
   const periodMs = (now - since) / periods;
@@ -102,8 +102,8 @@ export async function statsOf(
   };
 }
 
-/** The ids of a session's runs that are to be counted, and the first event of the earliest. */
-type Chosen = { from: number; ids: Set<string> };
+/** The status in the row of each of a session's runs that is to be counted, and the first event of the earliest. */
+type Chosen = { from: number; statuses: Map<string, string> };
 
 /** `isPartial` means that the limit left some runs out. */
 async function chosenRuns(
@@ -121,8 +121,8 @@ async function chosenRuns(
     if (oldRows === mostOldRows) break;
     if (oldRows > 0 || consolidates || info.agent !== (agent ?? info.agent)) continue;
     if (++count > limit) return { sessions, isPartial: true };
-    const { from, ids } = sessions.get(row.session) ?? { from: firstSeq, ids: new Set<string>() };
-    sessions.set(row.session, { from: Math.min(from, firstSeq), ids: ids.add(row.id) });
+    const { from, statuses } = sessions.get(row.session) ?? { from: firstSeq, statuses: new Map<string, string>() };
+    sessions.set(row.session, { from: Math.min(from, firstSeq), statuses: statuses.set(row.id, row.status) });
   }
   return { sessions, isPartial: false };
 }
@@ -131,14 +131,15 @@ async function chosenRuns(
 async function factsOf(
   store: Store,
   session: string,
-  { from, ids }: Chosen,
+  { from, statuses }: Chosen,
   periodOf: (at: string) => number,
 ): Promise<Facts> {
   const facts: Facts = { runs: [], models: [], calls: [] };
   const trees = await treesOf(store, session, from, { versions: false, texts: false });
-  for (const id of ids) {
+  for (const [id, status] of statuses) {
     const root = trees.get(id);
-    if (!root) {
+    // A run that is done stays so. If its events say otherwise, the last of them are lost.
+    if (!root || (status === "done" && root.status !== status)) {
       if (await store.run(id)) throw lost(`Run ${id}`, session);
       continue;
     }

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { parseJson, type Store, yieldIfDue } from "@agent/contracts";
 import { artifactIdsIn, blobHash } from "../../features/artifacts/artifacts.ts";
-import { attachmentKey, referencesIn } from "../../features/attachments/references.ts";
+import { attachmentKey, type Reference, referencesIn } from "../../features/attachments/references.ts";
 import type { Change } from "../../journal/index-rows.ts";
 import { manifestHash } from "../../journal/manifest.ts";
 import type { JournalEvent } from "../../machine/features.ts";
@@ -12,6 +12,7 @@ export class BlobCheck {
   /** The manifests that are stored, but are not what their hashes name. */
   readonly damagedManifests: string[] = [];
   readonly #store: Store;
+  readonly #attachments: Reference[] = [];
   readonly #seen = new Set<string>();
 
   constructor(store: Store) {
@@ -25,13 +26,16 @@ export class BlobCheck {
       if (fault) this.problems.push(`The manifest of run "${event.run}" (its instructions and tools) is ${fault}.`);
       if (fault === "damaged") this.damagedManifests.push(manifest);
     }
+    // A fork's first event can have attachments, whose keys depend on the scope that its second event gives.
+    this.#attachments.push(...referencesIn(event));
+    const attachments = event.type === "session.forked" ? [] : this.#attachments.splice(0);
     // With a `seq`, the bytes are in an event, and so have just been read.
-    for (const { stored } of referencesIn(event).filter(({ stored }) => stored.seq === undefined)) {
+    for (const { stored } of attachments.filter(({ stored }) => stored.seq === undefined)) {
       const fault = await this.#faultOf(
         attachmentKey(after.scope, stored.hash),
         (blob) => hash("sha256", blob, "base64url") === stored.hash,
       );
-      if (fault) this.problems.push(`An attachment of event ${after.seq} is ${fault}.`);
+      if (fault) this.problems.push(`An attachment of run "${event.run}" is ${fault}.`);
     }
     for (const id of artifactIdsIn(text)) {
       const fault = await this.#faultOf(blobHash(session, id), (blob) => typeof parseJson(blob) === "string");

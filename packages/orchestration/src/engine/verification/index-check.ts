@@ -1,7 +1,8 @@
-import { type InterruptRow, type RunRow, type Store, yieldIfDue } from "@agent/contracts";
+import { type Interrupt, type InterruptRow, type RunRow, type Store, yieldIfDue } from "@agent/contracts";
 import { lost } from "../../core/errors.ts";
+import { isReference, mapAttachments, withReferences } from "../../features/attachments/references.ts";
 import { unlessDamaged } from "../../journal/damage.ts";
-import { interruptRecordOf, type RunRecord, recordOf } from "../../journal/index-rows.ts";
+import { type InterruptRecord, interruptRecordOf, type RunRecord, recordOf } from "../../journal/index-rows.ts";
 import { interruptRows, runRows } from "../../journal/pages.ts";
 import { digestOf } from "./expected-rows.ts";
 
@@ -24,6 +25,8 @@ export type IndexRepair = {
   /** The rows that the journal does not account for. */
   strays: { runs: string[]; interrupts: string[] };
 };
+
+const mostListed = 64;
 
 /** Compares a session's index rows with those that its journal leads to. Give it those first, then call `compare`. */
 export class IndexCheck {
@@ -141,10 +144,21 @@ function isSetAside({ info }: RunRecord): boolean {
   return info.status === "failed" && info.error.code === "crash_loop";
 }
 
-function runDigests({ scope }: RunRow, { info: { actions, ...info }, ...record }: RunRecord): RunDigests {
-  return { digest: digestOf(scope, info, record), actions: actions && digestOf(actions) };
+function runDigests({ scope }: RunRow, { info, inputHash, firstSeq, seq, consolidates }: RunRecord): RunDigests {
+  const { actions, interrupts, ...facts } = info;
+  // A row may leave out a long list of interrupts, which have rows of their own.
+  const listed = interrupts.length > mostListed ? [] : interrupts.map(withoutBytes);
+  const digest = digestOf(scope, facts, listed, inputHash, firstSeq, seq, consolidates);
+  return { digest, actions: actions && digestOf(actions) };
 }
 
-function interruptDigest({ session, scope, open }: InterruptRow, record: unknown): string {
-  return digestOf(session, scope, open, record);
+function interruptDigest({ session, scope, open }: InterruptRow, { interrupt, ...ending }: InterruptRecord): string {
+  return digestOf(session, scope, open, withoutBytes(interrupt), ending);
+}
+
+/** The interrupt with only a hash for each attachment, since earlier releases kept the bytes in the row. */
+function withoutBytes(interrupt: Interrupt): Interrupt {
+  return mapAttachments(withReferences(interrupt, new Map()), (part) =>
+    isReference(part) ? { ...part, stored: part.stored.hash } : part,
+  );
 }
