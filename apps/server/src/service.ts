@@ -38,7 +38,8 @@ export class Service {
    * everyone.
    */
   #needsKey: boolean;
-  readonly #probeHealth = storeProbe(() => this.hosted.count("running"));
+  readonly #probeReads = storeProbe(() => this.hosted.count("running"));
+  readonly #probeWrites = storeProbe(() => this.hosted.checkWrites().then(() => true));
   readonly #probeCounts = storeProbe<StoreCounts>(() =>
     Promise.all([
       this.hosted.count("queued"),
@@ -82,9 +83,11 @@ export class Service {
   }
 
   /** Answers within two seconds, even if the store does not. */
-  async health(): Promise<"ok" | "draining" | "store_unreachable"> {
+  async health(): Promise<"ok" | "draining" | "store_unreachable" | "store_unwritable"> {
     if (this.isDraining) return "draining";
-    return (await this.#probeHealth()) === undefined ? "store_unreachable" : "ok";
+    const [count, isWritable] = await Promise.all([this.#probeReads(), this.#probeWrites()]);
+    if (count === undefined) return "store_unreachable";
+    return isWritable ? "ok" : "store_unwritable";
   }
 
   /** Answers without the store's counts if it must, because the other metrics matter most when the store is down. */

@@ -44,6 +44,8 @@ export type Hosted = {
   countByScope: NonNullable<Store["countByScope"]>;
   /** The slots for drivers, model calls and tool calls, which scopes share. */
   slots: Wired["engine"]["slots"];
+  /** Rejects while the store cannot be written to. */
+  checkWrites(): Promise<void>;
   /** Stops taking up due sessions, and resolves once no run is going in this process. */
   drain(): Promise<void>;
   secrets: Secrets;
@@ -94,6 +96,7 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     count: (what) => store.count(what),
     countByScope: () => countByScope(store),
     slots: engine.slots,
+    checkWrites: wired.checkWrites,
     drain: () => engine.drain(),
     secrets,
     logger,

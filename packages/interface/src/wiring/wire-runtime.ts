@@ -16,6 +16,7 @@ import { artifactReader, Engine, readArtifact, withoutAsyncContext } from "@agen
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { Sources } from "./sources.ts";
+import { StoreHealth } from "./store-health.ts";
 import type { Team } from "./team.ts";
 import { wireCluster } from "./wire-cluster.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
@@ -26,6 +27,8 @@ export type Wired = {
   engine: Engine;
   team(): Team;
   store: Store;
+  /** Rejects while the store cannot be written to. */
+  checkWrites(): Promise<void>;
   memory: LongTermMemory;
   secrets: Secrets;
   logger?: Logger;
@@ -80,9 +83,10 @@ async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory)
     const telemetry = own(wireTelemetry(options.telemetry, parts));
     const concurrency = { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency };
     const membership = await wireCluster(options, { store, sessions: concurrency.sessions, logger: safe }, own);
+    const health = new StoreHealth(store);
     const engine = new Engine({
       agents: team.plans,
-      store,
+      store: health.watched,
       clock: systemClock,
       random: () => Math.random(),
       ids: randomIds,
@@ -113,7 +117,8 @@ async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory)
         team = wired;
         return { unused };
       });
-    return { engine, team: () => team, store, memory, secrets, logger: safe, reload, close };
+    const checkWrites = (): Promise<void> => health.checkWrites(engine.notes);
+    return { engine, team: () => team, store, checkWrites, memory, secrets, logger: safe, reload, close };
   } catch (error) {
     await closeOpened();
     throw error;

@@ -54,6 +54,11 @@ export class Notes {
       if (this.#turns.get(key) === turn) this.#turns.delete(key);
     }
   }
+
+  async remove(key: string): Promise<void> {
+    this.#context.assertOpen();
+    await this.#context.store.deleteSession(prefix + key);
+  }
 }
 
 async function update<T>(
