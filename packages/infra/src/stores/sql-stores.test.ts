@@ -67,6 +67,8 @@ describeOnSqlStores("a SQL store whose clock jumps", (create) => {
     const { store, open, sql } = await create();
     await store.append("s", batch(0, ["1"], { dueAt: 5 }));
     const [other, epoch] = [await open(), await store.acquire("s", ttlMs)];
+    // This opens the connection that renewals use, so that a later one is quick.
+    await store.renew("s", epoch, ttlMs);
     await sql(`UPDATE sessions SET lease_until = lease_until - (${jumpMs})`);
     return { store, other, epoch };
   }
