@@ -13,27 +13,36 @@ export const mostAheadMs = 2_000;
 /** A sweep makes many queries, and the search for what a clock's jump has left behind is made once for all of them. */
 const searchEveryMs = 900;
 
+const unfinished = "('queued', 'running')";
+
 /** The methods of a SQL store that find the sessions that are due and not leased. */
 export function sqlDue(dialect: Dialect, leases: LeaseWatch): Pick<Store, "due" | "dueScopes"> {
-  const { get, all, prefix, heads, now } = dialect;
-  const hasWork = `name IN (SELECT session FROM ${prefix}runs WHERE status IN ('queued', 'running'))`;
+  const { get, all, prefix, heads, now, statusInSession } = dialect;
+  const hasWork = `EXISTS (SELECT 1 FROM ${prefix}runs WHERE session = name AND ${statusInSession} IN ${unfinished})`;
   let searchedAt = -Infinity;
-  let latestWithWork = 0;
+  let isAnyAhead = false;
 
   /** The condition that a session is due by the time `$1`. The short form is much quicker, and nearly always enough. */
-  function isDue(until: number): string {
-    if (latestWithWork <= until + mostAheadMs) return "due_at <= $1";
+  function isDue(): string {
+    if (!isAnyAhead) return "due_at <= $1";
     return `due_at IS NOT NULL AND (due_at <= $1 OR (due_at > $1 + ${mostAheadMs} AND ${hasWork}))`;
+  }
+
+  /** Whether a session that has work is due after `time`. Either side of that join can be large, so it starts from the other. */
+  async function hasWorkAfter(time: number): Promise<boolean> {
+    const later = `SELECT 1 FROM ${prefix}sessions WHERE due_at > $1`;
+    const areMany = await get(`${later} LIMIT 1 OFFSET 2000`, time);
+    const fromRuns = `name IN (SELECT session FROM ${prefix}runs WHERE status IN ${unfinished})`;
+    return (await get(`${later} AND ${areMany ? fromRuns : hasWork} LIMIT 1`, time)) !== undefined;
   }
 
   async function isDueAndFree(until: number): Promise<string> {
     if (performance.now() - searchedAt >= searchEveryMs) {
-      const sql = `SELECT max(due_at) AS latest FROM ${prefix}sessions WHERE ${hasWork}`;
-      latestWithWork = (await get<{ latest: number | null }>(sql))?.latest ?? 0;
-      await leases.noticeWhere(isDue(until), Math.floor(until));
+      isAnyAhead = await hasWorkAfter(Math.floor(until) + mostAheadMs);
+      await leases.noticeWhere(isDue(), Math.floor(until));
       searchedAt = performance.now();
     }
-    return `${isDue(until)} AND lease_until <= ${now}`;
+    return `${isDue()} AND lease_until <= ${now}`;
   }
 
   return {
