@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import type { Clock } from "@agent/contracts";
 import type { Place } from "./probation.ts";
 import { type StoredTally, staysAlone, type Tally } from "./tally.ts";
@@ -5,11 +6,17 @@ import { type StoredTally, staysAlone, type Tally } from "./tally.ts";
 /** An attempt is looked at this often. A death is sudden if it comes before that has been done `looksToLive` times. */
 const [lookEveryMs, looksToLive] = [250, 4];
 
-/** While the process grows by more than this in that time, it may be running out of memory, so the looks begin anew. */
-const mostGrowthBytes = 32 * 2 ** 20;
+/**
+ * While the process grows by more than this in that time, it may be running out of memory, so the looks begin anew.
+ * A small heap fills sooner.
+ */
+const mostGrowthBytes = (): number => Math.min(32 * 2 ** 20, getHeapStatistics().heap_size_limit / 64);
 
-/** `tally` is as it stood before this attempt. `isWaiting` says that none of the run's code is running. */
-type Parts = { clock: Clock; stored: StoredTally; tally: Tally; place: Place; isWaiting(): boolean };
+/** The work is `queued` while it waits for a slot, and so has yet to show what it does. It is `waiting` for time to pass. */
+export type Activity = "queued" | "working" | "waiting";
+
+/** `tally` is as it stood before this attempt. */
+type Parts = { clock: Clock; stored: StoredTally; tally: Tally; place: Place; activity(): Activity };
 
 /** One attempt at work that may bring down the process. It counts as a death until it is cleared. */
 export class Attempt {
@@ -46,14 +53,16 @@ export class Attempt {
 
   #look(): void {
     this.#lookLater();
-    if (this.#parts.isWaiting()) void this.clear();
-    else if (!this.#hasLived && ++this.#looks % looksToLive === 0 && !this.#isGrowing()) void this.#recordLife();
+    const activity = this.#parts.activity();
+    if (activity === "waiting") void this.clear();
+    if (activity !== "working" || this.#hasLived) return;
+    if (++this.#looks % looksToLive === 0 && !this.#isGrowing()) void this.#recordLife();
   }
 
   #isGrowing(): boolean {
     const before = this.#bytes;
     this.#bytes = process.memoryUsage.rss();
-    return this.#bytes - before > mostGrowthBytes;
+    return this.#bytes - before > mostGrowthBytes();
   }
 
   /** Records that a death from now on is not sudden. */

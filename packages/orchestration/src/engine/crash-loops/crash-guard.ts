@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { allRuns, callsOf, findRun } from "../../core/lookups.ts";
+import { allRuns, callsOf, findRun, isFlow } from "../../core/lookups.ts";
 import { isGoingOn, wantsTurn } from "../../core/phases.ts";
 import type { Call, SessionState } from "../../core/state.ts";
 import { every } from "../../core/time.ts";
@@ -8,7 +8,7 @@ import type { Drive } from "../../driver/drive.ts";
 import { throwStoreFailure } from "../../journal/store-failure.ts";
 import { currentRun } from "../../machine/decide.ts";
 import type { EngineContext } from "../context.ts";
-import { Attempt } from "./attempt.ts";
+import { type Activity, Attempt } from "./attempt.ts";
 import { Probation } from "./probation.ts";
 import { setAside, setAsideUnread } from "./set-aside.ts";
 import { isHopeless, noDeaths, StoredTally, type Tally, togetherWith } from "./tally.ts";
@@ -75,7 +75,8 @@ export class CrashGuard {
       await alarm.wait();
     }
 
-    const attempt = await Attempt.begin({ clock, stored, tally, place, isWaiting: () => slot.isIdle });
+    const activity = (): Activity => (slot.isIdle ? "waiting" : isAtWork(journal.state) ? "working" : "queued");
+    const attempt = await Attempt.begin({ clock, stored, tally, place, activity });
     return {
       onAppend() {
         if (hasProgressed(journal.state, run.id) && !isCutOff(journal.state, tally.call)) void attempt.clear();
@@ -114,7 +115,7 @@ export class CrashGuard {
         place.release();
         return false;
       }
-      const attempt = await Attempt.begin({ clock, stored, tally, place, isWaiting: () => false });
+      const attempt = await Attempt.begin({ clock, stored, tally, place, activity: () => "working" });
       await load().finally(() => attempt.clear());
       return true;
     } finally {
@@ -144,6 +145,14 @@ function hasProgressed(state: SessionState, runId: string): boolean {
 function hasStopped(state: SessionState, runId: string): boolean {
   const run = findRun(state, runId);
   return !run || !isGoingOn(run) || !wantsTurn(run);
+}
+
+/** Whether a model call or a tool is running, or else flows' functions are, with none of their steps queued. */
+function isAtWork(state: SessionState): boolean {
+  const runs = allRuns(state).filter((run) => run.config !== undefined);
+  const calls = callsIn(state);
+  if (runs.some(({ model }) => model.running) || calls.some(({ status }) => status === "running")) return true;
+  return runs.some(isFlow) && !calls.some(({ status }) => status === "ready");
 }
 
 /** Whether the call that has this key is running, or is to be run again. */

@@ -98,6 +98,18 @@ it("sets aside a run that kills its process only after a while, and not one whos
   expect([world.deaths, bad.error.code, slow.status]).toEqual([11, "crash_loop", "done"]);
 });
 
+it("does not take the time that a run waits for a tool's slot as a sign that it is harmless", async () => {
+  const agents = (die) => [reading("bad", dying(die)), reading("busy", () => taking(1500))];
+  const world = server(agents, { role: "worker", concurrency: { tools: 1 } });
+  await (await world.boot()).start("bad", "go", { runId: "bad" });
+  for (let second = 0; second < 25; second++) {
+    await world.runFor(1000);
+    await world.runtime.start("busy", "go").catch(() => {});
+  }
+  await world.runFor(20_000);
+  expect([world.deaths, (await world.info("bad")).error.code]).toEqual([5, "crash_loop"]);
+});
+
 it("sets aside a run that kills its process before it has stored anything", async () => {
   const agents = (die) => agent({ name: "bad", model: scriptedModel(() => "ok"), instructions: () => die() && "Hi." });
   const world = server(agents, { role: "worker" });
