@@ -6,10 +6,11 @@ import { type Entry, entryOf } from "../journal/draft.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
 import { storeFailure } from "../journal/store-failure.ts";
+import { followEveryMs } from "./advance.ts";
 import type { BusMessage } from "./bus.ts";
 import type { EngineContext } from "./context.ts";
 import { aboutStoredRun } from "./run-errors.ts";
-import { followEveryMs, type Sessions } from "./sessions.ts";
+import type { Sessions } from "./sessions.ts";
 
 /** A run to watch, and the parts of the engine that watching needs. */
 export type Watched = {
