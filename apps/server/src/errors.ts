@@ -3,7 +3,7 @@ import { isOutage } from "@agent/interface/host";
 import { most } from "./intake/limits.ts";
 
 const codesByStatus = {
-  400: ["invalid_input", "invalid_json", "too_deep", "wrong_answer", "wrong_format"],
+  400: ["invalid_input", "invalid_json", "too_deep", "wrong_answer", "wrong_format", "secret_in_name"],
   401: ["unauthorized"],
   403: ["forbidden", "bad_host", "bad_origin"],
   404: ["not_found", "unknown_run", "unknown_agent", "unknown_interrupt", "unknown_session", "unknown_step"],

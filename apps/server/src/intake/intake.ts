@@ -81,6 +81,7 @@ export class Body {
 
   /** Parses JSON once it is known to be within the limits, and there is room for it. */
   async parse(text: Buffer): Promise<unknown> {
+    if (text.length > smallBytes) await yieldIfDue();
     const weight = weightOf(text.length, measureJson(text));
     if (weight > smallBytes) {
       if (!(await this.#rooms.parsed.take(this.#scope, weight, waitMs))) throw noRoom();

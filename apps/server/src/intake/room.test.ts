@@ -13,6 +13,12 @@ it("keeps its last quarter for a scope that holds nothing", () => {
   expect(taken).toEqual([true, true, false, false, true]);
 });
 
+it("lets a scope that holds little go on taking from that quarter, as a body does while it arrives", () => {
+  const room = new Room(100);
+  room.tryTake("a", 75);
+  expect([2, 4, 4, 8].map((bytes) => room.tryTake("b", bytes))).toEqual([true, true, true, false]);
+});
+
 it("takes any amount while it is empty", () => {
   expect(new Room(100).tryTake("a", 500)).toBe(true);
 });

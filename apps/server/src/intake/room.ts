@@ -2,7 +2,7 @@ type Scope = string | undefined;
 type Waiter = { scope: Scope; bytes: number; admit(): void };
 
 /**
- * An amount of memory that scopes share. The last quarter goes only to a scope that holds nothing, so no scope can keep
+ * An amount of memory that scopes share. The last quarter goes only to scopes that hold little, so no scope can keep
  * another out.
  */
 export class Room {
@@ -17,8 +17,9 @@ export class Room {
 
   /** Takes the bytes if they fit now. An empty room takes any amount, so that nothing is refused for ever. */
   tryTake(scope: Scope, bytes: number): boolean {
-    const limit = this.#held.has(scope) ? this.#capacity * 0.75 : this.#capacity;
-    if (this.#used > 0 && this.#used + bytes > limit) return false;
+    const left = this.#capacity - this.#used - bytes;
+    const fits = left >= Math.min(this.#capacity / 4, 2 * (this.#held.get(scope) ?? 0));
+    if (!fits && this.#used > 0) return false;
     this.#add(scope, bytes);
     return true;
   }
