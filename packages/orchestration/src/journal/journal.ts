@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type AppendResult, BelayError, type Store } from "@agent/contracts";
 import { emptySession, type SessionState } from "../core/state.ts";
 import { apply } from "../machine/apply.ts";
@@ -10,6 +11,8 @@ import { recentState, rememberState } from "./recent-states.ts";
 import { needsSnapshot } from "./snapshot.ts";
 import { isCommitUnknown, throwStoreFailure } from "./store-failure.ts";
 import { loadSnapshot, saveSnapshot } from "./stored-snapshot.ts";
+
+const largeBlob = 1_000_000;
 
 export type Appended = Pick<Draft, "entries" | "changes">;
 
@@ -67,6 +70,8 @@ export class Journal {
         if (draft.entries.length === 0) return value;
 
         const batch = draft.toBatch(epoch);
+        // Checking and hashing a photo takes a whole slice of the event loop, and so does writing it to SQLite.
+        if (batch.blobs?.some(({ text }) => text.length > largeBlob)) await yieldToEventLoop();
         let result: AppendResult;
         try {
           result = await appendBatch(this.#store, this.session, batch, unanswered !== undefined);
