@@ -31,9 +31,8 @@ function fromDataUrl(address: URL): Source {
   const comma = href.indexOf(",");
   if (comma === -1) throw invalid("its data: URL has no comma. Write it as data:image/png;base64,<the bytes>.");
   const label = href.slice("data:".length, comma).trim();
-  // A parsed URL is all ASCII, so after this each character stands for one byte.
-  const body = href.slice(comma + 1).replace(/%[\da-f]{2}/gi, (code) => String.fromCharCode(+`0x${code.slice(1)}`));
-  const bytes = /; *base64$/i.test(label) ? fromBase64(body) : Buffer.from(body, "latin1");
+  const body = percentDecodedBytes(href.slice(comma + 1));
+  const bytes = /; *base64$/i.test(label) ? fromBase64(body.toString("latin1")) : body;
   // The standard takes a URL with no type for text/plain, but programs write `data:;base64,` for any kind of file.
   return { bytes, label: label.startsWith(";") ? unknownType + label : label || "text/plain" };
 }
@@ -42,6 +41,26 @@ function fromDataUrl(address: URL): Source {
 function fromPlainBase64(text: string): Bytes | undefined {
   const bytes = Buffer.from(text, "base64");
   return bytes.toString("base64") === text ? { bytes, base64: text } : undefined;
+}
+
+/**
+ * The bytes that part of a parsed URL stands for, which is all ASCII. `replace` would list every escape before it
+ * decoded any, and a long text of them would fill the heap.
+ */
+function percentDecodedBytes(text: string): Buffer {
+  const bytes = Buffer.from(text, "latin1");
+  let length = text.indexOf("%");
+  if (length === -1) return bytes;
+  for (let at = length; at < text.length; at++) {
+    const code = text[at] === "%" ? hexDigit(text, at + 1) * 16 + hexDigit(text, at + 2) : Number.NaN;
+    bytes[length++] = Number.isNaN(code) ? text.charCodeAt(at) : code;
+    if (!Number.isNaN(code)) at += 2;
+  }
+  return bytes.subarray(0, length);
+}
+
+function hexDigit(text: string, at: number): number {
+  return Number.parseInt(text.charAt(at), 16);
 }
 
 /** Takes base64 that is wrapped, unpadded or URL-safe. `Buffer` alone would skip other characters in silence. */
