@@ -71,7 +71,9 @@ export function sqlLookups(dialect: Dialect): Lookups {
         [`id < (SELECT id FROM ${prefix}sessions WHERE name = ?)`]: after,
         "updated_at < CAST(? AS float8)": updatedBefore,
       });
-      const sql = `SELECT * FROM ${prefix}${heads} WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
+      // With `*`, PostgreSQL would refuse the prepared statement once a newer Belay has added a column.
+      const sql = `SELECT name, scope, seq, updated_at FROM ${prefix}${heads}
+        WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
       return (await all<SessionRecord>(sql, ...values, limit)).map(toSessionRow);
     },
     async countByScope() {
