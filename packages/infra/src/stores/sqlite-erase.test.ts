@@ -36,8 +36,14 @@ async function fill(store, seed) {
   return journals;
 }
 
-it("leaves no text of a deleted session in any file, and all of the others'", async () => {
+it.each([
+  "page_size = 4096",
+  "page_size = 65536",
+  "page_size = 512; PRAGMA auto_vacuum = FULL",
+  "page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL",
+])("leaves no text of a deleted session in any file, and all of the others', with %s", async (layout) => {
   const file = scratch("belay.db");
+  new Database(file).exec(`PRAGMA ${layout}; VACUUM`);
   const store = await sqliteStore(file);
   const journals = await fill(store, 1);
   for (const at of even) await store.deleteSession(`s${at}`);

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, yieldIfDue } from "@agent/contracts";
 import type { Connection } from "./sqlite-connection.ts";
 
+type Layout = { page_size: number; page_count: number; auto_vacuum: number };
 type Page = { pgno: number; data: ArrayBuffer };
 
 const pagesAtOnce = 256;
@@ -55,10 +56,20 @@ function clean(db: Connection, numbers: number[]): void {
 
 /** Those of these pages that hold leftovers, as they should be written back. */
 function cleanedPages(db: Connection, numbers: number[]): Page[] {
-  // Every other kind of page begins with a page number, so one that begins with a larger number is a B-tree page.
+  const { page_size, page_count, auto_vacuum } = db.get(
+    "SELECT * FROM pragma_page_size, pragma_page_count, pragma_auto_vacuum",
+  ) as Layout;
+  // Overflow pages and the lists of free pages begin with a page number, so a B-tree page is known by beginning with a
+  // larger one. With `auto_vacuum` there are also pointer maps, which begin with a byte up to 5. Interior pages, which
+  // hold only keys, begin the same way and are then left alone.
+  const above = Math.max(page_count, auto_vacuum ? 0x05ffffff : 0);
+  // SQLite never uses the page at 1 GiB, where it takes its locks.
+  const usable = numbers.filter((pgno) => pgno !== 2 ** 30 / page_size + 1);
   const sql = `SELECT pgno, data FROM json_each(?) CROSS JOIN sqlite_dbpage ON pgno = value
-    WHERE substr(data, 1, 4) > unhex(printf('%08x', (SELECT page_count FROM pragma_page_count)))`;
-  return db.all<Page>(sql, JSON.stringify(numbers)).filter(({ data }) => zeroUnused(Buffer.from(data)));
+    WHERE substr(data, 1, 4) > unhex(?)`;
+  return db
+    .all<Page>(sql, JSON.stringify(usable), above.toString(16).padStart(8, "0"))
+    .filter(({ data }) => zeroUnused(Buffer.from(data)));
 }
 
 /** Zeroes the space between a B-tree page's cell pointers and its cells. Tells whether that changed anything. */
