@@ -5,7 +5,9 @@ import {
   clock,
   collect,
   fakeStore,
+  flow,
   gate,
+  launch,
   pass,
   settle,
   setUp,
@@ -103,6 +105,21 @@ it("keeps a model's reply, and starts the write that it asks for only once the i
   disk.outage = undefined;
   await pass(1000);
   expect([(await run.info()).status, pay.mock.calls.length, model.requests.length]).toEqual(["done", 1, 2]);
+});
+
+it("keeps the result of a flow's step", async () => {
+  clock({ skipsWaits: false });
+  const [disk, bank] = [{}, gate()];
+  const work = vi.fn(() => bank.opened);
+  const paying = flow({ name: "paying", run: (_, ctx) => ctx.step("pay", work) });
+  const run = await (await launch(paying, { store: faulty(fakeStore(), disk) })).start();
+  await settle();
+  disk.outage = "down";
+  bank.open("receipt 1");
+  await pass(20_000);
+  disk.outage = undefined;
+  await pass(1000);
+  expect([await run.info(), work.mock.calls.length]).toMatchObject([{ status: "done", output: "receipt 1" }, 1]);
 });
 
 it("settles the outcome that another process has meanwhile marked unknown", async () => {

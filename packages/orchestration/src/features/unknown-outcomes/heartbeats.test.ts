@@ -5,21 +5,21 @@ import { calling, clock, fakeStore, gate, mortal, pass, setUp, toolOf } from "..
 /** One process holds a write that has outlived its timeout and never ends. Another is there to be asked to retry it. */
 async function hung(options = {}, script = ["ok"]) {
   clock({ skipsWaits: false });
-  const [store, disk] = [fakeStore(), {}];
+  const [store, disks] = [fakeStore(), { holder: {}, other: {} }];
   const life = mortal(store);
   const pay = vi.fn(() => "paid").mockReturnValueOnce(gate().opened);
   const tools = [toolOf("pay", "write", pay, { timeoutMs: 500, ...options })];
-  const holder = await setUp([calling("pay")], { tools }, { store: faulty(life.store, disk), sweepMs: false });
+  const holder = await setUp([calling("pay")], { tools }, { store: faulty(life.store, disks.holder), sweepMs: false });
   await holder.start("go", { runId: "r", session: "s" });
   await pass(10_000);
-  const other = await setUp(script, { tools }, { store: faulty(store, disk) });
+  const other = await setUp(script, { tools }, { store: faulty(store, disks.other) });
   const allowRetry = async () => {
     const [{ id }] = await other.runtime.interrupts();
     await other.runtime.answer(id, { type: "not-happened" });
   };
   const length = async () => (await store.head("s")).seq;
   const question = async () => (await other.runtime.interrupts())[0]?.message;
-  return { ...other, disk, life, pay, allowRetry, length, question };
+  return { ...other, disks, life, pay, allowRetry, length, question };
 }
 
 const sayingNo = { reconcile: () => ({ happened: false }), settleMs: 0 };
@@ -64,13 +64,15 @@ it.each([
 });
 
 it("holds back a retry although an outage has stopped the heartbeats", async () => {
-  const { disk, pay, allowRetry } = await hung();
+  const { disks, pay, allowRetry } = await hung();
   await allowRetry();
   await pass(2100);
-  disk.outage = "full";
-  // The waiting driver tries again sooner than the attempt's process does.
-  await pass(11_500);
-  disk.outage = undefined;
+  for (const disk of Object.values(disks)) disk.outage = "full";
+  await pass(20_000);
+  // The store works again for the waiting driver a little sooner than for the attempt's process.
+  disks.other.outage = undefined;
+  await pass(1500);
+  disks.holder.outage = undefined;
   await pass(20_000);
   expect(pay).toHaveBeenCalledOnce();
 });
