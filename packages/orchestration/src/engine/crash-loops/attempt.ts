@@ -15,8 +15,8 @@ const mostGrowthBytes = (): number => Math.min(32 * 2 ** 20, getHeapStatistics()
 /** The work is `queued` while it waits for a slot, and so has yet to show what it does. It is `waiting` for time to pass. */
 export type Activity = "queued" | "working" | "waiting";
 
-/** `tally` is as it stood before this attempt. */
-type Parts = { clock: Clock; stored: StoredTally; tally: Tally; place: Place; activity(): Activity };
+/** `tally` is as it stood before this attempt. Work with no `activity` is not looked at, so any death in it is sudden. */
+type Parts = { clock: Clock; stored: StoredTally; tally: Tally; place: Place; activity?(): Activity };
 
 /** One attempt at work that may bring down the process. It counts as a death until it is cleared. */
 export class Attempt {
@@ -36,7 +36,7 @@ export class Attempt {
     const { stored, tally } = parts;
     await stored.write({ ...tally, deaths: tally.deaths + 1, sudden: tally.sudden + 1 });
     const attempt = new Attempt(parts);
-    attempt.#lookLater();
+    if (parts.activity) attempt.#lookLater();
     return attempt;
   }
 
@@ -53,7 +53,7 @@ export class Attempt {
 
   #look(): void {
     this.#lookLater();
-    const activity = this.#parts.activity();
+    const activity = this.#parts.activity?.();
     if (activity === "waiting") void this.clear();
     if (activity !== "working" || this.#hasLived) return;
     if (++this.#looks % looksToLive === 0 && !this.#isGrowing()) void this.#recordLife();

@@ -115,7 +115,7 @@ export class CrashGuard {
         place.release();
         return false;
       }
-      const attempt = await Attempt.begin({ clock, stored, tally, place, activity: () => "working" });
+      const attempt = await Attempt.begin({ clock, stored, tally, place });
       await load().finally(() => attempt.clear());
       return true;
     } finally {

@@ -139,7 +139,7 @@ it("sets aside a session that kills each process that loads it, which can then b
   let isTooLarge = false;
   const view = (own, die) => ({
     ...own,
-    read: (session, ...rest) => (session === "s" && isTooLarge ? die().then(never) : own.read(session, ...rest)),
+    read: (session, ...rest) => (session === "s" && isTooLarge ? taking(1500).then(die) : own.read(session, ...rest)),
   });
   const run = async (_, ctx) => {
     for (let at = 0; at < 10; at++) await ctx.step(`${at}`, () => at);
@@ -150,7 +150,7 @@ it("sets aside a session that kills each process that loads it, which can then b
   await settle();
   isTooLarge = true;
   await world.life.kill();
-  await world.runFor(12_000);
+  await world.runFor(15_000);
   expect([world.deaths, (await world.info("r")).error.code]).toEqual([4, "crash_loop"]);
   expect(world.setAside()).toEqual([expect.objectContaining({ session: "s", runId: "r" })]);
 

@@ -22,14 +22,13 @@ export async function setAside(
   deaths: number,
 ): Promise<void> {
   const message = `The run's process stopped ${deaths} times in a row at the same step, so the run was set aside. See whether that step runs out of memory, exits or throws outside a promise, then resume.`;
-  const isStopped = await journal.commit((draft) => {
+  // The log comes first, since even this commit can end a process that is short of memory.
+  report("a run was set aside", { traceId, session: journal.session, runId, code, error: message });
+  await journal.commit((draft) => {
     draft.addAll(takeover(draft.state));
     const run = findRun(draft.state, runId);
-    if (!run || !isGoingOn(run)) return false;
-    draft.addAll(failing(run, { code, message }));
-    return true;
+    if (run && isGoingOn(run)) draft.addAll(failing(run, { code, message }));
   }, epoch);
-  if (isStopped) report("a run was set aside", { traceId, session: journal.session, runId, code, error: message });
 }
 
 /**
