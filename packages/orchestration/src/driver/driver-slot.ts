@@ -8,10 +8,11 @@ export class DriverSlot {
   readonly #ask: () => Ticket;
   readonly #onIdle: () => void;
   #ticket: Ticket | undefined;
+  #hasWaited = false;
 
   /** `onGranted` is called when a slot that had to be waited for has come, and `onIdle` whenever one is given up. */
   constructor(slots: Semaphore, scope: string | undefined, on: { onGranted(): void; onIdle(): void }) {
-    this.#ask = () => slots.take(on.onGranted, scope);
+    this.#ask = () => slots.take(on.onGranted, scope, this.#hasWaited);
     this.#onIdle = on.onIdle;
   }
 
@@ -30,6 +31,7 @@ export class DriverSlot {
   giveUp(): void {
     this.#ticket?.release();
     this.#ticket = undefined;
+    this.#hasWaited = true;
     this.#onIdle();
   }
 }

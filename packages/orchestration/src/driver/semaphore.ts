@@ -18,6 +18,8 @@ export class Semaphore {
   readonly #shares = new Shares();
   /** The functions that grant each scope's waiting tickets. The scope whose turn is next comes first. */
   readonly #queues = new Map<Scope, Set<() => void>>();
+  /** Those of them that go ahead of the rest of their scope. */
+  readonly #returning = new Map<Scope, Set<() => void>>();
   #waiting = 0;
 
   /** `limit` is a number of slots that any scope may take all of, or gives the limit as it applies to a scope. */
@@ -30,8 +32,11 @@ export class Semaphore {
     return this.#waiting;
   }
 
-  /** `onGranted` is called only if the ticket had to wait. The scope is that of the session which the work is for. */
-  take(onGranted: () => void, scope?: string): Ticket {
+  /**
+   * `onGranted` is called only if the ticket had to wait. The scope is that of the session which the work is for.
+   * Work that `isReturning` has had a slot before, and goes ahead of its scope's work that has yet to begin.
+   */
+  take(onGranted: () => void, scope?: string, isReturning = false): Ticket {
     let released = false;
     const grant = (): void => {
       ticket.granted = true;
@@ -49,6 +54,7 @@ export class Semaphore {
     if (ticket.granted) this.#shares.add(scope, 1);
     else {
       this.#queues.set(scope, (this.#queues.get(scope) ?? new Set<() => void>()).add(grant));
+      if (isReturning) this.#returning.set(scope, (this.#returning.get(scope) ?? new Set<() => void>()).add(grant));
       this.#waiting++;
     }
     return ticket;
@@ -82,7 +88,8 @@ export class Semaphore {
   /** The ticket to grant next, if any scope that waits has room. */
   #next(): { scope: Scope; grant: () => void } | undefined {
     let best: { scope: Scope; grant: () => void; held: number } | undefined;
-    for (const [scope, [grant]] of this.#queues) {
+    for (const [scope, queue] of this.#queues) {
+      const [grant] = this.#returning.get(scope) ?? queue;
       const held = this.#shares.heldBy(scope);
       if (grant && held < (best?.held ?? Infinity) && this.#hasRoom(scope)) best = { scope, grant, held };
       // No scope has a better claim than one that holds nothing, so thousands of waiting scopes are never all looked at.
@@ -95,6 +102,8 @@ export class Semaphore {
     const queue = this.#queues.get(scope);
     if (queue?.delete(grant)) this.#waiting--;
     if (queue?.size === 0) this.#queues.delete(scope);
+    const returning = this.#returning.get(scope);
+    if (returning?.delete(grant) && returning.size === 0) this.#returning.delete(scope);
   }
 
   #moveToBack(scope: Scope): void {

@@ -61,6 +61,19 @@ it("lets no more sessions work at once than it has slots, when many wake togethe
   expect([outcomes.map(({ status }) => status), working.most]).toEqual([Array(6).fill("done"), 2]);
 });
 
+it("lets a run that has slept go on before the runs that have yet to begin", async () => {
+  const order = [];
+  const work = (name) => () => new Promise((resolve) => clock().after(100, resolve)).then(() => order.push(name));
+  const agents = [
+    flow({ name: "early", run: (_, ctx) => ctx.sleep("nap", 50).then(() => ctx.step("work", work("early"))) }),
+    flow({ name: "late", run: (_, ctx) => ctx.step("work", work("late")) }),
+  ];
+  const { runtime } = await launch(agents, { concurrency: { sessions: 1 } });
+  const runs = await Promise.all(["early", "late", "late", "late"].map((name) => runtime.start(name, "go")));
+  await Promise.all(runs.map((run) => run.outcome()));
+  expect(order).toEqual(["late", "early", "late", "late"]);
+});
+
 it("cancels a sleeping run and a queued one while every slot is taken", async () => {
   clock({ skipsWaits: false });
   const held = gate();
