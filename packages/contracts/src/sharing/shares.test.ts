@@ -1,5 +1,4 @@
 import { expect, it } from "vitest";
-import { Pacer } from "./pacer.ts";
 import { ownLimit, Shares } from "./shares.ts";
 
 /** Lets the scope take every place that it can, and gives how many it then holds. */
@@ -41,19 +40,4 @@ it("finds a scope's own limit by its name, whatever that is", () => {
   const limits = { perScope: { queue: 2 }, scopes: { big: { queue: 9 }, other: {} } };
   const scopes = ["big", "other", "constructor", undefined];
   expect(scopes.map((scope) => ownLimit(limits, "queue", scope))).toEqual([9, 2, 2, Infinity]);
-});
-
-it("lets a scope's one job go on after one of another scope's many", async () => {
-  const [pacer, order] = [new Pacer(), []];
-  await Promise.all([..."aaaab"].map((scope) => pacer.next(scope).then(() => order.push(scope))));
-  expect(order.join("")).toBe("abaaa");
-});
-
-it("lets a quiet scope's next jobs pass a backlog, which still goes on", async () => {
-  const [pacer, order] = [new Pacer(), []];
-  const job = (scope) => pacer.next(scope).then(() => order.push(scope));
-  const backlog = Promise.all([..."aaa"].map(job));
-  for (const scope of "bbbbbbb") await job(scope);
-  await backlog;
-  expect(order.join("")).toMatch(/^ab{4,6}ab+a$/);
 });

@@ -93,7 +93,8 @@ export async function drive(
       else if ((await lease.release(state.seq)) !== "moved") return;
       else await refresh();
 
-      if (Math.abs(clock.now() - heldSince) > longestHoldMs)
+      if (context.slots.isShared) await context.slots.paceTick(state.scope);
+      else if (Math.abs(clock.now() - heldSince) > longestHoldMs)
         heldSince = await yieldToEventLoop().then(() => clock.now());
     }
   } catch (error) {

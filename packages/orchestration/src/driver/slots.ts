@@ -50,9 +50,14 @@ export class Slots {
     return this.#semaphore("sessions", this.#concurrency.sessions);
   }
 
-  /** Waits for a later turn of the event loop. When scopes are in use, each goes on with one job in a turn. */
+  /** Waits for a later turn of the event loop. When scopes are in use, each begins one request or session in a turn. */
   pace(scope: Scope): Promise<void> {
-    return this.#isShared ? this.#pacer.next(scope) : yieldToEventLoop();
+    return this.#isShared ? this.#pacer.next(`begin ${scope ?? ""}`) : yieldToEventLoop();
+  }
+
+  /** As `pace`, for a driver's next tick. Ticks have a line of their own, so that new work does not hold up results. */
+  paceTick(scope: Scope): Promise<void> {
+    return this.#pacer.next(`tick ${scope ?? ""}`);
   }
 
   use(): SlotUse[] {
