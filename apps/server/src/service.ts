@@ -164,7 +164,7 @@ export class Service {
   async admit<T>(start: () => Promise<T>, scope: string | undefined): Promise<T> {
     if (this.isDraining) throw new BelayError("closed", "The server is shutting down. Try again.");
     await this.#options.refresh?.();
-    return this.#limits.enqueue(scope, start);
+    return this.#limits.enqueue(scope, () => this.hosted.slots.atStore("starts", scope, start));
   }
 
   /**

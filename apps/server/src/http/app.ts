@@ -110,7 +110,10 @@ async function handled(service: Service, intake: Intake, route: Route, c: Contex
   const body = intake.open(access.caller.scope);
   access.onStarted = (run, attachedBytes) => body.onStarted(run, attachedBytes);
   try {
-    const result = await service.whileOpen(access, async () => route.handle(await callFor(access, body)));
+    const handle = async (): Promise<unknown> => route.handle(await callFor(access, body));
+    // A GET never waits for a run, only for the store.
+    const read = (): Promise<unknown> => service.hosted.slots.atStore("reads", access.caller.scope, handle);
+    const result = await service.whileOpen(access, route.method === "GET" ? read : handle);
     const response = result instanceof Response ? result : await longJson(result);
     // Nobody will read the stream of a client that has gone, or that asked only for the headers.
     if (result === response && (request.signal.aborted || request.method === "HEAD")) await response.body?.cancel();

@@ -7,7 +7,7 @@ describeOnPostgres("the queue", (postgres) => {
     const { cluster } = await opened(postgres.database());
     const queue = await cluster.queue({ concurrency: 1, onError() {} });
     onTestFinished(() => queue.close());
-    await Promise.all(Array.from({ length: 20 }, (_, at) => queue.wake(`f${at}`, 0, "flood")));
+    await Promise.all(Array.from({ length: 40 }, (_, at) => queue.wake(`f${at}`, 0, "flood")));
     await queue.wake("q", 0, "quiet");
     const first = new Promise((resolve) => queue.listen(async (...wakeUp) => resolve(wakeUp)));
     expect(await first).toEqual(["q", "quiet"]);

@@ -1,5 +1,5 @@
 /** A scope is quiet for its first `mostJobs` jobs in each period. */
-const [mostJobs, periodMs] = [5, 1_000];
+const [mostJobs, periodMs] = [20, 1_000];
 
 /**
  * Returns a function that counts a job of a scope, and says whether the scope is quiet. A quiet scope's job goes to the

@@ -51,7 +51,7 @@ export async function drive(
     const pending = { plan, epoch: lease.epoch };
     return outages.outlast(session, (isRetry) => {
       lease.hadOutage ||= isRetry;
-      return journal.attempt(pending);
+      return context.slots.atStore("ticks", journal.state.scope, () => journal.attempt(pending));
     });
   };
   const pool = new TaskPool(context, journal, asyncContexts, slot, alarm.ring);

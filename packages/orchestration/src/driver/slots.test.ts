@@ -95,3 +95,19 @@ it("does not read all of a backlog in each sweep", async () => {
   for (let sweeps = 0; sweeps < 6; sweeps++) await pass(50);
   expect(due).toHaveBeenCalledTimes(2);
 });
+
+it("lets a scope have only a few appends wait for the store at once", async () => {
+  clock({ skipsWaits: false });
+  const [store, slow] = [fakeStore(), gate()];
+  let waiting = 0;
+  const append = async (session, batch) => {
+    if (session.startsWith("flood") && batch.epoch !== undefined && ++waiting) await slow.opened;
+    return store.append(session, batch);
+  };
+  const { start, isServed, runtime } = await busy({ store: { ...store, append } });
+  for (let at = 0; at < 12; at++) await start("quick", { scope: "flood", session: `flood${at}` });
+  expect([await isServed("quiet"), waiting]).toEqual([true, 8]);
+  slow.open();
+  await settle();
+  expect(await runtime.runs({ status: "done" })).toHaveLength(13);
+});

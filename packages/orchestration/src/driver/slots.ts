@@ -10,21 +10,28 @@ type SlotKind = "sessions" | "models" | "tools";
  */
 export type Concurrency = Record<SlotKind, number> & { providers: Record<string, number> } & ScopeLimits<SlotKind>;
 
-/** One scope's use of one kind of slot. For models, there is one of these for each provider. */
+/** One scope's use of one kind of slot. There may be several to add up, such as one for each provider. */
 export type SlotUse = ScopeUse & { kind: SlotKind };
 
-/** What the scopes of one engine share: the slots for drivers, tool calls and model calls, and the event loop. */
+/** The kinds of work that go to the store. Each is limited by itself, so that none can wait for another. */
+type StoreWork = "starts" | "reads" | "ticks";
+
+/** What the scopes of one engine share: the slots for drivers, tool calls and model calls, the event loop and the store. */
 export class Slots {
   readonly sessions: Semaphore;
   readonly tools: Semaphore;
   readonly #providers = new Map<string, Semaphore>();
   readonly #concurrency: Concurrency;
   readonly #pacer = new Pacer();
+  /** The turns to be woken, which a session waits for before it asks for a driver's slot. */
+  readonly wakeUps: Semaphore;
+  readonly #atStore = { starts: perScope(4), reads: perScope(4), ticks: perScope(8) };
   #isShared = false;
 
   constructor(concurrency: Concurrency) {
     this.#concurrency = concurrency;
-    this.sessions = this.likeSessions();
+    this.sessions = this.#semaphore("sessions", concurrency.sessions);
+    this.wakeUps = this.#semaphore("sessions", concurrency.sessions);
     this.tools = this.#semaphore("tools", concurrency.tools);
   }
 
@@ -45,11 +52,6 @@ export class Slots {
     return slots;
   }
 
-  /** A new semaphore with the limits of `sessions`, for work that leads up to driving a session. */
-  likeSessions(): Semaphore {
-    return this.#semaphore("sessions", this.#concurrency.sessions);
-  }
-
   /** Waits for a later turn of the event loop. When scopes are in use, each begins one request or session in a turn. */
   pace(scope: Scope): Promise<void> {
     return this.#isShared ? this.#pacer.next(`begin ${scope ?? ""}`) : yieldToEventLoop();
@@ -60,10 +62,19 @@ export class Slots {
     return this.#pacer.next(`tick ${scope ?? ""}`);
   }
 
+  /**
+   * Does work that waits only for the store. When scopes are in use, each has only a few such at once, since a
+   * database's connections serve in order, and a quiet scope's every query would wait behind a flood's hundreds.
+   */
+  atStore<T>(kind: StoreWork, scope: Scope, work: () => Promise<T>): Promise<T> {
+    return this.#isShared ? withSlot(this.#atStore[kind], scope, work) : work();
+  }
+
   use(): SlotUse[] {
     const useOf = (kind: SlotKind, slots: Semaphore): SlotUse[] => slots.use().map((use) => ({ ...use, kind }));
     const models = [...this.#providers.values()].flatMap((slots) => useOf("models", slots));
-    return [...useOf("sessions", this.sessions), ...useOf("tools", this.tools), ...models];
+    const unwoken = useOf("sessions", this.wakeUps).map((use) => ({ ...use, held: 0 }));
+    return [...useOf("sessions", this.sessions), ...unwoken, ...useOf("tools", this.tools), ...models];
   }
 
   #semaphore(kind: SlotKind, size: number): Semaphore {
@@ -73,5 +84,23 @@ export class Slots {
       const total = kind === "sessions" ? sharedSize(size, this.#isShared) : size;
       return { total, own: ownLimit(this.#concurrency, kind, scope), isShared: this.#isShared };
     });
+  }
+}
+
+function perScope(own: number): Semaphore {
+  return new Semaphore(() => ({ total: Infinity, own, isShared: false }));
+}
+
+async function withSlot<T>(slots: Semaphore, scope: Scope, work: () => Promise<T>): Promise<T> {
+  let onGranted = (): void => {};
+  const ticket = slots.take(() => onGranted(), scope);
+  try {
+    if (!ticket.granted)
+      await new Promise<void>((resolve) => {
+        onGranted = resolve;
+      });
+    return await work();
+  } finally {
+    ticket.release();
   }
 }

@@ -53,7 +53,7 @@ export class Engine {
   readonly runs: Runs;
   readonly records: Records;
   readonly notes: Notes;
-  readonly slots: Pick<Slots, "use" | "expectScopes" | "pace">;
+  readonly slots: Pick<Slots, "use" | "expectScopes" | "pace" | "atStore">;
   readonly #context: EngineContext;
   readonly #sessions: Sessions;
   readonly #announcer: Announcer | undefined;

@@ -25,7 +25,7 @@ export class Waker {
   constructor(context: EngineContext, sessions: Sessions) {
     this.#context = context;
     this.#sessions = sessions;
-    this.#turns = context.slots.likeSessions();
+    this.#turns = context.slots.wakeUps;
   }
 
   /** How many of the dispatcher's wake-ups are waiting or under way. */
