@@ -88,19 +88,30 @@ export async function connect(path: string): Promise<Connection> {
   const assertOpen = (): void => {
     if (closed) throw new BelayError("closed", `The store ${path} is closed. Create a new runtime to use it again.`);
   };
-  const prepared = (sql: string): Statement => {
+  let isWriting = false;
+  let lockWaitMs = busyTimeoutMs;
+  /** Sets how long statements block for a lock. Most transactions follow another, and find it already set. */
+  const waitForLocks = (ms: number): void => {
     assertOpen();
+    if (isWriting || ms === lockWaitMs) return;
+    guarded(() => db.exec(`PRAGMA busy_timeout = ${ms}`));
+    lockWaitMs = ms;
+  };
+  const prepared = (sql: string): Statement => {
+    waitForLocks(busyTimeoutMs);
     const statement = statements.get(sql) ?? db.prepare(sql);
     statements.set(sql, statement);
     return statement;
   };
-  const exec = (sql: string): void => {
-    assertOpen();
+  const exec = (sql: string, waitMs = busyTimeoutMs): void => {
+    waitForLocks(waitMs);
     guarded(() => db.exec(sql));
   };
 
-  /** Runs `work` in the transaction that has been begun, and ends that. */
-  const commit = <T>(work: () => T): T => {
+  /** Runs `work` with the write lock, for which it blocks up to `waitMs`. */
+  const write = <T>(work: () => T, waitMs: number): T => {
+    exec("BEGIN IMMEDIATE", waitMs);
+    isWriting = true;
     try {
       const result = work();
       exec("COMMIT");
@@ -110,34 +121,24 @@ export async function connect(path: string): Promise<Connection> {
       // SQLite has already rolled back after some errors.
       if (db.inTransaction) exec("ROLLBACK");
       throw error;
-    }
-  };
-  const beginWithin = (waitMs: number): void => {
-    try {
-      exec(`PRAGMA busy_timeout = ${waitMs}; BEGIN IMMEDIATE; PRAGMA busy_timeout = ${busyTimeoutMs}`);
-    } catch (error) {
-      exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
-      throw error;
+    } finally {
+      isWriting = false;
     }
   };
   const writes = new WriteQueue(busyTimeoutMs);
   const paced = pacing();
 
   const connection: Connection = {
-    exec,
+    exec: (sql) => exec(sql),
     run: (sql, ...values) => guarded(() => prepared(sql).run(values)).changes,
     get: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).get(values) as Row | undefined),
     all: <Row>(sql: string, ...values: SqlValue[]) => guarded(() => prepared(sql).all(values) as Row[]),
-    transaction(work) {
-      exec("BEGIN IMMEDIATE");
-      return commit(work);
-    },
+    transaction: (work) => write(work, busyTimeoutMs),
     transactionWhenFree: (work, { sync } = {}) =>
       writes.run((waitMs) => {
         if (sync) exec("PRAGMA synchronous = FULL");
         try {
-          beginWithin(waitMs);
-          return commit(work);
+          return write(work, waitMs);
         } finally {
           if (sync) exec("PRAGMA synchronous = NORMAL");
         }
