@@ -119,9 +119,10 @@ try {
   const unfinished = await countUnfinished(last);
   const { damaged } = await belay(bench.folder, "verify");
 
-  const peak = (field, from) => Math.max(...memory.slice(from, from + 10).map((sample) => sample[field]));
-  const thirds = (field) => [0, 10, 20].map((from) => peak(field, from));
-  const [heapMib, residentMib] = [thirds("heap"), thirds("resident")];
+  // A sample may catch a photo or a body on its way through, so growth is judged by the median of each third.
+  const heaps = memory.map(({ heap }) => heap);
+  const heapMib = [0, 10, 20].map((from) => percentile(heaps.slice(from, from + 10), 0.5));
+  const peakMib = { heap: Math.max(...heaps), resident: Math.max(...memory.map(({ resident }) => resident)) };
   const p95Ms = { unloaded: percentile(unloaded, 0.95), loaded: percentile(loaded, 0.95) };
   const faults = {
     ...bench.audit([...quietInvoices, ...accepted]),
@@ -136,7 +137,7 @@ try {
   const seen = { quietRuns: quietInvoices.length, otherPayments: accepted.length, unpaidAtCrash, restarts };
   const quietMs = { median: percentile(loaded, 0.5), most: percentile(loaded, 1) };
   const largestRequestMib = mib(largestRequest);
-  console.log(JSON.stringify({ ...seen, p95Ms, quietMs, heapMib, residentMib, largestRequestMib, ...faults }));
+  console.log(JSON.stringify({ ...seen, p95Ms, quietMs, heapMib, peakMib, largestRequestMib, ...faults }));
   process.exitCode = Object.values(faults).some(Boolean) ? 1 : 0;
 } finally {
   troublemakers?.kill();

@@ -34,19 +34,19 @@ async function work(pieces: number): Promise<number[]> {
 const mostInOneTurn = (turns: number[]) => Math.max(...turns.map((one) => turns.filter((t) => t === one).length));
 
 it("lets short work finish without a turn of the loop", async () => {
-  expect(new Set(await work(15))).toEqual(new Set([0]));
+  expect(new Set(await work(4))).toEqual(new Set([0]));
 });
 
-it("yields after about 20 ms, also across many short jobs", async () => {
+it("yields after about 5 ms, also across many short jobs", async () => {
   const turns = [];
   for (let job = 0; job < 100; job++) turns.push(...(await work(2)));
-  expect(mostInOneTurn(turns)).toBeLessThan(25);
-  expect(turns.at(-1)).toBeLessThan(12);
+  expect(mostInOneTurn(turns)).toBeLessThan(8);
+  expect(turns.at(-1)).toBeLessThan(40);
 });
 
 it("holds the loop no longer for twenty long jobs than for a few, and serves them in turn", async () => {
   const jobs = await Promise.all(Array.from({ length: 20 }, () => work(60)));
-  expect(mostInOneTurn(jobs.flat())).toBeLessThan(45);
+  expect(mostInOneTurn(jobs.flat())).toBeLessThan(30);
   expect(Math.max(...jobs.map((turns) => turns[10]))).toBeLessThan(Math.min(...jobs.map((turns) => turns[59])));
 });
 
@@ -54,6 +54,6 @@ it("does not make a short job wait behind long ones", async () => {
   const long = Promise.all(Array.from({ length: 10 }, () => work(100)));
   for (let passed = 0; passed < 3; passed++) await new Promise(setImmediate);
   const began = turn;
-  expect((await work(5)).at(-1)).toBe(began);
+  expect((await work(3)).at(-1)).toBe(began);
   await long;
 });

@@ -2,7 +2,8 @@
 // SQLite and the store in memory answer without the loop turning. The slice belongs to the process and not to one job,
 // so many short jobs in a row yield too, and long jobs go on one per turn of the loop, however many there are.
 
-const sliceMs = 20;
+/** A streamed reply needs a turn of the loop for each delta, so beside long work it is slowed by this much many times. */
+const sliceMs = 5;
 
 /** Taken at import, so that fake timers in a user's tests cannot leave work waiting for ever. */
 const { setImmediate: afterPendingIo, performance: stopwatch } = globalThis;
@@ -22,7 +23,7 @@ export function isYieldDue(): boolean {
   return now > sliceEnd;
 }
 
-/** Await this between the pieces of long work. After about 20 ms of work, it waits for the event loop to turn. */
+/** Await this between the pieces of long work. After about 5 ms of work, it waits for the event loop to turn. */
 export function yieldIfDue(): Promise<void> | undefined {
   if (!isYieldDue()) return undefined;
   // Work that arrives in this turn gets a slice of its own, so a short request does not queue behind the long ones.
