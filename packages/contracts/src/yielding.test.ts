@@ -41,13 +41,25 @@ it("yields after about 5 ms, also across many short jobs", async () => {
   const turns = [];
   for (let job = 0; job < 100; job++) turns.push(...(await work(2)));
   expect(mostInOneTurn(turns)).toBeLessThan(8);
-  expect(turns.at(-1)).toBeLessThan(40);
+  expect(new Set(turns).size).toBeLessThan(40);
 });
 
 it("holds the loop no longer for twenty long jobs than for a few, and serves them in turn", async () => {
   const jobs = await Promise.all(Array.from({ length: 20 }, () => work(60)));
   expect(mostInOneTurn(jobs.flat())).toBeLessThan(30);
   expect(Math.max(...jobs.map((turns) => turns[10]))).toBeLessThan(Math.min(...jobs.map((turns) => turns[59])));
+});
+
+it("leaves other work several turns between two slices", async () => {
+  const turns = [...new Set(await work(30))].slice(1);
+  expect(turns.length).toBeGreaterThan(2);
+  for (let at = 1; at < turns.length; at++) expect(turns[at] - turns[at - 1]).toBeGreaterThan(10);
+});
+
+it("goes on sooner when other work makes the turns long", async () => {
+  const long = work(30);
+  for (let passed = 0; passed < 20; passed++, now += 30) await new Promise(setImmediate);
+  expect((await long).at(-1)).toBeLessThan(10);
 });
 
 it("does not make a short job wait behind long ones", async () => {

@@ -1,9 +1,11 @@
 // Long work shares the event loop in slices. An `await` alone does not let other requests or lease renewals run, since
 // SQLite and the store in memory answer without the loop turning. The slice belongs to the process and not to one job,
-// so many short jobs in a row yield too, and long jobs go on one per turn of the loop, however many there are.
+// so many short jobs in a row yield too, and long jobs go on one at a time, however many there are.
 
 /** A streamed reply needs a turn of the loop for each delta, so beside long work it is slowed by this much many times. */
 const sliceMs = 5;
+/** Between two slices the loop turns this many times, or for this long. An idle loop's turns take microseconds. */
+const [restTurns, restMs] = [12, 20];
 
 /** Taken at import, so that fake timers in a user's tests cannot leave work waiting for ever. */
 const { setImmediate: afterPendingIo, performance: stopwatch } = globalThis;
@@ -14,6 +16,7 @@ let sliceEnd: number | undefined;
 /** Whether the present slice was given to a job that had yielded. */
 let isResumed = false;
 let isWatching = false;
+let rest = { turns: 0, until: 0 };
 
 /** Whether the present slice is spent. For loops so hot that an `await` in each round would slow them. */
 export function isYieldDue(): boolean {
@@ -35,10 +38,11 @@ function watchForTurn(): void {
   if (isWatching) return;
   isWatching = true;
   afterPendingIo(() => {
-    const resume = waiting.shift();
+    const resume = rest.turns-- > 0 && stopwatch.now() < rest.until ? undefined : waiting.shift();
     [sliceEnd, isResumed, isWatching] = [undefined, resume !== undefined, false];
+    if (resume || waiting.length > 0) watchForTurn();
     if (!resume) return;
+    rest = { turns: restTurns, until: stopwatch.now() + sliceMs + restMs };
     resume();
-    watchForTurn();
   });
 }
