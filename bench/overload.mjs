@@ -131,7 +131,8 @@ try {
     untrueHealth: healthWasTrue.filter((wasTrue) => !wasTrue).length,
     internalErrors: Object.values(answers).reduce((sum, counts) => sum + (counts.internal ?? 0), 0),
     wrongDamage: damaged.map(({ session }) => session).join() !== victim.session,
-    heapGrew: heapMib[2] > heapMib[0] * 1.25,
+    // The flood's queue fills during the first third.
+    heapGrew: heapMib[2] > heapMib[1] * 1.25,
     quietWasSlow: p95Ms.loaded > p95Ms.unloaded * 3,
   };
   const seen = { quietRuns: quietInvoices.length, otherPayments: accepted.length, unpaidAtCrash, restarts };

@@ -14,7 +14,7 @@ const pay = tool({
   // Every attempt is logged, and the idempotency key is ignored. A crash can fall on either side of the entry.
   async execute({ invoice }) {
     await pause(deltaMs);
-    appendFileSync(attemptsFile, `${invoice}\n`);
+    while (!logAttempt(invoice)) await sleep(100);
     await pause(deltaMs);
     return `paid ${invoice}`;
   },
@@ -23,6 +23,17 @@ const pay = tool({
       ? { happened: true, output: `paid ${invoice}` }
       : { happened: false },
 });
+
+/** The log stands for another machine's, so a benchmark that limits this process's files must only delay it. */
+function logAttempt(invoice) {
+  try {
+    appendFileSync(attemptsFile, `${invoice}\n`);
+    return true;
+  } catch (error) {
+    if (error.code !== "EFBIG") throw error;
+    return false;
+  }
+}
 
 const pause = (ms) => ms > 0 && sleep(ms);
 
