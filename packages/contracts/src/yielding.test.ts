@@ -58,7 +58,7 @@ it("leaves other work several turns between two slices", async () => {
 
 it("goes on sooner when other work makes the turns long", async () => {
   const long = work(30);
-  for (let passed = 0; passed < 20; passed++, now += 30) await new Promise(setImmediate);
+  for (let passed = 0; passed < 20; passed++, now += 50) await new Promise(setImmediate);
   expect((await long).at(-1)).toBeLessThan(10);
 });
 

@@ -5,7 +5,7 @@
 /** A streamed reply needs a turn of the loop for each delta, so beside long work it is slowed by this much many times. */
 const sliceMs = 5;
 /** Between two slices the loop turns this many times, or for this long. An idle loop's turns take microseconds. */
-const [restTurns, restMs] = [12, 20];
+const [restTurns, restMs] = [32, 35];
 
 /** Taken at import, so that fake timers in a user's tests cannot leave work waiting for ever. */
 const { setImmediate: afterPendingIo, performance: stopwatch } = globalThis;
