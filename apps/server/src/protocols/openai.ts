@@ -47,7 +47,13 @@ export const openAiRoutes: Route[] = [
 ];
 
 /** A run that a request has started or joined, and how the client wants its answer. */
-type Completion = { run: Run; body: CompletionRequest; format?: JsonFormat; guard?: RetryGuard };
+type Completion = {
+  run: Run;
+  body: CompletionRequest;
+  format?: JsonFormat;
+  guard?: RetryGuard;
+  needsFinalStatus: boolean;
+};
 
 async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Response> {
   const { service, access, request, body } = call;
@@ -72,13 +78,13 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
     const { error } = service.refusal(thrown);
     return Response.json({ error }, { status: 400, headers: { "x-belay-run": encodeURIComponent(runId) } });
   }
-  const completion = { run, body, format, guard };
+  const completion = { run, body, format, guard, needsFinalStatus };
   const headers = { "x-belay-run": encodeURIComponent(run.id), "x-belay-session": session ?? run.session };
   if (body.stream)
     return sse(service, (signal) => chunks(completion, signal), {
       access,
       headers,
-      failed: (error) => frame({ error }),
+      failed: (error) => errorChunks(completion, error),
     });
 
   const refuse = ({ status, error }: Refusal, mayRetry: boolean, mayHaveWritten = true): Response =>
@@ -117,9 +123,7 @@ function wholeOf(completion: Completion, content: string): object {
 
 async function* chunks(completion: Completion, signal: AbortSignal): AsyncGenerator<string> {
   const { run, body, format, guard } = completion;
-  const head = { ...headOf(completion), object: "chat.completion.chunk" };
-  const chunk = (delta: object, more = {}, finish_reason: string | null = null): string =>
-    frame({ ...head, choices: [{ index: 0, delta, finish_reason }], ...more });
+  const chunk = chunkWriter(completion);
   guard?.leaveOn(signal);
   yield chunk({ role: "assistant", content: "" });
   let gap = "";
@@ -128,6 +132,7 @@ async function* chunks(completion: Completion, signal: AbortSignal): AsyncGenera
     if (piece.type === "reasoning") yield chunk({ reasoning_content: piece.text });
     // JSON is sent whole once it has been checked, without any text that came before it.
     else if (piece.type === "text" && !format) {
+      await guard?.noteText();
       yield chunk({ content: gap + piece.text });
       [gap, hasText] = ["", true];
     } else if (piece.type === "step" && hasText) [gap, hasText] = ["\n\n", false];
@@ -139,7 +144,7 @@ async function* chunks(completion: Completion, signal: AbortSignal): AsyncGenera
       const { outcome } = piece;
       await guard?.answer(outcome);
       const failure = failureOf(outcome);
-      if (failure) return yield frame({ error: failure.error });
+      if (failure) return yield errorChunks(completion, failure.error, outcome.actions.length > 0);
       if (format) yield chunk({ content: await format.answerOf(outcome) });
       else if (outcome.status === "paused") yield chunk({ content: (hasText ? "\n\n" : gap) + outcomeText(outcome) });
       yield chunk({}, { belay: aboutRun(outcome) }, "stop");
@@ -147,6 +152,18 @@ async function* chunks(completion: Completion, signal: AbortSignal): AsyncGenera
       yield "data: [DONE]\n\n";
     }
   }
+}
+
+function chunkWriter(completion: Completion): (delta: object, more?: object, finishReason?: string) => string {
+  const head = { ...headOf(completion), object: "chat.completion.chunk" };
+  return (delta, more, finishReason) =>
+    frame({ ...head, choices: [{ index: 0, delta, finish_reason: finishReason ?? null }], ...more });
+}
+
+/** The AI SDK sends a request again if its stream has an error before any text, so it is given a line break first. */
+function errorChunks(completion: Completion, error: Refusal["error"], mayHaveWritten = true): string {
+  const text = completion.needsFinalStatus && mayHaveWritten ? chunkWriter(completion)({ content: "\n" }) : "";
+  return text + frame({ error: { ...error, runId: completion.run.id } });
 }
 
 function headOf({ run, body }: Completion): object {

@@ -3,7 +3,7 @@ import { agent, BelayError, tool } from "@agent/interface";
 import { scriptedModel } from "@agent/interface/testing";
 import { fakeStore, gate } from "@agent/test-kit";
 import { createOpenAI } from "@ai-sdk/openai";
-import { generateText } from "ai";
+import { generateText, streamText } from "ai";
 import OpenAI from "openai";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { createApp } from "../../create-app.ts";
@@ -327,6 +327,32 @@ it("keeps the AI SDK's provider from repeating a write after a failed run or a l
   const gateway = new Response(null, { status: 504, headers: { "retry-after-ms": "0" } });
   const { text } = await ask("pay", (request) => timesOut({ meanwhile: finish })(request).catch(() => gateway));
   expect([text, till.paid]).toEqual(["Paid.", 2]);
+  await ask("pay");
+  expect(till.paid).toBe(3);
+});
+
+it("keeps the AI SDK from paying again when a stream fails or is lost before its first text", async () => {
+  const { one, till } = await bank();
+  const ask = async (prompt, ...ways) => {
+    const fetch = (url, init) => (ways.shift() ?? one.fetch)(new Request(url, init));
+    const model = createOpenAI({ baseURL: "http://belay/v1", apiKey: keys[1].key, fetch }).chat("bank");
+    const parts = [];
+    for await (const part of streamText({ model, prompt, onError() {} }).fullStream) parts.push(part);
+    return { text: parts.map(({ text }) => text).join(""), error: parts.find(({ error }) => error)?.error };
+  };
+  expect((await ask("fail")).error).toMatchObject({ message: "The vendor refused the key." });
+  expect(till.paid).toBe(1);
+
+  [till.entered, till.held] = [gate(), gate()];
+  async function isLost(request) {
+    const reader = (await one.fetch(request)).body.getReader();
+    for (let frames = 0; frames < 2; frames++) await reader.read();
+    await till.entered.opened;
+    await reader.cancel();
+    till.held.open();
+    return new Response(null, { status: 504, headers: { "retry-after-ms": "0" } });
+  }
+  expect([(await ask("pay", isLost)).text, till.paid]).toEqual(["Paid.", 2]);
   await ask("pay");
   expect(till.paid).toBe(3);
 });

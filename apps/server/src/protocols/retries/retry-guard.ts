@@ -40,8 +40,7 @@ export class RetryGuard {
   static for(incoming: Incoming): RetryGuard | undefined {
     const { headers } = incoming.request;
     if (headers.get("idempotency-key")) return undefined;
-    // Such a client stops retrying once a stream has begun, which it does at once.
-    if (retriesUnmarked(headers)) return incoming.body.stream ? undefined : new RetryGuard(incoming, undefined);
+    if (retriesUnmarked(headers)) return new RetryGuard(incoming, undefined);
     const count = headers.get("x-stainless-retry-count") ?? "";
     return /^\d{1,6}$/.test(count) ? new RetryGuard(incoming, Number(count)) : undefined;
   }
@@ -92,6 +91,14 @@ export class RetryGuard {
     const leave = (): void => void this.#endUnanswered("left");
     if (signal.aborted) leave();
     else signal.addEventListener("abort", leave, { once: true });
+  }
+
+  /** Records that a stream's first text is about to be sent. A client that marks no retry makes none after that. */
+  async noteText(): Promise<void> {
+    const own = this.#call;
+    if (!own || this.#attempt.number !== undefined) return;
+    this.#call = undefined;
+    await this.#tryUpdate((calls) => calls?.filter(({ runId }) => runId !== own.runId));
   }
 
   /**
