@@ -71,7 +71,7 @@ async function damagedApp({ store, sql, event }) {
     return { status: response.status, body: response.status === 204 ? undefined : await response.json() };
   };
   const parts = Object.fromEntries(Object.entries(all).map(([name, [part]]) => [name, part]));
-  return { runtime, api, run, logged, before, parts };
+  return { app, runtime, api, run, logged, before, parts };
 }
 
 const partsIn = (sessions) => Object.fromEntries(sessions.map(({ session, problems }) => [session, problems[0].part]));
@@ -79,6 +79,23 @@ const only = (parts, ...wanted) =>
   Object.fromEntries(Object.entries(parts).filter(([, part]) => wanted.includes(part)));
 
 function describeDamage(newStore) {
+  it("shows another scope nothing of a row that has been given its name", async () => {
+    const store = await newStore();
+    const { api } = await damagedApp(store);
+    await store.sql("UPDATE runs SET scope = 'rival' WHERE id = 'whole'");
+    const asRival = (path) => api(path, { scope: "rival" });
+    expect((await asRival("/runs")).body.items).toEqual([]);
+    expect((await asRival("/sessions/whole")).status).toBe(404);
+    expect(JSON.stringify(await asRival("/runs/whole"))).not.toContain("Fine.");
+    expect((await api("/sessions/whole")).body.messages).toHaveLength(2);
+  });
+
+  it("ends the stream of a damaged journal with an error", async () => {
+    const { app } = await damagedApp(await newStore());
+    const request = new Request("http://localhost/v1/runs/event-cut/events", { headers: { scope: "acme" } });
+    expect(await (await app.fetch(request)).text()).toMatch(/\nevent: error\ndata: .*"journal_damaged".*\n\n$/);
+  });
+
   it("serves the rest, tells only the session's own scope, and lets each be deleted or pruned", async () => {
     const { runtime, api, logged, parts } = await damagedApp(await newStore());
     const listed = async (path) => new Set((await api(path)).body.items.map(({ session }) => session));

@@ -31,8 +31,11 @@ export type Hosted = {
    * not left out.
    */
   briefRuns(query: ListOptions, options?: { isStrict?: boolean }): Promise<RunInfo[]>;
-  /** Like `runtime.history`, but only the newest attachments have their bytes, so that it is small enough to send. */
-  history(session: string): Promise<Message[]>;
+  /**
+   * As many of the newest messages as are small enough to send, of all or of the first `before`. `first` is how many
+   * come before them.
+   */
+  history(session: string, before?: number): Promise<{ messages: Message[]; first: number }>;
   /** The messages that a session's next run would start from. */
   conversation(session: string): Promise<readonly Message[]>;
   /** Atomically changes a small JSON value that every process on the store shares. `change` may be called again. */
@@ -82,7 +85,8 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
         if (runs.push(run.status === "done" ? { ...run, output: null } : run) === limit) break;
       return runs;
     },
-    history: (session) => engine.records.history(given(identifier, session, "The session id"), { isBounded: true }),
+    history: (session, before) =>
+      engine.records.historyPage(given(identifier, session, "The session id"), { before, longest: pageBounds.longest }),
     conversation: (session) => engine.records.conversation(given(identifier, session, "The session id")),
     updateNote: (key, change) => engine.notes.update(key, change),
     agents: () =>

@@ -209,9 +209,11 @@ export class Access {
     return this.#service.hosted.briefRuns({ session, scope: this.caller.scope, limit }, { isStrict: true });
   }
 
-  async history(session: string): Promise<Message[]> {
+  /** The newest messages, or those before the cursor. There is a `nextCursor` only if there are earlier ones. */
+  async history(session: string, cursor?: number): Promise<{ messages: Message[]; nextCursor?: string }> {
     await this.#assertSession(session, "read");
-    return this.#service.hosted.history(session);
+    const { messages, first } = await this.#service.hosted.history(session, cursor);
+    return { messages, ...(first > 0 && { nextCursor: String(first) }) };
   }
 
   /** The messages that the session's next run would start from. There are none if it is not in the caller's scope. */

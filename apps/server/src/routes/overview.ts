@@ -42,10 +42,19 @@ export const overviewRoutes: Route[] = [
   route({
     method: "GET",
     path: "/v1/sessions/:id",
-    summary: "Get a session's messages.",
-    query: byIdQuery,
-    responses: { 200: z.object({ session: z.string(), messages: z.array(z.looseObject({ role: z.string() })) }) },
-    handle: async ({ access, param }) => ({ session: param("id"), messages: await access.history(param("id")) }),
+    summary: "Get a session's messages. Of a very large one, it gives the newest, and a nextCursor for those before.",
+    query: byIdQuery.safeExtend({ cursor: whole.optional().describe("The nextCursor of the page before.") }),
+    responses: {
+      200: z.object({
+        session: z.string(),
+        messages: z.array(z.looseObject({ role: z.string() })),
+        nextCursor: z.string().optional(),
+      }),
+    },
+    handle: async ({ access, param, query }) => ({
+      session: param("id"),
+      ...(await access.history(param("id"), query.cursor)),
+    }),
   }),
   route({
     method: "DELETE",

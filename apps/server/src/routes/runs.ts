@@ -79,7 +79,10 @@ export const runRoutes: Route[] = [
       async function* frames(signal: AbortSignal): AsyncGenerator<string> {
         for await (const event of eventsOf(run, after, signal)) yield frame(event, event.id);
       }
-      return sse(service, frames, { access });
+      // After any other failure the client should rejoin, which it does when the stream just closes.
+      const failed = (error: { code: string }): string =>
+        error.code === "journal_damaged" ? `event: error\n${frame({ error })}` : "";
+      return sse(service, frames, { access, failed });
     },
   }),
   route({

@@ -43,3 +43,30 @@ it("lets the event loop turn during each read of a long session", async () => {
   // The session has 350 events. The start of a read does not yield, so that a short one never does.
   for (const [name, read] of Object.entries(reads)) expect(await mostWithoutTurn(read), name).toBeLessThan(300);
 });
+
+it.each([
+  ["whole", {}],
+  ["compacted", { context: { compactAtTokens: 1_500, summarize: "rules", keepRecent: 1 } }],
+])("gives a history that is %s in pages of a bounded size, newest first", async (_, options) => {
+  const { runtime, run } = await setUp(() => "Fine.", options);
+  for (let turn = 1; turn <= 12; turn++) await run(`${turn} ${"word ".repeat(400)}`, { session: "s" });
+  const pages = [];
+  for (let before = Infinity; before > 0; ) {
+    const { messages, first } = await runtime.historyPage("s", { before, longest: 5_000 });
+    pages.unshift(messages);
+    before = first;
+  }
+  expect(pages.map(({ length }) => length)).toEqual([3, 4, 4, 4, 4, 5]);
+  expect(pages.flat()).toEqual(await runtime.history("s"));
+  expect((await runtime.historyPage("s", { longest: 1 })).messages).toEqual(pages.flat().slice(-1));
+});
+
+it("reads a run's events in pages of a bounded size, however large the session's later events are", async () => {
+  const { runtime, run, store } = await setUp(() => "Fine.");
+  for (let turn = 1; turn <= 3; turn++) await run("Hello.", { session: "s", runId: `r${turn}` });
+  const read = vi.spyOn(store, "read");
+  const types = [];
+  for await (const { type } of (await runtime.get("r1")).events()) types.push(type);
+  expect(types.at(-1)).toBe("run.finished");
+  expect(read.mock.calls.map(([, , , maxBytes]) => maxBytes)).toEqual([500_000]);
+});

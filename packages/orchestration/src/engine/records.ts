@@ -1,6 +1,5 @@
 import {
   BelayError,
-  copyJson,
   type Interrupt,
   isBelayError,
   isRecord,
@@ -18,29 +17,22 @@ import {
   type Verification,
   type VerifyOptions,
 } from "@agent/contracts";
-import { conversationOf, readyToSend } from "../core/conversation.ts";
-import { itemsOf } from "../core/history.ts";
-import { findRun, interruptsOf, runOf } from "../core/lookups.ts";
-import { isCorrection } from "../core/model-calls.ts";
+import { conversationOf } from "../core/conversation.ts";
+import { interruptsOf } from "../core/lookups.ts";
 import { hasEnded } from "../core/phases.ts";
 import { mapInSlices } from "../core/slices.ts";
-import { emptySession } from "../core/state.ts";
 import { readArtifact } from "../features/artifacts/artifacts.ts";
 import { mostBytesInAnswer, withBytes, withRedactedBytes } from "../features/attachments/load.ts";
 import { referencesIn } from "../features/attachments/references.ts";
-import { compactedIn } from "../features/compaction/compaction.ts";
-import type { GuardedState } from "../features/guards/guards.ts";
-import type { OmissionState } from "../features/refusals/omit.ts";
-import { attachmentBudgetCode } from "../features/refusals/pieces.ts";
 import { isDamage } from "../journal/damage.ts";
 import type { Draft } from "../journal/draft.ts";
-import { interruptRecord, runRow } from "../journal/index-rows.ts";
-import { applyStored } from "../journal/journal.ts";
-import { readEvents, sessionRows } from "../journal/pages.ts";
+import { interruptRecord, isWholeRun, runRow } from "../journal/index-rows.ts";
+import { sessionRows } from "../journal/pages.ts";
 import { readRecording } from "../replay/recording.ts";
 import { type StatsQuery, statsOf } from "../views/stats.ts";
 import { checkRuns } from "./check-runs.ts";
 import type { EngineContext } from "./context.ts";
+import { type HistoryBounds, type HistoryPage, historyPage } from "./history.ts";
 import { Lists, type RunQuery } from "./lists.ts";
 import { isNote, noteLifeMs } from "./notes.ts";
 import type { Sessions } from "./sessions.ts";
@@ -121,12 +113,16 @@ export class Records {
     return this.#sessions.use(session, async ({ state }) => conversationOf(state));
   }
 
-  /** With `isBounded`, only the newest attachments have their bytes, as many as one answer of a server may hold. */
-  async history(session: string, { isBounded = false } = {}): Promise<Message[]> {
+  async history(session: string): Promise<Message[]> {
+    return (await this.historyPage(session, {}, Infinity)).messages;
+  }
+
+  /** Only the newest attachments have their bytes: by default, as many as one answer of a server may hold. */
+  async historyPage(session: string, bounds: HistoryBounds, mostBytes = mostBytesInAnswer): Promise<HistoryPage> {
     const store = this.#store();
     return this.#sessions.use(session, async ({ state }) => {
-      const messages = await mapInSlices(await wholeConversation(store, session, state), copyJson);
-      return withBytes(store, { session, scope: state.scope }, messages, isBounded ? mostBytesInAnswer : Infinity);
+      const { messages, first } = await historyPage(store, session, state, bounds);
+      return { messages: await withBytes(store, { session, scope: state.scope }, messages, mostBytes), first };
     });
   }
 
@@ -207,61 +203,16 @@ async function eachWithBytes(store: Store, holder: RunRow, events: Json[]): Prom
   return events.map((event, at) => (hasBytes[at] ? (loaded.pop() as Json) : event));
 }
 
-/** Whose session it is, by a run's row or else by its first run's event. Undefined if there is no such session. */
+/** Whose session it is, by a whole row of a run or else by its first run's event. Undefined if there is no such session. */
 async function sessionOwner(store: Store, session: string): Promise<{ scope?: string } | undefined> {
   const [row] = await store.runs({ session, limit: 1 });
-  if (row || !(await store.head(session))) return row;
+  if (row ? isWholeRun(row) : !(await store.head(session))) return row;
   // A fork's first run is its second event.
   const queued = (await store.read(session, 0, 2))
     .map(parseJson)
     .findLast((event) => isRecord(event) && event.type === "run.queued");
-  return { scope: isRecord(queued) && typeof queued.scope === "string" ? queued.scope : undefined };
-}
-
-/**
- * All the session's messages since it was last cleared. The state has them unless the history has been compacted, holds
- * a refused reply, or has notes in place of what a vendor refused. In those cases the whole journal is folded again.
- */
-async function wholeConversation(
-  store: Store,
-  session: string,
-  latest: GuardedState & OmissionState,
-): Promise<Message[]> {
-  const isWhole = compactedIn(latest.conversation).count === 0 && !latest.hasRefusedReply && !latest.hasOmissions;
-  if (isWhole) return conversationOf(latest);
-  let state = emptySession;
-  let earlier: Message[][] = [];
-  let taken = 0;
-  /**
-   * The positions of each reply that a guard refused, and of the correction that the model was sent. Readers see
-   * neither.
-   */
-  const refused = new Set<number>();
-  await readEvents(store, session, {}, (text) => {
-    const { state: next, event } = applyStored(state, text, session);
-    if (event.type === "session.cleared") {
-      [earlier, taken] = [[], 0];
-      refused.clear();
-    }
-    if (event.type === "model.replied" && isCorrection(event.problem)) {
-      const offset = earlier.reduce((sum, { length }) => sum + length, -taken);
-      for (let at = state.conversation.history.length; at < next.conversation.history.length; at++)
-        refused.add(offset + at);
-    }
-    if (event.type === "context.compacted" && !findRun(state, event.run)?.parent) {
-      earlier.push(itemsOf(readyToSend(state, runOf(state, event.run)).conversation.history).slice(taken));
-      taken = next.conversation.history.length;
-    }
-    if (event.type === "context.omitted") {
-      const run = findRun(state, event.run);
-      const closesStep = event.code === attachmentBudgetCode && run && !run.parent;
-      const { history } = (closesStep ? readyToSend(state, run) : state).conversation;
-      earlier.push(itemsOf(history).slice(taken));
-      taken = history.length;
-    }
-    state = next;
-  });
-  return [...earlier, conversationOf(state).slice(taken)].flat().filter((_, at) => !refused.has(at));
+  if (!isRecord(queued)) return row ?? {};
+  return { scope: typeof queued.scope === "string" ? queued.scope : undefined };
 }
 
 function sessionBusy(session: string, verb: string): BelayError {

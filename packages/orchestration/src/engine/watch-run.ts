@@ -5,6 +5,7 @@ import { decode } from "../journal/codec.ts";
 import { type Entry, entryOf } from "../journal/draft.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import { sessionDeleted } from "../journal/journal.ts";
+import { isLastPage, maxBytes } from "../journal/pages.ts";
 import { storeFailure } from "../journal/store-failure.ts";
 import { followEveryMs } from "./advance.ts";
 import type { BusMessage } from "./bus.ts";
@@ -97,7 +98,7 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
   };
 
   const catchUp = async (): Promise<void> => {
-    while (!stopped && takePage(await store.read(session, cursor, page))) await yieldIfDue();
+    while (!stopped && takePage(await store.read(session, cursor, page, maxBytes))) await yieldIfDue();
   };
   /** Passes on one page of stored events. Returns whether there may be another page. */
   const takePage = (texts: string[]): boolean => {
@@ -114,7 +115,8 @@ export function watchRun({ context, sessions, session, runId, drives }: Watched,
       const event = decode(text, { session, seq });
       take(event ? entryOf(event, seq, text) : { seq, text, type: "unknown", run: "" });
     }
-    return texts.length >= page;
+    const length = texts.reduce((sum, text) => sum + text.length, 0);
+    return !isLastPage(texts.length, page, length);
   };
   /** Reads the events that a message has shown to be missing. If the store has none, the session has been deleted. */
   const closeGap = async (): Promise<void> => {

@@ -51,6 +51,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     sessions: list("sessions"),
     check: () => records.check(),
     history: (session) => records.history(session),
+    historyPage: (session, bounds) => records.historyPage(session, bounds),
     artifact: (session, id) => records.artifact(session, id),
     clearSession: (session) => records.clearSession(session),
     deleteSession: (session) => records.deleteSession(session),

@@ -54,6 +54,10 @@ export function recordOf(row: RunRow): RunRecord {
   throw damagedRow("run", row.id);
 }
 
+export function isWholeRun(row: RunRow): boolean {
+  return isRunRecord(parseJson(row.json), row);
+}
+
 function isRunRecord(record: unknown, row: RunRow): boolean {
   if (!isRecord(record) || !isRecord(record.info)) return false;
   const { info, firstSeq, seq } = record;
@@ -62,6 +66,7 @@ function isRunRecord(record: unknown, row: RunRow): boolean {
     info.runId === row.id &&
     info.session === row.session &&
     info.status === row.status &&
+    info.scope === (row.scope ?? undefined) &&
     [firstSeq, seq].every((place) => Number.isSafeInteger(place) && Number(place) > 0) &&
     areTexts(record.inputHash, info.agent, info.title, info.createdAt, info.updatedAt) &&
     isRecord(info.usage) &&

@@ -15,7 +15,7 @@ import { orDamaged } from "./damage.ts";
 // Journals and lists are read a page at a time, so that a reader's memory does not grow with them, and other work goes
 // on. One row can hold megabytes, so a page is limited in bytes. A store may ignore that, so it has few rows too.
 
-const maxBytes = 500_000;
+export const maxBytes = 500_000;
 const [eventsPerPage, rowsPerPage, sessionsPerPage] = [256, 32, 500];
 
 /** A read of fewer characters than this never yields, so an ordinary step takes the same turns on any machine. */
@@ -159,6 +159,6 @@ function bytesFor({ limit }: { limit: number }): number | undefined {
 }
 
 /** Whether a page of `count` rows and `length` characters ends its list. A character is at most three bytes. */
-function isLastPage(count: number, limit: number, length: number): boolean {
+export function isLastPage(count: number, limit: number, length: number): boolean {
   return count < limit && length * 3 < maxBytes;
 }

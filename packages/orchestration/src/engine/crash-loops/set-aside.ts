@@ -21,7 +21,7 @@ export async function setAside(
   { id: runId, traceId }: Run,
   deaths: number,
 ): Promise<void> {
-  const message = `The run's process stopped ${deaths} times in a row at the same step, so the run was set aside. See whether that step runs out of memory, exits or throws outside a promise, then resume.`;
+  const message = `The run's process stopped ${deaths} times in a row with no progress, so the run was set aside. See whether the code after its last finished step runs out of memory, exits or throws outside a promise, then resume.`;
   // The log comes first, since even this commit can end a process that is short of memory.
   report("a run was set aside", { traceId, session: journal.session, runId, code, error: message });
   await journal.commit((draft) => {
