@@ -23,8 +23,8 @@ const bash = "/bin/bash";
 // A bash script that runs before the command. It closes the descriptors that Node inherited and passed on, which would
 // reach outside the sandbox. It also puts a real pipe on the output: Node's pipes are sockets, on which "> /dev/stderr"
 // fails.
-const launcher = `for fd in /dev/fd/*; do fd=\${fd##*/}; [[ $fd == [0-4] || $fd == "*" ]] || eval "exec $fd>&-"; done
-exec "$@" > >(exec /bin/cat 3>&- 4>&-)`;
+const launcher = `for fd in /dev/fd/*; do fd=\${fd##*/}; [[ $fd == [0-5] || $fd == "*" ]] || eval "exec $fd>&-"; done
+exec "$@" > >(exec /bin/cat 3>&- 4>&- 5>&-)`;
 /** How long the output is waited for once the command has ended or been killed. */
 const graceMs = 1_000;
 
@@ -39,11 +39,12 @@ export async function runCommand(
   if (Buffer.byteLength(command) > 100_000) throw notStarted("it is over the limit of 100000 bytes");
   const { argv, env, extra } = launchOf(command, options);
   const [file = "", ...args] = argv;
+  const toBubblewrap = extra === undefined ? "ignore" : "pipe";
   const child = spawn(file, args, {
     cwd: options.root,
     env,
     detached: true,
-    stdio: ["ignore", "pipe", "pipe", "pipe", extra === undefined ? "ignore" : "pipe"],
+    stdio: ["ignore", "pipe", "pipe", "pipe", toBubblewrap, toBubblewrap],
   });
 
   return new Promise((resolve, reject) => {
@@ -54,6 +55,8 @@ export async function runCommand(
     const output = new HeadAndTail(options.maxOutputChars);
     const launchErrors = new HeadAndTail(1_000);
     let hasStarted = false;
+    /** The first process inside the sandbox, with which all the others die. */
+    let sandboxPid: number | undefined;
     let stoppedBy: "timeout" | "signal" | undefined;
     let grace: NodeJS.Timeout | undefined;
 
@@ -71,9 +74,8 @@ export async function runCommand(
     };
     const kill = (): void => {
       if (options.sandbox === false) killGroup();
-      // Killing bwrap ends the sandbox only once the sandbox is set up. Until then, the kill waits for the start
-      // signal.
-      else if (hasStarted) child.kill("SIGKILL");
+      // A sandbox that has only just started does not yet die with bwrap, so it is killed itself, and bwrap then exits.
+      else if (sandboxPid !== undefined && child.exitCode === null && child.signalCode === null) killOne(sandboxPid);
     };
     const stop = (reason: typeof stoppedBy): void => {
       stoppedBy = reason;
@@ -89,6 +91,11 @@ export async function runCommand(
     child.stderr?.setEncoding("utf8").on("data", (text: string) => launchErrors.add(text));
     (child.stdio[3] as Readable).on("data", () => {
       hasStarted = true;
+    });
+    (child.stdio.at(5) as Readable | null)?.on("data", (info: Buffer) => {
+      const [, digits] = /"child-pid": (\d+)/.exec(info.toString()) ?? [];
+      if (digits === undefined) return;
+      sandboxPid ??= Number(digits);
       if (stoppedBy) kill();
     });
     // A broken pipe is ignored: if bwrap fails before it reads its arguments, its standard error says why.
@@ -108,7 +115,7 @@ export async function runCommand(
 
 /**
  * How to start a command. The command writes a byte to descriptor 3 as it starts. `extra` holds bwrap's arguments,
- * which the caller must write to descriptor 4.
+ * which the caller must write to descriptor 4. bwrap names the sandbox's first process on descriptor 5.
  */
 type Launch = { argv: string[]; env: Record<string, string>; extra?: string };
 
@@ -127,7 +134,19 @@ function launchOf(command: string, options: CommandOptions): Launch {
   // would apply outside the sandbox.
   const confinement = bubblewrapOptions(options, { PATH: path, HOME: "/tmp", LANG: "C.UTF-8", ...options.env });
   if (confinement.some((option) => option.includes("\0"))) throw notStarted("an option holds a NUL character");
-  return { argv: [...piped, bwrap, "--args", "4", ...shell], env: {}, extra: `${confinement.join("\0")}\0` };
+  return {
+    argv: [...piped, bwrap, "--args", "4", "--info-fd", "5", ...shell],
+    env: {},
+    extra: `${confinement.join("\0")}\0`,
+  };
+}
+
+function killOne(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has already ended.
+  }
 }
 
 function notStarted(reason: string): ToolError {
