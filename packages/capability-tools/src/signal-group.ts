@@ -1,8 +1,13 @@
-/** Sends a signal to the process group that `pid` leads. False if it could not, as when the group has already ended. */
-export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
+/** Sends a signal to a process. False if it could not, as when the process has already ended. */
+export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    return process.kill(-pid, signal);
+    return process.kill(pid, signal);
   } catch {
     return false;
   }
+}
+
+/** The same for the process group that `pid` leads. */
+export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
+  return signalProcess(-pid, signal);
 }

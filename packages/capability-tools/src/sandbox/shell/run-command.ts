@@ -4,7 +4,7 @@ import { constants, homedir } from "node:os";
 import { dirname } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { ToolError } from "@agent/contracts";
-import { signalGroup } from "../../signal-group.ts";
+import { signalGroup, signalProcess } from "../../signal-group.ts";
 import { bubblewrapOptions, type Confinement, findBubblewrap } from "./bubblewrap.ts";
 import { HeadAndTail } from "./head-and-tail.ts";
 
@@ -75,7 +75,8 @@ export async function runCommand(
     const kill = (): void => {
       if (options.sandbox === false) killGroup();
       // A sandbox that has only just started does not yet die with bwrap, so it is killed itself, and bwrap then exits.
-      else if (sandboxPid !== undefined && child.exitCode === null && child.signalCode === null) killOne(sandboxPid);
+      else if (sandboxPid !== undefined && child.exitCode === null && child.signalCode === null)
+        signalProcess(sandboxPid, "SIGKILL");
     };
     const stop = (reason: typeof stoppedBy): void => {
       stoppedBy = reason;
@@ -139,14 +140,6 @@ function launchOf(command: string, options: CommandOptions): Launch {
     env: {},
     extra: `${confinement.join("\0")}\0`,
   };
-}
-
-function killOne(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch {
-    // It has already ended.
-  }
 }
 
 function notStarted(reason: string): ToolError {
