@@ -2,7 +2,7 @@
 // SQLite and the store in memory answer without the loop turning. The slice belongs to the process and not to one job,
 // so many short jobs in a row yield too, and long jobs go on one at a time, however many there are.
 
-/** A streamed reply needs a turn of the loop for each delta, so beside long work it is slowed by this much many times. */
+/** Short, because each delta of a streamed reply may have to wait for one slice. */
 const sliceMs = 5;
 /** Between two slices the loop turns this many times, or for this long. An idle loop's turns take microseconds. */
 const [restTurns, restMs] = [32, 35];
