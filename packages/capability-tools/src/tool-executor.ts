@@ -38,9 +38,9 @@ export async function executeToolTask(
   let advice = "";
 
   const perform = async (signal: AbortSignal, restart: (ms: number) => void): Promise<TaskOutput> => {
-    const { tool: name, arguments: text, fingerprint, idempotencyKey, callId, scope, data } = task.input;
+    const { tool: name, arguments: text, fingerprint, idempotencyKey, callId, scope, user, data } = task.input;
     const { session, runId } = task.contextRef;
-    const context = { session, runId, callId, scope, data };
+    const context = { session, runId, callId, scope, user, data };
     const tool = findTool(toolset.tools, name);
     if (task.action === "prepare")
       return { type: "prepared", ...(await prepareCall(tool, text, toolset, context, signal)) };

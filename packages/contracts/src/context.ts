@@ -1,5 +1,6 @@
 import type { Json } from "./json.ts";
 import type { ModelRequest } from "./model.ts";
+import type { User } from "./user.ts";
 
 /**
  * One step of the conversation: a model's reply, the user's messages before it and the tool results after it.
@@ -38,7 +39,14 @@ export interface ContextPolicy {
 }
 
 /** What a prompt builder is given. `request` is what would be sent without it. Do not change its messages in place. */
-export type PromptState = { request: ModelRequest; runId: string; step: number; scope?: string; data?: Json };
+export type PromptState = {
+  request: ModelRequest;
+  runId: string;
+  step: number;
+  scope?: string;
+  user?: User;
+  data?: Json;
+};
 
 /** A pure function from a run's state to its request. */
 export type PromptBuilder = (state: PromptState) => ModelRequest;

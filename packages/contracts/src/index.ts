@@ -38,6 +38,7 @@ export * from "./token-estimate.ts";
 export type * from "./tool.ts";
 export * from "./tool-names.ts";
 export * from "./unloaded-package.ts";
+export * from "./user.ts";
 export * from "./user-values.ts";
 export type * from "./verification.ts";
 export * from "./version.ts";

@@ -5,6 +5,7 @@ import type { RunAction } from "./run.ts";
 import type { ResourceUsage } from "./task.ts";
 import type { TextStream } from "./text-filter.ts";
 import type { Effect } from "./tool.ts";
+import type { User } from "./user.ts";
 
 /**
  * What a hook decides. `block` fails the run, and `ask` pauses it for an approval. Both show `reason` to people, never
@@ -23,6 +24,7 @@ export type HookContext = {
   runId: string;
   session: string;
   scope?: string;
+  user?: User;
   data?: Json;
   /** What the run and its children have done so far. */
   readonly actions: RunAction[];

@@ -1,4 +1,5 @@
 import type { Json } from "./json.ts";
+import type { User } from "./user.ts";
 
 /** The most that a run may use. A run that reaches a limit fails, and can be resumed with a higher one. */
 export type Limits = {
@@ -102,6 +103,8 @@ export type RunStatus = "queued" | "running" | Outcome["status"];
 export type RunInfo = (Outcome<Json> | (RunFacts & { status: "queued" | "running" })) & {
   agent: string;
   scope?: string;
+  /** The id of the run's user. */
+  user?: string;
   traceId: string;
   /** The start of the input's text. */
   title: string;
@@ -123,6 +126,8 @@ export type RunOptions = {
   runId?: string;
   /** The tenant or user that the session belongs to. */
   scope?: string;
+  /** Who the run is for. It is stored in the journal, and given to instructions, tools, hooks and flows. */
+  user?: User;
   /** Limits for this run. Each one replaces the agent's limit of the same name. */
   limits?: Limits;
   /** Your own data, such as a customer's id. It is stored in the journal, and given to instructions and tools. */

@@ -1,4 +1,5 @@
 import type { Effect } from "./tool.ts";
+import type { User } from "./user.ts";
 
 // What the server and the Studio share, besides runs and their events.
 
@@ -11,7 +12,7 @@ export type Permission = "run" | "read" | "answer" | "admin";
 /**
  * Who has sent a request to the server, and what they may do. A caller with no `scope` reaches the runs of every scope.
  */
-export type Caller = { name: string; scope?: string; can: readonly Permission[] };
+export type Caller = { name: string; scope?: string; user?: User; can: readonly Permission[] };
 
 export type AgentInfo = {
   name: string;

@@ -1,6 +1,7 @@
 import type { Json, JsonSchema } from "./json.ts";
 import type { Logger } from "./logger.ts";
 import type { Limits } from "./run.ts";
+import type { User } from "./user.ts";
 
 /** `read` changes nothing; `idempotent` is safe to repeat with the same key; `write` is neither. */
 export type Effect = "read" | "idempotent" | "write";
@@ -18,6 +19,8 @@ export type ToolContext = {
   runId: string;
   session: string;
   scope?: string;
+  /** The `user` that the run was started with. */
+  user?: User;
   /** The `data` that the run was started with. */
   data?: Json;
 };
@@ -178,7 +181,7 @@ export type ToolInvocation = {
 } & Access;
 
 /** The facts that decide which tools a run may use. `tools` is the run option of that name. */
-export type Access = { scope?: string; data?: Json; tools?: readonly string[] };
+export type Access = { scope?: string; user?: User; data?: Json; tools?: readonly string[] };
 
 /** All that orchestration knows about a valid call. */
 export type PreparedCall = {

@@ -52,7 +52,7 @@ type WriteOptions = {
  * rejects with a `BelayError`. A step that is waiting when the run pauses never settles, so no `catch` or `finally`
  * sees a pause.
  */
-export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "data"> & {
+export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "user" | "data"> & {
   /** Runs `work` once. Its value is stored, and comes back as JSON gives it. A generator is run to its end, and its last value counts. `work` may not use the context. */
   step<Value>(
     name: string,

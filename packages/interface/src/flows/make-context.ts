@@ -107,9 +107,9 @@ export function makeContext(
     };
   }
 
-  const { runId, session, scope, data, input, elapsedMs, explain } = port;
+  const { runId, session, scope, user, data, input, elapsedMs, explain } = port;
   const context: FlowContext & PatternContext = {
-    ...{ runId, session, scope, data, input, elapsedMs, explain },
+    ...{ runId, session, scope, user, data, input, elapsedMs, explain },
     step(name, work, unchecked = {}) {
       const options = valid(name, stepOptions, unchecked);
       const input = asJson(options.input ?? {}, `The input of step "${name}"`);

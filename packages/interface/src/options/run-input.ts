@@ -115,6 +115,7 @@ const runOptionsSchema = z
     session: identifier,
     runId: identifier,
     scope: identifier,
+    user: z.strictObject({ id: identifier, roles: z.array(identifier).optional(), attributes: z.json().optional() }),
     limits: limitsSchema,
     tools: toolNames,
     data: z.unknown(),

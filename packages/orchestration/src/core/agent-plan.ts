@@ -16,6 +16,7 @@ import type {
   RunNode,
   Tool,
   ToolSpec,
+  User,
 } from "@agent/contracts";
 import type { PricedModel, RunConfig } from "./events.ts";
 
@@ -61,7 +62,7 @@ export type AgentPlan = {
   retry: RetryPolicy;
 };
 
-export type Instructions = string | ((context: { data?: Json; scope?: string }) => string);
+export type Instructions = string | ((context: { data?: Json; scope?: string; user?: User }) => string);
 
 /** `key` is what the executor knows the model by, and `endpoint` tells apart servers that use one name. */
 export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price" | "timeoutMs"> & {
@@ -72,7 +73,7 @@ export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price
 };
 
 /** What a run's model may be chosen by. `input` is the text of its last message. */
-export type RouteContext = { runId: string; session: string; scope?: string; data?: Json; input: string };
+export type RouteContext = { runId: string; session: string; scope?: string; user?: User; data?: Json; input: string };
 
 /** A model and its fallbacks. `route` is the same choice as JSON, if it can be made again from that. */
 export type ModelChoice = { models: readonly ModelPlan[]; route?: Json };
@@ -96,6 +97,7 @@ export type FlowPort = {
   runId: string;
   session: string;
   scope?: string;
+  user?: User;
   data?: Json;
   /** How long the run had been going, pauses excluded, when the last step that the function knows of ended. */
   elapsedMs(): number;

@@ -15,6 +15,7 @@ import type {
   RetryPolicy,
   TaskError,
   Usage,
+  User,
 } from "@agent/contracts";
 
 // The stored events of every run and call. Features declare theirs in their own folders. All are a released format:
@@ -87,6 +88,7 @@ export type RunEvents = {
     inputHash: string;
     traceId: string;
     scope?: string;
+    user?: User;
     data?: Json;
     limits?: Limits;
     tools?: readonly string[];

@@ -58,7 +58,7 @@ export const runs: Feature<RunEvents> = {
 
 /** A run is an agent's until it starts, since only the code that it starts under says whether it is a flow. */
 export function newRun(state: SessionState, event: Omit<EventOf<"run.queued">, "type">): Run {
-  const { run: id, agent, traceId, inputHash, data, tools, input, at } = event;
+  const { run: id, agent, traceId, inputHash, user, data, tools, input, at } = event;
   return {
     kind: { type: "agent" },
     id,
@@ -66,6 +66,7 @@ export function newRun(state: SessionState, event: Omit<EventOf<"run.queued">, "
     traceId,
     queued: { seq: state.seq + 1, at, inputHash },
     goal: goalOf(input),
+    user,
     data,
     tools,
     input,

@@ -8,6 +8,7 @@ import type {
   PreparedCall,
   Round,
   Usage,
+  User,
 } from "@agent/contracts";
 import type { CallResult, RunConfig } from "./events.ts";
 import { type History, historyOf } from "./history.ts";
@@ -63,6 +64,7 @@ export type Run = Readonly<{
   /** The run's first event. `inputHash` tells a repeated start from a conflicting one. */
   queued: { seq: number; at: number; inputHash: string };
   goal: Goal;
+  user?: User;
   data?: Json;
   /** The tools that the run was started with, if it may not use all of its agent's. */
   tools?: readonly string[];

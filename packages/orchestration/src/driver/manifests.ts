@@ -32,11 +32,11 @@ export function currentManifest(
   chosen?: ModelChoice,
 ): Manifest | RunError {
   const { scope } = state;
-  const { id: runId, data, goal, route } = run;
+  const { id: runId, user, data, goal, route } = run;
   let choice = chosen ?? (isConsolidation(run) && agent.summarizer ? { models: [agent.summarizer] } : agent.choice);
   try {
     if (typeof choice === "function")
-      choice = choice({ runId, session, scope, data: structuredClone(data), input: goal.text }, route);
+      choice = choice({ runId, session, scope, ...structuredClone({ user, data }), input: goal.text }, route);
   } catch (cause) {
     const message = `Agent "${agent.name}" could not choose its model: ${messageOf(cause).replace(/(?<![.?])$/, ".")}`;
     return isBelayError(cause)
@@ -45,7 +45,7 @@ export function currentManifest(
   }
   try {
     const ownTools = { readsArtifacts: hasArtifacts(state), mayWithdraw: showsPending(state, runId) };
-    return manifestOf(agent, { choice, data, scope, tools: run.tools, ...ownTools });
+    return manifestOf(agent, { choice, user, data, scope, tools: run.tools, ...ownTools });
   } catch (cause) {
     const known = isBelayError(cause) ? toTaskError(cause) : undefined;
     if (known?.code === "guard_failed" || known?.code === "secret_in_name")
@@ -73,11 +73,11 @@ export type ManifestSource = (agent: AgentPlan, context: ManifestContext) => Man
 export function manifestSource(version: string, secrets: Secrets): ManifestSource {
   const latestOf = new WeakMap<AgentPlan, Map<string, Parts & { manifest: Manifest }>>();
   return (agent, { choice, mayWithdraw, readsArtifacts, ...access }) => {
-    const { data, scope } = access;
+    const { user, data, scope } = access;
     const own =
       typeof agent.instructions === "string"
         ? agent.instructions
-        : synchronous(agent.instructions({ data: structuredClone(data), scope }));
+        : synchronous(agent.instructions({ ...structuredClone({ user, data }), scope }));
     if (typeof own !== "string") throw new TypeError("they must return a string");
     const allowed = agent.toolsFor(access);
     const instructions = withSourceInstructions(own, allowed);

@@ -44,10 +44,14 @@ export class Runs {
     assertPriced(this.#context.agents, this.#agent(agent), options.limits);
     commands.assertChosen(this.#agent(agent), options.tools);
     const { ids, store } = this.#context;
-    const { runId: run = ids.run(), session = ids.session(), scope, data, limits, tools } = options;
-    const inputHash = hash("sha256", canonicalJson({ agent, input, scope, data, tools }), "base64url").slice(0, 22);
+    const { runId: run = ids.run(), session = ids.session(), scope, user, data, limits, tools } = options;
+    const inputHash = hash(
+      "sha256",
+      canonicalJson({ agent, input, scope, user: user?.id, data, tools }),
+      "base64url",
+    ).slice(0, 22);
     const fields = { run, agent, input: withOwnCallIds(input, ids), inputHash, traceId: ids.trace() };
-    const event = { type: "run.queued", ...fields, scope, data, limits, tools } as const;
+    const event = { type: "run.queued", ...fields, scope, user, data, limits, tools } as const;
 
     const queuing = this.#sessions.use(session, async (journal) => {
       const row =

@@ -122,6 +122,7 @@ export function runRowAfter({ session, event, after }: Change, id: string): RunR
     actions: actionsForRow(run.receipt),
     agent: run.agent,
     scope: after.scope,
+    user: run.user?.id,
     traceId: run.traceId,
     title: isConsolidation(run) ? "(consolidation)" : [...run.goal.text.slice(0, 160)].slice(0, 80).join(""),
     createdAt: iso(run.queued.at),

@@ -12,7 +12,7 @@ const exactFields = new Set([
 
 /** Fields that hold JSON of the user's own shape, in which no key or word is Belay's. */
 const freeFields = new Set([
-  ...["input", "asked", "task", "data", "value", "output", "route"],
+  ...["input", "asked", "task", "data", "attributes", "value", "output", "route"],
   ...["schema", "inputSchema", "extraParams"],
 ]);
 

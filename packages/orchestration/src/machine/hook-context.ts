@@ -26,9 +26,9 @@ export function guardingFor(
   const charge: HookContext["charge"] = ({ inputTokens, outputTokens, costUsd }) => {
     charges.push({ inputTokens: amount(inputTokens), outputTokens: amount(outputTokens), costUsd: amount(costUsd) });
   };
-  const { id: runId, data, correctedBy } = run;
+  const { id: runId, user, data, correctedBy } = run;
   const current = (): ReceiptRun => findRun(state, runId) ?? run;
-  const about = { agent: plan.name, runId, data, session, scope: state.scope, purpose };
+  const about = { agent: plan.name, runId, user, data, session, scope: state.scope, purpose };
   const guarding: Guarding = {
     clock,
     middleware: plan.middleware,

@@ -65,6 +65,7 @@ export function toolTask(work: CallWork, place: TaskPlace): ToolTask {
     fingerprint: action === "execute" ? preparedOf(call).fingerprint : undefined,
     scope: state.scope,
     tools: run.tools,
+    user: run.user && structuredClone(run.user),
     data: run.data === undefined ? undefined : structuredClone(run.data),
     ...(isUntrusted && action !== "prepare" && { untrusted: true as const }),
   };

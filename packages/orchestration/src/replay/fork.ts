@@ -17,7 +17,7 @@ import { changesIn, noSuchStep, type StepAddress } from "./recording.ts";
 /** What a fork's first two events hold. */
 export type ForkPlan = {
   conversation: KeptConversation;
-  queued: Pick<EventOf<"run.queued">, "agent" | "input" | "scope" | "data" | "limits" | "tools" | "fork">;
+  queued: Pick<EventOf<"run.queued">, "agent" | "input" | "scope" | "user" | "data" | "limits" | "tools" | "fork">;
 };
 
 /** A run and its session as they stood at some event. */
@@ -38,7 +38,7 @@ export async function planFork(
   const { start, at, ended } = await pointsOf(recording, address);
   const { step } = address;
   const { state, run } = step === 1 ? start : at;
-  const { id: runId, agent, data, tools, ownLimits: limits } = run;
+  const { id: runId, agent, user, data, tools, ownLimits: limits } = run;
   if (isConsolidation(run)) {
     const message = `Run ${runId} distils memories, and cannot be forked. Consolidate again instead.`;
     throw new BelayError("invalid_input", message);
@@ -51,7 +51,7 @@ export async function planFork(
   ): Promise<ForkPlan> => ({
     conversation: await sendableConversation(keptOf(conversation, state)),
     queued: sendable({
-      ...{ agent, input: [...given], scope: state.scope, data, limits, tools },
+      ...{ agent, input: [...given], scope: state.scope, user, data, limits, tools },
       fork: { runId, step, board: board && [...board], ...fork },
     }),
   });

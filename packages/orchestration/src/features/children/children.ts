@@ -71,7 +71,14 @@ function childQueued(state: SessionState, event: EventOf<"child.queued", ChildEv
   const call: DelegatedCall = callOf(parent, event.call);
   const { asData, limits, round, task, timeoutMs } = delegationOf(call);
   const child: ChildRun = {
-    ...newRun(state, { ...event, limits, traceId: parent.traceId, data: parent.data, inputHash: "" }),
+    ...newRun(state, {
+      ...event,
+      limits,
+      traceId: parent.traceId,
+      user: parent.user,
+      data: parent.data,
+      inputHash: "",
+    }),
     goal: goalOf(event.input, typeof task === "string" && !asData ? undefined : task),
     parent: { run: parent.id, call: call.id, root: parent.parent?.root ?? parent.id, round, timeoutMs },
     conversation: emptyConversation,

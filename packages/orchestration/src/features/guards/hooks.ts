@@ -135,7 +135,7 @@ function contextFor(
   const known: { -readonly [Field in keyof HookContext]?: HookContext[Field] } = {};
   return {
     ...context,
-    data: structuredClone(context.data),
+    ...structuredClone({ user: context.user, data: context.data }),
     signal,
     hasCorrected: correctedBy?.includes(key) ?? false,
     get actions() {

@@ -10,7 +10,13 @@ export function builtRequest(request: ModelRequest, agent: AgentPlan, run: Run, 
   if (!agent.prompt) return request;
   try {
     const built = synchronous(
-      agent.prompt({ request, runId: run.id, step: run.steps + 1, scope, data: structuredClone(run.data) }),
+      agent.prompt({
+        request,
+        runId: run.id,
+        step: run.steps + 1,
+        scope,
+        ...structuredClone({ user: run.user, data: run.data }),
+      }),
     );
     const isRequest = Array.isArray(built?.messages) && Array.isArray(built.tools) && built.settings;
     const fault = isRequest ? pairingFault(built.messages) : "it must return a request";

@@ -74,8 +74,8 @@ export function flowOf(run: Run): FlowKind {
 }
 
 /** What the flow's function is given as its input and data. They are copies, since the function may change them. */
-export function flowArguments({ id, goal, data }: Run): Pick<FlowPort, "runId" | "input" | "data"> {
-  return { runId: id, ...structuredClone({ input: goal.value === undefined ? goal.text : goal.value, data }) };
+export function flowArguments({ id, goal, user, data }: Run): Pick<FlowPort, "runId" | "input" | "user" | "data"> {
+  return { runId: id, ...structuredClone({ input: goal.value === undefined ? goal.text : goal.value, user, data }) };
 }
 
 /**
