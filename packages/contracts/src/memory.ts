@@ -9,6 +9,8 @@ export type NewMemory = {
   replaces?: readonly string[];
   /** Where the fact came from, such as a file's name. */
   source?: string;
+  /** The id of the user in whose conversation the fact was learned. Erasing that user removes it. */
+  learnedFrom?: string;
 };
 
 /**
@@ -47,7 +49,10 @@ type ListQuery = {
   source?: string;
 };
 
-/** Facts that outlast a conversation. Nothing that is done in one scope reads or changes another. */
+/**
+ * Facts that outlast a conversation. Nothing that is done in one scope reads or changes another. Each user within a
+ * scope has a `scope` of their own here: the run's scope, U+001F and the user's id.
+ */
 export interface LongTermMemory {
   /**
    * Stores all of the memories or none, and returns them. A text that is already stored under the same key and source

@@ -9,3 +9,11 @@ export type User = {
   /** Other facts that your server vouches for, such as a customer's plan. */
   attributes?: Json;
 };
+
+/**
+ * The name under which a `LongTermMemory` keeps the memories of a scope, or of one user within it. A user's is the
+ * scope, U+001F and the user's id. No scope holds a control character, so the two kinds of name never meet.
+ */
+export function memoryScope(scope = "", user?: string): string {
+  return user === undefined ? scope : `${scope}\u001f${user}`;
+}

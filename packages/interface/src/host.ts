@@ -27,6 +27,7 @@ export { readDocuments } from "./memory/documents.ts";
 export { longestInput } from "./options/as-json.ts";
 export { prepareOptions } from "./options/prepare-options.ts";
 export type { ServerOptions } from "./options/server-options.ts";
+export { userSchema } from "./options/user.ts";
 export { checkRecording } from "./recordings/check-recording.ts";
 export { readRecordingFile, recordingText } from "./recordings/read-recording.ts";
 export { standIn } from "./wiring/offline-factory.ts";

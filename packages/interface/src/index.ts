@@ -58,6 +58,7 @@ export type {
   ToolRegistry,
   ToolSource,
   Usage,
+  User,
   Verdict,
   Verification,
 } from "@agent/contracts";

@@ -3,6 +3,7 @@ import { describe, expect, it, vi } from "vitest";
 import { calling, setUp, toolOf, transcript } from "../harness.fixture.ts";
 
 const tools = ["look", "refund", "admin_wipe"].map((name) => toolOf(name, "write", () => name));
+const staff = { id: "ann", roles: ["x", "staff"], attributes: { plan: "pro" } };
 const offered = (request) => request.tools.map(({ name }) => name).join(" ");
 
 it.each([
@@ -19,6 +20,16 @@ it.each([
   ],
   [{ allow: ["look"], unless: { data: { user: { roles: "staff" } } } }, {}, "look"],
   [{ deny: ["look"], when: ({ data }) => data.n > 1 }, { data: { n: 2 } }, "refund admin_wipe"],
+  [{ allow: ["look"], unless: { user: { roles: "staff" } } }, { user: staff }, "look refund admin_wipe"],
+  [{ allow: ["look"], unless: { user: { roles: "staff" } } }, { user: { id: "staff" }, data: { user: staff } }, "look"],
+  [{ allow: ["look"], unless: { user: { roles: "staff" } } }, { data: staff }, "look"],
+  [{ allow: ["look"], unless: { user: { id: [7, "bo"], roles: "staff" } } }, { user: staff }, "look"],
+  [{ allow: ["look"], when: { user: { id: [7, "bo"] } } }, { user: { id: "7" } }, "look"],
+  [{ allow: ["look"], when: { user: { attributes: { plan: "free" } } } }, { user: staff }, "look refund admin_wipe"],
+  [{ allow: ["look"], when: { user: { attributes: { plan: ["free", "pro"] } } } }, { user: staff }, "look"],
+  [{ allow: ["look"], when: { user: { roles: "guest" } } }, {}, "look"],
+  [{ allow: ["look"], when: { scope: "a", user: { roles: "guest" } } }, { scope: "b" }, "look refund admin_wipe"],
+  [{ allow: ["look"], when: ({ user }) => user.id === "ann" }, { user: staff }, "look"],
   [{ deny: ["refund"] }, { tools: ["look", "refund"] }, "look"],
   [undefined, { tools: [] }, ""],
 ])("offers under %j and the run %j: %s", async (permissions, options, names) => {

@@ -7,7 +7,9 @@ import type { Condition, Permission } from "../options/guard-options.ts";
  */
 export function permitted(rules: readonly Permission[], agent: string, access: Access): (tool: string) => boolean {
   const applying = rules.filter(
-    ({ when, unless }) => (!when || holds(when, agent, access)) && !(unless && holds(unless, agent, access)),
+    // A rule can only take tools away, so where the user is not known, it is safe to apply it.
+    ({ when, unless }) =>
+      (!when || (holds(when, agent, access) ?? true)) && !(unless && (holds(unless, agent, access) ?? false)),
   );
   return (tool) =>
     [...applying, { allow: access.tools }].every(
@@ -15,12 +17,15 @@ export function permitted(rules: readonly Permission[], agent: string, access: A
     );
 }
 
-function holds(condition: Condition, agent: string, { scope, data }: Access): boolean {
+/** Undefined if that depends on the run's user, and the run has none. */
+function holds(condition: Condition, agent: string, { scope, user, data }: Access): boolean | undefined {
   if (typeof condition !== "function") {
-    return (condition.scope === undefined || matches(condition.scope, scope)) && matches(condition.data ?? {}, data);
+    if (condition.scope !== undefined && !matches(condition.scope, scope)) return false;
+    if (!matches(condition.data ?? {}, data)) return false;
+    return condition.user === undefined || (user && matches(condition.user, user));
   }
   try {
-    const verdict: unknown = synchronous(condition({ agent, scope, data: structuredClone(data) }));
+    const verdict: unknown = synchronous(condition({ agent, scope, ...structuredClone({ user, data }) }));
     if (typeof verdict === "boolean") return verdict;
     throw new Error("it must return true or false");
   } catch (cause) {

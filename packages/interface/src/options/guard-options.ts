@@ -1,11 +1,21 @@
-import { isRecord, type Json, type Middleware } from "@agent/contracts";
+import { isRecord, type Json, type Middleware, type User } from "@agent/contracts";
 import { callback } from "@agent/contracts/options";
 import * as z from "zod";
+import { optionalFields } from "./fields.ts";
 
-/** When a permission rule applies. Each field that is given must match, and a list matches if any of its items does. */
+type Names = string | readonly string[];
+
+/**
+ * When a permission rule applies. Each field that is given must match, and a list matches if any of its items does.
+ * A client chooses `data`, so ask `user` who they are. A rule that asks about `user` applies to a run that has none.
+ */
 export type Condition =
-  | { scope?: string | readonly string[]; data?: Record<string, Json> }
-  | ((run: { agent: string; scope?: string; data?: Json }) => boolean);
+  | {
+      scope?: Names;
+      user?: { id?: Names; roles?: Names; attributes?: Record<string, Json> };
+      data?: Record<string, Json>;
+    }
+  | ((run: { agent: string; scope?: string; user?: User; data?: Json }) => boolean);
 
 /** A rule that names tools, with `*` for any text. It applies if `when` holds and `unless` does not. */
 export type Permission = { allow?: readonly string[]; deny?: readonly string[]; when?: Condition; unless?: Condition };
@@ -15,18 +25,27 @@ export const toolNames: z.ZodType<readonly string[]> = z.preprocess(
   z.array(z.string().min(1).max(200, "this must be at most 200 characters.")),
 );
 
-const scope = z.union([z.string(), z.number().transform(String)]);
+const name = z.union([z.string(), z.number().transform(String)]);
+const names = (noun: string): z.ZodType<Names> =>
+  z.union([name, z.array(name).min(1)], { error: `give ${noun} or a list of them.` });
+const fields = z.record(z.string(), z.json());
+const isFilled = (record = {}): boolean => Object.keys(record).length > 0;
+const user = optionalFields({ id: names("an id"), roles: names("a role"), attributes: fields }).refine(
+  ({ id, roles, attributes }) => id !== undefined || roles !== undefined || isFilled(attributes),
+  "give id, roles or attributes.",
+);
 const condition = z.union(
   [
     callback<Extract<Condition, CallableFunction>>(),
     z
       .strictObject({
-        scope: z.union([scope, z.array(scope)], { error: "give a scope or a list of them." }).optional(),
-        data: z.record(z.string(), z.json()).optional(),
+        scope: z.union([name, z.array(name)], { error: "give a scope or a list of them." }).optional(),
+        user: user.optional(),
+        data: fields.optional(),
       })
-      .refine(({ scope, data }) => scope !== undefined || Object.keys(data ?? {}).length > 0, "give scope or data."),
+      .refine(({ scope, user, data }) => scope !== undefined || user || isFilled(data), "give scope, user or data."),
   ],
-  { error: "give { scope }, { data } or a function." },
+  { error: "give { scope }, { user }, { data } or a function." },
 );
 
 const permissionsSchema: z.ZodType<Permission[]> = z.preprocess(

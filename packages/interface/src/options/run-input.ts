@@ -17,6 +17,7 @@ import { normalizeAttachment } from "@agent/infra";
 import * as z from "zod";
 import { asJson } from "./as-json.ts";
 import { toolNames } from "./guard-options.ts";
+import { userSchema } from "./user.ts";
 
 /** Text, the parts of one message, or several messages. A message's content may be plain text. */
 export type Input =
@@ -115,7 +116,7 @@ const runOptionsSchema = z
     session: identifier,
     runId: identifier,
     scope: identifier,
-    user: z.strictObject({ id: identifier, roles: z.array(identifier).optional(), attributes: z.json().optional() }),
+    user: userSchema,
     limits: limitsSchema,
     tools: toolNames,
     data: z.unknown(),

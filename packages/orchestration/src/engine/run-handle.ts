@@ -140,6 +140,6 @@ export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): 
 }
 
 function outcomeOf(info: RunInfo): Outcome | undefined {
-  const { agent, scope, traceId, title, createdAt, updatedAt, stalled, imported, ...outcome } = info;
+  const { agent, scope, user, traceId, title, createdAt, updatedAt, stalled, imported, ...outcome } = info;
   return isAtRest(info.status) ? (outcome as Outcome) : undefined;
 }

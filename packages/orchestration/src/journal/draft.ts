@@ -105,12 +105,14 @@ export class Draft implements Environment {
   }
 
   /** Throws if a name by which the run will be found holds a secret. A session that exists keeps its id and scope. */
-  #assertExact({ run, agent, scope, tools }: RunEvents["run.queued"] & { run: string }): void {
+  #assertExact({ run, agent, scope, user, tools }: RunEvents["run.queued"] & { run: string }): void {
     const ofNewSession = this.state.seq === 0 && { "session id": this.#session, scope };
     const fault = secretInName(this.#secrets, {
       ...ofNewSession,
       "run id": run,
       "agent name": agent,
+      "user id": user?.id,
+      role: user?.roles,
       "tool name": tools,
     });
     if (fault) throw fault;
