@@ -38,9 +38,13 @@ export type Refusal = { status: number; error: { code: string; message: string; 
 
 /**
  * What to tell a client about an error. An internal error's message can name files and hosts, so it goes only to the
- * log.
+ * log. `shown` gives what this client may see of any other message.
  */
-export function refusalOf(thrown: unknown, { secrets, logger }: { secrets: Secrets; logger?: Logger }): Refusal {
+export function refusalOf(
+  thrown: unknown,
+  { secrets, logger }: { secrets: Secrets; logger?: Logger },
+  shown = (_code: string, message: string): string => message,
+): Refusal {
   const known = isBelayError(thrown) ? thrown : undefined;
   const status = statuses.get(known?.code ?? "") ?? 500;
   const retryAfter = status === 429 || status === 503 ? Math.ceil((known?.retryAfterMs ?? 1000) / 1000) : undefined;
@@ -48,8 +52,8 @@ export function refusalOf(thrown: unknown, { secrets, logger }: { secrets: Secre
   const { code = "internal", runId } = known ?? {};
   const refusal = (message: string): Refusal => ({ status, error: { code, message, runId }, retryAfter });
   if (code === "partly_answered")
-    return refusal(`${cause} ${refusalOf(known?.cause, { secrets, logger }).error.message}`);
-  if (status !== 500 && !isStoreFailure(thrown)) return refusal(cause);
+    return refusal(`${cause} ${refusalOf(known?.cause, { secrets, logger }, shown).error.message}`);
+  if (status !== 500 && !isStoreFailure(thrown)) return refusal(shown(code, cause));
   if (logger) logger.error({ layer: "interface", component: "server", error: cause }, "a request failed");
   else console.error(`Belay could not answer a request: ${cause}`);
   const aboutRun =

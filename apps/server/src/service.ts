@@ -2,6 +2,7 @@ import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, prepareOptions, type ServerOptions } from "@agent/interface/host";
 import { Access } from "./access/access.ts";
+import { refusalForChat } from "./access/chat-view.ts";
 import { allPermissions, callerFor, checkedCaller, type Keys, keysOf } from "./access/keys.ts";
 import { LoadLimits, type Release } from "./access/load-limits.ts";
 import { assertHost, assertOrigin } from "./access/origins.ts";
@@ -200,8 +201,8 @@ export class Service {
   }
 
   /** Turns an error into what the client is told, and counts it in the metrics. */
-  refusal(thrown: unknown): Refusal {
-    const refusal = refusalOf(thrown, this.hosted);
+  refusal(thrown: unknown, access?: Access): Refusal {
+    const refusal = refusalOf(thrown, this.hosted, access?.isCustomer ? refusalForChat : undefined);
     this.metrics.countRefusal(refusal);
     return refusal;
   }

@@ -20,6 +20,7 @@ const optionsSchema = z.strictObject({
   version: z.string().optional(),
   untrusted: z.boolean().optional(),
   allowAfterUntrusted: z.boolean().optional(),
+  visible: z.boolean().optional(),
   key: aFunction.optional(),
   execute: aFunction,
 });

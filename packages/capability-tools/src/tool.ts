@@ -53,6 +53,8 @@ export type ToolOptions<Input> = {
   untrusted?: boolean;
   /** Exempts this tool from the approval that an untrusted result would otherwise require. Default: false. */
   allowAfterUntrusted?: boolean;
+  /** Shows the tool's arguments and results to customers, whose permission is `chat`. Default: false. */
+  visible?: boolean;
   /**
    * Returns what identifies a call, such as an order's id. Two calls with equal keys count as the same call, as do two
    * with equal arguments. A call whose key is undefined goes by its arguments alone.

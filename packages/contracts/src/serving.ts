@@ -5,12 +5,14 @@ import type { User } from "./user.ts";
 
 /**
  * What a caller may do. `run` allows starting, cancelling, resuming and forking runs. `admin` includes all the others,
- * and also allows raising limits and deleting.
+ * and also allows raising limits and deleting. `delegate` allows naming a run's `user` in a request's body. `chat` is for
+ * a customer: it reaches only the sessions of the caller's `user`, and sees only what was said in them.
  */
-export type Permission = "run" | "read" | "answer" | "admin";
+export type Permission = "run" | "read" | "answer" | "admin" | "chat" | "delegate";
 
 /**
  * Who has sent a request to the server, and what they may do. A caller with no `scope` reaches the runs of every scope.
+ * The runs that it starts are for its `user`.
  */
 export type Caller = { name: string; scope?: string; user?: User; can: readonly Permission[] };
 

@@ -113,6 +113,8 @@ export interface Tool extends ToolSpec {
   readonly untrusted?: boolean;
   /** The tool does not need approval merely because the conversation holds an untrusted result. */
   readonly allowAfterUntrusted?: boolean;
+  /** A caller with the permission `chat` is shown the tool's calls and results. */
+  readonly visible?: boolean;
   /** Every call needs approval, whatever an agent's `approvals` say. */
   readonly alwaysAsks?: boolean;
   /** Slow set-up, awaited when a runtime starts so that a bad schema or option is found early. */

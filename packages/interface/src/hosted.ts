@@ -23,6 +23,8 @@ export type Hosted = {
    * damaged one fails, with a message that only its own scope may see.
    */
   has(what: "run" | "interrupt" | "session", id: string, scope: string | undefined): Promise<boolean>;
+  /** Whose session it is: the scope and the user of its first run. Undefined if there is no such session. */
+  owner(session: string): Promise<{ scope?: string; user?: string } | undefined>;
   /** A page of runs that is small enough to send. It can be short, or even empty, and still have a next one. */
   runPage(query: ListOptions & { agent?: string }): Promise<Page<RunInfo>>;
   interruptPage(query: Omit<ListOptions, "status">): Promise<Page<Interrupt>>;
@@ -43,6 +45,8 @@ export type Hosted = {
   /** Every agent and flow, members included. */
   agents(): AgentInfo[];
   toolNames(): string[];
+  /** Whether the tool is `visible` in this agent. With no agent, whether it is in every agent that has it. */
+  isVisible(tool: string, agent?: string): boolean;
   count: Store["count"];
   countByScope: NonNullable<Store["countByScope"]>;
   /** The slots for drivers, model calls and tool calls, which scopes share. */
@@ -75,6 +79,7 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     recording: (id) => engine.records.recording(given(identifier, id, "The run id")),
     interrupt: (id) => engine.records.interrupt(given(identifier, id, "The interrupt id")),
     has: async (what, id, scope) => engine.records.has(what, given(identifier, id, `The ${what} id`), scope),
+    owner: async (session) => engine.records.owner(given(identifier, session, "The session id")),
     runPage: async ({ agent, ...query }) =>
       lists.runs({ ...given(runsQuery, query, "List options"), agent }, pageBounds),
     interruptPage: async (query) => lists.interrupts(given(listQuery, query, "List options"), pageBounds),
@@ -97,6 +102,12 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
         tools: toolsOf(one.name).map(({ name, description, effect }) => ({ name, description, effect })),
       })),
     toolNames: () => options.agents.flatMap((one) => toolsOf(one.name).map(({ name }) => name)),
+    isVisible(name, agent) {
+      const { agents } = wired.team();
+      const holders = agent === undefined ? [...agents.values()] : [agents.get(agent)];
+      const verdicts = holders.flatMap((one) => (one?.tools.get(name) ? one.shows(name) : []));
+      return verdicts.length > 0 && !verdicts.includes(false);
+    },
     count: (what) => store.count(what),
     countByScope: () => countByScope(store),
     slots: engine.slots,

@@ -16,11 +16,14 @@ import {
   type RunStatus,
   type SessionInfo,
   type Stats,
+  type User,
 } from "@agent/contracts";
 import type { Input, RunHandle, Runtime } from "@agent/interface";
-import { aboutStoredRun, type Hosted } from "@agent/interface/host";
+import { aboutStoredRun, check, type Hosted, userSchema } from "@agent/interface/host";
 import { afterStoring, invalid } from "../errors.ts";
 import { assertAnswerSize, assertInputSize, attachedBytes } from "../intake/input-size.ts";
+import { inputFromChat } from "./chat-input.ts";
+import { ChatView, type EventFilter } from "./chat-view.ts";
 import { withoutContent } from "./withheld.ts";
 
 export type Run = RunHandle<Json>;
@@ -45,7 +48,8 @@ const maxCounted = 10_000;
 
 /**
  * The runtime as one caller may use it. Every route and protocol goes through this class, which checks permissions and
- * reports anything in another scope as not found.
+ * reports anything in another scope as not found. Where a method asks for `run` or `read`, the permission `chat` also
+ * does, within the sessions that the caller's user owns.
  */
 export class Access {
   readonly caller: Caller;
@@ -55,11 +59,38 @@ export class Access {
   readonly #own = new Set<string>();
   readonly #service: AccessHost;
   readonly #runtime: Runtime;
+  /** Set if the caller has `chat`, and nothing that shows it more. */
+  readonly #view: ChatView | undefined;
+  /** The runs that have been found to be in sessions of the caller's user. */
+  readonly #inOwnSessions = new Set<string>();
+  #user: User | undefined;
 
   constructor(service: AccessHost, caller: Caller) {
     this.caller = caller;
     this.#service = service;
     this.#runtime = service.hosted.runtime;
+    this.#user = caller.user;
+    if (this.#hasChat && !this.can("read")) this.#view = new ChatView(service.hosted.isVisible, caller.name);
+  }
+
+  /** Whom the request is for: the caller's own user, or the one that its body names. */
+  get user(): User | undefined {
+    return this.#user;
+  }
+
+  /** Whether the caller sees only what `ChatView` lists. */
+  get isCustomer(): boolean {
+    return this.#view !== undefined;
+  }
+
+  /** Makes the request one for the user that its body names, if it names one. That needs the permission `delegate`. */
+  actFor(named: unknown): void {
+    if (named === undefined || named === null) return;
+    if (!this.can("delegate")) {
+      const message = `The key "${this.caller.name}" may not say who the user is. Leave user out, or give the key the permission delegate.`;
+      throw new BelayError("forbidden", message);
+    }
+    this.#user = check(userSchema, named, "The user", "invalid_input");
   }
 
   can(permission: Permission): boolean {
@@ -76,7 +107,8 @@ export class Access {
   }
 
   agents(): AgentInfo[] {
-    return this.#service.agents();
+    const agents = this.#service.agents();
+    return agents.map((one) => this.#view?.agent(one) ?? one);
   }
 
   agent(name: string): AgentInfo {
@@ -86,19 +118,20 @@ export class Access {
     throw new BelayError("unknown_agent", `There is no agent "${name}". The agents are: ${names.join(", ")}.`);
   }
 
-  async start({ agent, input, ...options }: StartRequest): Promise<Run> {
-    this.need("run");
-    const scoped = { ...options, scope: this.#scope(options.scope) } as RunOptions;
+  async start({ agent, input: given, session, runId, data, scope }: StartRequest): Promise<Run> {
+    const isChat = this.#needOrChat("run");
+    const input = isChat ? inputFromChat(given) : given;
+    const scoped = { session, runId, data, scope: this.#scope(scope, isChat), user: this.user } as RunOptions;
+    if (isChat && session !== undefined && (await this.#ownsSession(session)) === false) throw noSuchSession(session);
     const start = (): Promise<Run> => this.#runtime.start<Json>(this.agent(agent).name, input, scoped);
     assertInputSize(input);
-    const { runId } = options;
     // A repeat adds nothing to the queue, so it is served even if the queue is full.
     if (runId !== undefined && (await this.find(runId, "run")))
       return this.shown(await start().catch((error) => Promise.reject(afterStoring(error, runId))));
     const run = await this.#service.admit(start, scoped.scope);
     this.claim(run.id);
     this.onStarted?.(run, attachedBytes(input));
-    return run;
+    return this.shown(run);
   }
 
   /** Lets the caller see this run without `read`. Give only an id that no other caller's request can lead to. */
@@ -108,8 +141,25 @@ export class Access {
 
   /** The run as the caller may see it. Without `read`, that is no content, unless the run is the caller's own. */
   shown(run: Run): Run {
-    if (this.can("read") || this.#own.has(run.id)) return run;
+    const isOwn = this.#own.has(run.id);
+    if (this.can("read") || (isOwn && this.can("run"))) return run;
+    if (this.#view && (isOwn || this.#inOwnSessions.has(run.id))) return this.#view.run(run);
     return withoutContent(run, { showsInterrupts: this.can("answer") });
+  }
+
+  /**
+   * Makes a filter for one stream of events that do not come from a handle of `shown`. It does not check whose they
+   * are, so ask `reaches` first.
+   */
+  eventFilter(): EventFilter {
+    if (this.#view) return this.#view.eventFilter();
+    this.need("read");
+    return (event) => event;
+  }
+
+  /** Whether the caller may answer this kind of interrupt. */
+  mayAnswer({ kind }: Pick<Interrupt, "kind">): boolean {
+    return this.can("answer") || (this.#hasChat && kind === "question");
   }
 
   /**
@@ -117,11 +167,16 @@ export class Access {
    * decisions, so pass it through `shown` before any of it goes to the caller.
    */
   async find(id: string, ...permissions: AnyOf): Promise<{ run: Run; info: RunInfo } | undefined> {
-    this.need(...permissions);
+    const isChat = this.#needOrChat(...permissions);
     if (await this.#isForeign("run", id)) return undefined;
     const run = await this.#runtime.get<Json>(id).catch(undefinedOn("unknown_run"));
-    const info = await run?.info();
-    return run && info && (this.caller.scope ?? info.scope) === info.scope ? { run, info } : undefined;
+    if (!run) return undefined;
+    const isOwn = this.#hasChat && (await this.#ownsSession(run.session));
+    if (isChat && !isOwn) return undefined;
+    const info = await run.info();
+    if (isOwn && isConversation(info)) this.#inOwnSessions.add(id);
+    else if (isChat) return undefined;
+    return (this.caller.scope ?? info.scope) === info.scope ? { run, info } : undefined;
   }
 
   async run(id: string, permission: Permission = "read"): Promise<Run> {
@@ -138,6 +193,7 @@ export class Access {
   /** Resumes a run. Only an admin may give new limits, since they override those of the config. */
   async resume(id: string, limits?: Limits): Promise<Run> {
     const run = await this.run(id, limits && Object.keys(limits).length > 0 ? "admin" : "run");
+    if (!this.can("run")) await this.#assertUsersRun(run);
     const resume = (): Promise<Run> =>
       this.#runtime.resume<Json>(id, { limits }).catch((error) => {
         // Limits that cannot work, such as a cost limit for a model with no price, are the fault of the request and not
@@ -154,7 +210,10 @@ export class Access {
   /** Forks a run. Only an admin may fork a child run, since its agent may be one that the server does not offer. */
   async fork(id: string, options: { at: number; input?: Input; child?: string }): Promise<Run> {
     this.need(options.child === undefined ? "run" : "admin");
-    const { scope } = await (await this.run(id)).info();
+    this.need("read");
+    const { scope, user } = await (await this.run(id)).info();
+    // A fork runs as the user of the run that it was made from.
+    if (user !== undefined && user !== this.user?.id) this.need("delegate");
     const { input = "" } = options;
     assertInputSize(input);
     const run = await this.#service.admit(() => this.#runtime.fork<Json>(id, options), scope);
@@ -170,7 +229,12 @@ export class Access {
   }
 
   async answer(id: string, answer: Answer): Promise<Run> {
-    await this.interrupt(id, "answer");
+    const isChat = this.#hasChat && !this.can("answer");
+    // A customer only replies, and the runtime takes a reply only for a question.
+    if (answer.type !== "reply") this.need("answer");
+    const interrupt = await this.interrupt(id, "answer");
+    if (!this.mayAnswer(interrupt)) this.need("answer");
+    if (isChat) await this.#assertUsersRun(await this.#runtime.get<Json>(interrupt.rootRunId));
     assertAnswerSize(answer);
     return this.shown(await this.#runtime.answer<Json>(id, { ...answer, by: this.caller.name }));
   }
@@ -205,13 +269,14 @@ export class Access {
    * since leaving it out could hide a write.
    */
   async runsOf(session: string, permission: Permission, limit: number): Promise<RunInfo[]> {
-    this.need(permission);
+    if (this.#needOrChat(permission) && !(await this.#ownsSession(session))) return [];
     return this.#service.hosted.briefRuns({ session, scope: this.caller.scope, limit }, { isStrict: true });
   }
 
   /** The newest messages, or those before the cursor. There is a `nextCursor` only if there are earlier ones. */
   async history(session: string, cursor?: number): Promise<{ messages: Message[]; nextCursor?: string }> {
-    await this.#assertSession(session, "read");
+    this.need("read");
+    await this.assertSession(session, "read");
     const { messages, first } = await this.#service.hosted.history(session, cursor);
     return { messages, ...(first > 0 && { nextCursor: String(first) }) };
   }
@@ -222,7 +287,7 @@ export class Access {
   }
 
   async deleteSession(session: string): Promise<void> {
-    await this.#assertSession(session, "admin");
+    await this.assertSession(session, "admin");
     await this.#runtime.deleteSession(session);
   }
 
@@ -231,8 +296,42 @@ export class Access {
     return this.#runtime.stats({ ...query, scope: this.#scope(query.scope), limit: maxCounted });
   }
 
+  /** Whether the session exists, and the caller reaches it. Throws `forbidden` if the caller lacks the permission. */
+  async reaches(session: string, permission: Permission): Promise<boolean> {
+    if (this.#needOrChat(permission)) return (await this.#ownsSession(session)) ?? false;
+    return this.#service.hosted.has("session", session, this.caller.scope);
+  }
+
+  /** Throws `unknown_session` unless the caller `reaches` the session. */
+  async assertSession(session: string, permission: Permission): Promise<void> {
+    if (!(await this.reaches(session, permission))) throw noSuchSession(session);
+  }
+
+  get #hasChat(): boolean {
+    return this.caller.can.includes("chat");
+  }
+
+  /** Like `need`, but `chat` also does, except for `admin`. Returns whether the caller has only that to go by. */
+  #needOrChat(...permissions: AnyOf): boolean {
+    if (permissions.some((one) => this.can(one))) return false;
+    if (!this.#hasChat || permissions.includes("admin")) this.need(...permissions);
+    return true;
+  }
+
+  /** Whether the session is the user's, in exactly the caller's scope. Undefined if there is no such session. */
+  async #ownsSession(session: string): Promise<boolean | undefined> {
+    const owner = await this.#service.hosted.owner(session);
+    return owner && owner.user !== undefined && owner.user === this.user?.id && owner.scope === this.caller.scope;
+  }
+
+  /** Trusted code can add another user's run to a session. It has that user's rights, so the owner may not move it on. */
+  async #assertUsersRun(run: Run): Promise<void> {
+    if ((await run.info()).user === this.user?.id) return;
+    throw new BelayError("forbidden", `Run ${run.id} was started for someone else, who must go on with it.`);
+  }
+
   async #findInterrupt(id: string, ...permissions: AnyOf): Promise<Interrupt | undefined> {
-    this.need(...permissions);
+    this.#needOrChat(...permissions);
     if (await this.#isForeign("interrupt", id)) return undefined;
     const interrupt = await this.#service.hosted.interrupt(id).catch(undefinedOn("unknown_interrupt"));
     return interrupt && (await this.find(interrupt.rootRunId, ...permissions)) && interrupt;
@@ -251,18 +350,21 @@ export class Access {
     return this.caller.scope !== undefined && !(await this.#service.hosted.has(kind, id, this.caller.scope));
   }
 
-  async #assertSession(session: string, permission: Permission): Promise<void> {
-    this.need(permission);
-    if (!(await this.#service.hosted.has("session", session, this.caller.scope)))
-      throw new BelayError("unknown_session", `There is no session "${session}". GET /v1/sessions lists them.`);
-  }
-
-  /** The scope for a request: the caller's own, or, for a caller that has none, the one that it asks for. */
-  #scope(asked: string | undefined): string | undefined {
-    const { scope = asked, name } = this.caller;
+  /** The scope for a request: the caller's own, or, for a caller that has none, the one that it asks for. A user's id means nothing in another scope, so `chat` never chooses. */
+  #scope(asked: string | undefined, isChat = false): string | undefined {
+    const { scope = isChat ? undefined : asked, name } = this.caller;
     if (asked === undefined || asked === scope) return scope;
     throw new BelayError("forbidden", `The key "${name}" reaches only its own scope. Leave the scope out.`);
   }
+}
+
+/** A consolidation is listed among its session's runs, but is no part of the conversation. */
+function isConversation({ title }: RunInfo): boolean {
+  return title !== "(consolidation)";
+}
+
+function noSuchSession(session: string): BelayError {
+  return new BelayError("unknown_session", `There is no session "${session}". GET /v1/sessions lists them.`);
 }
 
 /** Makes a page from items that were read with a limit of one more, which shows whether there is a next page. */

@@ -2,9 +2,13 @@ import { BelayError } from "@agent/contracts";
 import { type Access, type Run, type StartRequest, undefinedOn } from "./access.ts";
 import { runIdFor } from "./run-id.ts";
 
-/** The id of the one run that a key may start. Each caller, scope and named session has keys of its own. */
-export function runIdForKey({ caller }: Access, key: string, { scope = caller.scope, session }: StartRequest): string {
-  return runIdFor(["idempotency-key", caller.name, scope, session, key]);
+/** The id of the one run that a key may start. Each caller, user, scope and named session has keys of its own. */
+export function runIdForKey(
+  { caller, user }: Access,
+  key: string,
+  { scope = caller.scope, session }: StartRequest,
+): string {
+  return runIdFor(["idempotency-key", caller.name, scope, session, key, ...(user ? [user.id] : [])]);
 }
 
 /**

@@ -60,8 +60,8 @@ export class LoadLimits {
   }
 
   /** Counts a request against its key's rate and its scope's. If either is used up, throws and counts nothing. */
-  countRequest({ name, scope }: Caller): void {
-    const key = JSON.stringify([name, scope]);
+  countRequest({ name, scope, user }: Caller): void {
+    const key = JSON.stringify([name, scope, user?.id]);
     const perKey = this.#settings.requestsPerMinute ?? defaults.requestsPerMinute;
     const perScope = ownLimit(this.#settings, "requestsPerMinute", scope);
     const refuseIf = (retryAfterMs: number, who: string, most: number, option: string): void => {

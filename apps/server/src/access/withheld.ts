@@ -1,5 +1,6 @@
-import { BelayError, type Json, type Outcome, type RunEvent, type RunInfo } from "@agent/contracts";
+import { BelayError, type Json, type Outcome, type RunInfo } from "@agent/contracts";
 import type { RunHandle } from "@agent/interface";
+import { filtered } from "./chat-view.ts";
 
 const notice = "This key may not see what the run holds. It needs the permission read.";
 
@@ -31,7 +32,7 @@ export function withoutContent(
       return { ...facts(info), agent, scope, traceId, title: "", createdAt, updatedAt, stalled, imported } as RunInfo;
     },
     outcome: async () => facts(await run.outcome()) as Outcome<Json>,
-    events: (options) => onlyTheEnd(run.events(options)),
+    events: (options) => filtered(run.events(options), () => undefined),
     explain: refuse,
     request: refuse,
   };
@@ -40,22 +41,4 @@ export function withoutContent(
 /** What to say in place of the answer, if this outcome is from `withoutContent`. */
 export function withheldNotice(outcome: Outcome<Json>): string | undefined {
   return "withheld" in outcome ? `Run ${outcome.runId} is ${outcome.status}. ${notice}` : undefined;
-}
-
-/** Gives no event, and ends when `events` does. A generator would not do, since it cannot be left while it waits. */
-function onlyTheEnd(events: AsyncIterableIterator<RunEvent>): AsyncIterableIterator<RunEvent> {
-  const end = { done: true, value: undefined } as const;
-  return {
-    async next() {
-      while (!(await events.next()).done);
-      return end;
-    },
-    async return() {
-      await events.return?.();
-      return end;
-    },
-    [Symbol.asyncIterator]() {
-      return this;
-    },
-  };
 }

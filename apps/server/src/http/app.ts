@@ -1,4 +1,4 @@
-import { BelayError } from "@agent/contracts";
+import { BelayError, isRecord } from "@agent/contracts";
 import { check } from "@agent/interface/host";
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
@@ -71,8 +71,8 @@ export function httpApp(service: Service, intake: Intake, basePath = ""): Hono {
     app.get("/assets/:name", (c) => studioFile(`assets/${c.req.param("name")}`));
   }
 
-  const refuse = (thrown: unknown): Response => {
-    const { status, error, retryAfter } = service.refusal(thrown);
+  const refuse = (thrown: unknown, c: Context): Response => {
+    const { status, error, retryAfter } = service.refusal(thrown, c.get("access"));
     const headers = {
       ...(retryAfter && { "retry-after": String(retryAfter) }),
       // OpenAI's clients would retry a 409 or a 504.
@@ -83,19 +83,26 @@ export function httpApp(service: Service, intake: Intake, basePath = ""): Hono {
     return Response.json({ error }, { status, headers });
   };
   const hint = service.onlyMetrics ? "This is a worker." : "/openapi.json lists them.";
-  app.notFound((c) => refuse(new BelayError("not_found", `There is no ${c.req.method} route at this path. ${hint}`)));
+  app.notFound((c) =>
+    refuse(new BelayError("not_found", `There is no ${c.req.method} route at this path. ${hint}`), c),
+  );
   return app.onError(refuse);
 }
 
 /** Authorizes and validates a request, then gives it to its route. */
 async function handled(service: Service, intake: Intake, route: Route, c: Context): Promise<Response> {
   const request = c.req.raw;
+  const bodyFor = async (access: Access, body: Body): Promise<unknown> => {
+    const given = await body.read(request);
+    if (isRecord(given)) access.actFor(route.userIn ? route.userIn(given, access) : given.user);
+    return given;
+  };
   const callFor = async (access: Access, body: Body): Promise<RouteCall<unknown, unknown>> => ({
     service,
     access,
     request,
     query: route.query && check(route.query, queryOf(c), "The query", "invalid_input"),
-    body: route.body && check(route.body, await body.read(request), "The body", "invalid_input"),
+    body: route.body && check(route.body, await bodyFor(access, body), "The body", "invalid_input"),
     param: (name) => c.req.param(name) ?? "",
   });
   const noteRateLimited = async (access: Access): Promise<void> => {
@@ -107,6 +114,7 @@ async function handled(service: Service, intake: Intake, route: Route, c: Contex
     }
   };
   const access = await service.authorize(request, route.onRateLimited && noteRateLimited);
+  c.set("access", access);
   const body = intake.open(access.caller.scope);
   access.onStarted = (run, attachedBytes) => body.onStarted(run, attachedBytes);
   try {

@@ -24,6 +24,8 @@ export type Route<Query = unknown, Body = unknown> = {
    * For each status: the schema of the response's JSON, its media type if it is not JSON, or null if it has no body.
    */
   responses: Record<number, z.ZodType | string | null>;
+  /** The user that a body names, before either is validated. Default: its field `user`. */
+  userIn?(body: Record<string, unknown>, access: Access): unknown;
   /** Returns a `Response`, or any other value to be sent as JSON with status 200. */
   handle(call: RouteCall<Query, Body>): unknown;
   /** Is called in place of `handle` for a valid request that the rate limit turns away. */

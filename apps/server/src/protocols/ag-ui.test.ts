@@ -111,7 +111,8 @@ it("acts on no answer but a proper one from a key that may give it, and that onc
 });
 
 it("has a row for every field of RunAgentInput", () => {
-  expect(Object.keys(requestSchema.shape).sort()).toEqual(Object.keys(RunAgentInputSchema.shape).sort());
+  const { user: _belaysOwn, ...fields } = requestSchema.shape;
+  expect(Object.keys(fields).sort()).toEqual(Object.keys(RunAgentInputSchema.shape).sort());
 });
 
 it("gives the run any forwardedProps as its data", async () => {

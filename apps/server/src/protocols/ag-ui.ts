@@ -8,6 +8,7 @@ import { type Route, route } from "../http/route.ts";
 import { frame, sse } from "../http/sse.ts";
 import { assertFewAnswers } from "../intake/input-size.ts";
 import { most } from "../intake/limits.ts";
+import { userField } from "../routes/shapes.ts";
 import { contextNotes } from "./ag-ui-context.ts";
 import { AgUiEvents } from "./ag-ui-events.ts";
 import { answerEach, partlyAnswered } from "./answer-each.ts";
@@ -46,6 +47,7 @@ export const requestSchema = z.object({
   messages: listOf(z.array(message), most.messages),
   context: listOf(z.array(z.object({ description: z.string(), value: z.unknown() })), most.parts).nullish(),
   forwardedProps: z.unknown().optional().describe("The run's data."),
+  user: userField,
   resume: listOf(z.array(resumption), most.answers).nullish(),
 
   state: ignored("an agent neither reads nor changes it, so it is sent back as it came."),
@@ -65,7 +67,7 @@ export const agUiRoutes: Route[] = [
     responses: { 200: "text/event-stream" },
     async handle({ service, access, param, body }) {
       service.reserveStream(access);
-      access.need("run");
+      if (!access.can("chat")) access.need("run");
       const { threadId, runId, messages, forwardedProps: props, state } = body;
       const data = isRecord(props) && Object.keys(props).length === 0 ? undefined : (props ?? undefined);
       const agent = access.agent(param("agent")).name;
@@ -106,12 +108,27 @@ export const agUiRoutes: Route[] = [
             else for (const event of events.of(piece)) yield frame(event);
           }
         }
-        for (const event of ending ? events.last(ending) : []) yield frame(event);
+        if (!ending) return;
+        const asks = ending.asks.filter(({ interrupt }) => isForClient(access, interrupt));
+        const elsewhere = ending.asks.find((one) => !asks.includes(one));
+        const notice = elsewhere
+          ? ([{ type: "step" }, { type: "text", text: elsewhere.interrupt.message }] as const)
+          : [];
+        for (const piece of notice) for (const event of events.of(piece)) yield frame(event);
+        for (const event of events.last({ ...ending, asks })) yield frame(event);
       }
       return sse(service, frames, { access, headers, failed });
     },
   }),
 ];
+
+/**
+ * An AG-UI client sends nothing more until it has answered each interrupt that it was given. So a customer is given only
+ * those that it can answer, and is told of any other in words.
+ */
+function isForClient(access: Access, interrupt: Interrupt): boolean {
+  return !access.isCustomer || access.mayAnswer(interrupt);
+}
 
 /**
  * Applies the request's `resume` entries, if it has any, and gives the run that they answer. They must cover all of
@@ -123,11 +140,13 @@ async function resume(access: Access, body: Body, hasNewInput: boolean): Promise
   assertFewAnswers(entries.map(({ interruptId }) => interruptId));
   const interrupts: Interrupt[] = [];
   for (const { interruptId } of entries) interrupts.push(await access.interrupt(interruptId, "run"));
+  if (!interrupts.every((one) => isForClient(access, one))) access.need("answer");
   const stray = interrupts.find(({ session }) => session !== threadId);
   if (stray) throw invalid(`Interrupt ${stray.id} belongs to another thread.`);
   const runId = interrupts[0]?.rootRunId ?? (await access.latest(threadId, "run"))?.runId;
   const { run, info } = (runId === undefined ? undefined : await access.find(runId, "run")) ?? {};
-  const open = info?.status === "paused" ? info.interrupts.map(({ id }) => id) : [];
+  const open =
+    info?.status === "paused" ? info.interrupts.filter((one) => isForClient(access, one)).map(({ id }) => id) : [];
   const missing = open.filter((id) => !entries.some(({ interruptId }) => interruptId === id));
   if (missing.length > 0 && (entries.length > 0 || hasNewInput))
     throw invalid(`This thread waits for an answer. Give resume an entry for: ${missing.join(", ")}.`);

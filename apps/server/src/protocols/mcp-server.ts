@@ -18,7 +18,7 @@ export function mcpServer(service: Service, access: Access): McpServer {
   const guarded = (work: () => Promise<CallToolResult>): Promise<CallToolResult> =>
     service.trackReply(service.whileOpen(access, work)).catch((thrown) => ({
       isError: true,
-      content: [{ type: "text", text: service.refusal(thrown).error.message }],
+      content: [{ type: "text", text: service.refusal(thrown, access).error.message }],
     }));
   const inputSchema = z.object({
     input: z.string().describe("What to ask of the agent."),
@@ -26,7 +26,7 @@ export function mcpServer(service: Service, access: Access): McpServer {
   });
 
   const taken = new Set([getRun]);
-  const offered = access.can("run") ? access.agents() : [];
+  const offered = access.can("run") || access.can("chat") ? access.agents() : [];
   for (const { name, description = `Give a task to the agent "${name}".` } of offered) {
     let toolName = name.replace(/[^\w-]/g, "_").slice(0, 60);
     while (taken.has(toolName)) toolName += "_";
@@ -42,7 +42,7 @@ export function mcpServer(service: Service, access: Access): McpServer {
       }),
     );
   }
-  if (access.can("read")) {
+  if (access.can("read") || access.can("chat")) {
     const description = "Get the result of a run that was waiting for a person, or still going.";
     server.registerTool(
       getRun,

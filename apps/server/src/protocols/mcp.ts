@@ -10,6 +10,7 @@ export const mcpRoutes: Route[] = [
     summary: "Use the agents as MCP tools.",
     body: z.unknown(),
     responses: { 200: "text/event-stream", 202: null },
+    userIn: ({ params }) => Object(Object(params).arguments).user,
     async handle({ service, access, request, body }) {
       assertMcpSize(body);
       const [{ createMcpHandler }, { mcpServer }] = await Promise.all([

@@ -65,7 +65,12 @@ export const requestSchema = z.looseObject({
   verbosity: agentSetting,
   store: ignored("every run is stored."),
   metadata: vendorHint,
-  user: vendorHint,
+  user: z
+    .unknown()
+    .optional()
+    .describe(
+      "Who the run is for, as { id, roles, attributes }, which needs the permission delegate. Text is the id if the key lists delegate, and is otherwise ignored.",
+    ),
   safety_identifier: vendorHint,
   service_tier: vendorHint,
   prediction: vendorHint,

@@ -41,6 +41,9 @@ export const openAiRoutes: Route[] = [
     summary: "Run an agent through OpenAI's Chat Completions. Takes the headers X-Belay-Session and Idempotency-Key.",
     body: requestSchema,
     responses: { 200: completionSchema, 202: completionSchema },
+    // Ordinary clients send text here as a hint to OpenAI, so only a key that was made to delegate is taken at its word.
+    userIn: ({ user }, { caller }) =>
+      typeof user !== "string" ? user : caller.can.includes("delegate") ? { id: user } : undefined,
     handle: complete,
     onRateLimited: (call) => RetryGuard.for(call)?.noteRateLimited(),
   }),
@@ -49,6 +52,8 @@ export const openAiRoutes: Route[] = [
 /** A run that a request has started or joined, and how the client wants its answer. */
 type Completion = {
   run: Run;
+  /** The outcome with all of its actions, which decide whether a retry is safe. The client may be shown fewer. */
+  whole(shown: Outcome<Json>): Promise<Outcome<Json>>;
   body: CompletionRequest;
   format?: JsonFormat;
   guard?: RetryGuard;
@@ -75,10 +80,14 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
   } catch (thrown) {
     const runId = isBelayError(thrown) ? thrown.runId : undefined;
     if (runId === undefined || !needsFinalStatus) throw thrown;
-    const { error } = service.refusal(thrown);
+    const { error } = service.refusal(thrown, access);
     return Response.json({ error }, { status: 400, headers: { "x-belay-run": encodeURIComponent(runId) } });
   }
-  const completion = { run, body, format, guard, needsFinalStatus };
+  const whole = async (shown: Outcome<Json>): Promise<Outcome<Json>> => {
+    const found = access.isCustomer ? await access.find(run.id, "run") : undefined;
+    return found ? { ...shown, actions: found.info.actions } : shown;
+  };
+  const completion = { run, whole, body, format, guard, needsFinalStatus };
   const headers = { "x-belay-run": encodeURIComponent(run.id), "x-belay-session": session ?? run.session };
   if (body.stream)
     return sse(service, (signal) => chunks(completion, signal), {
@@ -96,15 +105,15 @@ async function complete(call: RouteCall<unknown, CompletionRequest>): Promise<Re
       },
     );
   try {
-    const outcome = await run.outcome();
+    const outcome = await whole(await run.outcome());
     await guard?.answer(outcome);
     const failure = failureOf(outcome);
     if (failure) return refuse(failure, false, outcome.actions.length > 0);
     const content = format ? await format.answerOf(outcome) : outcomeText(outcome);
-    const whole = { ...wholeOf(completion, content), usage: usageOf(outcome), belay: aboutRun(outcome) };
-    return Response.json(whole, { headers });
+    const answer = { ...wholeOf(completion, content), usage: usageOf(outcome), belay: aboutRun(outcome) };
+    return Response.json(answer, { headers });
   } catch (thrown) {
-    const refusal = service.refusal(afterStoring(thrown, run.id));
+    const refusal = service.refusal(afterStoring(thrown, run.id), access);
     if (refusal.error.code !== "run_unreachable") return refuse(refusal, false);
     // This server is stopping or has lost its store, and the run goes on. A retry that can be known joins it, here or on
     // another server. Any other would start a second run, so its client is given no error to retry.
@@ -141,7 +150,7 @@ async function* chunks(completion: Completion, signal: AbortSignal): AsyncGenera
       yield chunk({ content: withdrawnNotice });
       [gap, hasText] = ["\n\n", false];
     } else if (piece.type === "end") {
-      const { outcome } = piece;
+      const outcome = await completion.whole(piece.outcome);
       await guard?.answer(outcome);
       const failure = failureOf(outcome);
       if (failure) return yield errorChunks(completion, failure.error, outcome.actions.length > 0);
@@ -177,7 +186,10 @@ function failureOf(outcome: Outcome<Json>): (Refusal & { error: { type: string }
   return { status: 409, error: { code: "cancelled", message: outcomeText(outcome), type } };
 }
 
-function usageOf({ usage: { inputTokens, outputTokens } }: Outcome<Json>): object {
+/** A customer's outcome has no usage. */
+function usageOf({ usage }: Partial<Outcome<Json>>): object | undefined {
+  if (!usage) return undefined;
+  const { inputTokens, outputTokens } = usage;
   return { prompt_tokens: inputTokens, completion_tokens: outputTokens, total_tokens: inputTokens + outputTokens };
 }
 

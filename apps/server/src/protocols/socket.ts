@@ -159,7 +159,7 @@ function serveSocket(service: Service, socket: WebSocket, { request, opener, tak
     };
     void service
       .trackReply(follow())
-      .catch((thrown) => send({ type: "error", runId: run.id, error: service.refusal(thrown).error }))
+      .catch((thrown) => send({ type: "error", runId: run.id, error: service.refusal(thrown, access).error }))
       .finally(() => {
         own.abort();
         if (watches.get(run.id) === own) watches.delete(run.id);
@@ -185,16 +185,18 @@ function serveSocket(service: Service, socket: WebSocket, { request, opener, tak
 
   async function handleCommand(bytes: Buffer, body: Body): Promise<void> {
     let given: unknown;
+    let access = opener;
     try {
       given = await body.parse(bytes);
       // The key is checked for each command, so that the rate limit applies and a removed key stops working.
-      const access = await service.authorize(request);
+      access = await service.authorize(request);
+      if (isRecord(given)) access.actFor(given.user);
       access.onStarted = (run, attachedBytes) => body.onStarted(run, attachedBytes);
       const command = check(commandSchema, given, "The message", "invalid_input");
       await service.whileOpen(access, () => carryOut(access, command));
     } catch (thrown) {
       const { data } = ref.ref.safeParse(isRecord(given) ? given.ref : undefined);
-      await send({ type: "error", ref: data, error: service.refusal(thrown).error });
+      await send({ type: "error", ref: data, error: service.refusal(thrown, access).error });
     } finally {
       body.release();
     }

@@ -9,6 +9,7 @@ const tool = z.object({ ...named, effect: z.enum(["read", "idempotent", "write"]
 const session = z.object({
   session: z.string(),
   scope: z.string().optional(),
+  user: z.string().optional().describe("The id of the session's owner, who is the user of its first run."),
   agent: z.string(),
   title: z.string(),
   status: statusSchema,
@@ -20,9 +21,21 @@ export const overviewRoutes: Route[] = [
   route({
     method: "GET",
     path: "/v1/me",
-    summary: "Get the key's name, scope and permissions.",
-    responses: { 200: z.object({ name: z.string(), scope: z.string().optional(), can: z.array(z.string()) }) },
-    handle: ({ access: { caller } }) => ({ name: caller.name, scope: caller.scope, can: caller.can }),
+    summary: "Get the key's name, scope, user and permissions.",
+    responses: {
+      200: z.object({
+        name: z.string(),
+        scope: z.string().optional(),
+        user: z.object({ id: z.string() }).optional(),
+        can: z.array(z.string()),
+      }),
+    },
+    handle: ({ access: { caller } }) => ({
+      name: caller.name,
+      scope: caller.scope,
+      user: caller.user && { id: caller.user.id },
+      can: caller.can,
+    }),
   }),
   route({
     method: "GET",

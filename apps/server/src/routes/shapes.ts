@@ -1,6 +1,6 @@
 import { type Answer, isRecord } from "@agent/contracts";
 import type { Input } from "@agent/interface";
-import { identifier, listOf } from "@agent/interface/host";
+import { identifier, listOf, userSchema } from "@agent/interface/host";
 import * as z from "zod";
 import { most } from "../intake/limits.ts";
 
@@ -30,6 +30,9 @@ export const inputSchema = z.union([z.string(), partsOnly, listOf(z.array(messag
   error: "give text, a list of text, image and file parts, or a list of user and assistant messages made of those.",
 }) as z.ZodType<Input>;
 
+/** A body's `user`. It has been checked and applied by the time that a route is given the body. */
+export const userField = userSchema.nullish().describe("Who the run is for. It needs the permission delegate.");
+
 export const startSchema = z.strictObject({
   agent: identifier,
   input: inputSchema.nonoptional(),
@@ -37,6 +40,7 @@ export const startSchema = z.strictObject({
   runId: identifier.optional().describe("Repeating a request with the same one gives the same run."),
   data: z.unknown().optional(),
   scope: identifier.optional().describe("Only for a key that has none."),
+  user: userField,
 });
 
 const limit = z.number().optional();
@@ -114,18 +118,22 @@ export const runSchema = z.object({
   output: z.unknown().optional(),
   error: problem.optional(),
   wakesAt: z.string().optional(),
-  usage: z.object({
-    modelCalls: z.number(),
-    toolCalls: z.number(),
-    inputTokens: z.number(),
-    outputTokens: z.number(),
-    costUsd: z.number().nullable(),
-  }),
+  usage: z
+    .object({
+      modelCalls: z.number(),
+      toolCalls: z.number(),
+      inputTokens: z.number(),
+      outputTokens: z.number(),
+      costUsd: z.number().nullable(),
+    })
+    .optional()
+    .describe("Left out for the permission chat."),
   interrupts: z.array(interruptSchema),
   actions: z.array(actionSchema).describe("The calls of the run and its children that are not reads, in order."),
   agent: z.string(),
   scope: z.string().optional(),
-  traceId: z.string(),
+  user: z.string().optional().describe("The id of the run's user."),
+  traceId: z.string().optional().describe("Left out for the permission chat."),
   title: z.string(),
   createdAt: z.string(),
   updatedAt: z.string(),

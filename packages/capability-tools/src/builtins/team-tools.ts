@@ -14,6 +14,7 @@ const sharedOptions = [
   "needsApproval",
   "approvalTimeoutMs",
   "untrusted",
+  "visible",
   "version",
   "key",
 ] as const;

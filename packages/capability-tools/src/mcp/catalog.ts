@@ -76,11 +76,13 @@ export class Catalog {
     if (known?.signature === signature) return known;
 
     const { timeoutMs, totalTimeoutMs, trusted } = this.#settings;
+    const { visible: shown } = this.#settings;
+    const visible = typeof shown === "boolean" ? shown : shown.includes(definition.name);
     const execute: Tool["execute"] = (value, { signal, restartTimeout }) =>
       this.#call(made, { name: definition.name, inputSchema: input, input: value, signal, onProgress: restartTimeout });
     // The effect is the version, so that a call that was prepared as a read cannot run once the tool has become a write.
     const options = { name, description, input, effect, version: effect, timeoutMs, untrusted: !trusted, execute };
-    const made: Tool = { ...tool(options), totalTimeoutMs, sourceInstructions };
+    const made: Tool = { ...tool(options), totalTimeoutMs, sourceInstructions, visible };
     // Validating once compiles the schema, which throws if the schema cannot be used.
     await made.validate({});
     return { signature, tool: made };

@@ -32,6 +32,11 @@ type ServerOptions = (StdioOptions | HttpOptions) & {
   include?: readonly string[];
   /** Leaves out these tools, named as the server names them. */
   exclude?: readonly string[];
+  /**
+   * Shows tools' arguments and results to customers, whose permission is `chat`: those of all, or of these, named as the
+   * server names them. Default: false.
+   */
+  visible?: boolean | readonly string[];
   /** Text to put before each tool's name, separator included, as in `github_`. Default: none. */
   prefix?: string;
   /**
@@ -102,6 +107,7 @@ const fields = z
       ),
     include: z.array(z.string()),
     exclude: z.array(z.string()),
+    visible: z.union([flag, z.array(z.string())], "give true, false or a list of the server's tools."),
     prefix: z.string().regex(/^[\p{L}\p{N}_.:/-]{0,64}$/u, "use up to 64 letters, digits and _ - . : /"),
     trusted: flag,
     timeoutMs: positive,

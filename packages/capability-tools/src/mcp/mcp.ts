@@ -35,10 +35,10 @@ export function mcpServers(servers: CheckedServers): ToolSource[] {
 const defined = (values: object = {}): Record<string, string> => withoutUndefined({ ...values });
 
 function sourceOf(name: string, options: CheckedServer): ToolSource {
-  const { include, exclude = [], prefix = "", trusted = false, startTimeoutMs = 60_000 } = options;
+  const { include, exclude = [], prefix = "", trusted = false, visible = false, startTimeoutMs = 60_000 } = options;
   const timeoutMs = Math.min(options.timeoutMs ?? 60_000, options.totalTimeoutMs ?? Infinity);
   const { totalTimeoutMs = 60 * timeoutMs } = options;
-  const settings = { name, include, exclude, prefix, trusted, timeoutMs, totalTimeoutMs, startTimeoutMs };
+  const settings = { name, include, exclude, visible, prefix, trusted, timeoutMs, totalTimeoutMs, startTimeoutMs };
   return { open: async (host) => openServer({ ...settings, server: serverOf(options, host.baseDir) }, host) };
 }
 

@@ -76,8 +76,9 @@ export async function openServer(settings: McpSettings, host: Host): Promise<Ope
 
   await usableConnection();
   const { offered } = catalog;
-  for (const option of ["include", "exclude"] as const) {
-    const stray = settings[option]?.find((name) => !offered.includes(name));
+  for (const option of ["include", "exclude", "visible"] as const) {
+    const names = settings[option];
+    const stray = typeof names === "object" ? names.find((name) => !offered.includes(name)) : undefined;
     if (stray === undefined) continue;
     await close();
     const message = `MCP server "${server}" has no tool "${stray}", which ${option} names. Its tools are: ${offered.join(", ") || "none"}.`;

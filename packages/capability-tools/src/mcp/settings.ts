@@ -5,9 +5,10 @@ export type HttpServer = { url: string; headers: Record<string, string> };
 export type McpSettings = {
   name: string;
   server: StdioServer | HttpServer;
-  /** `include` and `exclude` hold the server's own names for its tools, without the prefix. */
+  /** `include`, `exclude` and `visible` hold the server's own names for its tools, without the prefix. */
   include?: readonly string[];
   exclude: readonly string[];
+  visible: boolean | readonly string[];
   prefix: string;
   trusted: boolean;
   timeoutMs: number;

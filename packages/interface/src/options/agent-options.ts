@@ -63,6 +63,8 @@ export interface AgentOptions<Output = unknown> extends GuardOptions {
   approvalTimeoutMs?: number;
   /** Tools that need no approval merely because the conversation holds an untrusted result. `*` stands for any text. */
   allowAfterUntrusted?: readonly string[];
+  /** Tools whose arguments and results customers see, besides those that are `visible` themselves. `*` stands for any text. */
+  visibleTools?: readonly string[];
   /** Sent with each request: `temperature`, `maxOutputTokens`, `toolChoice` and the vendor's own `extraParams`. */
   settings?: ModelSettings;
   /** Bounds on each run. Default: 10 steps, 3 corrections and a depth of 5. */
@@ -169,6 +171,7 @@ const fixedOptions = allOptional({
   workers: z.array(memberSchema),
   handoffs: z.array(memberSchema),
   allowAfterUntrusted: toolNames,
+  visibleTools: toolNames,
   prompt: callback<PromptBuilder>(),
   tools: z.union([z.array(toolEntrySchema), port<ToolRegistry>("a ToolRegistry", "get", "list")], {
     error: "give a list of tools.",

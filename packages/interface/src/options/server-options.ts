@@ -4,6 +4,7 @@ import type { ScopeLimits } from "@agent/contracts/sharing";
 import * as z from "zod";
 import { optionalFields } from "./fields.ts";
 import { scopeLimitFields } from "./scope-limits.ts";
+import { userSchema } from "./user.ts";
 
 /**
  * A client of the server. `key` is its bearer token, which must be set by the time the server starts. `can` is by
@@ -56,7 +57,8 @@ const keyFields = z.strictObject({
       .regex(/^[!-~]*$/, "use printable ASCII, with no spaces."),
   ).optional(),
   scope: textual(identifier).optional(),
-  can: list(z.enum(["run", "read", "answer", "admin"])).optional(),
+  user: userSchema.optional(),
+  can: list(z.enum(["run", "read", "answer", "admin", "chat", "delegate"])).optional(),
 });
 
 const key = z

@@ -27,6 +27,7 @@ it.each([
     saying("idle", "", { tools: [toolOf("spare", "idempotent", () => "", { reconcile() {} })] }),
   ],
   ['Tool "spare": settleMs', saying("idle", "", { tools: [toolOf("spare", "write", () => "", { settleMs: 5 })] })],
+  ['Agent "idle": "calculater" in visibleTools', saying("idle", "", { visibleTools: ["calculater"] })],
   ['Agent "idle": "calculater" in allowAfterUntrusted', saying("idle", "", { allowAfterUntrusted: ["calculater"] })],
   ['Agent "idle": settings.toolChoice', saying("idle", "", { settings: { toolChoice: "required" } })],
   ['the price of a model of "opnai"', flowWith(), { prices: { "opnai/m": { inputPerMTok: 1, outputPerMTok: 1 } } }],

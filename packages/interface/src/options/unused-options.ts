@@ -58,11 +58,13 @@ function hookLikeNames(observer: object): string[] {
   return names.filter((name) => /^on[A-Z_]/.test(name));
 }
 
-function unusedOfTools({ allowAfterUntrusted = [], settings }: AgentOptions, tools: readonly Tool[]): Unused[] {
-  const unused = allowAfterUntrusted
-    .filter((pattern) => !tools.some(({ name }) => isNamedBy([pattern], name)))
-    .map((pattern): Unused => [`"${pattern}" in allowAfterUntrusted`, "it names none of the agent's tools"]);
-  if (settings?.toolChoice === "required" && tools.length === 0)
+function unusedOfTools(options: AgentOptions, tools: readonly Tool[]): Unused[] {
+  const unused = (["allowAfterUntrusted", "visibleTools"] as const).flatMap((option) =>
+    (options[option] ?? [])
+      .filter((pattern) => !tools.some(({ name }) => isNamedBy([pattern], name)))
+      .map((pattern): Unused => [`"${pattern}" in ${option}`, "it names none of the agent's tools"]),
+  );
+  if (options.settings?.toolChoice === "required" && tools.length === 0)
     unused.push(["settings.toolChoice", "it has no tools"]);
   return unused;
 }

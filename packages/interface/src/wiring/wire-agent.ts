@@ -35,7 +35,11 @@ import type { Sources } from "./sources.ts";
 import { assertDenials, type Guards, toolsWithin, wireGuards } from "./wire-guards.ts";
 import { wireModels } from "./wire-models.ts";
 
-export type WiredAgent = AgentPlan & { tools: AgentTools };
+export type WiredAgent = AgentPlan & {
+  tools: AgentTools;
+  /** Whether customers see the calls of the agent's tool of this name. */
+  shows(tool: string): boolean;
+};
 
 /** What all of a runtime's agents share. */
 export type Shared = {
@@ -112,6 +116,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     output,
     instructions: typeof instructions === "object" ? readInstructions(instructions.file, baseDir) : instructions,
     tools: registry,
+    shows: (tool) => registry.get(tool)?.visible === true || isNamedBy(options.visibleTools ?? [], tool),
     settings,
     limits,
     retry: { ...defaultRetry, ...retry },

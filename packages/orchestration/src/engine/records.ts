@@ -2,10 +2,8 @@ import {
   BelayError,
   type Interrupt,
   isBelayError,
-  isRecord,
   type Json,
   type Message,
-  parseJson,
   type Recording,
   type RowQuery,
   type RunCheck,
@@ -35,6 +33,7 @@ import type { EngineContext } from "./context.ts";
 import { type HistoryBounds, type HistoryPage, historyPage } from "./history.ts";
 import { Lists, type RunQuery } from "./lists.ts";
 import { isNote, noteLifeMs } from "./notes.ts";
+import { firstRunsOwner } from "./owners.ts";
 import type { Sessions } from "./sessions.ts";
 import { verify } from "./verification/verify.ts";
 
@@ -105,6 +104,12 @@ export class Records {
     const store = this.#store();
     const row = what === "session" ? await sessionOwner(store, id) : await store[what](id);
     return row !== undefined && (scope === undefined || row.scope === scope);
+  }
+
+  /** The scope and the user of the session's first run. Undefined if there is no such session. */
+  async owner(session: string): Promise<{ scope?: string; user?: string } | undefined> {
+    const store = this.#store();
+    return (await store.head(session)) && ((await firstRunsOwner(store, session)) ?? {});
   }
 
   /** The messages that the session's next run would start from. Unlike `history`, it lacks what has been compacted. */
@@ -207,12 +212,7 @@ async function eachWithBytes(store: Store, holder: RunRow, events: Json[]): Prom
 async function sessionOwner(store: Store, session: string): Promise<{ scope?: string } | undefined> {
   const [row] = await store.runs({ session, limit: 1 });
   if (row ? isWholeRun(row) : !(await store.head(session))) return row;
-  // A fork's first run is its second event.
-  const queued = (await store.read(session, 0, 2))
-    .map(parseJson)
-    .findLast((event) => isRecord(event) && event.type === "run.queued");
-  if (!isRecord(queued)) return row ?? {};
-  return { scope: typeof queued.scope === "string" ? queued.scope : undefined };
+  return (await firstRunsOwner(store, session)) ?? row ?? {};
 }
 
 function sessionBusy(session: string, verb: string): BelayError {

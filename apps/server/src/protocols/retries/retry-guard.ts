@@ -49,6 +49,7 @@ export class RetryGuard {
     const { access, request, body } = incoming;
     const header = (name: string): string => request.headers.get(name) ?? "";
     const sameness = [access.caller.name, access.caller.scope, header("x-belay-session"), header("user-agent"), body];
+    if (access.user) sameness.push(access.user.id);
     const seconds = Number.parseFloat(header("x-stainless-timeout") || header("x-stainless-read-timeout"));
     this.#incoming = incoming;
     this.#key = hash("sha256", canonicalJson(sameness), "base64url");
