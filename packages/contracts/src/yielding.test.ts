@@ -69,3 +69,24 @@ it("does not make a short job wait behind long ones", async () => {
   expect((await work(3)).at(-1)).toBe(began);
   await long;
 });
+
+it.each([
+  { pieceMs: 20, streams: true, pauses: [30, 30] },
+  { pieceMs: 500, streams: true, pauses: [200, 200] },
+  { pieceMs: 20, streams: false, pauses: [] },
+])(
+  "pauses for $pauses ms between pieces of $pieceMs ms, if streaming is $streams",
+  async ({ pieceMs, streams, pauses }) => {
+    const asked = [];
+    // The module takes its timer at import, so this test loads a copy of it.
+    vi.stubGlobal("setTimeout", (wake, ms) => asked.push(ms) && setImmediate(wake));
+    vi.resetModules();
+    const copy = await import("./yielding.ts").finally(() => vi.unstubAllGlobals());
+    for (let piece = 0; piece < 4; piece++) {
+      await copy.yieldIfDue();
+      now += pieceMs;
+      if (streams) copy.noteDelta();
+    }
+    expect(asked).toEqual(pauses);
+  },
+);

@@ -1,5 +1,12 @@
 import { setMaxListeners } from "node:events";
-import type { ExecuteOptions, ExecutionResult, Secrets, Tool, ToolTask } from "@agent/contracts";
+import {
+  type ExecuteOptions,
+  type ExecutionResult,
+  noteDelta,
+  type Secrets,
+  type Tool,
+  type ToolTask,
+} from "@agent/contracts";
 import type { AgentPlan, ModelPlan } from "../core/agent-plan.ts";
 import type { Work } from "../core/command.ts";
 import type { SessionState } from "../core/state.ts";
@@ -164,6 +171,7 @@ export class TaskPool {
       onDelta: ({ type, text }) => {
         if (isMuted) return;
         streamed = true;
+        noteDelta();
         onDelta(this.#session, { type, text, run, seq, before: said[type] });
         said[type] += text;
         observeDelta?.(this.#session, about.state.scope, about.run, { type, text }, inContext);
