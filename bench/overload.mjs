@@ -102,6 +102,7 @@ try {
   damageRow(bench.folder, victim.runId);
 
   troublemakers = fork(here("overload/troublemakers.mjs"), [server.url]);
+  await once(troublemakers, "message");
   const perMinutes = (minutes) => Math.max(1, Math.floor(lengthMs / 60_000 / minutes));
   const [loaded, memory, healthWasTrue] = await Promise.all([
     quietRuns(server, lengthMs),
@@ -131,8 +132,7 @@ try {
     untrueHealth: healthWasTrue.filter((wasTrue) => !wasTrue).length,
     internalErrors: Object.values(answers).reduce((sum, counts) => sum + (counts.internal ?? 0), 0),
     wrongDamage: damaged.map(({ session }) => session).join() !== victim.session,
-    // The flood's queue fills during the first third.
-    heapGrew: heapMib[2] > heapMib[1] * 1.25,
+    heapGrew: heapMib[2] > heapMib[0] * 1.25,
     quietWasSlow: p95Ms.loaded > p95Ms.unloaded * 3,
   };
   const seen = { quietRuns: quietInvoices.length, otherPayments: accepted.length, unpaidAtCrash, restarts };

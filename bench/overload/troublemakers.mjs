@@ -37,6 +37,14 @@ async function times(count, work) {
   );
 }
 
+/** Starts one of the flood's payments, and tells whether it was accepted. */
+async function flood() {
+  const invoice = ++lastInvoice;
+  const { runId } = await start("flood", "payer", { input: String(invoice) }, "");
+  if (runId) accepted.push(invoice);
+  return runId !== undefined;
+}
+
 const empties = (count) => `[${"{},".repeat(count - 1)}{}]`;
 const bodies = {
   "300,000 parts": `{"agent":"talker","input":${empties(300_000)}}`,
@@ -51,14 +59,7 @@ const jpegStart = Buffer.from("ffd8ffe0", "hex");
 
 /** Each is the rest between two rounds, in milliseconds, and one round. */
 const troubles = [
-  [
-    30_000,
-    () =>
-      times(10_000, async () => {
-        const invoice = ++lastInvoice;
-        if ((await start("flood", "payer", { input: String(invoice) }, "")).runId) accepted.push(invoice);
-      }),
-  ],
+  [30_000, () => times(10_000, flood)],
   [
     0,
     async () => {
@@ -118,10 +119,19 @@ const troubles = [
   ],
 ];
 
+process.on("disconnect", () => process.exit());
+
+// A waiting run takes memory, so the queue is filled before memory is measured.
+await Promise.all(
+  range(32).map(async () => {
+    while (await flood());
+  }),
+);
+process.send("full");
+
 const rounds = troubles.map(async ([restMs, round]) => {
   for (; !signal.aborted; await rest(restMs)) await round();
 });
-process.on("disconnect", () => process.exit());
 await once(process, "message");
 stop.abort();
 await Promise.all(rounds);
