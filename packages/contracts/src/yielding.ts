@@ -57,7 +57,7 @@ function watchForTurn(): void {
     const now = stopwatch.now();
     if (rest.turns-- > 0 && now < rest.until) return watchForTurn();
     if (hasStreamed && now < rest.pauseUntil) return pause(rest.pauseUntil - now);
-    [resumedAt, isResumed, hasStreamed] = [now, true, false];
+    [resumedAt, sliceEnd, isResumed, hasStreamed] = [now, now + sliceMs, true, false];
     watchForTurn();
     waiting.shift()?.();
   });
