@@ -10,6 +10,8 @@ export { isPostgresAddress } from "./postgres/address.ts";
 export { copySqlite } from "./postgres/lazy.ts";
 export { randomIds } from "./random-ids.ts";
 export { retryAfterMs } from "./retry-after.ts";
+export { credentialsFrom, requiredCredentials, withCredentials } from "./secrets/credentials.ts";
+export { FetchedSecrets } from "./secrets/fetched-secrets.ts";
 export { knownSecrets, redacted, secretsInEnv } from "./secrets/known-secrets.ts";
 export { secretField } from "./secrets/redact.ts";
 export { redactor } from "./secrets/redactor.ts";

@@ -3,23 +3,17 @@ import { mapStrings, type Secrets } from "@agent/contracts";
 export const redacted = "[redacted]";
 
 /** A value shorter than this is taken for a placeholder such as "none". Replacing it would damage ordinary text. */
-const shortestSecret = 8;
+export const shortestSecret = 8;
 /** Dummy keys that people give to a local server which insists on having one. They are not secrets. */
 const placeholder =
   /^(anything|whatever|placeholder|required|optional|(not|none)[- _]?(needed|required|used)|lm-?studio)$/i;
 
 /** Finds and replaces these exact values, and any that are added later, also where JSON or a URL has escaped them. */
 export function knownSecrets(values: Iterable<string>): Secrets & { add(values: Iterable<string>): void } {
-  const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
   const known = new Set<string>();
   let secrets: string[] = [];
   const add = (more: Iterable<string>): void => {
-    for (const value of more) {
-      if (value.length < shortestSecret || placeholder.test(value)) continue;
-      const urlEncoded = encodeURIComponent(value.toWellFormed());
-      // The twice-escaped form is needed because a call's arguments are JSON text inside a JSON event.
-      for (const form of [value, escaped(value), escaped(escaped(value)), urlEncoded]) known.add(form);
-    }
+    for (const value of more) for (const form of formsOf(value)) known.add(form);
     // Longest first, so that a secret which contains another is replaced whole.
     if (known.size > secrets.length) secrets = [...known].sort((a, b) => b.length - a.length);
   };
@@ -48,6 +42,14 @@ export function knownSecrets(values: Iterable<string>): Secrets & { add(values: 
       };
     },
   };
+}
+
+/** A secret as it is, and as JSON or a URL would escape it. A placeholder has no forms. */
+export function formsOf(value: string): string[] {
+  if (value.length < shortestSecret || placeholder.test(value)) return [];
+  const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+  // The twice-escaped form is needed because a call's arguments are JSON text inside a JSON event.
+  return [value, escaped(value), escaped(escaped(value)), encodeURIComponent(value.toWellFormed())];
 }
 
 /** The values of variables whose name says that they are credentials. */
