@@ -15,7 +15,7 @@ function sqliteCopy(version) {
   return `sqlite:${path}`;
 }
 
-async function expectWhole(store) {
+async function expectWhole(store, version) {
   const refunds = [];
   const runtime = await createRuntime({ ...program({ refunds }), store });
   onTestFinished(() => runtime.close());
@@ -26,6 +26,8 @@ async function expectWhole(store) {
     ...{ done: "done", long: "done", failed: "failed", write: "running", read: "running", queued: "queued" },
     ...{ approval: "paused", question: "paused", child: "paused", flow: "paused" },
   });
+  const owned = (await runtime.sessions()).filter(({ user }) => user === "ann").map(({ session }) => session);
+  expect(owned).toEqual(["v1", "v2"].includes(version) ? [] : ["done"]);
   const actionsOf = (id) =>
     runs.find(({ runId }) => runId === id).actions.map(({ tool, status }) => `${tool} ${status}`);
   expect(["done", "long", "approval", "child"].map(actionsOf)).toEqual([
@@ -79,7 +81,7 @@ async function expectWhole(store) {
 it("has a sample of the first format", () => expect(versions).toContain("v1"));
 
 describe.each(versions)("what %s stored", (version) => {
-  it("opens on SQLite, and its runs go on", () => expectWhole(sqliteCopy(version)));
+  it("opens on SQLite, and its runs go on", () => expectWhole(sqliteCopy(version), version));
 
   it("can be imported, as a recording", async () => {
     const { value } = await project().json("import", sample(`${version}.json`), "--store", "memory");
@@ -90,13 +92,13 @@ describe.each(versions)("what %s stored", (version) => {
     it("opens, and its runs go on", async () => {
       const url = await postgres.database();
       await postgres.restore(url, readFileSync(sample(`${version}.sql`), "utf8"));
-      await expectWhole(url);
+      await expectWhole(url, version);
     });
 
     it("can be migrated there from SQLite", async () => {
       const url = await postgres.database();
       expect((await project().belay(["migrate", "--from", sqliteCopy(version), "--to", url])).code).toBe(0);
-      await expectWhole(url);
+      await expectWhole(url, version);
     });
   });
 });

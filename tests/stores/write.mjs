@@ -16,7 +16,7 @@ async function fill() {
   const runtime = await createRuntime({ ...program({ hang: () => new Promise(() => onHang()) }), store });
   const start = (runId, agent, input, more) => runtime.start(agent, input, { runId, session: runId, ...more });
   const run = async (...args) => (await start(...args)).outcome();
-  await run("done", "shop", 'refund {"cents":5}', { scope: "acme", data: { plan: "gold" } });
+  await run("done", "shop", 'refund {"cents":5}', { scope: "acme", user: { id: "ann" }, data: { plan: "gold" } });
   await run("long", "shop", 'look {"lines":4000}');
   await run("failed", "shop", 'look {"lines":1}', { limits: { steps: 1 } });
   await run("approval", "shop", 'refund {"cents":500}');

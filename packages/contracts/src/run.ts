@@ -152,6 +152,8 @@ export type RunCheck = {
 export type SessionInfo = {
   session: string;
   scope?: string;
+  /** The id of the session's owner, who is the user of its first run. */
+  user?: string;
   agent: string;
   title: string;
   status: RunStatus;

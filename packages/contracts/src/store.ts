@@ -2,8 +2,9 @@ import type { LongTermMemory, MemorySettings } from "./memory.ts";
 
 /**
  * An index row, by which runs are found and listed. Orchestration computes it, and the store does not interpret `json`.
+ * `user` is the id of the run's user. A store that does not list by user need not keep it.
  */
-export type RunRow = { id: string; session: string; scope?: string; status: string; json: string };
+export type RunRow = { id: string; session: string; scope?: string; user?: string; status: string; json: string };
 export type InterruptRow = { id: string; session: string; scope?: string; open: boolean; json: string };
 
 /** What one `append` stores in a session. */
@@ -32,10 +33,10 @@ export type AppendResult = "stored" | "moved" | "fenced" | "taken";
 
 export type SessionHead = { seq: number; dueAt: number | null; leased: boolean };
 /**
- * A session in a list. `scope` is that of its runs, and `updatedAt` is the time of its last append, in Unix
- * milliseconds.
+ * A session in a list. `scope` is that of its runs, and `user` is its owner: the user of its first run. `updatedAt` is
+ * the time of its last append, in Unix milliseconds.
  */
-export type SessionRow = { session: string; scope?: string; seq: number; updatedAt: number };
+export type SessionRow = { session: string; scope?: string; user?: string; seq: number; updatedAt: number };
 /** A session that has work due. A store that has no `dueScopes` may leave `scope` out. */
 export type DueSession = { session: string; scope?: string; seq: number; dueAt: number };
 /** How many runs of one scope are queued or running. Runs that have no scope are counted together. */
@@ -62,6 +63,11 @@ export type RowQuery = {
   session?: string;
   /** Only the rows of this tenant or user. */
   scope?: string;
+  /**
+   * Only the runs of the user who has this id, or the sessions that this user owns. A store may ignore it, and the
+   * runtime then filters the rows itself.
+   */
+  user?: string;
   /** The id of the last row of the previous page. For a list of sessions, the last session's name. */
   after?: string;
   /** The most rows to return. */
@@ -154,7 +160,7 @@ export interface Store {
   /** The index row of the interrupt that has this id, whether it is open or closed. */
   interrupt(id: string): Promise<InterruptRow | undefined>;
   /** One page of the open interrupts, oldest first. */
-  interrupts(query: SizedQuery): Promise<InterruptRow[]>;
+  interrupts(query: Omit<SizedQuery, "user">): Promise<InterruptRow[]>;
   /** How many runs have that status, or how many interrupts are open. */
   count(what: "queued" | "running" | "interrupts"): Promise<number>;
   /** A count for each scope that has queued or running runs, in any order. */

@@ -24,13 +24,13 @@ type Values = Record<string, unknown>;
  */
 type Table = { name: string; columns: string; keys: number; page?: string; read?(row: Values): Values };
 
-/** The tables to copy. Leases are not copied. */
-const tables: Table[] = [
+/** The tables to copy from a file whose schema has users, or from an older one. Leases are not copied. */
+const tablesOf = (hasUsers: boolean): Table[] => [
   {
     name: "sessions",
-    columns: "id, name, scope, seq, due_at, updated_at",
+    columns: `id, name, scope, seq, due_at, updated_at${hasUsers ? ", user_id" : ""}`,
     keys: 1,
-    page: "SELECT id, name, scope, seq, due_at, updated_at FROM heads WHERE id > ? ORDER BY id",
+    page: "SELECT * FROM heads WHERE id > ? ORDER BY id",
     read: (row) => ({ ...row, due_at: bigintTime(row.due_at as number | null) }),
   },
   {
@@ -42,7 +42,7 @@ const tables: Table[] = [
   { name: "snapshots", columns: "session, seq, body", keys: 1 },
   { name: "blobs", columns: "hash, body", keys: 1 },
   { name: "blob_users", columns: "session, hash", keys: 2 },
-  { name: "runs", columns: "n, id, session, scope, status, json", keys: 1 },
+  { name: "runs", columns: `n, id, session, scope, status, json${hasUsers ? ", user_id" : ""}`, keys: 1 },
   {
     name: "interrupts",
     columns: "n, id, session, scope, open, json",
@@ -60,6 +60,7 @@ const tables: Table[] = [
       vector: [...new Float32Array(Uint8Array.from(Buffer.from(String(row.vector), "hex")).buffer)],
     }),
   },
+  ...(hasUsers ? [{ name: "memory_origins", columns: "n, user_id", keys: 1 }] : []),
 ];
 /** The column of each table that a sequence numbers. After a copy, the sequence must go on from the highest value. */
 const numbered = { sessions: "id", runs: "n", interrupts: "n", memories: "n" };
@@ -75,7 +76,7 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
   const target = targetOf(readAddress(url));
   const source = await connect(path);
   try {
-    // The tables that are copied are alike in every version, so an older file is not upgraded.
+    // An older file is read as it is, and not upgraded.
     const version = versionOf(source, path);
     if (version === 0) throw notOurDatabase(path);
     if (version > 1) await finishDeletions(source);
@@ -87,7 +88,7 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
         const message = `A run is going on in ${path}, and could be made twice. Stop what uses that store, wait 3 seconds, and try again.`;
         throw new BelayError("store_busy", message);
       }
-      return await withClient(target, (query) => copy(source, query, target.name));
+      return await withClient(target, (query) => copy(source, tablesOf(version > 2), query, target.name));
     } finally {
       source.exec("ROLLBACK");
     }
@@ -96,7 +97,7 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
   }
 }
 
-async function copy(source: Connection, query: Query, target: string): Promise<Copied> {
+async function copy(source: Connection, tables: Table[], query: Query, target: string): Promise<Copied> {
   await query("BEGIN");
   await query("SET LOCAL synchronous_commit = on");
   await query(`LOCK ${tables.map(({ name }) => `belay.${name}`).join(", ")} IN EXCLUSIVE MODE`);

@@ -144,7 +144,7 @@ async function append(query: Query, name: string, batch: Batch): Promise<AppendR
     names.map((column) => rows.map((row) => row[column]));
   try {
     const [row] = await query<{ result: AppendResult }>(
-      "SELECT belay.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) AS result",
+      "SELECT belay.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16) AS result",
       name,
       expectedSeq,
       epoch,
@@ -153,6 +153,7 @@ async function append(query: Query, name: string, batch: Batch): Promise<AppendR
       ...columns(blobs, "hash", "text"),
       ...columns(runs, "id", "scope", "status", "json"),
       ...columns(interrupts, "id", "scope", "open", "json"),
+      ...columns(runs, "user"),
     );
     return row?.result as AppendResult;
   } catch (error) {

@@ -181,6 +181,38 @@ const migrations = [
      INSERT INTO belay.deletions VALUES (s.id);
      RETURN 'deleted';
    END $$;`,
+
+  // A session's user is its owner. `memory_origins` names the user in whose conversation a memory was learned. The
+  // first `belay.append` stays for older processes that are still running.
+  `ALTER TABLE belay.sessions ADD COLUMN user_id text;
+   CREATE INDEX ON belay.sessions (user_id, scope, id) WHERE user_id IS NOT NULL;
+   ALTER TABLE belay.runs ADD COLUMN user_id text;
+   CREATE INDEX ON belay.runs (user_id, scope, n) WHERE user_id IS NOT NULL;
+   CREATE TABLE belay.memory_origins (
+     n bigint PRIMARY KEY REFERENCES belay.memories ON DELETE CASCADE, user_id text NOT NULL);
+   CREATE INDEX ON belay.memory_origins (user_id);
+   -- Finds the names that begin with a scope's, which the database's own collation need not keep together.
+   CREATE INDEX ON belay.memories (scope COLLATE "C");
+
+   CREATE FUNCTION belay.append(
+     the_name text, expected bigint, the_epoch bigint, due bigint, bodies text[], hashes text[], blobs text[],
+     run_ids text[], run_scopes text[], run_statuses text[], run_jsons text[],
+     interrupt_ids text[], interrupt_scopes text[], interrupt_opens boolean[], interrupt_jsons text[], run_users text[])
+   RETURNS text LANGUAGE plpgsql AS $$
+   DECLARE
+     result text := belay.append(the_name, expected, the_epoch, due, bodies, hashes, blobs, run_ids, run_scopes,
+       run_statuses, run_jsons, interrupt_ids, interrupt_scopes, interrupt_opens, interrupt_jsons);
+   BEGIN
+     IF result <> 'stored' THEN RETURN result; END IF;
+     IF expected = 0 AND run_users[1] IS NOT NULL THEN
+       UPDATE belay.sessions SET user_id = run_users[1] WHERE name = the_name;
+     END IF;
+     FOR i IN 1 .. cardinality(run_ids) LOOP
+       CONTINUE WHEN run_users[i] IS NULL;
+       UPDATE belay.runs SET user_id = run_users[i] WHERE id = run_ids[i] AND user_id IS NULL;
+     END LOOP;
+     RETURN result;
+   END $$;`,
 ];
 
 /** Brings the schema `belay` up to date, safely beside other processes that do the same. Nothing else is touched. */

@@ -6,6 +6,7 @@ import { openDatabase } from "./sqlite-schema.ts";
 type Session = {
   events: string[];
   scope?: string;
+  user?: string;
   updatedAt: number;
   dueAt: number | null;
   epoch: number;
@@ -46,7 +47,10 @@ export function memoryStore(): Store {
       if (batch.expectedSeq !== session.events.length) return "moved";
       if (batch.runs?.some((row) => (runs.get(row.id)?.session ?? name) !== name)) return "taken";
 
-      if (!sessions.has(name)) session.scope = batch.runs?.[0]?.scope;
+      if (!sessions.has(name)) {
+        session.scope = batch.runs?.[0]?.scope;
+        session.user = batch.runs?.[0]?.user;
+      }
       sessions.set(name, session);
       session.updatedAt = Date.now();
       for (const event of batch.events) session.events.push(event);
@@ -166,8 +170,14 @@ function emptySession(): Session {
   };
 }
 
-function toSessionRow(name: string, { events, updatedAt, scope }: Session): SessionRow {
-  return { session: name, seq: events.length, updatedAt, ...(scope !== undefined && { scope }) };
+function toSessionRow(name: string, { events, updatedAt, scope, user }: Session): SessionRow {
+  return {
+    session: name,
+    seq: events.length,
+    updatedAt,
+    ...(scope !== undefined && { scope }),
+    ...(user !== undefined && { user }),
+  };
 }
 
 function isLeased(session: Session): boolean {
@@ -179,7 +189,7 @@ function byDueTime(a: DueSession, b: DueSession): number {
 }
 
 /** A run or an interrupt is named by its id. A session's row has no id, and is named by `session`. */
-type Listed = { id?: string; session: string; scope?: string };
+type Listed = { id?: string; session: string; scope?: string; user?: string };
 
 function page<Row extends Listed>(rows: Row[], query: RowQuery, keep: (row: Row) => boolean): Row[] {
   const start = query.after === undefined ? 0 : rows.findIndex((row) => (row.id ?? row.session) === query.after) + 1;
@@ -188,6 +198,7 @@ function page<Row extends Listed>(rows: Row[], query: RowQuery, keep: (row: Row)
     .slice(start)
     .filter((row) => query.session === undefined || row.session === query.session)
     .filter((row) => query.scope === undefined || row.scope === query.scope)
+    .filter((row) => query.user === undefined || row.user === query.user)
     .filter(keep)
     .slice(0, query.limit);
 }

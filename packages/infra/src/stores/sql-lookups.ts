@@ -15,7 +15,7 @@ export type Dialect = {
   heads: string;
   /** The condition that an interrupt is open. It must be written as in the partial indexes, or they are not used. */
   isOpen: string;
-  /** How to name the `status` column in a query for one session's runs. */
+  /** How to name the `status` column in a query for one session's or one user's runs. */
   statusInSession: string;
   /** How to select a column of long text, for `textOf`. */
   text(column: string): string;
@@ -24,9 +24,9 @@ export type Dialect = {
 };
 
 type RowRecord = { id: string; session: string; scope: string | null; json: StoredText };
-type RunRecord = RowRecord & { status: string };
+type RunRecord = RowRecord & { status: string; user_id: string | null };
 type InterruptRecord = RowRecord & { open: number | boolean };
-type SessionRecord = { name: string; scope: string | null; seq: number; updated_at: number };
+type SessionRecord = { name: string; scope: string | null; user_id: string | null; seq: number; updated_at: number };
 
 type Lookups = Pick<Store, "run" | "runs" | "interrupt" | "interrupts" | "sessions" | "countByScope">;
 
@@ -34,14 +34,15 @@ type Lookups = Pick<Store, "run" | "runs" | "interrupt" | "interrupts" | "sessio
 export function sqlLookups(dialect: Dialect): Lookups {
   const { get, all, prefix, heads, isOpen, statusInSession } = dialect;
   const common = `id, session, scope, ${dialect.text("json")} AS json`;
-  const columns = { runs: `${common}, status`, interrupts: `${common}, open` };
+  const columns = { runs: `${common}, status, user_id`, interrupts: `${common}, open` };
 
   async function list<Row>(table: "runs" | "interrupts", query: Parameters<Store["runs"]>[0]): Promise<Row[]> {
     const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : [isOpen, ">", "ASC"];
     const [where, values] = conditions({
       "session = ?": query.session,
       "scope = ?": query.scope,
-      [`${query.session === undefined ? "status" : statusInSession} = ?`]: query.status,
+      "user_id = ?": query.user,
+      [`${(query.session ?? query.user) === undefined ? "status" : statusInSession} = ?`]: query.status,
       [`n ${beyond} (SELECT n FROM ${prefix}${table} WHERE id = ?)`]: query.after,
     });
     const page = `FROM ${prefix}${table} WHERE ${always} AND ${where} ORDER BY n ${order} LIMIT $${values.length + 1}`;
@@ -65,14 +66,15 @@ export function sqlLookups(dialect: Dialect): Lookups {
       return record && toInterruptRow(record);
     },
     interrupts: async (query) => (await list<InterruptRecord>("interrupts", query)).map(toInterruptRow),
-    async sessions({ scope, after, updatedBefore, limit }) {
+    async sessions({ scope, user, after, updatedBefore, limit }) {
       const [where, values] = conditions({
         "scope = ?": scope,
+        "user_id = ?": user,
         [`id < (SELECT id FROM ${prefix}sessions WHERE name = ?)`]: after,
         "updated_at < CAST(? AS float8)": updatedBefore,
       });
       // With `*`, PostgreSQL would refuse the prepared statement once a newer Belay has added a column.
-      const sql = `SELECT name, scope, seq, updated_at FROM ${prefix}${heads}
+      const sql = `SELECT name, scope, user_id, seq, updated_at FROM ${prefix}${heads}
         WHERE ${where} ORDER BY id DESC LIMIT $${values.length + 1}`;
       return (await all<SessionRecord>(sql, ...values, limit)).map(toSessionRow);
     },
@@ -85,14 +87,20 @@ export function sqlLookups(dialect: Dialect): Lookups {
   };
 }
 
-function toRunRow({ id, session, scope, json, status }: RunRecord): RunRow {
-  return { id, session, ...(scope !== null && { scope }), json: textOf(json), status };
+function toRunRow({ id, session, scope, user_id: user, json, status }: RunRecord): RunRow {
+  return { id, session, ...(scope !== null && { scope }), ...(user !== null && { user }), json: textOf(json), status };
 }
 
 function toInterruptRow({ id, session, scope, json, open }: InterruptRecord): InterruptRow {
   return { id, session, ...(scope !== null && { scope }), json: textOf(json), open: Boolean(open) };
 }
 
-function toSessionRow({ name, scope, seq, updated_at }: SessionRecord): SessionRow {
-  return { session: name, ...(scope !== null && { scope }), seq, updatedAt: updated_at };
+function toSessionRow({ name, scope, user_id: user, seq, updated_at }: SessionRecord): SessionRow {
+  return {
+    session: name,
+    ...(scope !== null && { scope }),
+    ...(user !== null && { user }),
+    seq,
+    updatedAt: updated_at,
+  };
 }

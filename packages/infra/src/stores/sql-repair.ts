@@ -14,28 +14,29 @@ export function takenQuery(prefix: string): string {
 export function repairStatements(prefix: string, session: string, repair: Repair): Statement[] {
   const { remove = {}, runs = [], interrupts = [] } = repair;
   const removal = (table: string): string => `DELETE FROM ${prefix}${table} WHERE id = $1 AND session = $2`;
-  const upsert = (table: string, column: string, value: string): string =>
-    `INSERT INTO ${prefix}${table} (id, session, scope, json, ${column}) VALUES ($1, $2, $3, $4, ${value})
+  const upsert = (table: string, columns: string[], values: string): string =>
+    `INSERT INTO ${prefix}${table} (id, session, scope, json, ${columns}) VALUES ($1, $2, $3, $4, ${values})
      ON CONFLICT (id) DO UPDATE
-     SET session = excluded.session, scope = excluded.scope, json = excluded.json, ${column} = excluded.${column}`;
+     SET ${["session", "scope", "json", ...columns].map((column) => `${column} = excluded.${column}`)}`;
   return [
     ...(remove.runs ?? []).map((id): Statement => [removal("runs"), id, session]),
     ...(remove.interrupts ?? []).map((id): Statement => [removal("interrupts"), id, session]),
     ...(remove.blobs ?? []).map((hash): Statement => [`DELETE FROM ${prefix}blobs WHERE hash = $1`, hash]),
     ...runs.map(
-      ({ id, scope = null, json, status }): Statement => [
-        upsert("runs", "status", "$5"),
+      ({ id, scope = null, user = null, json, status }): Statement => [
+        upsert("runs", ["status", "user_id"], "$5, $6"),
         id,
         session,
         scope,
         json,
         status,
+        user,
       ],
     ),
     // The two drivers bind booleans differently, and both databases read TRUE and FALSE.
     ...interrupts.map(
       ({ id, scope = null, json, open }): Statement => [
-        upsert("interrupts", "open", open ? "TRUE" : "FALSE"),
+        upsert("interrupts", ["open"], open ? "TRUE" : "FALSE"),
         id,
         session,
         scope,

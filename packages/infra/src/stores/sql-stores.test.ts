@@ -13,6 +13,30 @@ describeOnSqlStores("a SQL store", (create) => {
     expect(pages.map(({ length }) => length)).toEqual([2, 2, 2]);
   });
 
+  it("lists a user's runs, and the sessions whose first run is theirs", async () => {
+    const { store } = await create();
+    const add = (session, seq, id, more) =>
+      store.append(session, batch(seq, ["1"], { runs: [runRow(id, session, { scope: "acme", ...more })] }));
+    await add("ann's", 0, "r1", { user: "ann" });
+    await add("ann's", 1, "r2", { user: "bob" });
+    await add("nobody's", 0, "r3");
+    await add("nobody's", 1, "r4", { user: "ann", status: "failed" });
+    await add("elsewhere", 0, "r5", { user: "ann", scope: "other" });
+    const ids = async (query) => (await store.runs({ user: "ann", limit: 9, ...query })).map(({ id }) => id);
+    expect(await Promise.all([{}, { scope: "acme" }, { after: "r4" }, { status: "failed" }].map(ids))).toEqual([
+      ["r5", "r4", "r1"],
+      ["r4", "r1"],
+      ["r1"],
+      ["r4"],
+    ]);
+    expect(await store.sessions({ scope: "acme", user: "ann", limit: 9 })).toMatchObject([
+      { session: "ann's", user: "ann" },
+    ]);
+    expect(await store.sessions({ user: "bob", limit: 9 })).toEqual([]);
+    await store.repair("ann's", { expectedSeq: 2, runs: [runRow("r2", "ann's", { user: "cy" })] });
+    expect(await store.runs({ user: "cy", limit: 9 })).toEqual([runRow("r2", "ann's", { user: "cy" })]);
+  });
+
   it("lets no event take the place of a lost one", async () => {
     const { store, sql } = await create();
     await store.append("s", batch(0, ["1", "2", "3", "4"]));

@@ -1,6 +1,6 @@
 import type { AppendResult, Batch, InterruptRow, RunRow } from "@agent/contracts";
 import type { LeaseRecord } from "./lease-watch.ts";
-import type { Connection, SqlValue } from "./sqlite-connection.ts";
+import type { Connection } from "./sqlite-connection.ts";
 
 type Head = LeaseRecord & { id: number; seq: number; due_at: number | null; epoch: number };
 
@@ -58,8 +58,10 @@ function appendInSteps(db: Connection, name: string, batch: Batch): AppendResult
   }
 
   const { id, due_at } = found ?? { id: nextSessionId(db), due_at: null };
-  if (!found)
-    db.run("INSERT INTO sessions (id, name, scope) VALUES (?, ?, ?)", id, name, batch.runs?.[0]?.scope ?? null);
+  if (!found) {
+    const { scope = null, user = null } = batch.runs?.[0] ?? {};
+    db.run("INSERT INTO sessions (id, name, scope, user_id) VALUES (?, ?, ?, ?)", id, name, scope, user);
+  }
   let seq = batch.expectedSeq;
   const now = Date.now();
   for (const event of batch.events) db.run("INSERT INTO events VALUES ((? << 32) | ?, ?, ?)", id, ++seq, now, event);
@@ -69,19 +71,19 @@ function appendInSteps(db: Connection, name: string, batch: Batch): AppendResult
     db.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
     db.run("INSERT OR IGNORE INTO blob_users VALUES (?, ?)", id, hash);
   }
-  for (const row of batch.runs ?? []) upsert(db, "runs", row, "status", row.status);
-  for (const row of batch.interrupts ?? []) upsert(db, "interrupts", row, "open", row.open ? 1 : 0);
+  for (const row of batch.runs ?? []) upsertRun(db, row);
+  for (const row of batch.interrupts ?? []) upsertInterrupt(db, row);
   return "stored";
 }
 
-function upsert(
-  db: Connection,
-  table: "runs" | "interrupts",
-  row: RunRow | InterruptRow,
-  column: "status" | "open",
-  value: SqlValue,
-): void {
-  const sql = `INSERT INTO ${table} (id, session, scope, ${column}, json) VALUES (?, ?, ?, ?, ?)
-    ON CONFLICT (id) DO UPDATE SET ${column} = excluded.${column}, json = excluded.json`;
-  db.run(sql, row.id, row.session, row.scope ?? null, value, row.json);
+function upsertRun(db: Connection, { id, session, scope, user, status, json }: RunRow): void {
+  const sql = `INSERT INTO runs (id, session, scope, user_id, status, json) VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET status = excluded.status, json = excluded.json`;
+  db.run(sql, id, session, scope ?? null, user ?? null, status, json);
+}
+
+function upsertInterrupt(db: Connection, { id, session, scope, open, json }: InterruptRow): void {
+  const sql = `INSERT INTO interrupts (id, session, scope, open, json) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET open = excluded.open, json = excluded.json`;
+  db.run(sql, id, session, scope ?? null, open ? 1 : 0, json);
 }

@@ -66,6 +66,17 @@ export const migrations = [
      UPDATE upkeep SET removals = removals + 1;
    END;
    DELETE FROM snapshots;`,
+
+  // A session's user is its owner. `memory_origins` names the user in whose conversation a memory was learned.
+  `ALTER TABLE sessions ADD COLUMN user_id TEXT;
+   CREATE INDEX sessions_by_user ON sessions (user_id, scope) WHERE user_id IS NOT NULL;
+   ALTER TABLE runs ADD COLUMN user_id TEXT;
+   CREATE INDEX runs_by_user ON runs (user_id, scope) WHERE user_id IS NOT NULL;
+   CREATE TABLE memory_origins (n INTEGER PRIMARY KEY, user_id TEXT NOT NULL);
+   CREATE INDEX memory_origins_by_user ON memory_origins (user_id);
+   CREATE TRIGGER memory_origin_removed AFTER DELETE ON memories BEGIN
+     DELETE FROM memory_origins WHERE n = old.n;
+   END;`,
 ];
 
 /** Opens a database file, or `inMemory`, with its schema up to date. If that fails, nothing is left open. */

@@ -22,6 +22,8 @@ export type SessionState = Readonly<{
   /** How many events have been applied. */
   seq: number;
   scope?: string;
+  /** The id of the user of the session's first run. A session whose first run had no user never gets an owner. */
+  owner?: string;
   /** Where the session came from, unless it began here. An imported session can only be read. */
   origin?: "fork" | "imported";
   conversation: Conversation;

@@ -143,9 +143,10 @@ export class Lists {
  */
 async function sessionInfo(store: Store, { session, scope, updatedAt }: SessionRow): Promise<SessionInfo | undefined> {
   for await (const row of runRows(store, { session, expected: 1 })) {
-    const { info, consolidates } = recordOf(row);
+    const { info, consolidates, owner: user } = recordOf(row);
     const { agent, title, status } = info;
-    if (!consolidates) return { session, scope, agent, title, status, updatedAt: new Date(updatedAt).toISOString() };
+    if (!consolidates)
+      return { session, scope, user, agent, title, status, updatedAt: new Date(updatedAt).toISOString() };
   }
   if (await store.head(session)) throw missingRows(session);
   return undefined;

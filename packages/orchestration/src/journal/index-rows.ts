@@ -36,6 +36,8 @@ export type RunRecord = {
   firstSeq: number;
   seq: number;
   consolidates?: true;
+  /** The id of the session's owner. */
+  owner?: string;
   /** The run's open interrupts are too many for its row, so `info` lists none. */
   hasManyInterrupts?: true;
 };
@@ -134,9 +136,10 @@ export function runRowAfter({ session, event, after }: Change, id: string): RunR
     firstSeq: run.queued.seq,
     seq: after.seq,
     consolidates: isConsolidation(run) || undefined,
+    owner: after.owner,
     hasManyInterrupts,
   };
-  return { id: run.id, session, scope: after.scope, status, json: JSON.stringify(record) };
+  return { id: run.id, session, scope: after.scope, user: info.user, status, json: JSON.stringify(record) };
 }
 
 /** The row to store if the event opened or closed an interrupt. */

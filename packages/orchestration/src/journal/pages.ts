@@ -11,6 +11,7 @@ import { withoutInlineBytes } from "../features/attachments/references.ts";
 import type { JournalEvent } from "../machine/features.ts";
 import { decode } from "./codec.ts";
 import { orDamaged } from "./damage.ts";
+import { ownerOfSession, userOfInterrupt, userOfRun } from "./row-users.ts";
 
 // Journals and lists are read a page at a time, so that a reader's memory does not grow with them, and other work goes
 // on. One row can hold megabytes, so a page is limited in bytes. A store may ignore that, so it has few rows too.
@@ -87,6 +88,7 @@ export function runRows(
   return rowsOf(after, expected, {
     read: (page) => store.runs({ ...filter, ...page, maxBytes: bytesFor(page) }),
     find: (id) => store.run(id),
+    keeps: ofUser(filter.user, userOfRun),
     most: rowsPerPage,
   });
 }
@@ -94,11 +96,12 @@ export function runRows(
 /** The rows of the open interrupts that match, oldest first. */
 export function interruptRows(
   store: Store,
-  { after, expected = rowsPerPage, ...filter }: RowFilter,
+  { after, user, expected = rowsPerPage, ...filter }: RowFilter,
 ): AsyncGenerator<InterruptRow> {
   return rowsOf(after, expected, {
     read: (page) => store.interrupts({ ...filter, ...page, maxBytes: bytesFor(page) }),
     find: (id) => store.interrupt(id),
+    keeps: ofUser(user, (row) => userOfInterrupt(store, row)),
     most: rowsPerPage,
   });
 }
@@ -111,6 +114,7 @@ export function sessionRows(
   return rowsOf(after, expected, {
     read: (page) => store.sessions({ ...filter, ...page }),
     find: (session) => store.head(session),
+    keeps: ofUser(filter.user, (row) => ownerOfSession(store, row)),
     most: sessionsPerPage,
   });
 }
@@ -119,14 +123,23 @@ export function sessionRows(
 type List<Row> = {
   read(page: Pick<RowQuery, "after" | "limit">): Promise<Row[]>;
   find(id: string): Promise<unknown>;
+  keeps?(row: Row): Promise<boolean>;
   most: number;
 };
+
+/** The test that a row is this user's, if one is given. A store may ignore `user`, so every row is tested. */
+function ofUser<Row>(
+  user: string | undefined,
+  userOf: (row: Row) => string | undefined | Promise<string | undefined>,
+): List<Row>["keeps"] {
+  return user === undefined ? undefined : async (row) => (await userOf(row)) === user;
+}
 
 /** Every row of a list. The next page is read only when it is needed, and rows may be deleted meanwhile. */
 async function* rowsOf<Row extends { id?: string; session: string; json?: string }>(
   start: string | undefined,
   firstSize: number,
-  { read, find, most }: List<Row>,
+  { read, find, keeps, most }: List<Row>,
 ): AsyncGenerator<Row> {
   let cursors: string[] = [];
   let length = 0;
@@ -145,7 +158,7 @@ async function* rowsOf<Row extends { id?: string; session: string; json?: string
     for (const row of rows) {
       length += row.json?.length ?? 1_000;
       if (length > shortRead) await yieldIfDue();
-      yield row;
+      if (!keeps || (await keeps(row))) yield row;
     }
     if (isLastPage(rows.length, limit, length - lengthBefore)) return;
     for (const { id, session } of rows) cursors.push(id ?? session);

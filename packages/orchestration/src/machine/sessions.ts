@@ -17,10 +17,15 @@ export const sessions: Feature<SessionEvents> = {
     "session.cleared": { required: [], applyToSession: cleared },
     "session.imported": { required: [], applyToSession: (state) => ({ ...state, origin: "imported" }) },
   },
+  on: {
+    // The user of the first run owns the session. A fork's first run is its second event.
+    "run.queued": (state, { user }) =>
+      user && state.seq === (state.origin === "fork" ? 1 : 0) ? { ...state, owner: user.id } : state,
+  },
 };
 
 /** A call that may have happened must still not be made again, and each model's window is still what it was. */
 function cleared(state: UnknownOutcomeState & WindowState): UnknownOutcomeState & WindowState {
-  const { seq, scope, origin, unknownOutcomes, interrupts, windows } = state;
-  return { ...emptySession, seq, scope, origin, unknownOutcomes, interrupts, windows };
+  const { seq, scope, owner, origin, unknownOutcomes, interrupts, windows } = state;
+  return { ...emptySession, seq, scope, owner, origin, unknownOutcomes, interrupts, windows };
 }

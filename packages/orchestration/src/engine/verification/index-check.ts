@@ -144,11 +144,13 @@ function isSetAside({ info }: RunRecord): boolean {
   return info.status === "failed" && info.error.code === "crash_loop";
 }
 
-function runDigests({ scope }: RunRow, { info, inputHash, firstSeq, seq, consolidates }: RunRecord): RunDigests {
+function runDigests({ scope, user }: RunRow, record: RunRecord): RunDigests {
+  const { info, inputHash, firstSeq, seq, consolidates, owner } = record;
   const { actions, interrupts, ...facts } = info;
   // A row may leave out a long list of interrupts, which have rows of their own.
   const listed = interrupts.length > mostListed ? [] : interrupts.map(withoutBytes);
-  const digest = digestOf(scope, facts, listed, inputHash, firstSeq, seq, consolidates);
+  // A store need not keep a row's user.
+  const digest = digestOf(scope, user ?? info.user, owner, facts, listed, inputHash, firstSeq, seq, consolidates);
   return { digest, actions: actions && digestOf(actions) };
 }
 
