@@ -8,8 +8,8 @@ type Call = { callId: string; tool: string };
 type None = Record<string, never>;
 
 type RunEventData = {
-  /** For a child run, `callId` is the parent's call or step that started it. */
-  "run.queued": { agent: string; input: Message[]; callId?: string };
+  /** For a child run, `callId` is the parent's call or step that started it. `messageIds` is the run's option. */
+  "run.queued": { agent: string; input: Message[]; callId?: string; messageIds?: readonly (string | null)[] };
   /** `model` is empty for a flow. */
   "run.started": { model: string };
   /** The run goes on after a crash, a pause or a failure. */
@@ -86,3 +86,12 @@ export type RunEvent = {
     data: RunEventData[Type];
   };
 }[keyof RunEventData];
+
+/** Something that happened to a session's conversation, and belongs to no run. `runs` are those that were taken back. */
+type ConversationEvent = { id: string; at: string; runId?: undefined } & (
+  | { type: "session.cleared"; data: None }
+  | { type: "session.rewound"; data: { runs: string[] } }
+);
+
+/** What the reader of a whole session is told. */
+export type SessionEvent = RunEvent | ConversationEvent;

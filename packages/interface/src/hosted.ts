@@ -38,6 +38,8 @@ export type Hosted = {
    * come before them.
    */
   history(session: string, before?: number): Promise<{ messages: Message[]; first: number }>;
+  /** Reads the events of all of a session's runs together. Ask `has` first, which checks the session's id. */
+  sessionReader: Wired["engine"]["sessionReader"];
   /** The messages that a session's next run would start from. */
   conversation(session: string): Promise<readonly Message[]>;
   /** Atomically changes a small JSON value that every process on the store shares. `change` may be called again. */
@@ -93,6 +95,7 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     history: (session, before) =>
       engine.records.historyPage(given(identifier, session, "The session id"), { before, longest: pageBounds.longest }),
     conversation: (session) => engine.records.conversation(given(identifier, session, "The session id")),
+    sessionReader: engine.sessionReader,
     updateNote: (key, change) => engine.notes.update(key, change),
     agents: () =>
       options.agents.map((one) => ({

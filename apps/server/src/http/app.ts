@@ -14,6 +14,7 @@ import { openAiRoutes } from "../protocols/openai.ts";
 import { longJson } from "../routes/long-json.ts";
 import { overviewRoutes } from "../routes/overview.ts";
 import { runRoutes } from "../routes/runs.ts";
+import { sessionEventsRoute } from "../routes/session-events.ts";
 import type { Service } from "../service.ts";
 import { openApi } from "./openapi.ts";
 import type { Route, RouteCall } from "./route.ts";
@@ -23,6 +24,7 @@ import { whenSent } from "./when-sent.ts";
 export const routes: readonly Route[] = [
   ...runRoutes,
   ...overviewRoutes,
+  sessionEventsRoute,
   ...openAiRoutes,
   ...agUiRoutes,
   ...aiSdkRoutes,

@@ -13,6 +13,14 @@ export function frame(data: unknown, id?: string): string {
   return `${id === undefined ? "" : `id: ${id}\n`}data: ${JSON.stringify(data)}\n\n`;
 }
 
+/**
+ * The last frame of a stream of events that has failed. After any failure but damage the client should rejoin, which it
+ * does when the stream just closes.
+ */
+export function damageFrame(error: Refusal["error"]): string {
+  return error.code === "journal_damaged" ? `event: error\n${frame({ error })}` : "";
+}
+
 /** The run's events, until it has an outcome or the signal aborts. Aborting does not affect the run. */
 export async function* eventsOf(run: Run, after: string | undefined, signal: AbortSignal): AsyncGenerator<RunEvent> {
   if (signal.aborted) return;
@@ -26,8 +34,14 @@ export async function* eventsOf(run: Run, after: string | undefined, signal: Abo
   }
 }
 
-/** `access` is that of the request, whose reserved place the stream takes over. */
-type StreamOptions = { access?: Access; headers?: Record<string, string>; failed?(error: Refusal["error"]): string };
+type StreamOptions = {
+  /** That of the request, whose reserved place the stream takes over. */
+  access?: Access;
+  headers?: Record<string, string>;
+  failed?(error: Refusal["error"]): string;
+  /** The stream has no end of its own, so a shutdown does not wait for it. */
+  isEndless?: boolean;
+};
 
 /**
  * A stream of server-sent events. It asks for each frame only when the client has taken the previous one. If `frames`
@@ -36,13 +50,15 @@ type StreamOptions = { access?: Access; headers?: Record<string, string>; failed
 export function sse(
   service: Service,
   frames: (signal: AbortSignal) => AsyncIterator<string>,
-  { access, headers, failed }: StreamOptions = {},
+  { access, headers, failed, isEndless }: StreamOptions = {},
 ): Response {
   const over = new AbortController();
   const source = frames(over.signal);
   let idleSince: number | undefined = Date.now();
   service.countStream(over.signal, access);
-  void service.trackReply(once(over.signal, "abort"));
+  // A source that has given a frame and is not asked for the next would never see the signal, nor free what it holds.
+  if (isEndless) over.signal.addEventListener("abort", () => void source.return?.().catch(() => {}));
+  else void service.trackReply(once(over.signal, "abort"));
   const body = new ReadableStream<Uint8Array>(
     {
       start(controller) {
@@ -61,7 +77,7 @@ export function sse(
       async pull(controller) {
         idleSince = undefined;
         const next = await source.next().catch((thrown) => {
-          const { error } = service.refusal(thrown);
+          const { error } = service.refusal(thrown, access);
           return { done: true, value: failed?.(error) };
         });
         if (over.signal.aborted) return;

@@ -18,17 +18,17 @@ export type ReplyPiece =
   | ({ type: "call" } & Call)
   | { type: "result"; callId: string; status: "ok" | "error" | "denied"; output: string };
 
-/**
- * The last part of a reply. Each open interrupt comes with its call, and `isShown` says whether the client already has
- * that call.
- */
-export type Ending = {
-  type: "end";
-  outcome: Outcome<Json>;
-  asks: { interrupt: Interrupt; call: Call; isShown: boolean }[];
+/** An open interrupt with its call. `isShown` says whether the client already has that call. */
+export type Ask = { interrupt: Interrupt; call: Call; isShown: boolean };
+
+type Waiting = {
+  asks: Ask[];
   /** Whether the client has calls that wait for something other than their own interrupt, such as a sub-agent. */
   hasWaitingCalls: boolean;
 };
+
+/** The last part of a reply. */
+export type Ending = { type: "end"; outcome: Outcome<Json> } & Waiting;
 
 /**
  * A run as a chat reply: its own text and calls, and those of its children's calls that a person is asked about.
@@ -51,10 +51,11 @@ export async function* replyOf(
   const outcome = await run.outcome();
   const notice = withheldNotice(outcome);
   if (notice) yield* [{ type: "step" }, { type: "text", text: notice }] as const;
-  yield reply.ending(outcome);
+  yield { type: "end", outcome, ...reply.waiting(outcome.interrupts) };
 }
 
-async function pauseBefore(run: Run, answered: readonly string[]): Promise<number> {
+/** The id of the pause in which these interrupts were open. */
+export async function pauseBefore(run: Run, answered: readonly string[]): Promise<number> {
   let pause = 0;
   for await (const { type, id, runId, data } of run.events({ follow: false })) {
     if (type === "run.paused" && runId === run.id) pause = Number(id);
@@ -63,13 +64,14 @@ async function pauseBefore(run: Run, answered: readonly string[]): Promise<numbe
   return pause;
 }
 
-class Reply {
+/** Turns a run's events, given in order, into the pieces of its reply. */
+export class Reply {
   readonly #runId: string;
   /** The top-level run's calls that the client has not been sent yet, as the model wrote them. */
   readonly #written = new Map<string, Call>();
   /** The calls that the client has, and has no result for. */
   readonly #shown = new Set<string>();
-  readonly #asked = new Map<string, Call>();
+  readonly #asked = new Map<string, { interrupt: Interrupt; callId: string }>();
   #said = { text: "", reasoning: "" };
   #hasAnswered = false;
 
@@ -82,22 +84,24 @@ class Reply {
   }
 
   /** Records that the client already has the call of each open interrupt, from the reply that ended at this pause. */
-  markAsked(): void {
-    for (const { callId } of this.#asked.values()) this.#shown.add(callId);
+  markAsked(wasSent: (callId: string) => boolean = () => true): void {
+    for (const { callId } of this.#asked.values()) if (wasSent(callId)) this.#shown.add(callId);
   }
 
-  ending(outcome: Outcome<Json>): Ending {
-    const asks = outcome.interrupts.map((interrupt) => {
+  /** What the reply waits for, given its open interrupts. By default, those are the ones that its events left open. */
+  waiting(open: readonly Interrupt[] = [...this.#asked.values()].map(({ interrupt }) => interrupt)): Waiting {
+    const asks = open.map((interrupt) => {
       const call = callOf(interrupt, this.#asked.get(interrupt.id)?.callId);
       return { interrupt, call, isShown: this.#shown.has(call.callId) };
     });
     const hasWaitingCalls = this.#shown.size > asks.filter(({ isShown }) => isShown).length;
-    return { type: "end", outcome, asks, hasWaitingCalls };
+    return { asks, hasWaitingCalls };
   }
 
   #forText({ type, data }: RunEvent): ReplyPiece[] {
     switch (type) {
       case "model.started":
+        this.#hasAnswered = false;
         return [...this.#retract(), { type: "step" }];
       case "text.delta":
       case "reasoning.delta": {
@@ -147,7 +151,7 @@ class Reply {
       case "tool.reconciled":
         return data.happened ? this.#settle(data.callId, "ok", data.output ?? "") : [];
       case "interrupt.opened":
-        this.#asked.set(data.interrupt.id, callOf(data.interrupt, data.callId));
+        this.#asked.set(data.interrupt.id, { interrupt: data.interrupt, callId: data.callId ?? data.interrupt.id });
         return [];
       case "interrupt.answered":
       case "interrupt.closed": {

@@ -114,7 +114,7 @@ it("describes itself in valid OpenAPI, which its responses fit", async () => {
   );
   expect(readable.length).toBeGreaterThan(9);
   for (const { path, responses } of readable) {
-    const given = (await api(path.replace(/:\w+/g, "1"))).body;
+    const given = (await api(path.replace(":agent", "support").replace(/:\w+/g, "1"))).body;
     expect(responses[200].parse(given)).toEqual(given);
   }
 });

@@ -85,6 +85,8 @@ export type RunEvents = {
   "run.queued": {
     agent: string;
     input: Message[];
+    /** A chat client's id for each message of the input, or null for one that it does not show. */
+    messageIds?: readonly (string | null)[];
     inputHash: string;
     traceId: string;
     scope?: string;

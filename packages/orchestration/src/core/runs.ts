@@ -18,7 +18,10 @@ export const runs: Feature<RunEvents> = {
         scope: state.scope ?? event.scope,
         runs: [...state.runs, newRun(state, event)],
       }),
-      toPublic: ({ agent, input }) => ({ type: "run.queued", data: { agent, input } }),
+      toPublic: ({ agent, input, messageIds }) => ({
+        type: "run.queued",
+        data: { agent, input, ...(messageIds && { messageIds }) },
+      }),
     },
     "run.started": {
       required: ["terms"],

@@ -21,6 +21,7 @@ import { Notes } from "./notes.ts";
 import { Observers } from "./observers.ts";
 import { Records } from "./records.ts";
 import { Runs } from "./runs.ts";
+import { SessionReader } from "./session-reader.ts";
 import { Sessions } from "./sessions.ts";
 import { startSweeping } from "./sweeper.ts";
 import { Waker } from "./waker.ts";
@@ -52,6 +53,7 @@ export type EngineOptions = Ports & {
 export class Engine {
   readonly runs: Runs;
   readonly records: Records;
+  readonly sessionReader: SessionReader;
   readonly notes: Notes;
   readonly slots: Pick<Slots, "use" | "expectScopes" | "pace" | "atStore">;
   readonly #context: EngineContext;
@@ -111,6 +113,7 @@ export class Engine {
     });
     this.runs = new Runs(context, sessions);
     this.records = new Records(context, sessions);
+    this.sessionReader = new SessionReader(context);
     this.notes = new Notes(context);
     this.slots = context.slots;
     this.#context = context;
