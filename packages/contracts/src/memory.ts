@@ -31,6 +31,10 @@ export type Memory = {
 type StoreOptions = {
   /** Also removes the memories of this source that are not among those being stored, as when a file is read again. */
   wholeSource?: string;
+  /** Once this has aborted, nothing should be stored: the run that learned the facts has stopped, and may be erased. */
+  signal?: AbortSignal;
+  /** The session in which the facts were learned. If that has been deleted meanwhile, the runtime removes them again. */
+  session?: string;
 };
 
 type SearchOptions = {
@@ -67,6 +71,12 @@ export interface LongTermMemory {
   remove(scope: string, ids: readonly string[]): Promise<number>;
   /** Removes the memories whose current importance is below `threshold`, and returns how many there were. */
   forget(scope: string, threshold: number): Promise<number>;
+  /**
+   * Removes the memories of a scope and of every user within it, and returns how many there were. With `user`, it
+   * removes only that user's own, and those of the scope that were `learnedFrom` that user. Without this method, the
+   * runtime lists and removes those that it can name.
+   */
+  erase?(scope: string, user?: string): Promise<number>;
 }
 
 /** Turns texts into vectors, so that memories can be searched by meaning. */

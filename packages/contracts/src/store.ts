@@ -176,6 +176,11 @@ export interface Store {
    * that the session does not exist.
    */
   repair?(session: string, repair: Repair): Promise<"stored" | "moved" | "taken">;
+  /**
+   * Takes the bytes of all that has been deleted, memories too, out of the store's files. An erasure calls it last, and
+   * again later if it rejects.
+   */
+  purge?(): Promise<void>;
   /** Makes a tiny write that changes no session, for a health check. Rejects if the store cannot be written to. */
   checkWritable?(): Promise<void>;
   /** What the database's own checks find wrong, with at most 100 problems of each kind. It only reads. */

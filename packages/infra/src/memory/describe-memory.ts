@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { LongTermMemory, Memory, MemorySettings } from "@agent/contracts";
+import { type LongTermMemory, type Memory, type MemorySettings, memoryScope } from "@agent/contracts";
 import { describeChecks, type TestRunner, until } from "../conformance.ts";
 
 type Create = (settings: Pick<MemorySettings, "halfLifeDays">) => LongTermMemory | Promise<LongTermMemory>;
@@ -98,6 +98,22 @@ const checks: Record<string, (create: Create) => Promise<void>> = {
     assert.ok(used?.uses === 1 && used.importance > 0.35);
     assert.equal(await memory.forget("u", 0.35), 1);
     assert.deepEqual(await all(memory), ["Likes sailing."]);
+  },
+
+  async "erases a user's memories and what was learned from them, or a whole scope's, if it has erase"(create) {
+    const memory = await create({});
+    if (!memory.erase) return;
+    const names = ["u", memoryScope("u", "ann"), memoryScope("u", "anna"), "u 2", memoryScope("u 2", "ann")];
+    const left = (): Promise<number[]> => Promise.all(names.map(async (name) => (await all(memory, name)).length));
+    for (const name of names) await memory.store(name, facts("Known."));
+    for (const name of ["u", "u 2"])
+      await memory.store(
+        name,
+        ["Known.", "Told."].map((text) => ({ text, learnedFrom: "ann" })),
+      );
+    await memory.store("u", [{ text: "Heard.", learnedFrom: "anna" }]);
+    assert.deepEqual([await memory.erase("u", "ann"), await left()], [2, [2, 0, 1, 2, 1]]);
+    assert.deepEqual([await memory.erase("u"), await left()], [3, [0, 0, 0, 2, 1]]);
   },
 
   async "lets importance decay with time"(create) {

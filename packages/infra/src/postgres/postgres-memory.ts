@@ -1,4 +1,5 @@
 import { batchesOf, type LongTermMemory, type MemorySettings, noSuchPage } from "@agent/contracts";
+import { erasureQueries } from "../memory/erasure-queries.ts";
 import { candidatesFor, relevanceOf } from "../memory/hits.ts";
 import { Ranking } from "../memory/ranking.ts";
 import { type Row, removedAtOnce, storable, withId } from "../memory/rows.ts";
@@ -30,10 +31,11 @@ export async function postgresMemory(
     });
 
   return {
-    async store(scope, given, { wholeSource } = {}) {
+    async store(scope, given, { wholeSource, signal } = {}) {
       const all = given.map((one) => withId(scope, one));
       const embedded = await vectors?.embedNew(scope, all);
       return writing(scope, async (query) => {
+        signal?.throwIfAborted();
         const ranking = new Ranking(halfLifeDays);
         const stored: Row[] = [];
         for (const one of all) stored.push(await put(query, scope, one, ranking));
@@ -106,6 +108,16 @@ export async function postgresMemory(
       }
       return removed;
     },
+
+    async erase(scope, user) {
+      let erased = 0;
+      for (const [chosen, ...values] of erasureQueries("belay.", 'scope COLLATE "C"', scope, user)) {
+        const sql = `DELETE FROM belay.memories WHERE n IN (${chosen}) RETURNING n`;
+        // A batch can come short because another process has removed some of it, so only an empty one is the last.
+        for (let count = 1; count > 0; erased += count) count = (await db.query(sql, ...values)).length;
+      }
+      return erased;
+    },
   };
 }
 
@@ -120,7 +132,7 @@ async function remove(query: Query, scope: string, ids: readonly string[]): Prom
 }
 
 async function put(query: Query, scope: string, one: ReturnType<typeof withId>, ranking: Ranking): Promise<Row> {
-  const { id, text, key, source, importance = 0.5, replaces = [] } = one;
+  const { id, text, key, source, learnedFrom, importance = 0.5, replaces = [] } = one;
   const contradicted = replaces.filter((old) => old !== id);
   await remove(query, scope, contradicted);
   if (key !== undefined) {
@@ -141,5 +153,7 @@ async function put(query: Query, scope: string, one: ReturnType<typeof withId>, 
     text,
     wordsOf(one),
   );
+  if (!known && learnedFrom !== undefined)
+    await query("INSERT INTO belay.memory_origins VALUES ($1, $2)", row?.n, learnedFrom);
   return row as Row;
 }

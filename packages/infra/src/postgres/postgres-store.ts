@@ -126,6 +126,8 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
       return outcome;
     },
     repair: (name, changes) => db.transaction((query) => repair(query, name, changes)),
+    // The bytes are the server's to reclaim. This only removes the rows that a process which died has left.
+    purge: finishDeletions,
     checkWritable: async () => void (await query("UPDATE belay.version SET version = version")),
     checkIntegrity: () => checkIntegrity(target),
     memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, target, settings),

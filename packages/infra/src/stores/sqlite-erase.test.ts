@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "libsql";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { scratch } from "../scratch.fixture.ts";
 import { batch, runRow } from "./sql-stores.fixture.ts";
 import { migrations } from "./sqlite-schema.ts";
@@ -92,4 +92,15 @@ it("rewrites a file of the first format, which kept deleted text in its free pag
   await store.deleteSession("s2");
   await store.close();
   expect(foundBeside(file)).toEqual([3]);
+});
+
+it("purges while it and another store stay open, also what was removed or replaced earlier", async () => {
+  const file = scratch("belay.db");
+  const [store, other] = [await sqliteStore(file), await sqliteStore(file)];
+  onTestFinished(() => Promise.all([store.close(), other.close()]));
+  const journals = await fill(other, 5);
+  for (const at of even) await other.deleteSession(`s${at}`);
+  await store.purge();
+  expect(foundBeside(file)).toEqual(odd);
+  for (const at of odd) expect(await other.read(`s${at}`, 0)).toEqual(journals[at]);
 });

@@ -1,9 +1,10 @@
 // Deleting a row does not take its text out of the file. `secure_delete` overwrites the row where it is now, but when
 // SQLite moves rows between pages, it leaves copies in the unused middle of the old page. So once anything has been
-// removed, closing the store zeroes that part of every page. VACUUM would do too, but it locks out every other writer
-// for as long as it takes to copy the whole file. The layout of a page is in sqlite.org/fileformat.html#b_tree_pages.
+// removed, an erasure or closing the store zeroes that part of every page. VACUUM would do too, but it locks out every
+// other writer for as long as it takes to copy the whole file. The layout of a page is in
+// sqlite.org/fileformat.html#b_tree_pages.
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, yieldIfDue } from "@agent/contracts";
+import { BelayError, messageOf, yieldIfDue } from "@agent/contracts";
 import type { Connection } from "./sqlite-connection.ts";
 
 type Layout = { page_size: number; page_count: number; auto_vacuum: number };
@@ -46,7 +47,28 @@ export async function eraseRemoved(db: Connection): Promise<void> {
   }
   await db.transactionWhenFree(() => db.run("UPDATE upkeep SET erased = max(erased, ?)", pending.removals));
   // The log holds earlier versions of the pages. A process that keeps it in use for longer empties it when it closes.
-  for (let attempt = 0; attempt < 100 && !db.checkpoint(); attempt++) await sleep(10);
+  await emptyLog(db, 100);
+}
+
+/** As `eraseRemoved`, but it rejects unless nothing is left. */
+export async function purge(db: Connection, path: string): Promise<void> {
+  await eraseRemoved(db);
+  if (db.get("SELECT 1 FROM upkeep WHERE needs_rewrite")) {
+    const message = `The rows are gone, but ${path} has yet to be rewritten, and may hold their bytes. Free twice its size on that disk, and open it again.`;
+    throw new BelayError("erasure_unfinished", message);
+  }
+  if (await emptyLog(db, 400)) return;
+  const message = `The rows are gone, but a long read, such as a backup, keeps their bytes in ${path} and its log. Erase again once it has ended, or leave it to the sweep.`;
+  throw new BelayError("erasure_unfinished", message);
+}
+
+/** Tries every 10 ms, since readers and writers get in the way. Tells whether the log was emptied. */
+async function emptyLog(db: Connection, attempts: number): Promise<boolean> {
+  for (let attempt = 0; attempt < attempts; attempt++) {
+    if (db.checkpoint()) return true;
+    await sleep(10);
+  }
+  return false;
 }
 
 function clean(db: Connection, numbers: number[]): void {

@@ -6,7 +6,7 @@ import { type Dialect, sqlLookups } from "./sql-lookups.ts";
 import { append, find, isLeased, sqliteNow } from "./sqlite-append.ts";
 import type { Connection } from "./sqlite-connection.ts";
 import { deleteSession, finishDeletions } from "./sqlite-delete.ts";
-import { eraseRemoved } from "./sqlite-erase.ts";
+import { eraseRemoved, purge } from "./sqlite-erase.ts";
 import { batchedRenew } from "./sqlite-renew.ts";
 import { checkIntegrity, repair } from "./sqlite-repair.ts";
 import { openDatabase } from "./sqlite-schema.ts";
@@ -99,6 +99,10 @@ export async function sqliteStore(file: string): Promise<Store> {
     deleteSession: (name, expectedSeq) =>
       leases.unlessLeased(name, (lapsed) => deleteSession(db, name, expectedSeq, lapsed)),
     repair: (name, changes) => db.transactionWhenFree(() => repair(db, name, changes)),
+    async purge() {
+      await finishDeletions(db);
+      await purge(db, path);
+    },
     checkWritable: async () => void (await dialect.write("UPDATE upkeep SET probes = probes + 1")),
     checkIntegrity: () => checkIntegrity(path),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
