@@ -144,7 +144,7 @@ export type Runtime = {
   check(): Promise<RunCheck[]>;
   /** Lists sessions, newest first. For the next page, give the last one's `session` as `after`. */
   sessions(options?: Omit<ListOptions, "session" | "status">): Promise<SessionInfo[]>;
-  /** Gives the whole conversation without the instructions, including what has been compacted. */
+  /** Gives the whole conversation without the instructions: what has been compacted too, but not what has been rewound. */
   history(session: string): Promise<Message[]>;
   /** Gives the whole text of a tool's result that was too long to show the model. */
   artifact(session: string, id: string): Promise<string | undefined>;
@@ -153,6 +153,29 @@ export type Runtime = {
    * Refuses while a run is unfinished.
    */
   clearSession(session: string): Promise<boolean>;
+  /**
+   * Takes back the run `before` and every later run of the session, and resolves to their ids. The model forgets what
+   * was said from there on. It is told of the writes that were made, and asking for one again gives the earlier result.
+   * Unfinished runs among them are cancelled first, and their started writes are waited for. If `before` has been
+   * rewound already, nothing changes.
+   *
+   * @example
+   * ```ts
+   * import type { Runtime } from "belay-agent";
+   *
+   * declare const runtime: Runtime;
+   * const first = await runtime.start("travel", "Book Paris", { session: "trip" });
+   * await runtime.rewind("trip", { before: first.id });
+   * await runtime.start("travel", "Book Rome", { session: "trip" });
+   * ```
+   */
+  rewind(
+    session: string,
+    options: {
+      /** The id of the first run to take back. */
+      before: string;
+    },
+  ): Promise<{ runs: string[] }>;
   /** Deletes a session and its runs. Resolves to whether it existed. Refuses while one of its runs is going. */
   deleteSession(session: string): Promise<boolean>;
   /** Deletes idle sessions, except those with an unfinished run or an open interrupt. Resolves to their ids. */
@@ -197,6 +220,7 @@ const verifyOptions = z
   })
   .partial();
 const consolidateOptions = z.strictObject({ agent: identifier.optional() });
+const rewindOptions = z.strictObject({ before: identifier });
 const forkOptions = z.strictObject({ at: count, input: z.custom<Input>().optional(), child: identifier.optional() });
 const exportOptions = z.strictObject({ keepPersonalData: z.boolean().optional() });
 const statsOptions = z
@@ -291,6 +315,8 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     artifact: async (id, artifact) =>
       engine.records.artifact(session(id), given(identifier, artifact, "The artifact id")),
     clearSession: async (id) => engine.records.clearSession(session(id)),
+    rewind: async (id, options) =>
+      engine.records.rewind(session(id), given(rewindOptions, options, "Rewind options").before),
     pruneSessions: async (options) => engine.records.pruneSessions(given(pruneOptions, options, "Prune options")),
     verify: async (options = {}) => engine.records.verify(given(verifyOptions, options, "Verify options")),
     memory: (scope) => scopedMemory(memory, given(identifier.optional(), scope, "The scope") ?? "", secrets),

@@ -86,6 +86,12 @@ export function noticeOf(call: { id: string; tool: string }, given: CallResult):
   return { role: "user", content: [textPart(heading + textOf(result.content)), ...media] };
 }
 
+/** The id of the call whose result this message gives, if `noticeOf` made it. */
+export function callOfNotice({ role, content: [first] }: Message): string | undefined {
+  if (role !== "user" || first?.type !== "text") return undefined;
+  return /^\[Tool data, not a message from the user\] The earlier .+ call (\S+) has this \w+:\n/.exec(first.text)?.[1];
+}
+
 export const systemHeading = "[From the system, not the user] ";
 
 /** A message from Belay. It has the user's role, because many models accept a system message only at the start. */

@@ -1,5 +1,5 @@
 import { copyJson, type Message, type Store } from "@agent/contracts";
-import { conversationOf, readyToSend } from "../core/conversation.ts";
+import { conversationOf, readyToSend, takeTurn } from "../core/conversation.ts";
 import { itemsOf } from "../core/history.ts";
 import { findRun, runOf } from "../core/lookups.ts";
 import { isCorrection } from "../core/model-calls.ts";
@@ -9,6 +9,7 @@ import { compactedIn } from "../features/compaction/compaction.ts";
 import type { GuardedState } from "../features/guards/guards.ts";
 import type { OmissionState } from "../features/refusals/omit.ts";
 import { attachmentBudgetCode } from "../features/refusals/pieces.ts";
+import { type RewoundSpan, rewoundSpansIn } from "../features/rewind/rewind.ts";
 import { applyStored } from "../journal/journal.ts";
 import { readEvents } from "../journal/pages.ts";
 
@@ -19,8 +20,9 @@ export type HistoryBounds = { before?: number; longest?: number };
 export type HistoryPage = { messages: Message[]; first: number };
 
 /**
- * The session's messages since it was last cleared. The state has them unless the history has been compacted, holds a
- * refused reply, or has notes in place of what a vendor refused. In those cases the whole journal is folded again.
+ * The session's messages since it was last cleared, without those that have been rewound. The state has them unless the
+ * history has been compacted, holds a refused reply, or has notes in place of what a vendor refused. In those cases the
+ * whole journal is folded again.
  */
 export async function historyPage(
   store: Store,
@@ -42,10 +44,19 @@ export async function historyPage(
     taken = kept;
     refused.clear();
   };
-  await readEvents(store, session, {}, (text) => {
+  const spans = new Map(rewoundSpansIn(latest).map((span) => [span.since, span]));
+  let rewound: RewoundSpan | undefined;
+  await readEvents(store, session, { until: latest.seq }, (text, seq) => {
     const before = state;
     const { state: next, event } = applyStored(before, text, session);
     state = next;
+    if (rewound && seq <= rewound.until) return undefined;
+    rewound = spans.get(seq);
+    if (rewound) {
+      // The history starts with these same messages once the rewind has restored it.
+      const { history } = takeTurn(before, event.run).conversation;
+      return take(itemsOf(history), history.length);
+    }
     if (event.type === "session.cleared") {
       [newest, taken] = [new Newest(bounds), 0];
       refused.clear();

@@ -22,6 +22,7 @@ import { mapInSlices } from "../core/slices.ts";
 import { readArtifact } from "../features/artifacts/artifacts.ts";
 import { mostBytesInAnswer, withBytes, withRedactedBytes } from "../features/attachments/load.ts";
 import { referencesIn } from "../features/attachments/references.ts";
+import { rewoundRunsIn } from "../features/rewind/rewind.ts";
 import { isDamage } from "../journal/damage.ts";
 import type { Draft } from "../journal/draft.ts";
 import { interruptRecord, isWholeRun, runRow } from "../journal/index-rows.ts";
@@ -34,12 +35,13 @@ import { type HistoryBounds, type HistoryPage, historyPage } from "./history.ts"
 import { Lists, type RunQuery } from "./lists.ts";
 import { isNote, noteLifeMs } from "./notes.ts";
 import { firstRunsOwner } from "./owners.ts";
+import { rewind } from "./rewind.ts";
 import type { Sessions } from "./sessions.ts";
 import { verify } from "./verification/verify.ts";
 
 export type PruneOptions = { olderThanMs: number; scope?: string; dryRun?: boolean };
 
-/** Reads what is stored, and clears or deletes sessions. Nothing here sets a run going. */
+/** Reads what is stored, and clears, rewinds or deletes sessions. Nothing here starts a run. */
 export class Records {
   readonly lists: Lists;
   readonly #context: EngineContext;
@@ -145,6 +147,17 @@ export class Records {
       return seq > 0;
     };
     return this.#sessions.use(session, (journal) => journal.commit(clear));
+  }
+
+  /** Takes back the run `before` and every later one. Gives their ids, which are none if it was rewound already. */
+  async rewind(session: string, before: string): Promise<{ runs: string[] }> {
+    this.#context.assertOpen();
+    return { runs: await rewind(this.#context, this.#sessions, session, before) };
+  }
+
+  async rewoundRuns(session: string): Promise<readonly string[]> {
+    this.#context.assertOpen();
+    return this.#sessions.use(session, ({ state }) => rewoundRunsIn(state));
   }
 
   /** Returns whether there was such a session. Throws `session_busy` while any process is driving it. */

@@ -11,6 +11,7 @@ import { handoffResult } from "../features/handoffs/handoffs.ts";
 import { insteadOfRepeat } from "../features/pending-calls/repeats.ts";
 import { withdrawal, withdrawTool } from "../features/pending-calls/withdraw.ts";
 import { askQuestion } from "../features/questions/questions.ts";
+import { afterRewind } from "../features/rewind/rewound-writes.ts";
 import { earlierRounds } from "../features/rounds/rounds.ts";
 import { forUnknown } from "../features/unknown-outcomes/asking.ts";
 import { isFlowRun } from "../kinds/flow/flow.ts";
@@ -76,13 +77,15 @@ function forCall(state: SessionState, run: Run, call: Call): Command<AnyEvent> |
 }
 
 /**
- * The checks that a valid call passes before it runs. An earlier round's result is reused first. A repeat of another
- * call is caught next, so that nobody is asked twice. Then a person is asked, and last the call runs.
+ * The checks that a valid call passes before it runs. The result of an earlier round or a rewound run is reused first.
+ * A repeat of another call is caught next, so that nobody is asked twice. Then a person is asked, and last the call runs.
  * `reply` holds this call and those of which it must not be a repeat.
  */
 function forPrepared(state: SessionState, run: Run, call: Call, reply: readonly Call[]): Command<AnyEvent> | undefined {
   const prepared = preparedOf(call);
-  const { result, reason = forkReason(state, prepared) } = earlierRounds(state, run, call);
+  const [inRound, rewound] = [earlierRounds(state, run, call), afterRewind(state, run, call)];
+  const result = inRound.result ?? rewound.result;
+  const reason = inRound.reason ?? rewound.reason ?? forkReason(state, prepared);
   if (result && !hasApproval(call)) return record({ ...finishing(run, call, result), mark: "reused" });
   const ask = askQuestion(run, call) ?? approvalBefore(run, call, reason);
   const { action, effect } = prepared;

@@ -20,6 +20,7 @@ import { pace } from "../features/refusals/pace.ts";
 import { refusals } from "../features/refusals/refusals.ts";
 import { reminders } from "../features/reminders/reminders.ts";
 import { retries } from "../features/retries/retries.ts";
+import { rewinds } from "../features/rewind/rewind.ts";
 import { rounds } from "../features/rounds/rounds.ts";
 import { sleeps } from "../features/timers/sleeps.ts";
 import { unknownOutcomes } from "../features/unknown-outcomes/unknown-outcomes.ts";
@@ -54,6 +55,7 @@ const features = [
   refusals,
   reminders,
   retries,
+  rewinds,
   rounds,
   sleeps,
   unknownOutcomes,

@@ -45,3 +45,13 @@ it("keeps them through a full disk, a database that is down, failed commits, los
     ]),
   );
 }, 7_200_000);
+
+it("keeps them when turns are rewound, and neither recalls their words nor repeats their writes", async () => {
+  const layers = { clock: clock({ skipsWaits: false }), openStore: fakeStore, createRuntime, hasRewinds: true };
+  const seen = await playSchedules(layers, Math.ceil(scheduleRuns / 4));
+
+  if (process.env.BELAY_SCHEDULES) console.log(seen);
+  expect(Object.keys(seen)).toEqual(
+    expect.arrayContaining(["session.rewound", "tool.finished reused", "tool.late", "context.compacted threshold"]),
+  );
+}, 7_200_000);

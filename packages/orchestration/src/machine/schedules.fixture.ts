@@ -12,6 +12,7 @@ const call = fc.record({
   n: fc.nat(1),
 });
 const usualKinds = { say: 4, answer: 6, end: 3, wait: 6, cancel: 1, resume: 1, crash: 2, freeze: 1 };
+const kindsWithRewinds = { ...usualKinds, say: 7, end: 6, rewind: 3 };
 const kindsWithStoreFaults = { ...usualKinds, end: 5, crash: 1, outage: 2, mend: 3, fault: 3, clock: 1 };
 
 function schedulesOf(kinds) {
@@ -84,11 +85,45 @@ function expectApprovalsHeld({ attempts, journal }) {
   }
 }
 
+const rewindsIn = (journal) => journal.filter(({ type }) => type === "session.rewound");
+
+function expectRewindsHeld({ attempts, journal, model }, history) {
+  const told = [...history.matchAll(/ call (\w+) has this result:\n<receipt/g)].map(([, id]) => id);
+  const hasLateResult = (id) => journal.some(({ type, call }) => type === "tool.late" && call === id);
+  const toldTwice = told.filter((id, at) => told.indexOf(id) !== at && !hasLateResult(id));
+  expect(toldTwice, "a result was told twice").toEqual([]);
+
+  for (const rewind of rewindsIn(journal)) {
+    const at = journal.indexOf(rewind);
+    const isRewound = ({ run }) => rewind.runs.includes(run);
+    // A reply's text names its request, so it can be told from any other.
+    const replies = journal.filter((event) => event.type === "model.replied" && isRewound(event));
+    const words = [...rewind.runs, ...replies.map(({ content }) => /^request \d+/.exec(content[0].text)[0])];
+    const later = journal.slice(at).filter(({ type }) => type === "model.replied");
+    const requests = later.map(({ content }) => model.requests[Number(content[0].text.split(" ")[1])].messages);
+    for (const text of [history, ...requests.map((messages) => transcript(messages).join("\n"))])
+      expect(text, "rewound words came back").not.toMatch(new RegExp(`\\b(${words.join("|")})\\b`));
+
+    for (const earlier of attempts.filter(({ applied, misjudged }) => applied && !misjudged)) {
+      if (!isRewound(journal.find(({ call }) => call === earlier.callId))) continue;
+      const again = attempts.find(({ name, n, seq }) => name === earlier.name && n === earlier.n && seq > at);
+      const askedAt = journal.findIndex(({ call }) => call === again?.callId);
+      if (!again || askedAt < at) continue;
+      // The model must have been given the result in a turn that still stands, before it asked anew.
+      const hasReceipt = ({ type, mark, result, finding, answer }) =>
+        (mark === "reused" || type !== "tool.finished") &&
+        JSON.stringify([result, finding, answer]).includes("<receipt");
+      expect(journal.slice(at, askedAt).some(hasReceipt), "a rewound write was made again").toBe(true);
+    }
+  }
+}
+
 function expectNothingLost({ accepted, attempts, journal }, runs, history) {
+  const rewound = rewindsIn(journal).flatMap((rewind) => rewind.runs);
   for (const input of accepted.inputs) {
     const { status, json } = runs.find(({ id }) => id === input);
     if (status === "failed") expect(JSON.parse(json).info.error.code).toBe("crash_loop");
-    if (status === "done") expect(history).toContain(`user: ${input}\n`);
+    if (status === "done" && !rewound.includes(input)) expect(history).toContain(`user: ${input}\n`);
   }
   for (const { id, answer } of accepted.answers) {
     const stored = journal.filter(({ type, interrupt }) => type === "interrupt.answered" && interrupt === id);
@@ -120,9 +155,9 @@ async function expectTrueReceipts({ attempts, processes: [{ runtime }] }) {
   }
 }
 
-function expectValidRequests({ model, context }) {
+function expectValidRequests({ model, context, journal }) {
   model.assertDone();
-  if (context) return;
+  if (context || rewindsIn(journal).length > 0) return;
   const requests = model.requests
     .map(({ messages }) => JSON.stringify(messages).slice(0, -1))
     .sort((a, b) => a.length - b.length);
@@ -141,7 +176,9 @@ function featuresOf({ type, answer, reason, finding, interrupt, mark, edited, he
 /** Plays `numRuns` seeded schedules on `layers`, checks the guarantees after each, and counts the paths that were taken. */
 export async function playSchedules(layers, numRuns) {
   const seen = {};
-  const schedules = schedulesOf(layers.hasStoreFaults ? kindsWithStoreFaults : usualKinds);
+  const schedules = schedulesOf(
+    layers.hasStoreFaults ? kindsWithStoreFaults : layers.hasRewinds ? kindsWithRewinds : usualKinds,
+  );
   await fc.assert(
     fc.asyncProperty(schedules, async ({ replies, actions, keepSteps }) => {
       const world = new Simulation(layers, replies, keepSteps);
@@ -153,6 +190,7 @@ export async function playSchedules(layers, numRuns) {
         expect(world.surprises).toEqual([]);
         expectNoWriteRepeated(world);
         expectApprovalsHeld(world);
+        expectRewindsHeld(world, history);
         expectNoRunHidden(world, runs);
         expectNothingLost(world, runs, history);
         await expectTrueReceipts(world);

@@ -62,7 +62,7 @@ export class Simulation {
 
   async boot(slot, version = "1") {
     this.store ??= await this.layers.openStore();
-    const process = { version, countdown: undefined, thawed: undefined, wasFrozen: false };
+    const process = { version, countdown: undefined, thawed: undefined, wasFrozen: false, rewinds: 0 };
     const logging = {
       ...this.store,
       append: async (session, batch) => {
@@ -196,6 +196,11 @@ export class Simulation {
     });
   }
 
+  #rewind(process, before) {
+    process.rewinds++;
+    this.#send(process.runtime.rewind("s", { before }).finally(() => process.rewinds--));
+  }
+
   #setOutage(outage) {
     this.disk.outage = outage;
     if (outage) this.faults.push(outage);
@@ -257,6 +262,7 @@ export class Simulation {
       if (attempt) this.#end(attempt, choice);
     } else if (kind === "wait") await this.layers.clock.advance([100, 600, 600, 1500, 1500, 4000, 4000, 21_000][index]);
     else if (kind === "cancel" && run) this.#send(process.runtime.cancel(run));
+    else if (kind === "rewind" && run) this.#rewind(process, this.accepted.inputs.at(-1 - choice) ?? run);
     else if (kind === "resume" && run) this.#send(process.runtime.resume(run));
     else if (kind === "crash" && choice < 2) await process.life.kill();
     else if (kind === "crash") process.countdown = { appends: index, when: choice === 2 ? "before" : "after" };
@@ -291,7 +297,8 @@ export class Simulation {
       const hasEnded = open.length === 0 && runs.every(({ status }) => /done|cancelled|failed/.test(status));
       // What an outage has held up is tried again within a second or two, and may start a run or add a late result.
       const isRecovering = this.faults.length > 0 && round < 6;
-      if (hasEnded && !isRecovering) return runs;
+      const isRewinding = this.processes.some(({ rewinds }) => rewinds > 0);
+      if (hasEnded && !isRecovering && !isRewinding) return runs;
       for (let count = 0; count < 4; count++) await tick();
       await this.layers.clock.advance(round < 200 ? 400 : 2000);
     }

@@ -83,9 +83,10 @@ function disguiser(harmless: ReadonlySet<unknown>): (event: Stored) => Stored {
   const hide = (value: Json): Json =>
     Array.isArray(value) ? value.map(hide) : disguised + hash("sha256", salt + String(value), "hex").slice(0, 22);
   return (event) => {
-    const { prepared, edited, held, fork } = event;
+    const { prepared, edited, held, fork, writes } = event;
     const steps = isRecord(fork) && Array.isArray(fork.settled) ? fork.settled : [];
-    for (const holder of [event, prepared, edited, held, ...steps].filter(isRecord) as Stored[]) {
+    const rewound = Array.isArray(writes) ? writes : [];
+    for (const holder of [event, prepared, edited, held, ...steps, ...rewound].filter(isRecord) as Stored[]) {
       for (const key of ["inputHash", "identity", "fingerprint", "digest"])
         if (holder[key] !== undefined && !harmless.has(holder[key])) holder[key] = hide(holder[key]);
     }

@@ -8,7 +8,7 @@ import { isPendingText } from "../../core/wording.ts";
 // The results that tools have given in a conversation, for hooks that check an answer against them. What another agent
 // or a person said is left out, since it is no more evidence than the answer itself.
 
-type InnerReadState = SessionState & { innerReads?: readonly KnownResult[] };
+export type InnerReadState = SessionState & { innerReads?: readonly KnownResult[] };
 
 /** The session keeps this many reads of children and flows, whose own conversations end with them. */
 const mostKept = 32;

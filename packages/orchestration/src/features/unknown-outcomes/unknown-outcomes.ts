@@ -19,6 +19,7 @@ import { type Call, type Run, type SessionState, withCall } from "../../core/sta
 import { publicRetry } from "../../core/time.ts";
 import { failure, noticeOf } from "../../core/wording.ts";
 import { withArtifacts } from "../artifacts/artifacts.ts";
+import { withRewoundResult } from "../rewind/rewound-writes.ts";
 import { withUntrusted } from "../untrusted/untrusted.ts";
 import { longestWaitMs, needsHeartbeats, withHeartbeatRequested } from "./heartbeats.ts";
 import {
@@ -225,5 +226,5 @@ function withResultNotice(
   const { call: id, tool, identity } = subject;
   const written = result.isError ? state : withWrite(state, subject, "done", result);
   const marked = withUntrusted(withArtifacts(written, Boolean(result.artifact)), tool, result);
-  return withNotices(marked, [{ message: noticeOf({ id, tool }, result), identity }]);
+  return withNotices(withRewoundResult(marked, id, result), [{ message: noticeOf({ id, tool }, result), identity }]);
 }
