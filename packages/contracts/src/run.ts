@@ -128,6 +128,16 @@ export type RunOptions = {
   scope?: string;
   /** Who the run is for. It is stored in the journal, and given to instructions, tools, hooks and flows. */
   user?: User;
+  /**
+   * Makes `session` and `runId` names of the run's scope, or of its user, so that others may choose the same ones. The
+   * handle has the stored ids, and `runtime.locate` finds them again. By default, they are the stored ids themselves.
+   */
+  namespace?: "scope" | "user";
+  /**
+   * A chat client's id for each message of the input, in order, which the chat's history gives back. Null marks a
+   * message that the history leaves out.
+   */
+  messageIds?: readonly (string | null)[];
   /** Limits for this run. Each one replaces the agent's limit of the same name. */
   limits?: Limits;
   /** Your own data, such as a customer's id. It is stored in the journal, and given to instructions and tools. */

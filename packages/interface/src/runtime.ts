@@ -35,6 +35,7 @@ import { prepareOptions } from "./options/prepare-options.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
 import { toRecording } from "./recordings/read-recording.ts";
+import { Namespaces } from "./wiring/namespaces.ts";
 import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
 
 export type ListOptions = {
@@ -136,6 +137,11 @@ export type Runtime = {
   register(agent: string | { name: string }, ...tools: ToolEntry[]): Promise<void>;
   /** Gives a handle that watches a stored run, and does not continue it. */
   get<Output = string>(runId: string): Promise<RunHandle<Output>>;
+  /**
+   * Gives the stored id of the session or run that a scope, or one of its users, knows by this name. It is undefined if
+   * they have none, even if another has. A stored id of theirs is given back as it is. `user` is an id.
+   */
+  locate(kind: "session" | "run", name: string, owner: { scope?: string; user?: string }): Promise<string | undefined>;
   /** Lists runs, newest first. */
   runs(options?: ListOptions): Promise<RunInfo[]>;
   /** Lists the open interrupts, oldest first. */
@@ -219,6 +225,10 @@ const verifyOptions = z
     ),
   })
   .partial();
+const namedKind = z.enum(["session", "run"]);
+const ownerOptions = z
+  .strictObject({ scope: identifier.optional(), user: identifier.optional() })
+  .refine(({ scope, user }) => (scope ?? user) !== undefined, "give a scope, a user or both.");
 const consolidateOptions = z.strictObject({ agent: identifier.optional() });
 const rewindOptions = z.strictObject({ before: identifier });
 const forkOptions = z.strictObject({ at: count, input: z.custom<Input>().optional(), child: identifier.optional() });
@@ -259,6 +269,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
 
 /** The public methods over wired parts. Each checks its arguments, and passes them to the engine. */
 export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired): Runtime {
+  const namespaces = new Namespaces({ engine, store });
   const run = (id: string): string => given(identifier, id, "The run id");
   const session = (id: string): string => given(identifier, id, "The session id");
   // The engine knows an output only as JSON. The cast is safe because the agent's schema has checked it.
@@ -267,7 +278,7 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
   return {
     start: async (agent, input, options = {}) =>
       typed(
-        engine.runs.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options)),
+        namespaces.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options)),
       ),
     async register(agent, ...tools) {
       const name = typeof agent === "string" ? agent : agent?.name;
@@ -306,6 +317,12 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
       return engine.records.stats({ ...query, since: Math.max(0, Date.now() - withinMs) });
     },
     get: async (id) => typed(engine.runs.get(run(id))),
+    locate: async (kind, name, owner) =>
+      namespaces.locate(
+        given(namedKind, kind, "The kind"),
+        given(identifier, name, "The name"),
+        given(ownerOptions, owner, "The owner"),
+      ),
     runs: async (query = {}) => engine.records.runs(given(runsQuery, query, "List options")),
     interrupts: async (query = {}) => engine.records.interrupts(given(listQuery, query, "List options")),
     check: () => engine.records.check(),

@@ -48,12 +48,7 @@ describe("keys", () => {
     }
     for (const path of ["/v1/runs?scope=acme", "/v1/stats?scope=acme", "/metrics"])
       expect((await rival(path)).status).toBe(403);
-    for (const [options, code] of [
-      [{ session: "s" }, "scope_mismatch"],
-      [{ runId: "r" }, "conflict"],
-      [{ scope: "acme" }, "forbidden"],
-    ])
-      expect((await run("refund 5", options, rival)).error.code).toBe(code);
+    expect((await run("refund 5", { scope: "acme" }, rival)).error.code).toBe("forbidden");
     expect([(await rival("/v1/stats")).body.runs, (await as("root")("/v1/runs/r")).body.status, refunds]).toEqual([
       0,
       "paused",

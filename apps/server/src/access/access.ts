@@ -18,12 +18,13 @@ import {
   type Stats,
   type User,
 } from "@agent/contracts";
-import type { Input, RunHandle, Runtime } from "@agent/interface";
+import type { Input, RunHandle } from "@agent/interface";
 import { aboutStoredRun, check, type Hosted, userSchema } from "@agent/interface/host";
 import { afterStoring, invalid } from "../errors.ts";
 import { assertAnswerSize, assertInputSize, attachedBytes } from "../intake/input-size.ts";
 import { inputFromChat } from "./chat-input.ts";
 import { ChatView, type EventFilter } from "./chat-view.ts";
+import { type Named, named } from "./named.ts";
 import { withoutContent } from "./withheld.ts";
 
 export type Run = RunHandle<Json>;
@@ -37,7 +38,7 @@ type AccessHost = {
 type AnyOf = [Permission, ...Permission[]];
 export type StartRequest = { agent: string; input: Input; data?: unknown } & Pick<
   RunOptions,
-  "session" | "runId" | "scope"
+  "session" | "runId" | "scope" | "namespace" | "messageIds"
 >;
 type Kind = Parameters<Hosted["has"]>[0];
 type Paging = { scope?: string; limit: number; cursor?: string };
@@ -49,7 +50,7 @@ const maxCounted = 10_000;
 /**
  * The runtime as one caller may use it. Every route and protocol goes through this class, which checks permissions and
  * reports anything in another scope as not found. Where a method asks for `run` or `read`, the permission `chat` also
- * does, within the sessions that the caller's user owns.
+ * does, within the sessions that the caller's user owns. Sessions and runs go in and come out by the caller's names.
  */
 export class Access {
   readonly caller: Caller;
@@ -58,7 +59,8 @@ export class Access {
   /** The runs that a caller without `read` may see all the same, because it started them. */
   readonly #own = new Set<string>();
   readonly #service: AccessHost;
-  readonly #runtime: Runtime;
+  /** The runtime, with the caller's names in place of stored ids. */
+  #hosted: Named;
   /** Set if the caller has `chat`, and nothing that shows it more. */
   readonly #view: ChatView | undefined;
   /** The runs that have been found to be in sessions of the caller's user. */
@@ -68,8 +70,8 @@ export class Access {
   constructor(service: AccessHost, caller: Caller) {
     this.caller = caller;
     this.#service = service;
-    this.#runtime = service.hosted.runtime;
     this.#user = caller.user;
+    this.#hosted = this.#withOwnNames();
     if (this.#hasChat && !this.can("read")) this.#view = new ChatView(service.hosted.isVisible, caller.name);
   }
 
@@ -83,14 +85,20 @@ export class Access {
     return this.#view !== undefined;
   }
 
+  /** Reads whole sessions by the caller's names. It checks no permission and hides nothing, so ask `reaches` first. */
+  get sessionReader(): Named["sessionReader"] {
+    return this.#hosted.sessionReader;
+  }
+
   /** Makes the request one for the user that its body names, if it names one. That needs the permission `delegate`. */
-  actFor(named: unknown): void {
-    if (named === undefined || named === null) return;
+  actFor(user: unknown): void {
+    if (user === undefined || user === null) return;
     if (!this.can("delegate")) {
       const message = `The key "${this.caller.name}" may not say who the user is. Leave user out, or give the key the permission delegate.`;
       throw new BelayError("forbidden", message);
     }
-    this.#user = check(userSchema, named, "The user", "invalid_input");
+    this.#user = check(userSchema, user, "The user", "invalid_input");
+    this.#hosted = this.#withOwnNames();
   }
 
   can(permission: Permission): boolean {
@@ -118,15 +126,24 @@ export class Access {
     throw new BelayError("unknown_agent", `There is no agent "${name}". The agents are: ${names.join(", ")}.`);
   }
 
-  async start({ agent, input: given, session, runId, data, scope }: StartRequest): Promise<Run> {
+  async start({ agent, input: given, session, runId, messageIds, data, scope, namespace }: StartRequest): Promise<Run> {
     const isChat = this.#needOrChat("run");
     const input = isChat ? inputFromChat(given) : given;
-    const scoped = { session, runId, data, scope: this.#scope(scope, isChat), user: this.user } as RunOptions;
-    if (isChat && session !== undefined && (await this.#ownsSession(session)) === false) throw noSuchSession(session);
-    const start = (): Promise<Run> => this.#runtime.start<Json>(this.agent(agent).name, input, scoped);
+    // A customer's names are its user's, which is what keeps it out of everyone else's sessions.
+    if (namespace !== undefined) this.need("run");
+    const scoped = {
+      session,
+      runId,
+      namespace,
+      messageIds,
+      data,
+      scope: this.#scope(scope, isChat),
+      user: this.user,
+    } as RunOptions;
+    const start = (): Promise<Run> => this.#hosted.runtime.start<Json>(this.agent(agent).name, input, scoped);
     assertInputSize(input);
     // A repeat adds nothing to the queue, so it is served even if the queue is full.
-    if (runId !== undefined && (await this.find(runId, "run")))
+    if (runId !== undefined && (await this.#isStarted(runId, scoped)))
       return this.shown(await start().catch((error) => Promise.reject(afterStoring(error, runId))));
     const run = await this.#service.admit(start, scoped.scope);
     this.claim(run.id);
@@ -169,7 +186,7 @@ export class Access {
   async find(id: string, ...permissions: AnyOf): Promise<{ run: Run; info: RunInfo } | undefined> {
     const isChat = this.#needOrChat(...permissions);
     if (await this.#isForeign("run", id)) return undefined;
-    const run = await this.#runtime.get<Json>(id).catch(undefinedOn("unknown_run"));
+    const run = await this.#hosted.runtime.get<Json>(id).catch(undefinedOn("unknown_run"));
     if (!run) return undefined;
     const isOwn = this.#hasChat && (await this.#ownsSession(run.session));
     if (isChat && !isOwn) return undefined;
@@ -187,7 +204,7 @@ export class Access {
 
   async cancel(id: string): Promise<Run> {
     await this.run(id, "run");
-    return this.shown(await this.#runtime.cancel<Json>(id));
+    return this.shown(await this.#hosted.runtime.cancel<Json>(id));
   }
 
   /** Resumes a run. Only an admin may give new limits, since they override those of the config. */
@@ -195,7 +212,7 @@ export class Access {
     const run = await this.run(id, limits && Object.keys(limits).length > 0 ? "admin" : "run");
     if (!this.can("run")) await this.#assertUsersRun(run);
     const resume = (): Promise<Run> =>
-      this.#runtime.resume<Json>(id, { limits }).catch((error) => {
+      this.#hosted.runtime.resume<Json>(id, { limits }).catch((error) => {
         // Limits that cannot work, such as a cost limit for a model with no price, are the fault of the request and not
         // of the config.
         throw limits && isBelayError(error) && error.code === "invalid_config" ? invalid(error.message) : error;
@@ -216,7 +233,7 @@ export class Access {
     if (user !== undefined && user !== this.user?.id) this.need("delegate");
     const { input = "" } = options;
     assertInputSize(input);
-    const run = await this.#service.admit(() => this.#runtime.fork<Json>(id, options), scope);
+    const run = await this.#service.admit(() => this.#hosted.runtime.fork<Json>(id, options), scope);
     this.onStarted?.(run, attachedBytes(input));
     return run;
   }
@@ -234,29 +251,29 @@ export class Access {
     if (answer.type !== "reply") this.need("answer");
     const interrupt = await this.interrupt(id, "answer");
     if (!this.mayAnswer(interrupt)) this.need("answer");
-    if (isChat) await this.#assertUsersRun(await this.#runtime.get<Json>(interrupt.rootRunId));
+    if (isChat) await this.#assertUsersRun(await this.#hosted.runtime.get<Json>(interrupt.rootRunId));
     assertAnswerSize(answer);
-    return this.shown(await this.#runtime.answer<Json>(id, { ...answer, by: this.caller.name }));
+    return this.shown(await this.#hosted.runtime.answer<Json>(id, { ...answer, by: this.caller.name }));
   }
 
   /** A page of runs. It can be short and still have a next one: when its runs are large, or few are of `agent`. */
   async runs({ cursor, scope, ...filter }: RunsQuery): Promise<Page<RunInfo>> {
     this.need("read");
     await this.#assertCursor("run", cursor);
-    return this.#service.hosted.runPage({ ...filter, scope: this.#scope(scope), after: cursor });
+    return this.#hosted.runPage({ ...filter, scope: this.#scope(scope), after: cursor });
   }
 
   async interrupts({ cursor, limit, scope, session }: Paging & { session?: string }): Promise<Page<Interrupt>> {
     this.need("read", "answer");
     await this.#assertCursor("interrupt", cursor);
-    return this.#service.hosted.interruptPage({ session, scope: this.#scope(scope), after: cursor, limit });
+    return this.#hosted.interruptPage({ session, scope: this.#scope(scope), after: cursor, limit });
   }
 
   async sessions({ cursor, limit, scope }: Paging): Promise<Page<SessionInfo>> {
     this.need("read");
     await this.#assertCursor("session", cursor);
     const query = { scope: this.#scope(scope), after: cursor, limit: limit + 1 };
-    return pageOf(await this.#runtime.sessions(query), limit, ({ session }) => session);
+    return pageOf(await this.#hosted.runtime.sessions(query), limit, ({ session }) => session);
   }
 
   /** The session's newest run, if it is in the caller's scope. */
@@ -270,41 +287,56 @@ export class Access {
    */
   async runsOf(session: string, permission: Permission, limit: number): Promise<RunInfo[]> {
     if (this.#needOrChat(permission) && !(await this.#ownsSession(session))) return [];
-    return this.#service.hosted.briefRuns({ session, scope: this.caller.scope, limit }, { isStrict: true });
+    return this.#hosted.briefRuns({ session, scope: this.caller.scope, limit }, { isStrict: true });
   }
 
   /** The newest messages, or those before the cursor. There is a `nextCursor` only if there are earlier ones. */
   async history(session: string, cursor?: number): Promise<{ messages: Message[]; nextCursor?: string }> {
     this.need("read");
     await this.assertSession(session, "read");
-    const { messages, first } = await this.#service.hosted.history(session, cursor);
+    const { messages, first } = await this.#hosted.history(session, cursor);
     return { messages, ...(first > 0 && { nextCursor: String(first) }) };
   }
 
   /** The messages that the session's next run would start from. There are none if it is not in the caller's scope. */
   async conversation(session: string): Promise<readonly Message[]> {
-    return (await this.latest(session, "run")) ? this.#service.hosted.conversation(session) : [];
+    return (await this.latest(session, "run")) ? this.#hosted.conversation(session) : [];
   }
 
   async deleteSession(session: string): Promise<void> {
     await this.assertSession(session, "admin");
-    await this.#runtime.deleteSession(session);
+    await this.#hosted.runtime.deleteSession(session);
   }
 
   async stats(query: { agent?: string; scope?: string; withinMs?: number; periods?: number }): Promise<Stats> {
     this.need("read");
-    return this.#runtime.stats({ ...query, scope: this.#scope(query.scope), limit: maxCounted });
+    return this.#hosted.runtime.stats({ ...query, scope: this.#scope(query.scope), limit: maxCounted });
   }
 
   /** Whether the session exists, and the caller reaches it. Throws `forbidden` if the caller lacks the permission. */
   async reaches(session: string, permission: Permission): Promise<boolean> {
     if (this.#needOrChat(permission)) return (await this.#ownsSession(session)) ?? false;
-    return this.#service.hosted.has("session", session, this.caller.scope);
+    return this.#hosted.has("session", session, this.caller.scope);
   }
 
   /** Throws `unknown_session` unless the caller `reaches` the session. */
   async assertSession(session: string, permission: Permission): Promise<void> {
     if (!(await this.reaches(session, permission))) throw noSuchSession(session);
+  }
+
+  /** A caller that starts runs as a customer has its user's names, and any other has its scope's. */
+  #withOwnNames(): Named {
+    const user = this.#hasChat && !this.can("run") ? this.user?.id : undefined;
+    const isWider = user !== undefined && (this.can("read") || this.can("answer"));
+    return named(this.#service.hosted, { scope: this.caller.scope, user, isWider });
+  }
+
+  /** Whether a run has this name already, in the namespace that the request is for. */
+  async #isStarted(runId: string, { namespace, scope, user }: RunOptions): Promise<boolean> {
+    const owner = { scope, user: namespace === "user" ? user?.id : undefined };
+    if (namespace === undefined || (scope ?? owner.user) === undefined)
+      return (await this.find(runId, "run")) !== undefined;
+    return (await this.#service.hosted.runtime.locate("run", runId, owner)) !== undefined;
   }
 
   get #hasChat(): boolean {
@@ -320,7 +352,7 @@ export class Access {
 
   /** Whether the session is the user's, in exactly the caller's scope. Undefined if there is no such session. */
   async #ownsSession(session: string): Promise<boolean | undefined> {
-    const owner = await this.#service.hosted.owner(session);
+    const owner = await this.#hosted.owner(session);
     return owner && owner.user !== undefined && owner.user === this.user?.id && owner.scope === this.caller.scope;
   }
 
@@ -333,7 +365,7 @@ export class Access {
   async #findInterrupt(id: string, ...permissions: AnyOf): Promise<Interrupt | undefined> {
     this.#needOrChat(...permissions);
     if (await this.#isForeign("interrupt", id)) return undefined;
-    const interrupt = await this.#service.hosted.interrupt(id).catch(undefinedOn("unknown_interrupt"));
+    const interrupt = await this.#hosted.interrupt(id).catch(undefinedOn("unknown_interrupt"));
     return interrupt && (await this.find(interrupt.rootRunId, ...permissions)) && interrupt;
   }
 
@@ -347,7 +379,7 @@ export class Access {
 
   /** Whether the caller has a scope, and this is not in it. Ask it first, or reading could tell of another's damage. */
   async #isForeign(kind: Kind, id: string): Promise<boolean> {
-    return this.caller.scope !== undefined && !(await this.#service.hosted.has(kind, id, this.caller.scope));
+    return this.caller.scope !== undefined && !(await this.#hosted.has(kind, id, this.caller.scope));
   }
 
   /** The scope for a request: the caller's own, or, for a caller that has none, the one that it asks for. A user's id means nothing in another scope, so `chat` never chooses. */

@@ -17,14 +17,14 @@ export type Feed = {
 };
 
 /** Undefined if the caller has no such session. */
-export async function feedOf({ hosted }: Service, access: Access, session: string): Promise<Feed | undefined> {
+export async function feedOf(_: Service, access: Access, session: string): Promise<Feed | undefined> {
   const mayRead = (): Promise<boolean> => access.reaches(session, "read");
   if (!(await mayRead())) return undefined;
   return {
-    lastId: await hosted.sessionReader.lastId(session),
+    lastId: await access.sessionReader.lastId(session),
     async *follow(after, signal) {
       const shown = filterFor(access);
-      for await (const whole of hosted.sessionReader.follow(session, { after, signal, mayRead, onPast: shown })) {
+      for await (const whole of access.sessionReader.follow(session, { after, signal, mayRead, onPast: shown })) {
         const event = shown(whole);
         if (event) yield event;
       }
@@ -34,7 +34,7 @@ export async function feedOf({ hosted }: Service, access: Access, session: strin
 
 /** The session's newest `limit` turns, of all or of those before the run `before`. */
 export async function turnsOf(
-  { hosted }: Service,
+  _: Service,
   access: Access,
   session: string,
   paging: { before?: string; limit: number },
@@ -43,7 +43,7 @@ export async function turnsOf(
     if (paging.before !== undefined) throw noSuchPage("run", paging.before);
     return { turns: [], hasEarlier: false, read: async () => {} };
   }
-  const { turns, hasEarlier, read } = await hosted.sessionReader.turns(session, paging);
+  const { turns, hasEarlier, read } = await access.sessionReader.turns(session, paging);
   const shown = filterFor(access);
   return {
     turns: access.isCustomer ? turns.map(({ runId, status }) => ({ runId, status })) : turns,

@@ -41,6 +41,10 @@ export const startSchema = z.strictObject({
   data: z.unknown().optional(),
   scope: identifier.optional().describe("Only for a key that has none."),
   user: userField,
+  namespace: z
+    .enum(["scope", "user"])
+    .optional()
+    .describe("Whose names session and runId are. By default, the key's own."),
 });
 
 const limit = z.number().optional();

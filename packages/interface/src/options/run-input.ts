@@ -117,6 +117,8 @@ const runOptionsSchema = z
     runId: identifier,
     scope: identifier,
     user: userSchema,
+    namespace: z.enum(["scope", "user"]),
+    messageIds: z.array(z.string().nullable()),
     limits: limitsSchema,
     tools: toolNames,
     data: z.unknown(),

@@ -17,11 +17,15 @@ type Queued = Extract<NewEvent, { type: "run.queued" }>;
 /** The most unfinished runs in one session. Applying an event takes time in proportion to their number. */
 const mostUnfinishedRuns = 500;
 
-/** Adds a new run to the session. Throws if the session belongs to another scope, or is full. */
-export function queue(draft: Draft, session: string, event: Queued): undefined {
+/**
+ * Adds a new run to the session. Throws if the session is full or belongs to another scope, and with `isForOwnerOnly`
+ * also if it does not belong to the run's user.
+ */
+export function queue(draft: Draft, session: string, event: Queued, isForOwnerOnly = false): undefined {
   const { state } = draft;
-  if (state.seq > 0 && event.scope !== undefined && event.scope !== state.scope) {
-    throw new BelayError("scope_mismatch", `Session "${session}" belongs to another scope. Use another session id.`);
+  if (state.seq > 0) {
+    if (event.scope !== state.scope && (event.scope !== undefined || isForOwnerOnly)) throw notOwn(session, "scope");
+    if (isForOwnerOnly && event.user?.id !== state.owner) throw notOwn(session, "user");
   }
   if (
     state.runs.length >= mostUnfinishedRuns &&
@@ -33,8 +37,18 @@ export function queue(draft: Draft, session: string, event: Queued): undefined {
   draft.add(event);
 }
 
+function notOwn(session: string, owner: "scope" | "user"): BelayError {
+  const message = `Session "${session}" belongs to another ${owner}. Use another session id, or give each ${owner} names of its own with namespace: "${owner}".`;
+  return new BelayError("scope_mismatch", message);
+}
+
 /** Queues a run under an id of the caller's choosing, or returns the row of the run that already has it. */
-export async function queueOnce(journal: Journal, store: Store, event: Queued): Promise<RunRow | undefined> {
+export async function queueOnce(
+  journal: Journal,
+  store: Store,
+  event: Queued,
+  isForOwnerOnly = false,
+): Promise<RunRow | undefined> {
   for (;;) {
     // Finding no row proves nothing if the session is appended to after the look-up, so the loop then looks again. If
     // another session takes the id meanwhile, the store refuses the append as `taken`.
@@ -44,7 +58,7 @@ export async function queueOnce(journal: Journal, store: Store, event: Queued): 
     try {
       const isQueued = await journal.commit((draft) => {
         if (draft.state.seq !== seq) return false;
-        queue(draft, journal.session, event);
+        queue(draft, journal.session, event, isForOwnerOnly);
         return true;
       });
       if (isQueued) return undefined;

@@ -44,20 +44,21 @@ export class Runs {
     assertPriced(this.#context.agents, this.#agent(agent), options.limits);
     commands.assertChosen(this.#agent(agent), options.tools);
     const { ids, store } = this.#context;
-    const { runId: run = ids.run(), session = ids.session(), scope, user, data, limits, tools } = options;
+    const { runId: run = ids.run(), session = ids.session(), scope, user, data, limits, tools, messageIds } = options;
     const inputHash = hash(
       "sha256",
       canonicalJson({ agent, input, scope, user: user?.id, data, tools }),
       "base64url",
     ).slice(0, 22);
     const fields = { run, agent, input: withOwnCallIds(input, ids), inputHash, traceId: ids.trace() };
-    const event = { type: "run.queued", ...fields, scope, user, data, limits, tools } as const;
+    const event = { type: "run.queued", ...fields, scope, user, data, limits, tools, messageIds } as const;
 
+    const isForOwnerOnly = options.namespace === "user";
     const queuing = this.#sessions.use(session, async (journal) => {
       const row =
         options.runId === undefined
-          ? await journal.commit((draft) => commands.queue(draft, session, event))
-          : await commands.queueOnce(journal, store, event);
+          ? await journal.commit((draft) => commands.queue(draft, session, event, isForOwnerOnly))
+          : await commands.queueOnce(journal, store, event, isForOwnerOnly);
       if (!row) this.#sessions.advance(session, run);
       return row;
     });
