@@ -65,7 +65,10 @@ export async function explain(store: Store, row: RunRow): Promise<RunNode> {
   return tree;
 }
 
-/** The version that each of these models last reported in an earlier run of the same agent. */
+/**
+ * The version that each of these models last reported in an earlier run of the same agent. If the run has a scope, only
+ * that is searched, since a version from another would tell of that scope's runs.
+ */
 async function versionsBefore(
   store: Store,
   row: RunRow,
@@ -75,7 +78,7 @@ async function versionsBefore(
   if (models.size === 0) return found;
   const { agent } = recordOf(row).info;
   let [listed, read] = [0, 0];
-  for await (const other of runRows(store, { after: row.id })) {
+  for await (const other of runRows(store, { after: row.id, scope: row.scope })) {
     try {
       if (recordOf(other).info.agent === agent) {
         read++;
@@ -84,7 +87,7 @@ async function versionsBefore(
           if (models.delete(model)) found.set(model, modelVersion);
       }
     } catch (error) {
-      // The other run may be of another scope, so neither its damage nor its deletion is this reader's to know.
+      // This reader did not ask for the other run, so its damage or deletion is no error here.
       if (!isDamage(error) && !(isBelayError(error) && error.code === "unknown_run")) throw error;
     }
     if (models.size === 0 || ++listed === mostRows || read === mostRead) break;

@@ -95,6 +95,15 @@ describe("a run's tree", () => {
       ["v1", "v2"],
     ]);
   });
+
+  it("compares a model's version only with those of the run's own scope", async () => {
+    const versions = ["v1", "v1", "v2", "v2", "v2", "v2"];
+    const model = versioned(askingAll("look"), () => versions.shift());
+    const { runtime, run } = await launch(agent({ name: "a", model, tools: [look] }));
+    const before = async (scope) =>
+      nodesOf(await treeOf(runtime, await run("go", { scope })), "model")[0].versionBefore;
+    expect([await before("acme"), await before("rival"), await before("acme")]).toEqual([undefined, undefined, "v1"]);
+  });
 });
 
 describe("a step's request", () => {
