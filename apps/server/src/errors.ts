@@ -17,6 +17,7 @@ const codesByStatus = {
     "superseded",
     "scope_mismatch",
     "session_busy",
+    "erasure_unfinished",
     "read_only",
     "newer_format",
     "journal_damaged",

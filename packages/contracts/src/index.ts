@@ -6,6 +6,7 @@ export type * from "./cluster.ts";
 export type * from "./context.ts";
 export * from "./credentials.ts";
 export type * from "./dispatcher.ts";
+export type * from "./erasure.ts";
 export * from "./error.ts";
 export type * from "./evaluator.ts";
 export * from "./explanation.ts";

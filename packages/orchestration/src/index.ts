@@ -10,6 +10,8 @@ export type {
 export { withoutAsyncContext } from "./driver/async-contexts.ts";
 export type { Concurrency, SlotUse } from "./driver/slots.ts";
 export { Engine, type EngineOptions } from "./engine/engine.ts";
+export type { EraseMemories } from "./engine/erasure/erasure.ts";
+export type { Target as ErasureTarget } from "./engine/erasure/targets.ts";
 export { aboutStoredRun } from "./engine/run-errors.ts";
 export type { RunHandle } from "./engine/run-handle.ts";
 export { artifactReader, readArtifact } from "./features/artifacts/artifacts.ts";

@@ -16,6 +16,7 @@ import { Announcer, type InterruptHook } from "./announcer.ts";
 import { Bus } from "./bus.ts";
 import { BusRelay } from "./bus-relay.ts";
 import type { EngineContext, Report } from "./context.ts";
+import { type EraseMemories, Erasure } from "./erasure/erasure.ts";
 import { lateAppend } from "./late-appends.ts";
 import { Notes } from "./notes.ts";
 import { Observers } from "./observers.ts";
@@ -42,6 +43,8 @@ export type EngineOptions = Ports & {
   observers?: readonly Observer[];
   /** Called when this process has stored a top-level run's pause or end. It must not throw. */
   onRest?(stop: RunStop): void;
+  /** Default: there are no memories to erase. */
+  eraseMemories?: EraseMemories;
   logger?: Logger;
   /** Belay's version, for manifests. */
   version: string;
@@ -55,6 +58,7 @@ export class Engine {
   readonly records: Records;
   readonly sessionReader: SessionReader;
   readonly notes: Notes;
+  readonly erasure: Erasure;
   readonly slots: Pick<Slots, "use" | "expectScopes" | "pace" | "atStore">;
   readonly #context: EngineContext;
   readonly #sessions: Sessions;
@@ -115,6 +119,7 @@ export class Engine {
     this.records = new Records(context, sessions);
     this.sessionReader = new SessionReader(context);
     this.notes = new Notes(context);
+    this.erasure = new Erasure(context, sessions, options.eraseMemories ?? (async () => 0));
     this.slots = context.slots;
     this.#context = context;
     this.#sessions = sessions;
@@ -127,7 +132,8 @@ export class Engine {
       () => waker.stop(),
       dispatcher.listen((session, scope) => waker.onWakeUp(session, scope)),
     );
-    if (options.sweepMs !== undefined) this.#stopTimers.push(startSweeping(context, waker, options.sweepMs));
+    if (options.sweepMs !== undefined)
+      this.#stopTimers.push(startSweeping(context, waker, options.sweepMs, (note) => this.erasure.resume(note)));
   }
 
   /**

@@ -14,6 +14,13 @@ export function isNote(session: string): boolean {
   return session.startsWith(prefix);
 }
 
+/** The start of the name of a note that stands for unfinished work. When it falls due, the sweep finishes that work. */
+export const jobPrefix = `${prefix}job\t`;
+
+export function isJob(session: string): boolean {
+  return session.startsWith(jobPrefix);
+}
+
 /** The session in which the note with this key is kept. */
 export function sessionOfNote(key: string): string {
   return prefix + key;

@@ -33,7 +33,7 @@ import { checkRuns } from "./check-runs.ts";
 import type { EngineContext } from "./context.ts";
 import { type HistoryBounds, type HistoryPage, historyPage } from "./history.ts";
 import { Lists, type RunQuery } from "./lists.ts";
-import { isNote, noteLifeMs } from "./notes.ts";
+import { isJob, isNote, noteLifeMs } from "./notes.ts";
 import { firstRunsOwner } from "./owners.ts";
 import { rewind } from "./rewind.ts";
 import type { Sessions } from "./sessions.ts";
@@ -176,6 +176,7 @@ export class Records {
     const now = this.#context.clock.now();
     const pruned: string[] = [];
     for await (const { session, seq, updatedAt } of sessionRows(store, { scope, updatedBefore: now - olderThanMs })) {
+      if (isJob(session)) continue;
       const isIdle = isNote(session) ? updatedAt < now - noteLifeMs : await this.#waitsForNothing(session);
       // The store refuses the deletion if anything has been appended since the row was read.
       const isPruned = isIdle && (dryRun || (await store.deleteSession(session, seq)) === "deleted");

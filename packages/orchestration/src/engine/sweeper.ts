@@ -1,6 +1,6 @@
 import { type DueSession, messageOf, yieldIfDue } from "@agent/contracts";
 import type { EngineContext } from "./context.ts";
-import { deleteNote, isNote } from "./notes.ts";
+import { deleteNote, isJob, isNote } from "./notes.ts";
 import type { Waker } from "./waker.ts";
 
 /**
@@ -27,10 +27,16 @@ type LaneScope = string | null | undefined;
 
 /**
  * Finds the sessions that are overdue and have no driver: after a crash, a lost wake-up or a distant deadline. Each
- * scope is swept by itself, so one scope's backlog does not hold up the others. It also deletes old notes. Its timer
- * never keeps the process alive. Returns the function that stops it.
+ * scope is swept by itself, so one scope's backlog does not hold up the others. It also deletes old notes, and gives
+ * `finishJob` those that stand for unfinished work. Its timer never keeps the process alive. Returns the function that
+ * stops it.
  */
-export function startSweeping(context: EngineContext, waker: Waker, everyMs: number): () => void {
+export function startSweeping(
+  context: EngineContext,
+  waker: Waker,
+  everyMs: number,
+  finishJob: (note: string) => Promise<void>,
+): () => void {
   const { store, clock, report, slots, mostSessions, handsOver: hasQueue } = context;
   const lanes = new Map<LaneScope, Lane>();
   let cancel: (() => void) | undefined;
@@ -46,7 +52,7 @@ export function startSweeping(context: EngineContext, waker: Waker, everyMs: num
   /** Resolves once the session's turn has come. */
   const wake = async (lane: Lane, { session, scope, seq }: DueSession): Promise<void> => {
     const work: { begun?: Promise<void>; ended: Promise<unknown> } | undefined = isNote(session)
-      ? { ended: deleteNote(context, session, seq) }
+      ? { ended: isJob(session) ? finishJob(session) : deleteNote(context, session, seq) }
       : waker.wake(session, scope);
     if (!work) return;
     const ended = work.ended.then((result) => {

@@ -29,6 +29,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     ...{ store, random, ids, dispatcher, onInterrupt, observers, logger, role },
     concurrency: { sessions: 100, models: 32, tools: 64, providers: {}, ...concurrency },
     sweepMs: sweepMs || undefined,
+    eraseMemories: options.eraseMemories,
   });
   const { runs, records } = engine;
   const list = (name) => (query) => records[name]({ limit: 100, ...query });
@@ -47,6 +48,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     verify: (verifyOptions = {}) => records.verify(verifyOptions),
     lists: records.lists,
     sessionReader: engine.sessionReader,
+    sessionReader: engine.sessionReader,
     runs: list("runs"),
     interrupts: list("interrupts"),
     sessions: list("sessions"),
@@ -58,6 +60,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     rewind: (session, { before }) => records.rewind(session, before),
     deleteSession: (session) => records.deleteSession(session),
     pruneSessions: (query) => records.pruneSessions(query),
+    erase: (target) => engine.erasure.erase(target),
     updateNote: (key, change) => engine.notes.update(key, change),
     memory: (scope = "") => ({
       store: (text, { source } = {}) => memory.store(scope, [{ text, source }]),
