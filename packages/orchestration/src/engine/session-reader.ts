@@ -1,9 +1,10 @@
-import { noSuchPage, type RunEvent, type RunInfo, type SessionEvent } from "@agent/contracts";
-import { eventWithBytes, needsBytes } from "../features/attachments/load.ts";
+import { noSuchPage, parseJson, type RunEvent, type RunInfo, type SessionEvent } from "@agent/contracts";
+import { eventWithBytes, mostBytesInAnswer, needsBytes, sizeOf } from "../features/attachments/load.ts";
+import { referencesIn } from "../features/attachments/references.ts";
 import { decode } from "../journal/codec.ts";
 import { orDamaged } from "../journal/damage.ts";
-import { isWholeRun, recordOf } from "../journal/index-rows.ts";
-import { readKnownEvents, runRows } from "../journal/pages.ts";
+import { isWholeRun, type RunRecord, recordOf } from "../journal/index-rows.ts";
+import { readEvents, readKnownEvents, runRows } from "../journal/pages.ts";
 import { sessionEvents } from "../views/session-events.ts";
 import type { EngineContext } from "./context.ts";
 import { type Following, followJournal } from "./follow-journal.ts";
@@ -66,21 +67,19 @@ export class SessionReader {
     }
   }
 
-  /** The session's newest `limit` turns, of all or of those before the run `before`. */
+  /** The session's newest turns, of all or of those before the run `before`. There are at most `limit`. */
   async turns(session: string, { before, limit }: { before?: string; limit: number }): Promise<TurnPage> {
     this.#context.assertOpen();
     const { store } = this.#context;
     if (before !== undefined && (await store.run(before))?.session !== session) throw noSuchPage("run", before);
-    const turns: TurnInfo[] = [];
-    let [after, hasEarlier] = [Infinity, false];
+    const records: RunRecord[] = [];
     for await (const row of runRows(store, { session, after: before, expected: limit + 1 })) {
-      const { info, firstSeq, consolidates } = recordOf(row);
-      if (consolidates) continue;
-      hasEarlier = turns.length === limit;
-      if (hasEarlier) break;
-      turns.unshift({ runId: info.runId, status: info.status, usage: info.usage });
-      after = Math.min(after, firstSeq - 1);
+      const record = recordOf(row);
+      if (!record.consolidates && records.push(record) > limit) break;
     }
+    const kept = (await this.#withinBytes(session, records.slice(0, limit))).reverse();
+    const turns = kept.map(({ info: { runId, status, usage } }) => ({ runId, status, usage }));
+    const after = Math.min(...kept.map(({ firstSeq }) => firstSeq - 1));
     const read: TurnPage["read"] = async (take) => {
       const project = sessionEvents();
       const family = new Set(turns.map(({ runId }) => runId));
@@ -91,7 +90,22 @@ export class SessionReader {
         return event && take(event);
       });
     };
-    return { turns, hasEarlier, read };
+    return { turns, hasEarlier: kept.length < records.length, read };
+  }
+
+  /** The newest of these runs, and as many of the next as fit in one answer with their inputs' attachments. */
+  async #withinBytes(session: string, newestFirst: RunRecord[]): Promise<RunRecord[]> {
+    if (newestFirst.length < 2) return newestFirst;
+    const sizes = new Map(newestFirst.map(({ firstSeq }) => [firstSeq, 0]));
+    const span = { after: Math.min(...sizes.keys()) - 1, until: Math.max(...sizes.keys()) };
+    await readEvents(this.#context.store, session, span, (text, seq) => {
+      if (sizes.has(seq)) sizes.set(seq, sizeOf(referencesIn(parseJson(text))));
+    });
+    let total = 0;
+    return newestFirst.filter(({ firstSeq }, at) => {
+      total += sizes.get(firstSeq) ?? 0;
+      return at === 0 || total <= mostBytesInAnswer;
+    });
   }
 
   /**

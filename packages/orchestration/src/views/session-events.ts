@@ -11,9 +11,10 @@ export function sessionEvents(): (event: JournalEvent, seq: number) => SessionEv
   const project = publicEvents();
   const parents = new Map<string, string>();
   const consolidations = new Set<string>();
-  return (event, seq) => {
+  return (event, seq): SessionEvent | undefined => {
     const stamp = { id: String(seq), at: iso(event.at) };
     if (event.type === "session.cleared") return { type: event.type, ...stamp, data: {} };
+    if (event.type === "session.rewound") return { type: event.type, ...stamp, data: { runs: [...event.runs] } };
     if (event.type === "child.queued") parents.set(event.run, event.parent);
     if (event.type === "run.queued" && event.consolidates) consolidations.add(event.run);
     const shown = consolidations.has(event.run) ? undefined : project(event, seq);
