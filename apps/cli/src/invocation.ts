@@ -117,7 +117,7 @@ export class Invocation {
    */
   async openMemory({ embeds = false, writes = false }): Promise<Runtime> {
     const config = await loadStoreConfig(this.#source(), { withMemory: true });
-    const { memory, providers, secrets, baseDir = "." } = config;
+    const { memory, providers, secrets, credentials, baseDir = "." } = config;
     this.baseDir = baseDir;
     const store = writes ? this.#store(config) : this.#existing(this.#store(config));
     const isOwnBackend = memory !== undefined && "search" in memory;
@@ -125,7 +125,7 @@ export class Invocation {
       this.terminal.progress(`Only full text is used for now. ${"error" in fields ? fields.error : ""}`);
     const logger = { debug() {}, info() {}, warn, error: warn };
     const used = embeds || isOwnBackend ? memory : { ...memory, embedding: undefined, minSimilarity: undefined };
-    return this.#open({ agents: [], store, providers, secrets, baseDir, logger, memory: used });
+    return this.#open({ agents: [], store, providers, secrets, credentials, baseDir, logger, memory: used });
   }
 
   /**

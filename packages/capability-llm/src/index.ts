@@ -5,9 +5,11 @@ export { parsers } from "./parsing/parsers.ts";
 export { familyWindow } from "./pricing/family-window.ts";
 export { loadPriceList, type PriceList } from "./pricing/price-list.ts";
 export { tariffAt } from "./pricing/tariff.ts";
+export { byCredential } from "./providers/by-credential.ts";
 export { credentialsIn } from "./providers/credentials.ts";
 export {
   type ModelConfig,
+  type ModelOptions,
   modelConfig,
   type Parser,
   parserSchema,

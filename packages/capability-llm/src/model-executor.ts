@@ -20,19 +20,40 @@ import { checkReply, isUsage, usageIn } from "./check-reply.ts";
 import { interpretReply } from "./interpret-reply.ts";
 import { amount } from "./pricing/stated-charge.ts";
 import type { Tariff } from "./pricing/tariff.ts";
+import type { WithOwn } from "./providers/by-credential.ts";
 
-/** A model, with what is needed to read and price its replies. Without a `tariff`, only a stated charge is known. */
-export type ModelKit = { model: Model; parser: ActionParser; tariff?: Tariff; output?: OutputSchema };
+/**
+ * A model, with what is needed to read and price its replies. Without a `tariff`, only a stated charge is known. With
+ * `withOwn`, requests go to the model that has the run's own credentials, and `model` only describes it.
+ */
+export type ModelKit = {
+  model: Model;
+  parser: ActionParser;
+  tariff?: Tariff;
+  output?: OutputSchema;
+  withOwn?: WithOwn<Model>;
+};
+
+const cancelled: TaskError = { class: "fatal", code: "cancelled", message: "Cancelled." };
 
 /**
  * Makes one attempt at a model request: it loads the model, generates a reply and parses it. It never rejects: a
  * failure is a result.
  */
-export async function executeModelTask(
-  task: ModelTask,
-  kit: ModelKit,
-  options: ExecuteOptions,
-): Promise<ExecutionResult> {
+export function executeModelTask(task: ModelTask, kit: ModelKit, options: ExecuteOptions): Promise<ExecutionResult> {
+  if (!kit.withOwn) return attemptRequest(task, kit, options);
+  const { signal } = options;
+  const unsent = (error: unknown): ExecutionResult => ({
+    taskId: task.id,
+    usage: { durationMs: 0, costUsd: 0 },
+    ...(signal.aborted
+      ? { status: "cancelled", error: cancelled }
+      : { status: "failure", error: errorOf(error, task.model) }),
+  });
+  return kit.withOwn(task, signal, (model) => attemptRequest(task, { ...kit, model }, options)).catch(unsent);
+}
+
+async function attemptRequest(task: ModelTask, kit: ModelKit, options: ExecuteOptions): Promise<ExecutionResult> {
   const { model, parser, output } = kit;
   const label = `${model.provider}/${model.id}`;
   let tokens: TokenUsage | undefined;
@@ -92,7 +113,7 @@ export async function executeModelTask(
       return { ...base, status: "timeout", error: { class: "transient", code: "timeout", message } };
     }
     case "cancelled":
-      return { ...base, status: "cancelled", error: { class: "fatal", code: "cancelled", message: "Cancelled." } };
+      return { ...base, status: "cancelled", error: cancelled };
   }
 }
 

@@ -10,6 +10,7 @@ import {
   type PreparedCall,
   parseJson,
   type Question,
+  secretsOf,
   type Tool,
   ToolError,
 } from "@agent/contracts";
@@ -57,7 +58,7 @@ export async function prepareCall(
   const isPlainRead = tool.effect === "read" && rule === false;
   const checks = {
     validate: (input: Json) => validated(tool, input),
-    canStore: (json: string) => !toolset.secrets?.foundIn(json),
+    canStore: (json: string) => !(toolset.secrets && secretsOf(toolset.secrets, context.scope).foundIn(json)),
   };
   const { input, transformed } = isPlainRead ? { input: given } : await finalArguments(given, value, checks);
   const key = await runToEnd(tool.key?.(value), signal);

@@ -61,7 +61,10 @@ it("gives execute the schema's output and the call's context", async () => {
   const execute = vi.fn();
   await perform({ input: z.object({ n: z.int().default(2).transform(BigInt) }), execute }, "execute");
   const context = { callId: "c", idempotencyKey: "k", session: "s", runId: "r", data: { user: 1 } };
-  expect(execute).toHaveBeenCalledWith({ n: 2n }, { ...context, signal: expect.any(AbortSignal) });
+  expect(execute).toHaveBeenCalledWith(
+    { n: 2n },
+    { ...context, signal: expect.any(AbortSignal), credential: expect.any(Function) },
+  );
 });
 
 const circular = {};

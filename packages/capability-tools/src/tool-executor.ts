@@ -1,11 +1,15 @@
+import { setImmediate } from "node:timers/promises";
 import {
+  type BelayError,
   type ExecuteOptions,
   type ExecutionResult,
   isBelayError,
   isRecord,
   isToolError,
   type Json,
+  lacksCredential,
   messageOf,
+  type ReservedCall,
   type TaskError,
   type TaskOutput,
   type Tool,
@@ -16,6 +20,7 @@ import {
 } from "@agent/contracts";
 import { type Settled, withDeadline } from "@agent/infra";
 import { fingerprintOf } from "./call-identity.ts";
+import { CallCredentials } from "./credentials/call-credentials.ts";
 import { findTool, prepareCall, validated } from "./prepare-call.ts";
 import { resultParts } from "./results/result-parts.ts";
 import { runToEnd } from "./results/run-to-end.ts";
@@ -36,6 +41,10 @@ export async function executeToolTask(
   let limitMs = task.timeoutMs;
   /** For a tool with two time limits: which of them applies. */
   let advice = "";
+  let reserved: ReservedCall | undefined;
+  const credentials = new CallCredentials(
+    task.action === "prepare" ? undefined : toolset.credentials?.borrow(task.input),
+  );
 
   const perform = async (signal: AbortSignal, restart: (ms: number) => void): Promise<TaskOutput> => {
     const { tool: name, arguments: text, fingerprint, idempotencyKey, callId, scope, user, data } = task.input;
@@ -49,7 +58,10 @@ export async function executeToolTask(
       throw new ToolError(`${name} changed before it could run.`, { code: "tool_changed", class: "transient" });
     }
     const input = await validated(tool, JSON.parse(text) as Json);
-    if (task.action === "reconcile") return reconcile(tool, input, { signal, idempotencyKey, ...context });
+    const credential = (name: string): Promise<string> => credentials.get(name, signal);
+    const given: ToolContext = { signal, idempotencyKey, ...context, credential };
+    if (task.action === "reconcile") return reconcile(tool, input, given);
+    if (tool.reserve) reserved = await tool.reserve(signal);
     // Validation can be slow, and a call already reported as stopped must not begin.
     signal.throwIfAborted();
     invoked = true;
@@ -61,12 +73,11 @@ export async function executeToolTask(
       advice = adviceOn(limitMs, totalTimeoutMs);
       restart(Math.max(limitMs - spentMs, 0));
     };
-    const returned = tool.execute(input, {
-      signal,
-      idempotencyKey,
-      ...context,
-      ...(totalTimeoutMs && { restartTimeout }),
-    });
+    // The wait for a connection must not use up the time of the call itself.
+    if (reserved && totalTimeoutMs) restartTimeout();
+    const returned = credentials.starting(() =>
+      (reserved ?? tool).execute(input, totalTimeoutMs ? { ...given, restartTimeout } : given),
+    );
     const output = await runToEnd(returned, signal);
     hasReturned = true;
     return { type: "result", content: await resultParts(output, signal) };
@@ -74,12 +85,29 @@ export async function executeToolTask(
   const resultOf = (settled: Settled<TaskOutput>): ExecutionResult =>
     settled.status === "returned"
       ? { status: "success", output: settled.value, ...base() }
-      : { ...base(), status: "failure", error: taskErrorOf(settled.error, invoked) };
+      : {
+          ...base(),
+          status: "failure",
+          error: taskErrorOf(settled.error, invoked && !credentials.provesNoEffect(settled.error)),
+        };
+  const end = (): void => {
+    reserved?.release();
+    credentials.end();
+  };
 
   const bounded = await withDeadline(task.timeoutMs, options.signal, perform);
-  if (!("late" in bounded)) return resultOf(bounded);
+  if (!("late" in bounded)) {
+    end();
+    return resultOf(bounded);
+  }
+  void bounded.late.then(end);
   // Only the reading of the output was cut short. The call itself is known to have taken effect.
   if (hasReturned) return resultOf(await bounded.late);
+  // The timeout also ends a wait for a credential. A call that fails with that at once is not left running.
+  if (bounded.status === "timeout" && toolset.credentials?.hasSource) {
+    const settled = await Promise.race([bounded.late, setImmediate()]);
+    if (settled?.status === "threw" && isCredentialError(settled.error)) return resultOf(settled);
+  }
   // A tool may ignore its signal and finish later. Its result then still says whether the call took effect.
   if (invoked) void bounded.late.then((settled) => options.onLate(resultOf(settled)));
   const error: TaskError =
@@ -113,6 +141,12 @@ function taskErrorOf(error: unknown, invoked: boolean): TaskError {
   // run.
   if (isToolError(error) || (isBelayError(error) && !invoked && toTaskError(error).code === "guard_failed"))
     return { ...toTaskError(error), noEffect: true };
-  const threw: TaskError = { class: "correctable", code: "tool_threw", message: messageOf(error) };
+  const threw: TaskError = isCredentialError(error)
+    ? toTaskError(error)
+    : { class: "correctable", code: "tool_threw", message: messageOf(error) };
   return invoked ? threw : { ...threw, noEffect: true };
+}
+
+function isCredentialError(error: unknown): error is BelayError {
+  return isBelayError(error) && lacksCredential(toTaskError(error));
 }

@@ -1,4 +1,4 @@
-import type { ApprovalRule, Secrets, ToolRegistry } from "@agent/contracts";
+import type { ApprovalRule, Credentials, Secrets, ToolRegistry } from "@agent/contracts";
 
 /** An agent's tools, and the agent's own settings for them. */
 export type Toolset = {
@@ -10,5 +10,7 @@ export type Toolset = {
   /** Whether the agent lets this tool run without approval after an untrusted result. */
   allowAfterUntrusted?(tool: string): boolean;
   /** The runtime's credentials, which must not be stored in a call's arguments. */
-  secrets?: Pick<Secrets, "foundIn">;
+  secrets?: Secrets;
+  /** Where `credential` in a tool's context gets its answers. */
+  credentials?: Credentials;
 };

@@ -88,6 +88,11 @@ export interface Embedder {
    * alone.
    */
   embed(texts: readonly string[]): Promise<number[][]>;
+  /**
+   * Used in place of `embed` by an embedder that has a key for each scope. `scope` is the one that the memory was given.
+   * One scope's failure then does not rest the embedder for the others.
+   */
+  embedFor?(scope: string, texts: readonly string[]): Promise<number[][]>;
 }
 
 export type MemorySettings = {

@@ -5,6 +5,7 @@ import type { Delta, ModelRequest, ReplyPart, TokenUsage } from "./model.ts";
 import type { ReplyProblem } from "./parser.ts";
 import type { RetryPolicy } from "./run.ts";
 import type { PreparedCall, Tool, ToolInvocation } from "./tool.ts";
+import type { User } from "./user.ts";
 
 /** The fields that every kind of task has. */
 export type TaskBase = {
@@ -24,8 +25,11 @@ export type TaskBase = {
   contextRef: { session: string; runId: string; rootRunId?: string; seq: number };
 };
 
-/** `model` says which of the agent's models is meant. It is `provider/id`, and a suffix if that is ambiguous. */
-export type ModelTask = TaskBase & { kind: "model"; model: string; input: ModelRequest };
+/**
+ * `model` says which of the agent's models is meant. It is `provider/id`, and a suffix if that is ambiguous. `scope` and
+ * `user` are the run's, and say whose credentials to use.
+ */
+export type ModelTask = TaskBase & { kind: "model"; model: string; input: ModelRequest; scope?: string; user?: User };
 /** `prepare` validates a call and asks its policy. `reconcile` asks whether a write happened. Neither changes anything. */
 export type ToolTask = TaskBase & { kind: "tool"; action: "prepare" | "execute" | "reconcile"; input: ToolInvocation };
 

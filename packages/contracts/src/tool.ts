@@ -1,3 +1,4 @@
+import type { CredentialOwner, Credentials } from "./credentials.ts";
 import type { Json, JsonSchema } from "./json.ts";
 import type { Logger } from "./logger.ts";
 import type { Limits } from "./run.ts";
@@ -23,10 +24,16 @@ export type ToolContext = {
   user?: User;
   /** The `data` that the run was started with. */
   data?: Json;
+  /**
+   * Fetches a credential of the run's scope and user, from the runtime's `credentials`. If there is none, the run fails
+   * and can be resumed. In a write, ask before you await anything else, and for several with `Promise.all`. One that
+   * is found missing later leaves the write's outcome unknown.
+   */
+  credential(name: string): Promise<string>;
 };
 
 /** The run that a call belongs to. */
-export type CallContext = Omit<ToolContext, "signal" | "idempotencyKey">;
+export type CallContext = Omit<ToolContext, "signal" | "idempotencyKey" | "credential">;
 
 /**
  * Whether a call must wait for a person's approval. A function lets the call through only by returning `false`: if it
@@ -89,6 +96,7 @@ export type Host = {
   /** Keeps these values out of the journal, logs and output. */
   addSecrets(values: Iterable<string>): void;
   logger?: Logger;
+  credentials?: Credentials;
 };
 
 /** Something that a model can call. Make one with `tool()`, whose options describe these fields. */
@@ -131,6 +139,11 @@ export interface Tool extends ToolSpec {
       restartTimeout?(): void;
     },
   ): unknown;
+  /**
+   * Gets what a call needs before it can begin, such as a connection, and changes nothing. The call is then made through
+   * what this gives. If it fails or the time runs out here, even a write is known not to have happened.
+   */
+  reserve?(signal: AbortSignal): Promise<ReservedCall>;
   /** Finds out whether a write happened, after a crash or a timeout has left its outcome unknown. */
   reconcile?(input: unknown, context: ToolContext): Reconciliation | Promise<Reconciliation>;
   /** Makes the call a question to a person, whose reply is its result. `execute` is then never called. */
@@ -139,16 +152,31 @@ export interface Tool extends ToolSpec {
   readonly action?: Action;
 }
 
+/** A call that is ready to be made. `release` is called once it has ended, or is given up. */
+export type ReservedCall = Pick<Tool, "execute"> & { release(): void };
+
 /** Tools that are known only once something has been started, as an MCP server's are. Each runtime opens it once. */
 export interface ToolSource {
   /** Starts the source. If that fails, it rejects with a `BelayError` and leaves nothing running. */
   open(host: Host): Promise<OpenTools>;
 }
 
-/** A tool source that has been started. */
-export type OpenTools = {
+export type ToolList = {
   /** The tools as they are now. A tool that has not changed must be the same object as before. */
   list(): readonly Tool[];
+};
+
+/** A tool source that has been started. */
+export type OpenTools = ToolList & {
+  /** Set if the source has further tools that it lists only for a scope's and user's own credential. */
+  byOwner?: {
+    /** Each of the tools has `reserve`. Rejects with a `BelayError`. */
+    listFor(owner: CredentialOwner, signal: AbortSignal): Promise<ToolList>;
+    /** Whether a tool of this name could be among them. */
+    mayList(name: string): boolean;
+    /** Whether that tool would be `visible`. */
+    shows(name: string): boolean;
+  };
   /** Stops whatever `open` started. */
   close(): Promise<void>;
 };

@@ -12,6 +12,8 @@ export type {
   ContentPart,
   ContextPolicy,
   ContextView,
+  CredentialRef,
+  CredentialRequest,
   Dispatcher,
   Embedder,
   Evaluation,

@@ -25,7 +25,7 @@ export type Access = ServerFacts & { connection: Connection };
  * Works out how to reach a model's server, from its config, its preset and the environment. Throws for a missing key,
  * or for an address or header that could never work.
  */
-export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access {
+export function accessTo(config: ModelConfig, preset: Preset, env: Env, keyName?: string): Access {
   const { provider, id, stream = true, cache = true } = config;
   const { keyVariables = [], priceListId, statesCost } = preset;
   const keyVariable = config.apiKey === undefined ? keyVariables.find((name) => env[name]?.trim()) : undefined;
@@ -59,7 +59,7 @@ export function accessTo(config: ModelConfig, preset: Preset, env: Env): Access 
     provider,
     id,
     label,
-    keyVariable: keyVariable ?? keyVariables[0],
+    keyVariable: keyName ?? keyVariable ?? keyVariables[0],
     addressVariable,
     mayLackResponses: isElsewhere && protocol === protocols.responses,
     stream,

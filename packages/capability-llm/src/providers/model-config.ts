@@ -1,6 +1,6 @@
 // The options of one model and of a user's server, each as a type and as the schema that checks it in code and YAML.
-import type { ActionParser, Price } from "@agent/contracts";
-import { amount, count, flag, port, positive, withoutUndefined } from "@agent/contracts/options";
+import type { ActionParser, CredentialRef, Price } from "@agent/contracts";
+import { amount, count, credentialRef, flag, port, positive, withoutUndefined } from "@agent/contracts/options";
 import * as z from "zod";
 import { type ParserName, parsers } from "../parsing/parsers.ts";
 import { type OutputSupport, outputSupports } from "../wire/quirks.ts";
@@ -56,6 +56,23 @@ export type ServerOptions = Pick<ModelConfig, "protocol" | "structuredOutput" | 
   keyVariable?: string;
 };
 
+/** A key and headers as a user gives them, where each may be a credential of the run's scope and user. */
+type OwnAccess = {
+  /**
+   * The key to send, or `{ credential: name }` for the run's own. Default: the value of the provider's environment
+   * variable, such as `OPENAI_API_KEY`.
+   */
+  apiKey?: string | CredentialRef;
+  /** HTTP headers to add to every request. A value may be `{ credential: name }`. */
+  headers?: Record<string, string | CredentialRef>;
+};
+
+/** A `ModelConfig` whose credentials are still to be fetched. */
+export type ModelOptions = Omit<ModelConfig, keyof OwnAccess> & OwnAccess;
+
+/** `ServerOptions` whose credentials are still to be fetched. */
+export type ProviderOptions = Omit<ServerOptions, keyof OwnAccess> & OwnAccess;
+
 export const priceSchema = z.strictObject({
   inputPerMTok: amount,
   outputPerMTok: amount,
@@ -69,9 +86,11 @@ export const parserSchema = z.union([z.enum(parserNames), port<ActionParser>("an
   error: `give ${parserNames.join(", ")}, or an ActionParser with a parse method.`,
 });
 
+const textOrCredential = z.union([z.string(), credentialRef], { error: "give text, or { credential: name }." });
+
 const server = {
-  apiKey: z.string().optional(),
-  headers: z.record(z.string(), z.string()).optional(),
+  apiKey: textOrCredential.optional(),
+  headers: z.record(z.string(), textOrCredential).optional(),
   protocol: z.enum(Object.keys(protocols) as ProtocolName[]).optional(),
   structuredOutput: z.enum(outputSupports).optional(),
 };

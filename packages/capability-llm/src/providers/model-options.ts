@@ -3,12 +3,19 @@ import type { Model } from "@agent/contracts";
 import { callback, port } from "@agent/contracts/options";
 import * as z from "zod";
 import { type AiSdkModel, isAiSdkModel } from "../ai-sdk/ai-sdk-model.ts";
-import { type ModelConfig, modelConfig, type Parser, type ServerOptions, serverSchema } from "./model-config.ts";
+import {
+  type ModelConfig,
+  type ModelOptions,
+  modelConfig,
+  type Parser,
+  type ProviderOptions,
+  serverSchema,
+} from "./model-config.ts";
 
 /** One model: `provider/id`, `local`, `auto`, a config, an AI SDK language model, or your own `Model`. */
 export type OneModel =
   | string
-  | (ModelConfig & {
+  | (ModelOptions & {
       /** How this model's replies are read. It overrides the agent's `parser`. */
       parser?: Parser;
     })
@@ -19,7 +26,7 @@ export type OneModel =
 export type Models = OneModel | readonly OneModel[];
 
 /** A server that speaks one of the protocols, or a function that makes a model from the config that names it. */
-export type Provider = ServerOptions | ((config: ModelConfig) => Model | AiSdkModel);
+export type Provider = ProviderOptions | ((config: ModelConfig) => Model | AiSdkModel);
 
 const ownModel = port<Model>("a Model", "generate").refine(
   (model) => typeof model.provider === "string" && typeof model.id === "string",

@@ -10,7 +10,8 @@ import type { ModelConfig, ServerOptions } from "./model-config.ts";
 import { withOllamaWindow } from "./ollama-window.ts";
 import { aliases, type Preset, presets } from "./presets.ts";
 
-export type Resolver = { env: Env; baseDir: string; servers?: Record<string, ServerOptions> };
+/** `keyName` is what an error calls the key, if that is neither a variable nor the option. */
+export type Resolver = { env: Env; baseDir: string; servers?: Record<string, ServerOptions>; keyName?: string };
 
 /** A model that is ready to use. */
 export type Resolved = ServerFacts & { model: Model };
@@ -62,20 +63,21 @@ function refuseOptions(config: ModelConfig, names: readonly string[], reason: st
 }
 
 /** How to reach the server of a config's provider, or undefined for the local provider, which has none. */
-function hostOf(config: ModelConfig, { env, servers = {} }: Resolver): Access | undefined {
+function hostOf(config: ModelConfig, { env, servers = {}, keyName }: Resolver): Access | undefined {
   if (Object.hasOwn(servers, config.provider)) {
     const { baseUrl, keyVariable, headers, apiKey, ...quirks } = servers[config.provider] as ServerOptions;
     const preset = { baseUrl, headers, quirks, keyVariables: keyVariable ? [keyVariable] : undefined };
-    return accessTo({ ...config, apiKey: config.apiKey ?? apiKey }, preset, env);
+    return accessTo({ ...config, apiKey: config.apiKey ?? apiKey }, preset, env, keyName);
   }
   if (config.provider === "local") return undefined;
   const provider = Object.hasOwn(aliases, config.provider) ? (aliases[config.provider] as string) : config.provider;
-  if (Object.hasOwn(presets, provider)) return accessTo({ ...config, provider }, presets[provider] as Preset, env);
+  if (Object.hasOwn(presets, provider))
+    return accessTo({ ...config, provider }, presets[provider] as Preset, env, keyName);
   const known = [...providerNames, ...Object.keys(servers)].join(", ");
   throw configError(config, `names no known provider. Use one of: ${known}, or add it to "providers".`);
 }
 
-export function configOf(choice: string | ModelConfig, env: Env): ModelConfig {
+export function configOf<Config extends object = ModelConfig>(choice: string | Config, env: Env): Config | ModelConfig {
   if (typeof choice !== "string") return choice;
   const name = choice === "auto" ? automaticChoice(env) : choice;
   if (name === "local") return { provider: "local", id: "default" };

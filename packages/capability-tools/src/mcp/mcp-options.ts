@@ -1,5 +1,5 @@
-import { isRecord } from "@agent/contracts";
-import { flag, identifier, positive, reword, textual } from "@agent/contracts/options";
+import { type CredentialRef, isCredentialRef, isRecord } from "@agent/contracts";
+import { count, credentialRef, flag, identifier, positive, reword, textual } from "@agent/contracts/options";
 import * as z from "zod";
 import { type ignoredKeys, translateEntry, transports } from "./other-clients.ts";
 
@@ -10,8 +10,11 @@ type StdioOptions = {
   command: string;
   /** The program's arguments. */
   args?: readonly Value[];
-  /** Environment variables for the server. Besides these, it inherits only a few, such as `PATH` and `HOME`. */
-  env?: Record<string, Value | undefined>;
+  /**
+   * Environment variables for the server. Besides these, it inherits only a few, such as `PATH` and `HOME`. With a
+   * value `{ credential: name }`, each credential gets a process of its own.
+   */
+  env?: Record<string, Value | CredentialRef | undefined>;
   /** A file of `NAME=value` lines with more variables, below those of `env`. Its path starts at the config's folder. */
   envFile?: string;
   /** The server's working folder. Default: the config file's folder. */
@@ -22,8 +25,11 @@ type StdioOptions = {
 type HttpOptions = {
   /** The address of a server that speaks streamable HTTP. */
   url: string;
-  /** Headers for every request, such as `Authorization`. */
-  headers?: Record<string, Value | undefined>;
+  /**
+   * Headers for every request, such as `Authorization`. With a value `{ credential: name }`, each credential gets a
+   * connection of its own.
+   */
+  headers?: Record<string, Value | CredentialRef | undefined>;
   command?: undefined;
 };
 
@@ -50,6 +56,8 @@ type ServerOptions = (StdioOptions | HttpOptions) & {
   totalTimeoutMs?: number;
   /** The time limit for starting the server, connecting and listing its tools. Default: 60 seconds. */
   startTimeoutMs?: number;
+  /** For a server with a `{ credential }`: how many connections may be open. Default: 100, or 16 processes. */
+  maxConnections?: number;
 };
 
 /** What `mcp()` takes: a name, and either a `command` or a `url`. */
@@ -88,19 +96,25 @@ const headerValue = text.refine(
 );
 const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url);
 
+/** Not a union, whose error could not say what is wrong with the form that was meant. */
+function orCredential(plain: z.ZodType<string | undefined>): z.ZodType<string | CredentialRef | undefined> {
+  return z.unknown().transform((value, context) => {
+    const { data, error } = (isRecord(value) ? credentialRef : plain).safeParse(value, { error: reword });
+    for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
+    return data;
+  });
+}
+
 const fields = z
   .strictObject({
     command: z.string().trim().min(1),
     args: z.array(text),
-    env: z.record(
-      z.string(),
-      text.nullish().transform((value) => value ?? undefined),
-    ),
+    env: z.record(z.string(), orCredential(text.nullish().transform((value) => value ?? undefined))),
     envFile: z.string().min(1),
     cwd: z.string().min(1),
     url: z.string().refine(isWebAddress, "this must be a web address, as in https://example.com/mcp."),
     headers: z
-      .record(z.string(), headerValue.optional())
+      .record(z.string(), orCredential(headerValue.optional()))
       .refine(
         (headers) => Object.keys(headers).every((name) => /^[\w!#$%&'*+.^`|~-]+$/.test(name)),
         "a header's name must not hold spaces or colons.",
@@ -113,11 +127,16 @@ const fields = z
     timeoutMs: positive,
     totalTimeoutMs: positive,
     startTimeoutMs: positive,
+    maxConnections: count,
   })
   .partial();
 
 /** One server's options, once checked. */
 export type CheckedServer = z.output<typeof fields>;
+
+export function usesCredentials({ headers, env }: CheckedServer): boolean {
+  return Object.values({ ...headers, ...env }).some(isCredentialRef);
+}
 
 function checkTransport(server: CheckedServer & { type?: string; disabled?: boolean }, context: z.RefinementCtx): void {
   if (server.disabled) return;
@@ -130,6 +149,8 @@ function checkTransport(server: CheckedServer & { type?: string; disabled?: bool
   else if (stray) refuse(`this does not apply to a server with a ${kind}.`, stray);
   else if (server.type && transports.http.some((name) => name === server.type) !== isHttp) {
     refuse(`this does not fit a server with a ${kind}.`, "type");
+  } else if (server.maxConnections && !usesCredentials(server)) {
+    refuse("this applies only to a server with a { credential }. Any other has one connection.", "maxConnections");
   }
 }
 

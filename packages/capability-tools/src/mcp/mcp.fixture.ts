@@ -102,6 +102,40 @@ export async function newHttpShop(legacy, intercept = () => false) {
   return { ...served, calls, state, announce: () => handlers[state.legacy].notify.toolsChanged() };
 }
 
+/**
+ * A streamable HTTP server with an account for each Authorization header, whose value in `accounts` is its tools. It
+ * refuses any other header, and a session under another header than its own. A call's result echoes the header.
+ */
+export async function tenantShop(accounts, onCall = () => {}) {
+  const sessions = new Map();
+  const calls = [];
+  const open = async (token) => {
+    const mcp = new Server({ name: "crm", version: "1" }, { capabilities: { tools: {} }, instructions: "In cents." });
+    mcp.setRequestHandler("tools/list", () => ({ tools: accounts[token] }));
+    mcp.setRequestHandler("tools/call", async ({ params: { name } }) => {
+      calls.push(`${name} ${token}`);
+      await onCall(token);
+      return { content: [{ type: "text", text: `${name} done as ${token}` }] };
+    });
+    const transport = new WebStandardStreamableHTTPServerTransport({
+      sessionIdGenerator: () => crypto.randomUUID(),
+      onsessioninitialized: (id) => void sessions.set(id, { transport, token }),
+      onsessionclosed: (id) => void sessions.delete(id),
+    });
+    await mcp.connect(transport);
+    return { transport, token };
+  };
+  const served = await serve(
+    () => false,
+    async (request) => {
+      const [id, token] = ["mcp-session-id", "authorization"].map((name) => request.headers.get(name));
+      const session = accounts[token] && (id ? sessions.get(id) : await open(token));
+      return session?.token === token ? session.transport.handleRequest(request) : new Response(token, { status: 401 });
+    },
+  );
+  return { ...served, calls, tokens: () => [...sessions.values()].map(({ token }) => token) };
+}
+
 async function serve(intercept, answer) {
   const requests = [];
   const server = createServer(async (request, response) => {

@@ -2,13 +2,20 @@ import { resolve } from "node:path";
 import type { ToolSource } from "@agent/contracts";
 import { check, withoutUndefined } from "@agent/contracts/options";
 import { parseEnvFile, readTextFile } from "@agent/infra";
-import { type CheckedServer, type CheckedServers, type McpOptions, mcpOptionsSchema } from "./mcp-options.ts";
+import {
+  type CheckedServer,
+  type CheckedServers,
+  type McpOptions,
+  mcpOptionsSchema,
+  usesCredentials,
+} from "./mcp-options.ts";
+import { openByCredential } from "./open-by-credential.ts";
 import { openServer } from "./open-server.ts";
 import type { McpSettings } from "./settings.ts";
 
 /**
  * An MCP server's tools, for an agent's `tools`. This only checks the options. The server is started or connected to
- * when the runtime starts, and is shut down with it.
+ * when the runtime starts, and is shut down with it. One that needs a `{ credential }` is reached when a run starts.
  *
  * @example
  * ```ts
@@ -39,7 +46,18 @@ function sourceOf(name: string, options: CheckedServer): ToolSource {
   const timeoutMs = Math.min(options.timeoutMs ?? 60_000, options.totalTimeoutMs ?? Infinity);
   const { totalTimeoutMs = 60 * timeoutMs } = options;
   const settings = { name, include, exclude, visible, prefix, trusted, timeoutMs, totalTimeoutMs, startTimeoutMs };
-  return { open: async (host) => openServer({ ...settings, server: serverOf(options, host.baseDir) }, host) };
+  const { headers, env, url, maxConnections = url === undefined ? 16 : 100 } = options;
+  return {
+    async open(host) {
+      if (!usesCredentials(options)) return openServer({ ...settings, server: serverOf(options, host.baseDir) }, host);
+      const server = serverOf({ ...options, headers: {}, env: {} }, host.baseDir);
+      return openByCredential(
+        { ...settings, server },
+        { fields: defined({ ...headers, ...env }), maxConnections },
+        host,
+      );
+    },
+  };
 }
 
 function serverOf(options: CheckedServer, baseDir: string): McpSettings["server"] {

@@ -18,16 +18,23 @@ import { partsOf } from "./result.ts";
 import type { McpSettings } from "./settings.ts";
 
 /**
+ * For a connection that serves one credential. `fetched` are the values in its settings that are not configured, and
+ * `signal` gives up connecting.
+ */
+type OwnCredentials = { fetched: readonly string[]; signal: AbortSignal };
+
+/**
  * Connects to an MCP server and gives its tools. It holds one connection at a time, and reconnects when a call finds
  * that the connection has ended.
  */
-export async function openServer(settings: McpSettings, host: Host): Promise<OpenTools> {
+export async function openServer(settings: McpSettings, host: Host, own?: OwnCredentials): Promise<OpenTools> {
   const server = settings.name;
   const credentials = credentialsOf(settings.server);
-  host.addSecrets(credentials);
-  const secrets = knownSecrets(credentials);
+  if (!own) host.addSecrets(credentials);
+  const secrets = knownSecrets([...credentials, ...(own?.fetched ?? [])]);
   const catalog = new Catalog(settings, call, host.logger);
   const closing = new AbortController();
+  own?.signal.addEventListener("abort", () => closing.abort());
   const retiring = new Set<Connection>();
   let current: Connection | undefined;
   let connecting: Promise<Connection> | undefined;
@@ -80,8 +87,13 @@ export async function openServer(settings: McpSettings, host: Host): Promise<Ope
     const names = settings[option];
     const stray = typeof names === "object" ? names.find((name) => !offered.includes(name)) : undefined;
     if (stray === undefined) continue;
-    await close();
     const message = `MCP server "${server}" has no tool "${stray}", which ${option} names. Its tools are: ${offered.join(", ") || "none"}.`;
+    // A server may rightly offer one credential less than another.
+    if (own) {
+      host.logger?.warn({ server, problem: message }, "MCP server lacks a tool for one credential");
+      continue;
+    }
+    await close();
     throw new BelayError("invalid_config", message);
   }
   return { list: () => catalog.list(), close };

@@ -20,10 +20,16 @@ export type VectorSearch<Save> = {
 };
 
 /** One checked vector for each text. Gives none if the embedder has failed with a transient error. */
-export async function embed(embedder: Embedder, texts: readonly Text[], settings: MemorySettings): Promise<Embedded[]> {
+export async function embed(
+  embedder: Embedder,
+  scope: string,
+  texts: readonly Text[],
+  settings: MemorySettings,
+): Promise<Embedded[]> {
   let vectors: number[][];
   try {
-    vectors = texts.length === 0 ? [] : await embedder.embed(texts.map(({ text }) => text));
+    const plain = texts.map(({ text }) => text);
+    vectors = plain.length === 0 ? [] : await (embedder.embedFor?.(scope, plain) ?? embedder.embed(plain));
   } catch (error) {
     if (!isBelayError(error) || error.class !== "transient") throw error;
     settings.onDegraded?.(error);
@@ -43,12 +49,18 @@ export async function embed(embedder: Embedder, texts: readonly Text[], settings
 export function embedUnlessDown(
   embedder: Embedder,
   settings: MemorySettings,
-): (texts: readonly Text[]) => Promise<Embedded[]> {
-  let downUntil = 0;
-  return async (texts) => {
-    if (performance.now() < downUntil) return [];
-    const embedded = await embed(embedder, texts, settings);
-    if (embedded.length < texts.length) downUntil = performance.now() + restMs;
+): (scope: string, texts: readonly Text[]) => Promise<Embedded[]> {
+  /** By scope if each has a key of its own, since one key's rate limit says nothing of another's. Oldest first. */
+  const downUntil = new Map<string, number>();
+  return async (scope, texts) => {
+    for (const [key, until] of downUntil) {
+      if (performance.now() < until) break;
+      downUntil.delete(key);
+    }
+    const key = embedder.embedFor ? scope : "";
+    if (downUntil.has(key)) return [];
+    const embedded = await embed(embedder, scope, texts, settings);
+    if (embedded.length < texts.length && !downUntil.has(key)) downUntil.set(key, performance.now() + restMs);
     return embedded;
   };
 }

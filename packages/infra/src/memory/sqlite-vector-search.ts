@@ -64,12 +64,15 @@ export async function sqliteVectorSearch(
     save,
     embedNew(scope, memories) {
       const sql = "SELECT 1 FROM memories JOIN memory_vectors USING (n) WHERE scope = ? AND id = ? AND embedder = ?";
-      return embedLacking(memories.filter(({ id }) => !db.get(sql, scope, id, embedder.id)));
+      return embedLacking(
+        scope,
+        memories.filter(({ id }) => !db.get(sql, scope, id, embedder.id)),
+      );
     },
     async search(scope, text, limit) {
       // One request to the embedder covers the search text, which comes first, and the memories that lack a vector.
       const texts = [{ id: "", text }, ...(await newestLacking(scope))];
-      const [wanted, ...backfilled] = await embed(embedder, texts, settings);
+      const [wanted, ...backfilled] = await embed(embedder, scope, texts, settings);
       if (!wanted) return [];
       for (const batch of batchesOf(backfilled, savedAtOnce)) await db.transactionInTurn(() => save(scope, batch));
       return nearest(scope, wanted.vector, limit);

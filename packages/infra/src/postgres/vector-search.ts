@@ -60,7 +60,7 @@ export async function postgresVectorSearch(
       );
       const ids = new Set(known.map(({ id }) => id));
       const lacking = memories.filter(({ id }) => !ids.has(id));
-      return embedLacking(lacking);
+      return embedLacking(scope, lacking);
     },
     async search(scope, text, limit) {
       const lacking = await query<Text>(
@@ -70,7 +70,7 @@ export async function postgresVectorSearch(
         embedder.id,
       );
       // One request to the embedder covers the search text, which comes first, and the memories that lack a vector.
-      const [wanted, ...backfilled] = await embed(embedder, [{ id: "", text }, ...lacking], settings);
+      const [wanted, ...backfilled] = await embed(embedder, scope, [{ id: "", text }, ...lacking], settings);
       if (!wanted) return [];
       await save(query, scope, backfilled);
       const nearest = await query<{ n: number; score: number | null }>(

@@ -56,13 +56,24 @@ export async function loadStoreConfig(
   source: ConfigSource,
   { withMemory = false } = {},
 ): Promise<
-  Pick<RuntimeOptions, "store" | "baseDir" | "onInterrupt" | "memory" | "providers" | "secrets" | "telemetry">
+  Pick<
+    RuntimeOptions,
+    "store" | "baseDir" | "onInterrupt" | "memory" | "providers" | "credentials" | "secrets" | "telemetry"
+  >
 > {
   if (source.path === undefined && findConfig() === undefined) return {};
-  const config = await readConfig(source, { only: withMemory ? ["memory", "providers"] : [] });
-  const { store, baseDir, onInterrupt, memory, providers, secrets = [], telemetry } = config;
+  const config = await readConfig(source, { only: withMemory ? ["memory", "providers", "credentials"] : [] });
+  const { store, baseDir, onInterrupt, memory, providers, credentials, secrets = [], telemetry } = config;
   if (!withMemory) return { store, baseDir, onInterrupt, secrets, telemetry };
-  return { store, baseDir, onInterrupt, memory, providers, secrets: [...secrets, ...credentialsOfModels(config)] };
+  return {
+    store,
+    baseDir,
+    onInterrupt,
+    memory,
+    providers,
+    credentials,
+    secrets: [...secrets, ...credentialsOfModels(config)],
+  };
 }
 
 /**

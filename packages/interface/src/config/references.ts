@@ -19,7 +19,7 @@ type Kind = {
   fits(value: unknown): boolean;
 };
 
-const kinds: Record<"tools" | "middleware" | "evaluators" | "improver" | "observers", Kind> = {
+const kinds: Record<"tools" | "middleware" | "evaluators" | "improver" | "observers" | "credentials", Kind> = {
   tools: {
     noun: "tool",
     example: "./tools.ts or ./tools.ts#refund",
@@ -47,6 +47,13 @@ const kinds: Record<"tools" | "middleware" | "evaluators" | "improver" | "observ
     advice: "Export an object with a hook, such as onToolCall",
     builtIn: {},
     fits: isObserver,
+  },
+  credentials: {
+    noun: "credentials function",
+    example: "./vault.ts#read",
+    advice: "Export a function of { name, scope, user }",
+    builtIn: {},
+    fits: (value) => typeof value === "function",
   },
   improver: {
     noun: "improver",
@@ -78,7 +85,11 @@ export async function withReferences(options: Record<string, unknown>, configPat
       for (const one of builtIns(reference, kind, configPath) ?? (await imported(reference, kind, configPath)))
         found.add(one);
     }
-    options[key] = key === "improver" && found.size === 1 ? [...found][0] : [...found];
+    if (key === "credentials" && found.size > 1) {
+      const message = `${configPath}: credentials names ${found.size} functions. Name one, as in ${kind.example}.`;
+      throw new BelayError("invalid_config", message);
+    }
+    options[key] = (key === "improver" || key === "credentials") && found.size === 1 ? [...found][0] : [...found];
   }
 }
 

@@ -28,6 +28,7 @@ const fixedAtStart = [
   "worker",
   "telemetry",
   "observers",
+  "credentials",
   "baseDir",
 ] as const;
 

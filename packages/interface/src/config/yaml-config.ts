@@ -24,7 +24,7 @@ export async function readYamlConfig(path: string, profile: string, { only, offl
   const isNeeded = (key: string): boolean =>
     !only ||
     only.includes(key) ||
-    !/^(agents|model|memory|providers|middleware|permissions|observers|server)$/.test(key);
+    !/^(agents|model|memory|providers|credentials|middleware|permissions|observers|server)$/.test(key);
   const needed = (options: object): object =>
     Object.fromEntries(Object.entries(options).filter(([key]) => isNeeded(key)));
   const fill = (options: unknown): unknown => interpolate(options, path, { offline });

@@ -59,6 +59,8 @@ export type FlowContext = Pick<FlowPort, "runId" | "session" | "scope" | "user" 
     work: (context: ToolContext) => Value | Promise<Value>,
     options?: StepOptions,
   ): Promise<Stored<Value>>;
+  /** Inside a step, this is `credential` of the step's own context. Between steps it rejects. */
+  credential(name: string): Promise<string>;
   /** Runs a child on this input alone, and gives its output. An agent reads a value as JSON, and a flow gets it as it is. */
   run<Output = string>(name: string, agent: Member<Output>, input: unknown, options?: ChildOptions): Promise<Output>;
   /** Runs a child on the flow's own input, attachments included, in view of the conversation so far. */

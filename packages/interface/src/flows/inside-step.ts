@@ -1,13 +1,14 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import type { ToolContext } from "@agent/contracts";
 
 // Tracks, across awaits, whether code is running inside a flow's step. An AsyncLocalStorage slows every promise in the
 // process, so this one is switched off whenever no step is running.
-const current = new AsyncLocalStorage<{ flow: object; isRunning: boolean }>();
+const current = new AsyncLocalStorage<{ flow: object; context: ToolContext; isRunning: boolean }>();
 let running = 0;
 
-/** Runs a step's code, during which `isInStepOf(flow)` is true. */
-export async function asStepOf<Value>(flow: object, work: () => Value): Promise<Value> {
-  const step = { flow, isRunning: true };
+/** Runs a step's code, during which `stepOf(flow)` gives its context. */
+export async function asStepOf<Value>(flow: object, context: ToolContext, work: () => Value): Promise<Value> {
+  const step = { flow, context, isRunning: true };
   running++;
   try {
     return await current.run(step, work);
@@ -17,7 +18,7 @@ export async function asStepOf<Value>(flow: object, work: () => Value): Promise<
   }
 }
 
-export function isInStepOf(flow: object): boolean {
+export function stepOf(flow: object): ToolContext | undefined {
   const step = current.getStore();
-  return step?.flow === flow && step.isRunning;
+  return step?.flow === flow && step.isRunning ? step.context : undefined;
 }

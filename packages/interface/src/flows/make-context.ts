@@ -18,7 +18,7 @@ import { nonBlank, required } from "../options/fields.ts";
 import { isChildInput } from "../options/run-input.ts";
 import { warnOfUnusedRecovery } from "../options/unused-options.ts";
 import type { FlowContext, StepOptions } from "./flow-context.ts";
-import { asStepOf, isInStepOf } from "./inside-step.ts";
+import { asStepOf, stepOf } from "./inside-step.ts";
 
 type Members = {
   describe(name: string): { description?: string; isFlow?: boolean };
@@ -57,7 +57,7 @@ export function makeContext(
     read = (value: unknown) => value,
   ): Promise<Value> {
     named(step.name);
-    if (isInStepOf(port))
+    if (stepOf(port))
       throw new BelayError(
         "invalid_input",
         `Step "${step.name}" is inside another step, where a resumed run would never come to it. Move it out.`,
@@ -97,7 +97,8 @@ export function makeContext(
     return {
       ...{ name, description: "", inputSchema: {}, effect, timeoutMs, settleMs },
       validate: (value) => ({ ok: true, value }),
-      execute: async (_, context) => stored(await asStepOf(port, () => runToEnd(work(context), context.signal))),
+      execute: async (_, context) =>
+        stored(await asStepOf(port, context, () => runToEnd(work(context), context.signal))),
       reconcile:
         reconcile &&
         (async (_, context) => {
@@ -110,6 +111,10 @@ export function makeContext(
   const { runId, session, scope, user, data, input, elapsedMs, explain } = port;
   const context: FlowContext & PatternContext = {
     ...{ runId, session, scope, user, data, input, elapsedMs, explain },
+    credential(name) {
+      const message = `Flow "${flow}" asks for the credential "${name}" between its steps, where a resumed run would ask again. Ask inside a step.`;
+      return stepOf(port)?.credential(name) ?? Promise.reject(new BelayError("invalid_input", message));
+    },
     step(name, work, unchecked = {}) {
       const options = valid(name, stepOptions, unchecked);
       const input = asJson(options.input ?? {}, `The input of step "${name}"`);

@@ -22,7 +22,7 @@ const answer = z.object({ reason: z.string(), flagged: z.boolean() });
  */
 export function modelCheck(kit: ModelKit, criterion: string): Check {
   const schema = outputSchemaOf(answer);
-  return async (text, { signal, charge, agent, session, runId, replaying }) => {
+  return async (text, { signal, charge, agent, session, runId, scope, user, replaying }) => {
     if (replaying) return undefined;
     const output = await schema;
     const tag = `text-${randomUUID().slice(0, 8)}`;
@@ -35,6 +35,8 @@ export function modelCheck(kit: ModelKit, criterion: string): Check {
       timeoutMs: 55_000,
       retry: { attempts: 1, baseMs: 0, maxMs: 0 },
       agent,
+      scope,
+      user,
       contextRef: { session, runId, seq: 0 },
       model: `${kit.model.provider}/${kit.model.id}`,
       input: {

@@ -1,4 +1,4 @@
-import type { ModelConfig } from "@agent/capability-llm";
+import type { ModelOptions } from "@agent/capability-llm";
 import { modelConfig, type OneModel, oneModelSchema } from "@agent/capability-llm";
 import { type ContextPolicy, type Embedder, type LongTermMemory, largestAttachmentBytes } from "@agent/contracts";
 import { amount, count, flag, numeric, port, positive } from "@agent/contracts/options";
@@ -33,7 +33,7 @@ export type AgentMemory = boolean | { recall?: boolean | number; tools?: boolean
 /** How the store's long-term memory is searched. */
 export type MemoryOptions = {
   /** `local`, `local/<owner>/<repository>`, `provider/id`, a config or your own. Without it, search is by full text alone. */
-  embedding?: string | ModelConfig | Embedder;
+  embedding?: string | ModelOptions | Embedder;
   /** The least similarity of embeddings that counts as a match. Default: 0.2. */
   minSimilarity?: number;
   /** How many days it takes a memory's importance to halve. Default: 90. */

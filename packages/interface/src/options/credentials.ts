@@ -8,14 +8,16 @@ import { isRecord } from "@agent/contracts";
 export function credentialsOfModels(config: unknown): string[] {
   if (!isRecord(config)) return [];
   const each = (group: unknown): unknown[] => (typeof group === "object" && group ? Object.values(group) : []);
+  // A `{ credential }` holds only a name.
+  const text = (value: unknown): string => (isRecord(value) ? "" : String(value ?? ""));
   const own = [config.model, each(config.providers)]
     .flat()
     .filter(isRecord)
     .flatMap(({ apiKey, baseUrl, headers }) =>
       credentialsIn({
-        apiKey: String(apiKey ?? ""),
-        baseUrl: String(baseUrl ?? ""),
-        headers: Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name, String(value)])),
+        apiKey: text(apiKey),
+        baseUrl: text(baseUrl),
+        headers: Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name, text(value)])),
       }),
     );
   const guarded = [...each(config.middleware), ...each(config.evaluators)].flatMap(each);

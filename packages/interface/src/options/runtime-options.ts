@@ -1,5 +1,15 @@
 import { type Provider, priceSchema, providerSchema } from "@agent/capability-llm";
-import type { Dispatcher, Executor, Interrupt, Logger, LongTermMemory, Observer, Price, Store } from "@agent/contracts";
+import type {
+  CredentialSource,
+  Dispatcher,
+  Executor,
+  Interrupt,
+  Logger,
+  LongTermMemory,
+  Observer,
+  Price,
+  Store,
+} from "@agent/contracts";
 import { callback, count, flag, port, positive } from "@agent/contracts/options";
 import { type LogOptions, logLevels, storeAddressForms } from "@agent/infra";
 import type { Concurrency } from "@agent/orchestration";
@@ -80,6 +90,12 @@ export type RuntimeOptions = Deployment &
     executor?: Executor | ((standard: Executor) => Executor);
     /** More values to keep out of the journal, logs and output, besides models' keys and credentials in the environment. */
     secrets?: readonly (string | undefined)[];
+    /**
+     * Gives the credential of a name for a run's scope and user, or nothing if there is none. It is called for each use,
+     * by `credential(name)` in a tool and for each `{ credential: name }` of a model or an MCP server. What it gives is
+     * redacted, and never stored.
+     */
+    credentials?: CredentialSource;
     /** Overrides by environment. The one that `profile` names is laid over these options. */
     profiles?: Record<string, Profile>;
     /** Which of `profiles` applies. Default: `BELAY_PROFILE`, else `NODE_ENV`, else `development`. */
@@ -148,6 +164,7 @@ const fixedOptions = allOptional({
     error: "give an Executor, or a function that wraps one.",
   }),
   secrets: z.array(z.string().optional()),
+  credentials: callback<CredentialSource>(),
   profiles: z.record(z.string(), profileSchema),
   profile: z.string(),
   baseDir: z.string(),

@@ -10,17 +10,26 @@ import { observerHooks, type RuntimeOptions } from "./runtime-options.ts";
 type Unused = [option: string, reason: string];
 
 /** What is known only once the agents are wired. `providers` is undefined if any could be used. */
-type Wired = { toolsOf(agent: string): readonly Tool[]; providers: ReadonlySet<string> | undefined };
+type Wired = {
+  toolsOf(agent: string): readonly Tool[];
+  /** Whether the agent has further tools, which are listed for each run's credential. */
+  listsMore(agent: string): boolean;
+  providers: ReadonlySet<string> | undefined;
+};
 
 /** A program may make many runtimes of the same options, and a flow's function runs whenever its run continues. */
 const emitOnce = warnOnce();
 
 /** Warns of each option that has no effect. `options` have been validated, and their profile applied. */
-export function warnOfUnusedOptions(options: RuntimeOptions, { toolsOf, providers }: Wired): void {
+export function warnOfUnusedOptions(options: RuntimeOptions, { toolsOf, listsMore, providers }: Wired): void {
   warn("The runtime", unusedOfRuntime(options, providers));
   for (const one of options.agents) {
     if (isFlow(one)) warn(`Flow "${one.name}"`, unusedOfFlow(one));
-    else warn(`Agent "${one.name}"`, [...unusedOfContext(one), ...unusedOfTools(one, toolsOf(one.name))]);
+    else
+      warn(`Agent "${one.name}"`, [
+        ...unusedOfContext(one),
+        ...(listsMore(one.name) ? [] : unusedOfTools(one, toolsOf(one.name))),
+      ]);
     for (const tool of toolsOf(one.name)) warnOfUnusedRecovery(`Tool "${tool.name}"`, tool);
   }
 }

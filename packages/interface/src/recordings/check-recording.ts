@@ -23,7 +23,8 @@ export async function checkRecording(recording: Recording, given: RuntimeOptions
   const { agents, middleware, permissions, providers, prices, executor, baseDir } = config;
   const own = [...(config.secrets ?? []), ...credentialsOfModels(config)];
   const options = { agents, middleware, permissions, providers, prices, executor, secrets: own, baseDir };
-  const { team, secrets, close } = await wireRuntime({ ...options, sweepMs: false, telemetry: false }, OfflineFactory);
+  const offline = { sweepMs: false, telemetry: false, credentials: () => undefined } as const;
+  const { team, secrets, close } = await wireRuntime({ ...options, ...offline }, OfflineFactory);
   try {
     const today = {
       agents: team().plans,

@@ -1,5 +1,12 @@
 import { toolRegistry } from "@agent/capability-tools";
-import { BelayError, type OpenTools, type Tool, type ToolRegistry } from "@agent/contracts";
+import {
+  BelayError,
+  type CredentialOwner,
+  type OpenTools,
+  type Tool,
+  type ToolList,
+  type ToolRegistry,
+} from "@agent/contracts";
 import { type AgentOptions, isToolSource, type ToolEntry } from "../options/agent-options.ts";
 import type { Sources } from "./sources.ts";
 
@@ -8,7 +15,7 @@ export class AgentTools implements Pick<ToolRegistry, "get" | "list"> {
   readonly #agent: string;
   readonly #sources: Sources;
   readonly #own: ToolRegistry;
-  readonly #opened = new Set<OpenTools>();
+  readonly #opened = new Set<ToolList & Pick<OpenTools, "byOwner">>();
   readonly #ours: Ours;
 
   private constructor(agent: string, own: ToolRegistry, sources: Sources, ours: Ours) {
@@ -44,6 +51,43 @@ export class AgentTools implements Pick<ToolRegistry, "get" | "list"> {
 
   list(): readonly Tool[] {
     return [...this.#own.list(), ...this.#served(), ...this.#ours.listed];
+  }
+
+  /** Whether a source has tools that it lists only for a scope's and user's own credential. */
+  get differByOwner(): boolean {
+    for (const { byOwner } of this.#opened) if (byOwner) return true;
+    return false;
+  }
+
+  /** Whether such a source could list a tool of this name. */
+  mayList(name: string): boolean {
+    for (const { byOwner } of this.#opened) if (byOwner?.mayList(name)) return true;
+    return false;
+  }
+
+  /** Whether this is the name of a tool, or could be for some owner. */
+  mayHave(name: string): boolean {
+    return this.get(name) !== undefined || this.mayList(name);
+  }
+
+  /** Whether the tool of this name is `visible`. One that is listed by owner must be so in each source that may list it. */
+  shows(name: string): boolean {
+    const tool = this.get(name);
+    if (tool) return tool.visible === true;
+    const sources = [...this.#opened].filter(({ byOwner }) => byOwner?.mayList(name));
+    return sources.length > 0 && sources.every(({ byOwner }) => byOwner?.shows(name));
+  }
+
+  /** These tools, and those that are listed for this owner. */
+  async listedFor(owner: CredentialOwner, signal: AbortSignal): Promise<AgentTools> {
+    const listings = [...this.#opened].flatMap(({ byOwner }) => byOwner?.listFor(owner, signal) ?? []);
+    return this.with(await Promise.all(listings));
+  }
+
+  with(lists: readonly ToolList[]): AgentTools {
+    const all = new AgentTools(this.#agent, this.#own, this.#sources, this.#ours);
+    for (const source of [...this.#opened, ...lists]) all.#opened.add(source);
+    return all;
   }
 
   isUnlisted(name: string): boolean {

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import {
   type AiSdkModel,
+  byCredential,
   configOf,
   credentialsIn,
   familyWindow,
@@ -9,6 +10,7 @@ import {
   loadPriceList,
   type ModelConfig,
   type ModelKit,
+  type ModelOptions,
   modelObjectSchema,
   type OneModel,
   type Parser,
@@ -21,7 +23,7 @@ import {
   type ServerOptions,
   tariffAt,
 } from "@agent/capability-llm";
-import { BelayError, type Embedder, type Model } from "@agent/contracts";
+import { BelayError, type CredentialOwner, type Credentials, type Embedder, type Model } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { ModelPlan } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
@@ -32,23 +34,26 @@ import type { RuntimeOptions } from "../options/runtime-options.ts";
 export type WiredModel = Omit<ModelPlan, "key"> & ModelKit & Pick<Resolved, "priceListId">;
 
 /**
- * Makes a runtime's models from its `providers` and `prices`. Each credential that it finds goes to `onSecrets`, to be
- * redacted.
+ * Makes a runtime's models from its `providers` and `prices`. Each configured credential that it finds goes to
+ * `onSecrets`, to be redacted.
  */
 export class ModelFactory {
   readonly #options: Pick<RuntimeOptions, "providers" | "prices">;
   readonly #baseDir: string;
   readonly #onSecrets: (secrets: string[]) => void;
+  readonly #credentials: Credentials | undefined;
   #priceList: PriceList | undefined;
 
   constructor(
     options: Pick<RuntimeOptions, "providers" | "prices">,
     baseDir: string,
     onSecrets: (secrets: string[]) => void,
+    credentials?: Credentials,
   ) {
     this.#options = options;
     this.#baseDir = baseDir;
     this.#onSecrets = onSecrets;
+    this.#credentials = credentials;
   }
 
   /** Loading the price list takes some 80 ms, so this is called only if a model may need it. */
@@ -57,7 +62,11 @@ export class ModelFactory {
   }
 
   make(choice: OneModel, agentParser: Parser = "auto"): WiredModel {
-    const config = isModelObject(choice) ? undefined : configOf(choice, process.env);
+    const { config, withOwn } = isModelObject(choice)
+      ? {}
+      : this.#byCredential(configOf(choice, process.env), (own, keyName) => this.#resolve(own, keyName).model);
+    // The credentials are registered before a user's provider runs, because an error that it throws may quote them.
+    if (config && typeof this.#ownProvider(config.provider) === "function") this.#onSecrets(credentialsIn(config));
     const resolved = config ? this.#resolve(config) : wrapped(choice as Model | AiSdkModel);
     const { model, secrets, priceListId, statesCost, baseUrl = config?.baseUrl } = resolved;
     this.#onSecrets(secrets);
@@ -71,6 +80,7 @@ export class ModelFactory {
       provider,
       id,
       model,
+      ...(withOwn && { withOwn, hasOwnKey: true as const }),
       // The endpoint is stored in the journal as a hash, because an address can hold a credential.
       endpoint: baseUrl && hash("sha256", baseUrl, "hex").slice(0, 8),
       parser: typeof parser === "string" ? parsers[parser] : parser,
@@ -93,7 +103,7 @@ export class ModelFactory {
     return { ...model, contextWindow, ...(!model.price && { price, tariff }) };
   }
 
-  embedder(choice: string | ModelConfig): Embedder {
+  embedder(choice: string | ModelOptions): Embedder {
     const { provider } = configOf(choice, {});
     if (typeof this.#ownProvider(provider) === "function") {
       throw new BelayError(
@@ -101,18 +111,36 @@ export class ModelFactory {
         `Provider "${provider}" makes chat models. For embeddings, give a server's options or an Embedder.`,
       );
     }
-    const { embedder, secrets } = resolveEmbedder(choice, this.#resolver());
+    const { config, withOwn } = this.#byCredential(
+      configOf(choice === "auto" ? "local" : choice, process.env),
+      (own, keyName) => resolveEmbedder(own, this.#resolver(keyName)).embedder,
+    );
+    const { embedder, secrets } = resolveEmbedder(config, this.#resolver());
     this.#onSecrets(secrets);
-    return embedder;
+    if (!withOwn) return embedder;
+    const { signal } = new AbortController();
+    const embedFor = (scope: string, texts: readonly string[]): Promise<number[][]> =>
+      withOwn(ownerOfMemories(scope), signal, (own) => own.embed(texts));
+    return { id: embedder.id, embed: (texts) => embedFor("", texts), embedFor };
+  }
+
+  #byCredential<Made>(
+    options: ModelOptions,
+    make: (config: ModelConfig, keyName: string) => Made,
+  ): ReturnType<typeof byCredential<Made>> {
+    const own = this.#ownProvider(options.provider);
+    const provider = typeof own === "function" ? undefined : own;
+    return byCredential(options, { provider, credentials: this.#credentials }, make);
   }
 
   /**
    * What capability-llm needs to resolve a name. The cast is safe because providers that are functions are handled
-   * before this is used.
+   * before this is used, and a config overrides each credential of its provider's.
    */
-  #resolver(): Parameters<typeof resolveModel>[1] {
+  #resolver(keyName?: string): Parameters<typeof resolveModel>[1] {
     return {
       env: process.env,
+      keyName,
       baseDir: this.#baseDir,
       servers: this.#options.providers as Record<string, ServerOptions>,
     };
@@ -124,17 +152,21 @@ export class ModelFactory {
     return Object.hasOwn(providers, name) ? providers[name] : undefined;
   }
 
-  #resolve(config: ModelConfig): Resolved {
+  #resolve(config: ModelConfig, keyName?: string): Resolved {
     const own = this.#ownProvider(config.provider);
     if (typeof own === "function") {
-      // The credentials are registered before the user's function runs, because an error that it throws may quote them.
-      this.#onSecrets(credentialsIn(config));
       const made = check(modelObjectSchema, own(config), `What provider "${config.provider}" returned`);
       const { cache, idleTimeoutMs } = config;
       return wrapped(isAiSdkModel(made) ? fromAiSdk(made, { cache, idleTimeoutMs }) : made);
     }
-    return resolveModel(config, this.#resolver());
+    return resolveModel(config, this.#resolver(keyName));
   }
+}
+
+/** The scope and user that a scope of long-term memory stands for. Only the user's id is known there. */
+export function ownerOfMemories(memoryScope: string): CredentialOwner {
+  const [scope, id] = memoryScope.split("\u001f");
+  return { scope: scope || undefined, user: id === undefined ? undefined : { id } };
 }
 
 export function isModelObject(choice: OneModel): choice is Model | AiSdkModel {

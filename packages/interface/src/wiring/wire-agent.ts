@@ -28,12 +28,13 @@ import { type AgentOptions, type Member, nameOf } from "../options/agent-options
 import type { ContextOptions } from "../options/context-options.ts";
 import { membersOf } from "../options/members.ts";
 import { interpolate } from "../options/variables.ts";
-import { type AgentParts, agentCapabilities } from "./agent-capabilities.ts";
+import type { AgentParts } from "./agent-capabilities.ts";
 import { AgentTools } from "./agent-tools.ts";
 import type { ModelFactory } from "./model-factory.ts";
 import type { Sources } from "./sources.ts";
-import { assertDenials, type Guards, toolsWithin, wireGuards } from "./wire-guards.ts";
+import { assertDenials, type Guards, wireGuards } from "./wire-guards.ts";
 import { wireModels } from "./wire-models.ts";
+import { wireTools } from "./wire-tools.ts";
 
 export type WiredAgent = AgentPlan & {
   tools: AgentTools;
@@ -80,18 +81,18 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     ...workers.map((one) => delegateTool(shared.describe(nameOf(one)))),
     ...handoffs.map((one) => handoffTool(shared.describe(nameOf(one)))),
   ]);
-  if (isRecord(settings.toolChoice) && !registry.get(settings.toolChoice.name)) {
+  if (isRecord(settings.toolChoice) && !registry.mayHave(settings.toolChoice.name)) {
     const message = `Agent "${name}" must call "${settings.toolChoice.name}" (settings.toolChoice), but has no such tool. Check the name.`;
     throw new BelayError("invalid_config", message);
   }
   assertApprovals(options, registry);
   const own = await wireGuards(options, factory);
-  assertDenials(`agent "${name}"`, own.permissions, registry.list());
+  assertDenials(`agent "${name}"`, own.permissions, registry.list(), (tool) => registry.mayList(tool));
   const rules = [...own.permissions, ...shared.guards.permissions];
-  const within: AgentParts["within"] = (access) => toolsWithin(registry, name, rules, access);
   const { approvals, approvalTimeoutMs, allowAfterUntrusted: allowed = [] } = options;
   const allowAfterUntrusted = (tool: string): boolean => isNamedBy(allowed, tool);
-  const toolset = { tools: registry, approvals, approvalTimeoutMs, allowAfterUntrusted, secrets: shared.secrets };
+  const { credentials } = shared.sources.host;
+  const toolset = { approvals, approvalTimeoutMs, allowAfterUntrusted, secrets: shared.secrets, credentials };
   const { modelFor, ...models } = await wireModels(options, forSummaries, factory);
   const memory = options.memory ? await memoryOf(shared.memory) : undefined;
   const { recall = false } = isRecord(options.memory) ? options.memory : {};
@@ -100,8 +101,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     name,
     middleware: [...own.middleware, ...shared.guards.middleware],
     members: membersOf(options).map(nameOf),
-    capabilities: agentCapabilities({ modelFor, toolset, within, output, memory }),
-    toolsFor: (access) => (access ? within(access) : registry).list(),
+    ...wireTools(registry, { name, settings: toolset, rules, modelFor, output, memory }),
     approvalTimeoutMs,
     ...models,
     context: {
@@ -116,7 +116,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
     output,
     instructions: typeof instructions === "object" ? readInstructions(instructions.file, baseDir) : instructions,
     tools: registry,
-    shows: (tool) => registry.get(tool)?.visible === true || isNamedBy(options.visibleTools ?? [], tool),
+    shows: (tool) => registry.shows(tool) || isNamedBy(options.visibleTools ?? [], tool),
     settings,
     limits,
     retry: { ...defaultRetry, ...retry },
@@ -139,7 +139,7 @@ async function memoryOf(store: LongTermMemory): Promise<AgentParts["memory"]> {
 
 function assertApprovals({ name, approvals = {} }: AgentOptions, registry: AgentTools): void {
   // A misspelt name would leave the real tool unguarded.
-  const stray = Object.keys(approvals).find((tool) => !registry.get(tool));
+  const stray = Object.keys(approvals).find((tool) => !registry.mayHave(tool));
   if (stray === undefined) return;
   const known = registry.list().map((tool) => tool.name);
   const message = `The approvals of agent "${name}" name "${stray}", which is not one of its tools (${known.join(", ") || "it has none"}). Check the name.`;

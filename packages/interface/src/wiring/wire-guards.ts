@@ -40,10 +40,15 @@ export function toolsWithin(
   };
 }
 
-/** A misspelt name would leave the real tool allowed. */
-export function assertDenials(owner: string, rules: readonly Permission[], tools: readonly Tool[]): void {
+/** A misspelt name would leave the real tool allowed. `mayList` tells the names that a server could still list. */
+export function assertDenials(
+  owner: string,
+  rules: readonly Permission[],
+  tools: readonly Tool[],
+  mayList: (name: string) => boolean,
+): void {
   const names = rules.flatMap(({ deny = [] }) => deny).filter((name) => !name.includes("*"));
-  const stray = names.find((name) => !tools.some((tool) => tool.name === name));
+  const stray = names.find((name) => !tools.some((tool) => tool.name === name) && !mayList(name));
   if (stray === undefined) return;
   const message = `The permissions of ${owner} deny "${stray}", which is no tool there. Check the name, or write "${stray}*" for one that is registered later.`;
   throw new BelayError("invalid_config", message);

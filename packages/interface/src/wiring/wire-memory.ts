@@ -1,6 +1,14 @@
-import { BelayError, type Logger, type LongTermMemory, messageOf, type Secrets, type Store } from "@agent/contracts";
+import {
+  BelayError,
+  type Logger,
+  type LongTermMemory,
+  messageOf,
+  type Secrets,
+  type Store,
+  secretsOf,
+} from "@agent/contracts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
-import type { ModelFactory } from "./model-factory.ts";
+import { type ModelFactory, ownerOfMemories } from "./model-factory.ts";
 
 export type MemoryParts = { store: Store; factory: ModelFactory; secrets: Secrets; logger?: Logger };
 
@@ -17,11 +25,12 @@ export function wireMemory(
     });
     return opening;
   };
+  const scrub = <Value>(scope: string, value: Value): Value =>
+    secretsOf(parts().secrets, ownerOfMemories(scope).scope).scrub(value);
   return {
     open,
-    store: async (scope, memories, more) =>
-      (await open()).store(scope, parts().secrets.scrub(memories), parts().secrets.scrub(more)),
-    search: async (scope, query, more) => (await open()).search(scope, parts().secrets.scrub(query), more),
+    store: async (scope, memories, more) => (await open()).store(scope, scrub(scope, memories), scrub(scope, more)),
+    search: async (scope, query, more) => (await open()).search(scope, scrub(scope, query), more),
     list: async (scope, query) => (await open()).list(scope, query),
     remove: async (scope, ids) => (await open()).remove(scope, ids),
     forget: async (scope, threshold) => (await open()).forget(scope, threshold),

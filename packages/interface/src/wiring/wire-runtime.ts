@@ -3,6 +3,8 @@ import { readArtifactTool } from "@agent/capability-tools";
 import { BelayError, type Logger, type LongTermMemory, type Secrets, type Store, version } from "@agent/contracts";
 import {
   credentialShapes,
+  credentialsFrom,
+  FetchedSecrets,
   knownSecrets,
   openStore,
   pinoLogger,
@@ -52,8 +54,11 @@ async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory)
     const message = "With no worker here, runs need a store that another process can reach. Use SQLite or PostgreSQL.";
     throw new BelayError("invalid_config", message);
   }
-  const secrets = knownSecrets([...secretsInEnv(process.env), ...secretsIn(options)]);
-  const factory = new Factory(options, baseDir, secrets.add);
+  const configured = knownSecrets([...secretsInEnv(process.env), ...secretsIn(options)]);
+  const fetched = new FetchedSecrets();
+  const secrets = fetched.besides(configured);
+  const credentials = credentialsFrom(options.credentials, fetched);
+  const factory = new Factory(options, baseDir, configured.add, credentials);
   // The store is opened last, so that a bad config leaves no file behind. Tools need it only once they run.
   let parts: MemoryParts;
   const memory = wireMemory(options.memory, () => parts);
@@ -73,10 +78,10 @@ async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory)
       options.logger ??
       (log && level !== "silent" ? own(await pinoLogger({ level, destination: place })).logger : undefined);
     const safe = logger && safeLogger(logger, secrets);
-    const sources = own(new Sources({ baseDir, addSecrets: secrets.add, logger: safe }));
+    const sources = own(new Sources({ baseDir, addSecrets: configured.add, logger: safe, credentials }));
     const shared = { baseDir, factory, memory, artifactReader: reader, sources, secrets };
     let team = await wireTeam(options, shared);
-    const executor = wireExecutor(options, () => team);
+    const executor = wireExecutor(options, () => team, credentials);
     const store = typeof storeOption === "string" ? own(await openStore(storeOption, baseDir)) : storeOption;
     parts = { store, factory, secrets, logger: safe };
     if ([...team.agents.values()].some((agent) => agent.memory)) await memory.open();
@@ -111,8 +116,11 @@ async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory)
     };
     const reload = (next: RuntimeOptions): Promise<void> =>
       sources.replacing(async () => {
-        secrets.add(secretsIn(next));
-        const wired = await wireTeam(next, { ...shared, factory: new Factory(next, baseDir, secrets.add) });
+        configured.add(secretsIn(next));
+        const wired = await wireTeam(next, {
+          ...shared,
+          factory: new Factory(next, baseDir, configured.add, credentials),
+        });
         const unused = engine.replaceAgents(wired.plans);
         team = wired;
         return { unused };

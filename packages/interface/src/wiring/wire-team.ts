@@ -1,5 +1,5 @@
 import { providerNames } from "@agent/capability-llm";
-import { BelayError, type Executor } from "@agent/contracts";
+import { BelayError, type Credentials, type Executor } from "@agent/contracts";
 import { unknownNameWarnings } from "../guards/guarded-names.ts";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
 import { warnOfUnusedOptions } from "../options/unused-options.ts";
@@ -20,16 +20,25 @@ export async function wireTeam(
   const providers = providersOf(options, agents);
   assertProviders(options, providers);
   const tools = agents.flatMap((agent) => agent.tools.list());
-  if (agents.length > 0) assertDenials("the runtime", guards.permissions, tools);
+  const mayList = (name: string): boolean => agents.some((agent) => agent.tools.mayList(name));
+  if (agents.length > 0) assertDenials("the runtime", guards.permissions, tools, mayList);
   const middleware = agents.flatMap((agent) => agent.middleware);
-  const unknownNames = unknownNameWarnings(middleware, tools, team.plans.size > agents.length);
+  const unknownNames = unknownNameWarnings(
+    middleware,
+    tools,
+    team.plans.size > agents.length || agents.some((agent) => agent.tools.differByOwner),
+  );
   for (const warning of unknownNames) process.emitWarning(warning);
-  warnOfUnusedOptions(options, { toolsOf: (name) => team.agents.get(name)?.tools.list() ?? [], providers });
+  warnOfUnusedOptions(options, {
+    toolsOf: (name) => team.agents.get(name)?.tools.list() ?? [],
+    providers,
+    listsMore: (name) => team.agents.get(name)?.tools.differByOwner ?? false,
+  });
   return team;
 }
 
-export function wireExecutor({ executor }: RuntimeOptions, team: () => Team): Executor {
-  const standard = standardExecutor((name) => team().agents.get(name)?.capabilities);
+export function wireExecutor({ executor }: RuntimeOptions, team: () => Team, credentials?: Credentials): Executor {
+  const standard = standardExecutor((name) => team().agents.get(name)?.capabilities, credentials);
   return typeof executor === "function" ? executor(standard) : (executor ?? standard);
 }
 

@@ -2,6 +2,7 @@ import type {
   Access,
   AgentCapabilities,
   ContextPolicy,
+  CredentialOwner,
   Json,
   JsonSchema,
   Limits,
@@ -48,6 +49,7 @@ export type AgentPlan = {
   toolsFor(access?: Access): readonly Tool[];
   /** Goes to the executor with each of this agent's tasks. */
   capabilities?: AgentCapabilities;
+  ownTools?: OwnTools;
   /** The agent's own middleware, then the runtime's, which therefore has the last word. */
   middleware: readonly Middleware[];
   approvalTimeoutMs?: number;
@@ -62,6 +64,18 @@ export type AgentPlan = {
   retry: RetryPolicy;
 };
 
+/** The tools of an agent that servers list for each run's own credentials. A plan's `toolsFor` is without them. */
+export type OwnTools = {
+  /** Whether the agent has any such server now. */
+  areNeeded(): boolean;
+  /** Whether a tool of this name could be among them. */
+  mayList(name: string): boolean;
+  /** Asks the servers, and gives the parts of the plan that change. Rejects with a `BelayError`. */
+  list(owner: CredentialOwner, signal: AbortSignal): Promise<Pick<AgentPlan, "toolsFor" | "capabilities">>;
+  /** The same, as if the servers had listed these. */
+  assume(tools: readonly Tool[]): Pick<AgentPlan, "toolsFor" | "capabilities">;
+};
+
 export type Instructions = string | ((context: { data?: Json; scope?: string; user?: User }) => string);
 
 /** `key` is what the executor knows the model by, and `endpoint` tells apart servers that use one name. */
@@ -70,6 +84,8 @@ export type ModelPlan = Pick<Model, "provider" | "id" | "contextWindow" | "price
   endpoint?: string;
   /** Each of its replies states its charge, so a cost limit needs no price. */
   statesCost?: true;
+  /** Its key differs by scope and user, so what its vendor says of one run's limits may not hold for another's. */
+  hasOwnKey?: true;
 };
 
 /** What a run's model may be chosen by. `input` is the text of its last message. */

@@ -16,6 +16,7 @@ import { Flows } from "./flows.ts";
 import type { Lease } from "./lease.ts";
 import { isDriven, planTick } from "./plan-tick.ts";
 import { TaskPool } from "./task-pool.ts";
+import { ToolListings } from "./tool-listings.ts";
 
 /** What a driver is given for one session. `claims` are the ids of the top-level runs that it may give a turn. */
 export type Drive = {
@@ -56,6 +57,7 @@ export async function drive(
   };
   const pool = new TaskPool(context, journal, asyncContexts, slot, alarm.ring);
   const flows = new Flows(context, session, asyncContexts, alarm.ring);
+  const listings = new ToolListings(alarm.ring);
   let manifests: ReadonlyMap<string, Manifest> = new Map();
   let heldSince = clock.now();
   try {
@@ -64,7 +66,17 @@ export async function drive(
     for (;;) {
       alarm.reset();
       if (lease.failure) throw lease.failure;
-      const planner = { context, pool, flows, session, manifests, claims, asyncContexts, draining: isClosing() };
+      const planner = {
+        context,
+        pool,
+        flows,
+        listings,
+        session,
+        manifests,
+        claims,
+        asyncContexts,
+        draining: isClosing(),
+      };
       const tick = await commit((draft) => {
         if (lease.hadOutage) draft.addAll(afterOutage(draft.state, draft.now));
         lease.hadOutage = false;
@@ -82,6 +94,7 @@ export async function drive(
       const { state } = journal;
       for (const launch of tick.launches.values()) pool.launch(launch, state);
       pool.keepQueued(tick.queued);
+      listings.keepWaiting(state);
       pool.abort((run) => planner.draining || !isDriven(state, run));
       if (!planner.draining) flows.follow(state, manifests);
 
@@ -105,6 +118,7 @@ export async function drive(
     throw (await lease.release().catch(() => {})) === "fenced" ? fenced(session) : error;
   } finally {
     flows.keep([]);
+    listings.keepWaiting();
   }
   await lease.release();
 }

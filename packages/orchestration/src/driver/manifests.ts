@@ -7,6 +7,7 @@ import {
   messageOf,
   type RunError,
   type Secrets,
+  secretsOf,
   synchronous,
   toTaskError,
 } from "@agent/contracts";
@@ -56,6 +57,7 @@ export function currentManifest(
 }
 
 type Parts = { instructions: string; tools: readonly ListedTool[]; choice: ModelChoice };
+type Latest = Parts & { manifest: Manifest; scope?: string; isShared: boolean };
 
 /**
  * What a manifest depends on besides its agent. `mayWithdraw` and `readsArtifacts` each add one of Belay's own tools:
@@ -71,7 +73,7 @@ export type ManifestSource = (agent: AgentPlan, context: ManifestContext) => Man
  * same.
  */
 export function manifestSource(version: string, secrets: Secrets): ManifestSource {
-  const latestOf = new WeakMap<AgentPlan, Map<string, Parts & { manifest: Manifest }>>();
+  const latestOf = new WeakMap<AgentPlan, Map<string, Latest>>();
   return (agent, { choice, mayWithdraw, readsArtifacts, ...access }) => {
     const { user, data, scope } = access;
     const own =
@@ -87,12 +89,15 @@ export function manifestSource(version: string, secrets: Secrets): ManifestSourc
       ...(readsArtifacts ? [agent.artifactReader] : []),
     ];
     const key = `${mayWithdraw} ${readsArtifacts}`;
-    const latest = latestOf.get(agent) ?? new Map<string, Parts & { manifest: Manifest }>();
+    const latest = latestOf.get(agent) ?? new Map<string, Latest>();
     const known = latest.get(key);
     const sameTools = known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]);
-    if (sameTools && known.instructions === instructions && known.choice === choice) return known.manifest;
-    const manifest = build(agent, { instructions, tools, choice }, version, secrets);
-    latestOf.set(agent, latest.set(key, { instructions, tools, choice, manifest }));
+    const isSame = sameTools && known.instructions === instructions && known.choice === choice;
+    if (isSame && (known.isShared || known.scope === scope)) return known.manifest;
+    const manifest = build(agent, { instructions, tools, choice }, version, secretsOf(secrets, scope));
+    // What is redacted in it may be this scope's own credential, and ordinary text to any other scope.
+    const isShared = !manifest.blob.text.includes("[redacted]");
+    latestOf.set(agent, latest.set(key, { instructions, tools, choice, manifest, scope, isShared }));
     return manifest;
   };
 }
@@ -122,6 +127,7 @@ function build(agent: AgentPlan, { instructions, tools, choice }: Parts, version
       effect,
       version,
     })),
+    ownTools: ownToolsAmong(tools),
   };
   const stored = withoutSecrets(whole, secrets);
   const blob = manifestBlob(stored);
@@ -142,6 +148,15 @@ function build(agent: AgentPlan, { instructions, tools, choice }: Parts, version
     retry,
   };
   return { blob, config, agent, choice, readsArtifacts: tools.includes(agent.artifactReader), ...prompt };
+}
+
+function ownToolsAmong(tools: readonly ListedTool[]): StoredManifest["ownTools"] {
+  const own = tools.filter(({ reserve }) => reserve);
+  if (own.length === 0) return undefined;
+  return [...new Set(own.map((tool) => tool.sourceInstructions))].map((instructions) => ({
+    names: own.filter((tool) => tool.sourceInstructions === instructions).map(({ name }) => name),
+    instructions,
+  }));
 }
 
 /** Drops a forced choice of tool if the run may not use that tool, or has no tools at all. */

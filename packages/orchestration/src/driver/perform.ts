@@ -1,4 +1,4 @@
-import type { ExecuteOptions, PreparedCall, Tool } from "@agent/contracts";
+import { type ExecuteOptions, type PreparedCall, secretsOf, type Tool } from "@agent/contracts";
 import type { AgentPlan } from "../core/agent-plan.ts";
 import { unknownAgent } from "../core/errors.ts";
 import { isFlow } from "../core/lookups.ts";
@@ -23,7 +23,7 @@ export type TaskContext = { run: Run; agent: AgentPlan; state: SessionState; ste
 
 /** Carries out one task under its agent's middleware. Never rejects. */
 export async function perform(
-  { executor, store, secrets, outputFilter, clock, ids }: DriverContext,
+  { executor, store, secrets: all, outputFilter, clock, ids }: DriverContext,
   task: Task,
   { run, agent, state, step }: TaskContext,
   given: Omit<ExecuteOptions, "agent">,
@@ -36,6 +36,7 @@ export async function perform(
   const purpose = task.purpose === "flow" ? undefined : task.purpose;
   const place = { run, state, session: task.contextRef.session, purpose };
   const { guarding, charges } = guardingFor(agent, place, options.signal, clock);
+  const secrets = secretsOf(all, state.scope);
   const held = heldOf(run);
   const approved = held?.hook === "beforeModel" ? held.digest : undefined;
   const performed = await (task.kind === "tool"

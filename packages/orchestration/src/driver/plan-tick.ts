@@ -1,4 +1,11 @@
-import { type BelayError, isBelayError, type ModelRequest, type RunError, type Secrets } from "@agent/contracts";
+import {
+  type BelayError,
+  isBelayError,
+  type ModelRequest,
+  type RunError,
+  type Secrets,
+  secretsOf,
+} from "@agent/contracts";
 import type { Manifest, Step } from "../core/agent-plan.ts";
 import { failing, type ModelWork, starting, type Work } from "../core/command.ts";
 import { unknownAgent } from "../core/errors.ts";
@@ -7,6 +14,7 @@ import type { Run, SessionState } from "../core/state.ts";
 import { taskIdOf } from "../core/tasks.ts";
 import { hasArtifacts } from "../features/artifacts/artifacts.ts";
 import { windowKey } from "../features/compaction/window.ts";
+import { failingWith } from "../features/credentials/missing-credentials.ts";
 import { changeOf } from "../features/guards/guard-model.ts";
 import { isJustHanded } from "../features/handoffs/handoffs.ts";
 import { becomingUnknown } from "../features/unknown-outcomes/results.ts";
@@ -14,6 +22,7 @@ import { rootIdOf } from "../features/unknown-outcomes/state.ts";
 import type { Draft } from "../journal/draft.ts";
 import { secretInName } from "../journal/without-secrets.ts";
 import { standardRequest } from "../kinds/agent/agent.ts";
+import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import { flowEvents } from "../kinds/flow/flow-events.ts";
 import { type Decision, decide, hasStarted } from "../machine/decide.ts";
 import type { AnyEvent } from "../machine/features.ts";
@@ -25,6 +34,7 @@ import type { DriverContext } from "./context.ts";
 import type { Flows } from "./flows.ts";
 import { currentManifest } from "./manifests.ts";
 import type { FinishedTask, Launch, TaskPool } from "./task-pool.ts";
+import type { ToolListings } from "./tool-listings.ts";
 
 // One tick of the driver's loop: turning results and decisions into events, and listing the tasks to start once those
 // are stored.
@@ -53,6 +63,7 @@ export type Planner = Pick<Tick, "manifests"> & {
   pool: TaskPool;
   session: string;
   flows: Flows;
+  listings: ToolListings;
   draining: boolean;
   claims: Set<string>;
   asyncContexts: AsyncContexts;
@@ -104,7 +115,7 @@ function recordResult(done: FinishedTask, draft: Draft, { context, draining }: P
     wasAborted ? afterClosing(done) : eventsFor(draft.state, done, { env: draft, model, windows, isOverdue }),
   );
   const stated = result.status !== "success" && result.error.code === "context_overflow" && result.error.contextWindow;
-  if (model && stated) windows.set(windowKey(model), stated);
+  if (model && stated && !model.hasOwnKey) windows.set(windowKey(model), stated);
 }
 
 /** Carries out one decision, or notes when it falls due. Returns whether the state has changed. */
@@ -142,7 +153,9 @@ function lookAtFlow(run: Run, isIdle: boolean, draft: Draft, tick: Tick, { flows
   const status = flows.of(run.id)?.status(run, draft.now) ?? { type: "busy" };
   if (status.type === "busy" && status.until) wakeBy(tick, status.until);
   draft.addAll(
-    flowEvents(draft.state, run, status, isIdle, draft.ids, (step) => unstorableName(step, context.secrets)),
+    flowEvents(draft.state, run, status, isIdle, draft.ids, (step) =>
+      unstorableName(step, secretsOf(context.secrets, draft.state.scope)),
+    ),
   );
 }
 
@@ -156,7 +169,7 @@ function unstorableName({ name, action, input }: Step, secrets: Secrets): RunErr
 }
 
 /** Gives the run its turn, under the manifest that the current code makes for it. */
-function activate(run: Run, draft: Draft, tick: Tick, { context, session, flows }: Planner): void {
+function activate(run: Run, draft: Draft, tick: Tick, { context, session, flows, listings }: Planner): void {
   if (flows.isReplaying(findRun(draft.state, run.parent?.run))) return;
   // A child, or an agent that is handed to, comes from the same team as the agent before it.
   const before = tick.manifests.get(run.parent?.run ?? (isJustHanded(run) ? run.id : ""));
@@ -165,7 +178,10 @@ function activate(run: Run, draft: Draft, tick: Tick, { context, session, flows 
     tick.blocked = unknownAgent(run.agent, context.agents, run.parent?.root ?? run.id);
     return;
   }
-  const manifest = currentManifest(context.manifestOf, agent, { state: draft.seenBy(run), session, run });
+  const listed = isConsolidation(run) ? agent : listings.agentFor(agent, draft.state, run);
+  if (!listed) return;
+  if ("code" in listed) return void draft.addAll(failingWith(draft.state, run, listed));
+  const manifest = currentManifest(context.manifestOf, listed, { state: draft.seenBy(run), session, run });
   if ("code" in manifest) return void draft.addAll(failing(run, manifest));
   const limits = flows.changedLimits(draft.state, run);
   if (limits) draft.add({ type: "run.resumed", run: run.id, limits });

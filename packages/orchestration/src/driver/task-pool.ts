@@ -4,6 +4,7 @@ import {
   type ExecutionResult,
   noteDelta,
   type Secrets,
+  secretsOf,
   type Tool,
   type ToolTask,
 } from "@agent/contracts";
@@ -183,7 +184,13 @@ export class TaskPool {
     };
     const performed = await inContext(() => perform(this.#context, task, about, options));
     if (write && !hasEnded && hasOutlivedTimeout(performed.result)) overdueWrites.add(write);
-    return { ...performed, task, result: withoutSecretCalls(performed.result, secrets), streamed, startedAt };
+    return {
+      ...performed,
+      task,
+      result: withoutSecretCalls(performed.result, secretsOf(secrets, about.state.scope)),
+      streamed,
+      startedAt,
+    };
   }
 }
 

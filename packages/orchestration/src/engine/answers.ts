@@ -1,4 +1,4 @@
-import { type Answer, BelayError, type CloseReason, type Interrupt, isSameJson } from "@agent/contracts";
+import { type Answer, BelayError, type CloseReason, type Interrupt, isSameJson, secretsOf } from "@agent/contracts";
 import type { EventOf } from "../core/events.ts";
 import { findCall, findInterrupt, findRun, isFlow } from "../core/lookups.ts";
 import type { DriverContext } from "../driver/context.ts";
@@ -39,7 +39,11 @@ export async function storeAnswer(
     draft.add({ type: "interrupt.answered", run, interrupt: id, answer, edited });
     return root;
   });
-  if (run === undefined) assertRepeat(await interruptRecord(context.store, id), context.secrets.scrub(answer));
+  if (run === undefined)
+    assertRepeat(
+      await interruptRecord(context.store, id),
+      secretsOf(context.secrets, journal.state.scope).scrub(answer),
+    );
   return run ?? interrupt.rootRunId;
 }
 
@@ -60,7 +64,7 @@ async function edit(
   if (!call || call.withheld || isFlow(run))
     throw refuse("This is no tool's call, so it cannot be edited. Approve it as it is, or deny it.");
   const text = JSON.stringify(input);
-  if (context.secrets.foundIn(text))
+  if (secretsOf(context.secrets, journal.state.scope).foundIn(text))
     throw refuse("The arguments hold a configured credential, which cannot be stored. Leave it out.");
   // An agent that only a flow's step names is available only while that flow runs, so the arguments cannot be validated
   // here. They are validated when the call is prepared again, before it runs.

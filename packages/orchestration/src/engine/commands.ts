@@ -123,7 +123,7 @@ export function cancel(draft: Draft, id: string): void {
 export function assertChosen(agent: AgentPlan, chosen: readonly string[] | undefined): void {
   if (!chosen) return;
   const names = agent.toolsFor().map(({ name }) => name);
-  const stray = chosen.find((name) => !name.includes("*") && !names.includes(name));
+  const stray = chosen.find((name) => !name.includes("*") && !names.includes(name) && !agent.ownTools?.mayList(name));
   if (stray === undefined) return;
   const known = names.length === 0 ? "It has none" : `Its tools are: ${names.join(", ")}`;
   throw new BelayError("invalid_input", `Agent "${agent.name}" has no tool "${stray}". ${known}.`);

@@ -1,4 +1,4 @@
-import { type Batch, type Clock, type Ids, type InterruptRow, type Secrets, textOf } from "@agent/contracts";
+import { type Batch, type Clock, type Ids, type InterruptRow, type Secrets, secretsOf, textOf } from "@agent/contracts";
 import { readOnly } from "../core/errors.ts";
 import type { CallResult, RunEvents } from "../core/events.ts";
 import type { Environment } from "../core/feature.ts";
@@ -46,7 +46,8 @@ export class Draft implements Environment {
   /** Each entry's event, with the state before and after it. */
   readonly changes: Change[] = [];
   readonly #session: string;
-  readonly #secrets: Secrets;
+  readonly #allSecrets: Secrets;
+  #secrets: Secrets;
   readonly #blobs: { hash: string; text: string }[] = [];
   /** The last change to each run's row. */
   readonly #runs = new Map<string, Change>();
@@ -60,12 +61,14 @@ export class Draft implements Environment {
     this.random = random;
     this.#session = session;
     this.state = state;
-    this.#secrets = secrets;
+    this.#allSecrets = secrets;
+    this.#secrets = secretsOf(secrets, state.scope);
   }
 
   /** Adds the event, and those that must be stored together with it. */
   add(event: AnyEvent): void {
     if (this.state.origin === "imported") throw readOnly(this.#session);
+    if (event.type === "run.queued" && this.state.seq === 0) this.#secrets = secretsOf(this.#allSecrets, event.scope);
     if (event.type === "run.queued") this.#assertExact(event);
     this.#append(this.#withShortResult(event));
     for (let next = consequenceOf(this.state, event); next; next = consequenceOf(this.state, event)) this.add(next);

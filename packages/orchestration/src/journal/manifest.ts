@@ -12,7 +12,7 @@ import type { Manifest, ModelPlan, Prompt } from "../core/agent-plan.ts";
 import type { PricedModel } from "../core/events.ts";
 
 /** A tool as a manifest lists it. */
-export type ListedTool = ToolSpec & Partial<Pick<Tool, "effect" | "version">>;
+export type ListedTool = ToolSpec & Partial<Pick<Tool, "effect" | "version" | "sourceInstructions" | "reserve">>;
 
 /** What a run depends on besides its history, as it is stored. A change here is a change of the stored format. */
 export type StoredManifest = {
@@ -25,7 +25,9 @@ export type StoredManifest = {
   context: Json;
   summarizer?: PricedModel;
   output?: JsonSchema;
-  tools: ListedTool[];
+  tools: Omit<ListedTool, "sourceInstructions" | "reserve">[];
+  /** The tools that servers listed for the run's own credentials, with what the servers said about using them. */
+  ownTools?: { names: string[]; instructions?: string }[];
 };
 
 /** The manifest's stored text, and the hash that names it. */

@@ -11,6 +11,7 @@ import { seenBy } from "../features/children/child-conversation.ts";
 import { afterAdmission } from "../features/children/children.ts";
 import { afterSummary } from "../features/compaction/compact.ts";
 import { learntWindow, statedWindow } from "../features/compaction/window.ts";
+import { orMissingCredential } from "../features/credentials/missing-credentials.ts";
 import { afterCheck, afterWithholding, type Guarded, hookEvents } from "../features/guards/guarded.ts";
 import { afterRecall } from "../features/recall/recall.ts";
 import { searchOf } from "../features/refusals/refusals.ts";
@@ -38,7 +39,9 @@ export type ResultContext = {
  */
 export function eventsFor(state: SessionState, finished: Finished & Guarded, context: ResultContext): AnyEvent[] {
   const run = findRun(state, finished.task.contextRef.runId);
-  return run ? [...hookEvents(run, finished), ...afterTask(seenBy(state, run), run, finished, context)] : [];
+  if (!run) return [];
+  const usual = (): AnyEvent[] => afterTask(seenBy(state, run), run, finished, context);
+  return [...hookEvents(run, finished), ...orMissingCredential(state, run, finished, usual)];
 }
 
 function afterTask(state: SessionState, run: Run, finished: Finished & Guarded, context: ResultContext): AnyEvent[] {

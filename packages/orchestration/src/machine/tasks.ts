@@ -31,7 +31,8 @@ const modelTimeoutMs = 600_000;
 export function modelTask(work: ModelWork, place: TaskPlace, model: ModelPlan, input: ModelRequest): ModelTask {
   const purpose = work.kind === "summary" ? "summary" : isConsolidation(work.run) && "memory";
   const base = taskBase(work, place, model.timeoutMs ?? modelTimeoutMs);
-  return { kind: "model", model: model.key, input, ...(purpose && { purpose }), ...base };
+  const owner = { scope: place.state.scope, user: work.run.user && structuredClone(work.run.user) };
+  return { kind: "model", model: model.key, input, ...owner, ...(purpose && { purpose }), ...base };
 }
 
 /** The task for any work but a model call. */

@@ -32,6 +32,8 @@ async function checkPreparing(checked: CheckedEvent, call: Call, recorded: objec
   const { comparison, code, run, before, session, current, hooks } = checked;
   const subject = `the call to ${call.tool} in step ${run.steps}`;
   if (hooks.judged) return comparison.skipGuards(subject, checked, "beforeTool");
+  if (checked.recorded.ownTools?.some(({ names }) => names.includes(call.tool)))
+    return comparison.skip(subject, "its tool is listed with a credential");
   const prepare = async (): Promise<object> => {
     const task = toolTask({ kind: "prepare", run, call }, { state: before, session, retry: current.config.retry });
     const options = { ...unobserved(), agent: current.agent.capabilities };

@@ -1,4 +1,4 @@
-import type { Recording, Redactor, ReplayCheck, RunError } from "@agent/contracts";
+import { lacksCredential, type Recording, type Redactor, type ReplayCheck, type RunError } from "@agent/contracts";
 import { type AgentPlan, type Manifest, pricedModel } from "../../core/agent-plan.ts";
 import type { RunConfig } from "../../core/events.ts";
 import { expected, findCall, findRun, isFlow } from "../../core/lookups.ts";
@@ -14,6 +14,7 @@ import { checkInput } from "./check-input.ts";
 import { checkPolicies } from "./check-policies.ts";
 import { stepChecker } from "./check-step.ts";
 import { type CheckedEvent, Comparison, type CurrentCode } from "./comparison.ts";
+import { withRecordedTools } from "./recorded-tools.ts";
 
 /** A run that is being checked. `agents` are those that it can reach, and `manifests` is set once it has started. */
 type CheckedRun = {
@@ -41,9 +42,10 @@ export async function checkReplay(recording: Recording, code: CurrentCode, redac
     const agent = followed.agents.get(run.agent);
     const known = [...followed.agents.keys()].join(", ");
     if (!agent) return void comparison.expect("the agent", run.agent, `none of that name, only: ${known}`);
-    const manifest = currentManifest(manifestOf, agent, { state: seenBy(before, run), session, run });
-    if ("code" in manifest) return void comparison.expect("the start of the run", "it starts", manifest.message);
     const recorded = manifestIn(recording, terms.manifest);
+    const place = { state: seenBy(before, run), session, run };
+    const manifest = currentManifest(manifestOf, withRecordedTools(agent, recorded), place);
+    if ("code" in manifest) return void comparison.expect("the start of the run", "it starts", manifest.message);
     const kind = (config: RunConfig): string =>
       config.isFlow ? "a flow" : config.recalls ? "an agent that recalls memories" : "an agent";
     comparison.expect(`what "${run.agent}" is`, kind(terms), kind(manifest.config));
@@ -53,6 +55,10 @@ export async function checkReplay(recording: Recording, code: CurrentCode, redac
   function failsToStart({ agents }: CheckedRun, run: Run, { session, before }: Change, error: RunError): void {
     const agent = agents.get(run.agent);
     if (!agent || run.parent) return;
+    if (agent.ownTools?.areNeeded() && (lacksCredential(error) || error.code.startsWith("mcp_"))) {
+      comparison.skip("the start of the run", "its tools are listed with a credential");
+      return;
+    }
     const manifest = currentManifest(manifestOf, agent, { state: before, session, run });
     comparison.decide("the start of the run", error.code, "code" in manifest ? manifest.code : "it starts");
   }
