@@ -1,6 +1,7 @@
 import { batchesOf, type LongTermMemory, type MemorySettings, type NewMemory, noSuchPage } from "@agent/contracts";
 import { conditions } from "../stores/conditions.ts";
 import type { Connection } from "../stores/sqlite-connection.ts";
+import { erasureQueries } from "./erasure-queries.ts";
 import { candidatesFor, relevanceOf } from "./hits.ts";
 import { Ranking } from "./ranking.ts";
 import { type Row, removedAtOnce, storable, withId } from "./rows.ts";
@@ -33,7 +34,8 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
     return removed;
   }
 
-  function put(scope: string, id: string, { text, key, source, importance = 0.5, replaces = [] }: NewMemory): Row {
+  function put(scope: string, id: string, one: NewMemory): Row {
+    const { text, key, source, learnedFrom, importance = 0.5, replaces = [] } = one;
     const contradicted = replaces.filter((old) => old !== id);
     remove(scope, contradicted);
     if (key !== undefined) db.run("DELETE FROM memories WHERE scope = ? AND key = ? AND id <> ?", scope, key, id);
@@ -52,14 +54,17 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
     );
     const indexWords = "INSERT INTO memory_words (rowid, scope, words) VALUES (last_insert_rowid(), ?, ?)";
     if (!known) db.run(indexWords, scopeWord(scope), indexedWords(`${key ?? ""} ${text}`));
-    return find(scope, id) as Row;
+    const row = find(scope, id) as Row;
+    if (!known && learnedFrom !== undefined) db.run("INSERT INTO memory_origins VALUES (?, ?)", row.n, learnedFrom);
+    return row;
   }
 
   return {
-    async store(scope, given, { wholeSource } = {}) {
+    async store(scope, given, { wholeSource, signal } = {}) {
       const all = given.map((one) => withId(scope, one));
       const embedded = await vectors?.embedNew(scope, all);
       return db.transactionInTurn(() => {
+        signal?.throwIfAborted();
         deferPurge(db);
         const stored = all.map((one) => put(scope, one.id, one));
         vectors?.save(scope, embedded ?? []);
@@ -111,6 +116,21 @@ export async function sqliteMemory(db: Connection, settings: MemorySettings = {}
         removed += await removeBatch(scope, faded);
       }
       return removed;
+    },
+
+    async erase(scope, user) {
+      let erased = 0;
+      for (const [chosen, ...values] of erasureQueries("", "scope", scope, user)) {
+        const sql = `DELETE FROM memories WHERE n IN (${chosen}) RETURNING n`;
+        for (let count = removedAtOnce; count === removedAtOnce; erased += count) {
+          count = await db.transactionInTurn(() => {
+            deferPurge(db);
+            return db.all(sql, ...values).length;
+          });
+          await afterRemoving(count);
+        }
+      }
+      return erased;
     },
   };
 }
