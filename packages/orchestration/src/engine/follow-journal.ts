@@ -37,7 +37,7 @@ export async function* followJournal(
   const { store, bus, clock, relay } = context;
   const deltas = new HeldDeltas();
   let cursor = after;
-  let mayHaveMoved = true;
+  let [mayHaveMoved, isCatchingUp] = [true, false];
   let wake = (): void => {};
   const onMove = (): void => {
     mayHaveMoved = true;
@@ -53,11 +53,13 @@ export async function* followJournal(
 
   /** The next page, or undefined if the journal that was being read is not there. */
   async function nextPage(): Promise<string[] | undefined> {
+    if (isCatchingUp) await yieldIfDue();
     const length = (await store.head(session))?.seq ?? -1;
     if (length <= cursor) return length === cursor ? [] : undefined;
     const texts = await store.read(session, cursor, eventsPerPage, maxBytes);
     if (texts.length === 0 || !(await mayRead())) return undefined;
-    mayHaveMoved ||= cursor + texts.length < length;
+    isCatchingUp = cursor + texts.length < length;
+    mayHaveMoved ||= isCatchingUp;
     return texts;
   }
 
@@ -74,7 +76,6 @@ export async function* followJournal(
           for (let earlier = deltas.take(cursor); earlier; earlier = deltas.take(cursor)) yield { delta: earlier };
           yield { seq: ++cursor, text };
         }
-        await yieldIfDue();
       } else await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {
