@@ -29,7 +29,15 @@ export function wireMemory(
     secretsOf(parts().secrets, ownerOfMemories(scope).scope).scrub(value);
   return {
     open,
-    store: async (scope, memories, more) => (await open()).store(scope, scrub(scope, memories), scrub(scope, more)),
+    async store(scope, memories, { signal, session, ...more } = {}) {
+      const memory = await open();
+      const stored = await memory.store(scope, scrub(scope, memories), { ...scrub(scope, more), signal });
+      if (session === undefined || (await parts().store.head(session))) return stored;
+      // An erasure removes memories after sessions, so it may have missed these.
+      const ids = stored.map(({ id }) => id);
+      await memory.remove(scope, ids);
+      throw new BelayError("unknown_session", `Session "${session}" has been deleted, so nothing was remembered.`);
+    },
     search: async (scope, query, more) => (await open()).search(scope, scrub(scope, query), more),
     list: async (scope, query) => (await open()).list(scope, query),
     remove: async (scope, ids) => (await open()).remove(scope, ids),

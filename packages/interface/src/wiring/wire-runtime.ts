@@ -16,6 +16,7 @@ import {
 } from "@agent/infra";
 import { artifactReader, Engine, readArtifact, withoutAsyncContext } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
+import { memoryEraser } from "./erase-memories.ts";
 import { ModelFactory } from "./model-factory.ts";
 import { Sources } from "./sources.ts";
 import { StoreHealth } from "./store-health.ts";
@@ -104,6 +105,7 @@ async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory)
       onInterrupt: options.onInterrupt,
       observers: options.observers,
       onRest: telemetry.onRest,
+      eraseMemories: memoryEraser(options.memory, store),
       logger: parts.logger,
       version,
     });
