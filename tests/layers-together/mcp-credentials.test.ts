@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { definition, shop, shopTools, tenantShop } from "../../packages/capability-tools/src/mcp/mcp.fixture.ts";
-import { gate, setUp } from "../../packages/interface/src/harness.fixture.ts";
+import { calling, gate, setUp } from "../../packages/interface/src/harness.fixture.ts";
 import { mcp } from "../../packages/interface/src/index.ts";
 import { assertReplay, scriptedModel } from "../../packages/interface/src/testing.ts";
 
@@ -114,6 +114,36 @@ it("keeps to maxConnections without closing a connection under a call", async ()
   held.open();
   expect(await Promise.all([first, second.outcome()])).toMatchObject([{ status: "done" }, { status: "done" }]);
   expect(open).toEqual([[acme], [globex]]);
+});
+
+it("lists the tools of a worker, and of an agent that is handed to, with the run's credential", async () => {
+  const crm = await tenantShop({ [acme]: shopTools });
+  const tools = [mcp({ ...crm.options, headers })];
+  const member = (name) => ({ name, description: name, model: scriptedModel([calling("look"), "seen"]), tools });
+  const script = [{ calls: [{ name: "w", input: { task: "look" } }] }, calling("transfer_to_h")];
+  let token = "";
+  const team = { workers: [member("w")], handoffs: [member("h")] };
+  const { run, runtime } = await setUp(script, team, { credentials: () => token });
+  const { error, runId } = await run();
+  token = acme;
+  const { output } = await (await runtime.resume(runId)).outcome();
+  expect([error.code, output, crm.calls.length]).toEqual(["missing_credential", "seen", 2]);
+});
+
+it("gives up a listing when the runtime closes, and the next runtime takes the run up", async () => {
+  const crm = await tenantShop({ [acme]: shopTools });
+  const asked = gate();
+  const options = { model: obeying(), tools: [mcp({ ...crm.options, headers })] };
+  const credentials = ({ signal }) => {
+    asked.open(signal);
+    return new Promise(() => {});
+  };
+  const { start, runtime, store } = await setUp([], options, { credentials });
+  const { id } = await start("pay");
+  const signal = await asked.opened;
+  await runtime.close();
+  const next = await setUp([], options, { store, credentials: () => acme });
+  expect([signal.aborted, (await (await next.runtime.resume(id)).outcome()).status]).toEqual([true, "done"]);
 });
 
 it("starts a process for each credential in a server's env", async () => {

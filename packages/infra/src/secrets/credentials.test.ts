@@ -11,6 +11,7 @@ it.each([
   [undefined, "missing_credential", "Give the runtime a credentials function"],
   [() => null, "missing_credential", "is missing. Add it, then resume."],
   [async () => " ", "missing_credential", "is missing"],
+  [() => "k".repeat(32_001), "credential_failed", "more than 32000 characters"],
   [() => ({ token: "abcdefgh1" }), "credential_failed", "a value of type object"],
   [() => Promise.reject(new Error("no entry for Bearer abcdefgh1")), "credential_failed", "for Bearer [redacted]."],
 ])("says whose credential it could not get, and why (%#)", async (source, code, words) => {

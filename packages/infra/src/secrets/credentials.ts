@@ -15,6 +15,8 @@ import { knownSecrets } from "./known-secrets.ts";
 import { redactor } from "./redactor.ts";
 
 const fetchTimeoutMs = 10_000;
+/** Each must be remembered for redaction, in every form that it can take. */
+const longestCredential = 32_000;
 
 /** Credentials from a user's function. Nothing is cached, so a credential that has been rotated is used at once. */
 export function credentialsFrom(source: CredentialSource | undefined, secrets: FetchedSecrets): Credentials {
@@ -70,6 +72,7 @@ async function fetchFrom(
   if (fetched.status !== "returned") throw failed("did not answer in time");
   const value = fetched.value ?? "";
   if (typeof value !== "string") throw failed(`must return a string, and returned a value of type ${typeof value}`);
+  if (value.length > longestCredential) throw failed(`returned more than ${longestCredential} characters`);
   if (value.trim() === "") throw missing("Add it");
   return value;
 }

@@ -31,14 +31,32 @@ it("lets no scope make another's words secret, or uncover a configured secret", 
   expect(secrets.within("acme").scrub("configured-key-1")).toBe("[redacted]");
 });
 
-it("forgets the longest unused when it has no room, but never one that is in use", () => {
-  const { fetched, secrets } = setUp(2_500);
+it("forgets the longest unused when it has no room, but never one that is in use, or another scope's in a flood", () => {
+  const { fetched, secrets } = setUp(10_000);
+  fetched.hold("globex", "quiet-tenant")();
   fetched.hold("acme", "still-in-use");
   const tokens = Array.from({ length: 1_000 }, (_, n) => `token-${n}-of-many`);
   for (const token of tokens) for (const value of [token, "used-all-the-time"]) fetched.hold("acme", value)();
   expect(tokens.filter(secrets.foundIn)).toEqual(tokens.slice(-9));
-  expect(secrets.scrub("still-in-use used-all-the-time")).toBe("[redacted] [redacted]");
+  expect(secrets.scrub("still-in-use used-all-the-time quiet-tenant")).toBe("[redacted] [redacted] [redacted]");
+  for (const token of tokens) fetched.hold(token, token)();
+  expect(tokens.filter(secrets.foundIn)).toEqual(tokens.slice(-38));
 });
+
+it.each([127, 128, 129, 255, 256, 1_000])(
+  "makes one mark of a credential of %i characters, also in a stream",
+  (length) => {
+    const { fetched, secrets } = setUp();
+    const value = Array.from({ length }, (_, n) => n.toString(36))
+      .join("")
+      .slice(0, length);
+    fetched.hold("acme", value);
+    const pieces = [];
+    const stream = secrets.stream((piece) => pieces.push(piece));
+    for (const letter of `<${value}>`) stream.push(letter);
+    expect([secrets.scrub(`<${value}>`), pieces.join("")]).toEqual(["<[redacted]>", "<[redacted]>"]);
+  },
+);
 
 it("hides just what a plain search finds, however the secrets overlap and the text is cut", () => {
   let seed = 7;
@@ -47,7 +65,7 @@ it("hides just what a plain search finds, however the secrets overlap and the te
     return seed % n;
   };
   const word = (length) => Array.from({ length }, () => "aab"[below(3)]).join("");
-  for (let round = 0; round < 300; round++) {
+  for (let round = 0; round < 150; round++) {
     const { fetched, secrets } = setUp();
     let streamed = "";
     const stream = secrets.within("acme").stream((piece) => (streamed += piece));

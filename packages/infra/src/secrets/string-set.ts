@@ -1,8 +1,20 @@
 import { shortestSecret } from "./known-secrets.ts";
 
+/** It bounds what one place in a text can cost, however the strings and the text are chosen. */
+const longestString = 128;
+
+/** The value in pieces that a `StringSet` takes. They overlap, so where the whole value is found they form one range. */
+export function piecesOf(value: string): string[] {
+  const pieces = [value.slice(-longestString)];
+  for (let at = 0; at + longestString < value.length; at += longestString - 1)
+    pieces.push(value.slice(at, at + longestString));
+  return pieces;
+}
+
 /**
- * Strings to search text for, none shorter than `shortestSecret`. The time of a search hardly depends on how many there
- * are: a rolling hash finds the places where one may start, and a binary search says which.
+ * Strings to search text for, none shorter than `shortestSecret` or longer than `piecesOf` gives. The time of a search
+ * hardly depends on how many there are: a rolling hash finds the places where one may start, and a binary search says
+ * which.
  */
 export class StringSet {
   readonly #sorted: string[] = [];
@@ -33,7 +45,7 @@ export class StringSet {
       hash = rolled(hash, text.charCodeAt(at));
       if (!this.#starts.has(hash >> 2)) continue;
       const start = at + 1 - shortestSecret;
-      const end = start < 0 ? start : start + this.#longestAtStart(text.slice(start));
+      const end = start < 0 ? start : start + this.#longestAtStart(text.slice(start, start + longestString));
       const last = ranges.at(-1);
       if (end === start) continue;
       if (last && start < last[1]) last[1] = Math.max(last[1], end);
@@ -42,11 +54,11 @@ export class StringSet {
     return ranges;
   }
 
-  /** How many characters of `text` can be passed on without cutting through a string, whether whole or still arriving. */
-  safeLength(text: string): number {
-    let cut = this.#sorted.length === 0 ? text.length : 0;
-    while (cut < text.length && !this.#startsAnother(text.slice(cut))) cut++;
-    return this.rangesIn(text).find(([start, end]) => start < cut && cut < end)?.[0] ?? cut;
+  /** Where the first string may start that more text could complete. It is the text's length if there is none. */
+  firstUnfinishedIn(text: string): number {
+    let at = Math.max(0, text.length - longestString);
+    while (at < text.length && !this.#startsAnother(text.slice(at))) at++;
+    return at;
   }
 
   #startsAnother(text: string): boolean {
