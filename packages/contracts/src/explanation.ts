@@ -98,7 +98,7 @@ export type CallNode = Placed & {
   input: Json;
   /**
    * An `invalid`, `denied` or `withdrawn` call never ran. A `reused` call was given the result of the same call in an
-   * earlier round.
+   * earlier round, or in a run that has been rewound.
    */
   status: "open" | "ok" | "error" | "invalid" | "denied" | "withdrawn" | "reused" | "unknown";
   attempts: number;

@@ -42,6 +42,8 @@ export type Hosted = {
   sessionReader: Wired["engine"]["sessionReader"];
   /** The messages that a session's next run would start from. */
   conversation(session: string): Promise<readonly Message[]>;
+  /** The ids of the runs that have been rewound since the session was last cleared. */
+  rewoundRuns(session: string): Promise<readonly string[]>;
   /** Atomically changes a small JSON value that every process on the store shares. `change` may be called again. */
   updateNote<T>(key: string, change: (value: T | undefined) => T | undefined): Promise<void>;
   /** Every agent and flow, members included. */
@@ -96,6 +98,7 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
       engine.records.historyPage(given(identifier, session, "The session id"), { before, longest: pageBounds.longest }),
     conversation: (session) => engine.records.conversation(given(identifier, session, "The session id")),
     sessionReader: engine.sessionReader,
+    rewoundRuns: (session) => engine.records.rewoundRuns(given(identifier, session, "The session id")),
     updateNote: (key, change) => engine.notes.update(key, change),
     agents: () =>
       options.agents.map((one) => ({

@@ -13,7 +13,7 @@ export function eventLine(event: RunEvent): string | undefined {
       return `→ ${tool} ${brief(exactJson(input))}${attempt > 1 ? ` (attempt ${attempt})` : ""}`;
     }
     case "tool.finished":
-      return `${event.data.isError ? "✗" : "←"} ${brief(event.data.tool)}${event.data.reused ? " (from an earlier round)" : ""}: ${brief(event.data.output)}`;
+      return `${event.data.isError ? "✗" : "←"} ${brief(event.data.tool)}${event.data.reused ? " (an earlier result)" : ""}: ${brief(event.data.output)}`;
     case "tool.failed":
     case "model.failed": {
       const { error, retryAt } = event.data;

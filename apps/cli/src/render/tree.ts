@@ -94,7 +94,7 @@ function modelBranch(node: ModelNode, cut: Cut): Branch {
 function callBranch(node: CallNode, cut: Cut): Branch {
   const { step, tool, input, status, attempts, durationMs, output, artifact } = node;
   const facts = [
-    status === "reused" ? "from an earlier round" : status !== "ok" && status !== "error" && status,
+    status === "reused" ? "an earlier result" : status !== "ok" && status !== "error" && status,
     attempts > 1 && `${attempts} attempts`,
     attempts > 0 && durationMs !== undefined && duration(durationMs),
   ].filter(Boolean);

@@ -303,6 +303,19 @@ export class Access {
     return (await this.latest(session, "run")) ? this.#hosted.conversation(session) : [];
   }
 
+  /** Takes back the run `before` and every later one. A customer may take back only what its own user has said. */
+  async rewind(session: string, before: string): Promise<{ runs: string[] }> {
+    await this.assertSession(session, "run");
+    await this.run(before, "run");
+    if (!this.can("run")) await this.#assertUsersTurns(session, before);
+    return this.#hosted.runtime.rewind(session, { before });
+  }
+
+  /** The ids of the session's runs that have been rewound. There are none if the caller does not reach the session. */
+  async rewoundRuns(session: string, permission: Permission): Promise<readonly string[]> {
+    return (await this.reaches(session, permission)) ? this.#hosted.rewoundRuns(session) : [];
+  }
+
   async deleteSession(session: string): Promise<void> {
     await this.assertSession(session, "admin");
     await this.#hosted.runtime.deleteSession(session);
@@ -360,6 +373,19 @@ export class Access {
   async #assertUsersRun(run: Run): Promise<void> {
     if ((await run.info()).user === this.user?.id) return;
     throw new BelayError("forbidden", `Run ${run.id} was started for someone else, who must go on with it.`);
+  }
+
+  /** Throws `forbidden` if a turn that still stands, from the run `first` on, was started for someone else. */
+  async #assertUsersTurns(session: string, first: string): Promise<void> {
+    const rewound = new Set(await this.#hosted.rewoundRuns(session));
+    if (rewound.has(first)) return;
+    const runs = await this.runsOf(session, "run", maxCounted);
+    const at = runs.findIndex(({ runId }) => runId === first);
+    const isOthers = (run: RunInfo): boolean =>
+      run.user !== this.user?.id && isConversation(run) && !rewound.has(run.runId);
+    if (!(at === -1 ? runs : runs.slice(0, at + 1)).some(isOthers)) return;
+    const message = "Someone else has added to this conversation since, so it cannot be rewound. Send a new message.";
+    throw new BelayError("forbidden", message);
   }
 
   async #findInterrupt(id: string, ...permissions: AnyOf): Promise<Interrupt | undefined> {

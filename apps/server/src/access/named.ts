@@ -10,12 +10,12 @@ import { WithNames } from "./with-names.ts";
 /** All that a request may ask of the runtime about sessions and runs. A method is listed only if it is wrapped below. */
 export type Named = Pick<
   Hosted,
-  "has" | "owner" | "interrupt" | "runPage" | "interruptPage" | "briefRuns" | "history" | "conversation"
+  "has" | "owner" | "interrupt" | "runPage" | "interruptPage" | "briefRuns" | "history" | "conversation" | "rewoundRuns"
 > & {
   sessionReader: Pick<Hosted["sessionReader"], "lastId" | "follow" | "turns">;
   runtime: Pick<
     Runtime,
-    "start" | "get" | "cancel" | "resume" | "fork" | "answer" | "sessions" | "deleteSession" | "stats"
+    "start" | "get" | "cancel" | "resume" | "fork" | "answer" | "sessions" | "rewind" | "deleteSession" | "stats"
   >;
 };
 
@@ -89,6 +89,10 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
     briefRuns: async (query, options) => names.result(hosted.briefRuns(await storedIn(query, "run"), options)),
     history: async (session, before) => hosted.history(await stored("session", session), before).catch(rethrow),
     conversation: async (session) => hosted.conversation(await stored("session", session)).catch(rethrow),
+    async rewoundRuns(session) {
+      const runs = await hosted.rewoundRuns(await stored("session", session)).catch(rethrow);
+      return runs.map((id) => names.id(id));
+    },
     sessionReader: {
       lastId: async (session) => sessionReader.lastId(await stored("session", session)),
       async *follow(session, { onPast, ...following }) {
@@ -118,6 +122,8 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
       },
       answer: (id, answer) => handle(runtime.answer(id, answer)),
       sessions: async (query = {}) => names.result(runtime.sessions(await storedIn(query, "session"))),
+      rewind: async (session, { before }) =>
+        names.result(runtime.rewind(await stored("session", session), { before: await stored("run", before) })),
       deleteSession: async (session) => runtime.deleteSession(await stored("session", session)).catch(rethrow),
       stats: async (query = {}) => names.result(runtime.stats(await storedIn(query))),
     },

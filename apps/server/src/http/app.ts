@@ -13,6 +13,7 @@ import { mcpRoutes } from "../protocols/mcp.ts";
 import { openAiRoutes } from "../protocols/openai.ts";
 import { longJson } from "../routes/long-json.ts";
 import { overviewRoutes } from "../routes/overview.ts";
+import { rewindRoutes } from "../routes/rewind.ts";
 import { runRoutes } from "../routes/runs.ts";
 import { sessionEventsRoute } from "../routes/session-events.ts";
 import type { Service } from "../service.ts";
@@ -25,6 +26,7 @@ export const routes: readonly Route[] = [
   ...runRoutes,
   ...overviewRoutes,
   sessionEventsRoute,
+  ...rewindRoutes,
   ...openAiRoutes,
   ...agUiRoutes,
   ...aiSdkRoutes,

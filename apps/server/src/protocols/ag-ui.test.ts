@@ -4,6 +4,7 @@ import { flow, guards } from "@agent/interface";
 import { expect, it } from "vitest";
 import { bearer, framesIn, keys, served } from "../server.fixture.ts";
 import { requestSchema } from "./ag-ui.ts";
+import { paying } from "./paying.fixture.ts";
 
 /** The real client, which also checks the order of events. `send` gives those of one run. */
 function threadOn({ url }, { agent = "support", key = "acme" } = {}) {
@@ -161,20 +162,29 @@ it("passes the context through the input guards", async () => {
   expect(server.requests.map(contextsIn)).toEqual([["user - page: [email]"], ["user - page: [email]"]]);
 });
 
-it("takes a return to an earlier message as an edit, and joins only the latest", async () => {
-  const server = await served({ keys });
+it("takes a known id with other words, or an earlier message, as an edit, and joins only the latest", async () => {
+  const server = await paying();
   const { client, send } = threadOn(server);
-  const say = (content) => {
-    client.setMessages([{ id: "m", role: "user", content }]);
+  const resend = (at, content = client.messages[at].content) => {
+    client.setMessages([...client.messages.slice(0, at), { ...client.messages[at], content }]);
     return send();
   };
-  for (const content of ["Paris", "Rome", "Paris", "Paris"]) await say(content);
-  const texts = server.requests.at(-1).messages.map(({ content }) => content[0].text);
-  expect([server.requests.length, ...texts.slice(-2)]).toEqual([
-    3,
-    expect.stringContaining("last 2 messages"),
-    "Paris",
-  ]);
-  await send(undefined, resolved(await send("refund 5"), { approved: true }));
-  expect(await say("Paris")).toMatchObject({ type: "RUN_ERROR", code: "conflict" });
+  for (const content of ["hi Ann", "hi Paris", "hi there"]) await send(content);
+  for (const content of ["hi Rome", "hi Paris", "hi Paris"]) await resend(2, content);
+  expect([server.requests.length, server.heard()]).toEqual([5, ["hi Ann", "Answer 1", "hi Paris"]]);
+  await resend(0);
+  expect([server.requests.length, server.heard()]).toEqual([6, ["hi Ann"]]);
+
+  for (const content of ["Book Oslo", "Book Oslo, please", "hi"]) await resend(0, content);
+  expect([server.till.paid, server.heard()]).toEqual([["Oslo"], ['- done: pay {"city":"Oslo"} → ticket 1', "hi"]]);
+});
+
+it("takes no new id as an edit, from a client that sends only its newest message", async () => {
+  const server = await paying();
+  const { client, send } = threadOn(server);
+  for (const content of ["hi Ann", "hi Bob"]) {
+    client.setMessages([]);
+    await send(content);
+  }
+  expect(server.heard()).toEqual(["hi Ann", "Answer 1", "hi Bob"]);
 });

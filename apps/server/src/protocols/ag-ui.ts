@@ -73,9 +73,9 @@ export const agUiRoutes: Route[] = [
       const agent = access.agent(param("agent")).name;
       const request = { agent, session: threadId, data, messages: messages.flatMap(clientMessagesOf) };
       const startNext = async (): Promise<Run> => {
-        const { version, preface: takenBack } = await placeMessage(access, request, false);
-        const preface = [...contextNotes(body.context ?? [], await access.conversation(threadId)), ...takenBack];
-        return startChatRun(access, { ...request, version, preface });
+        const { joins, ...placing } = await placeMessage(access, request, { type: "unmarked" });
+        const preface = contextNotes(body.context ?? [], await access.conversation(threadId));
+        return startChatRun(access, { ...request, ...placing, preface });
       };
       const begin = async (): Promise<[run: Run, answered: string[]][]> => {
         const resumed = await resume(access, body, await isNewMessage(access, request));

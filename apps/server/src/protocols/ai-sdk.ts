@@ -4,11 +4,14 @@ import * as z from "zod";
 import type { Access, Run } from "../access/access.ts";
 import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
+import { frame } from "../http/sse.ts";
 import { assertFewAnswers } from "../intake/input-size.ts";
 import { most } from "../intake/limits.ts";
+import type { Service } from "../service.ts";
 import { answerEach } from "./answer-each.ts";
-import { type ClientMessage, roleOf, startChatRun } from "./chat-request.ts";
-import { placeMessage } from "./edits.ts";
+import { type ChatRequest, type ClientMessage, lastMessageOf, roleOf, startChatRun } from "./chat-request.ts";
+import { type Intent, placeMessage } from "./edits.ts";
+import { stopRoute, watchForStop } from "./stop.ts";
 import { chatHistoryRoutes } from "./ui-messages/history-routes.ts";
 import { messageStream, sdkOf, streamed } from "./ui-messages/message-stream.ts";
 
@@ -60,9 +63,15 @@ export const aiSdkRoutes: Route[] = [
       const subject = messages.find(({ id }) => id === messageId) ?? messages.at(-1);
       if (subject?.role !== "assistant") {
         const request = { agent: param("agent"), session, data, messages: messages.map(clientMessagesOf) };
-        const isRedo = trigger === "regenerate-message" || (subject !== undefined && subject.id === messageId);
-        const { joins, ...placing } = await placeMessage(access, request, isRedo);
-        return streamed(service, access, { run: await startChatRun(access, { ...request, ...placing }), joins, sdk });
+        const isEdit = subject !== undefined && subject.id === messageId;
+        const type = trigger === "regenerate-message" ? "regenerate" : isEdit ? "edit" : "send";
+        const intent = {
+          type,
+          answer: messageId ?? undefined,
+          key: headers.get("idempotency-key") || undefined,
+        } as const;
+        const started = await startUnlessStopped(service, access, request, intent);
+        return started ? streamed(service, access, { ...started, sdk }) : stoppedStream(service, access);
       }
       const answers = answersIn(subject);
       const answered = answers.map(({ id }) => id);
@@ -75,8 +84,32 @@ export const aiSdkRoutes: Route[] = [
       }
     },
   }),
+  stopRoute,
   ...chatHistoryRoutes,
 ];
+
+/** Starts the last message's run, in place of the turns that it replaces. Undefined if it was stopped before that. */
+async function startUnlessStopped(
+  service: Service,
+  access: Access,
+  request: ChatRequest & { session: string },
+  intent: Intent,
+): Promise<{ run: Run; joins: boolean } | undefined> {
+  if (!access.can("chat")) access.need("run");
+  access.agent(request.agent);
+  const isStopped = await watchForStop(service, access, request.session, lastMessageOf(request)?.id);
+  const { joins, ...placing } = await placeMessage(access, request, intent);
+  if (!joins && (await isStopped())) return undefined;
+  const run = await startChatRun(access, { ...request, ...placing });
+  if (await isStopped()) await access.cancel(run.id);
+  return { run, joins };
+}
+
+function stoppedStream(service: Service, access: Access): Response {
+  return messageStream(service, access, "", async function* () {
+    yield `${frame({ type: "abort" })}data: [DONE]\n\n`;
+  });
+}
 
 /** The approvals that have a response, and the open questions whose calls `addToolOutput` has given an output. */
 function answersIn({ parts }: z.infer<typeof message>): { id: string; answer: Answer }[] {

@@ -24,6 +24,8 @@ export type ChatRequest = {
   runId?: string;
   /** Which of the last message's runs is meant, from 0. A message that was taken back gets a new run when it returns. */
   version?: number;
+  /** Every turn of the session has been rewound, so the earlier messages are used as they are for a new session. */
+  isFirst?: boolean;
   /** What the model should know before it reads the last message. It is said as the user, and input guards see it. */
   preface?: readonly string[];
 };
@@ -45,13 +47,16 @@ export async function startChatRun(access: Access, request: ChatRequest): Promis
   if (known)
     return known.info.status === "failed" && !request.runId ? access.resume(known.run.id) : access.shown(known.run);
 
-  const notes = preface.map((text) => ({ role: "user", content: [textPart(text)] }));
+  const notes = preface.map((text): ClientMessage => ({ role: "user", content: [textPart(text)] }));
   const startWith = (history: ClientMessage[]): StartRequest => {
     assertInputSize([...history, last, ...after]);
     const earlier = [...history, ...after].flatMap(earlierMessage);
-    return { agent, session, data, input: [...earlier, ...notes, { role: "user", content: last.content }] as Input };
+    const messages = [...earlier, ...notes, { ...last, role: "user" }];
+    const input = messages.map(({ role, content }) => ({ role, content })) as Input;
+    const messageIds = last.id === undefined ? undefined : messages.map(({ id }) => id ?? null);
+    return { agent, session, data, input, messageIds };
   };
-  const isNew = session === undefined || !(await access.latest(session, "run"));
+  const isNew = session === undefined || request.isFirst || !(await access.latest(session, "run"));
   const start = startWith(isNew ? before : []);
   // A repeat of this request may find the session in use although the first found it new, and so have another input.
   if (key) {
@@ -78,6 +83,11 @@ export async function runsOfMessage(access: Access, request: ChatRequest): Promi
 export async function isNewMessage(access: Access, request: ChatRequest): Promise<boolean> {
   const { last } = turnOf(request.messages);
   return last !== undefined && last.role !== "assistant" && !(await knownRun(access, request));
+}
+
+/** The message that the request starts a run on. */
+export function lastMessageOf({ messages }: Pick<ChatRequest, "messages">): ClientMessage | undefined {
+  return turnOf(messages).last;
 }
 
 /** A client's name for a role, as one of ours. Belay gives a system message no more authority than the user's. */
@@ -111,11 +121,16 @@ function runIdOf({ caller }: Access, request: ChatRequest): string | undefined {
   return id ? runIdFor([caller.scope, agent, session, id, content, ...(version > 0 ? [version] : [])]) : undefined;
 }
 
-/** What the model is given of a message that does not start the run. An empty one is left out. */
-function earlierMessage({ role: given, content }: ClientMessage): ClientMessage[] {
+/**
+ * What the model is given of a message that does not start the run. An empty one is left out, and a system message
+ * loses its id, which keeps it out of the chat's history.
+ */
+function earlierMessage({ role: given, content, id }: ClientMessage): ClientMessage[] {
   const role = given === "system" ? "user" : given;
   const kept = role === "user" ? content.map(earlierPart) : [textPart(textOf(content))];
-  return kept.every((part) => part.type === "text" && part.text.trim() === "") ? [] : [{ role, content: kept }];
+  return kept.every((part) => part.type === "text" && part.text.trim() === "")
+    ? []
+    : [{ role, content: kept, id: given === "system" ? undefined : id }];
 }
 
 /**

@@ -1,10 +1,13 @@
 import type { AgentInfo, RunInfo } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { address, get } from "../api/client.ts";
 import { useList } from "../api/use-list.ts";
+import { useResource } from "../api/use-resource.ts";
 import { isActive } from "../runs/activity.ts";
 import { go, link, type Route } from "../shell/route.ts";
 import { useCan, useStudio } from "../shell/studio.ts";
+import { counted } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded, More } from "../ui/states.tsx";
@@ -62,7 +65,9 @@ export function ChatPage({ route }: { route: Route }): JSX.Element {
 
 function Turns({ session, onSeen }: { session: string; onSeen(summary: SessionSummary): void }): JSX.Element {
   const list = useList<RunInfo>("runs", { session }, { size: 20, pollMs: 5000 });
-  const runs = list.value?.toReversed() ?? [];
+  const rewound = useRewoundRuns(session);
+  const runs = list.value?.filter(({ runId }) => !rewound.includes(runId)).toReversed() ?? [];
+  const hidden = (list.value?.length ?? 0) - runs.length;
   const active = runs.find(({ status }) => status === "running") ?? runs.find(isActive);
   const last = runs.at(-1);
   useEffect(() => onSeen({ session, agent: last?.agent, active }), [last?.agent, active?.runId]);
@@ -81,8 +86,19 @@ function Turns({ session, onSeen }: { session: string; onSeen(summary: SessionSu
           ))
         }
       </Loaded>
+      {hidden > 0 && (
+        <p class="muted small">
+          <a href={link("runs", undefined, { session })}>{counted(hidden, "rewound run")}</a> not shown
+        </p>
+      )}
     </Scroller>
   );
+}
+
+function useRewoundRuns(session: string): string[] {
+  const url = address(["sessions", session, "rewound"]);
+  const load = (signal: AbortSignal): Promise<{ runs: string[] }> => get(url, signal);
+  return useResource(url, load, () => 5000).value?.runs ?? [];
 }
 
 function Welcome({ agent }: { agent?: AgentInfo }): JSX.Element {

@@ -12,6 +12,7 @@ import { Icon } from "../ui/icon.tsx";
 import { Problem } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
 import { Receipt } from "./receipt.tsx";
+import { RewindButton } from "./rewind-button.tsx";
 import { ThreadView } from "./thread-view.tsx";
 import { Transcript } from "./transcript.ts";
 
@@ -69,6 +70,7 @@ export function Turn({ run, isBehind, isLast }: { run: RunInfo; isBehind: boolea
           {usage?.costUsd ? <span>{cost(usage.costUsd)}</span> : null}
           <a href={link("runs", run.runId)}>Inspect run</a>
           {(isLast || run.stalled) && <ResumeButton run={run} />}
+          <RewindButton run={run} />
         </div>
       </div>
     </div>
