@@ -77,6 +77,7 @@ const forbidden = {
     "wiring/",
     "evaluators/",
     "flows/",
+    "run-schemas/",
     "guards/",
     "memory/",
     "options/",

@@ -169,7 +169,7 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     await open(page, "Runs");
     await sees(page, "No runs yet");
     await shop.start(`clerk ${JSON.stringify({ task: 'look {"at":"shelf"}' })}`, { session: "a/b ?c" });
-    await shop.start("fail");
+    await shop.start("fail", { user: { id: "ann" } });
     const paused = await shop.start('refund {"cents":5}', { agent: "clerk" });
 
     await open(page, "Stats");
@@ -194,6 +194,12 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     await lists("fail");
     await page.getByLabel("Agent").selectOption("clerk");
     await page.getByRole("link", { name: "Clear the filters" }).click();
+    await lists("refund", "fail", "clerk");
+    await page.getByLabel("User").fill("ann");
+    await page.keyboard.press("Enter");
+    await lists("fail");
+    await page.getByLabel("User").fill("");
+    await page.keyboard.press("Enter");
     await lists("refund", "fail", "clerk");
     await page.getByLabel("Session").fill("a/b ?c");
     await page.keyboard.press("Enter");

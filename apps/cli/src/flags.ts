@@ -1,5 +1,5 @@
-import { type Json, messageOf } from "@agent/contracts";
-import { parseExact } from "@agent/interface/host";
+import { type Json, messageOf, type User } from "@agent/contracts";
+import { check, parseExact, userSchema } from "@agent/interface/host";
 import { type Command, InvalidArgumentError } from "commander";
 
 // Flags that several commands share, and the readers of their values.
@@ -24,14 +24,18 @@ export function withRunFlags(command: Command): Command {
   return withLimit(withModel(command))
     .option("--agent <name>", "default: the config's first")
     .option("--session <id>", "continue this conversation")
-    .option("--scope <id>", "the tenant or user that the session belongs to")
+    .option("--scope <id>", "the tenant that the session belongs to")
+    .option("--user <id|json>", `who the run is for: an id, or JSON such as '{"id":"ann","roles":["staff"]}'`, user)
     .option("--tools <names>", "the only tools that a run may use, with commas between them", names)
     .option("--data <json>", "given to the instructions and the tools", json);
 }
 
 export function withListFlags(command: Command): Command {
   return withPaging(
-    command.option("--session <id>", "only this session's").option("--scope <id>", "only this scope's"),
+    command
+      .option("--session <id>", "only this session's")
+      .option("--scope <id>", "only this scope's")
+      .option("--user <id>", "only this user's"),
   );
 }
 
@@ -63,6 +67,16 @@ export function json(text: string): Json {
     return parseExact(text);
   } catch (error) {
     throw new InvalidArgumentError(`${messageOf(error)}. Write JSON, as in '{"orderId":7}'.`);
+  }
+}
+
+/** Parses a user, given as JSON or by an id alone. */
+export function user(text: string): User {
+  const given = text.trimStart().startsWith("{") ? json(text) : { id: text };
+  try {
+    return check(userSchema, given, "The user");
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
   }
 }
 

@@ -20,6 +20,8 @@ it.each([
   [["run", "hi", "--sesion", "s"], /Did you mean --session/],
   [["run", "hi", "--limit", "20"], /as in --limit steps=20/],
   [["run", "hi", "--data", "{a}"], /Write JSON/],
+  [["run", "hi", "--user", '{"id":"ann","roles":"staff"}'], /roles: this must be a list/],
+  [["chat", "--user", ""], /id: this must not be empty/],
 ])("refuses %j as bad usage", (argv, message) => {
   expect(() => parseCommandLine(argv)).toThrow(
     expect.objectContaining({ code: "usage", message: expect.stringMatching(message) }),

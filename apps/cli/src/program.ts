@@ -12,7 +12,7 @@ import { pending, runs } from "./commands/inspect.ts";
 import { migrate } from "./commands/migrate.ts";
 import { run } from "./commands/run.ts";
 import { mcp, serve, worker } from "./commands/serve.ts";
-import { json, port, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
+import { json, port, user, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
 import type { CommonFlags } from "./invocation.ts";
 import { addRecordCommands } from "./record-commands.ts";
 import { addMemoryCommands, addSessionCommands } from "./subcommands.ts";
@@ -82,7 +82,8 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     .option("--port <number>", "serve /metrics and /healthz there", port)
     .action(deferred(worker));
   withModel(program.command("mcp").description("offer the agents as MCP tools, on standard input and output"))
-    .option("--scope <id>", "the tenant or user that its runs belong to")
+    .option("--scope <id>", "the tenant that its runs belong to")
+    .option("--user <id|json>", "who its runs are for", user)
     .action(deferred(mcp));
   program
     .command("migrate")

@@ -22,6 +22,7 @@ export function addRecordCommands(program: Command, deferred: Deferred): void {
     .option("--since <age>", "only runs from the last 7d, 12h and so on", age)
     .option("--agent <name>", "only this agent's top-level runs")
     .option("--scope <id>", "only this scope's")
+    .option("--user <id>", "only this user's")
     .option("--session <id>", "only this session's")
     .action(deferred(stats));
   program

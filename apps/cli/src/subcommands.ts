@@ -8,6 +8,7 @@ export function addSessionCommands(program: Command, deferred: Deferred): void {
   const sessions = program.command("sessions").description("list, read, clear, delete and prune conversations");
   withPaging(sessions.command("list", { isDefault: true }).description("list them, newest first"))
     .option("--scope <id>", "only this scope's")
+    .option("--user <id>", "only those that this user began")
     .action(deferred(listSessions));
   sessions
     .command("show <session>")
@@ -34,7 +35,8 @@ export function addMemoryCommands(program: Command, deferred: Deferred): void {
     memory
       .command(name, { isDefault })
       .description(description)
-      .option("--scope <id>", "whose memory (default: that of runs with no scope)");
+      .option("--scope <id>", "whose memory (default: that of runs with no scope)")
+      .option("--user <id>", "the memory of this user within the scope");
   withPaging(scoped("list", "list memories, newest first", true))
     .option("--source <name>", "only those from this file")
     .action(deferred(listMemories));
@@ -55,7 +57,9 @@ export function addMemoryCommands(program: Command, deferred: Deferred): void {
   )
     .option("--importance <share>", "from 0 to 1 (default: 0.5)", share)
     .action(deferred(ingest));
-  withModel(memory.command("consolidate <session>").description("distil a conversation into its scope's memory"))
+  withModel(
+    memory.command("consolidate <session>").description("distil a conversation into the memory of its user or scope"),
+  )
     .option("--agent <name>", "default: that of its latest run")
     .action(deferred(consolidate));
 }

@@ -1,6 +1,6 @@
 import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
-import { type Hosted, hostRuntime, prepareOptions, type ServerOptions } from "@agent/interface/host";
+import { type Hosted, hostRuntime, prepareOptions, type ServerOptions, warnOfTrustedData } from "@agent/interface/host";
 import { Access } from "./access/access.ts";
 import { refusalForChat } from "./access/chat-view.ts";
 import { allPermissions, callerFor, checkedCaller, type Keys, keysOf } from "./access/keys.ts";
@@ -77,6 +77,7 @@ export class Service {
     this.#limits = new LoadLimits(hosted, (scope, limit) => metrics.scopes.countRefusal(scope, limit));
     for (const { scope } of keys.values()) this.#limits.expect(scope);
     metrics.watch(hosted);
+    if (!options.onlyMetrics) warnOfTrustedData(hosted.options());
   }
 
   get onlyMetrics(): boolean {
@@ -116,6 +117,7 @@ export class Service {
     this.#needsKey ||= keys.size > 0;
     for (const { scope } of keys.values()) this.#limits.expect(scope);
     this.metrics.watch(this.hosted);
+    if (!this.onlyMetrics) warnOfTrustedData(this.hosted.options());
   }
 
   agents(): AgentInfo[] {

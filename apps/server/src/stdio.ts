@@ -1,5 +1,5 @@
 import type { Writable } from "node:stream";
-import type { RuntimeOptions } from "@agent/interface";
+import type { RuntimeOptions, User } from "@agent/interface";
 import { Access } from "./access/access.ts";
 import { linesWithinLimits } from "./protocols/mcp-lines.ts";
 import { Service, type ServiceOptions } from "./service.ts";
@@ -9,14 +9,14 @@ import { Service, type ServiceOptions } from "./service.ts";
  */
 export async function serveMcp(
   config: RuntimeOptions,
-  { output, scope, refresh }: { output: Writable; scope?: string } & Pick<ServiceOptions, "refresh">,
+  { output, scope, user, refresh }: { output: Writable; scope?: string; user?: User } & Pick<ServiceOptions, "refresh">,
 ): Promise<Service> {
   const [{ serveStdio, StdioServerTransport }, { mcpServer }] = await Promise.all([
     import("@modelcontextprotocol/server/stdio"),
     import("./protocols/mcp-server.ts"),
   ]);
   const service = await Service.open(withoutKeys(config), { isLocal: true, refresh }, false);
-  const access = new Access(service, { name: "mcp", scope, can: ["run", "read"] });
+  const access = new Access(service, { name: "mcp", scope, user, can: ["run", "read"] });
   const input = process.stdin.pipe(linesWithinLimits((line) => output.write(line)));
   serveStdio(() => mcpServer(service, access), { transport: new StdioServerTransport(input, output) });
   return service;

@@ -1,7 +1,15 @@
 import type { RunEvent } from "./run-event.ts";
 
 /** Where an event happened. `step` is the latest step of its run. */
-export type Observed = { session: string; scope?: string; traceId: string; agent: string; step: number };
+export type Observed = {
+  session: string;
+  scope?: string;
+  /** The id of the run's user. */
+  user?: string;
+  traceId: string;
+  agent: string;
+  step: number;
+};
 
 type Watch<Type extends RunEvent["type"]> = (event: Extract<RunEvent, { type: Type }>, about: Observed) => unknown;
 

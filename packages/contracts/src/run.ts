@@ -124,7 +124,7 @@ export type RunOptions = {
    * the input differs.
    */
   runId?: string;
-  /** The tenant or user that the session belongs to. */
+  /** The tenant that the session belongs to. */
   scope?: string;
   /** Who the run is for. It is stored in the journal, and given to instructions, tools, hooks and flows. */
   user?: User;
@@ -140,7 +140,7 @@ export type RunOptions = {
   messageIds?: readonly (string | null)[];
   /** Limits for this run. Each one replaces the agent's limit of the same name. */
   limits?: Limits;
-  /** Your own data, such as a customer's id. It is stored in the journal, and given to instructions and tools. */
+  /** What the client says, such as the page that is open. It is stored in the journal, and given to instructions and tools. */
   data?: Json;
   /**
    * The names of the only tools that the run may use. `*` stands for any text. Default: all that its permissions allow.

@@ -48,6 +48,7 @@ export type MemoryTask = TaskBase & {
   action: "search" | "related" | "save";
   input: Json;
   scope?: string;
+  user?: User;
 };
 
 /** `costUsd` is null if a model's price or usage is not known, and absent for a tool. */

@@ -4,37 +4,47 @@ import { check } from "@agent/contracts/options";
 import { type AgentOptions, agentSchema, type Definition } from "./options/agent-options.ts";
 import type { AgentTool } from "./options/members.ts";
 import type { Input } from "./options/run-input.ts";
+import type { AcceptedBy, OptionsWith, ParsedBy, WithData } from "./run-schemas/types.ts";
 import { createRuntime, type Runtime } from "./runtime.ts";
 
 /** What `agent` returns: its checked options, with `run` and `asTool`. */
-export type Agent<Output = string> = Readonly<AgentOptions<Output>> & Runnable<Output>;
+export type Agent<Output = string, Data = Json> = Readonly<AgentOptions<Output>> & Runnable<Output, Data>;
 
-type QuickRunOptions = RunOptions & {
+type QuickRunOptions<Data> = OptionsWith<Data> & {
   /** Cancels the run when it aborts. */
   signal?: AbortSignal;
 };
 
-/** The methods that agents, flows and patterns all have. */
-export type Runnable<Output> = {
+/** The methods that agents, flows and patterns all have. `Data` and `Value` are what their schemas accept. */
+export type Runnable<Output, Data = Json, Value = never> = {
   /** Makes a tool that takes `{ task }` or your `input`, runs this as a child of the caller's run, and returns its output. */
   asTool<Input = { task: string }>(options?: AsToolOptions<Input>): Tool;
   /**
    * Runs in memory, and rejects unless the run is done. The agent remembers each `session` that is named, for as long
    * as the process lives. To survive a crash, use `createRuntime` with a store.
    */
-  run(input: Input, options?: QuickRunOptions): Promise<Extract<Outcome<Output>, { status: "done" }>>;
+  run(input: Input | Value, options?: QuickRunOptions<Data>): Promise<Extract<Outcome<Output>, { status: "done" }>>;
 };
 
 /** The type of an agent's output: text without a schema, a zod schema's own type, or any JSON for a JSON Schema. */
-export type OutputOf<Given> = Given extends undefined
-  ? string
-  : Given extends { readonly "~standard": { readonly types?: { readonly output: infer Output } | undefined } }
-    ? Output
-    : Given extends { readonly _type: infer Output; readonly jsonSchema: unknown }
-      ? unknown extends Output
-        ? Json
-        : Output
-      : Json;
+export type OutputOf<Given> = ParsedBy<Given, string>;
+
+/** An option, with the `data` in the argument of its function typed by the schema. */
+type Typed<Option, Data> = Option extends (context: infer Context) => infer Result
+  ? (context: WithData<Context, Data>) => Result
+  : Option;
+
+type TakesData = "instructions" | "model" | "prompt";
+
+/** An agent's options as they are written, with the types that its schemas give. */
+export type GivenOptions<Output, Data> = Omit<AgentOptions, "output" | "data" | TakesData> & {
+  [Name in keyof Pick<AgentOptions, TakesData>]: Typed<AgentOptions[Name], Data>;
+} & {
+  /** A zod schema or a JSON Schema for the final answer, which is then a value and not text. */
+  output?: Output;
+  /** A zod schema or a JSON Schema that a run's `data` must fit, or the run does not start. Default: any JSON. */
+  data?: Data;
+};
 
 /**
  * Defines an agent. This only checks the options, and throws `invalid_config` if they are wrong. Call the agent's
@@ -53,16 +63,16 @@ export type OutputOf<Given> = Given extends undefined
  * const { output } = await triage.run("The site is down!");
  * ```
  */
-export function agent<Given extends AgentOptions["output"] = undefined>(
-  given: Omit<AgentOptions, "output"> & { output?: Given },
-): Agent<OutputOf<Given>> {
+export function agent<Given extends AgentOptions["output"] = undefined, Data extends AgentOptions["data"] = undefined>(
+  given: GivenOptions<Given, Data>,
+): Agent<OutputOf<Given>, AcceptedBy<Data, Json>> {
   const subject = typeof given?.name === "string" ? `Agent "${given.name}"` : "agent";
   const options = check(agentSchema, given, subject) as AgentOptions<OutputOf<Given>>;
   return { ...options, ...runnable(options) };
 }
 
 /** Makes `run` and `asTool` for a definition. All of its runs share one runtime in memory, made on first use. */
-export function runnable<Output>(options: Definition): Runnable<Output> {
+export function runnable<Output, Data = Json, Value = never>(options: Definition): Runnable<Output, Data, Value> {
   let shared: Promise<Runtime> | undefined;
 
   return {
@@ -74,7 +84,7 @@ export function runnable<Output>(options: Definition): Runnable<Output> {
         throw error;
       });
       const runtime = await shared;
-      const run = await runtime.start<Output>(options.name, input, runOptions);
+      const run = await runtime.start<Output>(options.name, input as Input, runOptions as RunOptions);
       // Cancelling fails only if the run is gone, and then there is nothing left to do.
       const cancel = (): void => void runtime.cancel(run.id).catch(() => {});
       if (signal?.aborted) cancel();

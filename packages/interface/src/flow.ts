@@ -1,4 +1,4 @@
-import type { Host } from "@agent/contracts";
+import type { Host, Json } from "@agent/contracts";
 import { callback, check, subjectOf } from "@agent/contracts/options";
 import type { PatternContext } from "@agent/orchestration/patterns";
 import * as z from "zod";
@@ -7,19 +7,28 @@ import type { FlowContext } from "./flows/flow-context.ts";
 import type { Stored } from "./flows/stored.ts";
 import { type FlowDefinition, type Member, memberSchema } from "./options/agent-options.ts";
 import { flowBasics } from "./options/definition-schema.ts";
+import type { AcceptedBy, Known, ParsedBy, WithData } from "./run-schemas/types.ts";
 
 /** What `flow` and the patterns return. A flow can be used wherever an agent can. */
-export type Flow<Output = string> = Readonly<FlowDefinition<Output>> & Runnable<Output>;
+export type Flow<Output = string, Data = Json, Value = never> = Readonly<FlowDefinition<Output>> &
+  Runnable<Output, Data, Value>;
 
 /** The options that every flow and pattern takes. */
 export type FlowBasics = Omit<FlowDefinition, "output" | "body" | "agents" | "load">;
 
-export type FlowOptions<Input, Output> = FlowBasics & {
+export type FlowOptions<Input, Output, InputSchema = undefined, DataSchema = undefined> = Omit<
+  FlowBasics,
+  "input" | "data"
+> & {
+  /** A zod schema or a JSON Schema that the input must fit. The input may then be a value. Default: text. */
+  input?: InputSchema;
+  /** A zod schema or a JSON Schema that a run's `data` must fit, or the run does not start. Default: any JSON. */
+  data?: DataSchema;
   /**
    * The flow's code. It is called again from the top whenever the run continues, so everything that it does to the
    * world, or learns from it, must be in a step.
    */
-  run(input: Input, context: FlowContext): Output | Promise<Output>;
+  run(input: ParsedBy<Known<InputSchema>, Input>, context: WithData<FlowContext, DataSchema>): Output | Promise<Output>;
   /**
    * The agents that the flow runs. Those that are listed here are checked when the runtime starts, and profiles can
    * change them.
@@ -47,7 +56,14 @@ export type FlowOptions<Input, Output> = FlowBasics & {
  * });
  * ```
  */
-export function flow<Input = string, Output = string>(options: FlowOptions<Input, Output>): Flow<Stored<Output>> {
+export function flow<
+  Input = string,
+  Output = string,
+  InputSchema extends FlowBasics["input"] = undefined,
+  DataSchema extends FlowBasics["data"] = undefined,
+>(
+  options: FlowOptions<Input, Output, InputSchema, DataSchema>,
+): Flow<Stored<Output>, AcceptedBy<DataSchema, Json>, AcceptedBy<InputSchema, never>> {
   const schema = z.strictObject({
     ...flowBasics,
     run: callback<FlowDefinition["body"]>(),

@@ -22,6 +22,7 @@ export { Reloader } from "./config/reloader.ts";
 export { readDataset } from "./eval/dataset/read-dataset.ts";
 export { readBaseline } from "./eval/read-baseline.ts";
 export { runEval } from "./eval/run-eval.ts";
+export { warnOfTrustedData } from "./guards/trusted-data.ts";
 export { type Hosted, hostRuntime } from "./hosted.ts";
 export { readDocuments } from "./memory/documents.ts";
 export { longestInput } from "./options/as-json.ts";

@@ -79,4 +79,4 @@ export type { AgentOptions } from "./options/agent-options.ts";
 export type { Input } from "./options/run-input.ts";
 export type { RuntimeOptions } from "./options/runtime-options.ts";
 export { pipeline, planner, reflect, roundTable, supervisor } from "./patterns.ts";
-export { createRuntime, type Runtime } from "./runtime.ts";
+export { createRuntime, type Runtime, type TypedRuntime } from "./runtime.ts";

@@ -1,9 +1,9 @@
 // The public functions of the patterns. Each checks its options and makes a flow of an algorithm from orchestration.
-import { BelayError, type Evaluator, type Improver } from "@agent/contracts";
+import { BelayError, type Evaluator, type Improver, type Json } from "@agent/contracts";
 import { callback, check, count, numeric, positive, subjectOf } from "@agent/contracts/options";
 import * as patterns from "@agent/orchestration/patterns";
 import * as z from "zod";
-import { type Agent, agent, type OutputOf } from "./agent.ts";
+import { type Agent, agent, type GivenOptions, type OutputOf } from "./agent.ts";
 import { evaluatorSchema, isJudge, type Judge, toCheck } from "./evaluators/evaluate.ts";
 import { type Flow, type FlowBasics, patternFlow } from "./flow.ts";
 import { type AgentOptions, type Member, memberSchema, nameOf } from "./options/agent-options.ts";
@@ -11,12 +11,11 @@ import { flowBasics } from "./options/definition-schema.ts";
 import { nonBlank } from "./options/fields.ts";
 import { toolNames } from "./options/guard-options.ts";
 import { modelSchema } from "./options/model-options.ts";
+import type { AcceptedBy } from "./run-schemas/types.ts";
 
-type SupervisorOptions<Given> = Omit<AgentOptions, "output"> & {
+type SupervisorOptions<Given, Data> = GivenOptions<Given, Data> & {
   /** The agents that it gives tasks to. There must be at least one. */
   workers: readonly Member[];
-  /** A zod schema or a JSON Schema for the final answer. Default: text. */
-  output?: Given;
 };
 
 /**
@@ -33,10 +32,14 @@ type SupervisorOptions<Given> = Omit<AgentOptions, "output"> & {
  * await desk.run("Where is order 7, and has it been invoiced?");
  * ```
  */
-export function supervisor<Given extends AgentOptions["output"] = undefined>(
-  options: SupervisorOptions<Given>,
-): Agent<OutputOf<Given>> {
-  const made = agent({ ...options, instructions: options?.instructions ?? patterns.supervisorInstructions });
+export function supervisor<
+  Given extends AgentOptions["output"] = undefined,
+  Data extends AgentOptions["data"] = undefined,
+>(options: SupervisorOptions<Given, Data>): Agent<OutputOf<Given>, AcceptedBy<Data, Json>> {
+  const made = agent<Given, Data>({
+    ...options,
+    instructions: options?.instructions ?? patterns.supervisorInstructions,
+  });
   if (made.workers?.length) return made;
   throw new BelayError("invalid_config", `${subjectOf("supervisor", options)}: workers: give at least one agent.`);
 }

@@ -14,6 +14,7 @@ import type {
   Verification,
   VerifyOptions,
 } from "@agent/contracts";
+import { type Json, memoryScope } from "@agent/contracts";
 import {
   amount,
   between,
@@ -35,6 +36,9 @@ import { prepareOptions } from "./options/prepare-options.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
 import { toRecording } from "./recordings/read-recording.ts";
+import { flowMessages } from "./run-schemas/flow-input.ts";
+import { fittedData } from "./run-schemas/run-data.ts";
+import type { OptionsWith } from "./run-schemas/types.ts";
 import { Namespaces } from "./wiring/namespaces.ts";
 import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
 
@@ -43,6 +47,8 @@ export type ListOptions = {
   session?: string;
   /** Only those of this scope. */
   scope?: string;
+  /** Only those of the user with this id. A session is that of the user of its first run. */
+  user?: string;
   /** Only the runs with this status. */
   status?: RunStatus;
   /** The size of a page, at most 10,000. Default: 100. */
@@ -60,7 +66,7 @@ type ForkOptions = {
   child?: string;
 };
 
-type StatsOptions = Pick<ListOptions, "scope" | "session"> & {
+type StatsOptions = Pick<ListOptions, "scope" | "user" | "session"> & {
   /** Only the runs of this agent. */
   agent?: string;
   /** Only the runs that were queued within this time. Default: all. */
@@ -79,6 +85,11 @@ type ExportOptions = {
 type ConsolidateOptions = {
   /** The agent whose model does the work. Default: that of the session's latest run. */
   agent?: string;
+};
+
+type MemoryOptions = {
+  /** The id of the user whose memory it is. Default: the scope's own. */
+  user?: string;
 };
 
 type PruneOptions = Pick<ListOptions, "scope"> & {
@@ -191,17 +202,47 @@ export type Runtime = {
    * changes nothing unless `repair` is set, and other processes may go on using the store.
    */
   verify(options?: VerifyOptions): Promise<Verification>;
-  /** Gives a scope's long-term memory. Without a scope, it is the memory of the sessions that have none. */
-  memory(scope?: string): ScopedMemory;
+  /**
+   * Gives a scope's long-term memory, or that of one user within it. Without a scope, it is the memory of the sessions
+   * that have none.
+   */
+  memory(scope?: string, options?: MemoryOptions): ScopedMemory;
   /** Starts a run that turns what has been said since the last consolidation into memories. They are its output. */
   consolidate(session: string, options?: ConsolidateOptions): Promise<RunHandle<Memory[]>>;
   /** Waits for started writes and stops everything else. Unfinished runs can be resumed. */
   close(): Promise<void>;
 };
 
+/** An agent or a flow. Only its name is read: the rest gives the types of its output, its data and its input. */
+type Startable<Output, Data, Value> = {
+  /** The name that the runtime knows it by. */
+  name: string;
+  /** Carries the type of its output. */
+  output?: Schema<Output>;
+  /** Carries the types that its schemas accept. They are not inferred if `Output` is given, so any value fits too. */
+  run?: ((input: Input | Value, options?: OptionsWith<Data>) => unknown) | object;
+};
+
+/**
+ * What `createRuntime` gives: a `Runtime` whose `start` is typed by the agent's schemas. `Runtime` has the simpler
+ * `start`, which is easier to wrap.
+ */
+export type TypedRuntime = Omit<Runtime, "start"> & {
+  /**
+   * Starts a run, and resolves once it is stored. If `agent` is only a name, give the type of its output as `Output`.
+   * A flow with an `input` schema takes a value as its input.
+   */
+  start<Output = string, Data = Json, Value = Record<string, Json>>(
+    agent: string | Startable<Output, Data, Value>,
+    input: Input | Exclude<Value, Input>,
+    options?: OptionsWith<NoInfer<Data> & Json>,
+  ): Promise<RunHandle<Output>>;
+};
+
 export const listQuery = z.strictObject({
   session: identifier.optional(),
   scope: identifier.optional(),
+  user: identifier.optional(),
   after: identifier.optional(),
   limit: pageLimit.default(100),
 });
@@ -229,6 +270,7 @@ const namedKind = z.enum(["session", "run"]);
 const ownerOptions = z
   .strictObject({ scope: identifier.optional(), user: identifier.optional() })
   .refine(({ scope, user }) => (scope ?? user) !== undefined, "give a scope, a user or both.");
+const memoryOptions = z.strictObject({ user: identifier.optional() });
 const consolidateOptions = z.strictObject({ agent: identifier.optional() });
 const rewindOptions = z.strictObject({ before: identifier });
 const forkOptions = z.strictObject({ at: count, input: z.custom<Input>().optional(), child: identifier.optional() });
@@ -237,6 +279,7 @@ const statsOptions = z
   .strictObject({
     agent: identifier,
     scope: identifier,
+    user: identifier,
     session: identifier,
     withinMs: amount,
     periods: between(1, 200),
@@ -263,7 +306,7 @@ const requestOptions = z.strictObject({ child: identifier.optional() });
  * await runtime.close();
  * ```
  */
-export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
+export async function createRuntime(options: RuntimeOptions): Promise<TypedRuntime> {
   return runtimeOn(await wireRuntime(prepareOptions(options)));
 }
 
@@ -276,10 +319,15 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
   const typed = <Output>(handle: Promise<RunHandle<unknown>>) =>
     handle.then(checkedHandle) as Promise<RunHandle<Output>>;
   return {
-    start: async (agent, input, options = {}) =>
-      typed(
-        namespaces.start(typeof agent === "string" ? agent : agent?.name, toMessages(input), toRunOptions(options)),
-      ),
+    async start(agent, input, unchecked = {}) {
+      const name = typeof agent === "string" ? agent : agent?.name;
+      // Without a schema nothing is awaited, so runs are queued in the order of the calls.
+      const { input: schema, data, members } = team().schemasFor(name);
+      const messages = schema ? await flowMessages(input, schema) : toMessages(input);
+      const options = toRunOptions(unchecked);
+      if (data || members.length > 0) options.data = await fittedData(options.data, data, members);
+      return typed(namespaces.start(name, messages, options));
+    },
     async register(agent, ...tools) {
       const name = typeof agent === "string" ? agent : agent?.name;
       engine.runs.assertHas(name);
@@ -295,7 +343,13 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     cancel: async (id) => typed(engine.runs.cancel(run(id))),
     async fork(id, options) {
       const { at: step, input, child } = given(forkOptions, options, "Fork options");
-      return typed(engine.runs.fork(run(id), { step, child }, input === undefined ? undefined : toMessages(input)));
+      const messages = input === undefined ? undefined : toMessages(input);
+      if (messages && child === undefined) {
+        const { agent } = await (await engine.runs.get(run(id))).info();
+        const schema = team().schemasFor(agent).input;
+        if (schema) await flowMessages(input, schema);
+      }
+      return typed(engine.runs.fork(run(id), { step, child }, messages));
     },
     async export(id, options = {}) {
       const { keepPersonalData } = given(exportOptions, options, "Export options");
@@ -336,7 +390,10 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
       engine.records.rewind(session(id), given(rewindOptions, options, "Rewind options").before),
     pruneSessions: async (options) => engine.records.pruneSessions(given(pruneOptions, options, "Prune options")),
     verify: async (options = {}) => engine.records.verify(given(verifyOptions, options, "Verify options")),
-    memory: (scope) => scopedMemory(memory, given(identifier.optional(), scope, "The scope") ?? "", secrets),
+    memory(scope, options = {}) {
+      const { user } = given(memoryOptions, options, "Memory options");
+      return scopedMemory(memory, memoryScope(given(identifier.optional(), scope, "The scope"), user), secrets);
+    },
     consolidate: async (id, options = {}) =>
       typed(engine.runs.consolidate(session(id), given(consolidateOptions, options, "Options").agent)),
     close,

@@ -17,7 +17,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
   const { terminal } = invocation;
   const { runtime, agent, reloader } = await invocation.openWithAgents(flags);
   const files = reloader();
-  const { scope, data, tools, limit: limits } = flags;
+  const { scope, user, data, tools, limit: limits } = flags;
   let { session } = flags;
   const outcomes: Outcome<unknown>[] = [];
   terminal.progress(`Chatting with ${agent}. ${help}`);
@@ -70,7 +70,7 @@ export async function chat(invocation: Invocation, flags: RunFlags): Promise<num
     } else if (input === "/pending") await followPaused();
     else if (/^\/\w+$/.test(input)) terminal.progress(help);
     else if (input !== "") {
-      const run = await runtime.start(agent, input, { session, scope, data, tools, limits });
+      const run = await runtime.start(agent, input, { session, scope, user, data, tools, limits });
       session = run.session;
       await follow(run);
     }

@@ -6,12 +6,12 @@ import { printable } from "../terminal.ts";
 
 // The commands that list runs and interrupts.
 
-export type ListFlags = { session?: string; scope?: string; max: number; after?: string };
+export type ListFlags = { session?: string; scope?: string; user?: string; max: number; after?: string };
 
 export async function runs(invocation: Invocation, flags: ListFlags & { status?: RunStatus }): Promise<void> {
-  const { session, scope, status, after, max: limit } = flags;
+  const { session, scope, user, status, after, max: limit } = flags;
   const runtime = await invocation.openStore();
-  const query = { session, scope, status, after, limit };
+  const query = { session, scope, user, status, after, limit };
   const found = await (invocation.terminal.json ? runtime.runs(query) : invocation.hosted.briefRuns(query));
   const rows = found.map((run) => [
     run.runId,
@@ -26,9 +26,10 @@ export async function runs(invocation: Invocation, flags: ListFlags & { status?:
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.runId : undefined);
 }
 
-export async function pending(invocation: Invocation, { session, scope, after, max: limit }: ListFlags): Promise<void> {
+export async function pending(invocation: Invocation, flags: ListFlags): Promise<void> {
+  const { session, scope, user, after, max: limit } = flags;
   const runtime = await invocation.openStore();
-  const found = await runtime.interrupts({ session, scope, after, limit });
+  const found = await runtime.interrupts({ session, scope, user, after, limit });
   const blocks = found.map(
     (open) =>
       `${open.id}: ${open.kind}, in run ${open.rootRunId} of session ${open.session}\n${interruptBlock(open, invocation)}`,
@@ -36,7 +37,7 @@ export async function pending(invocation: Invocation, { session, scope, after, m
   invocation.terminal.result(found, printable(blocks.join("\n\n")) || "Nothing is waiting for an answer.");
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
   // A write that a crash cut off gets its interrupt only when its run is resumed, so stalled runs are pointed out too.
-  for (const run of await runtime.runs({ session, scope, status: "running", limit })) {
+  for (const run of await runtime.runs({ session, scope, user, status: "running", limit })) {
     if (run.stalled)
       invocation.terminal.progress(
         `Run ${run.runId} was cut off, and may need an answer once resumed: ${invocation.suggest("resume", run.runId)}`,

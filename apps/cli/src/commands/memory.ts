@@ -10,6 +10,7 @@ import { textFrom } from "../user-input.ts";
 
 export type MemoryFlags = {
   scope?: string;
+  user?: string;
   max: number;
   after?: string;
   source?: string;
@@ -20,10 +21,10 @@ export type MemoryFlags = {
 
 export async function listMemories(
   invocation: Invocation,
-  { scope, max: limit, after, source }: MemoryFlags,
+  { scope, user, max: limit, after, source }: MemoryFlags,
 ): Promise<void> {
-  const found = await (await invocation.openMemory({})).memory(scope).list({ limit, after, source });
-  printMemories(invocation, found, scope);
+  const found = await (await invocation.openMemory({})).memory(scope, { user }).list({ limit, after, source });
+  printMemories(invocation, found, ownerName(scope, user));
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.id : undefined);
 }
 
@@ -31,19 +32,19 @@ export async function listMemories(
 export async function searchMemories(
   invocation: Invocation,
   words: string[],
-  { scope, max: limit }: MemoryFlags,
+  { scope, user, max: limit }: MemoryFlags,
 ): Promise<void> {
-  const memory = (await invocation.openMemory({ embeds: true })).memory(scope);
-  printMemories(invocation, await memory.search(await textFrom(words), { limit, peek: true }), scope);
+  const memory = (await invocation.openMemory({ embeds: true })).memory(scope, { user });
+  printMemories(invocation, await memory.search(await textFrom(words), { limit, peek: true }), ownerName(scope, user));
 }
 
 export async function addMemory(
   invocation: Invocation,
   words: string[],
-  { scope, key, importance }: MemoryFlags,
+  { scope, user, key, importance }: MemoryFlags,
 ): Promise<void> {
   const text = await textFrom(words);
-  const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
+  const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope, { user });
   const stored = await memory.store({ text, key, importance });
   invocation.terminal.result(stored, stored.id);
 }
@@ -51,19 +52,21 @@ export async function addMemory(
 export async function forgetMemories(
   invocation: Invocation,
   ids: string[],
-  { scope, below, source }: MemoryFlags,
+  { scope, user, below, source }: MemoryFlags,
 ): Promise<number> {
   if ([ids.length > 0, below !== undefined, source !== undefined].filter(Boolean).length !== 1) {
     throw new BelayError("usage", "Say what to forget in one way: by ids, with --below, or with --source.");
   }
-  const memory = (await invocation.openMemory({})).memory(scope);
+  const memory = (await invocation.openMemory({})).memory(scope, { user });
   const forgotten =
     source !== undefined
       ? await forgetSource(memory, [source, sourceOf(invocation, source)])
       : await (below === undefined ? memory.remove(...ids) : memory.forget(below));
   invocation.terminal.result({ forgotten }, `Forgot ${counted(forgotten, "memory", "memories")}.`);
   if (below !== undefined || forgotten >= Math.max(1, new Set(ids).size)) return exitCodes.done;
-  invocation.terminal.progress(`Not all that was named is in ${scopeName(scope)}. Check it, and --scope.`);
+  invocation.terminal.progress(
+    `Not all that was named is in ${ownerName(scope, user)}. Check it, and --scope and --user.`,
+  );
   return exitCodes.failed;
 }
 
@@ -89,10 +92,10 @@ function sourceOf({ baseDir }: Invocation, path: string): string {
 export async function ingest(
   invocation: Invocation,
   paths: string[],
-  { scope, importance }: MemoryFlags,
+  { scope, user, importance }: MemoryFlags,
 ): Promise<void> {
   const { documents, skipped } = await readDocuments(paths);
-  const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope);
+  const memory = (await invocation.openMemory({ embeds: true, writes: true })).memory(scope, { user });
   const results: { source: string; chunks: number }[] = [];
   for (const { path, text } of documents) {
     const source = sourceOf(invocation, path);
@@ -114,7 +117,7 @@ export async function consolidate(
   return reportRun(await runtime.consolidate(session, { agent: flags.agent }), invocation);
 }
 
-function printMemories({ terminal }: Invocation, found: Memory[], scope: string | undefined): void {
+function printMemories({ terminal }: Invocation, found: Memory[], owner: string): void {
   const rows = found.map(({ id, importance, source = "", text }) => [
     id,
     importance.toFixed(2),
@@ -122,9 +125,10 @@ function printMemories({ terminal }: Invocation, found: Memory[], scope: string 
     brief(text, 120),
   ]);
   const header = ["ID", "IMPORTANCE", "SOURCE", "TEXT"];
-  terminal.result(found, table([header, ...rows]) || `Nothing was found in ${scopeName(scope)}.`);
+  terminal.result(found, table([header, ...rows]) || `Nothing was found in ${owner}.`);
 }
 
-function scopeName(scope: string | undefined): string {
+function ownerName(scope: string | undefined, user: string | undefined): string {
+  if (user !== undefined) return `the memory of user ${user}${scope === undefined ? "" : ` in the scope ${scope}`}`;
   return scope === undefined ? "the memory of runs that have no scope" : `the scope ${scope}`;
 }

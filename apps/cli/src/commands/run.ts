@@ -1,4 +1,4 @@
-import type { Json, Limits } from "@agent/contracts";
+import type { Json, Limits, User } from "@agent/contracts";
 import { reportRun } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { textFrom } from "../user-input.ts";
@@ -8,6 +8,7 @@ export type RunFlags = {
   model?: string;
   session?: string;
   scope?: string;
+  user?: User;
   data?: Json;
   tools?: string[];
   limit?: Limits;
@@ -20,7 +21,7 @@ export async function run(
 ): Promise<number> {
   const { runtime, agent } = await invocation.openWithAgents(flags);
   const input = await textFrom(words);
-  const { session, runId, scope, data, tools, limit: limits } = flags;
-  const started = await runtime.start(agent, input, { session, runId, scope, data, tools, limits });
+  const { session, runId, scope, user, data, tools, limit: limits } = flags;
+  const started = await runtime.start(agent, input, { session, runId, scope, user, data, tools, limits });
   return reportRun(started, invocation, { asks: true });
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import type { User } from "@agent/contracts";
 import { BelayError } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, type Reloader } from "@agent/interface/host";
@@ -64,12 +65,15 @@ export function worker(
   });
 }
 
-export function mcp(invocation: Invocation, { model, scope }: { model?: string; scope?: string }): Promise<void> {
+export function mcp(
+  invocation: Invocation,
+  { model, scope, user }: { model?: string; scope?: string; user?: User },
+): Promise<void> {
   const output = invocation.terminal.takeOutput();
   return runUntilSignal(invocation, model, async (config, refresh) => {
     const { drained, serveMcp } = await import("@agent/server/host");
     const ended = once(process.stdin, "end");
-    const service = await serveMcp(config, { output, scope, refresh });
+    const service = await serveMcp(config, { output, scope, user, refresh });
     const { hosted } = service;
     return { hosted, reload: hosted.reload, close: () => drained(hosted), ready() {}, ended };
   });

@@ -4,17 +4,22 @@ import { brief, counted, noteMore, table } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 import type { ListFlags } from "./inspect.ts";
 
-export async function listSessions(invocation: Invocation, { scope, after, max: limit }: ListFlags): Promise<void> {
-  const found = await (await invocation.openStore()).sessions({ scope, after, limit });
+export async function listSessions(
+  invocation: Invocation,
+  { scope, user, after, max: limit }: ListFlags,
+): Promise<void> {
+  const found = await (await invocation.openStore()).sessions({ scope, user, after, limit });
+  const hasUsers = found.some((one) => one.user !== undefined);
   const rows = found.map((one) => [
     one.session,
     one.scope ?? "",
+    ...(hasUsers ? [one.user ?? ""] : []),
     one.status,
     one.agent,
     one.updatedAt.replace(/\.\d+/, ""),
     brief(one.title, 50),
   ]);
-  const header = ["SESSION", "SCOPE", "LAST RUN", "AGENT", "CHANGED", "LAST INPUT"];
+  const header = ["SESSION", "SCOPE", ...(hasUsers ? ["USER"] : []), "LAST RUN", "AGENT", "CHANGED", "LAST INPUT"];
   invocation.terminal.result(found, table([header, ...rows]) || "No sessions.");
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.session : undefined);
 }

@@ -28,6 +28,7 @@ export async function show(
   const text = [
     `run ${info.runId}: ${statusText(info)}`,
     `agent ${tree.agent}, session ${info.session}, started ${info.createdAt}`,
+    ...(info.user === undefined ? [] : [`for user ${info.user}`]),
     ...(fork ? [`forked from ${fork.runId} at step ${fork.step}`] : []),
     `${duration(tree.activeMs)} of work, ${usageLine(tree.usage)}`,
     "",

@@ -5,10 +5,10 @@ import { brief, duration, table } from "../render/text.ts";
 
 export async function stats(
   invocation: Invocation,
-  flags: { agent?: string; scope?: string; session?: string; since?: number },
+  flags: { agent?: string; scope?: string; user?: string; session?: string; since?: number },
 ): Promise<void> {
-  const { agent, scope, session, since: withinMs } = flags;
-  const all = await (await invocation.openStore()).stats({ agent, scope, session, withinMs });
+  const { agent, scope, user, session, since: withinMs } = flags;
+  const all = await (await invocation.openStore()).stats({ agent, scope, user, session, withinMs });
   const times = ["P50", "P90", "P99"];
   const spent = ["TOKENS IN", "TOKENS OUT", "COST"];
   const tables = [

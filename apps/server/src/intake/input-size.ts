@@ -4,7 +4,8 @@ import { valuesIn } from "./json-size.ts";
 import { most, written } from "./limits.ts";
 
 type Part = { type: string; data?: string; url?: string };
-type Sized = string | readonly (Part | { content: string | readonly Part[] })[];
+/** An object is the input of a flow that has a schema for it, and is stored as text. */
+type Sized = string | Record<string, unknown> | readonly (Part | { content: string | readonly Part[] })[];
 
 /** Refuses an input, or a chat's messages, with too many parts or attachments in all. */
 export function assertInputSize(input: Sized): void {
@@ -21,7 +22,7 @@ export function attachedBytes(input: Sized): number {
 }
 
 function partsOf(input: Sized): Part[] {
-  if (typeof input === "string") return [{ type: "text" }];
+  if (!Array.isArray(input)) return [{ type: "text" }];
   return input.flatMap((item) => ("content" in item ? partsOf(item.content) : item));
 }
 

@@ -29,13 +29,14 @@ export function SessionList({ current }: { current?: string }): JSX.Element {
       <div class="session-links">
         <Loaded resource={list} empty={<p class="muted small">Conversations will be listed here.</p>}>
           {(sessions) =>
-            sessions.map(({ session, title, agent, status, updatedAt }) => (
+            sessions.map(({ session, user, title, agent, status, updatedAt }) => (
               <a key={session} href={link("chat", session)} aria-current={session === current ? "page" : undefined}>
                 <span class="one-line" dir="auto">
                   {brief(title) || brief(session)}
                 </span>
                 <span class="about">
                   <span>{agent}</span>
+                  {user && <span>{brief(user)}</span>}
                   <Time at={updatedAt} />
                   {status !== "done" && <Status status={status} />}
                 </span>

@@ -22,6 +22,7 @@ export function Origin({ interrupt }: { interrupt: Interrupt }): JSX.Element {
       <p class="about">
         {run && <span>{runId === rootRunId ? run.agent : `a sub-agent of ${run.agent}`}</span>}
         {run?.scope && <span>scope {brief(run.scope)}</span>}
+        {run?.user && <span>user {brief(run.user)}</span>}
         {run && <Time at={run.createdAt} />}
         <a href={link("runs", rootRunId)}>Run</a>
         <a href={link("chat", session)}>Conversation</a>

@@ -46,7 +46,7 @@ function pollMs({ run }: Explained): number | undefined {
 }
 
 function RunView({ run, tree }: Explained): JSX.Element {
-  const { runId, session, scope, imported, stalled } = run;
+  const { runId, session, scope, user, imported, stalled } = run;
   const { usage, forkedFrom } = tree;
   const canFork = useCan("run");
   // Only an admin may fork a child run, since its agent may be one that the server does not offer.
@@ -67,6 +67,7 @@ function RunView({ run, tree }: Explained): JSX.Element {
       <Time at={run.createdAt} />
       <code>{brief(runId)}</code>
       {scope && <span>scope {brief(scope)}</span>}
+      {user && <a href={link("runs", undefined, { scope, user })}>user {brief(user)}</a>}
       {imported && <span>imported</span>}
       <a href={link("chat", session)}>Conversation</a>
       {forkedFrom && (

@@ -34,10 +34,10 @@ const columns: Column<RunInfo>[] = [
 ];
 
 export function RunsPage({ route }: { route: Route }): JSX.Element {
-  const { status, agent, session, scope } = route.query;
-  const list = useList<RunInfo>("runs", { status, agent, session, scope }, { size: 50, pollMs: 5000 });
+  const { status, agent, session, scope, user } = route.query;
+  const list = useList<RunInfo>("runs", { status, agent, session, scope, user }, { size: 50, pollMs: 5000 });
   const nothing =
-    status || agent || session || scope ? (
+    status || agent || session || scope || user ? (
       <Empty icon="runs" title={`No ${list.showMore ? "recent " : ""}run matches these filters`}>
         <a href={link("runs")}>Clear the filters</a>
       </Empty>
@@ -56,6 +56,7 @@ export function RunsPage({ route }: { route: Route }): JSX.Element {
         <AgentFilter route={route} />
         <TextFilter route={route} name="session" label="Session" />
         <ScopeFilter route={route} />
+        <TextFilter route={route} name="user" label="User" />
       </PageHead>
       <Loaded resource={list} empty={nothing}>
         {(runs) => <Table label="Runs" columns={columns} rows={runs} keyOf={({ runId }) => runId} />}

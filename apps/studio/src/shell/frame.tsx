@@ -62,7 +62,7 @@ export function Frame({ signOut }: { signOut?: () => void }): JSX.Element {
         <div class="account">
           {signOut && (
             <span class="muted one-line" title={`May: ${caller.can.join(", ")}`}>
-              {[caller.name, caller.scope].filter(Boolean).join(" · ")}
+              {[caller.name, caller.scope, caller.user?.id].filter(Boolean).join(" · ")}
             </span>
           )}
           <button type="button" class="quiet" title="Switch theme" aria-label="Switch theme" onClick={switchTheme}>

@@ -5,7 +5,7 @@ import { useResource } from "../api/use-resource.ts";
 import { link, type Route } from "../shell/route.ts";
 import { amount, counted, duration, percent, roundCost } from "../text/format.ts";
 import { Facts } from "../ui/facts.tsx";
-import { AgentFilter, ChoiceFilter, ScopeFilter } from "../ui/filters.tsx";
+import { AgentFilter, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Breakdown, spent } from "./breakdown.tsx";
@@ -38,9 +38,9 @@ const failureSeries: Series[] = [
 ];
 
 export function StatsPage({ route }: { route: Route }): JSX.Element {
-  const { agent, scope, range } = route.query;
+  const { agent, scope, user, range } = route.query;
   const { withinMs, periods } = ranges.find(({ value }) => value === range) ?? day;
-  const url = address(["stats"], { withinMs, periods, agent, scope });
+  const url = address(["stats"], { withinMs, periods, agent, scope, user });
   // Not polled: the server reads the journal of every run that it counts.
   const resource = useResource(url, (signal) => get<Stats>(url, signal));
   return (
@@ -49,6 +49,7 @@ export function StatsPage({ route }: { route: Route }): JSX.Element {
         <ChoiceFilter route={route} name="range" label="Period" options={ranges} />
         <AgentFilter route={route} />
         <ScopeFilter route={route} />
+        <TextFilter route={route} name="user" label="User" />
         <button type="button" onClick={resource.reload}>
           Refresh
         </button>
@@ -62,7 +63,7 @@ export function StatsPage({ route }: { route: Route }): JSX.Element {
               </p>
             </Empty>
           ) : (
-            <Figures stats={stats} failedRuns={link("runs", undefined, { status: "failed", agent, scope })} />
+            <Figures stats={stats} failedRuns={link("runs", undefined, { status: "failed", agent, scope, user })} />
           )
         }
       </Loaded>

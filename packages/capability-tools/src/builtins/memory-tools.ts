@@ -1,8 +1,9 @@
-import { type LongTermMemory, type Memory, type Tool, type ToolContext, ToolError } from "@agent/contracts";
+import { type LongTermMemory, type Memory, type Tool, ToolError } from "@agent/contracts";
 import * as z from "zod";
 import { tool } from "../tool.ts";
+import { type MemoryOwner, runMemory } from "./run-memory.ts";
 
-// The tools for long-term memory. The scope always comes from the run, so a model cannot reach another user's memories.
+// The tools for long-term memory.
 
 const fact = z.object({
   text: z.string().trim().min(1).max(1_000).describe("One fact, as a sentence that stands alone."),
@@ -13,8 +14,6 @@ const fact = z.object({
 /** The schema of the answer that a model gives when it extracts facts from a conversation. */
 export const factsSchema = z.object({ facts: z.array(fact).max(100) });
 
-const scopeOf = ({ scope }: ToolContext): string => scope ?? "";
-
 /** Shows memories to a model, one on each line. */
 function linesOf(memories: readonly Memory[]): string {
   const lineOf = ({ id, text, source, createdAt }: Memory): string =>
@@ -23,7 +22,7 @@ function linesOf(memories: readonly Memory[]): string {
 }
 
 /** The tools `remember`, `recall` and `forget`, which an agent with memory is offered. */
-export function memoryTools(memory: LongTermMemory): Tool[] {
+export function memoryTools(memory: LongTermMemory, per: MemoryOwner = "user"): Tool[] {
   return [
     tool({
       name: "remember",
@@ -39,8 +38,9 @@ export function memoryTools(memory: LongTermMemory): Tool[] {
       }),
       effect: "idempotent",
       async execute({ key, ...given }, context) {
-        const [stored] = await memory.store(scopeOf(context), [{ ...given, key: key?.toLowerCase() || undefined }]);
-        const near = await memory.search(scopeOf(context), given.text, { limit: 4, peek: true });
+        const own = runMemory(memory, per, context);
+        const [stored] = await own.store([{ ...given, key: key?.toLowerCase() || undefined }]);
+        const near = await own.peek(given.text, 4);
         const others = near.filter(({ id, source }) => id !== stored?.id && source === undefined);
         const check = `\nIf it contradicts one of these, forget that one:\n${linesOf(others)}`;
         return `Remembered as ${stored?.id}.${others.length > 0 ? check : ""}`;
@@ -56,7 +56,7 @@ export function memoryTools(memory: LongTermMemory): Tool[] {
       }),
       effect: "read",
       execute: async ({ query, limit = 5 }, context) =>
-        linesOf(await memory.search(scopeOf(context), query, { limit })) || "Nothing was found.",
+        linesOf(await runMemory(memory, per, context).recall(query, limit)) || "Nothing was found.",
     }),
     tool({
       name: "forget",
@@ -65,7 +65,7 @@ export function memoryTools(memory: LongTermMemory): Tool[] {
       input: z.object({ id: z.string() }),
       effect: "idempotent",
       async execute({ id }, context) {
-        if ((await memory.remove(scopeOf(context), [id.trim()])) > 0) return "Forgotten.";
+        if ((await runMemory(memory, per, context).remove(id.trim())) > 0) return "Forgotten.";
         throw new ToolError("There is no memory with that id, or none any more. Find it with recall.");
       },
     }),
@@ -76,23 +76,24 @@ export function memoryTools(memory: LongTermMemory): Tool[] {
  * Look-ups that the runtime makes by itself, for recall at the start of a run and for consolidation. No model is
  * offered them.
  */
-export function memoryTasks(memory: LongTermMemory): Tool[] {
+export function memoryTasks(memory: LongTermMemory, per: MemoryOwner = "user"): Tool[] {
   const task = { description: "", effect: "idempotent" } as const;
   return [
     tool({
       ...task,
       name: "search",
       input: z.object({ query: z.string(), limit: z.int() }),
-      execute: async ({ query, limit }, context) => linesOf(await memory.search(scopeOf(context), query, { limit })),
+      execute: async ({ query, limit }, context) => linesOf(await runMemory(memory, per, context).recall(query, limit)),
     }),
     tool({
       ...task,
       name: "related",
       input: z.object({ text: z.string() }),
       async execute({ text }, context) {
+        const own = runMemory(memory, per, context);
         // A contradiction need not share a word with what it contradicts, so the newest facts are shown too.
-        const found = await memory.search(scopeOf(context), text, { limit: 40, peek: true });
-        const newest = await memory.list(scopeOf(context), { limit: 200 });
+        const found = await own.peek(text, 40);
+        const newest = await own.newest(200);
         const facts = [...found, ...newest].filter(({ source }) => source === undefined);
         return linesOf([...new Map(facts.map((one) => [one.id, one])).values()].slice(0, 80));
       },
@@ -101,7 +102,7 @@ export function memoryTasks(memory: LongTermMemory): Tool[] {
       ...task,
       name: "save",
       input: factsSchema,
-      execute: ({ facts }, context) => memory.store(scopeOf(context), facts),
+      execute: ({ facts }, context) => runMemory(memory, per, context).store(facts),
     }),
   ];
 }

@@ -1,12 +1,14 @@
-import { type Action, BelayError, type Tool, ToolError } from "@agent/contracts";
+import { type Action, BelayError, type JsonSchema, type Tool, ToolError } from "@agent/contracts";
 import { check, noOptions, positive } from "@agent/contracts/options";
 import * as z from "zod";
+import { inputSchemaOf, type Schema } from "../schemas/input-schema.ts";
 import { type ToolOptions, tool, toToolName } from "../tool.ts";
 
 // These tools only describe an action, which orchestration then carries out. They count as reads: each call that a
 // child agent makes has its own effect and its own approval, and the board is part of the journal.
 
-type AgentSummary = { name: string; description?: string };
+/** `input` is the schema that a flow declares for its input. */
+type AgentSummary = { name: string; description?: string; input?: Schema<unknown> };
 
 const sharedOptions = [
   "name",
@@ -23,7 +25,7 @@ const sharedOptions = [
 export type AsToolOptions<Input = { task: string }> = Partial<
   Pick<ToolOptions<Input>, (typeof sharedOptions)[number]>
 > & {
-  /** The schema of the arguments. An agent reads them as JSON, and a flow gets them as a value. Default: `{ task }`. */
+  /** The schema of the arguments. An agent reads them as JSON, and a flow gets them as a value. Default: a flow's own `input` if that is an object, or else `{ task }`. */
   input?: ToolOptions<Input>["input"];
   /** How long the agent may work on one call, pauses excluded. Its own limits hold too. Default: no limit. */
   timeoutMs?: number;
@@ -52,6 +54,15 @@ const taskSchema = z.object({
   task: z.string().trim().min(1).describe("All that it needs. It sees nothing of this conversation."),
 });
 
+/**
+ * The arguments of a flow whose input is an object. They are given as JSON Schema, which changes no value, since the
+ * flow parses its input itself.
+ */
+function argumentsOf({ input }: AgentSummary): JsonSchema | undefined {
+  const schema = input && inputSchemaOf(input).inputSchema;
+  return schema?.type === "object" ? schema : undefined;
+}
+
 /** The tool that gives a task to another agent, and returns its answer. */
 export function delegateTool<Input>(agent: AgentSummary, options: AsToolOptions<Input> = {}): Tool {
   const subject = `asTool of "${agent.name}"`;
@@ -62,17 +73,18 @@ export function delegateTool<Input>(agent: AgentSummary, options: AsToolOptions<
       `${subject}: it has no option "${misplaced}". Set that on the tools that the agent calls.`,
     );
   const { timeoutMs } = check(asToolSchema, options, subject);
+  const input = options.input ?? argumentsOf(agent);
   const action: Action = {
     type: "delegate",
     agent: agent.name,
-    ...(options.input && { asData: true }),
+    ...(input && { asData: true }),
     ...(timeoutMs && { timeoutMs }),
   };
   return actionTool<Input>(action, {
     ...options,
     name: options.name ?? toToolName(agent.name),
     description: options.description ?? `Give a task to the agent "${agent.name}", and get its answer.${about(agent)}`,
-    input: options.input ?? (taskSchema as ToolOptions<Input>["input"]),
+    input: input ?? (taskSchema as ToolOptions<Input>["input"]),
     // The child run is what is timed. A tool's own timeout would only bound the check of its arguments.
     timeoutMs: undefined,
     // The version names the agent, so that an approval does not cover another agent behind the same tool name.

@@ -83,15 +83,20 @@ function hintFor(text: string): string {
 
 /**
  * Drops each key that has no value, as when its items are commented out. Three things are kept as they are: the bare
- * name of a built-in, free-form data such as a schema, and an API key's `scope`, since a key without one reaches every
- * scope.
+ * name of a built-in, free-form data such as a schema, and a `scope` or a `user`, since a key or a permission's
+ * condition would reach further without one.
  */
 function withoutBlanks(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutBlanks);
   if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([key, item]) => item !== null || isBuiltIn(key) || key === "scope");
+  const entries = Object.entries(value).filter(
+    ([key, item]) => item !== null || isBuiltIn(key) || /^(scope|user)$/.test(key),
+  );
   return Object.fromEntries(
-    entries.map(([key, item]) => [key, /^(extraParams|schema|output|data)$/.test(key) ? item : withoutBlanks(item)]),
+    entries.map(([key, item]) => [
+      key,
+      /^(extraParams|schema|output|input|data|user)$/.test(key) ? item : withoutBlanks(item),
+    ]),
   );
 }
 

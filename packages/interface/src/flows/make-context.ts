@@ -22,6 +22,7 @@ import { asStepOf, stepOf } from "./inside-step.ts";
 
 type Members = {
   describe(name: string): { description?: string; isFlow?: boolean };
+  assertSuits(flow: string, child: Member, data: Json | undefined): Promise<void>;
   bring(member: Member): Promise<ReadonlyMap<string, AgentPlan>>;
 };
 
@@ -86,6 +87,7 @@ export function makeContext(
       agents,
       async load() {
         for (const [known, plan] of await members.bring(member)) agents.set(known, plan);
+        await members.assertSuits(flow, member, port.data);
       },
     });
   }

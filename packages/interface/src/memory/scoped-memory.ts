@@ -29,7 +29,7 @@ type IngestOptions = {
   importance?: number;
 };
 
-/** One scope's long-term memory. */
+/** The long-term memory of one scope, or of one user within it. */
 export type ScopedMemory = {
   /**
    * Stores a memory of up to 10,000 characters. It replaces any with the same `key`, and those that `replaces` names.

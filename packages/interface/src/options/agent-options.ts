@@ -46,8 +46,10 @@ export interface AgentOptions<Output = unknown> extends GuardOptions {
    * each run.
    */
   model: ModelOption;
-  /** The system prompt: text, a file that is read at start, or a function of the run's `data` and `scope`. */
+  /** The system prompt: text, a file that is read at start, or a function of the run's `user`, `data` and `scope`. */
   instructions?: Instructions | InstructionsFile;
+  /** A zod schema or a JSON Schema that a run's `data` must fit, or the run does not start. Default: any JSON. */
+  data?: Schema<unknown>;
   /** What the model may call: tools, built-ins and MCP servers, or a registry of your own. Default: none. */
   tools?: readonly ToolEntry[] | ToolRegistry;
   /** MCP servers by name, as other clients write them, or the path of a JSON file that holds them. */
@@ -91,9 +93,11 @@ export interface AgentOptions<Output = unknown> extends GuardOptions {
 
 /** What `flow` makes of its options. `body` takes the place of a model. */
 export interface FlowDefinition<Output = unknown>
-  extends Pick<AgentOptions, "name" | "description" | "middleware" | "retry" | "approvalTimeoutMs"> {
+  extends Pick<AgentOptions, "name" | "description" | "data" | "middleware" | "retry" | "approvalTimeoutMs"> {
   /** Bounds on each run, its children included. Here `steps` counts the flow's steps, and is 1,000 by default. */
   limits?: Limits;
+  /** A zod schema or a JSON Schema that the input must fit. The input may then be a value. Default: text. */
+  input?: Schema<unknown>;
   /** Never set. It only carries the type of the output. */
   output?: Schema<Output>;
   /** The flow's function. Only a runtime calls it. */
@@ -165,6 +169,11 @@ export const toolEntrySchema = z.custom<ToolEntry>(
   "this is not a tool. Make one with tool({ name, description, input, execute }), or call a built-in, as in builtins.calculator().",
 );
 
+export const anySchema = z.custom<Schema<unknown>>(
+  (value) => Object(value) === value && !Array.isArray(value),
+  "give a zod schema or a JSON Schema.",
+);
+
 /** The schemas of the agent's options that no profile can override. */
 const fixedOptions = allOptional({
   mcpServers: mcpServersOption,
@@ -176,10 +185,8 @@ const fixedOptions = allOptional({
   tools: z.union([z.array(toolEntrySchema), port<ToolRegistry>("a ToolRegistry", "get", "list")], {
     error: "give a list of tools.",
   }),
-  output: z.custom<Schema<unknown>>(
-    (value) => Object(value) === value && !Array.isArray(value),
-    "give a zod schema or a JSON Schema.",
-  ),
+  data: anySchema,
+  output: anySchema,
 });
 
 /** An agent or a flow can be given wherever its options can, as in `agent({ ...support, model })`. */

@@ -26,9 +26,9 @@ export type ContextOptions = PolicyOptions & {
 
 /**
  * An agent's long-term memory. `recall` looks memories up at the start of each run: 5 for `true`, or that many.
- * `tools: false` leaves out the memory tools.
+ * `tools: false` leaves out the memory tools. Each user has memories of their own, unless `per` is `"scope"`.
  */
-export type AgentMemory = boolean | { recall?: boolean | number; tools?: boolean };
+export type AgentMemory = boolean | { recall?: boolean | number; tools?: boolean; per?: "user" | "scope" };
 
 /** How the store's long-term memory is searched. */
 export type MemoryOptions = {
@@ -65,6 +65,7 @@ export const agentMemorySchema: z.ZodType<AgentMemory> = z.union(
         .union([flag, numeric(z.int().min(0).max(50))], { error: "give true, false or a number up to 50." })
         .optional(),
       tools: flag.optional(),
+      per: z.enum(["user", "scope"]).optional(),
     }),
   ],
   { error: "give true, or options such as { recall: true }." },

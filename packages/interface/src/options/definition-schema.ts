@@ -2,6 +2,7 @@ import { callback, identifier } from "@agent/contracts/options";
 import * as z from "zod";
 import {
   agentSchema,
+  anySchema,
   type Definition,
   type FlowDefinition,
   isFlow,
@@ -15,6 +16,8 @@ import { guardOptions } from "./guard-options.ts";
 export const flowBasics = {
   name: identifier,
   description: z.string().optional(),
+  input: anySchema.optional(),
+  data: anySchema.optional(),
   middleware: guardOptions.middleware,
   limits: overridableOptions.limits,
   retry: overridableOptions.retry,

@@ -38,9 +38,11 @@ export async function checkRecording(recording: Recording, given: RuntimeOptions
     const redaction = redactor(recording.redacted, secrets);
     const result = await checkReplay(recording, today, redaction);
     if (!result.difference) return result;
-    const data = recording.events.map((event) => isRecord(event) && event.run === recording.runId && event.data);
+    const given = recording.events.map(
+      (event) => isRecord(event) && event.run === recording.runId && [event.data, event.user],
+    );
     const mayBeRedaction =
-      recording.redacted === "credentials and personal data" && redaction.hasMarks([result.difference.recorded, data]);
+      recording.redacted === "credentials and personal data" && redaction.hasMarks([result.difference.recorded, given]);
     return { ...result, diff: (await described(result.difference)) + (mayBeRedaction ? redactionHint : "") };
   } finally {
     await close();

@@ -3,6 +3,7 @@ import { check, identifier } from "@agent/contracts/options";
 import { readTextFile } from "@agent/infra";
 import { stateChanges } from "@agent/orchestration";
 import * as z from "zod";
+import { userSchema } from "../options/user.ts";
 
 const largestBytes = 200_000_000;
 
@@ -20,7 +21,7 @@ const schema = z.object({
   redacted: z.enum(["nothing", "credentials", "credentials and personal data"]),
   manifests: z.record(z.string(), manifest),
   artifacts: z.record(z.string(), z.string()),
-  events: z.array(z.looseObject({})).min(1),
+  events: z.array(z.looseObject({ user: userSchema.optional() })).min(1),
 });
 
 export async function readRecordingFile(path: string): Promise<Recording> {

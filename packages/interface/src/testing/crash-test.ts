@@ -16,7 +16,7 @@ import { type FakeProcess, mortal } from "./mortal-store.ts";
 import { Witness } from "./witness.ts";
 
 /** What `crashTest` plays. */
-export type CrashScenario = Pick<RunOptions, "data" | "scope" | "limits"> & {
+export type CrashScenario = Pick<RunOptions, "data" | "scope" | "user" | "limits"> & {
   /** The agent, flow or pattern to run. */
   agent: Definition;
   /** The first run's input. */
@@ -34,7 +34,7 @@ export type CrashScenario = Pick<RunOptions, "data" | "scope" | "limits"> & {
 
 type Point = { around: "append" | "tool call"; when: "before" | "after"; count: number };
 
-const fields = ["agent", "input", "followUps", "data", "scope", "limits", "answer", "assert"];
+const fields = ["agent", "input", "followUps", "data", "scope", "user", "limits", "answer", "assert"];
 /** Options of a run or a runtime that the test sets itself, or does not take. */
 const otherOptions = ["agents", "store", "executor", "middleware", "permissions", "session", "runId", "tools"];
 
@@ -136,11 +136,11 @@ async function converse(
   witness: Witness,
   answers: Map<string, Answer>,
 ): Promise<Outcome> {
-  const { agent, input, followUps = [], data, scope, limits } = scenario;
+  const { agent, input, followUps = [], data, scope, user, limits } = scenario;
   for (const [id, answer] of answers) await runtime.answer(id, answer);
 
   const runToEnd = async (text: Input, number: number): Promise<Outcome> => {
-    const run = await runtime.start(agent.name, text, { session, runId: `run-${number}`, data, scope, limits });
+    const run = await runtime.start(agent.name, text, { session, runId: `run-${number}`, data, scope, user, limits });
     for (;;) {
       const outcome = await run.outcome();
       const [interrupt] = outcome.interrupts;

@@ -1,9 +1,11 @@
-import { BelayError } from "@agent/contracts";
+import { BelayError, type Json } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { AgentPlan } from "@agent/orchestration";
 import { type Definition, isFlow, type Member, nameOf, type ToolEntry } from "../options/agent-options.ts";
 import { definitionSchema } from "../options/definition-schema.ts";
 import { assertTeams, gatherAgents, membersIn, membersOf } from "../options/members.ts";
+import { type Declared, type RunSchemas, schemasOf } from "../run-schemas/declared.ts";
+import { assertFitted } from "../run-schemas/run-data.ts";
 import { type Shared, type WiredAgent, wireAgent } from "./wire-agent.ts";
 import { wireFlow } from "./wire-flow.ts";
 
@@ -14,16 +16,24 @@ export class Team {
   readonly agents = new Map<string, WiredAgent>();
   readonly #definitions = new Map<string, Definition>();
   readonly #members = new Map<string, readonly string[]>();
+  /** Only of those that declare any. */
+  readonly #schemas = new Map<string, RunSchemas>();
   readonly #guests = new WeakMap<Definition, Promise<Team>>();
   readonly #shared: Shared;
   readonly #outer: Team | undefined;
 
-  constructor(shared: Omit<Shared, "describe" | "bring">, outer?: Team) {
+  constructor(shared: Omit<Shared, "describe" | "bring" | "assertSuits">, outer?: Team) {
     const describe: Shared["describe"] = (name) => {
       const known = this.#find(name);
-      return { name, description: known?.description, isFlow: known && isFlow(known) };
+      const input = known && isFlow(known) ? known.input : undefined;
+      return { name, description: known?.description, isFlow: known && isFlow(known), input };
     };
-    this.#shared = { ...shared, describe, bring: (member) => this.#bring(member) };
+    this.#shared = {
+      ...shared,
+      describe,
+      bring: (member) => this.#bring(member),
+      assertSuits: (...given) => this.#assertSuits(...given),
+    };
     this.#outer = outer;
   }
 
@@ -39,7 +49,7 @@ export class Team {
       for (const one of fresh) await this.#wire(one);
     } catch (error) {
       for (const { name } of fresh)
-        for (const map of [this.#definitions, this.#members, this.plans, this.agents]) map.delete(name);
+        for (const map of [this.#definitions, this.#members, this.#schemas, this.plans, this.agents]) map.delete(name);
       throw error;
     }
   }
@@ -54,6 +64,42 @@ export class Team {
     await agent.tools.add(tools);
     agent.members = members;
     this.#members.set(name, members);
+  }
+
+  /** What a run of this agent is checked by: its own schemas, and the data schemas of all that it is known to reach. */
+  schemasFor(name: string): RunSchemas & { members: Declared[] } {
+    if (this.#schemas.size === 0) return { members: [] };
+    const own = this.#schemas.get(name);
+    return { ...own, members: this.#dataSchemas(name).filter(({ source }) => source !== own?.data?.source) };
+  }
+
+  /** The data schemas of this agent and of all below it, each once. */
+  #dataSchemas(name: string): Declared[] {
+    const found = new Map<unknown, Declared>();
+    const reached = new Set([name]);
+    for (const one of reached) {
+      const team = this.#teamOf(one);
+      if (!team) continue;
+      const data = team.#schemas.get(one)?.data;
+      if (data && !found.has(data.source)) found.set(data.source, data);
+      for (const member of team.#members.get(one) ?? []) reached.add(member);
+    }
+    return [...found.values()];
+  }
+
+  /** The schemas that the flow is known to reach were applied when its run started. */
+  async #assertSuits(flow: string, child: Member, data: Json | undefined): Promise<void> {
+    const team = (typeof child === "string" ? undefined : await this.#guests.get(child)) ?? this;
+    const needed = team.#dataSchemas(nameOf(child));
+    if (needed.length === 0) return;
+    const applied = new Set(this.#dataSchemas(flow).map(({ source }) => source));
+    const others = needed.filter(({ source }) => !applied.has(source));
+    await assertFitted(data, others, flow);
+  }
+
+  #teamOf(name: string): Team | undefined {
+    if (this.#definitions.has(name)) return this;
+    return this.#outer ? this.#outer.#teamOf(name) : undefined;
   }
 
   #find(name: string): Definition | undefined {
@@ -93,7 +139,10 @@ export class Team {
   async #wire(definition: Definition): Promise<void> {
     const { name } = definition;
     const team = this.#listed();
-    if (isFlow(definition)) return void this.plans.set(name, { ...(await wireFlow(definition, this.#shared)), team });
+    const { input, data } = await schemasOf(definition);
+    if (input || data) this.#schemas.set(name, { input, data });
+    if (isFlow(definition))
+      return void this.plans.set(name, { ...(await wireFlow(definition, this.#shared, input)), team });
     const agent = { ...(await wireAgent(definition, this.#shared)), team };
     this.agents.set(name, agent);
     this.plans.set(name, agent);

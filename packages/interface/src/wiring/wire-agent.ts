@@ -10,12 +10,14 @@ import {
   memoryTools,
   outputSchemaOf,
   readServersFile,
+  type Schema,
   toolRegistry,
 } from "@agent/capability-tools";
 import {
   BelayError,
   isNamedBy,
   isRecord,
+  type Json,
   type LongTermMemory,
   messageOf,
   type OutputSchema,
@@ -52,7 +54,9 @@ export type Shared = {
   secrets: Secrets;
   guards: Guards;
   /** Also for an agent that has not been wired yet. */
-  describe(name: string): { name: string; description?: string; isFlow?: boolean };
+  describe(name: string): { name: string; description?: string; isFlow?: boolean; input?: Schema<unknown> };
+  /** Throws unless the data of a flow's run suits a child that the flow does not list. */
+  assertSuits(flow: string, child: Member, data: Json | undefined): Promise<void>;
   /** Wires the agent and its members, and gives those of them that the runtime does not have. */
   bring(member: Member): Promise<ReadonlyMap<string, AgentPlan>>;
 };
@@ -65,9 +69,10 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
   const { name, instructions = "", settings = {}, limits = {}, retry } = options;
   // Validation has made an object of it.
   const { model: forSummaries, policy = "tiered", ...context } = (options.context ?? {}) as ContextOptions;
+  const { recall = false, per } = isRecord(options.memory) ? options.memory : {};
   const hasMemoryTools = options.memory === true || (options.memory && options.memory.tools !== false);
   const registry = await AgentTools.of(options, shared.sources, {
-    listed: hasMemoryTools ? memoryTools(shared.memory) : [],
+    listed: hasMemoryTools ? memoryTools(shared.memory, per) : [],
     unlisted: [artifactReader],
     reserved: [withdrawTool.name],
   });
@@ -94,8 +99,7 @@ export async function wireAgent(options: AgentOptions, shared: Shared): Promise<
   const { credentials } = shared.sources.host;
   const toolset = { approvals, approvalTimeoutMs, allowAfterUntrusted, secrets: shared.secrets, credentials };
   const { modelFor, ...models } = await wireModels(options, forSummaries, factory);
-  const memory = options.memory ? await memoryOf(shared.memory) : undefined;
-  const { recall = false } = isRecord(options.memory) ? options.memory : {};
+  const memory = options.memory ? await memoryOf(memoryTasks(shared.memory, per)) : undefined;
   const output = await outputOf(options);
   return {
     name,
@@ -133,8 +137,8 @@ async function outputOf({ name, output }: AgentOptions): Promise<OutputSchema | 
   }
 }
 
-async function memoryOf(store: LongTermMemory): Promise<AgentParts["memory"]> {
-  return { tools: toolRegistry(memoryTasks(store)), answer: await outputSchemaOf(factsSchema) };
+async function memoryOf(tasks: Tool[]): Promise<AgentParts["memory"]> {
+  return { tools: toolRegistry(tasks), answer: await outputSchemaOf(factsSchema) };
 }
 
 function assertApprovals({ name, approvals = {} }: AgentOptions, registry: AgentTools): void {

@@ -11,7 +11,7 @@ import { assertDenials, wireGuards } from "./wire-guards.ts";
 /** All of a config's agents, under its guards. */
 export async function wireTeam(
   options: RuntimeOptions,
-  shared: Omit<Shared, "describe" | "bring" | "guards">,
+  shared: Omit<Shared, "describe" | "bring" | "assertSuits" | "guards">,
 ): Promise<Team> {
   const guards = await wireGuards(options, shared.factory);
   const team = new Team({ ...shared, guards });

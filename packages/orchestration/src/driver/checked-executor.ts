@@ -40,9 +40,9 @@ export function checkedExecutor(inner: Executor, logger: Logger | undefined): Ch
  * An `Executor` need know only the kinds of `TaskUnit`, so it is given a memory task as a call to a tool named for the
  * action.
  */
-function asToolTask({ action: tool, input, scope, ...base }: MemoryTask): ToolTask {
+function asToolTask({ action: tool, input, scope, user, ...base }: MemoryTask): ToolTask {
   const idempotencyKey = `${base.traceId}-${tool}`;
-  const call = { callId: base.id, tool, arguments: JSON.stringify(input), idempotencyKey, scope };
+  const call = { callId: base.id, tool, arguments: JSON.stringify(input), idempotencyKey, scope, user };
   return { ...base, kind: "tool", action: "execute", purpose: "memory", input: call };
 }
 

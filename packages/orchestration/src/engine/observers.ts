@@ -108,7 +108,7 @@ export class Observers {
     const { event, about } = delivery;
     await eventWithBytes(this.#store, about, event).then(
       (whole) => this.#tell({ ...delivery, event: whole }),
-      (error) => this.#report("an event's attachments could not be read", { ...about, error: messageOf(error) }),
+      (error) => this.#report("an event's attachments could not be read", forLog(about, error)),
     );
     this.#loading = undefined;
     this.#deliver();
@@ -123,15 +123,20 @@ export class Observers {
   #call(observer: Observer, hook: Hook, { event, about }: Delivery): void {
     const watch = observer[hook] as Observer["onEvent"];
     const call = (async () => watch?.call(observer, structuredClone(event), { ...about }))()
-      .catch((error) => this.#report("an observer failed", { hook, ...about, error: messageOf(error) }))
+      .catch((error) => this.#report("an observer failed", { hook, ...forLog(about, error) }))
       .finally(() => this.#calls.delete(call));
     this.#calls.add(call);
   }
 }
 
 function observed(session: string, scope: string | undefined, run: Run | undefined): Observed {
-  const { traceId = "", agent = "", steps = 0, model } = run ?? {};
-  return { session, scope, traceId, agent, step: steps + (model?.started ? 1 : 0) };
+  const { traceId = "", agent = "", steps = 0, model, user } = run ?? {};
+  return { session, scope, ...(user && { user: user.id }), traceId, agent, step: steps + (model?.started ? 1 : 0) };
+}
+
+/** The user is left out, because erasing a user cannot reach a log. */
+function forLog({ user: _, ...about }: Observed, error: unknown): Omit<Observed, "user"> & { error: string } {
+  return { ...about, error: messageOf(error) };
 }
 
 function parentOf(run: Run | undefined): { parentRunId?: string } {

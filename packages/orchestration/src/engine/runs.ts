@@ -26,6 +26,7 @@ import * as commands from "./commands.ts";
 import type { EngineContext } from "./context.ts";
 import { aboutNewRun, aboutStoredRun } from "./run-errors.ts";
 import { type RunHandle, runHandle } from "./run-handle.ts";
+import { onlyUser, usersIn } from "./session-user.ts";
 import type { Sessions } from "./sessions.ts";
 
 /** Starts, continues and stops runs. Each method appends first, and gives a handle once that is stored. An error names the run if that is stored, or may be. */
@@ -83,11 +84,12 @@ export class Runs {
     if (!memory) throw new BelayError("invalid_config", `Agent "${agent}" has no memory. Give it memory: true.`);
     const run = ids.run();
     const fields = { run, agent, inputHash: "", traceId: ids.trace(), consolidates: true };
-    return this.#queue(session, run, (draft) =>
-      // The agent's instructions and model may depend on a run's data, so the consolidation takes the latest run's
-      // data.
-      commands.queue(draft, session, { type: "run.queued", ...fields, input: [], data: draft.state.runs.at(-1)?.data }),
-    );
+    const users = await usersIn(store, session);
+    return this.#queue(session, run, (draft) => {
+      // The agent's instructions and model may depend on a run's data, so the consolidation takes the latest run's.
+      const [user, data] = [onlyUser(session, users, draft.state), draft.state.runs.at(-1)?.data];
+      commands.queue(draft, session, { type: "run.queued", ...fields, input: [], user, data });
+    });
   }
 
   /** Starts a run in a new session, from just before a step of another. */

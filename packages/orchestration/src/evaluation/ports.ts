@@ -2,7 +2,7 @@ import type { Answer, Json, Outcome, RunInfo, RunNode, RunOptions } from "@agent
 import type { Report } from "./report.ts";
 
 /** One task of a data set. Most fields are the data set's own, which the manual describes. */
-export type Task = Pick<RunOptions, "data" | "scope"> & {
+export type Task = Pick<RunOptions, "data" | "scope" | "user"> & {
   id: string;
   line: number;
   /** A hash of the task's row. Run ids are made from it, so an edited task is run afresh. */

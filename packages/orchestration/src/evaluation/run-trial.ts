@@ -54,7 +54,8 @@ export function checkTrial(
 /** Runs a task once and checks the result. It is safe to repeat, since a run that exists is not started again. */
 export async function runTrial(bench: Bench, task: Task, runId: string): Promise<{ trial: Trial; tree: RunNode }> {
   const { runner, agent, ledger } = bench;
-  const run = await runner.start(agent, task.input, { runId, data: task.data, scope: task.scope });
+  const { input, scope, user, data } = task;
+  const run = await runner.start(agent, input, { runId, scope, user, data });
   const { outcome, refusal } = await answered(runner, task, await outcomeOf(runner, run, ledger.isResumed));
   const tree = await run.explain();
   const { actions: _, ...work } = workIn(tree);

@@ -27,6 +27,7 @@ import { treesOf } from "./explain.ts";
 export type StatsQuery = {
   agent?: string;
   scope?: string;
+  user?: string;
   session?: string;
   since?: number;
   periods?: number;

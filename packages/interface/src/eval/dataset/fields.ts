@@ -20,6 +20,7 @@ const aliases = {
   input: ["question", "prompt", "task"],
   data: [],
   scope: [],
+  user: [],
   mocks: [],
   approve: [],
   reply: [],

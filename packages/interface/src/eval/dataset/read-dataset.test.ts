@@ -73,6 +73,16 @@ it("keeps a number's spelling in YAML, applies defaults, and warns of what it ig
   expect(warnings).toEqual([expect.stringContaining('"owner"'), expect.stringContaining("line 4")]);
 });
 
+it("reads a task's user as an id or as a whole user, and refuses a wrong one", async () => {
+  const users = async (name, content) => (await read(name, content)).tasks.map(({ user }) => user);
+  const both = [{ id: "007" }, { id: "bo", roles: ["staff"] }];
+  expect(await users("a.yaml", "- { input: a, user: 007 }\n- { input: b, user: { id: bo, roles: [staff] } }")).toEqual(
+    both,
+  );
+  expect(await users("a.csv", 'input,user\na,007\nb,"{""id"":""bo"",""roles"":[""staff""]}"\n')).toEqual(both);
+  await expect(users("a.yaml", "- { input: a, user: { roles: [staff] } }")).rejects.toThrow(/user\.id/);
+});
+
 it("knows a task with no id by its input, wherever its row is", async () => {
   const ids = async (rows) => (await read("a.csv", `input\n${rows}`)).tasks.map(({ id }) => id);
   const [a, again] = await ids("a\na\n");

@@ -36,7 +36,7 @@ export async function yamlRows(text: string): Promise<Rows> {
     visit(document, {
       Pair(_, { key, value }) {
         if (/^(tasks|defaults)$/i.test(String(key))) return undefined;
-        const isText = /^(id|input|scope|contains|excludes|equals|matches)$/.test(fieldOf(String(key)) ?? "");
+        const isText = /^(id|input|scope|user|contains|excludes|equals|matches)$/.test(fieldOf(String(key)) ?? "");
         for (const one of !isText ? [] : isSeq(value) ? value.items : [value])
           if (isScalar(one) && typeof one.value === "number") one.value = one.source;
         return visit.SKIP;

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { importedEvaluators } from "../../config/references.ts";
 import { evaluators } from "../../evaluators/evaluators.ts";
 import { type Input, toMessages } from "../../options/run-input.ts";
+import { userSchema } from "../../options/user.ts";
 import type { Field } from "./fields.ts";
 
 export type Fields = Partial<Record<Field, unknown>>;
@@ -34,6 +35,7 @@ const schema = z.object({
   id: text.pipe(identifier).optional(),
   data: z.json().optional(),
   scope: text.pipe(identifier).optional(),
+  user: z.preprocess((value) => (typeof value === "object" ? value : { id: String(value) }), userSchema).optional(),
   mocks: z.record(z.string(), z.json()).default({}),
   approve: z.preprocess(yesOrNo, z.boolean().optional()),
   reply: z.json().optional(),
@@ -50,7 +52,7 @@ const schema = z.object({
 
 /** What a cell's text stands for. Several texts are written as a JSON list, or on lines of their own. */
 export function fromCell(field: Field, cell: string): unknown {
-  if (/^(data|mocks|schema|arguments)$/.test(field)) {
+  if (/^(data|mocks|schema|arguments)$/.test(field) || (field === "user" && cell.startsWith("{"))) {
     // Spreadsheets curl quotes as they are typed.
     const value = parseJson(cell) ?? parseJson(cell.replace(/[\u201c\u201d\u201e]/g, '"'));
     if (value === undefined)

@@ -48,7 +48,8 @@ export function needsRecall(run: RecallRun): boolean {
 }
 
 export function memoryTask(work: MemoryWork, place: TaskPlace, action: MemoryTask["action"], input: Json): MemoryTask {
-  return { kind: "memory", action, input, scope: place.state.scope, ...taskBase(work, place, memoryTimeoutMs) };
+  const [{ scope }, user] = [place.state, structuredClone(work.run.user)];
+  return { kind: "memory", action, input, scope, user, ...taskBase(work, place, memoryTimeoutMs) };
 }
 
 export function recallTask(work: MemoryWork, place: TaskPlace, { memory }: AgentPlan): MemoryTask {
