@@ -2,8 +2,9 @@
 // depend on. Those are the heavy ones, of which little is used, and CommonJS ones, which would fail in an application's ES
 // bundle. zod is both: its bundle loads faster, and its types are needed.
 import license from "rollup-plugin-license";
+import { embedded } from "./scripts/embedded.mjs";
 
-const notices = (file) => license({ thirdParty: { output: file } });
+const notices = "dist/LICENSES.txt";
 
 /** Drops the source map of each chunk that holds only libraries, to keep the installed package small. */
 const ownSourceMaps = {
@@ -27,6 +28,15 @@ const requireInCommonJs = {
         "createRequire(import.meta.url)",
         "createRequire(import.meta.url ?? __filename)",
       );
+  },
+};
+
+/** A proxy's agent can import kerberos, which Belay never asks it to. Webpack would warn that it is missing. */
+const unusedImports = {
+  name: "unused-imports",
+  generateBundle(_, files) {
+    for (const chunk of Object.values(files))
+      chunk.code &&= chunk.code.replaceAll('import("kerberos")', 'import(/* webpackIgnore: true */ "kerberos")');
   },
 };
 
@@ -59,18 +69,26 @@ export default [
       index: "packages/interface/src/index.ts",
       testing: "packages/interface/src/testing.ts",
       server: "apps/server/src/index.ts",
+      client: "apps/server/src/client.ts",
       belay: "apps/cli/src/belay.ts",
     },
     dts: false,
     sourcemap: true,
-    clean: ["dist/chunks", "dist/*.map"],
+    clean: ["dist/chunks", "dist/*.map", "dist/studio"],
     // BullMQ asks for the last four only if it needs them.
     deps: {
       onlyBundle: false,
       alwaysBundle: [/^zod($|\/)/],
       neverBundle: ["ioredis", "redis", "@valkey/valkey-glide", "msgpackr-extract"],
     },
-    plugins: [notices("dist/LICENSES.txt"), ownSourceMaps, requireInCommonJs, importedApi],
+    plugins: [
+      license({ thirdParty: { output: notices } }),
+      embedded(notices),
+      ownSourceMaps,
+      requireInCommonJs,
+      unusedImports,
+      importedApi,
+    ],
     // A library's ES build is preferred: the CommonJS of tslib and OpenTelemetry does not survive being split into chunks.
     inputOptions: {
       resolve: {
@@ -83,32 +101,12 @@ export default [
   },
   {
     ...common,
-    name: "studio",
-    platform: "browser",
-    target: "es2023",
-    entry: { studio: "apps/studio/src/main.tsx" },
-    outDir: "dist/studio/assets",
-    copy: [
-      { from: "apps/studio/public/index.html", to: "dist/studio" },
-      { from: "apps/studio/public/assets/*", to: "dist/studio/assets" },
-    ],
-    clean: ["dist/studio"],
-    dts: false,
-    minify: true,
-    deps: { onlyBundle: ["preact", "eventsource-parser"], alwaysBundle: [/^eventsource-parser/] },
-    plugins: [notices("dist/studio/LICENSES.txt")],
-    inputOptions: {
-      resolve: { conditionNames: ["belay-source", "browser", "import", "default"] },
-      transform: { jsx: { runtime: "automatic", importSource: "preact" } },
-    },
-  },
-  {
-    ...common,
     name: "types",
     entry: {
       "index.d": "packages/interface/dist/index.d.ts",
       "testing.d": "packages/interface/dist/testing.d.ts",
       "server.d": "apps/server/dist/index.d.ts",
+      "client.d": "apps/server/dist/client.d.ts",
     },
     dts: { dtsInput: true, emitDtsOnly: true, tsconfig: false },
     clean: ["dist/*.d.ts"],

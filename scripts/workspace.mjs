@@ -127,14 +127,12 @@ function buildInputs() {
     .filter((folder) => existsSync(join(root, folder)))
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)))
     .filter((file) => /(?<!\.test|\.fixture)\.(tsx?|html|css|svg)$/.test(file));
-  return [...sources.sort(), "pnpm-lock.yaml", "tsconfig.base.json", "tsdown.config.mjs"];
+  return [...sources.sort(), "pnpm-lock.yaml", "tsconfig.base.json", "tsdown.config.mjs", "scripts/embedded.mjs"];
 }
 
 /** The JavaScript in dist/, straight from the sources. */
 export function bundle() {
-  return unlessCurrent("dist/chunks/.belay-built", buildInputs(), () =>
-    tool("tsdown", ["--filter", "code", "--filter", "studio"]),
-  );
+  return unlessCurrent("dist/chunks/.belay-built", buildInputs(), () => tool("tsdown", ["--filter", "code"]));
 }
 
 /** Type-checks each package, and makes the installable package. It leaves a current dist/ untouched, so tests may be running on it. */

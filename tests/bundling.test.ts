@@ -5,7 +5,9 @@ import { build } from "esbuild";
 import { describe, expect, it } from "vitest";
 import { folderWith, launch, project, root } from "./project.fixture.ts";
 
-const app = `import { agent, builtins, createRuntime, loadConfig, tool } from "belay-agent";
+const app = `import { once } from "node:events";
+import { createServer } from "node:http";
+import { agent, builtins, createRuntime, loadConfig, tool } from "belay-agent";
 import { createApp } from "belay-agent/server";
 import { scriptedModel } from "belay-agent/testing";
 
@@ -26,9 +28,10 @@ const parts = {
   yaml: async () => (await loadConfig()).agents[0].name,
   async server() {
     const app = await createApp({ agents: [{ name: "a", model: scriptedModel([]) }] }, { authenticate: () => ({ name: "me", can: ["read"] }) });
-    const { status } = await app.fetch(new Request("http://localhost/v1/agents"));
+    const paths = ["v1/agents", "", "assets/studio.js", "assets/ui.css"];
+    const responses = await Promise.all(paths.map((path) => app.fetch(new Request("http://localhost/" + path))));
     await app.close();
-    return status;
+    return responses.map(({ status }) => status);
   },
   sqlite: () => resultOf([echo], { name: "echo" }, { store: "sqlite:belay.db" }),
   async vectors() {
@@ -40,6 +43,12 @@ const parts = {
     return text;
   },
   code: () => resultOf([builtins.runCode()], { name: "run_code", input: { code: "6 * 7" } }),
+  async html() {
+    const server = createServer((_, response) => response.setHeader("content-type", "text/html").end('<a href="/x">Link</a>'));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const call = { name: "fetch_url", input: { url: "http://127.0.0.1:" + server.address().port } };
+    return resultOf([builtins.fetchUrl({ allow: ["127.0.0.1"] })], call).finally(() => server.close());
+  },
   local: () => agent({ name: "a", model: "local" }).run("go"),
 };
 
@@ -67,21 +76,22 @@ async function results({ format, installed = [], ...flags }, ...parts) {
 
 describe.each(["esm", "cjs"])("bundled as %s", (format) => {
   it("runs with no flags and no node_modules, and names a package that it lacks", async () => {
-    expect(await results({ format }, "memory", "calculator", "yaml", "server", "sqlite", "code", "local")).toEqual({
+    const parts = ["memory", "calculator", "yaml", "server", "sqlite", "code", "html", "local"];
+    expect(await results({ format }, ...parts)).toEqual({
       memory: "echoed",
       calculator: expect.stringContaining("42"),
       yaml: "support",
-      server: 200,
+      server: [200, 200, 200, 200],
       sqlite: expect.stringContaining("mark libsql as external"),
-      code: expect.stringContaining("mark quickjs-emscripten-core as external"),
+      code: "=> 42",
+      html: expect.stringMatching(/Link \[http:\S+\/x\]/),
       local: expect.stringContaining("node-llama-cpp, which is not installed"),
     });
   });
 
-  it("has SQLite and run_code, also when minified, once their packages are beside it", async () => {
-    const external = ["libsql", "sqlite-vec"];
-    const installed = [...external, "quickjs-emscripten-core", "@jitl/quickjs-wasmfile-release-sync"];
-    expect(await results({ format, external, installed, minify: true }, "sqlite", "vectors", "code")).toEqual({
+  it("has SQLite and its vectors once libsql is beside it, also when minified with names kept", async () => {
+    const flags = { external: ["libsql"], installed: ["libsql"], minify: true, keepNames: true };
+    expect(await results({ format, ...flags }, "sqlite", "vectors", "code")).toEqual({
       sqlite: "echoed",
       vectors: "Likes tea.",
       code: "=> 42",

@@ -19,12 +19,12 @@ it("can load each of its lazy parts", async () => {
 it("loads no heavy dependency for a run in memory, and lets the process end by itself", async () => {
   const { folder } = project({
     "hooks.mjs": `export function resolve(name, context, next) {
-      if (!/^(\\.|node:|file:|belay-agent|eventsource-parser)/.test(name)) throw new Error("loaded " + name);
+      if (!/^(\\.|node:|file:|belay-agent)/.test(name)) throw new Error("loaded " + name);
       return next(name, context);
     }
     export async function load(url, context, next) {
       const loaded = await next(url, context);
-      const [, bundled] = /#region node_modules.\\.pnpm.(?!zod@)([^/]+)/.exec(loaded.source) ?? [];
+      const [, bundled] = /#region node_modules.\\.pnpm.(?!zod@|eventsource-parser@)([^/]+)/.exec(loaded.source) ?? [];
       if (bundled) throw new Error("loaded " + bundled);
       return loaded;
     }`,

@@ -5,12 +5,17 @@ import { check } from "@agent/interface/host";
 import * as z from "zod";
 import { httpApp } from "./http/app.ts";
 import { Intake } from "./intake/intake.ts";
+import { hostRequests } from "./mounting/host-request.ts";
+import { withStudioInNext } from "./mounting/next-studio.ts";
 import { type Sockets, sockets } from "./protocols/socket.ts";
 import { Service } from "./service.ts";
 
 export type AppOptions = {
-  /** Identifies the sender of a request that has none of the config's keys. Return undefined to refuse the request. */
-  authenticate?(request: Request): Caller | undefined | Promise<Caller | undefined>;
+  /**
+   * Identifies the sender of a request that has none of the config's keys. Return undefined to refuse the request.
+   * Under `toNodeHandler`, `hostRequest` is Express's or Fastify's own request, with what your middleware has put on it.
+   */
+  authenticate?(request: Request, hostRequest?: object): Caller | undefined | Promise<Caller | undefined>;
   /**
    * The path at which the app is mounted, as in `/agents`. Set it if your server leaves that prefix in the request's
    * URL.
@@ -24,6 +29,8 @@ export type App = {
   fetch(request: Request): Promise<Response>;
   /** Handles a Node server's `upgrade` event. The WebSocket route works only if this is attached. */
   upgrade: Sockets["upgrade"];
+  /** The `basePath` option, without a final slash. It is empty if none was given. */
+  basePath: string;
   /** The runtime behind the API, for use from your own code. */
   runtime: Runtime;
   /** Refuses new runs, gives those in progress `server.drainMs` to end, and closes the runtime. */
@@ -62,8 +69,25 @@ const optionsSchema = z.strictObject({
  * ```
  */
 export async function createApp(config: RuntimeOptions, options: AppOptions = {}): Promise<App> {
-  const { authenticate, basePath } = check(optionsSchema, options, "createApp");
-  return appOn(await Service.open(config, { authenticate }), basePath.replace(/\/$/, ""));
+  return (await openApp(config, options)).app;
+}
+
+/** An app, and a way to give it other agents, `server` options and `authenticate` while it runs. */
+export type OpenApp = { app: App; redefine(config: RuntimeOptions, options: AppOptions): Promise<void> };
+
+export async function openApp(config: RuntimeOptions, options: AppOptions): Promise<OpenApp> {
+  let { authenticate, basePath } = check(optionsSchema, options, "createApp");
+  const service = await Service.open(config, {
+    authenticate: authenticate && ((request) => authenticate?.(request, hostRequests.get(request))),
+  });
+  return {
+    app: appOn(service, basePath.replace(/\/$/, "")),
+    async redefine(nextConfig, nextOptions) {
+      const next = check(optionsSchema, nextOptions, "createApp");
+      await service.reload(nextConfig);
+      authenticate = next.authenticate;
+    },
+  };
 }
 
 export function appOn(service: Service, basePath = ""): App {
@@ -72,8 +96,9 @@ export function appOn(service: Service, basePath = ""): App {
   const { upgrade, close: closeSockets } = sockets(service, intake, `${basePath}/v1/ws`);
   let closing: Promise<void> | undefined;
   return {
-    fetch: async (request) => http.fetch(request),
+    fetch: withStudioInNext(basePath, async (request) => http.fetch(request)),
     upgrade,
+    basePath,
     runtime: service.hosted.runtime,
     close() {
       service.isDraining = true;

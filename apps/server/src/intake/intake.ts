@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { getHeapStatistics } from "node:v8";
-import { BelayError, type JsonSize, parseJson, yieldIfDue } from "@agent/contracts";
+import { BelayError, isBelayError, type JsonSize, parseJson, yieldIfDue } from "@agent/contracts";
 import { bodyTooLarge, measureJson } from "./json-size.ts";
 import { most } from "./limits.ts";
 import { Room } from "./room.ts";
@@ -148,6 +148,7 @@ async function* chunksOf(body: Request["body"]): AsyncGenerator<Uint8Array> {
   try {
     yield* body?.values({ preventCancel: true }) ?? [];
   } catch (cause) {
+    if (isBelayError(cause)) throw cause;
     throw new BelayError("invalid_json", "The body was cut off before its end. Send it again.", { cause });
   }
 }

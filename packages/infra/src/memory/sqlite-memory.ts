@@ -14,7 +14,7 @@ import { indexedWords } from "./words.ts";
 /** Long-term memory in the tables of a SQLite store. It searches by meaning too if the settings have an embedder. */
 export async function sqliteMemory(db: Connection, settings: MemorySettings = {}): Promise<LongTermMemory> {
   const { embedder, halfLifeDays } = settings;
-  const vectors = embedder && (await sqliteVectorSearch(db, embedder, settings));
+  const vectors = embedder && sqliteVectorSearch(db, embedder, settings);
   const find = (scope: string, id: string): Row | undefined =>
     db.get("SELECT * FROM memories WHERE scope = ? AND id = ?", scope, id);
   const remove = (scope: string, ids: readonly string[]): number => {

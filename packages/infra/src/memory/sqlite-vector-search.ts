@@ -1,4 +1,4 @@
-import { BelayError, batchesOf, type Embedder, type MemorySettings, messageOf, yieldIfDue } from "@agent/contracts";
+import { batchesOf, type Embedder, type MemorySettings, yieldIfDue } from "@agent/contracts";
 import type { Connection } from "../stores/sqlite-connection.ts";
 import {
   type Embedded,
@@ -15,20 +15,14 @@ import { rangesOf } from "./sqlite-ranges.ts";
 /** How many vectors are read, and written, before other work gets its turn. */
 const [scannedAtOnce, savedAtOnce] = [2_000, 32];
 
-/** Search by meaning. Vectors are in an ordinary table, so that a process without sqlite-vec can still remove them. */
-export async function sqliteVectorSearch(
+/** Search by meaning. Vectors are 32-bit floats in an ordinary table, compared by libSQL's own functions. */
+export function sqliteVectorSearch(
   db: Connection,
   embedder: Embedder,
   settings: MemorySettings,
-): Promise<VectorSearch<(scope: string, embedded: readonly Embedded[]) => void>> {
-  try {
-    db.loadExtension((await import("sqlite-vec")).getLoadablePath());
-  } catch (cause) {
-    const message = `sqlite-vec did not load (${messageOf(cause)}). Leave out the embedding model to search by full text.`;
-    throw new BelayError("invalid_config", message, { cause });
-  }
+): VectorSearch<(scope: string, embedded: readonly Embedded[]) => void> {
   const save = (scope: string, embedded: readonly Embedded[]): void => {
-    const sql = "REPLACE INTO memory_vectors SELECT n, ?, vec_f32(?) FROM memories WHERE scope = ? AND id = ?";
+    const sql = "REPLACE INTO memory_vectors SELECT n, ?, vector32(?) FROM memories WHERE scope = ? AND id = ?";
     for (const { id, vector } of embedded) db.run(sql, embedder.id, JSON.stringify(vector), scope, id);
   };
 
@@ -47,8 +41,8 @@ export async function sqliteVectorSearch(
   }
 
   async function nearest(scope: string, vector: readonly number[], limit: number): Promise<Hit[]> {
-    const sql = `WITH wanted (query) AS MATERIALIZED (SELECT vec_f32(?))
-                 SELECT n, 1 - vec_distance_cosine(vector, query) AS score FROM wanted, memories JOIN memory_vectors USING (n)
+    const sql = `WITH wanted (query) AS MATERIALIZED (SELECT vector32(?))
+                 SELECT n, 1 - vector_distance_cos(vector, query) AS score FROM wanted, memories JOIN memory_vectors USING (n)
                  WHERE scope = ? AND n BETWEEN ? AND ? AND embedder = ? AND length(vector) = length(query)
                  ORDER BY score DESC LIMIT ?`;
     const wanted = JSON.stringify(vector);

@@ -38,7 +38,6 @@ export type Connection = {
   transactionInTurn<T>(work: () => T): Promise<T>;
   /** Resolves once the transactions that are waiting for the write lock now have ended. */
   writesEnded(): Promise<void>;
-  loadExtension(path: string): void;
   /**
    * Moves the write-ahead log into the database file, unless another connection is using it. Tells whether the log is
    * now empty. Never waits or throws.
@@ -145,7 +144,6 @@ export async function connect(path: string): Promise<Connection> {
       }),
     transactionInTurn: (work) => paced(() => connection.transactionWhenFree(work)),
     writesEnded: () => writes.ended(),
-    loadExtension: (extension) => void db.loadExtension(extension),
     checkpoint: () => closed || (checkpoints?.emptyNow() ?? true),
     close() {
       if (closed) return;

@@ -10,7 +10,8 @@ export async function importModule(path: string, what: string): Promise<Module> 
   const source = readTextFile(path, what);
   const isUtf16 = readFileSync(path).includes(0);
   try {
-    if (path.endsWith(".mjs") && !isUtf16) return await import(pathToFileURL(path).href).catch(viaJiti(path));
+    if (path.endsWith(".mjs") && !isUtf16)
+      return await import(/* webpackIgnore: true */ /* @vite-ignore */ pathToFileURL(path).href).catch(viaJiti(path));
     const jiti = await loader(path);
     if (!isUtf16) return await jiti.import<Module>(path);
     return (await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true })) as Module;
@@ -38,5 +39,7 @@ function explain(error: unknown): string {
   if (/Cannot find (module|package) 'belay-agent'/.test(message ?? "")) {
     return "belay-agent is not installed in its project. Install it there, from a checkout, a tarball or a git URL.";
   }
+  if (message?.includes("dist/babel.cjs"))
+    return "jiti does not work inside a bundle. Mark jiti or belay-agent as external.";
   return `${message}. Fix that, then try again.`;
 }

@@ -1,5 +1,10 @@
-import type { MessagePort } from "node:worker_threads";
-import type * as QuickJs from "quickjs-emscripten-core";
+// The program of a worker thread. Other modules may import only its types.
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import variant from "@jitl/quickjs-wasmfile-release-sync";
+// @ts-expect-error The bundler gives this file's bytes, for which there are no types.
+import wasmBytes from "@jitl/quickjs-wasmfile-release-sync/wasm";
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from "quickjs-emscripten-core";
+import { codeGuest } from "./code-guest.ts";
 
 export type CodeLimit = "time" | "memory" | "output" | "stack";
 
@@ -12,24 +17,13 @@ export type CodeOutcome =
 
 export type WorkerMessage = { type: "started" } | { type: "printed"; text: string } | CodeOutcome;
 
-/** `guest` is the source text of `codeGuest`, and `quickJs` has the paths of the packages to load. */
-export type WorkerJob = {
-  code: string;
-  guest: string;
-  quickJs: { core: string; variant: string };
-  memoryMb: number;
-  maxOutputChars: number;
-};
+export type WorkerJob = { code: string; memoryMb: number; maxOutputChars: number };
 
 // Node's types leave WebAssembly out.
 declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { grow(): number } };
 
-/**
- * The program of a worker thread, which runs the code in QuickJS and exits with its last message. The thread is started
- * from this function's source text, so that it needs no file of its own in a bundle and no TypeScript loader outside
- * one. The function can therefore use only types from this module.
- */
-export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name: string) => unknown): Promise<void> {
+/** Runs the code in QuickJS, and exits with its last message. */
+async function runJob(job: WorkerJob, port: MessagePort): Promise<void> {
   const send = (message: WorkerMessage): void => port.postMessage(message);
   // In a worker, this exit ends only the thread. The code cannot catch it.
   const end = (outcome: CodeOutcome): never => {
@@ -60,17 +54,17 @@ export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name:
   const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   wasmMemory.grow = () => end({ type: "limit", limit: "memory" });
 
-  const { newQuickJSWASMModuleFromVariant, newVariant } = load(job.quickJs.core) as typeof QuickJs;
-  const variant = load(job.quickJs.variant) as { default: QuickJs.QuickJSSyncVariant };
-  const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(variant.default, { wasmMemory }))).newRuntime();
+  // The package's types describe its CommonJS build, in which the variant is one level deeper.
+  const build = newVariant(variant as unknown as typeof variant.default, { wasmMemory, wasmBinary: wasmBytes });
+  const runtime = (await newQuickJSWASMModuleFromVariant(build)).newRuntime();
   runtime.setMaxStackSize(2 ** 20);
   const vm = runtime.newContext();
 
   // No handle is disposed of: they all go with the thread.
-  const receiver = <T>(receive: (value: T) => void): QuickJs.QuickJSHandle =>
+  const receiver = <T>(receive: (value: T) => void): QuickJSHandle =>
     vm.newFunction("send", (json) => void receive(JSON.parse(vm.getString(json))));
   const report = vm
-    .callFunction(vm.evalCode(`(${job.guest})`, "guest").unwrap(), vm.undefined, [
+    .callFunction(vm.evalCode(`(${codeGuest})`, "guest").unwrap(), vm.undefined, [
       vm.newNumber(job.maxOutputChars),
       receiver<string>((text) => send({ type: "printed", text: spend(text) })),
       receiver<string | null>((value) => end({ type: "returned", value: value === null ? undefined : spend(value) })),
@@ -101,3 +95,5 @@ export async function codeWorker(job: WorkerJob, port: MessagePort, load: (name:
   }
   end({ type: "stuck" });
 }
+
+if (parentPort) void runJob(workerData, parentPort);

@@ -1,8 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { installedPath } from "../../installed.ts";
-import { codeGuest } from "./code-guest.ts";
-import { type CodeOutcome, codeWorker, type WorkerJob, type WorkerMessage } from "./code-worker.ts";
+import type { CodeOutcome, WorkerJob, WorkerMessage } from "./code-worker.ts";
 import { Semaphore } from "./semaphore.ts";
 
 export type CodeLimits = { timeoutMs: number; memoryMb: number; maxOutputChars: number };
@@ -39,21 +37,12 @@ export async function evaluateCode(code: string, limits: CodeLimits, signal: Abo
   }
 }
 
-/** Throws if QuickJS is not installed. */
-export function quickJsPaths(): WorkerJob["quickJs"] {
-  return {
-    core: installedPath("quickjs-emscripten-core"),
-    variant: installedPath("@jitl/quickjs-wasmfile-release-sync"),
-  };
-}
-
-function inWorker(code: string, { timeoutMs, ...limits }: CodeLimits, signal: AbortSignal): Promise<Evaluation> {
+async function inWorker(code: string, { timeoutMs, ...limits }: CodeLimits, signal: AbortSignal): Promise<Evaluation> {
+  const { script } = await import("./code-worker.embedded.ts");
   signal.throwIfAborted();
-  const source = `import { createRequire } from "node:module";
-    import { parentPort, workerData } from "node:worker_threads";
-    await (${codeWorker})(workerData, parentPort, createRequire(workerData.quickJs.core));`;
-  const worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(source)}`), {
-    workerData: { code, guest: String(codeGuest), quickJs: quickJsPaths(), ...limits } satisfies WorkerJob,
+  const worker = new Worker(script, {
+    eval: true,
+    workerData: { code, ...limits } satisfies WorkerJob,
     // The parent's flags and preloads are not meant for this thread, and some would keep it from starting.
     execArgv: [],
     env: {},

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { tool } from "../../tool.ts";
 import { outputCharsOption, timeoutOption } from "../limit-options.ts";
 import type { CodeLimit } from "./code-worker.ts";
-import { type CodeLimits, type Evaluation, evaluateCode, maxWaitMs, quickJsPaths } from "./evaluate-code.ts";
+import { type CodeLimits, type Evaluation, evaluateCode, maxWaitMs } from "./evaluate-code.ts";
 
 /** What `builtins.runCode` takes. */
 export type RunCodeOptions = {
@@ -44,7 +44,7 @@ const startUpMs = 60_000;
 export function runCode(options: RunCodeOptions = {}): Tool {
   const limits = check(optionsSchema, options, "builtins.runCode");
   const { timeoutMs, memoryMb, maxOutputChars } = limits;
-  const made = tool({
+  return tool({
     name: "run_code",
     description: `Run JavaScript, and get what it printed with console.log and, after "=>", the value of its last expression (put an object in parentheses). Use it to calculate, or to process text and data that you put in the code. Not for files or the web: there is no import, require, fetch, setTimeout or Intl. Top-level await works. Nothing is kept between calls. Limits: ${timeoutMs} ms, ${memoryMb} MB, ${maxOutputChars} characters of output.`,
     input: z.object({ code: z.string().describe("Plain JavaScript, without types or Markdown fences.") }),
@@ -59,8 +59,6 @@ export function runCode(options: RunCodeOptions = {}): Tool {
       return resultOf(await evaluateCode(code, limits, signal), code, limits);
     },
   });
-  // A missing package is found when the runtime starts, and not in the middle of a run.
-  return { ...made, load: async () => void quickJsPaths() };
 }
 
 function resultOf({ printed, outcome }: Evaluation, code: string, limits: CodeLimits): string {
