@@ -10,6 +10,7 @@ const entries = {
   "belay-agent": [join(root, "dist/index.d.ts")],
   "belay-agent/testing": [join(root, "dist/testing.d.ts")],
   "belay-agent/server": [join(root, "dist/server.d.ts")],
+  "belay-agent/client": [join(root, "dist/client.d.ts")],
 };
 
 /** The members of a type are options if the type, or a parameter that takes it, has one of these names. */

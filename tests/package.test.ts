@@ -17,7 +17,7 @@ it("accepts every release of each peer's tested major version, since npm enforce
 });
 
 it("exports these names, which once released can never be taken back", async () => {
-  const entries = ["index", "testing", "server"];
+  const entries = ["index", "testing", "server", "client"];
   const files = entries.map((entry) => join(root, `dist/${entry}.d.ts`));
   const program = ts.createProgram(files, { module: ts.ModuleKind.NodeNext, types: [] });
   const checker = program.getTypeChecker();
