@@ -25,6 +25,7 @@ import { assertAnswerSize, assertInputSize, attachedBytes } from "../intake/inpu
 import { inputFromChat } from "./chat-input.ts";
 import { ChatView, type EventFilter } from "./chat-view.ts";
 import { type Named, named } from "./named.ts";
+import { isConversation, OwnLists, pageOf } from "./own-lists.ts";
 import { withoutContent } from "./withheld.ts";
 
 export type Run = RunHandle<Json>;
@@ -42,7 +43,8 @@ export type StartRequest = { agent: string; input: Input; data?: unknown } & Pic
 >;
 type Kind = Parameters<Hosted["has"]>[0];
 type Paging = { scope?: string; limit: number; cursor?: string };
-type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string };
+type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string; user?: string };
+type StatsQuery = { agent?: string; scope?: string; user?: string; withinMs?: number; periods?: number };
 
 /** The most runs that one request's totals count. */
 const maxCounted = 10_000;
@@ -258,21 +260,28 @@ export class Access {
 
   /** A page of runs. It can be short and still have a next one: when its runs are large, or few are of `agent`. */
   async runs({ cursor, scope, ...filter }: RunsQuery): Promise<Page<RunInfo>> {
+    if (this.#view) return this.#ownLists(this.#view, scope).runs({ ...filter, after: cursor });
     this.need("read");
     await this.#assertCursor("run", cursor);
     return this.#hosted.runPage({ ...filter, scope: this.#scope(scope), after: cursor });
   }
 
   async interrupts({ cursor, limit, scope, session }: Paging & { session?: string }): Promise<Page<Interrupt>> {
+    if (this.#view && !this.can("answer")) {
+      const last = cursor === undefined ? undefined : await this.#findInterrupt(cursor, "read");
+      if (cursor !== undefined && !last) throw noSuchPage("interrupt", cursor);
+      return this.#ownLists(this.#view, scope).interrupts({ session, after: last, limit });
+    }
     this.need("read", "answer");
     await this.#assertCursor("interrupt", cursor);
     return this.#hosted.interruptPage({ session, scope: this.#scope(scope), after: cursor, limit });
   }
 
-  async sessions({ cursor, limit, scope }: Paging): Promise<Page<SessionInfo>> {
+  async sessions({ cursor, limit, scope, user }: Paging & { user?: string }): Promise<Page<SessionInfo>> {
+    if (this.#view) return this.#ownLists(this.#view, scope).sessions({ user, after: cursor, limit });
     this.need("read");
     await this.#assertCursor("session", cursor);
-    const query = { scope: this.#scope(scope), after: cursor, limit: limit + 1 };
+    const query = { scope: this.#scope(scope), user, after: cursor, limit: limit + 1 };
     return pageOf(await this.#hosted.runtime.sessions(query), limit, ({ session }) => session);
   }
 
@@ -321,20 +330,25 @@ export class Access {
     await this.#hosted.runtime.deleteSession(session);
   }
 
-  async stats(query: { agent?: string; scope?: string; withinMs?: number; periods?: number }): Promise<Stats> {
+  async stats(query: StatsQuery): Promise<Stats> {
     this.need("read");
     return this.#hosted.runtime.stats({ ...query, scope: this.#scope(query.scope), limit: maxCounted });
   }
 
   /** Whether the session exists, and the caller reaches it. Throws `forbidden` if the caller lacks the permission. */
   async reaches(session: string, permission: Permission): Promise<boolean> {
-    if (this.#needOrChat(permission)) return (await this.#ownsSession(session)) ?? false;
+    if (this.#needOrChat(permission)) return this.#ownsSession(session);
     return this.#hosted.has("session", session, this.caller.scope);
   }
 
   /** Throws `unknown_session` unless the caller `reaches` the session. */
   async assertSession(session: string, permission: Permission): Promise<void> {
     if (!(await this.reaches(session, permission))) throw noSuchSession(session);
+  }
+
+  #ownLists(view: ChatView, scope: string | undefined): OwnLists {
+    const owner = { scope: this.#scope(scope, true), user: this.user?.id };
+    return new OwnLists(this.#hosted, view, owner, (session) => this.#ownsSession(session));
   }
 
   /** A caller that starts runs as a customer has its user's names, and any other has its scope's. */
@@ -363,10 +377,10 @@ export class Access {
     return true;
   }
 
-  /** Whether the session is the user's, in exactly the caller's scope. Undefined if there is no such session. */
-  async #ownsSession(session: string): Promise<boolean | undefined> {
+  /** Whether the session is the user's, in exactly the caller's scope. */
+  async #ownsSession(session: string): Promise<boolean> {
     const owner = await this.#hosted.owner(session);
-    return owner && owner.user !== undefined && owner.user === this.user?.id && owner.scope === this.caller.scope;
+    return owner?.user !== undefined && owner.user === this.user?.id && owner.scope === this.caller.scope;
   }
 
   /** Trusted code can add another user's run to a session. It has that user's rights, so the owner may not move it on. */
@@ -408,7 +422,10 @@ export class Access {
     return this.caller.scope !== undefined && !(await this.#hosted.has(kind, id, this.caller.scope));
   }
 
-  /** The scope for a request: the caller's own, or, for a caller that has none, the one that it asks for. A user's id means nothing in another scope, so `chat` never chooses. */
+  /**
+   * The scope for a request: the caller's own, or, for a caller that has none, the one that it asks for. A user's id
+   * means nothing in another scope, so `chat` never chooses.
+   */
   #scope(asked: string | undefined, isChat = false): string | undefined {
     const { scope = isChat ? undefined : asked, name } = this.caller;
     if (asked === undefined || asked === scope) return scope;
@@ -416,19 +433,8 @@ export class Access {
   }
 }
 
-/** A consolidation is listed among its session's runs, but is no part of the conversation. */
-function isConversation({ title }: RunInfo): boolean {
-  return title !== "(consolidation)";
-}
-
 function noSuchSession(session: string): BelayError {
   return new BelayError("unknown_session", `There is no session "${session}". GET /v1/sessions lists them.`);
-}
-
-/** Makes a page from items that were read with a limit of one more, which shows whether there is a next page. */
-function pageOf<Item>(read: Item[], limit: number, idOf: (item: Item) => string): Page<Item> {
-  const last = read.length > limit ? read[limit - 1] : undefined;
-  return { items: read.slice(0, limit), nextCursor: last === undefined ? null : idOf(last) };
 }
 
 /** A handler for `catch` that turns an error with this code into undefined, and rethrows any other. */

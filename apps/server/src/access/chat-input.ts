@@ -1,8 +1,10 @@
-import { type ContentPart, textPart } from "@agent/contracts";
+import { type ContentPart, type Message, textPart } from "@agent/contracts";
 import type { Input } from "@agent/interface";
 import { invalid } from "../errors.ts";
 
 type Said = { role: string; content: string | ContentPart[] };
+
+const quoting = "My app says that you replied:\n";
 
 export const webOnly =
   "An attachment's URL must be a web address or a data: URL. Send the bytes of a blob: or a local file as a data: URL.";
@@ -25,10 +27,15 @@ export function inputFromChat(input: Input): Input {
   const parts = items.flatMap((item) => ("role" in item ? partsOf(item) : item));
   if (parts.some(isOffTheWeb)) throw invalid(webOnly);
   return items.map((item) =>
-    "role" in item && item.role !== "user"
-      ? { role: "user", content: [textPart("My app says that you replied:\n"), ...partsOf(item)] }
-      : item,
+    "role" in item && item.role !== "user" ? { role: "user", content: [textPart(quoting), ...partsOf(item)] } : item,
   ) as Input;
+}
+
+/** The message as the client sent it, if `inputFromChat` quoted it. It is for showing, and never for a model. */
+export function unquoted(message: Message): Message {
+  const [first, ...rest] = message.content;
+  const isQuoted = message.role === "user" && first?.type === "text" && first.text === quoting;
+  return isQuoted ? ({ role: "assistant", content: rest } as Message) : message;
 }
 
 function partsOf({ content }: Said): ContentPart[] {

@@ -11,6 +11,8 @@ import {
   type RunError,
   type RunEvent,
   type RunInfo,
+  type SessionEvent,
+  type SessionInfo,
   textPart,
 } from "@agent/contracts";
 import type { RunHandle } from "@agent/interface";
@@ -23,7 +25,7 @@ import type { RunHandle } from "@agent/interface";
 type IsVisible = (tool: string, agent?: string) => boolean;
 
 /** Gives an event as a caller may see it, or undefined if it is hidden. Give it a run's events in order, from the first. */
-export type EventFilter = (event: RunEvent) => RunEvent | undefined;
+export type EventFilter = <Event extends SessionEvent>(event: Event) => Event | undefined;
 
 /** The failures that a customer can do something about. Any other is reported as `run_failed`. */
 const failures = new Map([
@@ -106,6 +108,10 @@ export class ChatView {
     return { ...this.#outcome(info, agent), agent, scope, user, title, createdAt, updatedAt } as RunInfo;
   }
 
+  session({ session, scope, user, agent, title, status, updatedAt }: SessionInfo): SessionInfo {
+    return { session, scope, user, agent, title, status, updatedAt };
+  }
+
   interrupt(interrupt: Interrupt, agent?: string): Interrupt {
     const { id, kind, session, runId, rootRunId, tool, input, message, schema, expiresAt } = interrupt;
     const facts = { id, kind, session, runId, rootRunId, expiresAt };
@@ -116,22 +122,30 @@ export class ChatView {
   }
 
   eventFilter(): EventFilter {
-    const agents = new Map<string, string>();
-    return (event) => {
+    const runs = new Map<string, { agent: string; isChild: boolean }>();
+    const filter = (event: SessionEvent): object | undefined => {
+      if (event.runId === undefined) return aboutSession(event);
       const { type, id, at, runId, parentRunId } = event;
-      if (type === "run.queued" || type === "run.handed") agents.set(runId, event.data.agent);
-      const agent = agents.get(runId);
-      const data = this.#aboutCall(event, agent) ?? (parentRunId === undefined && this.#aboutRun(event, agent));
-      if (type === "run.finished" && parentRunId !== undefined) agents.delete(runId);
-      return data ? ({ type, id, at, runId, parentRunId, data } as RunEvent) : undefined;
+      if (type === "run.queued") runs.set(runId, { agent: event.data.agent, isChild: parentRunId !== undefined });
+      // Without a run's first event, it is not known whose tools it has, nor whether its words are for the customer.
+      const run = runs.get(runId);
+      if (!run) return undefined;
+      if (type === "run.handed") run.agent = event.data.agent;
+      const data = this.#aboutCall(event, run.agent) ?? (!run.isChild && this.#aboutRun(event, run.agent));
+      return data ? { type, id, at, runId, parentRunId, data } : undefined;
     };
+    return filter as EventFilter;
   }
 
   /** The events that are shown of a top-level run alone. What a child says is for its parent. */
-  #aboutRun({ type, data }: RunEvent, agent: string | undefined): object | undefined {
+  #aboutRun({ type, data }: RunEvent, agent: string): object | undefined {
     switch (type) {
-      case "run.queued":
-        return { agent: data.agent, input: data.input.flatMap(said) };
+      case "run.queued": {
+        // A message whose id is null is a note that the server added.
+        const shown = data.input.map((message, at) => (data.messageIds?.[at] === null ? [] : said(message)));
+        const messageIds = data.messageIds?.filter((_, at) => shown[at]?.length);
+        return { agent: data.agent, input: shown.flat(), messageIds };
+      }
       case "run.started":
       case "run.resumed":
       case "run.paused":
@@ -158,7 +172,7 @@ export class ChatView {
   }
 
   /** The events that are shown of a run and of its children. */
-  #aboutCall({ type, data }: RunEvent, agent: string | undefined): object | undefined {
+  #aboutCall({ type, data }: RunEvent, agent: string): object | undefined {
     switch (type) {
       case "tool.started":
       case "tool.finished":
@@ -199,6 +213,11 @@ export class ChatView {
       actions: all.actions.filter(isShown).map(({ callId, tool, input, status }) => ({ callId, tool, input, status })),
     };
   }
+}
+
+function aboutSession({ type, id, at, data }: SessionEvent): object | undefined {
+  if (type === "session.cleared") return { type, id, at, data: {} };
+  return type === "session.rewound" ? { type, id, at, data: { runs: data.runs } } : undefined;
 }
 
 function endingOf(ending: Ending): Ending {

@@ -23,7 +23,7 @@ export async function feedOf(_: Service, access: Access, session: string): Promi
   return {
     lastId: await access.sessionReader.lastId(session),
     async *follow(after, signal) {
-      const shown = filterFor(access);
+      const shown = access.eventFilter();
       for await (const whole of access.sessionReader.follow(session, { after, signal, mayRead, onPast: shown })) {
         const event = shown(whole);
         if (event) yield event;
@@ -44,7 +44,7 @@ export async function turnsOf(
     return { turns: [], hasEarlier: false, read: async () => {} };
   }
   const { turns, hasEarlier, read } = await access.sessionReader.turns(session, paging);
-  const shown = filterFor(access);
+  const shown = access.eventFilter();
   return {
     turns: access.isCustomer ? turns.map(({ runId, status }) => ({ runId, status })) : turns,
     hasEarlier,
@@ -54,10 +54,4 @@ export async function turnsOf(
         if (event) take(event);
       }),
   };
-}
-
-/** The session's own events hold nothing but ids, so every reader has them. */
-function filterFor(access: Access): (event: SessionEvent) => SessionEvent | undefined {
-  const filter = access.eventFilter();
-  return (event) => (event.runId === undefined ? event : filter(event));
 }

@@ -1,6 +1,12 @@
 import * as z from "zod";
+import { invalid } from "../errors.ts";
 import { type Route, route } from "../http/route.ts";
 import { assertMcpSize } from "./mcp-size.ts";
+
+/** The `user` among the arguments of a tool's call. */
+function userIn(message: unknown): unknown {
+  return Object(message).params?.arguments?.user;
+}
 
 /** MCP's streamable HTTP transport, with no state between requests. The MCP SDK is loaded on the first request. */
 export const mcpRoutes: Route[] = [
@@ -10,9 +16,14 @@ export const mcpRoutes: Route[] = [
     summary: "Use the agents as MCP tools.",
     body: z.unknown(),
     responses: { 200: "text/event-stream", 202: null },
-    userIn: ({ params }) => Object(Object(params).arguments).user,
+    userIn,
     async handle({ service, access, request, body }) {
       assertMcpSize(body);
+      const inBatch = (Array.isArray(body) ? body : []).map(userIn).find((user) => user !== undefined && user !== null);
+      if (inBatch !== undefined) {
+        access.actFor(inBatch);
+        throw invalid("A call in a batch cannot name a user. Send each call in a request of its own.");
+      }
       const [{ createMcpHandler }, { mcpServer }] = await Promise.all([
         import("@modelcontextprotocol/server"),
         import("./mcp-server.ts"),

@@ -15,7 +15,7 @@ import type { Service } from "../service.ts";
 
 const ref = { ref: z.union([z.string().max(200), z.number()]).optional() };
 const ofRun = { ...ref, runId: identifier };
-const commandSchema = z.discriminatedUnion(
+export const commandSchema = z.discriminatedUnion(
   "type",
   [
     startSchema.extend({ type: z.literal("start"), ...ref }),

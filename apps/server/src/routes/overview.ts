@@ -1,7 +1,8 @@
 import { BelayError } from "@agent/contracts";
-import { identifier } from "@agent/interface/host";
+import { check, identifier } from "@agent/interface/host";
 import * as z from "zod";
 import { type Route, route } from "../http/route.ts";
+import { saidMessages } from "./said-messages.ts";
 import { byIdQuery, pageSchema, paging, statusSchema, whole } from "./shapes.ts";
 
 const named = { name: z.string(), description: z.string().optional() };
@@ -48,7 +49,7 @@ export const overviewRoutes: Route[] = [
     method: "GET",
     path: "/v1/sessions",
     summary: "List sessions, newest first.",
-    query: z.strictObject(paging),
+    query: z.strictObject({ ...paging, user: identifier.optional().describe("The id of the sessions' owner.") }),
     responses: { 200: pageSchema(session) },
     handle: ({ access, query }) => access.sessions(query),
   }),
@@ -56,7 +57,7 @@ export const overviewRoutes: Route[] = [
     method: "GET",
     path: "/v1/sessions/:id",
     summary: "Get a session's messages. Of a very large one, it gives the newest, and a nextCursor for those before.",
-    query: byIdQuery.safeExtend({ cursor: whole.optional().describe("The nextCursor of the page before.") }),
+    query: byIdQuery.safeExtend({ cursor: identifier.optional().describe("The nextCursor of the page before.") }),
     responses: {
       200: z.object({
         session: z.string(),
@@ -64,10 +65,12 @@ export const overviewRoutes: Route[] = [
         nextCursor: z.string().optional(),
       }),
     },
-    handle: async ({ access, param, query }) => ({
-      session: param("id"),
-      ...(await access.history(param("id"), query.cursor)),
-    }),
+    async handle({ service, access, param, query: { cursor } }) {
+      const session = param("id");
+      if (access.isCustomer) return { session, ...(await saidMessages(service, access, session, cursor)) };
+      const before = check(whole.optional(), cursor, "The cursor", "invalid_input");
+      return { session, ...(await access.history(session, before)) };
+    },
   }),
   route({
     method: "DELETE",
@@ -84,7 +87,9 @@ export const overviewRoutes: Route[] = [
     method: "GET",
     path: "/v1/stats",
     summary: "Get totals by agent, model, tool and period, of up to 10,000 runs.",
-    query: z.strictObject({ agent: identifier, scope: identifier, withinMs: whole, periods: whole }).partial(),
+    query: z
+      .strictObject({ agent: identifier, scope: identifier, user: identifier, withinMs: whole, periods: whole })
+      .partial(),
     responses: {
       200: z.looseObject({ runs: z.number(), isPartial: z.boolean() }),
     },

@@ -50,6 +50,7 @@ export const runRoutes: Route[] = [
       ...paging,
       status: statusSchema.optional(),
       agent: identifier.optional(),
+      user: identifier.optional(),
       session: identifier.optional(),
     }),
     responses: { 200: pageSchema(runSchema) },

@@ -26,16 +26,20 @@ const partsOnly = z.preprocess(
 );
 
 /** A client cannot speak as the system or as a tool, or say that a call was made. */
-export const inputSchema = z.union([z.string(), partsOnly, listOf(z.array(message), most.messages)], {
-  error: "give text, a list of text, image and file parts, or a list of user and assistant messages made of those.",
-}) as z.ZodType<Input>;
+const inputForms = [z.string(), partsOnly, listOf(z.array(message), most.messages)] as const;
+const wrongInput =
+  "give text, a list of text, image and file parts, or a list of user and assistant messages made of those.";
+
+export const inputSchema = z.union(inputForms, { error: wrongInput }) as z.ZodType<Input>;
 
 /** A body's `user`. It has been checked and applied by the time that a route is given the body. */
 export const userField = userSchema.nullish().describe("Who the run is for. It needs the permission delegate.");
 
 export const startSchema = z.strictObject({
   agent: identifier,
-  input: inputSchema.nonoptional(),
+  input: (z.union([...inputForms, z.record(z.string(), z.unknown())], { error: wrongInput }) as z.ZodType<Input>)
+    .nonoptional()
+    .describe("An object is for a flow that has a schema for its input."),
   session: identifier.optional(),
   runId: identifier.optional().describe("Repeating a request with the same one gives the same run."),
   data: z.unknown().optional(),
