@@ -1,5 +1,5 @@
 import { inputSchemaOf, type Schema } from "@agent/capability-tools";
-import { BelayError, clip, type Json, messageOf, type Validation } from "@agent/contracts";
+import { BelayError, clip, type Json, jsonSize, messageOf, type Validation } from "@agent/contracts";
 import { type Definition, isFlow } from "../options/agent-options.ts";
 
 /** A schema that an agent or a flow declares for what its runs are given. */
@@ -28,6 +28,8 @@ async function declared(owner: string, option: keyof RunSchemas, source: Schema<
     const schema = inputSchemaOf(source, { jsonOnly: option === "data" });
     await schema.load?.();
     const validate = async (value: Json | undefined): Promise<Validation> => {
+      const fault = typeof value === "object" && sizeFault(JSON.stringify(value));
+      if (fault) return { ok: false, problems: [fault] };
       try {
         return await schema.validate(value as Json);
       } catch (error) {
@@ -39,6 +41,16 @@ async function declared(owner: string, option: keyof RunSchemas, source: Schema<
     const message = `The ${option} schema of "${owner}" is not valid: ${messageOf(cause)}.`;
     throw new BelayError("invalid_config", message, { cause });
   }
+}
+
+/** A schema reports every value that does not fit, in one step that other runs wait for. */
+const most = { depth: 64, values: 50_000, containers: 50_000, names: 50_000 };
+
+/** Why this JSON text is too much to check, if it is. It is measured without being parsed. */
+export function sizeFault(text: string): string | undefined {
+  const { over } = jsonSize(text, most);
+  if (over === "depth") return `it is nested more than ${most.depth} deep`;
+  return over && `it has more than ${most.values} values. Give a tool that reads it in pieces`;
 }
 
 /** The error for a value that a schema has refused. It names the first few problems. */

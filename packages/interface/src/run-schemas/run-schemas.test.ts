@@ -126,6 +126,23 @@ describe("a schema for a flow's input", () => {
     expect(JSON.stringify(model.requests[1].messages.at(-1))).toContain("7 in 2030");
   });
 
+  it("is not given JSON that is too large or inexact, which a schema for text still takes", async () => {
+    let checks = 0;
+    const counting = z.unknown().refine((value) => typeof value !== "string" && ++checks);
+    const runtime = await runtimeOf(
+      flow({ name: "value", input: counting, run: () => "" }),
+      flow({ name: "data", data: counting, run: () => "" }),
+      flow({ name: "text", input: z.string(), run: (text) => text.length }),
+    );
+    const many = Array(50_000).fill(0);
+    await expect(runtime.start("value", JSON.stringify(many))).rejects.toThrow(/more than 50000 values/);
+    await expect(runtime.start("data", "go", { data: many })).rejects.toThrow(/more than 50000 values/);
+    await expect(runtime.start("value", "[".repeat(65) + "]".repeat(65))).rejects.toThrow(/more than 64 deep/);
+    await expect(runtime.start("value", '{"id":12345678901234567891}')).rejects.toThrow(/too large to be read exactly/);
+    expect(checks).toBe(0);
+    expect(await outputOf(runtime.start("text", JSON.stringify(many)))).toBe(100_001);
+  });
+
   it("is not what lets a flow without one take a value", async () => {
     await expect(flow({ name: "plain", run: () => "" }).run(order)).rejects.toThrow(/must be text/);
   });
