@@ -31,5 +31,5 @@ export type { ServerOptions } from "./options/server-options.ts";
 export { userSchema } from "./options/user.ts";
 export { checkRecording } from "./recordings/check-recording.ts";
 export { readRecordingFile, recordingText } from "./recordings/read-recording.ts";
-export { type NamedKind, type Owner, reservedName, suffixesOf } from "./wiring/namespaces.ts";
+export { type NamedKind, type Owner, suffixesOf } from "./wiring/namespaces.ts";
 export { standIn } from "./wiring/offline-factory.ts";

@@ -171,11 +171,17 @@ it.each([
     await call("/v1/runs/parent/cancel?wait=true", {});
     const fork = await call("/v1/runs/order-7/fork?wait=true", { at: 2, child: "order-7" });
     if (fork.status === 200) await call(`/v1/runs/${fork.body.runId}/tree`);
+    await post(client, { input: "refund 5", session: "chat-1", runId: "paused" });
+    await call("/v1/agents/support/chat/chat-1/stop", { messageId: "paused" });
+    await call("/v1/sessions/chat-1/rewind", { before: "failing" });
+    await call("/v1/sessions/chat-1/rewound");
+    await doors.useChat(client, "hi");
     await post(client, { agent: "sum", input: "hi", session: "s".repeat(200), runId: "r".repeat(200) });
     await call(`/v1/runs/${"r".repeat(200)}/events`);
   });
   expect(after).toBe(alone);
   for (const code of ["conflict", "already_answered", "superseded"]) expect(after).toContain(code);
+  expect(after).toMatch(/"runs": \[\s+"failing",\s+"parent",\s+"paused"/);
 });
 
 it.each([
@@ -198,7 +204,7 @@ it.each([
   expect([text.includes("You said: mine"), text.includes("theirs")]).toEqual([true, false]);
 });
 
-it("gives no answer to a caller who asks for its own stored id", async () => {
+it("takes a caller's own stored id for its name, whether or not it is stored so", async () => {
   const crowded = await serve();
   for (const name of ["rival", "acme"]) await doors.HTTP(clientOf(crowded, name), "hi");
   const { session, runId } = (await clientOf(crowded, "root").call("/v1/runs?scope=acme")).body.items[0];
@@ -209,11 +215,12 @@ it("gives no answer to a caller who asks for its own stored id", async () => {
     for (const path of [`sessions/${session}`, `runs/${runId}`, `runs?session=${session}`, `runs?cursor=${runId}`])
       await client.call(`/v1/${path}`);
     await client.call(`/v1/runs/order-7/steps/1/request?child=${runId}`);
-    await client.call("/v1/runs/order-7/fork", { at: 1, child: runId });
-    for (const chosen of [{ session }, { runId }]) await post(client, { input: "hi", ...chosen });
+    await client.call(`/v1/runs/${runId}${runId.match(suffix)}`);
+    await post(client, { input: "hi", session, runId });
+    await client.call("/v1/runs/order-7/fork?wait=true", { at: 1, child: runId });
   }
-  expect(clients[1].heard).toEqual(clients[0].heard);
-  expect(clients[1].heard.map(({ status }) => status)).toEqual([404, 404, 200, 400, 404, 404, 400, 400]);
+  expect(comparable(clients[1].heard)).toBe(comparable(clients[0].heard));
+  expect(clients[1].heard.map(({ status }) => status)).toEqual(Array(8).fill(200));
 });
 
 it("shows staff a suffix only to tell their own customers apart, and an operator every stored id", async () => {

@@ -1,11 +1,12 @@
 import type { RunOptions } from "@agent/contracts";
 import type { RunHandle, Runtime } from "@agent/interface";
-import { type Hosted, type NamedKind, type Owner, reservedName, suffixesOf } from "@agent/interface/host";
+import { type Hosted, type NamedKind, type Owner, suffixesOf } from "@agent/interface/host";
 import { WithNames } from "./with-names.ts";
 
 // A caller knows its sessions and runs by the names that it chose. If someone else chose a name first, the stored id has
 // a suffix, and the caller must never see that: it would show that the other exists. So this is the one place in the
-// server where names become ids, and ids names.
+// server where names become ids, and ids names. An id with the caller's own suffix is taken for the name alone. So one
+// that a hook or a log gave works, and a caller who works out its suffix learns nothing by trying it.
 
 /** All that a request may ask of the runtime about sessions and runs. A method is listed only if it is wrapped below. */
 export type Named = Pick<
@@ -33,15 +34,12 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
   const names = new WithNames(suffixes);
   const found = { session: new Map<string, string>(), run: new Map<string, string>() };
 
-  /** A caller can work out its suffix, and could then ask whether its own session has it. */
-  const hasOwnSuffix = (name: string): boolean => names.id(name) !== name;
-
   const inStore = async (kind: NamedKind, id: string): Promise<string | undefined> =>
     (await hosted.has(kind, id, undefined)) ? id : undefined;
 
   /** The id of what has this name now. A stream asks again and again, since a session can be deleted and made anew. */
-  async function locate(kind: NamedKind, name: string): Promise<string | undefined> {
-    if (hasOwnSuffix(name)) return undefined;
+  async function locate(kind: NamedKind, given: string): Promise<string | undefined> {
+    const name = names.id(given);
     let id = await runtime.locate(kind, name, { scope, user });
     if (id === undefined && isWider)
       id = scope === undefined ? await inStore(kind, name) : await runtime.locate(kind, name, { scope });
@@ -51,7 +49,8 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
   }
 
   /** The id that the name was last found to have. If it has none, it is an id that nobody but the caller can come to have. */
-  async function stored(kind: NamedKind, name: string): Promise<string> {
+  async function stored(kind: NamedKind, given: string): Promise<string> {
+    const name = names.id(given);
     return found[kind].get(name) ?? (await locate(kind, name)) ?? name + suffixes.at(-1);
   }
 
@@ -70,9 +69,8 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
 
   function withNamespace(options: RunOptions): RunOptions {
     const { session, runId, namespace = scope === undefined ? undefined : "scope" } = options;
-    if (session !== undefined && hasOwnSuffix(session)) throw reservedName("session", session);
-    if (runId !== undefined && hasOwnSuffix(runId)) throw reservedName("run", runId);
-    return { ...options, namespace: user === undefined ? namespace : "user" };
+    const chosen = { session: session && names.id(session), runId: runId && names.id(runId) };
+    return { ...options, ...chosen, namespace: user === undefined ? namespace : "user" };
   }
 
   const handle = <T>(run: Promise<RunHandle<T>>): Promise<RunHandle<T>> =>

@@ -16,9 +16,10 @@ export class WithNames {
     this.#suffixes = suffixes;
   }
 
+  /** The name in an id. It is the same however many of the caller's suffixes the id has. */
   id(id: string): string {
     const suffix = this.#suffixes.find((one) => id.endsWith(one));
-    return suffix ? id.slice(0, -suffix.length) : id;
+    return suffix ? this.id(id.slice(0, -suffix.length)) : id;
   }
 
   /** A copy of a record that Belay made, such as a run's info, an event, a tree or a page. */
@@ -45,10 +46,9 @@ export class WithNames {
     };
   }
 
-  /** The id that a caller means by `child`. A run may be given as its own child, by its name and never by its stored id. */
+  /** The id that a caller means by `child`, which may name the run itself. */
   childOf(runId: string, child: string | undefined): string | undefined {
-    if (child === this.id(runId)) return runId;
-    return child === undefined || this.id(child) === child ? child : child + this.#suffixes[0];
+    return child !== undefined && this.id(child) === this.id(runId) ? runId : child;
   }
 
   /** A generator would not do, since it cannot be left while it waits. */

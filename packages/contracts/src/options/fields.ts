@@ -56,11 +56,14 @@ export function callback<T>(): z.ZodType<T> {
 /** What is added to a session's or a run's name to make its id, if another scope or user had the name first. */
 export const idSuffix = /~[0-9a-f]{20}$/;
 
+const tooLong = "this must be at most 200 characters.";
+
 /** A name or an id, such as an agent's or a session's. A suffix does not count toward its length. */
 export const identifier = z
   .string()
   .min(1)
-  .refine((text) => text.replace(idSuffix, "").length <= 200, "this must be at most 200 characters.")
+  .max(221, { error: tooLong, abort: true })
+  .refine((text) => text.replace(idSuffix, "").length <= 200, tooLong)
   .refine((text) => text.isWellFormed() && !/\p{Cc}/u.test(text), "this must not hold control characters.");
 
 export const limitsSchema = z

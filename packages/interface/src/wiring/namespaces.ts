@@ -21,7 +21,7 @@ export function suffixesOf({ scope, user }: Owner): string[] {
 }
 
 /** The error for a new name that ends like a suffix. It could be the id that another owner's name needs. */
-export function reservedName(kind: NamedKind, name: string): BelayError {
+function reservedName(kind: NamedKind, name: string): BelayError {
   const message = `A new ${kind} cannot be named "${name}", since only Belay ends an id with ~ and 20 hex digits. Choose another name.`;
   return new BelayError("invalid_input", message);
 }
