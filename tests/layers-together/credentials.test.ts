@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { readDataset } from "../../packages/interface/src/eval/dataset/read-dataset.ts";
+import { runEval } from "../../packages/interface/src/eval/run-eval.ts";
 import { collect, folderWith, modelServer, setUp, sse, toolOf } from "../../packages/interface/src/harness.fixture.ts";
 import { createRuntime, flow, guards, loadConfig } from "../../packages/interface/src/index.ts";
 import { assertReplay, scriptedModel } from "../../packages/interface/src/testing.ts";
@@ -44,9 +46,11 @@ describe("a tool's credential", () => {
     const tools = [toolOf("look_up_order", "read", (_, ctx) => ctx.credential("crm"))];
     const script = [call("look_up_order"), "ok", call("look_up_order"), "Use look_up_order."];
     const credentials = ({ scope }) => (scope === "acme" ? "look_up_order" : "globex-key");
-    const { run } = await setUp(script, { tools }, { credentials });
+    const { run, runtime } = await setUp(script, { tools }, { credentials, store: "sqlite::memory:" });
     await run("go", { scope: "acme" });
     expect(await run("go", { scope: "globex" })).toMatchObject({ status: "done", output: "Use look_up_order." });
+    const stored = await Promise.all(["acme", "globex"].map((scope) => runtime.memory(scope).store("look_up_order")));
+    expect(stored.map(({ text }) => text)).toEqual(["[redacted]", "look_up_order"]);
   });
 
   it.each([
@@ -133,6 +137,7 @@ describe("a model's credential", () => {
     const server = await modelServer((body, response, n) => {
       const key = server.requests[n - 1].headers.authorization;
       if (key.includes("wrong")) return response.writeHead(401).end(`bad key ${key}`);
+      if (key.includes("busy")) return response.writeHead(429).end();
       if (body.model === "down") return response.writeHead(503).end();
       if (body.input) return response.end(JSON.stringify({ data: body.input.map(() => ({ embedding: [1, 0] })) }));
       response.writeHead(200, { "content-type": "text/event-stream" });
@@ -200,11 +205,30 @@ describe("a model's credential", () => {
     const options = { store: "sqlite::memory:", memory: { embedding: { ...server.model, apiKey } }, credentials };
     const { run, runtime } = await setUp(["ok"], { memory: { recall: true } }, options);
     await runtime.memory("acme").store({ text: "Likes tea." });
-    const outcome = await run("tea", { scope: "globex" });
+    const outcome = await run("tea", { scope: "globex", user: { id: "bob" } });
     expect(outcome).toMatchObject(lacking("llm"));
     vault.globex = "globex-key";
     expect((await resumed(runtime, outcome)).status).toBe("done");
-    expect(server.keys()).toEqual(["acme-key-undefined", "globex-key-undefined"]);
+    expect(server.keys()).toEqual(["acme-key-undefined", "globex-key-bob", "globex-key-undefined"]);
+  });
+
+  it("does not rest the embedder for one tenant because another's key is rate-limited", async () => {
+    const server = await echoing();
+    const memory = { embedding: { ...server.model, apiKey } };
+    const { runtime } = await setUp([], {}, { store: "sqlite::memory:", memory, credentials: ({ scope }) => scope });
+    for (const [at, scope] of ["busy", "busy", "quiet"].entries()) await runtime.memory(scope).store(`Fact ${at}.`);
+    expect(server.keys()).toEqual(["busy", "quiet"]);
+  });
+
+  it("serves an evaluation's judge, by its task's scope", async () => {
+    const server = await echoing('{"problems":[],"score":10}');
+    const folder = folderWith({ "tasks.yaml": "- { input: go, scope: acme, rubric: It is fine. }" });
+    const datasetPath = join(folder, "tasks.yaml");
+    const agents = [{ name: "a", model: { ...server.model, apiKey } }];
+    const config = { agents, baseDir: folder, credentials: ({ scope }) => scope };
+    const how = { repeats: 1, concurrency: 1, writes: { others: "mock", allowed: [] }, onOpen() {}, onProgress() {} };
+    await runEval({ dataset: await readDataset(datasetPath), datasetPath, config, agent: "a", ...how });
+    expect(server.keys()).toEqual(["acme", "acme"]);
   });
 
   it("works from YAML, and is refused at the start without a function to fetch it", async () => {

@@ -1,6 +1,7 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { definition, shop, shopTools, tenantShop } from "../../packages/capability-tools/src/mcp/mcp.fixture.ts";
 import { calling, gate, setUp } from "../../packages/interface/src/harness.fixture.ts";
+import { hostRuntime } from "../../packages/interface/src/hosted.ts";
 import { mcp } from "../../packages/interface/src/index.ts";
 import { assertReplay, scriptedModel } from "../../packages/interface/src/testing.ts";
 
@@ -152,6 +153,13 @@ it("starts a process for each credential in a server's env", async () => {
   const { run } = await setUp([], { model: obeying(), mcpServers }, { credentials: ({ user }) => `key-of-${user.id}` });
   for (const id of ["ann", "bob", "ann"]) await run("look", { user: { id } });
   expect([pids().length, ledger()]).toEqual([2, "start look start look look"]);
+});
+
+it("knows which of a server's tools customers may see, without listing them", async () => {
+  const tools = [mcp({ name: "crm", url: "http://127.0.0.1/mcp", headers, prefix: "crm_", visible: ["look"] })];
+  const hosted = await hostRuntime({ agents: [{ name: "a", model: obeying(), tools }], credentials() {} });
+  onTestFinished(() => hosted.runtime.close());
+  expect(["crm_look", "crm_pay", "look"].map((name) => hosted.isVisible(name, "a"))).toEqual([true, false, false]);
 });
 
 it("refuses at the start what could never work", async () => {

@@ -37,6 +37,7 @@ export type CredentialLoan = {
 export interface Credentials {
   /** Whether the runtime has a `credentials` function. Without one, every credential is missing. */
   readonly hasSource: boolean;
+  /** Begins a piece of work with this owner's credentials. */
   borrow(owner: CredentialOwner): CredentialLoan;
 }
 

@@ -152,8 +152,11 @@ export interface Tool extends ToolSpec {
   readonly action?: Action;
 }
 
-/** A call that is ready to be made. `release` is called once it has ended, or is given up. */
-export type ReservedCall = Pick<Tool, "execute"> & { release(): void };
+/** A call that is ready to be made. */
+export type ReservedCall = Pick<Tool, "execute"> & {
+  /** Called once, when the call has ended or is given up. */
+  release(): void;
+};
 
 /** Tools that are known only once something has been started, as an MCP server's are. Each runtime opens it once. */
 export interface ToolSource {

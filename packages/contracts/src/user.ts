@@ -17,3 +17,9 @@ export type User = {
 export function memoryScope(scope = "", user?: string): string {
   return user === undefined ? scope : `${scope}\u001f${user}`;
 }
+
+/** The scope and user that a `memoryScope` stands for. Only the user's id is known from it. */
+export function ownerOfMemories(name: string): { scope?: string; user?: User } {
+  const [scope, id] = name.split("\u001f");
+  return { scope: scope || undefined, user: id === undefined ? undefined : { id } };
+}

@@ -111,7 +111,7 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     isVisible(name, agent) {
       const { agents } = wired.team();
       const holders = agent === undefined ? [...agents.values()] : [agents.get(agent)];
-      const verdicts = holders.flatMap((one) => (one?.tools.get(name) ? one.shows(name) : []));
+      const verdicts = holders.flatMap((one) => (one?.tools.mayHave(name) ? one.shows(name) : []));
       return verdicts.length > 0 && !verdicts.includes(false);
     },
     count: (what) => store.count(what),

@@ -125,6 +125,7 @@ export async function runEval(options: EvalOptions): Promise<evaluation.Report> 
       providers,
       prices,
       secrets,
+      credentials: judging.config.credentials,
       baseDir: judging.config.baseDir ?? ".",
       telemetry: false,
     });

@@ -1,4 +1,11 @@
-import type { LongTermMemory, Memory, NewMemory, Secrets } from "@agent/contracts";
+import {
+  type LongTermMemory,
+  type Memory,
+  type NewMemory,
+  ownerOfMemories,
+  type Secrets,
+  secretsOf,
+} from "@agent/contracts";
 import { given, identifier, pageLimit } from "@agent/contracts/options";
 import * as z from "zod";
 import { fraction } from "../options/fields.ts";
@@ -78,7 +85,8 @@ const document = z
  * Credentials are removed from a text before it is stored or split. In lower case, or split between two chunks,
  * one could no longer be recognised.
  */
-export function scopedMemory(memory: LongTermMemory, scope: string, secrets: Secrets): ScopedMemory {
+export function scopedMemory(memory: LongTermMemory, scope: string, all: Secrets): ScopedMemory {
+  const secrets = secretsOf(all, ownerOfMemories(scope).scope);
   return {
     async store(one) {
       const { key, ...rest } = secrets.scrub(

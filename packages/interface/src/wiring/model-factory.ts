@@ -23,7 +23,7 @@ import {
   type ServerOptions,
   tariffAt,
 } from "@agent/capability-llm";
-import { BelayError, type CredentialOwner, type Credentials, type Embedder, type Model } from "@agent/contracts";
+import { BelayError, type Credentials, type Embedder, type Model, ownerOfMemories } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { ModelPlan } from "@agent/orchestration";
 import type { RuntimeOptions } from "../options/runtime-options.ts";
@@ -163,11 +163,7 @@ export class ModelFactory {
   }
 }
 
-/** The scope and user that a scope of long-term memory stands for. Only the user's id is known there. */
-export function ownerOfMemories(memoryScope: string): CredentialOwner {
-  const [scope, id] = memoryScope.split("\u001f");
-  return { scope: scope || undefined, user: id === undefined ? undefined : { id } };
-}
+export { ownerOfMemories };
 
 export function isModelObject(choice: OneModel): choice is Model | AiSdkModel {
   return typeof choice === "object" && ("generate" in choice || isAiSdkModel(choice));

@@ -63,7 +63,7 @@ export async function runTrial(bench: Bench, task: Task, runId: string): Promise
   // A run that an outage failed has nothing to check, and does not satisfy a task that expects a failure.
   const isCutShort = outcome.status === "failed" && hadOutage(tree);
   const checking = { task: task.digest, input: task.input, output: output ?? "", work };
-  const findings = isCutShort || !task.hasChecks ? { problems: [] } : await checked(bench, runId, checking);
+  const findings = isCutShort || !task.hasChecks ? { problems: [] } : await checked(bench, task, runId, checking);
   const problems = [
     ...(outcome.status === task.status && !isCutShort ? [] : [refusal ?? wrongStatus(outcome, task)]),
     ...findings.problems,
@@ -114,10 +114,12 @@ function wrongStatus(outcome: Outcome<Json>, { status }: Task): string {
 
 async function checked(
   { checker, ledger }: Bench,
+  { scope, user }: Task,
   runId: string,
   data: Checking,
 ): Promise<{ problems: string[]; outage?: boolean }> {
-  const run = await checker.start(checksFlowName, `Check ${runId}`, { runId: runId + checksSuffix, data });
+  // A judge's model may need the task's own credentials.
+  const run = await checker.start(checksFlowName, `Check ${runId}`, { runId: runId + checksSuffix, scope, user, data });
   const outcome = await outcomeOf(checker, run, ledger.isResumed);
   if (outcome.status !== "done") {
     const reason = outcome.status === "failed" ? outcome.error.message : outcome.status;
