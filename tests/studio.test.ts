@@ -251,6 +251,22 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     expect(await page.getByRole("article").count()).toBe(0);
   });
 
+  it("erases the user whom the runs are filtered by, once their id is typed", async () => {
+    const shop = await shopServer();
+    for (const id of ["ann", "bob"]) await shop.start(`I am ${id}`, { scope: "acme", user: { id } });
+    const page = await visit(browser, shop.url, { hash: "#/runs?scope=acme&user=ann" });
+    await button(page, "Erase this user…").click();
+    await button(page, "Erase").click();
+    await sees(page.getByRole("alert"), "nothing was erased");
+    await expectUsable(page);
+    await page.getByLabel("Type the user's id").fill("ann");
+    await button(page, "Erase").click();
+    await sees(page, "Erased. Sessions: 1, runs: 1, memories: 0.");
+    await page.getByRole("link", { name: "Clear the filters" }).click();
+    await sees(page, "I am bob");
+    expect(await page.getByText("I am ann").count()).toBe(0);
+  });
+
   it("signs in, offers only what a key may do, and works below a path prefix", async () => {
     const [admin, reader, answerer, runner, developer] = [..."abcde"].map((letter) => letter.repeat(32));
     const keys = [

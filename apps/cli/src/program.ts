@@ -7,6 +7,7 @@ import { approve, deny, reply, resolve } from "./commands/answer.ts";
 import { chat } from "./commands/chat.ts";
 import { check } from "./commands/check.ts";
 import { cancel, resume } from "./commands/continue.ts";
+import { erase, once } from "./commands/erase.ts";
 import { init } from "./commands/init.ts";
 import { pending, runs } from "./commands/inspect.ts";
 import { migrate } from "./commands/migrate.ts";
@@ -94,6 +95,13 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
   addRecordCommands(program, deferred);
   addSessionCommands(program, deferred);
   addMemoryCommands(program, deferred);
+  program
+    .command("erase")
+    .description("remove a user's or a scope's sessions and memories, for good")
+    .option("--scope <id>", "the scope to erase, or the one that the user is in", once)
+    .option("--user <id>", "only this user's", once)
+    .option("--unscoped", "in place of --scope, for a user whose runs have none")
+    .action(deferred(erase));
   program
     .command("check")
     .description("say what this config would mean for each unfinished run; exits 1 if any is affected")

@@ -16,6 +16,8 @@ export type {
   CredentialRequest,
   Dispatcher,
   Embedder,
+  Erased,
+  EraseOptions,
   Evaluation,
   Evaluator,
   ExecuteOptions,

@@ -1,6 +1,8 @@
 import type { Schema } from "@agent/capability-tools";
 import type {
   Answer,
+  Erased,
+  EraseOptions,
   Interrupt,
   Memory,
   Message,
@@ -32,6 +34,7 @@ import * as z from "zod";
 import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { type ToolEntry, toolEntrySchema } from "./options/agent-options.ts";
 import { convertReply, toAnswer } from "./options/answer.ts";
+import { toErasureTarget } from "./options/erase-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
@@ -197,6 +200,11 @@ export type Runtime = {
   deleteSession(session: string): Promise<boolean>;
   /** Deletes idle sessions, except those with an unfinished run or an open interrupt. Resolves to their ids. */
   pruneSessions(options: PruneOptions): Promise<string[]>;
+  /**
+   * Removes a user's or a scope's sessions and memories for good, and counts them. It cancels their unfinished runs, and
+   * refuses while a write is running. If the process dies meanwhile, the sweep of another finishes it.
+   */
+  erase(options: EraseOptions): Promise<Erased>;
   /**
    * Checks the database and every session's journal, index rows, snapshot and blobs, and reports what is damaged. It
    * changes nothing unless `repair` is set, and other processes may go on using the store.
@@ -389,6 +397,7 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     rewind: async (id, options) =>
       engine.records.rewind(session(id), given(rewindOptions, options, "Rewind options").before),
     pruneSessions: async (options) => engine.records.pruneSessions(given(pruneOptions, options, "Prune options")),
+    erase: async (options) => engine.erasure.erase(toErasureTarget(options)),
     verify: async (options = {}) => engine.records.verify(given(verifyOptions, options, "Verify options")),
     memory(scope, options = {}) {
       const { user } = given(memoryOptions, options, "Memory options");

@@ -78,6 +78,7 @@ const table = [
     { after: "hello, then be rewound", shows: ({ body }) => body.runs?.length > 0 },
   ],
   ["DELETE /v1/sessions/:session", ["admin"]],
+  ["POST /v1/erasures", ["admin"], { send: (_, { scope }) => [{ scope, user: "ann" }] }],
 
   ["POST /v1/agents/:agent/chat", runsOrChats, { send: ({ session }) => [bodies.useChat(session, "refund")] }],
   ["POST /v1/agents/:agent/chat", answers, { after: "refund", send: (at) => [responding(at, true)] }],
@@ -146,7 +147,7 @@ async function annsSession(shop, after) {
 /** Sends a row's request. A held run is let go once the response has begun. */
 async function attempt(shop, caller, [route, , { send = () => [], isEndless } = {}], at) {
   const [method, pattern] = route.split(" ");
-  const [body, options] = send(at);
+  const [body, options] = send(at, caller);
   if (method === "WS") return shop.command(caller, { type: pattern, ...body }, options);
   const path = pattern.replace(/:(\w+)/g, (_, name) => at[name]);
   const response = await shop.send(caller, path, body, { method, ...options });

@@ -11,6 +11,7 @@ import { agUiRoutes } from "../protocols/ag-ui.ts";
 import { aiSdkRoutes } from "../protocols/ai-sdk.ts";
 import { mcpRoutes } from "../protocols/mcp.ts";
 import { openAiRoutes } from "../protocols/openai.ts";
+import { erasureRoute } from "../routes/erasures.ts";
 import { longJson } from "../routes/long-json.ts";
 import { overviewRoutes } from "../routes/overview.ts";
 import { rewindRoutes } from "../routes/rewind.ts";
@@ -25,6 +26,7 @@ import { whenSent } from "./when-sent.ts";
 export const routes: readonly Route[] = [
   ...runRoutes,
   ...overviewRoutes,
+  erasureRoute,
   sessionEventsRoute,
   ...rewindRoutes,
   ...openAiRoutes,

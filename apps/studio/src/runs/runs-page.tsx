@@ -10,6 +10,7 @@ import { Empty, Loaded, More } from "../ui/states.tsx";
 import { Status } from "../ui/status.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
+import { EraseButton } from "./erase-dialog.tsx";
 
 const statuses: RunStatus[] = ["queued", "running", "paused", "done", "failed", "cancelled"];
 
@@ -57,6 +58,7 @@ export function RunsPage({ route }: { route: Route }): JSX.Element {
         <TextFilter route={route} name="session" label="Session" />
         <ScopeFilter route={route} />
         <TextFilter route={route} name="user" label="User" />
+        <EraseButton scope={scope} user={user} onErased={list.reload} />
       </PageHead>
       <Loaded resource={list} empty={nothing}>
         {(runs) => <Table label="Runs" columns={columns} rows={runs} keyOf={({ runId }) => runId} />}

@@ -10,14 +10,16 @@ function setUp() {
     search: vi.fn(async () => [fact("new", "Lives in Oslo."), fact("old", "Lives in\nRome.")]),
     remove: vi.fn(async (_scope, [id]) => (id === "old" ? 1 : 0)),
   };
-  const [remember, recall, forget] = memoryTools(memory).map((one) => (input) => one.execute(input, { scope: "ana" }));
+  const [remember, recall, forget] = memoryTools(memory).map(
+    (one) => (input) => one.execute(input, { scope: "ana", session: "s" }),
+  );
   return { memory, remember, recall, forget };
 }
 
 it("stores a fact in the run's scope, and shows the others that it may contradict", async () => {
   const { memory, remember } = setUp();
   expect(await remember({ text: "Lives in Oslo.", key: "City" })).toMatch(/as new\.\n.*:\n- old [^\n]*Rome\.$/);
-  expect(memory.store).toHaveBeenCalledWith("ana", [{ text: "Lives in Oslo.", key: "city" }]);
+  expect(memory.store).toHaveBeenCalledWith("ana", [{ text: "Lives in Oslo.", key: "city" }], { session: "s" });
   expect(memory.search).toHaveBeenCalledWith("ana", "Lives in Oslo.", { limit: 4, peek: true });
 });
 

@@ -18,11 +18,13 @@ export type RunMemory = {
 const mostShared = 100;
 
 /** The scope and the user come from the run, so a model cannot reach another's memories. */
-export function runMemory(memory: LongTermMemory, per: MemoryOwner, { scope, user }: ToolContext): RunMemory {
+export function runMemory(memory: LongTermMemory, per: MemoryOwner, context: ToolContext): RunMemory {
+  const { scope, user, session, signal } = context;
   const shared = memoryScope(scope);
   const own = per === "user" ? memoryScope(scope, user?.id) : shared;
   return {
-    store: (facts) => memory.store(own, user ? facts.map((fact) => ({ ...fact, learnedFrom: user.id })) : facts),
+    store: (facts) =>
+      memory.store(own, user ? facts.map((fact) => ({ ...fact, learnedFrom: user.id })) : facts, { session, signal }),
     async recall(query, limit) {
       const found = await memory.search(own, query, { limit });
       if (own === shared) return found;

@@ -100,6 +100,8 @@ export class Runs {
     const planned = await planFork(recording, address, input && withOwnCallIds(input, ids));
     const { conversation, queued } = await withBytes(store, row, planned);
     assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
+    // Reading a long run takes a while, and a copy of one that has been erased meanwhile must not be stored.
+    await this.#row(id);
     const [run, session] = [ids.run(), ids.session()];
     return this.#queue(session, run, (draft) => {
       for (const [artifact, text] of Object.entries(recording.artifacts))

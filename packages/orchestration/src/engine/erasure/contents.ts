@@ -1,6 +1,7 @@
+import { hash } from "node:crypto";
 import { type Erased, parseJson, type Store } from "@agent/contracts";
 import { artifactIdsIn, blobHash } from "../../features/artifacts/artifacts.ts";
-import { referencesIn } from "../../features/attachments/references.ts";
+import { isReference, mapAttachments } from "../../features/attachments/references.ts";
 import { readEvents } from "../../journal/pages.ts";
 
 /** How many artifacts and attachments a session has. Its journal is not folded, so it may be damaged. */
@@ -8,8 +9,7 @@ export async function countBlobs(store: Store, session: string): Promise<Pick<Er
   const [mentioned, attachments] = [new Set<string>(), new Set<string>()];
   let artifacts = 0;
   await readEvents(store, session, {}, async (text) => {
-    if (text.includes('"stored":'))
-      for (const { stored } of referencesIn(parseJson(text))) attachments.add(stored.hash);
+    if (/"type":"(image|file)"/.test(text)) for (const key of attachmentsIn(text)) attachments.add(key);
     for (const id of artifactIdsIn(text)) {
       if (mentioned.has(id)) continue;
       mentioned.add(id);
@@ -17,4 +17,14 @@ export async function countBlobs(store: Store, session: string): Promise<Pick<Er
     }
   });
   return { artifacts, attachments: attachments.size };
+}
+
+/** A hash for each attachment in an event. A small one is in the event itself, and has no reference. */
+function attachmentsIn(text: string): string[] {
+  const hashes: string[] = [];
+  mapAttachments(parseJson(text), (part) => {
+    hashes.push(isReference(part) ? part.stored.hash : hash("sha256", JSON.stringify(part), "base64url"));
+    return part;
+  });
+  return hashes;
 }

@@ -203,6 +203,19 @@ describe("after a crash", () => {
   });
 });
 
+it("is not undone by a fork that had already read its run", async () => {
+  const { runtime, store, run } = await setUp(() => "ok");
+  await run("go", asAnn);
+  const { blob } = store;
+  vi.spyOn(store, "blob").mockImplementationOnce(async (hash) => {
+    const manifest = await blob(hash);
+    await runtime.erase(annOfAcme);
+    return manifest;
+  });
+  await expect(runtime.fork("r", { at: 1 })).rejects.toMatchObject({ code: "unknown_run" });
+  expect(await namesIn(store)).toEqual([]);
+});
+
 it("counts each session once when two processes erase at once", async () => {
   const { runtime, store } = await populated();
   const other = await setUp([], {}, { store });
