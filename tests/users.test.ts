@@ -36,7 +36,9 @@ it("warns of a served rule that trusts data, and refuses a body that does not fi
     expect([response.status, (await response.json()).error.code]).toEqual([400, "invalid_input"]);
   }
   expect((await api("/v1/runs")).items).toEqual([]);
-  const run = await api("/v1/runs?wait=true", { agent: "who", input: '{"n":1}', user: JSON.parse(staff) });
+  const run = await api("/v1/runs?wait=true", { agent: "who", input: { n: 1 }, user: JSON.parse(staff) });
   expect(run.output).toBe("1 ann staff home");
+  const listed = async (user) => (await api(`/v1/runs?user=${user}`)).items.length;
+  expect([await listed("ann"), await listed("bo")]).toEqual([1, 0]);
   expect(output.stderr).toMatch(/Agent "naive": a permission rule depends on the run's data/);
 });

@@ -26,6 +26,15 @@ it("passes a write that needs approval, crashing around each of its appends and 
   expect(await crashTest(paying("write", () => ({ needsApproval: true })))).toEqual({ crashes: 2 * 9 + 2 });
 });
 
+it("keeps the scenario's user through every crash", async () => {
+  const permissions = { deny: ["pay"], unless: { user: { roles: "staff" } } };
+  const scenario = () => {
+    const { agent, ...rest } = paying("write")();
+    return { ...rest, agent: { ...agent, permissions }, user: { id: "ann", roles: ["staff"] } };
+  };
+  expect((await crashTest(scenario)).crashes).toBeGreaterThan(10);
+});
+
 it("passes an honest reconcile without waiting for it to settle", async () => {
   const reconciling = (ledger) => ({
     reconcile: (_, { idempotencyKey }) => ({ happened: ledger.includes(idempotencyKey) }),
