@@ -1,6 +1,5 @@
 import { noSuchPage, type SessionEvent } from "@agent/contracts";
 import type { Hosted } from "@agent/interface/host";
-import type { Service } from "../service.ts";
 import type { Access } from "./access.ts";
 
 // A whole session as one caller may read it. One that the caller may not read is like one that has no run yet.
@@ -17,7 +16,7 @@ export type Feed = {
 };
 
 /** Undefined if the caller has no such session. */
-export async function feedOf(_: Service, access: Access, session: string): Promise<Feed | undefined> {
+export async function feedOf(access: Access, session: string): Promise<Feed | undefined> {
   const mayRead = (): Promise<boolean> => access.reaches(session, "read");
   if (!(await mayRead())) return undefined;
   return {
@@ -34,7 +33,6 @@ export async function feedOf(_: Service, access: Access, session: string): Promi
 
 /** The session's newest `limit` turns, of all or of those before the run `before`. */
 export async function turnsOf(
-  _: Service,
   access: Access,
   session: string,
   paging: { before?: string; limit: number },

@@ -1,6 +1,6 @@
 import { readChanges } from "./read-changes.ts";
 
-type Message = { id: string; role: string; metadata?: unknown };
+type Message = { id: string; role: string; metadata?: unknown; parts: { type: string }[] };
 
 /** What is used of the AI SDK's `Chat`, which is alike in versions 5, 6 and 7. */
 type Chat = {
@@ -8,7 +8,9 @@ type Chat = {
   readonly status: string;
   readonly lastMessage: Message | undefined;
   messages: Message[];
+  /** Streams the reply that is being written, from its start. */
   resumeStream(): Promise<void>;
+  /** Takes the chat from the status `error` back to `ready`. */
   clearError(): void;
 };
 
@@ -22,7 +24,7 @@ export type FollowChatOptions = {
   agent: string;
   /** Headers for each request, or a function that gives them. Cookies of the page's own origin are sent anyway. */
   headers?: Record<string, string> | (() => Record<string, string> | Promise<Record<string, string>>);
-  /** Takes the place of the global `fetch`, for example to send cookies to another origin. */
+  /** Takes the place of the global `fetch`. */
   fetch?: typeof fetch;
   /** Is told of each request that failed, which is then tried again. The default logs it. */
   onError?(error: unknown): void;
@@ -43,7 +45,7 @@ const [firstRetryMs, lastRetryMs] = [250, 5_000];
  *
  * declare const chat: Parameters<typeof followChat>[0]; // new Chat({ id, transport }), from @ai-sdk/react
  * const stop = followChat(chat, { server: "/agents", agent: "support" });
- * addEventListener("pagehide", stop);
+ * stop(); // when the chat leaves the page
  * ```
  */
 export function followChat(chat: Chat, options: FollowChatOptions): () => void {
@@ -134,8 +136,18 @@ async function show(chat: Chat, { messages, streaming, nextCursor }: History): P
   const earlier = nextCursor === undefined ? 0 : shown.findIndex(({ id }) => id === messages[0]?.id);
   // A message that never reached the server stays with its error, so that it can be sent again.
   const unsent = chat.status === "error" && lastMessage?.role === "user" && !stored && !streaming ? [lastMessage] : [];
-  chat.messages = [...shown.slice(0, Math.max(earlier, 0)), ...messages, ...unsent];
+  const current = messages.map((message) => withStoppedText(message, shown));
+  chat.messages = [...shown.slice(0, Math.max(earlier, 0)), ...current, ...unsent];
   // What is left of a lost connection is no error, once the message that it was for has had its answer.
   if (stored && !Object(messages.at(-1)?.metadata).error) chat.clearError();
   if (streaming) await chat.resumeStream();
+}
+
+/** The server does not store the text that Stop cut short, but it should not vanish from a page that shows it. */
+function withStoppedText(message: Message, shown: readonly Message[]): Message {
+  const { parts, metadata } = message;
+  if (Object(metadata).status !== "cancelled" || parts.at(-1)?.type !== "step-start") return message;
+  const rest = shown.find(({ id }) => id === message.id)?.parts.slice(parts.length) ?? [];
+  const cutShort = rest.filter(({ type }) => type === "text").map((part) => ({ ...part, state: "done" }));
+  return { ...message, parts: [...parts, ...cutShort] };
 }

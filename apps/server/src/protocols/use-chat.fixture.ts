@@ -1,5 +1,23 @@
 import * as latest from "ai";
-import { bearer } from "../server.fixture.ts";
+import { keys } from "../server.fixture.ts";
+
+/** The usual keys, and that of a customer's browser. */
+export const keysWithCustomer = [
+  ...keys,
+  { name: "ann", key: "ann-key-00001", scope: "acme", user: { id: "ann" }, can: ["chat"] },
+];
+export const headersOf = (name) => ({
+  authorization: `Bearer ${keysWithCustomer.find((key) => key.name === name).key}`,
+});
+
+/** Each message as its texts, and the type and state of its other parts. */
+export const outline = (messages) =>
+  messages.map(({ parts }) =>
+    parts.flatMap(({ type, text, state, data }) => {
+      if (type === "data-interrupt") return `${data.kind} ${data.closed ? "closed" : "open"}`;
+      return type === "step-start" ? [] : (text ?? `${type} ${state}`);
+    }),
+  );
 
 /** What useChat is made of, without React. */
 export function chatOn(
@@ -17,7 +35,7 @@ export function chatOn(
   };
   const transport = new DefaultChatTransport({
     api: `${url}/v1/agents/${agent}/chat`,
-    headers: { ...bearer(key), ...headers },
+    headers: { ...headersOf(key), ...headers },
     fetch,
   });
   return new (class extends AbstractChat {})({

@@ -65,9 +65,9 @@ export const overviewRoutes: Route[] = [
         nextCursor: z.string().optional(),
       }),
     },
-    async handle({ service, access, param, query: { cursor } }) {
+    async handle({ access, param, query: { cursor } }) {
       const session = param("id");
-      if (access.isCustomer) return { session, ...(await saidMessages(service, access, session, cursor)) };
+      if (access.isCustomer) return { session, ...(await saidMessages(access, session, cursor)) };
       const before = check(whole.optional(), cursor, "The cursor", "invalid_input");
       return { session, ...(await access.history(session, before)) };
     },

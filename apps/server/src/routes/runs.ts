@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Run } from "../access/access.ts";
 import { startOnce } from "../access/idempotency-key.ts";
 import { type Route, route } from "../http/route.ts";
-import { eventsOf, frame, sse } from "../http/sse.ts";
+import { damageFrame, eventsOf, frame, sse } from "../http/sse.ts";
 import { reported } from "./run-report.ts";
 import {
   answerSchema,
@@ -80,10 +80,7 @@ export const runRoutes: Route[] = [
       async function* frames(signal: AbortSignal): AsyncGenerator<string> {
         for await (const event of eventsOf(run, after, signal)) yield frame(event, event.id);
       }
-      // After any other failure the client should rejoin, which it does when the stream just closes.
-      const failed = (error: { code: string }): string =>
-        error.code === "journal_damaged" ? `event: error\n${frame({ error })}` : "";
-      return sse(service, frames, { access, failed });
+      return sse(service, frames, { access, failed: damageFrame });
     },
   }),
   route({

@@ -10,7 +10,6 @@ import type { Access } from "../access/access.ts";
 import { turnsOf } from "../access/session-feed.ts";
 import type { UiMessage, UiPart } from "../protocols/ui-messages/assistant-message.ts";
 import { chatHistory } from "../protocols/ui-messages/history.ts";
-import type { Service } from "../service.ts";
 
 const turnsInPage = 100;
 
@@ -19,13 +18,12 @@ const turnsInPage = 100;
  * tools' late results into it as messages of the user's. So they are made from the events that the customer may see.
  */
 export async function saidMessages(
-  service: Service,
   access: Access,
   session: string,
   cursor: string | undefined,
 ): Promise<{ messages: Message[]; nextCursor?: string }> {
   await access.assertSession(session, "read");
-  const page = await turnsOf(service, access, session, { before: cursor, limit: turnsInPage });
+  const page = await turnsOf(access, session, { before: cursor, limit: turnsInPage });
   const { messages, nextCursor } = await chatHistory(page, { sdk: 7, isCustomer: true }, false);
   return { messages: messages.flatMap(messagesOf), nextCursor };
 }

@@ -8,8 +8,8 @@ import { damageFrame, frame, sse } from "../http/sse.ts";
 
 const position = z.string().regex(/^(\d+|latest)$/, "give the id of an event, or latest.");
 
-/** How often a stream asks whether its session has begun. */
-const waitingMs = 250;
+/** A stream asks whether its session has begun ever more seldom, since most visitors to a page never write. */
+const [firstWaitMs, longestWaitMs] = [100, 3_000];
 /** A stream can be open for days. It sends nothing on the strength of a key or a cookie that was checked longer ago. */
 const trustedMs = 60_000;
 
@@ -27,7 +27,7 @@ export const sessionEventsRoute: Route = route({
       "Last-Event-ID",
       "invalid_input",
     );
-    let feed = await feedOf(service, access, param("id"));
+    let feed = await feedOf(access, param("id"));
     const lastId = feed?.lastId ?? 0;
     const after = given === "latest" ? lastId : Number(given);
     // An EventSource reconnects for ever, unless it is given 204.
@@ -38,10 +38,10 @@ export const sessionEventsRoute: Route = route({
       let checkedAt = Date.now();
       // An EventSource notes this id, so it misses nothing if it is cut off before its first event.
       if (given === "latest") yield `id: ${after}\n\n`;
-      while (!feed) {
-        await sleep(waitingMs, undefined, { signal, ref: false }).catch(() => {});
+      for (let waitMs = firstWaitMs; !feed; waitMs = Math.min(waitMs * 1.25, longestWaitMs)) {
+        await sleep(waitMs, undefined, { signal, ref: false }).catch(() => {});
         if (signal.aborted) return;
-        feed = await feedOf(service, access, param("id"));
+        feed = await feedOf(access, param("id"));
       }
       for await (const event of feed.follow(after, signal)) {
         if (Date.now() - checkedAt > trustedMs) {

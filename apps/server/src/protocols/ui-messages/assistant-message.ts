@@ -12,6 +12,8 @@ type ToolPart = UiPart & { toolCallId: string; approval?: { id: string } & Recor
 /** Past this many characters in one message, a note stands for each further text, input and output. */
 const longest = 8_000_000;
 const leftOut = "[Left out, since this message is too long.]";
+/** About how long a part is when it has that note. */
+const longestWithNote = 200;
 
 /** Builds a message from chunks, as the AI SDK's client does. */
 export class AssistantMessage {
@@ -22,6 +24,7 @@ export class AssistantMessage {
   readonly #calls = new Map<string, ToolPart>();
   readonly #requests = new Map<string, { part: ToolPart; approval: object }>();
   readonly #interrupts = new Map<string, UiPart>();
+  #isFull = false;
 
   /** With `keepsReasons`, an approval has its `requestReason`. */
   constructor({ keepsReasons }: { keepsReasons: boolean }) {
@@ -30,10 +33,11 @@ export class AssistantMessage {
 
   add(chunks: Iterable<Chunk>): void {
     for (const chunk of chunks) {
-      this.length += JSON.stringify(chunk).length;
+      const length = JSON.stringify(chunk).length;
+      this.#isFull ||= this.length + length > longest;
+      this.length += this.#isFull ? Math.min(length, longestWithNote) : length;
       this.#apply(chunk);
     }
-    this.length = Math.min(this.length, longest);
   }
 
   finish(): UiMessage {
@@ -113,6 +117,6 @@ export class AssistantMessage {
   }
 
   #ifRoom<Value>(value: Value): Value | string {
-    return this.length > longest ? leftOut : value;
+    return this.#isFull ? leftOut : value;
   }
 }

@@ -23,9 +23,9 @@ export const chatHistoryRoutes: Route[] = [
       cursor: identifier.optional().describe("The nextCursor of the page before."),
     }),
     responses: { 200: historySchema },
-    async handle({ service, access, param, query: { limit = 100, cursor }, request: { headers } }) {
+    async handle({ access, param, query: { limit = 100, cursor }, request: { headers } }) {
       access.agent(param("agent"));
-      const page = await turnsOf(service, access, param("id"), { limit, before: cursor });
+      const page = await turnsOf(access, param("id"), { limit, before: cursor });
       return chatHistory(page, { sdk: sdkOf(headers), isCustomer: access.isCustomer }, cursor === undefined);
     },
   }),
@@ -35,7 +35,7 @@ export const chatHistoryRoutes: Route[] = [
     summary: "Stream a chat's unfinished run again from its start. 204 if it has none.",
     responses: { 200: "text/event-stream", 204: null },
     async handle({ service, access, param, request: { headers } }) {
-      const [latest] = (await turnsOf(service, access, param("id"), { limit: 1 })).turns;
+      const [latest] = (await turnsOf(access, param("id"), { limit: 1 })).turns;
       if (!latest || !isGoing(latest.status)) return new Response(null, { status: 204 });
       service.reserveStream(access);
       return streamed(service, access, { run: await access.run(latest.runId), sdk: sdkOf(headers) });

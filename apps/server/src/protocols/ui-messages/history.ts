@@ -1,4 +1,5 @@
 import type { ContentPart, Message, RunEvent, RunStatus, SessionEvent } from "@agent/contracts";
+import { unquoted } from "../../access/chat-input.ts";
 import type { TurnInfo, TurnPage } from "../../access/session-feed.ts";
 import { AssistantMessage, type UiMessage, type UiPart } from "./assistant-message.ts";
 import { ChunkWriter, type Client, type Rest } from "./chunks.ts";
@@ -126,8 +127,8 @@ class Turn {
 
 /** What people and the model said in a run's input, under the ids that the client gave, if it gave any. */
 function inputMessages(runId: string, input: readonly Message[], ids?: readonly (string | null)[]): UiMessage[] {
-  return input.flatMap(({ role, content }, at): UiMessage[] => {
-    const id = ids ? ids[at] : `${runId}:${at}`;
+  return input.map(unquoted).flatMap(({ role, content }, at): UiMessage[] => {
+    const id = ids?.[at] === undefined ? `${runId}:${at}` : ids[at];
     if (typeof id !== "string" || (role !== "user" && role !== "assistant")) return [];
     const parts = content.flatMap((part) => (part.type === "call" || part.type === "reasoning" ? [] : uiPart(part)));
     return parts.length > 0 ? [{ id, role, parts }] : [];
