@@ -1,3 +1,4 @@
+export { type AiSdkTool, fromAiSdkTool, isAiSdkTool } from "./ai-sdk/ai-sdk-tool.ts";
 export { parseExact } from "./arguments/exact-json.ts";
 export { readReply } from "./arguments/read-reply.ts";
 export { builtins } from "./builtins/builtins.ts";

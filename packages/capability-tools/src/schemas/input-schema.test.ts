@@ -47,7 +47,7 @@ it.each([
   [new Map(), /of the type Map/],
   [[], /of the type Array/],
   [new (class Order {})(), /of the type Order/],
-  [z3.object({}), /no JSON Schema form/],
+  [{ "~standard": { validate: (value) => ({ value }) } }, /no JSON Schema form/],
   [{ city: "string" }, /"city" is not a keyword/],
   [{ city: { type: "string" } }, /"city" is not a keyword/],
   [{ name: "t", description: "d", parameters: count }, /"name" is not a keyword/],

@@ -5,6 +5,7 @@ import { isAiSdkSchema, plainSchemaOf } from "./plain-schema.ts";
 import { type AiSdkResult, validateRevived } from "./revive-values.ts";
 import type { ZodSchema } from "./zod-copy.ts";
 import { jsonSchemaOfZod, readingJson } from "./zod-schema.ts";
+import { isZod3, jsonSchemaOfZod3, type Zod3Schema } from "./zod3-schema.ts";
 
 type Issue = { readonly message: string; readonly path?: readonly (PropertyKey | { key: PropertyKey })[] | undefined };
 type Checked<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
@@ -36,7 +37,7 @@ type AiSdkSchema<T> = {
 };
 
 /** A zod schema, another Standard Schema, a schema of the AI SDK, or a plain JSON Schema. */
-export type Schema<T> = TypedSchema<T> | AiSdkSchema<T> | (JsonSchema & { "~standard"?: undefined });
+export type Schema<T> = TypedSchema<T> | Zod3Schema<T> | AiSdkSchema<T> | (JsonSchema & { "~standard"?: undefined });
 
 export type InputSchema = {
   inputSchema: JsonSchema;
@@ -52,6 +53,7 @@ export type InputSchema = {
  */
 export function inputSchemaOf(schema: Schema<unknown>, { jsonOnly = false } = {}): InputSchema {
   if (isAiSdkSchema(schema)) return fromAiSdk(schema as AiSdkSchema<unknown>);
+  if (isZod3(schema)) return fromZod3(schema, jsonOnly);
   if (!isTyped(schema)) return fromJsonSchema(schema);
   return "_zod" in schema ? fromZod(schema as TypedSchema<unknown> & ZodSchema, jsonOnly) : fromTyped(schema);
 }
@@ -130,12 +132,28 @@ function fromAiSdk(schema: AiSdkSchema<unknown>): InputSchema {
     async validate(input) {
       const fit = fromZod ? undefined : await plain.validate(input);
       if (fit?.ok === false) return fit;
-      const result = await validateRevived(validateOwn, input);
-      if (result.success) return { ok: true, value: result.value };
-      const { issues } = Object(result.error);
-      return toValidation({ issues: Array.isArray(issues) ? issues : [{ message: messageOf(result.error) }] });
+      return validationOf(await validateRevived(validateOwn, input));
     },
   };
+}
+
+function fromZod3(schema: Zod3Schema, jsonOnly: boolean): InputSchema {
+  const generate = (): JsonSchema => jsonSchemaOfZod3(schema, jsonOnly);
+  async function parse(value: unknown): Promise<AiSdkResult> {
+    const result = await schema.safeParseAsync(value);
+    return result.success ? { success: true, value: result.data } : result;
+  }
+  return {
+    inputSchema: withoutDynamicDefaults(generate(), generate),
+    hasOwnCode: true,
+    validate: async (input) => validationOf(await validateRevived(parse, input)),
+  };
+}
+
+function validationOf(result: AiSdkResult): Validation {
+  if (result.success) return { ok: true, value: result.value };
+  const { issues } = Object(result.error);
+  return toValidation({ issues: Array.isArray(issues) ? issues : [{ message: messageOf(result.error) }] });
 }
 
 /** The AI SDK writes the JSON Schema when it is first read, and zod 4 then throws for a type such as `z.date()`. */

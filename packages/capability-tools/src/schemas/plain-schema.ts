@@ -1,5 +1,6 @@
 import { isPlainObject, type JsonSchema, typeNameOf } from "@agent/contracts";
 import { repairSchema } from "./repair-schema.ts";
+import { isZod3 } from "./zod3-schema.ts";
 
 /** The keywords that say something of a value. A schema with none of them allows anything. */
 const constrains =
@@ -14,7 +15,7 @@ const annotates =
 export function plainSchemaOf(given: unknown): JsonSchema {
   if (!isPlainObject(given))
     throw new Error(`it is of the type ${typeNameOf(given)}. Give a zod schema or a JSON Schema`);
-  if (Object.values(given).some((value) => Object(value)["~standard"] && !isPlainObject(value))) {
+  if (Object.values(given).some((value) => isZod3(value) || (Object(value)["~standard"] && !isPlainObject(value)))) {
     throw new Error("wrap the fields in z.object({ ... })");
   }
   const keys = Object.keys(given);

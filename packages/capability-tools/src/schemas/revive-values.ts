@@ -1,9 +1,9 @@
 import type { Json } from "@agent/contracts";
 import * as z from "zod";
 
-// The AI SDK's `zodSchema()` hides its zod 3 schema, and shows a model a date as a string, a bigint as a number, and a
-// Set or a Map as an array. The schema then refuses those. Its issues say where it wanted which type, so the values
-// there are converted and checked again.
+// A model is shown zod 3's date as a string, its bigint as a number, and a Set or a Map as an array. The schema, which the
+// AI SDK's `zodSchema()` may hide, then refuses those. Its issues say where it wanted which type, so the values there
+// are converted and checked again.
 
 export type AiSdkResult = { success: true; value: unknown } | { success: false; error: unknown };
 

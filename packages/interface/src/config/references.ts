@@ -4,9 +4,9 @@ import { BelayError, isBelayError, isRecord } from "@agent/contracts";
 import { isEvaluator } from "../evaluators/evaluate.ts";
 import { evaluators } from "../evaluators/evaluators.ts";
 import { guards } from "../guards/guards.ts";
-import { isTool, isToolSource } from "../options/agent-options.ts";
 import { isMiddleware } from "../options/guard-options.ts";
 import { isObserver } from "../options/runtime-options.ts";
+import { isTool, isToolRecord, isToolSource, toolsIn } from "../options/tool-entries.ts";
 import { importModule } from "./import-module.ts";
 
 // YAML cannot hold code, so it refers to it: to a built-in by its function's name, and to a user's code by its module.
@@ -17,6 +17,8 @@ type Kind = {
   advice: string;
   builtIn: Record<string, (options: never) => unknown>;
   fits(value: unknown): boolean;
+  /** Makes what it can of an export that was written for another library. It is tried only if no export fits. */
+  adapt?(name: string, value: unknown): unknown[];
 };
 
 const kinds: Record<"tools" | "middleware" | "evaluators" | "improver" | "observers" | "credentials", Kind> = {
@@ -26,6 +28,7 @@ const kinds: Record<"tools" | "middleware" | "evaluators" | "improver" | "observ
     advice: "Export one made with tool()",
     builtIn: { ...builtins, mcp },
     fits: (value) => isTool(value) || isToolSource(value),
+    adapt: (name, value) => [value, { [name]: value }].filter(isToolRecord).slice(0, 1).flatMap(toolsIn),
   },
   middleware: {
     noun: "middleware",
@@ -117,7 +120,7 @@ function builtIns(reference: unknown, { builtIn }: Kind, configPath: string): un
  * one export.
  */
 async function imported(reference: unknown, kind: Kind, configPath: string): Promise<unknown[]> {
-  const { noun, example, advice, builtIn, fits } = kind;
+  const { noun, example, advice, builtIn, fits, adapt } = kind;
   const refuse = (why: string): BelayError => new BelayError("invalid_config", `${configPath}: ${why}`);
   const [, file, name] = /^(.+\.[cm]?[jt]s)(?:#([^#/]+))?$/.exec(String(reference)) ?? [];
   if (file === undefined) {
@@ -134,7 +137,8 @@ async function imported(reference: unknown, kind: Kind, configPath: string): Pro
   const module = await importModule(resolve(dirname(configPath), file.replaceAll("\\", "/")), `${noun} module`);
   // Node lists a module's exports alphabetically, and jiti in the order written. Sorting keeps requests the same under both.
   const exports = name === undefined ? Object.keys(module).sort() : [name];
-  const found = exports.flatMap((one) => module[one]).filter(fits);
+  const fitting = exports.flatMap((one) => module[one]).filter(fits);
+  const found = fitting.length > 0 ? fitting : [...new Set(exports.flatMap((one) => adapt?.(one, module[one]) ?? []))];
   if (found.length === 0) {
     throw refuse(
       `${reference} is no ${noun}. ${advice}. The module exports: ${Object.keys(module).join(", ") || "nothing"}.`,

@@ -7,20 +7,16 @@ import type {
   ModelSettings,
   PromptBuilder,
   RetryPolicy,
-  Tool,
   ToolRegistry,
-  ToolSource,
 } from "@agent/contracts";
-import { amount, callback, count, flag, identifier, limitsSchema, port, positive } from "@agent/contracts/options";
+import { amount, callback, count, flag, identifier, limitsSchema, positive } from "@agent/contracts/options";
 import type { Instructions } from "@agent/orchestration";
 import * as z from "zod";
 import { type AgentMemory, agentMemorySchema, type ContextOptions, contextSchema } from "./context-options.ts";
 import { allOptional, optionalFields } from "./fields.ts";
 import { type GuardOptions, guardOptions, toolNames } from "./guard-options.ts";
 import { type ModelOption, modelSchema } from "./model-options.ts";
-
-/** What `tool`, a built-in or `mcp` returns. */
-export type ToolEntry = Tool | ToolSource | readonly (Tool | ToolSource)[];
+import { type ToolEntry, type ToolRecord, toolsSchema } from "./tool-entries.ts";
 
 /** A path, or a file `URL`. */
 export type FilePath =
@@ -50,8 +46,11 @@ export interface AgentOptions<Output = unknown> extends GuardOptions {
   instructions?: Instructions | InstructionsFile;
   /** A zod schema or a JSON Schema that a run's `data` must fit, or the run does not start. Default: any JSON. */
   data?: Schema<unknown>;
-  /** What the model may call: tools, built-ins and MCP servers, or a registry of your own. Default: none. */
-  tools?: readonly ToolEntry[] | ToolRegistry;
+  /**
+   * What the model may call: tools, built-ins and MCP servers, the AI SDK's tools by name, or a registry of your own.
+   * Default: none.
+   */
+  tools?: readonly ToolEntry[] | ToolRecord | ToolRegistry;
   /** MCP servers by name, as other clients write them, or the path of a JSON file that holds them. */
   mcpServers?: McpServers | string;
   /** Agents that this one can give tasks to. Each becomes a tool of its own name, which takes `{ task }`. */
@@ -156,19 +155,6 @@ export const overridableOptions = allOptional({
   retry: optionalFields({ attempts: count, baseMs: amount, maxMs: amount }),
 });
 
-export function isTool(value: unknown): value is Tool {
-  return typeof Object(value).validate === "function" && typeof Object(value).execute === "function";
-}
-
-export function isToolSource(value: unknown): value is ToolSource {
-  return !isTool(value) && typeof Object(value).open === "function";
-}
-
-export const toolEntrySchema = z.custom<ToolEntry>(
-  (value) => [value].flat().every((one) => isTool(one) || isToolSource(one)),
-  "this is not a tool. Make one with tool({ name, description, input, execute }), or call a built-in, as in builtins.calculator().",
-);
-
 export const anySchema = z.custom<Schema<unknown>>(
   (value) => Object(value) === value && !Array.isArray(value),
   "give a zod schema or a JSON Schema.",
@@ -182,9 +168,7 @@ const fixedOptions = allOptional({
   allowAfterUntrusted: toolNames,
   visibleTools: toolNames,
   prompt: callback<PromptBuilder>(),
-  tools: z.union([z.array(toolEntrySchema), port<ToolRegistry>("a ToolRegistry", "get", "list")], {
-    error: "give a list of tools.",
-  }),
+  tools: toolsSchema,
   data: anySchema,
   output: anySchema,
 });

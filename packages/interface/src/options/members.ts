@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { BelayError, type Tool } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import { linkFault } from "@agent/orchestration/patterns";
-import { type Definition, isFlow, type Member, nameOf, type ToolEntry } from "./agent-options.ts";
+import { type Definition, isFlow, type Member, nameOf } from "./agent-options.ts";
 import { definitionSchema } from "./definition-schema.ts";
+import { isRegistry, type ToolEntry, type ToolRecord, toolsIn } from "./tool-entries.ts";
 
 /** What `asTool` returns: a tool that carries its agent, so that a runtime can find that agent. */
 export type AgentTool = Tool & { member?: Member };
@@ -12,11 +13,11 @@ export type AgentTool = Tool & { member?: Member };
 export function membersOf(definition: Definition): Member[] {
   if (isFlow(definition)) return [...(definition.agents ?? [])];
   const { workers = [], handoffs = [], tools = [] } = definition;
-  return [...workers, ...handoffs, ...membersIn("list" in tools ? tools.list() : tools)];
+  return [...workers, ...handoffs, ...membersIn(isRegistry(tools) ? tools.list() : tools)];
 }
 
-export function membersIn(tools: readonly ToolEntry[]): Member[] {
-  return tools.flat().flatMap((tool) => (tool as AgentTool).member ?? []);
+export function membersIn(tools: readonly ToolEntry[] | ToolRecord): Member[] {
+  return toolsIn(tools).flatMap((tool) => (tool as AgentTool).member ?? []);
 }
 
 /**
@@ -39,7 +40,7 @@ export function gatherAgents(listed: readonly Definition[]): Definition[] {
       visit(checked, [...path, member.name]);
       const known = found.get(member.name);
       // A user's registry keeps the original definition, which may rightly differ from a listed one that a profile changed.
-      const isFixed = !isFlow(definition) && definition.tools && "list" in definition.tools;
+      const isFixed = !isFlow(definition) && isRegistry(definition.tools);
       if (!known) found.set(member.name, byName(checked));
       else if (!isFixed && !isDeepStrictEqual(known, byName(checked))) throw sameName(member.name);
     }
@@ -56,7 +57,7 @@ function byName(definition: Definition): Definition {
     ...definition,
     ...(workers && { workers: workers.map(nameOf) }),
     ...(handoffs && { handoffs: handoffs.map(nameOf) }),
-    ...(tools && !("list" in tools) && { tools: tools.flat().map((tool) => named(tool as AgentTool)) }),
+    ...(tools && !isRegistry(tools) && { tools: toolsIn(tools).map((tool) => named(tool as AgentTool)) }),
   };
 }
 

@@ -10,7 +10,9 @@ export type ParsedBy<Given, Otherwise> = Given extends undefined
       ? unknown extends Output
         ? Json
         : Output
-      : Json;
+      : Given extends { readonly _output: infer Output }
+        ? Output
+        : Json;
 
 /** The schema, or undefined if its type says nothing of it, as when options are copied from another agent. */
 export type Known<Given> = Schema<unknown> extends Given ? undefined : Given;

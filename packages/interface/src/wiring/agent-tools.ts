@@ -7,7 +7,8 @@ import {
   type ToolList,
   type ToolRegistry,
 } from "@agent/contracts";
-import { type AgentOptions, isToolSource, type ToolEntry } from "../options/agent-options.ts";
+import type { AgentOptions } from "../options/agent-options.ts";
+import { isRegistry, isToolSource, type ToolEntry, type ToolRecord, toolsIn } from "../options/tool-entries.ts";
 import type { Sources } from "./sources.ts";
 
 /** All of one agent's tools: its own, those of its sources as they are now, and Belay's. */
@@ -26,16 +27,16 @@ export class AgentTools implements Pick<ToolRegistry, "get" | "list"> {
   }
 
   static async of({ name, tools = [] }: AgentOptions, sources: Sources, ours: Ours): Promise<AgentTools> {
-    const all = new AgentTools(name, "get" in tools ? tools : toolRegistry([]), sources, ours);
+    const all = new AgentTools(name, isRegistry(tools) ? tools : toolRegistry([]), sources, ours);
     all.#assertFree(all.#own.list(), []);
     for (const tool of all.#own.list()) await tool.load?.(sources.host);
-    if (!("get" in tools)) await all.add(tools);
+    if (!isRegistry(tools)) await all.add(tools);
     return all;
   }
 
   /** All or nothing. */
-  async add(entries: readonly ToolEntry[]): Promise<void> {
-    const given = entries.flat();
+  async add(entries: readonly ToolEntry[] | ToolRecord): Promise<void> {
+    const given = toolsIn(entries);
     const tools = given.filter((entry): entry is Tool => !isToolSource(entry));
     for (const tool of tools) await tool.load?.(this.#sources.host);
     const opened = await Promise.all(given.filter(isToolSource).map((source) => this.#sources.open(source)));

@@ -1,9 +1,10 @@
 import { BelayError, type Json } from "@agent/contracts";
 import { check } from "@agent/contracts/options";
 import type { AgentPlan } from "@agent/orchestration";
-import { type Definition, isFlow, type Member, nameOf, type ToolEntry } from "../options/agent-options.ts";
+import { type Definition, isFlow, type Member, nameOf } from "../options/agent-options.ts";
 import { definitionSchema } from "../options/definition-schema.ts";
 import { assertTeams, gatherAgents, membersIn, membersOf } from "../options/members.ts";
+import type { ToolEntry } from "../options/tool-entries.ts";
 import { type Declared, type RunSchemas, schemasOf } from "../run-schemas/declared.ts";
 import { assertFitted } from "../run-schemas/run-data.ts";
 import { type Shared, type WiredAgent, wireAgent } from "./wire-agent.ts";
