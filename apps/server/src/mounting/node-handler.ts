@@ -8,7 +8,13 @@ import { type Parsed, restoredBody, wasRead } from "./node-body.ts";
 /** Express and Connect take a mount's prefix off `url`, and keep the whole in `originalUrl`. */
 type NodeRequest = IncomingMessage & Parsed & { originalUrl?: string };
 type FastifyRequest = Parsed & { raw: IncomingMessage; routeOptions: { url?: string } };
-type FastifyReply = { raw: ServerResponse; hijack(): unknown; getHeaders(): object };
+type FastifyReply = {
+  raw: ServerResponse;
+  /** Tells Fastify not to answer. */
+  hijack(): unknown;
+  /** The headers that have been set so far. */
+  getHeaders(): object;
+};
 
 /** Answers a request of `node:http`, Express or Fastify. It resolves once the response has been handed over. */
 export type NodeHandler = (
