@@ -122,6 +122,14 @@ it("takes a body that the parser has inflated", async () => {
   expect((await response.json()).output).toBe("You said: Hello");
 });
 
+it("takes the body as a third argument, beside a raw request", async () => {
+  const { call } = await mounted(
+    (handler) => inFastify((request, reply) => handler(request.raw, reply.hijack().raw, request.body)),
+    { basePath: "/agents" },
+  );
+  expect((await (await call("/v1/runs?wait=true", start("Hello"))).json()).output).toBe("You said: Hello");
+});
+
 it("never takes a parsed form for JSON", async () => {
   const { call } = await mounted(hosts["express.urlencoded"]);
   const response = await call("/v1/runs", new URLSearchParams({ agent: "support", input: "Hello" }), { headers: {} });

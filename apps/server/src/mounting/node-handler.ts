@@ -16,10 +16,14 @@ type FastifyReply = {
   getHeaders(): object;
 };
 
-/** Answers a request of `node:http`, Express or Fastify. It resolves once the response has been handed over. */
+/**
+ * Answers a request of `node:http`, Express or Fastify. It resolves once the response has been handed over. `parsedBody`
+ * is for a framework that has read the body, and keeps it elsewhere than in `request.body`.
+ */
 export type NodeHandler = (
   request: NodeRequest | FastifyRequest,
   response: ServerResponse | FastifyReply,
+  parsedBody?: unknown,
 ) => Promise<void>;
 
 /**
@@ -41,7 +45,9 @@ export function toNodeHandler(app: Pick<App, "fetch"> & Partial<Pick<App, "baseP
   if (typeof app?.fetch !== "function")
     throw new BelayError("invalid_config", "toNodeHandler takes an app, as in toNodeHandler(await createApp(config)).");
 
-  return (request, response) => {
+  return (request, response, parsedBody) => {
+    // Express gives every handler its `next` there.
+    const parsed = parsedBody === undefined || typeof parsedBody === "function" ? request : { body: parsedBody };
     const outgoing = "hijack" in response ? takenOver(response) : response;
     const incoming: NodeRequest = "routeOptions" in request ? request.raw : request;
     // A client can leave during earlier middleware. No event would then end a stream that was begun for it.
@@ -58,7 +64,7 @@ export function toNodeHandler(app: Pick<App, "fetch"> & Partial<Pick<App, "baseP
       const isMounted = inner !== whole;
       url.pathname = !isMounted || (basePath && `${whole}/`.startsWith(`${basePath}/`)) ? whole : basePath + inner;
 
-      const passed = withBody(url, received, wasRead(incoming) ? request : undefined);
+      const passed = withBody(url, received, wasRead(incoming) ? parsed : undefined);
       hostRequests.set(passed, request);
       return app.fetch(passed);
     }
