@@ -62,7 +62,7 @@ describe("a tool's credential", () => {
     const execute = async (_, ctx) => paid.push(await Promise.all([ctx.credential("crm"), ctx.credential("bank")]));
     let bank = broken;
     const credentials = ({ name }) => (name === "bank" ? bank() : "crm-key");
-    const tools = [toolOf("pay", "write", execute, { timeoutMs: 200 })];
+    const tools = [toolOf("pay", "write", execute, { timeoutMs: 1 })];
     const { run, runtime } = await setUp([call("pay"), "ok"], { tools }, { credentials });
     const outcome = await run();
     expect([outcome, outcome.error.code, await runtime.interrupts()]).toMatchObject([lacking("bank"), code, []]);

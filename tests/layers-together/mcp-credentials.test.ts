@@ -81,11 +81,12 @@ it.each([
   const crm = await tenantShop({ [acme]: shopTools });
   let fetches = 0;
   const credentials = () => (++fetches === 2 ? fetch() : acme);
-  const tools = [mcp({ ...crm.options, headers, timeoutMs: 1_000 })];
-  const { run, runtime } = await setUp([], { model: obeying(), tools }, { credentials });
+  const agentWith = (timeoutMs) => ({ model: obeying(), tools: [mcp({ ...crm.options, headers, timeoutMs })] });
+  const { run, runtime, store } = await setUp([], agentWith(1), { credentials });
   const outcome = await run("pay");
   expect([outcome, await runtime.interrupts(), crm.calls]).toMatchObject([expected, [], []]);
-  expect((await (await runtime.resume(outcome.runId)).outcome()).status).toBe("done");
+  const patient = await setUp([], agentWith(60_000), { store, credentials });
+  expect((await (await patient.runtime.resume(outcome.runId)).outcome()).status).toBe("done");
   expect(crm.calls).toHaveLength(1);
 });
 
