@@ -182,6 +182,15 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     expect(await readOut("Latency")).toContain("median –");
     await expectUsable(page);
 
+    await page.goto(`${shop.url}/#/chat`);
+    const conversations = page.locator(".session-links > a");
+    await page.getByLabel("User").fill("ann");
+    await page.keyboard.press("Enter");
+    await eventually(async () =>
+      expect(await conversations.allTextContents()).toEqual([expect.stringMatching(/^fail.*ann/)]),
+    );
+    await expectUsable(page);
+
     await open(page, "Runs");
     const titles = page.getByRole("table", { name: "Runs" }).getByRole("link");
     const lists = (...starts) =>
