@@ -101,7 +101,8 @@ async function startUnlessStopped(
   const { joins, ...placing } = await placeMessage(access, request, intent);
   if (!joins && (await isStopped())) return undefined;
   const run = await startChatRun(access, { ...request, ...placing });
-  if (await isStopped()) await access.cancel(run.id);
+  // The run is stored, so the response must name it. If the store has failed since, its stream says so.
+  if (await isStopped().catch(() => false)) await access.cancel(run.id);
   return { run, joins };
 }
 

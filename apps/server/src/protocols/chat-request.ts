@@ -2,6 +2,7 @@ import { type ContentPart, type RunInfo, textOf, textPart } from "@agent/contrac
 import type { Input } from "@agent/interface";
 import { attachmentOrNote } from "@agent/interface/host";
 import { type Access, type Run, type StartRequest, undefinedOn } from "../access/access.ts";
+import { isOffTheWeb, webOnly } from "../access/chat-input.ts";
 import { runIdForKey, startOnce } from "../access/idempotency-key.ts";
 import { runIdFor } from "../access/run-id.ts";
 import { invalid } from "../errors.ts";
@@ -29,9 +30,6 @@ export type ChatRequest = {
   /** What the model should know before it reads the last message. It is said as the user, and input guards see it. */
   preface?: readonly string[];
 };
-
-const webOnly =
-  "An attachment's URL must be a web address or a data: URL. Send the bytes of a blob: or a local file as a data: URL.";
 
 /**
  * Starts a run on the last message. The earlier messages are used only if the session has no journal yet.
@@ -131,14 +129,6 @@ function earlierMessage({ role: given, content, id }: ClientMessage): ClientMess
   return kept.every((part) => part.type === "text" && part.text.trim() === "")
     ? []
     : [{ role, content: kept, id: given === "system" ? undefined : id }];
-}
-
-/**
- * Whether a part has a URL that is neither on the web nor holds its bytes. A vendor would open one such as `gs:` with
- * the operator's credentials, so a chat client may not give it.
- */
-function isOffTheWeb(part: ContentPart): boolean {
-  return part.type !== "text" && part.url !== undefined && !/^\s*(https?|data):/i.test(part.url);
 }
 
 /** A client goes on sending a message that was refused. So in an earlier message, a bad attachment becomes a note. */
