@@ -84,7 +84,7 @@ it.each([
   expect(JSON.parse(stdout).text).toBe("Use [redacted] or [redacted].");
 });
 
-it("consolidates a session, recalls from it, and lists, shows, clears, prunes and deletes sessions", async () => {
+it("consolidates a session, recalls from it, and lists, shows, rewinds, clears, prunes and deletes sessions", async () => {
   const replies = ["Noted.", '{"facts":[{"text":"Ann drinks tea."}]}'];
   const { env } = await modelServer(() => replies.shift() ?? "Tea.");
   const { belay, json } = project({ "belay.yaml": config });
@@ -96,6 +96,10 @@ it("consolidates a session, recalls from it, and lists, shows, clears, prunes an
 
   expect((await belay(["sessions"])).stdout).toMatch(/^SESSION.*\ntwo +ann +done .*What do I drink\?\none /);
   expect((await belay(["sessions", "show", "one"])).stdout).toBe("user: I drink tea.\nassistant: Noted.\n");
+  const { runId } = (await json("runs", "--session", "two")).value[0];
+  expect((await json("sessions", "rewind", "two", "--before", runId)).value).toEqual({ session: "two", runs: [runId] });
+  expect((await belay(["sessions", "rewind", "two", "--before", runId])).stdout).toContain("nothing changed");
+  expect((await json("sessions", "show", "two")).value).toEqual([]);
   await belay(["sessions", "clear", "one"]);
   expect((await json("sessions", "show", "one")).value).toEqual([]);
   expect((await belay(["sessions", "prune", "--older-than", "30"])).stderr).toMatch(/Write it as in 30d/);

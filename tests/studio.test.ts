@@ -70,6 +70,15 @@ describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")("th
     );
     expect(shop.read("ledger.txt")).toBe("900 ");
     expect(await log.getByText("The start, and the rest.").count()).toBe(1);
+
+    await button(log, "Rewind…").last().click();
+    await expectUsable(page);
+    await button(page, "Rewind to before this").click();
+    await sees(log, "1 rewound run");
+    expect(await log.getByText("Refunded 900").count()).toBe(0);
+    await say(page, `clerk ${JSON.stringify({ task })}`);
+    await sees(log, /Result: Result: This call did not run again/);
+    expect(shop.read("ledger.txt")).toBe("900 ");
   });
 
   it("answers every kind of interrupt from the inbox", async () => {

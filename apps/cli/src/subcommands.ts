@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { Deferred } from "./action.ts";
 import { addMemory, consolidate, forgetMemories, ingest, listMemories, searchMemories } from "./commands/memory.ts";
+import { rewindSession } from "./commands/rewind.ts";
 import { clearSession, deleteSession, listSessions, pruneSessions, showSession } from "./commands/sessions.ts";
 import { age, count, share, withModel, withPaging } from "./flags.ts";
 
 export function addSessionCommands(program: Command, deferred: Deferred): void {
-  const sessions = program.command("sessions").description("list, read, clear, delete and prune conversations");
+  const sessions = program.command("sessions").description("list, read, rewind, clear, delete and prune conversations");
   withPaging(sessions.command("list", { isDefault: true }).description("list them, newest first"))
     .option("--scope <id>", "only this scope's")
     .option("--user <id>", "only those that this user began")
@@ -15,6 +16,11 @@ export function addSessionCommands(program: Command, deferred: Deferred): void {
     .description("print the whole conversation")
     .option("--artifact <id>", "print this long result instead")
     .action(deferred(showSession));
+  sessions
+    .command("rewind <session>")
+    .description("take back a run and all later ones; the model forgets their words, and is told of their writes")
+    .requiredOption("--before <run>", "the first run to take back")
+    .action(deferred(rewindSession));
   sessions
     .command("clear <session>")
     .description("have its next run start afresh; its journal stays")
