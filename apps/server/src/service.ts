@@ -1,4 +1,4 @@
-import { type AgentInfo, BelayError, type Caller } from "@agent/contracts";
+import { type AgentInfo, BelayError, type Caller, isBelayError } from "@agent/contracts";
 import type { RuntimeOptions } from "@agent/interface";
 import { type Hosted, hostRuntime, prepareOptions, type ServerOptions, warnOfTrustedData } from "@agent/interface/host";
 import { Access } from "./access/access.ts";
@@ -144,7 +144,9 @@ export class Service {
     } catch (error) {
       // The client is told of the rate limit, whatever else is wrong with its request.
       await onRateLimited?.(access).catch(() => {});
-      throw error;
+      // No route has the caller's access yet, with which to word this for a customer.
+      if (!access.isCustomer || !isBelayError(error)) throw error;
+      throw new BelayError(error.code, refusalForChat(error.code, error.message), { retryAfterMs: error.retryAfterMs });
     }
     return access;
   }

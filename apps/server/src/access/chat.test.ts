@@ -103,6 +103,7 @@ describe("a caller's user", () => {
       await send(customer("bob")),
     ];
     expect([again.body.runId, third.status, bobs.body.user]).toEqual([first.body.runId, 429, "bob"]);
+    expect(third.body.error).toEqual({ code: "rate_limited", message: "There are too many requests. Try again soon." });
   });
 });
 

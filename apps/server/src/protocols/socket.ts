@@ -43,11 +43,17 @@ export type Sockets = { upgrade(message: IncomingMessage, socket: Duplex, head: 
 export function sockets(service: Service, intake: Intake, path: string): Sockets {
   let server: WebSocketServer | undefined;
 
-  async function accept(message: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+  async function accept(
+    message: IncomingMessage,
+    socket: Duplex,
+    head: Buffer,
+    onKnown: (access: Access) => void,
+  ): Promise<void> {
     const request = new Request(`http://localhost${path}`, { headers: headersOf(message) });
     service.assertHostAndOrigin(request);
     if (message.url?.split("?")[0] !== path) throw new BelayError("not_found", `The WebSocket is at ${path}.`);
     const access = await service.authorize(request);
+    onKnown(access);
     const ws = await import("ws").catch((cause) => Promise.reject(unloadedPackage("ws", cause)));
     server ??= new ws.WebSocketServer({
       noServer: true,
@@ -66,8 +72,11 @@ export function sockets(service: Service, intake: Intake, path: string): Sockets
   return {
     upgrade(message, socket, head) {
       socket.on("error", () => {});
-      accept(message, socket, head).catch((thrown) => {
-        const { status, error } = service.refusal(thrown);
+      let access: Access | undefined;
+      accept(message, socket, head, (known) => {
+        access = known;
+      }).catch((thrown) => {
+        const { status, error } = service.refusal(thrown, access);
         const lines = [
           `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
           "connection: close",
