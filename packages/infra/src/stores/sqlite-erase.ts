@@ -50,15 +50,17 @@ export async function eraseRemoved(db: Connection): Promise<void> {
   await emptyLog(db, 100);
 }
 
-/** As `eraseRemoved`, but it rejects unless nothing is left. */
-export async function purge(db: Connection, path: string): Promise<void> {
+/** As `eraseRemoved`, but it rejects unless nothing is left. A tenant may be shown why, so no path is named. */
+export async function purge(db: Connection): Promise<void> {
   await eraseRemoved(db);
   if (db.get("SELECT 1 FROM upkeep WHERE needs_rewrite")) {
-    const message = `The rows are gone, but ${path} has yet to be rewritten, and may hold their bytes. Free twice its size on that disk, and open it again.`;
+    const message =
+      "The rows are gone, but the SQLite file has yet to be rewritten, and may hold their bytes. Free twice its size on that disk, and open it again.";
     throw new BelayError("erasure_unfinished", message);
   }
   if (await emptyLog(db, 400)) return;
-  const message = `The rows are gone, but a long read, such as a backup, keeps their bytes in ${path} and its log. Erase again once it has ended, or leave it to the sweep.`;
+  const message =
+    "The rows are gone, but a long read, such as a backup, keeps their bytes in the SQLite file and its log. Erase again once it has ended, or leave it to the sweep.";
   throw new BelayError("erasure_unfinished", message);
 }
 

@@ -101,7 +101,7 @@ export async function sqliteStore(file: string): Promise<Store> {
     repair: (name, changes) => db.transactionWhenFree(() => repair(db, name, changes)),
     async purge() {
       await finishDeletions(db);
-      await purge(db, path);
+      await purge(db);
     },
     checkWritable: async () => void (await dialect.write("UPDATE upkeep SET probes = probes + 1")),
     checkIntegrity: () => checkIntegrity(path),
