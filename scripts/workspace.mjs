@@ -7,8 +7,8 @@ import { fileURLToPath } from "node:url";
 
 export const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 
-const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-const env = { ...process.env, DO_NOT_TRACK: "1" };
+export const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const env = { ...process.env, DO_NOT_TRACK: "1", NEXT_TELEMETRY_DISABLED: "1" };
 export const isUnderPnpm = process.env.npm_config_user_agent?.startsWith("pnpm/") ?? false;
 
 const [major, minor] = process.versions.node.split(".").map(Number);
@@ -52,14 +52,17 @@ export function tool(name, args, { bin = name, ...options } = {}) {
   return run(process.execPath, [join(folder, typeof bins === "string" ? bins : bins[bin]), ...args], options);
 }
 
-/** The pinned pnpm, through npx, so that none need be installed. */
-function pnpm(args) {
+/** Runs `npm` or `npx`. */
+export function npm(command, args, cwd = root) {
   // Flags of the npm command that started us, such as --global or --dry-run, are not meant for this one.
   const isOuterFlag = (name) =>
     /^npm_config_(global|dry_run|prefix|local_prefix|omit|location|json|call|package)$/i.test(name);
   const own = Object.fromEntries(Object.entries(env).filter(([name]) => !isOuterFlag(name)));
-  return run("npx", ["--yes", manifest.packageManager, ...args], { env: own, shell: process.platform === "win32" });
+  return run(command, args, { cwd, env: own, shell: process.platform === "win32" });
 }
+
+/** The pinned pnpm, through npx, so that none need be installed. */
+const pnpm = (args) => npm("npx", ["--yes", manifest.packageManager, ...args]);
 
 /** The folders of the workspace's packages. */
 export const packages = ["packages", "apps", "tooling"].flatMap((group) =>

@@ -2,17 +2,12 @@ import { lstatSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { certificates, compiler, eventually, folderWith, launch, modelServer, root } from "./project.fixture.ts";
-
-// npm keeps its own settings, such as its registry, in variables that other tests leave out.
-const npmSettings = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => /^npm_config_(registry|cache|cafile)$/i.test(name)),
-);
+import { compiler, eventually, folderWith, launch, modelServer, npmEnv, root } from "./project.fixture.ts";
 
 async function npm(args, cwd) {
   const { code, stdout, stderr } = await launch("npm", [...args, "--no-audit", "--no-fund"], {
     cwd,
-    env: { ...npmSettings, ...certificates },
+    env: npmEnv,
   });
   expect(code, stderr).toBe(0);
   return stdout.trim();

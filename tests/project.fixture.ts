@@ -13,6 +13,14 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 /** The machine's extra certificates, for a process that reaches a registry or a model hub. */
 export const certificates = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
 
+/** What npm needs to reach its registry. It keeps its settings in variables that other processes are not given. */
+export const npmEnv = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => /^npm_config_(registry|cache|cafile)$/i.test(name)),
+  ),
+  ...certificates,
+};
+
 /**
  * The environment without anything that would choose a model or a profile.
  * It also leaves out the extra certificates, which Node 20 spends a tenth of a second reading at every start.

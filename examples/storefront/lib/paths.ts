@@ -1,0 +1,2 @@
+/** Where Belay's routes are mounted. */
+export const belayPath = "/api/belay";
