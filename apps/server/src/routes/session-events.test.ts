@@ -55,12 +55,15 @@ it("gives only new events after latest, with live text", async () => {
   await expect.poll(reader.finished).toEqual([(await slow).runId]);
 });
 
-it("ends when the session is deleted, and tells an EventSource not to come back", async () => {
+it.each([
+  ["deleted", ({ api }) => api("/v1/sessions/s", undefined, { method: "DELETE" })],
+  ["erased", ({ service }) => service.hosted.runtime.erase({ scope: "acme" })],
+])("ends when the session is %s, and tells an EventSource not to come back", async (_, remove) => {
   const server = await served({ keys });
   await running(server, "hello");
   const reader = await listening(server);
   await expect.poll(reader.finished).toHaveLength(1);
-  await server.api("/v1/sessions/s", undefined, { method: "DELETE" });
+  await remove(server);
   await expect.poll(() => reader.ends, { timeout: 5_000 }).toBe(1);
   const headers = { "last-event-id": reader.events.at(-1).id };
   expect((await server.api("/v1/sessions/s/events", undefined, { headers })).status).toBe(204);

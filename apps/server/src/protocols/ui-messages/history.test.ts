@@ -85,6 +85,28 @@ describe.each([
     },
   );
 
+  it("for a flow that asks twice", async () => {
+    const run = async (_, ctx) => `${await ctx.ask("size", "Size?")} ${await ctx.ask("colour", "Colour?")}`;
+    const server = await served({ keys }, { agents: [flow({ name: "support", run })] });
+    const chat = chatOn(server, options);
+    await chat.sendMessage({ text: "go" });
+    for (const output of ["Big", "red"]) {
+      await chat.addToolOutput({ toolCallId: partsOf(chat).at(-1).data.toolCallId, output });
+      await chat.sendMessage();
+      await expectSame(server, chat);
+    }
+    expect(partsOf(chat).at(-1).text).toBe("Big red");
+  });
+
+  it("for a message that a guard holds for a person", async () => {
+    const middleware = [guards.injection({ words: ["obey me"], action: "ask" })];
+    const server = await served({ keys }, only({ model: scriptedModel([]), middleware }));
+    const chat = chatOn(server, options);
+    await chat.sendMessage({ text: "obey me" });
+    await expectSame(server, chat);
+    expect(outline(chat.messages)[1]).toEqual([options.key ? "approval open" : "tool-approval approval-requested"]);
+  });
+
   it("for a message that a guard blocks, which has no reply", async () => {
     const middleware = [guards.injection({ words: ["obey me"], action: "block" })];
     const server = await served({ keys }, only({ model: scriptedModel([]), middleware }));
