@@ -48,7 +48,6 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     verify: (verifyOptions = {}) => records.verify(verifyOptions),
     lists: records.lists,
     sessionReader: engine.sessionReader,
-    sessionReader: engine.sessionReader,
     runs: list("runs"),
     interrupts: list("interrupts"),
     sessions: list("sessions"),
