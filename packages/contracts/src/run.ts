@@ -114,6 +114,8 @@ export type RunInfo = (Outcome<Json> | (RunFacts & { status: "queued" | "running
   stalled?: true;
   /** Set if the run was imported from a recording. It can be read and forked, but never resumed. */
   imported?: true;
+  /** Set if the run distils its session into memories, and is no part of the conversation. */
+  consolidates?: true;
 };
 
 export type RunOptions = {

@@ -25,7 +25,7 @@ import { assertAnswerSize, assertInputSize, attachedBytes } from "../intake/inpu
 import { inputFromChat } from "./chat-input.ts";
 import { ChatView, type EventFilter } from "./chat-view.ts";
 import { type Named, named } from "./named.ts";
-import { isConversation, OwnLists, pageOf } from "./own-lists.ts";
+import { OwnLists, pageOf } from "./own-lists.ts";
 import { withoutContent } from "./withheld.ts";
 
 export type Run = RunHandle<Json>;
@@ -193,7 +193,7 @@ export class Access {
     const isOwn = this.#hasChat && (await this.#ownsSession(run.session));
     if (isChat && !isOwn) return undefined;
     const info = await run.info();
-    if (isOwn && isConversation(info)) this.#inOwnSessions.add(id);
+    if (isOwn && !info.consolidates) this.#inOwnSessions.add(id);
     else if (isChat) return undefined;
     return (this.caller.scope ?? info.scope) === info.scope ? { run, info } : undefined;
   }
@@ -396,7 +396,7 @@ export class Access {
     const runs = await this.runsOf(session, "run", maxCounted);
     const at = runs.findIndex(({ runId }) => runId === first);
     const isOthers = (run: RunInfo): boolean =>
-      run.user !== this.user?.id && isConversation(run) && !rewound.has(run.runId);
+      run.user !== this.user?.id && !run.consolidates && !rewound.has(run.runId);
     if (!(at === -1 ? runs : runs.slice(0, at + 1)).some(isOthers)) return;
     const message = "Someone else has added to this conversation since, so it cannot be rewound. Send a new message.";
     throw new BelayError("forbidden", message);

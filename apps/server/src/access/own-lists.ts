@@ -7,11 +7,6 @@ type Paging = { limit: number; after?: string };
 /** The most rows that one list can hold. */
 const mostRows = 10_000;
 
-/** A consolidation is listed among its session's runs, but is no part of the conversation. */
-export function isConversation({ title }: RunInfo): boolean {
-  return title !== "(consolidation)";
-}
-
 /**
  * The lists of a customer, who reaches only the sessions that its user owns in exactly its scope. A cursor is always the
  * id of an item that the customer was shown.
@@ -87,7 +82,7 @@ export class OwnLists {
   }
 
   async #ownAmong(runs: RunInfo[]): Promise<RunInfo[]> {
-    const inScope = runs.filter((run) => run.scope === this.#owner.scope && isConversation(run));
+    const inScope = runs.filter((run) => run.scope === this.#owner.scope && !run.consolidates);
     const owned = new Set<string>();
     for (const session of new Set(inScope.map(({ session }) => session)))
       if (await this.#owns(session)) owned.add(session);

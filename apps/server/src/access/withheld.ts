@@ -28,8 +28,9 @@ export function withoutContent(
     session: "",
     async info() {
       const info = await run.info();
-      const { agent, scope, traceId, createdAt, updatedAt, stalled, imported } = info;
-      return { ...facts(info), agent, scope, traceId, title: "", createdAt, updatedAt, stalled, imported } as RunInfo;
+      const { agent, scope, traceId, createdAt, updatedAt, stalled, imported, consolidates } = info;
+      const marks = { stalled, imported, consolidates };
+      return { ...facts(info), agent, scope, traceId, title: "", createdAt, updatedAt, ...marks } as RunInfo;
     },
     outcome: async () => facts(await run.outcome()) as Outcome<Json>,
     events: (options) => filtered(run.events(options), () => undefined),

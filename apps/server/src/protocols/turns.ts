@@ -8,9 +8,7 @@ const mostRuns = 10_000;
 
 /** A session's turns, newest first, with those that have been rewound. */
 export async function turnsOf(access: Access, session: string, limit = mostRuns): Promise<RunInfo[]> {
-  // A consolidation is listed among the session's runs, but is no part of the conversation.
-  const isTurn = ({ title, actions }: RunInfo): boolean => title !== "(consolidation)" || actions.length > 0;
-  return (await access.runsOf(session, "run", limit)).filter(isTurn);
+  return (await access.runsOf(session, "run", limit)).filter((run) => !run.consolidates);
 }
 
 /**

@@ -147,6 +147,7 @@ export const runSchema = z.object({
   updatedAt: z.string(),
   stalled: z.literal(true).optional(),
   imported: z.literal(true).optional(),
+  consolidates: z.literal(true).optional().describe("The run distils its session into memories."),
   withheld: z.literal(true).optional().describe("The key may not read this run, so its content is left out."),
 });
 

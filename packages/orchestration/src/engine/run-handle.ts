@@ -128,7 +128,7 @@ export function runHandle(watched: Watched): RunHandle {
  */
 export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): Promise<RunInfo> {
   const record = recordOf(row);
-  const { info } = record;
+  const { info, consolidates } = record;
   const interrupts = await openInterruptsOf(store, record);
   if (record.hasManyInterrupts ? interrupts.length === 0 : interrupts.length < info.interrupts.length) {
     // The answer may have come after the row was read, and have moved the run on.
@@ -136,10 +136,12 @@ export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): 
     if (latest && latest.json !== row.json) return infoOf(store, latest, willBeDriven);
   }
   const stalled = !isAtRest(info.status) && !info.imported && !willBeDriven && !(await store.head(row.session))?.leased;
-  return { ...info, interrupts, actions: await actionsOf(store, record), ...(stalled && { stalled }) };
+  const marks = { ...(stalled && { stalled }), ...(consolidates && { consolidates }) };
+  return { ...info, interrupts, actions: await actionsOf(store, record), ...marks };
 }
 
 function outcomeOf(info: RunInfo): Outcome | undefined {
-  const { agent, scope, user, traceId, title, createdAt, updatedAt, stalled, imported, ...outcome } = info;
+  const { agent, scope, user, traceId, title, createdAt, updatedAt, stalled, imported, consolidates, ...outcome } =
+    info;
   return isAtRest(info.status) ? (outcome as Outcome) : undefined;
 }

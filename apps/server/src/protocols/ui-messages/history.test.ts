@@ -212,6 +212,13 @@ it("leaves out a consolidation", async () => {
   expect(outline((await historyOf(server)).messages)).toEqual([["I live in Oslo"], ["Noted."]]);
 });
 
+it("keeps a customer's message that reads like a consolidation's title", async () => {
+  const server = await served({ keys }, only({ model: scriptedModel(() => "Noted."), memory: true }));
+  await chatOn(server, { key: "ann" }).sendMessage({ text: "(consolidation)" });
+  const { items } = (await server.as()("/v1/runs", undefined, { headers: headersOf("ann") })).body;
+  expect(items.map(({ title }) => title)).toEqual(["(consolidation)"]);
+});
+
 it.each([
   ["/v1/agents/nobody/chat/chat-1", 404],
   ["/v1/agents/support/chat/chat-1?cursor=gone", 400],
