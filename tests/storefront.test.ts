@@ -24,7 +24,9 @@ async function storefront() {
   const url = `http://localhost:${env.PORT}`;
   const serve = async (...args) => {
     const server = launch(process.execPath, args, { env });
-    const isUp = async () => expect((await fetch(`${url}/api/belay/healthz`)).status).toBe(200);
+    const isUp = async () => {
+      expect((await fetch(`${url}/api/belay/healthz`)).status).toBe(200);
+    };
     const ended = await Promise.race([server, vi.waitFor(isUp, { timeout: 500_000, interval: 200 })]);
     if (ended) throw new Error(`The storefront ended: ${ended.stdout}${ended.stderr}`);
     return { server };
@@ -105,6 +107,10 @@ it.runIf(process.env.BELAY_INSTALL)(
     await shop.killAndRestart();
     expect(shop.refunds()).toEqual([["bikes", 1, 1000]]);
     await reviewer.getByText("customer-1 wrote: Refund $120 of order 1").waitFor();
+    const studio = await reviewer.context().newPage();
+    await studio.goto(`${shop.url}/api/belay/index.html#/inbox`);
+    await studio.getByRole("button", { name: "Approve" }).waitFor();
+    await studio.close();
     await reviewer.getByRole("button", { name: "Approve" }).click();
     const paid = [waiting[0], /\$120.00 has been refunded for order 1/];
     await sees(customer, ...paid);
