@@ -68,6 +68,8 @@ export class Access {
   /** The runs that have been found to be in sessions of the caller's user. */
   readonly #inOwnSessions = new Set<string>();
   #user: User | undefined;
+  /** Whether the request's body has named its user. */
+  #isDelegated = false;
 
   constructor(service: AccessHost, caller: Caller) {
     this.caller = caller;
@@ -100,6 +102,7 @@ export class Access {
       throw new BelayError("forbidden", message);
     }
     this.#user = check(userSchema, user, "The user", "invalid_input");
+    this.#isDelegated = true;
     this.#hosted = this.#withOwnNames();
   }
 
@@ -133,6 +136,7 @@ export class Access {
     const input = isChat ? inputFromChat(given) : given;
     // A customer's names are its user's, which is what keeps it out of everyone else's sessions.
     if (namespace !== undefined) this.need("run");
+    else if (session !== undefined) await this.#assertNotAnothers(session);
     const scoped = {
       session,
       runId,
@@ -296,6 +300,7 @@ export class Access {
    */
   async runsOf(session: string, permission: Permission, limit: number): Promise<RunInfo[]> {
     if (this.#needOrChat(permission) && !(await this.#ownsSession(session))) return [];
+    await this.#assertNotAnothers(session);
     return this.#hosted.briefRuns({ session, scope: this.caller.scope, limit }, { isStrict: true });
   }
 
@@ -338,6 +343,7 @@ export class Access {
   /** Whether the session exists, and the caller reaches it. Throws `forbidden` if the caller lacks the permission. */
   async reaches(session: string, permission: Permission): Promise<boolean> {
     if (this.#needOrChat(permission)) return this.#ownsSession(session);
+    await this.#assertNotAnothers(session);
     return this.#hosted.has("session", session, this.caller.scope);
   }
 
@@ -381,6 +387,18 @@ export class Access {
   async #ownsSession(session: string): Promise<boolean> {
     const owner = await this.#hosted.owner(session);
     return owner?.user !== undefined && owner.user === this.user?.id && owner.scope === this.caller.scope;
+  }
+
+  /**
+   * A backend's names are its scope's. If it used one name for two users, the second would be given the first one's
+   * conversation. So a request that names a user may not use another user's session.
+   */
+  async #assertNotAnothers(session: string): Promise<void> {
+    if (!this.#isDelegated) return;
+    const owner = await this.#hosted.owner(session);
+    if (owner?.user === undefined || owner.user === this.user?.id) return;
+    const message = `Session "${session}" belongs to another user. Give each user's session a name of its own, or say with namespace, in POST /v1/runs, whose session is meant.`;
+    throw new BelayError("scope_mismatch", message);
   }
 
   /** Trusted code can add another user's run to a session. It has that user's rights, so the owner may not move it on. */

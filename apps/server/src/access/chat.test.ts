@@ -52,6 +52,36 @@ describe.each(Object.entries(doors))("through %s", (name, door) => {
 });
 
 describe("a caller's user", () => {
+  const inSession = {
+    HTTP: (more) => ["/v1/runs?wait=true", { agent: "support", input: "hello", session: "c", ...more }],
+    useChat: (more) => ["/v1/agents/support/chat", { ...bodies.useChat("c", "hello"), ...more }],
+    "useChat's regenerate": (more) => [
+      "/v1/agents/support/chat",
+      { ...bodies.useChat("c", "hello"), trigger: "regenerate-message", ...more },
+    ],
+    "useChat's Stop": (more) => ["/v1/agents/support/chat/c/stop", more],
+    "AG-UI": (more) => ["/v1/agents/support/ag-ui", { ...bodies.agUi("c", "hello"), ...more }],
+    OpenAI: (more) => [
+      "/v1/chat/completions",
+      { ...bodies.openAi("hello"), ...more },
+      { headers: { "x-belay-session": "c" } },
+    ],
+    MCP: (more) => ["/mcp", bodies.mcp("support", { input: "hello", session: "c", ...more })],
+  };
+
+  it.each(Object.entries(inSession))("is kept out of another user's session when named in %s", async (_, request) => {
+    const shop = await shopForCustomers();
+    const backend = { name: "backend", scope: ann.scope, can: ["run", "read", "delegate"] };
+    await shop.ask(ann, ...inSession.HTTP());
+    const before = await shop.runtime.history("c");
+    expect((await shop.ask(backend, ...request({ user: { id: "bob" } }))).text).toContain("belongs to another user");
+    expect(await shop.runtime.history("c")).toEqual(before);
+
+    expect((await shop.ask(backend, ...request({ user: ann.user }))).text).not.toContain("another user");
+    const joined = await shop.ask(backend, ...inSession.HTTP({ user: { id: "bob" }, namespace: "scope" }));
+    expect(JSON.parse(joined.text)).toMatchObject({ session: "c", user: "bob" });
+  });
+
   it("is OpenAI's user text only for a key that lists delegate", async () => {
     const shop = await shopForCustomers();
     for (const can of [["run"], ["admin"], ["run", "delegate"]])
