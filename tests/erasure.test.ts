@@ -110,6 +110,11 @@ describe("on SQLite", () => {
     expect(await tracesOf(kept, folder)).toEqual([]);
   });
 
+  it("does not report success for a store that is not there", async () => {
+    const { code, stderr } = await project().belay([...eraseGone, "--store", "sqlite:mistyped.db"]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/There is no store at .*mistyped.db/)]);
+  });
+
   it.each(["deleteSession", "purge"])("is finished by the sweep after SIGKILL at %s", async (method) => {
     const shop = project();
     const store = `sqlite:${join(shop.folder, "s.db")}`;

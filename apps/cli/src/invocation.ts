@@ -111,6 +111,14 @@ export class Invocation {
     return this.#store(this.#flags.store === undefined ? await loadStoreConfig(this.#source()) : {});
   }
 
+  /** Most commands take a missing file for an empty store. This refuses one, where a mistyped path would pass for success. */
+  async assertStoreExists(): Promise<void> {
+    const store = await this.store();
+    const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
+    if (path !== undefined && !existsSync(path))
+      throw new BelayError("invalid_store", `There is no store at ${path}. Name the right one with --store.`);
+  }
+
   /**
    * Opens a runtime for the memory commands. It loads the embedding model only if the command `embeds`, and creates a
    * database only if it `writes`.

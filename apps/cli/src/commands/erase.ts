@@ -17,6 +17,7 @@ export async function erase(invocation: Invocation, { scope, user, unscoped }: F
   else if (scope === undefined && unscoped && user !== undefined) options = { unscoped, user };
   else throw new BelayError("usage", "Nothing was erased. Give either --scope, or --unscoped with --user.");
 
+  await invocation.assertStoreExists();
   // The config is read for its memory, which may be kept outside the store.
   const erased = await (await invocation.openMemory({})).erase(options);
   const { sessions, runs, artifacts, attachments, memories } = erased;

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { BelayError, type DamagedSession, type Verification } from "@agent/contracts";
-import { sqlitePath } from "@agent/interface/host";
+import type { DamagedSession, Verification } from "@agent/contracts";
 import { exitCodes } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { progressBar } from "../render/progress-bar.ts";
@@ -12,11 +10,7 @@ export async function verify(
   { repair, session, scope }: { repair?: boolean; session?: string; scope?: string },
 ): Promise<number> {
   const { terminal } = invocation;
-  // Other commands take a missing file for an empty store. Here a mistyped path would pass for a healthy one.
-  const store = await invocation.store();
-  const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
-  if (path !== undefined && !existsSync(path))
-    throw new BelayError("invalid_store", `There is no store at ${path}. Name the one to check with --store.`);
+  await invocation.assertStoreExists();
 
   const draw = progressBar(terminal, "sessions");
   const report = await (await invocation.openStore()).verify({
