@@ -1,12 +1,13 @@
 // An application that bundles Belay with esbuild, and is then run in a folder of its own.
-import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { describe, expect, it } from "vitest";
+import { describeOnPostgres } from "../packages/infra/src/postgres/postgres.fixture.ts";
 import { folderWith, launch, project, root } from "./project.fixture.ts";
 
 const app = `import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, get } from "node:http";
 import { agent, builtins, createRuntime, loadConfig, tool } from "belay-agent";
 import { createApp } from "belay-agent/server";
 import { scriptedModel } from "belay-agent/testing";
@@ -49,6 +50,18 @@ const parts = {
     const call = { name: "fetch_url", input: { url: "http://127.0.0.1:" + server.address().port } };
     return resultOf([builtins.fetchUrl({ allow: ["127.0.0.1"] })], call).finally(() => server.close());
   },
+  postgres: () => resultOf([echo], { name: "echo" }, { store: process.env.DATABASE_URL }),
+  async socket() {
+    const app = await createApp({ agents: [] }, { authenticate: () => ({ name: "me", can: ["read"] }) });
+    const server = createServer().on("upgrade", app.upgrade);
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const headers = { connection: "upgrade", upgrade: "websocket", "sec-websocket-version": "13", "sec-websocket-key": btoa("sixteen letters.") };
+    const [response, socket] = await once(get("http://127.0.0.1:" + server.address().port + "/v1/ws", { headers }), "upgrade");
+    socket.destroy();
+    await app.close();
+    server.close();
+    return response.statusCode;
+  },
   local: () => agent({ name: "a", model: "local" }).run("go"),
 };
 
@@ -59,7 +72,7 @@ const parts = {
 })();`;
 
 /** Bundles the application into a folder that holds only the `installed` packages, and gives the results of its parts. */
-async function results({ format, installed = [], ...flags }, ...parts) {
+async function results({ format, installed = [], env, ...flags }, ...parts) {
   const cwd = folderWith({ "belay.yaml": "agents: [{ name: support, model: auto }]" });
   const outfile = join(cwd, format === "esm" ? "app.mjs" : "app.cjs");
   const entryPoints = [join(project({ "app.mjs": app }).folder, "app.mjs")];
@@ -69,7 +82,10 @@ async function results({ format, installed = [], ...flags }, ...parts) {
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(realpathSync(join(root, "node_modules", name)), link, "junction");
   }
-  const { stdout, stderr } = await launch(process.execPath, [outfile, ...parts], { cwd, env: { NODE_PATH: "" } });
+  const { stdout, stderr } = await launch(process.execPath, [outfile, ...parts], {
+    cwd,
+    env: { ...env, NODE_PATH: "" },
+  });
   expect(stdout, stderr).not.toBe("");
   return JSON.parse(stdout);
 }
@@ -96,5 +112,16 @@ describe.each(["esm", "cjs"])("bundled as %s", (format) => {
       vectors: "Likes tea.",
       code: "=> 42",
     });
+  });
+});
+
+describeOnPostgres("bundled with the guide's flags", (postgres) => {
+  const guide = readFileSync(join(root, "docs/guides/deploying.md"), "utf8");
+  const external = /^esbuild .*/m.exec(guide)[0].match(/(?<=--external:)\S+/g);
+  const banners = { cjs: "", esm: /--banner:js='(.*)'/.exec(guide)[1] };
+
+  it.each(Object.entries(banners))("has PostgreSQL and WebSockets as %s, with no node_modules", async (format, js) => {
+    const flags = { format, external, banner: { js }, env: { DATABASE_URL: await postgres.database() } };
+    expect(await results(flags, "postgres", "socket")).toEqual({ postgres: "echoed", socket: 101 });
   });
 });
