@@ -113,9 +113,8 @@ export class Invocation {
 
   /** Most commands take a missing file for an empty store. This refuses one, where a mistyped path would pass for success. */
   async assertStoreExists(): Promise<void> {
-    const store = await this.store();
-    const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
-    if (path !== undefined && !existsSync(path))
+    const path = missingFileOf(await this.store());
+    if (path !== undefined)
       throw new BelayError("invalid_store", `There is no store at ${path}. Name the right one with --store.`);
   }
 
@@ -203,8 +202,8 @@ export class Invocation {
 
   /** The store, or an empty one in place of a file that does not exist. */
   #existing(store: RuntimeOptions["store"]): RuntimeOptions["store"] {
-    const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
-    if (path === undefined || existsSync(path)) return store;
+    const path = missingFileOf(store);
+    if (path === undefined) return store;
     this.terminal.progress(`There is no store at ${path} yet.`);
     return "memory";
   }
@@ -245,4 +244,10 @@ function overridden(config: RuntimeOptions, { model: named, instructions }: Over
 
 function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The path of a SQLite store's file, if that does not exist. */
+function missingFileOf(store: RuntimeOptions["store"]): string | undefined {
+  const path = typeof store === "string" ? sqlitePath(store, ".") : undefined;
+  return path === undefined || existsSync(path) ? undefined : path;
 }
