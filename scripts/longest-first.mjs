@@ -7,7 +7,7 @@ import { root } from "./workspace.mjs";
 const kinds = [
   /\b(llama-server|install|interleaving|crash[\w-]*|compaction|real)\.test\.ts$/,
   // These start processes.
-  /^tests.[\w-]+\.test\.ts$/,
+  /^tests.(studio.)?[\w-]+\.test\.ts$/,
   /^tests/,
   /./,
 ];

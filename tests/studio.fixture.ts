@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
-import { expect, onTestFinished } from "vitest";
+import { type Browser, chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { eventually, project } from "./project.fixture.ts";
 
-export const chromiumPath =
+const chromiumPath =
   process.env.BELAY_CHROMIUM ??
   ["chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
@@ -22,6 +22,27 @@ export function startChromium() {
   ];
   return chromium.launch({ executablePath: chromiumPath, args });
 }
+
+/** A suite with a browser of its own. `body` is given `visit`, bound to that browser. */
+export function describeStudio(name, body) {
+  describe.skipIf(!chromiumPath && process.env.BELAY_REQUIRE_SERVICES !== "1")(`${name}, in Chromium`, () => {
+    let browser: Browser;
+    beforeAll(async () => {
+      browser = await startChromium();
+    });
+    afterAll(() => browser?.close());
+    body((url, options) => visit(browser, url, options));
+  });
+}
+
+/** Options of `visit`, by the kind of screen. */
+export const screens = {
+  phone: { viewport: { width: 375, height: 700 }, hasTouch: true },
+  desktop: { viewport: { width: 1280, height: 720 } },
+};
+
+/** For `it.each(widths)("… on a %s", async (_, screen) => visit(url, { ...screen }))`. */
+export const widths = Object.entries(screens);
 
 /**
  * Agents that do as they are told: an input of `name {json}` has them make that call, and then repeat its result.
@@ -62,9 +83,12 @@ const shop = agent({ name: "shop", instructions: "Be kind.", model, tools: [look
 export default { agents: [shop, clerk], server: ${JSON.stringify(server)} };
 `;
 
-/** The built `belay serve`, stopped after the test. `start` resolves once its run has paused or ended. */
-export async function shopServer(server = {}) {
-  const shop = project({ "belay.config.mjs": config(server) });
+/**
+ * The built `belay serve`, stopped after the test. `start` resolves once its run has paused or ended. `files` are added
+ * to the project, so a belay.config.mjs among them replaces the shop's agents.
+ */
+export async function shopServer(server = {}, files = {}) {
+  const shop = project({ "belay.config.mjs": config(server), ...files });
   const serve = async (port) => {
     const serving = shop.belay(["serve", "--port", port, "--json"]);
     await eventually(() => expect(serving.output.stdout, serving.output.stderr).toContain("\n"));
@@ -102,6 +126,22 @@ export async function visit(browser, url, { hash = "", expected = /^$/, ...optio
   return page;
 }
 
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+export const sees = (within, text) => within.getByText(text).first().waitFor();
+export const open = (page, name) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
+
+export async function say(page, text) {
+  await page.getByLabel("Message").fill(text);
+  await page.keyboard.press("Enter");
+  await eventually(async () => expect(await page.getByLabel("Message").inputValue()).toBe(""));
+}
+
+/** The page passes axe at its present width, and fits a phone's. */
+export async function expectUsable(page) {
+  expect(await violations(page)).toEqual([]);
+  expect(await sidewaysScrollers(page)).toEqual([]);
+}
+
 /** What axe-core finds on the page, in light and in dark. */
 export async function violations(page) {
   if (!(await page.evaluate("'axe' in window")))
@@ -122,9 +162,9 @@ export async function violations(page) {
 }
 
 /** The elements that would scroll sideways on a phone. */
-export async function sidewaysScrollers(page) {
+async function sidewaysScrollers(page) {
   const size = page.viewportSize();
-  await page.setViewportSize({ width: 375, height: 700 });
+  await page.setViewportSize(screens.phone.viewport);
   const found = await page.evaluate(() =>
     [...document.querySelectorAll("*")]
       .filter((one) => one === document.documentElement || /auto|scroll/.test(getComputedStyle(one).overflowX))
