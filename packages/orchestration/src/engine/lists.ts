@@ -15,6 +15,7 @@ import { type Holder, pageWithBytes } from "../features/attachments/load.ts";
 import { missingRows, type OnDamage, unlessDamaged } from "../journal/damage.ts";
 import { interruptRecordOf, recordOf } from "../journal/index-rows.ts";
 import { interruptRows, type RowFilter, runRows, sessionRows } from "../journal/pages.ts";
+import { hadAgent } from "../journal/row-agents.ts";
 import type { EngineContext } from "./context.ts";
 import { isNote } from "./notes.ts";
 import { infoOf } from "./run-handle.ts";
@@ -58,7 +59,7 @@ export class Lists {
   /** The store has no index by agent, so that filter is applied to the rows as they are read. */
   async runs({ limit, agent, ...filter }: RunQuery, bounds = unbounded): Promise<Page<RunInfo>> {
     return this.#page(await this.#runRows({ ...filter, expected: limit + 1 }), limit, bounds, {
-      isWanted: (row) => agent === undefined || recordOf(row).info.agent === agent,
+      isWanted: (row) => agent === undefined || hadAgent(this.#context.store, recordOf(row), agent),
       itemOf: (row) => this.#infoOf(row),
     });
   }
@@ -106,7 +107,10 @@ export class Lists {
     rows: AsyncIterable<Row>,
     limit: number,
     { longest, mostSearched }: PageBounds,
-    { isWanted = () => true, itemOf }: { isWanted?(row: Row): boolean; itemOf(row: Row): Item | Promise<Item> },
+    {
+      isWanted = () => true,
+      itemOf,
+    }: { isWanted?(row: Row): boolean | Promise<boolean>; itemOf(row: Row): Item | Promise<Item> },
   ): Promise<Page<Item>> {
     const items: Item[] = [];
     const holders: Holder[] = [];

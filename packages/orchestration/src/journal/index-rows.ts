@@ -16,6 +16,7 @@ import { descendantsOf, findInterrupt, findRun, runOf } from "../core/lookups.ts
 import { grouped } from "../core/paged.ts";
 import type { OpenInterrupt, Run, SessionState } from "../core/state.ts";
 import { iso } from "../core/time.ts";
+import { agentsOf } from "../features/handoffs/handoffs.ts";
 import type { ReceiptRun } from "../features/receipt/receipt.ts";
 import { wakeUps } from "../features/timers/sleeps.ts";
 import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
@@ -36,6 +37,8 @@ export type RunRecord = {
   firstSeq: number;
   seq: number;
   consolidates?: true;
+  /** Every agent that has had the run. Earlier releases did not store this, so ask `hadAgent`. */
+  agents?: string[];
   /** The id of the session's owner. */
   owner?: string;
   /** The run's open interrupts are too many for its row, so `info` lists none. */
@@ -62,7 +65,7 @@ export function isWholeRun(row: RunRow): boolean {
 
 function isRunRecord(record: unknown, row: RunRow): boolean {
   if (!isRecord(record) || !isRecord(record.info)) return false;
-  const { info, firstSeq, seq } = record;
+  const { info, firstSeq, seq, agents = [] } = record;
   const { interrupts, actions = [] } = info;
   return (
     info.runId === row.id &&
@@ -73,6 +76,7 @@ function isRunRecord(record: unknown, row: RunRow): boolean {
     areTexts(record.inputHash, info.agent, info.title, info.createdAt, info.updatedAt) &&
     isRecord(info.usage) &&
     (info.status !== "failed" || isRecord(info.error)) &&
+    Array.isArray(agents) &&
     Array.isArray(interrupts) &&
     interrupts.every(isInterrupt) &&
     Array.isArray(actions) &&
@@ -136,6 +140,7 @@ export function runRowAfter({ session, event, after }: Change, id: string): RunR
     firstSeq: run.queued.seq,
     seq: after.seq,
     consolidates: isConsolidation(run) || undefined,
+    agents: agentsOf(run),
     owner: after.owner,
     hasManyInterrupts,
   };

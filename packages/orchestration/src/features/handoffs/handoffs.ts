@@ -12,9 +12,9 @@ export type HandoffEvents = { "run.handed": { agent: string } };
 
 /**
  * `handsTo` is the agent that takes over once the reply's calls have their results. It stays set until that agent has
- * replied.
+ * replied. `handedFrom` lists the agents that have handed the run on, each once.
  */
-export type HandoffRun = RetryRun & { handsTo?: string };
+export type HandoffRun = RetryRun & { handsTo?: string; handedFrom?: readonly string[] };
 
 export const handoffs: Feature<HandoffEvents> = {
   events: {
@@ -23,7 +23,9 @@ export const handoffs: Feature<HandoffEvents> = {
       apply(state, run: HandoffRun, { agent }) {
         // The first agent's limits still hold, so that a handoff is no way round them.
         const ownLimits = { ...run.config?.limits, ...run.ownLimits };
-        return withRun(closeStep(state, run), run, { agent, ownLimits, config: undefined, route: undefined });
+        const handedFrom = [...new Set(run.handedFrom).add(run.agent)];
+        const change = { agent, handedFrom, ownLimits, config: undefined, route: undefined };
+        return withRun(closeStep(state, run), run, change);
       },
       toPublic: ({ type, agent }) => ({ type, data: { agent } }),
       note: ({ agent }) => `handed to ${agent}`,
@@ -35,6 +37,11 @@ export const handoffs: Feature<HandoffEvents> = {
     return action?.type === "handoff" && !isError ? withRun(state, run, { handsTo: action.agent }) : state;
   },
 };
+
+/** Every agent that has had the run, each once, starting with the first. */
+export function agentsOf({ handedFrom, agent }: HandoffRun): string[] {
+  return [...new Set(handedFrom).add(agent)];
+}
 
 export function handoffDone(state: SessionState, run: HandoffRun): SessionState {
   return run.handsTo === undefined ? state : withRun(state, run, { handsTo: undefined });
