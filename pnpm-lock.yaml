@@ -151,6 +151,9 @@ importers:
         specifier: ^3.1.1
         version: 3.1.1
     devDependencies:
+      markdown-it:
+        specifier: ^15.2.2
+        version: 15.2.2
       preact:
         specifier: ^10.27.0
         version: 10.29.8
