@@ -28,6 +28,7 @@ export * from "./plain-json-text.ts";
 export type * from "./recording.ts";
 export type * from "./run.ts";
 export type * from "./run-event.ts";
+export * from "./search-text.ts";
 export * from "./secrets.ts";
 export type * from "./segment.ts";
 export type * from "./serving.ts";

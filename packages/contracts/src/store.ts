@@ -7,6 +7,12 @@ import type { LongTermMemory, MemorySettings } from "./memory.ts";
 export type RunRow = { id: string; session: string; scope?: string; user?: string; status: string; json: string };
 export type InterruptRow = { id: string; session: string; scope?: string; open: boolean; json: string };
 
+/**
+ * What a run is found by. `createdAt` is in Unix milliseconds. `text` is its input and answer, with case and accents
+ * already taken out.
+ */
+export type RunText = { id: string; createdAt: number; text: string };
+
 /** What one `append` stores in a session. */
 export type Batch = {
   /** How many events the journal must hold now. 0 creates the session. */
@@ -23,6 +29,8 @@ export type Batch = {
   /** Index rows to insert. Each replaces any row that has the same id. */
   runs?: readonly RunRow[];
   interrupts?: readonly InterruptRow[];
+  /** The texts of some of `runs`. The others then have none. Given only to a store that has `searchRuns`. */
+  texts?: readonly RunText[];
 };
 
 /**
@@ -85,6 +93,16 @@ type SizedQuery = RowQuery & {
 type RunQuery = SizedQuery & {
   /** Only the runs that have this status. */
   status?: string;
+};
+
+/** Selects one page of the runs that a search finds. */
+export type SearchQuery = RunQuery & {
+  /** Only the runs whose text includes each of these, exactly. None is empty or holds a space. */
+  terms: readonly string[];
+  /** Only the runs that were created at or after this time, in Unix milliseconds. */
+  since?: number;
+  /** Only the runs that were created before this time, in Unix milliseconds. */
+  until?: number;
 };
 
 type SessionQuery = Omit<RowQuery, "session"> & {
@@ -157,6 +175,15 @@ export interface Store {
   run(id: string): Promise<RunRow | undefined>;
   /** One page of runs, newest first. */
   runs(query: RunQuery): Promise<RunRow[]>;
+  /**
+   * As `runs`, for the runs whose `RunText` matches. A store has this, `runsWithoutText` and `saveTexts`, or none of
+   * them. Without them, a search reads each run's journal.
+   */
+  searchRuns?(query: SearchQuery): Promise<RunRow[]>;
+  /** As `runs`, for those whose row was last written without a text: by a batch, a repair or an earlier release. */
+  runsWithoutText?(query: Pick<SizedQuery, "after" | "limit" | "maxBytes">): Promise<RunRow[]>;
+  /** Gives each run its text, unless its row has been removed or no longer holds `json`. */
+  saveTexts?(texts: readonly (RunText & { json: string })[]): Promise<void>;
   /** The index row of the interrupt that has this id, whether it is open or closed. */
   interrupt(id: string): Promise<InterruptRow | undefined>;
   /** One page of the open interrupts, oldest first. */

@@ -1,5 +1,6 @@
 // Turns memories and queries into the words that full-text search matches. The databases split text on spaces and stem
 // it, so scripts that are written without spaces are split here.
+import { foldedCase, withoutAccents } from "@agent/contracts";
 
 const unspaced = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const letter = String.raw`[\p{L}\p{N}\p{M}]`;
@@ -17,23 +18,9 @@ function pairsOf(run: string): string[] {
   return characters.map((character, at) => character + (characters[at + 1] ?? ""));
 }
 
-/** Accents of the Latin, Greek and Cyrillic scripts, and the vowel points of Hebrew and Arabic. Other marks change a word. */
-const accents = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]/gu;
-
-/** Plain spellings of the letters that Unicode normalisation does not decompose. */
-const plain: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ς: "σ" };
-
-function withoutAccents(text: string): string {
-  return text.normalize("NFKD").replace(accents, "").normalize("NFC");
-}
-
-function folded(word: string): string {
-  return word.toLowerCase().replace(/[ßæœøłđðıς]/g, (character) => plain[character] ?? character);
-}
-
 /** The words under which a text is indexed. `ORD12345` is also indexed by its number, and `e-mail` also as one word. */
 export function indexedWords(given: string): string {
-  const text = folded(withoutAccents(given));
+  const text = foldedCase(withoutAccents(given));
   const words = [...text.matchAll(runs)].flatMap(([word, run]) => {
     if (run) return pairsOf(run);
     const parts = word.match(/\d+|\D+/g) ?? [];
@@ -52,9 +39,9 @@ export function queryTerms(query: string): string[] {
   const all = [...text.matchAll(runs)];
   const isName = ({ 0: word, index }: RegExpExecArray): boolean =>
     /^\p{Lu}./u.test(word) && (word === "US" || /\p{Ll} $/u.test(text.slice(Math.max(0, index - 2), index)));
-  const significant = all.filter((found) => !stopWords.has(folded(found[0])) || isName(found));
+  const significant = all.filter((found) => !stopWords.has(foldedCase(found[0])) || isName(found));
   const terms = (significant.length > 0 ? significant : all).flatMap(([word, run]) => {
-    if (!run) return folded(word);
+    if (!run) return foldedCase(word);
     const pairs = pairsOf(run);
     // In the index, every character either begins a pair or ends its run and stands alone, so a prefix finds a single
     // one.

@@ -24,11 +24,11 @@ type Values = Record<string, unknown>;
  */
 type Table = { name: string; columns: string; keys: number; page?: string; read?(row: Values): Values };
 
-/** The tables to copy from a file whose schema has users, or from an older one. Leases are not copied. */
-const tablesOf = (hasUsers: boolean): Table[] => [
+/** The tables to copy from a file whose schema has this version. Leases are not copied, nor the search index. */
+const tablesOf = (version: number): Table[] => [
   {
     name: "sessions",
-    columns: `id, name, scope, seq, due_at, updated_at${hasUsers ? ", user_id" : ""}`,
+    columns: `id, name, scope, seq, due_at, updated_at${version > 2 ? ", user_id" : ""}`,
     keys: 1,
     page: "SELECT * FROM heads WHERE id > ? ORDER BY id",
     read: (row) => ({ ...row, due_at: bigintTime(row.due_at as number | null) }),
@@ -42,10 +42,14 @@ const tablesOf = (hasUsers: boolean): Table[] => [
   { name: "snapshots", columns: "session, seq, body", keys: 1 },
   { name: "blobs", columns: "hash, body", keys: 1 },
   { name: "blob_users", columns: "session, hash", keys: 2 },
-  { name: "runs", columns: `n, id, session, scope, status, json${hasUsers ? ", user_id" : ""}`, keys: 1 },
+  {
+    name: "runs",
+    columns: `n, id, session, scope, status, json${version > 2 ? ", user_id" : ""}${version > 3 ? ", created_at, text_status, text" : ""}`,
+    keys: 1,
+  },
   {
     name: "interrupts",
-    columns: "n, id, session, scope, open, json",
+    columns: `n, id, session, scope, open, json${version > 3 ? ", closed_n" : ""}`,
     keys: 1,
     read: (row) => ({ ...row, open: row.open === 1 }),
   },
@@ -60,7 +64,7 @@ const tablesOf = (hasUsers: boolean): Table[] => [
       vector: [...new Float32Array(Uint8Array.from(Buffer.from(String(row.vector), "hex")).buffer)],
     }),
   },
-  ...(hasUsers ? [{ name: "memory_origins", columns: "n, user_id", keys: 1 }] : []),
+  ...(version > 2 ? [{ name: "memory_origins", columns: "n, user_id", keys: 1 }] : []),
 ];
 /** The column of each table that a sequence numbers. After a copy, the sequence must go on from the highest value. */
 const numbered = { sessions: "id", runs: "n", interrupts: "n", memories: "n" };
@@ -88,7 +92,7 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
         const message = `A run is going on in ${path}, and could be made twice. Stop what uses that store, wait 3 seconds, and try again.`;
         throw new BelayError("store_busy", message);
       }
-      return await withClient(target, (query) => copy(source, tablesOf(version > 2), query, target.name));
+      return await withClient(target, (query) => copy(source, tablesOf(version), query, target.name));
     } finally {
       source.exec("ROLLBACK");
     }
@@ -100,6 +104,8 @@ export async function copySqlite(path: string, url: string): Promise<Copied> {
 async function copy(source: Connection, tables: Table[], query: Query, target: string): Promise<Copied> {
   await query("BEGIN");
   await query("SET LOCAL synchronous_commit = on");
+  // With this, an interrupt that was closed before closings were numbered keeps its 0.
+  await query("SET LOCAL belay.copying = on");
   await query(`LOCK ${tables.map(({ name }) => `belay.${name}`).join(", ")} IN EXCLUSIVE MODE`);
   const wasThere =
     (await query("(SELECT FROM belay.sessions LIMIT 1) UNION ALL (SELECT FROM belay.memories LIMIT 1)")).length > 0;
@@ -129,6 +135,7 @@ async function copy(source: Connection, tables: Table[], query: Query, target: s
     await query(
       `SELECT setval(pg_get_serial_sequence('belay.${name}', '${column}'), max(${column})) FROM belay.${name}`,
     );
+  if (!wasThere) await query("SELECT setval('belay.closings', greatest(max(closed_n), 1)) FROM belay.interrupts");
   await query("COMMIT");
   return { to: target, wasThere, rows: { ...rows, ...source.get<Copied["rows"]>(listedCounts) } };
 }

@@ -1,7 +1,11 @@
 import type { AppendResult, Batch, Cluster, Snapshot, Store } from "@agent/contracts";
+import { textsOfRuns } from "../run-search/batch-texts.ts";
+import { removeOutdated, type SearchDialect } from "../run-search/blocks.ts";
+import { Indexer } from "../run-search/indexer.ts";
+import { sqlSearch } from "../run-search/sql-search.ts";
 import { type LeaseRecord, LeaseWatch } from "../stores/lease-watch.ts";
 import { sqlDue } from "../stores/sql-due.ts";
-import { type Dialect, sqlLookups } from "../stores/sql-lookups.ts";
+import { sqlLookups } from "../stores/sql-lookups.ts";
 import { inPlaces } from "../stores/stored-text.ts";
 import { readAddress } from "./address.ts";
 import { targetOf } from "./connection/target.ts";
@@ -26,7 +30,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
     (await query<Row>(sql, ...values))[0];
   const result = async <T>(sql: string, ...values: unknown[]): Promise<T> =>
     (await get<{ result: T }>(sql, ...values))?.result as T;
-  const dialect: Dialect = {
+  const dialect: SearchDialect = {
     get,
     all: query,
     write: query,
@@ -36,13 +40,25 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
     statusInSession: "status",
     text: (column) => column,
     now: "belay.now()",
+    writeAndGet: get,
+    writeAll: (statements) =>
+      db.transaction(async (query) => {
+        for (const statement of statements) await query(...statement);
+      }),
+    // Each write of a run's row uses up a number, so a block holds about a third as many runs.
+    blockSize: 4_096,
+    isAmong: (column) => `${column} = ANY (ARRAY(SELECT json_array_elements_text(?)::bigint))`,
+    members: "json_each_text",
+    position: "strpos",
   };
+  const indexer = new Indexer(dialect);
   const leases = new LeaseWatch(dialect);
 
   async function finishDeletions(): Promise<void> {
     for (const { session } of await query<{ session: number }>("SELECT session FROM belay.deletions")) {
       for (let hasRows = true; hasRows; ) hasRows = await result("SELECT belay.remove_slice($1) AS result", session);
     }
+    await removeOutdated(dialect);
   }
   // A process may have died while it was deleting. If this fails, the next deletion or opening tries again.
   finishDeletions().catch(() => {});
@@ -51,6 +67,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
     append: (name, batch) =>
       db.use(async (query, isRepeat) => {
         const result = await append(query, name, batch);
+        indexer.noteWrites(batch.runs?.length ?? 0);
         if (result === "stored" || !isRepeat) return result;
         // The connection may have broken just after the commit. In that case the journal already holds this very batch.
         const found = await read(query, name, batch.expectedSeq, batch.events.length);
@@ -107,6 +124,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
     },
 
     ...sqlLookups(dialect),
+    ...sqlSearch(dialect, indexer),
     ...sqlDue(dialect, leases),
     count: (what) =>
       result(
@@ -131,7 +149,10 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
     checkWritable: async () => void (await query("UPDATE belay.version SET version = version")),
     checkIntegrity: () => checkIntegrity(target),
     memory: async (settings) => (await import("./postgres-memory.ts")).postgresMemory(db, target, settings),
-    close: async () => void (await Promise.all([db.close(), renewals.close()])),
+    async close() {
+      await indexer.stop();
+      await Promise.all([db.close(), renewals.close()]);
+    },
 
     cluster: {
       relay: () => openRelay(target),
@@ -142,11 +163,12 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
 
 async function append(query: Query, name: string, batch: Batch): Promise<AppendResult> {
   const { expectedSeq, epoch, dueAt, events, blobs = [], runs = [], interrupts = [] } = batch;
+  const texts = textsOfRuns(batch);
   const columns = <Row>(rows: readonly Row[], ...names: (keyof Row)[]): unknown[][] =>
     names.map((column) => rows.map((row) => row[column]));
   try {
     const [row] = await query<{ result: AppendResult }>(
-      "SELECT belay.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16) AS result",
+      "SELECT belay.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18) AS result",
       name,
       expectedSeq,
       epoch,
@@ -156,6 +178,8 @@ async function append(query: Query, name: string, batch: Batch): Promise<AppendR
       ...columns(runs, "id", "scope", "status", "json"),
       ...columns(interrupts, "id", "scope", "open", "json"),
       ...columns(runs, "user"),
+      texts.map((one) => one?.createdAt),
+      texts.map((one) => one?.text),
     );
     return row?.result as AppendResult;
   } catch (error) {

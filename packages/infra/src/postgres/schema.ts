@@ -2,7 +2,7 @@ import { BelayError } from "@agent/contracts";
 import { assertSessionMode } from "./connection/pooler.ts";
 import type { Target } from "./connection/target.ts";
 import { type Query, withClient } from "./database.ts";
-import { blobsLock, lockClass, schemaLock } from "./locks.ts";
+import { blobsLock, blockLockClass, lockClass, schemaLock } from "./locks.ts";
 
 const oldestServer = 14;
 
@@ -213,6 +213,79 @@ const migrations = [
      END LOOP;
      RETURN result;
    END $$;`,
+
+  // A run's `text` was taken when it had the status `text_status`. An older process that is still running changes only
+  // `status`, which shows the text to be out of date. run-search/blocks.ts explains `run_blocks` and `run_grams`.
+  // `closed_n` numbers interrupts in the order of their closing. It is 0 for those closed before this version.
+  `ALTER TABLE belay.runs ADD COLUMN created_at bigint, ADD COLUMN text_status text, ADD COLUMN text text;
+   CREATE INDEX ON belay.runs (n) WHERE text_status IS DISTINCT FROM status;
+   CREATE TABLE belay.run_blocks (
+     id bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY, block bigint UNIQUE, begun_at bigint NOT NULL,
+     earliest bigint, latest bigint, left_out text);
+   CREATE TABLE belay.run_grams (
+     build bigint REFERENCES belay.run_blocks ON DELETE CASCADE, bucket integer, postings text NOT NULL,
+     PRIMARY KEY (build, bucket));
+   ALTER TABLE belay.run_grams ALTER COLUMN postings SET STORAGE EXTERNAL;
+
+   -- With the lock, a change either commits before a build of its block begins, or sees that build and outdates it.
+   CREATE FUNCTION belay.outdate_block() RETURNS trigger LANGUAGE plpgsql AS $$
+   DECLARE
+     the_block bigint := coalesce(NEW.n, OLD.n) / 4096;
+   BEGIN
+     PERFORM pg_advisory_xact_lock_shared(${blockLockClass}, (the_block % 64)::integer);
+     UPDATE belay.run_blocks SET block = NULL WHERE block = the_block;
+     RETURN NULL;
+   END $$;
+   CREATE TRIGGER changed AFTER INSERT OR UPDATE OR DELETE ON belay.runs FOR EACH ROW EXECUTE FUNCTION belay.outdate_block();
+
+   CREATE FUNCTION belay.await_changes() RETURNS trigger LANGUAGE plpgsql AS $$
+   BEGIN
+     PERFORM pg_advisory_xact_lock(${blockLockClass}, (NEW.block % 64)::integer);
+     RETURN NEW;
+   END $$;
+   CREATE TRIGGER begun BEFORE INSERT ON belay.run_blocks FOR EACH ROW EXECUTE FUNCTION belay.await_changes();
+
+   -- Writes the runs' rows, and leaves the rest to the first "belay.append".
+   CREATE FUNCTION belay.append(
+     the_name text, expected bigint, the_epoch bigint, due bigint, bodies text[], hashes text[], blobs text[],
+     run_ids text[], run_scopes text[], run_statuses text[], run_jsons text[],
+     interrupt_ids text[], interrupt_scopes text[], interrupt_opens boolean[], interrupt_jsons text[], run_users text[],
+     run_times bigint[], run_texts text[])
+   RETURNS text LANGUAGE plpgsql AS $$
+   DECLARE
+     result text := belay.append(the_name, expected, the_epoch, due, bodies, hashes, blobs, '{}', run_scopes,
+       '{}', '{}', interrupt_ids, interrupt_scopes, interrupt_opens, interrupt_jsons);
+   BEGIN
+     IF result <> 'stored' THEN RETURN result; END IF;
+     IF expected = 0 AND run_users[1] IS NOT NULL THEN
+       UPDATE belay.sessions SET user_id = run_users[1] WHERE name = the_name;
+     END IF;
+     FOR i IN 1 .. cardinality(run_ids) LOOP
+       INSERT INTO belay.runs AS run (id, session, scope, user_id, status, json, created_at, text, text_status)
+         VALUES (run_ids[i], the_name, run_scopes[i], run_users[i], run_statuses[i], run_jsons[i], run_times[i],
+           run_texts[i], CASE WHEN run_texts[i] IS NOT NULL THEN run_statuses[i] END)
+         ON CONFLICT (id) DO UPDATE SET user_id = coalesce(run.user_id, excluded.user_id), status = excluded.status,
+           json = excluded.json, created_at = excluded.created_at, text = excluded.text, text_status = excluded.text_status
+         WHERE run.session = the_name;
+       IF NOT FOUND THEN RAISE 'Another session has this run id.' USING ERRCODE = 'BL001'; END IF;
+     END LOOP;
+     RETURN result;
+   END $$;
+
+   ALTER TABLE belay.interrupts ADD COLUMN closed_n bigint NOT NULL DEFAULT 0;
+   CREATE SEQUENCE belay.closings;
+   CREATE INDEX ON belay.interrupts (closed_n, n) WHERE NOT open;
+   CREATE INDEX ON belay.interrupts (scope, closed_n, n) WHERE NOT open;
+   CREATE FUNCTION belay.number_closing() RETURNS trigger LANGUAGE plpgsql AS $$
+   BEGIN
+     NEW.closed_n := nextval('belay.closings');
+     RETURN NEW;
+   END $$;
+   CREATE TRIGGER closed BEFORE UPDATE OF open ON belay.interrupts FOR EACH ROW
+     WHEN (OLD.open AND NOT NEW.open) EXECUTE FUNCTION belay.number_closing();
+   CREATE TRIGGER stored_closed BEFORE INSERT ON belay.interrupts FOR EACH ROW
+     WHEN (NOT NEW.open AND current_setting('belay.copying', true) IS DISTINCT FROM 'on')
+     EXECUTE FUNCTION belay.number_closing();`,
 ];
 
 /** Brings the schema `belay` up to date, safely beside other processes that do the same. Nothing else is touched. */

@@ -237,6 +237,28 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     assert.deepEqual(ids(await store.runs({ limit: 9, scope: "x", status: "done" })), ["r1"]);
   },
 
+  async "searches runs by their latest text and their time, if it searches"(store) {
+    if (!store.searchRuns) return;
+    const text = (id: string, words: string, createdAt: number) => ({ id, text: words, createdAt });
+    const runs = [run("r1", "s", { scope: "x" }), run("r2", "s"), run("r3", "s")];
+    await store.append("s", batch(0, ["1"], { runs, texts: [text("r1", "50% off", 10), text("r2", "500 off", 20)] }));
+    const found = async (terms: string[], more = {}) =>
+      ids((await store.searchRuns?.({ terms, limit: 9, ...more })) ?? []);
+    assert.deepEqual(
+      [await found(["of", "50"]), await found(["50%"]), await found(["5_"])],
+      [["r2", "r1"], ["r1"], []],
+    );
+    assert.deepEqual([await found([], { since: 20 }), await found([], { until: 20 })], [["r2"], ["r1"]]);
+    assert.deepEqual([await found(["off"], { scope: "x" }), await found(["off"], { after: "r2" })], [["r1"], ["r1"]]);
+
+    await store.append("s", batch(1, ["2"], { runs: [run("r2", "s", { json: "[]" })] }));
+    assert.deepEqual(ids((await store.runsWithoutText?.({ limit: 9 })) ?? []), ["r3", "r2"]);
+    await store.saveTexts?.(["r2", "r3", "gone"].map((id) => ({ ...text(id, "later", 30), json: "{}" })));
+    assert.deepEqual([await found(["later"]), await found(["off"])], [["r3"], ["r1"]]);
+    await store.deleteSession("s");
+    assert.deepEqual(await found(["off"]), []);
+  },
+
   async "lists open interrupts oldest first, and still finds closed ones"(store) {
     const rows = [interrupt("i3", "a"), interrupt("i2", "a"), interrupt("i1", "a")];
     await store.append("a", batch(0, ["1"], { interrupts: rows }));

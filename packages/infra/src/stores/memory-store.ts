@@ -1,4 +1,13 @@
-import type { DueSession, InterruptRow, RowQuery, RunRow, SessionRow, Snapshot, Store } from "@agent/contracts";
+import type {
+  DueSession,
+  InterruptRow,
+  RowQuery,
+  RunRow,
+  RunText,
+  SessionRow,
+  Snapshot,
+  Store,
+} from "@agent/contracts";
 import { mostAheadMs } from "./sql-due.ts";
 import { type Connection, inMemory } from "./sqlite-connection.ts";
 import { openDatabase } from "./sqlite-schema.ts";
@@ -23,6 +32,7 @@ export function memoryStore(): Store {
   const sessions = new Map<string, Session>();
   const blobs = new Map<string, { text: string; users: number }>();
   const runs = new Map<string, RunRow>();
+  const texts = new Map<string, RunText>();
   const interrupts = new Map<string, InterruptRow>();
   let lastEpoch = 0;
   let memories: Promise<Connection> | undefined;
@@ -62,8 +72,10 @@ export function memoryStore(): Store {
       }
       for (const row of batch.runs ?? []) {
         runs.set(row.id, row);
+        texts.delete(row.id);
         session.runs.add(row.id);
       }
+      for (const text of batch.texts ?? []) texts.set(text.id, text);
       for (const row of batch.interrupts ?? []) {
         interrupts.set(row.id, row);
         session.interrupts.add(row.id);
@@ -116,6 +128,17 @@ export function memoryStore(): Store {
     run: async (id) => runs.get(id),
     runs: async (query) =>
       page([...runs.values()].reverse(), query, (row) => query.status === undefined || row.status === query.status),
+    searchRuns: async ({ terms, since = -Infinity, until = Infinity, ...query }) =>
+      page([...runs.values()].reverse(), query, ({ id, status }) => {
+        const found = texts.get(id);
+        if (!found || found.createdAt < since || found.createdAt >= until) return false;
+        return status === (query.status ?? status) && terms.every((term) => found.text.includes(term));
+      }),
+    runsWithoutText: async (query) =>
+      texts.size === runs.size ? [] : page([...runs.values()].reverse(), query, ({ id }) => !texts.has(id)),
+    async saveTexts(given) {
+      for (const { json, ...text } of given) if (runs.get(text.id)?.json === json) texts.set(text.id, text);
+    },
     interrupt: async (id) => interrupts.get(id),
     interrupts: async (query) => page([...interrupts.values()], query, (row) => row.open),
     count: async (what) =>
@@ -139,7 +162,10 @@ export function memoryStore(): Store {
       if (isLeased(session)) return "leased";
       if (expectedSeq !== undefined && expectedSeq !== session.events.length) return "moved";
       sessions.delete(name);
-      for (const id of session.runs) runs.delete(id);
+      for (const id of session.runs) {
+        runs.delete(id);
+        texts.delete(id);
+      }
       for (const id of session.interrupts) interrupts.delete(id);
       for (const hash of session.blobs) {
         const blob = blobs.get(hash);
@@ -194,11 +220,13 @@ type Listed = { id?: string; session: string; scope?: string; user?: string };
 function page<Row extends Listed>(rows: Row[], query: RowQuery, keep: (row: Row) => boolean): Row[] {
   const start = query.after === undefined ? 0 : rows.findIndex((row) => (row.id ?? row.session) === query.after) + 1;
   if (query.after !== undefined && start === 0) return [];
-  return rows
-    .slice(start)
-    .filter((row) => query.session === undefined || row.session === query.session)
-    .filter((row) => query.scope === undefined || row.scope === query.scope)
-    .filter((row) => query.user === undefined || row.user === query.user)
-    .filter(keep)
-    .slice(0, query.limit);
+  const { session, scope, user, limit } = query;
+  const found: Row[] = [];
+  for (const row of rows.slice(start)) {
+    if (found.length === limit) break;
+    const isInPlace =
+      row.session === (session ?? row.session) && row.scope === (scope ?? row.scope) && row.user === (user ?? row.user);
+    if (isInPlace && keep(row)) found.push(row);
+  }
+  return found;
 }

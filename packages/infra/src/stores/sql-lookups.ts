@@ -24,7 +24,7 @@ export type Dialect = {
 };
 
 type RowRecord = { id: string; session: string; scope: string | null; json: StoredText };
-type RunRecord = RowRecord & { status: string; user_id: string | null };
+export type RunRecord = RowRecord & { status: string; user_id: string | null };
 type InterruptRecord = RowRecord & { open: number | boolean };
 type SessionRecord = { name: string; scope: string | null; user_id: string | null; seq: number; updated_at: number };
 
@@ -33,8 +33,10 @@ type Lookups = Pick<Store, "run" | "runs" | "interrupt" | "interrupts" | "sessio
 /** The methods of a SQL store that find and list runs, interrupts and sessions. Each is one statement that only reads. */
 export function sqlLookups(dialect: Dialect): Lookups {
   const { get, all, prefix, heads, isOpen, statusInSession } = dialect;
-  const common = `id, session, scope, ${dialect.text("json")} AS json`;
-  const columns = { runs: `${common}, status, user_id`, interrupts: `${common}, open` };
+  const columns = {
+    runs: runColumns(dialect),
+    interrupts: `id, session, scope, ${dialect.text("json")} AS json, open`,
+  };
 
   async function list<Row>(table: "runs" | "interrupts", query: Parameters<Store["runs"]>[0]): Promise<Row[]> {
     const [always, beyond, order] = table === "runs" ? ["TRUE", "<", "DESC"] : [isOpen, ">", "ASC"];
@@ -87,7 +89,12 @@ export function sqlLookups(dialect: Dialect): Lookups {
   };
 }
 
-function toRunRow({ id, session, scope, user_id: user, json, status }: RunRecord): RunRow {
+/** The columns of a `RunRecord`. */
+export function runColumns({ text }: Dialect): string {
+  return `id, session, scope, ${text("json")} AS json, status, user_id`;
+}
+
+export function toRunRow({ id, session, scope, user_id: user, json, status }: RunRecord): RunRow {
   return { id, session, ...(scope !== null && { scope }), ...(user !== null && { user }), json: textOf(json), status };
 }
 

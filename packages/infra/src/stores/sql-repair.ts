@@ -24,7 +24,7 @@ export function repairStatements(prefix: string, session: string, repair: Repair
     ...(remove.blobs ?? []).map((hash): Statement => [`DELETE FROM ${prefix}blobs WHERE hash = $1`, hash]),
     ...runs.map(
       ({ id, scope = null, user = null, json, status }): Statement => [
-        upsert("runs", ["status", "user_id"], "$5, $6"),
+        upsert("runs", ["status", "user_id", "text_status"], "$5, $6, NULL"),
         id,
         session,
         scope,

@@ -6,26 +6,29 @@ import { scratch } from "../scratch.fixture.ts";
 
 /**
  * Declares tests for SQLite and for PostgreSQL. `create` makes an empty database. It gives a `store` on it, `open` for
- * further ones, and `sql`, which changes it behind their backs.
+ * further ones, `sql`, which changes it behind their backs, and `count`, which counts the rows that follow a FROM.
  */
 export function describeOnSqlStores(title, declare) {
-  async function databaseAt(address, sql) {
+  async function databaseAt(address, sql, count) {
     const open = async () => {
       const store = await openStore(address);
       onTestFinished(() => store.close());
       return store;
     };
-    return { store: await open(), open, sql };
+    return { store: await open(), open, sql, count };
   }
   describe(`${title}, on SQLite`, () =>
     declare(() => {
       const file = scratch("belay.db");
-      return databaseAt(`sqlite:${file}`, async (sql) => new Database(file, { timeout: 10_000 }).exec(sql));
+      const raw = () => new Database(file, { timeout: 10_000 });
+      const count = async (from) => raw().prepare(`SELECT count(*) AS count FROM ${from}`).get().count;
+      return databaseAt(`sqlite:${file}`, async (sql) => raw().exec(sql), count);
     }));
   describeOnPostgres(`${title}, on PostgreSQL`, (postgres) =>
     declare(async () => {
       const url = await postgres.database();
-      return databaseAt(url, (sql) => postgres.sql(url, `SET search_path = belay; ${sql}`));
+      const count = async (from) => Number(await postgres.sql(url, `SELECT count(*) FROM belay.${from}`));
+      return databaseAt(url, (sql) => postgres.sql(url, `SET search_path = belay; ${sql}`), count);
     }),
   );
 }

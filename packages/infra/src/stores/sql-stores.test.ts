@@ -69,7 +69,7 @@ describeOnSqlStores("a SQL store", (create) => {
     const { store } = await create();
     const blobs = Array.from({ length: 10 }, (_, at) => ({ hash: `h${at}`, text: "x".repeat(200_000) }));
     const runs = Array.from({ length: 600 }, (_, at) => runRow(`r${at}`, "huge"));
-    await store.append("huge", batch(0, Array(3_000).fill("old"), { blobs, runs }));
+    await store.append("huge", batch(0, Array(15_000).fill("old"), { blobs, runs }));
     let isDeleted = false;
     const deleting = store.deleteSession("huge").finally(() => {
       isDeleted = true;

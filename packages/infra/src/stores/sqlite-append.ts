@@ -1,4 +1,5 @@
-import type { AppendResult, Batch, InterruptRow, RunRow } from "@agent/contracts";
+import type { AppendResult, Batch, InterruptRow, RunRow, RunText } from "@agent/contracts";
+import { textsOfRuns } from "../run-search/batch-texts.ts";
 import type { LeaseRecord } from "./lease-watch.ts";
 import type { Connection } from "./sqlite-connection.ts";
 
@@ -71,15 +72,19 @@ function appendInSteps(db: Connection, name: string, batch: Batch): AppendResult
     db.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
     db.run("INSERT OR IGNORE INTO blob_users VALUES (?, ?)", id, hash);
   }
-  for (const row of batch.runs ?? []) upsertRun(db, row);
+  const texts = textsOfRuns(batch);
+  for (const [at, row] of (batch.runs ?? []).entries()) upsertRun(db, row, texts[at]);
   for (const row of batch.interrupts ?? []) upsertInterrupt(db, row);
   return "stored";
 }
 
-function upsertRun(db: Connection, { id, session, scope, user, status, json }: RunRow): void {
-  const sql = `INSERT INTO runs (id, session, scope, user_id, status, json) VALUES (?, ?, ?, ?, ?, ?)
-    ON CONFLICT (id) DO UPDATE SET status = excluded.status, json = excluded.json`;
-  db.run(sql, id, session, scope ?? null, user ?? null, status, json);
+function upsertRun(db: Connection, { id, session, scope, user, status, json }: RunRow, text?: RunText): void {
+  const sql = `INSERT INTO runs (id, session, scope, user_id, status, json, created_at, text, text_status)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET status = excluded.status, json = excluded.json,
+      created_at = excluded.created_at, text = excluded.text, text_status = excluded.text_status`;
+  const foundBy = text ? [text.createdAt, text.text, status] : [null, null, null];
+  db.run(sql, id, session, scope ?? null, user ?? null, status, json, ...foundBy);
 }
 
 function upsertInterrupt(db: Connection, { id, session, scope, open, json }: InterruptRow): void {

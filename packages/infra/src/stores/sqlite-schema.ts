@@ -77,6 +77,40 @@ export const migrations = [
    CREATE TRIGGER memory_origin_removed AFTER DELETE ON memories BEGIN
      DELETE FROM memory_origins WHERE n = old.n;
    END;`,
+
+  // A run's `text` was taken when it had the status `text_status`. An older process that is still running changes only
+  // `status`, which shows the text to be out of date. run-search/blocks.ts explains `run_blocks` and `run_grams`.
+  // `closed_n` numbers interrupts in the order of their closing. It is 0 for those closed before this version.
+  `ALTER TABLE runs ADD COLUMN created_at INTEGER;
+   ALTER TABLE runs ADD COLUMN text_status TEXT;
+   ALTER TABLE runs ADD COLUMN text TEXT;
+   CREATE INDEX runs_without_text ON runs (n) WHERE text_status IS DISTINCT FROM status;
+   CREATE TABLE run_blocks (
+     id INTEGER PRIMARY KEY AUTOINCREMENT, block INTEGER UNIQUE, begun_at INTEGER NOT NULL,
+     earliest INTEGER, latest INTEGER, left_out TEXT);
+   CREATE TABLE run_grams (build INTEGER NOT NULL, bucket INTEGER NOT NULL, postings TEXT NOT NULL, PRIMARY KEY (build, bucket));
+   CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN
+     UPDATE run_blocks SET block = NULL WHERE block = new.n / 1024;
+   END;
+   CREATE TRIGGER run_changed AFTER UPDATE ON runs BEGIN
+     UPDATE run_blocks SET block = NULL WHERE block = new.n / 1024;
+   END;
+   CREATE TRIGGER run_removed AFTER DELETE ON runs BEGIN
+     UPDATE run_blocks SET block = NULL WHERE block = old.n / 1024;
+   END;
+   CREATE TRIGGER run_block_removed AFTER DELETE ON run_blocks BEGIN
+     DELETE FROM run_grams WHERE build = old.id;
+   END;
+
+   ALTER TABLE interrupts ADD COLUMN closed_n INTEGER NOT NULL DEFAULT 0;
+   CREATE INDEX closed_interrupts ON interrupts (closed_n) WHERE open = 0;
+   CREATE INDEX closed_interrupts_by_scope ON interrupts (scope, closed_n) WHERE open = 0;
+   CREATE TRIGGER interrupt_closed AFTER UPDATE OF open ON interrupts WHEN new.open = 0 AND old.open = 1 BEGIN
+     UPDATE interrupts SET closed_n = (SELECT max(closed_n) + 1 FROM interrupts WHERE open = 0) WHERE n = new.n;
+   END;
+   CREATE TRIGGER interrupt_stored_closed AFTER INSERT ON interrupts WHEN new.open = 0 BEGIN
+     UPDATE interrupts SET closed_n = (SELECT max(closed_n) + 1 FROM interrupts WHERE open = 0) WHERE n = new.n;
+   END;`,
 ];
 
 /** Opens a database file, or `inMemory`, with its schema up to date. If that fails, nothing is left open. */
