@@ -13,7 +13,7 @@ export async function stats(
   const spent = ["TOKENS IN", "TOKENS OUT", "COST"];
   const tables = [
     [
-      ["AGENT", "RUNS", "DONE", "FAILED", "CANCELLED", "COMPLETION", "MEAN STEPS", ...times, ...spent],
+      ["AGENT", "RUNS", "DONE", "FAILED", "CANCELLED", "COMPLETION", "MEAN STEPS", ...times, ...spent, "PAUSED"],
       ...all.agents.map((one) => runCells(brief(one.agent, 40), one)),
       runCells("(top-level runs)", all),
     ],
@@ -29,7 +29,7 @@ export async function stats(
       ]),
     ],
     [
-      ["TOOL", "CALLS", "OK", "FAILED", "INVALID", "DENIED", "SUCCESS", ...times],
+      ["TOOL", "CALLS", "OK", "FAILED", "INVALID", "DENIED", "SUCCESS", ...times, "TIMED OUT", "UNKNOWN"],
       ...all.tools.map((one) => [
         brief(one.tool, 40),
         one.calls,
@@ -39,10 +39,14 @@ export async function stats(
         one.denied,
         rate(one.successRate),
         ...timeCells(one.durationMs),
+        one.timedOut,
+        one.unknown,
       ]),
     ],
   ];
   const text = tables.map(table).filter(Boolean);
+  if (all.sampled !== undefined)
+    text.push(`The counts, tokens and cost of top-level runs are of all ${all.runs}. The rest is of ${all.sampled}.`);
   if (all.unpriced > 0)
     text.push(`The cost leaves out ${all.unpriced} model call(s) whose price or usage is not known.`);
   invocation.terminal.result(all, all.runs === 0 ? "No runs." : text.join("\n\n"));
@@ -51,7 +55,7 @@ export async function stats(
 function runCells(name: string, one: RunStats): (string | number)[] {
   const { runs, done, failed, cancelled, completionRate, meanSteps, latencyMs } = one;
   const counts = [runs, done, failed, cancelled, rate(completionRate), meanSteps?.toFixed(1) ?? "-"];
-  return [name, ...counts, ...timeCells(latencyMs), ...spentCells(one)];
+  return [name, ...counts, ...timeCells(latencyMs), ...spentCells(one), one.paused];
 }
 
 function timeCells(times: Percentiles): string[] {
@@ -60,9 +64,10 @@ function timeCells(times: Percentiles): string[] {
 
 function spentCells({ inputTokens, outputTokens, costUsd, unpriced, modelCalls }: Spending): (string | number)[] {
   const digits = costUsd > 0 && costUsd < 0.0001 ? 6 : 4;
-  return [inputTokens, outputTokens, unpriced === modelCalls ? "-" : `$${costUsd.toFixed(digits)}`];
+  return [inputTokens, outputTokens, unpriced === modelCalls && costUsd === 0 ? "-" : `$${costUsd.toFixed(digits)}`];
 }
 
 function rate(share: number | null): string {
-  return share === null ? "-" : percent(share);
+  // Rounded down, so that one failure among thousands does not show as 100%.
+  return share === null ? "-" : percent(Math.floor(share * 1000 + 1e-9) / 1000);
 }

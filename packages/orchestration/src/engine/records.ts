@@ -28,7 +28,7 @@ import type { Draft } from "../journal/draft.ts";
 import { interruptRecord, isWholeRun, runRow } from "../journal/index-rows.ts";
 import { sessionRows } from "../journal/pages.ts";
 import { readRecording } from "../replay/recording.ts";
-import { type StatsQuery, statsOf } from "../views/stats.ts";
+import { type StatsQuery, statsOf } from "../views/stats/stats.ts";
 import { checkRuns } from "./check-runs.ts";
 import type { EngineContext } from "./context.ts";
 import { type HistoryBounds, type HistoryPage, historyPage } from "./history.ts";

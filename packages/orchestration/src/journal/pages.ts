@@ -80,16 +80,19 @@ export function readKnownEvents(
 /** Which rows to read. `expected` is how many the caller will probably take, if that is only a few. */
 export type RowFilter = Omit<RowQuery, "limit"> & { expected?: number };
 
+/** `pageSize` is for a caller that goes through a great many rows, for which small pages would be slow. */
+type RunRowFilter = RowFilter & { status?: string; pageSize?: number };
+
 /** The rows of the runs that match, newest first. */
 export function runRows(
   store: Store,
-  { after, expected = rowsPerPage, ...filter }: RowFilter & { status?: string },
+  { after, expected = rowsPerPage, pageSize = rowsPerPage, ...filter }: RunRowFilter,
 ): AsyncGenerator<RunRow> {
   return rowsOf(after, expected, {
     read: (page) => store.runs({ ...filter, ...page, maxBytes: bytesFor(page) }),
     find: (id) => store.run(id),
     keeps: ofUser(filter.user, userOfRun),
-    most: rowsPerPage,
+    most: pageSize,
   });
 }
 

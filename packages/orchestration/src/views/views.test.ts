@@ -9,7 +9,6 @@ import {
   nodesOf,
   pass,
   saying,
-  scriptedModel,
   setUp,
   taking,
   toEnd,
@@ -146,57 +145,4 @@ describe("a step's request", () => {
     await expect(run.request(3)).rejects.toThrow("has no step 3: its last is 2");
     await expect(run.request(1, { child: "x" })).rejects.toThrow('has no child "x"');
   });
-});
-
-it("totals runs by agent, model and tool", async () => {
-  const script = [
-    { ...calling(["look", 1], ["look", 0], "w"), usage },
-    { text: "bye", usage },
-    new BelayError("bad_key", "No.", { class: "fatal" }),
-    { ...calling("pay"), usage },
-  ];
-  script[0].calls[2].input = { task: "dig" };
-  const model = versioned(scriptedModel(script, { id: "big", price }), () => "big-1");
-  const { runtime, run } = await launch(
-    agent({ name: "boss", model, tools: [look, pay, saying("w", "ready").asTool()] }),
-  );
-  expect(await runtime.stats()).toMatchObject({ runs: 0, completionRate: null, latencyMs: null });
-  for (const scope of ["x", "x", "y"]) await run("go", { scope });
-
-  const stats = await runtime.stats();
-  expect(stats).toMatchObject({
-    runs: 3,
-    done: 1,
-    failed: 1,
-    completionRate: 0.5,
-    meanSteps: 1,
-    inputTokens: 300,
-    modelCalls: 5,
-  });
-  expect(stats.costUsd).toBeCloseTo(0.0006);
-  expect(stats.agents).toMatchObject([
-    { agent: "boss", runs: 3, modelCalls: 4 },
-    { agent: "w", runs: 1, unpriced: 1 },
-  ]);
-  expect(stats.models).toMatchObject([
-    { model: "scripted/big", versions: ["big-1"], failed: 1 },
-    { model: "scripted/model" },
-  ]);
-  expect(stats.tools).toMatchObject([
-    { tool: "look", calls: 2, ok: 1, failed: 1, successRate: 0.5 },
-    { tool: "pay", calls: 1, successRate: null, durationMs: null },
-    { tool: "w", ok: 1 },
-  ]);
-  expect((await runtime.stats({ scope: "y" })).runs).toBe(1);
-  expect((await runtime.stats({ agent: "w" })).runs).toBe(0);
-});
-
-it("gives latency percentiles by nearest rank, of the runs since a time", async () => {
-  const waiting = ({ messages }) => taking(Number(messages.at(-1).content[0].text)).then(() => "ok");
-  const { runtime, run } = await setUp(waiting, {}, { sweepMs: false });
-  for (let ms = 10; ms <= 100; ms += 10) await run(String(ms));
-  expect((await runtime.stats()).latencyMs).toEqual({ p50: 50, p90: 90, p99: 100 });
-  expect((await runtime.stats({ withinMs: 190 })).runs).toBe(2);
-  expect((await runtime.stats({ withinMs: 600, periods: 3 })).periods.map(({ runs }) => runs)).toEqual([5, 3, 2]);
-  expect(await runtime.stats({ limit: 1 })).toMatchObject({ runs: 1, isPartial: true, latencyMs: { p50: 100 } });
 });
