@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type ApiError, address, asApiError, get, keyRefusals } from "../api/client.ts";
 import { currentKey, keepKey } from "../api/key.ts";
 import { Problem } from "../ui/states.tsx";
+import { ConnectionBanner } from "./connection-banner.tsx";
 import { Frame } from "./frame.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { allows, type Studio, StudioContext } from "./studio.ts";
@@ -52,6 +53,7 @@ export function App(): JSX.Element {
           Belay Studio
         </h1>
         {entry.type === "loading" && <p class="loading">Loading…</p>}
+        {entry.type === "loading" && <ConnectionBanner />}
         {entry.type === "failed" && <Problem message={entry.error.message} retry={enter} />}
         {entry.type === "locked" && <SignIn wasRefused={entry.wasRefused} onKey={enter} />}
       </div>
