@@ -1,75 +1,109 @@
 import type { Percentiles, Spending, Stats } from "@agent/contracts";
 import type { JSX } from "preact";
+import { type Route, setParameter } from "../shell/route.ts";
 import { amount, cost, duration, percent } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
-/** The cost as text. It is a dash, and not zero, if no call had a price. */
-export function spent({ costUsd, unpriced, modelCalls }: Spending): string {
-  return cost(modelCalls > 0 && unpriced === modelCalls ? null : costUsd);
+/** The cost in dollars. It is unknown, and not zero, if no call had a price. */
+export function spent({ costUsd, unpriced, modelCalls }: Spending): number | undefined {
+  return modelCalls > 0 && unpriced === modelCalls && costUsd === 0 ? undefined : costUsd;
 }
 
-function numbers<Row>(cells: Record<string, (row: Row) => string>): Column<Row>[] {
-  return Object.entries(cells).map(([name, cell]) => ({ name, cell, isNumber: true }));
+function names<Row>(name: string, of: (row: Row) => string): Column<Row> {
+  return { name, sortValue: of, cell: (row) => brief(of(row)) };
 }
 
-function times<Row>(of: (row: Row) => Percentiles): Record<string, (row: Row) => string> {
-  const at = (rank: "p50" | "p90") => (row: Row) => {
-    const ms = of(row)?.[rank];
-    return ms === undefined ? "–" : duration(ms);
+function numbers<Row>(
+  name: string,
+  of: (row: Row) => number | null | undefined,
+  format: (value: number) => string = amount,
+): Column<Row> {
+  const cell = (row: Row): string => {
+    const value = of(row);
+    return typeof value === "number" ? format(value) : "–";
   };
-  return { Median: at("p50"), p90: at("p90") };
+  return { name, isNumber: true, sortValue: of, cell };
 }
 
-const spending = { Tokens: (row: Spending) => amount(row.inputTokens + row.outputTokens), Cost: spent };
+function times<Row>(of: (row: Row) => Percentiles): Column<Row>[] {
+  return [numbers("Median", (row) => of(row)?.p50, duration), numbers("p90", (row) => of(row)?.p90, duration)];
+}
 
-const agentColumns: Column<Stats["agents"][number]>[] = [
-  { name: "Agent", cell: ({ agent }) => brief(agent) },
-  ...numbers<Stats["agents"][number]>({
-    Runs: ({ runs }) => amount(runs),
-    Failed: ({ failed }) => amount(failed),
-    Completed: ({ completionRate }) => percent(completionRate),
-    ...times<Stats["agents"][number]>(({ latencyMs }) => latencyMs),
-    ...spending,
-  }),
+const spending: Column<Spending>[] = [
+  numbers("Tokens", (row) => row.inputTokens + row.outputTokens),
+  numbers("Cost", spent, cost),
 ];
 
-const modelColumns: Column<Stats["models"][number]>[] = [
-  {
-    name: "Model",
-    cell: ({ model, versions }) => brief(versions.length > 0 ? `${model} (${versions.join(", ")})` : model),
-  },
-  ...numbers<Stats["models"][number]>({
-    Calls: ({ modelCalls }) => amount(modelCalls),
-    Failed: ({ failed }) => amount(failed),
-    ...times<Stats["models"][number]>(({ latencyMs }) => latencyMs),
-    ...spending,
-  }),
+type Agent = Stats["agents"][number];
+const agentColumns: Column<Agent>[] = [
+  names("Agent", ({ agent }) => agent),
+  numbers("Runs", ({ runs }) => runs),
+  numbers("Paused", ({ paused }) => paused),
+  numbers("Failed", ({ failed }) => failed),
+  numbers("Completed", ({ completionRate }) => completionRate, percent),
+  ...times<Agent>(({ latencyMs }) => latencyMs),
+  ...spending,
 ];
 
-const toolColumns: Column<Stats["tools"][number]>[] = [
-  { name: "Tool", cell: ({ tool }) => brief(tool) },
-  ...numbers<Stats["tools"][number]>({
-    Calls: ({ calls }) => amount(calls),
-    Failed: ({ failed }) => amount(failed),
-    Invalid: ({ invalid }) => amount(invalid),
-    Denied: ({ denied }) => amount(denied),
-    Succeeded: ({ successRate }) => percent(successRate),
-    ...times<Stats["tools"][number]>(({ durationMs }) => durationMs),
-  }),
+type Model = Stats["models"][number];
+const modelColumns: Column<Model>[] = [
+  names("Model", ({ model, versions }) => (versions.length > 0 ? `${model} (${versions.join(", ")})` : model)),
+  numbers("Calls", ({ modelCalls }) => modelCalls),
+  numbers("Failed", ({ failed }) => failed),
+  ...times<Model>(({ latencyMs }) => latencyMs),
+  ...spending,
 ];
 
-export function Breakdown({ stats: { agents, models, tools } }: { stats: Stats }): JSX.Element {
+type Tool = Stats["tools"][number];
+const toolColumns: Column<Tool>[] = [
+  names("Tool", ({ tool }) => tool),
+  numbers("Calls", ({ calls }) => calls),
+  numbers("Failed", ({ failed }) => failed),
+  numbers("Timed out", ({ timedOut }) => timedOut),
+  numbers("Unknown", ({ unknown }) => unknown),
+  numbers("Invalid", ({ invalid }) => invalid),
+  numbers("Denied", ({ denied }) => denied),
+  numbers("Succeeded", ({ successRate }) => successRate, percent),
+  ...times<Tool>(({ durationMs }) => durationMs),
+];
+
+export function Breakdown({ route, stats }: { route: Route; stats: Stats }): JSX.Element {
+  const sample = stats.sampled === undefined ? "" : `Of a sample of ${amount(stats.sampled)} runs. `;
   return (
     <>
-      <h2>By agent, sub-agents included</h2>
-      <Table label="By agent" columns={agentColumns} rows={agents} keyOf={({ agent }) => agent} />
-      {models.length > 0 && <h2>By model</h2>}
-      {models.length > 0 && (
-        <Table label="By model" columns={modelColumns} rows={models} keyOf={({ model }) => model} />
-      )}
-      {tools.length > 0 && <h2>By tool</h2>}
-      {tools.length > 0 && <Table label="By tool" columns={toolColumns} rows={tools} keyOf={({ tool }) => tool} />}
+      <Totals route={route} by="agent" columns={agentColumns} rows={stats.agents}>
+        {`${sample}Sub-agents are included. A run that was handed over counts for each agent that had it.`}
+      </Totals>
+      <Totals route={route} by="model" columns={modelColumns} rows={stats.models}>
+        {`${sample}Each attempt is a call.`}
+      </Totals>
+      <Totals route={route} by="tool" columns={toolColumns} rows={stats.tools}>
+        {`${sample}Succeeded is the share of the calls that ran. One that timed out has not, even if it took effect.`}
+      </Totals>
     </>
+  );
+}
+
+type TotalsProps<By, Row> = { route: Route; by: By; columns: Column<Row>[]; rows: Row[]; children: string };
+
+/** One table, whose order is kept in the address. `children` says how to read it. */
+function Totals<By extends string, Row extends Record<By, string>>(props: TotalsProps<By, Row>): JSX.Element | null {
+  const { route, by, columns, rows, children } = props;
+  if (rows.length === 0) return null;
+  const parameter = `${by}Order`;
+  const order = route.query[parameter] ?? columns[0]?.name ?? "";
+  return (
+    <div class="stack">
+      <h2>By {by}</h2>
+      <p class="muted small">{children}</p>
+      <Table
+        label={`By ${by}`}
+        columns={columns}
+        rows={rows}
+        keyOf={(row) => row[by]}
+        sorting={{ order, onOrder: (next) => setParameter(route, parameter, next) }}
+      />
+    </div>
   );
 }

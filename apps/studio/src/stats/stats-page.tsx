@@ -1,11 +1,12 @@
-import type { Stats } from "@agent/contracts";
+import type { RunStatus, Stats } from "@agent/contracts";
 import type { JSX } from "preact";
 import { address, get } from "../api/client.ts";
 import { useResource } from "../api/use-resource.ts";
 import { link, type Route } from "../shell/route.ts";
-import { amount, counted, duration, percent, roundCost } from "../text/format.ts";
+import { useStudio } from "../shell/studio.ts";
+import { amount, cost, counted, duration, percent, roundCost } from "../text/format.ts";
 import { Facts } from "../ui/facts.tsx";
-import { AgentFilter, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
+import { allOrOneOf, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Breakdown, spent } from "./breakdown.tsx";
@@ -20,9 +21,7 @@ const ranges = [
   { value: "30d", label: "Last 30 days", withinMs: 30 * 24 * hour, periods: 30 },
 ];
 
-const costSeries: Series[] = [
-  { name: "spent", tone: "main", of: ({ unpriced, costUsd }) => (unpriced > 0 && costUsd === 0 ? undefined : costUsd) },
-];
+const costSeries: Series[] = [{ name: "spent", tone: "main", of: spent }];
 const tokenSeries: Series[] = [
   { name: "in", tone: "main", of: ({ inputTokens }) => inputTokens },
   { name: "out", tone: "second", of: ({ outputTokens }) => outputTokens },
@@ -38,16 +37,20 @@ const failureSeries: Series[] = [
 ];
 
 export function StatsPage({ route }: { route: Route }): JSX.Element {
-  const { agent, scope, user, range } = route.query;
-  const { withinMs, periods } = ranges.find(({ value }) => value === range) ?? day;
-  const url = address(["stats"], { withinMs, periods, agent, scope, user });
-  // Not polled: the server reads the journal of every run that it counts.
+  const { agent, scope, user } = route.query;
+  const range = ranges.find(({ value }) => value === route.query.range) ?? day;
+  const url = address(["stats"], { withinMs: range.withinMs, periods: range.periods, agent, scope, user });
   const resource = useResource(url, (signal) => get<Stats>(url, signal));
+  // An agent that is only handed to, or that has been removed from the config, has runs but is not served.
+  const served = useStudio().agents.map(({ name }) => name);
+  const agents = new Set([...served, ...(resource.value?.agents ?? []).map((one) => one.agent)]);
+  // An address may name a period that is not offered. The filter then shows the one that is used.
+  const withRange = { ...route, query: { ...route.query, range: range.value } };
   return (
     <div class="page">
-      <PageHead title="Stats" about="Read from the runs' journals.">
-        <ChoiceFilter route={route} name="range" label="Period" options={ranges} />
-        <AgentFilter route={route} />
+      <PageHead title="Stats" about="Of the runs that started in the period.">
+        <ChoiceFilter route={withRange} name="range" label="Period" options={ranges} />
+        <ChoiceFilter route={route} name="agent" label="Agent" options={allOrOneOf([...agents])} />
         <ScopeFilter route={route} />
         <TextFilter route={route} name="user" label="User" />
         <button type="button" onClick={resource.reload}>
@@ -55,24 +58,38 @@ export function StatsPage({ route }: { route: Route }): JSX.Element {
         </button>
       </PageHead>
       <Loaded resource={resource}>
-        {(stats) =>
-          stats.runs === 0 ? (
-            <Empty icon="stats" title="No runs in this period">
-              <p>
-                Choose a longer period, or <a href={link("chat")}>send an agent a message</a>.
-              </p>
-            </Empty>
-          ) : (
-            <Figures stats={stats} failedRuns={link("runs", undefined, { status: "failed", agent, scope, user })} />
-          )
-        }
+        {(stats) => (stats.runs === 0 ? <NoRuns route={route} /> : <Figures route={route} stats={stats} />)}
       </Loaded>
     </div>
   );
 }
 
-function Figures({ stats, failedRuns }: { stats: Stats; failedRuns: string }): JSX.Element {
-  const { periods, latencyMs, unpriced } = stats;
+function NoRuns({ route: { query } }: { route: Route }): JSX.Element {
+  const isFiltered = query.agent || query.scope || query.user;
+  return (
+    <Empty icon="stats" title={`No runs in this period${isFiltered ? " match these filters" : ""}`}>
+      {query.agent && <p>The runs in which an agent was only a sub-agent are not counted for this filter.</p>}
+      <p>
+        Choose a longer period, or{" "}
+        {isFiltered ? (
+          <a href={link("stats", undefined, { range: query.range })}>clear the filters</a>
+        ) : (
+          <a href={link("chat")}>send an agent a message</a>
+        )}
+        .
+      </p>
+    </Empty>
+  );
+}
+
+function Figures({ route, stats }: { route: Route; stats: Stats }): JSX.Element {
+  const { periods, latencyMs, unpriced, sampled, damaged } = stats;
+  const { agent, scope, user } = route.query;
+  /** A count, as a link to the very runs that it counts. */
+  const listed = (count: number, status?: RunStatus): JSX.Element | number => {
+    const href = link("runs", undefined, { status, agent, scope, user, since: periods[0]?.from });
+    return count > 0 ? <a href={href}>{amount(count)}</a> : 0;
+  };
   return (
     <>
       {stats.isPartial && (
@@ -81,17 +98,34 @@ function Figures({ stats, failedRuns }: { stats: Stats; failedRuns: string }): J
           Choose a shorter period, or one agent.
         </p>
       )}
-      <Facts
-        look="tiles"
-        facts={{
-          Runs: amount(stats.runs),
-          Completed: percent(stats.completionRate),
-          Failed: stats.failed > 0 ? <a href={failedRuns}>{amount(stats.failed)}</a> : 0,
-          "Median latency": latencyMs ? duration(latencyMs.p50) : "–",
-          Tokens: amount(stats.inputTokens + stats.outputTokens),
-          Cost: spent(stats),
-        }}
-      />
+      {damaged && (
+        <div class="notice wait">
+          <p>
+            The figures leave out {counted(damaged.length, "damaged session")}. <code>belay verify</code> says more.
+          </p>
+        </div>
+      )}
+      <div class="totals">
+        <Facts
+          look="tiles"
+          facts={{
+            Runs: listed(stats.runs),
+            Completed: percent(stats.completionRate),
+            Paused: listed(stats.paused, "paused"),
+            Failed: listed(stats.failed, "failed"),
+            Cancelled: listed(stats.cancelled, "cancelled"),
+            "Median latency": latencyMs ? duration(latencyMs.p50) : "–",
+            Tokens: amount(stats.inputTokens + stats.outputTokens),
+            Cost: cost(spent(stats)),
+          }}
+        />
+      </div>
+      {sampled !== undefined && (
+        <p class="muted small" role="status">
+          Runs, tokens and cost count all {stats.runs.toLocaleString("en-US")} runs. Latency and the tables are of a
+          random sample of {amount(sampled)}.
+        </p>
+      )}
       <div class="charts">
         <Chart title="Cost" periods={periods} series={costSeries} format={roundCost} />
         <Chart title="Tokens" periods={periods} series={tokenSeries} format={amount} />
@@ -99,10 +133,10 @@ function Figures({ stats, failedRuns }: { stats: Stats; failedRuns: string }): J
         <Chart title="Failures" periods={periods} series={failureSeries} format={amount} />
       </div>
       <p class="muted small">
-        Latency is time at work, without pauses.
+        Completed is the share of all runs that are done. Latency is time at work, without pauses.
         {unpriced > 0 && ` The cost leaves out ${counted(unpriced, "model call")} whose price or usage is not known.`}
       </p>
-      <Breakdown stats={stats} />
+      <Breakdown route={route} stats={stats} />
     </>
   );
 }
