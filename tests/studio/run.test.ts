@@ -2,12 +2,15 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { eventually } from "../project.fixture.ts";
-import { button, describeStudio, expectUsable, open, sees, shopServer } from "../studio.fixture.ts";
+import { button, describeStudio, expectUsable, open, sees, shopServer, widths } from "../studio.fixture.ts";
+import { workServer } from "./run.fixture.ts";
 
 describeStudio("a run's page", (visit) => {
   it("explains, forks, resumes and cancels a run", async () => {
     const shop = await shopServer();
-    const { runId } = await shop.start(`clerk ${JSON.stringify({ task: 'look {"at":"shelf"}' })}`, { session: "a/b ?c" });
+    const { runId } = await shop.start(`clerk ${JSON.stringify({ task: 'look {"at":"shelf"}' })}`, {
+      session: "a/b ?c",
+    });
     await shop.start("fail", { user: { id: "ann" } });
     const paused = await shop.start('refund {"cents":5}', { agent: "clerk" });
     const page = await visit(shop.url, { hash: `#/runs/${runId}` });
@@ -54,5 +57,48 @@ describeStudio("a run's page", (visit) => {
     await button(page, "Cancel run").click();
     await sees(details, "cancelled");
     expect(await page.getByRole("article").count()).toBe(0);
+  });
+
+  it.each(widths)("says what a cancellation waits for, and what became of the work, on a %s", async (_, screen) => {
+    const work = await workServer();
+    const page = await visit(work.url, { ...screen, hash: await work.begin("pay") });
+    const remarks = () => page.locator(".remark").allTextContents();
+    await sees(page, "$0.0200 so far");
+    await button(page, "Cancel run").click();
+    await sees(page, "A write that has started is let finish first: pay.");
+    await page.reload();
+    await button(page, "Cancelling…").waitFor();
+    await expectUsable(page);
+    work.release();
+    await sees(page, "These took effect: pay.");
+    expect(await remarks()).toEqual(["cancelled"]);
+
+    await page.goto(`${work.url}/${await work.begin("think")}`);
+    await sees(page.getByRole("tree"), "test/small");
+    await sees(page, "pending");
+    await button(page, "Cancel run").click();
+    await sees(page, "was cancelled before its usage was reported");
+    expect(await remarks()).toEqual(["cancelled", "cancelled"]);
+
+    await page.goto(`${work.url}/${await work.finish("ship")}`);
+    await button(page, "Cancel run").click();
+    await sees(page, "These may have taken effect: ship.");
+    expect(await remarks()).toContain("outcome unknown");
+    await expectUsable(page);
+  });
+
+  it.each(widths)("resumes, and does nothing else, at a slow double click on a %s", async (_, screen) => {
+    const work = await workServer();
+    const page = await visit(work.url, { ...screen, hash: await work.finish("flaky") });
+    const commands = [];
+    page.on("request", (sent) => sent.method() === "POST" && commands.push(sent.url().split("/").at(-1)));
+    await button(page, "Resume").hover();
+    await page.mouse.down();
+    await page.mouse.up();
+    await button(page, "Cancel run").waitFor();
+    // Wherever the layout has put Cancel, the second click is aimed at it.
+    await button(page, "Cancel run").dispatchEvent("click", { detail: 2 });
+    await sees(page.getByRole("tree"), "running");
+    expect(commands).toEqual(["resume"]);
   });
 });

@@ -1,6 +1,6 @@
 import type { TaskError } from "./error.ts";
 import type { Json } from "./json.ts";
-import type { Answer, CloseReason, Interrupt, RunAction, RunError, RunStatus, Usage } from "./run.ts";
+import type { Answer, CloseReason, Interrupt, Limits, RunAction, RunError, RunStatus, Usage } from "./run.ts";
 import type { ResourceUsage } from "./task.ts";
 
 /**
@@ -24,7 +24,11 @@ export type RunNode = Placed & {
   input: string;
   output?: Json;
   error?: RunError;
-  forkedFrom?: { runId: string; step: number };
+  /**
+   * `rootRunId` is set if the source is a child, and is the run in whose tree to find it. `model` is the one that the
+   * fork was given in place of the config's.
+   */
+  forkedFrom?: { runId: string; rootRunId?: string; step: number; model?: string };
   /**
    * How many steps the run took, not counting its children's. A fork also counts the steps that it kept from the
    * original.
@@ -98,9 +102,12 @@ export type CallNode = Placed & {
   input: Json;
   /**
    * An `invalid`, `denied` or `withdrawn` call never ran. A `reused` call was given the result of the same call in an
-   * earlier round, or in a run that has been rewound.
+   * earlier round, or in a run that has been rewound. A `cancelled` call had no result when its run was cancelled, and
+   * an `unknown` one may have taken effect.
    */
-  status: "open" | "ok" | "error" | "invalid" | "denied" | "withdrawn" | "reused" | "unknown";
+  status: "open" | "ok" | "error" | "invalid" | "denied" | "withdrawn" | "reused" | "cancelled" | "unknown";
+  /** Set if the call ended in an error, and may have taken effect all the same. */
+  uncertain?: true;
   attempts: number;
   startedAt?: string;
   durationMs?: number;
@@ -129,4 +136,26 @@ export type TreeNode = RunNode | RunNode["nodes"][number];
 export function* nodesIn(node: TreeNode): Generator<TreeNode> {
   yield node;
   if ("nodes" in node) for (const inner of node.nodes) yield* nodesIn(inner);
+}
+
+/** Why a run's cost is not known, as sentences for a person. Empty if it is known. */
+export function whyCostIsUnknown(run: RunNode): string[] {
+  if (run.usage.costUsd !== null) return [];
+  const reasons = [...nodesIn(run)].flatMap((node) => {
+    if (node.type !== "model" || !node.usage || typeof node.usage.costUsd === "number") return [];
+    const { model, error, usage } = node;
+    if (usage.inputTokens !== undefined && usage.outputTokens !== undefined)
+      return `The price of ${model} is not known. Give it one under prices in the config, for later runs.`;
+    if (!error) return `${model} did not report how many tokens it used.`;
+    return `A call to ${model} ${error.code === "cancelled" ? "was cancelled" : "failed"} before its usage was reported, and may still be billed.`;
+  });
+  // A guard's calls are the only ones that have no node.
+  return reasons.length > 0 ? [...new Set(reasons)] : ["A guard's model has no price, or did not report its usage."];
+}
+
+/** The limit that a failed run has reached, if that is why it failed. */
+export function limitReached({ code, message }: RunError): { name: keyof Limits; value: number } | undefined {
+  if (code !== "budget_exceeded" && code !== "stuck_in_loop") return undefined;
+  const [, name, value] = /\((\w+)=([^)]+)\)/.exec(message) ?? [];
+  return name === undefined ? undefined : { name: name as keyof Limits, value: Number(value) };
 }

@@ -99,7 +99,7 @@ export type Outcome<T = string> = RunFacts & (Ending<T> | { status: "paused"; wa
 
 export type RunStatus = "queued" | "running" | Outcome["status"];
 
-/** A run as it stood at its last change of status. */
+/** A run as it stands. `updatedAt` is its last change of status, and its `usage` counts the calls that have ended since. */
 export type RunInfo = (Outcome<Json> | (RunFacts & { status: "queued" | "running" })) & {
   agent: string;
   scope?: string;
@@ -112,6 +112,8 @@ export type RunInfo = (Outcome<Json> | (RunFacts & { status: "queued" | "running
   updatedAt: string;
   /** Set if the run is queued or running, but no process is working on its session. `resume` continues it. */
   stalled?: true;
+  /** Set if the run has been cancelled and has yet to end, as while a write that has started is let finish. */
+  cancelling?: true;
   /** Set if the run was imported from a recording. It can be read and forked, but never resumed. */
   imported?: true;
   /** Set if the run distils its session into memories, and is no part of the conversation. */

@@ -1,4 +1,4 @@
-import { BelayError, type RunInfo, type RunNode } from "@agent/contracts";
+import { BelayError, type RunInfo, type RunNode, whyCostIsUnknown } from "@agent/contracts";
 import { storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { nextSteps } from "../render/next-steps.ts";
@@ -29,8 +29,11 @@ export async function show(
     `run ${info.runId}: ${statusText(info)}`,
     `agent ${tree.agent}, session ${info.session}, started ${info.createdAt}`,
     ...(info.user === undefined ? [] : [`for user ${info.user}`]),
-    ...(fork ? [`forked from ${fork.runId} at step ${fork.step}`] : []),
+    ...(fork
+      ? [`forked from ${fork.runId} at step ${fork.step}${fork.rootRunId ? `, a child of ${fork.rootRunId}` : ""}`]
+      : []),
     `${duration(tree.activeMs)} of work, ${usageLine(tree.usage)}`,
+    ...whyCostIsUnknown(tree).map((reason) => `cost unknown: ${reason}`),
     "",
     ...treeLines(tree, flags.full ? Infinity : 200),
     "",

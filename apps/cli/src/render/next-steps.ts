@@ -1,4 +1,4 @@
-import type { Outcome, RunEvent, RunInfo } from "@agent/contracts";
+import { limitReached, type Outcome, type RunEvent, type RunInfo } from "@agent/contracts";
 import type { RunHandle, Runtime } from "@agent/interface";
 import type { Invocation } from "../invocation.ts";
 import { interruptBlock } from "./interrupt.ts";
@@ -47,9 +47,8 @@ export function nextSteps(run: RunInfo, invocation: Invocation): string[] {
   if (run.status === "paused" && run.wakesAt)
     lines.push(`It sleeps until ${run.wakesAt}. From then, a running runtime wakes it, or: ${resume}`);
   if (run.status !== "failed") return lines;
-  const isAtLimit = ["budget_exceeded", "stuck_in_loop"].includes(run.error.code);
-  const [, name, limit] = (isAtLimit && /\((\w+)=([^)]+)\)/.exec(run.error.message)) || [];
-  const raise = name === undefined ? [] : ["--limit", `${name}=${Number(limit) * 2}`];
+  const limit = limitReached(run.error);
+  const raise = limit ? ["--limit", `${limit.name}=${limit.value * 2}`] : [];
   return [
     `${run.error.message} [${run.error.code}]`,
     `Once that is dealt with:  ${invocation.suggest("resume", run.runId, ...raise)}`,

@@ -51,6 +51,15 @@ export const startSchema = z.strictObject({
     .describe("Whose names session and runId are. By default, the key's own."),
 });
 
+export const forkSchema = z.strictObject({
+  at: z.int().min(1),
+  input: inputSchema.optional(),
+  child: identifier.optional(),
+  model: z.string().optional().describe("As provider/id. It needs the permission admin."),
+  instructions: z.string().optional().describe("In place of the agent's own. They need the permission admin."),
+  runId: identifier.optional().describe("Repeating a request with the same one gives the same fork."),
+});
+
 const limit = z.number().optional();
 export const limitsSchema = z.strictObject({
   steps: limit,
@@ -146,6 +155,7 @@ export const runSchema = z.object({
   createdAt: z.string(),
   updatedAt: z.string(),
   stalled: z.literal(true).optional(),
+  cancelling: z.literal(true).optional().describe("The run has been cancelled, and waits for work that has started."),
   imported: z.literal(true).optional(),
   consolidates: z.literal(true).optional().describe("The run distils its session into memories."),
   withheld: z.literal(true).optional().describe("The key may not read this run, so its content is left out."),

@@ -2,15 +2,17 @@ import type { CallNode, ModelNode, RunNode } from "@agent/contracts";
 import type { JSX } from "preact";
 import { endingText } from "../inbox/answer-text.ts";
 import { InterruptBody } from "../inbox/interrupt-card.tsx";
-import { amount, cost, duration } from "../text/format.ts";
+import { amount, duration } from "../text/format.ts";
 import { JsonView } from "../text/json-view.tsx";
 import { brief, Prose } from "../text/prose.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Status } from "../ui/status.tsx";
-import { nameOf } from "../waterfall/labels.ts";
+import { callStatus, nameOf, wasStopped } from "../waterfall/labels.ts";
 import type { Row } from "../waterfall/rows.ts";
-import type { ForkPoint } from "./fork-dialog.tsx";
+import { isActive } from "./activity.ts";
+import { Cost } from "./cost.tsx";
+import type { ForkPoint } from "./fork/fork-dialog.tsx";
 import { RequestView } from "./request-view.tsx";
 
 /** All that is known of one row of the waterfall. */
@@ -40,7 +42,7 @@ export function NodeDetail(props: { row: Row; rootId: string; onFork?(from: Fork
   );
 }
 
-function Body({ row: { node } }: { row: Row }): JSX.Element | null {
+function Body({ row: { node, run } }: { row: Row }): JSX.Element | null {
   switch (node.type) {
     case "run":
       return <RunBody run={node} />;
@@ -51,7 +53,7 @@ function Body({ row: { node } }: { row: Row }): JSX.Element | null {
     case "model":
       return <ModelBody attempt={node} />;
     case "call":
-      return <CallBody call={node} />;
+      return <CallBody call={node} run={run} />;
     case "interrupt":
       return (
         <>
@@ -86,7 +88,7 @@ function RunBody({ run }: { run: RunNode }): JSX.Element {
           Status: <Status status={status} />,
           Steps: steps,
           "Time at work": duration(activeMs),
-          Cost: cost(usage.costUsd),
+          Cost: <Cost usd={usage.costUsd} isPartial={isActive(run)} />,
           Id: <code>{brief(runId)}</code>,
         }}
       />
@@ -136,12 +138,16 @@ function ModelBody({ attempt }: { attempt: ModelNode }): JSX.Element {
           "Tokens in": tokens(usage?.inputTokens),
           Cached: tokens(usage?.cachedInputTokens),
           "Tokens out": tokens(usage?.outputTokens),
-          Cost: usage && cost(usage.costUsd),
+          Cost: usage && <Cost usd={usage.costUsd ?? null} />,
         }}
       />
       {versionBefore && <p class="notice wait">The model's version has changed. It was {brief(versionBefore)}.</p>}
       {attempt.finish === "length" && <p class="notice wait">The reply was cut off at the output limit.</p>}
-      <Part name="Error" text={error && `${error.message}${fallback ? ` Falling back to ${fallback}.` : ""}`} />
+      {wasStopped(attempt) ? (
+        <p class="muted">The request was stopped before its reply was complete.</p>
+      ) : (
+        <Part name="Error" text={error && `${error.message}${fallback ? ` Falling back to ${fallback}.` : ""}`} />
+      )}
       <Part name="Why it was asked again" text={attempt.problem} />
       <Part name="Reasoning" text={attempt.reasoning} />
       <Part name="Reply" text={attempt.text} />
@@ -149,8 +155,9 @@ function ModelBody({ attempt }: { attempt: ModelNode }): JSX.Element {
   );
 }
 
-function CallBody({ call }: { call: CallNode }): JSX.Element {
-  const { status, attempts, durationMs, input, output, artifact } = call;
+function CallBody({ call, run }: { call: CallNode; run: RunNode }): JSX.Element {
+  const { attempts, durationMs, input, output, artifact } = call;
+  const status = callStatus(call, run);
   return (
     <>
       <Facts
@@ -161,6 +168,10 @@ function CallBody({ call }: { call: CallNode }): JSX.Element {
           "Whole result": artifact && <code>{artifact}</code>,
         }}
       />
+      {status === "outcome unknown" && (
+        <p class="notice wait">This call started and gave no clear result, so it may or may not have taken effect.</p>
+      )}
+      {status === "cancelled" && attempts === 0 && <p class="muted">The run was cancelled before this call ran.</p>}
       <h3>Arguments</h3>
       <JsonView value={input} />
       <Part name="Result" text={output} isCode />

@@ -4,22 +4,25 @@ import { useRef, useState } from "preact/hooks";
 import { address, get } from "../api/client.ts";
 import { useResource } from "../api/use-resource.ts";
 import { InterruptCard } from "../inbox/interrupt-card.tsx";
-import { link } from "../shell/route.ts";
+import { link, setParameter, useRoute } from "../shell/route.ts";
 import { useCan } from "../shell/studio.ts";
-import { amount, cost, duration } from "../text/format.ts";
+import { amount, duration } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
 import { Facts } from "../ui/facts.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { PageHead } from "../ui/page-head.tsx";
-import { Loaded, Problem } from "../ui/states.tsx";
-import { Status } from "../ui/status.tsx";
+import { Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
-import { rowsOf, stepsOf } from "../waterfall/rows.ts";
+import { rowsOf, stepParameter, stepsOf } from "../waterfall/rows.ts";
 import { Waterfall } from "../waterfall/waterfall.tsx";
 import { isActive } from "./activity.ts";
-import { ForkDialog, type ForkPoint } from "./fork-dialog.tsx";
+import { Cost, CostNote } from "./cost.tsx";
+import { Comparison, SourceLink } from "./fork/comparison.tsx";
+import { ForkDialog, type ForkPoint } from "./fork/fork-dialog.tsx";
 import { NodeDetail } from "./node-detail.tsx";
-import { CancelButton, ResumeButton } from "./run-buttons.tsx";
+import { CancelButton } from "./run-buttons.tsx";
+import { RunNotices } from "./run-notices.tsx";
+import { RunStatus } from "./run-status.tsx";
 
 type Explained = { run: RunInfo; tree: RunNode };
 
@@ -46,23 +49,24 @@ function pollMs({ run }: Explained): number | undefined {
 }
 
 function RunView({ run, tree }: Explained): JSX.Element {
-  const { runId, session, scope, user, imported, stalled } = run;
+  const { runId, session, scope, user, imported } = run;
   const { usage, forkedFrom } = tree;
   const canFork = useCan("run");
   // Only an admin may fork a child run, since its agent may be one that the server does not offer.
   const canForkChild = useCan("admin");
-  const [chosen, setChosen] = useState<string>();
+  const route = useRoute();
   const [fork, setFork] = useState<ForkPoint>();
   const detail = useRef<HTMLElement>(null);
+  const comparison = useRef<HTMLElement>(null);
   const rows = rowsOf(tree);
-  const row = rows.find(({ key }) => key === chosen) ?? rows[0];
+  const row = rows.find(({ key }) => stepParameter(key) === route.query.step) ?? rows[0];
   const [firstStep] = stepsOf(tree);
   const open = [...nodesIn(tree)].flatMap((node) =>
     node.type === "interrupt" && !node.answer && !node.closed && !imported ? node.interrupt : [],
   );
   const about = (
     <>
-      <Status status={stalled ? "stalled" : run.status} />
+      <RunStatus run={run} />
       <span>{run.agent}</span>
       <Time at={run.createdAt} />
       <code>{brief(runId)}</code>
@@ -70,18 +74,18 @@ function RunView({ run, tree }: Explained): JSX.Element {
       {user && <a href={link("runs", undefined, { scope, user })}>user {brief(user)}</a>}
       {imported && <span>imported</span>}
       <a href={link("chat", session)}>Conversation</a>
-      {forkedFrom && (
-        <span>
-          forked at step {forkedFrom.step} of {brief(forkedFrom.runId)}
-        </span>
-      )}
+      {forkedFrom && <SourceLink origin={forkedFrom} />}
     </>
   );
   return (
     <>
       <PageHead title={brief(run.title || tree.input, 120) || "Run"} about={about}>
-        <ResumeButton run={run} />
         <CancelButton run={run} />
+        {forkedFrom && (
+          <button type="button" onClick={() => comparison.current?.focus()}>
+            Compare
+          </button>
+        )}
         {canFork && firstStep !== undefined && (
           <button type="button" onClick={() => setFork({ run: tree, step: firstStep })}>
             <Icon name="fork" />
@@ -89,11 +93,7 @@ function RunView({ run, tree }: Explained): JSX.Element {
           </button>
         )}
       </PageHead>
-      <Problem message={run.status === "failed" ? `${run.error.message} (${run.error.code})` : undefined} />
-      {stalled && <p class="notice wait">No process is driving this run. Resume it, or start a worker.</p>}
-      {run.status === "paused" && run.wakesAt && (
-        <p class="notice wait">It sleeps until {new Date(run.wakesAt).toLocaleString()}.</p>
-      )}
+      <RunNotices run={run} tree={tree} />
       {open.map((interrupt) => (
         <InterruptCard key={interrupt.id} interrupt={interrupt} />
       ))}
@@ -105,14 +105,15 @@ function RunView({ run, tree }: Explained): JSX.Element {
           "Tool calls": amount(usage.toolCalls),
           "Tokens in": amount(usage.inputTokens),
           "Tokens out": amount(usage.outputTokens),
-          Cost: cost(usage.costUsd),
+          Cost: <Cost usd={usage.costUsd} isPartial={isActive(run)} />,
         }}
       />
+      <CostNote tree={tree} />
       <div class="explanation">
         <Waterfall
           rows={rows}
           chosen={row?.key}
-          onChoose={setChosen}
+          onChoose={(key) => setParameter(route, "step", stepParameter(key))}
           onOpen={() => detail.current?.scrollIntoView({ block: "nearest" })}
         />
         <section ref={detail} class="card detail stack" aria-label="Details">
@@ -126,6 +127,11 @@ function RunView({ run, tree }: Explained): JSX.Element {
           )}
         </section>
       </div>
+      {forkedFrom && (
+        <section ref={comparison} class="card stack" tabIndex={-1} aria-label="The fork beside its source">
+          <Comparison fork={tree} origin={forkedFrom} />
+        </section>
+      )}
       {fork && <ForkDialog rootId={runId} from={fork} onClose={() => setFork(undefined)} />}
     </>
   );

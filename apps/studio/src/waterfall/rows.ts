@@ -3,8 +3,8 @@ import type { RunNode, TreeNode, VersionsNode } from "@agent/contracts";
 export type ShownNode = Exclude<TreeNode, VersionsNode>;
 
 /**
- * One row of the waterfall. `key` is its node's path in the tree, and stays the same as the tree grows. `run` and
- * `step` are those that the node belongs to.
+ * One row of the waterfall. `key` is its node's path in the tree, and stays the same as the tree grows: "run.2" is
+ * step 2, and "run.2.n1" the first node in that. `run` and `step` are those that the node belongs to.
  */
 export type Row = {
   key: string;
@@ -28,10 +28,20 @@ export function rowsOf(tree: RunNode): Row[] {
     const depth = above ? above.depth + 1 : 0;
     const row = { key, parent: above?.key, depth, node, run, step, hasRows: inside.length > 0 };
     rows.push(row);
-    for (const [at, inner] of inside.entries()) add(inner, `${key}.${at}`, row);
+    const numbered = new Set<number | undefined>();
+    for (const [at, inner] of inside.entries()) {
+      const number = "step" in inner && !numbered.has(inner.step) ? inner.step : undefined;
+      numbered.add(number);
+      add(inner, `${key}.${number ?? `n${at + 1}`}`, row);
+    }
   };
-  add(tree, "0", undefined);
+  add(tree, "run", undefined);
   return rows;
+}
+
+/** How the address names the row with this key, as in `?step=2`. The run's own row needs no name. */
+export function stepParameter(key: string): string {
+  return key.slice("run.".length);
 }
 
 /** The numbers of a run's own steps, at which it can be forked. */

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { counted, duration } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -13,6 +13,10 @@ type Props = { rows: Row[]; chosen?: string; onChoose(key: string): void; onOpen
 export function Waterfall({ rows, chosen, onChoose, onOpen }: Props): JSX.Element {
   const [closed, setClosed] = useState<readonly string[]>([]);
   const list = useRef<HTMLDivElement>(null);
+  // An address can name a row far down the page.
+  useEffect(() => {
+    list.current?.querySelector('[aria-selected="true"]:not(:first-child)')?.scrollIntoView({ block: "nearest" });
+  }, []);
   const now = Date.now();
   const timeline = timelineOf(rows, now);
   const shown = rows.filter(({ key }) => !closed.some((above) => key.startsWith(`${above}.`)));
@@ -59,7 +63,7 @@ export function Waterfall({ rows, chosen, onChoose, onOpen }: Props): JSX.Elemen
         {shown.map((row, at) => {
           const { key, depth, node, hasRows } = row;
           const span = spanOf(row, now);
-          const remark = remarkOn(node);
+          const remark = remarkOn(row);
           return (
             <div
               key={key}

@@ -30,7 +30,9 @@ export const calls: Feature<CallEvents> = {
       apply: failed,
       toPublic: publicFailure,
       note: ({ retryAt, error }) =>
-        `${retryAt === undefined ? "failed" : "failed, to be tried again"}: ${error.message}`,
+        error.code === "cancelled"
+          ? error.message
+          : `${retryAt === undefined ? "failed" : "failed, to be tried again"}: ${error.message}`,
     },
     "tool.finished": {
       required: ["call", "tool", "result", "durationMs"],

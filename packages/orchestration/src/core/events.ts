@@ -64,6 +64,8 @@ export type EndedStep = { name: string; fingerprint: string; result: CallResult;
 /** The run and step that a run starts from, and what it keeps of that run besides the conversation. */
 export type Fork = {
   runId: string;
+  /** The top-level run, if `runId` is a child of it. */
+  rootRunId?: string;
   step: number;
   /** Stands for the input, if the conversation already holds it. */
   goal?: Message;
@@ -73,7 +75,11 @@ export type Fork = {
   /** A flow's steps that have ended, in that order. */
   settled?: EndedStep[];
   board?: { key: string; version: number; by: string; value: Json }[];
+  overrides?: Overrides;
 };
+
+/** What a fork's session uses in place of the config: one model for all of its agents, and instructions for some. */
+export type Overrides = { model?: string; instructions?: { agent: string; text: string }[] };
 
 export type OfCall = { call: string; tool: string };
 

@@ -13,7 +13,7 @@ import { withBytes } from "../features/attachments/load.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import { openInterruptsOf } from "../journal/open-interrupts.ts";
 import { storeFailure } from "../journal/store-failure.ts";
-import { actionsOf } from "../journal/stored-receipt.ts";
+import { progressOf } from "../journal/stored-receipt.ts";
 import { readRecording, requestAt } from "../replay/recording.ts";
 import { explain } from "../views/explain.ts";
 import { eventStream } from "./event-stream.ts";
@@ -137,7 +137,7 @@ export async function infoOf(store: Store, row: RunRow, willBeDriven: boolean): 
   }
   const stalled = !isAtRest(info.status) && !info.imported && !willBeDriven && !(await store.head(row.session))?.leased;
   const marks = { ...(stalled && { stalled }), ...(consolidates && { consolidates }) };
-  return { ...info, interrupts, actions: await actionsOf(store, record), ...marks };
+  return { ...info, interrupts, ...(await progressOf(store, record)), ...marks };
 }
 
 function outcomeOf(info: RunInfo): Outcome | undefined {

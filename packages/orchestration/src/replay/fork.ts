@@ -52,7 +52,7 @@ export async function planFork(
     conversation: await sendableConversation(keptOf(conversation, state)),
     queued: sendable({
       ...{ agent, input: [...given], scope: state.scope, user, data, limits, tools },
-      fork: { runId, step, board: board && [...board], ...fork },
+      fork: { runId, rootRunId: run.parent?.root, step, board: board && [...board], ...fork },
     }),
   });
   if (step === 1) return plan(start.conversation, input ?? start.input, { value: input ? undefined : run.goal.value });

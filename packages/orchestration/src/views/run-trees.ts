@@ -11,13 +11,12 @@ import {
   type StepNode,
   type TreeNode,
   textOf,
-  type Usage,
   type VersionsNode,
 } from "@agent/contracts";
-import type { StoredReply } from "../core/events.ts";
+import type { Fork, StoredReply } from "../core/events.ts";
 import { reasoningOf } from "../core/model-calls.ts";
 import { iso } from "../core/time.ts";
-import { plusUsage } from "../features/budget/budget.ts";
+import { usageAfter } from "../features/budget/usage.ts";
 import { actionsIn, emptyReceipt, type Receipt, receiptAfter } from "../features/receipt/receipt.ts";
 import { type JournalEvent, ruleFor } from "../machine/features.ts";
 
@@ -74,7 +73,11 @@ export class RunTrees {
     this.#forModel(run, event);
     this.#forInterrupt(run, call, event);
     if (call) this.#forCall(run, call, event);
-    for (let one: OpenRun | undefined = run; one; one = one.parent) one.receipt = receiptAfter(one.receipt, event);
+    for (let one: OpenRun | undefined = run; one; one = one.parent) {
+      one.receipt = receiptAfter(one.receipt, event);
+      one.node.usage = usageAfter(one.node.usage, event);
+    }
+    if (event.type === "run.finished" && event.ending.status === "cancelled") closeCalls(run.node);
     const text = ruleFor(event.type)?.note?.(event);
     const isOfStep = run.model !== undefined && run.step !== undefined && !event.type.startsWith("run.");
     if (text) this.#add<NoteNode>(call ?? (isOfStep ? run.step : undefined) ?? run.node, { type: "note", text });
@@ -98,7 +101,7 @@ export class RunTrees {
       agent: event.agent,
       status: "queued",
       input: said(fork?.goal ? [fork.goal] : event.input),
-      ...(fork && { forkedFrom: { runId: fork.runId, step: fork.step } }),
+      ...(fork && { forkedFrom: originOf(fork) }),
       steps: fork ? (fork.settled?.length ?? fork.step - 1) : 0,
       activeMs: 0,
       usage: { modelCalls: 0, toolCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 },
@@ -146,35 +149,26 @@ export class RunTrees {
       case "step.reached": {
         const { call: callId, tool, prepared } = event;
         this.#addCall(node, { callId, tool, step: ++node.steps, input: prepared.input });
-        break;
       }
-      case "guard.charged":
-        this.#spend(run, (usage) => plusUsage(usage, event.usage));
     }
   }
 
   #forModel(run: OpenRun, event: JournalEvent): void {
     const { node, agent } = run;
-    const count = (change: number): void =>
-      this.#spend(run, (usage) => ({ ...usage, modelCalls: usage.modelCalls + change }));
     const end = (usage: ResourceUsage, change: Partial<ModelNode>): void => {
       if (run.model) this.#change(run.model, { usage, ...change });
       run.model = undefined;
-      this.#spend(run, (total) => plusUsage(total, usage));
-      if (change.unsent) count(-1);
     };
     switch (event.type) {
       case "model.started": {
         const { step, attempt, model } = event;
         if (run.step?.step !== step) run.step = this.#add<StepNode>(node, { type: "step", step, nodes: [] });
         run.model = this.#add<ModelNode>(run.step, { type: "model", agent, model, attempt });
-        count(1);
         return;
       }
       case "summary.started": {
         const { model } = event;
         run.model = this.#add<ModelNode>(node, { type: "model", agent, model, purpose: "summary", attempt: 1 });
-        count(1);
         return;
       }
       case "model.replied":
@@ -209,7 +203,6 @@ export class RunTrees {
         return;
       case "tool.started":
         this.#change(call, { status: "open", attempts: event.attempt, startedAt: call.startedAt ?? this.#place.at });
-        this.#spend(run, (usage) => ({ ...usage, toolCalls: usage.toolCalls + 1 }));
         return;
       case "tool.doubted":
         this.#change(call, { status: "unknown" });
@@ -217,9 +210,13 @@ export class RunTrees {
       case "tool.withdrawn":
         this.#change(call, { status: "withdrawn" });
         return;
-      case "tool.reconciled":
-        if (event.finding.happened) this.#change(call, { status: "ok", output: textOf(event.finding.result.content) });
+      case "tool.reconciled": {
+        const { finding } = event;
+        if (finding.happened) this.#change(call, { status: "ok", output: textOf(finding.result.content) });
+        else if (finding.happened === false && finding.againAt === undefined && !finding.running)
+          ruleOut(call, run.node);
         return;
+      }
       case "tool.held":
       case "tool.late":
       case "tool.finished": {
@@ -227,6 +224,7 @@ export class RunTrees {
         const mark = event.type === "tool.finished" && event.mark !== "uncertain" ? event.mark : undefined;
         const status = mark ?? (result.isError ? "error" : "ok");
         if (event.type === "tool.held") this.#held.add(event.call);
+        if (event.type === "tool.finished" && event.mark === "uncertain") call.uncertain = true;
         this.#change(call, { status, durationMs, output: textOf(result.content), artifact: result.artifact });
       }
     }
@@ -247,6 +245,7 @@ export class RunTrees {
     if (!open?.call || open.isAboutResult) return;
     if (answer?.type === "deny" || closed === "expired") open.call.status = "denied";
     if (answer?.type === "reply" || answer?.type === "happened") open.call.status = "ok";
+    if (answer?.type === "not-happened") ruleOut(open.call, run.node);
   }
 
   #addCall(holder: Holder, call: { callId: string; tool: string; input: Json; step?: number }): void {
@@ -272,11 +271,24 @@ export class RunTrees {
     if (!this.#keepsTexts) dropTexts(node);
     for (let one: TreeNode | undefined = node; one; one = this.#holders.get(one)) Object.assign(one, { last, until });
   }
+}
 
-  /** Changes the usage of the run and of all its ancestors. */
-  #spend(run: OpenRun, change: (usage: Usage) => Usage): void {
-    for (let one: OpenRun | undefined = run; one; one = one.parent) one.node.usage = change(one.node.usage);
+function originOf({ runId, rootRunId, step, overrides }: Fork): RunNode["forkedFrom"] {
+  return { runId, step, ...(rootRunId && { rootRunId }), ...(overrides?.model && { model: overrides.model }) };
+}
+
+/** Ends the calls that a cancelled run has left without a result. */
+function closeCalls({ nodes, actions }: RunNode): void {
+  const unknown = new Set(actions.filter(({ status }) => status === "unknown").map(({ callId }) => callId));
+  for (const node of nodes.flatMap((one): TreeNode[] => (one.type === "step" ? one.nodes : [one]))) {
+    if (node.type === "call" && node.status === "open")
+      node.status = unknown.has(node.callId) ? "unknown" : "cancelled";
   }
+}
+
+/** A call of unknown outcome has been found not to have happened. It is due again, unless its run was cancelled. */
+function ruleOut(call: CallNode, run: RunNode): void {
+  if (call.status === "unknown") call.status = run.status === "cancelled" ? "cancelled" : "open";
 }
 
 /** The fields of nodes that can be as long as a message. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { encode } from "../../journal/codec.ts";
-import { actionsForRow, actionsOf } from "../../journal/stored-receipt.ts";
+import { actionsForRow, progressOf } from "../../journal/stored-receipt.ts";
 import { alreadyPendingResult } from "../pending-calls/repeats.ts";
 import { actionsIn, emptyReceipt, receiptAfter } from "./receipt.ts";
 
@@ -98,8 +98,8 @@ describe("a stored run's actions", () => {
     reconciled({ happened: true }),
   ]);
   const store = { read: async (_, after, limit = Infinity) => events.slice(after, after + limit).map(encode) };
-  const read = (info, from = store) =>
-    actionsOf(from, { info: { runId: "r", status: "cancelled", ...info }, firstSeq: 1, seq: 3 });
+  const read = async (info, from = store) =>
+    (await progressOf(from, { info: { runId: "r", status: "cancelled", ...info }, firstSeq: 1, seq: 3 })).actions;
 
   it("come from its row alone once they are settled", async () => {
     expect(await read({ actions: [{ status: "done" }] }, {})).toEqual([{ status: "done" }]);

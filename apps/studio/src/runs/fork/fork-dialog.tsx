@@ -1,11 +1,11 @@
 import type { RunInfo, RunNode } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { address, post } from "../api/client.ts";
-import { useAction } from "../api/use-action.ts";
-import { go, link } from "../shell/route.ts";
-import { Problem } from "../ui/states.tsx";
-import { stepsOf } from "../waterfall/rows.ts";
+import { address, post } from "../../api/client.ts";
+import { useAction } from "../../api/use-action.ts";
+import { go, link } from "../../shell/route.ts";
+import { Problem } from "../../ui/states.tsx";
+import { stepsOf } from "../../waterfall/rows.ts";
 
 /** The step at which to fork. `run` is the top-level run or one of its children. */
 export type ForkPoint = { run: RunNode; step: number };
