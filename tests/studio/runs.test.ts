@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { eventually } from "../project.fixture.ts";
-import { button, describeStudio, expectUsable, sees, shopServer } from "../studio.fixture.ts";
+import { button, describeStudio, expectUsable, sees, shopServer, widths } from "../studio.fixture.ts";
 
 describeStudio("the list of runs", (visit) => {
   it("lists runs, and filters them", async () => {
@@ -35,6 +35,42 @@ describeStudio("the list of runs", (visit) => {
     await lists("clerk");
     await titles.click();
     await page.getByRole("treeitem").first().waitFor();
+  });
+
+  it.each(widths)("searches by text and date, and keeps the place on Back, on a %s", async (_, screen) => {
+    const shop = await shopServer();
+    const startMany = (count, word) =>
+      Promise.all(Array.from({ length: count }, (_, at) => shop.start(`${word} ${at}`)));
+    await shop.start(`${"Dear shop, ".repeat(10)} I live in Zürich`);
+    await startMany(60, "parcel");
+    const page = await visit(shop.url, { ...screen, hash: "#/runs", timezoneId: "Asia/Tokyo" });
+    const titles = page.getByRole("table", { name: "Runs" }).getByRole("link");
+    const lists = (count) => eventually(async () => expect(await titles.count()).toBe(count));
+    await page.getByLabel("Search").pressSequentially("in ZURICH");
+    await lists(1);
+    await page.getByLabel("To", { exact: true }).fill("2020-01-31");
+    await sees(page, "No run matches these filters");
+    expect(decodeURIComponent(page.url())).toContain("text=in+ZURICH&until=2020-01-31T15:00:00.000Z");
+    await expectUsable(page);
+    await page.getByRole("link", { name: "Clear the filters" }).click();
+    await lists(50);
+    expect(await page.getByLabel("Search").inputValue()).toBe("");
+
+    await page.getByLabel("Search").fill("parcel");
+    await page.waitForURL(/text=parcel/);
+    await button(page, "Show more").click();
+    await lists(60);
+    const chosen = page.getByRole("link", { name: await titles.nth(55).textContent(), exact: true });
+    await chosen.evaluate((link) => link.scrollIntoView({ block: "center" }));
+    const { y } = await chosen.boundingBox();
+    await chosen.click();
+    await page.getByRole("treeitem").first().waitFor();
+    // These push the run beyond the two pages that were shown.
+    await startMany(46, "newer parcel");
+    await page.goBack();
+    await eventually(async () => expect(await chosen.evaluate((link) => link === document.activeElement)).toBe(true));
+    expect(Math.abs((await chosen.boundingBox()).y - y)).toBeLessThan(2);
+    expect(await page.getByLabel("Search").inputValue()).toBe("parcel");
   });
 
   it("erases the user whom the runs are filtered by, once their id is typed", async () => {

@@ -43,7 +43,8 @@ export type StartRequest = { agent: string; input: Input; data?: unknown } & Pic
 >;
 type Kind = Parameters<Hosted["has"]>[0];
 type Paging = { scope?: string; limit: number; cursor?: string };
-type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string; user?: string };
+type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string; user?: string } & Search;
+type Search = { text?: string; since?: string; until?: string };
 type StatsQuery = { agent?: string; scope?: string; user?: string; withinMs?: number; periods?: number };
 
 /** The most runs that one request's totals count. */

@@ -52,6 +52,12 @@ export const runRoutes: Route[] = [
       agent: identifier.optional(),
       user: identifier.optional(),
       session: identifier.optional(),
+      text: z
+        .string()
+        .optional()
+        .describe("Words that must all be in the input or the answer, in any case and with any accents."),
+      since: z.string().optional().describe("Started from then on: an ISO 8601 time or date, or an age such as 7d."),
+      until: z.string().optional().describe("Started before then, or up to the end of that date."),
     }),
     responses: { 200: pageSchema(runSchema) },
     handle: ({ access, query }) => access.runs(query),

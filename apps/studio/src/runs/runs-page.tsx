@@ -11,6 +11,8 @@ import { Status } from "../ui/status.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { EraseButton } from "./erase-dialog.tsx";
+import { savedPlace, useListPlace } from "./list-place.ts";
+import { SearchFilter, TimeFilter } from "./search-filters.tsx";
 
 const statuses: RunStatus[] = ["queued", "running", "paused", "done", "failed", "cancelled"];
 
@@ -35,24 +37,28 @@ const columns: Column<RunInfo>[] = [
 ];
 
 export function RunsPage({ route }: { route: Route }): JSX.Element {
-  const { status, agent, session, scope, user } = route.query;
-  const list = useList<RunInfo>("runs", { status, agent, session, scope, user }, { size: 50, pollMs: 5000 });
-  const nothing =
-    status || agent || session || scope || user ? (
-      <Empty icon="runs" title={`No ${list.showMore ? "recent " : ""}run matches these filters`}>
-        <a href={link("runs")}>Clear the filters</a>
-      </Empty>
-    ) : (
-      <Empty icon="runs" title="No runs yet">
-        <p>
-          <a href={link("chat")}>Send an agent a message</a>, or start a run with <code>belay run</code> or{" "}
-          <code>POST /v1/runs</code>.
-        </p>
-      </Empty>
-    );
+  const { text, since, until, status, agent, session, scope, user } = route.query;
+  const filters = { text: text?.trim(), since, until, status, agent, session, scope, user };
+  const list = useList<RunInfo>("runs", filters, { size: 50, pollMs: 5000, firstPages: savedPlace()?.pages });
+  const page = useListPlace(list);
+  const nothing = Object.values(filters).some(Boolean) ? (
+    <Empty icon="runs" title={`No ${list.showMore ? "recent " : ""}run matches these filters`}>
+      <a href={link("runs")}>Clear the filters</a>
+    </Empty>
+  ) : (
+    <Empty icon="runs" title="No runs yet">
+      <p>
+        <a href={link("chat")}>Send an agent a message</a>, or start a run with <code>belay run</code> or{" "}
+        <code>POST /v1/runs</code>.
+      </p>
+    </Empty>
+  );
   return (
-    <div class="page">
+    <div class="page run-list" ref={page}>
       <PageHead title="Runs" about="Newest first.">
+        <SearchFilter route={route} />
+        <TimeFilter route={route} name="since" label="From" />
+        <TimeFilter route={route} name="until" label="To" />
         <ChoiceFilter route={route} name="status" label="Status" options={allOrOneOf(statuses)} />
         <AgentFilter route={route} />
         <TextFilter route={route} name="session" label="Session" />

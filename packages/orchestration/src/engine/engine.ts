@@ -132,8 +132,11 @@ export class Engine {
       () => waker.stop(),
       dispatcher.listen((session, scope) => waker.onWakeUp(session, scope)),
     );
-    if (options.sweepMs !== undefined)
-      this.#stopTimers.push(startSweeping(context, waker, options.sweepMs, (note) => this.erasure.resume(note)));
+    if (options.sweepMs === undefined) return;
+    this.#stopTimers.push(
+      startSweeping(context, waker, options.sweepMs, (note) => this.erasure.resume(note)),
+      this.records.lists.search.keepUp(options.sweepMs),
+    );
   }
 
   /**

@@ -14,15 +14,15 @@ import {
 import { type Holder, pageWithBytes } from "../features/attachments/load.ts";
 import { missingRows, type OnDamage, unlessDamaged } from "../journal/damage.ts";
 import { interruptRecordOf, recordOf } from "../journal/index-rows.ts";
-import { interruptRows, type RowFilter, runRows, sessionRows } from "../journal/pages.ts";
+import { interruptRows, runRows, sessionRows } from "../journal/pages.ts";
 import { hadAgent } from "../journal/row-agents.ts";
 import type { EngineContext } from "./context.ts";
 import { isNote } from "./notes.ts";
 import { infoOf } from "./run-handle.ts";
+import { type Listing, type RunFilter, RunSearch } from "./search/run-search.ts";
 import type { Sessions } from "./sessions.ts";
 
-export type RunFilter = RowFilter & { status?: string };
-export type RunQuery = RowQuery & { status?: string; agent?: string };
+export type RunQuery = RowQuery & Omit<RunFilter, "expected"> & { agent?: string };
 
 /** A page ends early once its rows hold `longest` characters, or once `mostSearched` rows have been looked at. */
 export type PageBounds = { longest: number; mostSearched: number };
@@ -37,6 +37,7 @@ const quietMs = 60_000;
  * names that session in the log.
  */
 export class Lists {
+  readonly search: RunSearch;
   readonly #context: EngineContext;
   readonly #sessions: Sessions;
   readonly #warn = warnOnce();
@@ -45,6 +46,7 @@ export class Lists {
   constructor(context: EngineContext, sessions: Sessions) {
     this.#context = context;
     this.#sessions = sessions;
+    this.search = new RunSearch(context, this.onDamage);
   }
 
   readonly onDamage: OnDamage = (session, error) => {
@@ -58,16 +60,21 @@ export class Lists {
 
   /** The store has no index by agent, so that filter is applied to the rows as they are read. */
   async runs({ limit, agent, ...filter }: RunQuery, bounds = unbounded): Promise<Page<RunInfo>> {
-    return this.#page(await this.#runRows({ ...filter, expected: limit + 1 }), limit, bounds, {
-      isWanted: (row) => agent === undefined || hadAgent(this.#context.store, recordOf(row), agent),
+    const { rows, matches } = await this.#listing({ ...filter, expected: limit + 1 });
+    return this.#page(rows, limit, bounds, {
+      isWanted: async (row) =>
+        (agent === undefined || (await hadAgent(this.#context.store, recordOf(row), agent))) &&
+        (matches?.(row) ?? true),
       itemOf: (row) => this.#infoOf(row),
     });
   }
 
   /** The runs one at a time, for a caller that keeps little of each and shows no attachment. With `isStrict`, a damaged one is an error. */
   async *eachRun(filter: RunFilter, { isStrict = false } = {}): AsyncGenerator<RunInfo> {
-    for await (const row of await this.#runRows(filter)) {
-      const read = (): Promise<RunInfo> => this.#infoOf(row);
+    const { rows, matches } = await this.#listing(filter);
+    for await (const row of rows) {
+      const read = async (): Promise<RunInfo | undefined> =>
+        !matches || (await matches(row)) ? this.#infoOf(row) : undefined;
       const info = await (isStrict ? read() : unlessDamaged(row.session, this.onDamage, read));
       if (info) yield info;
     }
@@ -93,10 +100,10 @@ export class Lists {
     return infos;
   }
 
-  async #runRows(filter: RunFilter): Promise<AsyncIterable<RunRow>> {
+  async #listing(filter: RunFilter): Promise<Listing> {
     const [store, { after }] = [this.#store(), filter];
     if (after !== undefined && !(await store.run(after))) throw noSuchPage("run", after);
-    return runRows(store, filter);
+    return this.search.list(filter);
   }
 
   #infoOf(row: RunRow): Promise<RunInfo> {

@@ -1,4 +1,13 @@
-import { type Batch, type Clock, type Ids, type InterruptRow, type Secrets, secretsOf, textOf } from "@agent/contracts";
+import {
+  type Batch,
+  type Clock,
+  type Ids,
+  type InterruptRow,
+  type RunText,
+  type Secrets,
+  secretsOf,
+  textOf,
+} from "@agent/contracts";
 import { readOnly } from "../core/errors.ts";
 import type { CallResult, RunEvents } from "../core/events.ts";
 import type { Environment } from "../core/feature.ts";
@@ -19,6 +28,7 @@ import { dueAt } from "../machine/decide.ts";
 import { type AnyEvent, type JournalEvent, ruleFor } from "../machine/features.ts";
 import { encode } from "./codec.ts";
 import { type Change, changedInterruptRow, changesRunRow, runRowAfter } from "./index-rows.ts";
+import { runTextAfter } from "./run-texts.ts";
 import { secretInName, withoutSecrets } from "./without-secrets.ts";
 
 /**
@@ -147,6 +157,11 @@ export class Draft implements Environment {
       return { ...event, result: shortened(event.result) };
     if (event.type !== "tool.reconciled" || !event.finding.happened) return event;
     return { ...event, finding: { happened: true, result: shortened(event.finding.result) } };
+  }
+
+  /** What the runs whose rows have changed are found by, for a store that searches. */
+  runTexts(): RunText[] {
+    return [...this.#runs].flatMap(([id, change]) => runTextAfter(change, id) ?? []);
   }
 
   /** All that the store must write in one transaction. `epoch` is the lease's, if a driver is appending. */

@@ -70,6 +70,7 @@ export class Journal {
         if (draft.entries.length === 0) return value;
 
         const batch = draft.toBatch(epoch);
+        if (batch.runs?.length && this.#store.searchRuns) batch.texts = draft.runTexts();
         // Checking and hashing a photo takes a whole slice of the event loop, and so does writing it to SQLite.
         if (batch.blobs?.some(({ text }) => text.length > largeBlob)) await yieldToEventLoop();
         let result: AppendResult;

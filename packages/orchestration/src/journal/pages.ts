@@ -85,7 +85,7 @@ type RunRowFilter = RowFilter & { status?: string; pageSize?: number };
 
 /** The rows of the runs that match, newest first. */
 export function runRows(
-  store: Store,
+  store: Pick<Store, "run" | "runs">,
   { after, expected = rowsPerPage, pageSize = rowsPerPage, ...filter }: RunRowFilter,
 ): AsyncGenerator<RunRow> {
   return rowsOf(after, expected, {

@@ -8,7 +8,7 @@ import { formatVersion } from "./codec.ts";
  * A snapshot of another version is ignored. Raise the second number after any change to the state's shape, to the types
  * of event, or to what `apply` does with one.
  */
-const version = `${formatVersion}.18`;
+const version = `${formatVersion}.19`;
 
 // A snapshot is JSON in lines, so that a long one can be written and parsed a line at a time. The first line holds the
 // state without its history, those after it hold the messages, and the last holds a digest of all the others.

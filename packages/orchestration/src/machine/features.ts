@@ -22,6 +22,7 @@ import { reminders } from "../features/reminders/reminders.ts";
 import { retries } from "../features/retries/retries.ts";
 import { rewinds } from "../features/rewind/rewind.ts";
 import { rounds } from "../features/rounds/rounds.ts";
+import { searchedInput } from "../features/search/searched-input.ts";
 import { sleeps } from "../features/timers/sleeps.ts";
 import { unknownOutcomes } from "../features/unknown-outcomes/unknown-outcomes.ts";
 import { untrusted } from "../features/untrusted/untrusted.ts";
@@ -57,6 +58,7 @@ const features = [
   retries,
   rewinds,
   rounds,
+  searchedInput,
   sleeps,
   unknownOutcomes,
   untrusted,
