@@ -61,6 +61,10 @@ it("forks with another prompt, input and model, and asks before the write", asyn
     "Go on.",
   ]);
   expect((await belay(["show", value.runId])).stdout).toMatch(/forked from r at step 2.*on openai-compatible\/other/s);
+
+  const approved = await belay(["approve", value.interrupts[0].id, "--model", "openai-compatible/third"]);
+  expect(approved.stderr).toContain("This fork keeps its own model, openai-compatible/other.");
+  expect(requests.at(-1)[0].content).toBe("Be curt.");
 });
 
 it("exports a run that is a test in one line, with no key or server, and can be read elsewhere", async () => {

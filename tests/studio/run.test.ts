@@ -59,6 +59,52 @@ describeStudio("a run's page", (visit) => {
     expect(await page.getByRole("article").count()).toBe(0);
   });
 
+  it.each(widths)("keeps the step in the address, raises a limit, and compares a fork on a %s", async (_, screen) => {
+    const work = await workServer();
+    const hash = await work.finish("look", "brief");
+    const page = await visit(work.url, { ...screen, hash, expected: /net::ERR_|status of 400/ });
+    const details = page.getByRole("region", { name: "Details" });
+    const limit = page.getByLabel("New limit on steps");
+    expect(await limit.inputValue()).toBe("2");
+    await limit.fill("1");
+    await button(page, "Resume with this limit").click();
+    await sees(page, "Give a higher limit.");
+    await expectUsable(page);
+    await limit.fill("5");
+    await limit.press("Enter");
+    await sees(details, "I am small. Be brief.");
+
+    await page.getByRole("treeitem").filter({ hasText: "Step 2" }).click();
+    await page.waitForURL(`**/${hash}?step=2`);
+    await page.reload();
+    await button(details, "Fork here…").click();
+    expect(await page.getByLabel("From step").inputValue()).toBe("2");
+    await page.getByLabel("Another model").fill("large");
+    await button(page, "Start the fork").click();
+    await sees(page.getByRole("alert"), "does not name a model");
+    await page.getByLabel("Another model").fill("test/large");
+    await button(page, "Start from the one that it had").click();
+    await eventually(async () => expect(await page.getByLabel("Another prompt").inputValue()).toBe("Be brief."));
+    await page.getByLabel("Another prompt").fill("Be <b>curt</b>.");
+    await expectUsable(page);
+    // The fork is made, and the response is lost.
+    await page.route("**/fork", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await button(page, "Start the fork").click();
+    await sees(page.getByRole("dialog"), "did not reply");
+    await button(page, "Start the fork").click();
+
+    await button(page, "Compare").click();
+    const comparison = page.getByRole("region", { name: "The fork beside its source" });
+    await sees(comparison, "They first differ at step 2.");
+    expect(await comparison.locator("mark").allTextContents()).toEqual(["small. Be brief.", "large. Be <b>curt</b>."]);
+    expect(await comparison.getByText("(changed)").allTextContents()).toEqual(["Model (changed)", "Prompt (changed)"]);
+    expect((await work.read("#/runs")).items).toHaveLength(2);
+    await sees(page, "The price of test/large is not known.");
+    await expectUsable(page);
+    await page.getByRole("link", { name: "forked at step 2" }).click();
+    await page.waitForURL(`**/${hash}?step=2`);
+  });
+
   it.each(widths)("says what a cancellation waits for, and what became of the work, on a %s", async (_, screen) => {
     const work = await workServer();
     const page = await visit(work.url, { ...screen, hash: await work.begin("pay") });

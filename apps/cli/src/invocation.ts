@@ -20,8 +20,8 @@ export type CommonFlags = { config?: string; store?: string; profile?: string; j
 
 export const defaultStore = "sqlite:.belay/belay.db";
 
-/** Settings from the command line that replace the config's. `instructions` apply to the agent that `of` names. */
-export type Overrides = { model?: string; instructions?: { of: string; text: string } };
+/** Settings from the command line that replace the config's. */
+export type Overrides = { model?: string };
 
 /** One use of the command: its common flags, its terminal and the runtime that it opens. */
 export class Invocation {
@@ -228,18 +228,14 @@ export function firstAgent({ agents: [first] }: RuntimeOptions): string {
   return first.name;
 }
 
-function overridden(config: RuntimeOptions, { model: named, instructions }: Overrides): RuntimeOptions {
-  // A model file named on the command line is found from here, not from the config's folder.
-  const model = named?.replace(/(?<=^local\/).+/, (id) => localIdFrom(process.cwd(), id));
-  const agents = config.agents.map((one) => {
-    if (!("model" in one)) return one;
-    return {
-      ...one,
-      ...(model && { model }),
-      ...(instructions?.of === one.name && { instructions: instructions.text }),
-    };
-  });
-  return { ...config, agents };
+/** A model file named on the command line is found from here, not from the config's folder. */
+export function modelFromHere(name: string): string {
+  return name.replace(/(?<=^local\/).+/, (id) => localIdFrom(process.cwd(), id));
+}
+
+function overridden(config: RuntimeOptions, { model: named }: Overrides): RuntimeOptions {
+  const model = named && modelFromHere(named);
+  return { ...config, agents: config.agents.map((one) => (model && "model" in one ? { ...one, model } : one)) };
 }
 
 function shellWord(word: string): string {

@@ -41,6 +41,7 @@ export function addRecordCommands(program: Command, deferred: Deferred): void {
     .option("--input <text>", "at step 1 it replaces the input, and later it follows the kept steps")
     .addOption(new Option("--prompt <text>", "instructions in place of the agent's").conflicts("promptFile"))
     .option("--prompt-file <file>", "the same, from a file")
+    .option("--run-id <id>", "the fork's id; giving it again returns the same fork")
     .action(deferred(fork));
   program
     .command("export <run>")

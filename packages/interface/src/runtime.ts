@@ -67,6 +67,14 @@ type ForkOptions = {
   input?: Input;
   /** The id of a descendant, to fork at one of its steps and not at the run's own. */
   child?: string;
+  /** A model's name, as `provider/id`. It replaces the model of every agent in the fork's session. */
+  model?: string;
+  /** These replace the instructions of the agent that took the step, in the fork's session. */
+  instructions?: string;
+  /** The fork's id, which makes forking idempotent. Using it again returns that fork, or throws `conflict` if the options differ. */
+  runId?: string;
+  /** Makes `runId` a name of the source's scope or user, as it does for `start`. */
+  namespace?: RunOptions["namespace"];
 };
 
 type StatsOptions = Pick<ListOptions, "scope" | "user" | "session"> & {
@@ -281,7 +289,15 @@ const ownerOptions = z
 const memoryOptions = z.strictObject({ user: identifier.optional() });
 const consolidateOptions = z.strictObject({ agent: identifier.optional() });
 const rewindOptions = z.strictObject({ before: identifier });
-const forkOptions = z.strictObject({ at: count, input: z.custom<Input>().optional(), child: identifier.optional() });
+const forkOptions = z.strictObject({
+  at: count,
+  input: z.custom<Input>().optional(),
+  child: identifier.optional(),
+  model: identifier.optional(),
+  instructions: z.string().optional(),
+  runId: identifier.optional(),
+  namespace: z.enum(["scope", "user"]).optional(),
+});
 const exportOptions = z.strictObject({ keepPersonalData: z.boolean().optional() });
 const statsOptions = z
   .strictObject({
@@ -350,14 +366,15 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
     },
     cancel: async (id) => typed(engine.runs.cancel(run(id))),
     async fork(id, options) {
-      const { at: step, input, child } = given(forkOptions, options, "Fork options");
+      const { at: step, input, child, model, instructions, ...naming } = given(forkOptions, options, "Fork options");
       const messages = input === undefined ? undefined : toMessages(input);
       if (messages && child === undefined) {
         const { agent } = await (await engine.runs.get(run(id))).info();
         const schema = team().schemasFor(agent).input;
         if (schema) await flowMessages(input, schema);
       }
-      return typed(engine.runs.fork(run(id), { step, child }, messages));
+      if (model !== undefined) await team().prepareModel(model);
+      return typed(namespaces.fork(run(id), { step, child }, { input: messages, model, instructions }, naming));
     },
     async export(id, options = {}) {
       const { keepPersonalData } = given(exportOptions, options, "Export options");

@@ -3,6 +3,7 @@ import { reportRun, storedEvents } from "../follow-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { eventLine } from "../render/event-line.ts";
 import { textFrom, userName } from "../user-input.ts";
+import { warnIfModelIsKept } from "./continue.ts";
 
 // The commands that answer an interrupt, and then continue its run.
 
@@ -41,6 +42,7 @@ async function send(invocation: Invocation, id: string, answer: Answer, flags: A
   const { runtime } = await invocation.openWithAgents(flags);
   const sentAt = Date.now();
   const run = await runtime.answer(id, { ...answer, by: flags.by ?? userName() });
+  await warnIfModelIsKept(invocation, run, flags.model);
 
   const events = await storedEvents(run);
   const at = events.findIndex(({ type, data }) => type === "interrupt.answered" && data.interruptId === id);

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { BelayError, isBelayError, nodesIn, type Recording } from "@agent/contracts";
+import { BelayError, isBelayError, type Recording } from "@agent/contracts";
 import { checkRecording, readRecordingFile, readTextFile, recordingText, stateChanges } from "@agent/interface/host";
 import { exitCodes } from "../exit-codes.ts";
 import { reportRun } from "../follow-run.ts";
-import type { Invocation } from "../invocation.ts";
+import { type Invocation, modelFromHere } from "../invocation.ts";
 import { brief, counted, duration, table } from "../render/text.ts";
 import { printable } from "../terminal.ts";
 import { textFrom } from "../user-input.ts";
@@ -65,32 +65,18 @@ export type ForkFlags = {
   input?: string;
   prompt?: string;
   promptFile?: string;
+  runId?: string;
 };
 
 export async function fork(invocation: Invocation, id: string, flags: ForkFlags): Promise<number> {
-  const { at, child, model, promptFile } = flags;
-  const text = promptFile === undefined ? flags.prompt : readTextFile(promptFile, "instructions file").trim();
-  const instructions = text === undefined ? undefined : { of: await agentAt(invocation, id, flags), text };
-  const { runtime } = await invocation.openWithAgents({ model, instructions });
+  const { at, child, promptFile, runId } = flags;
+  const instructions = promptFile === undefined ? flags.prompt : readTextFile(promptFile, "instructions file").trim();
+  // The config's model is replaced too, so that its key is not needed.
+  const { runtime } = await invocation.openWithAgents({ model: flags.model });
+  const model = flags.model && modelFromHere(flags.model);
   const input = flags.input === undefined ? undefined : await textFrom([flags.input]);
-  const run = await runtime.fork(id, { at, child, input });
-  const code = await reportRun(run, invocation, { asks: true });
-  if (instructions && code === exitCodes.paused)
-    invocation.terminal.progress("An answer from another command goes on under the config's instructions, not these.");
-  return code;
-}
-
-/** The agent that took the step at which a run is forked. After a handoff, that is not the agent that began the run. */
-async function agentAt(invocation: Invocation, id: string, { at, child = id }: ForkFlags): Promise<string> {
-  const tree = await (await (await invocation.openStore()).get(id)).explain();
-  const run = [...nodesIn(tree)].filter((node) => node.type === "run").find(({ runId }) => runId === child);
-  if (run?.isFlow)
-    throw new BelayError(
-      "usage",
-      `"${run.agent}" is a flow, which has no prompt. Fork one of its children with --child, or edit the config.`,
-    );
-  const step = run?.nodes.filter((node) => node.type === "step").find((node) => node.step === at);
-  return step?.nodes.find((node) => node.type === "model")?.agent ?? tree.agent;
+  const run = await runtime.fork(id, { at, child, input, model, instructions, runId });
+  return reportRun(run, invocation, { asks: true });
 }
 
 export async function exportRun(

@@ -231,16 +231,31 @@ export class Access {
     }
   }
 
-  /** Forks a run. Only an admin may fork a child run, since its agent may be one that the server does not offer. */
-  async fork(id: string, options: { at: number; input?: Input; child?: string }): Promise<Run> {
-    this.need(options.child === undefined ? "run" : "admin");
+  /**
+   * Forks a run. Only an admin may fork a child run, since its agent may be one that the server does not offer, or give
+   * a model or instructions, since they override those of the config.
+   */
+  async fork(id: string, options: Parameters<Named["runtime"]["fork"]>[1]): Promise<Run> {
+    const { child, model, instructions, runId, input = "" } = options;
+    this.need((child ?? model ?? instructions) === undefined ? "run" : "admin");
     this.need("read");
+    if (this.caller.scope !== undefined && /^(auto$|local$|local\/)/.test(model ?? "")) {
+      const message = `A key with a scope may not choose "${model}", which could load or download a file on the server. Name a hosted model.`;
+      throw new BelayError("forbidden", message);
+    }
     const { scope, user } = await (await this.run(id)).info();
     // A fork runs as the user of the run that it was made from.
     if (user !== undefined && user !== this.user?.id) this.need("delegate");
-    const { input = "" } = options;
     assertInputSize(input);
-    const run = await this.#service.admit(() => this.#hosted.runtime.fork<Json>(id, options), scope);
+    const fork = (): Promise<Run> =>
+      this.#hosted.runtime.fork<Json>(id, options).catch((error) => {
+        const isAboutModel =
+          model !== undefined && isBelayError(error) && /^(invalid_config|missing_key)$/.test(error.code);
+        throw isAboutModel ? invalid(error.message) : error;
+      });
+    // A repeat adds nothing to the queue, so it is served even if the queue is full.
+    if (runId !== undefined && (await this.find(runId, "run"))) return fork();
+    const run = await this.#service.admit(fork, scope);
     this.onStarted?.(run, attachedBytes(input));
     return run;
   }

@@ -11,6 +11,11 @@ export function runIdForKey(
   return runIdFor(["idempotency-key", caller.name, scope, session, key, ...(user ? [user.id] : [])]);
 }
 
+/** The id of the one fork of this run that a key may start. */
+export function forkIdForKey({ caller }: Access, key: string, source: string): string {
+  return runIdFor(["fork", caller.name, caller.scope, source, key]);
+}
+
 /**
  * Starts the key's run, or gives it if the same request has already started it. Throws `conflict` if another request
  * has. A request that can take several forms gives them all, and a new run takes the first.

@@ -116,7 +116,8 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
       resume: async (run, options) => handle(runtime.resume(await stored("run", run), options)),
       async fork(run, options) {
         const id = await stored("run", run);
-        return handle(runtime.fork(id, { ...options, child: names.childOf(id, options.child) }));
+        const { runId, namespace } = withNamespace({ runId: options.runId });
+        return handle(runtime.fork(id, { ...options, runId, namespace, child: names.childOf(id, options.child) }));
       },
       answer: (id, answer) => handle(runtime.answer(id, answer)),
       sessions: async (query = {}) => names.result(runtime.sessions(await storedIn(query, "session"))),

@@ -1,14 +1,14 @@
 import { check, identifier } from "@agent/interface/host";
 import * as z from "zod";
 import type { Run } from "../access/access.ts";
-import { startOnce } from "../access/idempotency-key.ts";
+import { forkIdForKey, startOnce } from "../access/idempotency-key.ts";
 import { type Route, route } from "../http/route.ts";
 import { damageFrame, eventsOf, frame, sse } from "../http/sse.ts";
 import { reported } from "./run-report.ts";
 import {
   answerSchema,
   byIdQuery,
-  inputSchema,
+  forkSchema,
   interruptSchema,
   limitsSchema,
   pageSchema,
@@ -123,10 +123,13 @@ export const runRoutes: Route[] = [
   route({
     ...advancing,
     path: "/v1/runs/:id/fork",
-    summary: "Go on from one of a run's steps, as a new run.",
-    body: z.strictObject({ at: z.int().min(1), input: inputSchema.optional(), child: identifier.optional() }),
-    handle: async ({ service, access, param, query, body }) =>
-      reported(service, await access.fork(param("id"), body), query),
+    summary: "Go on from one of a run's steps, as a new run. Takes the header Idempotency-Key.",
+    body: forkSchema,
+    async handle({ service, access, param, request: { headers }, query, body }) {
+      const key = headers.get("idempotency-key");
+      const runId = body.runId ?? (key ? forkIdForKey(access, key, param("id")) : undefined);
+      return reported(service, await access.fork(param("id"), { ...body, runId }), query);
+    },
   }),
   route({
     method: "GET",

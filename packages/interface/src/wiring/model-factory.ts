@@ -42,6 +42,8 @@ export class ModelFactory {
   readonly #baseDir: string;
   readonly #onSecrets: (secrets: string[]) => void;
   readonly #credentials: Credentials | undefined;
+  /** The agents' own models by `provider/id`, as their options give them. */
+  readonly #configured = new Map<string, OneModel>();
   #priceList: PriceList | undefined;
 
   constructor(
@@ -91,6 +93,19 @@ export class ModelFactory {
       priceListId,
       statesCost,
     });
+  }
+
+  /** Like `make`, for a model that an agent lists. `named` then finds it. */
+  makeConfigured(choice: OneModel, agentParser?: Parser): WiredModel {
+    const made = this.make(choice, agentParser);
+    const name = `${made.provider}/${made.id}`;
+    if (!this.#configured.has(name)) this.#configured.set(name, choice);
+    return made;
+  }
+
+  /** The model of this name. One that an agent lists keeps its options, such as its address and key. */
+  named(name: string, agentParser?: Parser): WiredModel {
+    return this.make(this.#configured.get(name) ?? name, agentParser);
   }
 
   /** Fills in what the user has not said from the price list, once that is loaded, or else from the model's family. */

@@ -12,6 +12,7 @@ import type { Wired } from "./wire-runtime.ts";
 export type Owner = { scope?: string; user?: string };
 export type NamedKind = "session" | "run";
 
+type Runs = Wired["engine"]["runs"];
 type Names = Pick<RunOptions, "session" | "runId">;
 
 /** The suffixes that the owner's ids can have: its scope's, and then its user's. Stored ids depend on this formula. */
@@ -48,15 +49,33 @@ export class Namespaces {
   async start(agent: string, input: Message[], options: RunOptions): Promise<RunHandle> {
     const { runs } = this.#engine;
     if (options.namespace === undefined) return runs.start(agent, input, options);
-    const owner = ownerIn(options);
-    let ids = await this.#idsFor(options, owner);
+    return this.#withIds(options, ownerIn(options), (ids) => runs.start(agent, input, { ...options, ...ids }));
+  }
+
+  /** Forks a run. With a `namespace`, the fork's `runId` is a name of the source's scope or user. */
+  async fork(
+    id: string,
+    address: Parameters<Runs["fork"]>[1],
+    changes: Parameters<Runs["fork"]>[2],
+    { runId, namespace }: Pick<RunOptions, "runId" | "namespace">,
+  ): Promise<RunHandle> {
+    const { runs } = this.#engine;
+    if (namespace === undefined || runId === undefined) return runs.fork(id, address, changes, runId);
+    const { scope, user } = await (await runs.get(id)).info();
+    const owner = ownerIn({ namespace, scope, user: user === undefined ? undefined : { id: user } });
+    return this.#withIds({ runId }, owner, (ids) => runs.fork(id, address, changes, ids.runId));
+  }
+
+  /** Has `start` make a run under the ids that the owner's names stand for. */
+  async #withIds(names: Names, owner: Owner, start: (ids: Names) => Promise<RunHandle>): Promise<RunHandle> {
+    let ids = await this.#idsFor(names, owner);
     for (;;) {
       try {
-        return await runs.start(agent, input, { ...options, ...ids });
+        return await start(ids);
       } catch (error) {
         if (!isBelayError(error) || (error.code !== "scope_mismatch" && error.code !== "conflict")) throw error;
         // These are also the errors if another owner has taken an id since it was found to be free.
-        const next = await this.#idsFor(options, owner);
+        const next = await this.#idsFor(names, owner);
         if (next.session === ids.session && next.runId === ids.runId) throw error;
         ids = next;
       }

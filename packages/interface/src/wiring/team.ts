@@ -67,6 +67,12 @@ export class Team {
     this.#members.set(name, members);
   }
 
+  /** Throws unless a fork can be given this model, and has its price ready. */
+  async prepareModel(name: string): Promise<void> {
+    const { factory } = this.#shared;
+    if (factory.named(name).priceListId !== undefined) await factory.loadPriceList();
+  }
+
   /** What a run of this agent is checked by: its own schemas, and the data schemas of all that it is known to reach. */
   schemasFor(name: string): RunSchemas & { members: Declared[] } {
     if (this.#schemas.size === 0) return { members: [] };

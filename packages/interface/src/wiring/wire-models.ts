@@ -6,7 +6,9 @@ import type { AgentPlan, ModelChoice, ModelPlan, RouteContext } from "@agent/orc
 import type { AgentOptions } from "../options/agent-options.ts";
 import { isModelObject, type ModelFactory, type WiredModel } from "./model-factory.ts";
 
-export type WiredModels = Pick<AgentPlan, "choice" | "summarizer"> & { modelFor(key: string): ModelKit | undefined };
+export type WiredModels = Pick<AgentPlan, "choice" | "choiceNamed" | "summarizer"> & {
+  modelFor(key: string): ModelKit | undefined;
+};
 
 type Entry = ModelPlan & WiredModel;
 
@@ -21,14 +23,18 @@ export async function wireModels(
 ): Promise<WiredModels> {
   const table = new ModelTable();
   const fixed = async (choices: readonly OneModel[]): Promise<Entry[]> => {
-    const made = choices.map((one) => factory.make(one, parser));
+    const made = choices.map((one) => factory.makeConfigured(one, parser));
     if (made.some(({ priceListId }) => priceListId !== undefined)) await factory.loadPriceList();
     return made.map((wired) => table.add(factory.listed(wired)));
   };
   const models = typeof model === "function" ? [] : await fixed(listOf(model));
   const [summarizer] = await fixed(forSummaries === undefined ? [] : [forSummaries]);
   const modelFor = (key: string): ModelKit | undefined => table.get(key);
-  if (typeof model !== "function") return { choice: { models }, summarizer, modelFor };
+  const choiceNamed = (name: string): ModelChoice => {
+    const own = models.find(({ provider, id }) => `${provider}/${id}` === name);
+    return { models: [own ?? table.add(factory.named(name, parser))] };
+  };
+  if (typeof model !== "function") return { choice: { models }, choiceNamed, summarizer, modelFor };
 
   await factory.loadPriceList();
   const kept = new Map<string, ModelChoice>();
@@ -45,7 +51,7 @@ export async function wireModels(
     kept.set(text, known);
     return known;
   };
-  return { choice: choose, summarizer, modelFor };
+  return { choice: choose, choiceNamed, summarizer, modelFor };
 }
 
 /** Models by key. It keeps none alive: a function may make a new one for each run, whose driver holds it meanwhile. */

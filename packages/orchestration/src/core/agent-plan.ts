@@ -33,6 +33,8 @@ export type AgentPlan = {
    * same run.
    */
   choice: ModelChoice | ((context: RouteContext, route?: Json) => ModelChoice);
+  /** The model that a fork names in place of `choice`. Throws a `BelayError` if there is none of that name. */
+  choiceNamed?(name: string): ModelChoice;
   /** The model for summaries and consolidation, in place of the run's own. */
   summarizer?: ModelPlan;
   output?: OutputSchema;

@@ -16,6 +16,7 @@ import { showsPending } from "../core/conversation.ts";
 import type { SessionState } from "../core/state.ts";
 import { outputInstructions, withSourceInstructions } from "../core/wording.ts";
 import { hasArtifacts } from "../features/artifacts/artifacts.ts";
+import { overridesFor } from "../features/forks/forks.ts";
 import { withdrawTool } from "../features/pending-calls/withdraw.ts";
 import type { RetryRun } from "../features/retries/retries.ts";
 import { type ListedTool, manifestBlob, promptOf, type StoredManifest } from "../journal/manifest.ts";
@@ -35,7 +36,9 @@ export function currentManifest(
   const { scope } = state;
   const { id: runId, user, data, goal, route } = run;
   let choice = chosen ?? (isConsolidation(run) && agent.summarizer ? { models: [agent.summarizer] } : agent.choice);
+  const { model, instructions } = overridesFor(state, agent.name);
   try {
+    if (model !== undefined && choice === agent.choice) choice = agent.choiceNamed?.(model) ?? choice;
     if (typeof choice === "function")
       choice = choice({ runId, session, scope, ...structuredClone({ user, data }), input: goal.text }, route);
   } catch (cause) {
@@ -46,7 +49,7 @@ export function currentManifest(
   }
   try {
     const ownTools = { readsArtifacts: hasArtifacts(state), mayWithdraw: showsPending(state, runId) };
-    return manifestOf(agent, { choice, user, data, scope, tools: run.tools, ...ownTools });
+    return manifestOf(agent, { choice, instructions, user, data, scope, tools: run.tools, ...ownTools });
   } catch (cause) {
     const known = isBelayError(cause) ? toTaskError(cause) : undefined;
     if (known?.code === "guard_failed" || known?.code === "secret_in_name")
@@ -61,9 +64,14 @@ type Latest = Parts & { manifest: Manifest; scope?: string; isShared: boolean };
 
 /**
  * What a manifest depends on besides its agent. `mayWithdraw` and `readsArtifacts` each add one of Belay's own tools:
- * the one that withdraws a pending call, and the one that reads artifacts.
+ * the one that withdraws a pending call, and the one that reads artifacts. `instructions` replace the agent's own.
  */
-export type ManifestContext = Access & { choice: ModelChoice; mayWithdraw: boolean; readsArtifacts: boolean };
+export type ManifestContext = Access & {
+  choice: ModelChoice;
+  instructions?: string;
+  mayWithdraw: boolean;
+  readsArtifacts: boolean;
+};
 
 /** Makes an agent's manifest. Throws whatever the agent's instructions throw. */
 export type ManifestSource = (agent: AgentPlan, context: ManifestContext) => Manifest;
@@ -74,12 +82,9 @@ export type ManifestSource = (agent: AgentPlan, context: ManifestContext) => Man
  */
 export function manifestSource(version: string, secrets: Secrets): ManifestSource {
   const latestOf = new WeakMap<AgentPlan, Map<string, Latest>>();
-  return (agent, { choice, mayWithdraw, readsArtifacts, ...access }) => {
+  return (agent, { choice, instructions: given = agent.instructions, mayWithdraw, readsArtifacts, ...access }) => {
     const { user, data, scope } = access;
-    const own =
-      typeof agent.instructions === "string"
-        ? agent.instructions
-        : synchronous(agent.instructions({ ...structuredClone({ user, data }), scope }));
+    const own = typeof given === "string" ? given : synchronous(given({ ...structuredClone({ user, data }), scope }));
     if (typeof own !== "string") throw new TypeError("they must return a string");
     const allowed = agent.toolsFor(access);
     const instructions = withSourceInstructions(own, allowed);

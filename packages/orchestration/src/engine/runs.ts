@@ -4,6 +4,7 @@ import {
   BelayError,
   canonicalJson,
   type Interrupt,
+  isBelayError,
   type Limits,
   type Message,
   type RunOptions,
@@ -19,7 +20,7 @@ import type { Draft } from "../journal/draft.ts";
 import { isAtRest, recordOf, runRow } from "../journal/index-rows.ts";
 import type { Journal } from "../journal/journal.ts";
 import { hasWork } from "../machine/decide.ts";
-import { planFork } from "../replay/fork.ts";
+import { type ForkChanges, planFork } from "../replay/fork.ts";
 import { readRecording, type StepAddress } from "../replay/recording.ts";
 import { storeAnswer } from "./answers.ts";
 import * as commands from "./commands.ts";
@@ -46,11 +47,7 @@ export class Runs {
     commands.assertChosen(this.#agent(agent), options.tools);
     const { ids, store } = this.#context;
     const { runId: run = ids.run(), session = ids.session(), scope, user, data, limits, tools, messageIds } = options;
-    const inputHash = hash(
-      "sha256",
-      canonicalJson({ agent, input, scope, user: user?.id, data, tools }),
-      "base64url",
-    ).slice(0, 22);
+    const inputHash = hashOf({ agent, input, scope, user: user?.id, data, tools });
     const fields = { run, agent, input: withOwnCallIds(input, ids), inputHash, traceId: ids.trace() };
     const event = { type: "run.queued", ...fields, scope, user, data, limits, tools, messageIds } as const;
 
@@ -69,8 +66,7 @@ export class Runs {
     if (recordOf(existing).inputHash !== inputHash || existing.session !== (options.session ?? existing.session)) {
       throw new BelayError("conflict", `Run "${run}" exists with another input, agent or session. Use a new run id.`);
     }
-    if (!isAtRest(recordOf(existing).info.status)) this.#sessions.advance(existing.session, run);
-    return this.#handle(existing, true);
+    return this.#rejoin(existing);
   }
 
   /** Queues a run that distils the session into memories, under the agent of its latest run unless one is named. */
@@ -92,22 +88,49 @@ export class Runs {
     });
   }
 
-  /** Starts a run in a new session, from just before a step of another. */
-  async fork(id: string, address: StepAddress, input: Message[] | undefined): Promise<RunHandle> {
-    const { ids, store } = this.#context;
+  /**
+   * Starts a run in a new session, from just before a step of another. Forking again with the same `runId` and changes
+   * gives a handle to the fork that already exists.
+   */
+  async fork(id: string, address: StepAddress, changes: ForkChanges, runId?: string): Promise<RunHandle> {
     const row = await this.#row(id);
-    const recording = await readRecording(store, row);
-    const planned = await planFork(recording, address, input && withOwnCallIds(input, ids));
-    const { conversation, queued } = await withBytes(store, row, planned);
-    assertPriced(this.#context.agents, this.#agent(queued.agent), queued.limits);
+    if (runId === undefined) return this.#fork(row, address, changes, { run: this.#context.ids.run(), inputHash: "" });
+    const inputHash = hashOf({ id, address, changes });
+    let existing = await this.#context.store.run(runId);
+    if (!existing) {
+      try {
+        return await this.#fork(row, address, changes, { run: runId, inputHash });
+      } catch (error) {
+        if (!isBelayError(error) || error.code !== "taken") throw error;
+        existing = await this.#row(runId);
+      }
+    }
+    if (recordOf(existing).inputHash !== inputHash)
+      throw new BelayError("conflict", `Run "${runId}" exists, and is not this fork. Use a new run id.`);
+    return this.#rejoin(existing);
+  }
+
+  async #fork(
+    source: RunRow,
+    address: StepAddress,
+    changes: ForkChanges,
+    { run, inputHash }: { run: string; inputHash: string },
+  ): Promise<RunHandle> {
+    const { ids, store, agents } = this.#context;
+    const recording = await readRecording(store, source);
+    const input = changes.input && withOwnCallIds(changes.input, ids);
+    const planned = await planFork(recording, address, { ...changes, input });
+    const { conversation, queued } = await withBytes(store, source, planned);
+    const agent = this.#agent(queued.agent);
+    if (queued.fork?.overrides?.model === undefined) assertPriced(agents, agent, queued.limits);
     // Reading a long run takes a while, and a copy of one that has been erased meanwhile must not be stored.
-    await this.#row(id);
-    const [run, session] = [ids.run(), ids.session()];
+    await this.#row(source.id);
+    const session = ids.session();
     return this.#queue(session, run, (draft) => {
       for (const [artifact, text] of Object.entries(recording.artifacts))
         draft.attach({ hash: blobHash(session, artifact), text: JSON.stringify(text) });
       draft.add({ type: "session.forked", run: "", conversation });
-      draft.add({ type: "run.queued", run, inputHash: "", traceId: ids.trace(), ...queued });
+      draft.add({ type: "run.queued", run, inputHash, traceId: ids.trace(), ...queued });
     });
   }
 
@@ -158,6 +181,12 @@ export class Runs {
     }
   }
 
+  /** A handle to a run that has been asked for again. If it is unfinished, it goes on. */
+  #rejoin(row: RunRow): RunHandle {
+    if (!isAtRest(recordOf(row).info.status)) this.#sessions.advance(row.session, row.id);
+    return this.#handle(row, true);
+  }
+
   /** A command that adds a new run. */
   #queue(session: string, runId: string, plan: (draft: Draft) => void): Promise<RunHandle> {
     return this.#command(session, runId, plan).catch((error) => Promise.reject(aboutNewRun(error, { runId, session })));
@@ -191,4 +220,9 @@ export class Runs {
     this.#context.assertOpen();
     return runRow(this.#context.store, id);
   }
+}
+
+/** Tells a repeated request for a run from another that uses the same id. */
+function hashOf(request: object): string {
+  return hash("sha256", canonicalJson(request), "base64url").slice(0, 22);
 }

@@ -39,7 +39,8 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
     answer: async (id, answer) => runs.answer(await records.interrupt(id), answer),
     cancel: (id) => runs.cancel(id),
     get: (id) => runs.get(id),
-    fork: (id, { at, input, child }) => runs.fork(id, { step: at, child }, input && toMessages(input)),
+    fork: (id, { at, input, child, runId, ...changes }) =>
+      runs.fork(id, { step: at, child }, { ...changes, input: input && toMessages(input) }, runId),
     consolidate: (session) => runs.consolidate(session, undefined),
     export: async (id) => redacted(await records.recording(id), redactor, "credentials and personal data"),
     import: (recording) => importRecording(store, recording, clock().now()).then(() => runs.get(recording.runId)),

@@ -1,5 +1,5 @@
 import { BelayError, isRecord, type Message, type Recording, textPart } from "@agent/contracts";
-import type { EndedStep, EventOf, Fork } from "../core/events.ts";
+import type { EndedStep, EventOf, Fork, Overrides } from "../core/events.ts";
 import { type History, historyOf, itemsOf } from "../core/history.ts";
 import { expected, findRun, isFlow } from "../core/lookups.ts";
 import { goalMessage } from "../core/runs.ts";
@@ -7,7 +7,7 @@ import { mapInSlices } from "../core/slices.ts";
 import type { Conversation, Run, SessionState } from "../core/state.ts";
 import { boardHolder } from "../features/board/board.ts";
 import { seenBy } from "../features/children/child-conversation.ts";
-import { type ForkRun, type KeptConversation, keptOf } from "../features/forks/forks.ts";
+import { type ForkRun, type ForkState, type KeptConversation, keptOf } from "../features/forks/forks.ts";
 import { hasCalled } from "../kinds/agent/agent.ts";
 import { isConsolidation } from "../kinds/consolidation/consolidation.ts";
 import { isFlowRun, type SettledStep } from "../kinds/flow/flow.ts";
@@ -20,6 +20,9 @@ export type ForkPlan = {
   queued: Pick<EventOf<"run.queued">, "agent" | "input" | "scope" | "user" | "data" | "limits" | "tools" | "fork">;
 };
 
+/** What a fork is to do differently from its source. `instructions` are for the agent that took the step. */
+export type ForkChanges = { input?: Message[]; model?: string; instructions?: string };
+
 /** A run and its session as they stood at some event. */
 type Point = { state: SessionState; run: Run };
 
@@ -30,11 +33,8 @@ type StartPoint = Point & { conversation: Conversation; input: readonly Message[
  * Works out how a fork of the recorded run starts, just before a step. At step 1, `input` replaces the run's own input.
  * At a later step, it is added after the steps that are kept.
  */
-export async function planFork(
-  recording: Recording,
-  address: StepAddress,
-  input: Message[] | undefined,
-): Promise<ForkPlan> {
+export async function planFork(recording: Recording, address: StepAddress, changes: ForkChanges): Promise<ForkPlan> {
+  const { input } = changes;
   const { start, at, ended } = await pointsOf(recording, address);
   const { step } = address;
   const { state, run } = step === 1 ? start : at;
@@ -43,6 +43,7 @@ export async function planFork(
     const message = `Run ${runId} distils memories, and cannot be forked. Consolidate again instead.`;
     throw new BelayError("invalid_input", message);
   }
+  const overrides = overridesAt(at, changes);
   const board = boardHolder(state, run).board;
   const plan = async (
     conversation: Conversation,
@@ -52,7 +53,7 @@ export async function planFork(
     conversation: await sendableConversation(keptOf(conversation, state)),
     queued: sendable({
       ...{ agent, input: [...given], scope: state.scope, user, data, limits, tools },
-      fork: { runId, rootRunId: run.parent?.root, step, board: board && [...board], ...fork },
+      fork: { runId, rootRunId: run.parent?.root, step, board: board && [...board], overrides, ...fork },
     }),
   });
   if (step === 1) return plan(start.conversation, input ?? start.input, { value: input ? undefined : run.goal.value });
@@ -70,6 +71,18 @@ export async function planFork(
     throw new BelayError("invalid_input", message);
   }
   return plan(run.kind.earlier, run.kind.input, { value: run.goal.value, settled: ended });
+}
+
+/** A fork of a fork keeps what that one replaced, so that it differs from its source only as it was asked to. */
+function overridesAt({ state, run }: Point, { model, instructions: text }: ForkChanges): Overrides | undefined {
+  const { overrides: kept }: ForkState = state;
+  if (text === undefined) return model === undefined ? kept : { ...kept, model };
+  if (isFlowRun(run)) {
+    const message = `"${run.agent}" is a flow, which has no prompt. Fork one of its children, or edit the config.`;
+    throw new BelayError("invalid_input", message);
+  }
+  const others = kept?.instructions?.filter(({ agent }) => agent !== run.agent) ?? [];
+  return { model: model ?? kept?.model, instructions: [...others, { agent: run.agent, text }] };
 }
 
 /**

@@ -122,3 +122,16 @@ it("goes on from an imported flow's steps, unless one of them was redacted", asy
   expect(work).toHaveBeenCalledTimes(5);
   await expect(fork(3)).rejects.toThrow(/Step "b" .* was redacted/);
 });
+
+it("keeps other instructions for its later runs and its own forks, and replays with them", async () => {
+  const { runtime, shop, model, fork } = await original();
+  const instructions = () => transcript(model.requests.at(-1).messages)[0];
+  const outcome = await fork({ at: 3, instructions: "Be curt." });
+  expect(await checked(runtime, outcome, shop)).not.toHaveProperty("diff");
+  await (await runtime.fork(outcome.runId, { at: 3, input: "and?" })).outcome();
+  expect(instructions()).toBe("system: Be curt.");
+  await (await runtime.start("a", "more", { session: outcome.session })).outcome();
+  expect(instructions()).toBe("system: Be curt.");
+  await fork({ at: 3 });
+  expect(instructions()).not.toContain("curt");
+});

@@ -1,5 +1,5 @@
 import type { Message, PreparedCall } from "@agent/contracts";
-import type { Fork } from "../../core/events.ts";
+import type { Fork, Overrides } from "../../core/events.ts";
 import type { Feature } from "../../core/feature.ts";
 import { historyOf, itemsOf } from "../../core/history.ts";
 import { goalOf } from "../../core/runs.ts";
@@ -27,6 +27,8 @@ export type KeptConversation = Pick<
 /** The first event of a fork's session. */
 export type ForkEvents = { "session.forked": { conversation: KeptConversation } };
 
+export type ForkState = SessionState & { overrides?: Overrides };
+
 /** `fork` is kept until the run has started. */
 export type ForkRun = BoardRun & RecallRun & { fork?: Fork };
 
@@ -42,8 +44,11 @@ export const forks: Feature<ForkEvents> = {
     },
   },
   on: {
-    "run.queued": (state, run: ForkRun, { fork, input }) =>
-      fork ? withRun(state, run, { fork, goal: goalOf(fork.goal ? [fork.goal] : input, fork.value) }) : state,
+    "run.queued": (state, run: ForkRun, { fork, input }): ForkState => {
+      if (!fork) return state;
+      const goal = goalOf(fork.goal ? [fork.goal] : input, fork.value);
+      return { ...withRun(state, run, { fork, goal }), overrides: fork.overrides };
+    },
   },
 };
 
@@ -60,6 +65,14 @@ export function withInheritance(state: SessionState, run: ForkRun): SessionState
   const { step, settled = [], board } = run.fork;
   const steps = run.config?.isFlow ? settled.length : step - 1;
   return withRun(state, run, { fork: undefined, board, steps, hasRecalled: step > 1 });
+}
+
+/** The agent's model and instructions in this session, where a fork has replaced them. */
+export function overridesFor({ overrides }: ForkState, agent: string): { model?: string; instructions?: string } {
+  return {
+    model: overrides?.model,
+    instructions: overrides?.instructions?.findLast((one) => one.agent === agent)?.text,
+  };
 }
 
 /** Why the call needs approval, if it does for being in a fork. */
