@@ -82,7 +82,9 @@ function modelBranch(node: ModelNode, cut: Cut): Branch {
     text?.trim() && `says: ${cut(text)}`,
     node.finish === "length" && "! cut off at the output limit",
     problem && `✗ ${cut(problem)}`,
-    error && `✗ ${cut(error.message)}${fallback ? ` Falling back to ${cut(fallback)}.` : ""}`,
+    error?.code === "cancelled"
+      ? "stopped before its reply was complete"
+      : error && `✗ ${cut(error.message)}${fallback ? ` Falling back to ${cut(fallback)}.` : ""}`,
   ];
   return {
     text: `${node.purpose ? "summary by " : ""}${cut(model)} (${facts.filter(Boolean).join(", ")})`,
@@ -95,6 +97,7 @@ function callBranch(node: CallNode, cut: Cut): Branch {
   const { step, tool, input, status, attempts, durationMs, output, artifact } = node;
   const facts = [
     status === "reused" ? "an earlier result" : status !== "ok" && status !== "error" && status,
+    node.uncertain && "may have taken effect",
     attempts > 1 && `${attempts} attempts`,
     attempts > 0 && durationMs !== undefined && duration(durationMs),
   ].filter(Boolean);
