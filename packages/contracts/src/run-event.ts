@@ -34,8 +34,11 @@ type RunEventData = {
     modelVersion?: string;
     usage: ResourceUsage;
   };
-  /** `fallback` is set if the next attempt uses another model. */
-  "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: string; fallback?: string };
+  /**
+   * `fallback` is set if the next attempt uses another model. `text` is the reply so far, if its run was stopped in the
+   * middle of it and no middleware checks replies. It is no part of the history.
+   */
+  "model.failed": { error: TaskError; usage: ResourceUsage; retryAt?: string; fallback?: string; text?: string };
   /**
    * `usage` is that of the model that wrote the summary. If that model failed, `error` says why, and rules made the
    * summary.

@@ -136,6 +136,8 @@ export type ModelEvents = {
     learnt?: LearntWindow;
     /** Middleware stopped the request, so it does not count as a call. */
     unsent?: true;
+    /** What readers had been shown of the reply when its run was stopped. The model never sees it. */
+    text?: string;
   };
   /** Readers must discard the live text of the attempt. */
   "text.retracted": object;

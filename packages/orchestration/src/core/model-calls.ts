@@ -31,9 +31,9 @@ export const modelCalls: Feature<ModelEvents> = {
       required: ["error", "usage"],
       countsTime: true,
       apply: (state, run) => withRun(state, run, modelStopped(run)),
-      toPublic: ({ type, error, usage, retryAt, fallback }) => ({
+      toPublic: ({ type, error, usage, retryAt, fallback, text }) => ({
         type,
-        data: { error, usage, ...publicRetry(retryAt), ...(fallback && { fallback }) },
+        data: { error, usage, ...publicRetry(retryAt), ...(fallback && { fallback }), ...(text && { text }) },
       }),
     },
     "text.retracted": { required: [], toPublic: ({ type }) => ({ type, data: {} }) },

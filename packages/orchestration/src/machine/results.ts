@@ -117,7 +117,7 @@ function afterTool(
 function afterModel(
   state: SessionState,
   run: Run,
-  { task, result, streamed, asks, unsent, retracts }: Finished & Guarded & { task: ModelTask },
+  { task, result, streamed, shown, asks, unsent, retracts }: Finished & Guarded & { task: ModelTask },
   { env, model, windows }: ResultContext,
 ): AnyEvent[] {
   const { usage } = result;
@@ -125,8 +125,10 @@ function afterModel(
   const retraction: AnyEvent[] = streamed ? [{ type: "text.retracted", run: run.id }] : [];
   const error = result.status === "success" ? cancelledError : result.error;
   const failure: ModelFailure = { type: "model.failed", run: run.id, error, usage, unsent };
-  if (run.phase === "finalizing")
-    return [...retraction, isSummary ? { ...failure, error: cancelledError, unsent: undefined } : failure];
+  if (run.phase === "finalizing") {
+    const stopped = isSummary ? { error: cancelledError, unsent: undefined } : { text: shown };
+    return [...retraction, { ...failure, ...stopped }];
+  }
   if (isSummary) return [afterSummary(state, run, result, env)];
 
   if (result.status === "success" && result.output.type === "reply") {

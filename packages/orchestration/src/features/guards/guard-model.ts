@@ -64,7 +64,8 @@ async function callModel(attempt: ModelAttempt): Promise<Guarded> {
   const own = new AsyncResource("BelayLiveText");
   const onDelta = (delta: Delta): unknown => isLive && own.runInAsyncScope(live.push, live, delta);
   const result = await executor.execute(task, { ...options, onDelta });
-  if (result.status !== "success" || result.output.type !== "reply") return { result };
+  const storable = (): string | undefined => (live.isFinal && live.shown) || undefined;
+  if (result.status !== "success" || result.output.type !== "reply") return { result, shown: storable() };
 
   const { state, changed, asks, correction, block }: Passed<typeof result.output> =
     middleware.length === 0
@@ -83,7 +84,7 @@ async function callModel(attempt: ModelAttempt): Promise<Guarded> {
   const losesPart = state.problem !== undefined || reply.content.length < state.content.length;
   if (correction) return { ...passed, altered: passed.altered || losesPart, retracts: true };
   const { text, calls } = viewOf(reply);
-  if (!asks) return { ...passed, retracts: changed && live.shown.trim() !== text.trim() };
+  if (!asks) return { ...passed, shown: storable(), retracts: changed && live.shown.trim() !== text.trim() };
   const input: Json = calls.length > 0 ? { text, calls } : (reply.value ?? text);
   return { ...passed, asks: { hook: "afterModel", message: asks, input } };
 }

@@ -32,6 +32,8 @@ export type Guarded = {
   altered?: boolean;
   /** Readers were shown live text that differs from the final reply, and must discard it. */
   retracts?: boolean;
+  /** The live text that readers were shown, unless a hook had yet to check it. It is stored if the run is stopping. */
+  shown?: string;
   /** The model was never called. */
   unsent?: true;
   /**

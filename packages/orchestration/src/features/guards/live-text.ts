@@ -18,6 +18,8 @@ export class LiveText {
    * passed.
    */
   readonly waits: boolean;
+  /** True if no middleware checks replies, so that what is shown can never turn out to be blocked or replaced. */
+  readonly isFinal: boolean;
   /** Set once a filter has thrown, after which nothing more is shown. */
   failure: RunError | undefined;
   /** The text that has been let through. */
@@ -33,6 +35,7 @@ export class LiveText {
     emit: (delta: Delta) => void,
   ) {
     this.waits = middleware.some(({ afterModel, onOutput, stream }) => (afterModel || onOutput) && !stream);
+    this.isFinal = !middleware.some(({ afterModel, onOutput }) => afterModel || onOutput);
     this.#middleware = this.waits ? [] : middleware;
     this.#always = always;
     this.#emit = emit;
