@@ -13,7 +13,7 @@ export type Named = Pick<
   Hosted,
   "has" | "owner" | "interrupt" | "runPage" | "interruptPage" | "briefRuns" | "history" | "conversation" | "rewoundRuns"
 > & {
-  sessionReader: Pick<Hosted["sessionReader"], "lastId" | "follow" | "turns">;
+  sessionReader: Pick<Hosted["sessionReader"], "lastId" | "firstTitle" | "follow" | "turns">;
   runtime: Pick<
     Runtime,
     "start" | "get" | "cancel" | "resume" | "fork" | "answer" | "sessions" | "rewind" | "deleteSession" | "stats"
@@ -93,6 +93,7 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
     },
     sessionReader: {
       lastId: async (session) => sessionReader.lastId(await stored("session", session)),
+      firstTitle: async (session) => sessionReader.firstTitle(await stored("session", session)),
       async *follow(session, { onPast, ...following }) {
         const id = await stored("session", session);
         const mayRead = async (): Promise<boolean> => (await locate("session", session)) === id && following.mayRead();

@@ -49,9 +49,18 @@ export const overviewRoutes: Route[] = [
     method: "GET",
     path: "/v1/sessions",
     summary: "List sessions, newest first.",
-    query: z.strictObject({ ...paging, user: identifier.optional().describe("The id of the sessions' owner.") }),
+    query: z.strictObject({
+      ...paging,
+      user: identifier.optional().describe("The id of the sessions' owner."),
+      title: z.enum(["latest", "first"]).default("latest").describe("Which run gives a session its title."),
+    }),
     responses: { 200: pageSchema(session) },
-    handle: ({ access, query }) => access.sessions(query),
+    async handle({ access, query: { title, ...query } }) {
+      const page = await access.sessions(query);
+      if (title === "first")
+        for (const one of page.items) one.title = (await access.sessionReader.firstTitle(one.session)) ?? one.title;
+      return page;
+    },
   }),
   route({
     method: "GET",

@@ -2,7 +2,7 @@ import { noSuchPage, parseJson, type RunEvent, type RunInfo, type SessionEvent }
 import { eventWithBytes, mostBytesInAnswer, needsBytes, sizeOf } from "../features/attachments/load.ts";
 import { referencesIn } from "../features/attachments/references.ts";
 import { decode } from "../journal/codec.ts";
-import { orDamaged } from "../journal/damage.ts";
+import { orDamaged, unlessDamaged } from "../journal/damage.ts";
 import { isWholeRun, type RunRecord, recordOf } from "../journal/index-rows.ts";
 import { readEvents, readKnownEvents, runRows } from "../journal/pages.ts";
 import { sessionEvents } from "../views/session-events.ts";
@@ -33,6 +33,23 @@ export class SessionReader {
   async lastId(session: string): Promise<number> {
     this.#context.assertOpen();
     return (await this.#context.store.head(session))?.seq ?? 0;
+  }
+
+  /** The title of the session's first run. Undefined if there is no such session, or its start is damaged. */
+  async firstTitle(session: string): Promise<string | undefined> {
+    this.#context.assertOpen();
+    const { store } = this.#context;
+    const read = async (): Promise<string | undefined> => {
+      let runId: string | undefined;
+      // A fork's first run is its second event.
+      await readKnownEvents(store, session, { until: 2 }, (event) => {
+        if (event.type === "run.queued") runId ??= event.run;
+      });
+      // The row has the input as the guards left it, which the event has not.
+      const row = runId === undefined ? undefined : await store.run(runId);
+      return row && recordOf(row).info.title;
+    };
+    return unlessDamaged(session, () => {}, read);
   }
 
   /**
