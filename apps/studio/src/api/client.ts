@@ -1,6 +1,7 @@
 import { isRecord, parseJson } from "@agent/contracts";
 import { channel } from "./channel.ts";
 import { currentKey } from "./key.ts";
+import { timedFetch } from "./timed-fetch.ts";
 
 /** A failed request. Its `message` can be shown to the user, and its `status` is 0 if no reply came. */
 export class ApiError extends Error {
@@ -37,15 +38,25 @@ export function address(segments: readonly (string | number)[], query: Query = {
   return `v1/${segments.map(encodeURIComponent).join("/")}${queryText(query)}`;
 }
 
-type Options = { method?: string; body?: string; headers?: Record<string, string>; signal?: AbortSignal };
+/** `extraMs` is added to the time that the server has to begin its reply, for work that is known to take long. */
+type Patience = { extraMs?: number };
+type Options = Patience & { method?: string; body?: string; headers?: Record<string, string>; signal?: AbortSignal };
 
-/** Sends a request with the user's key. Throws an `ApiError` unless the response is a success. */
-export async function send(url: string, options: Options): Promise<Response> {
+/** A slow connection sends about this many bytes in a millisecond. */
+const slowUploadRate = 50;
+
+/**
+ * Sends a request with the user's key. Throws an `ApiError` unless the response is a success. If the server falls
+ * silent, the request fails, or the reading of its body does.
+ */
+export async function send(url: string, { extraMs = 0, ...options }: Options): Promise<Response> {
   const key = currentKey();
   const headers = { ...options.headers, ...(key && { authorization: `Bearer ${key}` }) };
-  const response = await fetch(url, { ...options, headers, cache: "no-store" }).catch(() => {
+  const uploadMs = (options.body?.length ?? 0) / slowUploadRate;
+  const response = await timedFetch(url, { ...options, headers, cache: "no-store" }, extraMs + uploadMs).catch(() => {
     if (!options.signal?.aborted) reachability.emit(false);
-    throw new ApiError(0, "The server did not reply. Try again.");
+    const advice = options.method === "POST" ? "It may still have done this. Check, and try again." : "Try again.";
+    throw new ApiError(0, `The server did not reply. ${advice}`);
   });
   reachability.emit(true);
   if (response.ok) return response;
@@ -59,10 +70,10 @@ export async function get<Value>(url: string, signal?: AbortSignal): Promise<Val
   return (await send(url, { signal })).json();
 }
 
-export async function post<Value>(url: string, body: object = {}): Promise<Value> {
+export async function post<Value>(url: string, body: object = {}, patience: Patience = {}): Promise<Value> {
   const headers = { "content-type": "application/json" };
   try {
-    return await (await send(url, { method: "POST", headers, body: JSON.stringify(body) })).json();
+    return await (await send(url, { ...patience, method: "POST", headers, body: JSON.stringify(body) })).json();
   } finally {
     // The page reloads its data after a refusal too, since that often means that the data is out of date.
     changes.emit();

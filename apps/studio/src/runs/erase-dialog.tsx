@@ -9,6 +9,9 @@ import { toasts } from "../ui/toast.tsx";
 
 type Props = { scope?: string; user?: string; onErased(): void };
 
+/** The server answers only once it has erased everything, which can take minutes. */
+const patience = { extraMs: 600_000 };
+
 /** Offers to erase the user whom a list is filtered by, once their scope is known too. */
 export function EraseButton({ scope: chosen, user, onErased }: Props): JSX.Element | null {
   const [isOpen, setOpen] = useState(false);
@@ -36,7 +39,7 @@ function EraseDialog({ scope, user, onErased, onClose }: Required<Props> & { onC
       return;
     }
     action.start(async () => {
-      const { sessions, runs, memories } = await post<Erased>(address(["erasures"]), { scope, user });
+      const { sessions, runs, memories } = await post<Erased>(address(["erasures"]), { scope, user }, patience);
       toasts.emit(`Erased. Sessions: ${sessions}, runs: ${runs}, memories: ${memories}.`);
       dialog.current?.close();
       onErased();
