@@ -9,6 +9,10 @@ export type Follower = {
   onConnect(): void;
   /** Called with the error when a request fails, and with nothing once one has succeeded. */
   onError(error?: ApiError): void;
+  /** Called with the run each time that it has been loaded again. */
+  onInfo?(info: RunInfo): void;
+  /** Whether a later run of the session has had its turn, after which a failed one cannot be resumed. */
+  isSuperseded?(): boolean;
 };
 
 /** Gives each stored event once, across pauses and lost connections, until the run can change no more or `signal` aborts. */
@@ -21,6 +25,7 @@ export async function followRun(known: RunInfo, follower: Follower, signal: Abor
     try {
       // The status is read before the events, so that none can fall between the two.
       info ??= await get<RunInfo>(address(["runs", known.runId]), signal);
+      if (info !== known) follower.onInfo?.(info);
       const headers = lastId === undefined ? undefined : { "last-event-id": lastId };
       const { body } = await send(address(["runs", known.runId, "events"]), { headers, signal });
       follower.onError();
@@ -29,7 +34,7 @@ export async function followRun(known: RunInfo, follower: Follower, signal: Abor
         lastId = event.id ?? lastId;
         follower.onEvent(event);
       }
-      if (isSettled(info)) return;
+      if (isSettled(info, follower.isSuperseded?.() ?? false)) return;
       const hasMoved = lastId !== idBefore;
       if (hasMoved && !(info.status === "failed" && idBefore === undefined)) changes.emit();
       waitMs = hasMoved ? 0 : info.status === "failed" && info.interrupts.length === 0 ? undefined : 2000;
@@ -49,6 +54,7 @@ export async function followRun(known: RunInfo, follower: Follower, signal: Abor
  * Whether a run can have no more events. A failed run can still be resumed, and an unknown outcome can be answered
  * after its run has ended.
  */
-function isSettled({ status, interrupts, imported }: RunInfo): boolean {
-  return imported === true || ((status === "done" || status === "cancelled") && interrupts.length === 0);
+function isSettled({ status, interrupts, imported }: RunInfo, isSuperseded: boolean): boolean {
+  const isOver = status === "done" || status === "cancelled" || (status === "failed" && isSuperseded);
+  return imported === true || (isOver && interrupts.length === 0);
 }

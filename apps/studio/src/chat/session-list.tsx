@@ -14,7 +14,7 @@ import { Time } from "../ui/time.tsx";
 export function SessionList({ current }: { current?: string }): JSX.Element {
   const route = useRoute();
   const filter = { user: route.query.user };
-  const list = useList<SessionInfo>("sessions", filter, { size: 30, pollMs: 10_000 });
+  const list = useList<SessionInfo>("sessions", { ...filter, title: "first" }, { size: 30, pollMs: 10_000 });
   const [isOpen, setOpen] = useState(false);
   useEffect(() => setOpen(false), [current]);
   const hasUsers = filter.user !== undefined || list.value?.some(({ user }) => user !== undefined);

@@ -1,9 +1,10 @@
-import { outputText } from "@agent/contracts";
+import { parseJson } from "@agent/contracts";
 import type { JSX } from "preact";
 import { endingText } from "../inbox/answer-text.ts";
 import { InterruptBody, InterruptCard } from "../inbox/interrupt-card.tsx";
 import { duration } from "../text/format.ts";
 import { JsonView } from "../text/json-view.tsx";
+import { Markdown } from "../text/markdown.tsx";
 import { brief, Prose } from "../text/prose.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -11,20 +12,21 @@ import { Status } from "../ui/status.tsx";
 import type { CallEntry, Entry, Thread } from "./transcript.ts";
 
 export function ThreadView({ thread }: { thread: Thread }): JSX.Element {
-  const { entries, live, ending } = thread;
-  const lastText = entries.findLast((entry) => entry.type === "reply")?.text;
-  // The output is shown separately if it differs from the last reply, as it does for a flow, for structured output, and
-  // after a guard has changed it.
-  const output =
-    ending?.status === "done" && outputText(ending.output).trim() !== lastText?.trim() ? ending.output : null;
+  const { entries, live, output = null } = thread;
   return (
     <>
       {(live ? [...entries, live] : entries).map((entry, at) => (
-        <EntryView key={at} entry={entry} />
+        <EntryView key={entry.type === "interrupt" ? entry.interrupt.id : at} entry={entry} />
       ))}
-      {typeof output === "string" ? <Prose text={output} /> : output !== null && <JsonView value={output} />}
+      {typeof output === "string" ? <Reply text={output} /> : output !== null && <JsonView value={output} />}
     </>
   );
+}
+
+/** An answer that is JSON is shown as it is, since Markdown would take its escapes and underscores for its own. */
+function Reply({ text }: { text: string }): JSX.Element {
+  const isJson = /^\s*[[{]/.test(text) && parseJson(text) !== undefined;
+  return isJson ? <Prose text={text} isCode /> : <Markdown text={text} />;
 }
 
 function EntryView({ entry }: { entry: Entry }): JSX.Element {
@@ -34,19 +36,36 @@ function EntryView({ entry }: { entry: Entry }): JSX.Element {
         <>
           {entry.reasoning.trim() && (
             <Disclosure summary="Reasoning">
-              <Prose text={entry.reasoning} />
+              <Markdown text={entry.reasoning} />
             </Disclosure>
           )}
-          {entry.text.trim() && <Prose text={entry.text} />}
+          {entry.text.trim() && <Reply text={entry.text} />}
+          {entry.isStopped && <p class="muted small">Stopped here. The agent will not remember this reply.</p>}
         </>
       );
     case "call":
       return <CallView call={entry} />;
+    case "child":
+      return (
+        <div class="call">
+          <p class="muted small sequel">
+            <code>{brief(entry.agent)}</code> goes on
+          </p>
+          <div class="child stack">
+            <ThreadView thread={entry.thread} />
+          </div>
+        </div>
+      );
     case "note":
       return <p class="muted small">{brief(entry.text, 600)}</p>;
     case "interrupt": {
       const ending = endingText(entry);
-      if (ending === undefined) return <InterruptCard interrupt={entry.interrupt} />;
+      if (ending === undefined)
+        return (
+          <div data-open="true">
+            <InterruptCard interrupt={entry.interrupt} />
+          </div>
+        );
       return (
         <Disclosure summary={<span class="one-line">{brief(ending)}</span>}>
           <InterruptBody interrupt={entry.interrupt} />
@@ -59,7 +78,13 @@ function EntryView({ entry }: { entry: Entry }): JSX.Element {
 }
 
 function CallView({ call }: { call: CallEntry }): JSX.Element {
-  const { tool, input, status, output, durationMs, threads } = call;
+  const { tool, input, status, output, durationMs, wasAsked, threads } = call;
+  const result = output !== undefined && (
+    <>
+      <span class="label">Result</span>
+      <Prose text={output} isCode foldAt={2000} />
+    </>
+  );
   const summary = (
     <>
       <Icon name={threads.length > 0 ? "run" : "call"} />
@@ -74,9 +99,9 @@ function CallView({ call }: { call: CallEntry }): JSX.Element {
       <Disclosure summary={summary}>
         {input !== null && <span class="label">Arguments</span>}
         {input !== null && <JsonView value={input} />}
-        {output !== undefined && <span class="label">Result</span>}
-        {output !== undefined && <Prose text={output} isCode foldAt={2000} />}
+        {!wasAsked && result}
       </Disclosure>
+      {wasAsked && result && <div class="stack result">{result}</div>}
       {threads.map((thread, at) => (
         <div key={at} class="child stack">
           <ThreadView thread={thread} />
