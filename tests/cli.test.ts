@@ -21,6 +21,9 @@ it("keeps standard output to one JSON value, and raises a limit on resume", asyn
     },
   });
   expect(await json("runs")).toMatchObject({ code: 0, value: [{ runId: "r", status: "done", agent: "shop" }] });
+  expect((await json("runs", "--search", "zebra")).value).toEqual([]);
+  expect((await json("runs", "--until", "1h")).value).toEqual([]);
+  expect((await json("runs", "--since", "1h", "--search", "REFUND")).value).toHaveLength(1);
   expect(await json("cancel", "r")).toMatchObject({ code: 1, value: { status: "done" } });
 });
 

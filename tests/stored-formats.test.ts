@@ -26,6 +26,10 @@ async function expectWhole(store, version) {
     ...{ done: "done", long: "done", failed: "failed", write: "running", read: "running", queued: "queued" },
     ...{ approval: "paused", question: "paused", child: "paused", flow: "paused" },
   });
+  const search = async (query) => (await runtime.runs(query)).map(({ runId }) => runId);
+  expect(await search({ text: '"CENTS":5} refunded', since: runs.at(-1).createdAt })).toEqual(["done"]);
+  expect(await search({ text: "order?", status: "paused" })).toEqual(["question"]);
+  expect(await search({ until: runs.at(-1).createdAt })).toEqual([]);
   const owned = (await runtime.sessions()).filter(({ user }) => user === "ann").map(({ session }) => session);
   expect(owned).toEqual(["v1", "v2"].includes(version) ? [] : ["done"]);
   const actionsOf = (id) =>

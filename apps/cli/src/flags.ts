@@ -1,5 +1,5 @@
 import { type Json, messageOf, type User } from "@agent/contracts";
-import { check, parseExact, userSchema } from "@agent/interface/host";
+import { ageMs, check, parseExact, userSchema } from "@agent/interface/host";
 import { type Command, InvalidArgumentError } from "commander";
 
 // Flags that several commands share, and the readers of their values.
@@ -80,15 +80,11 @@ export function user(text: string): User {
   }
 }
 
-const unitMs: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-
-/**
- * Parses an age such as `30d` into milliseconds. A bare number is refused, since it could mean days or milliseconds.
- */
+/** Parses an age such as `30d` into milliseconds. */
 export function age(text: string): number {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(s|m|h|d|w|hours?|days?|weeks?)$/.exec(text.trim()) ?? [];
-  if (amount === undefined) throw new InvalidArgumentError("Write it as in 30d, with s, m, h, d or w.");
-  return Number(amount) * (unitMs[unit.charAt(0)] as number);
+  const ms = ageMs(text);
+  if (ms === undefined) throw new InvalidArgumentError("Write it as in 30d, with s, m, h, d or w.");
+  return ms;
 }
 
 export function share(text: string): number {

@@ -51,6 +51,9 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
   withRunFlags(program.command("chat").description("talk with an agent")).action(deferred(chat));
   withListFlags(program.command("runs").description("list runs, newest first"))
     .option("--status <status>", "only queued, running, paused, done, failed or cancelled ones")
+    .option("--search <text>", "only those with all of these words in their input or answer")
+    .option("--since <time>", "only those started from then on: an age such as 7d, a date, or an ISO time")
+    .option("--until <time>", "only those started before then, or up to the end of that date")
     .action(deferred(runs));
   withLimit(withModel(program.command("resume <run>").description("continue a crashed or failed run"))).action(
     deferred(resume),

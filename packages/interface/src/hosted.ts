@@ -3,7 +3,7 @@ import { given, identifier } from "@agent/contracts/options";
 import { isFlow } from "./options/agent-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
-import { type SearchOptions, searchFields } from "./options/search-options.ts";
+import type { SearchOptions } from "./options/search-options.ts";
 import { type ListOptions, listQuery, type Runtime, runsQuery, runtimeOn } from "./runtime.ts";
 import { countByScope } from "./wiring/count-by-scope.ts";
 import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
@@ -64,8 +64,6 @@ export type Hosted = {
   logger?: Logger;
 };
 
-const searchQuery = runsQuery.extend(searchFields);
-
 /** The most characters in a page, beyond its last item, and the most rows that a search for one agent's runs reads. */
 const pageBounds = { longest: 32_000_000, mostSearched: 1_000 };
 
@@ -88,10 +86,10 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     has: async (what, id, scope) => engine.records.has(what, given(identifier, id, `The ${what} id`), scope),
     owner: async (session) => engine.records.owner(given(identifier, session, "The session id")),
     runPage: async ({ agent, ...query }) =>
-      lists.runs({ ...given(searchQuery, query, "List options"), agent }, pageBounds),
+      lists.runs({ ...given(runsQuery, query, "List options"), agent }, pageBounds),
     interruptPage: async (query) => lists.interrupts(given(listQuery, query, "List options"), pageBounds),
     async briefRuns(query, options) {
-      const { limit, ...filter } = given(searchQuery, query, "List options");
+      const { limit, ...filter } = given(runsQuery, query, "List options");
       const runs: RunInfo[] = [];
       for await (const run of lists.eachRun({ ...filter, expected: limit }, options))
         if (runs.push(run.status === "done" ? { ...run, output: null } : run) === limit) break;

@@ -37,6 +37,7 @@ import { toErasureTarget } from "./options/erase-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
+import { type SearchOptions, searchFields } from "./options/search-options.ts";
 import { type ToolEntry, toolEntrySchema } from "./options/tool-entries.ts";
 import { toRecording } from "./recordings/read-recording.ts";
 import { flowMessages } from "./run-schemas/flow-input.ts";
@@ -164,8 +165,8 @@ export type Runtime = {
    * they have none, even if another has. A stored id of theirs is given back as it is. `user` is an id.
    */
   locate(kind: "session" | "run", name: string, owner: { scope?: string; user?: string }): Promise<string | undefined>;
-  /** Lists runs, newest first. */
-  runs(options?: ListOptions): Promise<RunInfo[]>;
+  /** Lists or searches runs, newest first. */
+  runs(options?: ListOptions & SearchOptions): Promise<RunInfo[]>;
   /** Lists the open interrupts, oldest first. */
   interrupts(options?: Omit<ListOptions, "status">): Promise<Interrupt[]>;
   /** What this runtime's agents and tools would mean for each queued, running or paused run. It changes nothing. */
@@ -264,6 +265,7 @@ export const listQuery = z.strictObject({
 });
 export const runsQuery = listQuery.extend({
   status: z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]).optional(),
+  ...searchFields,
 });
 const sessionsQuery = listQuery.omit({ session: true });
 const pruneOptions = z.strictObject({

@@ -8,10 +8,12 @@ import { printable } from "../terminal.ts";
 
 export type ListFlags = { session?: string; scope?: string; user?: string; max: number; after?: string };
 
-export async function runs(invocation: Invocation, flags: ListFlags & { status?: RunStatus }): Promise<void> {
-  const { session, scope, user, status, after, max: limit } = flags;
+type RunsFlags = ListFlags & { status?: RunStatus; search?: string; since?: string; until?: string };
+
+export async function runs(invocation: Invocation, flags: RunsFlags): Promise<void> {
+  const { session, scope, user, status, search: text, since, until, after, max: limit } = flags;
   const runtime = await invocation.openStore();
-  const query = { session, scope, user, status, after, limit };
+  const query = { session, scope, user, status, text, since, until, after, limit };
   const found = await (invocation.terminal.json ? runtime.runs(query) : invocation.hosted.briefRuns(query));
   const rows = found.map((run) => [
     run.runId,
@@ -45,6 +47,6 @@ export async function pending(invocation: Invocation, flags: ListFlags): Promise
   }
 }
 
-export function statusText({ status, stalled, imported }: RunInfo): string {
-  return `${status}${stalled ? " (stalled)" : imported ? " (imported)" : ""}`;
+export function statusText({ status, stalled, cancelling, imported }: RunInfo): string {
+  return `${status}${stalled ? " (stalled)" : cancelling ? " (cancelling)" : imported ? " (imported)" : ""}`;
 }

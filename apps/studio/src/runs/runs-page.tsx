@@ -2,16 +2,18 @@ import type { RunInfo, RunStatus } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useList } from "../api/use-list.ts";
 import { link, type Route } from "../shell/route.ts";
-import { amount, cost } from "../text/format.ts";
+import { amount } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
 import { AgentFilter, allOrOneOf, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded, More } from "../ui/states.tsx";
-import { Status } from "../ui/status.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
+import { isActive } from "./activity.ts";
+import { Cost } from "./cost.tsx";
 import { EraseButton } from "./erase-dialog.tsx";
 import { savedPlace, useListPlace } from "./list-place.ts";
+import { RunStatus as Badge } from "./run-status.tsx";
 import { SearchFilter, TimeFilter } from "./search-filters.tsx";
 
 const statuses: RunStatus[] = ["queued", "running", "paused", "done", "failed", "cancelled"];
@@ -28,11 +30,11 @@ const columns: Column<RunInfo>[] = [
       </>
     ),
   },
-  { name: "Status", cell: ({ status, stalled }) => <Status status={stalled ? "stalled" : status} /> },
+  { name: "Status", cell: (run) => <Badge run={run} /> },
   { name: "Agent", cell: ({ agent }) => agent },
   { name: "Tool calls", isNumber: true, cell: ({ usage }) => amount(usage.toolCalls) },
   { name: "Tokens", isNumber: true, cell: ({ usage }) => amount(usage.inputTokens + usage.outputTokens) },
-  { name: "Cost", isNumber: true, cell: ({ usage }) => cost(usage.costUsd) },
+  { name: "Cost", isNumber: true, cell: (run) => <Cost usd={run.usage.costUsd} isPartial={isActive(run)} /> },
   { name: "Started", isNumber: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
 ];
 

@@ -5,6 +5,7 @@
 // sqlite.org/fileformat.html#b_tree_pages.
 import { setTimeout as sleep } from "node:timers/promises";
 import { BelayError, messageOf, yieldIfDue } from "@agent/contracts";
+import { removeOutdated } from "../run-search/blocks.ts";
 import type { Connection } from "./sqlite-connection.ts";
 
 type Layout = { page_size: number; page_count: number; auto_vacuum: number };
@@ -38,6 +39,7 @@ export async function eraseRemoved(db: Connection): Promise<void> {
   const pending = db.get<{ removals: number }>("SELECT removals FROM upkeep WHERE removals > erased");
   if (!pending) return;
   await (await import("../memory/sqlite-word-purge.ts")).purgeWords(db);
+  await removeOutdated({ all: db.all, write: (...sql) => db.transactionInTurn(() => db.run(...sql)), prefix: "" });
   for (let first = 2; first <= pageCount(db); first += pagesAtOnce) {
     const numbers = Array.from({ length: pagesAtOnce }, (_, at) => first + at);
     // Pages are searched without the write lock, so those that are found are read again under it.

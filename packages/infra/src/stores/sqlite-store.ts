@@ -1,8 +1,12 @@
 import { resolve } from "node:path";
 import { messageOf, type Store } from "@agent/contracts";
+import type { SearchDialect } from "../run-search/blocks.ts";
+import { Indexer } from "../run-search/indexer.ts";
+import { sqlSearch } from "../run-search/sql-search.ts";
 import { LeaseWatch } from "./lease-watch.ts";
 import { sqlDue } from "./sql-due.ts";
-import { type Dialect, sqlLookups } from "./sql-lookups.ts";
+import { sqlLookups } from "./sql-lookups.ts";
+import type { Statement } from "./sql-repair.ts";
 import { append, find, isLeased, sqliteNow } from "./sqlite-append.ts";
 import type { Connection } from "./sqlite-connection.ts";
 import { deleteSession, finishDeletions } from "./sqlite-delete.ts";
@@ -21,7 +25,7 @@ const body = `${asBytes("body")} AS body`;
 export async function sqliteStore(file: string): Promise<Store> {
   const path = resolve(file);
   const db = await openDatabase(path);
-  const dialect: Dialect = {
+  const dialect: SearchDialect = {
     ...db,
     write: (sql, ...values) => db.transactionWhenFree(() => db.run(sql, ...values)),
     prefix: "",
@@ -32,7 +36,17 @@ export async function sqliteStore(file: string): Promise<Store> {
     statusInSession: "+status",
     text: asBytes,
     now: sqliteNow,
+    writeAndGet: <Row>(...statement: Statement) => db.transactionWhenFree(() => db.all<Row>(...statement)[0]),
+    writeAll: (statements) =>
+      db.transactionWhenFree(() => {
+        for (const statement of statements) db.run(...statement);
+      }),
+    blockSize: 1_024,
+    isAmong: (column) => `${column} IN (SELECT value FROM json_each(?))`,
+    members: "json_each",
+    position: "instr",
   };
+  const indexer = new Indexer(dialect);
   const leases = new LeaseWatch(dialect);
   let closing: Promise<void> | undefined;
   // A process may have died while it was deleting. If this fails, closing tries again and says so.
@@ -42,6 +56,7 @@ export async function sqliteStore(file: string): Promise<Store> {
     async append(name, batch) {
       for (;;) {
         const result = await append(db, name, batch);
+        indexer.noteWrites(batch.runs?.length ?? 0);
         if (result !== "deleting") return result;
         await finishDeletions(db, name);
       }
@@ -87,6 +102,7 @@ export async function sqliteStore(file: string): Promise<Store> {
     },
 
     ...sqlLookups(dialect),
+    ...sqlSearch(dialect, indexer),
     ...sqlDue(dialect, leases),
     async count(what) {
       const found =
@@ -107,14 +123,15 @@ export async function sqliteStore(file: string): Promise<Store> {
     checkIntegrity: () => checkIntegrity(path),
     memory: async (settings) => (await import("../memory/sqlite-memory.ts")).sqliteMemory(db, settings),
     close() {
-      closing ??= close(db, path);
+      closing ??= close(db, path, indexer);
       return closing;
     },
   };
 }
 
-async function close(db: Connection, path: string): Promise<void> {
+async function close(db: Connection, path: string, indexer: Indexer): Promise<void> {
   try {
+    await indexer.stop();
     await db.writesEnded();
     await finishDeletions(db);
     await eraseRemoved(db);
