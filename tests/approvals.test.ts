@@ -52,6 +52,9 @@ it("shows exactly what would run, notifies before it exits, and takes an edit", 
   expect([repeat.code, repeat.stderr.includes("→"), read("ledger.txt")]).toEqual([0, false, "refund2 "]);
   expect(repeat.stderr).toContain('already answered "approve" by ops (edited to {"n":2})');
   expect((await belay(["deny", id])).code).toBe(1);
+  expect((await belay(["answers", "--search", "REFUND", "--by", "ops"])).stdout).toMatch(
+    new RegExp(`${id} +\\S+Z +ops +approve: \\{"n":2\\} +done +refund`),
+  );
 });
 
 it("denies with a reason, and replies to a question", async () => {

@@ -9,11 +9,12 @@ import { check } from "./commands/check.ts";
 import { cancel, resume } from "./commands/continue.ts";
 import { erase, once } from "./commands/erase.ts";
 import { init } from "./commands/init.ts";
-import { pending, runs } from "./commands/inspect.ts";
+import { runs } from "./commands/inspect.ts";
 import { migrate } from "./commands/migrate.ts";
 import { run } from "./commands/run.ts";
 import { mcp, serve, worker } from "./commands/serve.ts";
 import { json, port, user, withAnswerFlags, withLimit, withListFlags, withModel, withRunFlags } from "./flags.ts";
+import { addInboxCommands } from "./inbox-commands.ts";
 import type { CommonFlags } from "./invocation.ts";
 import { addRecordCommands } from "./record-commands.ts";
 import { addMemoryCommands, addSessionCommands } from "./subcommands.ts";
@@ -59,7 +60,7 @@ export function parseCommandLine(argv: readonly string[]): Request | undefined {
     deferred(resume),
   );
   program.command("cancel <run>").description("stop a run").action(deferred(cancel));
-  withListFlags(program.command("pending").description("list what is waiting for a person")).action(deferred(pending));
+  addInboxCommands(program, deferred);
   withAnswerFlags(program.command("approve <interrupt>").description("let a call run, and continue its run"))
     .option("--input <json>", "all of the arguments to run it with, in place of the model's", json)
     .action(deferred(approve));

@@ -11,6 +11,7 @@ export * from "./error.ts";
 export type * from "./evaluator.ts";
 export * from "./explanation.ts";
 export type * from "./ids.ts";
+export type * from "./inbox.ts";
 export * from "./json.ts";
 export * from "./json-schema.ts";
 export * from "./json-size.ts";

@@ -188,6 +188,10 @@ export interface Store {
   interrupt(id: string): Promise<InterruptRow | undefined>;
   /** One page of the open interrupts, oldest first. */
   interrupts(query: Omit<SizedQuery, "user">): Promise<InterruptRow[]>;
+  /** One page of the closed interrupts, the latest to close first. Without it, there is no history of answers. */
+  closedInterrupts?(query: Omit<SizedQuery, "user">): Promise<InterruptRow[]>;
+  /** How many interrupts are open, of all or of one scope. Without both this and `closedInterrupts`, they are listed to be counted. */
+  countInterrupts?(query: Pick<RowQuery, "scope">): Promise<number>;
   /** How many runs have that status, or how many interrupts are open. */
   count(what: "queued" | "running" | "interrupts"): Promise<number>;
   /** A count for each scope that has queued or running runs, in any order. */

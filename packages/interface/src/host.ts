@@ -26,6 +26,7 @@ export { warnOfTrustedData } from "./guards/trusted-data.ts";
 export { type Hosted, hostRuntime } from "./hosted.ts";
 export { readDocuments } from "./memory/documents.ts";
 export { longestInput } from "./options/as-json.ts";
+export { answerFilter, interruptFilter } from "./options/inbox-options.ts";
 export { ageMs } from "./options/moment.ts";
 export { prepareOptions } from "./options/prepare-options.ts";
 export type { ServerOptions } from "./options/server-options.ts";

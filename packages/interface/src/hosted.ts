@@ -1,12 +1,26 @@
-import type { AgentInfo, Interrupt, Logger, Message, Page, Recording, RunInfo, Secrets, Store } from "@agent/contracts";
+import type {
+  AgentInfo,
+  Interrupt,
+  InterruptInfo,
+  Logger,
+  Message,
+  Page,
+  Recording,
+  RunInfo,
+  Secrets,
+  Store,
+} from "@agent/contracts";
 import { given, identifier } from "@agent/contracts/options";
 import { isFlow } from "./options/agent-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
 import type { SearchOptions } from "./options/search-options.ts";
-import { type ListOptions, listQuery, type Runtime, runsQuery, runtimeOn } from "./runtime.ts";
+import { answersQuery, interruptsQuery, type ListOptions, type Runtime, runsQuery, runtimeOn } from "./runtime.ts";
 import { countByScope } from "./wiring/count-by-scope.ts";
 import { type Wired, wireRuntime } from "./wiring/wire-runtime.ts";
+
+/** With `sparesRuns`, a text is not looked for in runs. That is for a caller who may not read them. */
+type Sparing = { sparesRuns?: boolean };
 
 /** A runtime, with the extra methods that the CLI and the server need. */
 export type Hosted = {
@@ -28,7 +42,10 @@ export type Hosted = {
   owner(session: string): Promise<{ scope?: string; user?: string } | undefined>;
   /** A page of runs that is small enough to send. It can be short, or even empty, and still have a next one. */
   runPage(query: ListOptions & SearchOptions & { agent?: string }): Promise<Page<RunInfo>>;
-  interruptPage(query: Omit<ListOptions, "status">): Promise<Page<Interrupt>>;
+  interruptPage(query: Parameters<Runtime["interrupts"]>[0] & Sparing): Promise<Page<Interrupt>>;
+  answerPage(query: Parameters<Runtime["answers"]>[0] & Sparing): Promise<Page<InterruptInfo>>;
+  /** All about one interrupt, and news of changes to any. Ask `has` before `detail`, which checks no id. */
+  inbox: Pick<Wired["engine"]["inbox"], "detail" | "watch">;
   /**
    * Lists runs without their outputs, so that a long list is small. With `isStrict`, a damaged run is an error and is
    * not left out.
@@ -66,6 +83,8 @@ export type Hosted = {
 
 /** The most characters in a page, beyond its last item, and the most rows that a search for one agent's runs reads. */
 const pageBounds = { longest: 32_000_000, mostSearched: 1_000 };
+/** A search of answers can go further, unless it is by user or agent: it then reads each answer's run too. */
+const answerBounds = { ...pageBounds, mostSearched: 10_000 };
 
 export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
   let options = prepareOptions(first);
@@ -87,7 +106,13 @@ export async function hostRuntime(first: RuntimeOptions): Promise<Hosted> {
     owner: async (session) => engine.records.owner(given(identifier, session, "The session id")),
     runPage: async ({ agent, ...query }) =>
       lists.runs({ ...given(runsQuery, query, "List options"), agent }, pageBounds),
-    interruptPage: async (query) => lists.interrupts(given(listQuery, query, "List options"), pageBounds),
+    interruptPage: async ({ sparesRuns, ...query }) =>
+      lists.interrupts({ ...given(interruptsQuery, query, "List options"), sparesRuns }, pageBounds),
+    async answerPage({ sparesRuns, ...query }) {
+      const bounds = (query.user ?? query.agent) === undefined ? answerBounds : pageBounds;
+      return engine.inbox.closed({ ...given(answersQuery, query, "List options"), sparesRuns }, bounds);
+    },
+    inbox: engine.inbox,
     async briefRuns(query, options) {
       const { limit, ...filter } = given(runsQuery, query, "List options");
       const runs: RunInfo[] = [];

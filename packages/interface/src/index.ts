@@ -28,6 +28,7 @@ export type {
   Host,
   Improver,
   Interrupt,
+  InterruptInfo,
   Json,
   Limits,
   Logger,

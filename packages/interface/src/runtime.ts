@@ -1,9 +1,12 @@
 import type { Schema } from "@agent/capability-tools";
 import type {
   Answer,
+  AnswerFilter,
   Erased,
   EraseOptions,
   Interrupt,
+  InterruptFilter,
+  InterruptInfo,
   Memory,
   Message,
   Recording,
@@ -34,6 +37,7 @@ import * as z from "zod";
 import { type ScopedMemory, scopedMemory } from "./memory/scoped-memory.ts";
 import { convertReply, toAnswer } from "./options/answer.ts";
 import { toErasureTarget } from "./options/erase-options.ts";
+import { answerFilter, interruptFilter } from "./options/inbox-options.ts";
 import { prepareOptions } from "./options/prepare-options.ts";
 import { type Input, toMessages, toRunOptions } from "./options/run-input.ts";
 import type { RuntimeOptions } from "./options/runtime-options.ts";
@@ -168,7 +172,21 @@ export type Runtime = {
   /** Lists or searches runs, newest first. */
   runs(options?: ListOptions & SearchOptions): Promise<RunInfo[]>;
   /** Lists the open interrupts, oldest first. */
-  interrupts(options?: Omit<ListOptions, "status">): Promise<Interrupt[]>;
+  interrupts(options?: Omit<ListOptions, "status"> & InterruptFilter): Promise<Interrupt[]>;
+  /**
+   * Lists the interrupts that have been answered or closed, the latest first: who answered what and when, and what
+   * became of the call.
+   *
+   * @example
+   * ```ts
+   * import type { Runtime } from "belay-agent";
+   *
+   * declare const runtime: Runtime;
+   * for (const { answer, closedAt, result } of await runtime.answers({ tool: "refund", text: "order 7" }))
+   *   console.log(answer?.by, answer?.type, closedAt, result?.status);
+   * ```
+   */
+  answers(options?: Omit<ListOptions, "status"> & AnswerFilter): Promise<InterruptInfo[]>;
   /** What this runtime's agents and tools would mean for each queued, running or paused run. It changes nothing. */
   check(): Promise<RunCheck[]>;
   /** Lists sessions, newest first. For the next page, give the last one's `session` as `after`. */
@@ -256,7 +274,7 @@ export type TypedRuntime = Omit<Runtime, "start"> & {
   ): Promise<RunHandle<Output>>;
 };
 
-export const listQuery = z.strictObject({
+const listQuery = z.strictObject({
   session: identifier.optional(),
   scope: identifier.optional(),
   user: identifier.optional(),
@@ -267,6 +285,8 @@ export const runsQuery = listQuery.extend({
   status: z.enum(["queued", "running", "paused", "done", "failed", "cancelled"]).optional(),
   ...searchFields,
 });
+export const interruptsQuery = listQuery.extend(interruptFilter);
+export const answersQuery = listQuery.extend(answerFilter);
 const sessionsQuery = listQuery.omit({ session: true });
 const pruneOptions = z.strictObject({
   olderThanMs: amount,
@@ -405,7 +425,8 @@ export function runtimeOn({ engine, team, store, memory, secrets, close }: Wired
         given(ownerOptions, owner, "The owner"),
       ),
     runs: async (query = {}) => engine.records.runs(given(runsQuery, query, "List options")),
-    interrupts: async (query = {}) => engine.records.interrupts(given(listQuery, query, "List options")),
+    interrupts: async (query = {}) => engine.records.interrupts(given(interruptsQuery, query, "List options")),
+    answers: async (query = {}) => (await engine.inbox.closed(given(answersQuery, query, "List options"))).items,
     check: () => engine.records.check(),
     history: async (id) => engine.records.history(session(id)),
     deleteSession: async (id) => engine.records.deleteSession(session(id)),

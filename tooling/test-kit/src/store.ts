@@ -15,6 +15,7 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
   const sessions = new Map<string, Session>();
   const runs = new Map<string, RunRow>();
   const interrupts = new Map<string, InterruptRow>();
+  const closings = new Set<string>();
   let epochs = 0;
   const isLeased = ({ lease }: Session): boolean => lease !== undefined && lease.until > clock.now();
   const heldWith = (name: string, epoch: number): Session | undefined =>
@@ -41,6 +42,7 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
       for (const { hash, text } of batch.blobs ?? []) session.blobs.set(hash, text);
       for (const row of batch.runs ?? []) runs.set(row.id, row);
       for (const row of batch.interrupts ?? []) interrupts.set(row.id, row);
+      for (const { id, open } of batch.interrupts ?? []) if (!open) closings.add(id);
       return "stored";
     },
     read: async (name, after, limit = Infinity) => (sessions.get(name)?.events ?? []).slice(after, after + limit),
@@ -83,6 +85,10 @@ export function fakeStore(clock: Pick<Clock, "now">): Store {
       page([...runs.values()].reverse(), "id", query, (row) => row.status === (status ?? row.status)),
     interrupt: async (id) => interrupts.get(id),
     interrupts: async (query) => page([...interrupts.values()], "id", query, ({ open }) => open),
+    closedInterrupts: async (query) =>
+      page([...closings].flatMap((id) => interrupts.get(id) ?? []).reverse(), "id", query, ({ open }) => !open),
+    countInterrupts: async ({ scope }) =>
+      page([...interrupts.values()], "id", { scope, limit: Infinity }, ({ open }) => open).length,
     async count(what) {
       if (what === "interrupts") return [...interrupts.values()].filter(({ open }) => open).length;
       return [...runs.values()].filter(({ status }) => status === what).length;

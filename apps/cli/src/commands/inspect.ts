@@ -1,4 +1,4 @@
-import type { RunInfo, RunStatus } from "@agent/contracts";
+import type { InterruptFilter, RunInfo, RunStatus } from "@agent/contracts";
 import type { Invocation } from "../invocation.ts";
 import { interruptBlock } from "../render/interrupt.ts";
 import { brief, noteMore, table } from "../render/text.ts";
@@ -28,10 +28,12 @@ export async function runs(invocation: Invocation, flags: RunsFlags): Promise<vo
   noteMore(invocation.terminal, found.length === limit ? found.at(-1)?.runId : undefined);
 }
 
-export async function pending(invocation: Invocation, flags: ListFlags): Promise<void> {
-  const { session, scope, user, after, max: limit } = flags;
+export type InterruptFlags = ListFlags & Omit<InterruptFilter, "text"> & { search?: string };
+
+export async function pending(invocation: Invocation, flags: InterruptFlags): Promise<void> {
+  const { session, scope, user, after, max: limit, kind, tool, agent, search: text } = flags;
   const runtime = await invocation.openStore();
-  const found = await runtime.interrupts({ session, scope, user, after, limit });
+  const found = await runtime.interrupts({ session, scope, user, after, limit, kind, tool, agent, text });
   const blocks = found.map(
     (open) =>
       `${open.id}: ${open.kind}, in run ${open.rootRunId} of session ${open.session}\n${interruptBlock(open, invocation)}`,

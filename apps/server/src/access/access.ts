@@ -1,9 +1,14 @@
 import {
   type AgentInfo,
   type Answer,
+  type AnswerFilter,
   BelayError,
   type Caller,
+  type InboxState,
   type Interrupt,
+  type InterruptDetail,
+  type InterruptFilter,
+  type InterruptInfo,
   isBelayError,
   type Json,
   type Limits,
@@ -45,6 +50,7 @@ type Kind = Parameters<Hosted["has"]>[0];
 type Paging = { scope?: string; limit: number; cursor?: string };
 type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string; user?: string } & Search;
 type Search = { text?: string; since?: string; until?: string };
+type InboxQuery = Paging & { session?: string; user?: string };
 type StatsQuery = { agent?: string; scope?: string; user?: string; withinMs?: number; periods?: number };
 
 /** The most runs that one request's totals count. */
@@ -264,7 +270,7 @@ export class Access {
   async interrupt(id: string, permission: Permission): Promise<Interrupt> {
     const interrupt = await this.#findInterrupt(id, permission);
     if (interrupt) return interrupt;
-    throw new BelayError("unknown_interrupt", `There is no interrupt "${id}". GET /v1/interrupts lists the open ones.`);
+    throw noSuchInterrupt(id);
   }
 
   async answer(id: string, answer: Answer): Promise<Run> {
@@ -286,15 +292,55 @@ export class Access {
     return this.#hosted.runPage({ ...filter, scope: this.#scope(scope), after: cursor });
   }
 
-  async interrupts({ cursor, limit, scope, session }: Paging & { session?: string }): Promise<Page<Interrupt>> {
-    if (this.#view && !this.can("answer")) {
+  async interrupts({
+    cursor,
+    limit,
+    scope,
+    session,
+    ...filter
+  }: InboxQuery & InterruptFilter): Promise<Page<Interrupt>> {
+    // A filter would tell a customer what a hidden call holds.
+    if (this.#view && !this.can("answer") && Object.keys(filter).length === 0) {
       const last = cursor === undefined ? undefined : await this.#findInterrupt(cursor, "read");
       if (cursor !== undefined && !last) throw noSuchPage("interrupt", cursor);
       return this.#ownLists(this.#view, scope).interrupts({ session, after: last, limit });
     }
     this.need("read", "answer");
     await this.#assertCursor("interrupt", cursor);
-    return this.#hosted.interruptPage({ session, scope: this.#scope(scope), after: cursor, limit });
+    const sparesRuns = !this.can("read");
+    return this.#hosted.interruptPage({
+      ...filter,
+      sparesRuns,
+      session,
+      scope: this.#scope(scope),
+      after: cursor,
+      limit,
+    });
+  }
+
+  /** A page of the interrupts that have ended. Without `read`, it has only the caller's own answers. */
+  async answers({ cursor, scope, ...filter }: InboxQuery & AnswerFilter): Promise<Page<InterruptInfo>> {
+    this.need("read", "answer");
+    const { by = this.can("read") ? undefined : this.caller.name } = filter;
+    if (by !== this.caller.name) this.need("read");
+    await this.#assertCursor("interrupt", cursor);
+    const sparesRuns = !this.can("read");
+    const page = await this.#hosted.answerPage({ ...filter, sparesRuns, by, scope: this.#scope(scope), after: cursor });
+    return { ...page, items: page.items.map((info) => this.#withShownResult(info)) };
+  }
+
+  /** All about an interrupt. Without `read`, that leaves out the conversation and the call's output. */
+  async interruptDetail(id: string): Promise<InterruptDetail> {
+    this.need("read", "answer");
+    if (!(await this.#hosted.has("interrupt", id, this.caller.scope))) throw noSuchInterrupt(id);
+    return this.#withShownResult(await this.#hosted.inbox.detail(id, { withConversation: this.can("read") }));
+  }
+
+  /** Checks the caller at once, and gives the function that starts to watch its inbox. */
+  inboxStates(asked: string | undefined, follow?: string[]): (signal: AbortSignal) => AsyncIterable<InboxState> {
+    this.need("read", "answer");
+    const scope = this.#scope(asked);
+    return (signal) => this.#hosted.inbox.watch({ scope, follow, signal });
   }
 
   async sessions({ cursor, limit, scope, user }: Paging & { user?: string }): Promise<Page<SessionInfo>> {
@@ -366,6 +412,10 @@ export class Access {
   /** Throws `unknown_session` unless the caller `reaches` the session. */
   async assertSession(session: string, permission: Permission): Promise<void> {
     if (!(await this.reaches(session, permission))) throw noSuchSession(session);
+  }
+
+  #withShownResult<Info extends InterruptInfo>(info: Info): Info {
+    return this.can("read") ? info : { ...info, result: info.result && { status: info.result.status } };
   }
 
   #ownLists(view: ChatView, scope: string | undefined): OwnLists {
@@ -465,6 +515,10 @@ export class Access {
     if (asked === undefined || asked === scope) return scope;
     throw new BelayError("forbidden", `The key "${name}" reaches only its own scope. Leave the scope out.`);
   }
+}
+
+function noSuchInterrupt(id: string): BelayError {
+  return new BelayError("unknown_interrupt", `There is no interrupt "${id}". GET /v1/interrupts lists the open ones.`);
 }
 
 function noSuchSession(session: string): BelayError {

@@ -105,6 +105,7 @@ async function readBack({ call }) {
     ...["", "?limit=1", "?session=chat-1", "?cursor=order-7"].map((query) => `/v1/runs${query}`),
     ...["", "?limit=1", "?cursor=chat-1", "/chat-1"].map((rest) => `/v1/sessions${rest}`),
     "/v1/interrupts?session=chat-1",
+    "/v1/answers?session=chat-1",
     "/v1/agents/support/chat/chat-1",
     "/v1/agents/support/chat/chat-1?limit=1",
     "/v1/agents/support/chat/chat-1?cursor=order-7",

@@ -11,7 +11,17 @@ import { WithNames } from "./with-names.ts";
 /** All that a request may ask of the runtime about sessions and runs. A method is listed only if it is wrapped below. */
 export type Named = Pick<
   Hosted,
-  "has" | "owner" | "interrupt" | "runPage" | "interruptPage" | "briefRuns" | "history" | "conversation" | "rewoundRuns"
+  | "has"
+  | "owner"
+  | "interrupt"
+  | "runPage"
+  | "interruptPage"
+  | "briefRuns"
+  | "history"
+  | "conversation"
+  | "rewoundRuns"
+  | "answerPage"
+  | "inbox"
 > & {
   sessionReader: Pick<Hosted["sessionReader"], "lastId" | "firstTitle" | "follow" | "turns">;
   runtime: Pick<
@@ -84,6 +94,11 @@ export function named(hosted: Hosted, { scope, user, isWider = false }: Naming):
     interrupt: (id) => names.result(hosted.interrupt(id)),
     runPage: async (query) => names.result(hosted.runPage(await storedIn(query, "run"))),
     interruptPage: async (query) => names.result(hosted.interruptPage(await storedIn(query))),
+    answerPage: async (query) => names.result(hosted.answerPage(await storedIn(query))),
+    inbox: {
+      detail: (id, options) => names.result(hosted.inbox.detail(id, options)),
+      watch: (watching) => hosted.inbox.watch(watching),
+    },
     briefRuns: async (query, options) => names.result(hosted.briefRuns(await storedIn(query, "run"), options)),
     history: async (session, before) => hosted.history(await stored("session", session), before).catch(rethrow),
     conversation: async (session) => hosted.conversation(await stored("session", session)).catch(rethrow),

@@ -63,6 +63,14 @@ const table = [
 
   ["GET /v1/interrupts", [...readsOrChats, "answer"], { after: "refund" }],
   ["GET /v1/interrupts?session=:session", [...readsOrChats, "answer"], { after: "ask" }],
+  ["GET /v1/interrupts?text=refund", [...reads, "answer"], { after: "refund" }],
+  ["GET /v1/interrupts/:interruptId", [...reads, "answer"], { after: "refund, then be denied" }],
+  [
+    "GET /v1/interrupts/events",
+    [...reads, "answer"],
+    { after: "refund", isEndless: "once", shows: ({ text }) => /"open":[1-9]/.test(text) },
+  ],
+  ["GET /v1/answers?by=:reviewer", reads, { after: "refund, then be denied" }],
   ["POST /v1/interrupts/:interruptId/answer?wait=true", answersOrChats, { after: "ask", send: () => [reply] }],
   ["POST /v1/interrupts/:interruptId/answer?wait=true", answers, { after: "refund", send: () => [approve] }],
   ["POST /v1/interrupts/:interruptId/answer?wait=true", answers, { after: "refund", send: () => [{ type: "deny" }] }],
@@ -141,7 +149,7 @@ async function annsSession(shop, after) {
   if (after.endsWith("denied"))
     await shop.ask(staff, `/v1/interrupts/${interruptId}/answer?wait=true`, { type: "deny", reason: "secret_reason" });
   if (after.endsWith("rewound")) await shop.runtime.rewind(session, { before: runId });
-  return { agent: "support", session, runId, interruptId, input };
+  return { agent: "support", session, runId, interruptId, input, reviewer: staff.name };
 }
 
 /** Sends a row's request. A held run is let go once the response has begun. */
@@ -152,8 +160,13 @@ async function attempt(shop, caller, [route, , { send = () => [], isEndless } = 
   const path = pattern.replace(/:(\w+)/g, (_, name) => at[name]);
   const response = await shop.send(caller, path, body, { method, ...options });
   await shop.letGo();
-  const text = isEndless && response.ok ? await untilEnd(shop, response, at) : await response.text();
+  const read = isEndless === "once" ? firstFrame : untilEnd;
+  const text = isEndless && response.ok ? await read(shop, response, at) : await response.text();
   return { status: response.status, text, body: text.startsWith("{") ? JSON.parse(text) : undefined };
+}
+
+async function firstFrame(_, { body }) {
+  for await (const text of body.pipeThrough(new TextDecoderStream())) if (text.includes("data:")) return text;
 }
 
 /**

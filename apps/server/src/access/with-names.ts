@@ -5,7 +5,7 @@ import type { RunHandle } from "@agent/interface";
 const idFields = new Set(["session", "runId", "rootRunId", "parentRunId", "runs", "nextCursor", "damaged"]);
 
 /** The fields that hold what a person, a model or a tool gave. An approver must see those exactly as they are. */
-const contentFields = new Set(["input", "output", "answer", "schema", "actions", "messages", "usage"]);
+const contentFields = new Set(["input", "output", "answer", "schema", "inputSchema", "actions", "messages", "usage"]);
 
 /** Puts a caller's names in place of stored ids, in all that goes out to that caller. */
 export class WithNames {

@@ -12,6 +12,7 @@ import { aiSdkRoutes } from "../protocols/ai-sdk.ts";
 import { mcpRoutes } from "../protocols/mcp.ts";
 import { openAiRoutes } from "../protocols/openai.ts";
 import { erasureRoute } from "../routes/erasures.ts";
+import { inboxRoutes } from "../routes/inbox.ts";
 import { longJson } from "../routes/long-json.ts";
 import { overviewRoutes } from "../routes/overview.ts";
 import { rewindRoutes } from "../routes/rewind.ts";
@@ -25,6 +26,7 @@ import { whenSent } from "./when-sent.ts";
 
 export const routes: readonly Route[] = [
   ...runRoutes,
+  ...inboxRoutes,
   ...overviewRoutes,
   erasureRoute,
   sessionEventsRoute,

@@ -108,13 +108,16 @@ it("describes itself in valid OpenAPI, which its responses fit", async () => {
     "agent",
     "input",
   ]);
-  await run("refund 5", { runId: "1", session: "1" });
+  const [{ id }] = (await run("refund 5", { runId: "1", session: "1" })).interrupts;
+  const approved = (await run("refund 6")).interrupts[0].id;
+  await api(`/v1/interrupts/${approved}/answer?wait=true`, { type: "approve" });
   const readable = routes.filter(
     ({ method, path, responses }) => method === "GET" && responses[200]?.parse && path !== "/v1/models/:id",
   );
   expect(readable.length).toBeGreaterThan(9);
   for (const { path, responses } of readable) {
-    const given = (await api(path.replace(":agent", "support").replace(/:\w+/g, "1"))).body;
+    const named = path.replace(":agent", "support").replace("interrupts/:id", `interrupts/${id}`);
+    const given = (await api(named.replace(/:\w+/g, "1"))).body;
     expect(responses[200].parse(given)).toEqual(given);
   }
 });

@@ -9,7 +9,6 @@ import {
   answerSchema,
   byIdQuery,
   forkSchema,
-  interruptSchema,
   limitsSchema,
   pageSchema,
   paging,
@@ -130,14 +129,6 @@ export const runRoutes: Route[] = [
       const runId = body.runId ?? (key ? forkIdForKey(access, key, param("id")) : undefined);
       return reported(service, await access.fork(param("id"), { ...body, runId }), query);
     },
-  }),
-  route({
-    method: "GET",
-    path: "/v1/interrupts",
-    summary: "List open interrupts, oldest first.",
-    query: z.strictObject({ ...paging, session: identifier.optional() }),
-    responses: { 200: pageSchema(interruptSchema) },
-    handle: ({ access, query }) => access.interrupts(query),
   }),
   route({
     ...advancing,

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isSameJson } from "@agent/contracts";
 import { check } from "@agent/interface/host";
 import * as z from "zod";
 import { feedOf } from "../access/session-feed.ts";
+import { whileAuthorized } from "../access/while-authorized.ts";
 import { type Route, route } from "../http/route.ts";
 import { damageFrame, frame, sse } from "../http/sse.ts";
 
@@ -10,8 +10,6 @@ const position = z.string().regex(/^(\d+|latest)$/, "give the id of an event, or
 
 /** A stream asks whether its session has begun ever more seldom, since most visitors to a page never write. */
 const [firstWaitMs, longestWaitMs] = [100, 3_000];
-/** A stream can be open for days. It sends nothing on the strength of a key or a cookie that was checked longer ago. */
-const trustedMs = 60_000;
 
 export const sessionEventsRoute: Route = route({
   method: "GET",
@@ -35,7 +33,7 @@ export const sessionEventsRoute: Route = route({
     service.reserveStream(access);
 
     async function* frames(signal: AbortSignal): AsyncGenerator<string> {
-      let checkedAt = Date.now();
+      const checkedAt = Date.now();
       // An EventSource notes this id, so it misses nothing if it is cut off before its first event.
       if (given === "latest") yield `id: ${after}\n\n`;
       for (let waitMs = firstWaitMs; !feed; waitMs = Math.min(waitMs * 1.25, longestWaitMs)) {
@@ -43,13 +41,8 @@ export const sessionEventsRoute: Route = route({
         if (signal.aborted) return;
         feed = await feedOf(access, param("id"));
       }
-      for await (const event of feed.follow(after, signal)) {
-        if (Date.now() - checkedAt > trustedMs) {
-          if (!isSameJson((await service.authorize(request)).caller, access.caller)) return;
-          checkedAt = Date.now();
-        }
-        yield frame(event, event.id);
-      }
+      const events = whileAuthorized(feed.follow(after, signal), { service, access, request }, checkedAt);
+      for await (const event of events) yield frame(event, event.id);
     }
     return sse(service, frames, { access, failed: damageFrame, isEndless: true });
   },

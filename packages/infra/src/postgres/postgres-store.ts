@@ -5,6 +5,7 @@ import { Indexer } from "../run-search/indexer.ts";
 import { sqlSearch } from "../run-search/sql-search.ts";
 import { type LeaseRecord, LeaseWatch } from "../stores/lease-watch.ts";
 import { sqlDue } from "../stores/sql-due.ts";
+import { sqlInbox } from "../stores/sql-inbox.ts";
 import { sqlLookups } from "../stores/sql-lookups.ts";
 import { inPlaces } from "../stores/stored-text.ts";
 import { readAddress } from "./address.ts";
@@ -37,6 +38,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
     prefix: "belay.",
     heads: "sessions",
     isOpen: "open",
+    isClosed: "NOT open",
     statusInSession: "status",
     text: (column) => column,
     now: "belay.now()",
@@ -125,6 +127,7 @@ export async function postgresStore(url: string): Promise<Store & { cluster: Clu
 
     ...sqlLookups(dialect),
     ...sqlSearch(dialect, indexer),
+    ...sqlInbox(dialect),
     ...sqlDue(dialect, leases),
     count: (what) =>
       result(

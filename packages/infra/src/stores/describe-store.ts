@@ -181,6 +181,33 @@ const checks: Record<string, (store: Store) => Promise<void>> = {
     assert.deepEqual(counts, [{ count: 1 }, { scope: "a", count: 2 }]);
   },
 
+  async "lists closed interrupts, the latest to close first, if it has closedInterrupts"(store) {
+    if (!store.closedInterrupts) return;
+    const row = (id: string, open: boolean) => interrupt(id, "s", { scope: "a", open });
+    await store.append("s", batch(0, ["1"], { interrupts: ["i1", "i2", "i3", "open"].map((id) => row(id, true)) }));
+    await store.append("s", batch(1, ["2"], { interrupts: [row("i2", false)] }));
+    await store.append("t", batch(0, ["1"], { interrupts: [interrupt("other", "t", { open: false })] }));
+    await store.append("s", batch(2, ["3"], { interrupts: [row("i3", false), row("i1", false)] }));
+    const closed = async (query: object) => ids((await store.closedInterrupts?.({ limit: 9, ...query })) ?? []);
+    assert.deepEqual(await store.closedInterrupts({ limit: 1 }), [row("i1", false)]);
+    assert.deepEqual(await closed({}), ["i1", "i3", "other", "i2"]);
+    assert.deepEqual(await closed({ after: "i1", limit: 2 }), ["i3", "other"]);
+    assert.deepEqual(await closed({ scope: "a", after: "i3" }), ["i2"]);
+    assert.deepEqual(await closed({ session: "t" }), ["other"]);
+    await store.deleteSession("s");
+    assert.deepEqual(await closed({}), ["other"]);
+  },
+
+  async "counts the open interrupts of a scope, if it has countInterrupts"(store) {
+    if (!store.countInterrupts) return;
+    const interrupts = [interrupt("i1", "s", { scope: "a" }), interrupt("i2", "s", { scope: "a", open: false })];
+    await store.append("s", batch(0, ["1"], { interrupts }));
+    await store.append("t", batch(0, ["1"], { interrupts: [interrupt("i3", "t")] }));
+    assert.equal(await store.countInterrupts({}), 2);
+    assert.equal(await store.countInterrupts({ scope: "a" }), 1);
+    assert.equal(await store.countInterrupts({ scope: "b" }), 0);
+  },
+
   async "gives every row once, and no empty page before the end, when pages are bounded in bytes"(store) {
     const texts = ["a", "b", "c", "d"].map((letter) => JSON.stringify(letter.repeat(100)));
     const runs = texts.map((json, at) => run(`r${at}`, "s", { json }));

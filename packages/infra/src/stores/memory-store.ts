@@ -34,6 +34,8 @@ export function memoryStore(): Store {
   const runs = new Map<string, RunRow>();
   const texts = new Map<string, RunText>();
   const interrupts = new Map<string, InterruptRow>();
+  /** The ids of the closed interrupts, in the order of their closing. */
+  const closings = new Set<string>();
   let lastEpoch = 0;
   let memories: Promise<Connection> | undefined;
 
@@ -79,6 +81,7 @@ export function memoryStore(): Store {
       for (const row of batch.interrupts ?? []) {
         interrupts.set(row.id, row);
         session.interrupts.add(row.id);
+        if (!row.open) closings.add(row.id);
       }
       return "stored";
     },
@@ -141,6 +144,12 @@ export function memoryStore(): Store {
     },
     interrupt: async (id) => interrupts.get(id),
     interrupts: async (query) => page([...interrupts.values()], query, (row) => row.open),
+    async closedInterrupts(query) {
+      const rows = [...closings].flatMap((id) => interrupts.get(id) ?? []);
+      return page(rows.reverse(), query, (row) => !row.open);
+    },
+    countInterrupts: async ({ scope }) =>
+      page([...interrupts.values()], { scope, limit: Infinity }, (row) => row.open).length,
     count: async (what) =>
       what === "interrupts"
         ? [...interrupts.values()].filter((row) => row.open).length
@@ -166,7 +175,10 @@ export function memoryStore(): Store {
         runs.delete(id);
         texts.delete(id);
       }
-      for (const id of session.interrupts) interrupts.delete(id);
+      for (const id of session.interrupts) {
+        interrupts.delete(id);
+        closings.delete(id);
+      }
       for (const hash of session.blobs) {
         const blob = blobs.get(hash);
         if (blob && --blob.users === 0) blobs.delete(hash);

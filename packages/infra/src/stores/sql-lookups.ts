@@ -15,6 +15,8 @@ export type Dialect = {
   heads: string;
   /** The condition that an interrupt is open. It must be written as in the partial indexes, or they are not used. */
   isOpen: string;
+  /** Likewise, the condition that it is closed. */
+  isClosed: string;
   /** How to name the `status` column in a query for one session's or one user's runs. */
   statusInSession: string;
   /** How to select a column of long text, for `textOf`. */
@@ -25,7 +27,7 @@ export type Dialect = {
 
 type RowRecord = { id: string; session: string; scope: string | null; json: StoredText };
 export type RunRecord = RowRecord & { status: string; user_id: string | null };
-type InterruptRecord = RowRecord & { open: number | boolean };
+export type InterruptRecord = RowRecord & { open: number | boolean };
 type SessionRecord = { name: string; scope: string | null; user_id: string | null; seq: number; updated_at: number };
 
 type Lookups = Pick<Store, "run" | "runs" | "interrupt" | "interrupts" | "sessions" | "countByScope">;
@@ -98,7 +100,7 @@ export function toRunRow({ id, session, scope, user_id: user, json, status }: Ru
   return { id, session, ...(scope !== null && { scope }), ...(user !== null && { user }), json: textOf(json), status };
 }
 
-function toInterruptRow({ id, session, scope, json, open }: InterruptRecord): InterruptRow {
+export function toInterruptRow({ id, session, scope, json, open }: InterruptRecord): InterruptRow {
   return { id, session, ...(scope !== null && { scope }), json: textOf(json), open: Boolean(open) };
 }
 

@@ -5,6 +5,7 @@ import { Indexer } from "../run-search/indexer.ts";
 import { sqlSearch } from "../run-search/sql-search.ts";
 import { LeaseWatch } from "./lease-watch.ts";
 import { sqlDue } from "./sql-due.ts";
+import { sqlInbox } from "./sql-inbox.ts";
 import { sqlLookups } from "./sql-lookups.ts";
 import type { Statement } from "./sql-repair.ts";
 import { append, find, isLeased, sqliteNow } from "./sqlite-append.ts";
@@ -31,6 +32,7 @@ export async function sqliteStore(file: string): Promise<Store> {
     prefix: "",
     heads: "heads",
     isOpen: "open = 1",
+    isClosed: "open = 0",
     // The unary plus stops SQLite from using the index on status, by which it would scan every run of that status to
     // find one session's.
     statusInSession: "+status",
@@ -103,6 +105,7 @@ export async function sqliteStore(file: string): Promise<Store> {
 
     ...sqlLookups(dialect),
     ...sqlSearch(dialect, indexer),
+    ...sqlInbox(dialect),
     ...sqlDue(dialect, leases),
     async count(what) {
       const found =

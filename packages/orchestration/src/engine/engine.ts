@@ -17,6 +17,8 @@ import { Bus } from "./bus.ts";
 import { BusRelay } from "./bus-relay.ts";
 import type { EngineContext, Report } from "./context.ts";
 import { type EraseMemories, Erasure } from "./erasure/erasure.ts";
+import { Inbox } from "./inbox/inbox.ts";
+import { InboxWatch } from "./inbox/watch.ts";
 import { lateAppend } from "./late-appends.ts";
 import { Notes } from "./notes.ts";
 import { Observers } from "./observers.ts";
@@ -56,6 +58,7 @@ export type EngineOptions = Ports & {
 export class Engine {
   readonly runs: Runs;
   readonly records: Records;
+  readonly inbox: Inbox;
   readonly sessionReader: SessionReader;
   readonly notes: Notes;
   readonly erasure: Erasure;
@@ -105,9 +108,11 @@ export class Engine {
       handsOver: role !== "own",
       assertOpen: () => this.assertOpen(),
     };
+    const inboxWatch = new InboxWatch(context);
     const sessions: Sessions = new Sessions(context, (journal, { entries, changes }, asyncContexts) => {
       this.#busRelay?.sendMoved(journal.session);
       this.#announcer?.onAppend(journal, entries, asyncContexts);
+      inboxWatch.onAppend(journal, entries);
       observers?.onAppend(changes, asyncContexts);
       for (const { event, after } of changes) {
         const hasStopped = event.type === "run.paused" || event.type === "run.finished";
@@ -117,6 +122,7 @@ export class Engine {
     });
     this.runs = new Runs(context, sessions);
     this.records = new Records(context, sessions);
+    this.inbox = new Inbox(context, this.records.lists, inboxWatch);
     this.sessionReader = new SessionReader(context);
     this.notes = new Notes(context);
     this.erasure = new Erasure(context, sessions, options.eraseMemories ?? (async () => 0));

@@ -17,6 +17,7 @@ import { interruptRecordOf, recordOf } from "../journal/index-rows.ts";
 import { interruptRows, runRows, sessionRows } from "../journal/pages.ts";
 import { hadAgent } from "../journal/row-agents.ts";
 import type { EngineContext } from "./context.ts";
+import { type InboxQuery, matcherOf } from "./inbox/filter.ts";
 import { isNote } from "./notes.ts";
 import { infoOf } from "./run-handle.ts";
 import { type Listing, type RunFilter, RunSearch } from "./search/run-search.ts";
@@ -61,7 +62,7 @@ export class Lists {
   /** The store has no index by agent, so that filter is applied to the rows as they are read. */
   async runs({ limit, agent, ...filter }: RunQuery, bounds = unbounded): Promise<Page<RunInfo>> {
     const { rows, matches } = await this.#listing({ ...filter, expected: limit + 1 });
-    return this.#page(rows, limit, bounds, {
+    return this.page(rows, limit, bounds, {
       isWanted: async (row) =>
         (agent === undefined || (await hadAgent(this.#context.store, recordOf(row), agent))) &&
         (matches?.(row) ?? true),
@@ -80,10 +81,12 @@ export class Lists {
     }
   }
 
-  async interrupts({ limit, ...filter }: RowQuery, bounds = unbounded): Promise<Page<Interrupt>> {
-    const [store, { after }] = [this.#store(), filter];
+  async interrupts(query: InboxQuery, bounds = unbounded): Promise<Page<Interrupt>> {
+    const { limit, session, scope, user, after } = query;
+    const store = this.#store();
     if (after !== undefined && !(await store.interrupt(after))) throw noSuchPage("interrupt", after);
-    return this.#page(interruptRows(store, { ...filter, expected: limit + 1 }), limit, bounds, {
+    return this.page(interruptRows(store, { session, scope, user, after, expected: limit + 1 }), limit, bounds, {
+      isWanted: await matcherOf(store, this, query),
       itemOf: (row) => interruptRecordOf(row).interrupt,
     });
   }
@@ -110,14 +113,15 @@ export class Lists {
     return infoOf(this.#context.store, row, this.#sessions.willBeDriven(row.session));
   }
 
-  async #page<Row extends RunRow | InterruptRow, Item>(
+  /** A page of the rows that are wanted, as items. A row that is damaged, or that gives no item, is left out. */
+  async page<Row extends RunRow | InterruptRow, Item>(
     rows: AsyncIterable<Row>,
     limit: number,
-    { longest, mostSearched }: PageBounds,
+    { longest, mostSearched }: PageBounds = unbounded,
     {
       isWanted = () => true,
       itemOf,
-    }: { isWanted?(row: Row): boolean | Promise<boolean>; itemOf(row: Row): Item | Promise<Item> },
+    }: { isWanted?(row: Row): boolean | Promise<boolean>; itemOf(row: Row): Item | Promise<Item | undefined> },
   ): Promise<Page<Item>> {
     const items: Item[] = [];
     const holders: Holder[] = [];

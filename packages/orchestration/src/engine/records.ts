@@ -1,6 +1,7 @@
 import {
   BelayError,
   type Interrupt,
+  type InterruptFilter,
   isBelayError,
   type Json,
   type Message,
@@ -68,7 +69,7 @@ export class Records {
     return (await this.lists.runs(query)).items;
   }
 
-  async interrupts(query: RowQuery): Promise<Interrupt[]> {
+  async interrupts(query: RowQuery & InterruptFilter): Promise<Interrupt[]> {
     return (await this.lists.interrupts(query)).items;
   }
 

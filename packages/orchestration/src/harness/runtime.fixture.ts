@@ -48,6 +48,7 @@ export function createRuntime({ store = fakeStore(), sweepMs = 5_000, concurrenc
       records.stats({ ...query, since: Math.max(0, clock().now() - withinMs) }),
     verify: (verifyOptions = {}) => records.verify(verifyOptions),
     lists: records.lists,
+    inbox: engine.inbox,
     sessionReader: engine.sessionReader,
     runs: list("runs"),
     interrupts: list("interrupts"),

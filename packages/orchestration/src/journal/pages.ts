@@ -109,6 +109,19 @@ export function interruptRows(
   });
 }
 
+/** The rows of the closed interrupts that match, the latest to close first. None if the store does not list them. */
+export function closedInterruptRows(
+  store: Store,
+  { after, expected = rowsPerPage, ...filter }: Omit<RowFilter, "user">,
+): AsyncGenerator<InterruptRow> {
+  return rowsOf(after, expected, {
+    read: async (page) => store.closedInterrupts?.({ ...filter, ...page, maxBytes: bytesFor(page) }) ?? [],
+    find: (id) => store.interrupt(id),
+    // A search reads far more rows than it keeps.
+    most: 8 * rowsPerPage,
+  });
+}
+
 /** The sessions that match, the most recently created first. */
 export function sessionRows(
   store: Store,
