@@ -21,9 +21,10 @@ describeStudio("the inbox", (visit) => {
     const cardOf = (text) => page.getByRole("article").filter({ hasText: text });
     await sees(page, "5 waiting");
 
-    const edited = cardOf('"cents": 1');
+    const edited = cardOf('"cents": 1').first();
     await sees(edited, "The call to refund needs approval.");
     await button(edited, "Edit…").click();
+    await button(edited, "Use JSON").click();
     for (const [text, problem] of [
       ["{", "must be a JSON object"],
       ['{"cents":"many"}', "is still open"],
@@ -35,22 +36,23 @@ describeStudio("the inbox", (visit) => {
     await expectUsable(page);
     await edited.getByRole("textbox").fill('{"cents":50}');
     await button(edited, "Approve the edit").click();
-    await edited.waitFor({ state: "detached" });
+    await sees(edited, "Refunded 50");
 
     // By keyboard alone.
     await button(cardOf('"cents": 2'), "Approve").focus();
     for (const key of ["Tab", "Tab", "Enter", "Escape", "Enter"]) await page.keyboard.press(key);
     await page.keyboard.type("Too late");
     for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
-    await cardOf('"cents": 2').waitFor({ state: "detached" });
+    await sees(cardOf('"cents": 2'), "Denied by local");
+    expect(await page.evaluate("document.activeElement.ariaLabel")).toBe("Approval: refund");
 
     await button(page, "It happened…").click();
     await page.getByLabel("Its result").fill("Parcel 7");
     await button(page, "Confirm that it happened").click();
-    await cardOf("Did this happen?").waitFor({ state: "detached" });
-    await cardOf("How <b>many</b>?").getByRole("textbox").fill("4");
+    await sees(cardOf("Parcel 7"), "Marked as happened by local");
+    await cardOf("How <b>many</b>?").getByRole("spinbutton").fill("4");
     await button(page, "Reply").click();
-    await cardOf("The agent asks").waitFor({ state: "detached" });
+    await sees(cardOf("The agent asks"), "Answered by local");
 
     // Someone else answers while this answer is on its way.
     await page.route("**/answer", async (route) => {
@@ -58,8 +60,10 @@ describeStudio("the inbox", (visit) => {
       await route.continue();
     });
     await button(page, "Approve").click();
-    await sees(page.getByRole("status"), "Your answer was not used.");
+    await sees(page.getByRole("alert"), "Your answer was not used.");
     await sees(page, "Nothing is waiting for you");
+    await button(page, "Clear answered").click();
+    await cardOf("").first().waitFor({ state: "detached" });
 
     await eventually(async () =>
       expect(await Promise.all(runs.slice(0, 4).map(outputOf))).toEqual([

@@ -56,7 +56,8 @@ describeStudio("a run's page", (visit) => {
     await page.getByRole("article", { name: "Approval needed: refund" }).waitFor();
     await button(page, "Cancel run").click();
     await sees(details, "cancelled");
-    expect(await page.getByRole("article").count()).toBe(0);
+    await sees(page.getByRole("article"), "Closed, because its run stopped");
+    expect(await button(page, "Approve").count()).toBe(0);
   });
 
   it.each(widths)("keeps the step in the address, raises a limit, and compares a fork on a %s", async (_, screen) => {

@@ -1,16 +1,17 @@
-import { type Answer, exactJson, type Interrupt, isRecord, parseJson } from "@agent/contracts";
+import { type Interrupt, isRecord, type JsonSchema } from "@agent/contracts";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Action } from "../api/use-action.ts";
-import { AnswerForm, type FormContent } from "./answer-form.tsx";
+import { AnswerForm, type Answering, TextForm } from "./forms/answer-form.tsx";
+import { ValueForm } from "./forms/value-form.tsx";
 
 type Form = "edit" | "deny" | "happened" | "not-happened";
 
-type Props = { interrupt: Interrupt; action: Action; answer(answer: Answer): void };
+type Props = { interrupt: Interrupt; inputSchema?: JsonSchema; answering: Answering };
 
 /** The answers that fit an interrupt's kind. */
-export function AnswerControls({ interrupt, action, answer }: Props): JSX.Element {
+export function AnswerControls({ interrupt, inputSchema, answering }: Props): JSX.Element | null {
   const { kind, tool, input, schema } = interrupt;
+  const { isBusy, isOver, answer, refuse, onResize } = answering;
   const [form, setForm] = useState<Form>();
   const formBefore = useRef<Form>();
   const buttons = useRef<HTMLDivElement>(null);
@@ -18,69 +19,77 @@ export function AnswerControls({ interrupt, action, answer }: Props): JSX.Elemen
     if (!form) buttons.current?.querySelector<HTMLElement>(`[name="${formBefore.current}"]`)?.focus();
     formBefore.current = form;
   }, [form]);
-  const close = (): void => {
-    action.setError(undefined);
-    setForm(undefined);
+  const show = (next: Form | undefined): void => {
+    onResize();
+    setForm(next);
   };
-  const { isBusy } = action;
 
   if (kind === "question") {
-    const isText = !isRecord(schema) || schema.type === "string";
-    // Text that is not JSON is sent as text, and the server says whether it fits.
-    const valueIn = (text: string): unknown => (isText || parseJson(text) === undefined ? text : parseJson(text));
-    return (
-      <AnswerForm
-        label={isText ? "Your reply" : "Your reply, as JSON"}
-        submit="Reply"
-        isBusy={isBusy}
-        isCode={!isText}
-        isRequired
-        onSubmit={(text) => answer({ type: "reply", value: valueIn(text) })}
-      />
-    );
+    const reply = { answering, label: "Your reply", submit: "Reply" };
+    const onSubmit = (value: unknown): void => answer({ type: "reply", value });
+    if (!isRecord(schema)) return <TextForm {...reply} isRequired onSubmit={onSubmit} />;
+    return <ValueForm {...reply} schema={schema} onSubmit={onSubmit} />;
   }
-  const forms: Record<Form, FormContent> = {
-    edit: {
-      label: "Arguments to run instead, as JSON",
-      submit: "Approve the edit",
-      initial: form === "edit" ? exactJson(input, 2) : undefined,
-      isCode: true,
-      onSubmit(text) {
-        const edited = parseJson(text);
-        if (isRecord(edited)) answer({ type: "approve", input: edited });
-        else action.setError("The arguments must be a JSON object. Check the quotes, commas and braces.");
-      },
-    },
-    deny: {
-      label: "Reason, which the agent reads (optional)",
-      submit: "Deny",
-      isDanger: true,
-      onSubmit: (text) => answer({ type: "deny", reason: text.trim() || undefined }),
-    },
-    happened: {
-      label: "Its result, which the agent reads (optional)",
-      submit: "Confirm that it happened",
-      onSubmit: (text) => answer({ type: "happened", output: text.trim() || undefined }),
-    },
-    "not-happened": {
-      warning: "Unless its run has ended, the write runs again. If it did happen, it may then happen twice.",
-      submit: "Confirm that it did not",
-      isDanger: true,
-      onSubmit: () => answer({ type: "not-happened" }),
-    },
-  };
-  if (form) return <AnswerForm {...forms[form]} isBusy={isBusy} onCancel={close} />;
+  const opened = { answering, onCancel: () => show(undefined) };
+  switch (form) {
+    case "edit":
+      return (
+        <ValueForm
+          {...opened}
+          label="Arguments to run instead"
+          submit="Approve the edit"
+          schema={inputSchema}
+          initial={input}
+          onSubmit={(edited) =>
+            isRecord(edited)
+              ? answer({ type: "approve", input: edited })
+              : refuse("The arguments must be a JSON object. Check the quotes, commas and braces.")
+          }
+        />
+      );
+    case "deny":
+      return (
+        <TextForm
+          {...opened}
+          label="Reason, which the agent reads (optional)"
+          submit="Deny"
+          isDanger
+          onSubmit={(text) => answer({ type: "deny", reason: text.trim() || undefined })}
+        />
+      );
+    case "happened":
+      return (
+        <TextForm
+          {...opened}
+          label="Its result, which the agent reads (optional)"
+          submit="Confirm that it happened"
+          onSubmit={(text) => answer({ type: "happened", output: text.trim() || undefined })}
+        />
+      );
+    case "not-happened":
+      return (
+        <AnswerForm
+          {...opened}
+          submit="Confirm that it did not"
+          isDanger
+          onSubmit={() => answer({ type: "not-happened" })}
+        >
+          <p class="notice wait">
+            Unless its run has ended, the write runs again. If it did happen, it may then happen twice.
+          </p>
+        </AnswerForm>
+      );
+  }
+  if (isOver) return null;
 
   const opener = (name: Form, label: string): JSX.Element => (
-    <button type="button" name={name} disabled={isBusy} onClick={() => setForm(name)}>
+    <button type="button" name={name} disabled={isBusy} onClick={() => show(name)}>
       {label}
     </button>
   );
-  // The second click of a double click could land on the card that has moved into this one's place.
-  const approve = (event: MouseEvent): void => void (event.detail < 2 && answer({ type: "approve" }));
   return kind === "approval" ? (
     <div ref={buttons} class="buttons">
-      <button type="button" class="primary" aria-disabled={isBusy} onClick={approve}>
+      <button type="button" class="primary" aria-disabled={isBusy} onClick={() => answer({ type: "approve" })}>
         Approve
       </button>
       {tool !== undefined && isRecord(input) && opener("edit", "Edit…")}

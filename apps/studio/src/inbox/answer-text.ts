@@ -8,21 +8,41 @@ const closings: Record<CloseReason, string> = {
   "late-result": "Settled by the call's late result",
 };
 
-/** How an interrupt ended, or undefined while it is open. */
-export function endingText({ answer, closed }: { answer?: Answer; closed?: CloseReason }): string | undefined {
+type Ending = { answer?: Answer; closed?: CloseReason };
+
+const verbs: Record<Answer["type"], string> = {
+  approve: "Approved",
+  deny: "Denied",
+  happened: "Marked as happened",
+  "not-happened": "Marked as not happened",
+  reply: "Answered",
+};
+
+/** How an interrupt ended and who ended it, or undefined while it is open. */
+export function endingTitle({ answer, closed }: Ending): string | undefined {
   if (!answer) return closed && (closings[closed] ?? "Closed");
-  const by = answer.by ? ` by ${answer.by}` : "";
-  const detail = (value: unknown): string => (value === undefined ? "" : `: ${outputText(value)}`);
+  const verb = answer.type === "approve" && answer.input !== undefined ? "Edited and approved" : verbs[answer.type];
+  return answer.by ? `${verb} by ${answer.by}` : verb;
+}
+
+/** What the person gave with an answer: a reason, a reply, a result or other arguments. */
+export function answerDetail(answer: Answer): unknown {
   switch (answer.type) {
     case "approve":
-      return `${answer.input === undefined ? "Approved" : "Edited and approved"}${by}${detail(answer.input)}`;
+      return answer.input;
     case "deny":
-      return `Denied${by}${detail(answer.reason)}`;
+      return answer.reason;
     case "happened":
-      return `Marked as happened${by}${detail(answer.output)}`;
+      return answer.output;
     case "not-happened":
-      return `Marked as not happened${by}`;
+      return undefined;
     case "reply":
-      return `Answered${by}${detail(answer.value)}`;
+      return answer.value;
   }
+}
+
+/** The title and the detail together. */
+export function endingText(ending: Ending): string | undefined {
+  const detail = ending.answer && answerDetail(ending.answer);
+  return detail === undefined ? endingTitle(ending) : `${endingTitle(ending)}: ${outputText(detail)}`;
 }

@@ -1,14 +1,16 @@
-import type { Interrupt } from "@agent/contracts";
 import type { JSX } from "preact";
-import { useList } from "../api/use-list.ts";
+import { useEffect } from "preact/hooks";
+import { amount } from "../text/format.ts";
+import { startFeed, useOpenCount } from "./inbox-feed.ts";
 
+/** The badge in the navigation. It is on every page, so it also keeps the inbox's stream open. */
 export function InboxCount(): JSX.Element | null {
-  const { value = [], showMore } = useList<Interrupt>("interrupts", {}, { size: 20, pollMs: 10_000 });
-  if (value.length === 0) return null;
+  useEffect(startFeed, []);
+  const open = useOpenCount();
+  if (!open) return null;
   return (
     <span class="count">
-      {value.length}
-      {showMore && "+"}
+      {amount(open)}
       <span class="unseen"> waiting</span>
     </span>
   );

@@ -1,99 +1,115 @@
-import { type Answer, type Interrupt, isRecord } from "@agent/contracts";
+import type { Answer, Interrupt, InterruptDetail } from "@agent/contracts";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { address, asApiError, post } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
-import { useCan } from "../shell/studio.ts";
-import { revealed } from "../text/hidden-characters.ts";
-import { JsonView } from "../text/json-view.tsx";
-import { brief, Prose } from "../text/prose.tsx";
-import { Icon } from "../ui/icon.tsx";
+import { useCan, useStudio } from "../shell/studio.ts";
 import { Problem } from "../ui/states.tsx";
-import { Time } from "../ui/time.tsx";
-import { toasts } from "../ui/toast.tsx";
 import { AnswerControls } from "./answer-controls.tsx";
-import { endingText } from "./answer-text.ts";
+import { InterruptBody, InterruptHead, titleOf } from "./interrupt-body.tsx";
+import { Outcome } from "./outcome.tsx";
+import { hasEnded, useDetail } from "./use-detail.ts";
+import { useHeldHeight, useKeptFocus } from "./use-steady.ts";
 
-const titles = { approval: "Approval needed", "unknown-outcome": "Did this happen?", question: "Question" };
+export { InterruptBody };
 
-/** All that a person needs in order to answer, with nothing cut short. `children` say where it comes from. */
-export function InterruptCard(props: { interrupt: Interrupt; children?: ComponentChildren }): JSX.Element {
-  const { interrupt, children } = props;
-  const { id, kind, tool, expiresAt } = interrupt;
+type Props = {
+  interrupt: Interrupt;
+  /** The page has reason to think that the interrupt has ended. The card then asks the server how. */
+  isClosed?: boolean;
+  /** Saves the card from loading it. */
+  detail?: InterruptDetail;
+  /** They say where the interrupt comes from. */
+  children?: ComponentChildren;
+};
+
+/** An answer that this card has sent. It is `unsure` if no reply said whether it was stored. */
+type Sent = { answer: Answer; fate: "accepted" | "late" | "unsure" };
+
+/**
+ * All that a person needs in order to answer, and then what came of it. Only the person's own clicks change its
+ * height. An ending, a result or an error takes its room from the card's body, which then scrolls.
+ */
+export function InterruptCard({ interrupt, isClosed = false, detail: first, children }: Props): JSX.Element {
+  const { id, kind, message } = interrupt;
+  const { name } = useStudio().caller;
   const canAnswer = useCan("answer");
   const action = useAction();
-  const [given, setGiven] = useState<{ text: string; to: string }>();
+  const [sent, setSent] = useState<Sent>();
+  const [hasTyped, setHasTyped] = useState(false);
+  const [laidOutFor, setLaidOutFor] = useState(message);
+  const { detail, isGone } = useDetail(id, first, isClosed || sent !== undefined);
+  const ending = hasEnded(detail) ? detail : sent?.fate === "accepted" ? { answer: sent.answer } : undefined;
+  const isOver = ending !== undefined || isGone;
   const card = useRef<HTMLElement>(null);
+  const height = useHeldHeight(card, isOver || action.error !== undefined || message !== laidOutFor);
+  useKeptFocus(card);
+
   const answer = (chosen: Answer): void =>
     action.start(async () => {
-      const main = card.current?.closest("main");
-      await post(address(["interrupts", id, "answer"]), chosen).catch((thrown) => {
-        // Someone else has answered first. This card is about to disappear, so the error is shown in a toast.
-        if (asApiError(thrown).status === 409) toasts.emit(`Your answer was not used. ${asApiError(thrown).message}`);
+      try {
+        await post(address(["interrupts", id, "answer"]), chosen);
+        setSent({ answer: chosen, fate: "accepted" });
+      } catch (thrown) {
+        const { isTransient, status } = asApiError(thrown);
+        if (isTransient || status === 409 || status === 404)
+          setSent({ answer: chosen, fate: isTransient ? "unsure" : "late" });
         throw thrown;
-      });
-      const text = brief(endingText({ answer: chosen }) ?? "");
-      setGiven({ text, to: interrupt.message });
-      toasts.emit(text);
-      // The focus goes to the page and not to the next card's button, where a second Enter would approve something
-      // unread.
-      main?.focus({ preventScroll: true });
+      }
     });
-  const title = [titles[kind], kind !== "question" && tool && revealed(tool)].filter(Boolean);
+  const layOutAgain = (): void => {
+    action.setError(undefined);
+    setLaidOutFor(message);
+  };
+  const isOwn = sent !== undefined && isSameAnswer(sent, ending?.answer, name);
+  const hasLost = isOver && sent !== undefined && !isOwn && !action.isBusy;
+  // A box that scrolls must take the keyboard's focus.
+  const tabIndex = height === undefined ? undefined : 0;
 
   return (
-    <article ref={card} class={`card interrupt ${kind}`} aria-label={title.join(": ")}>
-      <div class="interrupt-head">
-        <Icon name={kind === "unknown-outcome" ? "alert" : "interrupt"} />
-        <h2>
-          {title[0]} {title[1] && <code>{title[1]}</code>}
-        </h2>
-        {expiresAt && (
-          <span class="muted">
-            {Date.parse(expiresAt) <= Date.now() ? "Expired" : "Expires"} <Time at={expiresAt} />
-          </span>
-        )}
+    <article
+      ref={card}
+      class={`card interrupt ${isOver ? "ended" : kind}${height === undefined ? "" : " held"}`}
+      style={{ height }}
+      tabIndex={-1}
+      data-subject={id}
+      aria-label={titleOf(interrupt, isOver)}
+    >
+      <InterruptHead interrupt={interrupt} hasEnded={isOver} />
+      <div class="interrupt-body stack" tabIndex={tabIndex}>
+        {!isGone && children}
+        {isGone ? <p>This has been deleted, with its session.</p> : <InterruptBody interrupt={interrupt} />}
       </div>
-      <div class="stack">
-        {children}
-        <InterruptBody interrupt={interrupt} />
-        {given?.to === interrupt.message ? (
-          <p class="muted">{given.text}</p>
-        ) : canAnswer ? (
-          <AnswerControls interrupt={interrupt} action={action} answer={answer} />
-        ) : (
-          <p class="muted">
-            To answer this, use a key with the <code>answer</code> permission.
+      <div class="interrupt-news" aria-live="polite" tabIndex={tabIndex}>
+        {hasLost && (
+          <p class="notice wait" role="alert">
+            {sent.fate === "accepted" ? "Someone else gave the same answer first." : "Your answer was not used."}
           </p>
         )}
-        <Problem message={action.error} />
+        {ending && <Outcome ending={ending} />}
+        {!isOver && <Problem message={action.error} />}
       </div>
+      {(!isOver || (hasTyped && !isOwn)) && (
+        <div class="interrupt-foot" onInput={() => setHasTyped(true)}>
+          {canAnswer ? (
+            <AnswerControls
+              interrupt={interrupt}
+              inputSchema={detail?.inputSchema}
+              answering={{ isBusy: action.isBusy, isOver, answer, refuse: action.setError, onResize: layOutAgain }}
+            />
+          ) : (
+            <p class="muted">
+              To answer this, use a key with the <code>answer</code> permission.
+            </p>
+          )}
+        </div>
+      )}
     </article>
   );
 }
 
-export function InterruptBody({ interrupt }: { interrupt: Interrupt }): JSX.Element {
-  const { kind, tool, input, message, schema } = interrupt;
-  if (kind === "question") {
-    // The model wrote the question, so it is labelled, and cannot be mistaken for the Studio's own text.
-    return (
-      <>
-        <h3>The agent asks</h3>
-        <blockquote>
-          <Prose text={message} />
-        </blockquote>
-        {schema && <h3>The reply must fit</h3>}
-        {schema && <JsonView value={schema} />}
-      </>
-    );
-  }
-  const isCall = tool !== undefined && isRecord(input);
-  return (
-    <>
-      <h3>Why</h3>
-      <Prose text={message} />
-      <h3>{kind === "unknown-outcome" ? "Its arguments" : isCall ? "Exactly what would run" : "What is held"}</h3>
-      <JsonView value={input} />
-    </>
-  );
+/** Whether the stored answer is the one that was sent. It has no `by` until the server has been asked for it. */
+function isSameAnswer({ answer, fate }: Sent, stored: Answer | undefined, name: string): boolean {
+  if (fate === "accepted") return (stored?.by ?? name) === name;
+  return fate === "unsure" && stored?.by === name && stored.type === answer.type;
 }

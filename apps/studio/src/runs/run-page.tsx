@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { address, get } from "../api/client.ts";
 import { useResource } from "../api/use-resource.ts";
-import { InterruptCard } from "../inbox/interrupt-card.tsx";
+import { InterruptCards } from "../inbox/interrupt-cards.tsx";
 import { link, setParameter, useRoute } from "../shell/route.ts";
 import { useCan } from "../shell/studio.ts";
 import { amount, duration } from "../text/format.ts";
@@ -93,10 +93,8 @@ function RunView({ run, tree }: Explained): JSX.Element {
           </button>
         )}
       </PageHead>
+      <InterruptCards open={open} />
       <RunNotices run={run} tree={tree} />
-      {open.map((interrupt) => (
-        <InterruptCard key={interrupt.id} interrupt={interrupt} />
-      ))}
       <Facts
         look="tiles"
         facts={{
