@@ -93,6 +93,7 @@ describeStudio("the chat", (visit) => {
       '<script>alert(1)</script><img src="https://img.test/b.png"> pay&#x202e;gpj notes.md',
     ];
     const { session } = await shop.start(lines.join("\n\n"));
+    await shop.start(`${"*".repeat(10_000)}deep${"*".repeat(10_000)}`, { session });
     await shop.start('refund {"cents":1,"to":"**ann** _b_"}', { session });
     const page = await visit(shop.url, { ...screen, hash: `#/chat/${session}` });
     const reply = page.locator(".markdown").first();
@@ -109,6 +110,7 @@ describeStudio("the chat", (visit) => {
     ]);
     await sees(reply, String.raw`<script>alert(1)</script><img src="https://img.test/b.png"> pay\u202egpj notes.md`);
     expect(await page.getByRole("log").locator("img, script").count()).toBe(0);
+    await sees(page, "You said: deep");
     await sees(page.getByRole("article"), "**ann** _b_");
     await expectUsable(page);
   });
@@ -218,6 +220,25 @@ describeStudio("the chat", (visit) => {
     await button(page, "Send").click();
     await sees(page.getByRole("log"), "You said: hello");
     expect((await (await fetch(`${shop.url}/v1/runs`)).json()).items).toHaveLength(1);
+  });
+
+  it("follows a failed run that is resumed elsewhere, and forgets drafts on signing out", async () => {
+    const key = "a".repeat(32);
+    const shop = await shopServer({ keys: [{ name: "ops", key, can: ["admin"] }] });
+    const { session, runId } = await shop.start("fail");
+    const page = await visit(shop.url, { hash: `#/chat/${session}`, expected: /status of 401/ });
+    await page.clock.install();
+    await page.getByLabel("API key").fill(key);
+    await page.keyboard.press("Enter");
+    await sees(page.getByRole("alert"), "The model is out of order.");
+    writeFileSync(join(shop.folder, "go"), "");
+    await shop.api(`runs/${runId}/resume?wait=true`, {});
+    await page.clock.fastForward(5000);
+    await sees(page, "You said: fail");
+
+    await page.getByLabel("Message").fill("private");
+    await button(page, "Sign out").click();
+    expect(await page.evaluate("JSON.stringify(sessionStorage)")).not.toContain("private");
   });
 
   it("filters the conversations by user", async () => {

@@ -10,9 +10,11 @@ export type Follower = {
   /** Called with the error when a request fails, and with nothing once one has succeeded. */
   onError(error?: ApiError): void;
   /** Called with the run each time that it has been loaded again. */
-  onInfo?(info: RunInfo): void;
+  onInfo(info: RunInfo): void;
   /** Whether a later run of the session has had its turn, after which a failed one cannot be resumed. */
-  isSuperseded?(): boolean;
+  isSuperseded(): boolean;
+  /** How long to wait before asking again about a run that is paused. */
+  pollMs(): number;
 };
 
 /** Gives each stored event once, across pauses and lost connections, until the run can change no more or `signal` aborts. */
@@ -25,7 +27,7 @@ export async function followRun(known: RunInfo, follower: Follower, signal: Abor
     try {
       // The status is read before the events, so that none can fall between the two.
       info ??= await get<RunInfo>(address(["runs", known.runId]), signal);
-      if (info !== known) follower.onInfo?.(info);
+      if (info !== known) follower.onInfo(info);
       const headers = lastId === undefined ? undefined : { "last-event-id": lastId };
       const { body } = await send(address(["runs", known.runId, "events"]), { headers, signal });
       follower.onError();
@@ -34,10 +36,12 @@ export async function followRun(known: RunInfo, follower: Follower, signal: Abor
         lastId = event.id ?? lastId;
         follower.onEvent(event);
       }
-      if (isSettled(info, follower.isSuperseded?.() ?? false)) return;
+      if (isSettled(info, follower.isSuperseded())) return;
       const hasMoved = lastId !== idBefore;
-      if (hasMoved && !(info.status === "failed" && idBefore === undefined)) changes.emit();
-      waitMs = hasMoved ? 0 : info.status === "failed" && info.interrupts.length === 0 ? undefined : 2000;
+      const wasHistory = idBefore === undefined && (info.status === "failed" || info.status === "paused");
+      if (hasMoved && !wasHistory) changes.emit();
+      if (hasMoved) waitMs = 0;
+      else if (info.status !== "failed" || info.interrupts.length > 0) waitMs = follower.pollMs();
     } catch (thrown) {
       if (signal.aborted) return;
       const error = asApiError(thrown);

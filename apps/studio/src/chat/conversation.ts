@@ -1,6 +1,6 @@
 import { type Interrupt, isSameJson, type Page, type RunInfo } from "@agent/contracts";
 import { channel } from "../api/channel.ts";
-import { type ApiError, address, asApiError, get } from "../api/client.ts";
+import { type ApiError, address, asApiError, get, changes as serverChanges } from "../api/client.ts";
 import { type Follower, followRun } from "../api/follow-run.ts";
 import { isActive } from "../runs/activity.ts";
 import { Transcript } from "./transcript.ts";
@@ -73,6 +73,12 @@ export class Conversation {
     }
     this.#listed = [...this.#listed.slice(0, Math.max(overlap, 0)), ...ids];
     this.#rewound = new Set(rewound);
+    // The reader of a failed run sleeps until it is told of a change, and the run may have been resumed elsewhere.
+    const isResumed = ({ runId, updatedAt }: RunInfo): boolean => {
+      const known = this.#turns.get(runId)?.run;
+      return known?.status === "failed" && updatedAt > known.updatedAt;
+    };
+    if (page.items.some(isResumed)) serverChanges.emit();
     this.#take(page.items);
     if (this.hasEarlier) this.#take(await this.#earlierWaitingRuns(signal));
   }
@@ -157,6 +163,8 @@ export class Conversation {
         if (streamError !== turn.streamError) this.#change(turn, { streamError });
       },
       onInfo: (run) => this.#take([run]),
+      // Paused runs share one rate of requests, so that many of them cannot use up the key's limit.
+      pollMs: () => Math.max(2000, 400 * this.turns.filter(({ run }) => run.status === "paused").length),
       isSuperseded: () => this.turns.some(({ run }) => hasHadItsTurn(run) && run.createdAt > turn.run.updatedAt),
     };
     void followRun(turn.run, follower, reader.signal);

@@ -29,12 +29,13 @@ export const emptyDraft: Draft = {
   scope: "",
 };
 
+const prefix = "belay.draft.";
 const drafts = new Map<string, Draft>();
 const edits = channel();
 
 /** Each caller has a draft for each session, and one for a conversation that has not begun. */
 export function draftKey({ name, scope, user }: Caller, session: string | undefined): string {
-  return `belay.draft.${JSON.stringify([name, scope, user?.id, session])}`;
+  return prefix + JSON.stringify([name, scope, user?.id, session]);
 }
 
 export function readDraft(key: string): Draft {
@@ -57,6 +58,16 @@ export function editDraft(key: string, change: Partial<Draft>): void {
     );
   } catch {
     // Without storage, or room in it, the draft lasts until the page is loaded again.
+  }
+}
+
+/** Removes every draft, so that whoever uses the tab next cannot read one. */
+export function forgetDrafts(): void {
+  drafts.clear();
+  try {
+    for (const key of Object.keys(sessionStorage)) if (key.startsWith(prefix)) sessionStorage.removeItem(key);
+  } catch {
+    // Without storage, none was stored.
   }
 }
 

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type ApiError, address, asApiError, get, keyRefusals } from "../api/client.ts";
 import { currentKey, keepKey } from "../api/key.ts";
+import { forgetDrafts } from "../chat/draft.ts";
 import { Problem } from "../ui/states.tsx";
 import { ConnectionBanner } from "./connection-banner.tsx";
 import { Frame } from "./frame.tsx";
@@ -33,6 +34,10 @@ export function App(): JSX.Element {
     keepKey(undefined);
     setEntry({ type: "locked", wasRefused });
   };
+  const signOut = (): void => {
+    forgetDrafts();
+    lock(false);
+  };
   useEffect(() => {
     enter();
     return keyRefusals.listen(() => lock(currentKey() !== undefined));
@@ -41,7 +46,7 @@ export function App(): JSX.Element {
   if (entry.type === "open") {
     return (
       <StudioContext.Provider value={entry.studio}>
-        <Frame signOut={currentKey() === undefined ? undefined : () => lock(false)} />
+        <Frame signOut={currentKey() === undefined ? undefined : signOut} />
       </StudioContext.Provider>
     );
   }

@@ -13,6 +13,8 @@ parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 /** A longer text would hold up the page while it is parsed and laid out, so it is shown plain. */
 const longest = 200_000;
+/** Emphasis can be nested without end, which would overflow the stack. Deeper than this, only its text is shown. */
+const deepest = 50;
 
 /** A model's Markdown. HTML in it is shown as text, and an image as a link, so that showing it loads nothing. */
 export function Markdown({ text }: { text: string }): JSX.Element {
@@ -41,7 +43,11 @@ function withOrderedHeadings(tokens: Token[]): Token[] {
 function elementsOf(tokens: readonly Token[]): ComponentChild[] {
   const open: { token: Token; siblings: ComponentChild[] }[] = [];
   let children: ComponentChild[] = [];
+  let depth = 0;
   for (const token of tokens) {
+    depth += token.nesting;
+    const isTooDeep = token.nesting === 1 ? depth > deepest : token.nesting === -1 && depth >= deepest;
+    if (isTooDeep) continue;
     if (token.nesting === 1) {
       open.push({ token, siblings: children });
       children = [];
@@ -53,7 +59,7 @@ function elementsOf(tokens: readonly Token[]): ComponentChild[] {
       children = parent.siblings;
     } else {
       const isInLink = open.some((one) => one.token.type === "link_open");
-      children.push(...leaves(token, isInLink));
+      for (const leaf of leaves(token, isInLink)) children.push(leaf);
     }
   }
   return children;
