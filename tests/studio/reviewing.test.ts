@@ -96,6 +96,7 @@ describeStudio("reviewing", (visit) => {
       const box = await typing.getByRole("textbox").boundingBox();
       await shop.answer(ids[0], { type: "approve" });
       await sees(typing, "Paid 1.");
+      await sees(typing.getByRole("alert"), "What you typed is kept below.");
       await page.keyboard.type(" fraud");
       await page.keyboard.press("Escape");
       expect(await typing.getByRole("textbox").inputValue()).toBe("Looks like fraud");

@@ -6,10 +6,11 @@ import { ValueForm } from "./forms/value-form.tsx";
 
 type Form = "edit" | "deny" | "happened" | "not-happened";
 
-type Props = { interrupt: Interrupt; inputSchema?: JsonSchema; answering: Answering };
+/** `onDiscard` is called when the user closes a form, with whatever was typed in it. */
+type Props = { interrupt: Interrupt; inputSchema?: JsonSchema; answering: Answering; onDiscard(): void };
 
 /** The answers that fit an interrupt's kind. */
-export function AnswerControls({ interrupt, inputSchema, answering }: Props): JSX.Element | null {
+export function AnswerControls({ interrupt, inputSchema, answering, onDiscard }: Props): JSX.Element | null {
   const { kind, tool, input, schema } = interrupt;
   const { isBusy, isOver, answer, refuse, onResize } = answering;
   const [form, setForm] = useState<Form>();
@@ -21,6 +22,7 @@ export function AnswerControls({ interrupt, inputSchema, answering }: Props): JS
   }, [form]);
   const show = (next: Form | undefined): void => {
     onResize();
+    if (!next) onDiscard();
     setForm(next);
   };
 

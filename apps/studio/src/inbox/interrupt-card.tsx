@@ -62,7 +62,7 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
     setLaidOutFor(message);
   };
   const isOwn = sent !== undefined && isSameAnswer(sent, ending?.answer, name);
-  const hasLost = isOver && sent !== undefined && !isOwn && !action.isBusy;
+  const hasLost = isOver && (sent !== undefined || hasTyped) && !isOwn && !action.isBusy;
   // A box that scrolls must take the keyboard's focus.
   const tabIndex = height === undefined ? undefined : 0;
 
@@ -83,7 +83,8 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
       <div class="interrupt-news" aria-live="polite" tabIndex={tabIndex}>
         {hasLost && (
           <p class="notice wait" role="alert">
-            {sent.fate === "accepted" ? "Someone else gave the same answer first." : "Your answer was not used."}
+            {sent?.fate === "accepted" ? "Someone else gave the same answer first." : "Your answer was not used."}
+            {hasTyped && " What you typed is kept below."}
           </p>
         )}
         {ending && <Outcome ending={ending} />}
@@ -96,6 +97,7 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
               interrupt={interrupt}
               inputSchema={detail?.inputSchema}
               answering={{ isBusy: action.isBusy, isOver, answer, refuse: action.setError, onResize: layOutAgain }}
+              onDiscard={() => setHasTyped(false)}
             />
           ) : (
             <p class="muted">
