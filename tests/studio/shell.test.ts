@@ -69,6 +69,8 @@ describeStudio("the shell", (visit) => {
 
     const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
     const light = await background();
+    // Without a key in between, this Enter would count as an accidental repeat of the one that signed in.
+    await page.keyboard.press("Tab");
     await button(page, "Switch theme").press("Enter");
     await page.goto(`${proxy}/agents/#/runs/nothing`);
     await page.reload();
