@@ -1,13 +1,18 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { eventually } from "../project.fixture.ts";
 import { button, describeStudio, expectUsable, sees, shopServer, widths } from "../studio.fixture.ts";
 
 /**
  * `shop` calls the tool that its input names, and `billing`, which it can hand over to, always fails. `slow` answers
- * once and then times out.
+ * once and then times out. While a file named past exists, it is two hours earlier.
  */
-const config = `import { agent, tool, z } from "belay-agent";
+const config = `import { existsSync } from "node:fs";
+import { agent, tool, z } from "belay-agent";
 import { scriptedModel } from "belay-agent/testing";
+const { now } = Date;
+Date.now = () => now() - (existsSync("past") ? 7_200_000 : 0);
 let calls = 0;
 const slow = tool({ name: "slow", description: "Slow.", timeoutMs: 300, input: z.object({}), execute: () => (calls++ ? new Promise(() => {}) : "ok") });
 const quick = tool({ name: "quick", description: "Quick.", effect: "read", input: z.object({}), execute: () => "ok" });
@@ -73,5 +78,43 @@ describeStudio("the stats", (visit) => {
     await page.keyboard.press("Enter");
     await page.getByRole("link", { name: "clear the filters" }).click();
     await shows(tiles, ["8", "25%", "2", "4"]);
+  });
+
+  it("links the failures to a list of just those, in the period and with the filters", async () => {
+    const shop = await shopServer({}, { "belay.config.mjs": config, past: "" });
+    const fail = (id) => shop.start("transfer_to_billing", { user: { id } });
+    await fail("ann");
+    rmSync(join(shop.folder, "past"));
+    const { runId } = await fail("ann");
+    await fail("bob");
+    const page = await visit(shop.url, { hash: "#/stats?agent=shop&user=ann" });
+    await shows(() => tile(page, "Failed").textContent(), "2");
+    await page.getByLabel("Period", { exact: true }).selectOption("1h");
+    await tile(page, "Failed").getByRole("link", { name: "1" }).click();
+    const links = page.getByRole("table", { name: "Runs" }).getByRole("link");
+    await shows(() => links.evaluateAll((all) => all.map(({ hash }) => hash)), [`#/runs/${runId}`]);
+  });
+
+  it("counts every run at once from a sample of journals, and then reads more", async () => {
+    const shop = await shopServer();
+    for (const input of ["one", "two", "fail"]) await shop.start(input);
+    const page = await visit(shop.url, { hash: "#/runs" });
+    // Three runs stand for very many, since the server is asked for a first sample of one.
+    let refine: () => void;
+    const mayRefine = new Promise<void>((resolve) => {
+      refine = resolve;
+    });
+    await page.route("**/v1/stats?*", async (route) => {
+      const url = route.request().url();
+      if (url.endsWith("sample=10000")) await mayRefine;
+      await route.continue({ url: url.replace(/sample=300$/, "sample=1") });
+    });
+    await page.goto(`${shop.url}/#/stats`);
+    await sees(page, "count all 3 runs. Latency and the tables are of a random sample of 1. Reading more…");
+    const agents = page.getByRole("table", { name: "By agent" });
+    expect([await tile(page, "Failed").textContent(), await column(agents, "Runs")]).toEqual(["1", ["1"]]);
+    refine();
+    await shows(() => column(agents, "Runs"), ["3"]);
+    expect(await page.getByText("sample").count()).toBe(0);
   });
 });

@@ -24,6 +24,7 @@ export function addRecordCommands(program: Command, deferred: Deferred): void {
     .option("--scope <id>", "only this scope's")
     .option("--user <id>", "only this user's")
     .option("--session <id>", "only this session's")
+    .option("--sample <runs>", "read only this many journals, and count the other runs from the index", count)
     .action(deferred(stats));
   program
     .command("verify")

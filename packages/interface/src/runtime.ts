@@ -91,6 +91,8 @@ type StatsOptions = Pick<ListOptions, "scope" | "user" | "session"> & {
   periods?: number;
   /** Only this many of the newest runs. Default: all. */
   limit?: number;
+  /** Reads the journals of only this many runs, chosen at random, and counts the rest from the index. Default: all. */
+  sample?: number;
 };
 
 type ExportOptions = {
@@ -330,6 +332,7 @@ const statsOptions = z
     withinMs: amount,
     periods: between(1, 200),
     limit: count,
+    sample: count,
   })
   .partial()
   .refine(({ periods, withinMs }) => !periods || withinMs, "give withinMs too, which periods divides.");

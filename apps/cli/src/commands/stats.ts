@@ -5,10 +5,10 @@ import { brief, duration, table } from "../render/text.ts";
 
 export async function stats(
   invocation: Invocation,
-  flags: { agent?: string; scope?: string; user?: string; session?: string; since?: number },
+  flags: { agent?: string; scope?: string; user?: string; session?: string; since?: number; sample?: number },
 ): Promise<void> {
-  const { agent, scope, user, session, since: withinMs } = flags;
-  const all = await (await invocation.openStore()).stats({ agent, scope, user, session, withinMs });
+  const { agent, scope, user, session, since: withinMs, sample } = flags;
+  const all = await (await invocation.openStore()).stats({ agent, scope, user, session, withinMs, sample });
   const times = ["P50", "P90", "P99"];
   const spent = ["TOKENS IN", "TOKENS OUT", "COST"];
   const tables = [

@@ -51,10 +51,12 @@ type Paging = { scope?: string; limit: number; cursor?: string };
 type RunsQuery = Paging & { status?: RunStatus; agent?: string; session?: string; user?: string } & Search;
 type Search = { text?: string; since?: string; until?: string };
 type InboxQuery = Paging & { session?: string; user?: string };
-type StatsQuery = { agent?: string; scope?: string; user?: string; withinMs?: number; periods?: number };
+type StatsQuery = Partial<
+  Record<"agent" | "scope" | "user", string> & Record<"withinMs" | "periods" | "sample", number>
+>;
 
-/** The most runs that one request's totals count. */
-const maxCounted = 10_000;
+/** The most journals that one request's totals read, and the most runs that they count if they read only a sample. */
+const [maxRead, maxCounted] = [10_000, 250_000];
 
 /**
  * The runtime as one caller may use it. Every route and protocol goes through this class, which checks permissions and
@@ -399,7 +401,10 @@ export class Access {
 
   async stats(query: StatsQuery): Promise<Stats> {
     this.need("read");
-    return this.#hosted.runtime.stats({ ...query, scope: this.#scope(query.scope), limit: maxCounted });
+    if (query.sample !== undefined && query.sample > maxRead)
+      throw new BelayError("invalid_input", `The sample can be at most ${maxRead} runs. belay stats reads any number.`);
+    const limit = query.sample === undefined ? maxRead : maxCounted;
+    return this.#hosted.runtime.stats({ ...query, scope: this.#scope(query.scope), limit });
   }
 
   /** Whether the session exists, and the caller reaches it. Throws `forbidden` if the caller lacks the permission. */

@@ -95,9 +95,18 @@ export const overviewRoutes: Route[] = [
   route({
     method: "GET",
     path: "/v1/stats",
-    summary: "Get totals by agent, model, tool and period, of up to 10,000 runs.",
+    summary: "Get totals by agent, model, tool and period, of up to 10,000 runs, or 250,000 with sample.",
     query: z
-      .strictObject({ agent: identifier, scope: identifier, user: identifier, withinMs: whole, periods: whole })
+      .strictObject({
+        agent: identifier,
+        scope: identifier,
+        user: identifier,
+        withinMs: whole,
+        periods: whole,
+        sample: whole.describe(
+          "The most runs whose journals are read, up to 10,000. The rest are counted from the index.",
+        ),
+      })
       .partial(),
     responses: {
       200: z.looseObject({ runs: z.number(), isPartial: z.boolean() }),

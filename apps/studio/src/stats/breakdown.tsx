@@ -1,7 +1,8 @@
 import type { Percentiles, Spending, Stats } from "@agent/contracts";
 import type { JSX } from "preact";
+import { Cost } from "../runs/cost.tsx";
 import { type Route, setParameter } from "../shell/route.ts";
-import { amount, cost, duration, percent } from "../text/format.ts";
+import { amount, duration, percent } from "../text/format.ts";
 import { brief } from "../text/prose.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
@@ -32,7 +33,7 @@ function times<Row>(of: (row: Row) => Percentiles): Column<Row>[] {
 
 const spending: Column<Spending>[] = [
   numbers("Tokens", (row) => row.inputTokens + row.outputTokens),
-  numbers("Cost", spent, cost),
+  { name: "Cost", isNumber: true, sortValue: spent, cell: (row) => <Cost usd={spent(row) ?? null} /> },
 ];
 
 type Agent = Stats["agents"][number];

@@ -1,16 +1,16 @@
 import type { RunStatus, Stats } from "@agent/contracts";
 import type { JSX } from "preact";
-import { address, get } from "../api/client.ts";
-import { useResource } from "../api/use-resource.ts";
+import { Cost } from "../runs/cost.tsx";
 import { link, type Route } from "../shell/route.ts";
 import { useStudio } from "../shell/studio.ts";
-import { amount, cost, counted, duration, percent, roundCost } from "../text/format.ts";
+import { amount, counted, duration, percent, roundCost } from "../text/format.ts";
 import { Facts } from "../ui/facts.tsx";
 import { allOrOneOf, ChoiceFilter, ScopeFilter, TextFilter } from "../ui/filters.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Breakdown, spent } from "./breakdown.tsx";
 import { Chart, type Series } from "./chart.tsx";
+import { useStats } from "./use-stats.ts";
 
 const hour = 3_600_000;
 const day = { value: "", label: "Last 24 hours", withinMs: 24 * hour, periods: 24 };
@@ -39,8 +39,7 @@ const failureSeries: Series[] = [
 export function StatsPage({ route }: { route: Route }): JSX.Element {
   const { agent, scope, user } = route.query;
   const range = ranges.find(({ value }) => value === route.query.range) ?? day;
-  const url = address(["stats"], { withinMs: range.withinMs, periods: range.periods, agent, scope, user });
-  const resource = useResource(url, (signal) => get<Stats>(url, signal));
+  const resource = useStats({ withinMs: range.withinMs, periods: range.periods, agent, scope, user });
   // An agent that is only handed to, or that has been removed from the config, has runs but is not served.
   const served = useStudio().agents.map(({ name }) => name);
   const agents = new Set([...served, ...(resource.value?.agents ?? []).map((one) => one.agent)]);
@@ -58,7 +57,13 @@ export function StatsPage({ route }: { route: Route }): JSX.Element {
         </button>
       </PageHead>
       <Loaded resource={resource}>
-        {(stats) => (stats.runs === 0 ? <NoRuns route={route} /> : <Figures route={route} stats={stats} />)}
+        {(stats) =>
+          stats.runs === 0 ? (
+            <NoRuns route={route} />
+          ) : (
+            <Figures route={route} stats={stats} isRefining={resource.isRefining} />
+          )
+        }
       </Loaded>
     </div>
   );
@@ -82,7 +87,7 @@ function NoRuns({ route: { query } }: { route: Route }): JSX.Element {
   );
 }
 
-function Figures({ route, stats }: { route: Route; stats: Stats }): JSX.Element {
+function Figures({ route, stats, isRefining }: { route: Route; stats: Stats; isRefining: boolean }): JSX.Element {
   const { periods, latencyMs, unpriced, sampled, damaged } = stats;
   const { agent, scope, user } = route.query;
   /** A count, as a link to the very runs that it counts. */
@@ -116,14 +121,14 @@ function Figures({ route, stats }: { route: Route; stats: Stats }): JSX.Element 
             Cancelled: listed(stats.cancelled, "cancelled"),
             "Median latency": latencyMs ? duration(latencyMs.p50) : "–",
             Tokens: amount(stats.inputTokens + stats.outputTokens),
-            Cost: cost(spent(stats)),
+            Cost: <Cost usd={spent(stats) ?? null} />,
           }}
         />
       </div>
       {sampled !== undefined && (
         <p class="muted small" role="status">
           Runs, tokens and cost count all {stats.runs.toLocaleString("en-US")} runs. Latency and the tables are of a
-          random sample of {amount(sampled)}.
+          random sample of {amount(sampled)}.{isRefining && " Reading more…"}
         </p>
       )}
       <div class="charts">

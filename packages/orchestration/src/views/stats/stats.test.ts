@@ -91,6 +91,19 @@ it("counts a run that is still going as not completed, and a stopped model call 
   expect(await runtime.stats()).toMatchObject({ cancelled: 2, models: [{ modelCalls: 2, failed: 0 }] });
 });
 
+it("adds what a guard spent to its agent, and to no model", async () => {
+  const onInput = (_, { charge }) => charge({ inputTokens: 7, outputTokens: 1, costUsd: 0.5 });
+  const { runtime, run } = await setUp(
+    [{ text: "ok", usage }],
+    { price },
+    { middleware: [{ name: "judge", onInput }] },
+  );
+  const { inputTokens, costUsd } = (await run()).usage;
+  const spent = { inputTokens, costUsd, modelCalls: 1 };
+  expect(inputTokens).toBe(107);
+  expect(await runtime.stats()).toMatchObject({ ...spent, agents: [spent], models: [{ inputTokens: 100 }] });
+});
+
 describe("a tool's success rate", () => {
   /** The first call works. The next `hangs` attempts do not end in time. */
   async function afterTimeout(effect, { hangs = 1, ...options } = {}) {
