@@ -137,6 +137,22 @@ describeStudio("the chat", (visit) => {
     await expectInView(log.getByText("Inspect run").last());
   });
 
+  it.each(widths)("keeps a card and its typed text when someone else answers, on a %s", async (_, screen) => {
+    const shop = await shopServer();
+    const { session, interrupts } = await shop.start('refund {"cents":7}');
+    for (let at = 1; at <= 5; at++) await shop.start(`later ${at}`, { session });
+    const page = await visit(shop.url, { ...screen, hash: `#/chat/${session}` });
+    const card = page.getByRole("article");
+    await sees(page, "You said: later 5");
+    await button(card, "Deny…").click();
+    await card.getByRole("textbox").fill("Too late");
+    await shop.api(`interrupts/${interrupts[0].id}/answer`, { type: "approve" });
+    await sees(page.locator(".turn").last(), /^Refunded 7$/);
+    await sees(card, "Approved");
+    expect(await card.getByRole("textbox").inputValue()).toBe("Too late");
+    await expectInView(card.getByRole("textbox"));
+  });
+
   it.each(widths)("keeps a draft for each conversation, on a %s", async (_, screen) => {
     const shop = await shopServer();
     for (const session of ["a", "b"]) await shop.start(`I am ${session}`, { session });

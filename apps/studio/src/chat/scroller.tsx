@@ -23,8 +23,8 @@ export function Scroller({ newest, children }: { newest?: Newest; children: Comp
   const cardsInView = useMemo(() => openCardsInView(outer.current), [newest?.key]);
   useLayoutEffect(() => {
     if (newest?.kind === "own message") isFollowing.current = true;
-    else if (cardsInView.some((card) => card.isConnected && card.matches(openCard))) isFollowing.current = false;
-    else if (newest?.kind === "sequel") isFollowing.current = true;
+    else if (cardsInView.some((card) => card.matches(openCard))) isFollowing.current = false;
+    else if (newest?.kind === "sequel" && !isTypingInCard()) isFollowing.current = true;
     if (isFollowing.current) outer.current?.scrollTo(0, outer.current.scrollHeight);
   }, [newest?.key]);
   useLayoutEffect(() => {
@@ -75,6 +75,11 @@ export function Scroller({ newest, children }: { newest?: Newest; children: Comp
       )}
     </div>
   );
+}
+
+/** Someone else may have answered the card that the reader is typing in, and the card then says so. */
+function isTypingInCard(): boolean {
+  return document.activeElement?.matches("[data-open] textarea") ?? false;
 }
 
 function openCardsInView(box: HTMLElement | null): Element[] {

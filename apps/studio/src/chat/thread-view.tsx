@@ -1,7 +1,9 @@
 import { parseJson } from "@agent/contracts";
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { endingText } from "../inbox/answer-text.ts";
-import { InterruptBody, InterruptCard } from "../inbox/interrupt-card.tsx";
+import { InterruptBody } from "../inbox/interrupt-body.tsx";
+import { InterruptCard } from "../inbox/interrupt-card.tsx";
 import { duration } from "../text/format.ts";
 import { JsonView } from "../text/json-view.tsx";
 import { Markdown } from "../text/markdown.tsx";
@@ -9,7 +11,7 @@ import { brief, Prose } from "../text/prose.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Status } from "../ui/status.tsx";
-import type { CallEntry, Entry, Thread } from "./transcript.ts";
+import type { CallEntry, Entry, InterruptEntry, Thread } from "./transcript.ts";
 
 export function ThreadView({ thread }: { thread: Thread }): JSX.Element {
   const { entries, live, output = null } = thread;
@@ -58,23 +60,33 @@ function EntryView({ entry }: { entry: Entry }): JSX.Element {
       );
     case "note":
       return <p class="muted small">{brief(entry.text, 600)}</p>;
-    case "interrupt": {
-      const ending = endingText(entry);
-      if (ending === undefined)
-        return (
-          <div data-open="true">
-            <InterruptCard interrupt={entry.interrupt} />
-          </div>
-        );
-      return (
-        <Disclosure summary={<span class="one-line">{brief(ending)}</span>}>
-          <InterruptBody interrupt={entry.interrupt} />
-          <h3>Outcome</h3>
-          <Prose text={ending} />
-        </Disclosure>
-      );
-    }
+    case "interrupt":
+      return <InterruptView entry={entry} />;
   }
+}
+
+/**
+ * An interrupt that the reader has seen open keeps its card, so that nothing moves and nothing that was typed is lost.
+ * One that had already ended is folded.
+ */
+function InterruptView({ entry }: { entry: InterruptEntry }): JSX.Element {
+  const ending = endingText(entry);
+  const wasSeenOpen = useRef(false);
+  wasSeenOpen.current ||= ending === undefined;
+  if (ending === undefined || wasSeenOpen.current) {
+    return (
+      <div data-open={String(ending === undefined)}>
+        <InterruptCard interrupt={entry.interrupt} isClosed={ending !== undefined} />
+      </div>
+    );
+  }
+  return (
+    <Disclosure summary={<span class="one-line">{brief(ending)}</span>}>
+      <InterruptBody interrupt={entry.interrupt} />
+      <h3>Outcome</h3>
+      <Prose text={ending} />
+    </Disclosure>
+  );
 }
 
 function CallView({ call }: { call: CallEntry }): JSX.Element {
