@@ -1,5 +1,19 @@
 import { describe, expect, it, vi } from "vitest";
-import { calling, clock, fakeStore, gate, mortal, pass, setUp, toolOf, untilAborted } from "../../harness.fixture.ts";
+import {
+  bossOf,
+  calling,
+  clock,
+  collect,
+  fakeStore,
+  gate,
+  launch,
+  mortal,
+  pass,
+  saying,
+  setUp,
+  toolOf,
+  untilAborted,
+} from "../../harness.fixture.ts";
 
 const [ann, bob] = [{ id: "ann" }, { id: "bob" }];
 const annOfAcme = { scope: "acme", user: "ann" };
@@ -32,6 +46,17 @@ describe("what is erased", () => {
     expect(await runtime.erase(annOfAcme)).toEqual({ sessions: 5, runs: 7, artifacts: 0, attachments: 0, memories: 0 });
     expect(await namesIn(store)).toEqual([...others, "bob", kept].sort());
     expect(await runtime.erase(annOfAcme)).toMatchObject({ sessions: 0, runs: 0 });
+  });
+
+  it("includes a fork of another user's child run in the session", async () => {
+    const { runtime, store, run } = await launch(bossOf([saying("clerk", "ok")]));
+    await run("go", asAnn);
+    await run("go", { ...asAnn, user: bob, runId: "bob's" });
+    const events = await collect((await runtime.get("bob's")).events());
+    const child = events.find(({ runId }) => runId !== "bob's").runId;
+    await (await runtime.fork("bob's", { at: 1, child })).outcome();
+    expect(await runtime.erase(annOfAcme)).toMatchObject({ sessions: 2 });
+    expect(await namesIn(store)).toEqual([]);
   });
 
   it("is all of a scope, whose users are named for their memories' sake", async () => {

@@ -57,9 +57,9 @@ function isInScope(row: Pick<RunRow, "scope">, scope: string | undefined): boole
   return (row.scope ?? undefined) === scope;
 }
 
-/** The id of the run that a session was forked from, if any. A fork's first run is its second event. */
+/** The id of the top-level run that a session was forked from, if any. A fork's first run is its second event. */
 async function forkedRun(store: Store, session: string): Promise<unknown> {
   const [text = ""] = await store.read(session, 1, 1);
   const event = parseJson(text);
-  return isRecord(event) && isRecord(event.fork) ? event.fork.runId : undefined;
+  return isRecord(event) && isRecord(event.fork) ? (event.fork.rootRunId ?? event.fork.runId) : undefined;
 }
