@@ -32,6 +32,11 @@ describeStudio("the inbox", (visit) => {
       await edited.getByRole("textbox").fill(text);
       await button(edited, "Approve the edit").click();
       await sees(edited.getByRole("alert"), problem);
+      const [call, error] = [
+        await edited.locator("pre").first().boundingBox(),
+        await edited.getByRole("alert").boundingBox(),
+      ];
+      expect(call.y + call.height).toBeLessThan(error.y);
     }
     await expectUsable(page);
     await edited.getByRole("textbox").fill('{"cents":50}');

@@ -1,6 +1,6 @@
 import type { Answer, Interrupt, InterruptDetail } from "@agent/contracts";
 import type { ComponentChildren, JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { address, asApiError, post } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { useCan, useStudio } from "../shell/studio.ts";
@@ -10,8 +10,6 @@ import { InterruptBody, InterruptHead, titleOf } from "./interrupt-body.tsx";
 import { Outcome } from "./outcome.tsx";
 import { hasEnded, useDetail } from "./use-detail.ts";
 import { useHeldHeight, useKeptFocus } from "./use-steady.ts";
-
-export { InterruptBody };
 
 type Props = {
   interrupt: Interrupt;
@@ -44,6 +42,11 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
   const card = useRef<HTMLElement>(null);
   const height = useHeldHeight(card, isOver || action.error !== undefined || message !== laidOutFor);
   useKeptFocus(card);
+  // An error must not cover what is being answered, which is at the end of the body.
+  const body = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (action.error !== undefined && !isOver) body.current?.scrollTo(0, body.current.scrollHeight);
+  }, [action.error]);
 
   const answer = (chosen: Answer): void =>
     action.start(async () => {
@@ -76,7 +79,7 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
       aria-label={titleOf(interrupt, isOver)}
     >
       <InterruptHead interrupt={interrupt} hasEnded={isOver} />
-      <div class="interrupt-body stack" tabIndex={tabIndex}>
+      <div ref={body} class="interrupt-body stack" tabIndex={tabIndex}>
         {!isGone && children}
         {isGone ? <p>This has been deleted, with its session.</p> : <InterruptBody interrupt={interrupt} />}
       </div>

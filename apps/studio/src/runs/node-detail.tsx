@@ -1,7 +1,7 @@
 import type { CallNode, ModelNode, RunNode } from "@agent/contracts";
 import type { JSX } from "preact";
 import { endingText } from "../inbox/answer-text.ts";
-import { InterruptBody } from "../inbox/interrupt-card.tsx";
+import { InterruptBody } from "../inbox/interrupt-body.tsx";
 import { amount, duration } from "../text/format.ts";
 import { JsonView } from "../text/json-view.tsx";
 import { brief, Prose } from "../text/prose.tsx";
