@@ -57,6 +57,8 @@ type StatsQuery = Partial<
 
 /** The most journals that one request's totals read, and the most runs that they count if they read only a sample. */
 const [maxRead, maxCounted] = [10_000, 250_000];
+/** The most runs that one list can hold. */
+const maxListed = 10_000;
 
 /**
  * The runtime as one caller may use it. Every route and protocol goes through this class, which checks permissions and
@@ -482,7 +484,7 @@ export class Access {
   async #assertUsersTurns(session: string, first: string): Promise<void> {
     const rewound = new Set(await this.#hosted.rewoundRuns(session));
     if (rewound.has(first)) return;
-    const runs = await this.runsOf(session, "run", maxCounted);
+    const runs = await this.runsOf(session, "run", maxListed);
     const at = runs.findIndex(({ runId }) => runId === first);
     const isOthers = (run: RunInfo): boolean =>
       run.user !== this.user?.id && !run.consolidates && !rewound.has(run.runId);
