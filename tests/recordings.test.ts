@@ -21,6 +21,9 @@ it("shows a run, its exact request, and totals", async () => {
   expect((await belay(["stats"])).stdout).toMatch(
     /^shop +1 +1 +0 +0 +100% +3\.0 .*^openai-compatible\/m +3 +0 .*^refund +1 +1 /ms,
   );
+  await belay(["fork", "r", "--at", "1"]);
+  const { stdout: sampled } = await belay(["stats", "--sample", "1"]);
+  expect(sampled).toMatch(/^\(top-level runs\) +2 .*TIMED OUT +UNKNOWN.*are of all 2\. The rest is of 1\./ms);
 });
 
 it("replays without calling anything, and exits 1 with a diff after an edit", async () => {
