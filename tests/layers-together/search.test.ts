@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { memoryStore } from "../../packages/infra/src/index.ts";
+import { memoryStore, openStore } from "../../packages/infra/src/index.ts";
 import { describeOnPostgres } from "../../packages/infra/src/postgres/postgres.fixture.ts";
 import { fakeClock, folderWith, pass, setUp } from "../../packages/interface/src/harness.fixture.ts";
 
@@ -84,6 +84,25 @@ it("reads no journal to search runs that were stored with their texts", async ()
   const read = vi.spyOn(store, "read");
   expect(await finder(runtime)("first noted")).toEqual(["r"]);
   expect(read).not.toHaveBeenCalled();
+});
+
+it.each([
+  ["spreads it", (store, append) => ({ ...store, append })],
+  ["inherits from it", (store, append) => Object.assign(Object.create(store), { append })],
+  [
+    "binds its methods",
+    (store, append) => new Proxy(store, { get: (_, name) => (name === "append" ? append : store[name]?.bind(store)) }),
+  ],
+])("gives no text to a built-in store behind a wrapper that %s, unless the wrapper asks", async (_, wrap) => {
+  const kept = async (more) => {
+    const store = Object.assign(await openStore("memory"), more);
+    const wrapper = wrap(store, (session, batch) => store.append(session, batch));
+    const { runtime, run } = await setUp(reply, {}, { store: wrapper });
+    await run("my parcel", { runId: "one" });
+    expect(await finder(runtime)("parcel")).toEqual(["one"]);
+    return (await store.searchRuns({ terms: ["parcel"], limit: 9 })).length;
+  };
+  expect([await kept({}), await kept({ searchesFor: () => true })]).toEqual([0, 1]);
 });
 
 it("gives older runs their texts in the background", async () => {

@@ -184,6 +184,11 @@ export interface Store {
   runsWithoutText?(query: Pick<SizedQuery, "after" | "limit" | "maxBytes">): Promise<RunRow[]>;
   /** Gives each run its text, unless its row has been removed or no longer holds `json`. */
   saveTexts?(texts: readonly (RunText & { json: string })[]): Promise<void>;
+  /**
+   * Whether the search may be used with this `append`. A store from `openStore` accepts only its own, so a wrapper that
+   * replaces `append` is given no texts.
+   */
+  searchesFor?(append: Store["append"]): boolean;
   /** The index row of the interrupt that has this id, whether it is open or closed. */
   interrupt(id: string): Promise<InterruptRow | undefined>;
   /** One page of the open interrupts, oldest first. */

@@ -61,7 +61,12 @@ export const storeAddressForms: string[] = kinds.map(({ form }) => `"${form}"`);
  */
 export async function openStore(address: string, baseDir: string = process.cwd()): Promise<Store> {
   const kind = kindOf(address);
-  if (kind) return kind.open(address, baseDir);
+  if (kind) {
+    const store = await kind.open(address, baseDir);
+    const own = store.append;
+    store.searchesFor = (append) => append === own;
+    return store;
+  }
   // The message does not repeat the address, since that of a database server can hold a password.
   const forms = `${storeAddressForms.slice(0, -1).join(", ")} or ${storeAddressForms.at(-1)}`;
   throw new BelayError("invalid_config", `The store must be ${forms}, as in sqlite:.belay/belay.db.`);

@@ -25,6 +25,7 @@ import { wireCluster } from "./wire-cluster.ts";
 import { type MemoryParts, wireMemory } from "./wire-memory.ts";
 import { wireExecutor, wireTeam } from "./wire-team.ts";
 import { wireTelemetry } from "./wire-telemetry.ts";
+import { withoutInheritedSearch } from "./wrapped-store.ts";
 
 export type Wired = {
   engine: Engine;
@@ -89,7 +90,7 @@ async function wireLayers(options: RuntimeOptions, Factory: typeof ModelFactory)
     const telemetry = own(wireTelemetry(options.telemetry, parts));
     const concurrency = { sessions: 100, models: 32, tools: 64, providers: {}, ...options.concurrency };
     const membership = await wireCluster(options, { store, sessions: concurrency.sessions, logger: safe }, own);
-    const health = new StoreHealth(store);
+    const health = new StoreHealth(withoutInheritedSearch(store));
     const engine = new Engine({
       agents: team.plans,
       store: health.watched,
