@@ -1,10 +1,10 @@
 import type { Erased } from "@agent/contracts";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { address, post } from "../api/client.ts";
 import { useAction } from "../api/use-action.ts";
 import { useCan, useStudio } from "../shell/studio.ts";
-import { Problem } from "../ui/states.tsx";
+import { FormDialog } from "../ui/form-dialog.tsx";
 import { toasts } from "../ui/toast.tsx";
 
 type Props = { scope?: string; user?: string; onErased(): void };
@@ -30,10 +30,7 @@ export function EraseButton({ scope: chosen, user, onErased }: Props): JSX.Eleme
 function EraseDialog({ scope, user, onErased, onClose }: Required<Props> & { onClose(): void }): JSX.Element {
   const [typed, setTyped] = useState("");
   const action = useAction();
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const submit = (event: Event): void => {
-    event.preventDefault();
+  const submit = (close: () => void): void => {
     if (typed !== user) {
       action.setError("That is not the user's id, so nothing was erased.");
       return;
@@ -41,39 +38,30 @@ function EraseDialog({ scope, user, onErased, onClose }: Required<Props> & { onC
     action.start(async () => {
       const { sessions, runs, memories } = await post<Erased>(address(["erasures"]), { scope, user }, patience);
       toasts.emit(`Erased. Sessions: ${sessions}, runs: ${runs}, memories: ${memories}.`);
-      dialog.current?.close();
+      close();
       onErased();
     });
   };
+  const title = (
+    <>
+      Erase <bdi>{user}</bdi> from <bdi>{scope}</bdi>
+    </>
+  );
   return (
-    <dialog ref={dialog} class="card" aria-labelledby="erase-title" onClose={onClose}>
-      <form class="stack" onSubmit={submit}>
-        <h2 id="erase-title">
-          Erase <bdi>{user}</bdi> from <bdi>{scope}</bdi>
-        </h2>
-        <p class="muted">
-          This removes their memories, and every session that they own or have a run in, whatever the other filters
-          show. It cannot be undone.
-        </p>
-        <div class="field">
-          <label for="erase-user">Type the user's id to confirm</label>
-          <input
-            id="erase-user"
-            autocomplete="off"
-            value={typed}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-          />
-        </div>
-        <Problem message={action.error} />
-        <div class="buttons">
-          <button type="submit" class="primary" aria-disabled={action.isBusy}>
-            Erase
-          </button>
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Close
-          </button>
-        </div>
-      </form>
-    </dialog>
+    <FormDialog title={title} verb="Erase" action={action} onSubmit={submit} onClose={onClose}>
+      <p class="muted">
+        This removes their memories, and every session that they own or have a run in, whatever the other filters show.
+        It cannot be undone.
+      </p>
+      <div class="field">
+        <label for="erase-user">Type the user's id to confirm</label>
+        <input
+          id="erase-user"
+          autocomplete="off"
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+      </div>
+    </FormDialog>
   );
 }
