@@ -11,6 +11,7 @@ const usageErrors = new Set([
   "invalid_input",
   "invalid_store",
   "missing_key",
+  "not_supported",
   "secret_in_name",
   "unknown_agent",
 ]);

@@ -25,6 +25,7 @@ const codesByStatus = {
   ],
   413: ["too_large"],
   429: ["rate_limited", "session_full", "too_many_bodies"],
+  501: ["not_supported"],
   503: ["queue_full", "too_many_streams", "closed", "store_busy", "store_full", "store_unreachable", "store_failed"],
   // Unlike 503, this does not say that nothing started.
   504: ["commit_unknown", "run_unreachable"],

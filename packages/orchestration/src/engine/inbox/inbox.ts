@@ -41,7 +41,7 @@ export class Inbox {
     if (!store.closedInterrupts) {
       const message =
         "This store cannot list past answers. Give it the method closedInterrupts, or read a run's events.";
-      throw new BelayError("invalid_store", message);
+      throw new BelayError("not_supported", message);
     }
     const matches = await matcherOf(store, this.#lists, query);
     // Neighbours are often of one run, whose journal is then read once.
