@@ -1,3 +1,4 @@
+import { openStore } from "@agent/interface";
 import { expect, it } from "vitest";
 import { keys, served } from "../server.fixture.ts";
 
@@ -35,3 +36,10 @@ it.each(["/v1/interrupts?kind=other", "/v1/answers?answer=maybe", `/v1/interrupt
     expect(await api(path)).toMatchObject({ status: 400, body: { error: { code: "invalid_input" } } });
   },
 );
+
+it("names the method that a store lacks for the history", async () => {
+  const { closedInterrupts, ...store } = await openStore("memory");
+  const { api } = await served({}, { store });
+  const error = { code: "not_supported", message: expect.stringContaining("closedInterrupts") };
+  expect(await api("/v1/answers")).toMatchObject({ status: 501, body: { error } });
+});
