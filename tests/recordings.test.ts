@@ -41,6 +41,17 @@ it("replays without calling anything, and exits 1 with a diff after an edit", as
   expect([requests.length, read("ledger.txt")]).toEqual([3, "look refund "]);
 });
 
+it("forks on a model that the config lists, at that model's address", async () => {
+  const { env, requests } = await modelServer(() => "Hello");
+  const baseUrl = env.BELAY_BASE_URL;
+  const agents = ["one", "two"].map((id) => ({ name: id, model: { provider: "openai-compatible", id, baseUrl } }));
+  const { belay } = project({ "belay.yaml": JSON.stringify({ agents }) });
+  await belay(["run", "Hi", "--run-id", "r"]);
+  const forked = await belay(["fork", "r", "--at", "1", "--model", "openai-compatible/two", "--run-id", "f"]);
+  expect([forked.code, requests.length]).toEqual([0, 2]);
+  expect((await belay(["show", "f"])).stdout).toContain("on openai-compatible/two");
+});
+
 it("forks with another prompt, input and model, and asks before the write", async () => {
   const { json, belay, read, requests } = await recorded();
   const { code, value } = await json(

@@ -21,7 +21,8 @@ export type CommonFlags = { config?: string; store?: string; profile?: string; j
 export const defaultStore = "sqlite:.belay/belay.db";
 
 /** Settings from the command line that replace the config's. */
-export type Overrides = { model?: string };
+/** With `keepsListed`, a model of that name that an agent lists keeps its options, such as its address and key. */
+export type Overrides = { model?: string; keepsListed?: boolean };
 
 /** One use of the command: its common flags, its terminal and the runtime that it opens. */
 export class Invocation {
@@ -233,8 +234,11 @@ export function modelFromHere(name: string): string {
   return name.replace(/(?<=^local\/).+/, (id) => localIdFrom(process.cwd(), id));
 }
 
-function overridden(config: RuntimeOptions, { model: named }: Overrides): RuntimeOptions {
-  const model = named && modelFromHere(named);
+function overridden(config: RuntimeOptions, { model: named, keepsListed }: Overrides): RuntimeOptions {
+  const listed = config.agents
+    .flatMap((one) => (keepsListed && "model" in one ? one.model : []))
+    .find((one) => typeof one === "object" && "id" in one && `${one.provider}/${one.id}` === named);
+  const model = listed ?? (named && modelFromHere(named));
   return { ...config, agents: config.agents.map((one) => (model && "model" in one ? { ...one, model } : one)) };
 }
 

@@ -71,8 +71,8 @@ export type ForkFlags = {
 export async function fork(invocation: Invocation, id: string, flags: ForkFlags): Promise<number> {
   const { at, child, promptFile, runId } = flags;
   const instructions = promptFile === undefined ? flags.prompt : readTextFile(promptFile, "instructions file").trim();
-  // The config's model is replaced too, so that its key is not needed.
-  const { runtime } = await invocation.openWithAgents({ model: flags.model });
+  // The config's other models are replaced too, so that their keys are not needed.
+  const { runtime } = await invocation.openWithAgents({ model: flags.model, keepsListed: true });
   const model = flags.model && modelFromHere(flags.model);
   const input = flags.input === undefined ? undefined : await textFrom([flags.input]);
   const run = await runtime.fork(id, { at, child, input, model, instructions, runId });
