@@ -58,6 +58,12 @@ export const unknownResult = failure(
 /** This is not an error, because the call may well have done its work. */
 export const withheldResult = success("This call ran, and a guardrail has withheld its result. Do not repeat it.");
 
+/** The refusal of a call's arguments, without the advice to the model at its end. */
+export function withoutAdvice(refusal: string): string {
+  const end = refusal.lastIndexOf(" Nothing ran. ");
+  return end === -1 ? refusal : refusal.slice(0, end);
+}
+
 export function editNote(input: string): TextPart {
   return textPart(`A person changed this call's arguments to ${input}.\n`);
 }

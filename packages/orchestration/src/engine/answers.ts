@@ -1,6 +1,7 @@
 import { type Answer, BelayError, type CloseReason, type Interrupt, isSameJson, secretsOf } from "@agent/contracts";
 import type { EventOf } from "../core/events.ts";
 import { findCall, findInterrupt, findRun, isFlow } from "../core/lookups.ts";
+import { withoutAdvice } from "../core/wording.ts";
 import type { DriverContext } from "../driver/context.ts";
 import { prepareCall } from "../driver/perform.ts";
 import { askedAbout } from "../features/unknown-outcomes/asking.ts";
@@ -70,7 +71,7 @@ async function edit(
   // here. They are validated when the call is prepared again, before it runs.
   if (run.parent && !context.agents.has(run.agent)) return { input: JSON.parse(text), identity: [] };
   const prepared = await prepareCall(context, journal, run, { ...call, arguments: text, prepared: undefined });
-  if ("refusal" in prepared) throw refuse(prepared.refusal);
+  if ("refusal" in prepared) throw refuse(withoutAdvice(prepared.refusal));
   // A schema drops a misspelt field, and the call would then run with that field's default.
   const given = prepared.asked ?? prepared.input;
   const dropped = droppedField(input, given);

@@ -76,7 +76,7 @@ it("runs edited arguments once they are valid, and tells the model of the edit",
   const { ran, answer, lastSeen } = await paused(["ok"]);
   await expect(answer({ type: "approve", input: { n: "many" } })).rejects.toMatchObject({
     code: "invalid_input",
-    message: expect.stringMatching(/n: .*expected number.*still open/),
+    message: expect.stringMatching(/n: .*expected number[^.]*\. Interrupt \S+ is still open/),
   });
   await answer({ type: "approve", input: { n: "3" } });
   await answer({ type: "approve", input: { n: "3" }, by: "another" });

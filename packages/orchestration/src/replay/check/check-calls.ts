@@ -3,6 +3,7 @@ import type { CallResult } from "../../core/events.ts";
 import { findCall, isFlow } from "../../core/lookups.ts";
 import type { Call } from "../../core/state.ts";
 import { sleep } from "../../core/time.ts";
+import { withoutAdvice } from "../../core/wording.ts";
 import { unobserved } from "../../driver/perform.ts";
 import { guardResult, guardTool } from "../../features/guards/guard-tool.ts";
 import { hasHook } from "../../features/guards/hooks.ts";
@@ -53,10 +54,9 @@ async function checkPreparing(checked: CheckedEvent, call: Call, recorded: objec
   comparison.decide(subject, withoutArguments(recorded, varying), withoutArguments(first, varying));
 }
 
-/** A refusal without the advice at its end, which is Belay's own and may be worded otherwise in another version. */
+/** The advice is Belay's own, and may be worded otherwise in another version. */
 function refusalOf(message: string): object {
-  const end = message.lastIndexOf(" Nothing ran. ");
-  return { refused: end === -1 ? message : message.slice(0, end) };
+  return { refused: withoutAdvice(message) };
 }
 
 function decisionOf(prepared: PreparedCall): object {
