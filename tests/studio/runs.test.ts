@@ -73,6 +73,27 @@ describeStudio("the list of runs", (visit) => {
     expect(await page.getByLabel("Search").inputValue()).toBe("parcel");
   });
 
+  it("loses no key to a filter's address, and lets Back leave a box that was typed in", async () => {
+    const shop = await shopServer();
+    const page = await visit(shop.url, { hash: "#/stats" });
+    await page.getByRole("link", { name: "Runs", exact: true }).click();
+    for (const label of ["User", "Search"]) {
+      // Each key comes just after the address has caught up with the one before.
+      await page.getByLabel(label).evaluate(async (box) => {
+        for (const key of "parcel") {
+          box.value += key;
+          box.dispatchEvent(new Event("input"));
+          await new Promise((resolve) => addEventListener("hashchange", () => setTimeout(resolve), { once: true }));
+        }
+      });
+    }
+    expect(page.url()).toContain("user=parcel&text=parcel");
+    await page.getByLabel("Search").pressSequentially("s");
+    await page.goBack();
+    await page.getByRole("heading", { name: "Stats" }).waitFor();
+    expect(page.url()).toMatch(/#\/stats$/);
+  });
+
   it("erases the user whom the runs are filtered by, once their id is typed", async () => {
     const shop = await shopServer();
     for (const id of ["ann", "bob"]) await shop.start(`I am ${id}`, { scope: "acme", user: { id } });

@@ -87,7 +87,10 @@ function RunView({ run, tree }: Explained): JSX.Element {
           </button>
         )}
         {canFork && firstStep !== undefined && (
-          <button type="button" onClick={() => setFork({ run: tree, step: firstStep })}>
+          <button
+            type="button"
+            onClick={() => setFork({ run: tree, step: (row?.run === tree && row.step) || firstStep })}
+          >
             <Icon name="fork" />
             Fork…
           </button>

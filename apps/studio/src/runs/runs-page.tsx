@@ -14,7 +14,7 @@ import { Cost } from "./cost.tsx";
 import { EraseButton } from "./erase-dialog.tsx";
 import { savedPlace, useListPlace } from "./list-place.ts";
 import { RunStatus as Badge } from "./run-status.tsx";
-import { SearchFilter, TimeFilter } from "./search-filters.tsx";
+import { TimeFilter } from "./time-filter.tsx";
 
 const statuses: RunStatus[] = ["queued", "running", "paused", "done", "failed", "cancelled"];
 
@@ -58,7 +58,7 @@ export function RunsPage({ route }: { route: Route }): JSX.Element {
   return (
     <div class="page run-list" ref={page}>
       <PageHead title="Runs" about="Newest first.">
-        <SearchFilter route={route} />
+        <TextFilter route={route} name="text" label="Search" hint="Words in the input or the answer" />
         <TimeFilter route={route} name="since" label="From" />
         <TimeFilter route={route} name="until" label="To" />
         <ChoiceFilter route={route} name="status" label="Status" options={allOrOneOf(statuses)} />

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Route, setParameter } from "../shell/route.ts";
 import { useStudio } from "../shell/studio.ts";
 
@@ -33,22 +33,50 @@ export function ChoiceFilter(props: FilterProps & { options: Choice[] }): JSX.El
   );
 }
 
-export function TextFilter({ route, name, label }: FilterProps): JSX.Element {
+/** How long typing must rest before it is applied. */
+const restMs = 300;
+
+/**
+ * A text that is applied on Enter, or when typing rests. It is never applied by leaving the box, since the press that
+ * leaves it would then act on a list that is about to change. With a `hint`, it is the page's wide search box.
+ */
+export function TextFilter({ route, name, label, hint }: FilterProps & { hint?: string }): JSX.Element {
   const id = useId();
   const applied = route.query[name] ?? "";
   const [draft, setDraft] = useState(applied);
-  useEffect(() => setDraft(applied), [applied]);
+  const sent = useRef(applied);
+  const timer = useRef<ReturnType<typeof setTimeout>>();
+  const apply = (text: string): void => {
+    clearTimeout(timer.current);
+    sent.current = text.trim();
+    setParameter(route, name, sent.current);
+  };
+  // The address catches up with the box while more is typed, so only a value from elsewhere replaces the text.
+  useLayoutEffect(() => {
+    if (applied === sent.current) return;
+    clearTimeout(timer.current);
+    sent.current = applied;
+    setDraft(applied);
+  }, [applied]);
+  useLayoutEffect(() => () => clearTimeout(timer.current), []);
   return (
-    <div class="field">
+    <div class={hint ? "field search" : "field"}>
       <label for={id}>{label}</label>
       <input
         id={id}
-        placeholder="Any"
+        type={hint ? "search" : "text"}
+        dir="auto"
+        placeholder={hint ?? "Any"}
+        maxLength={1000}
         spellcheck={false}
         autocapitalize="off"
         value={draft}
-        onInput={(event) => setDraft(event.currentTarget.value)}
-        onChange={(event) => setParameter(route, name, event.currentTarget.value.trim())}
+        onInput={({ currentTarget: { value } }) => {
+          setDraft(value);
+          clearTimeout(timer.current);
+          timer.current = setTimeout(() => apply(value), restMs);
+        }}
+        onKeyDown={(event) => event.key === "Enter" && apply(event.currentTarget.value)}
       />
     </div>
   );
