@@ -152,10 +152,33 @@ describeStudio("reviewing", (visit) => {
     expect(await jsonIn(call, ".outcome-line")).toEqual(edited);
 
     await question.getByLabel("size").selectOption("M");
+    await question.getByLabel("count").fill("12345678901234567891");
+    await question.getByLabel("gift").selectOption("No");
+    await button(question, "Reply").click();
+    await sees(question, "would be sent as 12345678901234567000");
     await question.getByLabel("count").fill("2");
     await button(question, "Reply").click();
     await sees(question, "Answered by bo");
     expect(await jsonIn(question, "blockquote")).toEqual({ size: "M", count: 2, gift: false });
+  });
+
+  it("keeps what was typed across a filter and another page, and calls a cancelled call that", async () => {
+    const shop = await desk();
+    await shop.ask('pay {"cents":1}', { runId: "one" });
+    await shop.ask('pay {"cents":22}');
+    const page = await shop.open(widths[0][1]);
+    const card = cardOf(page, '"cents": 1');
+    await button(card, "Deny…").click();
+    await page.keyboard.type("Ask first");
+    await card.getByRole("link", { name: "Conversation" }).click();
+    await page.getByRole("heading", { name: "Chat" }).waitFor();
+    await page.goBack();
+    await page.getByLabel("Search").fill('"cents":1');
+    await sees(page, "1 of 2 match");
+    expect(await card.getByRole("textbox").inputValue()).toBe("Ask first");
+    await shop.api("runs/one/cancel", {});
+    await sees(card, "The call did not run.");
+    expect(await card.locator(".status").innerText()).toBe("cancelled");
   });
 
   it.each(widths)("counts, filters and searches, and is told of changes, on a %s", async (_, screen) => {

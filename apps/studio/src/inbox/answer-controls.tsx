@@ -1,7 +1,8 @@
 import { type Interrupt, isRecord, type JsonSchema } from "@agent/contracts";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { AnswerForm, type Answering, TextForm } from "./forms/answer-form.tsx";
+import { useDraft } from "./forms/drafts.ts";
 import { ValueForm } from "./forms/value-form.tsx";
 
 type Form = "edit" | "deny" | "happened" | "not-happened";
@@ -13,7 +14,7 @@ type Props = { interrupt: Interrupt; inputSchema?: JsonSchema; answering: Answer
 export function AnswerControls({ interrupt, inputSchema, answering, onDiscard }: Props): JSX.Element | null {
   const { kind, tool, input, schema } = interrupt;
   const { isBusy, isOver, answer, refuse, onResize } = answering;
-  const [form, setForm] = useState<Form>();
+  const [form, setForm] = useDraft<Form | undefined>(answering.draft, "form", undefined);
   const formBefore = useRef<Form>();
   const buttons = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

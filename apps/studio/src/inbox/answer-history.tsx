@@ -35,7 +35,10 @@ export function AnswerHistory({ query, noMatch }: ListProps): JSX.Element {
 }
 
 function PastAnswer({ info }: { info: InterruptInfo }): JSX.Element {
-  const subject = info.kind === "question" ? info.message : exactJson(info.input);
+  const input = (info.answer?.type === "approve" && info.answer.input) || info.input;
+  // A line break becomes a space, and any other escape, such as that of a backslash, stays.
+  const oneLine = exactJson(input).replace(/\\./g, (pair) => (pair === "\\n" ? " " : pair));
+  const subject = info.kind === "question" ? info.message : oneLine;
   return (
     <article class="card interrupt ended" aria-label={titleOf(info, true)}>
       <InterruptHead interrupt={info} hasEnded />

@@ -6,6 +6,7 @@ import { useAction } from "../api/use-action.ts";
 import { useCan, useStudio } from "../shell/studio.ts";
 import { Problem } from "../ui/states.tsx";
 import { AnswerControls } from "./answer-controls.tsx";
+import { draftOf, useDraft } from "./forms/drafts.ts";
 import { InterruptBody, InterruptHead, titleOf } from "./interrupt-body.tsx";
 import { Outcome } from "./outcome.tsx";
 import { hasEnded, useDetail } from "./use-detail.ts";
@@ -34,7 +35,8 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
   const canAnswer = useCan("answer");
   const action = useAction();
   const [sent, setSent] = useState<Sent>();
-  const [hasTyped, setHasTyped] = useState(false);
+  const draft = draftOf(name, id);
+  const [hasTyped, setHasTyped] = useDraft(draft, "hasTyped", false);
   const [laidOutFor, setLaidOutFor] = useState(message);
   const { detail, isGone } = useDetail(id, first, isClosed || sent !== undefined);
   const ending = hasEnded(detail) ? detail : sent?.fate === "accepted" ? { answer: sent.answer } : undefined;
@@ -53,6 +55,7 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
       try {
         await post(address(["interrupts", id, "answer"]), chosen);
         setSent({ answer: chosen, fate: "accepted" });
+        draft.clear();
       } catch (thrown) {
         const { isTransient, status } = asApiError(thrown);
         if (isTransient || status === 409 || status === 404)
@@ -99,8 +102,18 @@ export function InterruptCard({ interrupt, isClosed = false, detail: first, chil
             <AnswerControls
               interrupt={interrupt}
               inputSchema={detail?.inputSchema}
-              answering={{ isBusy: action.isBusy, isOver, answer, refuse: action.setError, onResize: layOutAgain }}
-              onDiscard={() => setHasTyped(false)}
+              answering={{
+                isBusy: action.isBusy,
+                isOver,
+                draft,
+                answer,
+                refuse: action.setError,
+                onResize: layOutAgain,
+              }}
+              onDiscard={() => {
+                setHasTyped(false);
+                draft.clear();
+              }}
             />
           ) : (
             <p class="muted">

@@ -1,4 +1,4 @@
-import type { InterruptInfo, RunAction } from "@agent/contracts";
+import type { CloseReason, InterruptInfo, RunAction } from "@agent/contracts";
 import type { JSX } from "preact";
 import { JsonView } from "../text/json-view.tsx";
 import { brief, Prose } from "../text/prose.tsx";
@@ -15,11 +15,18 @@ const meanings: Record<RunAction["status"], string> = {
   undone: "The call has been undone.",
 };
 
+/** A call that did not run is `denied` in a receipt. These are the words for one that no person denied. */
+const undenied: Partial<Record<CloseReason, string>> = {
+  stopped: "cancelled",
+  withdrawn: "withdrawn",
+  expired: "expired",
+};
+
 type Props = { ending: Pick<InterruptInfo, "answer" | "closed" | "closedAt" | "result">; foldAt?: number };
 
 /** Who answered an interrupt, what and when, and what became of its call. */
 export function Outcome({ ending, foldAt }: Props): JSX.Element {
-  const { answer, closedAt, result } = ending;
+  const { answer, closed, closedAt, result } = ending;
   const detail = answer && answerDetail(answer);
   return (
     <div class="outcome">
@@ -34,7 +41,7 @@ export function Outcome({ ending, foldAt }: Props): JSX.Element {
       )}
       {result && (
         <div class="outcome-line">
-          <Status status={result.status} />
+          <Status status={(result.status === "denied" && closed && undenied[closed]) || result.status} />
           <span>{meanings[result.status]}</span>
           {result.output && <Prose text={result.output} isCode foldAt={foldAt} />}
         </div>

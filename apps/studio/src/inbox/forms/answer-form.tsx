@@ -1,12 +1,15 @@
 import type { Answer } from "@agent/contracts";
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { type Draft, useDraft } from "./drafts.ts";
 
 /** What a card lets its controls know and do. */
 export type Answering = {
   isBusy: boolean;
   /** The interrupt has ended. A form stays only so that what was typed in it is not lost. */
   isOver: boolean;
+  /** Where the controls keep what is entered. */
+  draft: Draft;
   answer(answer: Answer): void;
   /** Shows why what was typed cannot be sent. */
   refuse(message: string): void;
@@ -62,7 +65,7 @@ export function TextForm(
   props: FormProps & { label: string; isRequired?: boolean; onSubmit(text: string): void },
 ): JSX.Element {
   const { label, isRequired, onSubmit, ...form } = props;
-  const [text, setText] = useState("");
+  const [text, setText] = useDraft(form.answering.draft, "text", "");
   const id = useId();
   return (
     <AnswerForm {...form} onSubmit={() => onSubmit(text)}>

@@ -8,11 +8,20 @@ import { emptyOf, type InputProps, SingleInput } from "./single-input.tsx";
 
 type Props = InputProps & { onResize(): void };
 
+const yesOrNo = [
+  { value: true, label: "Yes" },
+  { value: false, label: "No" },
+];
+
 /** The controls for one value. A value that its field cannot show exactly is shown as JSON. */
 export function FieldView(props: Props): JSX.Element {
-  const [field] = useState<Field>(() =>
-    canShow(props.field, props.value) ? props.field : { ...props.field, type: "json" },
-  );
+  const [field] = useState((): Field => {
+    const { field, value, isRequired } = props;
+    // A checkbox would answer "no" for someone who has not chosen.
+    if (field.type === "boolean" && isRequired && value === undefined)
+      return { ...field, type: "choice", options: yesOrNo };
+    return canShow(field, value) ? field : { ...field, type: "json" };
+  });
   if (field.type === "group") return <Group {...props} properties={field.properties} />;
   return field.type === "list" ? <List {...props} item={field.item} /> : <SingleInput {...props} field={field} />;
 }

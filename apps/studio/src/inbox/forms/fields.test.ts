@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { blankOf, canShow, fieldOf } from "./fields.ts";
+import { blankOf, canShow, fieldOf, roundedNumber } from "./fields.ts";
 
 it.each([
   [
@@ -11,7 +11,16 @@ it.each([
     { anyOf: [{ type: "boolean" }, { type: "null" }], title: "Gift" },
     { type: "boolean", isNullable: true, title: "Gift" },
   ],
-  [{ enum: ["a", 1] }, { type: "choice", options: [{ value: "a" }, { value: 1, label: "1" }] }],
+  [
+    { enum: ["a", 1] },
+    {
+      type: "choice",
+      options: [
+        { value: "a", label: '"a"' },
+        { value: 1, label: "1" },
+      ],
+    },
+  ],
   [{ oneOf: [{ const: "s", title: "Small" }, { const: "m" }] }, { options: [{ label: "Small (s)" }, { label: "m" }] }],
   [
     { type: "array", items: { $ref: "#/$defs/a~1b" }, $defs: { "a/b": { type: "string" } } },
@@ -47,5 +56,12 @@ it("keeps text that a box would hide or change out of a text box", () => {
 
 it("starts with the defaults of what is required, and leaves out the rest", () => {
   const properties = { a: { type: "integer", default: 3 }, b: { type: "boolean" }, c: { type: "boolean" } };
-  expect(blankOf(fieldOf({ properties, required: ["a", "b"] }))).toEqual({ a: 3, b: false });
+  expect(blankOf(fieldOf({ properties, required: ["a", "b"] }))).toEqual({ a: 3, b: undefined });
+});
+
+it("finds a typed number that has lost digits, and passes one that was there already", () => {
+  const before = { id: 2 ** 60, lines: [{ cents: 1 }] };
+  expect(roundedNumber({ ...before, lines: [{ cents: 2 ** 53 - 1 }] }, before)).toBeUndefined();
+  expect(roundedNumber({ ...before, lines: [{ cents: -(2 ** 53) }] }, before)).toBe(-(2 ** 53));
+  expect(roundedNumber(1e20, undefined)).toBe(1e20);
 });

@@ -38,12 +38,12 @@ export function fieldOf(root: unknown): Field {
     if (others.length === 1 && !own.properties) return { ...read(others[0], depth + 1), ...nullable, ...notes };
     const constants = others.filter(isRecord).filter((one) => "const" in one);
     if (allOf || constants.length < others.length) return { ...jsonField, ...notes };
-    return { type: "choice", options: constants.map((one) => optionOf(one.const, one.title)), ...nullable, ...notes };
+    return { ...choiceOf(constants), ...nullable, ...notes };
   }
 
   function plain(schema: Record<string, unknown>, depth: number): Field {
     const values = "const" in schema ? [schema.const] : schema.enum;
-    if (Array.isArray(values)) return { type: "choice", options: values.map((value) => optionOf(value)) };
+    if (Array.isArray(values)) return choiceOf(values.map((value) => ({ const: value })));
     const types = [schema.type ?? (schema.properties ? "object" : [])].flat(2);
     const [type, ...others] = types.filter((one) => one !== "null");
     if (others.length > 0) return jsonField;
@@ -83,9 +83,23 @@ function resolve(root: unknown, reference: string): unknown {
   return start === "#" ? path.reduce((part, name) => (isRecord(part) ? part[name] : undefined), root) : undefined;
 }
 
-function optionOf(value: unknown, title?: unknown): { value: unknown; label: string } {
-  const plain = typeof value === "string" && value !== "" ? value : exactJson(value);
-  return { value, label: typeof title === "string" ? `${title} (${plain})` : plain };
+/** Texts go without quotes only if all the values are texts, so that 1 and "1" do not look alike. */
+function choiceOf(constants: Record<string, unknown>[]): Shape {
+  const areTexts = constants.every((one) => typeof one.const === "string");
+  const options = constants.map(({ const: value, title }) => {
+    const plain = areTexts && value !== "" ? String(value) : exactJson(value);
+    return { value, label: typeof title === "string" ? `${title} (${plain})` : plain };
+  });
+  return { type: "choice", options };
+}
+
+/** The first number in `value` that is too large to have kept its digits, unless it was already in `before`. */
+export function roundedNumber(value: unknown, before: unknown): number | undefined {
+  if (typeof value === "number")
+    return value !== before && Math.abs(value) > Number.MAX_SAFE_INTEGER ? value : undefined;
+  if (typeof value !== "object" || value === null) return undefined;
+  const found = Object.entries(value).map(([name, inner]) => roundedNumber(inner, Object(before)[name]));
+  return found.find((one) => one !== undefined);
 }
 
 /** Whether the field can show this value exactly. A text box would hide invisible characters, and drop a `\r`. */
@@ -112,7 +126,6 @@ export function canShow(field: Field, value: unknown): boolean {
 export function blankOf(field: Field): unknown {
   if (field.default !== undefined) return field.default;
   if (field.isNullable) return null;
-  if (field.type === "boolean") return false;
   if (field.type === "list") return [];
   if (field.type !== "group") return undefined;
   const required = field.properties.filter(({ isRequired }) => isRequired);

@@ -3,32 +3,26 @@ import type { JSX } from "preact";
 import { useId, useState } from "preact/hooks";
 import { JsonView } from "../../text/json-view.tsx";
 import { AnswerForm, type FormProps } from "./answer-form.tsx";
+import { useDraft } from "./drafts.ts";
 import { FieldView } from "./field-view.tsx";
-import { blankOf, canShow, type Field, fieldOf } from "./fields.ts";
+import { blankOf, canShow, fieldOf, roundedNumber } from "./fields.ts";
 
 type Props = FormProps & { label: string; schema?: JsonSchema; initial?: unknown; onSubmit(value: unknown): void };
 
 /** What has been entered: a value in the form's fields, or text in the box for JSON. */
 type Entered = { value: unknown; text?: undefined } | { text: string };
 
-const yesOrNo = [
-  { value: true, label: "Yes" },
-  { value: false, label: "No" },
-];
-
 /**
  * A form for a value that fits a schema. The value can be typed as JSON too, and has to be if no form can be made.
  * Whatever the person does not touch is sent exactly as it was.
  */
 export function ValueForm({ label, schema, initial, onSubmit, ...form }: Props): JSX.Element {
-  const { refuse, onResize, isOver } = form.answering;
-  const [field] = useState((): Field => {
-    const read = fieldOf(schema);
-    // A lone checkbox would answer "no" for someone who has not chosen.
-    return read.type === "boolean" ? { ...read, type: "choice", options: yesOrNo } : read;
-  });
+  const { refuse, onResize, isOver, draft } = form.answering;
+  const [field] = useState(() => fieldOf(schema));
   const hasForm = field.type !== "json";
-  const [entered, setEntered] = useState<Entered>(
+  const [entered, setEntered] = useDraft<Entered>(
+    draft,
+    "value",
     hasForm ? { value: initial ?? blankOf(field) } : { text: textOf(initial) },
   );
   const show = (next: Entered): void => {
@@ -43,7 +37,13 @@ export function ValueForm({ label, schema, initial, onSubmit, ...form }: Props):
   };
   const switchView = (): void =>
     entered.text === undefined ? show({ text: textOf(entered.value) }) : showForm(entered.text);
-  const submit = (): void => onSubmit(entered.text === undefined ? entered.value : valueIn(entered.text));
+  const submit = (): void => {
+    const value = entered.text === undefined ? entered.value : valueIn(entered.text);
+    const rounded = roundedNumber(value, initial);
+    if (rounded === undefined) onSubmit(value);
+    else
+      refuse(`A number this large would be sent as ${rounded}, which may not be what you typed. Give a smaller one.`);
+  };
   const switcher = hasForm && (
     <button type="button" class="link switcher" disabled={isOver} onClick={switchView}>
       {entered.text === undefined ? "Use JSON" : "Use the form"}
