@@ -105,6 +105,16 @@ it.each([
   expect([await kept({}), await kept({ searchesFor: () => true })]).toEqual([0, 1]);
 });
 
+it("starts on a wrapper whose every method can reject", async () => {
+  const store = { ...(await openStore("memory")), searchesFor: () => Promise.reject(new Error("The store is away.")) };
+  const { runtime, run } = await setUp(reply, {}, { store });
+  await run("my parcel", { runId: "one" });
+  expect([await finder(runtime)("parcel"), await store.searchRuns({ terms: ["parcel"], limit: 9 })]).toEqual([
+    ["one"],
+    [],
+  ]);
+});
+
 it("gives older runs their texts in the background", async () => {
   fakeClock();
   const { store, run } = await setUp(reply, {}, { store: withoutTexts() });

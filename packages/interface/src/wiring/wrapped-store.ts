@@ -5,7 +5,10 @@ import type { Store } from "@agent/contracts";
  * the search. Such a wrapper may be there to encrypt, and a store that searches is given runs' texts in the clear.
  */
 export function withoutInheritedSearch(store: Store): Store {
-  if (!store.searchesFor || store.searchesFor(store.append) === true) return store;
+  const answer: unknown = store.searchesFor?.(store.append) ?? true;
+  if (answer === true) return store;
+  // A wrapper that makes every method asynchronous gives a promise, which may reject.
+  Promise.resolve(answer).catch(() => {});
   return new Proxy({} as Store, {
     get(_, name: keyof Store) {
       const member = name === "searchRuns" ? undefined : store[name];
