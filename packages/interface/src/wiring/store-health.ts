@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Batch, Store } from "@agent/contracts";
+import { storeWith } from "./store-with.ts";
 
 /** Where a trial write is made, and removed again. */
 type Notes = { update(key: string, change: () => string): Promise<void>; remove(key: string): Promise<void> };
@@ -27,13 +28,7 @@ export class StoreHealth {
         throw error;
       }
     };
-    // A user's store may be an instance of a class, whose methods cannot be spread and need their own `this`.
-    this.watched = new Proxy({} as Store, {
-      get(_, name: keyof Store) {
-        const member = name === "append" ? append : store[name];
-        return typeof member === "function" ? member.bind(store) : member;
-      },
-    });
+    this.watched = storeWith(store, { append });
   }
 
   /** Rejects while writes fail. It makes its own writes, so it sees a fault begin and end when there is no traffic. */

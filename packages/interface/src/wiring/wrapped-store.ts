@@ -1,4 +1,5 @@
 import type { Store } from "@agent/contracts";
+import { storeWith } from "./store-with.ts";
 
 /**
  * The store without `searchRuns`, if it is a wrapper that has replaced a built-in store's `append` and only inherited
@@ -9,10 +10,5 @@ export function withoutInheritedSearch(store: Store): Store {
   if (answer === true) return store;
   // A wrapper that makes every method asynchronous gives a promise, which may reject.
   Promise.resolve(answer).catch(() => {});
-  return new Proxy({} as Store, {
-    get(_, name: keyof Store) {
-      const member = name === "searchRuns" ? undefined : store[name];
-      return typeof member === "function" ? member.bind(store) : member;
-    },
-  });
+  return storeWith(store, { searchRuns: undefined });
 }
